@@ -1,0 +1,1 @@
+"""Rules and environments for grand-strategy hex wargames."""

@@ -1,0 +1,1 @@
+"""What every game shares: hex geometry, records, kernels, dice, the agenda and the event log."""

@@ -1,0 +1,74 @@
+"""Reading the files that people edit, and writing files so that a crash loses nothing."""
+
+import codecs
+import difflib
+import os
+import tomllib
+import uuid
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from tkenv.errors import TkError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Spec(BaseModel):
+    """Base of every file schema: a misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file with `data`, or leave it as it was."""
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read_toml(path: Path, error: type[TkError] = TkError) -> dict[str, Any]:
+    """Parse a TOML file saved in UTF-8, UTF-16 or Windows' Western encoding."""
+    try:
+        data = path.read_bytes()
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            text = data.decode("utf-16")
+        else:
+            try:
+                text = data.decode("utf-8-sig")
+            except UnicodeDecodeError:
+                text = data.decode("cp1252")
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except OSError as problem:
+        raise error(f"cannot read {path}: {problem.strerror}") from None
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as problem:
+        raise error(f"{path} is not valid TOML: {problem}") from None
+
+
+def validate(model: type[Model], data: Mapping[str, Any], origin: str, error: type[TkError] = TkError) -> Model:
+    """Check `data` against a schema, and report every problem with its key."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as problems:
+        lines = [
+            f"{'.'.join(map(str, problem['loc'])) or 'top level'}: "
+            + ("unknown key" if problem["type"] == "extra_forbidden" else problem["msg"].removeprefix("Value error, "))
+            for problem in problems.errors()
+        ]
+        raise error(f"{origin}: " + "; ".join(lines)) from None
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """The message for a name that is not among the known ones, with a suggestion."""
+    choices = list(known)
+    if close := difflib.get_close_matches(str(name), choices, n=1):
+        return f"unknown {kind} {name!r}; did you mean {close[0]!r}?"
+    return f"unknown {kind} {name!r}" + (f"; choose from {', '.join(choices)}" if 0 < len(choices) <= 12 else "")

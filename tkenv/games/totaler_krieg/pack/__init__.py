@@ -1,0 +1,1 @@
+"""The files that describe a map, counters and a scenario, and their translation into the engine's records."""

@@ -1,0 +1,108 @@
+"""The schema of counters and of the game's charts."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from tkenv.files import Spec
+from tkenv.games.totaler_krieg.pack.map_spec import HexNumber, TerrainName
+
+Symbol = Literal[
+    "infantry", "garrison", "mountain", "ski", "cavalry", "airborne", "marine",
+    "armor", "mechanized", "cav-mech", "helicopter",
+    "hq", "fortress", "port-a-fort",
+    "detachment", "logistics", "air",
+]  # fmt: skip
+NOT_GROUND_UNITS = ("detachment", "logistics", "air")
+WeatherName = Literal["clear", "mud", "storms", "snow"]
+Small = Annotated[int, Field(ge=0, le=20)]
+
+
+class FaceSpec(Spec):
+    """One side of a counter."""
+
+    symbol: Symbol
+    values: str | None = Field(None, pattern=r"^[0-9]{1,2}-[1-9][0-9]?-[0-6]$")  # attack-defence-movement
+    steps: int = Field(1, ge=1, le=3)
+
+    @model_validator(mode="after")
+    def _ground_units_have_values(self) -> Self:
+        if (self.values is None) != (self.symbol in NOT_GROUND_UNITS):
+            raise ValueError("ground units, and only they, have values such as 1-2-3")
+        return self
+
+
+class SiteSpec(Spec):
+    """Where a fortress or garrison may be built (2.3.2.4). With nothing stated, anywhere."""
+
+    hexes: list[HexNumber] = Field([], max_length=4)
+    bordering: list[str] = Field([], max_length=8)  # in its Home Country, on a border with one of these
+    one_per_turn: bool = False
+
+
+class CounterSpec(Spec):
+    """A kind of counter. A scenario says how many there are of each."""
+
+    nation: str
+    label: str  # "Panzer Army"
+    faces: list[FaceSpec] = Field(min_length=1, max_length=2)  # the weaker or mobile side first
+    parts: list[Literal["infantry", "armor"]] = Field([], max_length=3)  # its steps in order; infantry if not stated
+    stripe: bool = False
+    elite: bool = False
+    colonial: bool = False
+    expeditionary: bool = False
+    ss: bool = False
+    site: SiteSpec = SiteSpec()
+    enters: list[str] = Field([], max_length=2)  # boxes or countries in which a British colonial is placed (1.3.4)
+    exile_of: str | None = None  # the country whose conquest brings it into play (16.1.1)
+    vichy: bool = False  # carries reinforcement code V
+    source: str = "reconstructed"
+
+    @model_validator(mode="after")
+    def _faces_fit(self) -> Self:
+        front, back = self.faces[0], self.faces[-1]
+        if front.steps == 3:
+            raise ValueError("a three-step face needs a two-step face before it")
+        reverse = back.symbol in ("detachment", "port-a-fort") and front.steps == back.steps == 1
+        stronger = back.steps == front.steps + 1 and back.values is not None
+        if len(self.faces) == 2 and (front.values is None or not (reverse or stronger)):
+            raise ValueError("a second face has one more step than the first, or is a detachment or a port-a-fort")
+        return self
+
+
+class CountersSpec(Spec):
+    format: Literal[1] = 1
+    counters: dict[str, CounterSpec]
+
+
+class EffectSpec(Spec):
+    """A line of the Terrain Effects Chart."""
+
+    cost: int = Field(0, ge=0, le=6)
+    shift: int = Field(0, ge=0, le=4)
+    source: str = "reconstructed"
+
+
+class TurnSpec(Spec):
+    name: str
+    seasonal: bool = False
+    north: WeatherName = "clear"
+    desert: WeatherName = "clear"
+    source: str = "reconstructed"
+
+
+Result = Annotated[str, Field(pattern=r"^(Ad|Ex|Dr[123]) [0-9]/[0-9]$")]
+
+
+class CombatTableSpec(Spec):
+    columns: list[Annotated[str, Field(pattern=r"^[1-9]-[1-9]$")]] = Field(min_length=9, max_length=9)
+    rows: list[Annotated[list[Result], Field(min_length=9, max_length=9)]] = Field(min_length=6, max_length=6)
+    source: str = "reconstructed"
+
+
+class ChartsSpec(Spec):
+    format: Literal[1] = 1
+    terrain: dict[TerrainName | Literal["city"], EffectSpec]
+    hexsides: dict[Literal["river", "canal", "mountain", "strait", "sea"], EffectSpec]
+    turns: list[TurnSpec] = Field(min_length=9, max_length=9)
+    combat: CombatTableSpec

@@ -1,0 +1,113 @@
+"""The schema of a scenario. A turn is written "May-June 1941"; a place is a hex number or a name on the map."""
+
+from typing import Annotated, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from tkenv.files import Spec
+from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec, CounterSpec, Small, WeatherName
+from tkenv.games.totaler_krieg.pack.map_spec import FactionName, MapSpec
+
+SegmentName = Literal[
+    "option card", "logistics", "replacements", "political events", "support", "organization",
+    "operational movement", "blitz combat", "regular combat", "markers", "reserve movement", "conditional events",
+]  # fmt: skip
+Points = Annotated[int, Field(ge=-1000, le=1000)]
+MapChoice = Annotated[
+    Annotated[str, Tag("name")] | Annotated[MapSpec, Tag("table")],
+    Discriminator(lambda value: "name" if isinstance(value, str) else "table"),
+]
+
+
+class StartSpec(Spec):
+    faction: FactionName | None = None  # the first in play, if not stated
+    segment: SegmentName = "option card"
+
+
+class UnitSpec(Spec):
+    """Counters of one kind, and where they start."""
+
+    counter: str
+    at: str = "pool"  # a place, "pool" (the Force Pool), "delay" (the Delay Box) or "aside" (until an event)
+    name: str | None = None  # unique; numbered from the counter's label if not stated
+    count: int = Field(1, ge=1, le=200)
+    steps: int | None = Field(None, ge=1, le=3)  # the face that shows; the first, if not stated
+    flipped: bool = False  # shows its detachment or port-a-fort face
+    arrives: str | None = None  # the turn in which it enters the Force Pool or Delay Box (1.1.2.2)
+
+
+class MarkerSpec(Spec):
+    kind: Literal["blitz", "supply failure", "command failure"]
+    faction: FactionName
+    at: str
+
+
+class StepsSpec(Spec):
+    infantry: Small = 0
+    armor: Small = 0
+    colonial: Small = 0
+
+
+class ScheduleSpec(Spec):
+    """What a faction receives in each of these turns, in place of an option card."""
+
+    faction: FactionName
+    turns: list[str]
+    blitz: int = Field(0, ge=0, le=4)
+    failure: Literal["supply", "command"] | None = None  # 15.14
+    replacements: dict[str, StepsSpec] = {}  # by country, in Seasonal Turns only (1.3)
+    minor_replacements: Small = 0  # for any of its Minor Countries (1.3.3.1)
+    conditional_replacements: dict[str, StepsSpec] = {}  # by country, at the end of its turn (6.2)
+    case_yellow: bool = False  # event 16.2.1 is checked
+
+
+class ObjectiveSpec(Spec):
+    """Points to the Axis for controlling a hex at the end of a turn."""
+
+    hex: str
+    points: Points = 1
+    turn: str | None = None  # the last turn, if not stated
+
+
+class ConquestSpec(Spec):
+    """Points to the Axis for conquering a country by the end of a turn."""
+
+    country: str
+    points: Points = 1
+    by: str | None = None
+
+
+class VictorySpec(Spec):
+    """The score is the Axis's points less `par`. Above zero the Axis wins, below it the Allies."""
+
+    par: float = Field(0, ge=-10000, le=10000)
+    objectives: list[ObjectiveSpec] = Field([], max_length=32)
+    conquests: list[ConquestSpec] = Field([], max_length=16)
+    ends_with_conquest_of: str | None = None
+
+
+class ScenarioSpec(Spec):
+    format: Literal[1] = 1
+    game: Literal["totaler-krieg"] = "totaler-krieg"
+    name: str = "custom"
+    title: str = ""
+    description: str = ""
+    source: str = "reconstructed"
+    map: MapChoice = "europe"
+    charts: ChartsSpec | None = None  # the shipped charts, if not stated
+    counters: dict[str, CounterSpec] = {}  # added to the shipped ones, or replacing them by name
+    first_turn: str
+    last_turn: str | None = None  # the first, if not stated
+    start: StartSpec = StartSpec()
+    weather: WeatherName | None = None  # everywhere and in every turn, in place of the turn track's
+    countries: dict[str, FactionName]  # the active ones; their factions play. The rest are neutral
+    conquered: dict[str, FactionName] = {}
+    ceded: dict[str, str] = {}  # area: the country that it is now part of (13.8.1)
+    dependents: dict[str, str] = {}  # area: the country whose Dependent it now is
+    ceded_on_conquest: dict[str, str] = {}  # area: the country that takes it when its owner falls (16.1.1)
+    convoys: dict[FactionName, list[str]] = {}  # the Naval Zones in which a faction has a Supply Convoy
+    delay_drm: dict[FactionName, Annotated[int, Field(ge=-6, le=6)]] = {}
+    units: list[UnitSpec] = []
+    markers: list[MarkerSpec] = Field([], max_length=6)
+    schedule: list[ScheduleSpec] = []
+    victory: VictorySpec = VictorySpec()

@@ -1,0 +1,1 @@
+"""The compiled rules, one module per subject of the rulebook."""
