@@ -44,6 +44,13 @@ class MapArt:
     faction_colours: Mapping[str, str] = field(default_factory=dict)  # "#rrggbb"
     nation_colours: Mapping[str, str] = field(default_factory=dict)  # a nation that is not listed takes its faction's
 
+    @property
+    def land_hexes(self) -> list[int]:
+        return [hex_ for hex_, tile in self.tiles.items() if tile.terrain != "sea"]
+
+    def faction_colour(self, faction: str) -> str:
+        return self.faction_colours.get(faction, "#8c8c8c")
+
 
 @dataclass(frozen=True)
 class Piece:

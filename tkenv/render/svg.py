@@ -1,0 +1,106 @@
+"""Whole pictures as SVG: the map alone, or a position on it."""
+
+from collections import defaultdict
+
+from tkenv.render import geometry
+from tkenv.render.counters import stacks
+from tkenv.render.geometry import HEX_WIDTH, Window, outline, straight, trails
+from tkenv.render.markup import INK, PAPER, SANS, element, fill, stroke, text
+from tkenv.render.places import places
+from tkenv.render.scene import MapArt, Scene
+from tkenv.render.terrain import ground
+
+_FOCUS_MARGIN = HEX_WIDTH * 3 // 2
+
+
+def map_svg(art: MapArt) -> str:
+    """The map alone, as a background. Its coordinates are those of `tkenv.render.geometry`."""
+    window = geometry.window(art.grid, art.tiles)
+    return _document(window, ground(art), places(art, window))
+
+
+def to_svg(scene: Scene) -> str:
+    """A position, as an SVG document."""
+    art, window = scene.art, _window(scene)
+    layers = [ground(art), _territory(scene), _borders(scene), places(art, window)]
+    layers += [stacks(art, scene.pieces, window), _objectives(scene)]
+    if scene.caption:
+        bar = max(18, window.width // 36)
+        window = window._replace(top=window.top - bar, height=window.height + bar)
+        layers.append(_caption(scene.caption, window._replace(height=bar)))
+    return _document(window, *layers)
+
+
+def _window(scene: Scene) -> Window:
+    whole = geometry.window(scene.art.grid, scene.art.tiles)
+    focus = [hex_ for hex_ in scene.focus if hex_ in scene.art.tiles]
+    if not focus:
+        return whole
+    near = geometry.window(scene.art.grid, focus, _FOCUS_MARGIN)
+    left, top = max(whole.left, near.left), max(whole.top, near.top)
+    right = min(whole.left + whole.width, near.left + near.width)
+    bottom = min(whole.top + whole.height, near.top + near.height)
+    return Window(left, top, right - left, bottom - top)
+
+
+def _document(window: Window, *layers: str) -> str:
+    return element(
+        "svg",
+        element("rect", x=window.left, y=window.top, width=window.width, height=window.height, fill=PAPER),
+        *layers,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=" ".join(map(str, window)),
+        font_family=SANS,
+        text_anchor="middle",
+        fill_rule="evenodd",
+        stroke_linejoin="round",
+        stroke_linecap="round",
+    )
+
+
+def _territory(scene: Scene) -> str:
+    """A wash of each faction's colour over its land, and of grey over neutral land."""
+    art = scene.art
+    held: dict[str | None, list[int]] = defaultdict(list)
+    for hex_ in art.land_hexes:
+        held[scene.sides.get(hex_)].append(hex_)
+    washes = []
+    for faction, hexes in held.items():
+        colour, opacity = ("#c9c9c6", 0.62) if faction is None else (art.faction_colour(faction), 0.09)
+        washes.append(fill(straight(outline(art.grid, hexes)), colour, fill_opacity=opacity))
+    return element("g", *washes, clip_path="url(#land)")
+
+
+def _borders(scene: Scene) -> str:
+    countries = scene.countries
+    lines = trails(
+        side
+        for hex_, country in countries.items()
+        for beyond, side in geometry.sides(scene.art.grid, hex_)
+        if beyond is not None and countries.get(beyond, country) != country
+    )
+    return element(
+        "g",
+        stroke(straight(lines), "#8e2a63", 6, stroke_opacity=0.25),
+        stroke(straight(lines), "#6d1546", 1.6, stroke_dasharray="6 3.5 0.1 3.5"),
+        clip_path="url(#land)",
+    )
+
+
+def _objectives(scene: Scene) -> str:
+    badges = []
+    for hex_, label in scene.objectives.items():
+        x, y = geometry.centre(scene.art.grid, hex_)
+        width = 8 + 6 * len(label)
+        plate = element(
+            "rect", x=x + 23 - width / 2, y=y - 23, width=width, height=14, rx=7, fill="#ffd75e", stroke=INK
+        )
+        badges.append(plate + text(label, (x + 23, y - 12.7), font_size=9, font_weight="bold", fill=INK))
+    return "".join(badges)
+
+
+def _caption(words: str, bar: Window) -> str:
+    size = min(0.55 * bar.height, 1.6 * bar.width / len(words))
+    plate = element("rect", x=bar.left, y=bar.top, width=bar.width, height=bar.height, fill="#2b2824")
+    at = (bar.left + bar.width / 2, bar.top + bar.height / 2 + 0.35 * size)
+    return plate + text(words, at, font_size=size, fill=PAPER)

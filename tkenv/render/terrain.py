@@ -1,0 +1,116 @@
+"""The ground: sea and land, terrain, the hex grid, hexside features and routes."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tkenv.render import geometry
+from tkenv.render.geometry import Point, between, coordinates, curved, meander, outline, straight, trails
+from tkenv.render.markup import element, fill, stroke
+from tkenv.render.scene import Link, MapArt
+
+SEA, SHALLOWS, COAST, RIVER = "#a3c6dc", "#c3deea", "#4f7f9c", "#3d86c0"
+LAND, SHORE = "#efe8c8", "#d3dbd0"  # land in a sea hex is only scenery
+
+
+def _scattered(shape: str) -> str:
+    """Path data that repeats a shape over a pattern's 36 by 30 tile."""
+    return "".join(f"M{x} {y}{shape}" for x, y in ((3, 9), (21, 12), (10, 23), (26, 27)))
+
+
+_TEXTURES = {  # terrain: its colour, and the marks on it
+    "desert": ("#f0dca2", stroke(_scattered("h.1m4 -3h.1m3 4h.1"), "#c9a862", 1.1)),
+    "hills": ("#d9c191", stroke(_scattered("q4.5 -8 9 0"), "#a5854f", 1.1)),
+    "forest": ("#b4c990", fill(_scattered("h3v2h1v-2h3l-3.5 -8z"), "#7a9d62")),
+    "swamp": ("#c3d8c0", stroke(_scattered("h9m-4.5 0v-5m-2 5l-1.5 -3.5m5.5 3.5l1.5 -3.5"), "#5c938f", 0.8)),
+}
+
+
+def _shapes(art: MapArt) -> str:
+    """The definitions that the layers refer to: `land` to clip by, and a texture for each terrain."""
+    patterns = (
+        element("pattern", marks, id=name, width=36, height=30, patternUnits="userSpaceOnUse")
+        for name, (_, marks) in _TEXTURES.items()
+    )
+    land = _rings(art.land) or straight(outline(art.grid, art.land_hexes))
+    return element(
+        "defs",
+        element("path", id="coast", d=land, fill_rule="evenodd", clip_rule="evenodd"),
+        element("clipPath", element("use", href="#coast"), id="land"),
+        element("clipPath", element("path", d=straight(outline(art.grid, art.tiles)), clip_rule="evenodd"), id="map"),
+        *patterns,
+    )
+
+
+@lru_cache(maxsize=4)
+def ground(art: MapArt) -> str:
+    """Everything on the map but its symbols and lettering."""
+    playable = straight(outline(art.grid, art.land_hexes))
+    lines = trails(side for hex_ in art.tiles for _, side in geometry.sides(art.grid, hex_))
+    return _shapes(art) + element(
+        "g",
+        fill(straight(outline(art.grid, art.tiles)), SEA),
+        fill(playable, SHALLOWS, opacity=0.55),
+        element("use", href="#coast", fill=SHORE, stroke=SHALLOWS, stroke_width=7, paint_order="stroke"),
+        element("g", fill(playable, LAND), *(_terrain(art, name) for name in _TEXTURES), clip_path="url(#land)"),
+        element("use", href="#coast", fill="none", stroke=COAST, stroke_width=0.9),
+        fill(_rings(art.lakes), SHALLOWS, stroke=COAST, stroke_width=0.7),
+        stroke(straight(lines), "#4a4a40", 0.6, stroke_opacity=0.35),
+        _hexsides(art),
+        _routes(art),
+        clip_path="url(#map)",
+    )
+
+
+def _rings(rings: Sequence[Sequence[float]]) -> str:
+    return "".join(straight([list(map(geometry.project, ring[::2], ring[1::2]))]) + "z" for ring in rings)
+
+
+def _terrain(art: MapArt, name: str) -> str:
+    hexes = [hex_ for hex_, tile in art.tiles.items() if tile.terrain == name]
+    area = curved(meander(line, 0.12) for line in outline(art.grid, hexes))
+    return fill(area, _TEXTURES[name][0]) + fill(area, f"url(#{name})")
+
+
+def _hexsides(art: MapArt) -> str:
+    def along(kind: str) -> list[list[Point]]:
+        return trails(geometry.hexside(art.grid, link) for link in art.hexsides.get(kind, ()))
+
+    rivers = curved(meander(line, 0.16) for line in along("river"))
+    ridges = [geometry.hexside(art.grid, link) for link in art.hexsides.get("mountain", ())]
+    peaks = sorted((between(*side, share) for side in ridges for share in (1 / 6, 1 / 2, 5 / 6)), key=lambda p: p[1])
+    return "".join(
+        [
+            stroke(straight(along("sea")), SHALLOWS, 6, clip_path="url(#land)"),
+            stroke(straight(along("sea")), COAST, 1.6, stroke_dasharray="1 3.5"),
+            stroke(rivers, SHALLOWS, 4.6),
+            stroke(rivers, RIVER, 2.4),
+            stroke(straight(along("canal")), RIVER, 4),
+            stroke(straight(along("canal")), SHALLOWS, 1.4),
+            stroke(curved(along("mountain")), "#a98a5e", 13, stroke_opacity=0.6),
+            fill("".join(f"M{coordinates(peak)}m-6 4l6 -10l6 10z" for peak in peaks), "#6f5334"),
+            fill("".join(f"M{coordinates(peak)}m-4.6 3.4l4.6 -8l-.6 8z" for peak in peaks), "#e3d2ac"),
+        ]
+    )
+
+
+def _routes(art: MapArt) -> str:
+    def ends(link: Link) -> tuple[Point, Point]:
+        return geometry.centre(art.grid, link[0]), geometry.centre(art.grid, link[1])
+
+    cities = {geometry.centre(art.grid, hex_) for hex_, tile in art.tiles.items() if tile.city}
+    road, rail = (curved(trails(map(ends, art.routes.get(kind, ())), cities)) for kind in ("road", "rail"))
+    arrows = straight(
+        [between(a, b, 0.36, 0.06), between(a, b, 0.28), between(a, b, 0.36, -0.06), between(a, b, 0.28), between(a, b)]
+        for pair in map(ends, art.hexsides.get("strait", ()))
+        for a, b in (pair, pair[::-1])
+    )
+    return "".join(
+        [
+            stroke(road, "#96552a", 3),
+            stroke(road, "#f7dfa5", 1.4),
+            stroke(rail, "#453f38", 1.1),
+            stroke(rail, "#453f38", 4, stroke_dasharray="0.9 6", stroke_linecap="butt"),
+            stroke(arrows, "#ffffff", 4.4),
+            stroke(arrows, "#b3261e", 2.2),
+        ]
+    )
