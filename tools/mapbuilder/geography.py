@@ -1,0 +1,69 @@
+"""Public geography, bent onto the grid so that each anchor falls in its hex."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyproj
+import shapely
+from numpy.typing import NDArray
+from scipy.interpolate import RBFInterpolator
+from shapely.geometry import shape
+from shapely.geometry.base import BaseGeometry
+
+from tkenv.errors import TkError
+from tkenv.games.totaler_krieg.grid import hex_index
+from tools.mapbuilder.schema import Anchor, Point
+from tools.mapbuilder.plane import CENTRES, FRAME
+
+Floats = NDArray[np.float64]
+LAYERS = ("land", "lakes", "rivers", "places", "railroads", "admin0")
+WINDOW = shapely.box(-25, 22, 65, 72)
+SMOOTHING = 0.01
+SMALLEST_LAKE = 0.04  # a hex has an area of 0.87
+
+
+class Geography:
+    def __init__(self, folder: Path, anchors: Iterable[Anchor]) -> None:
+        needed = [f"{layer}.geojson" for layer in LAYERS] + ["elevation.npz", "bluemarble.npz"]
+        if missing := [name for name in needed if not (folder / name).is_file()]:
+            raise TkError(f"{folder} lacks {', '.join(missing)}; docs/map.md describes the geography")
+        self._folder = folder
+        self._conic = pyproj.Proj(proj="lcc", lat_1=50, lat_2=50, lat_0=50, lon_0=18, ellps="WGS84")
+        real, wanted = zip(*((a.at, CENTRES[hex_index(a.hex)] + a.offset) for a in anchors), strict=True)
+        self._spline = RBFInterpolator(self._project(np.array(real)), np.array(wanted), smoothing=SMOOTHING)
+
+        land = shapely.union_all([shapely.make_valid(outline) for _, outline in self.features("land")])
+        self.ocean = self.bend(WINDOW.buffer(-0.05).difference(land)).intersection(FRAME)
+        lakes = [self.bend(outline) for about, outline in self.features("lakes") if _is_natural(about)]
+        self.lakes = shapely.union_all([lake for lake in lakes if lake.area > SMALLEST_LAKE]).intersection(FRAME)
+
+    def _project(self, degrees: Floats) -> Floats:
+        return np.column_stack(self._conic(degrees[:, 0], degrees[:, 1])) / 1e6
+
+    def to_plane(self, degrees: Floats) -> Floats:
+        return np.asarray(self._spline(self._project(degrees)), dtype=np.float64)
+
+    def bend(self, geometry: BaseGeometry) -> BaseGeometry:
+        bent = shapely.transform(geometry.segmentize(0.5), self.to_plane)
+        return bent if bent.is_valid else shapely.make_valid(bent, method="structure", keep_collapsed=False)
+
+    def outline(self, points: list[Point]) -> BaseGeometry:
+        return self.bend(shapely.Polygon(points))
+
+    def features(self, layer: str) -> list[tuple[dict[str, Any], BaseGeometry]]:
+        """Each feature's properties and its shape in degrees."""
+        features = json.loads((self._folder / f"{layer}.geojson").read_bytes())["features"]
+        return [(each["properties"], shape(each["geometry"])) for each in features if each["geometry"]]
+
+    def raster(self, name: str, key: str) -> tuple[Floats, Floats]:
+        """Where each cell lies in the plane, row by row, and the grid of values."""
+        with np.load(self._folder / f"{name}.npz") as file:
+            lon, lat = np.meshgrid(file["lon"], file["lat"])
+            return self.to_plane(np.column_stack([lon.ravel(), lat.ravel()])), file[key].astype(np.float64)
+
+
+def _is_natural(lake: dict[str, Any]) -> bool:
+    return bool(lake["kind"] != "Reservoir" or "Il'men" in (lake["name"] or ""))

@@ -1,0 +1,53 @@
+"""Which area each land hex lies in, and which hex each place lies in."""
+
+import shapely
+
+from tkenv.errors import TkError
+from tkenv.files import unknown
+from tkenv.games.totaler_krieg.grid import hex_index, hex_name
+from tools.mapbuilder.schema import Area, Corrections
+from tools.mapbuilder.geography import Geography
+from tools.mapbuilder.plane import SHAPES, centre
+
+
+def area_of_hexes(geography: Geography, areas: dict[str, Area], land: set[int]) -> dict[int, str]:
+    countries = geography.features("admin0")
+    heirs = {
+        name: geography.bend(
+            shapely.union_all([outline.buffer(0) for about, outline in countries if about["a3"] in area.modern])
+        ).simplify(0.02)
+        for name, area in areas.items()
+        if area.modern
+    }
+    names, tree = list(heirs), shapely.STRtree(list(heirs.values()))
+
+    def largest(index: int) -> str:
+        shape = SHAPES[index]
+        near = [names[hit] for hit in tree.query_nearest(shape)]
+        return near[0] if len(near) == 1 else max(sorted(near), key=lambda name: heirs[name].intersection(shape).area)
+
+    found = {index: largest(index) for index in land}
+    for name, area in areas.items():
+        if area.outline:
+            outline = geography.outline(area.outline)
+            found |= {i: name for i in land if found[i] in area.within and outline.contains(centre(i))}
+    return found | {index: name for name, area in areas.items() for index in area.hexes if index in land}
+
+
+def hex_of_places(geography: Geography, corrections: Corrections, land: set[int]) -> dict[str, int]:
+    towns = sorted(geography.features("places"), key=lambda town: town[0]["pop"])
+    gazetteer = {about["ascii"]: point for about, point in towns}  # of two namesakes, the larger
+    ashore = sorted(land)
+    centres = shapely.STRtree([centre(index) for index in ashore])
+    taken: dict[int, str] = {}
+    for name, place in corrections.places.items():
+        if place.hex or name in corrections.anchors:
+            index = hex_index(place.hex or corrections.anchors[name].hex)
+        elif (modern := place.modern or name) in gazetteer:
+            index = ashore[centres.nearest(geography.bend(gazetteer[modern]))]
+        else:
+            raise TkError(unknown("place", modern, gazetteer))
+        if index in taken or index not in land:
+            raise TkError(f"{name} falls in {hex_name(index)}, which is {taken.get(index, 'at sea')}")
+        taken[index] = name
+    return {name: index for index, name in taken.items()}

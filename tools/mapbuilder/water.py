@@ -1,0 +1,88 @@
+"""Which hexes are sea, which hexsides are water, and where the rivers and Naval Zones lie."""
+
+import shapely
+
+from tkenv.errors import TkError
+from tkenv.files import unknown
+from tools.mapbuilder.schema import Coast, Rivers, Side, Zone
+from tools.mapbuilder.geography import Geography
+from tools.mapbuilder.plane import HEXES, NEIGHBOURS, SHAPES, SIDES, centre, edge, spoke
+
+LEAST_LAND = 0.3  # share of a hex
+LEAST_DRY = 0.12  # share of a hexside
+LEAST_SHORE = 0.02  # area of sea that makes a land hex coastal
+
+
+def land_hexes(geography: Geography, coast: Coast) -> set[int]:
+    water = geography.ocean.union(geography.lakes)
+    shapely.prepare(water)
+
+    def is_land(index: int) -> bool:
+        shape = SHAPES[index]
+        if not water.intersects(shape):
+            return True
+        return (
+            shapely.clip_by_rect(water, *shape.bounds).buffer(0).intersection(shape).area
+            < (1 - LEAST_LAND) * shape.area
+        )
+
+    return (set(filter(is_land, HEXES)) | set(coast.land)) - set(coast.sea)
+
+
+def sea_sides(geography: Geography, coast: Coast, land: set[int]) -> set[Side]:
+    """The hexsides where water parts two land hexes, Straits aside."""
+    water = geography.ocean.union(geography.lakes)
+    shapely.prepare(water)
+    edges = {between: edge(between) for between in SIDES if land.issuperset(between)}
+    wet = {
+        between
+        for between, line in edges.items()
+        if water.intersects(line) and line.difference(water).length < LEAST_DRY * line.length
+    }
+    return (wet | set(coast.wet)) - set(coast.dry) - set(coast.straits)
+
+
+def river_sides(geography: Geography, rivers: Rivers) -> dict[str, set[Side]]:
+    """A river lies on a hexside if it passes an odd number of times between the two centres, which keeps it whole."""
+    found = {
+        name: {(a, b) for a, b in SIDES if (a in left and b in right) or (a in right and b in left)}
+        for name, (left, right) in rivers.banks.items()
+    }
+    courses: dict[str, list[shapely.Geometry]] = {}
+    for about, course in geography.features("rivers"):
+        courses.setdefault(about["name_en"] or about["name"], []).append(course)
+    spokes = shapely.STRtree([spoke(between) for between in SIDES])
+    for name in rivers.surveyed:
+        if name not in courses:
+            raise TkError(unknown("river", name, filter(None, courses)))
+        line = geography.bend(shapely.union_all(courses[name]))
+        found[name] = {
+            SIDES[hit]
+            for hit in spokes.query(line, predicate="intersects")
+            if shapely.get_num_geometries(line.intersection(spokes.geometries[hit])) % 2
+        }
+    return found
+
+
+def naval_zones(geography: Geography, zones: dict[str, Zone], land: set[int]) -> dict[int, list[str]]:
+    """A sea hex lies in one zone; a land hex in those of the sea hexes beside it, or else of the water within it."""
+    waters = {}
+    rest = geography.ocean
+    for name, zone in zones.items():
+        outline = geography.outline(zone.outline)
+        waters[name], rest = rest.intersection(outline), rest.difference(outline)
+    shapely.prepare(list(waters.values()))
+
+    def largest(index: int, least: float) -> list[str]:
+        shape = SHAPES[index]
+        shares = {name: water.intersection(shape).area for name, water in waters.items() if water.intersects(shape)}
+        return [name for name in sorted(shares, key=shares.__getitem__)[-1:] if shares[name] > least]
+
+    def at_sea(index: int) -> list[str]:
+        return [name for name, water in waters.items() if water.intersects(centre(index))][:1] or largest(index, 0)
+
+    found = {index: at_sea(index) for index in HEXES if index not in land}
+    for index in land:
+        beside = {name for other in NEIGHBOURS[index] if other not in land for name in found[other]}
+        found[index] = [name for name in zones if name in beside] or largest(index, LEAST_SHORE)
+    return found
