@@ -10,8 +10,8 @@ from tkenv.files import write_atomically
 from tkenv.games import totaler_krieg
 from tools.mapbuilder.art import build_art
 from tools.mapbuilder.build import build_map
-from tools.mapbuilder.schema import load_corrections
 from tools.mapbuilder.geography import Geography
+from tools.mapbuilder.schema import load_corrections
 from tools.mapbuilder.text import to_toml
 
 

@@ -8,9 +8,9 @@ from shapely.geometry.base import BaseGeometry
 
 from tkenv.games.totaler_krieg.grid import hex_index
 from tkenv.games.totaler_krieg.pack.map_spec import MapSpec, links
-from tools.mapbuilder.schema import Corrections, Side
 from tools.mapbuilder.geography import Geography
 from tools.mapbuilder.plane import CENTRES, FRAME, SHAPES, SIDES, centre, edge, side, spoke
+from tools.mapbuilder.schema import Corrections, Side
 
 TOLERANCE = 0.012
 SMALLEST_RING = 0.004
@@ -35,13 +35,15 @@ def build_art(geography: Geography, corrections: Corrections, spec: MapSpec) -> 
     land = joined.union(joined.buffer(0.15).buffer(-0.15).intersection(missing.buffer(0.25)))
 
     # Sea hexes are open water but for a fringe, and water runs along every sea hexside and Strait.
-    sea = shapely.union_all([SHAPES[i].buffer(0.001) for i, entry in hexes.items() if i not in ashore and entry.zones])
-    open_water = sea.buffer(-0.4).buffer(0.26)
+    afloat = {index for index, entry in hexes.items() if index not in ashore and entry.zones}
+    sea = shapely.union_all([SHAPES[index].buffer(0.001) for index in sorted(afloat)])
+    lanes = shapely.union_all([spoke(s).buffer(0.2) for s in SIDES if afloat.issuperset(s)])
+    open_water = sea.buffer(-0.4).buffer(0.26).union(lanes)
     channels = shapely.union_all([edge(s) for s in sorted(wet) if any(hexes[i].zones for i in s)]).buffer(0.05)
     parts = shapely.get_parts(land)
     islets = [part for part in parts if part.area < LARGEST_ISLET]
     mainland = shapely.union_all([part for part in parts if part.area >= LARGEST_ISLET])
-    cut = open_water.union(channels.buffer(0.1).buffer(-0.1))
+    cut = open_water.union(channels).buffer(0.15).buffer(-0.15)
     mainland = mainland.difference(cut)
     rounded = mainland.buffer(-0.07).buffer(0.07).intersection(mainland).union(mainland.difference(cut.buffer(0.12)))
 

@@ -9,10 +9,10 @@ from tkenv.files import Spec, validate
 from tkenv.games.totaler_krieg.grid import hex_index, hex_name
 from tkenv.games.totaler_krieg.pack.map_spec import AreaSpec, HexSpec, MapSpec, ZoneSpec
 from tools.mapbuilder import politics, relief, water
-from tools.mapbuilder.schema import Corrections, Side
 from tools.mapbuilder.geography import Geography
 from tools.mapbuilder.plane import HEXES, SIDES, side
 from tools.mapbuilder.routes import Surveyor
+from tools.mapbuilder.schema import Corrections, Side
 
 LONGEST_CHAIN = 18  # hexes that fit on a line of the file
 
@@ -33,7 +33,7 @@ def build_map(geography: Geography, corrections: Corrections) -> MapSpec:
         hexes[index] |= {"area": name, "terrain": terrain.get(index, flat)}
     for name, place in corrections.places.items():
         entry = hexes[places[name]]
-        if place.city or place.port:  # a City or Port is the terrain of its hex
+        if (place.city or place.port) and entry["terrain"] != "desert":  # it takes the place of rough terrain
             entry["terrain"] = "clear"
         entry |= {"name": name, "zones": place.port or entry["zones"]} | _stated(place, HexSpec)
     for number, stated in corrections.hexes.items():
@@ -57,7 +57,7 @@ def build_map(geography: Geography, corrections: Corrections) -> MapSpec:
         "boxes": corrections.boxes,
         "hexes": {hex_name(index): entry for index, entry in hexes.items()},
         "hexsides": {
-            "river": _chains(course & dry for course in rivers.values()),
+            "river": _chains((course & dry) - mountains for course in rivers.values()),
             "canal": _chains([set(coast.canals)]),
             "mountain": _chains([mountains & dry]),
             "sea": _chains([sea]),

@@ -15,8 +15,8 @@ from shapely.geometry.base import BaseGeometry
 
 from tkenv.errors import TkError
 from tkenv.games.totaler_krieg.grid import hex_index
-from tools.mapbuilder.schema import Anchor, Point
 from tools.mapbuilder.plane import CENTRES, FRAME
+from tools.mapbuilder.schema import Anchor, Point
 
 Floats = NDArray[np.float64]
 LAYERS = ("land", "lakes", "rivers", "places", "railroads", "admin0")
@@ -41,7 +41,7 @@ class Geography:
         self.lakes = shapely.union_all([lake for lake in lakes if lake.area > SMALLEST_LAKE]).intersection(FRAME)
 
     def _project(self, degrees: Floats) -> Floats:
-        return np.column_stack(self._conic(degrees[:, 0], degrees[:, 1])) / 1e6
+        return np.array(self._conic(degrees[:, 0], degrees[:, 1]), dtype=np.float64).T / 1e6
 
     def to_plane(self, degrees: Floats) -> Floats:
         return np.asarray(self._spline(self._project(degrees)), dtype=np.float64)

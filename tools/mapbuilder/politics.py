@@ -5,9 +5,9 @@ import shapely
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.grid import hex_index, hex_name
-from tools.mapbuilder.schema import Area, Corrections
 from tools.mapbuilder.geography import Geography
 from tools.mapbuilder.plane import SHAPES, centre
+from tools.mapbuilder.schema import Area, Corrections
 
 
 def area_of_hexes(geography: Geography, areas: dict[str, Area], land: set[int]) -> dict[int, str]:
@@ -23,7 +23,7 @@ def area_of_hexes(geography: Geography, areas: dict[str, Area], land: set[int]) 
 
     def largest(index: int) -> str:
         shape = SHAPES[index]
-        near = [names[hit] for hit in tree.query_nearest(shape)]
+        near: list[str] = [names[hit] for hit in tree.query_nearest(shape)]
         return near[0] if len(near) == 1 else max(sorted(near), key=lambda name: heirs[name].intersection(shape).area)
 
     found = {index: largest(index) for index in land}

@@ -4,9 +4,9 @@ from scipy.ndimage import maximum_filter, minimum_filter
 from scipy.spatial import KDTree
 
 from tkenv.games.totaler_krieg.pack.map_spec import TerrainName
-from tools.mapbuilder.schema import Relief, Side
 from tools.mapbuilder.geography import Floats, Geography
 from tools.mapbuilder.plane import CENTRES, SIDES, centre
+from tools.mapbuilder.schema import Relief, Side
 
 # Ruggedness is the rise in metres within about 25 km.
 HILL_RUGGEDNESS = 330
@@ -35,6 +35,7 @@ def survey(geography: Geography, relief: Relief, land: set[int]) -> tuple[dict[i
     ground = (colour[..., 1] > colour[..., 2] + 8).ravel()  # water is blue
     red = _Field(KDTree(points[ground]), colour[..., 0].ravel()[ground])
     woodland = geography.outline(relief.woodland)
+    deserts = [geography.outline(points) for points in relief.deserts]
 
     terrain: dict[int, TerrainName] = {}
     for index in land:
@@ -42,6 +43,8 @@ def survey(geography: Geography, relief: Relief, land: set[int]) -> tuple[dict[i
             terrain[index] = "hills"
         elif woodland.contains(centre(index)) and red.mean(CENTRES[index], 0.5) < FOREST_RED:
             terrain[index] = "forest"
+        elif any(desert.contains(centre(index)) for desert in deserts):
+            terrain[index] = "desert"
     terrain |= {index: name for name, hexes in relief.terrain.items() for index in hexes}
 
     def is_mountain(between: Side) -> bool:

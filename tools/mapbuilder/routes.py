@@ -10,9 +10,9 @@ from scipy.sparse.csgraph import dijkstra
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
-from tools.mapbuilder.schema import Side
 from tools.mapbuilder.geography import Geography
 from tools.mapbuilder.plane import CENTRES, SHAPES, side
+from tools.mapbuilder.schema import Side
 
 # What a step costs beyond 1.
 NO_REAL_TRACK = 0.4
@@ -47,7 +47,7 @@ class Surveyor:
             astray = shapely.distance(self._middles, shapely.LineString(CENTRES[[path[-1], goal]]))
             costs = np.round(self._costs + PER_HEX_ASTRAY * astray + SHARED * self._laid, 4)
             graph = csr_array((costs, (self._ends[:, 0], self._ends[:, 1])), shape=(len(GRID), len(GRID)))
-            _, onward = dijkstra(graph, directed=False, indices=goal, return_predecessors=True)
+            _, (onward,) = dijkstra(graph, directed=False, indices=[goal], return_predecessors=True)
             while path[-1] != goal:
                 if onward[path[-1]] < 0:
                     raise TkError(f"no way over land from {start} to {end}")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from tkenv.files import Spec, read_toml, validate
 from tkenv.games.totaler_krieg.grid import hex_index
@@ -47,10 +47,10 @@ class Area(AreaSpec):
     """Its land is that of the `modern` countries, then what `outline` takes from those `within`, then `hexes`."""
 
     seat: str | None = None  # the place that is its Capital or Provisional Capital
-    modern: list[str] = []
-    outline: Outline = []
-    within: list[str] = []
-    hexes: Hexes = []
+    modern: tuple[str, ...] = ()
+    outline: Outline = Field(default_factory=list)
+    within: tuple[str, ...] = ()
+    hexes: Hexes = Field(default_factory=list)
 
 
 class Zone(ZoneSpec):
@@ -79,10 +79,12 @@ class Relief(Spec):
     mountains: Sides
     passes: Sides
     woodland: Outline  # dark ground is forest only in here
+    deserts: list[Outline]  # beyond those of the Desert Weather Area
 
 
 class Rivers(Spec):
     surveyed: list[str]  # names in the geography
+    moved: dict[str, Hexes]  # hexes on the bank of a surveyed river that belong on the other bank
     banks: dict[str, tuple[Hexes, Hexes]]  # the river runs wherever a hex of one bank touches one of the other
 
 

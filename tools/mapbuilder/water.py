@@ -4,9 +4,9 @@ import shapely
 
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tools.mapbuilder.schema import Coast, Rivers, Side, Zone
 from tools.mapbuilder.geography import Geography
-from tools.mapbuilder.plane import HEXES, NEIGHBOURS, SHAPES, SIDES, centre, edge, spoke
+from tools.mapbuilder.plane import HEXES, NEIGHBOURS, SHAPES, SIDES, centre, edge, side, spoke
+from tools.mapbuilder.schema import Coast, Rivers, Side, Zone
 
 LEAST_LAND = 0.3  # share of a hex
 LEAST_DRY = 0.12  # share of a hexside
@@ -21,10 +21,8 @@ def land_hexes(geography: Geography, coast: Coast) -> set[int]:
         shape = SHAPES[index]
         if not water.intersects(shape):
             return True
-        return (
-            shapely.clip_by_rect(water, *shape.bounds).buffer(0).intersection(shape).area
-            < (1 - LEAST_LAND) * shape.area
-        )
+        wet: float = shapely.clip_by_rect(water, *shape.bounds).buffer(0).intersection(shape).area
+        return wet < (1 - LEAST_LAND) * shape.area
 
     return (set(filter(is_land, HEXES)) | set(coast.land)) - set(coast.sea)
 
@@ -61,6 +59,8 @@ def river_sides(geography: Geography, rivers: Rivers) -> dict[str, set[Side]]:
             for hit in spokes.query(line, predicate="intersects")
             if shapely.get_num_geometries(line.intersection(spokes.geometries[hit])) % 2
         }
+        for index in rivers.moved.get(name, []):
+            found[name] ^= {side(index, other) for other in NEIGHBOURS[index]}
     return found
 
 
