@@ -1,19 +1,23 @@
 """The renderer, judged by parsing its SVG and by reading its pixels."""
 
 from dataclasses import replace
+from importlib.resources import files
 from itertools import combinations, pairwise
 from typing import get_args
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.path import Path
 
 from tkenv.errors import TkError
+from tkenv.files import read_toml
 from tkenv.games.totaler_krieg.art import FACTION_COLOURS, map_art
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
 from tkenv.games.totaler_krieg.pack.counter_spec import NOT_GROUND_UNITS, Symbol
 from tkenv.games.totaler_krieg.pack.map_spec import MapSpec, TerrainName
 from tkenv.render import Piece, Scene, geometry, map_svg, to_rgb, to_svg
+from tkenv.render.crop import crop
 
 SVG = "{http://www.w3.org/2000/svg}"
 HERE, EAST = hex_index("e3303"), hex_index("e3304")
@@ -92,6 +96,20 @@ def test_focus_crops_the_picture():
     assert "e3608" in words(to_svg(whole))
     assert "e3608" not in words(to_svg(near))
     assert view_box(small_scene(focus=list(whole.art.tiles))) == view_box(whole)
+
+
+@pytest.mark.parametrize("corners", [("w3325", "e4004"), ("e2901", "e4818"), ("w3015", "w4023"), ("w1001", "w1203")])
+def test_cropping_europe_keeps_land_and_sea_where_they_were(corners):
+    def is_land(art, points):
+        rings = [Path(np.reshape(ring, (-1, 2))) for ring in art.land if ring]
+        return sum(ring.contains_points(points) for ring in rings) % 2
+
+    europe = map_art(MapSpec.model_validate(read_toml(files("tkenv.games.totaler_krieg") / "data" / "europe.toml")))
+    part = crop(europe, geometry.window(GRID, map(hex_index, corners)))
+    points = np.array([GRID.centre(hex_) for hex_ in part.tiles]) + 0.0123  # off the coast's rounded coordinates
+    assert is_land(europe, points).any()
+    assert np.array_equal(is_land(part, points), is_land(europe, points))
+    assert sum(map(len, part.land)) < sum(map(len, europe.land)) / 2
 
 
 def test_rgb_has_the_width_asked_for_and_the_pictures_shape():

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tkenv.render import geometry
-from tkenv.render.geometry import Point, Window, coordinates
+from tkenv.render.geometry import Point, coordinates
 from tkenv.render.markup import INK, PAPER, element, escape, fill, ink_on, stroke, text
 from tkenv.render.scene import MapArt, Piece
 
@@ -47,12 +47,13 @@ _BAND = 12
 _MARKER_SPOTS = ((-22, -11), (22, 8), (-22, 8), (0, -26))
 
 
-def stacks(art: MapArt, pieces: Sequence[Piece], window: Window) -> str:
-    """Every stack that reaches into the window."""
+def stacks(art: MapArt, pieces: Sequence[Piece]) -> str:
+    """Every stack on the map, the northernmost first."""
     by_place: dict[Point, list[Piece]] = defaultdict(list)
     for piece in pieces:
-        by_place[geometry.centre(art.grid, piece.hex)].append(piece)
-    return "".join(_stack(art, at, by_place[at]) for at in sorted(by_place) if window.shows(at))
+        if piece.hex in art.tiles:
+            by_place[geometry.centre(art.grid, piece.hex)].append(piece)
+    return "".join(_stack(art, at, by_place[at]) for at in sorted(by_place, key=lambda at: at[::-1]))
 
 
 def _stack(art: MapArt, at: Point, pieces: Sequence[Piece]) -> str:
@@ -89,7 +90,7 @@ def _body(colour: str) -> str:
 def _unit(art: MapArt, unit: Piece) -> str:
     band = art.faction_colour(unit.faction)
     body = art.nation_colours.get(unit.nation, band)
-    ink = ink_on(body)
+    ink, name = ink_on(body), _short(unit.name)
     box, lines = ("#ffffff", INK) if unit.colonial else ("#3a3a3a", "#ffd75e") if unit.elite else (PAPER, INK)
     symbol = element(
         "g",
@@ -106,7 +107,7 @@ def _unit(art: MapArt, unit: Piece) -> str:
             _body(body),
             fill(f"M-20 {20 - _BAND}h40v{_BAND - 3}q0 3 -3 3h-34q-3 0 -3 -3z", band),
             symbol,
-            element("g", *pips, text(_short(unit.name), (0, -12), font_size=6.2), fill=ink),
+            element("g", *pips, text(name, (0, -12), font_size=min(6.2, 62 / max(1, len(name)))), fill=ink),
             text(unit.values, (0, 18), font_size=min(11, 58 / len(unit.values)), font_weight="bold", fill=ink_on(band)),
         ]
     )
@@ -118,7 +119,7 @@ def _marker(art: MapArt, marker: Piece) -> str:
     return _body(colour) + fill(_MARKER_SHAPES.get(marker.symbol, _WARNING), ink)
 
 
-def _short(name: str, room: int = 10) -> str:
+def _short(name: str, room: int = 13) -> str:
     """As many of a name's first words as fit on a counter."""
     words = name.split()
     if len(name) > room and len(words) > 2 and words[:2] == ["Army", "Group"]:

@@ -1,9 +1,9 @@
 """The map's symbols and lettering: cities, ports, strategic hexes, names and hex numbers."""
 
-from functools import lru_cache
+from collections.abc import Collection
 
 from tkenv.render import geometry
-from tkenv.render.geometry import Point, Window, between, coordinates, straight
+from tkenv.render.geometry import Point, between, coordinates, straight
 from tkenv.render.markup import INK, PAPER, SERIF, element, fill, stroke, text
 from tkenv.render.scene import MapArt, Tile
 
@@ -12,13 +12,11 @@ _ANCHOR = "m0 -4.5v9m-2.4 -6.6h4.8m-6.4 3.2q1 3.4 4 3.4t4 -3.4"
 _NAVY = "#174a7c"
 
 
-@lru_cache(maxsize=4)
-def places(art: MapArt, window: Window) -> str:
-    """The symbols and lettering that reach into the window."""
+def places(art: MapArt, occupied: Collection[int] = ()) -> str:
+    """The symbols and lettering. The name of an occupied hex moves down, clear of the counters."""
     tiles = [(geometry.centre(art.grid, hex_), hex_, tile) for hex_, tile in art.tiles.items()]
-    tiles = [entry for entry in tiles if window.shows(entry[0])]
     numbers = (text(tile.number, (x, y - 21)) for (x, y), _, tile in tiles)
-    names = (_name(at, tile) for at, _, tile in tiles if tile.name)
+    names = (_name(tile, (x, y + (27 if hex_ in occupied else 18))) for (x, y), hex_, tile in tiles if tile.name)
     return "".join(
         [
             element("g", *numbers, font_size=6, fill="#4a4a40", fill_opacity=0.6),
@@ -44,7 +42,9 @@ def _labels(art: MapArt, kind: str, **style: str | float) -> str:
 def _strategic(art: MapArt, hex_: int) -> str:
     middle = geometry.centre(art.grid, hex_)
     ring = straight([[between(middle, corner, 0.9) for corner in geometry.corners(art.grid, hex_)]]) + "z"
-    return stroke(ring, "#ffffff", 4, opacity=0.8) + stroke(ring, art.faction_colour(art.tiles[hex_].strategic), 2.2)
+    return stroke(ring, "#ffffff", 4, stroke_opacity=0.8) + stroke(
+        ring, art.faction_colour(art.tiles[hex_].strategic), 2.2
+    )
 
 
 def _city(at: Point, kind: str) -> str:
@@ -61,8 +61,7 @@ def _port(at: Point) -> str:
     return disc + stroke(f"M{coordinates(at)}{_ANCHOR}", "#ffffff", 1.1)
 
 
-def _name(at: Point, tile: Tile) -> str:
-    below = (at[0], at[1] + 27)
+def _name(tile: Tile, at: Point) -> str:
     if tile.city:
-        return text(tile.name, below, font_size=9.5 if tile.city == "capital" else 8.5, font_weight="bold")
-    return text(tile.name, below, font_size=8)
+        return text(tile.name, at, font_size=9.5 if tile.city == "capital" else 8.5, font_weight="bold")
+    return text(tile.name, at, font_size=8)

@@ -1,14 +1,16 @@
 """Whole pictures as SVG: the map alone, or a position on it."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from tkenv.render import geometry
 from tkenv.render.counters import stacks
+from tkenv.render.crop import crop
 from tkenv.render.geometry import HEX_WIDTH, Window, outline, straight, trails
 from tkenv.render.markup import INK, PAPER, SANS, element, fill, stroke, text
 from tkenv.render.places import places
 from tkenv.render.scene import MapArt, Scene
-from tkenv.render.terrain import ground
+from tkenv.render.terrain import ground, on_land
 
 _FOCUS_MARGIN = HEX_WIDTH * 3 // 2
 
@@ -16,14 +18,20 @@ _FOCUS_MARGIN = HEX_WIDTH * 3 // 2
 def map_svg(art: MapArt) -> str:
     """The map alone, as a background. Its coordinates are those of `tkenv.render.geometry`."""
     window = geometry.window(art.grid, art.tiles)
-    return _document(window, ground(art), places(art, window))
+    return _document(window, ground(art), places(art))
 
 
 def to_svg(scene: Scene) -> str:
     """A position, as an SVG document."""
-    art, window = scene.art, _window(scene)
-    layers = [ground(art), _territory(scene), _borders(scene), places(art, window)]
-    layers += [stacks(art, scene.pieces, window), _objectives(scene)]
+    window = _window(scene)
+    art = crop(scene.art, window)
+    layers = [
+        ground(art),
+        on_land(art, _territory(art, scene.sides), _borders(art, scene.countries)),
+        places(art, {piece.hex for piece in scene.pieces}),
+        stacks(art, scene.pieces),
+        _objectives(art, scene.objectives),
+    ]
     if scene.caption:
         bar = max(18, window.width // 36)
         window = window._replace(top=window.top - bar, height=window.height + bar)
@@ -58,44 +66,39 @@ def _document(window: Window, *layers: str) -> str:
     )
 
 
-def _territory(scene: Scene) -> str:
+def _territory(art: MapArt, sides: Mapping[int, str]) -> str:
     """A wash of each faction's colour over its land, and of grey over neutral land."""
-    art = scene.art
     held: dict[str | None, list[int]] = defaultdict(list)
     for hex_ in art.land_hexes:
-        held[scene.sides.get(hex_)].append(hex_)
+        held[sides.get(hex_)].append(hex_)
     washes = []
     for faction, hexes in held.items():
-        colour, opacity = ("#c9c9c6", 0.62) if faction is None else (art.faction_colour(faction), 0.09)
+        colour, opacity = ("#c6c8cb", 0.68) if faction is None else (art.faction_colour(faction), 0.07)
         washes.append(fill(straight(outline(art.grid, hexes)), colour, fill_opacity=opacity))
-    return element("g", *washes, clip_path="url(#land)")
+    return "".join(washes)
 
 
-def _borders(scene: Scene) -> str:
-    countries = scene.countries
+def _borders(art: MapArt, countries: Mapping[int, str]) -> str:
     lines = trails(
         side
-        for hex_, country in countries.items()
-        for beyond, side in geometry.sides(scene.art.grid, hex_)
-        if beyond is not None and countries.get(beyond, country) != country
+        for hex_ in art.tiles
+        for beyond, side in geometry.sides(art.grid, hex_)
+        if beyond is not None and hex_ in countries and countries.get(beyond, countries[hex_]) != countries[hex_]
     )
-    return element(
-        "g",
-        stroke(straight(lines), "#8e2a63", 6, stroke_opacity=0.25),
-        stroke(straight(lines), "#6d1546", 1.6, stroke_dasharray="6 3.5 0.1 3.5"),
-        clip_path="url(#land)",
-    )
+    data = straight(lines)
+    band = stroke(data, "#8e2a63", 6, stroke_opacity=0.25)
+    return band + stroke(data, "#6d1546", 1.6, stroke_dasharray="6 3.5 0.1 3.5")
 
 
-def _objectives(scene: Scene) -> str:
+def _objectives(art: MapArt, objectives: Mapping[int, str]) -> str:
     badges = []
-    for hex_, label in scene.objectives.items():
-        x, y = geometry.centre(scene.art.grid, hex_)
+    for hex_, label in objectives.items():
+        x, y = geometry.centre(art.grid, hex_)
         width = 8 + 6 * len(label)
         plate = element(
-            "rect", x=x + 23 - width / 2, y=y - 23, width=width, height=14, rx=7, fill="#ffd75e", stroke=INK
+            "rect", x=x + 25 - width / 2, y=y - 28, width=width, height=14, rx=7, fill="#ffd75e", stroke=INK
         )
-        badges.append(plate + text(label, (x + 23, y - 12.7), font_size=9, font_weight="bold", fill=INK))
+        badges.append(plate + text(label, (x + 25, y - 17.7), font_size=9, font_weight="bold", fill=INK))
     return "".join(badges)
 
 

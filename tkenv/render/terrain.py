@@ -1,11 +1,12 @@
 """The ground: sea and land, terrain, the hex grid, hexside features and routes."""
 
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
 from tkenv.render import geometry
 from tkenv.render.geometry import Point, between, coordinates, curved, meander, outline, straight, trails
-from tkenv.render.markup import element, fill, stroke
+from tkenv.render.markup import PAPER, element, fill, stroke
 from tkenv.render.scene import Link, MapArt
 
 SEA, SHALLOWS, COAST, RIVER = "#a3c6dc", "#c3deea", "#4f7f9c", "#3d86c0"
@@ -25,50 +26,57 @@ _TEXTURES = {  # terrain: its colour, and the marks on it
 }
 
 
-def _shapes(art: MapArt) -> str:
-    """The definitions that the layers refer to: `land` to clip by, and a texture for each terrain."""
-    patterns = (
-        element("pattern", marks, id=name, width=36, height=30, patternUnits="userSpaceOnUse")
-        for name, (_, marks) in _TEXTURES.items()
-    )
-    land = _rings(art.land) or straight(outline(art.grid, art.land_hexes))
-    return element(
-        "defs",
-        element("path", id="coast", d=land, fill_rule="evenodd", clip_rule="evenodd"),
-        element("clipPath", element("use", href="#coast"), id="land"),
-        element("clipPath", element("path", d=straight(outline(art.grid, art.tiles)), clip_rule="evenodd"), id="map"),
-        *patterns,
-    )
+@lru_cache(maxsize=8)
+def _coast(art: MapArt) -> tuple[str, str]:
+    """An id for the land's outline, and its path data. Pictures in one page share ids, so each shape has its own."""
+    data = _rings(art.land) if art.land else straight(outline(art.grid, art.land_hexes))
+    return f"coast-{zlib.crc32(data.encode()):x}", data
 
 
-@lru_cache(maxsize=4)
+def on_land(art: MapArt, *layers: str) -> str:
+    """Layers cut off at the coast, for a picture that has the map's `ground`."""
+    return element("g", *layers, clip_path=f"url(#inside-{_coast(art)[0]})")
+
+
+@lru_cache(maxsize=8)
 def ground(art: MapArt) -> str:
     """Everything on the map but its symbols and lettering."""
+    name, data = _coast(art)
+    coast = f"#{name}"
+    patterns = (
+        element("pattern", marks, id=f"{terrain}-texture", width=36, height=30, patternUnits="userSpaceOnUse")
+        for terrain, (_, marks) in _TEXTURES.items()
+    )
+    clip = element("clipPath", element("use", href=coast), id=f"inside-{name}")
     playable = straight(outline(art.grid, art.land_hexes))
+    edge = straight(outline(art.grid, art.tiles))
+    left, top, width, height = geometry.window(art.grid, art.tiles, geometry.HEX_WIDTH)
     lines = trails(side for hex_ in art.tiles for _, side in geometry.sides(art.grid, hex_))
-    return _shapes(art) + element(
-        "g",
-        fill(straight(outline(art.grid, art.tiles)), SEA),
-        fill(playable, SHALLOWS, opacity=0.55),
-        element("use", href="#coast", fill=SHORE, stroke=SHALLOWS, stroke_width=7, paint_order="stroke"),
-        element("g", fill(playable, LAND), *(_terrain(art, name) for name in _TEXTURES), clip_path="url(#land)"),
-        element("use", href="#coast", fill="none", stroke=COAST, stroke_width=0.9),
-        fill(_rings(art.lakes), SHALLOWS, stroke=COAST, stroke_width=0.7),
-        stroke(straight(lines), "#4a4a40", 0.6, stroke_opacity=0.35),
-        _hexsides(art),
-        _routes(art),
-        clip_path="url(#map)",
+    return "".join(
+        [
+            element("defs", element("path", id=name, d=data, clip_rule="evenodd"), clip, *patterns),
+            fill(edge, SEA),
+            fill(playable, SHALLOWS, fill_opacity=0.55),
+            element("use", href=coast, fill=SHORE, stroke=SHALLOWS, stroke_width=7, paint_order="stroke"),
+            on_land(art, fill(playable, LAND), *(_terrain(art, terrain) for terrain in _TEXTURES)),
+            element("use", href=coast, fill="none", stroke=COAST, stroke_width=0.9),
+            fill(_rings(art.lakes), SHALLOWS, stroke=COAST, stroke_width=0.7),
+            stroke(straight(lines), "#4a4a40", 0.6, stroke_opacity=0.35),
+            _hexsides(art),
+            _routes(art),
+            fill(f"M{left} {top}h{width}v{height}h{-width}z{edge}", PAPER),
+        ]
     )
 
 
 def _rings(rings: Sequence[Sequence[float]]) -> str:
-    return "".join(straight([list(map(geometry.project, ring[::2], ring[1::2]))]) + "z" for ring in rings)
+    return "".join(straight([list(map(geometry.project, ring[::2], ring[1::2]))]) + "z" for ring in rings if ring)
 
 
 def _terrain(art: MapArt, name: str) -> str:
     hexes = [hex_ for hex_, tile in art.tiles.items() if tile.terrain == name]
     area = curved(meander(line, 0.12) for line in outline(art.grid, hexes))
-    return fill(area, _TEXTURES[name][0]) + fill(area, f"url(#{name})")
+    return fill(area, _TEXTURES[name][0]) + fill(area, f"url(#{name}-texture)")
 
 
 def _hexsides(art: MapArt) -> str:
@@ -80,7 +88,7 @@ def _hexsides(art: MapArt) -> str:
     peaks = sorted((between(*side, share) for side in ridges for share in (1 / 6, 1 / 2, 5 / 6)), key=lambda p: p[1])
     return "".join(
         [
-            stroke(straight(along("sea")), SHALLOWS, 6, clip_path="url(#land)"),
+            stroke(straight(along("sea")), SHALLOWS, 5),
             stroke(straight(along("sea")), COAST, 1.6, stroke_dasharray="1 3.5"),
             stroke(rivers, SHALLOWS, 4.6),
             stroke(rivers, RIVER, 2.4),
