@@ -378,6 +378,10 @@ def test_water_parts_neighbouring_shores(name, other):
     assert [step for step in steps if "strait" not in between(*step)] == []
 
 
+def test_the_atlantic_is_open_water():
+    assert not {f"w{row}{column:02}" for row in range(33, 52) for column in range(1, 10)} & LAND
+
+
 def test_the_grid_is_whole_and_its_entries_agree():
     assert len(HEXES) == 42 * 55 - 21 and not any(f"e{row}28" in HEXES for row in range(11, 52, 2))
     assert len(MAP.areas) <= 96 and len(MAP.zones) <= 16

@@ -39,7 +39,7 @@ def build_art(geography: Geography, corrections: Corrections, spec: MapSpec) -> 
     sea = shapely.union_all([SHAPES[index].buffer(0.001) for index in sorted(afloat)])
     lanes = shapely.union_all([spoke(s).buffer(0.2) for s in SIDES if afloat.issuperset(s)])
     open_water = sea.buffer(-0.4).buffer(0.26).union(lanes)
-    channels = shapely.union_all([edge(s) for s in sorted(wet) if any(hexes[i].zones for i in s)]).buffer(0.05)
+    channels = shapely.union_all([edge(s) for s in sorted(wet) if any(hexes[i].zones for i in s)]).buffer(0.075)
     parts = shapely.get_parts(land)
     islets = [part for part in parts if part.area < LARGEST_ISLET]
     mainland = shapely.union_all([part for part in parts if part.area >= LARGEST_ISLET])
@@ -89,6 +89,6 @@ def _country_labels(spec: MapSpec) -> list[dict[str, Any]]:
             points = CENTRES[indices]
             room = np.linalg.norm((points[:, None] - named) * (0.55, 1), axis=2).min(axis=1).clip(max=1.1)
             astray = np.linalg.norm(points - np.median(points, axis=0), axis=1)
-            x, y = points[np.argmax(4 * room - astray)].tolist()
+            x, y = points[np.argmax(2 * room - astray)].tolist()
             labels.append(_label(name, (x, y), "country"))
     return labels

@@ -20,7 +20,7 @@ from tools.mapbuilder.schema import Anchor, Point
 
 Floats = NDArray[np.float64]
 LAYERS = ("land", "lakes", "rivers", "places", "railroads", "admin0")
-WINDOW = shapely.box(-25, 22, 65, 72)
+WINDOW = shapely.box(-45, 22, 65, 72)  # the geography stops at 25°W; the grid beyond it is open ocean
 SMOOTHING = 0.01
 SMALLEST_LAKE = 0.04  # a hex has an area of 0.87
 
