@@ -1,1 +1,1 @@
-"""Self-play training and tournaments."""
+"""PPO self-play on Ray (`trainer.train`), matches between agents (`arena.play`) and the engine benchmark."""

@@ -1,0 +1,96 @@
+"""Checkpoints: a safetensors file whose header names the factions, features and decision kinds."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from tkagents.kernels import TILE_COLUMNS, Floats
+from tkagents.network import AXES, Layout, Network
+from tkenv.errors import AgentError
+from tkenv.files import Spec, validate, write_atomically
+
+FORMAT_VERSION = 1
+HEADER_KEY = "tkagents.checkpoint"
+POLICY_FILE = "policy.safetensors"  # within a run folder
+
+
+class Header(Spec):
+    """The JSON stored beside the arrays."""
+
+    format_version: int
+    factions: tuple[str, ...]
+    features: tuple[str, ...]
+    state_features: tuple[str, ...]
+    decision_kinds: tuple[str, ...]
+    untrained: tuple[str, ...]
+    notes: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A network, notes on how it was made, and any other arrays of the same shapes, such as an optimizer's."""
+
+    network: Network
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    extras: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
+
+    def save(self, path: Path) -> None:
+        """Write the file atomically."""
+        header = Header(
+            format_version=FORMAT_VERSION,
+            **vars(self.network.layout),
+            untrained=self.network.untrained,
+            notes=dict(self.notes),
+        )
+        arrays = self.network.arrays | {
+            f"{group}/{name}": array for group, members in self.extras.items() for name, array in members.items()
+        }
+        write_atomically(path, safetensors.numpy.save(arrays, {HEADER_KEY: header.model_dump_json()}))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Checkpoint":
+        """Read a checkpoint file, or the policy of a run folder."""
+        path = Path(path) / POLICY_FILE if Path(path).is_dir() else Path(path)
+        if not path.is_file():
+            raise AgentError(f"there is no checkpoint at {path}")
+        try:
+            with safetensors.safe_open(path, "numpy") as file:
+                data = json.loads((file.metadata() or {})[HEADER_KEY])
+                version = data["format_version"]
+                arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
+        except (KeyError, TypeError, ValueError):
+            raise AgentError(f"{path} is a safetensors file, but not one of our checkpoints") from None
+        except (OSError, safetensors.SafetensorError) as problem:
+            raise AgentError(f"cannot read the checkpoint {path}: {problem}") from None
+        if version != FORMAT_VERSION:
+            raise AgentError(f"{path} has checkpoint format {version}; this release reads format {FORMAT_VERSION}")
+        header = validate(Header, data, str(path), AgentError)
+        layout = Layout(header.factions, header.features, header.state_features, header.decision_kinds)
+        groups: dict[str, dict[str, Floats]] = {"": {}}
+        for key, array in arrays.items():
+            group, _, name = key.rpartition("/")
+            groups.setdefault(group, {})[name] = array.astype(np.float32)
+        for members in groups.values():
+            _check(path, layout, members)
+        return cls(Network(layout, groups.pop(""), header.untrained), header.notes, groups)
+
+
+def _check(path: Path, layout: Layout, arrays: dict[str, Floats]) -> None:
+    """The compiled scorer trusts shapes, so a damaged file must stop here."""
+    for name, axes in AXES.items():
+        if name not in arrays or arrays[name].ndim != len(axes) or arrays[name].size == 0:
+            raise AgentError(f"{path} is damaged: it has no usable {name}")
+    width, value_width = Network(layout, arrays).widths
+    if width % TILE_COLUMNS:
+        raise AgentError(f"{path} is damaged: its width, {width}, is not a multiple of {TILE_COLUMNS}")
+    for name, shape in layout.shapes(width, value_width).items():
+        if arrays[name].shape != shape:
+            raise AgentError(f"{path} is damaged: {name} has shape {arrays[name].shape}, not {shape}")
+        if not np.isfinite(arrays[name]).all():
+            raise AgentError(f"{path} is damaged: {name} holds numbers that are not finite")

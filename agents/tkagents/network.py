@@ -1,0 +1,148 @@
+"""The network that scores legal actions: its named weights, and a forward pass that needs no PyTorch.
+
+Each faction has its own scorer, which maps one action's feature row to one logit:
+
+    first  = relu(action features @ action_in + state features @ state_in + kind_in[decision kind])
+    second = relu(first @ hidden + hidden_bias)
+    logit  = second . (head + kind_head[decision kind])
+
+One value function, from the first faction's side, serves every faction. `tktraining.model` is the same
+arithmetic with gradients.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol, cast
+
+import numpy as np
+
+from tkagents.kernels import TILE_COLUMNS, Floats, Ints, score
+from tkenv.errors import AgentError
+
+# The axes of each array. Those that are fields of `Layout` are matched by name when weights meet another layout.
+AXES: dict[str, tuple[str, ...]] = {
+    "policy.action_in": ("factions", "features", "width"),
+    "policy.state_in": ("factions", "state_features", "width"),
+    "policy.kind_in": ("factions", "decision_kinds", "width"),
+    "policy.hidden": ("factions", "width", "width"),
+    "policy.hidden_bias": ("factions", "width"),
+    "policy.head": ("factions", "width"),
+    "policy.kind_head": ("factions", "decision_kinds", "width"),
+    "value.state_in": ("state_features", "value_width"),
+    "value.kind_in": ("decision_kinds", "value_width"),
+    "value.mover_in": ("factions", "value_width"),
+    "value.hidden": ("value_width", "value_width"),
+    "value.hidden_bias": ("value_width",),
+    "value.head": ("value_width",),
+}
+
+
+class Observation(Protocol):
+    """The part of an observed batch that the network reads."""
+
+    @property
+    def offsets(self) -> Ints: ...
+    @property
+    def features(self) -> Floats: ...
+    @property
+    def state_features(self) -> Floats: ...
+    @property
+    def decision_kind(self) -> Ints: ...
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the rows of the weights mean."""
+
+    factions: tuple[str, ...]
+    features: tuple[str, ...]
+    state_features: tuple[str, ...]
+    decision_kinds: tuple[str, ...]
+
+    @classmethod
+    def of(cls, source: Any, factions: tuple[str, ...]) -> "Layout":
+        """The layout of a `VectorGame` or a `View`."""
+        return cls(
+            factions, tuple(source.feature_names), tuple(source.state_feature_names), tuple(source.decision_kinds)
+        )
+
+    def shapes(self, width: int, value_width: int) -> dict[str, tuple[int, ...]]:
+        """The shape of every array."""
+        sizes = {axis: len(names) for axis, names in vars(self).items()} | {"width": width, "value_width": value_width}
+        return {name: tuple(sizes[axis] for axis in axes) for name, axes in AXES.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Weights with their names. The arrays are never changed in place."""
+
+    layout: Layout
+    arrays: dict[str, Floats]
+    untrained: tuple[str, ...] = ()  # factions whose policy is still as it was initialised
+
+    @classmethod
+    def fresh(cls, layout: Layout, width: int, value_width: int, seed: int) -> "Network":
+        """Random weights whose policy is close to uniform and whose value is close to zero."""
+        if width % TILE_COLUMNS:
+            raise AgentError(f"a scorer's width must be a multiple of {TILE_COLUMNS}, not {width}")
+        rng = np.random.default_rng(seed)
+        deviations = {
+            "policy.action_in": (2 / len(layout.features)) ** 0.5,
+            "policy.state_in": 0.5 / len(layout.state_features) ** 0.5,
+            "policy.hidden": (2 / width) ** 0.5,
+            "policy.head": 0.05 / width**0.5,
+            "value.state_in": (2 / len(layout.state_features)) ** 0.5,
+            "value.hidden": (2 / value_width) ** 0.5,
+            "value.head": 0.05 / value_width**0.5,
+        }
+        arrays = {
+            name: rng.normal(0, deviations.get(name, 0), shape).astype(np.float32)
+            for name, shape in layout.shapes(width, value_width).items()
+        }
+        return cls(layout, arrays, layout.factions)
+
+    @property
+    def widths(self) -> tuple[int, int]:
+        """The width of the scorers and of the value function."""
+        return self.arrays["policy.head"].shape[-1], self.arrays["value.head"].shape[-1]
+
+    def adapted(self, layout: Layout) -> "Network":
+        """The same network for another layout: rows move by name, and a new name has weight zero."""
+        if layout == self.layout:
+            return self
+        arrays = {}
+        for name, shape in layout.shapes(*self.widths).items():
+            source, target = [], []
+            for axis, size in zip(AXES[name], shape, strict=True):
+                old, new = (getattr(each, axis, range(size)) for each in (self.layout, layout))
+                source.append([old.index(row) for row in new if row in old])
+                target.append([index for index, row in enumerate(new) if row in old])
+            arrays[name] = np.zeros(shape, np.float32)
+            arrays[name][np.ix_(*target)] = self.arrays[name][np.ix_(*source)]
+        trained = set(self.layout.factions) - set(self.untrained)
+        return Network(layout, arrays, tuple(faction for faction in layout.factions if faction not in trained))
+
+    def logits(self, batch: Observation, policies: Ints) -> Floats:
+        """One logit per legal action; `policies` indexes `layout.factions` for each decision."""
+        return score(
+            np.ascontiguousarray(batch.features, np.float32),
+            np.ascontiguousarray(batch.state_features, np.float32),
+            np.asarray(batch.offsets, np.int64),
+            np.asarray(batch.decision_kind, np.int64),
+            np.asarray(policies, np.int64),
+            *self._scorer,
+        )
+
+    def values(self, states: Floats, kinds: Ints, movers: Ints) -> Floats:
+        """The reward still to come in each position, from the first faction's side."""
+        weights = self.arrays
+        first = states @ weights["value.state_in"] + weights["value.kind_in"][kinds] + weights["value.mover_in"][movers]
+        second = np.maximum(first, 0) @ weights["value.hidden"] + weights["value.hidden_bias"]
+        return cast(Floats, np.maximum(second, 0) @ weights["value.head"])
+
+    @cached_property
+    def _scorer(self) -> tuple[Floats, ...]:
+        # Copies, since weights from Ray's object store are read-only and would compile a second time.
+        names = ("action_in", "state_in", "kind_in", "hidden", "hidden_bias")
+        heads = self.arrays["policy.head"][:, None] + self.arrays["policy.kind_head"]
+        return (*(np.array(self.arrays[f"policy.{name}"], order="C") for name in names), heads)

@@ -1,0 +1,141 @@
+"""The `tk` command. Each subcommand imports what it needs, so that `tk --help` is quick."""
+
+import itertools
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Train, measure and compare bots for hex wargames.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+
+
+@app.command()
+def scenarios() -> None:
+    """List the shipped scenarios."""
+    import tkenv
+    from tkapp import display
+
+    display.show_scenarios([tkenv.scenario_info(name) for name in tkenv.scenarios()])
+
+
+@app.command()
+def check(path: Annotated[str, typer.Argument(metavar="PATH", help="A scenario file, or a name.")]) -> None:
+    """Check a scenario file, and say what is wrong with it."""
+    import tkenv
+    from tkapp import display
+
+    display.show_scenarios([tkenv.scenario_info(path)])
+    display.say(f"{path} is valid.")
+
+
+@app.command()
+def train(
+    source: Annotated[str, typer.Argument(metavar="SCENARIO_OR_CONFIG", help="A scenario, or a TOML config.")],
+    minutes: Annotated[float | None, typer.Option(help="Budget in time (3 if no budget is given).")] = None,
+    decisions: Annotated[int | None, typer.Option(help="Budget in decisions played.")] = None,
+    out: Annotated[Path | None, typer.Option(help="The run's folder (a new one under runs/ by default).")] = None,
+    faction: Annotated[str | None, typer.Option(help="Train only this faction, against fixed opponents.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Seed of the weights and the games.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue the run in --out, or the latest.")] = False,
+    workers: Annotated[int | None, typer.Option(help="Ray workers (one per CPU by default); 0 needs no Ray.")] = None,
+    ray_address: Annotated[str | None, typer.Option(help="Join this Ray cluster: HOST:PORT or auto.")] = None,
+    device: Annotated[str | None, typer.Option(help="The learner's PyTorch device.")] = None,
+) -> None:
+    """Train a bot by PPO self-play, and report its results against the baselines."""
+    from tkapp import display
+    from tkapp.watcher import TrainingDisplay
+    from tktraining import trainer
+
+    flags = {
+        "minutes": minutes,
+        "decisions": decisions,
+        "faction": faction,
+        "seed": seed,
+        "workers": workers,
+        "ray_address": ray_address,
+        "device": device,
+    }
+    with TrainingDisplay() as watcher:
+        summary = trainer.train(source, out, resume, watcher, **{k: v for k, v in flags.items() if v is not None})
+    display.show_run(summary, source)
+    if summary.interrupted:
+        raise typer.Exit(INTERRUPTED)
+
+
+@app.command()
+def arena(
+    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A name or a file.")],
+    agents: Annotated[
+        list[str], typer.Argument(metavar="AGENT AGENT...", help="Names, run folders, checkpoints or bot.py:Class.")
+    ],
+    games: Annotated[int, typer.Option(help="Games per match, half in each seat.")] = 100,
+    seed: Annotated[int, typer.Option(help="Selects the games' seeds.")] = 0,
+    out: Annotated[Path | None, typer.Option(help="A folder in which to store every result.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play agents against each other, on paired seeds in both seats."""
+    from tkapp import display
+    from tkenv.files import write_atomically
+    from tktraining.arena import play
+
+    if out is not None:
+        out.mkdir(parents=True, exist_ok=True)
+    with display.counting("Games") as advance:
+        tournament = play(scenario, agents, games, seed, advance)
+    if as_json:
+        print(tournament.to_json())
+    else:
+        display.show_tournament(tournament)
+    if out is not None:
+        names = itertools.chain(["arena.json"], (f"arena-{number}.json" for number in itertools.count(2)))
+        path = next(out / name for name in names if not (out / name).exists())
+        write_atomically(path, tournament.to_json().encode() + b"\n")
+        display.say(f"Wrote {path}.", error=True)
+
+
+@app.command()
+def bench(
+    as_json: Json = False,
+    scenario: Annotated[str | None, typer.Option(help="By default, the one with the most units.")] = None,
+    seconds: Annotated[float, typer.Option(help="Length of each measurement.")] = 1.0,
+    repeats: Annotated[int, typer.Option(help="Measurements of each kind.")] = 5,
+) -> None:
+    """Measure the engine on one core, beside OpenSpiel's chess if that is installed."""
+    from tkapp import display
+    from tktraining.bench import measure
+
+    with display.counting("Repeats") as advance:
+        report = measure(scenario, seconds, repeats, advance)
+    if as_json:
+        print(json.dumps(report, indent=2))
+    else:
+        display.show_bench(report)
+
+
+def main() -> None:
+    """Run the command line. Bad input exits with status 2 and a message."""
+    # Our matrices are small, so extra threads would only spin on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="tk")
+    except Exception as problem:
+        from tkenv.errors import TkError
+
+        if isinstance(problem, OSError) and problem.filename is not None:
+            print(f"error: cannot use {problem.filename}: {problem.strerror}", file=sys.stderr)
+        elif isinstance(problem, TkError):
+            print(f"error: {problem}", file=sys.stderr)
+        else:
+            raise
+        sys.exit(2)

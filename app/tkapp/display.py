@@ -1,0 +1,114 @@
+"""Tables and progress bars. Results go to standard output, progress to standard error."""
+
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.table import Table
+
+if TYPE_CHECKING:
+    from tktraining.arena import Tournament
+    from tktraining.trainer import Summary
+
+RATE = "Won (95% interval)"
+NUMERIC = {"Games", "Margin", "Turns", "Units", "Legal actions", "With observations", "Mean paired score", RATE}
+
+
+def console(error: bool = False) -> Console:
+    """A console that prints text as it is given, since names and paths come from users."""
+    made = Console(stderr=error, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = 160
+    return made
+
+
+def say(text: str, error: bool = False) -> None:
+    """Print one line, unbroken."""
+    console(error).print(text, soft_wrap=True)
+
+
+def show_table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for header in headers:
+        table.add_column(header, justify="right" if header in NUMERIC else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    console().print(table)
+
+
+@contextmanager
+def counting(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar, on a terminal, that is told how many of how many are done."""
+    errors = console(error=True)
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def show_scenarios(infos: Sequence[Any]) -> None:
+    """One row per `tkenv.scenario_info`."""
+    show_table(
+        ("Name", "Title", "Factions", "Dates", "Turns", "Units"),
+        [
+            (i.name, i.title, ", ".join(i.factions), f"{i.first_turn} to {i.last_turn}", i.turns, i.ground_units)
+            for i in infos
+        ],
+    )
+
+
+def show_run(summary: "Summary", source: str) -> None:
+    """How a training run ended, and what to do with it."""
+    progress, folder = summary.progress, shlex.quote(str(summary.folder))
+    say(
+        f"{'Stopped after' if summary.interrupted else 'Trained on'} {progress.decisions:,} decisions "
+        f"({progress.games:,} games) in {progress.seconds / 60:.1f} minutes. The bot is in {summary.folder}."
+    )
+    if summary.interrupted:
+        say(f"Continue with: tk train {shlex.quote(source)} --out {folder} --resume")
+    elif summary.evaluations:
+        show_table(
+            ("Scenario", "Bot plays", "Against", "Games", RATE, "Margin"),
+            [
+                (each.scenario, each.seat, each.opponent, each.result.games, each.result, f"{each.mean_margin:+.1f}")
+                for each in summary.evaluations
+            ],
+        )
+        last = summary.evaluations[-1]
+        say(f"Measure it with: tk arena {shlex.quote(last.scenario)} {folder} {shlex.quote(last.opponent)} --games 400")
+
+
+def show_tournament(tournament: "Tournament") -> None:
+    """Each seat's result and the paired score, for every match."""
+    rows: list[tuple[object, ...]] = []
+    for match in tournament.matches:
+        names = (match.agent, match.opponent)
+        for seat in match.seats:
+            rows.append((*names, "+".join(seat.factions), seat.result.games, seat.result, f"{seat.mean_margin:+.1f}"))
+        if match.paired is not None:
+            rows.append((*names, "paired", match.paired.games, match.paired, ""))
+    say(f"{tournament.scenario}, seed {tournament.seed}; a draw counts half.")
+    show_table(("Agent", "Against", "Seat", "Games", RATE, "Margin"), rows)
+    if len(standings := tournament.standings()) > 2:
+        show_table(("Agent", "Mean paired score"), [(agent, f"{share:.1%}") for agent, share in standings.items()])
+
+
+def show_bench(report: Mapping[str, Any]) -> None:
+    """The medians of `tktraining.bench.measure`, with their ranges."""
+    labels = {"tkenv": f"tkenv, {report['scenario']}", "openspiel_chess": "OpenSpiel, chess"}
+    rows = [
+        [labels[name]]
+        + [f"{m['median']:,.0f} ({min(m['repeats']):,.0f}-{max(m['repeats']):,.0f})" for m in modes.values()]
+        for name, modes in report["decisions_per_second"].items()
+    ]
+    if report["ratios"]:
+        rows.append(["Ratio", *(f"{ratio:.2f}" for ratio in report["ratios"].values())])
+    say("Random decisions per second on one core: median (range).")
+    show_table(("Engine", "Legal actions", "With observations"), rows)
+    if not report["ratios"]:
+        say("Install open_spiel to compare with its chess.")

@@ -1,0 +1,111 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tkenv
+from tkapp.cli import main
+
+
+@pytest.fixture
+def tk(monkeypatch, capsys, tmp_path):
+    """Run the command in an empty folder, and give its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tk", *arguments])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, tkapp.cli; print(sorted({'torch', 'ray', 'numba'} & sys.modules.keys()))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_scenarios_lists_them_all_and_check_accepts_them(tk):
+    status, output, _ = tk("scenarios")
+    assert status == 0
+    for name in tkenv.scenarios():
+        assert name in output
+        assert f"{name} is valid" in tk("check", name)[1]
+
+
+def test_a_run_is_trained_reported_resumed_and_played(tk):
+    Path("quick.toml").write_text(
+        'scenario = "case-white"\n[rollout]\ndecisions = 512\ngames = 4\n[evaluation]\nfinal_games = 2\n'
+    )
+    folder = "[bold]run"  # not markup
+    status, output, errors = tk("train", "quick.toml", "--decisions", "1024", "--workers", "0", "--out", folder)
+    assert status == 0
+    assert "Trained on 1,024 decisions" in output
+    assert folder in output
+    rows = [line.split()[1:4] for line in output.splitlines() if line.split()[:1] == ["case-white"]]
+    factions = tkenv.scenario_info("case-white").factions
+    seats = (factions[0], "+".join(factions[1:]))
+    assert rows == [[seat, name, "2"] for seat in seats for name in ("random", "greedy", "scripted")]
+    assert "512 decisions" in errors
+    assert "\x1b" not in output + errors
+    assert "1,536 decisions" in tk("train", "quick.toml", "--decisions", "1536", "--out", folder, "--resume")[1]
+
+    status, output, _ = tk("arena", "case-white", folder, "random", "greedy", "--games", "2")
+    assert (status, output.count(" paired  "), output.count("Mean paired score")) == (0, 3, 1)
+
+
+def test_arena_prints_and_stores_the_same_json_and_overwrites_nothing(tk):
+    command = ("arena", "case-white", "random", "greedy", "--games", "4", "--seed", "2", "--json", "--out", "results")
+    first, second = (json.loads(tk(*command)[1]) for _ in range(2))
+    assert first == second == json.loads(Path("results/arena.json").read_text())
+    assert first["matches"][0]["seeds"] == [2_000_000, 2_000_001]
+    assert sorted(path.name for path in Path("results").iterdir()) == ["arena-2.json", "arena.json"]
+
+
+def test_bench_reports_medians_and_their_ratios(tk):
+    pytest.importorskip("pyspiel")
+    report = json.loads(tk("bench", "--json", "--scenario", "case-white", "--seconds", "0.01", "--repeats", "3")[1])
+    for mode in ("plain", "observed"):
+        ours, chess = (report["decisions_per_second"][name][mode]["repeats"] for name in ("tkenv", "openspiel_chess"))
+        assert report["ratios"][mode] == sorted(ours)[1] / sorted(chess)[1]
+
+
+def test_bench_works_without_openspiel(tk, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    status, output, _ = tk("bench", "--scenario", "case-white", "--seconds", "0.01", "--repeats", "1")
+    assert status == 0
+    assert "Install open_spiel" in output
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("train barbarosa", "barbarosa"),
+        ("train missing.toml", "missing.toml"),
+        ("train misspelt.toml", "minuts: unknown key"),
+        ("train case-white --minutes -1", "minutes"),
+        ("train case-white --minutes nan", "minutes"),
+        ("train case-white --minutes 1 --decisions 5", "not both"),
+        ("train case-white --faction martian", "martian"),
+        ("train case-white --workers -1", "workers"),
+        ("train case-white --resume", "no run"),
+        ("train case-white --out misspelt.toml", "not an empty folder"),
+        ("train case-white --ray-address nonsense", "HOST:PORT"),
+        ("arena case-white random", "two agents"),
+        ("arena case-white random scriptd", "scriptd"),
+        ("arena case-white random random --games 0", "games"),
+        ("arena case-white random random --out misspelt.toml", "misspelt.toml"),
+        ("arena nowhere random random", "nowhere"),
+        ("check misspelt.toml", "minuts"),
+        ("bench --repeats 0", "repeats"),
+    ],
+)
+def test_bad_input_exits_with_status_2_and_names_the_cause(tk, command, cause):
+    Path("misspelt.toml").write_text('scenarios = ["case-white"]\nminuts = 1\n')
+    status, output, errors = tk(*command.split())
+    assert (status, output) == (2, "")
+    assert cause in errors
+    assert not Path("runs").exists()

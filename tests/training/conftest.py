@@ -1,0 +1,22 @@
+from types import SimpleNamespace
+
+import pytest
+
+import tkagents
+import tkenv
+from tkagents import neural
+from training.toy import FACTIONS, Best, First, ToyGames
+
+
+@pytest.fixture
+def toy(monkeypatch, tmp_path):
+    """Put the toy in the engine's place, with the agents `best` and `first`, and work in an empty folder."""
+
+    def load(name, seed=0):
+        return {"best": Best, "first": First}.get(name, lambda: neural.load(name, seed))()
+
+    monkeypatch.setattr(tkenv, "VectorGame", ToyGames, raising=False)
+    monkeypatch.setattr(tkenv, "scenario_info", lambda name: SimpleNamespace(factions=FACTIONS), raising=False)
+    monkeypatch.setattr(tkenv, "warm_up", lambda features: None, raising=False)
+    monkeypatch.setattr(tkagents, "load", load, raising=False)
+    monkeypatch.chdir(tmp_path)

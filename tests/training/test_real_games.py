@@ -1,0 +1,101 @@
+"""The trainer and the arena on the real engine, in its smallest scenario."""
+
+import numpy as np
+import pytest
+
+import tkagents
+import tkenv
+from tkagents.checkpoint import Checkpoint
+from tkagents.network import Layout, Network
+from tkagents.neural import NeuralAgent
+from tktraining import arena, seeds
+from tktraining.cluster import ClusterError, cpu_count, local_ray
+from tktraining.config import make_config
+from tktraining.rollout import Collector
+from tktraining.trainer import Watcher, train
+from tktraining.workers import Worker, named_files, start_workers
+
+SMALL = {
+    "decisions": 2048,
+    "rollout": {"decisions": 1024, "games": 8},
+    "evaluation": {"final_games": 3, "final_opponents": ["random"]},
+}
+
+
+@pytest.fixture(scope="module")
+def scenario():
+    return min(tkenv.scenarios(), key=lambda name: tkenv.scenario_info(name).ground_units)
+
+
+def test_one_run_trains_every_faction_of_every_scenario(tmp_path):
+    names = list(tkenv.scenarios())
+    settings = {"scenarios": names, "workers": 0, "evaluation": {"final_opponents": []}, "decisions": 12_000}
+    train(names[0], tmp_path, **settings, rollout={"decisions": 6000, "games": 6, "cohorts": 1})
+    network = Checkpoint.load(tmp_path).network
+    assert set(network.layout.factions) == {each for name in names for each in tkenv.scenario_info(name).factions}
+    assert network.untrained == ()
+
+
+def test_a_neural_agent_plays_the_same_games_through_views_as_in_batches(scenario):
+    games = tkenv.VectorGame(scenario, num_games=1, seed=0)
+    fresh = Network.fresh(Layout.of(games, tuple(games.factions)), 32, 8, seed=0)
+    agent = NeuralAgent(Network(fresh.layout, fresh.arrays))
+
+    class ByView:
+        def act(self, view):
+            return agent.act(view)
+
+    batched, viewed = (arena.play(scenario, [each, each], games=3).matches[0] for each in (agent, ByView()))
+    assert batched.seats == viewed.seats
+
+
+def test_training_never_meets_a_seed_of_the_arena_or_of_evaluation(scenario):
+    factions = tuple(tkenv.scenario_info(scenario).factions)
+    collector = Collector(make_config({"scenarios": [scenario]}), 0, 8, factions, np.random.default_rng(0))
+    network, met = Network.fresh(Layout.of(collector.games, factions), 32, 8, seed=0), set()
+    while len(met) < 40:
+        collector.collect(network, 20, 0)
+        met.update(collector.games.seeds.tolist())
+    periodic, final = (seeds.evaluation_seeds(seeds.BLOCK, final) for final in (False, True))
+    assert seeds.arena_seeds(seeds.ARENA_SEEDS - 1, seeds.BLOCK)[-1] < periodic[0]
+    assert periodic[-1] < final[0] < final[-1] < min(met)
+
+
+def test_a_worker_without_our_disk_plays_the_opponent_that_it_was_sent(scenario, tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text("class Last:\n    def act(self, view):\n        return view.legal_actions()[-1]\n")
+    factions = tuple(tkenv.scenario_info(scenario).factions)
+    config = make_config({"scenarios": [scenario], "faction": factions[0], "opponents": [f"{bot}:Last"]}, SMALL)
+    files = named_files(config)
+    bot.unlink()
+    worker = Worker(0, 1)
+    worker.prepare(config, factions, 0, files)
+    assert type(worker.collectors[0].opponents[0].agent).__name__ == "Last"
+
+
+def test_more_workers_than_cpus_are_cut_down_with_a_message(scenario, tmp_path, monkeypatch):
+    import ray
+
+    monkeypatch.setattr("tktraining.workers.cpu_count", lambda: min(2, cpu_count()))
+    notices, watcher = [], Watcher()
+    watcher.notice = notices.append
+    summary = train(scenario, tmp_path, watcher=watcher, workers=500, **SMALL)
+    assert "500 workers were asked for" in notices[0]
+    assert summary.progress.decisions == 2048
+    assert [each.result.games for each in summary.evaluations] == [3, 3]
+    assert not ray.is_initialized()
+    assert tkagents.load(str(tmp_path)).network.untrained == ()
+
+
+def test_a_worker_lost_from_a_joined_cluster_is_an_error_and_the_cluster_lives_on(scenario):
+    import ray
+
+    config = make_config({"scenarios": [scenario], "ray_address": "auto"})
+    with local_ray(1):
+        with start_workers(config, print) as workers:
+            assert workers.wait(workers.start("evaluate", None, [])) == [[]]
+            workers.stop()
+            with pytest.raises(ClusterError, match="worker failed"):
+                for _ in range(1000):  # the kill takes effect shortly
+                    workers.wait(workers.start("evaluate", None, []))
+        assert ray.is_initialized()

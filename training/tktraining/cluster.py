@@ -1,0 +1,84 @@
+"""Starting and joining Ray. Everything in the project, tests included, starts Ray here."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from unittest import mock
+
+from tkenv.errors import TkError
+
+OBJECT_STORE_BYTES_PER_CPU = 256 << 20
+
+
+class ClusterError(TkError):
+    """Ray cannot be reached, or one of its workers failed."""
+
+
+def cpu_count() -> int:
+    """The CPUs that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def local_ray(cpus: int) -> Iterator[None]:
+    """Run a private Ray that talks to nothing but loopback, and stop it afterwards."""
+    with mock.patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0"):
+        import ray
+        from ray._private import node, ray_constants
+
+        if ray.is_initialized():
+            raise ClusterError("Ray is already running in this process; pass ray_address='auto' to train on it")
+        with (
+            # Ray reads the variable once, and the caller may have imported it before.
+            mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+            # The API server asks the cloud metadata addresses who hosts it, even with usage statistics off.
+            mock.patch.object(node.Node, "start_api_server", lambda *_, **__: None),
+        ):
+            try:
+                ray.init(
+                    address="local",  # whatever RAY_ADDRESS says
+                    num_cpus=cpus,
+                    num_gpus=0,
+                    resources={"TPU": 0},  # describing a TPU is another metadata request
+                    include_dashboard=False,
+                    object_store_memory=cpus * OBJECT_STORE_BYTES_PER_CPU,
+                    logging_level=logging.ERROR,
+                    log_to_driver=False,
+                )
+                yield
+            finally:
+                ray.shutdown()
+
+
+@contextmanager
+def joined_ray(address: str) -> Iterator[int]:
+    """Join a running cluster, give the number of its free CPUs, and leave it running afterwards."""
+    import ray
+
+    ours = not ray.is_initialized()
+    try:
+        if ours:
+            _check_reachable(address)
+            try:
+                ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
+            except Exception as problem:  # Ray has no common base for refused, unauthorised and mismatched
+                raise ClusterError(f"cannot join the Ray cluster at {address}: {problem}") from None
+        yield int(ray.available_resources().get("CPU", 0))
+    finally:
+        if ours:
+            ray.shutdown()
+
+
+def _check_reachable(address: str) -> None:
+    """Fail at once where Ray would retry for minutes, or start a cluster of its own."""
+    if address == "auto":
+        return
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    if not host or not port.isdecimal() or int(port) > 65535:
+        raise ClusterError(f"a Ray address is HOST:PORT or 'auto', not {address!r}")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+    except (OSError, UnicodeError) as problem:
+        raise ClusterError(f"cannot reach a Ray cluster at {address}: {problem}") from None

@@ -1,0 +1,181 @@
+"""Every setting of a training run. A TOML config holds the same names, with one table per section."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from tkagents.kernels import TILE_COLUMNS
+from tkenv.errors import TkError
+from tkenv.files import Spec, read_toml, validate
+
+DEFAULT_MINUTES = 3.0
+
+Count = Annotated[int, Field(ge=1, strict=True)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Portion = Annotated[float, Field(gt=0, le=1)]
+Positive = Annotated[float, Field(gt=0)]
+Weight = Annotated[float, Field(ge=0)]
+
+
+class ConfigError(TkError, ValueError):
+    """The settings of a run or a match are invalid."""
+
+
+class NetworkConfig(Spec):
+    """Sizes of a new network; one that is loaded keeps its own."""
+
+    width: int = Field(
+        default=64, ge=TILE_COLUMNS, le=1024, multiple_of=TILE_COLUMNS, description="Units per scorer layer"
+    )
+    value_width: int = Field(default=64, ge=1, le=4096, description="Units per layer of the value function")
+
+
+class RolloutConfig(Spec):
+    """How experience is collected."""
+
+    decisions: Count = Field(default=32768, le=1 << 24, description="Decisions played per update, over all workers")
+    games: Count = Field(default=64, le=1 << 14, description="Games in play at once, over all workers and scenarios")
+    cohorts: Count = Field(
+        default=2, le=256, description="Groups of games, at least one per worker, with staggered starts"
+    )
+    max_actions: int = Field(default=12, ge=2, description="Rows stored per decision; longer lists are sampled")
+    keep: Portion = Field(
+        default=0.5, description="Share of each faction's decisions, by size of advantage, that train it"
+    )
+    value_keep: Portion = Field(
+        default=0.25, description="Share of positions, at random, that train the value function"
+    )
+
+
+class RewardConfig(Spec):
+    """The reward is the change in a potential, plus the result; both are from the first faction's side."""
+
+    score: Weight = Field(default=0.1, description="Potential of one victory point")
+    steps: Weight = Field(default=0.03, description="Potential of one ground step more than the other side")
+    result: Weight = Field(default=0.5, description="Reward for a win, and penalty for a loss")
+    final_shaping: Weight = Field(default=1.0, description="Multiplier of the potential at the end of the budget")
+    discount: Portion = Field(default=1.0, description="Discount per faction turn")
+    lambda_within_turn: Share = Field(default=1.0, description="GAE's lambda between decisions of one faction turn")
+    lambda_across_turns: Share = Field(default=0.7, description="GAE's lambda from one faction turn to the next")
+
+
+class PPOConfig(Spec):
+    """The update. Settings with a `final_` twin move to it in a straight line over the budget."""
+
+    learning_rate: Positive = Field(default=3e-3, le=1, description="Adam's step size at the start")
+    final_learning_rate: Weight = Field(default=3e-4, le=1, description="Adam's step size at the end")
+    entropy: Weight = Field(default=0.01, description="Weight of the entropy bonus at the start")
+    final_entropy: Weight = Field(default=0.001, description="Weight of the entropy bonus at the end")
+    clip: Positive = Field(default=0.2, description="How far from 1 a probability ratio may go and still be rewarded")
+    epochs: Count = Field(default=1, description="Passes over each rollout")
+    minibatch: Count = Field(default=1024, description="Kept decisions per gradient step")
+    max_grad_norm: Positive = Field(default=1.0, description="Gradient clipping, for policies and value apart")
+    average: float = Field(
+        default=0.9, ge=0, lt=1, description="Decay per update of the averaged weights that play; 0 is off"
+    )
+
+
+class EvaluationConfig(Spec):
+    """Games against fixed agents, which never influence training."""
+
+    times: int = Field(default=8, ge=0, description="Small evaluations spread over the budget")
+    min_seconds: Weight = Field(default=30.0, description="Least time between two of them")
+    opponents: tuple[str, ...] = Field(default=("scripted",), description="Their opponents")
+    games: Count = Field(default=16, le=10**6, description="Their games per scenario, seat and opponent")
+    final_opponents: tuple[str, ...] = Field(
+        default=("random", "greedy", "scripted"), description="Opponents at the end"
+    )
+    final_games: Count = Field(default=50, le=10**6, description="Games per scenario, seat and opponent at the end")
+
+
+class TrainConfig(Spec):
+    """A training run."""
+
+    scenarios: tuple[str, ...] = Field(min_length=1, description="Names or files; the games are shared out evenly")
+    minutes: Positive | None = Field(
+        default=None, description=f"Budget in time; {DEFAULT_MINUTES:g} if there is no other"
+    )
+    decisions: Count | None = Field(default=None, description="Budget in decisions played")
+    seed: int = Field(
+        default=0, ge=0, lt=1 << 63, strict=True, description="Seed of the weights, the games and the sampling"
+    )
+    faction: str | None = Field(default=None, description="Train this faction alone, against `opponents`")
+    opponents: tuple[str, ...] = Field(
+        default=("scripted",), min_length=1, description="Fixed agents, shared over the games"
+    )
+    start_from: str | None = Field(
+        default=None, description="A checkpoint or run folder to take the first weights from"
+    )
+    workers: int | None = Field(
+        default=None, ge=0, description="Ray workers: by default one per CPU, up to 8; 0 needs no Ray"
+    )
+    ray_address: str | None = Field(default=None, description="Join this cluster instead of starting a private one")
+    worker_timeout: Positive = Field(default=900.0, description="Seconds to wait for a worker before giving up")
+    device: str = Field(default="cpu", description="The learner's PyTorch device")
+    learner_threads: Count = Field(default=1, le=1024, description="The learner's PyTorch threads")
+    checkpoint_seconds: Weight = Field(default=30.0, description="Time between checkpoints")
+    network: NetworkConfig = NetworkConfig()
+    rollout: RolloutConfig = RolloutConfig()
+    reward: RewardConfig = RewardConfig()
+    ppo: PPOConfig = PPOConfig()
+    evaluation: EvaluationConfig = EvaluationConfig()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.minutes is not None and self.decisions is not None:
+            raise ValueError("give the budget in minutes or in decisions, not both")
+        if self.ray_address is not None and self.workers == 0:
+            raise ValueError("a Ray address needs at least one worker")
+        if self.rollout.decisions < self.rollout.games:
+            raise ValueError("rollout.decisions must be at least rollout.games")
+        return self
+
+    def spent(self, seconds: float, decisions: int) -> float:
+        """The share of the budget used, from 0 to 1."""
+        if self.decisions is not None:
+            return min(1.0, decisions / self.decisions)
+        return min(1.0, seconds / (60 * (self.minutes or DEFAULT_MINUTES)))
+
+
+def anneal(first: float, final: float, spent: float) -> float:
+    """The value of an annealed setting."""
+    return first + (final - first) * spent
+
+
+def read_settings(scenario_or_config: str) -> dict[str, Any]:
+    """The settings that a command's first argument stands for. Paths in a config are relative to it."""
+    path = Path(scenario_or_config)
+    if path.suffix != ".toml":
+        return {"scenarios": [scenario_or_config]}
+    settings = read_toml(path, ConfigError)
+    if "format" in settings or not settings.keys() & TrainConfig.model_fields.keys() - {"seed"}:
+        return {"scenarios": [scenario_or_config]}
+
+    def located(value: Any) -> Any:
+        if isinstance(value, list):
+            return [located(each) for each in value]
+        if isinstance(value, str) and ("." in value or "/" in value):
+            return str(path.parent / value)
+        return value
+
+    if "scenario" in settings and "scenarios" not in settings:
+        settings["scenarios"] = [settings.pop("scenario")]
+    for table in (settings, settings.get("evaluation")):
+        if isinstance(table, dict):
+            paths = table.keys() & {"scenarios", "opponents", "final_opponents", "start_from"}
+            table.update({key: located(table[key]) for key in paths})
+    return settings
+
+
+def make_config(*layers: Mapping[str, Any], origin: str = "training settings") -> TrainConfig:
+    """Validate settings, each layer overriding those before it. A budget replaces one of either kind."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        if layer.keys() & {"minutes", "decisions"}:
+            merged |= {"minutes": None, "decisions": None}
+        for key, value in layer.items():
+            both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+            merged[key] = merged[key] | value if both_tables else value
+    return validate(TrainConfig, merged, origin, ConfigError)

@@ -1,0 +1,97 @@
+"""Agents seated at a `VectorGame`, and whole games between them."""
+
+import copy
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import tkenv
+from tkagents.kernels import Ints
+from tkenv.errors import AgentError
+
+GAMES_AT_ONCE = 64
+
+
+def is_batched(agent: object) -> bool:
+    """Whether `act_batch` plays as `act` does. One inherited from above an overriding `act` does not."""
+    for kind in type(agent).__mro__:
+        if "act_batch" in vars(kind) or "act" in vars(kind):
+            return vars(kind).get("act_batch") is not None
+    return False
+
+
+class Player:
+    """One agent acting in any slots of one `VectorGame`.
+
+    An agent without `act_batch` may remember things, so each slot and faction gets its own copy, reset for each game.
+    """
+
+    def __init__(self, agent: Any, games: "tkenv.VectorGame") -> None:
+        self.agent, self.games = agent, games
+        self.batched = is_batched(agent)
+        self._seats: dict[tuple[int, str], Any] = {}
+        self._playing: dict[tuple[int, str], int] = {}  # the seed of the game that each seat was last reset for
+
+    def act(self, which: Ints) -> Ints:
+        """The agent's action in each of these slots."""
+        if self.batched:
+            return np.asarray(self.agent.act_batch(self.games, which))
+        return np.array([self._act(int(slot)) for slot in which])
+
+    def _act(self, slot: int) -> int:
+        faction = self.games.factions[self.games.to_move[slot]]
+        seat, seed = (slot, faction), int(self.games.seeds[slot])
+        if seat not in self._seats:
+            self._seats[seat] = copy.deepcopy(self.agent) if self._seats else self.agent
+        agent = self._seats[seat]
+        if self._playing.get(seat) != seed and hasattr(agent, "reset"):
+            # Not the game's own seed, from which an agent could work out the dice.
+            agent.reset(faction, int(np.random.SeedSequence([seed, *faction.encode()]).generate_state(1)[0]))
+        self._playing[seat] = seed
+        action = agent.act(self.games.view(slot))
+        try:
+            return operator.index(action)
+        except TypeError:
+            raise AgentError(f"{type(agent).__name__}.act returned {action!r}, which is not an action") from None
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Finished games, in the order of their seeds."""
+
+    points: NDArray[np.float64]  # [game, faction]: 1 for a win, 0.5 for a draw, 0 for a loss
+    scores: NDArray[np.float64]  # the first faction's final margin
+
+
+def play_games(
+    scenario: str, agents: Sequence[Any], seeds: Sequence[int], on_game: Callable[[], None] = lambda: None
+) -> Outcomes:
+    """Play one game per seed, with one agent for each faction."""
+    outcomes = Outcomes(np.zeros((len(seeds), len(agents))), np.zeros(len(seeds)))
+    distinct = list({id(agent): agent for agent in agents}.values())
+    owners = np.array([[id(each) for each in distinct].index(id(agent)) for agent in agents])
+    at_once = GAMES_AT_ONCE if all(map(is_batched, agents)) else 1
+    for first in range(0, len(seeds), at_once):
+        chunk = list(seeds[first : first + at_once])
+        games = tkenv.VectorGame(scenario, num_games=len(chunk), seeds=chunk)
+        players = [Player(agent, games) for agent in distinct]
+        running, chosen = np.ones(len(chunk), np.bool_), np.zeros(len(chunk), np.int64)
+        while running.any():
+            owner = owners[games.to_move]
+            for index, player in enumerate(players):
+                if len(which := np.flatnonzero(running & (owner == index))):
+                    chosen[which] = player.act(which)
+            if len(idle := np.flatnonzero(~running)):  # restarted slots must move too, but count for nothing
+                batch = games.observe(features=False, which=idle)
+                chosen[idle] = batch.actions[batch.offsets[:-1]]
+            result = games.step(chosen)
+            for slot in np.flatnonzero(running & (result.terminated | result.truncated)):
+                running[slot] = False
+                outcomes.points[first + slot] = (np.sign(result.rewards[slot]) + 1) / 2
+                outcomes.scores[first + slot] = result.final_score[slot]
+                on_game()
+    return outcomes

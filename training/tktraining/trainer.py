@@ -1,0 +1,256 @@
+"""A training run: the workers play the next rollout while the learner updates on the last."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+import tkagents
+import tkenv
+from tkagents.checkpoint import POLICY_FILE, Checkpoint
+from tkagents.network import Layout, Network
+from tkenv.errors import TkError
+from tkenv.files import unknown
+from tktraining import runs
+from tktraining.config import ConfigError, TrainConfig, make_config, read_settings
+from tktraining.evaluation import Evaluation, Seating, evaluate, seatings
+from tktraining.ppo import Learner, find_device
+from tktraining.samples import Rollout
+from tktraining.workers import Workers, named_files, start_workers
+
+
+@dataclass
+class Progress:
+    """How far a run has come, over all its sittings."""
+
+    decisions: int = 0
+    games: int = 0
+    seconds: float = 0.0
+
+
+class Watcher:
+    """Told what a run is doing. This one shows nothing."""
+
+    def notice(self, text: str) -> None:
+        """A stage has begun, or a setting was adjusted."""
+
+    def updated(self, progress: Progress, spent: float) -> None:
+        """An update is done, with `spent` of the budget used."""
+
+    def evaluated(self, evaluations: Sequence[Evaluation]) -> None:
+        """A periodic evaluation is done."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """How a run ended. One that was interrupted has no evaluations."""
+
+    folder: Path
+    progress: Progress
+    evaluations: list[Evaluation]
+    interrupted: bool
+
+
+def train(
+    scenario_or_config: str | Path,
+    out: str | Path | None = None,
+    resume: bool = False,
+    watcher: Watcher | None = None,
+    **overrides: Any,
+) -> Summary:
+    """Train, as `tk train` does. `overrides` are settings of `TrainConfig`, with a dict for each section."""
+    source, watcher = str(scenario_or_config), watcher or Watcher()
+    name, folder = Path(source).stem, None if out is None else Path(out)
+    settings = read_settings(source)
+    layers, saved = [settings], None
+    if resume:
+        folder, saved = runs.saved_run(folder, name)
+        # The run's own flags still outrank its config file, except where the file has been edited since.
+        edited = {key: value for key, value in settings.items() if saved.notes["source"].get(key) != value}
+        layers = [saved.notes["config"] | {"ray_address": settings.get("ray_address")}, edited]
+    elif folder is not None:
+        runs.check_unused(folder)
+    config = make_config(*layers, overrides, origin=source)
+    find_device(config.device)
+    torch.set_num_threads(config.learner_threads)
+    run = Run(config, settings, saved, watcher)
+
+    with start_workers(config, watcher.notice) as workers:
+        factions, updates = run.learner.layout.factions, run.learner.updates
+        workers.wait(workers.start("prepare", config, factions, updates, named_files(config)))
+        if saved is None or folder is None:
+            folder = runs.new_folder(folder, name)
+        where = f"{workers.count} Ray worker{'s' * (workers.count > 1)}" if workers.count else "one process"
+        watcher.notice(f"{'Resuming' if resume else 'Training into'} {folder} on {where}.")
+        runs.write_json(folder / "config.json", config.model_dump())
+        if not run.learn(workers, folder):
+            return Summary(folder, run.progress, [], interrupted=True)
+        watcher.notice("Playing the final evaluation.")
+        evaluations = evaluate(workers, run.learner.player(), config, run.seats, final=True)
+    record = {"rules_version": run.rules_version, **asdict(run.progress), "results": list(map(asdict, evaluations))}
+    runs.write_json(folder / "evaluation.json", record)
+    return Summary(folder, run.progress, evaluations, interrupted=False)
+
+
+class Run:
+    """The learner's side of a run."""
+
+    def __init__(self, config: TrainConfig, source: dict[str, Any], saved: Checkpoint | None, watcher: Watcher) -> None:
+        """Check everything that the config names, and build the learner. `source` is the config file, as read."""
+        self.config, self.source, self.watcher = config, source, watcher
+        self.progress = Progress(**saved.notes["progress"]) if saved else Progress()
+        if saved:
+            _check_resumable(config, saved, self.progress)
+        for scenario in config.scenarios:
+            tkenv.scenario_info(scenario)
+        opponents = (*config.evaluation.opponents, *config.evaluation.final_opponents)
+        for opponent in dict.fromkeys(opponents + (config.opponents if config.faction else ())):
+            tkagents.load(opponent)
+        start = saved or (Checkpoint.load(config.start_from) if config.start_from else None)
+
+        tkenv.warm_up(features=True)
+        self.seats: list[Seating] = []
+        layouts = []
+        for scenario in config.scenarios:
+            games = tkenv.VectorGame(scenario, num_games=1, seed=0)
+            layouts.append(Layout.of(games, ()))
+            self.seats += seatings(config, scenario, tuple(games.factions), [int(side) for side in games.sides])
+        self.rules_version = games.rules_version
+        if len(set(layouts)) > 1:
+            raise ConfigError("the scenarios of one run must belong to one game")
+        played = [faction for scenario in config.scenarios for faction in tkenv.scenario_info(scenario).factions]
+        if config.faction is not None and config.faction not in played:
+            raise ConfigError(unknown("faction", config.faction, dict.fromkeys(played)))
+        factions = tuple(dict.fromkeys([*(start.network.layout.factions if start else ()), *played]))
+
+        network = _first_network(config, Layout.of(games, factions), start.network if start else None)
+        self.learner = Learner(network, config.ppo, config.device, config.seed)
+        if saved:
+            self.learner.restore(saved)
+
+    def learn(self, workers: Workers, folder: Path) -> bool:
+        """Train until the budget is spent (true) or a signal asks to stop (false), and save either way."""
+        config, progress, learner = self.config, self.progress, self.learner
+        started = time.monotonic() - progress.seconds
+        spent = evaluated_spent = config.spent(progress.seconds, progress.decisions)
+        saved_at = evaluated_at = progress.seconds
+        self.save(folder)
+
+        with _stop_requests() as stop, SummaryWriter(str(folder), purge_step=progress.decisions + 1) as log:
+            try:
+                pending = workers.start("collect", learner.current(), spent)
+                while pending:
+                    began = time.monotonic()
+                    rollouts = [rollout for share in workers.wait(pending) for rollout in share]
+                    played, received = sum(rollout.played for rollout in rollouts), time.monotonic()
+                    last = stop.is_set() or config.spent(received - started, progress.decisions + played) >= 1
+                    # Ray workers play on with the weights from before this update; one process waits for it.
+                    pending = workers.start("collect", learner.current(), spent) if workers.count and not last else []
+                    diagnostics = learner.update(rollouts, spent)
+                    learned = time.monotonic()
+                    if not workers.count and not last:
+                        pending = workers.start("collect", learner.current(), spent)
+
+                    progress.decisions += played
+                    progress.games += sum(len(rollout.results) for rollout in rollouts)
+                    progress.seconds = time.monotonic() - started
+                    spent = config.spent(progress.seconds, progress.decisions)
+                    diagnostics |= self._describe(rollouts)
+                    diagnostics["speed/decisions_per_second"] = played / (time.monotonic() - began)
+                    diagnostics["speed/learner_busy"] = (learned - received) / (time.monotonic() - began)
+                    self.watcher.updated(progress, spent)
+
+                    due = (spent - evaluated_spent) * (config.evaluation.times + 1) >= 1
+                    if due and not last and progress.seconds - evaluated_at >= config.evaluation.min_seconds:
+                        evaluated_spent, evaluated_at = spent, progress.seconds
+                        diagnostics |= self._evaluate(workers)
+                    for name, value in diagnostics.items():
+                        log.add_scalar(name, value, progress.decisions)
+                    if progress.seconds - saved_at >= config.checkpoint_seconds:
+                        saved_at = progress.seconds
+                        self.save(folder)
+                        log.flush()
+            except TkError:  # a lost worker; the learner is between updates
+                self.save(folder)
+                raise
+            self.save(folder)
+        return spent >= 1
+
+    def save(self, folder: Path) -> None:
+        """Write the state to resume from, and the small file that plays."""
+        notes = {"rules_version": self.rules_version, "progress": asdict(self.progress)}
+        checkpoint = self.learner.checkpoint(notes | {"config": self.config.model_dump(), "source": self.source})
+        checkpoint.save(folder / runs.TRAINER_FILE)
+        Checkpoint(checkpoint.network, notes).save(folder / POLICY_FILE)
+
+    def _evaluate(self, workers: Workers) -> dict[str, float]:
+        evaluations = evaluate(workers, self.learner.player(), self.config, self.seats, final=False)
+        self.watcher.evaluated(evaluations)
+        scalars: dict[str, float] = {}
+        for each in evaluations:
+            name = f"{Path(each.scenario).stem}/{each.seat}_vs_{Path(each.opponent).stem}"
+            scalars |= {f"evaluation/{name}": each.result.share, f"evaluation_margin/{name}": each.mean_margin}
+        return scalars
+
+    def _describe(self, rollouts: Sequence[Rollout]) -> dict[str, float]:
+        """How the training games that ended went, for the first faction."""
+        scalars: dict[str, float] = {}
+        for index, scenario in enumerate(self.config.scenarios):
+            if own := [rollout for rollout in rollouts if rollout.scenario == index and rollout.results]:
+                results, scores = np.concatenate([[rollout.results, rollout.scores] for rollout in own], axis=1)
+                scalars[f"games/{Path(scenario).stem}/first_faction_wins"] = float(results.mean() + 1) / 2
+                scalars[f"games/{Path(scenario).stem}/score"] = float(scores.mean())
+        return scalars
+
+
+def _first_network(config: TrainConfig, layout: Layout, start: Network | None) -> Network:
+    """Fresh weights, or those of `start` with fresh ones for any faction that it lacks."""
+    if start is None:
+        return Network.fresh(layout, config.network.width, config.network.value_width, config.seed)
+    network, fresh = start.adapted(layout), Network.fresh(layout, *start.widths, config.seed)
+    known = len(start.layout.factions)  # they come first
+    arrays = {
+        name: np.concatenate([array[:known], fresh.arrays[name][known:]]) if name.startswith("policy") else array
+        for name, array in network.arrays.items()
+    }
+    return Network(layout, arrays, network.untrained)
+
+
+def _check_resumable(config: TrainConfig, saved: Checkpoint, progress: Progress) -> None:
+    before = saved.notes["config"]["scenarios"]
+    if [Path(name).name for name in before] != [Path(name).name for name in config.scenarios]:
+        raise ConfigError(f"that run trained on {', '.join(before)}; to move on from it, set start_from in a config")
+    if config.spent(progress.seconds, progress.decisions) >= 1:
+        raise ConfigError(
+            f"that run has used its budget ({progress.seconds / 60:.1f} minutes, {progress.decisions:,} decisions); "
+            "a budget counts the whole run, so give a larger one"
+        )
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """Turn the first Ctrl-C or SIGTERM into a request, so that no update is cut in half. A second one interrupts."""
+    stop = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield stop
+        return
+
+    def request(*_: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    before = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
