@@ -9,6 +9,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numpy.typing import NDArray
 
+from tkenv.core.kernels import cache_folder
+
 Floats = NDArray[np.float32]
 Ints = NDArray[np.integer[Any]]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,8 +19,12 @@ TILE_ROWS, TILE_COLUMNS = 4, 32  # a scorer's width is a multiple of TILE_COLUMN
 
 
 def compiled(function: Function) -> Function:
-    """Compile a function that calls nothing from another file, so that Numba's own cache cannot go stale."""
-    return cast(Function, numba.njit(cache=True, fastmath={"reassoc", "contract", "nsz"})(function))
+    """Compile a function that allocates or reorders sums, which the engine's `kernel` forbids, into the same cache."""
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder(function.__module__))
+    try:
+        return cast(Function, numba.njit(cache=True, fastmath={"reassoc", "contract", "nsz"})(function))
+    finally:
+        numba.config.CACHE_DIR = usual
 
 
 def _define_tile(_typing: Any, left: Any, right: Any, out: Any, column: Any) -> Any:

@@ -30,7 +30,7 @@ def scenario():
 def test_one_run_trains_every_faction_of_every_scenario(tmp_path):
     names = list(tkenv.scenarios())
     settings = {"scenarios": names, "workers": 0, "evaluation": {"final_opponents": []}, "decisions": 12_000}
-    train(names[0], tmp_path, **settings, rollout={"decisions": 6000, "games": 6, "cohorts": 1})
+    train(names[0], tmp_path, **settings, rollout={"decisions": 6000, "games": 6})
     network = Checkpoint.load(tmp_path).network
     assert set(network.layout.factions) == {each for name in names for each in tkenv.scenario_info(name).factions}
     assert network.untrained == ()

@@ -124,10 +124,10 @@ def test_trimming_keeps_the_largest_advantages(toy):
         assert sorted(abs(trimmed.advantages)) == sorted(abs(whole.advantages))[-12:]
 
 
-def test_games_can_start_part_way(toy):
-    made, _ = collector(2)
-    made.advance(0.5)
-    assert made.games.moves.tolist() == [LENGTH // 2] * 2
+def test_staggered_games_start_evenly_over_the_turns(toy):
+    made, _ = collector(8)
+    made.stagger()
+    assert made.games.progress().faction_turn.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
 
 
 def test_a_collector_does_not_grow(toy):

@@ -34,7 +34,7 @@ class ToyGames:
     num_turns = 2
     rules_version = 1
 
-    def __init__(self, scenario="toy", num_games=1, seed=0, seeds=None):
+    def __init__(self, scenario="toy", num_games=1, seed=0, seeds=None, autoreset=True):
         self.num_games = num_games
         self.seeds = np.array(seeds if seeds is not None else range(seed, seed + num_games))
         self.cards = [deal(each) for each in self.seeds]
@@ -59,19 +59,20 @@ class ToyGames:
     def progress(self):
         return SimpleNamespace(faction_turn=self.moves // 3, score=self.scores.copy(), steps=self._steps())
 
-    def step(self, chosen):
-        for slot, (action, move) in enumerate(zip(chosen, self.moves, strict=True)):
+    def step(self, chosen, which=None):
+        which = np.arange(self.num_games) if which is None else which
+        for slot, action, move in zip(which, chosen, self.moves[which], strict=True):
             assert action >= 100
             self.scores[slot] += self.sides[mover(move)] * gains(self.cards[slot][move], move)[action - 100]
-        self.moves = self.moves + 1
-        over = self.moves == LENGTH
-        final = np.where(over, self.scores, 0)
-        for slot in np.flatnonzero(over):
+        self.moves[which] += 1
+        over = self.moves[which] == LENGTH
+        final = np.where(over, self.scores[which], 0)
+        for slot in which[over]:
             self.seeds[slot] += self.num_games
             self.cards[slot], self.moves[slot], self.scores[slot] = deal(self.seeds[slot]), 0, 0
-        rewards = np.sign(final)[:, None] * self.sides
+        rewards, steps = np.sign(final)[:, None] * self.sides, self._steps()[which]
         return SimpleNamespace(
-            rewards=rewards, terminated=over, truncated=over & False, final_score=final, final_steps=self._steps()
+            rewards=rewards, terminated=over, truncated=over & False, final_score=final, final_steps=steps
         )
 
     def view(self, slot):

@@ -37,9 +37,7 @@ class RolloutConfig(Spec):
 
     decisions: Count = Field(default=32768, le=1 << 24, description="Decisions played per update, over all workers")
     games: Count = Field(default=64, le=1 << 14, description="Games in play at once, over all workers and scenarios")
-    cohorts: Count = Field(
-        default=2, le=256, description="Groups of games, at least one per worker, with staggered starts"
-    )
+    stagger: bool = Field(default=True, description="Spread the first games over the turns of the scenario")
     max_actions: int = Field(default=12, ge=2, description="Rows stored per decision; longer lists are sampled")
     keep: Portion = Field(
         default=0.5, description="Share of each faction's decisions, by size of advantage, that train it"

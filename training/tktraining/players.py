@@ -30,7 +30,7 @@ class Player:
     An agent without `act_batch` may remember things, so each slot and faction gets its own copy, reset for each game.
     """
 
-    def __init__(self, agent: Any, games: "tkenv.VectorGame") -> None:
+    def __init__(self, agent: Any, games: tkenv.VectorGame) -> None:
         self.agent, self.games = agent, games
         self.batched = is_batched(agent)
         self._seats: dict[tuple[int, str], Any] = {}
@@ -77,21 +77,19 @@ def play_games(
     at_once = GAMES_AT_ONCE if all(map(is_batched, agents)) else 1
     for first in range(0, len(seeds), at_once):
         chunk = list(seeds[first : first + at_once])
-        games = tkenv.VectorGame(scenario, num_games=len(chunk), seeds=chunk)
+        games = tkenv.VectorGame(scenario, num_games=len(chunk), seeds=chunk, autoreset=False)
         players = [Player(agent, games) for agent in distinct]
-        running, chosen = np.ones(len(chunk), np.bool_), np.zeros(len(chunk), np.int64)
-        while running.any():
-            owner = owners[games.to_move]
+        running = np.arange(len(chunk))
+        while len(running):
+            owner, chosen = owners[games.to_move[running]], np.zeros(len(running), np.int64)
             for index, player in enumerate(players):
-                if len(which := np.flatnonzero(running & (owner == index))):
-                    chosen[which] = player.act(which)
-            if len(idle := np.flatnonzero(~running)):  # restarted slots must move too, but count for nothing
-                batch = games.observe(features=False, which=idle)
-                chosen[idle] = batch.actions[batch.offsets[:-1]]
-            result = games.step(chosen)
-            for slot in np.flatnonzero(running & (result.terminated | result.truncated)):
-                running[slot] = False
-                outcomes.points[first + slot] = (np.sign(result.rewards[slot]) + 1) / 2
-                outcomes.scores[first + slot] = result.final_score[slot]
+                if (own := owner == index).any():
+                    chosen[own] = player.act(running[own])
+            result = games.step(chosen, running)
+            ended = result.terminated | result.truncated
+            for row in np.flatnonzero(ended):
+                outcomes.points[first + running[row]] = (np.sign(result.rewards[row]) + 1) / 2
+                outcomes.scores[first + running[row]] = result.final_score[row]
                 on_game()
+            running = running[~ended]
     return outcomes

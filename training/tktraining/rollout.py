@@ -31,15 +31,15 @@ class Collector:
         self._features = np.empty((0, len(games.feature_names)), np.float16)
         self._log_weights = np.empty(0, np.float32)
 
-    def advance(self, share: float) -> None:
-        """Play at random for about this share of a game, so that collectors differ in where their games stand."""
+    def stagger(self) -> None:
+        """Play each game at random up to a different faction turn, so that every rollout sees all stages of a game."""
         games = self.games
-        turns = share * games.num_turns * len(games.factions)
-        while games.progress().faction_turn.mean() < turns:
-            batch = games.observe(features=False)
-            result = games.step(batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])])
-            if (result.terminated | result.truncated).any():
-                return
+        shares = (np.arange(games.num_games) + self.rng.random()) / games.num_games
+        targets = (shares * games.num_turns * len(games.factions)).astype(np.int64)
+        while len(behind := np.flatnonzero(games.progress().faction_turn < targets)):
+            batch = games.observe(features=False, which=behind)
+            result = games.step(batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])], behind)
+            targets[behind[result.terminated | result.truncated]] = 0
 
     def collect(self, network: Network, steps: int, spent: float) -> Rollout:
         """Make `steps` decisions in every game, with `spent` of the run's budget used."""

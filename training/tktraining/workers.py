@@ -55,14 +55,13 @@ class Worker:
             for index, scenario in enumerate(config.scenarios)
             if config.faction in (None, *tkenv.scenario_info(scenario).factions)
         ]
-        cohorts = -(-config.rollout.cohorts // self.count)
-        groups = self.count * cohorts * len(scenarios)
+        groups = self.count * len(scenarios)
         num_games = max(1, round(config.rollout.games / groups))
         self.steps = max(1, config.rollout.decisions // (groups * num_games))
-        for scenario in scenarios:
-            for cohort in range(cohorts):
-                self.collectors.append(Collector(config, scenario, num_games, factions, rng))
-                self.collectors[-1].advance((cohort * self.count + self.index) / (cohorts * self.count))
+        self.collectors = [Collector(config, scenario, num_games, factions, rng) for scenario in scenarios]
+        if config.rollout.stagger:
+            for collector in self.collectors:
+                collector.stagger()
 
     def collect(self, network: Network, spent: float) -> list[Rollout]:
         """This worker's share of one update's experience."""
