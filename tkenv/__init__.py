@@ -1,1 +1,28 @@
-"""Rules and environments for grand-strategy hex wargames."""
+"""Rules and environments for grand-strategy hex wargames. What is listed here is the public interface."""
+
+from tkenv.catalogue import scenario_info, scenarios
+from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
+from tkenv.game import Game
+from tkenv.ruleset import Action, Batch, Event, Progress, ScenarioInfo
+from tkenv.vector import StepResult, VectorGame, warm_up
+from tkenv.view import View
+
+__all__ = [
+    "Action",
+    "AgentError",
+    "Batch",
+    "Event",
+    "Game",
+    "IllegalActionError",
+    "Progress",
+    "SaveError",
+    "ScenarioError",
+    "ScenarioInfo",
+    "StepResult",
+    "TkError",
+    "VectorGame",
+    "View",
+    "scenario_info",
+    "scenarios",
+    "warm_up",
+]

@@ -22,8 +22,8 @@ class FaceSpec(Spec):
     """One side of a counter."""
 
     symbol: Symbol
-    values: str | None = Field(None, pattern=r"^[0-9]{1,2}-[1-9][0-9]?-[0-6]$")  # attack-defence-movement
-    steps: int = Field(1, ge=1, le=3)
+    values: str | None = Field(default=None, pattern=r"^[0-9]{1,2}-[1-9][0-9]?-[0-6]$")  # attack-defence-movement
+    steps: int = Field(default=1, ge=1, le=3)
 
     @model_validator(mode="after")
     def _ground_units_have_values(self) -> Self:
@@ -35,8 +35,8 @@ class FaceSpec(Spec):
 class SiteSpec(Spec):
     """Where a fortress or garrison may be built (2.3.2.4). With nothing stated, anywhere."""
 
-    hexes: list[HexNumber] = Field([], max_length=4)
-    bordering: list[str] = Field([], max_length=8)  # in its Home Country, on a border with one of these
+    hexes: list[HexNumber] = Field(default=[], max_length=4)
+    bordering: list[str] = Field(default=[], max_length=8)  # in its Home Country, on a border with one of these
     one_per_turn: bool = False
 
 
@@ -46,14 +46,18 @@ class CounterSpec(Spec):
     nation: str
     label: str  # "Panzer Army"
     faces: list[FaceSpec] = Field(min_length=1, max_length=2)  # the weaker or mobile side first
-    parts: list[Literal["infantry", "armor"]] = Field([], max_length=3)  # its steps in order; infantry if not stated
+    parts: list[Literal["infantry", "armor"]] = Field(
+        default=[], max_length=3
+    )  # its steps in order; infantry if not stated
     stripe: bool = False
     elite: bool = False
     colonial: bool = False
     expeditionary: bool = False
     ss: bool = False
     site: SiteSpec = SiteSpec()
-    enters: list[str] = Field([], max_length=2)  # boxes or countries in which a British colonial is placed (1.3.4)
+    enters: list[str] = Field(
+        default=[], max_length=2
+    )  # boxes or countries in which a British colonial is placed (1.3.4)
     exile_of: str | None = None  # the country whose conquest brings it into play (16.1.1)
     vichy: bool = False  # carries reinforcement code V
     source: str = "reconstructed"
@@ -78,8 +82,8 @@ class CountersSpec(Spec):
 class EffectSpec(Spec):
     """A line of the Terrain Effects Chart."""
 
-    cost: int = Field(0, ge=0, le=6)
-    shift: int = Field(0, ge=0, le=4)
+    cost: int = Field(default=0, ge=0, le=6)
+    shift: int = Field(default=0, ge=0, le=4)
     source: str = "reconstructed"
 
 

@@ -30,8 +30,8 @@ class UnitSpec(Spec):
     counter: str
     at: str = "pool"  # a place, "pool" (the Force Pool), "delay" (the Delay Box) or "aside" (until an event)
     name: str | None = None  # unique; numbered from the counter's label if not stated
-    count: int = Field(1, ge=1, le=200)
-    steps: int | None = Field(None, ge=1, le=3)  # the face that shows; the first, if not stated
+    count: int = Field(default=1, ge=1, le=200)
+    steps: int | None = Field(default=None, ge=1, le=3)  # the face that shows; the first, if not stated
     flipped: bool = False  # shows its detachment or port-a-fort face
     arrives: str | None = None  # the turn in which it enters the Force Pool or Delay Box (1.1.2.2)
 
@@ -53,7 +53,7 @@ class ScheduleSpec(Spec):
 
     faction: FactionName
     turns: list[str]
-    blitz: int = Field(0, ge=0, le=4)
+    blitz: int = Field(default=0, ge=0, le=4)
     failure: Literal["supply", "command"] | None = None  # 15.14
     replacements: dict[str, StepsSpec] = {}  # by country, in Seasonal Turns only (1.3)
     minor_replacements: Small = 0  # for any of its Minor Countries (1.3.3.1)
@@ -80,9 +80,9 @@ class ConquestSpec(Spec):
 class VictorySpec(Spec):
     """The score is the Axis's points less `par`. Above zero the Axis wins, below it the Allies."""
 
-    par: float = Field(0, ge=-10000, le=10000)
-    objectives: list[ObjectiveSpec] = Field([], max_length=32)
-    conquests: list[ConquestSpec] = Field([], max_length=16)
+    par: float = Field(default=0, ge=-10000, le=10000)
+    objectives: list[ObjectiveSpec] = Field(default=[], max_length=32)
+    conquests: list[ConquestSpec] = Field(default=[], max_length=16)
     ends_with_conquest_of: str | None = None
 
 
@@ -108,6 +108,6 @@ class ScenarioSpec(Spec):
     convoys: dict[FactionName, list[str]] = {}  # the Naval Zones in which a faction has a Supply Convoy
     delay_drm: dict[FactionName, Annotated[int, Field(ge=-6, le=6)]] = {}
     units: list[UnitSpec] = []
-    markers: list[MarkerSpec] = Field([], max_length=6)
+    markers: list[MarkerSpec] = Field(default=[], max_length=6)
     schedule: list[ScheduleSpec] = []
     victory: VictorySpec = VictorySpec()

@@ -1,0 +1,27 @@
+"""The agent that every other should beat."""
+
+import zlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv import VectorGame, View
+
+
+class RandomAgent:
+    """Picks uniformly among the legal actions."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._seed = seed
+        self._generator = np.random.default_rng(seed)
+
+    def reset(self, faction: str, seed: int) -> None:
+        self._generator = np.random.default_rng([self._seed, seed, zlib.crc32(faction.encode())])
+
+    def act(self, view: View) -> int:
+        legal = view.legal_actions()
+        return legal[self._generator.integers(len(legal))]
+
+    def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
+        batch = games.observe(which=which)
+        return batch.actions[self._generator.integers(batch.offsets[:-1], batch.offsets[1:])]

@@ -1,0 +1,118 @@
+"""The `kernel` decorator: Numba compilation that is lazy, happens once per function and is safely cached.
+
+A kernel's signature comes from its annotations, so no literal or integer width compiles it twice. Kernels cannot
+allocate, and so count no references. Numba's own cache notices neither an edit to a callee in another file nor
+NUMBA_BOUNDSCHECK, so each module gets a cache folder named after the flag and all the source that it imports.
+"""
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Int8s = Annotated[NDArray[np.int8], numba.int8[::1]]
+Int32s = Annotated[NDArray[np.int32], numba.int32[::1]]
+Int64s = Annotated[NDArray[np.int64], numba.int64[::1]]
+Floats = Annotated[NDArray[np.float32], numba.float32[::1]]
+Int32Table = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
+FloatTable = Annotated[NDArray[np.float32], numba.float32[:, ::1]]
+
+_SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, type(None): numba.void}
+_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_IMPORT = re.compile(rb"^from (tk[\w.]+) import", re.MULTILINE)
+
+
+def _numba_type(hint: Any) -> Any:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        return arguments[1]
+    if origin is tuple:
+        return numba.types.Tuple([_numba_type(argument) for argument in arguments])
+    if origin is Sequence:
+        return _numba_type(arguments[0])[::1]
+    return _SCALARS.get(hint) or hint._numba_type_
+
+
+@cache
+def _source_digest(module: str) -> str:
+    source = Path(sys.modules[module].__file__ or "").read_bytes()
+    imported = [_source_digest(name.decode()) for name in _IMPORT.findall(source) if name.decode() in sys.modules]
+    return hashlib.sha256(source + "".join(imported).encode()).hexdigest()
+
+
+@cache
+def _cache_root() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
+    try:
+        root = Path(os.environ.get("TKENV_CACHE") or Path(base, "tkenv")).expanduser()
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except (OSError, RuntimeError) as problem:
+        print(f"tkenv: cannot keep compiled code ({problem}); set TKENV_CACHE to a writable folder", file=sys.stderr)
+        return Path(tempfile.mkdtemp(prefix="tkenv-"))
+    return root
+
+
+def cache_folder(module: str) -> Path:
+    checked = "-checked" if numba.config.BOUNDSCHECK else ""
+    return _cache_root() / f"{module}-{_source_digest(module)[:16]}{checked}"
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Says once why the program has gone quiet."""
+
+    announced = False
+
+    def on_start(self, _: object) -> None:
+        if not _Announcer.announced:
+            _Announcer.announced = True
+            print("tkenv: compiling kernels, which takes a minute or two; later starts reuse them", file=sys.stderr)
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def prepare(self) -> None:
+        with global_compiler_lock:
+            if not self._can_compile:
+                return
+            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder(self.py_func.__module__))
+            try:
+                self.enable_caching()
+            finally:
+                numba.config.CACHE_DIR = usual
+            hints = get_type_hints(self.py_func, include_extras=True)
+            result = _numba_type(hints.pop("return"))
+            with event.install_listener("numba:compile", _Announcer()):
+                self.compile(result(*map(_numba_type, hints.values())))
+            self.disable_compile()
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba calls this when another kernel uses this one."""
+        self.prepare()
+        return super().get_call_template(args, kws)
+
+    def _compile_for_args(self, *args: Any) -> Any:
+        """Numba calls this when Python first uses this kernel."""
+        self.prepare()
+        return self
+
+
+def kernel(function: Function) -> Function:
+    """Compile a fully annotated function on first use."""
+    return cast(Function, _Kernel(function, locals={}, targetoptions=dict(_OPTIONS)))

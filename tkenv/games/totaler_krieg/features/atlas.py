@@ -1,0 +1,140 @@
+"""Tables that features need and that no move changes: distances, and what each column of the combat table yields."""
+
+from collections import Counter as Tally
+from typing import Annotated
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import F32, I8, I16, NONE, Flag, Record, array, record
+from tkenv.core.search import begin, reach, take
+from tkenv.games.totaler_krieg.rules.board import Board, Field
+from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
+from tkenv.games.totaler_krieg.rules.movement import POINT
+from tkenv.games.totaler_krieg.rules.odds import result_in
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import (
+    MAX_TURNS,
+    NOWHERE,
+    NUM_COLUMNS,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    NUM_PLACES,
+    Hexside,
+    Result,
+    Route,
+    Weather,
+)
+
+MAX_SITES = 32
+FAR = 40
+
+
+@record
+class Site(Record):
+    """A hex that is worth points, by itself or as a City of a country to conquer."""
+
+    hex: I16
+    country: I8  # the country whose conquest it counts toward, or NONE
+    needs_unit: Flag  # a marker does not hold it
+    points: Annotated[list[float], array(F32, MAX_TURNS + 1)]  # what is still to be judged, by turn
+
+
+@record
+class Distances(Record):
+    to: Annotated[list[int], array(I8, MAX_SITES)]
+
+
+@record
+class Yield(Record):
+    """The means of one column over the six die rolls."""
+
+    ad: F32
+    ex: F32
+    dr: F32
+    hexes: F32
+    attacker_losses: F32
+    defender_losses: F32
+
+
+@record
+class Atlas(Record):
+    num_sites: I16
+    largest: F32  # the points of the richest site, which are the unit of `Site.points`
+    sites: Annotated[list[Site], array(Site, MAX_SITES)]
+    distances: Annotated[list[Distances], array(Distances, NUM_PLACES)]
+    from_capital: Annotated[list[Field], array(Field, NUM_FACTIONS)]
+    yields: Annotated[list[Yield], array(Yield, 2 * NUM_COLUMNS)]  # in clear weather, then in bad
+
+
+@kernel
+def _measure_from(board: Board, state: State, work: Work, origin: int, field: Field) -> None:
+    """Movement points for an army from a hex to every other, at most FAR."""
+    search = work.search
+    for place in range(NUM_PLACES):
+        field.at[place] = FAR
+    begin(search)
+    reach(search, origin, 0, NONE)
+    here = take(search)
+    while here != NONE:
+        field.at[here] = search.nodes[here].cost
+        for side in board.hexes[here].sides:
+            cost = 1 if side.route != Route.NONE else (board.hexes[side.to].cost + board.side_cost[side.kind]) // POINT
+            if side.kind != Hexside.SEA and not is_neutral(board, state, side.to) and field.at[here] + cost < FAR:
+                reach(search, side.to, field.at[here] + cost, here)
+        here = take(search)
+
+
+def _find_sites(board: Board, state: State) -> list[Site]:
+    sites: dict[int, Site] = {}
+
+    def add(hex_: int, points: float, turn: int) -> Site:
+        site = sites.setdefault(hex_, Site())
+        site.hex, site.country = hex_, NONE
+        for earlier in range(turn + 1):
+            site.points[earlier] += abs(points)
+        return site
+
+    for goal in board.objectives[: board.num_objectives]:
+        add(goal.target, goal.points, goal.turn)
+    for goal in board.conquests[: board.num_conquests]:
+        capital = board.countries[goal.target].capital
+        cities = [
+            city
+            for city in board.cities.hexes[: board.cities.count]
+            if in_home_country(board, state, goal.target, city)
+        ]
+        shortcut = any(orders.case_yellow for turn in board.turns for orders in turn.orders)
+        shares = {city: len(cities) if shortcut and city == capital else 1 for city in cities}
+        for city, share in shares.items():
+            site = add(city, goal.points * share / sum(shares.values()), goal.turn)
+            site.country, site.needs_unit = goal.target, True
+    return sorted(sites.values(), key=lambda site: -site.points[0])[:MAX_SITES]
+
+
+def make_atlas(board: Board, opening: State, work: Work) -> Atlas:
+    atlas, field = Atlas(), Field()
+    sites = _find_sites(board, opening)
+    atlas.num_sites, atlas.largest = len(sites), (sites[0].points[0] if sites else 0) or 1
+    for index, site in enumerate(sites):
+        site.points[:] = [points / atlas.largest for points in site.points]
+        atlas.sites[index] = site
+        _measure_from(board, opening, work, site.hex, field)
+        for distances, distance in zip(atlas.distances, field.at[:], strict=True):
+            distances.to[index] = distance
+
+    for faction in range(NUM_FACTIONS):
+        counters = opening.counters[: board.num_counters]
+        armies = Tally(each.nation for each in counters if each.faction == faction and each.place < NUM_HEXES)
+        capital = board.countries[armies.most_common(1)[0][0]].capital if armies else NOWHERE
+        _measure_from(board, opening, work, capital, atlas.from_capital[faction])
+
+    for index, mean in enumerate(atlas.yields):
+        weather = Weather.CLEAR if index < NUM_COLUMNS else Weather.SNOW
+        for outcome in board.columns[index % NUM_COLUMNS].outcomes:
+            result = result_in(weather, outcome.result)
+            mean.ad += (result == Result.AD) / 6
+            mean.ex += (result == Result.EX) / 6
+            mean.dr += (result > Result.EX) / 6
+            mean.hexes += max(result - Result.EX, 0) / 6
+            mean.attacker_losses += outcome.attacker_losses / 6
+            mean.defender_losses += outcome.defender_losses / 6
+    return atlas

@@ -1,0 +1,192 @@
+"""Writes the rows of one decision, by what its actions pick."""
+
+from collections.abc import Sequence
+
+from tkenv.core.actions import FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import Int32s, kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
+from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus, points_open
+from tkenv.games.totaler_krieg.features.places import NEAR, write_ground, write_pressure, write_stand, write_support
+from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.survey import Survey, update_survey
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import in_active_enemy_country, in_enemy_zoc
+from tkenv.games.totaler_krieg.rules.losses import role_of
+from tkenv.games.totaler_krieg.rules.pieces import lay, lift
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, Kind, Option, Step
+
+
+@kernel
+def _write_option(row: Row, action: int) -> None:
+    row.passes = action == Option.DONE or action == Option.STAY
+    row.detours = action == Option.ANOTHER_UNIT or action == Option.ELSEWHERE or action == Option.BREAK_DOWN
+    row.commits = action == Option.EVERYTHING or action == Option.RETREAT or FIRST_COUNTRY <= action < FIRST_COUNTER
+    row.sacrifices = action == Option.LOSE_STEP or action == Option.ELIMINATE
+    row.picks_counter = FIRST_COUNTER <= action < FIRST_PLACE
+
+
+@kernel
+def _write_counter(board: Board, state: State, row: Row, unit: int) -> None:
+    counter, printed = state.counters[unit], board.prints[unit]
+    row.attack = counter.attack / 8
+    row.defence = counter.defence / 8
+    row.movement = counter.movement / 4
+    row.steps = counter.steps / 3
+    row.is_armor = counter.kind == Kind.ARMOR
+    row.is_hq = counter.kind == Kind.HQ
+    row.is_minor = not board.countries[counter.nation].major
+    row.in_pool = counter.place == POOL
+    row.has_stronger_face = printed.faces[1].steps > counter.steps
+    row.is_detachment = printed.faces[1].kind == Kind.DETACHMENT
+    row.starts_in_zoc = in_enemy_zoc(state, counter.faction, counter.place)
+
+
+@kernel
+def _write_change(board: Board, state: State, row: Row, step: int, unit: int) -> None:
+    """What building up, converting or losing a step does to a counter's factors."""
+    counter, attack, defence = state.counters[unit], 0, 0
+    other = board.prints[unit].faces[1 - counter.face]
+    if step == Step.COMBINE or step == Step.CONVERT:
+        attack = counter.attack if counter.place == POOL else other.attack - counter.attack
+        defence = counter.defence if counter.place == POOL else other.defence - counter.defence
+    elif step == Step.LOSE_STEP or step == Step.OVERSTACK or step == Step.BREAK_DOWN:
+        flips, remnant = counter.steps > 1 and counter.face == 1, int(counter.steps > 1)
+        attack = (other.attack if flips else remnant) - counter.attack
+        defence = (other.defence if flips else remnant) - counter.defence
+    row.attack_change = attack / 4
+    row.defence_change = defence / 4
+
+
+@kernel
+def _write_arrivals(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    work: Work,
+    survey: Survey,
+    lens: Lens,
+    frame: Frame,
+    actions: Int32s,
+    rows: Sequence[Row],
+) -> None:
+    """Rows for a unit or a retreating stack that goes to a hex, or stays."""
+    unit, retreating = frame.unit, frame.unit == NONE
+    origin = frame.place if retreating else state.counters[unit].place
+    if not retreating and origin < POOL:
+        lift(board, state, unit)
+    focus(board, atlas, state, survey, lens, frame.faction, origin if origin < POOL else NOWHERE)
+    member = state.cells[origin].first if retreating else NONE
+    while member != NONE:
+        if state.counters[member].role == role_of(state, frame.faction):
+            carry(state, lens, member)
+        member = state.counters[member].next
+    if not retreating:
+        carry(state, lens, unit)
+    nation = state.counters[lens.unit].nation
+    begin_series(work)
+    cut_off = origin < POOL and not trace(board, state, work, nation, origin, False)
+    for index in range(len(actions)):
+        row, action = rows[index], actions[index]
+        _write_counter(board, state, row, lens.unit)
+        row.starts_unsupplied = cut_off
+        row.owed = frame.amount / 3 * retreating
+        if action == Option.ANOTHER_UNIT:
+            continue
+        hex_ = action - FIRST_PLACE if action >= FIRST_PLACE else origin
+        row.supplied = trace(board, state, work, nation, hex_, False)
+        write_ground(board, atlas, state, survey, lens, row, hex_)
+        if hex_ != origin or not retreating:
+            write_stand(board, atlas, state, survey, lens, row, hex_)
+        row.steps = lens.steps / 3
+    for index in range(0 if retreating else len(actions)):  # apart, because these trace the enemy's supply
+        hex_ = actions[index] - FIRST_PLACE if actions[index] >= FIRST_PLACE else origin
+        if actions[index] != Option.ANOTHER_UNIT and survey.spots[hex_].enemy_distance <= 3:
+            write_pressure(board, atlas, state, work, lens, rows[index], hex_)
+    if not retreating and origin < POOL:
+        lay(board, state, unit)
+
+
+@kernel
+def _write_pick(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    work: Work,
+    survey: Survey,
+    lens: Lens,
+    frame: Frame,
+    row: Row,
+    action: int,
+) -> None:
+    """The row of any other action."""
+    step, hex_ = frame.step, action - FIRST_PLACE if action >= FIRST_PLACE else NOWHERE
+    declaring = Step.ATTACK <= step <= Step.DEFENCE_SUPPORT
+    if FIRST_COUNTER <= action < FIRST_PLACE:
+        unit = action - FIRST_COUNTER
+        hex_ = state.counters[unit].place
+        _write_counter(board, state, row, unit)
+        _write_change(board, state, row, step, unit)
+        row.supplied = hex_ < POOL and is_supplied(board, state, work, unit)
+    elif FIRST_COUNTRY <= action < FIRST_COUNTER:
+        for index in range(atlas.num_sites):
+            row.points_taken += points_open(atlas, state, index) * (
+                atlas.sites[index].country == action - FIRST_COUNTRY
+            )
+    if step == Step.CONTEST_AIR:
+        hex_ = frame.place
+    elif (declaring and step != Step.ATTACK) or step == Step.ATTACKER_RESULT:
+        hex_ = state.battle.target
+    if hex_ < NUM_HEXES:
+        write_ground(board, atlas, state, survey, lens, row, hex_)
+        if step == Step.PLACE_AIR or step == Step.PLACE_MARKER or step == Step.CONTEST_AIR:
+            if survey.spots[hex_].enemy_distance <= NEAR:
+                write_support(board, atlas, state, work, lens, row, hex_, step != Step.PLACE_MARKER)
+        elif not declaring:
+            write_stand(board, atlas, state, survey, lens, row, hex_)
+        else:
+            write_attack(board, atlas, state, work, row, step, action)
+        if step == Step.DETACH or step == Step.LOGISTICS:  # what the marker holds once the units have left
+            row.takes_city = (board.hexes[hex_].city or board.hexes[hex_].port != 0) and in_active_enemy_country(
+                board, state, frame.faction, hex_
+            )
+    if step == Step.ATTACKER_RESULT:
+        write_defenders(board, state, work, row, hex_, hex_)
+        row.force_has_armor = state.battle.had_armor
+        row.owed = state.battle.result / 3
+    elif step == Step.LOSE_STEP:
+        row.owed = frame.amount / 3
+
+
+@kernel
+def write_decision(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    work: Work,
+    survey: Survey,
+    lens: Lens,
+    actions: Int32s,
+    rows: Sequence[Row],
+) -> None:
+    """`rows` are zero on entry. The state is changed on the way, and put back."""
+    frame = state.agenda.frames[state.agenda.depth - 1]
+    step = frame.step
+    update_survey(board, atlas, state, work, survey, frame.faction)
+    for index in range(len(actions)):
+        _write_option(rows[index], actions[index])
+    marches = step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT
+    if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:
+        _write_arrivals(board, atlas, state, work, survey, lens, frame, actions, rows)
+        return
+    focus(board, atlas, state, survey, lens, frame.faction, NOWHERE)
+    best = 0.0
+    for index in range(len(actions)):
+        _write_pick(board, atlas, state, work, survey, lens, frame, rows[index], actions[index])
+        best = max(best, rows[index].column)
+    for index in range(len(actions) if Step.CHOOSE_ATTACKERS <= step <= Step.DEFENCE_SUPPORT else 0):
+        rows[index].column_shortfall = 2 * (best - rows[index].column)

@@ -1,0 +1,235 @@
+"""Features of a hex, for the counters that the lens carries."""
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.lens import (
+    NO_HEXSIDE,
+    Lens,
+    column_against,
+    defender_losses,
+    has_hq_cover,
+    pulls,
+    study,
+    worth,
+    yield_of,
+)
+from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.survey import QUARTERS, Survey
+from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
+from tkenv.games.totaler_krieg.rules.geography import (
+    carries_zoc,
+    controller,
+    distance,
+    in_active_enemy_country,
+    in_enemy_zoc,
+    is_blitz_enabled,
+    is_enemy,
+    is_neutral,
+    weather_at,
+)
+from tkenv.games.totaler_krieg.rules.odds import shifted_column
+from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, Hexside, Kind, Weather
+
+NEAR = 4  # hexes from the enemy within which a hex is looked at closely
+
+
+@kernel
+def in_own_zoc(state: State, faction: int, hex_: int) -> bool:
+    """Each stack's ZOC is counted against the two other factions, which gives our own by subtraction."""
+    zoc = state.cells[hex_].enemy_zoc
+    return zoc[0] + zoc[1] + zoc[2] > 2 * zoc[faction]
+
+
+@kernel
+def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+    """Terrain, distances, cities and objectives."""
+    land, spot, faction = board.hexes[hex_], survey.spots[hex_], lens.faction
+    nearest, goal, home = pulls(atlas, lens, hex_)
+    row.enemy_distance = spot.enemy_distance / 8
+    row.in_enemy_zoc = in_enemy_zoc(state, faction, hex_)
+    row.cover = land.shift / 2
+    row.city = land.city
+    row.on_route = land.on_route
+    row.threat = min(spot.threat / (24 * QUARTERS), 2.0)
+    row.behind_enemy = min(spot.behind / 12, 2.0)
+    row.goal_distance = min(nearest / 16, 2.0)
+    row.goal_pull = 2 * (goal - lens.origin_goal_pull)
+    row.home_pull = 2 * (home - lens.origin_home_pull)
+    if lens.origin < NUM_HEXES:
+        from_capital = atlas.from_capital[faction].at
+        row.approach = (survey.spots[lens.origin].enemy_distance - spot.enemy_distance) / 4
+        row.homeward = min(max((from_capital[lens.origin] - from_capital[hex_]) / 4, -2.0), 2.0)
+        row.goal_approach = min(max((lens.origin_goal_distance - nearest) / 4, -2.0), 2.0)
+    if (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_):
+        row.takes_city = controller(board, state, hex_) != faction
+    elif land.city and state.cells[hex_].first == NONE:
+        row.guards_city = 3 / (2 + spot.enemy_distance)
+    for index in range(atlas.num_sites):
+        site, away = atlas.sites[index], atlas.distances[hex_].to[index]
+        if away == 0:
+            row.points_taken = lens.wanted[index]
+            row.points_guarded = lens.guarded[index]
+            row.points_due = site.points[state.turn] - site.points[state.turn + 1]
+        if spot.enemy_distance + away <= survey.spots[site.hex].enemy_distance + 1:
+            row.shields += lens.guarded[index]
+
+
+@kernel
+def _exposure(board: Board, atlas: Atlas, threat: int, defence: int, steps: int, shift: int, mode: int) -> float:
+    """Expected losses; bit 0 of `mode` says that the stack cannot retreat, and bit 1 that the weather is bad."""
+    if steps == 0 or threat == 0:
+        return 0.0
+    column = shifted_column(board, threat, defence, shift)
+    return defender_losses(atlas.yields[yield_of(column, mode >= 2)], steps, mode & 1 != 0)
+
+
+@kernel
+def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+    """The stack that would stand there, its neighbours and its danger."""
+    faction, spot, cell = lens.faction, survey.spots[hex_], state.cells[hex_]
+    units = steps = defence = 0
+    anchored = False
+    unit = cell.first if cell.ground_faction == faction else NONE
+    while unit != NONE:
+        counter = state.counters[unit]
+        units += 1
+        steps += counter.steps
+        defence += counter.defence
+        anchored |= counter.kind == Kind.HQ or counter.movement == 0
+        if lens.units == 1 and counter.nation == state.counters[lens.unit].nation:
+            grows = board.prints[unit].faces[1].steps > counter.steps and lens.steps == 1
+            fed = board.prints[lens.unit].faces[1].steps > lens.steps and counter.steps == 1
+            if grows and board.prints[unit].parts[counter.steps] == state.counters[lens.unit].kind:
+                row.can_combine = 1
+            if fed and board.prints[lens.unit].parts[lens.steps] == counter.kind:
+                row.can_combine = 1
+        unit = counter.next
+    row.stack_units = min(units / 3, 2.0)
+    row.stack_defence = min(defence / 8, 2.0)
+    if units > 0 and lens.units > 0:
+        crowded = units + lens.units > MAX_UNITS or steps + lens.steps > MAX_STEPS
+        row.overstacks = hex_ < NUM_HEXES and (crowded or is_overstacked(board, state, hex_, lens.unit))
+    if spot.enemy_distance > NEAR:
+        row.exits = 1
+        return
+
+    exits = friends = facing = sheltered = 0
+    gaps = int(units == 0 and not in_own_zoc(state, faction, hex_))
+    for side in board.hexes[hex_].sides:
+        if side.kind == Hexside.SEA or is_neutral(board, state, side.to):
+            continue
+        holder, closer = state.cells[side.to].ground_faction, survey.spots[side.to].enemy_distance < spot.enemy_distance
+        friends += holder == faction
+        exits += holder == faction or (holder == NONE and not in_enemy_zoc(state, faction, side.to))
+        gaps += holder == NONE and carries_zoc(side.kind) and not in_own_zoc(state, faction, side.to)
+        facing += closer
+        sheltered += closer and board.side_shift[side.kind] > 0
+    row.exits = exits / 6
+    row.friends_adjacent = friends / 6
+    row.gaps_covered = gaps / 6
+    row.river_cover = sheltered / max(facing, 1)
+    covered, weather = has_hq_cover(board, state, lens, hex_), weather_at(board, state, hex_)
+    row.hq_cover = covered
+    row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
+    open_ground = board.hexes[hex_].shift == 0 and weather != Weather.MUD and not covered
+    row.overrun_risk = spot.armor_in_reach and open_ground and steps + lens.steps == 1
+
+    threat, bad = spot.threat * 2 // (3 * QUARTERS), 2 * (weather != Weather.CLEAR)
+    shift = spot.armor_in_reach - board.hexes[hex_].shift - (facing > 0 and sheltered == facing) - covered
+    stuck = anchored or exits == 0
+    if threat > 0 and steps + lens.steps > 0:
+        row.danger = shifted_column(board, threat, defence + lens.defence, shift) / 8
+    after = _exposure(
+        board, atlas, threat, defence + lens.defence, steps + lens.steps, shift, bad + (stuck or lens.anchored)
+    )
+    before = _exposure(board, atlas, threat, defence, steps, shift, bad + stuck) if lens.units > 0 else 0.0
+    row.added_losses = (after - before) / 2
+
+
+@kernel
+def _exits_left(board: Board, state: State, exits: int, enemy: int, hex_: int) -> tuple[int, int]:
+    """How many retreats an enemy stack has, without and with a unit of ours in the hex."""
+    before = after = 0
+    for direction in range(6):
+        if exits >> direction & 1:
+            way = board.hexes[enemy].sides[direction].to
+            before += 1
+            after += distance(board, way, hex_) > 1 or (way != hex_ and state.cells[way].first != NONE)
+    return before, after
+
+
+@kernel
+def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, row: Row, hex_: int) -> None:
+    """The attacks that the carried unit could join from there, and the retreats that it would close."""
+    counter, faction = state.counters[lens.unit], lens.faction
+    hq, blitzes = counter.kind == Kind.HQ, counter.kind == Kind.ARMOR and row.blitz_enabled > 0
+    row.overruns = is_enemy(state.cells[hex_].ground_faction, faction)
+    for index in range(RING_ENDS[1]):
+        near = board.rings[hex_].hexes[index]
+        holder = state.cells[near].ground_faction
+        if holder == faction and in_enemy_zoc(state, faction, near):
+            row.front_in_range += 1 / 6
+        if not is_enemy(holder, faction):
+            continue
+        study(board, state, work, lens, near)
+        target = lens.targets[near]
+        exits, left = _exits_left(board, state, target.exits, near, hex_)
+        row.exits_closed += target.steps * (exits - left) / (3 * max(exits, 1))
+        row.steps_trapped += target.steps / 3 * (exits > 0 and left == 0)
+
+        kind = board.hexes[hex_].sides[index].kind if index < RING_ENDS[0] else Hexside.SEA.value
+        joins = lens.attack > 0 and (not target.has_hq if hq else kind != Hexside.SEA)
+        attack, hexside = lens.attack * joins, board.side_shift[kind] if joins and not hq else NO_HEXSIDE
+        armor = target.has_armor and not target.bad_weather
+        shift = int(armor or (joins and blitzes and not target.bad_weather)) + int(joins and hq)
+        stuck = target.anchored or left == 0
+        column = column_against(board, target, attack, shift, hexside)
+        without = worth(
+            atlas, target, column_against(board, target, 0, armor, NO_HEXSIDE), target.anchored or exits == 0
+        )
+        row.attack_gain = max(row.attack_gain, worth(atlas, target, column, stuck) - without)
+        if joins:
+            row.best_column = max(row.best_column, column / 8)
+            share = attack / (target.attack + attack + target.coming // 2)
+            eventual = column_against(board, target, attack + target.coming // 2, shift, hexside)
+            row.attack_share = max(row.attack_share, share * worth(atlas, target, eventual, stuck))
+
+
+@kernel
+def write_support(
+    board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, row: Row, hex_: int, air: bool
+) -> None:
+    """What an air unit or a marker in the hex would cover."""
+    faction, clear = lens.faction, weather_at(board, state, hex_) == Weather.CLEAR
+    row.on_enemy = is_enemy(state.cells[hex_].ground_faction, faction)
+    row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
+    for index in range(-1, RING_ENDS[2]):
+        near = hex_ if index < 0 else board.rings[hex_].hexes[index]
+        if near == NOWHERE or state.cells[near].first == NONE:
+            continue
+        covered = index < 0 or (index < RING_ENDS[0] and clear) if air else index < RING_ENDS[1]
+        fresh = air or not is_blitz_enabled(board, state, faction, near)
+        if state.cells[near].ground_faction == faction:
+            row.friends_covered += (covered and in_enemy_zoc(state, faction, near)) / 3
+            unit = state.cells[near].first
+            while unit != NONE:
+                if fresh and state.counters[unit].kind == Kind.ARMOR:
+                    row.armor_nearby += state.counters[unit].attack / (8 if index < RING_ENDS[1] else 16)
+                unit = state.counters[unit].next
+        elif covered and fresh:
+            study(board, state, work, lens, near)
+            target, weight = lens.targets[near], 1.0 if index < RING_ENDS[0] else 0.5
+            stuck, column = (
+                target.anchored or target.exits == 0,
+                column_against(board, target, target.coming // 2, 0, 1),
+            )
+            row.targets_covered += weight / 3
+            if target.attack + target.coming > 0:
+                better = worth(atlas, target, min(column + 2, 8), stuck) - worth(
+                    atlas, target, max(min(column, 7) - 1, 0), stuck
+                )
+                row.shift_worth += weight * better / 6
+    row.armor_nearby = min(row.armor_nearby, 3.0)

@@ -1,0 +1,116 @@
+"""The board as planes, from one faction's side. The unnamed ones at the end are spare, and always zero."""
+
+from enum import IntEnum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv.core.kernels import FloatTable, kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, is_neutral, weather_at
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Hexside, Kind, MarkerKind, Weather
+
+NUM_PLANES = 48
+
+
+class Plane(IntEnum):
+    LAND = 0
+    COVER = auto()
+    CITY = auto()
+    PORT = auto()
+    ROUTE = auto()
+    RIVERS = auto()
+    BARRIERS = auto()
+    NEUTRAL = auto()
+    CONTROL = auto()  # 1 ours, -1 an enemy's
+    ENEMY_ZOC = auto()
+    MUD = auto()
+    STORMS_OR_SNOW = auto()
+    POINTS = auto()
+    SUBJECT = auto()  # the unit or hex that the decision is about
+    TARGET = auto()
+    ACTED = auto()
+    OWN_STEPS = auto()
+    OWN_ATTACK = auto()
+    OWN_DEFENCE = auto()
+    OWN_ARMOR = auto()
+    OWN_HQ = auto()
+    OWN_AIR = auto()
+    OWN_MARKER = auto()
+    OWN_BLITZ = auto()
+    OWN_FAILURE = auto()
+    ENEMY_STEPS = auto()
+    ENEMY_ATTACK = auto()
+    ENEMY_DEFENCE = auto()
+    ENEMY_ARMOR = auto()
+    ENEMY_HQ = auto()
+    ENEMY_AIR = auto()
+    ENEMY_MARKER = auto()
+    ENEMY_BLITZ = auto()
+    ENEMY_FAILURE = auto()
+
+
+PLANE_NAMES = (*(plane.name.lower() for plane in Plane), *[""] * (NUM_PLANES - len(Plane)))
+_TO_ENEMY = Plane.ENEMY_STEPS - Plane.OWN_STEPS
+
+
+@kernel
+def _add(planes: FloatTable, plane: int, place: int, amount: float) -> None:
+    if place < NUM_HEXES:
+        planes[plane, place] = max(min(planes[plane, place] + amount, 1.0), -1.0)
+
+
+@kernel
+def _write_planes(board: Board, state: State, faction: int, planes: FloatTable) -> None:
+    for hex_ in range(NUM_HEXES):
+        if not board.hexes[hex_].land:
+            continue
+        holder, weather = controller(board, state, hex_), weather_at(board, state, hex_)
+        _add(planes, Plane.NEUTRAL, hex_, is_neutral(board, state, hex_))
+        _add(planes, Plane.CONTROL, hex_, 0 if holder == NONE else 1 if holder == faction else -1)
+        _add(planes, Plane.ENEMY_ZOC, hex_, in_enemy_zoc(state, faction, hex_))
+        _add(planes, Plane.MUD, hex_, weather == Weather.MUD)
+        _add(planes, Plane.STORMS_OR_SNOW, hex_, weather > Weather.MUD)
+    for index in range(board.num_objectives):
+        goal = board.objectives[index]
+        _add(planes, Plane.POINTS, goal.target, goal.points / 8 * (goal.turn >= state.turn))
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        place, side = counter.place, 0 if counter.faction == faction else _TO_ENEMY
+        _add(planes, Plane.ACTED, place, counter.acted / 3)
+        _add(planes, Plane.OWN_STEPS + side, place, counter.steps / 6)
+        _add(planes, Plane.OWN_ATTACK + side, place, counter.attack / 20)
+        _add(planes, Plane.OWN_DEFENCE + side, place, counter.defence / 20)
+        _add(planes, Plane.OWN_ARMOR + side, place, counter.kind == Kind.ARMOR)
+        _add(planes, Plane.OWN_HQ + side, place, counter.kind == Kind.HQ)
+        _add(planes, Plane.OWN_AIR + side, place, counter.kind == Kind.AIR)
+        _add(planes, Plane.OWN_MARKER + side, place, counter.steps == 0 and counter.kind != Kind.AIR)
+    for index in range(state.num_markers):
+        marker = state.markers[index]
+        plane = Plane.OWN_BLITZ if marker.kind == MarkerKind.BLITZ else Plane.OWN_FAILURE
+        _add(planes, plane + (0 if marker.faction == faction else _TO_ENEMY), marker.hex, 1)
+    _add(planes, Plane.TARGET, state.battle.target, 1)
+    if not state.over:
+        frame = state.agenda.frames[state.agenda.depth - 1]
+        _add(planes, Plane.SUBJECT, frame.place, 1)
+        if frame.unit != NONE:
+            _add(planes, Plane.SUBJECT, state.counters[frame.unit].place, 1)
+
+
+class PlaneWriter:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._terrain = np.zeros((NUM_PLANES, NUM_HEXES), np.float32)
+        for index, hex_ in enumerate(board.hexes[:NUM_HEXES]):
+            if hex_.land:
+                rivers = sum(side.kind in (Hexside.RIVER, Hexside.CANAL) for side in hex_.sides)
+                barriers = sum(side.kind >= Hexside.MOUNTAIN for side in hex_.sides)
+                terrain = (1, hex_.shift / 4, hex_.city, hex_.port != 0, hex_.on_route, rivers / 6, barriers / 6)
+                self._terrain[: Plane.NEUTRAL, index] = terrain
+
+    def write(self, state: State, faction: int) -> NDArray[np.float32]:
+        planes = self._terrain.copy()
+        _write_planes(self._board, state, faction, planes)
+        return planes

@@ -1,0 +1,141 @@
+"""The feature columns. Values lie roughly between -1 and 2, and a column that does not apply is 0.
+
+Columns are only ever appended: checkpoints find theirs by name.
+"""
+
+from tkenv.core.records import F32, Record, record
+
+
+@record
+class Row(Record):
+    """One legal action, from the side of the faction that decides."""
+
+    # What is picked
+    passes: F32  # done, or stay
+    detours: F32  # another unit, elsewhere, or break down
+    commits: F32  # attack with everything, retreat, or conquer
+    sacrifices: F32  # lose a step, or eliminate
+    picks_counter: F32
+
+    # The counter that is picked, or that the decision is about
+    attack: F32  # / 8
+    defence: F32  # / 8
+    movement: F32  # / 4
+    steps: F32  # / 3
+    is_armor: F32
+    is_hq: F32
+    is_minor: F32
+    in_pool: F32
+    has_stronger_face: F32
+    is_detachment: F32  # on either face
+    starts_in_zoc: F32
+    starts_unsupplied: F32
+    attack_change: F32  # / 4: what the action does to the counter's own factors
+    defence_change: F32
+
+    # The hex that is picked, or in which the counter stands
+    supplied: F32
+    enemy_distance: F32  # / 8, at most 12 hexes
+    approach: F32  # / 4: hexes closer to the enemy
+    homeward: F32  # / 4: movement points closer to the faction's capital
+    in_enemy_zoc: F32
+    cover: F32  # / 2: the terrain's shifts
+    river_cover: F32  # the share of hexsides toward the enemy that give a shift
+    city: F32
+    on_route: F32
+    stack_units: F32  # / 3: those there already
+    stack_defence: F32  # / 8, likewise
+    overstacks: F32
+    can_combine: F32
+    threat: F32  # / 24: enemy attack factors within reach
+    danger: F32  # / 8: the column on which they could attack
+    added_losses: F32  # steps that they could expect to destroy here, with the counter less without it
+    overrun_risk: F32
+    exits: F32  # / 6: neighbours free of enemy units and zones of control
+    friends_adjacent: F32  # / 6
+    gaps_covered: F32  # / 6: hexes near the enemy, this one included, that no friendly unit or ZOC holds yet
+    hq_cover: F32  # within range of a friendly HQ; for an HQ, of another
+    front_in_range: F32  # / 6: friendly stacks in contact within two hexes
+    blitz_enabled: F32
+
+    # What a unit there does to the enemy
+    best_column: F32  # / 8: the best attack that it could join
+    attack_gain: F32  # the most that it adds to the worth of an attack, in steps
+    attack_share: F32  # its share of the worth of the best attack, if the units yet to move came too
+    exits_closed: F32  # / 3: enemy steps within two hexes, each by the share of its retreats that this closes
+    steps_trapped: F32  # / 3: enemy steps that lose their last retreat
+    behind_enemy: F32  # / 12: enemy steps nearby that are closer to our capital than this hex is
+    overruns: F32
+
+    # Cities and objectives. Points are shares of the scenario's largest objective
+    takes_city: F32  # an enemy's City or Port that we do not hold otherwise
+    guards_city: F32  # our own empty City, the more the closer the enemy
+    points_taken: F32  # an objective that we do not hold otherwise
+    points_guarded: F32  # one that we hold, the more the closer the enemy
+    points_due: F32  # the part of its points that is judged in this turn
+    goal_distance: F32  # / 16: movement points to the nearest objective that we do not hold
+    goal_approach: F32  # / 4
+    goal_pull: F32  # points / (2 + distance), summed over those objectives; change from where the counter is
+    home_pull: F32  # the same over threatened objectives that we hold
+    shields: F32  # the points of ours to which the enemy's shortest way leads through here
+
+    # The attack that is picked or under way
+    column: F32  # / 8
+    column_shortfall: F32  # / 4: columns below an attack with everything
+    defender_losses: F32  # expected steps
+    attacker_losses: F32
+    retreat_chance: F32
+    defender_stuck: F32  # it cannot retreat
+    defender_may_stand: F32
+    defender_steps: F32  # / 3
+    defender_unsupplied: F32
+    force_units: F32  # / 6
+    force_has_armor: F32
+    force_has_hq: F32
+    other_targets: F32  # / 3: other hexes that these attackers could attack, on average
+    owed: F32  # / 3: hexes of retreat or steps still owed
+
+    # An air unit or marker there
+    targets_covered: F32  # / 3: enemy stacks that no such piece covers yet
+    shift_worth: F32  # / 2: what one column is worth against them, in steps
+    friends_covered: F32  # / 3: threatened friendly stacks
+    armor_nearby: F32  # / 8: attack factors of friendly armor that is not yet Blitz-enabled
+    on_enemy: F32
+
+
+@record
+class Army(Record):
+    steps: F32  # / 60
+    attack: F32  # / 100
+    armor_steps: F32  # / 15
+    in_contact: F32  # / 30, steps
+    surrounded: F32  # / 10, steps without an exit
+    overstacked: F32  # / 5, hexes
+    air: F32  # / 4, in the Force Pool or flying
+    garrisons: F32  # defence factors on objectives, weighted by their points
+
+
+@record
+class Overview(Record):
+    """The whole game, from the Axis's side whoever decides."""
+
+    time_used: F32
+    turns_left: F32  # / 8
+    axis_phasing: F32
+    mud: F32
+    storms_or_snow: F32
+    clear_turns_left: F32  # / 4
+    before_movement: F32
+    operational_movement: F32
+    blitz_combat: F32
+    regular_combat: F32
+    reserve_movement: F32
+    units_done: F32  # the share of the phasing faction's units that have acted in this segment
+    blitz_markers: F32  # / 3
+    score: F32  # in largest objectives, / 4
+    points_open: F32  # yet to be won by the Axis, likewise
+    points_in_reach: F32  # those, each over 1 + the distance of the nearest Axis unit
+    axis_progress: F32  # / 16: the mean distance of Axis attack factors from the Allied capital
+    allied_progress: F32
+    axis: Army
+    allied: Army

@@ -1,0 +1,88 @@
+"""What the enemy's ground units make of each hex. It is worked out again only when they have changed."""
+
+from typing import Annotated
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import I8, I16, I64, Flag, Record, array, record
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
+from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_neutral
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, NUM_PLACES, Hexside, Kind
+
+HORIZON = 12
+QUARTERS = 4
+
+
+@record
+class Spot(Record):
+    threat: I16  # enemy attack factors within reach, in quarters; those at the limit of their reach count less
+    behind: I16
+    enemy_distance: I8
+    armor_in_reach: Flag
+
+
+@record
+class Survey(Record):
+    key: I64
+    spots: Annotated[list[Spot], array(Spot, NUM_PLACES)]
+
+
+@record
+class Surveys(Record):
+    of: Annotated[list[Survey], array(Survey, NUM_FACTIONS)]
+
+
+@kernel
+def _is_foe(state: State, unit: int, faction: int) -> bool:
+    counter = state.counters[unit]
+    return counter.place < NUM_HEXES and counter.steps > 0 and is_enemy(counter.faction, faction)
+
+
+@kernel
+def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: Survey, faction: int) -> None:
+    key = 1 + state.case_yellow_used  # which can make land neutral
+    for unit in range(board.num_counters):
+        if _is_foe(state, unit, faction):
+            counter = state.counters[unit]
+            key = (key * 1_000_003 + (unit << 13) + (counter.place << 1) + counter.face) & (2**42 - 1)
+    if survey.key == key:
+        return
+    survey.key = key
+    for spot in survey.spots:
+        spot.threat = spot.behind = 0
+        spot.enemy_distance = HORIZON
+        spot.armor_in_reach = False
+
+    queue, count, depth = work.search.queue, 0, atlas.from_capital[faction].at
+    for unit in range(board.num_counters):
+        if not _is_foe(state, unit, faction):
+            continue
+        counter = state.counters[unit]
+        if survey.spots[counter.place].enemy_distance > 0:
+            survey.spots[counter.place].enemy_distance = 0
+            queue[count] = counter.place
+            count += 1
+        overruns, start = counter.kind == Kind.ARMOR and counter.steps > 1, 0
+        survey.spots[counter.place].threat += QUARTERS * counter.attack
+        for ring in range(len(RING_ENDS)):
+            weight = QUARTERS if ring == 0 else min(max(counter.movement + 1 - ring, 0), QUARTERS - ring)
+            for index in range(start, RING_ENDS[ring]):
+                hex_ = board.rings[counter.place].hexes[index]
+                spot = survey.spots[hex_]
+                spot.threat += weight * counter.attack * (ring <= counter.movement)
+                spot.armor_in_reach |= overruns
+                spot.behind += counter.steps * (depth[hex_] > depth[counter.place] and ring < 3)
+            start = RING_ENDS[ring]
+
+    head = 0
+    while head < count:
+        here = queue[head]
+        head += 1
+        distance = survey.spots[here].enemy_distance + 1
+        for side in board.hexes[here].sides:
+            spot = survey.spots[side.to]
+            if spot.enemy_distance > distance and side.kind != Hexside.SEA and not is_neutral(board, state, side.to):
+                spot.enemy_distance = distance
+                queue[count] = side.to
+                count += 1

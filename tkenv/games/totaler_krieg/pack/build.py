@@ -1,0 +1,182 @@
+"""Turns a pack into the static record and the opening position."""
+
+from tkenv.core.agenda import push
+from tkenv.core.records import NONE
+from tkenv.errors import ScenarioError
+from tkenv.games.totaler_krieg.pack.build_map import write_charts, write_map, write_way_home
+from tkenv.games.totaler_krieg.pack.build_units import write_units
+from tkenv.games.totaler_krieg.pack.files import Pack
+from tkenv.games.totaler_krieg.pack.names import Names
+from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec, ScheduleSpec
+from tkenv.games.totaler_krieg.politics import cede, refresh_areas
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    DESERT,
+    FACTION_NAMES,
+    MAX_GRANTS,
+    NORTH,
+    NOWHERE,
+    MarkerKind,
+    Mode,
+    Segment,
+    Status,
+    Step,
+    Weather,
+)
+
+
+def build(pack: Pack, names: Names) -> tuple[Board, State]:
+    board, state = Board(), State()
+    write_charts(board, pack.charts)
+    write_map(board, pack, names)
+    _write_politics(board, state, pack, names)
+    _write_turns(board, pack, names)
+    _write_schedule(board, state, pack.scenario, names)
+    _write_victory(board, state, pack.scenario, names)
+    _write_start(board, state, pack.scenario, names)
+    write_units(board, state, names)
+    cities = board.cities.hexes[: board.cities.count]
+    for nation in {printed.nation for printed in board.prints[: board.num_counters]}:
+        homes = [
+            city
+            for city in cities
+            if (area := state.areas[board.hexes[city].area]).country == nation and not area.dependent
+        ]
+        write_way_home(board, nation, homes)
+    return board, state
+
+
+def _write_politics(board: Board, state: State, pack: Pack, names: Names) -> None:
+    scenario = pack.scenario
+    for area in state.areas:
+        area.country = area.faction = area.fell = NONE
+    for name, spec in pack.map.areas.items():
+        area, chain = state.areas[names.area(name)], [name]
+        while spec.kind in ("dependent", "region"):
+            if spec.of is None or spec.of in chain:
+                raise ScenarioError(f"{chain[-1]} must be `of` a country, or of an area that is")
+            board.countries[names.area(chain[-1])].part_of = names.area(spec.of)
+            area.dependent |= spec.kind == "dependent"
+            chain.append(spec.of)
+            spec = pack.map.areas[spec.of]
+        area.country = NONE if spec.kind == "unplayable" else names.area(chain[-1])
+
+    for stated, status in ((scenario.countries, Status.ACTIVE), (scenario.conquered, Status.CONQUERED)):
+        for name, faction in stated.items():
+            area = state.areas[names.area(name)]
+            if area.status != Status.NEUTRAL:
+                raise ScenarioError(f"{name} is both active and conquered")
+            if area.country != names.area(name):
+                cede(board, state, names.area(name), names.area(name), dependent=False)
+            area.faction, area.status = FACTION_NAMES.index(faction), status
+    for lands, dependent in ((scenario.ceded, False), (scenario.dependents, True)):
+        for name, owner in lands.items():
+            cede(board, state, names.area(name), names.area(owner), dependent=dependent)
+    for name in [*scenario.countries, *scenario.ceded.values(), *scenario.dependents.values()]:
+        if state.areas[names.area(name)].country != names.area(name):
+            raise ScenarioError(f"{name} is used as a country, but is part of another")
+    for name, owner in scenario.ceded_on_conquest.items():
+        names.area(name), names.area(owner)
+    refresh_areas(board, state)
+
+    playing = [faction for faction, name in enumerate(FACTION_NAMES) if name in scenario.countries.values()]
+    if AXIS not in playing or len(playing) < 2:
+        raise ScenarioError("`countries` needs an Axis country and an Allied one")
+    for seat, index in enumerate(playing):
+        board.plays[index], board.seats[index] = True, seat
+    for faction, zones in scenario.convoys.items():
+        board.convoys[FACTION_NAMES.index(faction)] = names.zone_bits(zones)
+    for faction, modifier in scenario.delay_drm.items():
+        board.delay_drm[FACTION_NAMES.index(faction)] = modifier
+
+
+def _write_turns(board: Board, pack: Pack, names: Names) -> None:
+    scenario = pack.scenario
+    board.first_turn = names.turn(scenario.first_turn)
+    board.last_turn = names.turn(scenario.last_turn or scenario.first_turn)
+    if board.last_turn < board.first_turn:
+        raise ScenarioError(f"the last turn, {scenario.last_turn}, comes before the first")
+    for index, turn in enumerate(board.turns):
+        spec = pack.charts.turns[index % len(pack.charts.turns)]
+        turn.seasonal = spec.seasonal
+        turn.weather[NORTH] = Weather[(scenario.weather or spec.north).upper()]
+        turn.weather[DESERT] = Weather[(scenario.weather or spec.desert).upper()]
+
+
+def _turn_in_play(board: Board, names: Names, name: str | None) -> int:
+    turn = board.last_turn if name is None else names.turn(name)
+    if not board.first_turn <= turn <= board.last_turn:
+        raise ScenarioError(f"{name} is not a turn of this scenario")
+    return turn
+
+
+def _faction_in_play(board: Board, name: str) -> int:
+    if not board.plays[FACTION_NAMES.index(name)]:
+        raise ScenarioError(f"the {name} faction has no active country")
+    return FACTION_NAMES.index(name)
+
+
+def _write_grants(board: Board, state: State, entry: ScheduleSpec, turn: int, names: Names) -> None:
+    for conditional, grants in enumerate((entry.replacements, entry.conditional_replacements)):
+        for country, steps in grants.items():
+            if state.areas[names.area(country)].faction != FACTION_NAMES.index(entry.faction):
+                raise ScenarioError(f"the schedule gives {entry.faction} replacements to {country}, not one of its own")
+            if board.num_grants == MAX_GRANTS:
+                raise ScenarioError(f"the schedule has more than {MAX_GRANTS} grants of replacements")
+            grant = board.grants[board.num_grants]
+            grant.turn, grant.nation, grant.conditional = turn, names.area(country), bool(conditional)
+            grant.infantry, grant.armor, grant.colonial = steps.infantry, steps.armor, steps.colonial
+            board.num_grants += 1
+
+
+def _write_schedule(board: Board, state: State, scenario: ScenarioSpec, names: Names) -> None:
+    entries: dict[tuple[int, int], int] = {}
+    for entry in scenario.schedule:
+        faction = _faction_in_play(board, entry.faction)
+        turns = [_turn_in_play(board, names, name) for name in entry.turns]
+        if (entry.replacements or entry.minor_replacements) and not any(board.turns[turn].seasonal for turn in turns):
+            raise ScenarioError(f"none of {entry.turns} is a Seasonal Turn (1.3); use conditional_replacements")
+        for turn in turns:
+            entries[turn, faction] = entries.get((turn, faction), 0) + 1
+            orders = board.turns[turn].orders[faction]
+            orders.blitz += entry.blitz
+            if orders.blitz > 4 or entries[turn, faction] > 6:
+                raise ScenarioError(f"in {names.turns[turn]}, {entry.faction} has over 4 Blitz markers or 6 entries")
+            orders.minor_steps += entry.minor_replacements
+            orders.case_yellow |= entry.case_yellow
+            if entry.failure:
+                orders.failure = MarkerKind[f"{entry.failure.upper()}_FAILURE"]
+            _write_grants(board, state, entry, turn, names)
+
+
+def _write_victory(board: Board, state: State, scenario: ScenarioSpec, names: Names) -> None:
+    def conquerable(name: str) -> int:
+        country = names.area(name)
+        if scenario.countries.get(name, "axis") == "axis" or board.countries[country].major:
+            raise ScenarioError(f"{name} cannot be conquered: it is not an active Allied Minor Country (16.1.1)")
+        return country
+
+    victory = scenario.victory
+    board.par = victory.par
+    board.num_objectives, board.num_conquests = len(victory.objectives), len(victory.conquests)
+    board.final_conquest = conquerable(victory.ends_with_conquest_of) if victory.ends_with_conquest_of else NONE
+    for goal, objective in zip(board.objectives, victory.objectives, strict=False):
+        goal.target, goal.points = names.hex(objective.hex), objective.points
+        goal.turn = _turn_in_play(board, names, objective.turn)
+    for goal, conquest in zip(board.conquests, victory.conquests, strict=False):
+        goal.target, goal.points = conquerable(conquest.country), conquest.points
+        goal.turn = _turn_in_play(board, names, conquest.by)
+
+
+def _write_start(board: Board, state: State, scenario: ScenarioSpec, names: Names) -> None:
+    state.turn = board.first_turn
+    state.phasing = _faction_in_play(board, scenario.start.faction or "axis")
+    state.segment = Segment[scenario.start.segment.upper().replace(" ", "_")]
+    state.battle.target = state.battle.defenders_at = NOWHERE
+    state.num_markers = len(scenario.markers)
+    for marker, spec in zip(state.markers, scenario.markers, strict=False):
+        marker.kind = MarkerKind[spec.kind.upper().replace(" ", "_")]
+        marker.faction, marker.hex = _faction_in_play(board, spec.faction), names.hex(spec.at)
+    push(state.agenda, Step.OPEN_SEGMENT, state.phasing, NONE, NOWHERE, 0, Mode.USUAL)

@@ -1,0 +1,151 @@
+"""Writes a map and the charts into the static record."""
+
+from collections import deque
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+
+from tkenv.core.records import NONE
+from tkenv.errors import ScenarioError
+from tkenv.games.totaler_krieg.grid import GRID, hex_index
+from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
+from tkenv.games.totaler_krieg.pack.files import Pack
+from tkenv.games.totaler_krieg.pack.map_spec import HexSpec, links
+from tkenv.games.totaler_krieg.pack.names import Names
+from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, HexList
+from tkenv.games.totaler_krieg.rules.movement import POINT
+from tkenv.games.totaler_krieg.rules.terms import (
+    DESERT,
+    FACTION_NAMES,
+    MAX_BOXES,
+    NORTH,
+    NOWHERE,
+    NUM_HEXES,
+    NUM_PLACES,
+    Hexside,
+    Result,
+    Route,
+)
+
+SNOW_BLITZERS = ("Finland", "Russia", "Sweden")  # 4.1.2
+FAR = 127
+
+
+@cache
+def _rings() -> list[list[int]]:
+    """For every hex, those within four of it, nearest first. The first six are its neighbours, by direction."""
+    span = range(-len(RING_ENDS), len(RING_ENDS) + 1)
+    outer = sorted((abs(dq) + abs(dr) + abs(dq + dr), dq, dr) for dq in span for dr in span)[7 : RING_ENDS[-1] + 1]
+    (q, r), (dq, dr) = np.array([GRID.axial(hex_) for hex_ in range(NUM_HEXES)]).T[:, :, None], np.array(outer).T[1:]
+    row, column = r + dr - GRID.rows.start, q + dq + (r + dr) // 2 - GRID.columns.start
+    inside = (row >= 0) & (row < len(GRID.rows)) & (column >= 0) & (column < len(GRID.columns))
+    beyond = np.where(inside, row * len(GRID.columns) + column, NOWHERE).tolist()
+    return [[NOWHERE if to is None else to for to in GRID.neighbours(hex_)] + beyond[hex_] for hex_ in range(NUM_HEXES)]
+
+
+def _append(hexes: HexList, hex_: int) -> None:
+    hexes.hexes[hexes.count] = hex_
+    hexes.count += 1
+
+
+def write_charts(board: Board, charts: ChartsSpec) -> None:
+    for name, effect in charts.hexsides.items():
+        board.side_cost[Hexside[name.upper()]] = POINT * effect.cost
+        board.side_shift[Hexside[name.upper()]] = effect.shift
+    ratios = [Fraction(heading.replace("-", "/")) for heading in charts.combat.columns]
+    if ratios != sorted(set(ratios)):
+        raise ScenarioError("the columns of the combat table must rise from left to right")
+    for index, (column, ratio) in enumerate(zip(board.columns, ratios, strict=True)):
+        column.attack, column.defence = ratio.numerator, ratio.denominator
+        for outcome, row in zip(column.outcomes, charts.combat.rows, strict=True):
+            result, losses = row[index].split()
+            outcome.result = Result[result.upper()]
+            outcome.attacker_losses, outcome.defender_losses = map(int, losses.split("/"))
+
+
+def _write_hex(board: Board, pack: Pack, names: Names, number: str, spec: HexSpec) -> None:
+    index = names.place(number)
+    hex_ = board.hexes[index]
+    hex_.exists = True
+    hex_.closed_in_snow = spec.terrain == "sea" and any(
+        pack.map.zones[zone].closed_in_snow for zone in spec.zones if names.zone_bits([zone])
+    )
+    if spec.terrain == "sea":
+        return
+    effect = pack.charts.terrain.get("city" if spec.city else spec.terrain)
+    if spec.area is None:
+        raise ScenarioError(f"land hex {number} has no area")
+    if effect is None or effect.cost == 0:
+        raise ScenarioError(f"the terrain chart gives no cost for hex {number}")
+    hex_.land, hex_.area = True, names.area(spec.area)
+    hex_.cost, hex_.shift = POINT * effect.cost, effect.shift
+    hex_.weather_area = DESERT if pack.map.areas[spec.area].weather == "desert" else NORTH
+    hex_.city, hex_.port = spec.city is not None, names.zone_bits(spec.port)
+    hex_.ice, hex_.limited_stacking = spec.ice, spec.limited_stacking
+    hex_.strategic = FACTION_NAMES.index(spec.strategic) if spec.strategic else NONE
+    if hex_.city:
+        _append(board.cities, index)
+    if hex_.port:
+        _append(board.ports, index)
+
+
+def _write_hexsides(board: Board, pack: Pack, names: Names) -> None:
+    hexes, rings = board.hexes, _rings()
+    exists, land = [hex_.exists for hex_ in hexes], [hex_.land for hex_ in hexes]
+    for index in range(NUM_PLACES):
+        ring = [to if exists[to] else NOWHERE for to in rings[index]] if exists[index] else [NOWHERE] * RING_ENDS[-1]
+        board.rings[index].hexes[:] = ring
+        for side, to in zip(hexes[index].sides, ring, strict=False):
+            side.to, side.kind = to, Hexside.OPEN if land[index] and land[to] else Hexside.SEA
+    for feature in ("river", "canal", "mountain", "sea", "strait", "road", "rail"):  # a later one replaces an earlier
+        for pair in (link for chain in getattr(pack.map.hexsides, feature) for link in links(chain)):
+            a, b = map(names.place, pair)
+            if not (land[a] and land[b]) and feature != "sea":
+                raise ScenarioError(f"the {feature} between {pair[0]} and {pair[1]} needs land on both sides")
+            for here, there in ((a, b), (b, a)):
+                side = hexes[here].sides[rings[here].index(there)]
+                if feature not in ("road", "rail"):
+                    side.kind = Hexside[feature.upper()]
+                elif side.kind == Hexside.SEA:
+                    raise ScenarioError(f"the {feature} between {pair[0]} and {pair[1]} crosses the sea; add a strait")
+                else:
+                    side.route, hexes[here].on_route = Route[feature.upper()], True
+
+
+def write_map(board: Board, pack: Pack, names: Names) -> None:
+    for index, hex_ in enumerate(board.hexes):
+        hex_.box, hex_.strategic = NOWHERE, NONE
+        hex_.q, hex_.r = GRID.axial(index) if index < NUM_HEXES else (FAR, FAR)
+    for number in sorted(names.hexes, key=hex_index):
+        _write_hex(board, pack, names, number, names.hexes[number])
+    _write_hexsides(board, pack, names)
+
+    board.num_areas = len(names.areas)
+    for name, area in pack.map.areas.items():
+        country = board.countries[names.area(name)]
+        country.major, country.blitzes_in_snow = area.kind == "major", name in SNOW_BLITZERS
+        country.capital = names.hex(area.capital) if area.capital else NOWHERE
+    for index in range(MAX_BOXES):
+        board.boxes[index].faction = board.boxes[index].country = NONE
+    for index, spec in enumerate(pack.map.boxes.values()):
+        box = board.boxes[index]
+        box.faction, box.zones = FACTION_NAMES.index(spec.faction), names.zone_bits(spec.zones)
+        box.country = names.area(spec.country) if spec.country else NONE
+        for edge in map(names.hex, spec.hexes):
+            if board.hexes[edge].box == NOWHERE:
+                _append(board.edge, edge)
+            board.hexes[edge].box = NUM_HEXES + index
+
+
+def write_way_home(board: Board, nation: int, sources: list[int]) -> None:
+    """Hexes along roads and railways to the nearest source."""
+    steps = dict.fromkeys(sources, 0)
+    queue = deque(sources)
+    while queue:
+        here = queue.popleft()
+        for side in board.hexes[here].sides:
+            if side.route != Route.NONE and side.to not in steps:
+                steps[side.to] = min(steps[here] + 1, FAR)
+                queue.append(side.to)
+    board.homeward[nation].at[:] = [steps.get(place, FAR) for place in range(NUM_PLACES)]

@@ -1,0 +1,137 @@
+"""The names of the things that the records number."""
+
+from collections.abc import Sequence, Sized
+from enum import IntEnum
+
+from tkenv.errors import ScenarioError
+from tkenv.files import unknown
+from tkenv.games.totaler_krieg.grid import hex_name
+from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
+from tkenv.games.totaler_krieg.pack.files import Pack
+from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
+from tkenv.games.totaler_krieg.rules.terms import (
+    FACTION_NAMES,
+    MAX_AREAS,
+    MAX_BOXES,
+    MAX_COUNTERS,
+    MAX_TURNS,
+    MAX_ZONES,
+    NUM_HEXES,
+    MarkerKind,
+    Mode,
+    Result,
+    Role,
+    Segment,
+    Status,
+    Step,
+)
+
+FIRST_YEAR = 1937
+SEA = "(sea)"
+OFF_MAP = ("pool", "delay", "turn track", "conquered", "interned", "aside", "removed", "nowhere")  # from POOL on
+_HEX_NAMES = [hex_name(index) for index in range(NUM_HEXES)]
+
+
+def word(member: IntEnum) -> str:
+    return member.name.lower().replace("_", " ")
+
+
+def _words(members: type[IntEnum]) -> dict[int, str]:
+    return {member.value: word(member) for member in members}
+
+
+def check_limit(what: str, things: Sized, limit: int) -> None:
+    if len(things) > limit:
+        raise ScenarioError(f"{len(things)} {what} are more than the limit of {limit}")
+
+
+class Names:
+    def __init__(self, pack: Pack) -> None:
+        self.hexes = pack.map.all_hexes()
+        self.areas = [SEA, *pack.map.areas]
+        self.zones = list(pack.map.zones)
+        self.boxes = list(pack.map.boxes)
+        check_limit("areas", pack.map.areas, MAX_AREAS - 1)
+        check_limit("Naval Zones", self.zones, MAX_ZONES)
+        check_limit("Off-Map Boxes", self.boxes, MAX_BOXES)
+        spare_boxes = [f"(box {index})" for index in range(len(self.boxes), MAX_BOXES)]
+        self.places = [*_HEX_NAMES, *self.boxes, *spare_boxes, *OFF_MAP]
+        self.turns = [f"{pack.charts.turns[turn % 9].name} {FIRST_YEAR + turn // 9}" for turn in range(MAX_TURNS)]
+
+        in_order = sorted(pack.scenario.units, key=lambda unit: _marching_order(pack.counters[unit.counter]))
+        self.units: list[UnitSpec] = [unit for unit in in_order for _ in range(unit.count)]
+        check_limit("counters", self.units, MAX_COUNTERS)
+        self.models: list[CounterSpec] = [pack.counters[unit.counter] for unit in self.units]
+        self.counters = _name_counters(self.units, self.models)
+
+        numbers = {name: index for index, name in enumerate(self.places) if name in self.hexes or name in self.boxes}
+        self._places = {spec.name: numbers[number] for number, spec in self.hexes.items() if spec.name} | numbers
+
+    def place(self, name: str) -> int:
+        """A hex of the map, by number or name, or an Off-Map Box."""
+        if name not in self._places:
+            raise ScenarioError(unknown("place", name, self._places))
+        return self._places[name]
+
+    def hex(self, name: str) -> int:
+        if self.place(name) >= NUM_HEXES:
+            raise ScenarioError(f"{name!r} is an Off-Map Box, not a hex")
+        return self.place(name)
+
+    def area(self, name: str) -> int:
+        return _find("country or area", name, self.areas[1:]) + 1
+
+    def zone_bits(self, zones: Sequence[str]) -> int:
+        return sum({1 << _find("Naval Zone", zone, self.zones) for zone in zones})
+
+    def turn(self, name: str) -> int:
+        return _find("turn", name, self.turns)
+
+    def counter(self, name: str) -> int:
+        return _find("counter", name, self.counters)
+
+    def describe_place(self, place: int) -> str:
+        """ "Minsk (e3906)"."""
+        number = self.places[place]
+        name = self.hexes[number].name if number in self.hexes else None
+        return f"{name} ({number})" if name else number
+
+    def tables(self) -> dict[str, dict[int, str]]:
+        """What the `Named` and `Keyed` fields of the state refer to."""
+        lists = {"place": self.places, "area": self.areas, "turn": self.turns, "counter": self.counters}
+        enums = {
+            "step": Step, "mode": Mode, "role": Role, "status": Status,
+            "marker": MarkerKind, "result": Result, "segment": Segment,
+        }  # fmt: skip
+        return (
+            {table: dict(enumerate(names)) for table, names in lists.items()}
+            | {table: _words(members) for table, members in enums.items()}
+            | {"faction": dict(enumerate(FACTION_NAMES))}
+        )
+
+
+def _marching_order(model: CounterSpec) -> tuple[bool, int]:
+    """Units come up for movement in the order of their numbers: the strongest first, and HQs last."""
+    return model.faces[0].symbol == "hq", -max(int((face.values or "0").split("-")[0]) for face in model.faces)
+
+
+def _find(kind: str, name: str, names: Sequence[str]) -> int:
+    if name not in names:
+        raise ScenarioError(unknown(kind, name, names))
+    return names.index(name)
+
+
+def _name_counters(units: list[UnitSpec], models: list[CounterSpec]) -> list[str]:
+    given = [unit.name for unit in units if unit.name and unit.count == 1]
+    taken = set(given)
+    if len(taken) < len(given):
+        raise ScenarioError(f"two units are named {next(name for name in given if given.count(name) > 1)!r}")
+    names = []
+    for unit, model in zip(units, models, strict=True):
+        name = unit.name
+        if not name or unit.count > 1:
+            stem = name or f"{model.label} ({model.nation})"
+            name = next(f"{stem} {number}" for number in range(1, MAX_COUNTERS + 1) if f"{stem} {number}" not in taken)
+            taken.add(name)
+        names.append(name)
+    return names

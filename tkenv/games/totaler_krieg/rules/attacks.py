@@ -1,0 +1,291 @@
+"""Declaring an attack: the target, the attackers and each side's HQ (4.1.2, 4.2.1, steps 1 and 2 of 4.2.2)."""
+
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, is_offered
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import is_blitz_enabled, is_enemy, weather_at
+from tkenv.games.totaler_krieg.rules.odds import could_defend, defence_in, in_support_range, raw_column
+from tkenv.games.totaler_krieg.rules.pieces import find_kind, is_fielded, minor_of
+from tkenv.games.totaler_krieg.rules.state import Force, State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Option, Role, Segment, Step, Weather
+
+
+@kernel
+def _has_ss(board: Board, state: State, hex_: int) -> bool:
+    unit = state.cells[hex_].first
+    while unit != NONE and not board.prints[unit].ss:
+        unit = state.counters[unit].next
+    return unit != NONE
+
+
+@kernel
+def blitzes_in(board: Board, state: State, unit: int, weather: int) -> bool:
+    """Whether the weather in the defending hex lets the unit attack in the Blitz Combat Segment (4.1.2)."""
+    counter = state.counters[unit]
+    if weather != Weather.SNOW:
+        return weather == Weather.CLEAR
+    if board.countries[counter.nation].blitzes_in_snow:
+        return True
+    found = _has_ss(board, state, counter.place)
+    for side in board.hexes[counter.place].sides:
+        found = found or (state.cells[side.to].ground_faction == counter.faction and _has_ss(board, state, side.to))
+    return found and board.countries[counter.nation].major
+
+
+@kernel
+def _may_fight(board: Board, state: State, unit: int, target: int) -> bool:
+    """Whether a unit could still take part in an attack on the target, wherever it stands."""
+    counter = state.counters[unit]
+    if counter.faction != state.phasing or counter.acted or counter.attack == 0:
+        return False
+    return state.segment != Segment.BLITZ_COMBAT or (
+        is_blitz_enabled(board, state, counter.faction, counter.place)
+        and blitzes_in(board, state, unit, weather_at(board, state, target))
+    )
+
+
+@kernel
+def _enlist(force: Force, unit: int) -> None:
+    force.units[force.count] = unit
+    force.count += 1
+
+
+@kernel
+def find_ready(board: Board, state: State, work: Work, target: int) -> None:
+    """List in `work.ready` the adjacent units that could attack the target, those already chosen included."""
+    work.ready.count = 0
+    for side in board.hexes[target].sides:
+        unit = NONE if side.kind == Hexside.SEA else state.cells[side.to].first
+        while unit != NONE:
+            if _may_fight(board, state, unit, target):
+                _enlist(work.ready, unit)
+            unit = state.counters[unit].next
+
+
+@kernel
+def gather_attackers(board: Board, state: State, work: Work, extra: int) -> int:
+    """List in `work.force` the adjacent units chosen so far and `extra`, unless NONE. Returns their attack total."""
+    work.force.count = total = 0
+    for side in board.hexes[state.battle.target].sides:
+        unit = state.cells[side.to].first
+        while unit != NONE:
+            counter = state.counters[unit]
+            if unit == extra or (counter.role == Role.ATTACKER and not counter.ranged):
+                _enlist(work.force, unit)
+                total += counter.attack
+            unit = counter.next
+    return total
+
+
+@kernel
+def _may_join(board: Board, state: State, force: Force, unit: int) -> bool:
+    """One HQ to a combat (4.2.1.2), and one Minor Country (4.2.1.1)."""
+    minor = minor_of(board, unit)
+    for index in range(force.count):
+        other = force.units[index]
+        if other == unit or (state.counters[other].kind == Kind.HQ and state.counters[unit].kind == Kind.HQ):
+            return False
+        if minor != NONE and minor_of(board, other) != NONE and minor_of(board, other) != minor:
+            return False
+    return True
+
+
+@kernel
+def may_support(board: Board, state: State, work: Work, hq: int, target: int) -> bool:
+    """Whether the HQ may give Ranged Support to an attack by `work.force`."""
+    if not in_support_range(board, state, hq, target) or not _may_fight(board, state, hq, target):
+        return False
+    for index in range(work.force.count):
+        if state.counters[work.force.units[index]].nation == state.counters[hq].nation:
+            return _may_join(board, state, work.force, hq) and is_supplied(board, state, work, hq)
+    return False
+
+
+@kernel
+def best_support(board: Board, state: State, work: Work, target: int) -> int:
+    """The strongest HQ that may support an attack by `work.force`, or NONE."""
+    best = NONE
+    for index in range(board.num_hqs):
+        hq = board.hqs[index]
+        stronger = best == NONE or state.counters[hq].attack > state.counters[best].attack
+        if stronger and may_support(board, state, work, hq, target):
+            best = hq
+    return best
+
+
+@kernel
+def _muster_around(board: Board, state: State, work: Work, target: int, extra: int, leader: int) -> int:
+    """Build `work.force` from the chosen units, `extra`, `leader` and all who may join them. Returns the total."""
+    force, ready = work.force, work.ready
+    force.count = total = 0
+    for rank in range(4):
+        for index in range(ready.count):
+            unit = ready.units[index]
+            counter = state.counters[unit]
+            wanted = counter.role == Role.ATTACKER or unit == extra if rank == 0 else rank > 1 or unit == leader
+            if wanted and (rank != 2 or counter.kind != Kind.HQ) and _may_join(board, state, force, unit):
+                _enlist(force, unit)
+                total += counter.attack
+        if rank == 2:
+            hq = best_support(board, state, work, target)
+            if hq != NONE:
+                return total + state.counters[hq].attack
+    return total
+
+
+@kernel
+def muster(board: Board, state: State, work: Work, target: int, extra: int) -> int:
+    """Build in `work.force` the strongest attack by `work.ready` that includes the chosen units and `extra`.
+
+    Returns its total, with the best Ranged Support. An HQ is in the force only if it is better used there.
+    """
+    best, best_total = NONE, _muster_around(board, state, work, target, extra, NONE)
+    rivals = False
+    for index in range(work.ready.count):
+        leader = work.ready.units[index]
+        if minor_of(board, leader) != NONE or state.counters[leader].kind == Kind.HQ:
+            rivals = True
+            total = _muster_around(board, state, work, target, extra, leader)
+            if total > best_total:
+                best, best_total = leader, total
+    return _muster_around(board, state, work, target, extra, best) if rivals else best_total
+
+
+@kernel
+def _is_enough(board: Board, state: State, attack: int, target: int) -> bool:
+    """The least odds at which an attack may be made (4.2.1.1)."""
+    return attack > 0 and raw_column(board, attack, defence_in(state, target)) != NONE
+
+
+@kernel
+def defender_of(state: State, hex_: int) -> int:
+    cell = state.cells[hex_]
+    return cell.marker_faction if cell.ground_faction == NONE else cell.ground_faction
+
+
+@kernel
+def offer_targets(board: Board, state: State, work: Work) -> None:
+    offer_option(work, Option.DONE)
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if not is_fielded(state, unit, state.phasing) or counter.acted:
+            continue
+        for side in board.hexes[counter.place].sides:
+            target = side.to
+            if side.kind == Hexside.SEA or not is_enemy(defender_of(state, target), state.phasing):
+                continue
+            if state.attacked[target] or not _may_fight(board, state, unit, target):
+                continue
+            if _is_enough(board, state, counter.attack, target):
+                offer_place(work, target)
+            elif not is_offered(work.choices, FIRST_PLACE + target):
+                find_ready(board, state, work, target)
+                if _is_enough(board, state, muster(board, state, work, target, NONE), target):
+                    offer_place(work, target)
+
+
+@kernel
+def do_target(state: State, action: int) -> None:
+    if action == Option.DONE:
+        finish(state)
+        return
+    battle, target = state.battle, action - FIRST_PLACE
+    battle.target = battle.defenders_at = target
+    battle.defender = defender_of(state, target)
+    state.attacked[target] = True
+    ask(state, Step.RESOLVE, state.phasing)
+    if state.cells[target].first != NONE:
+        ask(state, Step.DEFENCE_SUPPORT, battle.defender)
+        ask(state, Step.ATTACK_SUPPORT, state.phasing)
+    ask(state, Step.CHOOSE_ATTACKERS, state.phasing)
+
+
+@kernel
+def offer_attackers(board: Board, state: State, work: Work) -> None:
+    """A unit is offered only if the attack can still reach the least odds with it."""
+    target = state.battle.target
+    find_ready(board, state, work, target)
+    chosen = gather_attackers(board, state, work, NONE)
+    hq = best_support(board, state, work, target)
+    if chosen > 0 and _is_enough(board, state, chosen + (0 if hq == NONE else state.counters[hq].attack), target):
+        offer_option(work, Option.DONE)
+    candidates = 0
+    for index in range(work.ready.count):
+        unit = work.ready.units[index]
+        gather_attackers(board, state, work, NONE)
+        if not _may_join(board, state, work.force, unit):
+            continue
+        enough = _is_enough(board, state, chosen + state.counters[unit].attack, target)
+        if enough or _is_enough(board, state, muster(board, state, work, target, unit), target):
+            offer_counter(work, unit)
+            candidates += 1
+    if candidates > 1:
+        offer_option(work, Option.EVERYTHING)
+
+
+@kernel
+def do_attacker(board: Board, state: State, work: Work, action: int) -> None:
+    if action >= FIRST_COUNTER:
+        state.counters[action - FIRST_COUNTER].role = Role.ATTACKER
+        return
+    finish(state)
+    if action == Option.EVERYTHING:
+        find_ready(board, state, work, state.battle.target)
+        muster(board, state, work, state.battle.target, NONE)
+        for index in range(work.force.count):
+            state.counters[work.force.units[index]].role = Role.ATTACKER
+
+
+@kernel
+def offer_attack_support(board: Board, state: State, work: Work) -> None:
+    target = state.battle.target
+    total = gather_attackers(board, state, work, NONE)
+    if _is_enough(board, state, total, target):
+        offer_option(work, Option.DONE)
+    for index in range(board.num_hqs):
+        hq = board.hqs[index]
+        if may_support(board, state, work, hq, target) and _is_enough(
+            board, state, total + state.counters[hq].attack, target
+        ):
+            offer_counter(work, hq)
+
+
+@kernel
+def may_defend(board: Board, state: State, work: Work, hq: int, target: int) -> bool:
+    """Whether the HQ may give Ranged Support to the defence of the target now."""
+    return (
+        not state.counters[hq].acted
+        and could_defend(board, state, work, hq, target)
+        and find_kind(state, target, Kind.HQ) == NONE
+    )
+
+
+@kernel
+def offer_defence_support(board: Board, state: State, work: Work) -> None:
+    offer_option(work, Option.DONE)
+    for index in range(board.num_hqs):
+        if may_defend(board, state, work, board.hqs[index], state.battle.target):
+            offer_counter(work, board.hqs[index])
+
+
+@kernel
+def do_support(state: State, frame: Frame, action: int) -> None:
+    if action != Option.DONE:
+        hq = state.counters[action - FIRST_COUNTER]
+        hq.role = Role.ATTACKER if frame.step == Step.ATTACK_SUPPORT else Role.DEFENDER
+        hq.ranged = True
+    finish(state)
+
+
+@kernel
+def support_of(board: Board, state: State, role: int) -> int:
+    """The HQ that gives Ranged Support to one side of the battle, or NONE."""
+    for index in range(board.num_hqs):
+        hq = state.counters[board.hqs[index]]
+        if hq.role == role and hq.ranged:
+            return board.hqs[index]
+    return NONE

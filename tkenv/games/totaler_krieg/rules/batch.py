@@ -1,0 +1,74 @@
+"""Kernels that loop over many games. `summary[slot]` says where each one stands."""
+
+from collections.abc import Sequence
+
+from tkenv.core.actions import Choices, is_offered
+from tkenv.core.kernels import Floats, Int32s, Int32Table, Int64s, kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, LOG_FULL, run
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import POOL
+from tkenv.games.totaler_krieg.rules.victory import score
+
+TO_MOVE, DECISION_KIND, NUM_CHOICES = range(3)  # the rows of the summary
+NEEDS_PYTHON = -2  # in place of the faction to move
+
+
+@kernel
+def first_illegal(legal: Sequence[Choices], which: Int64s, actions: Int64s) -> int:
+    for index in range(len(which)):
+        if not is_offered(legal[which[index]], actions[index]):
+            return index
+    return NONE
+
+
+@kernel
+def step_games(
+    board: Board,
+    states: Sequence[State],
+    legal: Sequence[Choices],
+    summary: Int32Table,
+    work: Work,
+    which: Int64s,
+    actions: Int64s,
+) -> int:
+    """Returns how many games have stopped at a step that is written in Python."""
+    waiting = 0
+    for index in range(len(which)):
+        slot, action, status = which[index], actions[index], LOG_FULL
+        state, choices = states[slot], legal[slot]
+        while status == LOG_FULL:
+            work.log.count = 0
+            status, action = run(board, state, work, action), NONE
+        choices.count = summary[NUM_CHOICES, slot] = work.choices.count
+        for position in range(choices.count):
+            choices.actions[position] = work.choices.actions[position]
+        if status == DECISION:
+            frame = state.agenda.frames[state.agenda.depth - 1]
+            summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = board.seats[frame.faction], frame.step
+        else:
+            summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = NONE if status == GAME_OVER else NEEDS_PYTHON, NONE
+            waiting += status != GAME_OVER
+    return waiting
+
+
+@kernel
+def list_actions(legal: Sequence[Choices], which: Int64s, actions: Int32s) -> None:
+    total = 0
+    for slot in which:
+        for position in range(legal[slot].count):
+            actions[total] = legal[slot].actions[position]
+            total += 1
+
+
+@kernel
+def measure(
+    board: Board, states: Sequence[State], which: Int64s, turns: Int32s, scores: Floats, steps: Int32Table
+) -> None:
+    for index in range(len(which)):
+        state = states[which[index]]
+        turns[index], scores[index] = state.faction_turn, score(board, state)
+        for unit in range(board.num_counters):
+            if state.counters[unit].place < POOL:
+                steps[index, board.seats[state.counters[unit].faction]] += state.counters[unit].steps

@@ -1,0 +1,210 @@
+"""The static record: a scenario's map, counters, charts and schedule. Nothing changes it once it is built."""
+
+from typing import Annotated
+
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.records import F32, I8, I16, I32, Flag, Record, array, record
+from tkenv.games.totaler_krieg.rules.terms import (
+    MAX_AREAS,
+    MAX_BOXES,
+    MAX_CONQUESTS,
+    MAX_COUNTERS,
+    MAX_GRANTS,
+    MAX_OBJECTIVES,
+    MAX_TURNS,
+    NUM_COLUMNS,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    NUM_PLACES,
+    Hexside,
+)
+
+RING_ENDS = (6, 18, 36, 60)  # how many hexes lie within 1, 2, 3 and 4 of a hex
+
+
+@record
+class Side(Record):
+    to: I16
+    kind: I8
+    route: I8
+
+
+@record
+class Hex(Record):
+    sides: Annotated[list[Side], array(Side, DIRECTIONS)]
+    port: I32  # the Naval Zones of its Port, one bit each
+    box: I16  # the Off-Map Box that it adjoins, or NOWHERE
+    q: I8
+    r: I8
+    area: I8
+    cost: I8  # half movement points
+    shift: I8
+    weather_area: I8
+    strategic: I8
+    exists: Flag
+    land: Flag
+    city: Flag
+    on_route: Flag
+    ice: Flag
+    limited_stacking: Flag
+    closed_in_snow: Flag
+
+
+@record
+class Rings(Record):
+    hexes: Annotated[list[int], array(I16, RING_ENDS[-1])]  # nearest first
+
+
+@record
+class Field(Record):
+    """A small number for every place."""
+
+    at: Annotated[list[int], array(I8, NUM_PLACES)]
+
+
+@record
+class HexList(Record):
+    count: I16
+    hexes: Annotated[list[int], array(I16, NUM_HEXES)]
+
+
+@record
+class Box(Record):
+    zones: I32
+    faction: I8
+    country: I8
+
+
+@record
+class Country(Record):
+    capital: I16
+    part_of: I8  # the area that a Region or Dependent belongs to in 1937, or 0
+    major: Flag
+    blitzes_in_snow: Flag
+
+
+@record
+class Face(Record):
+    kind: I8
+    attack: I8
+    defence: I8
+    movement: I8
+    steps: I8
+
+
+@record
+class Print(Record):
+    """What is printed on a counter, and when it enters play."""
+
+    faces: Annotated[list[Face], array(Face, 2)]
+    parts: Annotated[list[int], array(I8, 3)]
+    sites: Annotated[list[int], array(I16, 4)]
+    bordering: Annotated[list[int], array(I8, 8)]
+    model: I16  # equal for counters that differ only in name
+    twin: I16  # the previous counter of the same model, or NONE
+    arrives_turn: I16
+    arrives_at: I16
+    enters_box: I16
+    enters_country: I8
+    price: I8  # in replacement steps
+    num_sites: I8
+    num_bordering: I8
+    nation: I8
+    exile_of: I8
+    stripe: Flag
+    elite: Flag
+    colonial: Flag
+    expeditionary: Flag
+    ss: Flag
+    garrison: Flag
+    one_per_turn: Flag
+    vichy: Flag
+
+
+@record
+class Outcome(Record):
+    result: I8
+    attacker_losses: I8
+    defender_losses: I8
+
+
+@record
+class Column(Record):
+    attack: I8
+    defence: I8
+    outcomes: Annotated[list[Outcome], array(Outcome, 6)]
+
+
+@record
+class Orders(Record):
+    """What the schedule gives a faction in one turn."""
+
+    blitz: I8
+    failure: I8
+    minor_steps: I8
+    case_yellow: Flag
+
+
+@record
+class Turn(Record):
+    seasonal: Flag
+    weather: Annotated[list[int], array(I8, 3)]
+    orders: Annotated[list[Orders], array(Orders, NUM_FACTIONS)]
+
+
+@record
+class Grant(Record):
+    turn: I16
+    nation: I8
+    conditional: Flag
+    infantry: I8
+    armor: I8
+    colonial: I8
+
+
+@record
+class Goal(Record):
+    """Points for a hex, or a country, by a turn."""
+
+    target: I16
+    points: I16
+    turn: I16
+
+
+@record
+class Board(Record):
+    hexes: Annotated[list[Hex], array(Hex, NUM_PLACES)]
+    rings: Annotated[list[Rings], array(Rings, NUM_PLACES)]
+    cities: HexList
+    ports: HexList
+    edge: HexList  # the hexes that adjoin a box
+    boxes: Annotated[list[Box], array(Box, MAX_BOXES)]
+    countries: Annotated[list[Country], array(Country, MAX_AREAS)]
+    homeward: Annotated[list[Field], array(Field, MAX_AREAS)]  # by nation: orders the supply search, decides nothing
+    num_areas: I16
+
+    prints: Annotated[list[Print], array(Print, MAX_COUNTERS)]
+    hqs: Annotated[list[int], array(I16, MAX_COUNTERS)]
+    num_counters: I16
+    num_hqs: I16
+
+    side_cost: Annotated[list[int], array(I8, len(Hexside))]
+    side_shift: Annotated[list[int], array(I8, len(Hexside))]
+    columns: Annotated[list[Column], array(Column, NUM_COLUMNS)]
+
+    plays: Annotated[list[int], array(I8, NUM_FACTIONS)]
+    seats: Annotated[list[int], array(I8, NUM_FACTIONS)]  # a faction's position among those that play
+    convoys: Annotated[list[int], array(I32, NUM_FACTIONS)]
+    delay_drm: Annotated[list[int], array(I8, NUM_FACTIONS)]
+    turns: Annotated[list[Turn], array(Turn, MAX_TURNS)]
+    grants: Annotated[list[Grant], array(Grant, MAX_GRANTS)]
+    num_grants: I16
+    first_turn: I16
+    last_turn: I16
+
+    objectives: Annotated[list[Goal], array(Goal, MAX_OBJECTIVES)]
+    conquests: Annotated[list[Goal], array(Goal, MAX_CONQUESTS)]
+    num_objectives: I8
+    num_conquests: I8
+    final_conquest: I8  # the country whose fall ends the game, or NONE
+    par: F32

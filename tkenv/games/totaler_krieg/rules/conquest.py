@@ -1,0 +1,121 @@
+"""When a country falls, and the internment that can follow (16.1.1, 16.2.1, 16.7). `politics` applies the fall."""
+
+from tkenv.core.actions import FIRST_COUNTRY
+from tkenv.core.agenda import Frame, push
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
+from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
+from tkenv.games.totaler_krieg.rules.pieces import put, remove
+from tkenv.games.totaler_krieg.rules.replacements import find_locations
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_option
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    INTERNED,
+    NOWHERE,
+    NUM_HEXES,
+    POOL,
+    Cause,
+    Mode,
+    Option,
+    Status,
+    Step,
+)
+
+CASE_YELLOW_CITIES = 3
+
+
+@kernel
+def is_conquerable(board: Board, state: State, country: int) -> bool:
+    """An active Allied Minor Country. France fights on after its fall, and cannot fall again."""
+    area = state.areas[country]
+    if area.country != country or area.status != Status.ACTIVE or area.faction == AXIS:
+        return False
+    return area.fell == NONE and not board.countries[country].major
+
+
+@kernel
+def _is_overrun(board: Board, state: State, country: int) -> bool:
+    cities = 0
+    for index in range(board.cities.count):
+        city = board.cities.hexes[index]
+        if in_home_country(board, state, country, city):
+            if state.cells[city].ground_faction != AXIS:
+                return False
+            cities += 1
+    return cities > 0
+
+
+@kernel
+def check_conquest(board: Board, state: State) -> None:
+    for country in range(board.num_areas):
+        if is_conquerable(board, state, country) and _is_overrun(board, state, country):
+            push(state.agenda, Step.CONQUER, AXIS, NONE, NOWHERE, country, Mode.USUAL)
+            return
+    finish(state)
+
+
+@kernel
+def _has_supplied_german(board: Board, state: State, work: Work, hex_: int) -> bool:
+    unit = state.cells[hex_].first if state.cells[hex_].ground_faction == AXIS else NONE
+    while unit != NONE and not board.countries[state.counters[unit].nation].major:
+        unit = state.counters[unit].next
+    return unit != NONE and is_supplied(board, state, work, unit)
+
+
+@kernel
+def offer_case_yellow(board: Board, state: State, work: Work) -> None:
+    """Naming a country that does not qualify saves the event, and is offered as "done"."""
+    for country in range(0 if state.case_yellow_used else board.num_areas):
+        if not is_conquerable(board, state, country):
+            continue
+        held = 0
+        for index in range(board.cities.count):
+            city = board.cities.hexes[index]
+            if in_home_country(board, state, country, city) and _has_supplied_german(board, state, work, city):
+                held += CASE_YELLOW_CITIES if city == board.countries[country].capital else 1
+        offer_option(work, FIRST_COUNTRY + country if held >= CASE_YELLOW_CITIES else Option.DONE.value)
+
+
+@kernel
+def do_case_yellow(state: State, action: int) -> None:
+    finish(state)
+    if action != Option.DONE:
+        state.case_yellow_used = True
+        push(state.agenda, Step.CONQUER, AXIS, NONE, NOWHERE, action - FIRST_COUNTRY, Mode.CASE_YELLOW)
+
+
+@kernel
+def intern(board: Board, state: State, work: Work) -> None:
+    """Intern the counters in neutral land, and Allied ones in land just ceded. Armies break down first."""
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        expelled = counter.faction != AXIS and state.areas[board.hexes[counter.place].area].expelling
+        if counter.place >= NUM_HEXES or not (expelled or is_neutral(board, state, counter.place)):
+            continue
+        if can_break_down(board, state, unit):
+            start_breakdown(state, unit)
+            return
+        front = board.prints[unit].faces[0]
+        if counter.steps > 0 and front.steps == 1 and front.movement > 0:
+            put(board, state, work, unit, INTERNED, 0, Cause.INTERNMENT)
+        else:
+            remove(board, state, work, unit, Cause.INTERNMENT)
+    for area in range(board.num_areas):
+        state.areas[area].expelling = False
+    finish(state)
+
+
+@kernel
+def repatriate(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """Interned units come home as replacements do, at the start of a season (1.1.1)."""
+    for unit in range(board.num_counters):
+        if state.counters[unit].place == INTERNED and state.counters[unit].faction == frame.faction:
+            if find_locations(board, state, work, unit, False):
+                ask_about(state, Step.PLACE_REPLACEMENT, frame.faction, unit, NOWHERE)
+                return
+            put(board, state, work, unit, POOL, 0, Cause.REPATRIATION)
+    finish(state)

@@ -1,0 +1,39 @@
+"""The Delay Box and the Turn Track (7)."""
+
+from tkenv.core.dice import roll
+from tkenv.core.kernels import kernel
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.pieces import put
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, POOL, TURN_TRACK, Cause, Status
+
+
+@kernel
+def delay(board: Board, state: State, work: Work, unit: int, die: int) -> None:
+    """Put a counter on the Turn Track by its Delay Result (7.1)."""
+    counter = state.counters[unit]
+    counter.due = max(die + board.delay_drm[counter.faction], 1)
+    put(board, state, work, unit, TURN_TRACK, 0, Cause.DELAY)
+
+
+@kernel
+def advance_turn_track(board: Board, state: State, work: Work) -> None:
+    """Roll for the Delay Box, then return the counters that are due in the next turn (7.2)."""
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if counter.place == DELAY_BOX:
+            delay(board, state, work, unit, roll(state.dice))
+        if counter.place == TURN_TRACK:
+            counter.due -= 1
+            if counter.due == 0:
+                put(board, state, work, unit, POOL, 0, Cause.ARRIVAL)
+
+
+@kernel
+def receive_reinforcements(board: Board, state: State, work: Work) -> None:
+    """Enter the phasing faction's scheduled counters, if their country is active (1.1.2.2)."""
+    for unit in range(board.num_counters):
+        printed, counter = board.prints[unit], state.counters[unit]
+        due = counter.place == ASIDE and printed.arrives_turn == state.turn and counter.faction == state.phasing
+        if due and state.areas[counter.nation].status == Status.ACTIVE:
+            put(board, state, work, unit, printed.arrives_at, 0, Cause.ARRIVAL)

@@ -1,0 +1,134 @@
+"""Questions about a hex: distance, weather, control, zones of control and markers."""
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, Hexside, MarkerKind, Status
+
+BLITZ_RANGE = 2
+FAILURE_RANGE = 5
+
+
+@kernel
+def distance(board: Board, a: int, b: int) -> int:
+    dq = board.hexes[a].q - board.hexes[b].q
+    dr = board.hexes[a].r - board.hexes[b].r
+    return (abs(dq) + abs(dr) + abs(dq + dr)) >> 1
+
+
+@kernel
+def hexside_between(board: Board, a: int, b: int) -> int:
+    """The kind of hexside between two hexes, or NONE if they are not adjacent."""
+    for side in board.hexes[a].sides:
+        if side.to == b:
+            return side.kind
+    return NONE
+
+
+@kernel
+def carries_zoc(hexside: int) -> bool:
+    """Rule 8."""
+    return hexside < Hexside.MOUNTAIN
+
+
+@kernel
+def weather_at(board: Board, state: State, hex_: int) -> int:
+    return board.turns[state.turn].weather[board.hexes[hex_].weather_area]
+
+
+@kernel
+def is_neutral(board: Board, state: State, hex_: int) -> bool:
+    """Whether the hex is land that nothing may enter or be traced through (13.4)."""
+    return board.hexes[hex_].land and state.areas[board.hexes[hex_].area].status == Status.NEUTRAL
+
+
+@kernel
+def in_home_country(board: Board, state: State, nation: int, hex_: int) -> bool:
+    area = state.areas[board.hexes[hex_].area]
+    return area.country == nation and not area.dependent
+
+
+@kernel
+def in_active_enemy_country(board: Board, state: State, faction: int, hex_: int) -> bool:
+    area = state.areas[board.hexes[hex_].area]
+    return area.faction != faction and area.status == Status.ACTIVE and not area.dependent
+
+
+@kernel
+def is_enemy(owner: int, faction: int) -> bool:
+    return owner != NONE and owner != faction
+
+
+@kernel
+def has_enemy_unit(state: State, faction: int, hex_: int) -> bool:
+    cell = state.cells[hex_]
+    return is_enemy(cell.ground_faction, faction) or is_enemy(cell.air_faction, faction)
+
+
+@kernel
+def has_enemy_piece(state: State, faction: int, hex_: int) -> bool:
+    """An enemy unit, Detachment or Logistics marker."""
+    return has_enemy_unit(state, faction, hex_) or is_enemy(state.cells[hex_].marker_faction, faction)
+
+
+@kernel
+def has_friend(state: State, faction: int, hex_: int, unit: int) -> bool:
+    """Whether a friendly ground or air unit other than `unit` is there to negate an EZOC (8.1)."""
+    cell = state.cells[hex_]
+    if cell.ground_faction == faction and (cell.first != unit or state.counters[unit].next != NONE):
+        return True
+    return cell.air_faction == faction
+
+
+@kernel
+def in_enemy_zoc(state: State, faction: int, hex_: int) -> bool:
+    return state.cells[hex_].enemy_zoc[faction] > 0
+
+
+@kernel
+def controller(board: Board, state: State, hex_: int) -> int:
+    """The faction in control of a hex, or NONE (Glossary). Control is not kept after leaving."""
+    cell, area = state.cells[hex_], state.areas[board.hexes[hex_].area]
+    if cell.ground_faction != NONE:
+        return cell.ground_faction
+    if cell.marker_faction != NONE:
+        return cell.marker_faction
+    return AXIS if area.status == Status.CONQUERED else area.faction
+
+
+@kernel
+def near_marker(board: Board, state: State, kind: int, faction: int, hex_: int, reach: int) -> bool:
+    for index in range(state.num_markers):
+        marker = state.markers[index]
+        if marker.kind == kind and marker.faction == faction and distance(board, marker.hex, hex_) <= reach:
+            return hex_ < NUM_HEXES
+    return False
+
+
+@kernel
+def is_blitz_enabled(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Rule 14.6."""
+    return near_marker(board, state, MarkerKind.BLITZ, faction, hex_, BLITZ_RANGE)
+
+
+@kernel
+def is_failure_hex(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Rule 14.12, for either kind of Failure."""
+    return near_marker(board, state, MarkerKind.SUPPLY_FAILURE, faction, hex_, FAILURE_RANGE) or near_marker(
+        board, state, MarkerKind.COMMAND_FAILURE, faction, hex_, FAILURE_RANGE
+    )
+
+
+@kernel
+def may_enter(board: Board, state: State, unit: int, hex_: int) -> bool:
+    """The political limits on where a ground unit may go (3.1.4)."""
+    counter, land = state.counters[unit], board.hexes[hex_]
+    area = state.areas[land.area]
+    if area.status == Status.NEUTRAL:  # the sea is an area too, and always neutral
+        return False
+    if land.box != NOWHERE and board.boxes[land.box - NUM_HEXES].faction != counter.faction:
+        return False
+    if counter.faction == AXIS and area.faction == AXIS and area.country != counter.nation:
+        return board.countries[counter.nation].major or board.prints[unit].expeditionary
+    return True

@@ -1,0 +1,276 @@
+"""The machine that runs the agenda: which kernels serve each step, and the loop that plays up to a real decision."""
+
+from tkenv.core.agenda import Frame
+from tkenv.core.events import HIGH_WATER
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.attacks import (
+    do_attacker,
+    do_support,
+    do_target,
+    offer_attack_support,
+    offer_attackers,
+    offer_defence_support,
+    offer_targets,
+)
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.combat import (
+    do_attacker_result,
+    do_attacker_retreat,
+    do_defender_retreat,
+    end_battle,
+    offer_attacker_result,
+    offer_attacker_retreat,
+    offer_defender_retreat,
+    resolve,
+)
+from tkenv.games.totaler_krieg.rules.conquest import (
+    check_conquest,
+    do_case_yellow,
+    intern,
+    offer_case_yellow,
+    repatriate,
+)
+from tkenv.games.totaler_krieg.rules.losses import do_loss, do_remnant, offer_losses, offer_remnants
+from tkenv.games.totaler_krieg.rules.marching import do_choose_unit, do_march, offer_march, offer_other_units
+from tkenv.games.totaler_krieg.rules.organization import (
+    do_breakdown,
+    do_breakdown_part,
+    do_combination,
+    do_combination_part,
+    do_conversion,
+    do_conversion_source,
+    do_detachment,
+    do_detachment_counter,
+    do_elimination,
+    do_reduction,
+    offer_breakdown_parts,
+    offer_combination_parts,
+    offer_combinations,
+    offer_conversion_sources,
+    offer_conversions,
+    offer_detachment_counters,
+    offer_detachments,
+    offer_reductions,
+    offer_units_to_reduce,
+)
+from tkenv.games.totaler_krieg.rules.replacements import (
+    do_location,
+    do_logistics,
+    do_replacement,
+    grant_conditional,
+    offer_locations,
+    offer_logistics,
+    offer_replacements,
+)
+from tkenv.games.totaler_krieg.rules.sequence import close_segment, open_segment
+from tkenv.games.totaler_krieg.rules.stacking import check_stacking, do_overstack, offer_overstack
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import finish
+from tkenv.games.totaler_krieg.rules.support import (
+    do_air,
+    do_choose_air,
+    do_contest,
+    do_faction,
+    do_grounding,
+    do_marker,
+    land_air,
+    offer_air,
+    offer_contest,
+    offer_factions,
+    offer_grounding,
+    offer_marker,
+    offer_other_air,
+)
+from tkenv.games.totaler_krieg.rules.terms import FIRST_PROCEDURE, FIRST_PYTHON_STEP, Step
+
+DECISION, GAME_OVER, PYTHON_STEP, LOG_FULL = range(4)
+
+
+@kernel
+def _offer(board: Board, state: State, work: Work, frame: Frame) -> None:
+    step = frame.step
+    if step == Step.LOGISTICS:
+        offer_logistics(board, state, work)
+    elif step == Step.TAKE_REPLACEMENT:
+        offer_replacements(board, state, work)
+    elif step == Step.PLACE_REPLACEMENT:
+        offer_locations(board, state, work, frame)
+    elif step == Step.CHOOSE_FACTION:
+        offer_factions(board, work)
+    elif step == Step.PLACE_MARKER:
+        offer_marker(board, state, work, frame)
+    elif step == Step.GROUND_AIR:
+        offer_grounding(board, state, work)
+    elif step == Step.PLACE_AIR:
+        offer_air(board, state, work, frame)
+    elif step == Step.CHOOSE_AIR:
+        offer_other_air(board, state, work, frame)
+    elif step == Step.CONTEST_AIR:
+        offer_contest(board, state, work, frame)
+    elif step == Step.COMBINE:
+        offer_combinations(board, state, work)
+    elif step == Step.COMBINE_PART:
+        offer_combination_parts(board, state, work, frame)
+    elif step == Step.CONVERT:
+        offer_conversions(board, state, work)
+    elif step == Step.CONVERT_FROM:
+        offer_conversion_sources(board, state, work, frame)
+    elif step == Step.REDUCE:
+        offer_reductions(board, state, work, frame)
+    elif step == Step.ELIMINATE or step == Step.BREAK_DOWN:
+        offer_units_to_reduce(board, state, work, frame)
+    elif step == Step.TAKE_PART:
+        offer_breakdown_parts(board, state, work, frame)
+    elif step == Step.DETACH:
+        offer_detachments(board, state, work)
+    elif step == Step.CHOOSE_DETACHMENT:
+        offer_detachment_counters(board, state, work, frame)
+    elif step == Step.MOVE or step == Step.ADVANCE:
+        offer_march(board, state, work, frame)
+    elif step == Step.CHOOSE_UNIT:
+        offer_other_units(board, state, work, frame)
+    elif step == Step.ATTACK:
+        offer_targets(board, state, work)
+    elif step == Step.CHOOSE_ATTACKERS:
+        offer_attackers(board, state, work)
+    elif step == Step.ATTACK_SUPPORT:
+        offer_attack_support(board, state, work)
+    elif step == Step.DEFENCE_SUPPORT:
+        offer_defence_support(board, state, work)
+    elif step == Step.ATTACKER_RESULT:
+        offer_attacker_result(board, state, work)
+    elif step == Step.ATTACKER_RETREAT:
+        offer_attacker_retreat(board, state, work, frame)
+    elif step == Step.DEFENDER_RETREAT:
+        offer_defender_retreat(board, state, work, frame)
+    elif step == Step.LOSE_STEP:
+        offer_losses(board, state, work, frame)
+    elif step == Step.CHOOSE_REMNANT:
+        offer_remnants(board, state, work, frame)
+    elif step == Step.OVERSTACK:
+        offer_overstack(state, work, frame)
+    elif step == Step.CASE_YELLOW:
+        offer_case_yellow(board, state, work)
+
+
+@kernel
+def _do(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    step = frame.step
+    if step == Step.LOGISTICS:
+        do_logistics(board, state, work, action)
+    elif step == Step.TAKE_REPLACEMENT:
+        do_replacement(board, state, action)
+    elif step == Step.PLACE_REPLACEMENT:
+        do_location(board, state, work, frame, action)
+    elif step == Step.CHOOSE_FACTION:
+        do_faction(board, state, action)
+    elif step == Step.PLACE_MARKER:
+        do_marker(state, work, frame, action)
+    elif step == Step.GROUND_AIR:
+        do_grounding(board, state, work, action)
+    elif step == Step.PLACE_AIR:
+        do_air(board, state, frame, action)
+    elif step == Step.CHOOSE_AIR:
+        do_choose_air(state, action)
+    elif step == Step.CONTEST_AIR:
+        do_contest(board, state, work, frame, action)
+    elif step == Step.COMBINE:
+        do_combination(state, action)
+    elif step == Step.COMBINE_PART:
+        do_combination_part(board, state, work, frame, action)
+    elif step == Step.CONVERT:
+        do_conversion(board, state, work, action)
+    elif step == Step.CONVERT_FROM:
+        do_conversion_source(board, state, work, frame, action)
+    elif step == Step.REDUCE:
+        do_reduction(state, frame, action)
+    elif step == Step.ELIMINATE:
+        do_elimination(board, state, work, action)
+    elif step == Step.BREAK_DOWN:
+        do_breakdown(state, action)
+    elif step == Step.TAKE_PART:
+        do_breakdown_part(board, state, work, frame, action)
+    elif step == Step.DETACH:
+        do_detachment(board, state, work, action)
+    elif step == Step.CHOOSE_DETACHMENT:
+        do_detachment_counter(board, state, work, frame, action)
+    elif step == Step.MOVE or step == Step.ADVANCE:
+        do_march(board, state, work, frame, action)
+    elif step == Step.CHOOSE_UNIT:
+        do_choose_unit(state, frame, action)
+    elif step == Step.ATTACK:
+        do_target(state, action)
+    elif step == Step.CHOOSE_ATTACKERS:
+        do_attacker(board, state, work, action)
+    elif step == Step.ATTACK_SUPPORT or step == Step.DEFENCE_SUPPORT:
+        do_support(state, frame, action)
+    elif step == Step.ATTACKER_RESULT:
+        do_attacker_result(state, action)
+    elif step == Step.ATTACKER_RETREAT:
+        do_attacker_retreat(board, state, work, frame, action)
+    elif step == Step.DEFENDER_RETREAT:
+        do_defender_retreat(board, state, work, frame, action)
+    elif step == Step.LOSE_STEP:
+        do_loss(board, state, work, frame, action)
+    elif step == Step.CHOOSE_REMNANT:
+        do_remnant(board, state, work, frame, action)
+    elif step == Step.OVERSTACK:
+        do_overstack(board, state, work, action)
+    elif step == Step.CASE_YELLOW:
+        do_case_yellow(state, action)
+
+
+@kernel
+def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
+    step = frame.step
+    if step == Step.OPEN_SEGMENT:
+        open_segment(board, state, work)
+    elif step == Step.CLOSE_SEGMENT:
+        close_segment(board, state, work)
+    elif step == Step.CHECK_STACKING:
+        check_stacking(board, state)
+    elif step == Step.LAND_AIR:
+        land_air(board, state, work, frame)
+    elif step == Step.RESOLVE:
+        resolve(board, state, work)
+    elif step == Step.END_BATTLE:
+        end_battle(board, state, frame)
+    elif step == Step.CHECK_CONQUEST:
+        check_conquest(board, state)
+    elif step == Step.GRANT_CONDITIONAL:
+        grant_conditional(board, state)
+    elif step == Step.INTERN:
+        intern(board, state, work)
+    elif step == Step.REPATRIATE:
+        repatriate(board, state, work, frame)
+
+
+@kernel
+def run(board: Board, state: State, work: Work, action: int) -> int:
+    """Apply a legal action, unless it is NONE, and play on. Returns why it stopped.
+
+    At a DECISION its two or more actions are in `work.choices`. A step with a single action plays itself.
+    """
+    while not state.over:
+        frame = state.agenda.frames[state.agenda.depth - 1]
+        work.choices.count = 0
+        if action != NONE:
+            _do(board, state, work, frame, action)
+            action = NONE
+        elif work.log.count > HIGH_WATER:
+            return LOG_FULL
+        elif frame.step >= FIRST_PYTHON_STEP:
+            return PYTHON_STEP
+        elif frame.step >= FIRST_PROCEDURE:
+            _proceed(board, state, work, frame)
+        else:
+            _offer(board, state, work, frame)
+            if work.choices.count > 1:
+                return DECISION
+            if work.choices.count == 1:
+                action = work.choices.actions[0]
+            else:
+                finish(state)
+    work.choices.count = 0
+    return GAME_OVER

@@ -1,0 +1,111 @@
+"""The decisions of movement and pursuit, which take units one at a time (3.1, 4.2.7).
+
+The next unit that can act is offered its destinations, beside "stay" and "another unit". A unit that is passed over,
+or cannot act yet, comes up again; the step ends when none is left that can.
+"""
+
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, is_enemy
+from tkenv.games.totaler_krieg.rules.movement import find_moves
+from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, remove
+from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Cause, Mode, Option, Segment, Step
+
+
+@kernel
+def is_pursuit(state: State) -> bool:
+    return state.segment == Segment.BLITZ_COMBAT or state.segment == Segment.REGULAR_COMBAT
+
+
+@kernel
+def can_march(board: Board, state: State, work: Work, unit: int) -> bool:
+    """Whether the unit could start a move or an advance at this moment."""
+    counter = state.counters[unit]
+    if is_pursuit(state):
+        able = counter.may_advance and find_pursuit(board, state, work, unit, 0)
+    else:
+        able = is_fielded(state, unit, state.phasing) and not counter.acted
+        able = able and counter.movement > 0 and find_moves(board, state, work, unit, 0, True)
+    return able and (state.segment == Segment.RESERVE_MOVEMENT or is_supplied(board, state, work, unit))
+
+
+@kernel
+def find_destinations(board: Board, state: State, work: Work, unit: int, spent: int) -> None:
+    if is_pursuit(state):
+        find_pursuit(board, state, work, unit, spent)
+    else:
+        find_moves(board, state, work, unit, spent, False)
+
+
+@kernel
+def _next_unit(board: Board, state: State, work: Work, start: int, count: int) -> int:
+    """The first of `count` counters from `start`, wrapping around, that can march; or NONE."""
+    pursuit = is_pursuit(state)
+    for index in range(start, start + count):
+        unit = index if index < board.num_counters else index - board.num_counters
+        counter = state.counters[unit]
+        waiting = counter.may_advance if pursuit else is_fielded(state, unit, state.phasing) and not counter.acted
+        if waiting and can_march(board, state, work, unit):
+            return unit
+    return NONE
+
+
+@kernel
+def offer_march(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """`frame.amount` is what a move under way has spent."""
+    if frame.mode == Mode.USUAL:
+        frame.unit = _next_unit(board, state, work, max(frame.unit, 0), board.num_counters)
+        if frame.unit == NONE:
+            return
+        if _next_unit(board, state, work, frame.unit + 1, board.num_counters - 1) != NONE:
+            offer_option(work, Option.ANOTHER_UNIT)
+    offer_option(work, Option.STAY)
+    find_destinations(board, state, work, frame.unit, frame.amount)
+    for index in range(work.search.count):
+        if work.search.reached[index] != state.counters[frame.unit].place:
+            offer_place(work, work.search.reached[index])
+
+
+@kernel
+def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    step, faction, unit, spent = frame.step, frame.faction, frame.unit, frame.amount
+    if action == Option.ANOTHER_UNIT:
+        ask_about(state, Step.CHOOSE_UNIT, faction, unit, NOWHERE)
+        return
+    if frame.mode == Mode.CHOSEN:
+        finish(state)
+    state.counters[unit].acted = True
+    state.counters[unit].may_advance = False
+    if action == Option.STAY:
+        return
+    place = action - FIRST_PLACE
+    if has_enemy_piece(state, faction, place):
+        find_destinations(board, state, work, unit, spent)
+        ask_about(state, step, faction, unit, NOWHERE)
+        rest = state.agenda.frames[state.agenda.depth - 1]
+        rest.amount = work.search.nodes[place].cost
+        rest.mode = Mode.CHOSEN
+    if is_enemy(state.cells[place].ground_faction, faction):
+        remove(board, state, work, state.cells[place].first, Cause.OVERRUN)
+    enter(board, state, work, unit, place, Cause.MOVE if step == Step.MOVE else Cause.ADVANCE)
+
+
+@kernel
+def offer_other_units(board: Board, state: State, work: Work, frame: Frame) -> None:
+    for unit in range(board.num_counters):
+        if unit != frame.unit and can_march(board, state, work, unit):
+            offer_counter(work, unit)
+
+
+@kernel
+def do_choose_unit(state: State, frame: Frame, action: int) -> None:
+    frame.step = Step.ADVANCE if is_pursuit(state) else Step.MOVE
+    frame.unit = action - FIRST_COUNTER
+    frame.mode = Mode.CHOSEN

@@ -1,0 +1,142 @@
+"""Where a unit can move: hex to hex, by overrun and in reserve (3.1, 3.2, 5). Costs are in half movement points."""
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import begin, reach, take
+from tkenv.games.totaler_krieg.rules.board import Board, Side
+from tkenv.games.totaler_krieg.rules.geography import (
+    FAILURE_RANGE,
+    carries_zoc,
+    has_enemy_piece,
+    has_enemy_unit,
+    has_friend,
+    in_active_enemy_country,
+    in_enemy_zoc,
+    is_enemy,
+    may_enter,
+    near_marker,
+    weather_at,
+)
+from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import (
+    NOWHERE,
+    NUM_HEXES,
+    Hexside,
+    Kind,
+    MarkerKind,
+    Route,
+    Segment,
+    Weather,
+)
+
+POINT = 2
+
+
+@kernel
+def is_pinned(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Whether an EZOC forbids leaving the hex (5, 11.3, 14.12)."""
+    return in_enemy_zoc(state, faction, hex_) and (
+        state.segment == Segment.RESERVE_MOVEMENT
+        or weather_at(board, state, hex_) == Weather.MUD
+        or near_marker(board, state, MarkerKind.COMMAND_FAILURE, faction, hex_, FAILURE_RANGE)
+    )
+
+
+@kernel
+def is_barred(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Whether an EZOC forbids entering the hex (5, 14.12)."""
+    return in_enemy_zoc(state, faction, hex_) and (
+        state.segment == Segment.RESERVE_MOVEMENT
+        or near_marker(board, state, MarkerKind.SUPPLY_FAILURE, faction, hex_, FAILURE_RANGE)
+    )
+
+
+@kernel
+def must_stop(board: Board, state: State, unit: int, hex_: int) -> bool:
+    """Whether entering the hex ends the unit's move (3.1, 3.1.4)."""
+    faction = state.counters[unit].faction
+    if not in_enemy_zoc(state, faction, hex_):
+        return False
+    return weather_at(board, state, hex_) != Weather.CLEAR or not has_friend(state, faction, hex_, unit)
+
+
+@kernel
+def can_overrun(board: Board, state: State, work: Work, unit: int, side: Side) -> bool:
+    """Whether the unit may overrun the enemy across this hexside (3.2)."""
+    counter, cell = state.counters[unit], state.cells[side.to]
+    if counter.kind != Kind.ARMOR or counter.steps == 1 or state.segment == Segment.RESERVE_MOVEMENT:
+        return False
+    if is_enemy(cell.air_faction, counter.faction) or board.side_shift[side.kind] > 0:
+        return False
+    if state.counters[cell.first].steps > 1 or state.counters[cell.first].next != NONE:
+        return False
+    assess_defence(board, state, work, side.to, NONE)
+    if defender_shifts(work.odds) > 0:
+        return False
+    for index in range(board.num_hqs):
+        if could_defend(board, state, work, board.hqs[index], side.to):
+            return False
+    return True
+
+
+@kernel
+def entry_cost(board: Board, state: State, unit: int, side: Side) -> int:
+    counter = state.counters[unit]
+    if side.route == Route.NONE:
+        if side.kind == Hexside.STRAIT:
+            return POINT * counter.movement
+        return board.hexes[side.to].cost + board.side_cost[side.kind]
+    wary = state.segment == Segment.RESERVE_MOVEMENT and in_active_enemy_country(board, state, counter.faction, side.to)
+    return POINT if counter.steps > 1 or wary else POINT // 2
+
+
+@kernel
+def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: int) -> None:
+    """Reach every place that the unit could enter next, having spent this much to get here."""
+    faction, allowance = state.counters[unit].faction, POINT * state.counters[unit].movement
+    first = spent == 0
+    stopped = not first and must_stop(board, state, unit, here)
+    bogged = in_enemy_zoc(state, faction, here) and weather_at(board, state, here) != Weather.CLEAR
+    box = board.hexes[here].box
+    if first and box != NOWHERE and board.boxes[box - NUM_HEXES].faction == faction:
+        reach(work.search, box, allowance, here)
+    for side in board.hexes[here].sides:
+        if side.kind == Hexside.SEA:
+            continue
+        overrun = has_enemy_unit(state, faction, side.to)
+        only_zoc_is_overrun = overrun and carries_zoc(side.kind) and state.cells[here].enemy_zoc[faction] == 1
+        cost = spent + entry_cost(board, state, unit, side)
+        if (stopped and not only_zoc_is_overrun) or (cost > allowance and not first):
+            continue
+        if not may_enter(board, state, unit, side.to) or is_barred(board, state, faction, side.to):
+            continue
+        if not overrun or can_overrun(board, state, work, unit, side):
+            reach(work.search, side.to, max(cost, allowance) if bogged and not only_zoc_is_overrun else cost, here)
+
+
+@kernel
+def find_moves(board: Board, state: State, work: Work, unit: int, spent: int, only_first: bool) -> bool:
+    """Search out the unit's destinations into `work.search`, which lists its own place first; False if there is none.
+
+    A path ends where it changes the board, on an overrun unit or an enemy marker, and goes on from there as a new move
+    with `spent` already paid. With `only_first`, the search ends after one hex.
+    """
+    search, counter = work.search, state.counters[unit]
+    origin, faction = counter.place, counter.faction
+    begin(search)
+    reach(search, origin, spent, NONE)
+    for index in range(board.edge.count if origin >= NUM_HEXES else 0):
+        edge = board.edge.hexes[index]
+        if board.hexes[edge].box != origin or has_enemy_unit(state, faction, edge):
+            continue
+        if may_enter(board, state, unit, edge) and not is_barred(board, state, faction, edge):
+            reach(search, edge, POINT, origin)
+    here = take(search)
+    while here != NONE:
+        cost = search.nodes[here].cost
+        halted = cost >= POINT * counter.movement or (here != origin and has_enemy_piece(state, faction, here))
+        if not halted and not is_pinned(board, state, faction, here):
+            _leave(board, state, work, unit, here, cost)
+        here = NONE if only_first else take(search)
+    return search.count > 1

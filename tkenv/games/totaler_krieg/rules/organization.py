@@ -1,0 +1,321 @@
+"""The Organization Segment (2.3): combining, converting, eliminating, breaking down and detaching."""
+
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.agenda import Frame, push
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.delay import delay
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit, in_home_country
+from tkenv.games.totaler_krieg.rules.losses import is_spare_part
+from tkenv.games.totaler_krieg.rules.pieces import find_kind, has_nation, is_available, is_fielded, put, remove
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, Cause, Kind, Mode, Option, Step
+
+
+@kernel
+def _suits_site(board: Board, state: State, unit: int, place: int) -> bool:
+    """Rule 2.3.2.4."""
+    printed = board.prints[unit]
+    for index in range(printed.num_sites):
+        if printed.sites[index] == place:
+            return True
+    for index in range(printed.num_bordering if in_home_country(board, state, printed.nation, place) else 0):
+        for side in board.hexes[place].sides:
+            if in_home_country(board, state, printed.bordering[index], side.to):
+                return True
+    return printed.num_sites + printed.num_bordering == 0
+
+
+@kernel
+def _fits(board: Board, state: State, whole: int, step: int, part: int) -> bool:
+    """Whether a unit on the map can become the step with this index of another counter."""
+    printed, counter = board.prints[whole], state.counters[part]
+    if counter.steps != 1 or counter.kind != printed.parts[step] or counter.nation != printed.nation:
+        return False
+    return part != whole and not board.prints[part].garrison and (board.prints[part].ss or not printed.ss)
+
+
+@kernel
+def _has_part(board: Board, state: State, work: Work, whole: int, step: int, base: int) -> bool:
+    """Whether a unit stacked with `base` fits that step, and both may combine where they are (2.3.1.2)."""
+    place = state.counters[base].place
+    part = state.cells[place].first
+    while part != NONE and (part == base or not _fits(board, state, whole, step, part)):
+        part = state.counters[part].next
+    if part == NONE or has_enemy_unit(state, state.counters[base].faction, place):
+        return False
+    return is_supplied(board, state, work, base)
+
+
+@kernel
+def _may_found(board: Board, state: State, work: Work, whole: int, unit: int) -> bool:
+    """Whether the unit can be the first step of a two-step counter from the Force Pool."""
+    place = state.counters[unit].place
+    return (
+        place < POOL
+        and _fits(board, state, whole, 0, unit)
+        and _suits_site(board, state, whole, place)
+        and _has_part(board, state, work, whole, 1, unit)
+    )
+
+
+@kernel
+def offer_combinations(board: Board, state: State, work: Work) -> None:
+    """The counter to build: one on the map that can flip to a stronger face, or a two-step one in the Force Pool."""
+    offer_option(work, Option.DONE)
+    for whole in range(board.num_counters):
+        counter = state.counters[whole]
+        if counter.kind == Kind.FORTRESS:
+            continue
+        if is_fielded(state, whole, state.phasing) and board.prints[whole].faces[1].steps > counter.steps:
+            if _has_part(board, state, work, whole, counter.steps, whole):
+                offer_counter(work, whole)
+        elif counter.steps == 2 and is_available(board, state, whole, state.phasing):
+            for unit in range(board.num_counters):
+                if _may_found(board, state, work, whole, unit):
+                    offer_counter(work, whole)
+                    break
+
+
+@kernel
+def do_combination(state: State, action: int) -> None:
+    if action == Option.DONE:
+        finish(state)
+        return
+    whole = action - FIRST_COUNTER
+    counter = state.counters[whole]
+    step = 0 if counter.place == POOL else counter.steps
+    push(state.agenda, Step.COMBINE_PART, state.phasing, whole, counter.place, step, Mode.USUAL)
+
+
+@kernel
+def offer_combination_parts(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """The unit to give up for step number `frame.amount`; the first one fixes the place."""
+    for unit in range(board.num_counters):
+        if frame.amount == 0:
+            fits = _may_found(board, state, work, frame.unit, unit)
+        else:
+            fits = state.counters[unit].place == frame.place and _fits(board, state, frame.unit, frame.amount, unit)
+        if fits:
+            offer_counter(work, unit)
+
+
+@kernel
+def do_combination_part(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    part, whole = action - FIRST_COUNTER, frame.unit
+    frame.place = state.counters[part].place
+    frame.amount += 1
+    remove(board, state, work, part, Cause.COMBINATION)
+    if frame.amount > 1:
+        put(board, state, work, whole, frame.place, state.counters[whole].place != POOL, Cause.COMBINATION)
+        finish(state)
+
+
+@kernel
+def _may_convert(board: Board, state: State, whole: int, unit: int) -> bool:
+    """Whether the unit can become this fortress or garrison from the Force Pool (2.3.2.1, 2.3.2.3)."""
+    printed, counter = board.prints[whole], state.counters[unit]
+    if counter.place >= NUM_HEXES or counter.steps != 1 or counter.nation != printed.nation:
+        return False
+    if (counter.kind != Kind.INFANTRY and counter.kind != Kind.ARMOR) or (printed.ss and not board.prints[unit].ss):
+        return False
+    if state.counters[whole].kind == Kind.FORTRESS:
+        free = find_kind(state, counter.place, Kind.FORTRESS) == NONE
+    else:
+        free = not board.prints[unit].garrison
+    return free and _suits_site(board, state, whole, counter.place)
+
+
+@kernel
+def _built_one(board: Board, state: State, whole: int) -> bool:
+    for unit in range(board.num_counters):
+        if state.counters[unit].acted and board.prints[unit].model == board.prints[whole].model:
+            return True
+    return False
+
+
+@kernel
+def offer_conversions(board: Board, state: State, work: Work) -> None:
+    """A port-a-fort to flip (2.3.2.2), or the fortress or garrison to build."""
+    offer_option(work, Option.DONE)
+    for whole in range(board.num_counters):
+        printed, counter = board.prints[whole], state.counters[whole]
+        if printed.faces[1].kind == Kind.FORTRESS and printed.faces[1].steps == 1:
+            able = counter.faction == state.phasing and counter.place < NUM_HEXES and not counter.acted
+            if able and (counter.face == 1 or find_kind(state, counter.place, Kind.FORTRESS) == NONE):
+                offer_counter(work, whole)
+        elif counter.kind == Kind.FORTRESS or (printed.garrison and counter.steps == 1):
+            if not is_available(board, state, whole, state.phasing):
+                continue
+            for unit in range(0 if printed.one_per_turn and _built_one(board, state, whole) else board.num_counters):
+                if _may_convert(board, state, whole, unit):
+                    offer_counter(work, whole)
+                    break
+
+
+@kernel
+def do_conversion(board: Board, state: State, work: Work, action: int) -> None:
+    if action == Option.DONE:
+        finish(state)
+        return
+    whole = action - FIRST_COUNTER
+    counter = state.counters[whole]
+    if counter.place == POOL:
+        ask_about(state, Step.CONVERT_FROM, state.phasing, whole, NOWHERE)
+    else:
+        put(board, state, work, whole, counter.place, 1 - counter.face, Cause.CONVERSION)
+        counter.acted = True
+
+
+@kernel
+def offer_conversion_sources(board: Board, state: State, work: Work, frame: Frame) -> None:
+    for unit in range(board.num_counters):
+        if _may_convert(board, state, frame.unit, unit):
+            offer_counter(work, unit)
+
+
+@kernel
+def do_conversion_source(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    unit = action - FIRST_COUNTER
+    put(board, state, work, frame.unit, state.counters[unit].place, 0, Cause.CONVERSION)
+    state.counters[frame.unit].acted = True
+    remove(board, state, work, unit, Cause.CONVERSION)
+    finish(state)
+
+
+@kernel
+def can_break_down(board: Board, state: State, unit: int) -> bool:
+    """Whether the Force Pool holds the one-step units that a breakdown needs (2.3.4.1)."""
+    counter, parts = state.counters[unit], board.prints[unit].parts
+    if counter.steps < 2 or counter.kind == Kind.FORTRESS:
+        return False
+    needs_last, needs_first = True, counter.face == 0
+    for part in range(board.num_counters):
+        if needs_last and is_spare_part(board, state, unit, part, parts[counter.steps - 1]):
+            needs_last = False
+        elif needs_first and is_spare_part(board, state, unit, part, parts[0]):
+            needs_first = False
+        if not needs_last and not needs_first:
+            return True
+    return False
+
+
+@kernel
+def offer_reductions(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """Eliminations (2.3.3) come before breakdowns (2.3.4)."""
+    offer_option(work, Option.DONE)
+    for unit in range(board.num_counters):
+        if is_fielded(state, unit, state.phasing):
+            if frame.mode == Mode.USUAL:
+                offer_option(work, Option.ELIMINATE)
+            if can_break_down(board, state, unit):
+                offer_option(work, Option.BREAK_DOWN)
+                return
+
+
+@kernel
+def do_reduction(state: State, frame: Frame, action: int) -> None:
+    if action == Option.DONE:
+        finish(state)
+    elif action == Option.ELIMINATE:
+        ask(state, Step.ELIMINATE, state.phasing)
+    else:
+        frame.mode = Mode.BREAKING_DOWN
+        ask(state, Step.BREAK_DOWN, state.phasing)
+
+
+@kernel
+def offer_units_to_reduce(board: Board, state: State, work: Work, frame: Frame) -> None:
+    for unit in range(board.num_counters):
+        if is_fielded(state, unit, state.phasing) and (
+            frame.step == Step.ELIMINATE or can_break_down(board, state, unit)
+        ):
+            offer_counter(work, unit)
+
+
+@kernel
+def do_elimination(board: Board, state: State, work: Work, action: int) -> None:
+    unit = action - FIRST_COUNTER
+    finish(state)
+    remove(board, state, work, unit, Cause.ELIMINATION)
+    if board.prints[unit].stripe:
+        delay(board, state, work, unit, 1)
+
+
+@kernel
+def start_breakdown(state: State, unit: int) -> None:
+    counter = state.counters[unit]
+    push(state.agenda, Step.TAKE_PART, counter.faction, unit, counter.place, counter.steps - 1, Mode.USUAL)
+
+
+@kernel
+def do_breakdown(state: State, action: int) -> None:
+    finish(state)
+    start_breakdown(state, action - FIRST_COUNTER)
+
+
+@kernel
+def offer_breakdown_parts(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """The one-step unit to take for step number `frame.amount`."""
+    kind = board.prints[frame.unit].parts[frame.amount]
+    for part in range(board.num_counters):
+        if is_spare_part(board, state, frame.unit, part, kind) and is_available(board, state, part, frame.faction):
+            offer_counter(work, part)
+
+
+@kernel
+def do_breakdown_part(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    put(board, state, work, action - FIRST_COUNTER, frame.place, 0, Cause.BREAKDOWN)
+    if state.counters[frame.unit].face == 1:
+        put(board, state, work, frame.unit, frame.place, 0, Cause.BREAKDOWN)
+    elif frame.amount == 0:
+        remove(board, state, work, frame.unit, Cause.BREAKDOWN)
+    else:
+        frame.amount = 0
+        return
+    finish(state)
+
+
+@kernel
+def _is_spare_detachment(board: Board, state: State, unit: int) -> bool:
+    return board.prints[unit].faces[1].kind == Kind.DETACHMENT and is_available(board, state, unit, state.phasing)
+
+
+@kernel
+def offer_detachments(board: Board, state: State, work: Work) -> None:
+    """A hex to place a Detachment in, or one to pick up (2.3.5)."""
+    offer_option(work, Option.DONE)
+    for marker in range(board.num_counters):
+        if state.counters[marker].kind == Kind.DETACHMENT and state.counters[marker].faction == state.phasing:
+            offer_counter(work, marker)
+        for unit in range(board.num_counters if _is_spare_detachment(board, state, marker) else 0):
+            counter = state.counters[unit]
+            present = counter.place < NUM_HEXES and counter.steps > 0 and counter.nation == board.prints[marker].nation
+            if present and state.cells[counter.place].marker == NONE:
+                offer_place(work, counter.place)
+
+
+@kernel
+def do_detachment(board: Board, state: State, work: Work, action: int) -> None:
+    if action == Option.DONE:
+        finish(state)
+    elif action >= FIRST_PLACE:
+        ask_about(state, Step.CHOOSE_DETACHMENT, state.phasing, NONE, action - FIRST_PLACE)
+    else:
+        remove(board, state, work, action - FIRST_COUNTER, Cause.DETACHMENT)
+
+
+@kernel
+def offer_detachment_counters(board: Board, state: State, work: Work, frame: Frame) -> None:
+    for marker in range(board.num_counters):
+        if _is_spare_detachment(board, state, marker) and has_nation(state, frame.place, board.prints[marker].nation):
+            offer_counter(work, marker)
+
+
+@kernel
+def do_detachment_counter(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    put(board, state, work, action - FIRST_COUNTER, frame.place, 1, Cause.DETACHMENT)
+    finish(state)

@@ -1,0 +1,68 @@
+"""Where a unit can go after winning a combat: Advance After Combat and Exploitation (4.2.7, 4.2.8)."""
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import begin, reach, take
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import (
+    carries_zoc,
+    has_enemy_piece,
+    has_enemy_unit,
+    has_friend,
+    hexside_between,
+    in_enemy_zoc,
+    is_failure_hex,
+    may_enter,
+    weather_at,
+)
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import Hexside, Weather
+
+ANY_DISTANCE = 99  # the cost of a hex in which exploitation has to stop
+
+
+@kernel
+def may_occupy(board: Board, state: State, unit: int, hex_: int) -> bool:
+    faction = state.counters[unit].faction
+    return (
+        not has_enemy_unit(state, faction, hex_)
+        and may_enter(board, state, unit, hex_)
+        and not is_failure_hex(board, state, faction, hex_)
+    )
+
+
+@kernel
+def _cost_after(state: State, unit: int, hex_: int, hexside: int, entered: int) -> int:
+    faction = state.counters[unit].faction
+    held = in_enemy_zoc(state, faction, hex_) and not has_friend(state, faction, hex_, unit)
+    return ANY_DISTANCE if held or not carries_zoc(hexside) else entered + 1
+
+
+@kernel
+def find_pursuit(board: Board, state: State, work: Work, unit: int, entered: int) -> bool:
+    """Search out the unit's destinations into `work.search`; False if there is none.
+
+    `entered` counts the hexes behind a unit that paused on an enemy marker. Its own hex may be among those reached.
+    """
+    search, counter, battle = work.search, state.counters[unit], state.battle
+    begin(search)
+    if entered > 0:
+        reach(search, counter.place, entered, NONE)
+    else:
+        hexside = hexside_between(board, counter.place, battle.target)
+        if hexside == NONE or hexside == Hexside.SEA or not may_occupy(board, state, unit, battle.target):
+            return False
+        reach(search, battle.target, _cost_after(state, unit, battle.target, hexside, 0), NONE)
+    exploits = battle.had_armor and weather_at(board, state, battle.target) != Weather.MUD
+    allowed = min(battle.pursuit, counter.movement) if exploits else 1
+    here = take(search)
+    while here != NONE:
+        cost = search.nodes[here].cost
+        if cost < allowed and not has_enemy_piece(state, counter.faction, here):
+            for side in board.hexes[here].sides:
+                if side.kind == Hexside.SEA or weather_at(board, state, side.to) == Weather.MUD:
+                    continue
+                if may_occupy(board, state, unit, side.to):
+                    reach(search, side.to, _cost_after(state, unit, side.to, side.kind, cost), here)
+        here = take(search)
+    return entered == 0 or search.count > 1

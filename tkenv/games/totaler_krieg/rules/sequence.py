@@ -1,0 +1,102 @@
+"""The Sequence of Play: what each segment puts on the agenda. Steps are pushed last first."""
+
+from tkenv.core.events import note
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.delay import advance_turn_track, receive_reinforcements
+from tkenv.games.totaler_krieg.rules.replacements import grant_replacements
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask, finish
+from tkenv.games.totaler_krieg.rules.support import ask_for_marker, clear_markers, return_to_base
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    NOWHERE,
+    NUM_FACTIONS,
+    NUM_PLACES,
+    Cause,
+    MarkerKind,
+    Segment,
+    Step,
+)
+from tkenv.games.totaler_krieg.rules.victory import settle_objectives
+
+
+@kernel
+def open_segment(board: Board, state: State, work: Work) -> None:
+    segment, faction = state.segment, state.phasing
+    seasonal, orders = board.turns[state.turn].seasonal, board.turns[state.turn].orders[faction]
+    note(work.log, Cause.SEGMENT, state.turn, NOWHERE, NOWHERE, segment, faction)
+    finish(state)
+    ask(state, Step.CLOSE_SEGMENT, faction)
+    ask(state, Step.CHECK_STACKING, faction)
+    if segment == Segment.OPTION_CARD:
+        receive_reinforcements(board, state, work)
+        if seasonal:
+            ask(state, Step.REPATRIATE, faction)
+    elif segment == Segment.LOGISTICS and seasonal:
+        ask(state, Step.LOGISTICS, faction)
+    elif segment == Segment.REPLACEMENTS and seasonal:
+        grant_replacements(board, state, False)
+    elif segment == Segment.POLITICAL_EVENTS and orders.failure != MarkerKind.NONE:
+        if faction == AXIS:
+            ask(state, Step.CHOOSE_FACTION, faction)
+        else:
+            ask_for_marker(state, orders.failure, AXIS)
+    elif segment == Segment.SUPPORT:
+        return_to_base(board, state, work)
+        for _ in range(orders.blitz):
+            ask_for_marker(state, MarkerKind.BLITZ, faction)
+        ask(state, Step.PLACE_AIR, faction)
+    elif segment == Segment.ORGANIZATION:
+        ask(state, Step.DETACH, faction)
+        ask(state, Step.REDUCE, faction)
+        ask(state, Step.CONVERT, faction)
+        ask(state, Step.COMBINE, faction)
+    elif segment == Segment.OPERATIONAL_MOVEMENT or segment == Segment.RESERVE_MOVEMENT:
+        ask(state, Step.MOVE, faction)
+    elif segment == Segment.REGULAR_COMBAT or (segment == Segment.BLITZ_COMBAT and state.num_markers > 0):
+        ask(state, Step.ATTACK, faction)
+    elif segment == Segment.MARKERS:
+        clear_markers(state, work)
+    elif segment == Segment.CONDITIONAL_EVENTS:
+        ask(state, Step.GRANT_CONDITIONAL, faction)
+        if faction == AXIS and orders.case_yellow:
+            ask(state, Step.CASE_YELLOW, faction)
+        if faction == AXIS:
+            ask(state, Step.CHECK_CONQUEST, faction)
+
+
+@kernel
+def _next_faction(board: Board, after: int) -> int:
+    for faction in range(after + 1, NUM_FACTIONS):
+        if board.plays[faction]:
+            return faction
+    return NONE
+
+
+@kernel
+def close_segment(board: Board, state: State, work: Work) -> None:
+    finish(state)
+    for unit in range(board.num_counters):
+        state.counters[unit].acted = False
+    if state.segment == Segment.BLITZ_COMBAT or state.segment == Segment.REGULAR_COMBAT:
+        for place in range(NUM_PLACES):
+            state.attacked[place] = False
+    if state.segment < Segment.CONDITIONAL_EVENTS:
+        state.segment += 1
+    else:
+        following = _next_faction(board, state.phasing)
+        decided = board.final_conquest != NONE and state.areas[board.final_conquest].fell != NONE
+        if decided or (following == NONE and state.turn == board.last_turn):
+            state.over = True
+            return
+        if following == NONE:
+            settle_objectives(board, state)
+            advance_turn_track(board, state, work)
+            state.turn += 1
+            following = _next_faction(board, NONE)
+        state.phasing = following
+        state.faction_turn += 1
+        state.segment = Segment.OPTION_CARD
+    ask(state, Step.OPEN_SEGMENT, state.phasing)

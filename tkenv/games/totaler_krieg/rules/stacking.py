@@ -1,0 +1,60 @@
+"""Stacking (9), enforced at the end of every segment."""
+
+from tkenv.core.actions import FIRST_COUNTER
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.losses import lose_step
+from tkenv.games.totaler_krieg.rules.pieces import minor_of
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Kind, Step
+
+MAX_UNITS = 3
+MAX_STEPS = 6
+MAX_LIMITED_STEPS = 3
+
+
+@kernel
+def is_overstacked(board: Board, state: State, hex_: int, newcomer: int) -> bool:
+    """Whether the hex breaks rule 9.1 or 9.2, counting a newcomer from elsewhere unless that is NONE."""
+    units = steps = hqs = fortresses = 0
+    minor, unit = NONE, state.cells[hex_].first if newcomer == NONE else newcomer
+    while unit != NONE:
+        counter, bound_to = state.counters[unit], minor_of(board, unit)
+        units += 1
+        steps += counter.steps
+        hqs += counter.kind == Kind.HQ
+        fortresses += counter.kind == Kind.FORTRESS
+        if bound_to != NONE:
+            if minor != NONE and minor != bound_to:
+                return hex_ < NUM_HEXES
+            minor = bound_to
+        unit = state.cells[hex_].first if unit == newcomer else counter.next
+    limit = MAX_LIMITED_STEPS if board.hexes[hex_].limited_stacking else MAX_STEPS
+    return hex_ < NUM_HEXES and (units > MAX_UNITS or steps > limit or hqs > 1 or fortresses > 1)
+
+
+@kernel
+def check_stacking(board: Board, state: State) -> None:
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if counter.next != NONE and is_overstacked(board, state, counter.place, NONE):
+            ask_about(state, Step.OVERSTACK, counter.faction, NONE, counter.place)
+            return
+    finish(state)
+
+
+@kernel
+def offer_overstack(state: State, work: Work, frame: Frame) -> None:
+    unit = state.cells[frame.place].first
+    while unit != NONE:
+        offer_counter(work, unit)
+        unit = state.counters[unit].next
+
+
+@kernel
+def do_overstack(board: Board, state: State, work: Work, action: int) -> None:
+    finish(state)
+    lose_step(board, state, work, action - FIRST_COUNTER, False)

@@ -1,0 +1,167 @@
+"""The record that is a game, and the scratch space that kernels share."""
+
+from typing import Annotated
+
+from tkenv.core.actions import Choices
+from tkenv.core.agenda import Agenda
+from tkenv.core.dice import Dice
+from tkenv.core.events import Log
+from tkenv.core.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
+from tkenv.core.search import Search
+from tkenv.games.totaler_krieg.rules.terms import (
+    MAX_AREAS,
+    MAX_COUNTERS,
+    MAX_MARKERS,
+    MAX_OBJECTIVES,
+    NUM_FACTIONS,
+    NUM_PLACES,
+)
+
+FactionId = Annotated[I8, Named("faction")]
+PlaceId = Annotated[I16, Named("place")]
+TurnId = Annotated[I8, Named("turn")]
+
+
+@record
+class Counter(Record):
+    place: PlaceId
+    next: Annotated[I16, DERIVED]  # the next ground unit in its place, or NONE
+    face: I8
+    due: I8  # turns left on the Turn Track
+    acted: Flag  # has moved, fought or converted in this segment
+    role: Annotated[I8, Named("role")]
+    ranged: Flag  # takes part in the battle through Ranged Support
+    may_advance: Flag
+    faction: Annotated[I8, DERIVED]
+    nation: Annotated[I8, DERIVED]
+    kind: Annotated[I8, DERIVED]
+    attack: Annotated[I8, DERIVED]
+    defence: Annotated[I8, DERIVED]
+    movement: Annotated[I8, DERIVED]
+    steps: Annotated[I8, DERIVED]
+
+
+@record
+class Cell(Record):
+    """An index of what is in a place. Factions are NONE where there is no such piece."""
+
+    first: I16  # its ground units, linked in ascending order
+    marker: I16  # a Detachment or Logistics marker
+    ground_faction: I8
+    marker_faction: I8
+    air_faction: I8
+    air_nation: I8
+    enemy_zoc: Annotated[list[int], array(I8, NUM_FACTIONS)]  # how many enemy stacks project a ZOC here
+
+
+@record
+class Area(Record):
+    """A Country, Dependent or Region. A Country's index is also the nationality of its units."""
+
+    country: Annotated[I8, Named("area")]  # the Country that the land belongs to, or NONE
+    dependent: Flag
+    status: Annotated[I8, Named("status")]  # that of its Country, as is the faction
+    faction: FactionId
+    fell: TurnId  # when it was first conquered, or NONE
+    expelling: Flag  # Allied counters here are about to be interned
+    infantry: I8  # replacement steps in hand
+    armor: I8
+    colonial: I8
+
+
+@record
+class Marker(Record):
+    kind: Annotated[I8, Named("marker")]
+    faction: FactionId
+    hex: PlaceId
+
+
+@record
+class Battle(Record):
+    target: PlaceId
+    defenders_at: PlaceId
+    defender: FactionId
+    result: Annotated[I8, Named("result")]
+    pursuit: I8  # the Exploitation Distance so far (4.2.8)
+    had_armor: Flag
+    attacker_bled: Flag
+
+
+@record
+class State(Record):
+    dice: Dice
+    agenda: Agenda
+    turn: TurnId
+    faction_turn: I16  # counted from the start of the scenario
+    phasing: FactionId
+    segment: Annotated[I8, Named("segment")]
+    over: Flag
+    case_yellow_used: Flag
+    minor_steps: I8
+    battle: Battle
+    num_markers: I8
+    markers: Annotated[list[Marker], array(Marker, MAX_MARKERS)]
+    objectives_won: Annotated[list[int], array(I8, MAX_OBJECTIVES)]
+    areas: Annotated[list[Area], array(Area, MAX_AREAS), Keyed("area")]
+    counters: Annotated[list[Counter], array(Counter, MAX_COUNTERS), Keyed("counter")]
+    attacked: Annotated[list[int], array(I8, NUM_PLACES), Keyed("place")]
+    cells: Annotated[list[Cell], array(Cell, NUM_PLACES), DERIVED]
+
+
+@record
+class Force(Record):
+    """Units that could attack one hex: at most three from each side, and an HQ."""
+
+    count: I16
+    units: Annotated[list[int], array(I16, 24)]
+
+
+@record
+class Odds(Record):
+    """A combat's totals and shifts (4.2.2, 4.2.3)."""
+
+    attack: I16
+    defence: I16
+    column: I8  # after shifts
+    attacker_air: I8
+    attacker_armor: I8
+    attacker_hq: I8
+    defender_air: I8
+    defender_hq: I8
+    fortress: I8
+    mud: I8
+    terrain: I8
+    hexside: I8
+
+
+NUM_LAYERS = 3
+
+
+@record
+class Waypoint(Record):
+    seen: I64  # the trace that last came here
+    known: I64  # plus or minus the series of traces that found it to lead, or not to lead, to a source
+    parent: I16
+
+
+@record
+class Tracer(Record):
+    trace: I64
+    series: I64
+    count: I32
+    visited: Annotated[list[int], array(I16, NUM_LAYERS * NUM_PLACES)]
+    stack: Annotated[list[int], array(I16, NUM_LAYERS * NUM_PLACES)]
+    waypoints: Annotated[list[Waypoint], array(Waypoint, NUM_LAYERS * NUM_PLACES)]
+
+
+@record
+class Work(Record):
+    """Scratch space. One serves any number of games on a thread."""
+
+    choices: Choices
+    search: Search
+    tracer: Tracer
+    ready: Force
+    force: Force
+    odds: Odds
+    log: Log

@@ -1,0 +1,220 @@
+"""Totaler Krieg! as the environments see it."""
+
+import ctypes
+import threading
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.core.agenda import top
+from tkenv.core.events import ENTRY_SIZE
+from tkenv.core.records import NONE, RecordArray, copy_of
+from tkenv.errors import IllegalActionError, ScenarioError
+from tkenv.files import unknown
+from tkenv.games.totaler_krieg import words
+from tkenv.games.totaler_krieg.features.atlas import Atlas, make_atlas
+from tkenv.games.totaler_krieg.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, Observer
+from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES, PlaneWriter
+from tkenv.games.totaler_krieg.grid import GRID
+from tkenv.games.totaler_krieg.integrity import check_position
+from tkenv.games.totaler_krieg.log import set_up_events, unpack
+from tkenv.games.totaler_krieg.pack.build import build
+from tkenv.games.totaler_krieg.pack.files import Pack, resolve
+from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.games.totaler_krieg.politics import Conquest
+from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, PYTHON_STEP, run
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PROCEDURE, POOL, Option, Step
+from tkenv.games.totaler_krieg.rules.victory import score
+from tkenv.games.totaler_krieg.table import TotalerKriegTable
+from tkenv.games.totaler_krieg.view import TotalerKriegView
+from tkenv.ruleset import Action, Batch, Event, Ruleset, ScenarioInfo
+
+if TYPE_CHECKING:
+    from tkenv.render import MapArt, Scene
+
+_OPTIONS = {word(option): option.value for option in Option}
+
+
+class _Scratch(threading.local):
+    def __init__(self) -> None:
+        self.work = Work()
+
+
+_SCRATCH = _Scratch()
+
+
+class _Solo(threading.local):
+    """Room in which one thread works out the features of single positions."""
+
+    def __init__(self, rules: "TotalerKrieg") -> None:
+        self.states = RecordArray(State, 1)
+        self.observer = Observer(rules.board, rules.atlas, 1)
+
+
+def load(data: Mapping[str, Any], origin: str) -> "TotalerKrieg":
+    pack = resolve(data, origin)
+    try:
+        return TotalerKrieg(pack)
+    except ScenarioError as problem:
+        raise ScenarioError(f"{origin}: {problem}") from None
+
+
+class TotalerKrieg(Ruleset[State]):
+    game = "totaler-krieg"
+    rules_version = 1
+    decision_kinds = tuple(word(step) for step in Step if step < FIRST_PROCEDURE)
+    feature_names = FEATURE_NAMES
+    state_feature_names = STATE_FEATURE_NAMES
+    plane_names = PLANE_NAMES
+    plane_shape = (len(GRID.rows), len(GRID.columns))
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.names = Names(pack)
+        self.board, self._opening = build(pack, self.names)
+        board, scenario = self.board, pack.scenario
+        playing = [faction for faction in range(len(FACTION_NAMES)) if board.plays[faction]]
+        self.sides = tuple(1 if faction == AXIS else -1 for faction in playing)
+        counters = self._opening.counters[: board.num_counters]
+        self.info = ScenarioInfo(
+            name=scenario.name,
+            title=scenario.title or scenario.name,
+            description=scenario.description,
+            factions=tuple(FACTION_NAMES[faction] for faction in playing),
+            first_turn=self.names.turns[board.first_turn],
+            last_turn=self.names.turns[board.last_turn],
+            turns=board.last_turn - board.first_turn + 1,
+            ground_units=sum(counter.place < POOL and counter.steps > 0 for counter in counters),
+        )
+
+    @property
+    def work(self) -> Work:
+        """This thread's scratch space."""
+        return _SCRATCH.work
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        return make_atlas(self.board, self._opening, self.work)
+
+    @cached_property
+    def art(self) -> "MapArt":
+        from tkenv.games.totaler_krieg.art import map_art
+
+        return map_art(self.pack.map)
+
+    @cached_property
+    def _solo(self) -> _Solo:
+        return _Solo(self)
+
+    @cached_property
+    def _plane_writer(self) -> PlaneWriter:
+        return PlaneWriter(self.board)
+
+    @cached_property
+    def _set_up_events(self) -> Sequence[Event]:
+        return set_up_events(self.board, self.names, self._opening)
+
+    def as_data(self) -> dict[str, Any]:
+        return self.pack.as_data()
+
+    def name_tables(self) -> Mapping[str, Mapping[int, str]]:
+        return self.names.tables()
+
+    def opening(self, seed: int) -> State:
+        state = copy_of(self._opening)
+        state.dice.seed = seed
+        return state
+
+    def set_up_events(self) -> Sequence[Event]:
+        return self._set_up_events
+
+    def restore(self, state: State) -> None:
+        check_position(self.board, state)
+
+    def run_python_step(self, state: State, work: Work) -> None:
+        Conquest(self.board, state, work, self.names, self.pack.scenario.ceded_on_conquest).apply()
+
+    def play(self, state: State, action: int | None) -> tuple[tuple[int, ...], bytes]:
+        work, events = self.work, b""
+        log = work.log
+        log.count = 0
+        status = run(self.board, state, work, NONE if action is None else action)
+        while True:
+            if status == PYTHON_STEP:
+                self.run_python_step(state, work)
+            entries: Any = log.entries
+            events += ctypes.string_at(entries, log.count * ENTRY_SIZE)
+            log.count = 0
+            if status in (DECISION, GAME_OVER):
+                return tuple(work.choices.actions[: work.choices.count]), events
+            status = run(self.board, state, work, NONE)
+
+    def unpack_events(self, packed: bytes) -> list[Event]:
+        return unpack(self.board, self.names, self.pack.charts, packed)
+
+    def to_move(self, state: State) -> str | None:
+        return None if state.over else FACTION_NAMES[top(state.agenda).faction]
+
+    def score(self, state: State) -> float:
+        return score(self.board, state)
+
+    def view(self, state: State, faction: str, legal: tuple[int, ...]) -> TotalerKriegView:
+        return TotalerKriegView(self, state, faction, legal)
+
+    def action(self, action: int) -> Action | None:
+        names = self.names
+        if 0 <= action < len(Option):
+            return Action("option", option=word(Option(action)))
+        if FIRST_COUNTRY < action < min(FIRST_COUNTRY + len(names.areas), FIRST_CARD):
+            return Action("country", country=names.areas[action - FIRST_COUNTRY])
+        if FIRST_COUNTER <= action < FIRST_COUNTER + len(names.counters):
+            return Action("unit", unit=names.counters[action - FIRST_COUNTER])
+        if FIRST_PLACE <= action < FIRST_PLACE + POOL:
+            return Action("hex", hex=names.places[action - FIRST_PLACE])
+        return None
+
+    def action_number(self, action: Action) -> int:
+        try:
+            if action.hex is not None:
+                return FIRST_PLACE + self.names.place(action.hex)
+            if action.unit is not None:
+                return FIRST_COUNTER + self.names.counter(action.unit)
+            if action.country is not None:
+                return FIRST_COUNTRY + self.names.area(action.country)
+        except ScenarioError as problem:
+            raise IllegalActionError(str(problem)) from None
+        if action.option not in _OPTIONS:
+            raise IllegalActionError(unknown(action.kind, action.option or action.card, _OPTIONS))
+        return _OPTIONS[action.option]
+
+    def prompt(self, state: State) -> str:
+        return words.prompt(self.names, state)
+
+    def describe(self, state: State, action: Action) -> str:
+        return words.describe(self.names, state, action)
+
+    def features(self, state: State, legal: tuple[int, ...]) -> Batch:
+        solo, frame = self._solo, top(state.agenda)
+        solo.states[0] = state
+        actions, offsets = np.array(legal, np.int32), np.array([0, len(legal)], np.int64)
+        rows, overviews = solo.observer.observe(solo.states, np.zeros(1, np.int64), actions, offsets)
+        seat, kind = (NONE, NONE) if state.over else (self.board.seats[frame.faction], frame.step)
+        return Batch(
+            actions, offsets, np.array([seat], np.int32), np.array([kind], np.int32), rows, overviews, FEATURE_NAMES
+        )
+
+    def planes(self, state: State, faction: str) -> NDArray[np.float32]:
+        return self._plane_writer.write(state, FACTION_NAMES.index(faction)).reshape(-1, *self.plane_shape)
+
+    def scene(self, state: State) -> "Scene":
+        from tkenv.games.totaler_krieg.scene import make_scene
+
+        return make_scene(self, state)
+
+    def table(self, num_games: int) -> TotalerKriegTable:
+        return TotalerKriegTable(self, num_games)

@@ -1,0 +1,71 @@
+"""Many games of Totaler Krieg! in one block of memory."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tkenv.core.actions import Choices
+from tkenv.core.records import NONE, RecordArray
+from tkenv.games.totaler_krieg.features.observer import Observer
+from tkenv.games.totaler_krieg.rules import batch
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.ruleset import Batch, Progress, Slots, Table
+
+if TYPE_CHECKING:
+    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+
+
+class TotalerKriegTable(Table[State]):
+    def __init__(self, rules: "TotalerKrieg", num_games: int) -> None:
+        self._rules = rules
+        self._states = RecordArray(State, num_games)
+        self._legal = RecordArray(Choices, num_games)
+        self._summary = np.zeros((3, num_games), np.int32)
+        self._work = Work()
+        self.to_move = self._summary[batch.TO_MOVE]
+
+    @cached_property
+    def _observer(self) -> Observer:
+        return Observer(self._rules.board, self._rules.atlas, len(self.to_move))
+
+    def state(self, slot: int) -> State:
+        return self._states[slot]
+
+    def legal_actions(self, slot: int) -> tuple[int, ...]:
+        choices = self._legal[slot]
+        return tuple(choices.actions[: choices.count])
+
+    def seat(self, slot: int, state: State) -> None:
+        self._states[slot] = state
+        self.step(np.array([slot], np.int64), np.array([NONE], np.int64))
+
+    def first_illegal(self, which: Slots, actions: Slots) -> int:
+        return batch.first_illegal(self._legal.array, which, actions)
+
+    def step(self, which: Slots, actions: Slots) -> None:
+        board, states, legal = self._rules.board, self._states.array, self._legal.array
+        while batch.step_games(board, states, legal, self._summary, self._work, which, actions):
+            which = which[self.to_move[which] == batch.NEEDS_PYTHON]
+            actions = np.full(len(which), NONE, np.int64)
+            for slot in which.tolist():
+                self._work.log.count = 0
+                self._rules.run_python_step(self._states[slot], self._work)
+
+    def observe(self, which: Slots, features: bool) -> Batch:
+        to_move, kinds, counts = self._summary[:, which]
+        offsets = np.zeros(len(which) + 1, np.int64)
+        np.cumsum(counts, out=offsets[1:])
+        actions = np.empty(offsets[-1], np.int32)
+        batch.list_actions(self._legal.array, which, actions)
+        if not features:
+            no_rows, no_states = np.empty((len(actions), 0), np.float32), np.empty((len(which), 0), np.float32)
+            return Batch(actions, offsets, to_move.copy(), kinds.copy(), no_rows, no_states, ())
+        rows, overviews = self._observer.observe(self._states, which, actions, offsets)
+        return Batch(actions, offsets, to_move.copy(), kinds.copy(), rows, overviews, self._rules.feature_names)
+
+    def progress(self, which: Slots) -> Progress:
+        steps = np.zeros((len(which), len(self._rules.sides)), np.int32)
+        progress = Progress(np.empty(len(which), np.int32), np.empty(len(which), np.float32), steps)
+        batch.measure(self._rules.board, self._states.array, which, *progress)
+        return progress

@@ -1,0 +1,172 @@
+"""What the environments need from a game. A `Ruleset` is one game's rules bound to one scenario."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from tkenv.render import Scene
+    from tkenv.view import View
+
+S = TypeVar("S")  # a game's state: a record with `dice`, `agenda` and `over`
+Slots = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class ScenarioInfo:
+    name: str
+    title: str
+    description: str
+    factions: tuple[str, ...]
+    first_turn: str
+    last_turn: str
+    turns: int
+    ground_units: int
+
+
+@dataclass(frozen=True)
+class Action:
+    """The one thing that an action picks. `kind` names the field that is set."""
+
+    kind: str
+    unit: str | None = None
+    hex: str | None = None
+    card: str | None = None
+    country: str | None = None
+    option: str | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. When a counter changes its place or face, `kind` is the reason."""
+
+    kind: str
+    unit: str | None = None
+    origin: str | None = None
+    place: str | None = None
+    details: Mapping[str, str | int] = field(default_factory=dict)
+
+
+class Batch(NamedTuple):
+    """The decisions that some games wait for. Game i may play `actions[offsets[i]:offsets[i + 1]]`."""
+
+    actions: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    to_move: NDArray[np.int32]  # an index into `factions`; -1 in a finished game
+    decision_kind: NDArray[np.int32]  # an index into `decision_kinds`
+    features: NDArray[np.float32]  # a row for each action; no columns unless asked for
+    state_features: NDArray[np.float32]  # a row for each game, likewise
+    feature_names: tuple[str, ...]
+
+
+class Progress(NamedTuple):
+    faction_turn: NDArray[np.int32]  # counted from the start of the game
+    score: NDArray[np.float32]
+    steps: NDArray[np.int32]  # [game, faction]: steps of ground units in play
+
+
+class Table(ABC, Generic[S]):
+    """Many games side by side, stepped inside kernels. Each waits at a decision, or is over."""
+
+    to_move: NDArray[np.int32]
+
+    @abstractmethod
+    def state(self, slot: int) -> S:
+        """The live record."""
+
+    @abstractmethod
+    def legal_actions(self, slot: int) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def seat(self, slot: int, state: S) -> None:
+        """Copy a position in, and play on to its first decision."""
+
+    @abstractmethod
+    def first_illegal(self, which: Slots, actions: Slots) -> int:
+        """The position in `which` of the first game that may not play its action, or -1."""
+
+    @abstractmethod
+    def step(self, which: Slots, actions: Slots) -> None: ...
+
+    @abstractmethod
+    def observe(self, which: Slots, features: bool) -> Batch: ...
+
+    @abstractmethod
+    def progress(self, which: Slots) -> Progress: ...
+
+
+class Ruleset(ABC, Generic[S]):
+    game: str
+    rules_version: int
+    info: ScenarioInfo
+    sides: tuple[int, ...]  # the sign with which each faction counts the score
+    decision_kinds: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    state_feature_names: tuple[str, ...]
+    plane_names: tuple[str, ...]
+    plane_shape: tuple[int, int]
+
+    @abstractmethod
+    def as_data(self) -> dict[str, Any]:
+        """The scenario with everything that it refers to, as plain data."""
+
+    @abstractmethod
+    def name_tables(self) -> Mapping[str, Mapping[int, str]]:
+        """What the `Named` and `Keyed` fields of the state refer to."""
+
+    @abstractmethod
+    def opening(self, seed: int) -> S:
+        """The set-up, before anything has been played."""
+
+    @abstractmethod
+    def set_up_events(self) -> Sequence[Event]: ...
+
+    @abstractmethod
+    def restore(self, state: S) -> None:
+        """Check a loaded position, and rebuild its derived fields. Raises ValueError if it is impossible."""
+
+    @abstractmethod
+    def play(self, state: S, action: int | None) -> tuple[tuple[int, ...], bytes]:
+        """Apply a legal action, if any, and play on to a decision. Returns its actions, and the packed events."""
+
+    @abstractmethod
+    def unpack_events(self, packed: bytes) -> list[Event]: ...
+
+    @abstractmethod
+    def to_move(self, state: S) -> str | None: ...
+
+    @abstractmethod
+    def score(self, state: S) -> float: ...
+
+    @abstractmethod
+    def view(self, state: S, faction: str, legal: tuple[int, ...]) -> "View":
+        """A snapshot without what the faction may not know."""
+
+    @abstractmethod
+    def action(self, action: int) -> Action | None:
+        """What a number picks, if anything."""
+
+    @abstractmethod
+    def action_number(self, action: Action) -> int: ...
+
+    @abstractmethod
+    def prompt(self, state: S) -> str: ...
+
+    @abstractmethod
+    def describe(self, state: S, action: Action) -> str: ...
+
+    @abstractmethod
+    def features(self, state: S, legal: tuple[int, ...]) -> Batch: ...
+
+    @abstractmethod
+    def planes(self, state: S, faction: str) -> NDArray[np.float32]: ...
+
+    @abstractmethod
+    def scene(self, state: S) -> "Scene": ...
+
+    @abstractmethod
+    def table(self, num_games: int) -> Table[S]: ...

@@ -1,0 +1,75 @@
+"""Saved games: gzipped JSON that holds the scenario whole, the position by name, and the log of events."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from tkenv.catalogue import load_ruleset
+from tkenv.core.naming import from_names, to_names
+from tkenv.errors import SaveError, ScenarioError
+from tkenv.files import Spec, validate, write_atomically
+from tkenv.ruleset import Event, Ruleset
+
+KIND = "tkenv game"
+FORMAT = 1
+MAX_BYTES = 256 * 2**20
+
+
+class _SaveSpec(Spec):
+    kind: Literal["tkenv game"]
+    format: Literal[1]
+    rules_version: int
+    scenario: dict[str, Any]
+    position: dict[str, Any]
+    events: list[tuple[str, str | None, str | None, str | None, dict[str, str | int]]]
+
+
+def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event]) -> bytes:
+    data = {
+        "kind": KIND,
+        "format": FORMAT,
+        "rules_version": rules.rules_version,
+        "scenario": rules.as_data(),
+        "position": to_names(state, rules.name_tables()),
+        "events": [[event.kind, event.unit, event.origin, event.place, event.details] for event in events],
+    }
+    return gzip.compress(json.dumps(data).encode(), compresslevel=3, mtime=0)
+
+
+def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
+    try:
+        unpacker = zlib.decompressobj(wbits=31)
+        data = json.loads(unpacker.decompress(packed, MAX_BYTES))
+    except (zlib.error, ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict) or data.get("kind") != KIND or not unpacker.eof:
+        raise SaveError(f"{origin} is not a saved game, or is damaged")
+    if data.get("format") != FORMAT:
+        raise SaveError(f"{origin} has save format {data.get('format')!r} and this tkenv reads {FORMAT}; upgrade tkenv")
+    save = validate(_SaveSpec, data, origin, SaveError)
+    try:
+        rules = load_ruleset(save.scenario, "its scenario")
+        state = rules.opening(0)
+        from_names(state, save.position, rules.name_tables())
+        rules.restore(state)
+    except (ScenarioError, ValueError) as problem:
+        raise SaveError(f"{origin} is damaged: {problem}") from None
+    return rules, state, [Event(*event) for event in save.events]
+
+
+def write(path: Path, packed: bytes) -> None:
+    try:
+        write_atomically(path, packed)
+    except OSError as problem:
+        raise SaveError(f"cannot write {path}: {problem.strerror}") from None
+
+
+def read(path: Path) -> tuple[Ruleset[Any], Any, list[Event]]:
+    try:
+        packed = path.read_bytes()
+    except OSError as problem:
+        raise SaveError(f"cannot read {path}: {problem.strerror}") from None
+    return decode(packed, str(path))

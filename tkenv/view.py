@@ -1,0 +1,106 @@
+"""What one faction may know of a game at one moment."""
+
+import operator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv.core.agenda import top
+from tkenv.core.dice import reseed
+from tkenv.core.records import copy_of
+from tkenv.errors import IllegalActionError
+from tkenv.ruleset import Action, Batch, Ruleset
+from tkenv.seeds import checked_seed
+
+if TYPE_CHECKING:
+    from tkenv.game import Game
+
+
+def legal_number(action: Any, legal: tuple[int, ...], rules: Ruleset[Any], state: Any) -> int:
+    """The action as a plain integer, or IllegalActionError."""
+    try:
+        number = operator.index(action)
+    except TypeError:
+        raise IllegalActionError(f"an action is an integer, not {action!r}") from None
+    if number not in legal:
+        picked = rules.action(number)
+        what = f"{picked.kind} {getattr(picked, picked.kind)!r}" if picked else "nothing"
+        raise IllegalActionError(f"action {number}, which picks {what}, is not legal now. {rules.prompt(state)}")
+    return number
+
+
+class View:
+    """A snapshot: it does not change as the game goes on, and holds nothing about the dice.
+
+    Each game adds questions in its own words to these.
+    """
+
+    def __init__(self, rules: Ruleset[Any], state: Any, faction: str, legal: tuple[int, ...]) -> None:
+        self._rules = rules
+        self._state = copy_of(state)
+        reseed(self._state.dice, 0)
+        self._legal = legal if faction == rules.to_move(state) else ()
+        self.faction = faction
+        self.factions = rules.info.factions
+        self.decision_kinds = rules.decision_kinds
+        self.feature_names = rules.feature_names
+        self.state_feature_names = rules.state_feature_names
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._state.over)
+
+    @property
+    def to_move(self) -> str | None:
+        return self._rules.to_move(self._state)
+
+    @property
+    def prompt(self) -> str:
+        return self._rules.prompt(self._state)
+
+    @property
+    def decision_kind(self) -> str | None:
+        return None if self.is_over else self.decision_kinds[top(self._state.agenda).step]
+
+    @property
+    def score(self) -> float:
+        return self._rules.score(self._state)
+
+    def legal_actions(self) -> list[int]:
+        """Sorted; empty unless this faction is to move."""
+        return list(self._legal)
+
+    def action(self, action: int) -> Action:
+        """What a legal action picks."""
+        picked = self._rules.action(legal_number(action, self._legal, self._rules, self._state))
+        assert picked is not None
+        return picked
+
+    def find_action(self, action: Action | None = None, /, **picked: str | None) -> int:
+        """The legal action that picks one thing: `find_action(hex="Minsk")`, or an `Action`."""
+        given = {kind: name for kind, name in picked.items() if name is not None and kind != "kind"}
+        if action is None:
+            if len(given) != 1 or not given.keys() <= {"unit", "hex", "card", "country", "option"}:
+                raise IllegalActionError(f"give one of unit, hex, card, country or option, not {picked}")
+            action = Action(next(iter(given)), **given)
+        return legal_number(self._rules.action_number(action), self._legal, self._rules, self._state)
+
+    def describe(self, action: int) -> str:
+        return self._rules.describe(self._state, self.action(action))
+
+    def features(self) -> Batch:
+        """This decision as a batch of one game, with a row of features for each legal action."""
+        return self._rules.features(self._state, self._legal)
+
+    def planes(self) -> NDArray[np.float32]:
+        """The board from this faction's side, as [plane, row, column] in the range -1 to 1."""
+        return self._rules.planes(self._state, self.faction)
+
+    def sample_game(self, seed: int | None = None) -> "Game":
+        """A game that fits this view, with future dice drawn afresh."""
+        from tkenv.game import Game
+
+        state = copy_of(self._state)
+        reseed(state.dice, checked_seed(seed))
+        return Game._resume(self._rules, state)
