@@ -1,0 +1,37 @@
+# Every target first creates .venv and installs the pinned requirements, unless that is up to date.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: help install train test lint
+
+help:
+	@echo "make train    train a bot on barbarossa for three minutes, in a new folder under runs/"
+	@echo "make test     run the tests (ARGS='-k supply' picks some)"
+	@echo "make lint     check the style, the types and the imports"
+	@echo "make install  only set up $(VENV) (PYTHON=python3.12 picks the interpreter)"
+
+install: $(INSTALLED)
+
+train: $(INSTALLED)
+	$(BIN)/tk train barbarossa --minutes 3 $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("tkenv needs Python 3.11 or later: set PYTHON=")'
+	$(PYTHON) -m venv $(VENV)
+
+$(INSTALLED): requirements.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing into $(VENV); the first time takes a few minutes."
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
