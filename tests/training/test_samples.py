@@ -86,6 +86,13 @@ def test_the_last_reward_survives_the_restart(toy):
     assert len(openings) == 2
 
 
+def test_a_state_feature_can_be_part_of_the_potential(toy):
+    reward = {"score": 0, "result": 0, "lambda_across_turns": 1, "state_features": {"progress": 3}}
+    made, network = collector(1, reward=reward)
+    positions = made.collect(network, 2 * LENGTH, 0).positions
+    np.testing.assert_allclose(positions.targets, 3 * (11 / 12 - positions.states[:, 0]), atol=0.005)
+
+
 def test_each_faction_is_credited_with_its_own_gain_even_inside_the_others_turn(toy):
     made, network = collector(8, reward={"result": 0, "lambda_within_turn": 0, "lambda_across_turns": 0})
     for decisions in made.collect(network, LENGTH, 0).decisions:

@@ -147,6 +147,7 @@ def test_a_run_can_start_from_a_checkpoint_with_other_factions(toy):
         ({"faction": "reed"}, "did you mean 'red'"),
         ({"device": "abacus"}, "device 'abacus'"),
         ({"evaluation": {"opponents": ["missing"]}}, "missing"),
+        ({"reward": {"state_features": {"progres": 1}}}, "did you mean 'progress'"),
         ({"resume": True}, "no run to resume"),
     ],
 )

@@ -52,6 +52,7 @@ class RewardConfig(Spec):
 
     score: Weight = Field(default=0.1, description="Potential of one victory point")
     steps: Weight = Field(default=0.03, description="Potential of one ground step more than the other side")
+    state_features: dict[str, float] = Field(default={}, description="Potential of each named state feature")
     result: Weight = Field(default=0.5, description="Reward for a win, and penalty for a loss")
     final_shaping: Weight = Field(default=1.0, description="Multiplier of the potential at the end of the budget")
     discount: Portion = Field(default=1.0, description="Discount per faction turn")

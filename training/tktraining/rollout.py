@@ -7,7 +7,8 @@ import tkagents
 import tkenv
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.network import Network
-from tktraining.config import TrainConfig, anneal
+from tkenv.files import unknown
+from tktraining.config import ConfigError, TrainConfig, anneal
 from tktraining.players import Player
 from tktraining.samples import Decisions, Positions, Rollout, estimate_advantages, record, rows_of
 from tktraining.seeds import training_seed
@@ -28,6 +29,10 @@ class Collector:
         names = config.opponents if config.faction else ()
         self.opponents = [Player(tkagents.load(name, seed=int(rng.integers(1 << 31))), games) for name in names]
         self.opponent_of = (rng.integers(1 << 16) + np.arange(num_games)) % max(1, len(names))
+        weights = config.reward.state_features
+        for name in weights.keys() - set(games.state_feature_names):
+            raise ConfigError(f"reward.state_features: {unknown('state feature', name, games.state_feature_names)}")
+        self.state_weights = np.array([weights.get(name, 0) for name in games.state_feature_names], np.float32)
         self._features = np.empty((0, len(games.feature_names)), np.float16)
         self._log_weights = np.empty(0, np.float32)
 
@@ -81,6 +86,7 @@ class Collector:
 
         reward, ended = config.reward, terminated | truncated
         shaping = np.where(ended, final_potentials, potentials[1:]) - potentials[:-1]  # never into the next game
+        shaping += np.where(ended, 0, np.diff(states @ self.state_weights, axis=0))
         rewards = anneal(1.0, reward.final_shaping, spent) * shaping + reward.result * results
         flat_states, flat_kinds, flat_movers = states.reshape(kinds.size, -1), kinds.ravel(), movers.ravel()
         values = network.values(flat_states, flat_kinds, self.policies[flat_movers])

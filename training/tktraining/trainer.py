@@ -17,11 +17,13 @@ import tkagents
 import tkenv
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
 from tkagents.network import Layout, Network
+from tkagents.neural import NeuralAgent
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import runs
 from tktraining.config import ConfigError, TrainConfig, make_config, read_settings
 from tktraining.evaluation import Evaluation, Seating, evaluate, seatings
+from tktraining.players import Player
 from tktraining.ppo import Learner, find_device
 from tktraining.samples import Rollout
 from tktraining.workers import Workers, named_files, start_workers
@@ -112,8 +114,7 @@ class Run:
         for scenario in config.scenarios:
             tkenv.scenario_info(scenario)
         opponents = (*config.evaluation.opponents, *config.evaluation.final_opponents)
-        for opponent in dict.fromkeys(opponents + (config.opponents if config.faction else ())):
-            tkagents.load(opponent)
+        agents = [tkagents.load(name) for name in {*opponents, *(config.opponents if config.faction else ())}]
         start = saved or (Checkpoint.load(config.start_from) if config.start_from else None)
 
         tkenv.warm_up(features=True)
@@ -124,6 +125,9 @@ class Run:
             layouts.append(Layout.of(games, ()))
             self.seats += seatings(config, scenario, tuple(games.factions), [int(side) for side in games.sides])
         self.rules_version = games.rules_version
+        for agent in agents:
+            if not isinstance(agent, NeuralAgent):  # compile its kernels once, before the budget starts
+                Player(agent, games).act(np.zeros(1, np.int64))
         if len(set(layouts)) > 1:
             raise ConfigError("the scenarios of one run must belong to one game")
         played = [faction for scenario in config.scenarios for faction in tkenv.scenario_info(scenario).factions]
