@@ -114,7 +114,8 @@ class Run:
         for scenario in config.scenarios:
             tkenv.scenario_info(scenario)
         opponents = (*config.evaluation.opponents, *config.evaluation.final_opponents)
-        agents = [tkagents.load(name) for name in {*opponents, *(config.opponents if config.faction else ())}]
+        opponents += config.opponents if config.faction else ()
+        agents = [tkagents.load(name) for name in dict.fromkeys(opponents)]
         start = saved or (Checkpoint.load(config.start_from) if config.start_from else None)
 
         tkenv.warm_up(features=True)
