@@ -1,6 +1,7 @@
 """Rules and environments for grand-strategy hex wargames. What is listed here is the public interface."""
 
 from tkenv.catalogue import scenario_info, scenarios
+from tkenv.envs import aec_env, register_envs
 from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
 from tkenv.game import Game
 from tkenv.ruleset import Action, Batch, Event, Progress, ScenarioInfo
@@ -22,7 +23,10 @@ __all__ = [
     "TkError",
     "VectorGame",
     "View",
+    "aec_env",
     "scenario_info",
     "scenarios",
     "warm_up",
 ]
+
+register_envs()

@@ -46,6 +46,7 @@ class View:
         self.decision_kinds = rules.decision_kinds
         self.feature_names = rules.feature_names
         self.state_feature_names = rules.state_feature_names
+        self.plane_names = rules.plane_names
 
     @property
     def is_over(self) -> bool:
@@ -92,6 +93,11 @@ class View:
     def features(self) -> Batch:
         """This decision as a batch of one game, with a row of features for each legal action."""
         return self._rules.features(self._state, self._legal)
+
+    def state_features(self) -> NDArray[np.float32]:
+        """The row of `features().state_features` alone, which is much quicker to work out."""
+        row: NDArray[np.float32] = self._rules.features(self._state, ()).state_features[0]
+        return row
 
     def planes(self) -> NDArray[np.float32]:
         """The board from this faction's side, as [plane, row, column] in the range -1 to 1."""

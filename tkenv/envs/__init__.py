@@ -1,0 +1,32 @@
+"""PettingZoo and Gymnasium environments. They know no game, and each module is imported when it is first used."""
+
+from typing import TYPE_CHECKING
+
+import gymnasium
+
+from tkenv.catalogue import Scenario
+from tkenv.games import TITLES
+
+if TYPE_CHECKING:
+    from tkenv.envs.aec import AECGameEnv
+
+
+def aec_env(scenario: Scenario, *, features: bool = False, render_mode: str | None = None) -> "AECGameEnv":
+    """A PettingZoo environment with one agent for each faction, named as in "axis_0"."""
+    from tkenv.envs.aec import AECGameEnv
+
+    return AECGameEnv(scenario, features=features, render_mode=render_mode)
+
+
+def register_envs() -> None:
+    """Give Gymnasium each game's id. `make` adds no wrapper, since one would hide `action_masks`."""
+    for title in TITLES:
+        if title.env_id not in gymnasium.registry:
+            gymnasium.register(
+                title.env_id,
+                entry_point="tkenv.envs.single:GameEnv",
+                vector_entry_point="tkenv.envs.batched:VectorGameEnv",
+                kwargs={"scenario": title.default_scenario},
+                order_enforce=False,
+                disable_env_checker=True,
+            )
