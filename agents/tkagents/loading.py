@@ -16,6 +16,8 @@ from tkenv.seeds import checked_seed
 
 def load(agent: str | os.PathLike[str], seed: int = 0) -> Agent:
     """`agent` is a name such as "scripted", a run folder, a checkpoint, or "my_bot.py:MyBot"."""
+    if not isinstance(agent, str | os.PathLike):
+        raise AgentError(f"an agent to load is a name or a path, not {agent!r}")
     text, seed = os.fspath(agent), checked_seed(seed)
     file, _, class_name = text.rpartition(":")
     if text in agent_names():
@@ -37,6 +39,8 @@ def _from_source(path: Path, class_name: str, seed: int) -> Agent:
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None or not path.is_file():
         raise AgentError(f"there is no file {path}")
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # for the files beside it; last, so that they hide no installed package
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)

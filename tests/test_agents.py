@@ -1,0 +1,119 @@
+"""Loading agents, and what every agent must do."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+import tkagents
+import tkenv
+from skirmish import SKIRMISH
+from tkenv.agents import act_in
+
+BOTS = """
+from dataclasses import dataclass
+
+class First:
+    def act(self, view):
+        return view.legal_actions()[0]
+
+@dataclass
+class Seeded(First):
+    seed: int
+
+class Needy(First):
+    def __init__(self, size): ...
+
+class Idle: ...
+"""
+
+
+@pytest.fixture
+def bots(tmp_path):
+    (path := tmp_path / "my bots.py").write_text(BOTS)
+    return path
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "scripted"])
+def test_a_named_agent_plays_a_whole_game(name):
+    assert name in tkagents.names()
+    game, bot = tkenv.Game(SKIRMISH, seed=0), tkagents.load(name, seed=0)
+    while not game.is_over:
+        action = bot.act(game.view())
+        assert type(action) is int and action in game.legal_actions()
+        game.step(action)
+
+
+@pytest.mark.parametrize("name", ["greedy", "scripted"])
+@pytest.mark.parametrize("scenario", tkenv.scenarios())
+def test_a_script_decides_alone_as_it_does_in_a_batch(name, scenario):
+    games, bot, noise = tkenv.VectorGame(scenario, 3, seed=0), tkagents.load(name), tkagents.load("random")
+    which, other = np.array([2, 0]), np.array([1])
+    for number in range(400):
+        together = bot.act_batch(games, which)
+        assert together.tolist() == [bot.act(games.view(slot)) for slot in which]
+        games.step(together if number % 7 else noise.act_batch(games, which), which)
+        games.step(noise.act_batch(games, other), other)
+
+
+def test_the_random_agent_is_uniform_alone_and_in_a_batch():
+    games, bot = tkenv.VectorGame(SKIRMISH, 50, seed=0), tkagents.load("random")
+    view = games.view(0)
+    alone = [bot.act(view) for _ in range(2000)]
+    together = np.concatenate([bot.act_batch(games, np.arange(50)) for _ in range(40)]).tolist()
+    for picks in map(Counter, (alone, together)):
+        assert sorted(picks) == view.legal_actions()
+        assert chisquare(list(picks.values())).pvalue > 0.001
+
+
+def test_the_random_agent_follows_its_own_seed_the_games_and_its_faction():
+    view = tkenv.Game(SKIRMISH).view()
+
+    def picks(own, faction, game):
+        bot = tkagents.load("random", own)
+        bot.reset(faction, game)
+        return tuple(bot.act(view) for _ in range(40))
+
+    assert picks(0, "axis", 0) == picks(0, "axis", 0)
+    assert len({picks(0, "axis", 0), picks(1, "axis", 0), picks(0, "soviet", 0), picks(0, "axis", 1)}) == 4
+
+
+def test_a_class_in_a_file_is_an_agent_and_gets_the_seed_if_it_takes_one(bots):
+    games = tkenv.VectorGame(SKIRMISH, 2, seed=0)
+    first = games.view(0).legal_actions()[0]
+    assert act_in(tkagents.load(f"{bots}:First"), games, np.arange(2)).tolist() == [first, first]
+    assert tkagents.load(f"{bots}:Seeded", seed=5).seed == 5
+
+
+def test_a_bot_can_import_the_files_beside_it(tmp_path):
+    (tmp_path / "my_opening_book.py").write_text("MOVE = 3")
+    (tmp_path / "bot.py").write_text("from my_opening_book import MOVE\nclass Bot:\n    act = lambda self, view: MOVE")
+    assert tkagents.load(f"{tmp_path / 'bot.py'}:Bot").act(None) == 3
+
+
+@pytest.mark.parametrize(
+    ("agent", "message"),
+    [
+        ("scriptd", "did you mean 'scripted'"),
+        ("", "unknown agent"),
+        (None, "a name or a path"),
+        ("{bots}", "name the class too"),
+        ("{bots}:Frist", "did you mean 'First'"),
+        ("{bots}:Idle", "class with an act method"),
+        ("{bots}:Needy", "size"),
+        ("{bots.parent}/missing.py:Bot", "there is no file"),
+        ("{bots.parent}/broken.py:Bot", "ZeroDivisionError"),
+    ],
+)
+def test_an_agent_that_cannot_be_loaded_is_named(bots, agent, message):
+    (bots.parent / "broken.py").write_text("1 / 0")
+    with pytest.raises(tkenv.AgentError, match=message):
+        tkagents.load(agent and agent.format(bots=bots))
+
+
+def test_a_folder_or_file_that_holds_no_policy_is_refused(tmp_path):
+    (tmp_path / "notes.txt").write_text("not weights")
+    for path in (tmp_path, tmp_path / "notes.txt"):
+        with pytest.raises(tkenv.TkError, match=path.name):
+            tkagents.load(path)

@@ -1,0 +1,217 @@
+"""Records, kernels, dice, search and naming: the parts that know no game."""
+
+import ctypes
+import os
+import subprocess
+import sys
+from typing import Annotated
+
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import dijkstra
+from scipy.stats import chisquare
+
+from tkenv import TkError
+from tkenv.core.actions import Choices, is_offered, offer
+from tkenv.core.agenda import Agenda, pop, push, top
+from tkenv.core.dice import Dice, load_dice, random_bits, reseed, roll
+from tkenv.core.hexes import Grid
+from tkenv.core.naming import from_names, to_names
+from tkenv.core.records import (
+    DERIVED,
+    I8,
+    I16,
+    I64,
+    NONE,
+    Flag,
+    Keyed,
+    Named,
+    Record,
+    RecordArray,
+    array,
+    copy_of,
+    dtype_of,
+    record,
+    to_bytes,
+)
+from tkenv.core.search import Search, begin, reach, take, was_reached
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.state import State, Work
+
+
+@record
+class Piece(Record):
+    moved: Flag
+    town: Annotated[I16, Named("town")]
+    cached: Annotated[I8, DERIVED]
+
+
+@record
+class Position(Record):
+    turn: I8
+    seed: I64
+    pieces: Annotated[list[Piece], array(Piece, 3), Keyed("piece")]
+    tally: Annotated[list[int], array(I8, 4)]
+
+
+TABLES = {"town": {0: "Ayr", 1: "Bath", 2: "Cork"}, "piece": {0: "king", 1: "rook", 2: "pawn"}}
+
+
+@pytest.mark.parametrize("cls", [Position, Piece, State, Board, Work])
+def test_numpy_lays_a_record_out_as_c_does(cls):
+    dtype = dtype_of(cls)
+    assert dtype.itemsize == ctypes.sizeof(cls)
+    assert {name: dtype.fields[name][1] for name in dtype.names} == {
+        name: getattr(cls, name).offset for name, _ in cls._fields_
+    }
+
+
+def test_a_kernel_writes_into_the_very_record_that_python_holds():
+    """This pins how Numba unboxes a record: through `.data`, without a copy."""
+    alone, many = Agenda(), RecordArray(Agenda, 2)
+    push(alone, 1, 2, 3, 4, 5, 6)
+    push(many[1], 1, 2, 3, 4, 5, 6)
+    assert (top(alone).unit, type(top(alone).unit)) == (3, int)
+    assert many.array["depth"].tolist() == [0, 1]
+    assert many.raw[1].tobytes() == to_bytes(alone)
+
+
+def test_a_copy_is_independent_and_a_popped_step_leaves_no_bytes():
+    agenda = Agenda()
+    push(agenda, 1, 2, 3, 4, 5, 6)
+    twin = copy_of(agenda)
+    pop(twin)
+    assert (agenda.depth, to_bytes(twin)) == (1, to_bytes(Agenda()))
+
+
+def test_a_kernel_is_compiled_once_for_every_width_of_integer():
+    assert len({random_bits(width(5), width(1)) for width in (int, np.int8, np.int32, np.uint16)}) == 1
+    assert len(random_bits.signatures) == 1
+
+
+def test_the_cache_is_reused_until_a_callee_in_another_file_changes(tmp_path):
+    header = "from tkenv.core.kernels import kernel\n"
+    (tmp_path / "tkcaller.py").write_text(
+        f"{header}from tkcallee import base\n@kernel\ndef total() -> int:\n    return base() + 1\n"
+    )
+
+    def run(base, **more):
+        (tmp_path / "tkcallee.py").write_text(f"{header}@kernel\ndef base() -> int:\n    return {base}\n")
+        env = os.environ | {"TKENV_CACHE": str(tmp_path / "cache"), "NUMBA_BOUNDSCHECK": "0"} | more
+        command = [sys.executable, "-B", "-c", "import tkcaller; print(tkcaller.total())"]
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
+        return int(done.stdout), done.stderr
+
+    first = run(10)
+    assert (first[0], first[1].count("compiling")) == (11, 1)
+    assert run(10) == (11, "")
+    assert run(20)[0] == 21
+    assert "compiling" in run(20, NUMBA_BOUNDSCHECK="1")[1]
+    total, message = run(20, TKENV_CACHE=str(tmp_path / "tkcaller.py" / "cache"), TMPDIR=str(tmp_path))
+    assert total == 21
+    assert "set TKENV_CACHE to a writable folder" in message
+
+
+def rolls(seed, count):
+    dice = Dice(seed=seed)
+    return np.array([roll(dice) for _ in range(count)])
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        lambda: rolls(0, 36_000).reshape(-1, 2).T,
+        lambda: np.array([rolls(seed, 2) for seed in range(9_000)]).T,
+        lambda: (rolls(1, 9_000), rolls(2, 9_000)),
+        lambda: (rolls(1, 9_000), rolls(1 + 2**32, 9_000)),
+    ],
+    ids=["in one game", "first rolls", "adjacent seeds", "high bits"],
+)
+def test_pairs_of_dice_are_uniform(pairs):
+    first, second = pairs()
+    assert set(first) == set(second) == {1, 2, 3, 4, 5, 6}
+    assert chisquare(np.bincount(6 * (first - 1) + second - 1, minlength=36)).pvalue > 0.001
+
+
+def test_fixed_dice_come_first_and_do_not_shift_the_later_ones():
+    dice = Dice(seed=3)
+    load_dice(dice, [6, 1])
+    assert [roll(dice) for _ in range(8)] == [6, 1, *rolls(3, 8)[2:]]
+    load_dice(dice, [2])
+    reseed(dice, 0)
+    assert to_bytes(dice) == to_bytes(Dice())
+
+
+@pytest.mark.parametrize("results", [[0], [7], [2.5], [1] * 17])
+def test_impossible_dice_are_refused(results):
+    with pytest.raises(TkError, match="die rolls from 1 to 6"):
+        load_dice(Dice(), results)
+
+
+def test_choices_are_kept_sorted_and_unique():
+    choices, picks = Choices(), np.random.default_rng(0).integers(0, 200, 150).tolist()
+    for pick in picks:
+        offer(choices, pick)
+    assert choices.actions[: choices.count] == sorted(set(picks))
+    assert {pick for pick in range(200) if is_offered(choices, pick)} == set(picks)
+
+
+def test_one_search_record_finds_dijkstras_costs_again_and_again():
+    search, generator, size = Search(), np.random.default_rng(0), 40
+    for _ in range(30):
+        costs = generator.integers(1, 10, (size, size)) * (generator.random((size, size)) < 0.06)
+        begin(search)
+        reach(search, 0, 0, NONE)
+        while (here := take(search)) != NONE:
+            for there in np.flatnonzero(costs[here]):
+                reach(search, there, search.nodes[here].cost + costs[here, there], here)
+        found = [search.nodes[node].cost if was_reached(search, node) else np.inf for node in range(size)]
+        assert found == dijkstra(costs, indices=0).tolist()
+        assert sorted(search.reached[: search.count]) == np.flatnonzero(np.isfinite(found)).tolist()
+        for node in search.reached[1 : search.count]:
+            parent = search.nodes[node].parent
+            assert found[node] == found[parent] + costs[parent, node]
+
+
+def test_hex_distance_is_the_number_of_steps_between_touching_hexes():
+    grid = Grid(range(3, 10), range(1, 8))
+    centres = np.array([grid.centre(index) for index in range(len(grid))])
+    touching = np.isclose(np.linalg.norm(centres[:, None] - centres, axis=2), 1)
+    steps = dijkstra(touching.astype(int))
+    for here in range(len(grid)):
+        assert set(grid.neighbours(here)) - {None} == set(np.flatnonzero(touching[here]))
+        assert [grid.distance(here, there) for there in range(len(grid))] == steps[here].tolist()
+
+
+def test_a_record_is_stored_by_name_and_survives_new_numbers():
+    position = Position(turn=3, seed=2**40)
+    position.pieces[0], position.pieces[2] = Piece(True, 2, 9), Piece(False, NONE, 0)
+    position.tally[1] = 5
+    data = to_names(position, TABLES)
+    assert data == {
+        "turn": 3,
+        "seed": 2**40,
+        "pieces": {"king": {"moved": True, "town": "Cork"}, "pawn": {"moved": False, "town": None}},
+        "tally": {"1": 5},
+    }
+    loaded = Position(tally=(1, 1, 1, 1))
+    from_names(loaded, data, {"town": {7: "Cork"}, "piece": {0: "pawn", 1: "king"}})
+    assert [(piece.moved, piece.town, piece.cached) for piece in loaded.pieces[:2]] == [(False, NONE, 0), (True, 7, 0)]
+    assert (loaded.turn, loaded.seed, loaded.tally[:]) == (3, 2**40, [0, 5, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ([], "not a table"),
+        ({"turns": 1}, "unknown entry 'turns'"),
+        ({"turn": 128}, "turn cannot be 128"),
+        ({"turn": "3"}, "turn cannot be '3'"),
+        ({"tally": {"4": 1}}, "tally has an unknown entry '4'"),
+        ({"pieces": {"king": {"town": "Rome"}}}, "pieces.king.town names an unknown town"),
+        ({"pieces": {"king": {"cached": 1}}}, "unknown entry 'cached'"),
+    ],
+)
+def test_data_that_does_not_fit_a_record_is_named(data, message):
+    with pytest.raises(ValueError, match=message):
+        from_names(Position(), data, TABLES)
