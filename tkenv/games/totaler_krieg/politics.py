@@ -75,7 +75,9 @@ class Conquest:
         else:
             self._fight_on_from_africa(country, counters)
         for unit in range(board.num_counters):
-            if board.prints[unit].exile_of == country and state.counters[unit].place == ASIDE:
+            printed = board.prints[unit]
+            hosted = state.areas[printed.nation].status == Status.ACTIVE
+            if printed.exile_of == country and state.counters[unit].place == ASIDE and hosted:
                 self._send(unit, DELAY_BOX)
         refresh_areas(board, state)
         rebuild_index(board, state)

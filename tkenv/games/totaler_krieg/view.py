@@ -11,7 +11,7 @@ from tkenv.games.totaler_krieg.pack.names import OFF_MAP, word
 from tkenv.games.totaler_krieg.rules.geography import controller, hexside_between, in_enemy_zoc, weather_at
 from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations, is_pursuit
 from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.odds import assess
+from tkenv.games.totaler_krieg.rules.odds import assess, in_support_range
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -163,7 +163,10 @@ class TotalerKriegView(View):
             if hexside_between(rules.board, state.counters[unit].place, hex_) == NONE:
                 raise TkError(f"{names.counters[unit]} is not adjacent to {target}")
         force.count, force.units[: len(units)] = len(units), units
-        hqs = (NONE if name is None else names.counter(name) for name in (support, defence_support))
+        hqs = [NONE if name is None else names.counter(name) for name in (support, defence_support)]
+        for hq in set(hqs) - {NONE}:
+            if not (in_support_range(rules.board, state, hq, hex_) and self.is_supplied(names.counters[hq])):
+                raise TkError(f"{names.counters[hq]} is not a supplied HQ within range of {target} (4.2.1.2)")
         assess(rules.board, state, rules.work, hex_, *hqs)
         odds = rules.work.odds
         shifts = {

@@ -84,12 +84,12 @@ def gather_attackers(board: Board, state: State, work: Work, extra: int) -> int:
 @kernel
 def _may_join(board: Board, state: State, force: Force, unit: int) -> bool:
     """One HQ to a combat (4.2.1.2), and one Minor Country (4.2.1.1)."""
-    minor = minor_of(board, unit)
+    minor = minor_of(board, state, unit)
     for index in range(force.count):
         other = force.units[index]
         if other == unit or (state.counters[other].kind == Kind.HQ and state.counters[unit].kind == Kind.HQ):
             return False
-        if minor != NONE and minor_of(board, other) != NONE and minor_of(board, other) != minor:
+        if minor != NONE and minor_of(board, state, other) != NONE and minor_of(board, state, other) != minor:
             return False
     return True
 
@@ -147,7 +147,7 @@ def muster(board: Board, state: State, work: Work, target: int, extra: int) -> i
     rivals = False
     for index in range(work.ready.count):
         leader = work.ready.units[index]
-        if minor_of(board, leader) != NONE or state.counters[leader].kind == Kind.HQ:
+        if minor_of(board, state, leader) != NONE or state.counters[leader].kind == Kind.HQ:
             rivals = True
             total = _muster_around(board, state, work, target, extra, leader)
             if total > best_total:

@@ -5,7 +5,8 @@ from tkenv.core.agenda import Frame, push
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
+from tkenv.games.totaler_krieg.rules.geography import faces_internment, in_home_country
+from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
 from tkenv.games.totaler_krieg.rules.pieces import put, remove
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
@@ -16,9 +17,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     INTERNED,
     NOWHERE,
-    NUM_HEXES,
     POOL,
     Cause,
+    Kind,
     Mode,
     Option,
     Status,
@@ -90,17 +91,18 @@ def do_case_yellow(state: State, action: int) -> None:
 
 @kernel
 def intern(board: Board, state: State, work: Work) -> None:
-    """Intern the counters in neutral land, and Allied ones in land just ceded. Armies break down first."""
+    """Rule 16.7. An army breaks down first, and loses the steps for which the Force Pool has no unit."""
     for unit in range(board.num_counters):
-        counter = state.counters[unit]
-        expelled = counter.faction != AXIS and state.areas[board.hexes[counter.place].area].expelling
-        if counter.place >= NUM_HEXES or not (expelled or is_neutral(board, state, counter.place)):
+        counter, front = state.counters[unit], board.prints[unit].faces[0]
+        if not faces_internment(board, state, unit):
             continue
         if can_break_down(board, state, unit):
             start_breakdown(state, unit)
             return
-        front = board.prints[unit].faces[0]
-        if counter.steps > 0 and front.steps == 1 and front.movement > 0:
+        if counter.steps > 1 and counter.kind != Kind.FORTRESS:
+            lose_step(board, state, work, unit, False)
+            return
+        if counter.steps == 1 and front.movement > 0:
             put(board, state, work, unit, INTERNED, 0, Cause.INTERNMENT)
         else:
             remove(board, state, work, unit, Cause.INTERNMENT)

@@ -121,6 +121,20 @@ def is_failure_hex(board: Board, state: State, faction: int, hex_: int) -> bool:
 
 
 @kernel
+def faces_internment(board: Board, state: State, unit: int) -> bool:
+    """Whether the counter is in neutral land, or is Allied and in land just ceded (16.7)."""
+    counter = state.counters[unit]
+    expelled = counter.faction != AXIS and state.areas[board.hexes[counter.place].area].expelling
+    return counter.place < NUM_HEXES and (expelled or is_neutral(board, state, counter.place))
+
+
+@kernel
+def is_expeditionary(board: Board, state: State, unit: int) -> bool:
+    """A unit is Exp only while it has one step (3.1.4)."""
+    return board.prints[unit].expeditionary and state.counters[unit].steps == 1
+
+
+@kernel
 def may_enter(board: Board, state: State, unit: int, hex_: int) -> bool:
     """The political limits on where a ground unit may go (3.1.4)."""
     counter, land = state.counters[unit], board.hexes[hex_]
@@ -130,5 +144,5 @@ def may_enter(board: Board, state: State, unit: int, hex_: int) -> bool:
     if land.box != NOWHERE and board.boxes[land.box - NUM_HEXES].faction != counter.faction:
         return False
     if counter.faction == AXIS and area.faction == AXIS and area.country != counter.nation:
-        return board.countries[counter.nation].major or board.prints[unit].expeditionary
+        return board.countries[counter.nation].major or is_expeditionary(board, state, unit)
     return True

@@ -4,6 +4,7 @@ from tkenv.core.actions import FIRST_COUNTER
 from tkenv.core.agenda import Frame, push
 from tkenv.core.kernels import kernel
 from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import faces_internment
 from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter
@@ -35,8 +36,10 @@ def _may_remain(board: Board, state: State, parent: int, part: int, armor_lost: 
 
 
 @kernel
-def _cause(state: State, unit: int) -> int:
-    return Cause.OVERSTACKING if state.counters[unit].role == Role.NONE else Cause.LOSS
+def _cause(board: Board, state: State, unit: int) -> int:
+    if state.counters[unit].role != Role.NONE:
+        return Cause.LOSS
+    return Cause.INTERNMENT if faces_internment(board, state, unit) else Cause.OVERSTACKING
 
 
 @kernel
@@ -44,14 +47,14 @@ def lose_step(board: Board, state: State, work: Work, unit: int, armor_lost: boo
     """Rule 4.2.6.2. A two-step unit that the Force Pool cannot replace is lost whole."""
     counter = state.counters[unit]
     if counter.steps > 1 and counter.face == 1:
-        put(board, state, work, unit, counter.place, 0, _cause(state, unit))
+        put(board, state, work, unit, counter.place, 0, _cause(board, state, unit))
         return
     for part in range(board.num_counters if counter.steps > 1 else 0):
         if _may_remain(board, state, unit, part, armor_lost):
             mode = Mode.ARMOR_LOST if armor_lost else Mode.USUAL
             push(state.agenda, Step.CHOOSE_REMNANT, counter.faction, unit, NOWHERE, 0, mode)
             return
-    remove(board, state, work, unit, _cause(state, unit))
+    remove(board, state, work, unit, _cause(board, state, unit))
 
 
 @kernel
@@ -65,7 +68,7 @@ def offer_remnants(board: Board, state: State, work: Work, frame: Frame) -> None
 @kernel
 def do_remnant(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
     unit, part = frame.unit, action - FIRST_COUNTER
-    parent, remnant, cause = state.counters[unit], state.counters[part], _cause(state, unit)
+    parent, remnant, cause = state.counters[unit], state.counters[part], _cause(board, state, unit)
     finish(state)
     put(board, state, work, part, parent.place, 0, cause)
     remnant.role = parent.role

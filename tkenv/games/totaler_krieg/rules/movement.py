@@ -17,7 +17,8 @@ from tkenv.games.totaler_krieg.rules.geography import (
     near_marker,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts
+from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts, in_support_range
+from tkenv.games.totaler_krieg.rules.pieces import lay, lift
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     NOWHERE,
@@ -62,8 +63,30 @@ def must_stop(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def can_overrun(board: Board, state: State, work: Work, unit: int, side: Side) -> bool:
-    """Whether the unit may overrun the enemy across this hexside (3.2)."""
+def _suppose_in(board: Board, state: State, unit: int, place: int) -> None:
+    lift(board, state, unit)
+    state.counters[unit].place = place
+    lay(board, state, unit)
+
+
+@kernel
+def _would_be_supported(board: Board, state: State, work: Work, unit: int, here: int, target: int) -> bool:
+    """Whether an HQ could support the target once the unit stands here, where its ZOC may cut the HQ's supply."""
+    origin = state.counters[unit].place
+    for index in range(board.num_hqs):
+        hq = board.hqs[index]
+        if state.counters[hq].faction != state.counters[unit].faction and in_support_range(board, state, hq, target):
+            _suppose_in(board, state, unit, here)
+            supports = could_defend(board, state, work, hq, target)
+            _suppose_in(board, state, unit, origin)
+            if supports:
+                return True
+    return False
+
+
+@kernel
+def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, side: Side) -> bool:
+    """Whether the unit, on reaching this hex, may overrun the enemy across the hexside (3.2)."""
     counter, cell = state.counters[unit], state.cells[side.to]
     if counter.kind != Kind.ARMOR or counter.steps == 1 or state.segment == Segment.RESERVE_MOVEMENT:
         return False
@@ -72,12 +95,7 @@ def can_overrun(board: Board, state: State, work: Work, unit: int, side: Side) -
     if state.counters[cell.first].steps > 1 or state.counters[cell.first].next != NONE:
         return False
     assess_defence(board, state, work, side.to, NONE)
-    if defender_shifts(work.odds) > 0:
-        return False
-    for index in range(board.num_hqs):
-        if could_defend(board, state, work, board.hqs[index], side.to):
-            return False
-    return True
+    return defender_shifts(work.odds) == 0 and not _would_be_supported(board, state, work, unit, here, side.to)
 
 
 @kernel
@@ -111,7 +129,7 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
             continue
         if not may_enter(board, state, unit, side.to) or is_barred(board, state, faction, side.to):
             continue
-        if not overrun or can_overrun(board, state, work, unit, side):
+        if not overrun or can_overrun(board, state, work, unit, here, side):
             reach(work.search, side.to, max(cost, allowance) if bogged and not only_zoc_is_overrun else cost, here)
 
 

@@ -95,14 +95,23 @@ def air_spot(board: Board, state: State, target: int, index: int) -> int:
 
 
 @kernel
+def _has_supplied_hq(board: Board, state: State, work: Work, hex_: int) -> bool:
+    """A retreat can leave two HQs in a hex until the segment ends."""
+    unit = state.cells[hex_].first
+    while unit != NONE and not (state.counters[unit].kind == Kind.HQ and is_supplied(board, state, work, unit)):
+        unit = state.counters[unit].next
+    return unit != NONE
+
+
+@kernel
 def assess_defence(board: Board, state: State, work: Work, target: int, support: int) -> None:
     """Fill in the defender's side of `work.odds`, all but the hexside. `support` is a supplied HQ, or NONE."""
-    odds, present = work.odds, find_kind(state, target, Kind.HQ)
+    odds = work.odds
     odds.defence = defence_in(state, target) + (0 if support == NONE else state.counters[support].defence)
     odds.terrain = board.hexes[target].shift
     odds.mud = weather_at(board, state, target) == Weather.MUD
     odds.fortress = find_kind(state, target, Kind.FORTRESS) != NONE
-    odds.defender_hq = support != NONE or (present != NONE and is_supplied(board, state, work, present))
+    odds.defender_hq = support != NONE or _has_supplied_hq(board, state, work, target)
     odds.defender_air = odds.hexside = 0
     for index in range(7):
         spot = air_spot(board, state, target, index)

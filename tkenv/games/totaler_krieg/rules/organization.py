@@ -68,7 +68,7 @@ def offer_combinations(board: Board, state: State, work: Work) -> None:
     offer_option(work, Option.DONE)
     for whole in range(board.num_counters):
         counter = state.counters[whole]
-        if counter.kind == Kind.FORTRESS:
+        if counter.kind == Kind.FORTRESS or (board.prints[whole].garrison and counter.place < POOL):
             continue
         if is_fielded(state, whole, state.phasing) and board.prints[whole].faces[1].steps > counter.steps:
             if _has_part(board, state, work, whole, counter.steps, whole):

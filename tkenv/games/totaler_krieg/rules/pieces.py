@@ -4,7 +4,7 @@ from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import carries_zoc, is_enemy
+from tkenv.games.totaler_krieg.rules.geography import carries_zoc, is_enemy, is_expeditionary
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
@@ -161,7 +161,7 @@ def has_nation(state: State, place: int, nation: int) -> bool:
 
 
 @kernel
-def minor_of(board: Board, unit: int) -> int:
+def minor_of(board: Board, state: State, unit: int) -> int:
     """The Minor Country whose limits on cooperation bind the unit, or NONE (4.2.1.1, 9.1)."""
-    printed = board.prints[unit]
-    return NONE if board.countries[printed.nation].major or printed.expeditionary else printed.nation
+    nation = state.counters[unit].nation
+    return NONE if board.countries[nation].major or is_expeditionary(board, state, unit) else nation

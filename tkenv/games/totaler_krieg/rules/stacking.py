@@ -22,7 +22,7 @@ def is_overstacked(board: Board, state: State, hex_: int, newcomer: int) -> bool
     units = steps = hqs = fortresses = 0
     minor, unit = NONE, state.cells[hex_].first if newcomer == NONE else newcomer
     while unit != NONE:
-        counter, bound_to = state.counters[unit], minor_of(board, unit)
+        counter, bound_to = state.counters[unit], minor_of(board, state, unit)
         units += 1
         steps += counter.steps
         hqs += counter.kind == Kind.HQ
