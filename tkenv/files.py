@@ -3,7 +3,9 @@
 import codecs
 import difflib
 import os
+import re
 import tomllib
+import unicodedata
 import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -46,10 +48,15 @@ def read_toml(path: Path, error: type[TkError] = TkError) -> dict[str, Any]:
                 text = data.decode("utf-8-sig")
             except UnicodeDecodeError:
                 text = data.decode("cp1252")
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return tomllib.loads(text)
     except OSError as problem:
         raise error(f"cannot read {path}: {problem.strerror}") from None
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as problem:
+    except tomllib.TOMLDecodeError as problem:
+        found = re.search(r"\(at line (\d+),", str(problem))
+        line = text.split("\n")[int(found[1]) - 1] if found else ""
+        raise error(f"{path} is not valid TOML: {problem}" + (f" in {line[:120]!r}" if line else "")) from None
+    except (UnicodeDecodeError, RecursionError) as problem:
         raise error(f"{path} is not valid TOML: {problem}") from None
 
 
@@ -61,6 +68,7 @@ def validate(model: type[Model], data: Mapping[str, Any], origin: str, error: ty
         lines = [
             f"{'.'.join(map(str, problem['loc'])) or 'top level'}: "
             + ("unknown key" if problem["type"] == "extra_forbidden" else problem["msg"].removeprefix("Value error, "))
+            + (f", not {problem['input']!r:.60}" if problem["type"] == "literal_error" else "")
             for problem in problems.errors()
         ]
         raise error(f"{origin}: " + "; ".join(lines)) from None
@@ -69,6 +77,12 @@ def validate(model: type[Model], data: Mapping[str, Any], origin: str, error: ty
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """The message for a name that is not among the known ones, with a suggestion."""
     choices = list(known)
-    if close := difflib.get_close_matches(str(name), choices, n=1):
-        return f"unknown {kind} {name!r}; did you mean {close[0]!r}?"
+    plain = {_plain(choice): choice for choice in choices}
+    if close := difflib.get_close_matches(_plain(str(name)), plain, n=1):
+        return f"unknown {kind} {name!r}; did you mean {plain[close[0]]!r}?"
     return f"unknown {kind} {name!r}" + (f"; choose from {', '.join(choices)}" if 0 < len(choices) <= 12 else "")
+
+
+def _plain(text: str) -> str:
+    """Without case, accents or unusual widths."""
+    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char)).casefold()
