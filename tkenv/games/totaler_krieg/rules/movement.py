@@ -18,7 +18,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts, in_support_range
-from tkenv.games.totaler_krieg.rules.pieces import lay, lift
+from tkenv.games.totaler_krieg.rules.pieces import find_kind, lay, lift
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     NOWHERE,
@@ -72,9 +72,11 @@ def _suppose_in(board: Board, state: State, unit: int, place: int) -> None:
 @kernel
 def _would_be_supported(board: Board, state: State, work: Work, unit: int, here: int, target: int) -> bool:
     """Whether an HQ could support the target once the unit stands here, where its ZOC may cut the HQ's supply."""
-    origin = state.counters[unit].place
+    origin, present = state.counters[unit].place, find_kind(state, target, Kind.HQ)
     for index in range(board.num_hqs):
         hq = board.hqs[index]
+        if present != NONE and hq != present:  # one HQ to a combat (4.2.1.2)
+            continue
         if state.counters[hq].faction != state.counters[unit].faction and in_support_range(board, state, hq, target):
             _suppose_in(board, state, unit, here)
             supports = could_defend(board, state, work, hq, target)
@@ -95,7 +97,9 @@ def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, si
     if state.counters[cell.first].steps > 1 or state.counters[cell.first].next != NONE:
         return False
     assess_defence(board, state, work, side.to, NONE)
-    return defender_shifts(work.odds) == 0 and not _would_be_supported(board, state, work, unit, here, side.to)
+    if defender_shifts(work.odds) > work.odds.defender_hq:
+        return False
+    return not _would_be_supported(board, state, work, unit, here, side.to)
 
 
 @kernel
