@@ -9,8 +9,11 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from tkenv.core.kernels import kernel
 from tkenv.core.records import I16, Record, array, record
+from tkenv.core.search import Search, was_reached
 
 FIRST_COUNTRY = 64
 FIRST_CARD = 192
@@ -39,6 +42,19 @@ def offer(choices: Choices, action: int) -> None:
         choices.actions[later] = choices.actions[later - 1]
     choices.actions[slot] = action
     choices.count += 1
+
+
+@kernel
+def offer_reached(choices: Choices, search: Search, but: int) -> None:
+    """Add every place that a search reached but one, when no place is listed yet."""
+    skips = was_reached(search, but)
+    for index in range(search.count):
+        place, rank = search.reached[index], np.int16(0)
+        for other in range(search.count):  # sorting by counting has no branch, and takes a vector instruction or two
+            rank = np.int16(rank + (search.reached[other] < place))
+        if place != but:
+            choices.actions[choices.count + int(rank) - (skips & (but < place))] = FIRST_PLACE + place
+    choices.count += search.count - skips
 
 
 @kernel

@@ -22,6 +22,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
+from tkenv.core.indexing import Compiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Int8s = Annotated[NDArray[np.int8], numba.int8[::1]]
@@ -32,7 +34,14 @@ Int32Table = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
 FloatTable = Annotated[NDArray[np.float32], numba.float32[:, ::1]]
 
 _SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, type(None): numba.void}
-_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "fastmath": True,  # lets sums of features use vector instructions; the rules are all in integers
+}
 _IMPORT = re.compile(rb"^from (tk[\w.]+) import", re.MULTILINE)
 
 
@@ -115,4 +124,4 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
 def kernel(function: Function) -> Function:
     """Compile a fully annotated function on first use."""
-    return cast(Function, _Kernel(function, locals={}, targetoptions=dict(_OPTIONS)))
+    return cast(Function, _Kernel(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=Compiler))

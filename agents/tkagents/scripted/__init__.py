@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.scripted import greedy, wargamer
-from tkagents.scripted.style import STANDARD
+from tkagents.scripted.style import STANDARD, pack_styles
 from tkenv import Batch, VectorGame, View
 from tkenv.core.records import dtype_of
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
@@ -45,7 +45,7 @@ class GreedyAgent(_Script):
 class ScriptedAgent(_Script):
     """Holds a line, keeps supply, masses armor and air, cuts retreats, garrisons cities and builds armies."""
 
-    style = STANDARD
+    styles = pack_styles(STANDARD)
 
     def choose(self, batch: Batch) -> NDArray[np.int32]:
-        return _choose(batch, wargamer.choose, self.style)
+        return _choose(batch, wargamer.choose, self.styles)

@@ -1,6 +1,11 @@
 """How much the scripted bot cares about each thing, in steps of ground units."""
 
-from tkenv.core.records import F32, Record, record
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tkenv.core.records import F32, Record, dtype_of, fields_of, record
 
 
 @record
@@ -55,12 +60,9 @@ class Style(Record):
     defence: Posture
 
 
-def make_style(weights: dict[str, tuple[float, float]]) -> Style:
-    style = Style()
-    for name, (offence, defence) in weights.items():
-        setattr(style.offence, name, offence)
-        setattr(style.defence, name, defence)
-    return style
+def pack_styles(weights: ArrayLike) -> Any:
+    """Records from numbers laid out as [style, posture, weight]."""
+    return np.ascontiguousarray(weights, np.float32).reshape(-1).view(dtype_of(Style))
 
 
 # On the offence, and on the defence.
@@ -102,4 +104,4 @@ WEIGHTS = {
     "least_air_worth": (0.25, 0.25),
     "air_cover": (0.0, 0.5),
 }
-STANDARD = make_style(WEIGHTS)
+STANDARD = np.array([WEIGHTS[name] for name in fields_of(Posture)]).T

@@ -175,9 +175,11 @@ def choose(
     steps: Int32s,
     seats: Int32s,
     picks: Int64s,
-    style: Style,
+    styles: Sequence[Style],
 ) -> None:
+    """There is one style for all the games, or one for each."""
     for game in range(len(picks)):
+        style = styles[game % len(styles)]
         posture = style.offence if seats[game] == 0 else style.defence
         picks[game], best = offsets[game], 2 * NEVER
         for index in range(offsets[game], offsets[game + 1]):

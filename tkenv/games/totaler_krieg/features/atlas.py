@@ -1,10 +1,13 @@
 """Tables that features need and that no move changes: distances, and what each column of the combat table yields."""
 
 from collections import Counter as Tally
-from typing import Annotated
+from typing import Annotated, Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tkenv.core.kernels import kernel
-from tkenv.core.records import F32, I8, I16, NONE, Flag, Record, array, record
+from tkenv.core.records import F32, I8, I16, NONE, Flag, Record, array, dtype_of, record
 from tkenv.core.search import begin, reach, take
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
@@ -26,6 +29,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 
 MAX_SITES = 32
 FAR = 40
+PULL_UNIT = 256
 
 
 @record
@@ -35,12 +39,22 @@ class Site(Record):
     hex: I16
     country: I8  # the country whose conquest it counts toward, or NONE
     needs_unit: Flag  # a marker does not hold it
-    points: Annotated[list[float], array(F32, MAX_TURNS + 1)]  # what is still to be judged, by turn
 
 
 @record
-class Distances(Record):
-    to: Annotated[list[int], array(I8, MAX_SITES)]
+class Stakes(Record):
+    """The points of each site that are still to be judged in a turn."""
+
+    points: Annotated[list[float], array(F32, MAX_SITES)]
+
+
+@record
+class Bearings(Record):
+    """How a hex lies to the sites."""
+
+    closeness: Annotated[list[float], array(F32, MAX_SITES)]  # 1 / (2 + distance)
+    distance: Annotated[list[int], array(I8, MAX_SITES)]
+    site: I8  # the one in this hex, or NONE
 
 
 @record
@@ -58,9 +72,12 @@ class Yield(Record):
 @record
 class Atlas(Record):
     num_sites: I16
-    largest: F32  # the points of the richest site, which are the unit of `Site.points`
+    num_lanes: I16  # MAX_SITES, hidden from the compiler, which would unroll loops and not vectorize them
+    largest: F32  # the points of the richest site, which are the unit of `stakes`
     sites: Annotated[list[Site], array(Site, MAX_SITES)]
-    distances: Annotated[list[Distances], array(Distances, NUM_PLACES)]
+    stakes: Annotated[list[Stakes], array(Stakes, MAX_TURNS + 1)]
+    bearings: Annotated[list[Bearings], array(Bearings, NUM_PLACES)]
+    pull: Annotated[list[int], array(I16, NUM_PLACES)]  # points times closeness times PULL_UNIT, summed over the sites
     from_capital: Annotated[list[Field], array(Field, NUM_FACTIONS)]
     yields: Annotated[list[Yield], array(Yield, 2 * NUM_COLUMNS)]  # in clear weather, then in bad
 
@@ -83,14 +100,14 @@ def _measure_from(board: Board, state: State, work: Work, origin: int, field: Fi
         here = take(search)
 
 
-def _find_sites(board: Board, state: State) -> list[Site]:
-    sites: dict[int, Site] = {}
+def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float64]]]:
+    """The richest sites, each with its points by turn."""
+    sites: dict[int, tuple[Site, NDArray[np.float64]]] = {}
 
     def add(hex_: int, points: float, turn: int) -> Site:
-        site = sites.setdefault(hex_, Site())
+        site, by_turn = sites.setdefault(hex_, (Site(), np.zeros(MAX_TURNS + 1)))
         site.hex, site.country = hex_, NONE
-        for earlier in range(turn + 1):
-            site.points[earlier] += abs(points)
+        by_turn[: turn + 1] += abs(points)
         return site
 
     for goal in board.objectives[: board.num_objectives]:
@@ -107,19 +124,25 @@ def _find_sites(board: Board, state: State) -> list[Site]:
         for city, share in shares.items():
             site = add(city, goal.points * share / sum(shares.values()), goal.turn)
             site.country, site.needs_unit = goal.target, True
-    return sorted(sites.values(), key=lambda site: -site.points[0])[:MAX_SITES]
+    return sorted(sites.values(), key=lambda pair: -pair[1][0])[:MAX_SITES]
 
 
 def make_atlas(board: Board, opening: State, work: Work) -> Atlas:
     atlas, field = Atlas(), Field()
     sites = _find_sites(board, opening)
-    atlas.num_sites, atlas.largest = len(sites), (sites[0].points[0] if sites else 0) or 1
-    for index, site in enumerate(sites):
-        site.points[:] = [points / atlas.largest for points in site.points]
+    atlas.num_sites, atlas.largest = len(sites), (sites[0][1][0] if sites else 0) or 1
+    atlas.num_lanes = MAX_SITES
+    bearings = np.frombuffer(cast(Any, atlas.bearings), dtype_of(Bearings))
+    bearings["site"], bearings["distance"] = NONE, FAR
+    for index, (site, by_turn) in enumerate(sites):
+        for stakes, points in zip(atlas.stakes, by_turn / atlas.largest, strict=True):
+            stakes.points[index] = points
         atlas.sites[index] = site
         _measure_from(board, opening, work, site.hex, field)
-        for distances, distance in zip(atlas.distances, field.at[:], strict=True):
-            distances.to[index] = distance
+        bearings["site"][site.hex] = index
+        bearings["distance"][:, index] = field.at[:]
+        bearings["closeness"][:, index] = 1 / (2 + bearings["distance"][:, index])
+    atlas.pull[:] = (PULL_UNIT * bearings["closeness"] @ atlas.stakes[0].points[:]).astype(int).tolist()
 
     for faction in range(NUM_FACTIONS):
         counters = opening.counters[: board.num_counters]

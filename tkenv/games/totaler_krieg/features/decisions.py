@@ -79,7 +79,7 @@ def _write_arrivals(
     origin = frame.place if retreating else state.counters[unit].place
     if not retreating and origin < POOL:
         lift(board, state, unit)
-    focus(board, atlas, state, survey, lens, frame.faction, origin if origin < POOL else NOWHERE)
+    focus(board, atlas, state, survey, lens, frame.faction, origin if origin < POOL else NOWHERE, unit)
     member = state.cells[origin].first if retreating else NONE
     while member != NONE:
         if state.counters[member].role == role_of(state, frame.faction):
@@ -183,7 +183,7 @@ def write_decision(
     if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:
         _write_arrivals(board, atlas, state, work, survey, lens, frame, actions, rows)
         return
-    focus(board, atlas, state, survey, lens, frame.faction, NOWHERE)
+    focus(board, atlas, state, survey, lens, frame.faction, NOWHERE, NONE)
     best = 0.0
     for index in range(len(actions)):
         _write_pick(board, atlas, state, work, survey, lens, frame, rows[index], actions[index])

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
 from tkenv.games.totaler_krieg.features.atlas import FAR, MAX_SITES, Atlas, Yield
@@ -20,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.odds import (
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    MAX_COUNTERS,
     NOWHERE,
     NUM_COLUMNS,
     NUM_HEXES,
@@ -63,9 +66,13 @@ class Lens(Record):
     attack: I16
     defence: I16
     anchored: Flag
+    num_hqs: I16  # our others
+    hq_places: Annotated[list[int], array(I16, MAX_COUNTERS)]
     # Objectives, weighted as `Row` describes
     wanted: Annotated[list[float], array(F32, MAX_SITES)]
     guarded: Annotated[list[float], array(F32, MAX_SITES)]
+    unwanted: Annotated[list[int], array(I8, MAX_SITES)]  # 0, or a bit that makes any distance too far
+    enemy_distance: Annotated[list[int], array(I8, MAX_SITES)]
     origin_goal_distance: F32
     origin_goal_pull: F32
     origin_home_pull: F32
@@ -75,7 +82,8 @@ class Lens(Record):
 @kernel
 def points_open(atlas: Atlas, state: State, index: int) -> float:
     site = atlas.sites[index]
-    return 0.0 if site.country != NONE and state.areas[site.country].fell != NONE else site.points[state.turn]
+    settled = site.country != NONE and state.areas[site.country].fell != NONE
+    return 0.0 if settled else atlas.stakes[state.turn].points[index]
 
 
 @kernel
@@ -87,30 +95,38 @@ def axis_holds(board: Board, atlas: Atlas, state: State, index: int) -> bool:
 @kernel
 def pulls(atlas: Atlas, lens: Lens, hex_: int) -> tuple[float, float, float]:
     """The distance to the nearest wanted objective, and the pulls of those wanted and those guarded."""
-    nearest, goal, home = FAR, 0.0, 0.0
-    for index in range(atlas.num_sites):
-        away = atlas.distances[hex_].to[index]
-        closeness = 1.0 / (2 + away)
-        goal += lens.wanted[index] * closeness
-        home += lens.guarded[index] * closeness
-        if lens.wanted[index] > 0:
-            nearest = min(nearest, away)
-    return nearest, goal, home
+    bearings = atlas.bearings[hex_]
+    nearest, goal, home = np.int8(FAR), np.float32(0), np.float32(0)
+    for index in range(atlas.num_lanes):  # in narrow types, so that each loop is a few vector instructions
+        goal += lens.wanted[index] * bearings.closeness[index]
+        home += lens.guarded[index] * bearings.closeness[index]
+    for index in range(atlas.num_lanes):
+        nearest = min(nearest, np.int8(bearings.distance[index] | lens.unwanted[index]))
+    return float(nearest), float(goal), float(home)
 
 
 @kernel
-def focus(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, faction: int, origin: int) -> None:
-    """Start on a decision about counters that come from `origin`, which may be NOWHERE."""
+def focus(
+    board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, faction: int, origin: int, mover: int
+) -> None:
+    """Start on a decision about counters that come from `origin`, or NOWHERE; `mover` may be NONE."""
     lens.decision += 1
     lens.faction = faction
     lens.origin = origin
     lens.unit = NONE
     lens.units = lens.steps = lens.attack = lens.defence = 0
     lens.anchored = False
+    lens.num_hqs = 0
+    for index in range(board.num_hqs):
+        hq = state.counters[board.hqs[index]]
+        lens.hq_places[lens.num_hqs] = hq.place
+        lens.num_hqs += (hq.faction == faction) & (hq.place < NUM_HEXES) & (board.hqs[index] != mover)
     for index in range(atlas.num_sites):
         points, ours = points_open(atlas, state, index), axis_holds(board, atlas, state, index) == (faction == AXIS)
-        lens.wanted[index] = 0.0 if ours else points
-        lens.guarded[index] = points * 3 / (2 + survey.spots[atlas.sites[index].hex].enemy_distance) if ours else 0.0
+        lens.enemy_distance[index] = survey.spots[atlas.sites[index].hex].enemy_distance
+        lens.wanted[index] = points * (not ours)
+        lens.guarded[index] = points * ours * 3 / (2 + lens.enemy_distance[index])
+        lens.unwanted[index] = 64 * (ours | (points == 0))
     nearest, goal, home = pulls(atlas, lens, origin)
     lens.origin_goal_distance = nearest
     lens.origin_goal_pull = 0.0 if origin == NOWHERE else goal
@@ -215,10 +231,8 @@ def column_against(board: Board, target: Target, attack: int, shift: int, hexsid
 
 
 @kernel
-def has_hq_cover(board: Board, state: State, lens: Lens, hex_: int) -> bool:
-    for index in range(board.num_hqs):
-        hq = state.counters[board.hqs[index]]
-        fielded = hq.faction == lens.faction and hq.place < NUM_HEXES and board.hqs[index] != lens.unit
-        if fielded and distance(board, hq.place, hex_) <= HQ_RANGE:
-            return True
-    return False
+def has_hq_cover(board: Board, lens: Lens, hex_: int) -> bool:
+    covered = False
+    for index in range(lens.num_hqs):
+        covered |= distance(board, lens.hq_places[index], hex_) <= HQ_RANGE
+    return covered

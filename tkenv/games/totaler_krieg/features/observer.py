@@ -48,7 +48,7 @@ def _write_batch(
     """`cells` is the memory of `rows`, which is zeroed game by game while it is in the cache."""
     for index in range(len(which)):
         state, start, stop = states[which[index]], offsets[index], offsets[index + 1]
-        write_overview(board, atlas, state, work, overviews[index])
+        write_overview(board, atlas, state, overviews[index])
         for row in range(start, stop):
             for column in range(NUM_FEATURES):
                 cells[row, column] = 0

@@ -1,15 +1,16 @@
 """Features of the whole game."""
 
+import numpy as np
+
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import FAR, MAX_SITES, Atlas
+from tkenv.games.totaler_krieg.features.atlas import PULL_UNIT, Atlas
 from tkenv.games.totaler_krieg.features.lens import axis_holds, points_open
 from tkenv.games.totaler_krieg.features.rows import Overview
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
 from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NORTH,
@@ -23,6 +24,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Weather,
 )
 from tkenv.games.totaler_krieg.rules.victory import score
+
+_HALF = 32
 
 
 @kernel
@@ -57,46 +60,58 @@ def _write_clock(board: Board, state: State, overview: Overview) -> None:
 
 
 @kernel
-def write_overview(board: Board, atlas: Atlas, state: State, work: Work, overview: Overview) -> None:
-    """`overview` is zero on entry."""
-    _write_clock(board, state, overview)
-    nearest, ally = work.search.queue, SOVIET if board.plays[SOVIET] else WESTERN
-    for index in range(MAX_SITES):
-        nearest[index] = FAR
-    phasing = done = 0
+def _write_armies(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
+    """Totals, without a branch to mispredict. Each sum holds the Axis's part above the Allies'."""
+    units = steps = attack = armor = air = remoteness = pull = acted = 0
+    ally = SOVIET if board.plays[SOVIET] else WESTERN
     for unit in range(board.num_counters):
         counter = state.counters[unit]
-        axis, place = counter.faction == AXIS, counter.place
-        army = overview.axis if axis else overview.allied
-        if counter.kind == Kind.AIR and place <= POOL:
-            army.air += 1 / 4
-        if place >= NUM_HEXES or counter.steps == 0:
-            continue
-        phasing += counter.faction == state.phasing
-        done += counter.faction == state.phasing and counter.acted
-        army.steps += counter.steps * (1 / 60)
-        army.attack += counter.attack * (1 / 100)
-        army.armor_steps += counter.steps * (counter.kind == Kind.ARMOR) * (1 / 15)
-        if in_enemy_zoc(state, counter.faction, place):
-            army.in_contact += counter.steps * (1 / 30)
-            army.surrounded += counter.steps * (not _has_exit(board, state, counter.faction, place)) * (1 / 10)
-        if counter.next != NONE and state.cells[place].first == unit:
-            army.overstacked += is_overstacked(board, state, place, NONE) * (1 / 5)
-        if axis:
-            overview.axis_progress += counter.attack * atlas.from_capital[ally].at[place]
-            for index in range(MAX_SITES):
-                nearest[index] = min(nearest[index], atlas.distances[place].to[index])
-        else:
-            overview.allied_progress += counter.attack * atlas.from_capital[AXIS].at[place]
-    overview.units_done = done / max(phasing, 1)
-    overview.axis_progress /= 16 * max(100 * overview.axis.attack, 1.0)
-    overview.allied_progress /= 16 * max(100 * overview.allied.attack, 1.0)
+        axis, place, kind = counter.faction == AXIS, np.uint16(counter.place), counter.kind
+        side = 1 << (_HALF * axis)
+        weight = side * ((place < NUM_HEXES) & (counter.steps > 0))
+        air += side * ((kind == Kind.AIR) & (place <= POOL))
+        acted += counter.acted
+        units += weight
+        steps += weight * counter.steps
+        attack += weight * counter.attack
+        armor += weight * counter.steps * (kind == Kind.ARMOR)
+        remoteness += weight * counter.attack * atlas.from_capital[ally * axis].at[place]
+        pull += weight * counter.steps * atlas.pull[place]
+    overview.units_done = acted / 50
+    for shift in (0, _HALF):
+        army, mask = overview.axis if shift else overview.allied, (1 << _HALF) - 1
+        army.units = (units >> shift & mask) / 50
+        army.steps = (steps >> shift & mask) / 60
+        army.attack = (attack >> shift & mask) / 100
+        army.armor_steps = (armor >> shift & mask) / 15
+        army.air = (air >> shift & mask) / 4
+        army.remoteness = (remoteness >> shift & mask) / (16 * max(attack >> shift & mask, 1))
+        army.near_objectives = (pull >> shift & mask) / (PULL_UNIT * max(steps >> shift & mask, 1))
 
+
+@kernel
+def _write_contact(board: Board, state: State, overview: Overview) -> None:
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if counter.place < NUM_HEXES and in_enemy_zoc(state, counter.faction, counter.place):
+            army = overview.axis if counter.faction == AXIS else overview.allied
+            army.in_contact += counter.steps / 30
+            army.surrounded += counter.steps * (not _has_exit(board, state, counter.faction, counter.place)) / 10
+
+
+@kernel
+def write_overview(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
+    """`overview` is zero on entry."""
+    _write_clock(board, state, overview)
+    _write_armies(board, atlas, state, overview)
+    if not (overview.operational_movement or overview.reserve_movement):
+        _write_contact(board, state, overview)
     overview.score = score(board, state) / atlas.largest / 4
     for index in range(atlas.num_sites):
-        points, hex_ = points_open(atlas, state, index), atlas.sites[index].hex
-        army = overview.axis if state.cells[hex_].ground_faction == AXIS else overview.allied
-        army.garrisons += points * defence_in(state, hex_) / 16
-        if not axis_holds(board, atlas, state, index):
-            overview.points_open += points / 4
-            overview.points_in_reach += points / (1 + nearest[index])
+        points, cell = points_open(atlas, state, index), state.cells[atlas.sites[index].hex]
+        if cell.first != NONE:
+            army = overview.axis if cell.ground_faction == AXIS else overview.allied
+            army.garrisons += points * defence_in(state, atlas.sites[index].hex) / 16
+        wanted = points * (not axis_holds(board, atlas, state, index))
+        overview.points_open += wanted / 4
+        overview.points_in_reach += wanted * (cell.enemy_zoc[WESTERN] + cell.enemy_zoc[SOVIET] > cell.enemy_zoc[AXIS])

@@ -1,5 +1,7 @@
 """Features of a hex, for the counters that the lens carries."""
 
+import numpy as np
+
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
@@ -15,7 +17,7 @@ from tkenv.games.totaler_krieg.features.lens import (
     yield_of,
 )
 from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.survey import QUARTERS, Survey
+from tkenv.games.totaler_krieg.features.survey import HORIZON, QUARTERS, Survey
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
@@ -25,7 +27,6 @@ from tkenv.games.totaler_krieg.rules.geography import (
     in_enemy_zoc,
     is_blitz_enabled,
     is_enemy,
-    is_neutral,
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.odds import shifted_column
@@ -67,14 +68,17 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
         row.takes_city = controller(board, state, hex_) != faction
     elif land.city and state.cells[hex_].first == NONE:
         row.guards_city = 3 / (2 + spot.enemy_distance)
-    for index in range(atlas.num_sites):
-        site, away = atlas.sites[index], atlas.distances[hex_].to[index]
-        if away == 0:
-            row.points_taken = lens.wanted[index]
-            row.points_guarded = lens.guarded[index]
-            row.points_due = site.points[state.turn] - site.points[state.turn + 1]
-        if spot.enemy_distance + away <= survey.spots[site.hex].enemy_distance + 1:
-            row.shields += lens.guarded[index]
+    bearings, shields, enemy_distance = atlas.bearings[hex_], np.float32(0), spot.enemy_distance
+    if bearings.site != NONE:
+        row.points_taken = lens.wanted[bearings.site]
+        row.points_guarded = lens.guarded[bearings.site]
+        now, later = atlas.stakes[state.turn].points, atlas.stakes[state.turn + 1].points
+        row.points_due = now[bearings.site] - later[bearings.site]
+    if enemy_distance <= NEAR:
+        for index in range(atlas.num_lanes):
+            on_the_way = enemy_distance + bearings.distance[index] <= lens.enemy_distance[index] + 1
+            shields += lens.guarded[index] * np.float32(on_the_way)
+        row.shields = float(shields)
 
 
 @kernel
@@ -118,20 +122,21 @@ def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: 
 
     exits = friends = facing = sheltered = 0
     gaps = int(units == 0 and not in_own_zoc(state, faction, hex_))
-    for side in board.hexes[hex_].sides:
-        if side.kind == Hexside.SEA or is_neutral(board, state, side.to):
-            continue
-        holder, closer = state.cells[side.to].ground_faction, survey.spots[side.to].enemy_distance < spot.enemy_distance
-        friends += holder == faction
-        exits += holder == faction or (holder == NONE and not in_enemy_zoc(state, faction, side.to))
-        gaps += holder == NONE and carries_zoc(side.kind) and not in_own_zoc(state, faction, side.to)
+    for side in board.hexes[hex_].sides:  # & and |, because branches here would be mispredicted
+        holder, away = state.cells[side.to].ground_faction, survey.spots[side.to].enemy_distance
+        open_ = (side.kind != Hexside.SEA) & (away < HORIZON)  # the survey does not enter neutral land
+        friend, empty = open_ & (holder == faction), open_ & (holder == NONE)
+        closer = open_ & (away < spot.enemy_distance)
+        friends += friend
+        exits += friend | (empty & (not in_enemy_zoc(state, faction, side.to)))
+        gaps += empty & carries_zoc(side.kind) & (not in_own_zoc(state, faction, side.to))
         facing += closer
-        sheltered += closer and board.side_shift[side.kind] > 0
+        sheltered += closer & (board.side_shift[side.kind] > 0)
     row.exits = exits / 6
     row.friends_adjacent = friends / 6
     row.gaps_covered = gaps / 6
     row.river_cover = sheltered / max(facing, 1)
-    covered, weather = has_hq_cover(board, state, lens, hex_), weather_at(board, state, hex_)
+    covered, weather = has_hq_cover(board, lens, hex_), weather_at(board, state, hex_)
     row.hq_cover = covered
     row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
     open_ground = board.hexes[hex_].shift == 0 and weather != Weather.MUD and not covered

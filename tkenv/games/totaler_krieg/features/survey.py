@@ -43,9 +43,10 @@ def _is_foe(state: State, unit: int, faction: int) -> bool:
 def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: Survey, faction: int) -> None:
     key = 1 + state.case_yellow_used  # which can make land neutral
     for unit in range(board.num_counters):
-        if _is_foe(state, unit, faction):
-            counter = state.counters[unit]
-            key = (key * 1_000_003 + (unit << 13) + (counter.place << 1) + counter.face) & (2**42 - 1)
+        counter = state.counters[unit]
+        code = (unit << 13) + (counter.place << 1) + counter.face
+        foe = (counter.place < NUM_HEXES) & (counter.steps > 0) & (counter.faction != faction)
+        key += foe * ((code * 0x2545F491 >> 11) & 0x3FFFFFFF) * (2 * code + 1)  # a sum of hashes, without a branch
     if survey.key == key:
         return
     survey.key = key

@@ -32,6 +32,8 @@ class Side(Record):
 @record
 class Hex(Record):
     sides: Annotated[list[Side], array(Side, DIRECTIONS)]
+    routes: Annotated[list[int], array(I8, DIRECTIONS)]  # the directions in which a road or railway leaves
+    num_routes: I8
     port: I32  # the Naval Zones of its Port, one bit each
     box: I16  # the Off-Map Box that it adjoins, or NOWHERE
     q: I8

@@ -1,4 +1,7 @@
-"""Questions about a hex: distance, weather, control, zones of control and markers."""
+"""Questions about a hex: distance, weather, control, zones of control and markers.
+
+The busiest predicates use & and | in place of `and` and `or`: a mispredicted branch costs more than it saves.
+"""
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
@@ -46,30 +49,30 @@ def is_neutral(board: Board, state: State, hex_: int) -> bool:
 @kernel
 def in_home_country(board: Board, state: State, nation: int, hex_: int) -> bool:
     area = state.areas[board.hexes[hex_].area]
-    return area.country == nation and not area.dependent
+    return (area.country == nation) & (not area.dependent)
 
 
 @kernel
 def in_active_enemy_country(board: Board, state: State, faction: int, hex_: int) -> bool:
     area = state.areas[board.hexes[hex_].area]
-    return area.faction != faction and area.status == Status.ACTIVE and not area.dependent
+    return (area.faction != faction) & (area.status == Status.ACTIVE) & (not area.dependent)
 
 
 @kernel
 def is_enemy(owner: int, faction: int) -> bool:
-    return owner != NONE and owner != faction
+    return (owner != NONE) & (owner != faction)
 
 
 @kernel
 def has_enemy_unit(state: State, faction: int, hex_: int) -> bool:
     cell = state.cells[hex_]
-    return is_enemy(cell.ground_faction, faction) or is_enemy(cell.air_faction, faction)
+    return is_enemy(cell.ground_faction, faction) | is_enemy(cell.air_faction, faction)
 
 
 @kernel
 def has_enemy_piece(state: State, faction: int, hex_: int) -> bool:
     """An enemy unit, Detachment or Logistics marker."""
-    return has_enemy_unit(state, faction, hex_) or is_enemy(state.cells[hex_].marker_faction, faction)
+    return has_enemy_unit(state, faction, hex_) | is_enemy(state.cells[hex_].marker_faction, faction)
 
 
 @kernel
@@ -90,11 +93,9 @@ def in_enemy_zoc(state: State, faction: int, hex_: int) -> bool:
 def controller(board: Board, state: State, hex_: int) -> int:
     """The faction in control of a hex, or NONE (Glossary). Control is not kept after leaving."""
     cell, area = state.cells[hex_], state.areas[board.hexes[hex_].area]
-    if cell.ground_faction != NONE:
-        return cell.ground_faction
-    if cell.marker_faction != NONE:
-        return cell.marker_faction
-    return AXIS if area.status == Status.CONQUERED else area.faction
+    holder = max(cell.ground_faction, cell.marker_faction)  # where there are both, they are friends
+    owner = AXIS if area.status == Status.CONQUERED else area.faction
+    return owner if holder == NONE else holder
 
 
 @kernel

@@ -4,7 +4,7 @@ The next unit that can act is offered its destinations, beside "stay" and "anoth
 or cannot act yet, comes up again; the step ends when none is left that can.
 """
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, offer_reached
 from tkenv.core.agenda import Frame
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
@@ -14,7 +14,7 @@ from tkenv.games.totaler_krieg.rules.movement import find_moves
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, remove
 from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Cause, Mode, Option, Segment, Step
 
@@ -68,9 +68,7 @@ def offer_march(board: Board, state: State, work: Work, frame: Frame) -> None:
             offer_option(work, Option.ANOTHER_UNIT)
     offer_option(work, Option.STAY)
     find_destinations(board, state, work, frame.unit, frame.amount)
-    for index in range(work.search.count):
-        if work.search.reached[index] != state.counters[frame.unit].place:
-            offer_place(work, work.search.reached[index])
+    offer_reached(work.choices, work.search, state.counters[frame.unit].place)
 
 
 @kernel

@@ -104,13 +104,11 @@ def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, si
 
 @kernel
 def entry_cost(board: Board, state: State, unit: int, side: Side) -> int:
-    counter = state.counters[unit]
-    if side.route == Route.NONE:
-        if side.kind == Hexside.STRAIT:
-            return POINT * counter.movement
-        return board.hexes[side.to].cost + board.side_cost[side.kind]
+    counter, off_route = state.counters[unit], board.hexes[side.to].cost + board.side_cost[side.kind]
     wary = state.segment == Segment.RESERVE_MOVEMENT and in_active_enemy_country(board, state, counter.faction, side.to)
-    return POINT if counter.steps > 1 or wary else POINT // 2
+    on_route = POINT if (counter.steps > 1) | wary else POINT // 2
+    off_route = POINT * counter.movement if side.kind == Hexside.STRAIT else off_route
+    return off_route if side.route == Route.NONE else on_route
 
 
 @kernel
@@ -124,12 +122,13 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
     if first and box != NOWHERE and board.boxes[box - NUM_HEXES].faction == faction:
         reach(work.search, box, allowance, here)
     for side in board.hexes[here].sides:
-        if side.kind == Hexside.SEA:
+        cost, known = spent + entry_cost(board, state, unit, side), work.search.nodes[side.to]
+        no_better = (known.search == work.search.number) & (known.cost <= cost)
+        if no_better | (side.kind == Hexside.SEA) | ((cost > allowance) & (not first)):  # one branch, not three
             continue
         overrun = has_enemy_unit(state, faction, side.to)
         only_zoc_is_overrun = overrun and carries_zoc(side.kind) and state.cells[here].enemy_zoc[faction] == 1
-        cost = spent + entry_cost(board, state, unit, side)
-        if (stopped and not only_zoc_is_overrun) or (cost > allowance and not first):
+        if stopped and not only_zoc_is_overrun:
             continue
         if not may_enter(board, state, unit, side.to) or is_barred(board, state, faction, side.to):
             continue

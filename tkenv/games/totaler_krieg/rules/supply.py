@@ -9,9 +9,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
-    controller,
     has_enemy_piece,
-    has_friend,
     in_active_enemy_country,
     in_enemy_zoc,
     in_home_country,
@@ -26,14 +24,16 @@ ROAD_UNUSED, ON_ROAD, ROAD_SPENT = range(NUM_LAYERS)
 @kernel
 def carries_supply(board: Board, state: State, faction: int, hex_: int) -> bool:
     """Whether a supply line may be traced into the hex (10.2)."""
-    land = board.hexes[hex_]
-    if state.areas[land.area].status == Status.NEUTRAL or has_enemy_piece(state, faction, hex_):
-        return False
-    if in_enemy_zoc(state, faction, hex_) and not has_friend(state, faction, hex_, NONE):
-        return False
-    if (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_):
-        return controller(board, state, hex_) == faction
-    return True
+    land, cell = board.hexes[hex_], state.cells[hex_]
+    negated = (cell.ground_faction == faction) | (cell.air_faction == faction)
+    garrisoned = (cell.ground_faction == faction) | (cell.marker_faction == faction)
+    needs_garrison = (land.city | (land.port != 0)) & in_active_enemy_country(board, state, faction, hex_)
+    return not (
+        (state.areas[land.area].status == Status.NEUTRAL)
+        | has_enemy_piece(state, faction, hex_)
+        | (in_enemy_zoc(state, faction, hex_) & (not negated))
+        | (needs_garrison & (not garrisoned))
+    )
 
 
 @kernel
@@ -91,6 +91,15 @@ def _sails_to_box(board: Board, faction: int, zones: int) -> bool:
 
 
 @kernel
+def _succeed(tracer: Tracer, node: int) -> bool:
+    """Remember that the way to this node leads to a source."""
+    while node != NONE:
+        tracer.waypoints[node].known = tracer.series
+        node = tracer.waypoints[node].parent
+    return True
+
+
+@kernel
 def _follow_network(board: Board, state: State, tracer: Tracer, nation: int, start: int, convoys: int) -> bool:
     faction, homeward = state.areas[nation].faction, board.homeward[nation]
     depth = _visit(tracer, start * NUM_LAYERS, NONE, 0)
@@ -100,15 +109,8 @@ def _follow_network(board: Board, state: State, tracer: Tracer, nation: int, sta
         here, layer = node // NUM_LAYERS, node % NUM_LAYERS
         zones = board.hexes[here].port & convoys
         sails = zones != 0 and is_open_port(board, state, faction, here)
-        if (
-            tracer.waypoints[node].known == tracer.series
-            or is_source(board, state, nation, faction, here)
-            or (sails and _sails_to_box(board, faction, zones))
-        ):
-            while node != NONE:
-                tracer.waypoints[node].known = tracer.series
-                node = tracer.waypoints[node].parent
-            return True
+        if is_source(board, state, nation, faction, here) or (sails and _sails_to_box(board, faction, zones)):
+            return _succeed(tracer, node)
         for index in range(board.ports.count if sails else 0):
             port = board.ports.hexes[index]
             if board.hexes[port].port & zones == 0 or not is_open_port(board, state, faction, port):
@@ -116,14 +118,25 @@ def _follow_network(board: Board, state: State, tracer: Tracer, nation: int, sta
             if carries_supply(board, state, faction, port):
                 depth = _visit(tracer, port * NUM_LAYERS + _layer_after(layer, Hexside.OPEN, Route.RAIL), node, depth)
         floor = depth
-        for side in board.hexes[here].sides:
-            onward = NONE if side.route == Route.NONE else _layer_after(layer, side.kind, side.route)
-            if onward == NONE or not carries_supply(board, state, faction, side.to):
+        for exit_ in range(board.hexes[here].num_routes):
+            side = board.hexes[here].sides[board.hexes[here].routes[exit_]]
+            onward = _layer_after(layer, side.kind, side.route)
+            if (onward == NONE) | (not carries_supply(board, state, faction, side.to)):
                 continue
+            if tracer.waypoints[side.to * NUM_LAYERS + onward].known == tracer.series:
+                return _succeed(tracer, node)
             before, depth = depth, _visit(tracer, side.to * NUM_LAYERS + onward, node, depth)
             if depth > before > floor and homeward.at[side.to] > homeward.at[tracer.stack[before - 1] // NUM_LAYERS]:
                 tracer.stack[before], tracer.stack[before - 1] = tracer.stack[before - 1], tracer.stack[before]
     return False
+
+
+@kernel
+def _may_start(board: Board, tracer: Tracer, hex_: int) -> bool:
+    """Whether the hex is on the network or could be a source, and has not been tried in vain."""
+    land, waypoint = board.hexes[hex_], tracer.waypoints[hex_ * NUM_LAYERS]
+    useful = land.on_route | land.city | (land.port != 0) | (land.box != NOWHERE)
+    return useful & (waypoint.seen != tracer.trace) & (waypoint.known != -tracer.series)
 
 
 @kernel
@@ -136,24 +149,28 @@ def begin_series(work: Work) -> None:
 def trace(board: Board, state: State, work: Work, nation: int, origin: int, overland: bool) -> bool:
     """Whether a counter of the nation would be supplied in a place, as one of a series of traces."""
     tracer, faction = work.tracer, state.areas[nation].faction
-    if origin >= NUM_HEXES:
+    if origin >= NUM_HEXES or tracer.waypoints[origin * NUM_LAYERS].known == tracer.series:
         return True
     convoys = 0 if overland else board.convoys[faction]
     tracer.trace += 1
     tracer.count = 0
-    if _follow_network(board, state, tracer, nation, origin, convoys):
+    for first in board.hexes[origin].sides:  # in a series, the answer is usually next door
+        known = tracer.waypoints[first.to * NUM_LAYERS].known == tracer.series
+        if known and first.kind != Hexside.SEA and carries_supply(board, state, faction, first.to):
+            return True
+    if _may_start(board, tracer, origin) and _follow_network(board, state, tracer, nation, origin, convoys):
         return True
     for first in board.hexes[origin].sides:
         if first.kind == Hexside.SEA or not carries_supply(board, state, faction, first.to):
             continue
-        if _follow_network(board, state, tracer, nation, first.to, convoys):
+        if _may_start(board, tracer, first.to) and _follow_network(board, state, tracer, nation, first.to, convoys):
             return True
         for second in board.hexes[first.to].sides:
-            land = board.hexes[second.to]
-            if second.kind == Hexside.SEA or not (land.on_route or land.city or land.port or land.box != NOWHERE):
-                continue
-            if carries_supply(board, state, faction, second.to) and _follow_network(
-                board, state, tracer, nation, second.to, convoys
+            open_ = _may_start(board, tracer, second.to) & (second.kind != Hexside.SEA)
+            if (
+                open_
+                and carries_supply(board, state, faction, second.to)
+                and _follow_network(board, state, tracer, nation, second.to, convoys)
             ):
                 return True
     for index in range(tracer.count):
