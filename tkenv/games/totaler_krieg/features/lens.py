@@ -109,7 +109,7 @@ def pulls(atlas: Atlas, lens: Lens, hex_: int) -> tuple[float, float, float]:
 def focus(
     board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, faction: int, origin: int, mover: int
 ) -> None:
-    """Start on a decision about counters that come from `origin`, or NOWHERE; `mover` may be NONE."""
+    """Start on a decision about counters that come from `origin`. It may be NOWHERE, and `mover` NONE."""
     lens.decision += 1
     lens.faction = faction
     lens.origin = origin
