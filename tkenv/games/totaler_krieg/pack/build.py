@@ -98,11 +98,15 @@ def _write_turns(board: Board, pack: Pack, names: Names) -> None:
     board.last_turn = names.turn(scenario.last_turn or scenario.first_turn)
     if board.last_turn < board.first_turn:
         raise ScenarioError(f"the last turn, {scenario.last_turn}, comes before the first")
+    if isinstance(scenario.weather, dict):
+        stated = {_turn_in_play(board, names, turn): weather for turn, weather in scenario.weather.items()}
+    else:
+        stated = dict.fromkeys(range(len(board.turns)), scenario.weather) if scenario.weather else {}
     for index, turn in enumerate(board.turns):
         spec = pack.charts.turns[index % len(pack.charts.turns)]
         turn.seasonal = spec.seasonal
-        turn.weather[NORTH] = Weather[(scenario.weather or spec.north).upper()]
-        turn.weather[DESERT] = Weather[(scenario.weather or spec.desert).upper()]
+        turn.weather[NORTH] = Weather[stated.get(index, spec.north).upper()]
+        turn.weather[DESERT] = Weather[stated.get(index, spec.desert).upper()]
 
 
 def _turn_in_play(board: Board, names: Names, name: str | None) -> int:

@@ -17,6 +17,10 @@ MapChoice = Annotated[
     Annotated[str, Tag("name")] | Annotated[MapSpec, Tag("table")],
     Discriminator(lambda value: "name" if isinstance(value, str) else "table"),
 ]
+WeatherChoice = Annotated[
+    Annotated[WeatherName, Tag("name")] | Annotated[dict[str, WeatherName], Tag("table")],
+    Discriminator(lambda value: "name" if isinstance(value, str) else "table"),
+]
 
 
 class StartSpec(Spec):
@@ -99,7 +103,7 @@ class ScenarioSpec(Spec):
     first_turn: str
     last_turn: str | None = None  # the first, if not stated
     start: StartSpec = StartSpec()
-    weather: WeatherName | None = None  # everywhere and in every turn, in place of the turn track's
+    weather: WeatherChoice | None = None  # everywhere, in place of the turn track's: in every turn, or by turn
     countries: dict[str, FactionName]  # the active ones; their factions play. The rest are neutral
     conquered: dict[str, FactionName] = {}
     ceded: dict[str, str] = {}  # area: the country that it is now part of (13.8.1)
