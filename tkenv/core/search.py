@@ -6,6 +6,8 @@ none is left. A node comes up again if a cheaper way to it is found.
 
 from typing import Annotated
 
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from tkenv.core.kernels import kernel
 from tkenv.core.records import I16, I32, I64, NONE, Flag, Record, array, record
 
@@ -29,6 +31,12 @@ class Search(Record):
     reached: Annotated[list[int], array(I16, MAX_NODES)]  # the first `count` are the nodes found
     queue: Annotated[list[int], array(I16, MAX_NODES)]
     nodes: Annotated[list[Node], array(Node, MAX_NODES)]
+
+
+@kernel
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest bit that is set."""
+    return int(trailing_zeros(bits))
 
 
 @kernel

@@ -29,7 +29,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
 
 MAX_SITES = 32
 FAR = 40
-PULL_UNIT = 256
 
 
 @record
@@ -77,7 +76,7 @@ class Atlas(Record):
     sites: Annotated[list[Site], array(Site, MAX_SITES)]
     stakes: Annotated[list[Stakes], array(Stakes, MAX_TURNS + 1)]
     bearings: Annotated[list[Bearings], array(Bearings, NUM_PLACES)]
-    pull: Annotated[list[int], array(I16, NUM_PLACES)]  # points times closeness times PULL_UNIT, summed over the sites
+    pull: Annotated[list[float], array(F32, NUM_PLACES)]  # points times closeness, summed over the sites
     from_capital: Annotated[list[Field], array(Field, NUM_FACTIONS)]
     yields: Annotated[list[Yield], array(Yield, 2 * NUM_COLUMNS)]  # in clear weather, then in bad
 
@@ -94,7 +93,7 @@ def _measure_from(board: Board, state: State, work: Work, origin: int, field: Fi
     while here != NONE:
         field.at[here] = search.nodes[here].cost
         for side in board.hexes[here].sides:
-            cost = 1 if side.route != Route.NONE else (board.hexes[side.to].cost + board.side_cost[side.kind]) // POINT
+            cost = 1 if side.route != Route.NONE else side.cost // POINT
             if side.kind != Hexside.SEA and not is_neutral(board, state, side.to) and field.at[here] + cost < FAR:
                 reach(search, side.to, field.at[here] + cost, here)
         here = take(search)
@@ -142,7 +141,7 @@ def make_atlas(board: Board, opening: State, work: Work) -> Atlas:
         bearings["site"][site.hex] = index
         bearings["distance"][:, index] = field.at[:]
         bearings["closeness"][:, index] = 1 / (2 + bearings["distance"][:, index])
-    atlas.pull[:] = (PULL_UNIT * bearings["closeness"] @ atlas.stakes[0].points[:]).astype(int).tolist()
+    atlas.pull[:] = (bearings["closeness"] @ atlas.stakes[0].points[:]).tolist()
 
     for faction in range(NUM_FACTIONS):
         counters = opening.counters[: board.num_counters]

@@ -69,10 +69,11 @@ class Lens(Record):
     num_hqs: I16  # our others
     hq_places: Annotated[list[int], array(I16, MAX_COUNTERS)]
     # Objectives, weighted as `Row` describes
+    points: Annotated[list[float], array(F32, MAX_SITES)]
+    held: Annotated[list[int], array(I8, MAX_SITES)]  # by the Axis
     wanted: Annotated[list[float], array(F32, MAX_SITES)]
     guarded: Annotated[list[float], array(F32, MAX_SITES)]
     unwanted: Annotated[list[int], array(I8, MAX_SITES)]  # 0, or a bit that makes any distance too far
-    enemy_distance: Annotated[list[int], array(I8, MAX_SITES)]
     origin_goal_distance: F32
     origin_goal_pull: F32
     origin_home_pull: F32
@@ -90,6 +91,14 @@ def points_open(atlas: Atlas, state: State, index: int) -> float:
 def axis_holds(board: Board, atlas: Atlas, state: State, index: int) -> bool:
     site = atlas.sites[index]
     return (state.cells[site.hex].ground_faction if site.needs_unit else controller(board, state, site.hex)) == AXIS
+
+
+@kernel
+def note_sites(board: Board, atlas: Atlas, state: State, lens: Lens) -> None:
+    """The first thing to do for a position."""
+    for index in range(atlas.num_sites):
+        lens.points[index] = points_open(atlas, state, index)
+        lens.held[index] = axis_holds(board, atlas, state, index)
 
 
 @kernel
@@ -121,12 +130,13 @@ def focus(
         hq = state.counters[board.hqs[index]]
         lens.hq_places[lens.num_hqs] = hq.place
         lens.num_hqs += (hq.faction == faction) & (hq.place < NUM_HEXES) & (board.hqs[index] != mover)
-    for index in range(atlas.num_sites):
-        points, ours = points_open(atlas, state, index), axis_holds(board, atlas, state, index) == (faction == AXIS)
-        lens.enemy_distance[index] = survey.spots[atlas.sites[index].hex].enemy_distance
-        lens.wanted[index] = points * (not ours)
-        lens.guarded[index] = points * ours * 3 / (2 + lens.enemy_distance[index])
-        lens.unwanted[index] = 64 * (ours | (points == 0))
+    if origin < NUM_HEXES and atlas.bearings[origin].site != NONE:  # the mover no longer holds it
+        lens.held[atlas.bearings[origin].site] = axis_holds(board, atlas, state, atlas.bearings[origin].site)
+    for index in range(atlas.num_lanes):
+        points, ours = lens.points[index], np.float32(lens.held[index] == (faction == AXIS))
+        lens.wanted[index] = points - points * ours
+        lens.guarded[index] = points * ours * survey.urgency[index]
+        lens.unwanted[index] = 64 * (points == points * ours)
     nearest, goal, home = pulls(atlas, lens, origin)
     lens.origin_goal_distance = nearest
     lens.origin_goal_pull = 0.0 if origin == NOWHERE else goal

@@ -1,11 +1,10 @@
 """Features of the whole game."""
 
-import numpy as np
-
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import PULL_UNIT, Atlas
-from tkenv.games.totaler_krieg.features.lens import axis_holds, points_open
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.lens import Lens, axis_holds, points_open
+from tkenv.games.totaler_krieg.features.places import in_own_zoc
 from tkenv.games.totaler_krieg.features.rows import Overview
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
@@ -14,6 +13,7 @@ from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NORTH,
+    NUM_FACTIONS,
     NUM_HEXES,
     POOL,
     SOVIET,
@@ -24,8 +24,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Weather,
 )
 from tkenv.games.totaler_krieg.rules.victory import score
-
-_HALF = 32
 
 
 @kernel
@@ -60,58 +58,46 @@ def _write_clock(board: Board, state: State, overview: Overview) -> None:
 
 
 @kernel
-def _write_armies(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
-    """Totals, without a branch to mispredict. Each sum holds the Axis's part above the Allies'."""
-    units = steps = attack = armor = air = remoteness = pull = acted = 0
+def _write_totals(state: State, overview: Overview) -> None:
+    for faction in range(NUM_FACTIONS):
+        army, totals = overview.axis if faction == AXIS else overview.allied, state.armies[faction]
+        army.units += totals.units / 50
+        army.steps += totals.steps / 60
+        army.attack += totals.attack / 100
+        army.armor_steps += totals.armor_steps / 15
+
+
+@kernel
+def _write_deployment(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
     ally = SOVIET if board.plays[SOVIET] else WESTERN
     for unit in range(board.num_counters):
         counter = state.counters[unit]
-        axis, place, kind = counter.faction == AXIS, np.uint16(counter.place), counter.kind
-        side = 1 << (_HALF * axis)
-        weight = side * ((place < NUM_HEXES) & (counter.steps > 0))
-        air += side * ((kind == Kind.AIR) & (place <= POOL))
-        acted += counter.acted
-        units += weight
-        steps += weight * counter.steps
-        attack += weight * counter.attack
-        armor += weight * counter.steps * (kind == Kind.ARMOR)
-        remoteness += weight * counter.attack * atlas.from_capital[ally * axis].at[place]
-        pull += weight * counter.steps * atlas.pull[place]
-    overview.units_done = acted / 50
-    for shift in (0, _HALF):
-        army, mask = overview.axis if shift else overview.allied, (1 << _HALF) - 1
-        army.units = (units >> shift & mask) / 50
-        army.steps = (steps >> shift & mask) / 60
-        army.attack = (attack >> shift & mask) / 100
-        army.armor_steps = (armor >> shift & mask) / 15
-        army.air = (air >> shift & mask) / 4
-        army.remoteness = (remoteness >> shift & mask) / (16 * max(attack >> shift & mask, 1))
-        army.near_objectives = (pull >> shift & mask) / (PULL_UNIT * max(steps >> shift & mask, 1))
-
-
-@kernel
-def _write_contact(board: Board, state: State, overview: Overview) -> None:
-    for unit in range(board.num_counters):
-        counter = state.counters[unit]
-        if counter.place < NUM_HEXES and in_enemy_zoc(state, counter.faction, counter.place):
-            army = overview.axis if counter.faction == AXIS else overview.allied
+        axis, place = counter.faction == AXIS, counter.place
+        army = overview.axis if axis else overview.allied
+        army.air += ((counter.kind == Kind.AIR) & (place <= POOL)) / 4
+        if place >= NUM_HEXES or counter.steps == 0:
+            continue
+        army.remoteness += counter.attack * atlas.from_capital[ally * axis].at[place] / max(1600 * army.attack, 1.0)
+        army.near_objectives += counter.steps * atlas.pull[place] / (60 * army.steps)
+        if in_enemy_zoc(state, counter.faction, place):
             army.in_contact += counter.steps / 30
-            army.surrounded += counter.steps * (not _has_exit(board, state, counter.faction, counter.place)) / 10
+            army.surrounded += counter.steps * (not _has_exit(board, state, counter.faction, place)) / 10
+    for index in range(atlas.num_sites):
+        hex_, points = atlas.sites[index].hex, points_open(atlas, state, index)
+        cell = state.cells[hex_]
+        army = overview.axis if cell.ground_faction == AXIS else overview.allied
+        army.garrisons += points * defence_in(state, hex_) / 16
+        if not axis_holds(board, atlas, state, index) and in_own_zoc(state, AXIS, hex_):
+            overview.points_in_reach += points
 
 
 @kernel
-def write_overview(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
+def write_overview(board: Board, atlas: Atlas, state: State, lens: Lens, overview: Overview) -> None:
     """`overview` is zero on entry."""
     _write_clock(board, state, overview)
-    _write_armies(board, atlas, state, overview)
-    if not (overview.operational_movement or overview.reserve_movement):
-        _write_contact(board, state, overview)
+    _write_totals(state, overview)
     overview.score = score(board, state) / atlas.largest / 4
     for index in range(atlas.num_sites):
-        points, cell = points_open(atlas, state, index), state.cells[atlas.sites[index].hex]
-        if cell.first != NONE:
-            army = overview.axis if cell.ground_faction == AXIS else overview.allied
-            army.garrisons += points * defence_in(state, atlas.sites[index].hex) / 16
-        wanted = points * (not axis_holds(board, atlas, state, index))
-        overview.points_open += wanted / 4
-        overview.points_in_reach += wanted * (cell.enemy_zoc[WESTERN] + cell.enemy_zoc[SOVIET] > cell.enemy_zoc[AXIS])
+        overview.points_open += lens.points[index] * (1 - lens.held[index]) / 4
+    if not (overview.operational_movement or overview.reserve_movement):
+        _write_deployment(board, atlas, state, overview)

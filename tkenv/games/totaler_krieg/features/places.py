@@ -76,7 +76,7 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
         row.points_due = now[bearings.site] - later[bearings.site]
     if enemy_distance <= NEAR:
         for index in range(atlas.num_lanes):
-            on_the_way = enemy_distance + bearings.distance[index] <= lens.enemy_distance[index] + 1
+            on_the_way = enemy_distance + bearings.distance[index] <= survey.site_distance[index] + 1
             shields += lens.guarded[index] * np.float32(on_the_way)
         row.shields = float(shields)
 
@@ -94,6 +94,9 @@ def _exposure(board: Board, atlas: Atlas, threat: int, defence: int, steps: int,
 def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
     """The stack that would stand there, its neighbours and its danger."""
     faction, spot, cell = lens.faction, survey.spots[hex_], state.cells[hex_]
+    if cell.first == NONE and spot.enemy_distance > NEAR:
+        row.exits = 1
+        return
     units = steps = defence = 0
     anchored = False
     unit = cell.first if cell.ground_faction == faction else NONE

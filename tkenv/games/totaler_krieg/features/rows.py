@@ -109,8 +109,9 @@ class Army(Record):
     steps: F32  # / 60
     attack: F32  # / 100
     armor_steps: F32  # / 15
-    in_contact: F32  # / 30, steps; left at 0 in the Movement Phases, to save time
-    surrounded: F32  # / 10, steps without an exit; likewise
+    # The rest are left at 0 in the Movement Phases, to save time.
+    in_contact: F32  # / 30, steps
+    surrounded: F32  # / 10, steps without an exit
     air: F32  # / 4, in the Force Pool or flying
     remoteness: F32  # / 16: the mean distance of its attack factors from the enemy's capital
     near_objectives: F32  # points / (2 + distance), summed over the objectives, for its mean step
@@ -132,10 +133,9 @@ class Overview(Record):
     blitz_combat: F32
     regular_combat: F32
     reserve_movement: F32
-    units_done: F32  # / 50: those that have acted in this segment
     blitz_markers: F32  # / 3
     score: F32  # in largest objectives, / 4
     points_open: F32  # yet to be won by the Axis, likewise
-    points_in_reach: F32  # those in an Axis zone of control
+    points_in_reach: F32  # those in an Axis zone of control; 0 in the Movement Phases
     axis: Army
     allied: Army

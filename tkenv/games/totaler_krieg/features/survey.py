@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from tkenv.core.kernels import kernel
-from tkenv.core.records import I8, I16, I64, Flag, Record, array, record
-from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.core.records import F32, I8, I16, I64, Flag, Record, array, record
+from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_neutral
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -25,6 +25,8 @@ class Spot(Record):
 @record
 class Survey(Record):
     key: I64
+    site_distance: Annotated[list[int], array(I8, MAX_SITES)]  # of the enemy from each site
+    urgency: Annotated[list[float], array(F32, MAX_SITES)]
     spots: Annotated[list[Spot], array(Spot, NUM_PLACES)]
 
 
@@ -42,11 +44,8 @@ def _is_foe(state: State, unit: int, faction: int) -> bool:
 @kernel
 def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: Survey, faction: int) -> None:
     key = 1 + state.case_yellow_used  # which can make land neutral
-    for unit in range(board.num_counters):
-        counter = state.counters[unit]
-        code = (unit << 13) + (counter.place << 1) + counter.face
-        foe = (counter.place < NUM_HEXES) & (counter.steps > 0) & (counter.faction != faction)
-        key += foe * ((code * 0x2545F491 >> 11) & 0x3FFFFFFF) * (2 * code + 1)  # a sum of hashes, without a branch
+    for other in range(NUM_FACTIONS):
+        key += state.armies[other].key * (other != faction)
     if survey.key == key:
         return
     survey.key = key
@@ -87,3 +86,6 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
                 spot.enemy_distance = distance
                 queue[count] = side.to
                 count += 1
+    for index in range(atlas.num_sites):
+        survey.site_distance[index] = survey.spots[atlas.sites[index].hex].enemy_distance
+        survey.urgency[index] = 3 / (2 + survey.site_distance[index])

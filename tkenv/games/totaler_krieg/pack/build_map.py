@@ -120,7 +120,9 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
     for number in sorted(names.hexes, key=hex_index):
         _write_hex(board, pack, names, number, names.hexes[number])
     _write_hexsides(board, pack, names)
-    for hex_ in (hex_ for hex_ in board.hexes if hex_.on_route):
+    for hex_ in (hex_ for hex_ in board.hexes if hex_.land):
+        for side in hex_.sides:
+            side.cost = board.hexes[side.to].cost + board.side_cost[side.kind]
         routes = [direction for direction, side in enumerate(hex_.sides) if side.route != Route.NONE]
         hex_.num_routes, hex_.routes[: len(routes)] = len(routes), routes
 

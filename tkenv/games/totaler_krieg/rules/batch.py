@@ -8,7 +8,7 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, LOG_FULL, run
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import POOL
+from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
 from tkenv.games.totaler_krieg.rules.victory import score
 
 TO_MOVE, DECISION_KIND, NUM_CHOICES = range(3)  # the rows of the summary
@@ -69,6 +69,5 @@ def measure(
     for index in range(len(which)):
         state = states[which[index]]
         turns[index], scores[index] = state.faction_turn, score(board, state)
-        for unit in range(board.num_counters):
-            if state.counters[unit].place < POOL:
-                steps[index, board.seats[state.counters[unit].faction]] += state.counters[unit].steps
+        for faction in range(NUM_FACTIONS):
+            steps[index, board.seats[faction]] += state.armies[faction].steps

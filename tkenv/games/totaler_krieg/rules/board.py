@@ -27,6 +27,7 @@ class Side(Record):
     to: I16
     kind: I8
     route: I8
+    cost: I8  # half movement points to cross it and enter the hex beyond, off any route
 
 
 @record

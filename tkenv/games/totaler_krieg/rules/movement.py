@@ -2,7 +2,7 @@
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import begin, reach, take
+from tkenv.core.search import begin, lowest_bit, reach, take
 from tkenv.games.totaler_krieg.rules.board import Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     FAILURE_RANGE,
@@ -104,10 +104,10 @@ def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, si
 
 @kernel
 def entry_cost(board: Board, state: State, unit: int, side: Side) -> int:
-    counter, off_route = state.counters[unit], board.hexes[side.to].cost + board.side_cost[side.kind]
+    counter = state.counters[unit]
     wary = state.segment == Segment.RESERVE_MOVEMENT and in_active_enemy_country(board, state, counter.faction, side.to)
     on_route = POINT if (counter.steps > 1) | wary else POINT // 2
-    off_route = POINT * counter.movement if side.kind == Hexside.STRAIT else off_route
+    off_route = POINT * counter.movement if side.kind == Hexside.STRAIT else side.cost
     return off_route if side.route == Route.NONE else on_route
 
 
@@ -121,11 +121,16 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
     box = board.hexes[here].box
     if first and box != NOWHERE and board.boxes[box - NUM_HEXES].faction == faction:
         reach(work.search, box, allowance, here)
-    for side in board.hexes[here].sides:
+    promising = 0  # one bit for each direction, found without a branch
+    for direction in range(6):
+        side = board.hexes[here].sides[direction]
         cost, known = spent + entry_cost(board, state, unit, side), work.search.nodes[side.to]
-        no_better = (known.search == work.search.number) & (known.cost <= cost)
-        if no_better | (side.kind == Hexside.SEA) | ((cost > allowance) & (not first)):  # one branch, not three
-            continue
+        better = (known.search != work.search.number) | (known.cost > cost)
+        promising |= (better & (side.kind != Hexside.SEA) & ((cost <= allowance) | first)) << direction
+    while promising:
+        side = board.hexes[here].sides[lowest_bit(promising)]
+        promising &= promising - 1
+        cost = spent + entry_cost(board, state, unit, side)
         overrun = has_enemy_unit(state, faction, side.to)
         only_zoc_is_overrun = overrun and carries_zoc(side.kind) and state.cells[here].enemy_zoc[faction] == 1
         if stopped and not only_zoc_is_overrun:

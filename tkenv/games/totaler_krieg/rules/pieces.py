@@ -27,10 +27,23 @@ def _project_zoc(board: Board, state: State, faction: int, place: int, change: i
 
 
 @kernel
+def _tally(state: State, unit: int, sign: int) -> None:
+    counter = state.counters[unit]
+    totals, code = state.armies[counter.faction], (unit << 13) + (counter.place << 1) + counter.face
+    totals.key += sign * ((code * 0x2545F491 >> 11) & 0x3FFFFFFF) * (2 * code + 1)
+    totals.units += sign
+    totals.steps += sign * counter.steps
+    totals.attack += sign * counter.attack
+    totals.armor_steps += sign * counter.steps * (counter.kind == Kind.ARMOR)
+
+
+@kernel
 def lift(board: Board, state: State, unit: int) -> None:
     """Take a counter that is in play out of the index of cells; `lay` undoes this."""
     counter = state.counters[unit]
     cell = state.cells[counter.place]
+    if counter.steps > 0:
+        _tally(state, unit, -1)
     if counter.kind == Kind.AIR:
         cell.air_faction = cell.air_nation = NONE
     elif counter.steps == 0:
@@ -62,6 +75,8 @@ def lay(board: Board, state: State, unit: int) -> None:
     counter.next = NONE
     if counter.place >= POOL:
         return
+    if counter.steps > 0:
+        _tally(state, unit, 1)
     if counter.kind == Kind.AIR:
         cell.air_faction = counter.faction
         cell.air_nation = counter.nation
@@ -92,6 +107,8 @@ def rebuild_index(board: Board, state: State) -> None:
         cell.ground_faction = cell.marker_faction = cell.air_faction = cell.air_nation = NONE
         for faction in range(NUM_FACTIONS):
             cell.enemy_zoc[faction] = 0
+    for totals in state.armies:
+        totals.key = totals.units = totals.steps = totals.attack = totals.armor_steps = 0
     for unit in range(board.num_counters):
         lay(board, state, unit)
 

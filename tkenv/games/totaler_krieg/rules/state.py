@@ -55,6 +55,17 @@ class Cell(Record):
 
 
 @record
+class Totals(Record):
+    """A faction's ground units that are in play."""
+
+    key: I64  # a sum of hashes of their places and faces
+    units: I16
+    steps: I16
+    attack: I32
+    armor_steps: I16
+
+
+@record
 class Area(Record):
     """A Country, Dependent or Region. A Country's index is also the nationality of its units."""
 
@@ -105,6 +116,7 @@ class State(Record):
     areas: Annotated[list[Area], array(Area, MAX_AREAS), Keyed("area")]
     counters: Annotated[list[Counter], array(Counter, MAX_COUNTERS), Keyed("counter")]
     attacked: Annotated[list[int], array(I8, NUM_PLACES), Keyed("place")]
+    armies: Annotated[list[Totals], array(Totals, NUM_FACTIONS), DERIVED]
     cells: Annotated[list[Cell], array(Cell, NUM_PLACES), DERIVED]
 
 
