@@ -1,4 +1,4 @@
-"""Improves the scripted bot's weights by self-play: python -m tools.tune_scripted MINUTES
+"""Improves the scripted bot's weights by self-play: python -m tools.tune_scripted MINUTES [SCENARIO...]
 
 Every game gets its own random change to both postures, and each posture moves toward the changes that scored well for
 it. The result is printed in the form of `WEIGHTS`. Keep it only if it beats the current weights in the arena.
@@ -45,6 +45,6 @@ def tune(minutes: float, weights: NDArray[np.float64], scenarios: list[str]) -> 
 
 
 if __name__ == "__main__":
-    tuned = tune(float(sys.argv[1]), STANDARD, tkenv.scenarios())
+    tuned = tune(float(sys.argv[1]), STANDARD, sys.argv[2:] or tkenv.scenarios())
     for name, (offence, defence) in zip(fields_of(Posture), tuned.T, strict=True):
         print(f'    "{name}": ({offence:.2f}, {defence:.2f}),')

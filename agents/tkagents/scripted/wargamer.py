@@ -37,6 +37,9 @@ def _ground(posture: Posture, row: Row) -> float:
         + posture.home_pull * row.home_pull
         + posture.shielding * min(row.shields, 2.0)
         + posture.falling_back * row.homeward
+        - posture.overextension * max(row.beyond_front, 0.0)
+        + posture.massing * row.threat
+        - posture.spreading * row.stack_defence
         - posture.front * max(row.enemy_distance - 2 / 8, 0.0) * 2
     )
 

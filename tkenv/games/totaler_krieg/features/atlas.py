@@ -10,6 +10,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, NONE, Flag, Record, array, dtype_of, record
 from tkenv.core.search import begin, reach, take
 from tkenv.games.totaler_krieg.rules.board import Board, Field
+from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
 from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.odds import result_in
@@ -119,9 +120,9 @@ def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float
             if in_home_country(board, state, goal.target, city)
         ]
         shortcut = any(orders.case_yellow for turn in board.turns for orders in turn.orders)
-        shares = {city: len(cities) if shortcut and city == capital else 1 for city in cities}
-        for city, share in shares.items():
-            site = add(city, goal.points * share / sum(shares.values()), goal.turn)
+        for city in cities:
+            share = (1 if city == capital else 1 / CASE_YELLOW_CITIES) if shortcut else 1 / len(cities)
+            site = add(city, goal.points * share, goal.turn)
             site.country, site.needs_unit = goal.target, True
     return sorted(sites.values(), key=lambda pair: -pair[1][0])[:MAX_SITES]
 

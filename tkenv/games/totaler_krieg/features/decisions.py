@@ -105,7 +105,7 @@ def _write_arrivals(
         row.steps = lens.steps / 3
     for index in range(0 if retreating else len(actions)):  # apart, because these trace the enemy's supply
         hex_ = actions[index] - FIRST_PLACE if actions[index] >= FIRST_PLACE else origin
-        if actions[index] != Option.ANOTHER_UNIT and survey.spots[hex_].enemy_distance <= 3:
+        if actions[index] != Option.ANOTHER_UNIT and survey.spots[hex_].enemy_distance <= 2 + lens.anchored:
             write_pressure(board, atlas, state, work, lens, rows[index], hex_)
     if not retreating and origin < POOL:
         lay(board, state, unit)

@@ -56,6 +56,7 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
     row.on_route = land.on_route
     row.threat = min(spot.threat / (24 * QUARTERS), 2.0)
     row.behind_enemy = min(spot.behind / 12, 2.0)
+    row.beyond_front = min(max((atlas.from_capital[faction].at[hex_] - survey.front) / 8, -2.0), 2.0)
     row.goal_distance = min(nearest / 16, 2.0)
     row.goal_pull = 2 * (goal - lens.origin_goal_pull)
     row.home_pull = 2 * (home - lens.origin_home_pull)
@@ -178,7 +179,7 @@ def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: L
     for index in range(RING_ENDS[1]):
         near = board.rings[hex_].hexes[index]
         holder = state.cells[near].ground_faction
-        if holder == faction and in_enemy_zoc(state, faction, near):
+        if hq and holder == faction and in_enemy_zoc(state, faction, near):
             row.front_in_range += 1 / 6
         if not is_enemy(holder, faction):
             continue

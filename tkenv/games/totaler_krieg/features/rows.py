@@ -38,6 +38,7 @@ class Row(Record):
     enemy_distance: F32  # / 8, at most 12 hexes
     approach: F32  # / 4: hexes closer to the enemy
     homeward: F32  # / 4: movement points closer to the faction's capital
+    beyond_front: F32  # / 8: how much farther from that capital it is than the enemy's mean attack factor
     in_enemy_zoc: F32
     cover: F32  # / 2: the terrain's shifts
     river_cover: F32  # the share of hexsides toward the enemy that give a shift
@@ -55,7 +56,7 @@ class Row(Record):
     friends_adjacent: F32  # / 6
     gaps_covered: F32  # / 6: hexes near the enemy, this one included, that no friendly unit or ZOC holds yet
     hq_cover: F32  # within range of a friendly HQ; for an HQ, of another
-    front_in_range: F32  # / 6: friendly stacks in contact within two hexes
+    front_in_range: F32  # / 6: friendly stacks in contact within two hexes, for an HQ
     blitz_enabled: F32
 
     # What a unit there does to the enemy

@@ -25,6 +25,7 @@ class Spot(Record):
 @record
 class Survey(Record):
     key: I64
+    front: F32  # the mean distance of the enemy's attack factors from our capital
     site_distance: Annotated[list[int], array(I8, MAX_SITES)]  # of the enemy from each site
     urgency: Annotated[list[float], array(F32, MAX_SITES)]
     spots: Annotated[list[Spot], array(Spot, NUM_PLACES)]
@@ -54,6 +55,7 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
         spot.enemy_distance = HORIZON
         spot.armor_in_reach = False
 
+    attack = remoteness = 0
     queue, count, depth = work.search.queue, 0, atlas.from_capital[faction].at
     for unit in range(board.num_counters):
         if not _is_foe(state, unit, faction):
@@ -63,6 +65,8 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
             survey.spots[counter.place].enemy_distance = 0
             queue[count] = counter.place
             count += 1
+        attack += counter.attack
+        remoteness += counter.attack * depth[counter.place]
         overruns, start = counter.kind == Kind.ARMOR and counter.steps > 1, 0
         survey.spots[counter.place].threat += QUARTERS * counter.attack
         for ring in range(len(RING_ENDS)):
@@ -74,6 +78,8 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
                 spot.armor_in_reach |= overruns
                 spot.behind += counter.steps * (depth[hex_] > depth[counter.place] and ring < 3)
             start = RING_ENDS[ring]
+
+    survey.front = remoteness / max(attack, 1)
 
     head = 0
     while head < count:

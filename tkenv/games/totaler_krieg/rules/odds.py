@@ -21,10 +21,10 @@ HQ_RANGE = 2
 @kernel
 def raw_column(board: Board, attack: int, defence: int) -> int:
     """The column for these totals, rounded for the defender; NONE below the lowest."""
-    column = NUM_COLUMNS - 1
-    while column >= 0 and attack * board.columns[column].defence < defence * board.columns[column].attack:
-        column -= 1
-    return column
+    reached = 0
+    for index in range(NUM_COLUMNS):
+        reached += attack * board.columns[index].defence >= defence * board.columns[index].attack
+    return reached - 1
 
 
 @kernel

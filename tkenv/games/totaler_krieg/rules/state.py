@@ -146,7 +146,7 @@ class Odds(Record):
     hexside: I8
 
 
-NUM_LAYERS = 3
+NUM_LAYERS = 4  # one is unused: dividing by a power of two is quicker
 
 
 @record

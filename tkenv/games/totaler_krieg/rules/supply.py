@@ -18,7 +18,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer, Work
 from tkenv.games.totaler_krieg.rules.terms import MAX_BOXES, NOWHERE, NUM_HEXES, Hexside, Route, Status, Weather
 
-ROAD_UNUSED, ON_ROAD, ROAD_SPENT = range(NUM_LAYERS)
+ROAD_UNUSED, ON_ROAD, ROAD_SPENT = range(3)
 
 
 @kernel
