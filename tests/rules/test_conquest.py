@@ -6,7 +6,7 @@ from positions import FLIPPED, THREE, TWO, choices, comes_up, offered, pick, pos
 
 NOW = "July-Aug 1940"
 POLISH_CITIES = ("Krakow", "Poznan", "Lodz", "Warsaw", "Lwow", "Wilno")
-FRENCH_CITIES = ("Bordeaux", "Nantes", "Paris", "Lille", "Marseille", "Toulouse", "Lyon", "Vichy", "Strasbourg", "Metz")
+FRENCH_CITIES = ("Bordeaux", "Nantes", "Paris", "Lille", "Marseille", "Toulouse", "Lyon", "Vichy", "Metz")
 YELLOW = [{"faction": "axis", "turns": [NOW, "Aug-Sept 1940"], "case_yellow": True}]
 FREE_FRENCH = ("Fra", "british-exile-fra", "aside")
 
@@ -127,7 +127,7 @@ def test_france_falls_only_once():
     ("units", "falls"),
     [
         (holding("Paris", "Lille"), True),
-        (holding("Lille", "Metz", "Strasbourg"), True),
+        (holding("Lille", "Metz", "Lyon"), True),
         (holding("Lille", "Metz"), False),
         (holding("Lille", "Metz", "Bordeaux"), False),
         (holding("Lille", "Metz") + holding("Marseille", kind="italian-infantry"), False),

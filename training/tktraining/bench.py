@@ -17,7 +17,7 @@ import tkenv
 from tktraining.config import ConfigError
 
 FORMAT_VERSION = 1
-NUM_GAMES = 256
+NUM_GAMES = 64  # as many as training plays at once
 MODES = {"plain": False, "observed": True}
 
 

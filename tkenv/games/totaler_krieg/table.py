@@ -53,16 +53,15 @@ class TotalerKriegTable(Table[State]):
                 self._rules.run_python_step(self._states[slot], self._work)
 
     def observe(self, which: Slots, features: bool) -> Batch:
-        to_move, kinds, counts = self._summary[:, which]
-        offsets = np.zeros(len(which) + 1, np.int64)
-        np.cumsum(counts, out=offsets[1:])
-        actions = np.empty(offsets[-1], np.int32)
+        offsets = np.empty(len(which) + 1, np.int64)
+        to_move, kinds = np.empty(len(which), np.int32), np.empty(len(which), np.int32)
+        actions = np.empty(batch.count_actions(self._summary, which, offsets, to_move, kinds), np.int32)
         batch.list_actions(self._legal.array, which, actions)
         if not features:
             no_rows, no_states = np.empty((len(actions), 0), np.float32), np.empty((len(which), 0), np.float32)
-            return Batch(actions, offsets, to_move.copy(), kinds.copy(), no_rows, no_states, ())
+            return Batch(actions, offsets, to_move, kinds, no_rows, no_states, ())
         rows, overviews = self._observer.observe(self._states, which, actions, offsets)
-        return Batch(actions, offsets, to_move.copy(), kinds.copy(), rows, overviews, self._rules.feature_names)
+        return Batch(actions, offsets, to_move, kinds, rows, overviews, self._rules.feature_names)
 
     def progress(self, which: Slots) -> Progress:
         steps = np.zeros((len(which), len(self._rules.sides)), np.int32)

@@ -100,8 +100,8 @@ class Observer:
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         cells = np.empty((len(actions), NUM_FEATURES), np.float32)
         overviews = np.zeros((len(which), len(STATE_FEATURE_NAMES)), np.float32)
-        as_rows: Any = cells.reshape(-1).view(dtype_of(Row))
-        as_overviews: Any = overviews.reshape(-1).view(dtype_of(Overview))
+        as_rows: Any = np.frombuffer(cells, dtype_of(Row))
+        as_overviews: Any = np.frombuffer(overviews, dtype_of(Overview))
         _write_batch(
             self._board, self._atlas, states.array, self._surveys.array, self._work, self._lens,
             which, actions, offsets, cells, as_rows, as_overviews,

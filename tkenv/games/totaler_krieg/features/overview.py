@@ -21,6 +21,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Hexside,
     Kind,
     Segment,
+    Step,
     Weather,
 )
 from tkenv.games.totaler_krieg.rules.victory import score
@@ -77,11 +78,14 @@ def _write_deployment(board: Board, atlas: Atlas, state: State, overview: Overvi
         army.air += ((counter.kind == Kind.AIR) & (place <= POOL)) / 4
         if place >= NUM_HEXES or counter.steps == 0:
             continue
-        army.remoteness += counter.attack * atlas.from_capital[ally * axis].at[place] / max(1600 * army.attack, 1.0)
-        army.near_objectives += counter.steps * atlas.pull[place] / (60 * army.steps)
+        army.remoteness += counter.attack * atlas.from_capital[ally * axis].at[place]
+        army.near_objectives += counter.steps * atlas.pull[place]
         if in_enemy_zoc(state, counter.faction, place):
             army.in_contact += counter.steps / 30
             army.surrounded += counter.steps * (not _has_exit(board, state, counter.faction, place)) / 10
+    for army in (overview.axis, overview.allied):
+        army.remoteness /= max(1600 * army.attack, 1.0)
+        army.near_objectives /= max(60 * army.steps, 1.0)
     for index in range(atlas.num_sites):
         hex_, points = atlas.sites[index].hex, points_open(atlas, state, index)
         cell = state.cells[hex_]
@@ -99,5 +103,6 @@ def write_overview(board: Board, atlas: Atlas, state: State, lens: Lens, overvie
     overview.score = score(board, state) / atlas.largest / 4
     for index in range(atlas.num_sites):
         overview.points_open += lens.points[index] * (1 - lens.held[index]) / 4
-    if not (overview.operational_movement or overview.reserve_movement):
+    step = state.agenda.frames[max(state.agenda.depth - 1, 0)].step
+    if not (overview.operational_movement or overview.reserve_movement or step == Step.DETACH):
         _write_deployment(board, atlas, state, overview)

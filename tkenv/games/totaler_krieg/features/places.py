@@ -4,6 +4,7 @@ import numpy as np
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
+from tkenv.core.search import lowest_bit
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.lens import (
     NO_HEXSIDE,
@@ -34,7 +35,7 @@ from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_ov
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, Hexside, Kind, Weather
 
-NEAR = 4  # hexes from the enemy within which a hex is looked at closely
+NEAR = 3  # hexes from the enemy within which a hex is looked at closely
 
 
 @kernel
@@ -80,15 +81,6 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
             on_the_way = enemy_distance + bearings.distance[index] <= survey.site_distance[index] + 1
             shields += lens.guarded[index] * np.float32(on_the_way)
         row.shields = float(shields)
-
-
-@kernel
-def _exposure(board: Board, atlas: Atlas, threat: int, defence: int, steps: int, shift: int, mode: int) -> float:
-    """Expected losses; bit 0 of `mode` says that the stack cannot retreat, and bit 1 that the weather is bad."""
-    if steps == 0 or threat == 0:
-        return 0.0
-    column = shifted_column(board, threat, defence, shift)
-    return defender_losses(atlas.yields[yield_of(column, mode >= 2)], steps, mode & 1 != 0)
 
 
 @kernel
@@ -146,16 +138,18 @@ def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: 
     open_ground = board.hexes[hex_].shift == 0 and weather != Weather.MUD and not covered
     row.overrun_risk = spot.armor_in_reach and open_ground and steps + lens.steps == 1
 
-    threat, bad = spot.threat * 2 // (3 * QUARTERS), 2 * (weather != Weather.CLEAR)
+    threat, bad = spot.threat * 2 // (3 * QUARTERS), weather != Weather.CLEAR
     shift = spot.armor_in_reach - board.hexes[hex_].shift - (facing > 0 and sheltered == facing) - covered
     stuck = anchored or exits == 0
-    if threat > 0 and steps + lens.steps > 0:
-        row.danger = shifted_column(board, threat, defence + lens.defence, shift) / 8
-    after = _exposure(
-        board, atlas, threat, defence + lens.defence, steps + lens.steps, shift, bad + (stuck or lens.anchored)
-    )
-    before = _exposure(board, atlas, threat, defence, steps, shift, bad + stuck) if lens.units > 0 else 0.0
-    row.added_losses = (after - before) / 2
+    if threat == 0 or steps + lens.steps == 0:
+        return
+    column = shifted_column(board, threat, defence + lens.defence, shift)
+    row.danger = column / 8
+    losses = defender_losses(atlas.yields[yield_of(column, bad)], steps + lens.steps, stuck or lens.anchored)
+    if steps > 0 and lens.units > 0:
+        column = shifted_column(board, threat, defence, shift)
+        losses -= defender_losses(atlas.yields[yield_of(column, bad)], steps, stuck)
+    row.added_losses = losses / 2
 
 
 @kernel
@@ -163,10 +157,9 @@ def _exits_left(board: Board, state: State, exits: int, enemy: int, hex_: int) -
     """How many retreats an enemy stack has, without and with a unit of ours in the hex."""
     before = after = 0
     for direction in range(6):
-        if exits >> direction & 1:
-            way = board.hexes[enemy].sides[direction].to
-            before += 1
-            after += distance(board, way, hex_) > 1 or (way != hex_ and state.cells[way].first != NONE)
+        way, open_ = board.hexes[enemy].sides[direction].to, exits >> direction & 1
+        before += open_
+        after += open_ & ((distance(board, way, hex_) > 1) | ((way != hex_) & (state.cells[way].first != NONE)))
     return before, after
 
 
@@ -176,13 +169,16 @@ def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: L
     counter, faction = state.counters[lens.unit], lens.faction
     hq, blitzes = counter.kind == Kind.HQ, counter.kind == Kind.ARMOR and row.blitz_enabled > 0
     row.overruns = is_enemy(state.cells[hex_].ground_faction, faction)
+    enemies = front = 0  # one bit for each hex within two, found without a branch
     for index in range(RING_ENDS[1]):
         near = board.rings[hex_].hexes[index]
-        holder = state.cells[near].ground_faction
-        if hq and holder == faction and in_enemy_zoc(state, faction, near):
-            row.front_in_range += 1 / 6
-        if not is_enemy(holder, faction):
-            continue
+        enemies |= is_enemy(state.cells[near].ground_faction, faction) << index
+        front += (state.cells[near].ground_faction == faction) & in_enemy_zoc(state, faction, near)
+    row.front_in_range = hq * front / 6
+    while enemies:
+        index = lowest_bit(enemies)
+        enemies &= enemies - 1
+        near = board.rings[hex_].hexes[index]
         study(board, state, work, lens, near)
         target = lens.targets[near]
         exits, left = _exits_left(board, state, target.exits, near, hex_)

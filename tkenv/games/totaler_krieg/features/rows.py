@@ -110,7 +110,7 @@ class Army(Record):
     steps: F32  # / 60
     attack: F32  # / 100
     armor_steps: F32  # / 15
-    # The rest are left at 0 in the Movement Phases, to save time.
+    # The rest are left at 0 in the Movement Phases and while detaching, to save time.
     in_contact: F32  # / 30, steps
     surrounded: F32  # / 10, steps without an exit
     air: F32  # / 4, in the Force Pool or flying
@@ -137,6 +137,6 @@ class Overview(Record):
     blitz_markers: F32  # / 3
     score: F32  # in largest objectives, / 4
     points_open: F32  # yet to be won by the Axis, likewise
-    points_in_reach: F32  # those in an Axis zone of control; 0 in the Movement Phases
+    points_in_reach: F32  # those in an Axis zone of control; 0 whenever `in_contact` is left so
     axis: Army
     allied: Army

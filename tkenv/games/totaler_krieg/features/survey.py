@@ -6,9 +6,9 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, Flag, Record, array, record
 from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
-from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_neutral
+from tkenv.games.totaler_krieg.rules.geography import is_enemy
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, NUM_PLACES, Hexside, Kind
+from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, NUM_PLACES, Hexside, Kind, Status
 
 HORIZON = 12
 QUARTERS = 4
@@ -82,16 +82,17 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
     survey.front = remoteness / max(attack, 1)
 
     head = 0
-    while head < count:
+    while head < count:  # breadth first, without a branch to mispredict
         here = queue[head]
         head += 1
         distance = survey.spots[here].enemy_distance + 1
         for side in board.hexes[here].sides:
             spot = survey.spots[side.to]
-            if spot.enemy_distance > distance and side.kind != Hexside.SEA and not is_neutral(board, state, side.to):
-                spot.enemy_distance = distance
-                queue[count] = side.to
-                count += 1
+            area = state.areas[board.hexes[side.to].area]
+            fresh = (spot.enemy_distance > distance) & (side.kind != Hexside.SEA) & (area.status != Status.NEUTRAL)
+            spot.enemy_distance -= fresh * (spot.enemy_distance - distance)
+            queue[count] = side.to
+            count += fresh
     for index in range(atlas.num_sites):
         survey.site_distance[index] = survey.spots[atlas.sites[index].hex].enemy_distance
         survey.urgency[index] = 3 / (2 + survey.site_distance[index])

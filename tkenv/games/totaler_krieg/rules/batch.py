@@ -54,6 +54,15 @@ def step_games(
 
 
 @kernel
+def count_actions(summary: Int32Table, which: Int64s, offsets: Int64s, to_move: Int32s, kinds: Int32s) -> int:
+    offsets[0] = 0
+    for index, slot in enumerate(which):
+        offsets[index + 1] = offsets[index] + summary[NUM_CHOICES, slot]
+        to_move[index], kinds[index] = summary[TO_MOVE, slot], summary[DECISION_KIND, slot]
+    return int(offsets[len(which)])
+
+
+@kernel
 def list_actions(legal: Sequence[Choices], which: Int64s, actions: Int32s) -> None:
     total = 0
     for slot in which:
