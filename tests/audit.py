@@ -168,9 +168,9 @@ class Audit:
         table, roll = self.pack.charts.combat, event.details
         result = table.rows[roll["die"] - 1][table.columns.index(roll["column"])]
         zone = self.pack.map.areas[self.hexes[event.place].area].weather
-        self.battle = Battle(
-            result, event.place, (self.scenario.weather or getattr(self._turn_spec(), zone)) != "clear"
-        )
+        stated = self.scenario.weather
+        weather = (stated.get(self.turn) if isinstance(stated, dict) else stated) or getattr(self._turn_spec(), zone)
+        self.battle = Battle(result, event.place, weather != "clear")
 
     def _close_battle(self):
         """Each side loses what the table says, and a step for each hex that it owes and does not retreat."""

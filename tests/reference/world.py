@@ -209,7 +209,8 @@ class Position:
             return "clear"
         area = world.map["areas"][world.land[hex_]["area"]].get("weather", "north")
         turn = next(turn for turn in data("charts")["turns"] if turn["name"] == self.turn.split()[0])
-        return world.scenario.get("weather") or turn.get(area, "clear")
+        stated = world.scenario.get("weather")
+        return (stated.get(self.turn) if isinstance(stated, dict) else stated) or turn.get(area, "clear")
 
     def controller(self, hex_):
         """The Glossary's Control."""

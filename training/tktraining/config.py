@@ -51,13 +51,13 @@ class RewardConfig(Spec):
     """The reward is the change in a potential, plus the result; both are from the first faction's side."""
 
     score: Weight = Field(default=0.1, description="Potential of one victory point")
-    steps: Weight = Field(default=0.03, description="Potential of one ground step more than the other side")
+    steps: Weight = Field(default=0.06, description="Potential of one ground step more than the other side")
     state_features: dict[str, float] = Field(default={}, description="Potential of each named state feature")
     result: Weight = Field(default=0.5, description="Reward for a win, and penalty for a loss")
     final_shaping: Weight = Field(default=1.0, description="Multiplier of the potential at the end of the budget")
     discount: Portion = Field(default=1.0, description="Discount per faction turn")
     lambda_within_turn: Share = Field(default=1.0, description="GAE's lambda between decisions of one faction turn")
-    lambda_across_turns: Share = Field(default=0.7, description="GAE's lambda from one faction turn to the next")
+    lambda_across_turns: Share = Field(default=0.5, description="GAE's lambda from one faction turn to the next")
 
 
 class PPOConfig(Spec):

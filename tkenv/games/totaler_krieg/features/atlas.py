@@ -16,6 +16,7 @@ from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.odds import result_in
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
     MAX_TURNS,
     NOWHERE,
     NUM_COLUMNS,
@@ -119,7 +120,7 @@ def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float
             for city in board.cities.hexes[: board.cities.count]
             if in_home_country(board, state, goal.target, city)
         ]
-        shortcut = any(orders.case_yellow for turn in board.turns for orders in turn.orders)
+        shortcut = any(turn.orders[AXIS].case_yellow for turn in board.turns[: goal.turn + 1])
         for city in cities:
             share = (1 if city == capital else 1 / CASE_YELLOW_CITIES) if shortcut else 1 / len(cities)
             site = add(city, goal.points * share, goal.turn)
