@@ -29,7 +29,7 @@ class Game:
     _rules: Ruleset[Any]
     _state: Any
     _legal: tuple[int, ...]
-    _past: Sequence[Event]  # what happened before this object took the game up
+    _past: Sequence[Event]  # the events that have been unpacked
     _log: _Chain | None
 
     def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
@@ -115,7 +115,8 @@ class Game:
         while link is not None:
             link, chunk = link
             chunks.append(chunk)
-        return [*self._past, *self._rules.unpack_events(b"".join(reversed(chunks)))]
+        self._past, self._log = (*self._past, *self._rules.unpack_events(b"".join(reversed(chunks)))), None
+        return list(self._past)
 
     def set_dice(self, *results: int) -> None:
         """Fix the next die rolls, for tests and worked examples."""

@@ -4,6 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,16 +28,22 @@ class _SaveSpec(Spec):
     events: list[tuple[str, str | None, str | None, str | None, dict[str, str | int]]]
 
 
+@lru_cache(maxsize=8)
+def _scenario_text(rules: Ruleset[Any]) -> str:
+    """The greater part of every save, and the slowest to write out."""
+    return json.dumps(rules.as_data())
+
+
 def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event]) -> bytes:
     data = {
         "kind": KIND,
         "format": FORMAT,
         "rules_version": rules.rules_version,
-        "scenario": rules.as_data(),
         "position": to_names(state, rules.name_tables()),
         "events": [[event.kind, event.unit, event.origin, event.place, event.details] for event in events],
     }
-    return gzip.compress(json.dumps(data).encode(), compresslevel=3, mtime=0)
+    text = f'{json.dumps(data).removesuffix("}")}, "scenario": {_scenario_text(rules)}}}'
+    return gzip.compress(text.encode(), compresslevel=1, mtime=0)
 
 
 def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:

@@ -212,6 +212,18 @@ def test_example_a_colonial_step_buys_only_a_colonial_unit():
     assert {"w3916", "Eastern US/Canada"} <= locations(game, "Pol")
 
 
+@pytest.mark.rule("1.3.4")
+def test_the_free_french_enter_by_either_list():
+    game = granted(
+        position,
+        "western",
+        {"replacements": {"Britain": {"colonial": 1}}},
+        *pool("british-exile-fra", "Fra"),
+        countries=WEST,
+    )
+    assert {"w3916", "Africa", "Eastern US/Canada"} <= locations(game, "Fra")
+
+
 @pytest.mark.rule("1.3.4", "Glossary")
 @pytest.mark.parametrize(
     ("kind", "more"),

@@ -66,7 +66,7 @@ def _write_print(printed: Print, model: CounterSpec, names: Names) -> None:
     borders = [names.area(country) if country in names.areas else 0 for country in site.bordering]
     printed.num_sites, printed.num_bordering = len(sites), len(borders)
     printed.sites[: len(sites)], printed.bordering[: len(borders)] = sites, borders
-    printed.enters_box = next((names.place(place) for place in model.enters if place in names.boxes), NOWHERE)
+    printed.enters_boxes = sum(1 << index for index, box in enumerate(names.boxes) if box in model.enters)
     printed.enters_country = next((names.area(place) for place in model.enters if place in names.areas), NONE)
     printed.exile_of = names.area(model.exile_of) if model.exile_of in names.areas else NONE
 

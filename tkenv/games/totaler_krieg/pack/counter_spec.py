@@ -55,9 +55,7 @@ class CounterSpec(Spec):
     expeditionary: bool = False
     ss: bool = False
     site: SiteSpec = SiteSpec()
-    enters: list[str] = Field(
-        default=[], max_length=2
-    )  # boxes or countries in which a British colonial is placed (1.3.4)
+    enters: list[str] = []  # the boxes, and one country, in which a British colonial is placed (1.3.4)
     exile_of: str | None = None  # the country whose conquest brings it into play (16.1.1)
     vichy: bool = False  # carries reinforcement code V
     source: str = "reconstructed"

@@ -107,7 +107,7 @@ class Print(Record):
     twin: I16  # the previous counter of the same model, or NONE
     arrives_turn: I16
     arrives_at: I16
-    enters_box: I16
+    enters_boxes: I8  # one bit each
     enters_country: I8
     price: I8  # in replacement steps
     num_sites: I8

@@ -171,7 +171,7 @@ def find_locations(board: Board, state: State, work: Work, unit: int, listing: b
         elif counter.kind == Kind.LOGISTICS and uses_logistics and _has_line_home(board, state, work, other):
             found |= _accept(state, work, faction, counter.place, listing)
     for index in range(MAX_BOXES):
-        if board.boxes[index].country == nation or printed.enters_box == NUM_HEXES + index:
+        if board.boxes[index].country == nation or printed.enters_boxes >> index & 1:
             found |= _accept(state, work, faction, NUM_HEXES + index, listing)
     return found
 
