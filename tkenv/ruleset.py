@@ -107,6 +107,7 @@ class Ruleset(ABC, Generic[S]):
     decision_kinds: tuple[str, ...]
     feature_names: tuple[str, ...]
     state_feature_names: tuple[str, ...]
+    shaping: Mapping[str, float]  # a suggested potential for shaping rewards: a weight for some state features
     plane_names: tuple[str, ...]
     plane_shape: tuple[int, int]
 

@@ -57,6 +57,7 @@ class VectorGame:
         self.decision_kinds = rules.decision_kinds
         self.feature_names = rules.feature_names
         self.state_feature_names = rules.state_feature_names
+        self.shaping = dict(rules.shaping)
         self._autoreset = autoreset
         self._table = rules.table(self.num_games)
         self._all = np.arange(self.num_games)

@@ -51,13 +51,15 @@ class RewardConfig(Spec):
     """The reward is the change in a potential, plus the result; both are from the first faction's side."""
 
     score: Weight = Field(default=0.1, description="Potential of one victory point")
-    steps: Weight = Field(default=0.06, description="Potential of one ground step more than the other side")
-    state_features: dict[str, float] = Field(default={}, description="Potential of each named state feature")
+    steps: Weight = Field(default=0.04, description="Potential of one ground step more than the other side")
+    state_features: dict[str, float] | None = Field(
+        default=None, description="Potential of each named state feature; by default the game's `VectorGame.shaping`"
+    )
     result: Weight = Field(default=0.5, description="Reward for a win, and penalty for a loss")
     final_shaping: Weight = Field(default=1.0, description="Multiplier of the potential at the end of the budget")
     discount: Portion = Field(default=1.0, description="Discount per faction turn")
     lambda_within_turn: Share = Field(default=1.0, description="GAE's lambda between decisions of one faction turn")
-    lambda_across_turns: Share = Field(default=0.5, description="GAE's lambda from one faction turn to the next")
+    lambda_across_turns: Share = Field(default=0.7, description="GAE's lambda from one faction turn to the next")
 
 
 class PPOConfig(Spec):
@@ -65,8 +67,12 @@ class PPOConfig(Spec):
 
     learning_rate: Positive = Field(default=3e-3, le=1, description="Adam's step size at the start")
     final_learning_rate: Weight = Field(default=3e-4, le=1, description="Adam's step size at the end")
-    entropy: Weight = Field(default=0.01, description="Weight of the entropy bonus at the start")
+    entropy: Weight = Field(default=0.005, description="Weight of the entropy bonus at the start")
     final_entropy: Weight = Field(default=0.001, description="Weight of the entropy bonus at the end")
+    doubt: Share = Field(
+        default=0.02, description="A choice that leaves less probability than this to the others is penalised"
+    )
+    doubt_weight: Weight = Field(default=0.005, description="Weight of that penalty at the start; it falls to zero")
     clip: Positive = Field(default=0.2, description="How far from 1 a probability ratio may go and still be rewarded")
     epochs: Count = Field(default=1, description="Passes over each rollout")
     minibatch: Count = Field(default=1024, description="Kept decisions per gradient step")

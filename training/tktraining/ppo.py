@@ -45,6 +45,7 @@ class Learner:
         rng = np.random.default_rng([self.seed, self.updates])
         learning_rate = anneal(config.learning_rate, config.final_learning_rate, spent)
         entropy_weight = anneal(config.entropy, config.final_entropy, spent)
+        doubt_weight = anneal(config.doubt_weight, 0, spent)
         self.optimizer.param_groups[0]["lr"] = learning_rate
 
         factions = _by_faction(rollouts)
@@ -61,14 +62,15 @@ class Learner:
                 for decisions, share in zip(factions, shares, strict=True):
                     if len(picked := share[step]) == 0:
                         continue
-                    log_probs, entropies = self.assess(decisions, picked)
+                    log_probs, entropies, log_doubts = self.assess(decisions, picked)
                     advantages = self.model.tensor(decisions.advantages[picked])
                     log_ratio = (log_probs - self.model.tensor(decisions.log_probs[picked])).clamp(max=5)
                     ratio = log_ratio.exp()
                     clipped = ratio.clamp(1 - config.clip, 1 + config.clip)
                     policy_loss = -torch.minimum(advantages * ratio, advantages * clipped).mean()
                     entropy = entropies.mean()
-                    losses.append(policy_loss - entropy_weight * entropy)
+                    certainty = (np.log(config.doubt + 1e-12) - log_doubts).relu().mean()
+                    losses.append(policy_loss - entropy_weight * entropy + doubt_weight * certainty)
 
                     with torch.no_grad():
                         faction = self.layout.factions[decisions.policy]
@@ -107,8 +109,8 @@ class Learner:
             "schedule/entropy": entropy_weight,
         }
 
-    def assess(self, decisions: Decisions, picked: Ints) -> tuple[Tensor, Tensor]:
-        """The log-probability that the current policy gives each picked decision's choice, and its entropy."""
+    def assess(self, decisions: Decisions, picked: Ints) -> tuple[Tensor, Tensor, Tensor]:
+        """For each picked decision now: the log-probability of its choice, the entropy, and that of the other actions."""
         tensor, count = self.model.tensor, len(picked)
         rows, offsets = rows_of(decisions.offsets, picked)
         owners = tensor(np.repeat(np.arange(count), np.diff(offsets)))
@@ -117,7 +119,9 @@ class Learner:
         logits = self.model.logits(decisions.policy, features, states, kinds, owners)
         log_mass = segment_log_softmax(logits + log_weights, owners, count)
         entropies = -segment_sum(log_mass.exp() * (log_mass - log_weights), owners, count)
-        return log_mass.index_select(0, tensor(offsets[:-1])), entropies
+        choices = tensor(offsets[:-1])
+        doubts = segment_sum(log_mass.exp().index_fill(0, choices, 0), owners, count)
+        return log_mass.index_select(0, choices), entropies, (doubts + 1e-30).log()
 
     def checkpoint(self, notes: Mapping[str, Any]) -> Checkpoint:
         """Everything that `restore` needs. As an agent, it plays the averaged weights."""

@@ -29,7 +29,7 @@ class Collector:
         names = config.opponents if config.faction else ()
         self.opponents = [Player(tkagents.load(name, seed=int(rng.integers(1 << 31))), games) for name in names]
         self.opponent_of = (rng.integers(1 << 16) + np.arange(num_games)) % max(1, len(names))
-        weights = config.reward.state_features
+        weights = games.shaping if config.reward.state_features is None else config.reward.state_features
         for name in weights.keys() - set(games.state_feature_names):
             raise ConfigError(f"reward.state_features: {unknown('state feature', name, games.state_feature_names)}")
         self.state_weights = np.array([weights.get(name, 0) for name in games.state_feature_names], np.float32)

@@ -19,6 +19,7 @@ from tkenv.games.totaler_krieg import words
 from tkenv.games.totaler_krieg.features.atlas import Atlas, make_atlas
 from tkenv.games.totaler_krieg.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, Observer
 from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES, PlaneWriter
+from tkenv.games.totaler_krieg.features.rows import SHAPING
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.integrity import check_position
 from tkenv.games.totaler_krieg.log import set_up_events, unpack
@@ -70,6 +71,7 @@ class TotalerKrieg(Ruleset[State]):
     decision_kinds = tuple(word(step) for step in Step if step < FIRST_PROCEDURE)
     feature_names = FEATURE_NAMES
     state_feature_names = STATE_FEATURE_NAMES
+    shaping = SHAPING
     plane_names = PLANE_NAMES
     plane_shape = (len(GRID.rows), len(GRID.columns))
 

@@ -74,7 +74,7 @@ def _write_batch(
         following = which[min(index + 1, len(which) - 1)]
         _prefetch(board, atlas, states[following], surveys[following])
         note_sites(board, atlas, state, lens)
-        write_overview(board, atlas, state, lens, overviews[index])
+        write_overview(board, atlas, state, work, lens, overviews[index])
         for row in range(start, stop):
             for column in range(NUM_FEATURES):
                 cells[row, column] = 0

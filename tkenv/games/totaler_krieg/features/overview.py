@@ -9,7 +9,9 @@ from tkenv.games.totaler_krieg.features.rows import Overview
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
 from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.pieces import is_fielded
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NORTH,
@@ -66,6 +68,7 @@ def _write_totals(state: State, overview: Overview) -> None:
         army.steps += totals.steps / 60
         army.attack += totals.attack / 100
         army.armor_steps += totals.armor_steps / 15
+        army.outposts += totals.outposts / 10
 
 
 @kernel
@@ -96,7 +99,23 @@ def _write_deployment(board: Board, atlas: Atlas, state: State, overview: Overvi
 
 
 @kernel
-def write_overview(board: Board, atlas: Atlas, state: State, lens: Lens, overview: Overview) -> None:
+def _write_supply(board: Board, state: State, work: Work, overview: Overview) -> None:
+    nation = NONE
+    for majors in (True, False):  # apart, so that each series of traces is a long one
+        for faction in range(NUM_FACTIONS):
+            army = overview.axis if faction == AXIS else overview.allied
+            for unit in range(board.num_counters if state.armies[faction].units > 0 else 0):
+                counter = state.counters[unit]
+                if not (is_fielded(state, unit, faction) & (board.countries[counter.nation].major == majors)):
+                    continue
+                if counter.nation != nation:
+                    nation = counter.nation
+                    begin_series(work)
+                army.unsupplied += counter.steps * (not trace(board, state, work, nation, counter.place, False)) / 10
+
+
+@kernel
+def write_overview(board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, overview: Overview) -> None:
     """`overview` is zero on entry."""
     _write_clock(board, state, overview)
     _write_totals(state, overview)
@@ -106,3 +125,6 @@ def write_overview(board: Board, atlas: Atlas, state: State, lens: Lens, overvie
     step = state.agenda.frames[max(state.agenda.depth - 1, 0)].step
     if not (overview.operational_movement or overview.reserve_movement or step == Step.DETACH):
         _write_deployment(board, atlas, state, overview)
+        may_open_turn = step <= Step.COMBINE or step == Step.CONVERT or step == Step.REDUCE
+        if overview.before_movement and may_open_turn and step != Step.PLACE_REPLACEMENT:
+            _write_supply(board, state, work, overview)

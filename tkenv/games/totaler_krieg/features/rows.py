@@ -110,9 +110,11 @@ class Army(Record):
     steps: F32  # / 60
     attack: F32  # / 100
     armor_steps: F32  # / 15
-    # The rest are left at 0 in the Movement Phases and while detaching, to save time.
+    outposts: F32  # / 10: Detachments and Logistics markers in enemy Cities
+    # To save time, the rest are left at 0 in the Movement Phases and while detaching.
     in_contact: F32  # / 30, steps
     surrounded: F32  # / 10, steps without an exit
+    unsupplied: F32  # / 10, steps; given only at decisions that can open a turn
     air: F32  # / 4, in the Force Pool or flying
     remoteness: F32  # / 16: the mean distance of its attack factors from the enemy's capital
     near_objectives: F32  # points / (2 + distance), summed over the objectives, for its mean step
@@ -140,3 +142,7 @@ class Overview(Record):
     points_in_reach: F32  # those in an Axis zone of control; 0 whenever `in_contact` is left so
     axis: Army
     allied: Army
+
+
+# What these are worth to the Axis beside its score and steps. Both pay off too late for a learner to notice unaided.
+SHAPING = {"axis_attack": 1.2, "allied_attack": -1.2, "axis_outposts": 0.4, "allied_outposts": -0.4}

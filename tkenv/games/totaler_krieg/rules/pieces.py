@@ -4,7 +4,7 @@ from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import carries_zoc, is_enemy, is_expeditionary
+from tkenv.games.totaler_krieg.rules.geography import carries_zoc, in_active_enemy_country, is_enemy, is_expeditionary
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
@@ -27,8 +27,14 @@ def _project_zoc(board: Board, state: State, faction: int, place: int, change: i
 
 
 @kernel
-def _tally(state: State, unit: int, sign: int) -> None:
+def _tally(board: Board, state: State, unit: int, sign: int) -> None:
     counter = state.counters[unit]
+    if counter.steps == 0:
+        abroad = board.hexes[counter.place].city and in_active_enemy_country(
+            board, state, counter.faction, counter.place
+        )
+        state.armies[counter.faction].outposts += sign * (abroad and counter.kind != Kind.AIR)
+        return
     totals, code = state.armies[counter.faction], (unit << 13) + (counter.place << 1) + counter.face
     totals.key += sign * ((code * 0x2545F491 >> 11) & 0x3FFFFFFF) * (2 * code + 1)
     totals.units += sign
@@ -42,8 +48,7 @@ def lift(board: Board, state: State, unit: int) -> None:
     """Take a counter that is in play out of the index of cells; `lay` undoes this."""
     counter = state.counters[unit]
     cell = state.cells[counter.place]
-    if counter.steps > 0:
-        _tally(state, unit, -1)
+    _tally(board, state, unit, -1)
     if counter.kind == Kind.AIR:
         cell.air_faction = cell.air_nation = NONE
     elif counter.steps == 0:
@@ -75,8 +80,7 @@ def lay(board: Board, state: State, unit: int) -> None:
     counter.next = NONE
     if counter.place >= POOL:
         return
-    if counter.steps > 0:
-        _tally(state, unit, 1)
+    _tally(board, state, unit, 1)
     if counter.kind == Kind.AIR:
         cell.air_faction = counter.faction
         cell.air_nation = counter.nation
@@ -108,7 +112,7 @@ def rebuild_index(board: Board, state: State) -> None:
         for faction in range(NUM_FACTIONS):
             cell.enemy_zoc[faction] = 0
     for totals in state.armies:
-        totals.key = totals.units = totals.steps = totals.attack = totals.armor_steps = 0
+        totals.key = totals.units = totals.steps = totals.attack = totals.armor_steps = totals.outposts = 0
     for unit in range(board.num_counters):
         lay(board, state, unit)
 

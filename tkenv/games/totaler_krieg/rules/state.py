@@ -56,13 +56,14 @@ class Cell(Record):
 
 @record
 class Totals(Record):
-    """A faction's ground units that are in play."""
+    """A faction's ground units and markers that are in play."""
 
     key: I64  # a sum of hashes of their places and faces
     units: I16
     steps: I16
     attack: I32
     armor_steps: I16
+    outposts: I16  # its Detachments and Logistics markers in enemy Cities
 
 
 @record
