@@ -54,6 +54,12 @@ def test_the_public_interface(tmp_path):
     assert not (result.terminated.any() or result.truncated.any() or result.final_score.any())
 
 
+def test_the_readmes_example_runs():
+    names = {}
+    exec(examples("../README.md", "python")[0], names)
+    assert names["game"].is_over
+
+
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

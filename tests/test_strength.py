@@ -1,0 +1,27 @@
+"""Each shipped agent beats those below it. The figures in the docs come from longer matches."""
+
+import pytest
+
+import tkenv
+from tktraining import arena
+
+
+@pytest.mark.parametrize("scenario", tkenv.scenarios())
+@pytest.mark.parametrize(
+    ("better", "worse", "least"),
+    [
+        ("scripted", "random", 0.9),
+        ("scripted", "greedy", 0.75),
+        ("greedy", "random", 0.5),
+        ("trained", "scripted", 0.5),
+    ],
+)
+def test_the_ladder_of_agents(scenario, better, worse, least):
+    match = arena.play(scenario, [better, worse], games=80, seed=7).matches[0]
+    assert match.paired.share > least
+
+
+@pytest.mark.parametrize("scenario", tkenv.scenarios())
+def test_either_side_can_win_between_equals(scenario):
+    match = arena.play(scenario, ["scripted", "scripted"], games=100, seed=7).matches[0]
+    assert 0.2 < match.seats[0].result.share < 0.8
