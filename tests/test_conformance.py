@@ -147,8 +147,9 @@ def test_the_audit_notices_replacements_that_are_not_on_the_schedule(long_log):
 if __name__ == "__main__":
     assert os.environ.get("NUMBA_BOUNDSCHECK") == "1", "set NUMBA_BOUNDSCHECK=1"
     state = State()
-    with pytest.raises(IndexError):
-        is_fielded(state, len(state.counters), 0)
+    for bad_index in (len(state.counters), -1):
+        with pytest.raises(IndexError):
+            is_fielded(state, bad_index, 0)
     print("a bad index is caught")
     with tempfile.TemporaryDirectory() as scratch:
         for name, scenario in SCENARIOS.items():

@@ -5,7 +5,7 @@ import pytest
 
 import tkagents
 import tkenv
-from positions import THREE, TWO, field, play, skip_to
+from positions import FLIPPED, THREE, TWO, field, play, skip_to
 
 
 def row_of(game, **pick):
@@ -96,3 +96,17 @@ def test_an_objective_counts_as_taken_by_the_unit_that_alone_holds_it():
     skip_to(game, "move", "axis")
     assert row_of(game, option="stay")["points_taken"] == 1
     assert row_of(game, hex="e3611")["points_taken"] == 0
+
+
+def test_the_armies_totals_follow_the_pieces():
+    game = field(
+        ("panzer", "german-panzer-army", "e3611", THREE),
+        ("at home", "german-infantry-detachment", "e3603", FLIPPED),
+        ("abroad", "german-infantry-detachment", "e3612", FLIPPED),
+        ("cut off", "russian-infantry", "e4014", TWO),
+        segment="organization",
+    )
+    view = game.view()
+    totals = dict(zip(view.state_feature_names, view.state_features().tolist(), strict=True))
+    expected = {"axis_steps": 3 / 60, "axis_attack": 8 / 100, "axis_outposts": 1 / 10, "allied_unsupplied": 2 / 10}
+    assert {name: totals[name] for name in expected} == pytest.approx(expected)

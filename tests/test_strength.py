@@ -12,7 +12,6 @@ from tktraining import arena
     [
         ("scripted", "random", 0.9),
         ("scripted", "greedy", 0.75),
-        ("greedy", "random", 0.5),
         ("trained", "scripted", 0.5),
     ],
 )

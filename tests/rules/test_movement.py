@@ -302,3 +302,16 @@ def test_a_failure_bars_entering_or_leaving_a_zoc(kind, enters, leaves):
 @pytest.mark.parametrize(("at", "faction"), [("e3411", "axis"), ("e3405", "soviet")])
 def test_a_failure_reaches_five_hexes_and_only_its_own_faction(at, faction):
     assert "e3405" in moves(field(CORPS, ENEMY, markers=marker("supply failure", at, faction)), "corps")
+
+
+@pytest.mark.rule("11.1")
+def test_a_scenario_may_change_the_weather_of_single_turns():
+    game = field(
+        ("corps", "german-infantry", "e3603"),
+        turn="Sept-Oct 1941",
+        last_turn="Nov-Dec 1941",
+        weather={"Sept-Oct 1941": "clear"},
+    )
+    assert game.view().weather("e3603") == "clear"
+    skip_to(game, None)
+    assert game.view().weather("e3603") == "snow"

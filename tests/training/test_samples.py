@@ -108,7 +108,7 @@ def test_each_faction_is_credited_with_its_own_gain_even_inside_the_others_turn(
 def test_the_learner_finds_the_probabilities_that_the_worker_played_by(toy, max_actions):
     made, network = collector(8, rollout={"max_actions": max_actions})
     for decisions in made.collect(network, LENGTH, 0).decisions:
-        log_probs, _ = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds)))
+        log_probs, *_ = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds)))
         np.testing.assert_allclose(log_probs.detach(), decisions.log_probs, atol=0.005)
         assert np.diff(decisions.offsets).max() <= max_actions
 
@@ -118,8 +118,15 @@ def test_entropy_is_over_each_decisions_legal_actions_alone(toy):
     batch = made.games.observe()
     logits = np.split(network.logits(batch, batch.to_move), batch.offsets[1:-1])
     (decisions,) = made.collect(network, 1, 0).decisions
-    _, entropies = Learner(network, PPOConfig()).assess(decisions, np.arange(16))
+    _, entropies, _ = Learner(network, PPOConfig()).assess(decisions, np.arange(16))
     np.testing.assert_allclose(entropies.detach(), [entropy(softmax(each)) for each in logits], atol=0.005)
+
+
+def test_doubt_is_the_probability_of_all_the_actions_not_chosen(toy):
+    made, network = collector(8, rollout={"max_actions": 3})
+    for decisions in made.collect(network, LENGTH, 0).decisions:
+        *_, log_doubts = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds)))
+        np.testing.assert_allclose(log_doubts.detach().exp(), 1 - np.exp(decisions.log_probs), atol=0.005)
 
 
 def test_trimming_keeps_the_largest_advantages(toy):

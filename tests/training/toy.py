@@ -35,6 +35,7 @@ class ToyGames:
     rules_version = 1
 
     def __init__(self, scenario="toy", num_games=1, seed=0, seeds=None, autoreset=True):
+        self.shaping = {}
         self.num_games = num_games
         self.seeds = np.array(seeds if seeds is not None else range(seed, seed + num_games))
         self.cards = [deal(each) for each in self.seeds]

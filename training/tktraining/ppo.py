@@ -110,7 +110,7 @@ class Learner:
         }
 
     def assess(self, decisions: Decisions, picked: Ints) -> tuple[Tensor, Tensor, Tensor]:
-        """For each picked decision now: the log-probability of its choice, the entropy, and that of the other actions."""
+        """For each picked decision: the log-probability of its choice, the entropy, and that of all other actions."""
         tensor, count = self.model.tensor, len(picked)
         rows, offsets = rows_of(decisions.offsets, picked)
         owners = tensor(np.repeat(np.arange(count), np.diff(offsets)))

@@ -30,10 +30,9 @@ def _project_zoc(board: Board, state: State, faction: int, place: int, change: i
 def _tally(board: Board, state: State, unit: int, sign: int) -> None:
     counter = state.counters[unit]
     if counter.steps == 0:
-        abroad = board.hexes[counter.place].city and in_active_enemy_country(
-            board, state, counter.faction, counter.place
-        )
-        state.armies[counter.faction].outposts += sign * (abroad and counter.kind != Kind.AIR)
+        garrisons = board.hexes[counter.place].city and counter.kind != Kind.AIR
+        if garrisons and in_active_enemy_country(board, state, counter.faction, counter.place):
+            state.armies[counter.faction].outposts += sign
         return
     totals, code = state.armies[counter.faction], (unit << 13) + (counter.place << 1) + counter.face
     totals.key += sign * ((code * 0x2545F491 >> 11) & 0x3FFFFFFF) * (2 * code + 1)
