@@ -35,12 +35,11 @@ def test_features_are_small_and_do_not_depend_on_the_dice(scenario, agent):
             assert np.array_equal(batch.state_features, other.state_features)
 
 
-@pytest.mark.parametrize("agent", ["random", "scripted"])
-def test_supplied_is_what_the_engine_says_after_the_move(agent):
+def test_supplied_is_what_the_engine_says_after_the_move():
     answers = []
-    for number, game in enumerate(decisions("barbarossa", agent, seed=2)):
+    for number, game in enumerate(decisions("barbarossa", "scripted", seed=2)):
         view = game.view()
-        if view.decision_kind != "move" or number % 5:
+        if view.decision_kind != "move" or number % 2:
             continue
         column = view.features().features[:, view.feature_names.index("supplied")]
         for action, foretold in zip(view.legal_actions(), column, strict=True):

@@ -34,7 +34,7 @@ def report(name: str = "scripted", num_games: int = 400) -> None:
 
     for city, games_lost in zip(CITIES, fell.T, strict=True):
         print(f"{city:10} falls in 1941 in {win_rate(games_lost.astype(np.float64))}")
-    print(f"A Soviet force is cut off at some time in {win_rate((pocketed > 0).any(axis=1).astype(np.float64))}")
+    print(f"A Soviet force is cut off at some time in {win_rate(np.minimum(pocketed.sum(axis=1), 1))}")
     for turn, label in sorted(turns.items()):
         print(f"{label:24} score {held[:, turn].mean():+5.1f}, Soviet steps cut off {pocketed[:, turn].mean():.1f}")
 

@@ -28,8 +28,8 @@ def outcomes(scenario: str, styles: NDArray[np.float64], seed: int) -> NDArray[n
         bot.styles = pack_styles(styles[live])
         games.step(bot.act_batch(games, live), live)
     progress = games.progress()
-    results: NDArray[np.float64] = progress.score + STEP_POINTS * (progress.steps @ np.array(games.sides))
-    return (results - results.mean()) / float(results.std() + 1e-6)
+    results = progress.score + STEP_POINTS * (progress.steps @ np.array(games.sides))
+    return np.asarray((results - results.mean()) / (results.std() + 1e-6), np.float64)
 
 
 def tune(minutes: float, weights: NDArray[np.float64], scenarios: list[str]) -> NDArray[np.float64]:

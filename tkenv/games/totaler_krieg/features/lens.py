@@ -133,7 +133,7 @@ def focus(
     if origin < NUM_HEXES and atlas.bearings[origin].site != NONE:  # the mover no longer holds it
         lens.held[atlas.bearings[origin].site] = axis_holds(board, atlas, state, atlas.bearings[origin].site)
     for index in range(atlas.num_lanes):
-        points, ours = lens.points[index], np.float32(lens.held[index] == (faction == AXIS))
+        points, ours = lens.points[index], lens.held[index] == (faction == AXIS)
         lens.wanted[index] = points - points * ours
         lens.guarded[index] = points * ours * survey.urgency[index]
         lens.unwanted[index] = 64 * (points == points * ours)
