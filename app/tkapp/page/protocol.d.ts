@@ -1,0 +1,201 @@
+// What the server and the page say to each other. The page knows no rule and no game: it draws these, and sends
+// gestures back. A hex is named by its number; an off-map box is drawn and named like a hex.
+//
+// Every error is `{ error: string }` with a 4xx status, and leaves the game unchanged. 409 means a stale `version`.
+//
+// GET    /api/catalogue                  -> Catalogue
+// GET    /api/scenarios/{name}/preview   -> an image of the set-up
+// POST   /api/games          NewGame     -> { id }
+// POST   /api/import         the file    -> { id }
+// DELETE /api/games/{id}
+// GET    /api/games/{id}/export          -> a .tkgame file
+// GET    /api/games/{id}/map             -> MapInfo
+// GET    /api/games/{id}?since=N&after=V -> Snapshot; with `after`, waits some seconds for a version other than V
+// POST   /api/games/{id}/gesture  Move   -> Snapshot
+// POST   /api/games/{id}/undo     Turn   -> Snapshot
+// POST   /api/games/{id}/hint     Turn   -> Snapshot, with `hint`
+// POST   /api/games/{id}/finish   Turn   -> Snapshot; the AI plays the rest of this phase
+// POST   /api/games/{id}/settings Turn & { settings: Partial<Settings> } -> Snapshot
+// GET    /api/games/{id}/replay          -> Replay
+//
+// The page's addresses are /, /?scenario=NAME, /#/game/ID and /#/replay/ID.
+
+export interface Catalogue {
+  scenarios: ScenarioCard[];
+  agents: { id: string; label: string; group: string }[]; // group: "Difficulty", "Your bots"...; easiest first
+  default_agent: string;
+  saves: SaveCard[]; // newest first
+}
+
+export interface ScenarioCard {
+  name: string;
+  title: string;
+  description: string;
+  factions: string[];
+  length: string; // "8 turns, May-June 1941 to Mar-Apr 1942; 88 units"
+  goals: string[];
+  has_tutorial: boolean;
+}
+
+export interface SaveCard {
+  id: string;
+  title: string;
+  turn: string;
+  score: number;
+  over: boolean;
+  seats: Record<string, string>; // faction: the label of who plays it
+  updated: string; // ISO 8601
+}
+
+export interface NewGame {
+  scenario: string;
+  seats: Record<string, string>; // faction: "human" or an agent's id; ignored for a tutorial
+  seed?: number;
+  tutorial?: boolean;
+}
+
+/** What no move changes. Coordinates are those of the SVG. */
+export interface MapInfo {
+  svg: string; // a whole <svg> document with a viewBox: terrain, rivers, rail, cities and names
+  defs: string; // SVG elements with ids, one for each face of each piece, 40 units square around the origin
+  view: [number, number, number, number]; // left, top, width, height of the theatre, to show first
+  corners: [number, number][]; // of a hex, around its centre
+  hexes: Record<string, { x: number; y: number; label: string; box?: boolean }>; // label: "Minsk (e3906): city"
+  pieces: Record<string, PieceInfo>;
+  factions: Record<string, { label: string; colour: string }>;
+}
+
+export interface PieceInfo {
+  faction: string;
+  faces: { id: string; label: string; marker: boolean; rank: number }[]; // a higher rank lies higher in a stack
+}
+
+/** The pieces on the map, by name. */
+export type Position = Record<string, { hex: string; face: number }>;
+
+export interface Status {
+  turn: string; // "May-June 1941"
+  turn_number: number;
+  turns: number;
+  weather: string; // "Mud"
+  weather_note: string; // what it does, in a sentence
+  phasing: string; // a faction
+  sequence: { label: string; current: boolean }[];
+  score: number;
+  score_note: string; // "Axis 4 points, par 18.5"
+  result: string | null; // "The Axis wins by 2.5." once the game is over
+}
+
+export interface Overlay {
+  id: string;
+  label: string;
+  legend: { colour: string; label: string }[];
+  hexes: Record<string, string>; // hex: colour
+}
+
+/** Everything about a position that is drawn besides its pieces. */
+export interface Scenery {
+  status: Status;
+  territory: string; // SVG: neutral land greyed, and borders
+  objectives: { hex: string; label: string; holder: string | null; note: string }[];
+  overlays: Overlay[];
+  flags: Record<string, ("unsupplied" | "done")[]>; // by piece
+  trays: { label: string; faction: string; pieces: { name: string; face: number; note: string }[] }[]; // off the map
+}
+
+/** One thing that happened, for the log, the playback and the replay. */
+export interface Beat {
+  kind: "turn" | "phase" | "move" | "combat" | "loss" | "other";
+  faction: string;
+  text: string;
+  hex: string | null; // where to look
+  changes: { piece: string; hex: string | null; face: number }[]; // null: off the map
+  combat: { die: number; column: string; result: string; meaning: string } | null;
+}
+
+/** What the player has picked out. The page keeps it, and sends it back untouched. */
+export interface Selection {
+  pieces: string[];
+  hex: string | null;
+}
+
+export interface Button {
+  id: string; // sent back as a gesture
+  label: string;
+  primary: boolean;
+  piece: { name: string; face: number } | null; // drawn on the button
+  pressed: boolean | null; // a toggle, unless null
+}
+
+export interface Odds {
+  title: string;
+  attack: number;
+  defence: number;
+  base_column: string;
+  shifts: { reason: string; columns: number; rule: string }[];
+  column: string;
+  outcomes: { dice: string; chance: number; result: string; meaning: string }[];
+  notes: string[];
+}
+
+/** What the player can do now, given the selection. */
+export interface Controls {
+  prompt: string; // always a plain sentence
+  selection: Selection;
+  hexes: Record<string, { label: string; tone: "go" | "attack" | "risky" | "chosen"; tip: string }>; // to highlight
+  pieces: string[]; // on the map, and worth clicking
+  buttons: Button[];
+  odds: Odds | null;
+  line: string[]; // the selected piece's supply line, drawn while the supply overlay is on
+  focus: string | null; // a hex to bring into view
+  info: string[]; // about the selection
+}
+
+/** A click on a piece names its hex too. `add` (shift, or a click in a fanned-out stack) toggles one piece. */
+export type Gesture = { hex: string; piece?: string; add?: boolean } | { button: string } | { clear: true };
+
+export interface Turn {
+  version: number;
+  since: number; // how many beats the page has
+  selection: Selection;
+}
+
+export interface Move extends Turn {
+  gesture: Gesture;
+}
+
+export interface Settings {
+  auto_defence: boolean; // the AI takes routine defensive choices
+  paused: boolean; // the bots wait
+}
+
+export interface Snapshot {
+  id: string;
+  version: number; // rises with every change of the game; a new selection is none
+  title: string;
+  goals: string[];
+  seats: Record<string, { human: boolean; label: string }>;
+  settings: Settings;
+  viewer: string; // the faction whose view this is
+  to_move: string | null;
+  thinking: boolean; // a bot is to move: poll with `after`
+  position: Position;
+  scenery: Scenery;
+  controls: Controls; // with no human to move, it offers nothing to play, but pieces can still be inspected
+  first_beat: number; // the index of beats[0]; after an undo it is lower than `since`, and the page drops the rest
+  beats: Beat[];
+  can_undo: boolean;
+  refusal: string | null; // why the gesture did nothing, with the rule's number
+  hint: { text: string; hex: string | null; pieces: string[] } | null;
+  lesson: { title: string; text: string; step: number; steps: number } | null;
+  problem: string | null; // such as a bot that failed
+}
+
+export interface Replay {
+  title: string;
+  opening: Position;
+  beats: Beat[];
+  // `beat` is the number of beats played before it. A higher estimate favours the first faction.
+  marks: { beat: number; label: string; estimate: number | null; turning_point: boolean; scenery: Scenery }[];
+  factions: string[];
+}
