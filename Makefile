@@ -1,18 +1,23 @@
-# Every target first creates .venv and installs the pinned requirements, unless that is up to date.
+# Every Python target first creates .venv and installs the pinned requirements, unless that is up to date.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: help install train test lint
+.PHONY: help install play train test lint lint-page
 
 help:
-	@echo "make train    train a bot on barbarossa for three minutes, in a new folder under runs/"
-	@echo "make test     run the tests (ARGS='-k supply' picks some)"
-	@echo "make lint     check the style, the types and the imports"
-	@echo "make install  only set up $(VENV) (PYTHON=python3.12 picks the interpreter)"
+	@echo "make play       play against a bot in the browser"
+	@echo "make train      train a bot on barbarossa for three minutes, in a new folder under runs/"
+	@echo "make test       run the tests (ARGS='-k supply' picks some)"
+	@echo "make lint       check the style, the types and the imports"
+	@echo "make lint-page  check the style and the types of the page's JavaScript (needs Node)"
+	@echo "make install    only set up $(VENV) (PYTHON=python3.12 picks the interpreter)"
 
 install: $(INSTALLED)
+
+play: $(INSTALLED)
+	$(BIN)/tk play $(ARGS)
 
 train: $(INSTALLED)
 	$(BIN)/tk train barbarossa --minutes 3 $(ARGS)
@@ -25,6 +30,13 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-page: node_modules/.package-lock.json
+	npm run --silent lint
+	npm run --silent types
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("tkenv needs Python 3.11 or later: set PYTHON=")'
