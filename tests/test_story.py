@@ -1,0 +1,145 @@
+"""The narrator, the milestones and the tutorial, against real games."""
+
+import copy
+import random
+from functools import cache
+
+import pytest
+
+from tkenv import Game
+from tkenv.agents import named_agent
+from tkenv.games.totaler_krieg.guide.milestones import milestones
+from tkenv.games.totaler_krieg.guide.story import Story, marker_name, result_after_weather, result_meaning
+from tkenv.games.totaler_krieg.guide.tutorial import lesson, tutorial_for
+from tkenv.guide import Selection
+from tkenv.ruleset import Event
+
+GAMES = [("case-white", "random"), ("case-white", "greedy"), ("fall-of-france", "greedy"), ("barbarossa", "greedy")]
+
+
+def position(game):
+    view, names = game.view(), game._rules.names
+    pieces = {
+        unit.name: {"hex": unit.place, "face": game._state.counters[names.counter(unit.name)].face}
+        for unit in view.units()
+    }
+    return pieces | {marker_name(*marker): {"hex": marker[2], "face": 0} for marker in view.markers()}
+
+
+def apply(pieces, beats):
+    for beat in beats:
+        for change in beat["changes"]:
+            pieces.pop(change["piece"], None)
+            if change["hex"]:
+                pieces[change["piece"]] = {"hex": change["hex"], "face": change["face"]}
+    return pieces
+
+
+@cache
+def played(scenario, agent):
+    """A whole game, and a copy of it at the first decision of each faction turn."""
+    game, bot, starts = Game(scenario, seed=3), named_agent(agent), {}
+    while not game.is_over:
+        if game._state.faction_turn not in starts:
+            starts[game._state.faction_turn] = game.clone()
+        game.step(bot.act(game.view()))
+    return game, starts
+
+
+def told(game):
+    story = Story(game._rules)
+    story.feed(game.events())
+    return story
+
+
+@pytest.mark.parametrize(("scenario", "agent"), GAMES)
+def test_the_beats_lead_from_the_opening_to_the_real_position(scenario, agent):
+    final, starts = played(scenario, agent)
+    for game in (*starts.values(), final):
+        story = told(game)
+        assert apply(story.opening, story.beats) == position(game)
+
+
+@pytest.mark.parametrize(("scenario", "agent"), GAMES)
+def test_any_chunks_give_the_same_beats_and_only_append(scenario, agent):
+    game, _ = played(scenario, agent)
+    events, story, seen, rng = game.events(), Story(game._rules), [], random.Random(0)
+    while events:
+        size = rng.randint(1, 7)
+        story.feed(events[:size])
+        events = events[size:]
+        seen += copy.deepcopy(story.beats[len(seen) :])
+    assert seen == story.beats == told(game).beats
+    kinds = [beat["kind"] for beat in seen]
+    assert all(after not in ("phase", "turn") for kind, after in zip(kinds, [*kinds[1:], "turn"]) if kind == "phase")
+
+
+def test_a_move_and_a_combat_in_snow_are_told_in_words():
+    rules = Game("case-white")._rules
+    story = Story(rules)
+    when = {"turn": "Nov-Dec 1939", "faction": "axis"}
+    story.feed(
+        [
+            Event("segment", details=when | {"segment": "organization"}),
+            Event("segment", details=when | {"segment": "operational movement"}),
+            Event("move", "8th Army", "w3626", "w3627", {"face": 1, "steps": 0}),
+            Event("combat", place="e3702", details={"column": "4-1", "die": 3, "result": "Dr2 1/1"}),
+        ]
+    )
+    assert [beat["text"] for beat in story.beats] == [
+        "Nov-Dec 1939: Axis turn",
+        "Operational movement",
+        "8th Army moves from Breslau to w3627.",
+        "The Axis attacks Warsaw at 4-1 and rolls 3: Dr2 1/1, cut to Dr1 1/1 by snow.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rolled", "after"), [("Dr3 0/1", "Dr2 0/1"), ("Dr1 1/2", "Ex 1/2"), ("Ex 0/0", "Ex 0/0"), ("Ad 1/0", "Ad 1/0")]
+)
+def test_bad_weather_shortens_only_a_defenders_retreat(rolled, after):
+    assert result_after_weather(rolled, True) == after
+    assert result_after_weather(rolled, False) == rolled
+
+
+def test_the_attackers_losses_come_before_the_slash():
+    assert result_meaning("Dr1 0/0") == "The defender retreats 1 hex."
+    assert result_meaning("Dr2 1/3").endswith("the attacker loses 1 step and the defender loses 3 steps.")
+
+
+@pytest.mark.parametrize(("scenario", "agent"), GAMES)
+def test_milestones_match_the_real_game(scenario, agent):
+    final, starts = played(scenario, agent)
+    marks, beats = milestones(final._rules, final.events()), told(final).beats
+    assert [mark.beat for mark in marks] == [index for index, beat in enumerate(beats) if beat["kind"] == "turn"]
+    for number, real in starts.items():
+        rebuilt = marks[number].game
+        assert (rebuilt.score, rebuilt.prompt) == (real.score, real.prompt)
+        assert rebuilt.legal_actions() == real.legal_actions()
+        assert position(rebuilt) == position(real)
+        assert [bytes(area) for area in rebuilt._state.areas] == [bytes(area) for area in real._state.areas]
+        for unit in real.view().units("turn track"):
+            if number + unit.due * len(real.factions) < len(marks):
+                assert rebuilt.view().unit(unit.name).due == unit.due
+
+
+@pytest.mark.parametrize("agent", ["greedy", "random"])
+def test_the_tutorial_has_a_short_lesson_for_each_of_the_players_decisions(agent):
+    tutorial = tutorial_for(Game("case-white")._rules)
+    game, bot, titles = Game("case-white", tutorial.seed), named_agent(agent), []
+    while not game.is_over:
+        view = game.view(tutorial.faction)
+        advice = lesson(view, Selection(pieces=("no such unit", "Modlin Army"), hex="nowhere"))
+        assert (advice is not None) == (game.to_move == tutorial.faction)
+        if advice:
+            assert 2 <= advice["text"].count(". ") + 1 <= 4, advice
+            titles.append(advice["title"])
+        game.step(bot.act(game.view()))
+    assert titles[0] == "Your goal"
+    assert {"Reading the counters", "Zones of control", "Supply", "Holding the cities"} <= set(titles)
+
+
+def test_other_scenarios_have_no_tutorial():
+    game = Game("barbarossa")
+    assert tutorial_for(game._rules) is None
+    assert lesson(game.view(), Selection()) is None

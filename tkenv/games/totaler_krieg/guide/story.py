@@ -1,0 +1,221 @@
+"""A game's events as beats: plain sentences, with the changes on the map that go with them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.pack.names import OFF_MAP
+from tkenv.games.totaler_krieg.rules.odds import result_in
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Result, Weather
+from tkenv.guide import Json, Narrator
+from tkenv.ruleset import Event
+
+if TYPE_CHECKING:
+    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+
+_SIDES = {"axis": "the Axis", "western": "the West", "soviet": "the Soviet Union"}
+_PHASES = {"option card": "Reinforcements", "support": "Air support", "markers": "Marker removal"}
+_LOSSES = ("loss", "overrun", "overstacking", "elimination", "internment")
+
+# Sentences by the event's kind, for a counter that enters the map, leaves it, or moves or flips on it.
+_ENTERS = {
+    "arrival": "{unit} arrives in {to}.",
+    "logistics": "{unit} is placed in {to}.",
+    "replacement": "{unit} is raised in {to} as a replacement.",
+    "air": "{unit} flies to {to}.",
+    "combination": "{unit} forms in {to} with {steps}.",
+    "conversion": "{unit} is built in {to}.",
+    "breakdown": "{unit} splits off in {to}.",
+    "detachment": "{unit} is placed in {to} as a Detachment.",
+    "repatriation": "{unit} returns from internment to {to}.",
+}
+_LEAVES = {
+    "logistics": "{unit} is picked up from {at}.",
+    "detachment": "The Detachment in {at} is picked up.",
+    "failure": "{unit} is grounded, and leaves {at} for the Delay Box.",
+    "return to base": "{unit} returns to base from {at}.",
+    "combination": "{unit} merges into a larger unit in {at}.",
+    "conversion": "{unit} is converted in {at}.",
+    "breakdown": "{unit} breaks down in {at}.",
+    "elimination": "{unit} is disbanded in {at}.",
+    "overrun": "{unit} is overrun and eliminated in {at}.",
+    "displaced": "{unit} is driven out of {at}.",
+    "loss": "{unit} is eliminated in {at}.",
+    "overstacking": "{unit} is eliminated because {at} is overstacked.",
+    "conquest": "{unit} surrenders in {at}.",
+    "internment": "{unit} is interned, and leaves {at}.",
+}
+_STAYS = {
+    "move": "{unit} moves from {at} to {to}.",
+    "advance": "{unit} advances from {at} to {to}.",
+    "retreat": "{unit} retreats from {at} to {to}.",
+    "combination": "{unit} grows to {steps} in {to}.",
+    "conversion": "{unit} flips to its other side in {to}.",
+    "breakdown": "{unit} breaks down to {steps} in {to}.",
+    "loss": "{unit} loses a step in {to}.",
+    "overstacking": "{unit} loses a step because {to} is overstacked.",
+    "internment": "{unit} loses a step to internment in {to}.",
+}
+_UNSEEN = {  # off the map before and after; other such events are not told
+    "contest": "{unit} is sent to the Delay Box by a contest in the air.",
+    "failure": "{unit} is grounded, and goes to the Delay Box.",
+}
+
+
+def marker_name(kind: str, faction: str, hex_: str) -> str:
+    """The piece that shows a Blitz or Failure marker."""
+    return f"{kind} {faction} {hex_}"
+
+
+def result_after_weather(result: str, bad_weather: bool) -> str:
+    """Bad weather turns "Dr2 0/1" into "Dr1 0/1" (11.2)."""
+    retreat, losses = result.split()
+    after = result_in(int(Weather.MUD if bad_weather else Weather.CLEAR), int(Result[retreat.upper()]))
+    return f"{Result(after).name.title()} {losses}"
+
+
+def result_meaning(result: str) -> str:
+    """A line of the combat table, such as "Dr2 0/1", in words (4.2.4)."""
+    retreat, losses = result.split()
+    if retreat == "Ad":
+        first = "The attacker retreats a hex or loses a step."
+    elif retreat == "Ex":
+        first = "The attacker retreats a hex, or loses a step to make the defender retreat a hex or lose one too."
+    else:
+        first = f"The defender retreats {_count(int(retreat[2]), 'hex', 'hexes')}."
+    tolls = [
+        f"the {side} loses {_count(int(steps), 'step', 'steps')}"
+        for side, steps in zip(("attacker", "defender"), losses.split("/"), strict=True)
+        if steps != "0"
+    ]
+    return f"{first} In addition, {' and '.join(tolls)}." if tolls else first
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+class Story(Narrator):
+    def __init__(self, rules: "TotalerKrieg") -> None:
+        self.opening = {}
+        self.beats = []
+        self._rules, self._names = rules, rules.names
+        self._numbers = {name: unit for unit, name in enumerate(rules.names.counters)}
+        self._factions = [counter.faction for counter in rules.opening(0).counters[: len(self._numbers)]]
+        self._turn = self._phasing = ""  # empty during the set-up
+        self._untold_segment: str | None = None
+        self._remnant: Event | None = None  # told with the next event, which removes the unit that it is left of
+
+    def feed(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if event.kind == "segment":
+                self._open_segment(event)
+            elif not self._turn:
+                change = _change(event)
+                if change["hex"] is not None:
+                    self.opening[change["piece"]] = {"hex": change["hex"], "face": change["face"]}
+            elif event.kind == "marker":
+                self._tell_marker(event)
+            elif event.kind == "combat":
+                self._tell_combat(event)
+            elif event.kind == "country falls":
+                country, rule = event.details["country"], event.details["rule"]
+                self._tell("other", self._phasing, f"{country} is conquered ({rule}).")
+            else:
+                self._tell_counter(event)
+
+    def _tell(
+        self,
+        kind: str,
+        faction: str,
+        text: str,
+        hex_: str | None = None,
+        events: Sequence[Event] = (),
+        combat: Json | None = None,
+    ) -> None:
+        if self._untold_segment:
+            segment, self._untold_segment = self._untold_segment, None
+            self._tell("phase", self._phasing, _PHASES.get(segment, segment.capitalize()))
+        changes = [_change(event) for event in events]
+        self.beats.append(
+            {"kind": kind, "faction": faction, "text": text, "hex": hex_, "changes": changes, "combat": combat}
+        )
+
+    def _open_segment(self, event: Event) -> None:
+        turn, faction = str(event.details["turn"]), str(event.details["faction"])
+        if (turn, faction) != (self._turn, self._phasing):
+            self._turn, self._phasing, self._untold_segment = turn, faction, None
+            self._tell("turn", faction, f"{turn}: {faction.title()} turn")
+        self._untold_segment = str(event.details["segment"])
+
+    def _place(self, place: str | None) -> str:
+        spec = self._names.hexes.get(place or "")
+        return (spec and spec.name) or place or ""
+
+    def _tell_marker(self, event: Event) -> None:
+        faction, kind = str(event.details["faction"]), str(event.details["marker"]).title()
+        if event.place:
+            text = f"A {kind} marker is placed in {self._place(event.place)}."
+        else:
+            text = f"The {kind} marker in {self._place(event.origin)} is removed."
+        self._tell("other", faction, text, event.place or event.origin, [event])
+
+    def _tell_combat(self, event: Event) -> None:
+        board, names = self._rules.board, self._names
+        area = board.hexes[names.hex(str(event.place))].weather_area
+        weather = Weather(board.turns[names.turn(self._turn)].weather[area])
+        die, column, rolled = event.details["die"], event.details["column"], str(event.details["result"])
+        result = result_after_weather(rolled, weather != Weather.CLEAR)
+        outcome = result if result == rolled else f"{rolled}, cut to {result} by {weather.name.lower()}"
+        text = f"{_SIDES[self._phasing]} attacks {self._place(event.place)} at {column} and rolls {die}: {outcome}."
+        combat = {"die": die, "column": column, "result": result, "meaning": result_meaning(result)}
+        self._tell("combat", self._phasing, _sentence(text), event.place, combat=combat)
+
+    def _tell_counter(self, event: Event) -> None:
+        origin, place = _on_map(event.origin), _on_map(event.place)
+        if event.kind in _LOSSES and place and not origin:
+            self._remnant = event
+            return
+        events = [event]
+        if self._remnant:
+            template = "{unit} loses a step in {at}, and only {remnant} is left of it."
+            events.append(self._remnant)
+            self._remnant = None
+        elif origin and place:
+            template = _STAYS.get(event.kind, _STAYS["move"])
+        elif place:
+            template = _ENTERS.get(event.kind, _ENTERS["logistics"])
+        elif origin:
+            template = _LEAVES.get(event.kind, "{unit} leaves {at}.")
+        elif event.kind in _UNSEEN:
+            template, events = _UNSEEN[event.kind], []
+        else:
+            return
+        unit = self._numbers[str(event.unit)]
+        text = template.format(
+            unit=event.unit,
+            at=self._place(origin),
+            to=self._place(place),
+            steps=_count(self._names.models[unit].faces[int(event.details["face"])].steps, "step", "steps"),
+            remnant=events[-1].unit if events else "",
+        )
+        kind = "loss" if event.kind in _LOSSES else "move" if origin and place and origin != place else "other"
+        faction = self._phasing if self._factions[unit] == NONE else FACTION_NAMES[self._factions[unit]]
+        self._tell(kind, faction, text, place or origin, events)
+
+
+def _on_map(place: str | None) -> str | None:
+    return None if place in OFF_MAP else place
+
+
+def _change(event: Event) -> Json:
+    if event.kind == "marker":
+        name = marker_name(
+            str(event.details["marker"]), str(event.details["faction"]), str(event.place or event.origin)
+        )
+        return {"piece": name, "hex": event.place, "face": 0}
+    return {"piece": event.unit, "hex": _on_map(event.place), "face": event.details["face"]}
