@@ -65,22 +65,28 @@ def _stack(art: MapArt, at: Point, pieces: Sequence[Piece]) -> str:
         scale = min(1.0, 52 / (40 + _BAND * (len(units) - 1)))
         for level, unit in enumerate(units):
             place = (x + 3 * (level - (len(units) - 1) / 2), y + 19 - scale * (20 + _BAND * level))
-            drawn.append(_placed(unit, _unit(art, unit), place, scale))
+            drawn.append(_placed(art, unit, place, scale))
     else:
         first = markers.pop(0)
-        drawn.append(_placed(first, _marker(art, first), at, 0.7))
+        drawn.append(_placed(art, first, at, 0.7))
     for number, marker in enumerate(markers):
         lap, spot = divmod(number, len(_MARKER_SPOTS))
         dx, dy = _MARKER_SPOTS[spot]
-        drawn.append(_placed(marker, _marker(art, marker), (x + dx + 3 * lap, y + dy + 3 * lap), 0.45))
+        drawn.append(_placed(art, marker, (x + dx + 3 * lap, y + dy + 3 * lap), 0.45))
     return "".join(drawn)
 
 
-def _placed(piece: Piece, face: str, at: Point, scale: float) -> str:
+def face_svg(art: MapArt, piece: Piece) -> str:
+    """One counter, around the origin."""
+    face = _unit(art, piece) if piece.values else _marker(art, piece)
     shadow = element("rect", x=-19, y=-18.5, width=40.5, height=40.5, rx=3.5, fill_opacity=0.35)
     edge = element("rect", x=-20, y=-20, width=40, height=40, rx=3, fill="none", stroke=INK, stroke_width=0.8)
+    return shadow + face + edge
+
+
+def _placed(art: MapArt, piece: Piece, at: Point, scale: float) -> str:
     title = element("title", escape(f"{piece.name} ({piece.nation})" if piece.nation else piece.name))
-    return element("g", title, shadow, face, edge, transform=f"translate({coordinates(at)}) scale({scale:.2f})")
+    return element("g", title, face_svg(art, piece), transform=f"translate({coordinates(at)}) scale({scale:.2f})")
 
 
 def _body(colour: str) -> str:

@@ -21,13 +21,22 @@ def map_svg(art: MapArt) -> str:
     return _document(window, ground(art), places(art))
 
 
+def territory_svg(scene: Scene) -> str:
+    """Who holds which land, and the borders: a layer for a document that holds `map_svg` of the same art."""
+    return _politics(scene.art, scene)
+
+
+def _politics(art: MapArt, scene: Scene) -> str:
+    return on_land(art, _territory(art, scene.sides), _borders(art, scene.countries))
+
+
 def to_svg(scene: Scene) -> str:
     """A position, as an SVG document."""
     window = _window(scene)
     art = crop(scene.art, window)
     layers = [
         ground(art),
-        on_land(art, _territory(art, scene.sides), _borders(art, scene.countries)),
+        _politics(art, scene),
         places(art, {piece.hex for piece in scene.pieces}),
         stacks(art, scene.pieces),
         _objectives(art, scene.objectives),

@@ -1,0 +1,65 @@
+"""Totaler Krieg! for a person at a page: what to draw, what a click means, and why it may not."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+from tkenv.agents import Agent
+from tkenv.game import Game
+from tkenv.games.totaler_krieg.guide import chart, controls, gestures, hints, milestones, tutorial
+from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.guide.scenery import Painter, goals
+from tkenv.games.totaler_krieg.guide.story import Story
+from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.guide import Gesture, Guide, Json, Milestone, Narrator, Response, Selection
+from tkenv.ruleset import Event
+from tkenv.view import View
+
+
+class TotalerKriegGuide(Guide):
+    def __init__(self, rules: TotalerKrieg) -> None:
+        self._rules = rules
+        self._painter = Painter(rules)
+        self.goals = goals(rules)
+        self.tutorial = tutorial.tutorial_for(rules)
+
+    @cached_property
+    def _map_info(self) -> Json:
+        return chart.map_info(self._rules)
+
+    def map_info(self) -> Json:
+        return self._map_info
+
+    def position(self, view: View) -> Json:
+        return chart.position(Moment(view))
+
+    def scenery(self, view: View) -> Json:
+        return self._painter.scenery(Moment(view))
+
+    def controls(self, view: View, selection: Selection, playing: bool) -> Json:
+        return controls.controls(Moment(view), selection, playing)
+
+    def respond(self, game: Game, faction: str, selection: Selection, gesture: Gesture, playing: bool) -> Response:
+        return gestures.respond(game, Moment(game.view(faction)), selection, gesture, playing)
+
+    def hint(self, game: Game, agent: Agent) -> tuple[Json, Selection]:
+        return hints.hint(game, agent)
+
+    def is_routine(self, view: View) -> bool:
+        return not view.is_over and view.to_move != Moment(view).view.phasing
+
+    def phase(self, view: View) -> Hashable:
+        view = Moment(view).view
+        return view.is_over, view.turn, view.phasing, view.segment
+
+    def lesson(self, view: View, selection: Selection) -> Json | None:
+        return tutorial.lesson(Moment(view).view, selection)
+
+    def narrator(self) -> Narrator:
+        return Story(self._rules)
+
+    def milestones(self, events: Sequence[Event]) -> list[Milestone]:
+        return milestones.milestones(self._rules, events)
+
+
+def make_guide(rules: TotalerKrieg) -> Guide:
+    return TotalerKriegGuide(rules)

@@ -1,0 +1,183 @@
+"""What a person can do now: the prompt, the highlighted hexes and pieces, and the buttons."""
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.guide.assault import Assault, odds
+from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.guide.supply_line import supply_line
+from tkenv.games.totaler_krieg.rules.attacks import support_of
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit
+from tkenv.games.totaler_krieg.rules.movement import POINT
+from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
+from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Mode, Role, Segment, Step
+from tkenv.guide import Json, Selection
+from tkenv.ruleset import Action
+
+_MOST_UNIT_BUTTONS = 8  # beyond this, units on the map are picked there
+
+
+def _button(
+    now: Moment, id_: str, label: str, primary: bool = False, unit: int = NONE, pressed: bool | None = None
+) -> Json:
+    piece = None if unit == NONE else {"name": now.name(unit), "face": now.state.counters[unit].face}
+    return {"id": id_, "label": label, "primary": primary, "piece": piece, "pressed": pressed}
+
+
+def _destination(now: Moment, units: list[int], place: int, cost: int) -> Json:
+    board, state = now.board, now.state
+    overruns = has_enemy_unit(state, now.faction, place)
+    there = [state.counters[unit] for unit in units + ([] if overruns else now.stack(place))]
+    crowded = place < NUM_HEXES and (len(there) > MAX_UNITS or sum(each.steps for each in there) > MAX_STEPS)
+    warnings = []
+    if crowded or (not overruns and any(is_overstacked(board, state, place, unit) for unit in units)):
+        warnings.append("Overstacked: steps are lost if it still is when this phase ends (9.2).")
+    if not trace(board, state, now.work, state.counters[units[0]].nation, place, False):
+        warnings.append("Out of supply there (10.2).")
+    points = f"{cost // POINT or ''}{'½' * (cost % POINT)}" if now.step == Step.MOVE else ""
+    what = "Overrun the enemy (3.2)." if overruns else f"Costs {points} movement points." if points else "Advance here."
+    return {"label": points, "tone": "risky" if warnings else "go", "tip": " ".join([what, *warnings])}
+
+
+def _marching(now: Moment, selection: Selection) -> Json:
+    units, advancing = now.moving(selection), now.step == Step.ADVANCE
+    reach, who = now.common_reach(units), now.name(units[0]) if len(units) == 1 else f"these {len(units)} units"
+    begin_series(now.work)
+    hexes = {now.names.places[place]: _destination(now, units, place, cost) for place, cost in reach.items()}
+    phase = (
+        "advance" if advancing else "reserve movement" if now.state.segment == Segment.RESERVE_MOVEMENT else "movement"
+    )
+    buttons = [_button(now, "end", f"End {phase}", primary=now.frame.mode != Mode.CHOSEN)]
+    if now.frame.mode == Mode.CHOSEN:
+        prompt, buttons = (
+            f"Move {who} on with what is left, or stop.",
+            [_button(now, "stay", "Stop here", primary=True)],
+        )
+    elif not units:
+        limit = " Reserves may not enter or leave enemy zones of control (5)." * (phase == "reserve movement")
+        prompt = f"Click any unit or stack to move it; {len(now.marchers)} can still move.{limit}"
+    elif advancing:
+        prompt = f"The hex is yours. Click where {who} should advance to, or leave it where it is (4.2.7)."
+        buttons.insert(
+            0, _button(now, "stay", "Do not advance this unit" if len(units) == 1 else "Do not advance these")
+        )
+    else:
+        prompt = f"Click a highlighted hex to move {who}." if hexes else "These units have no destination in common."
+        stack = [unit for unit in now.stack(now.place(units[0])) if unit in now.marchers]
+        toggles = [
+            _button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in units) for unit in stack
+        ]
+        buttons = [*toggles[: 12 * (len(stack) > 1)], _button(now, "clear", "Pick another unit"), *buttons]
+    shown = now.selection(units) if units else selection
+    return {
+        "prompt": prompt,
+        "selection": shown.model_dump(),
+        "hexes": hexes,
+        "pieces": [*map(now.name, now.marchers)],
+        "buttons": buttons,
+        "focus": now.names.places[now.place(units[0])] if units and not selection.pieces else None,
+    }
+
+
+def _attacking(now: Moment, selection: Selection) -> Json:
+    kind = "blitz" if now.state.segment == Segment.BLITZ_COMBAT else "regular"
+    hexes = {}
+    for name in (action.hex for action in now.offered if action.hex):
+        column = Assault(now, now.names.place(name)).column()
+        hexes[name] = {"label": column, "tone": "attack", "tip": "Click to see this attack before you commit to it."}
+    end = _button(now, "option:done", f"End {kind} combat", primary=selection.hex not in hexes)
+    if selection.hex not in hexes:
+        prompt = f"{kind.title()} combat: click a highlighted enemy hex to see the odds. Each shows its best column."
+        return {"prompt": prompt, "hexes": hexes, "buttons": [end]}
+    assault = Assault(now, now.names.place(selection.hex), now.selected(selection))
+    problem, candidates, preview = assault.problem(), assault.ready + assault.hqs, assault.preview()
+    hexes[selection.hex] |= {"tone": "chosen", "label": preview["column"] if preview else ""}
+    toggles = [
+        _button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in assault.units)
+        for unit in candidates
+    ]
+    commit = [] if problem else [_button(now, "attack", "Attack", primary=True)]
+    sure = "" if assault.is_defended else " A lone marker is driven off without a roll (4.2.2)."
+    return {
+        "prompt": problem
+        or f"Attack {now.names.describe_place(assault.target)}? Click units to leave them out or put them in.{sure}",
+        "selection": now.selection(assault.units, assault.target).model_dump(),
+        "hexes": hexes,
+        "pieces": [*map(now.name, candidates)],
+        "buttons": [*commit, _button(now, "clear", "Cancel"), *toggles],
+        "odds": preview,
+    }
+
+
+def _picking(now: Moment) -> Json:
+    """Any other decision, from its actions alone."""
+    view, hexes, pieces, buttons = now.view, {}, [], []
+    picks_units = sum(action.unit is not None for action in now.offered)
+    for action, number in now.offered.items():
+        if action.hex:
+            hexes[action.hex] = {"label": "", "tone": "go", "tip": view.describe(number)}
+        elif action.unit:
+            unit = now.names.counter(action.unit)
+            if now.place(unit) < POOL:
+                pieces.append(action.unit)
+            if now.place(unit) >= POOL or picks_units <= _MOST_UNIT_BUTTONS:
+                buttons.append(_button(now, f"unit:{action.unit}", view.describe(number), unit=unit))
+        elif action.option != "elsewhere" or not any(each.hex for each in now.offered):  # a click finds those hexes
+            id_ = f"{action.kind}:{action.option or action.country}"
+            buttons.append(_button(now, id_, view.describe(number), primary=action == Action("option", option="done")))
+    focus = next((place for place in (now.frame.place, now.state.battle.target) if place < NUM_HEXES), None)
+    how = " Click a highlighted hex." if hexes else " Click it on the map." if len(pieces) > _MOST_UNIT_BUTTONS else ""
+    found = {
+        "prompt": view.prompt + how + _replacements_left(now),
+        "hexes": hexes,
+        "pieces": pieces,
+        "buttons": buttons,
+        "focus": None if focus is None else now.names.places[focus],
+    }
+    if now.step == Step.DEFENCE_SUPPORT:
+        counters = enumerate(now.state.counters[: now.board.num_counters])
+        attackers = [unit for unit, each in counters if each.role == Role.ATTACKER and not each.ranged]
+        support = support_of(now.board, now.state, Role.ATTACKER)
+        return found | {"odds": odds(now, now.state.battle.target, attackers, [support] * (support != NONE))}
+    return found
+
+
+def _replacements_left(now: Moment) -> str:
+    if now.step != Step.TAKE_REPLACEMENT:
+        return ""
+    left = [
+        f"{steps} {kind} for {name}"
+        for name, area in zip(now.names.areas, now.state.areas, strict=False)
+        for kind in ("armor", "infantry", "colonial")
+        if (steps := getattr(area, kind))
+    ]
+    return f" Steps left: {', '.join(left + [f'{now.state.minor_steps} for a minor'] * (now.state.minor_steps > 0))}."
+
+
+def _describe(now: Moment, unit: int) -> str:
+    shown = now.view.unit(now.name(unit))
+    if not shown.steps:
+        return f"{shown.name}: {shown.symbol} ({shown.nation})."
+    supply = "in supply" if now.view.is_supplied(shown.name) else "out of supply"
+    factors = f"attack {shown.attack}, defence {shown.defence}, movement {shown.movement}"
+    return f"{shown.name}: {factors}; {shown.steps} step{'s' * (shown.steps > 1)}, {supply}."
+
+
+def controls(now: Moment, selection: Selection, playing: bool) -> Json:
+    waiting = (
+        "The game is over."
+        if now.view.is_over
+        else f"The {now.view.to_move or ''} side is deciding.".replace("axis", "Axis")
+    )
+    found: Json = {"prompt": waiting, "hexes": {}, "pieces": [], "buttons": [], "odds": None, "focus": None}
+    found["selection"] = now.selection(now.selected(selection)).model_dump()
+    if playing and now.offered:
+        found |= (
+            _marching(now, selection)
+            if now.is_marching
+            else _attacking(now, selection)
+            if now.step == Step.ATTACK
+            else _picking(now)
+        )
+    units = now.selected(Selection(**found["selection"]))
+    line = [now.names.places[hex_] for hex_ in supply_line(now, units[0])] if units else []
+    return found | {"line": line, "info": [] if found["odds"] else [_describe(now, unit) for unit in units]}

@@ -1,0 +1,34 @@
+"""An agent's choice, as advice."""
+
+from tkenv.agents import Agent
+from tkenv.game import Game
+from tkenv.games.totaler_krieg.guide.assault import Assault
+from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.rules.terms import POOL, Step
+from tkenv.guide import Json, Selection, rolls
+
+
+def hint(game: Game, agent: Agent) -> tuple[Json, Selection]:
+    """Looks past the units that the agent would leave where they are, and past its detours, but never past a die."""
+    trial = game.view().sample_game(seed=0)
+    start = now = Moment(trial.view())
+    while True:
+        number = agent.act(now.view)
+        action = now.view.action(number)
+        if now.step != Step.CHOOSE_UNIT and action.option not in ("stay", "another unit", "elsewhere"):
+            break
+        trial.step(number)
+        now = Moment(trial.view())
+        same_phase = (now.state.segment, now.state.faction_turn) == (start.state.segment, start.state.faction_turn)
+        if rolls(trial) or not same_phase or now.step not in (start.step, Step.CHOOSE_UNIT, Step.CHOOSE_AIR):
+            text = (
+                "Leave the remaining units where they are." if start.is_marching else f"{start.view.describe(number)}."
+            )
+            return {"text": text, "hex": None, "pieces": []}, Selection()
+    named = now.view.subject if now.is_marching else action.unit
+    units = [unit for name in filter(None, [named]) if now.place(unit := now.names.counter(name)) < POOL]
+    selection = now.selection(units if now.is_marching else [])
+    if now.step == Step.ATTACK and action.hex:
+        target = now.names.place(action.hex)
+        selection = now.selection(Assault(now, target).units, target)
+    return {"text": f"{now.view.describe(number)}.", "hex": action.hex, "pieces": [*map(now.name, units)]}, selection

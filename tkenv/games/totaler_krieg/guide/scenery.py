@@ -1,0 +1,180 @@
+"""What is drawn of a position besides its pieces: the status, objectives, overlays and off-map trays."""
+
+from collections import Counter as Tally
+from collections import defaultdict
+
+from tkenv.core.records import NONE, to_bytes
+from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.pack.names import word
+from tkenv.games.totaler_krieg.rules.board import Goal
+from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, weather_at
+from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
+from tkenv.games.totaler_krieg.rules.terms import (
+    DELAY_BOX,
+    FACTION_NAMES,
+    NORTH,
+    NUM_HEXES,
+    POOL,
+    TURN_TRACK,
+    Segment,
+    Status,
+    Weather,
+)
+from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.guide import Json
+from tkenv.render.svg import territory_svg
+
+_WEATHER_NOTES = {
+    Weather.CLEAR: "No effect on movement or combat.",
+    Weather.MUD: "No blitz, air or exploitation; no leaving an enemy zone of control; attacks lose a column (11.3).",
+    Weather.STORMS: "No blitz; enemy zones of control stop all movement; retreats are a hex shorter (11.4).",
+    Weather.SNOW: "Only winter armies blitz; enemy zones of control stop all movement; retreats are a hex shorter (11.5).",
+}
+_WEATHER_COLOURS = {Weather.MUD: "#7a4f21", Weather.STORMS: "#56608f", Weather.SNOW: "#f4fbff"}
+_CUT_OFF, _ENEMY_ZOC = "#8f1d5a", "#d55e00"
+_SEQUENCE = (
+    Segment.LOGISTICS, Segment.REPLACEMENTS, Segment.SUPPORT, Segment.ORGANIZATION, Segment.OPERATIONAL_MOVEMENT,
+    Segment.BLITZ_COMBAT, Segment.REGULAR_COMBAT, Segment.RESERVE_MOVEMENT, Segment.CONDITIONAL_EVENTS,
+)  # fmt: skip
+_TRAYS = {POOL: "Force Pool", DELAY_BOX: "Delayed", TURN_TRACK: "Delayed"}
+
+
+def _points(goal: Goal) -> str:
+    return f"{goal.points} point{'s' * (goal.points != 1)}"
+
+
+def goals(rules: TotalerKrieg) -> list[str]:
+    board, names = rules.board, rules.names
+    lines = [f"The Axis wins with more than {board.par:g} points; otherwise its enemy does."]
+    by_turn = defaultdict(list)
+    for goal in board.objectives[: board.num_objectives]:
+        number = names.places[goal.target]
+        by_turn[goal.turn].append(f"{names.hexes[number].name or number} ({goal.points})")
+    lines += [
+        f"Points for holding, at the end of {names.turns[turn]}: {', '.join(by_turn[turn])}."
+        for turn in sorted(by_turn)
+    ]
+    by_country = defaultdict(list)
+    for goal in board.conquests[: board.num_conquests]:
+        by_country[names.areas[goal.target]].append(f"{names.turns[goal.turn]} ({goal.points})")
+    return lines + [
+        f"Points for each deadline by which {name} is conquered: {', '.join(dates)}."
+        for name, dates in by_country.items()
+    ]
+
+
+def _status(now: Moment) -> Json:
+    board, state, score = now.board, now.state, now.view.score
+    weather = Weather(board.turns[state.turn].weather[NORTH])
+    seasonal = board.turns[state.turn].seasonal
+    shown = sorted({Segment(state.segment), *(each for each in _SEQUENCE if seasonal or each > Segment.REPLACEMENTS)})
+    allies = " and ".join(name.title() for name in now.view.factions[1:])
+    result = "A draw." if score == 0 else f"{'Axis' if score > 0 else allies} victory, by {abs(score):g} points."
+    return {
+        "turn": now.view.turn,
+        "turn_number": state.turn - board.first_turn + 1,
+        "turns": now.rules.info.turns,
+        "weather": word(weather).title(),
+        "weather_note": _WEATHER_NOTES[weather],
+        "phasing": now.view.phasing,
+        "sequence": [
+            {"label": word(each).capitalize(), "current": each == state.segment and not state.over} for each in shown
+        ],
+        "score": score,
+        "score_note": f"The Axis has {score + board.par:g} points, and needs more than {board.par:g}",
+        "result": result if state.over else None,
+    }
+
+
+def _objectives(now: Moment) -> list[Json]:
+    pending = defaultdict(list)
+    for goal in now.board.objectives[: now.board.num_objectives]:
+        if goal.turn >= now.state.turn:
+            pending[goal.target].append(goal)
+    return [
+        {
+            "hex": now.names.places[hex_],
+            "label": str(sum(goal.points for goal in due)),
+            "holder": now.view.controller(now.names.places[hex_]),
+            "note": "; ".join(
+                f"{_points(goal)} to the Axis at the end of {now.names.turns[goal.turn]}" for goal in due
+            ),
+        }
+        for hex_, due in pending.items()
+    ]
+
+
+def _flags(now: Moment) -> Json:
+    flags = {}
+    for unit, counter in enumerate(now.state.counters[: now.board.num_counters]):
+        if counter.place < POOL and counter.steps:
+            cut_off = not is_supplied(now.board, now.state, now.work, unit)
+            done = counter.acted and counter.faction == now.state.phasing and not counter.may_advance
+            if cut_off or done:
+                flags[now.name(unit)] = ["unsupplied"] * cut_off + ["done"] * done
+    return flags
+
+
+def _trays(now: Moment) -> list[Json]:
+    trays = defaultdict(list)
+    for name, counter in zip(now.names.counters, now.state.counters, strict=False):
+        if counter.place in _TRAYS and counter.faction != NONE:
+            note = f"{name}, back in {counter.due} turn{'s' * (counter.due != 1)}" if counter.due else name
+            trays[counter.faction, _TRAYS[counter.place]].append({"name": name, "face": 0, "note": note})
+    return [
+        {"label": label, "faction": FACTION_NAMES[faction], "pieces": pieces}
+        for (faction, label), pieces in sorted(trays.items())
+    ]
+
+
+def _overlay(id_: str, label: str, legend: dict[str, str], hexes: dict[str, str]) -> Json:
+    entries = [{"colour": colour, "label": meaning} for colour, meaning in legend.items()]
+    return {"id": id_, "label": label, "legend": entries, "hexes": hexes}
+
+
+class Painter:
+    def __init__(self, rules: TotalerKrieg) -> None:
+        self._rules = rules
+        self._land = [(index, hex_.area) for index, hex_ in enumerate(rules.board.hexes[:NUM_HEXES]) if hex_.land]
+        self._territories: dict[bytes, str] = {}
+
+    def scenery(self, now: Moment) -> Json:
+        return {
+            "status": _status(now),
+            "territory": self._territory(now),
+            "objectives": _objectives(now),
+            "overlays": self._overlays(now),
+            "flags": _flags(now),
+            "trays": _trays(now),
+        }
+
+    def _territory(self, now: Moment) -> str:
+        key = b"".join(to_bytes(area)[:4] for area in now.state.areas)  # its country, status and faction
+        if key not in self._territories:
+            self._territories[key] = territory_svg(self._rules.scene(now.state))
+        return self._territories[key]
+
+    def _overlays(self, now: Moment) -> list[Json]:
+        board, state, work, places = now.board, now.state, now.work, now.names.places
+        in_play = [area.status != Status.NEUTRAL for area in state.areas]
+        hexes = [hex_ for hex_, area in self._land if in_play[area]]
+        armies = Tally(each.nation for each in state.counters[: board.num_counters] if each.faction == now.faction)
+        cut_off, whose = {}, "your"
+        for nation, _ in armies.most_common(1):
+            begin_series(work)
+            cut_off = {places[hex_]: _CUT_OFF for hex_ in hexes if not trace(board, state, work, nation, hex_, False)}
+            whose = f"{now.names.areas[nation]}'s"
+        zoc = {places[hex_]: _ENEMY_ZOC for hex_ in hexes if in_enemy_zoc(state, now.faction, hex_)}
+        colours = [now.rules.art.faction_colour(name) for name in FACTION_NAMES]
+        control = {places[hex_]: colours[controller(board, state, hex_)] for hex_ in hexes}
+        tints = [_WEATHER_COLOURS.get(weather) for weather in Weather]
+        weather = {places[hex_]: tint for hex_ in hexes if (tint := tints[weather_at(board, state, hex_)])}
+        sides = {now.rules.art.faction_colour(name): name.title() for name in now.view.factions}
+        return [
+            _overlay("supply", "Supply", {_CUT_OFF: f"No supply for {whose} units"}, cut_off),
+            _overlay("zoc", "Zones of control", {_ENEMY_ZOC: "Enemy zone of control"}, zoc),
+            _overlay("control", "Control", sides, control),
+            _overlay(
+                "weather", "Weather", {tint: word(each).title() for each, tint in _WEATHER_COLOURS.items()}, weather
+            ),
+        ]

@@ -1,0 +1,28 @@
+"""The line that the engine found when it traced a counter's supply."""
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.rules.geography import distance, hexside_between
+from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS
+from tkenv.games.totaler_krieg.rules.supply import carries_supply, is_supplied
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Hexside
+
+
+def supply_line(now: Moment, unit: int) -> list[int]:
+    """From the counter to its source; empty if it is unsupplied or off the map."""
+    board, state, tracer, origin = now.board, now.state, now.work.tracer, now.place(unit)
+    if origin >= NUM_HEXES or not is_supplied(board, state, now.work, unit):
+        return []
+    node = [node for node in tracer.visited[: tracer.count] if tracer.waypoints[node].known == tracer.series][-1]
+    line: list[int] = []
+    while node != NONE:
+        line.insert(0, node // NUM_LAYERS)
+        node = tracer.waypoints[node].parent
+    start = line[0]
+    if start != origin and (distance(board, origin, start) > 1 or hexside_between(board, origin, start) == Hexside.SEA):
+        for side in board.hexes[origin].sides:  # the tracer does not keep the first of the two free hexes
+            joins = side.kind != Hexside.SEA and hexside_between(board, side.to, start) not in (NONE, Hexside.SEA)
+            if joins and carries_supply(board, state, state.counters[unit].faction, side.to):
+                line.insert(0, side.to)
+                break
+    return line if start == origin else [origin, *line]
