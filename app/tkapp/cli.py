@@ -12,12 +12,50 @@ import typer
 INTERRUPTED = 130
 
 app = typer.Typer(
-    help="Train, measure and compare bots for hex wargames.",
+    help="Play hex wargames against bots, and train, measure and compare them.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Port = Annotated[
+    int | None, typer.Option(min=0, max=65535, help="The port on 127.0.0.1 (8939 if it is free); 0 picks any.")
+]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Print the address without opening it.")]
+
+
+@app.command()
+def play(
+    source: Annotated[
+        str | None, typer.Argument(metavar="[SCENARIO_OR_SAVE]", help="A name, a scenario file or a .tkgame file.")
+    ] = None,
+    faction: Annotated[str | None, typer.Option("--as", metavar="FACTION", help="The faction that you play.")] = None,
+    opponent: Annotated[
+        str | None,
+        typer.Option("--vs", metavar="AGENT", help="A name, a run folder, a checkpoint, bot.py:Class or human."),
+    ] = None,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+    saves: Annotated[
+        Path | None, typer.Option(help="The folder of saved games (in your user data by default).")
+    ] = None,
+) -> None:
+    """Play in the browser, against a bot or a friend."""
+    from tkapp.server import launch
+
+    launch.play(source, faction, opponent, saves, port, not no_browser)
+
+
+@app.command()
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .tkgame file.")],
+    port: Port = None,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Step through a saved game in the browser, with a graph of who is winning."""
+    from tkapp.server import launch
+
+    launch.replay(file, port, not no_browser)
 
 
 @app.command()

@@ -1,0 +1,62 @@
+"""Which decisions need no person, and playing them."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tkapp.server.roster import HUMAN, adviser
+from tkapp.server.store import Seat, Settings
+from tkenv import Game, View
+from tkenv.agents import Agent
+from tkenv.guide import Guide
+
+
+class Errand(NamedTuple):
+    """A phase that a person has asked the AI to finish."""
+
+    faction: str
+    phase: Hashable
+
+
+@dataclass
+class Autoplay:
+    guide: Guide
+    seats: Mapping[str, Seat]
+    settings: Settings
+    errand: Errand | None
+    bot_decided: bool = False  # whether `play` has asked a seat's own bot
+
+    def is_person(self, faction: str | None) -> bool:
+        return faction is not None and self.seats[faction].agent == HUMAN
+
+    def takes(self, view: View) -> bool:
+        """Whether an agent takes this decision now. The view is that of the faction to move."""
+        if view.is_over:
+            return False
+        if not self.is_person(view.faction):
+            return not self.settings.paused
+        if self.errand == (view.faction, self.guide.phase(view)):
+            return True
+        return self.settings.auto_defence and self.guide.is_routine(view)
+
+    def play(self, game: Game, bot: Callable[[str], Agent], wanted: Callable[[], bool]) -> None:
+        """Play on until a person must decide, the faction turn ends, or the result is no longer wanted."""
+        view = game.view()
+        phase, turn = self.guide.phase(view), self._faction_turn(view)
+        while self.takes(view) and wanted():
+            own = not self.is_person(view.faction)
+            self.bot_decided |= own
+            game.step((bot(view.faction) if own else adviser()).act(view))
+            view = game.view()
+            if view.is_over:
+                return
+            before, phase = phase, self.guide.phase(view)
+            if phase != before and self._faction_turn(view) != turn:
+                self.errand = None
+                return
+            if self.errand and self.errand.faction == view.faction and self.errand.phase != phase:
+                self.errand = None
+
+    def _faction_turn(self, view: View) -> tuple[int, str]:
+        status = self.guide.scenery(view)["status"]
+        return status["turn_number"], status["phasing"]

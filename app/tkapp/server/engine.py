@@ -1,0 +1,31 @@
+"""All that the server needs from beneath `Game`'s public interface."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tkenv import Game, ScenarioInfo, saves
+
+
+def info(game: Game) -> ScenarioInfo:
+    return game._rules.info
+
+
+def from_bytes(data: bytes, origin: str) -> Game:
+    return Game._resume(*saves.decode(data, origin))
+
+
+def to_bytes(game: Game) -> bytes:
+    """A save with the whole log but new dice, so that it tells nobody what this game will roll."""
+    return saves.encode(game._rules, game.view().sample_game()._state, game.events())
+
+
+def shaping(game: Game) -> Mapping[str, float]:
+    return game._rules.shaping
+
+
+def step_lead(game: Game) -> int:
+    """How many more steps the first faction's side has in play than the other."""
+    table = game._rules.table(1)
+    table.seat(0, game._state)
+    return int(table.progress(np.zeros(1, np.int64)).steps[0] @ game._rules.sides)

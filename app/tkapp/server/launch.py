@@ -1,0 +1,102 @@
+"""Starting the server for `tk play` and `tk replay`."""
+
+import contextlib
+import gc
+import socket
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+import uvicorn
+
+import tkenv
+from tkapp.server.library import Library, preview
+from tkapp.server.roster import Roster, adviser
+from tkapp.server.routes import app_for, map_json
+from tkapp.server.store import default_saves
+from tkenv import Game, TkError
+from tkenv.guide import Selection, guide_for
+from tktraining.runs import RUNS
+
+HOST = "127.0.0.1"
+USUAL_PORT = 8939  # the same each time, so that an open page finds a restarted server
+
+
+def play(
+    source: str | None, faction: str | None, opponent: str | None, saves: Path | None, port: int | None, browser: bool
+) -> None:
+    """Serve until interrupted. `source` is a scenario's name, a scenario file or a saved game."""
+    if source is None and faction is not None:
+        raise TkError("--as needs a scenario or a saved game, as in: tk play SCENARIO --as FACTION")
+    with _listen(port) as listener:
+        library = Library(saves or default_saves(), Roster(RUNS, opponent))
+        if source is None:
+            address = "/"
+        elif source in tkenv.scenarios() and faction is None and opponent is None:
+            address = f"/?scenario={source}"
+        else:
+            game = Game.load(source) if _is_save(source) else Game(source)
+            address = f"/#/game/{library.adopt(game, faction)}"
+            _warm(game)
+        for name in tkenv.scenarios():
+            _warm(Game(name, 0))
+            preview(name)
+        _serve(library, listener, address, browser)
+
+
+def replay(file: Path, port: int | None, browser: bool) -> None:
+    """Serve one saved game until interrupted, from a folder that is then thrown away."""
+    game = Game.load(file)
+    with _listen(port) as listener, tempfile.TemporaryDirectory(prefix="tk-replay-") as saves:
+        library = Library(Path(saves), Roster(RUNS))
+        address = f"/#/replay/{library.adopt(game)}"
+        _warm(game)
+        _serve(library, listener, address, browser)
+
+
+def _is_save(source: str) -> bool:
+    path = Path(source)
+    return source not in tkenv.scenarios() and (path.suffix == ".tkgame" or (path.is_file() and path.suffix != ".toml"))
+
+
+def _listen(port: int | None) -> socket.socket:
+    if port is None:
+        with contextlib.suppress(OSError):
+            return socket.create_server((HOST, USUAL_PORT))
+    try:
+        return socket.create_server((HOST, port or 0))
+    except OSError as problem:
+        raise TkError(f"cannot listen on port {port}: {problem.strerror}; choose another with --port") from None
+
+
+def _warm(game: Game) -> None:
+    """Load the kernels and draw the map now, so that the first click is as quick as the rest."""
+    guide, view = guide_for(game), game.view()
+    map_json(guide)
+    guide.scenery(view)
+    if not game.is_over:
+        guide.controls(view, Selection(), True)
+        guide.controls(view, guide.hint(game, adviser())[1], True)
+
+
+class _Server(uvicorn.Server):
+    library: Library
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.library.close()  # or else it would wait for every long poll
+        await super().shutdown(sockets)
+
+
+def _serve(library: Library, listener: socket.socket, address: str, browser: bool) -> None:
+    server = _Server(uvicorn.Config(app_for(library), log_level="warning", lifespan="off", ws="none"))
+    server.library = library
+    # Without this, a reply's second packet can wait 40 ms for the browser to acknowledge its first.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    gc.freeze()  # a full collection of all that the compiler has loaded would stall a click
+    url = f"http://{HOST}:{listener.getsockname()[1]}{address}"
+    print(f"Open {url}\nPress Ctrl-C to stop.", flush=True)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    with contextlib.suppress(KeyboardInterrupt):
+        server.run([listener])

@@ -1,0 +1,152 @@
+"""The scenarios on offer and the games in a saves folder."""
+
+import hashlib
+import re
+import secrets
+import threading
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import tkenv
+from tkapp.server import engine
+from tkapp.server.errors import NotFoundError
+from tkapp.server.roster import HUMAN, Roster
+from tkapp.server.session import Session, summary
+from tkapp.server.store import Folder, Record, Seat, Settings
+from tkenv import Game, SaveError, TkError
+from tkenv.files import unknown
+from tkenv.guide import Json, guide_for
+from tkenv.seeds import checked_seed
+
+GAME_ID = re.compile(r"[0-9a-f]{12}")
+TUTOR = "greedy"
+
+
+class Library:
+    def __init__(self, saves: Path, roster: Roster) -> None:
+        saves.mkdir(parents=True, exist_ok=True)
+        self._saves, self._roster = saves, roster
+        self._lock = threading.Lock()
+        self._sessions: dict[str, Session] = {}
+
+    def catalogue(self) -> Json:
+        entries = self._roster.entries().values()
+        return {
+            "scenarios": [_scenario_card(name) for name in tkenv.scenarios()],
+            "agents": [{"id": entry.id, "label": entry.label, "group": entry.group} for entry in entries],
+            "default_agent": self._roster.default,
+            "saves": sorted(self._save_cards(), key=lambda card: card["updated"], reverse=True),
+        }
+
+    def new_game(self, scenario: str, seats: Mapping[str, str], seed: int | None) -> str:
+        seed = checked_seed(seed)
+        return self._add(Game(_shipped(scenario), seed), seats, seed)
+
+    def new_tutorial(self, scenario: str) -> str:
+        tutorial = guide_for(Game(_shipped(scenario), 0)).tutorial
+        if tutorial is None:
+            raise TkError(f"{scenario} has no tutorial")
+        game = Game(scenario, tutorial.seed)
+        return self._add(game, _seats(game, tutorial.faction, TUTOR), tutorial.seed, tutorial=True)
+
+    def adopt(self, game: Game, faction: str | None = None) -> str:
+        """Add a game, with a person as `faction` (by default the one to move) against the default agent."""
+        try:
+            guide = guide_for(game)
+            guide.narrator().feed(game.events())
+            guide.milestones(game.events())
+        except (LookupError, TypeError, ValueError) as problem:
+            raise SaveError(f"the saved game's log is damaged: {problem!r:.100}") from None
+        return self._add(game, _seats(game, game.view(faction).faction, self._roster.default), checked_seed(None))
+
+    def session(self, game_id: str) -> Session:
+        with self._lock:
+            session = self._sessions.get(game_id)
+            if session is None or session.closed:
+                session = self._sessions[game_id] = Session(self._folder(game_id), self._roster)
+            return session
+
+    def delete(self, game_id: str) -> None:
+        with self._lock:
+            folder = self._folder(game_id)
+            if session := self._sessions.pop(game_id, None):
+                session.close()
+            folder.delete()
+
+    def close(self) -> None:
+        """Stop every bot, and answer every waiting page."""
+        with self._lock:
+            for session in self._sessions.values():
+                session.close()
+
+    def _folder(self, game_id: str) -> Folder:
+        if not GAME_ID.fullmatch(game_id) or not (folder := Folder(self._saves / game_id)).exists():
+            raise NotFoundError("There is no such game. It may have been deleted.")
+        return folder
+
+    def _add(self, game: Game, agents: Mapping[str, str], seed: int, tutorial: bool = False) -> str:
+        if agents.keys() != set(game.factions):
+            raise TkError(f"seats: name one player for each of {', '.join(game.factions)}")
+        seats = {name: Seat(agent=agents[name], label=self._roster.label(agents[name])) for name in game.factions}
+        status = guide_for(game).scenery(game.view())["status"]
+        folder = Folder(self._saves / secrets.token_hex(6))
+        folder.path.mkdir(parents=True)
+        record = Record(
+            version=1,
+            seats=seats,
+            settings=Settings(auto_defence=tutorial),
+            tutorial=tutorial,
+            bot_seed=int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:4]),  # a bot must not learn the dice
+            summary=summary(game, status),
+            position=folder.add(game),
+        )
+        folder.write(record)
+        session = Session(folder, self._roster, game)
+        with self._lock:
+            self._sessions[session.id] = session
+        return session.id
+
+    def _save_cards(self) -> list[Json]:
+        cards = []
+        for path in self._saves.glob("*"):
+            try:
+                record = self._folder(path.name).read()
+            except TkError:  # one damaged save must not hide the others
+                continue
+            seats = {faction: seat.label for faction, seat in record.seats.items()}
+            cards.append({"id": path.name, "seats": seats, **record.summary.model_dump()})
+        return cards
+
+
+@cache
+def preview(scenario: str) -> str:
+    """The set-up as SVG."""
+    return Game(_shipped(scenario), 0).to_svg()
+
+
+@cache
+def _scenario_card(name: str) -> Json:
+    game = Game(name, 0)
+    info, guide = engine.info(game), guide_for(game)
+    turns = f"{info.turns} turns, {info.first_turn} to {info.last_turn}"
+    return {
+        "name": name,
+        "title": info.title,
+        "description": info.description,
+        "factions": info.factions,
+        "length": f"{turns if info.turns > 1 else f'1 turn, {info.first_turn}'}; {info.ground_units} units",
+        "goals": guide.goals,
+        "has_tutorial": guide.tutorial is not None,
+    }
+
+
+def _shipped(scenario: str) -> str:
+    """A request never names a file."""
+    if scenario not in tkenv.scenarios():
+        raise NotFoundError(unknown("scenario", scenario[:60], tkenv.scenarios()))
+    return scenario
+
+
+def _seats(game: Game, person: str, opponent: str) -> dict[str, str]:
+    return {faction: HUMAN if faction == person else opponent for faction in game.factions}

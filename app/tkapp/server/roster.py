@@ -1,0 +1,77 @@
+"""The agents that may take a seat. Requests and saves hold only their ids, so neither can name code to load."""
+
+import hashlib
+import os
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import tkagents
+from tkagents.checkpoint import POLICY_FILE
+from tkenv.agents import Agent
+from tkenv.errors import AgentError
+
+HUMAN = "human"
+DIFFICULTIES = {
+    "random": "Beginner (random moves)",
+    "greedy": "Easy (greedy)",
+    "scripted": "Medium (scripted)",
+    "trained": "Hard (trained AI)",
+}
+
+
+class Entry(NamedTuple):
+    id: str
+    label: str
+    group: str
+    source: str  # for `tkagents.load`
+
+
+class Roster:
+    """The difficulties, the bots in a folder of runs, and the one named on the command line, which is the default."""
+
+    def __init__(self, runs: Path, given: str | None = None) -> None:
+        self._runs = runs
+        self._given: list[Entry] = []
+        self.default = "trained"
+        if given == HUMAN or given in DIFFICULTIES:
+            self.default = given
+        elif given is not None:
+            tkagents.load(given)
+            self._given = [_own_bot(given)]
+            self.default = self._given[0].id
+
+    def entries(self) -> dict[str, Entry]:
+        """Runs are looked for afresh, so a bot appears as soon as it is trained."""
+        shipped = [Entry(name, label, "Difficulty", name) for name, label in DIFFICULTIES.items()]
+        found = [_own_bot(str(file.parent)) for file in sorted(self._runs.glob(f"*/{POLICY_FILE}"))]
+        return {entry.id: entry for entry in (*shipped, *found, *self._given)}
+
+    def label(self, agent: str) -> str:
+        return "Human" if agent == HUMAN else self._entry(agent).label
+
+    def load(self, agent: str, faction: str, seed: int) -> Agent:
+        bot = tkagents.load(self._entry(agent).source, seed)
+        if hasattr(bot, "reset"):
+            bot.reset(faction, seed)
+        return bot
+
+    def _entry(self, agent: str) -> Entry:
+        if (entry := self.entries().get(agent)) is None:
+            raise AgentError(
+                f"There is no bot {agent!r:.60} here. For a bot of your own, start tk play in the folder that holds "
+                "its run, or name it with --vs."
+            )
+        return entry
+
+
+@cache
+def adviser() -> Agent:
+    """Gives hints, and takes the decisions that a person hands over."""
+    return tkagents.load("trained")
+
+
+def _own_bot(source: str) -> Entry:
+    path = Path(source).resolve()
+    label = os.fsencode(path.name).decode(errors="replace")
+    return Entry(f"bot-{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}", label, "Your bots", source)

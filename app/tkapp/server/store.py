@@ -1,0 +1,102 @@
+"""A game on disk: a folder of `.tkgame` positions, and a record that says which is current and which undo returns to.
+
+A position is written before the record that names it, so a crash at any moment leaves a whole game.
+"""
+
+import json
+import os
+import shutil
+import sys
+import uuid
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tkenv import Game, SaveError
+from tkenv.files import Spec, validate, write_atomically
+
+RECORD_FILE = "session.json"
+PositionFile = Annotated[str, Field(pattern=r"^[0-9a-f]+\.tkgame$")]
+
+
+class Settings(Spec):
+    auto_defence: bool = False
+    paused: bool = False
+
+
+class Seat(Spec):
+    agent: str  # "human", or an id in the roster
+    label: str
+
+
+class Summary(Spec):
+    """What the list of saves shows, so that listing them loads no game."""
+
+    title: str
+    turn: str
+    score: float
+    over: bool
+    updated: str
+
+
+class Record(Spec):
+    format: Literal[1] = 1
+    version: int
+    seats: dict[str, Seat]
+    settings: Settings
+    tutorial: bool
+    bot_seed: int
+    summary: Summary
+    position: PositionFile
+    undo: tuple[PositionFile, ...] = ()  # the latest last
+    cuts: tuple[tuple[int, int], ...] = ()  # recent versions that took beats back, each with how many it kept
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def exists(self) -> bool:
+        return (self.path / RECORD_FILE).is_file()
+
+    def read(self) -> Record:
+        file = self.path / RECORD_FILE
+        try:
+            data = json.loads(file.read_bytes())
+        except (OSError, ValueError) as problem:
+            raise SaveError(f"cannot read {file}: {problem}") from None
+        return validate(Record, data, str(file), SaveError)
+
+    def load(self, position: str) -> Game:
+        return Game.load(self.path / position)
+
+    def add(self, game: Game) -> str:
+        """Store a position, and give its name."""
+        name = f"{uuid.uuid4().hex[:16]}.tkgame"
+        game.save(self.path / name)
+        return name
+
+    def write(self, record: Record) -> None:
+        """Make the record current, and drop the positions that it does not name."""
+        try:
+            write_atomically(self.path / RECORD_FILE, record.model_dump_json().encode())
+        except OSError as problem:
+            raise SaveError(f"cannot write {self.path / RECORD_FILE}: {problem.strerror}") from None
+        for name in {file.name for file in self.path.glob("*.tkgame")} - {record.position, *record.undo}:
+            (self.path / name).unlink(missing_ok=True)
+
+    def delete(self) -> None:
+        (self.path / RECORD_FILE).unlink(missing_ok=True)
+        shutil.rmtree(self.path, ignore_errors=True)
+
+
+def default_saves() -> Path:
+    """The usual place for a user's data on this system."""
+    if sys.platform == "win32":
+        data = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    elif sys.platform == "darwin":
+        data = Path.home() / "Library" / "Application Support"
+    else:
+        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
+    return data / "tkenv" / "saves"
