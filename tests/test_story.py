@@ -3,6 +3,7 @@
 import copy
 import random
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
@@ -71,7 +72,7 @@ def test_any_chunks_give_the_same_beats_and_only_append(scenario, agent):
         seen += copy.deepcopy(story.beats[len(seen) :])
     assert seen == story.beats == told(game).beats
     kinds = [beat["kind"] for beat in seen]
-    assert all(after not in ("phase", "turn") for kind, after in zip(kinds, [*kinds[1:], "turn"]) if kind == "phase")
+    assert not {("phase", "phase"), ("phase", "turn")} & set(pairwise([*kinds, "turn"]))
 
 
 def test_a_move_and_a_combat_in_snow_are_told_in_words():

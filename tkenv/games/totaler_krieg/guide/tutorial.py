@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from tkenv.agents import named_agent
 from tkenv.games.totaler_krieg.rules.geography import distance
+from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 from tkenv.guide import Json, Selection, Tutorial
 
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
-_SCENARIO, _FACTION, _SEED = "case-white", "axis", 1
+_SCENARIO, _FACTION, _SEED = "case-white", "axis", 6
 _CITIES = ("Poznan", "Lodz", "Krakow", "Warsaw")
 _TITLES = (
     "Your goal",
@@ -87,7 +88,7 @@ def _offered_hexes(view: TotalerKriegView) -> list[str]:
 
 
 def _choice(view: TotalerKriegView) -> int:
-    return named_agent("greedy").act(view)
+    return named_agent("scripted").act(view)
 
 
 def _suggestion(view: TotalerKriegView) -> str:
@@ -148,7 +149,8 @@ def _move_advice(view: TotalerKriegView, name: str, places: Iterable[str]) -> st
     held = _city_at(view, here)
     if not left or (held and len(_troops(view, here, friendly=True)) == 1):
         return f"leave {name} in {held or _named(view, here)}"
-    roomy = [place for place in places if len(_troops(view, place, friendly=True)) < 2]
+    rules, unit = view._rules, view._rules.names.counter(name)
+    roomy = [place for place in places if not is_overstacked(rules.board, view._state, rules.names.hex(place), unit)]
     best = min([here, *roomy], key=lambda place: min(_apart(view, place, city) for city in left))
     city = min(left, key=lambda city: _apart(view, best, city))
     if best == here:
@@ -175,9 +177,9 @@ def _movement(view: TotalerKriegView, selection: Selection) -> _Lesson:
     moved = sum(counter.acted for counter in view._state.counters[: view._rules.board.num_counters])
     if moved >= 2:
         return "Supply", (
-            "Units need a short path to a road or railway that leads home, and enemy units and their zones of control "
-            "can cut it. Turn on the Supply overlay and click a unit to see its line: without one, tanks and "
-            f'headquarters lose their bonuses. Press "End movement" when your attackers are in place. {advice}'
+            "To move in this phase, a unit needs a supply line: at most two hexes to a road or railway that leads "
+            "home, avoiding enemy zones of control and Polish cities that you do not hold. Turn on the Supply overlay "
+            f'and click a unit to see its line. Press "End movement" when your attackers are in place. {advice}'
         )
     if selected or moved:
         return "Zones of control", (
