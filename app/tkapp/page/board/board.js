@@ -1,0 +1,431 @@
+// The map on the page. It draws what it is given and reports clicks; it knows no rule.
+
+import { Camera } from "./camera.js";
+import { around, COUNTER, clamp, html, middle, parse, shape } from "./draw.js";
+import { Fan } from "./fan.js";
+import * as marks from "./marks.js";
+import { Pieces } from "./pieces.js";
+import { pointIn, steerByKeys, steerByPointer, steerByWheel, ZOOM_STEP } from "./steering.js";
+import { Tooltip } from "./tooltip.js";
+
+/** @typedef {import("../protocol.d.ts").Beat} Beat */
+/** @typedef {import("../protocol.d.ts").Controls} Controls */
+/** @typedef {import("../protocol.d.ts").Gesture} Gesture */
+/** @typedef {import("../protocol.d.ts").MapInfo} MapInfo */
+/** @typedef {import("../protocol.d.ts").Position} Position */
+/** @typedef {import("../protocol.d.ts").Scenery} Scenery */
+/** @typedef {import("../protocol.d.ts").Snapshot["hint"]} Hint */
+/** @typedef {import("./draw.js").Point} Point */
+/** @typedef {{ hex: string, piece?: string, fanned?: boolean }} Hit */
+
+const LEGIBLE = 36 / COUNTER;
+const ROOMY = 64 / COUNTER;
+const FAN_DELAY_MS = 450;
+const FOLD_DELAY_MS = 180;
+const RESULT_MS = 2600;
+
+export class Board {
+  #frame = html("div", "board");
+  #layers = {
+    territory: shape("g"),
+    washes: shape("g"),
+    tints: shape("g"),
+    line: shape("g"),
+    hover: shape("g"),
+    borders: shape("g"),
+    objectives: shape("g"),
+    labels: shape("g"),
+    hint: shape("g"),
+    effects: shape("g"),
+    result: shape("g"),
+  };
+  /** @type {Scenery | null} */
+  #scenery = null;
+  /** @type {Controls | null} */
+  #controls = null;
+  /** @type {Hint} */
+  #hint = null;
+  /** @type {string[]} */
+  #overlays = [];
+  /** @type {Hit | null} */
+  #pointed = null;
+  /** @type {string | null} the stack that the pointer has rested on */
+  #rested = null;
+  /** @type {string | null} the hex last clicked */
+  #clicked = null;
+  /** @type {(() => void) | null} ends the beat being played */
+  #endBeat = null;
+  #framed = false;
+  #fanTimer = 0;
+  #listening = new AbortController();
+  #resizing = new ResizeObserver(() => this.#measure());
+  #map;
+  #onGesture;
+  #camera;
+  #pieces;
+  #fan;
+  #tooltip;
+
+  /**
+   * @param {HTMLElement} container
+   * @param {MapInfo} map
+   * @param {(gesture: Gesture) => void} onGesture
+   */
+  constructor(container, map, onGesture) {
+    this.#map = map;
+    this.#onGesture = onGesture;
+    this.#pieces = new Pieces(map);
+    const bounds = around(Object.values(map.hexes), 80);
+    const world = html("div", "board-world", ...this.#sheets(bounds));
+    this.#camera = new Camera(world, bounds, () => this.#spread());
+    this.#fan = new Fan(this.#pieces, this.#camera);
+    this.#tooltip = new Tooltip(this.#pieces);
+    this.#frame.append(world, this.#fan.leader, this.#fan.tray, this.#tooltip.card, this.#buttons());
+    container.append(this.#frame);
+    this.#listen();
+    this.#resizing.observe(this.#frame);
+    this.#measure();
+  }
+
+  /** @param {Position} position */
+  setPosition(position) {
+    this.#endBeat?.();
+    this.#pieces.set(position);
+    this.#frameOnce();
+    this.#refresh();
+  }
+
+  /** @param {Scenery} scenery */
+  setScenery(scenery) {
+    if (scenery.territory !== this.#scenery?.territory) this.#layers.territory.replaceChildren(parse(scenery.territory));
+    this.#scenery = scenery;
+    this.#layers.objectives.replaceChildren(...marks.objectives(this.#map, scenery.objectives));
+    this.setOverlays(this.#overlays);
+    this.#refresh();
+  }
+
+  /** @param {string[]} ids */
+  setOverlays(ids) {
+    this.#overlays = ids;
+    const shown = this.#scenery?.overlays.filter(({ id }) => ids.includes(id)) ?? [];
+    this.#layers.washes.replaceChildren(...shown.map((overlay) => marks.wash(this.#map, overlay)));
+    this.#drawLine();
+  }
+
+  /** @param {Controls | null} controls */
+  setControls(controls) {
+    this.#controls = controls;
+    const targets = Object.entries(controls?.hexes ?? {})
+      .filter(([hex]) => this.#map.hexes[hex])
+      .map(([hex, highlight]) => {
+        const drawn = marks.target(this.#map, hex, highlight, this.#pieces.at(hex).length > 0);
+        drawn.border.classList.toggle("is-whole", this.#takesWholeClick(hex));
+        return drawn;
+      });
+    this.#layers.tints.replaceChildren(...targets.map(({ tint }) => tint));
+    this.#layers.borders.replaceChildren(...targets.map(({ border }) => border));
+    this.#layers.labels.replaceChildren(...targets.flatMap(({ words }) => words));
+    this.#drawLine();
+    this.#refresh();
+    if (controls?.focus) this.#reveal(controls.focus);
+  }
+
+  /** @param {Hint} hint */
+  setHint(hint) {
+    this.#hint = hint;
+    this.#layers.hint.replaceChildren(...marks.hintMarker(this.#map, hint?.hex ?? ""));
+    this.#refresh();
+    if (hint?.hex) this.#reveal(hint.hex);
+  }
+
+  /**
+   * Apply a beat's changes, showing them over some time. A new beat or position cuts it short.
+   * @param {Beat} beat
+   * @param {number} milliseconds
+   * @returns {Promise<void>}
+   */
+  play(beat, milliseconds) {
+    this.#endBeat?.();
+    const { effects } = this.#layers;
+    const hex = beat.hex ?? "";
+    const panning = milliseconds > 0 && this.#reveal(hex, milliseconds * 0.3);
+    const timing = { delay: panning ? milliseconds * 0.3 : 0, duration: milliseconds * (panning ? 0.6 : 0.8) };
+    this.#rested = this.#clicked = null;
+    this.#fan.close();
+    this.#tooltip.hide();
+    if (beat.changes.length) this.#pieces.change(beat.changes, timing, effects);
+    if (milliseconds <= 0) return Promise.resolve();
+    effects.append(marks.ring(this.#map, hex, `board-spot is-${beat.kind}`));
+    if (beat.combat && this.#map.hexes[hex]) {
+      // The result outlasts its beat, to be read while the retreats and losses follow.
+      const plate = marks.combatResult(this.#map, hex, beat.combat);
+      this.#layers.result.replaceChildren(plate);
+      plate.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.04, 0.9, 1] }, Math.max(RESULT_MS, milliseconds)).onfinish =
+        () => plate.remove();
+    }
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.#endBeat?.(), milliseconds);
+      this.#endBeat = () => {
+        this.#endBeat = null;
+        clearTimeout(timer);
+        for (const animation of this.#pieces.layer.getAnimations({ subtree: true })) animation.cancel();
+        effects.replaceChildren();
+        resolve();
+      };
+    });
+  }
+
+  /**
+   * Bring a hex into view, and flash it.
+   * @param {string} hex
+   */
+  show(hex) {
+    this.#reveal(hex);
+    const ring = this.#layers.result.appendChild(marks.ring(this.#map, hex, "board-spot"));
+    ring.animate({ opacity: [1, 0.2, 1, 0] }, 1400).onfinish = () => ring.remove();
+  }
+
+  /** Show the whole theatre. */
+  fit() {
+    const [left, top, width, height] = this.#map.view;
+    const view = { left, top, width, height };
+    this.#camera.look(middle(view), Math.min(ROOMY, this.#camera.scaleFor(view)));
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.#camera.zoom(factor);
+  }
+
+  destroy() {
+    this.#endBeat?.();
+    clearTimeout(this.#fanTimer);
+    this.#listening.abort();
+    this.#resizing.disconnect();
+    this.#camera.destroy();
+    this.#frame.remove();
+  }
+
+  /**
+   * Two sheets, each painted by itself: the ground, which is large and seldom changes, and all that lies on it.
+   * @param {import("./draw.js").Rect} bounds
+   */
+  #sheets({ left, top, width, height }) {
+    const viewBox = `${left} ${top} ${width} ${height}`;
+    const { territory, washes, tints, line, hover, borders, objectives, labels, hint, effects, result } = this.#layers;
+    const ground = /** @type {SVGSVGElement} */ (parse(this.#map.svg).firstElementChild);
+    ground.setAttribute("viewBox", viewBox);
+    ground.setAttribute("class", "board-ground");
+    ground.append(territory);
+    const under = [shape("defs", {}, parse(this.#map.defs)), ...marks.boxes(this.#map), washes, tints, line, hover];
+    const over = [borders, objectives, labels, hint, effects, result];
+    const table = shape("svg", { class: "board-table", viewBox }, ...under, this.#pieces.layer, ...over);
+    return [html("div", "board-sheet", ground), html("div", "board-sheet", table)];
+  }
+
+  #buttons() {
+    /** @type {[string, string, () => void][]} */
+    const commands = [
+      ["+", "Zoom in (+)", () => this.zoom(ZOOM_STEP)],
+      ["−", "Zoom out (−)", () => this.zoom(1 / ZOOM_STEP)],
+      ["Fit", "Show the whole theatre (0)", () => this.fit()],
+    ];
+    const buttons = commands.map(([sign, title, command]) => {
+      const button = html("button", "", sign);
+      button.type = "button";
+      button.title = button.ariaLabel = title;
+      button.addEventListener("click", command);
+      return button;
+    });
+    return html("div", "board-buttons", ...buttons);
+  }
+
+  #listen() {
+    const frame = this.#frame;
+    const { signal } = this.#listening;
+    steerByPointer(frame, this.#camera, signal);
+    steerByWheel(frame, this.#camera, signal);
+    steerByKeys(this.#camera, { fit: () => this.fit(), clear: () => this.#clear() }, signal);
+    /** @param {PointerEvent} event */
+    const hover = (event) => {
+      if (event.pointerType === "touch") return;
+      this.#point(frame.classList.contains("is-dragged") ? null : this.#hit(event));
+      this.#tooltip.avoid(pointIn(frame, event), this.#camera.height);
+    };
+    /** @param {MouseEvent} event */
+    const menu = (event) => {
+      event.preventDefault();
+      this.#clear();
+    };
+    frame.addEventListener("pointermove", hover, { signal });
+    frame.addEventListener("pointerleave", () => this.#point(null), { signal });
+    frame.addEventListener("click", (event) => this.#click(event), { signal });
+    frame.addEventListener("contextmenu", menu, { signal });
+  }
+
+  #measure() {
+    this.#camera.resize(this.#frame.clientWidth, this.#frame.clientHeight);
+    this.#frameOnce();
+  }
+
+  /** The first view: the theatre, or if its counters would be too small, the part where most pieces are. */
+  #frameOnce() {
+    const camera = this.#camera;
+    if (this.#framed || !camera.width || !camera.height) return;
+    this.fit();
+    const places = Object.values(this.#pieces.position).map(({ hex }) => this.#map.hexes[hex]);
+    this.#framed = places.length > 0;
+    if (!this.#framed || camera.scale >= LEGIBLE) return;
+    const [left, top, width, height] = this.#map.view;
+    /** @type {(axis: "x" | "y", start: number, length: number, pixels: number) => number} */
+    const centre = (axis, start, length, pixels) => {
+      const half = Math.min(length, pixels / LEGIBLE) / 2;
+      const sorted = places.map((place) => place[axis]).sort((a, b) => a - b);
+      return clamp(sorted[sorted.length >> 1], start + half, start + length - half);
+    };
+    camera.look({ x: centre("x", left, width, camera.width), y: centre("y", top, height, camera.height) }, LEGIBLE);
+  }
+
+  /**
+   * @param {string} hex
+   * @param {number} [milliseconds]
+   */
+  #reveal(hex, milliseconds) {
+    const centre = this.#map.hexes[hex];
+    return Boolean(centre) && this.#camera.reveal(centre, milliseconds);
+  }
+
+  #drawLine() {
+    const hexes = this.#overlays.includes("supply") ? (this.#controls?.line ?? []) : [];
+    this.#layers.line.replaceChildren(...marks.supplyLine(this.#map, hexes));
+  }
+
+  #refresh() {
+    /** @type {Record<string, string[]>} */
+    const states = { ...this.#scenery?.flags };
+    const groups = {
+      clickable: this.#controls?.pieces,
+      selected: this.#controls?.selection.pieces,
+      hinted: this.#hint?.pieces,
+    };
+    for (const [state, names] of Object.entries(groups)) {
+      for (const name of names ?? []) states[name] = [...(states[name] ?? []), state];
+    }
+    this.#pieces.setStates(states);
+    this.#spread();
+    this.#describe();
+  }
+
+  /**
+   * Whether a hex is highlighted as a place to send the selection, so that a click in it means no piece there.
+   * @param {string} hex
+   */
+  #takesWholeClick(hex) {
+    const controls = this.#controls;
+    if (!controls?.hexes[hex]) return false;
+    const here = this.#pieces.at(hex);
+    if (here.some((name) => controls.selection.pieces.includes(name))) return false;
+    const sending = controls.selection.pieces.length > 0 && controls.hexes[hex].tone !== "chosen";
+    return sending || !here.some((name) => controls.pieces.includes(name));
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Hit | null}
+   */
+  #hit(event) {
+    const node = event.target;
+    if (!(node instanceof Element) || node.closest(".board-buttons")) return null;
+    const read = (/** @type {string} */ name) => node.closest(`[${name}]`)?.getAttribute(name) ?? undefined;
+    if (this.#fan.hex && this.#fan.tray.contains(node)) {
+      return { hex: this.#fan.hex, piece: read("data-fanned"), fanned: true };
+    }
+    const named = read("data-target") ?? read("data-hex");
+    const hex = named ?? this.#hexAt(this.#camera.toMap(pointIn(this.#frame, event)));
+    return hex ? { hex, piece: read("data-piece") } : null;
+  }
+
+  /** @param {Point} point */
+  #hexAt({ x, y }) {
+    let least = Math.max(...this.#map.corners.map(([dx, dy]) => dx * dx + dy * dy));
+    let nearest = null;
+    for (const hex in this.#map.hexes) {
+      const centre = this.#map.hexes[hex];
+      const distance = (centre.x - x) ** 2 + (centre.y - y) ** 2;
+      if (distance <= least) [least, nearest] = [distance, hex];
+    }
+    return nearest;
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const hit = this.#hit(event);
+    if (!hit || (hit.fanned && !hit.piece)) return;
+    const { hex, piece, fanned } = hit;
+    clearTimeout(this.#fanTimer);
+    if (!fanned) this.#rested = null;
+    this.#clicked = piece ? hex : null;
+    this.#pointed = hit;
+    this.#describe();
+    if (!piece) this.#onGesture({ hex });
+    else this.#onGesture(fanned || event.shiftKey ? { hex, piece, add: true } : { hex, piece });
+  }
+
+  #clear() {
+    this.#rested = this.#clicked = null;
+    this.#spread();
+    this.#onGesture({ clear: true });
+  }
+
+  /** @param {Hit | null} hit what the pointer is over */
+  #point(hit) {
+    const last = this.#pointed;
+    if (hit?.hex === last?.hex && hit?.piece === last?.piece) return;
+    this.#pointed = hit;
+    this.#describe();
+    if (hit?.hex === last?.hex) return;
+    const hex = hit?.hex ?? null;
+    clearTimeout(this.#fanTimer);
+    if (hex === this.#rested) return;
+    const rest = () => {
+      this.#rested = hex;
+      this.#spread();
+    };
+    const fold = () => {
+      this.#rested = null;
+      this.#spread();
+      if (!hit?.fanned) this.#fanTimer = window.setTimeout(rest, FAN_DELAY_MS - FOLD_DELAY_MS);
+    };
+    this.#fanTimer = window.setTimeout(fold, FOLD_DELAY_MS);
+  }
+
+  #describe() {
+    const { hex, piece } = this.#pointed ?? {};
+    this.#layers.hover.replaceChildren(marks.ring(this.#map, hex ?? "", "board-hover"));
+    if (!hex) return this.#tooltip.hide();
+    const objective = this.#scenery?.objectives.find((objective) => objective.hex === hex);
+    const notes = [this.#controls?.hexes[hex]?.tip ?? "", objective?.note ?? ""].filter(Boolean);
+    this.#tooltip.show(this.#map.hexes[hex].label, notes, this.#pieces.at(hex), piece);
+  }
+
+  /** Fan out the stack that the pointer rests on, or else the one that the player is choosing from. */
+  #spread() {
+    const controls = this.#controls;
+    if (!controls || this.#endBeat) return this.#fan.close();
+    const hexesOf = (/** @type {string[]} */ names) => [
+      ...new Set(names.flatMap((name) => this.#pieces.position[name]?.hex ?? [])),
+    ];
+    const selected = hexesOf(controls.selection.pieces);
+    const clickable = hexesOf(controls.pieces);
+    const chosen = selected.find((hex) => hex === this.#clicked) ?? selected.at(-1);
+    const held = chosen ?? (clickable.length === 1 && controls.pieces.length > 1 ? clickable[0] : this.#clicked);
+    const centres = (/** @type {string[]} */ hexes) => hexes.flatMap((hex) => this.#map.hexes[hex] ?? []);
+    const obstacles = { targets: centres(Object.keys(controls.hexes)), stacks: centres(clickable) };
+    for (const hex of [this.#rested, held]) {
+      if (!hex || this.#pieces.at(hex).length < 2 || this.#takesWholeClick(hex)) continue;
+      this.#fan.open(hex);
+      if (this.#fan.place(this.#map.hexes[hex], obstacles, hex !== held)) return;
+    }
+    this.#fan.close();
+  }
+}

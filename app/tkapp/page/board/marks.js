@@ -1,0 +1,150 @@
+// What is drawn on the hexes besides pieces: boxes, overlays, objectives, highlights, lines and results.
+
+import { badge, shape, translate } from "./draw.js";
+
+/** @typedef {import("../protocol.d.ts").Beat} Beat */
+/** @typedef {import("../protocol.d.ts").Controls} Controls */
+/** @typedef {import("../protocol.d.ts").MapInfo} MapInfo */
+/** @typedef {import("../protocol.d.ts").Overlay} Overlay */
+/** @typedef {import("../protocol.d.ts").Scenery} Scenery */
+
+/** The pips of each face of a die, on a grid of three by three read row by row. */
+const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/**
+ * Path data around a hex.
+ * @param {MapInfo} map
+ * @param {string} hex
+ */
+function outline(map, hex, size = 1) {
+  const centre = map.hexes[hex];
+  if (!centre) return "";
+  return `M${map.corners.map(([dx, dy]) => `${centre.x + dx * size} ${centre.y + dy * size}`).join(" ")}z`;
+}
+
+/**
+ * @param {MapInfo} map
+ * @param {string} hex
+ * @param {string} className
+ */
+export function ring(map, hex, className, size = 1) {
+  return shape("path", { class: className, d: outline(map, hex, size) });
+}
+
+/** @param {MapInfo} map */
+export function boxes(map) {
+  return Object.entries(map.hexes)
+    .filter(([, { box }]) => box)
+    .map(([hex, { x, y, label }]) => {
+      const lines = label.split(/[(:]/)[0].match(/\S.{0,10}(?=\s|$)|\S+/g) ?? [];
+      const name = lines.map((line, row) => shape("text", { x, y: y + 46 + 10 * row }, line.trim()));
+      return shape("g", { class: "board-box" }, ring(map, hex, ""), ...name);
+    });
+}
+
+/**
+ * One path for each of an overlay's colours.
+ * @param {MapInfo} map
+ * @param {Overlay} overlay
+ */
+export function wash(map, overlay) {
+  /** @type {Map<string, string>} */
+  const paths = new Map();
+  for (const [hex, colour] of Object.entries(overlay.hexes)) {
+    paths.set(colour, (paths.get(colour) ?? "") + outline(map, hex));
+  }
+  const areas = [...paths].map(([fill, d]) => shape("path", { d, fill }));
+  return shape("g", { class: "board-wash", "data-wash": overlay.id }, ...areas);
+}
+
+/**
+ * A gold plate at each objective, with a disc in its holder's colour.
+ * @param {MapInfo} map
+ * @param {Scenery["objectives"]} all
+ */
+export function objectives(map, all) {
+  return all
+    .filter(({ hex }) => map.hexes[hex])
+    .map(({ hex, label, holder }) => {
+      const { x, y } = map.hexes[hex];
+      const plate = badge("board-objective", label, { x: x + 24, y: y - 24 });
+      const fill = map.factions[holder ?? ""]?.colour ?? "#ffffff";
+      plate.prepend(shape("circle", { cx: -Math.max(7.5, 3.5 + 3.3 * label.length) - 3.5, r: 6, fill }));
+      return plate;
+    });
+}
+
+/**
+ * A highlighted hex: a tint to go under the pieces, and a border and a label to go over them.
+ * Tones differ in their borders and in the lightness of their labels, as well as in hue.
+ * @param {MapInfo} map
+ * @param {string} hex
+ * @param {Controls["hexes"][string]} highlight
+ * @param {boolean} occupied
+ */
+export function target(map, hex, { label, tone }, occupied) {
+  const { x, y } = map.hexes[hex];
+  const border = shape(
+    "g",
+    { class: `board-target is-${tone}`, "data-target": hex, "data-tone": tone },
+    ring(map, hex, "board-reach"),
+    ring(map, hex, "board-border", 0.93),
+  );
+  const words = label ? [badge(`board-label is-${tone}`, label, { x, y: y + (occupied ? 29 : 19) })] : [];
+  return { tint: ring(map, hex, `board-tint is-${tone}`), border, words };
+}
+
+/**
+ * @param {MapInfo} map
+ * @param {string[]} hexes
+ */
+export function supplyLine(map, hexes) {
+  const points = hexes.flatMap((hex) => map.hexes[hex] ?? []);
+  const source = points.at(-1);
+  if (!source) return [];
+  const d = `M${points.map(({ x, y }) => `${x} ${y}`).join(" ")}`;
+  return [
+    shape("path", { class: "board-line-casing", d }),
+    shape("path", { class: "board-line", d }),
+    shape("circle", { class: "board-source", cx: source.x, cy: source.y, r: 7 }),
+  ];
+}
+
+/**
+ * @param {MapInfo} map
+ * @param {string} hex
+ */
+export function hintMarker(map, hex) {
+  if (!map.hexes[hex]) return [];
+  const arrow = shape("path", { class: "board-hint-arrow", d: "M0 -30l-12 -14h7v-12h10v12h7z" });
+  return [ring(map, hex, "board-hint-ring", 1.06), shape("g", { transform: translate(map.hexes[hex]) }, arrow)];
+}
+
+/**
+ * A plate over a hex with a combat's odds, die and result.
+ * @param {MapInfo} map
+ * @param {string} hex
+ * @param {NonNullable<Beat["combat"]>} combat
+ */
+export function combatResult(map, hex, { die, column, result }) {
+  const { x, y } = map.hexes[hex];
+  const before = 12 + 9 * column.length;
+  const width = before + 38 + 11.5 * result.length;
+  const pips = PIPS[die - 1]?.map((spot) =>
+    shape("circle", { cx: 6.5 * ((spot % 3) - 1), cy: 6.5 * (Math.floor(spot / 3) - 1), r: 2.3 }),
+  );
+  const face = shape(
+    "g",
+    { class: "board-die", transform: translate({ x: before + 12, y: 0 }) },
+    shape("rect", { x: -12, y: -12, width: 24, height: 24, rx: 4 }),
+    ...(pips ?? [shape("text", { y: 6 }, String(die))]),
+  );
+  return shape(
+    "g",
+    { class: "board-combat", transform: translate({ x: x - width / 2, y: y - 54 }) },
+    shape("rect", { y: -17, width, height: 34, rx: 8 }),
+    shape("text", { class: "board-column", x: before / 2, y: 5 }, column),
+    face,
+    shape("text", { x: (before + 24 + width) / 2, y: 6 }, result),
+  );
+}

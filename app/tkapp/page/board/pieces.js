@@ -1,0 +1,204 @@
+// The counters, in their stacks. The layout is that of tkenv/render/counters.py.
+
+import { badge, COUNTER, prefersStillness, shape, square } from "./draw.js";
+
+/** @typedef {import("../protocol.d.ts").Beat} Beat */
+/** @typedef {import("../protocol.d.ts").MapInfo} MapInfo */
+/** @typedef {import("../protocol.d.ts").Position} Position */
+/** @typedef {import("./draw.js").Point} Point */
+
+const BAND = 12; // the strip at a counter's foot that holds its factors
+const STACK_HEIGHT = 54;
+const SMALLEST = 0.68;
+const MARKER_SPOTS = [
+  [-22, -11],
+  [22, 8],
+  [-22, 8],
+  [0, -26],
+];
+
+export class Pieces {
+  layer = shape("g");
+  /** @type {Position} */
+  position = {};
+  /** @type {Map<string, string[]>} each hex's pieces, the lowest first */
+  #stacks = new Map();
+  /** @type {Map<string, SVGGElement>} */
+  #nodes = new Map();
+  /** @type {Record<string, string[]>} */
+  #states = {};
+  #map;
+
+  /** @param {MapInfo} map */
+  constructor(map) {
+    this.#map = map;
+  }
+
+  /**
+   * A hex's pieces: the units from the top down, then the markers.
+   * @param {string} hex
+   */
+  at(hex) {
+    const names = [...(this.#stacks.get(hex) ?? [])].reverse();
+    return names.sort((a, b) => Number(this.face(a).marker) - Number(this.face(b).marker));
+  }
+
+  /** @param {string} name */
+  face(name) {
+    return this.#map.pieces[name].faces[this.position[name].face];
+  }
+
+  /** @param {string} name */
+  states(name) {
+    return this.#states[name] ?? [];
+  }
+
+  /**
+   * A new drawing of a piece, around the origin.
+   * @param {string} name
+   */
+  draw(name) {
+    const node = shape("g", {}, ...counter());
+    this.#dress(node, name);
+    return node;
+  }
+
+  /** @param {Record<string, string[]>} states by piece: "selected", "clickable", "hinted", "done", "unsupplied" */
+  setStates(states) {
+    this.#states = states;
+    for (const [name, node] of this.#nodes) this.#dress(node, name);
+  }
+
+  /** @param {Position} position */
+  set(position) {
+    const drawable = Object.entries(position).filter(
+      ([name, { hex, face }]) => this.#map.hexes[hex] && this.#map.pieces[name]?.faces[face],
+    );
+    this.position = Object.fromEntries(drawable);
+    for (const [name, node] of this.#nodes) {
+      if (this.position[name]) continue;
+      node.remove();
+      this.#nodes.delete(name);
+    }
+    this.#stacks.clear();
+    const names = Object.keys(this.position).sort((a, b) => this.face(a).rank - this.face(b).rank || (a < b ? -1 : 1));
+    for (const name of names) {
+      const { hex } = this.position[name];
+      this.#stacks.set(hex, [...(this.#stacks.get(hex) ?? []), name]);
+    }
+    const hexes = this.#map.hexes;
+    const fromNorth = [...this.#stacks.keys()].sort((a, b) => hexes[a].y - hexes[b].y || hexes[a].x - hexes[b].x);
+    // A node that is already in its place stays there, so that a press on it still becomes a click.
+    let next = this.layer.firstChild;
+    for (const node of fromNorth.flatMap((hex) => this.#lay(hex))) {
+      if (node === next) next = node.nextSibling;
+      else this.layer.insertBefore(node, next);
+    }
+  }
+
+  /**
+   * Apply a beat's changes. Pieces slide to their places, appear, fade away, or blink as they turn over.
+   * @param {Beat["changes"]} changes
+   * @param {{ duration: number, delay: number }} timing
+   * @param {SVGGElement} effects where the pictures of lost pieces go
+   */
+  change(changes, timing, effects) {
+    const before = this.position;
+    const after = { ...before };
+    for (const { piece, hex, face } of changes) {
+      if (hex === null) delete after[piece];
+      else after[piece] = { hex, face };
+    }
+    if (!timing.duration) return this.set(after);
+    /** @type {KeyframeAnimationOptions} */
+    const options = { ...timing, easing: "ease-in-out", fill: "backwards" };
+    const places = new Map([...this.#nodes].map(([name, node]) => [name, node.style.transform]));
+    for (const [name, transform] of places) {
+      if (after[name]) continue;
+      const ghost = effects.appendChild(this.draw(name));
+      ghost.style.transform = transform;
+      ghost.animate({ opacity: [1, 0] }, { ...options, fill: "both" });
+    }
+    this.set(after);
+    for (const [name, node] of this.#nodes) {
+      const from = places.get(name);
+      if (!from) node.animate({ opacity: [0, 1] }, options);
+      else if (before[name].face !== after[name].face) node.animate({ opacity: [1, 0.15, 1] }, options);
+      if (from && from !== node.style.transform && !prefersStillness()) {
+        node.animate({ transform: [from, node.style.transform] }, options);
+        if (before[name].hex !== after[name].hex) this.layer.append(node);
+      }
+    }
+  }
+
+  /**
+   * Place a hex's pieces. Each unit lies a band above the one under it, and markers lie beside them.
+   * @param {string} hex
+   */
+  #lay(hex) {
+    const { x, y } = this.#map.hexes[hex];
+    const names = this.#stacks.get(hex) ?? [];
+    const units = names.filter((name) => !this.face(name).marker);
+    const markers = names.filter((name) => this.face(name).marker);
+    const above = Math.max(0, units.length - 1);
+    const scale = Math.max(SMALLEST, Math.min(1, STACK_HEIGHT / (COUNTER + BAND * above)));
+    const rise = Math.min(BAND * scale, (STACK_HEIGHT - COUNTER * scale) / Math.max(1, above));
+    const lean = Math.min(3, 12 / Math.max(1, above));
+    const laid = units.map((name, level) =>
+      this.#place(name, { x: x + lean * (level - above / 2), y: y - rise * (level - above / 2) }, scale),
+    );
+    const alone = units.length ? undefined : markers.shift();
+    if (alone) laid.push(this.#place(alone, { x, y }, 0.7));
+    markers.forEach((name, number) => {
+      const [dx, dy] = MARKER_SPOTS[number % MARKER_SPOTS.length];
+      const lap = 3 * Math.floor(number / MARKER_SPOTS.length);
+      laid.push(this.#place(name, { x: x + dx + lap, y: y + dy + lap }, 0.45));
+    });
+    return laid;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Point} at
+   * @param {number} scale
+   */
+  #place(name, { x, y }, scale) {
+    const node = this.#nodes.get(name) ?? shape("g", { "data-piece": name }, ...counter());
+    this.#nodes.set(name, node);
+    update(node, "data-hex", this.position[name].hex);
+    node.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    this.#dress(node, name);
+    return node;
+  }
+
+  /**
+   * @param {SVGGElement} node
+   * @param {string} name
+   */
+  #dress(node, name) {
+    update(node, "class", ["board-piece", ...this.states(name).map((state) => `is-${state}`)].join(" "));
+    const picture = node.querySelector("use");
+    if (picture) update(picture, "href", `#${this.face(name).id}`);
+  }
+}
+
+/** A counter's parts, from the bottom up. The style sheet shows those that its state calls for. */
+function counter() {
+  return [
+    square("board-shadow", COUNTER),
+    square("board-halo", COUNTER + 2),
+    shape("use"),
+    square("board-edge", COUNTER),
+    badge("board-unsupplied", "!", { x: -19, y: 11 }),
+  ];
+}
+
+/**
+ * Set an attribute only if it differs, which spares the browser a repaint.
+ * @param {Element} node
+ * @param {string} name
+ * @param {string} value
+ */
+function update(node, name, value) {
+  if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+}

@@ -1,0 +1,61 @@
+// The card that describes the hex under the pointer. It lies in a corner, where it hides none of the hexes nearby.
+
+import { html, shape } from "./draw.js";
+
+/** @typedef {import("./draw.js").Point} Point */
+/** @typedef {import("./pieces.js").Pieces} Pieces */
+
+const LISTED = 8;
+const CORNER = 380; // the card changes corner when the pointer is within this many pixels of it
+
+export class Tooltip {
+  card = html("div", "board-tooltip");
+  #pieces;
+
+  /** @param {Pieces} pieces */
+  constructor(pieces) {
+    this.#pieces = pieces;
+    this.card.setAttribute("role", "tooltip");
+    this.hide();
+  }
+
+  /**
+   * @param {string} title
+   * @param {string[]} notes
+   * @param {string[]} names of the pieces to list
+   * @param {string | undefined} pointed the piece under the pointer
+   */
+  show(title, notes, names, pointed) {
+    const listed = names.filter((name, index) => index < LISTED || name === pointed);
+    this.card.replaceChildren(
+      html("strong", "", title),
+      ...notes.map((note) => html("div", "board-note", note)),
+      ...listed.map((name) => this.#row(name, name === pointed && names.length > 1)),
+      names.length > listed.length ? `and ${names.length - listed.length} more` : "",
+    );
+    this.card.hidden = false;
+  }
+
+  /**
+   * @param {Point} pointer
+   * @param {number} height of the frame
+   */
+  avoid({ x, y }, height) {
+    this.card.classList.toggle("is-aside", x < CORNER && y > height - CORNER);
+  }
+
+  hide() {
+    this.card.hidden = true;
+  }
+
+  /**
+   * @param {string} name
+   * @param {boolean} pointed
+   */
+  #row(name, pointed) {
+    const { id, label } = this.#pieces.face(name);
+    const flags = this.#pieces.states(name).filter((state) => state === "unsupplied" || state === "done");
+    const picture = shape("svg", { viewBox: "-20 -20 40 40" }, shape("use", { href: `#${id}` }));
+    return html("div", pointed ? "board-row is-pointed" : "board-row", picture, [label, ...flags].join(" · "));
+  }
+}
