@@ -83,7 +83,7 @@ def odds(now: Moment, target: int, attackers: list[int], support: list[int]) -> 
     board, state, work, table = now.board, now.state, now.work, now.rules.pack.charts.combat
     hex_, units, ours = now.names.places[target], [*map(now.name, attackers)], next(map(now.name, support), None)
     notes = [
-        f"If {now.name(hq)} supports the defence, the column is {now.view.odds(hex_, units, ours, now.name(hq)).column}, "
+        f"If {now.name(hq)} supports them, the column is {now.view.odds(hex_, units, ours, now.name(hq)).column} "
         "and the defenders cannot retreat (4.2.1.2)."
         for hq in board.hqs[: board.num_hqs]
         if may_defend(board, state, work, hq, target)

@@ -23,11 +23,11 @@ _RETREAT = (
     "and no other hex is free (4.2.5.1)."
 )
 _WRONG_PICK = {
-    Step.LOGISTICS: "A Logistics marker goes in a City with a supplied unit, or for the Soviets by an HQ on a road or railway (1.2.1).",
+    Step.LOGISTICS: "It goes in a City with a supplied unit; a Soviet one on a road or railway by an HQ (1.2.1).",
     Step.TAKE_REPLACEMENT: "Choose a counter from the buttons first; then you place it (1.3.3).",
-    Step.PLACE_REPLACEMENT: "Replacements enter in a home City, with a supplied HQ at home, or on a Logistics marker (1.3.4).",
+    Step.PLACE_REPLACEMENT: "Use a home City, a supplied HQ in its home country, or a Logistics marker (1.3.4).",
     Step.COMBINE: "Combining needs a supplied one-step unit, stacked with a unit that it can build up (2.3.1).",
-    Step.COMBINE_PART: "The step must come from a one-step unit of the right nation and type, in the same hex (2.3.1.1).",
+    Step.COMBINE_PART: "That needs a one-step unit of the right nation and type, in the same hex (2.3.1.1).",
     Step.CONVERT: "A fortress is built from a one-step unit at its own site; choose it from the buttons (2.3.2).",
     Step.CONVERT_FROM: "That is not a one-step unit at this fortress's site (2.3.2.4).",
     Step.BREAK_DOWN: "Only an army can break down, and only into one-step units that are in the Force Pool (2.3.4).",
@@ -36,8 +36,8 @@ _WRONG_PICK = {
     Step.DEFENDER_RETREAT: _RETREAT,
     Step.LOSE_STEP: "Losses fall on units in the combat, and an attacker's first on its armor (4.2.6, 4.2.6.1).",
     Step.OVERSTACK: "The step must come from the overstacked hex (9.2).",
-    Step.ATTACK_SUPPORT: "Support needs a supplied HQ of the attackers' nation, within two hexes and not yet used (4.2.1.2).",
-    Step.DEFENCE_SUPPORT: "Support needs a supplied HQ of the defenders' nation, within two hexes and not yet used (4.2.1.2).",
+    Step.ATTACK_SUPPORT: "That needs an unused, supplied HQ of the attackers' nation within two hexes (4.2.1.2).",
+    Step.DEFENCE_SUPPORT: "That needs an unused, supplied HQ of the defenders' nation within two hexes (4.2.1.2).",
 }
 _NEUTRAL = "That land is neutral, and nothing may enter it (13.4)."
 
@@ -58,7 +58,8 @@ def why_unit_stays(now: Moment, unit: int) -> str:
         if state.segment == Segment.RESERVE_MOVEMENT:
             return "Reserve movement cannot leave an enemy zone of control (5)."
         mud = weather_at(board, state, counter.place) == Weather.MUD
-        return f"{name} cannot leave an enemy zone of control {'in Mud (11.3)' if mud else 'under a Command Failure (14.12)'}."
+        cause = "in Mud (11.3)" if mud else "under a Command Failure (14.12)"
+        return f"{name} cannot leave an enemy zone of control {cause}."
     return f"{name} has no hex that it may enter (3.1.4)."
 
 
@@ -87,10 +88,11 @@ def why_not_there(now: Moment, unit: int, place: int) -> str:
         )
     if is_barred(board, state, counter.faction, place):
         reserve = state.segment == Segment.RESERVE_MOVEMENT
-        return f"An enemy zone of control cannot be entered {'in reserve movement (5)' if reserve else 'under a Supply Failure (14.12)'}."
-    if any(in_enemy_zoc(state, counter.faction, reached) for reached in now.reach(unit)):
-        return f"{name} cannot get there with {counter.movement} movement points, stopping in enemy zones of control (3.1, 3.1.1)."
-    return f"{name} cannot get there with {counter.movement} movement points (3.1.1)."
+        cause = "in reserve movement (5)" if reserve else "under a Supply Failure (14.12)"
+        return f"An enemy zone of control cannot be entered {cause}."
+    stops = any(in_enemy_zoc(state, counter.faction, reached) for reached in now.reach(unit))
+    limit = ", stopping in enemy zones of control (3.1, 3.1.1)" if stops else " (3.1.1)"
+    return f"{name} cannot get there with {counter.movement} movement points{limit}."
 
 
 def why_no_attack(now: Moment, place: int) -> str:
@@ -123,7 +125,7 @@ def _why_no_air(now: Moment, place: int) -> str:
         return "An air unit cannot be placed on or next to another (2.2.3.3)."
     if is_failure_hex(board, state, now.faction, place):
         return "Air units cannot be placed within five hexes of your Failure marker (14.12)."
-    return "It must be within three hexes of a supplied unit of its nation in a City or Port or on a road or railway (2.2.3.1)."
+    return "It flies three hexes from a supplied unit of its nation in a City or Port or on a road or rail (2.2.3.1)."
 
 
 def why_not_pick(now: Moment, place: int) -> str:

@@ -28,7 +28,7 @@ _WEATHER_NOTES = {
     Weather.CLEAR: "No effect on movement or combat.",
     Weather.MUD: "No blitz, air or exploitation; no leaving an enemy zone of control; attacks lose a column (11.3).",
     Weather.STORMS: "No blitz; enemy zones of control stop all movement; retreats are a hex shorter (11.4).",
-    Weather.SNOW: "Only winter armies blitz; enemy zones of control stop all movement; retreats are a hex shorter (11.5).",
+    Weather.SNOW: "Few armies can blitz; enemy zones of control stop all moves; retreats are a hex shorter (11.5).",
 }
 _WEATHER_COLOURS = {Weather.MUD: "#7a4f21", Weather.STORMS: "#56608f", Weather.SNOW: "#f4fbff"}
 _CUT_OFF, _ENEMY_ZOC = "#8f1d5a", "#d55e00"
