@@ -1,0 +1,304 @@
+// The game screen. One loop does all the talking: it sends the player's next order if there is one, and otherwise
+// waits for news. So snapshots arrive in order, and none is asked for before the last has been played back.
+
+/** @import { Beat, Gesture, MapInfo, Settings, Snapshot } from "./protocol.js" */
+import { gamePath, patiently, post, Refused, request, Unreachable } from "./api.js";
+import { byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
+import { lastCombat, showButtons, showCombat, showLesson, showOdds, showResult } from "./panels.js";
+import { duration, Playback } from "./playback.js";
+import { Table } from "./table.js";
+
+/** @typedef {{ verb: "gesture" | "undo" | "hint" | "finish" | "settings", gesture?: Gesture, settings?: Partial<Settings> }} Order */
+
+const STALE = "The game had moved on, perhaps in another tab. That did nothing, and this is the current position.";
+const HELD_MILLISECONDS = 200;
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export async function openGame(id, signal) {
+  /** @type {Snapshot} */
+  const snapshot = await patiently(`${gamePath(id)}?since=0`, signal);
+  /** @type {MapInfo} */
+  const map = await patiently(`${gamePath(id)}/map`, signal);
+  await new GameScreen(snapshot, map, signal).run();
+}
+
+class GameScreen {
+  #snapshot;
+  #signal;
+  #path;
+  #table;
+  #playback;
+  #poll = new AbortController();
+  /** @type {Order[]} */
+  #orders = [];
+  /** An order or a playback is under way. */
+  #busy = false;
+  /** Somebody else's beats are being played back. */
+  #watching = false;
+  #skipping = false;
+  #paused = false;
+
+  /**
+   * @param {Snapshot} snapshot
+   * @param {MapInfo} map
+   * @param {AbortSignal} signal
+   */
+  constructor(snapshot, map, signal) {
+    const { id, title, goals } = snapshot;
+    this.#snapshot = snapshot;
+    this.#signal = signal;
+    this.#path = gamePath(id);
+    /** @param {Gesture} gesture */
+    const onGesture = (gesture) => this.#click(gesture);
+    this.#table = new Table({ id, mode: "game", title, goals, map }, { onGesture }, signal);
+    this.#playback = new Playback(this.#table);
+    this.#listen();
+  }
+
+  async run() {
+    await this.#accept(this.#snapshot, false);
+    while (!this.#signal.aborted) {
+      const order = this.#orders.shift();
+      this.#busy = !!order;
+      this.#showState();
+      try {
+        await (order ? this.#send(order) : this.#awaitNews());
+      } catch (error) {
+        if (!(error instanceof Unreachable || (order && error instanceof Refused))) throw error;
+        await this.#recover(error, order);
+      }
+    }
+  }
+
+  get #humanToMove() {
+    const { to_move, seats, thinking } = this.#snapshot;
+    return !thinking && to_move !== null && !!seats[to_move]?.human;
+  }
+
+  get #onlyBots() {
+    return !Object.values(this.#snapshot.seats).some((seat) => seat.human);
+  }
+
+  #listen() {
+    const signal = this.#signal;
+    /** @type {(id: string, event: string, handler: () => void) => void} */
+    const on = (id, event, handler) => byId(id).addEventListener(event, handler, { signal });
+    on("undo", "click", () => this.#press({ verb: "undo" }));
+    on("hint", "click", () => this.#press({ verb: "hint" }));
+    on("finish", "click", () => this.#press({ verb: "finish" }));
+    on("skip", "click", () => this.#skip());
+    on("pause", "click", () => this.#pause(!this.#paused));
+    on("paused", "change", () => this.#pause(inputById("paused").checked));
+    on("auto-defence", "change", () => {
+      this.#queue({ verb: "settings", settings: { auto_defence: inputById("auto-defence").checked } });
+    });
+    on("refusal", "click", () => show("refusal"));
+    on("advice", "click", () => show("advice"));
+    document.addEventListener("keydown", (event) => this.#key(event), { signal });
+    signal.addEventListener("abort", () => this.#poll.abort());
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (isForControl(event) || event.altKey || event.defaultPrevented) return;
+    const key = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key.toLowerCase()}`;
+    if (key === "ctrl+z") byId("undo").click();
+    else if (event.repeat) return;
+    else if (key === "h") byId("hint").click();
+    else if (key === "escape") this.#click({ clear: true });
+    else if (key === "enter") /** @type {HTMLElement | null} */ (byId("buttons").querySelector(".primary"))?.click();
+    else return;
+    event.preventDefault();
+  }
+
+  /**
+   * A gesture on the map waits its turn, so that quick clicking loses nothing.
+   * @param {Gesture} gesture
+   */
+  #click(gesture) {
+    if (!this.#watching && !this.#snapshot.thinking) this.#queue({ verb: "gesture", gesture });
+    else if ("clear" in gesture) this.#skip();
+  }
+
+  /**
+   * A button does not wait, or a double click would end two phases.
+   * @param {Order} order
+   */
+  #press(order) {
+    if (!this.#busy) this.#queue(order);
+  }
+
+  /** @param {Order} order */
+  #queue(order) {
+    if (document.body.dataset.state === "offline") return;
+    this.#orders.push(order);
+    this.#busy = true;
+    setState("busy");
+    this.#poll.abort();
+  }
+
+  #skip() {
+    this.#skipping = true;
+    this.#playback.wake();
+  }
+
+  /** @param {boolean} paused */
+  #pause(paused) {
+    this.#showPaused(paused);
+    this.#orders = this.#orders.filter((order) => order.settings?.paused === undefined);
+    this.#queue({ verb: "settings", settings: { paused } });
+  }
+
+  /** @param {Order} order */
+  async #send({ verb, ...details }) {
+    const { version, controls } = this.#snapshot;
+    const turn = { version, since: this.#table.log.beats.length, selection: controls.selection };
+    await this.#accept(await post(`${this.#path}/${verb}`, { ...turn, ...details }, this.#signal), true);
+  }
+
+  async #awaitNews() {
+    this.#poll = new AbortController();
+    const { signal } = this.#poll;
+    const known = this.#snapshot;
+    /** @type {Snapshot} */
+    let news;
+    try {
+      news = await request(`${this.#path}?since=${this.#table.log.beats.length}&after=${known.version}`, { signal });
+    } catch (error) {
+      if (signal.aborted) return;
+      throw error;
+    }
+    // A poll knows nothing of the selection, so one that brings no news must not replace it.
+    /** @param {Snapshot} snapshot */
+    const gist = ({ version, thinking, problem, settings }) => JSON.stringify([version, thinking, problem, settings]);
+    if (!signal.aborted && gist(news) !== gist(known)) await this.#accept(news, true);
+  }
+
+  /**
+   * @param {Refused | Unreachable} error
+   * @param {Order | undefined} order
+   */
+  async #recover(error, order) {
+    this.#orders = [];
+    if (error instanceof Refused && !error.stale) {
+      this.#showSettings();
+      return show("refusal", error.message);
+    }
+    // A setting means the same in any position, so one that lost a race with a bot is sent again.
+    const again = error instanceof Refused && order?.settings;
+    if (again) this.#orders.push(order);
+    await this.#accept(await patiently(`${this.#path}?since=0`, this.#signal), false);
+    if (error instanceof Refused && !again) show("refusal", STALE);
+  }
+
+  /**
+   * @param {Snapshot} snapshot
+   * @param {boolean} animate
+   */
+  async #accept(snapshot, animate) {
+    const { log, board } = this.#table;
+    const changed = !animate || snapshot.version !== this.#snapshot.version;
+    this.#busy = true;
+    setState("busy");
+    log.truncate(snapshot.first_beat);
+    if (animate && snapshot.beats.length) await this.#playBack(snapshot.beats);
+    else log.add(snapshot.beats);
+    this.#signal.throwIfAborted();
+    this.#snapshot = snapshot;
+    if (!snapshot.thinking || this.#onlyBots) this.#skipping = false;
+    if (changed) {
+      board.setPosition(snapshot.position);
+      showCombat(lastCombat(log.beats));
+    }
+    this.#table.setScenery(snapshot.scenery);
+    this.#showControls();
+    this.#showSettings();
+    document.body.dataset.version = String(snapshot.version);
+  }
+
+  /** @param {Beat[]} beats */
+  async #playBack(beats) {
+    const { log, board } = this.#table;
+    board.setControls(null);
+    board.setHint(null);
+    show("refusal");
+    show("advice");
+    let played = 0;
+    for (const beat of beats) {
+      const own = !!this.#snapshot.seats[beat.faction]?.human && !(this.#watching && beat.kind === "loss");
+      if (!own || played > 2) this.#watch();
+      while (this.#paused && !own && !this.#skipping && !this.#signal.aborted) {
+        await this.#playback.wait(HELD_MILLISECONDS);
+      }
+      if (this.#skipping || this.#signal.aborted) break;
+      const milliseconds = duration(beat, own);
+      if (!duration(beat, false)) break;
+      log.add([beat]);
+      played += 1;
+      if (this.#watching || beat.combat) this.#table.announce(beat);
+      await this.#playback.play(beat, milliseconds);
+    }
+    this.#signal.throwIfAborted();
+    log.add(beats.slice(played));
+    this.#watching = false;
+  }
+
+  #watch() {
+    if (this.#watching) return;
+    this.#watching = true;
+    this.#orders = this.#orders.filter((order) => order.settings);
+    for (const id of ["undo", "hint", "finish"]) inputById(id).disabled = true;
+    fill(byId("buttons"));
+    show("odds");
+    show("info");
+    byId("skip").hidden = false;
+  }
+
+  #showControls() {
+    const snapshot = this.#snapshot;
+    const { controls, hint, to_move } = snapshot;
+    const { board, map } = this.#table;
+    board.setControls(controls);
+    board.setHint(hint);
+    const waiting = snapshot.settings.paused && to_move !== null && !this.#humanToMove;
+    this.#table.say(to_move, waiting ? "The AI is paused. Press Resume to let it play." : controls.prompt);
+    show("refusal", snapshot.refusal);
+    show("problem", snapshot.problem);
+    show("advice", hint && html("b", {}, "Hint: "), hint?.text ?? null);
+    show("info", ...controls.info.map((line) => html("p", {}, line)));
+    showButtons(map, controls.buttons, (button) => this.#press({ verb: "gesture", gesture: { button } }));
+    showOdds(controls.odds);
+    showLesson(snapshot.lesson);
+    showResult(snapshot);
+    inputById("undo").disabled = !snapshot.can_undo;
+    inputById("hint").disabled = !this.#humanToMove;
+    inputById("finish").disabled = !this.#humanToMove;
+    for (const id of ["undo", "hint", "finish"]) byId(id).hidden = this.#onlyBots;
+    byId("skip").hidden = !snapshot.thinking;
+  }
+
+  #showSettings() {
+    if (this.#orders.some((order) => order.settings)) return;
+    inputById("auto-defence").checked = this.#snapshot.settings.auto_defence;
+    this.#showPaused(this.#snapshot.settings.paused);
+  }
+
+  /** @param {boolean} paused */
+  #showPaused(paused) {
+    this.#paused = paused;
+    inputById("paused").checked = paused;
+    byId("pause").setAttribute("aria-pressed", String(paused));
+    fill(byId("pause"), paused ? "Resume" : "Pause");
+    byId("pause").hidden = !paused && !this.#onlyBots;
+  }
+
+  #showState() {
+    if (this.#busy) setState("busy");
+    else if (this.#snapshot.scenery.status.result) setState("over");
+    else setState(this.#humanToMove ? "ready" : "busy");
+    byId("orders").classList.toggle("thinking", this.#snapshot.thinking && !this.#paused);
+  }
+}

@@ -1,0 +1,55 @@
+// The AI's estimate through a game, drawn above the replay's slider and on the same scale.
+
+/** @import { Replay } from "./protocol.js" */
+import { html, show, svg } from "./dom.js";
+
+const HEIGHT = 92;
+const MARGIN = 12;
+
+/**
+ * @param {Replay} replay
+ * @param {string[]} sides the factions' labels, the one that a high estimate favours first
+ * @param {(beat: number) => void} onJump
+ * @returns {(played: number) => void} moves the cursor
+ */
+export function drawGraph({ marks, beats }, sides, onJump) {
+  const points = marks.flatMap(({ estimate, ...mark }) => (estimate === null ? [] : [{ ...mark, estimate }]));
+  if (!points.length) {
+    show("graph", html("p", { class: "quiet" }, "No trained network has an estimate for this game."));
+    return () => {};
+  }
+  const estimates = points.map((point) => point.estimate);
+  const low = Math.min(...estimates);
+  const span = Math.max(...estimates) - low;
+  /** @param {number} beat */
+  const x = (beat) => `${(100 * beat) / Math.max(beats.length, 1)}%`;
+  /** @param {number} estimate */
+  const y = (estimate) => HEIGHT - MARGIN - (HEIGHT - 2 * MARGIN) * (span ? (estimate - low) / span : 0.5);
+
+  const segments = points.slice(1).map((to, index) => {
+    const from = points[index];
+    return svg("line", { class: "trace", x1: x(from.beat), y1: y(from.estimate), x2: x(to.beat), y2: y(to.estimate) });
+  });
+  const dots = points.map(({ beat, label, estimate, turning_point }) => {
+    const dot = svg(
+      "circle",
+      { "data-beat": beat, class: turning_point ? "turning" : null, cx: x(beat), cy: y(estimate), r: turning_point ? 7 : 4.5 },
+      svg("title", {}, `${label}: ${estimate.toFixed(2)}${turning_point ? " (turning point)" : ""}`),
+    );
+    dot.addEventListener("click", () => onJump(beat));
+    return dot;
+  });
+  const cursor = svg("line", { class: "cursor", y1: 0, y2: HEIGHT });
+  const scale = html(
+    "div",
+    { class: "scale quiet" },
+    html("span", {}, `▲ ${(low + span).toFixed(1)} better for ${sides[0]}`),
+    html("b", {}, "The AI’s estimate"),
+    html("span", {}, `▼ ${low.toFixed(1)} better for ${sides.slice(1).join(", ")}`),
+  );
+  show("graph", scale, svg("svg", { height: HEIGHT }, cursor, ...segments, ...dots));
+  return (played) => {
+    cursor.setAttribute("x1", x(played));
+    cursor.setAttribute("x2", x(played));
+  };
+}

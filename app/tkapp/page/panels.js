@@ -1,0 +1,119 @@
+// The side panels, each drawn from one part of a snapshot.
+
+/** @import { Beat, Button, MapInfo, Odds, Snapshot } from "./protocol.js" */
+import { button, byId, fill, html, show, svg } from "./dom.js";
+
+/**
+ * A counter, drawn from the definitions that the board has put in the page.
+ * @param {MapInfo} map
+ * @param {{ name: string, face: number }} piece
+ */
+export function face(map, piece) {
+  const side = map.pieces[piece.name]?.faces[piece.face];
+  if (!side) return null;
+  const parts = [svg("title", {}, side.label), svg("use", { href: `#${side.id}` })];
+  return svg("svg", { class: "face", viewBox: "-21 -21 42 42", "aria-hidden": "true" }, ...parts);
+}
+
+/**
+ * @param {MapInfo} map
+ * @param {Button[]} buttons
+ * @param {(id: string) => void} onPress
+ */
+export function showButtons(map, buttons, onPress) {
+  const focused = document.activeElement?.getAttribute("data-button");
+  const elements = buttons.map(({ id, label, primary, piece, pressed }) => {
+    const attributes = {
+      "data-button": id,
+      class: primary ? "primary" : piece && "with-face",
+      "aria-pressed": pressed === null ? null : String(pressed),
+    };
+    return button(attributes, () => onPress(id), piece && face(map, piece), html("span", {}, label));
+  });
+  fill(byId("buttons"), ...elements);
+  elements.find((element) => element.dataset.button === focused)?.focus();
+}
+
+/** @param {Odds | null} odds */
+export function showOdds(odds) {
+  if (!odds) return show("odds");
+  const shifts = odds.shifts.map(({ reason, columns, rule }) =>
+    html(
+      "li",
+      { class: "spread" },
+      html("span", {}, reason, rule ? html("span", { class: "quiet" }, ` (${rule})`) : null),
+      html("b", { class: columns > 0 ? "gain" : "cost" }, `${columns > 0 ? "+" : "−"}${Math.abs(columns)}`),
+    ),
+  );
+  const outcomes = odds.outcomes.map(({ dice, chance, result, meaning }) => {
+    const share = html("td", { class: "chance" }, `${Math.round(100 * chance)}%`);
+    share.style.setProperty("--share", `${100 * chance}%`);
+    return html("tr", {}, html("td", {}, dice), share, html("td", {}, html("b", {}, result), ` ${meaning}`));
+  });
+  const heads = ["Die", "Chance", "Result"].map((head) => html("th", {}, head));
+  show(
+    "odds",
+    html("div", { class: "spread" }, html("h2", {}, odds.title), html("b", { class: "column" }, odds.column)),
+    html("p", {}, `Attack ${odds.attack} against defence ${odds.defence}: ${odds.base_column}`),
+    html("ul", {}, ...shifts),
+    outcomes.length > 0 && html("table", {}, html("tr", {}, ...heads), ...outcomes),
+    ...odds.notes.map((note) => html("p", { class: "quiet" }, note)),
+  );
+}
+
+/** The pips of each face of a die, as cells of a three-by-three grid. */
+const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/** @param {number} roll */
+function die(roll) {
+  const pips = PIPS[roll - 1]?.map((cell) =>
+    svg("circle", { cx: 11 + 9 * (cell % 3), cy: 11 + 9 * Math.floor(cell / 3), r: 3.3 }),
+  );
+  return svg(
+    "svg",
+    { class: "die", viewBox: "0 0 40 40", role: "img", "aria-label": `Rolled ${roll}` },
+    svg("rect", { x: 1, y: 1, width: 38, height: 38, rx: 8 }),
+    ...(pips ?? [svg("text", { x: 20, y: 26, "text-anchor": "middle" }, String(roll))]),
+  );
+}
+
+/** @param {Beat | undefined} beat */
+export function showCombat(beat) {
+  if (!beat?.combat) return show("combat");
+  const { column, result, meaning } = beat.combat;
+  const summary = html("b", {}, `Rolled ${beat.combat.die} at ${column}: ${result}`);
+  show("combat", die(beat.combat.die), html("div", { title: beat.text }, summary, html("p", {}, meaning)));
+}
+
+/**
+ * The latest combat, unless the turn has moved on since.
+ * @param {Beat[]} beats
+ */
+export function lastCombat(beats) {
+  return beats.filter((beat) => beat.combat || beat.kind === "turn").at(-1);
+}
+
+/** @param {Snapshot["lesson"]} lesson */
+export function showLesson(lesson) {
+  if (!lesson) return show("lesson");
+  show(
+    "lesson",
+    html("h3", {}, `Lesson ${lesson.step} of ${lesson.steps}`),
+    html("h2", {}, lesson.title),
+    html("p", {}, lesson.text),
+  );
+}
+
+/** @param {Snapshot} snapshot */
+export function showResult({ id, scenery: { status } }) {
+  if (!status.result) return show("result");
+  show(
+    "result",
+    html("h3", {}, "Game over"),
+    html("h2", {}, status.result),
+    html("p", {}, status.score_note),
+    html("a", { class: "button primary", href: `#/replay/${encodeURIComponent(id)}` }, "Watch the replay"),
+    " ",
+    html("a", { class: "button", href: "/#/" }, "New game"),
+  );
+}

@@ -1,0 +1,65 @@
+// The pace at which beats are shown.
+
+/** @import { Beat } from "./protocol.js" */
+/** @import { Table } from "./table.js" */
+import { inputById } from "./dom.js";
+
+const MILLISECONDS = { turn: 700, phase: 150, move: 450, combat: 1600, loss: 600, other: 350 };
+const LONGEST_ANIMATION = 700;
+const OWN_MOVE = 130;
+const SPEED_KEY = "tkenv.speed.1";
+
+const speed = inputById("speed");
+speed.value = localStorage.getItem(SPEED_KEY) ?? "1";
+speed.value ||= "1";
+speed.addEventListener("change", () => localStorage.setItem(SPEED_KEY, speed.value));
+
+/**
+ * How long a beat lasts at the chosen speed.
+ * @param {Beat} beat
+ * @param {boolean} own whether the player made it, and so need not be shown it
+ */
+export function duration(beat, own) {
+  const factor = Number(speed.value);
+  if (!factor) return 0;
+  if (own) return beat.changes.length ? OWN_MOVE / Math.max(factor, 1) : 0;
+  return MILLISECONDS[beat.kind] / factor;
+}
+
+export class Playback {
+  #table;
+  #wake = () => {};
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+  }
+
+  /**
+   * Animate a beat, then linger so that its text can be read.
+   * @param {Beat} beat
+   * @param {number} milliseconds
+   */
+  async play(beat, milliseconds) {
+    await Promise.all([
+      milliseconds > 0 && this.wait(milliseconds),
+      this.#table.board.play(beat, Math.min(milliseconds, LONGEST_ANIMATION)),
+    ]);
+  }
+
+  /**
+   * Wait until woken, or for a time at most.
+   * @param {number} milliseconds
+   * @returns {Promise<void>}
+   */
+  wait(milliseconds) {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+      setTimeout(resolve, milliseconds);
+    });
+  }
+
+  wake() {
+    this.#wake();
+  }
+}

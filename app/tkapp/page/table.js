@@ -1,0 +1,179 @@
+// What the game and the replay share: the map, its overlays, the status bar, the log and the other tabs.
+
+/** @import { Beat, Gesture, MapInfo, Scenery } from "./protocol.js" */
+import { gamePath } from "./api.js";
+import { Board } from "./board/board.js";
+import { button, byId, capitalised, fill, html, show, tint } from "./dom.js";
+import { Log } from "./log.js";
+import { face, showCombat } from "./panels.js";
+
+const ZOOM_STEP = 1.4;
+
+export class Table {
+  /** @type {Set<string>} */
+  #overlays = new Set();
+  /** @type {string[]} */
+  #goals;
+
+  /**
+   * @param {{ id: string, mode: "game" | "replay", title: string, goals: string[], map: MapInfo }} game
+   * @param {{ onGesture: (gesture: Gesture) => void, onLine?: (index: number) => void }} handlers
+   * @param {AbortSignal} signal
+   */
+  constructor({ id, mode, title, goals, map }, { onGesture, onLine }, signal) {
+    this.map = map;
+    this.#goals = goals;
+    reset(id, mode, title);
+    this.board = new Board(byId("map"), map, onGesture);
+    signal.addEventListener("abort", () => this.board.destroy());
+    this.log = new Log(map, (beat, index) => {
+      onLine?.(index);
+      if (beat.hex) this.board.show(beat.hex);
+      if (beat.combat) showCombat(beat);
+    });
+
+    byId("zoom-in").addEventListener("click", () => this.board.zoom(ZOOM_STEP), { signal });
+    byId("zoom-out").addEventListener("click", () => this.board.zoom(1 / ZOOM_STEP), { signal });
+    byId("zoom-fit").addEventListener("click", () => this.board.fit(), { signal });
+    for (const tab of byId("tabs").querySelectorAll("button")) {
+      tab.addEventListener("click", () => openTab(tab.dataset.tab), { signal });
+    }
+    const menu = byId("menu");
+    /** @param {Event} event */
+    const closeMenu = (event) => event.composedPath().includes(menu) || menu.removeAttribute("open");
+    document.addEventListener("pointerdown", closeMenu, { signal, capture: true });
+  }
+
+  /** @param {string} faction */
+  label(faction) {
+    return this.map.factions[faction]?.label ?? capitalised(faction);
+  }
+
+  /**
+   * Say what is wanted or what is happening, and on whose part.
+   * @param {string | null} faction
+   * @param {string} text
+   */
+  say(faction, text) {
+    show("mover", faction ? this.label(faction) : null);
+    tint(byId("orders"), this.map.factions[faction ?? ""]?.colour);
+    fill(byId("prompt"), text);
+  }
+
+  /** @param {Beat} beat */
+  announce(beat) {
+    this.say(beat.faction, beat.text);
+    if (beat.combat) showCombat(beat);
+  }
+
+  /** @param {Scenery} scenery */
+  setScenery(scenery) {
+    const { status } = scenery;
+    this.board.setScenery(scenery);
+    fill(byId("turn-number"), `Turn ${status.turn_number} of ${status.turns}`);
+    fill(byId("turn"), status.turn);
+    fill(byId("weather"), status.weather);
+    byId("weather-fact").title = status.weather_note;
+    fill(byId("score"), status.score_note);
+    byId("score").title = status.score_note;
+    const steps = status.sequence.map((step) => html("li", { "aria-current": step.current ? "step" : null }, step.label));
+    fill(byId("sequence"), ...steps);
+    byId("sequence").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+    this.#showOverlays(scenery);
+    this.#showGoals(scenery);
+    this.#showTrays(scenery);
+  }
+
+  /** @param {Scenery} scenery */
+  #showOverlays(scenery) {
+    const toggles = scenery.overlays.map(({ id, label }) => {
+      const toggle = () => {
+        if (!this.#overlays.delete(id)) this.#overlays.add(id);
+        element.setAttribute("aria-pressed", String(this.#overlays.has(id)));
+        this.board.setOverlays([...this.#overlays]);
+        this.#showLegend(scenery);
+      };
+      const element = button({ "data-overlay": id, "aria-pressed": String(this.#overlays.has(id)) }, toggle, label);
+      return element;
+    });
+    fill(byId("overlays"), ...toggles);
+    this.#showLegend(scenery);
+  }
+
+  /** @param {Scenery} scenery */
+  #showLegend({ overlays }) {
+    const keys = overlays.filter((overlay) => this.#overlays.has(overlay.id)).flatMap((overlay) => overlay.legend);
+    show("legend", ...keys.map(({ colour, label }) => html("div", {}, swatch(colour), label)));
+  }
+
+  /** @param {Scenery} scenery */
+  #showGoals({ objectives, status }) {
+    const places = objectives.map(({ hex, label, holder, note }) =>
+      button(
+        { class: "line", title: holder ? `Held by: ${this.label(holder)}` : null },
+        () => this.board.show(hex),
+        swatch(this.map.factions[holder ?? ""]?.colour),
+        html("b", {}, label),
+        html("span", { class: "quiet" }, ` ${note}`),
+      ),
+    );
+    fill(
+      byId("goals"),
+      ...this.#goals.map((goal) => html("p", {}, goal)),
+      html("h3", {}, `Weather: ${status.weather}`),
+      html("p", {}, status.weather_note),
+      html("h3", {}, "Objectives"),
+      ...places,
+    );
+  }
+
+  /** @param {Scenery} scenery */
+  #showTrays({ trays }) {
+    const parts = trays
+      .filter((tray) => tray.pieces.length)
+      .flatMap((tray) => [
+        html("h3", {}, swatch(this.map.factions[tray.faction]?.colour), tray.label),
+        html(
+          "div",
+          { class: "tray" },
+          ...tray.pieces.map((piece) => html("figure", {}, face(this.map, piece), html("figcaption", {}, piece.note))),
+        ),
+      ]);
+    fill(byId("trays"), ...parts, !parts.length && html("p", { class: "quiet" }, "Nothing is waiting off the map."));
+  }
+}
+
+/** @param {string | undefined} colour */
+const swatch = (colour) => tint(html("i", { class: "swatch" }), colour);
+
+/** @param {string | undefined} name */
+function openTab(name) {
+  for (const tab of byId("tabs").querySelectorAll("button")) {
+    tab.setAttribute("aria-pressed", String(tab.dataset.tab === name));
+    byId(tab.dataset.tab ?? "").hidden = tab.dataset.tab !== name;
+  }
+  byId("log").scrollTop = byId("log").scrollHeight;
+}
+
+/**
+ * Clear away the last game, and show the parts that belong to this mode.
+ * @param {string} id
+ * @param {"game" | "replay"} mode
+ * @param {string} title
+ */
+function reset(id, mode, title) {
+  for (const part of ["refusal", "advice", "problem", "result", "lesson", "odds", "combat", "info", "turning"]) show(part);
+  for (const part of ["map", "buttons", "log"]) fill(byId(part));
+  for (const part of document.querySelectorAll("[data-only]")) {
+    part.toggleAttribute("hidden", part.getAttribute("data-only") !== mode);
+  }
+  document.title = `${title} · tkenv`;
+  fill(byId("title"), title);
+  byId("menu").removeAttribute("open");
+  byId("export").setAttribute("href", `${gamePath(id)}/export`);
+  byId("to-replay").setAttribute("href", `#/replay/${encodeURIComponent(id)}`);
+  byId("to-game").setAttribute("href", `#/game/${encodeURIComponent(id)}`);
+  byId("skip").hidden = true;
+  byId("table").hidden = false;
+  openTab("log");
+}
