@@ -68,7 +68,7 @@ class GameScreen {
         await (order ? this.#send(order) : this.#awaitNews());
       } catch (error) {
         if (!(error instanceof Unreachable || (order && error instanceof Refused))) throw error;
-        await this.#recover(error, order);
+        await this.#recover(error);
       }
     }
   }
@@ -95,8 +95,6 @@ class GameScreen {
     on("auto-defence", "change", () => {
       this.#queue({ verb: "settings", settings: { auto_defence: inputById("auto-defence").checked } });
     });
-    on("refusal", "click", () => show("refusal"));
-    on("advice", "click", () => show("advice"));
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     signal.addEventListener("abort", () => this.#poll.abort());
   }
@@ -108,7 +106,6 @@ class GameScreen {
     if (key === "ctrl+z") byId("undo").click();
     else if (event.repeat) return;
     else if (key === "h") byId("hint").click();
-    else if (key === "escape") this.#click({ clear: true });
     else if (key === "enter") /** @type {HTMLElement | null} */ (byId("buttons").querySelector(".primary"))?.click();
     else return;
     event.preventDefault();
@@ -177,21 +174,15 @@ class GameScreen {
     if (!signal.aborted && gist(news) !== gist(known)) await this.#accept(news, true);
   }
 
-  /**
-   * @param {Refused | Unreachable} error
-   * @param {Order | undefined} order
-   */
-  async #recover(error, order) {
+  /** @param {Refused | Unreachable} error */
+  async #recover(error) {
     this.#orders = [];
     if (error instanceof Refused && !error.stale) {
       this.#showSettings();
       return show("refusal", error.message);
     }
-    // A setting means the same in any position, so one that lost a race with a bot is sent again.
-    const again = error instanceof Refused && order?.settings;
-    if (again) this.#orders.push(order);
     await this.#accept(await patiently(`${this.#path}?since=0`, this.#signal), false);
-    if (error instanceof Refused && !again) show("refusal", STALE);
+    if (error instanceof Refused) show("refusal", STALE);
   }
 
   /**

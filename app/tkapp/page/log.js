@@ -33,6 +33,9 @@ export class Log {
 
   /** @param {number} length */
   truncate(length) {
-    for (const _ of this.beats.splice(length)) this.#list.lastElementChild?.remove();
+    while (this.beats.length > length) {
+      this.beats.pop();
+      this.#list.lastElementChild?.remove();
+    }
   }
 }

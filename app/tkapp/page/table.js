@@ -7,8 +7,6 @@ import { button, byId, capitalised, fill, html, show, tint } from "./dom.js";
 import { Log } from "./log.js";
 import { face, showCombat } from "./panels.js";
 
-const ZOOM_STEP = 1.4;
-
 export class Table {
   /** @type {Set<string>} */
   #overlays = new Set();
@@ -32,9 +30,6 @@ export class Table {
       if (beat.combat) showCombat(beat);
     });
 
-    byId("zoom-in").addEventListener("click", () => this.board.zoom(ZOOM_STEP), { signal });
-    byId("zoom-out").addEventListener("click", () => this.board.zoom(1 / ZOOM_STEP), { signal });
-    byId("zoom-fit").addEventListener("click", () => this.board.fit(), { signal });
     for (const tab of byId("tabs").querySelectorAll("button")) {
       tab.addEventListener("click", () => openTab(tab.dataset.tab), { signal });
     }
