@@ -15,7 +15,8 @@ _INHERITED = {"font_family": SANS, "text_anchor": "middle", "fill_rule": "evenod
 
 
 def _hexes(rules: TotalerKrieg) -> Json:
-    art, names, hexes = rules.art, rules.names, {}
+    art, names = rules.art, rules.names
+    hexes: Json = {}
     for index, tile in art.tiles.items():
         x, y = geometry.centre(art.grid, index)
         kinds = [tile.city.replace("provisional", "city") or tile.terrain, *["port"] * tile.port]

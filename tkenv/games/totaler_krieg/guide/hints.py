@@ -4,7 +4,7 @@ from tkenv.agents import Agent
 from tkenv.game import Game
 from tkenv.games.totaler_krieg.guide.assault import Assault
 from tkenv.games.totaler_krieg.guide.moment import Moment
-from tkenv.games.totaler_krieg.rules.terms import POOL, Step
+from tkenv.games.totaler_krieg.rules.terms import POOL, Mode, Step
 from tkenv.guide import Json, Selection, rolls
 
 
@@ -15,7 +15,8 @@ def hint(game: Game, agent: Agent) -> tuple[Json, Selection]:
     while True:
         number = agent.act(now.view)
         action = now.view.action(number)
-        if now.step != Step.CHOOSE_UNIT and action.option not in ("stay", "another unit", "elsewhere"):
+        under_way = now is start and now.is_marching and now.frame.mode == Mode.CHOSEN
+        if under_way or (now.step != Step.CHOOSE_UNIT and action.option not in ("stay", "another unit", "elsewhere")):
             break
         trial.step(number)
         now = Moment(trial.view())
