@@ -2,6 +2,7 @@
 
 import copy
 import random
+import re
 from functools import cache
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from tkenv.agents import named_agent
 from tkenv.games.totaler_krieg.guide.milestones import milestones
 from tkenv.games.totaler_krieg.guide.story import Story, marker_name, result_after_weather, result_meaning
 from tkenv.games.totaler_krieg.guide.tutorial import lesson, tutorial_for
-from tkenv.guide import Selection
+from tkenv.guide import Gesture, Selection, guide_for
 from tkenv.ruleset import Event
 
 GAMES = [("case-white", "random"), ("case-white", "greedy"), ("fall-of-france", "greedy"), ("barbarossa", "greedy")]
@@ -138,6 +139,35 @@ def test_the_tutorial_has_a_short_lesson_for_each_of_the_players_decisions(agent
         game.step(bot.act(game.view()))
     assert titles[0] == "Your goal"
     assert {"Reading the counters", "Zones of control", "Supply", "Holding the cities"} <= set(titles)
+
+
+def follow(advice, controls, hexes):
+    """The gesture that a lesson's last sentence asks for."""
+    sentence = advice["text"].split(". ")[-1]
+    if label := re.search(r'press "([^"]+)"', sentence):
+        return Gesture(button={button["label"]: button["id"] for button in controls["buttons"]}[label[1]])
+    if number := re.search(r"[ew]\d{4}", sentence):
+        return Gesture(hex=number[0])
+    named = {spec.name: number for number, spec in hexes.items() if spec.name}
+    return Gesture(hex=next(named[name] for name in named if re.search(rf"(click|in) {name}(\.| to )", sentence)))
+
+
+def test_doing_what_the_lessons_say_wins_the_tutorial():
+    guide = guide_for(Game("case-white"))
+    game, bot, selection, steps = Game("case-white", guide.tutorial.seed), named_agent("greedy"), Selection(), []
+    while not game.is_over:
+        view = game.view()
+        if view.faction != "axis":
+            game.step(bot.act(view))
+            continue
+        advice = guide.lesson(view, selection)
+        gesture = follow(advice, guide.controls(view, selection, True), game._rules.names.hexes)
+        selection, refusal = guide.respond(game, "axis", selection, gesture, True)
+        steps.append(advice["step"])
+        assert refusal is None
+        assert len(steps) < 200
+    assert game.score > 0
+    assert list(dict.fromkeys(steps))[:12] == list(range(1, 13))
 
 
 def test_other_scenarios_have_no_tutorial():

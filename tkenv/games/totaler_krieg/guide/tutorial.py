@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from tkenv.agents import named_agent
-from tkenv.games.totaler_krieg.rules.geography import distance
-from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
+from tkenv.games.totaler_krieg.grid import GRID
+from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS
+from tkenv.games.totaler_krieg.rules.terms import Kind, Mode
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 from tkenv.guide import Json, Selection, Tutorial
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 _SCENARIO, _FACTION, _SEED = "case-white", "axis", 6
 _CITIES = ("Poznan", "Lodz", "Krakow", "Warsaw")
+_COMPASS = ("east", "north-east", "north-west", "west", "south-west", "south-east")
 _TITLES = (
     "Your goal",
     "Air support",
@@ -24,8 +27,8 @@ _TITLES = (
     "Supply",
     "Choosing an attack",
     "Odds and shifts",
-    "Combat results",
     "Advancing",
+    "Combat results",
     "Holding the cities",
     "Defending",
     "Finishing the campaign",
@@ -58,7 +61,17 @@ def _is_first_turn(view: TotalerKriegView) -> bool:
 
 
 def _named(view: TotalerKriegView, place: str) -> str:
-    return view._rules.names.describe_place(view._rules.names.place(place))
+    """A hex as a newcomer can find it: by its name, or by a named neighbour."""
+    names = view._rules.names
+    here = names.hex(place)
+    if name := names.hexes[names.places[here]].name:
+        return name
+    landmarks = [
+        (spec.name not in _CITIES, f"the hex just {_COMPASS[(side + 3) % 6]} of {spec.name} ({place})")
+        for side, hex_ in enumerate(GRID.neighbours(here))
+        if hex_ is not None and (spec := names.hexes.get(names.places[hex_])) and spec.name
+    ]
+    return min(landmarks)[1] if landmarks else f"hex {place}"
 
 
 def _listed(words: Iterable[str]) -> str:
@@ -80,7 +93,7 @@ def _city_at(view: TotalerKriegView, place: str) -> str | None:
 
 def _apart(view: TotalerKriegView, one: str, other: str) -> int:
     names = view._rules.names
-    return int(distance(view._rules.board, names.hex(one), names.hex(other)))
+    return GRID.distance(names.hex(one), names.hex(other))
 
 
 def _offered_hexes(view: TotalerKriegView) -> list[str]:
@@ -92,8 +105,11 @@ def _choice(view: TotalerKriegView) -> int:
 
 
 def _suggestion(view: TotalerKriegView) -> str:
-    advice = view.describe(_choice(view))
-    return f"Suggestion: {advice[0].lower()}{advice[1:]}."
+    choice = _choice(view)
+    advice, hex_ = view.describe(choice), view.action(choice).hex
+    if hex_:
+        return f"Suggestion: click {_named(view, hex_)}."
+    return f'Suggestion: press "{advice}".'
 
 
 def _air(view: TotalerKriegView, selection: Selection) -> _Lesson:
@@ -132,66 +148,93 @@ def _organization(view: TotalerKriegView, selection: Selection) -> _Lesson:
             "A unit has one to three steps, which are the losses it can take. Before moving, you may merge small "
             "units in one hex into a stronger army, or break an army down to cover more ground."
         )
-    if _is_first_turn(view):
-        return "Organization", f'{text} Your army is ready as it is, so press "Finish this phase for me".'
+    if _is_first_turn(view) and view.decision_kind in ("reduce", "detach"):
+        done = view.describe(view.find_action(option="done"))
+        return "Organization", f'{text} Your army is ready, so press "{done}".'
     return "Organization", f"{text} {_suggestion(view)}"
 
 
-def _selected(view: TotalerKriegView, selection: Selection) -> str | None:
-    """The first selected unit that can still move."""
-    own = {unit.name for unit in view.units() if unit.faction == _FACTION and unit.steps}
-    return next((name for name in selection.pieces if name in own and view.destinations(name)), None)
+def _destination(now: Moment, units: list[int]) -> int | None:
+    """Where these units have room, and are nearer to a city that is yet to be taken."""
+    cities, counters = [now.names.hex(city) for city in _cities_left(now.view)], now.state.counters
+    if not units or not cities:
+        return None
+
+    def has_room(place: int) -> bool:
+        there = [counters[unit] for unit in units + now.stack(place) if counters[unit].faction == now.faction]
+        hqs = sum(each.kind == Kind.HQ for each in there)
+        return len(there) <= MAX_UNITS and sum(each.steps for each in there) <= MAX_STEPS and hqs <= 1
+
+    here = now.place(units[0])
+    places = [here, *filter(has_room, now.common_reach(units))]
+    best = min(places, key=lambda place: min(GRID.distance(place, city) for city in cities))
+    return None if best == here else best
 
 
-def _move_advice(view: TotalerKriegView, name: str, places: Iterable[str]) -> str:
-    """Hold a city, else enter an empty one, else close in on the nearest that is left."""
-    here, left = view.unit(name).place, _cities_left(view)
-    held = _city_at(view, here)
-    if not left or (held and len(_troops(view, here, friendly=True)) == 1):
-        return f"leave {name} in {held or _named(view, here)}"
-    rules, unit = view._rules, view._rules.names.counter(name)
-    roomy = [place for place in places if not is_overstacked(rules.board, view._state, rules.names.hex(place), unit)]
-    best = min([here, *roomy], key=lambda place: min(_apart(view, place, city) for city in left))
-    city = min(left, key=lambda city: _apart(view, best, city))
-    if best == here:
-        return f"leave {name} where it is, as near to {city} as it can usefully get"
-    if _city_at(view, best) == city:
-        return f"take {city} by moving {name} into it"
-    return f"move {name} to {_named(view, best)}, to close in on {city}"
+def _garrison(now: Moment, units: list[int]) -> int | None:
+    """The unit to leave behind, if these are all that hold a city."""
+    here = now.place(units[0])
+    holding = _city_at(now.view, now.names.places[here]) and set(now.stack(here)) <= set(units)
+    return min(units, key=lambda unit: now.state.counters[unit].attack) if holding else None
+
+
+def _next_stack(now: Moment) -> list[int]:
+    """The first stack that has a useful move."""
+    for place in dict.fromkeys(map(now.place, now.marchers)):
+        stack = [unit for unit in now.stack(place) if unit in now.marchers]
+        if _destination(now, [unit for unit in stack if unit != _garrison(now, stack)]) is not None:
+            return stack
+    return []
+
+
+def _move_advice(now: Moment, selection: Selection) -> str:
+    view, units = now.view, now.moving(selection)
+    if units:
+        garrison = _garrison(now, units)
+        place = _destination(now, [unit for unit in units if unit != garrison])
+        if place is None:
+            button = "Stop here" if now.frame.mode == Mode.CHOSEN else "Pick another unit"
+            return f'What you have selected is well placed already, so press "{button}".'
+        if garrison is not None:
+            return f'To leave a garrison in the city, press "{now.name(garrison)}" so that it stays behind.'
+        return f"Suggestion: click {_named(view, now.names.places[place])}."
+    if stack := _next_stack(now):
+        return f"Suggestion: click {now.name(stack[0])} in {_named(view, now.names.places[now.place(stack[0])])}."
+    return f'Your units are in place, so press "End {view.segment.removeprefix("operational ")}".'
 
 
 def _movement(view: TotalerKriegView, selection: Selection) -> _Lesson:
-    selected = _selected(view, selection)
-    name = selected or view.subject
-    advice = f"Suggestion: {_move_advice(view, name, view.destinations(name))}." if name else "Click one of your units."
+    now = Moment(view)
+    advice = _move_advice(now, selection)
     if view.segment == "reserve movement":
         return "Holding the cities", (
-            "Units that are not next to the enemy may now move again, but may not move next to the enemy. "
+            "Units outside enemy zones of control may now move again, if they stay outside them. "
             f"A city counts for the conquest only while one of your units stands in it. {_progress(view)} {advice}"
         )
     if not _is_first_turn(view):
         return "Finishing the campaign", (
             f"{_progress(view)} Bring your strongest units next to what is left, from several sides, and keep a unit "
-            f"in each city you hold. In the last turn's snow, Warsaw alone or the other three will do. {advice}"
+            f"in each city you hold. In the last turn, Warsaw alone or the other three will do. {advice}"
         )
-    moved = sum(counter.acted for counter in view._state.counters[: view._rules.board.num_counters])
-    if moved >= 2:
+    moved = sum(counter.acted for counter in now.state.counters[: now.board.num_counters])
+    stack = _next_stack(now)
+    if moved > MAX_UNITS or not stack:
         return "Supply", (
             "To move in this phase, a unit needs a supply line: at most two hexes to a road or railway that leads "
             "home, avoiding enemy zones of control and Polish cities that you do not hold. Turn on the Supply overlay "
-            f'and click a unit to see its line. Press "End movement" when your attackers are in place. {advice}'
+            f"and select a unit to see its line. {advice}"
         )
-    if selected or moved:
+    if moved or now.moving(selection):
         return "Zones of control", (
             "Every unit controls the six hexes around it, as the Zones of control overlay shows. A unit that enters "
-            "an enemy zone must stop, unless a friend is already there. Click a unit, then a highlighted hex, and "
-            f"end with at most three units and six steps in a hex. {advice}"
+            "an enemy zone must stop, unless a friend is already there. A stack moves together, and a hex holds at "
+            f"most three units with six steps in all. {advice}"
         )
-    unit = view.unit(name) if name else next(unit for unit in view.units() if unit.faction == _FACTION and unit.steps)
+    unit = view.unit(now.name(stack[0]))
     return "Reading the counters", (
         f"The three numbers on a counter are its attack, defence and movement: {unit.name} has "
         f"{unit.attack}-{unit.defence}-{unit.movement}. An oval marks tanks and a cross marks infantry. "
-        f"Click {unit.name} in {_named(view, unit.place)} to see where it can go."
+        f"Each unit may now move once, and you want them next to the four cities. {advice}"
     )
 
 
@@ -206,12 +249,11 @@ def _attack(view: TotalerKriegView, selection: Selection) -> _Lesson:
             "Your attack total against their defence total picks a column of the combat table. Aircraft, a "
             "headquarters and blitzing tanks shift it your way; cities, rivers and rough ground shift it back. "
             "In the results, Dr2 1/0 means that the defender retreats two hexes, you lose one step and they lose none. "
-            'Click your units to add or drop them, and press "Attack" if the column is 3-1 or better.'
+            'Click your units to add or drop them, then press "Attack": 3-1 or better is a good attack.'
         )
     hex_ = view.action(_choice(view)).hex
-    advice = (
-        f"Click {_named(view, hex_)} to see the odds." if hex_ else "No attack looks worthwhile now, so end combat."
-    )
+    end = f'No attack looks worthwhile now, so press "End {view.segment}".'
+    advice = f"Suggestion: click {_named(view, hex_)} to see the odds." if hex_ else end
     if view.segment == "blitz combat":
         when = "This is the extra round of attacks for units near the Blitz marker; regular combat follows."
     else:
@@ -239,15 +281,13 @@ def _result(view: TotalerKriegView, selection: Selection) -> _Lesson:
 
 def _advance(view: TotalerKriegView, selection: Selection) -> _Lesson:
     cities = [city for hex_ in _offered_hexes(view) if (city := _city_at(view, hex_)) in _cities_left(view)]
-    advice = f"Suggestion: advance {view.subject} into {cities[0]}." if cities else _suggestion(view)
+    hex_ = cities[0] if cities else view.action(_choice(view)).hex
+    advice = f"click {_named(view, hex_)}" if hex_ else 'press "Do not advance this unit"'
     return "Advancing", (
         "The defenders are gone, so your attackers may advance into their hex for free, and after a big win some may "
-        f"go further. This is how you take a city, and a unit must stay there to hold it. {advice}"
+        f"go further. This is how you take a city, and a unit must stay there to hold it. "
+        f"Suggestion for {view.subject}: {advice}."
     )
-
-
-def _unit_choice(view: TotalerKriegView, selection: Selection) -> _Lesson:
-    return (_movement if "movement" in view.segment else _advance)(view, selection)
 
 
 def _defence(view: TotalerKriegView) -> _Lesson:
@@ -269,7 +309,6 @@ _TEACHERS: dict[str, Callable[[TotalerKriegView, Selection], _Lesson]] = {
     **dict.fromkeys(("place air", "choose air"), _air),
     "place marker": _blitz,
     "move": _movement,
-    "choose unit": _unit_choice,
     **dict.fromkeys(("attack", "choose attackers", "attack support"), _attack),
     **dict.fromkeys(("attacker result", "attacker retreat", "lose step", "choose remnant", "overstack"), _result),
     "advance": _advance,
