@@ -21,9 +21,8 @@ from tkapp.server.guard import Guard
 from tkapp.server.library import Library, preview
 from tkapp.server.replay import replay
 from tkapp.server.roster import Roster
-from tkapp.server.session import Turn
+from tkapp.server.session import Body, Turn
 from tkenv import TkError
-from tkenv.files import Spec
 from tkenv.guide import Gesture, Guide
 
 PAGE = Path(__file__).parent.parent / "page"
@@ -31,7 +30,7 @@ POLL_SECONDS = 10.0
 GLANCE_SECONDS = 0.02
 
 
-class NewGame(Spec):
+class NewGame(Body):
     scenario: str
     seats: dict[str, str] | None = None
     seed: int | None = None
@@ -116,7 +115,7 @@ def _add_play_routes(app: FastAPI, library: Library) -> None:
         state, deadline = session.state, time.monotonic() + POLL_SECONDS
         await run_in_threadpool(session.wake, after)
         # Waiting holds no thread, so open tabs cannot starve the one that plays.
-        while state[0] == after and session.state == state and time.monotonic() < deadline:
+        while state[0] == after and session.state == state and not session.closed and time.monotonic() < deadline:
             await asyncio.sleep(GLANCE_SECONDS)
         return await run_in_threadpool(lambda: JSONResponse(session.snapshot(since, after)))
 

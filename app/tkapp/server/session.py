@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from tkapp.server import engine
 from tkapp.server.autoplay import Autoplay, Errand
@@ -28,7 +28,13 @@ NOTHING = Selection()
 log = logging.getLogger(__name__)
 
 
-class Turn(Spec):
+class Body(Spec):
+    """Base of every request's schema. FastAPI needs them built at once."""
+
+    model_config = ConfigDict(defer_build=False)
+
+
+class Turn(Body):
     """What a page has when it asks for something."""
 
     version: int
@@ -62,9 +68,9 @@ class Session:
         self._narrator = self._narrate(self._game)
 
     @property
-    def state(self) -> tuple[int, str | None, bool]:
+    def state(self) -> tuple[int, str | None]:
         """Changes whenever a waiting page should be answered. The first item is the version."""
-        return self._record.version, self._problem, self.closed
+        return self._record.version, self._problem
 
     def game(self) -> Game:
         with self._lock:

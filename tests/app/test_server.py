@@ -1,0 +1,375 @@
+import random
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from fastapi.testclient import TestClient
+
+import tkagents
+import tkenv
+from tkagents.neural import SHIPPED_WEIGHTS
+from tkapp.server import create_app, launch
+from tkapp.server.library import Library
+from tkapp.server.replay import turning_points
+from tkapp.server.roster import Roster
+from tkapp.server.routes import app_for
+from tkenv.guide import rolls
+
+ORIGIN = "http://127.0.0.1:8000"
+SCENARIO = "case-white"
+FIRST, SECOND = tkenv.scenario_info(SCENARIO).factions
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start a server on the test's folders; a second call is a restart."""
+    libraries = []
+
+    def start(given=None):
+        for library in libraries:
+            library.close()
+        libraries.append(Library(tmp_path / "saves", Roster(tmp_path / "runs", given)))
+        return TestClient(app_for(libraries[-1]), base_url=ORIGIN)
+
+    yield start
+    libraries[-1].close()
+
+
+class Page:
+    """Keeps what a page keeps: the latest snapshot, and the log."""
+
+    def __init__(self, client, game_id):
+        self.client, self.id, self.url, self.beats = client, game_id, f"/api/games/{game_id}", []
+        self.take(client.get(self.url))
+
+    @classmethod
+    def new(cls, client, first="human", second="greedy", **more):
+        wish = {"scenario": SCENARIO, "seats": {FIRST: first, SECOND: second}, "seed": 5} | more
+        return cls(client, client.post("/api/games", json=wish).json()["id"])
+
+    def take(self, response):
+        assert response.status_code == 200, response.text
+        self.now = response.json()
+        self.beats[self.now["first_beat"] :] = self.now["beats"]
+        return self.now
+
+    def send(self, what, **more):
+        turn = {"version": self.now["version"], "since": len(self.beats)}
+        return self.client.post(
+            f"{self.url}/{what}", json=turn | {"selection": self.now["controls"]["selection"]} | more
+        )
+
+    def post(self, what, **more):
+        return self.take(self.send(what, **more))
+
+    def poll(self):
+        return self.take(self.client.get(self.url, params={"since": len(self.beats), "after": self.now["version"]}))
+
+    def wait(self):
+        while self.now["thinking"]:
+            self.poll()
+        return self
+
+    def move(self):
+        """Click a piece and then one of its destinations."""
+        version = self.now["version"]
+        for piece in self.now["controls"]["pieces"]:
+            self.post("gesture", gesture={"clear": True})
+            self.post("gesture", gesture={"hex": self.now["position"][piece]["hex"], "piece": piece})
+            for hex_, target in self.now["controls"]["hexes"].items():
+                if target["tone"] == "go" and self.post("gesture", gesture={"hex": hex_})["version"] > version:
+                    return
+        pytest.fail("no piece can move")
+
+    def reach_movement(self):
+        while not any("move" in step["label"].lower() for step in self.status["sequence"] if step["current"]):
+            self.post("finish")
+            self.wait()
+        return self
+
+    @property
+    def status(self):
+        return self.now["scenery"]["status"]
+
+    def exported(self, folder):
+        (folder / "export.tkgame").write_bytes(self.client.get(f"{self.url}/export").content)
+        return tkenv.Game.load(folder / "export.tkgame")
+
+
+def stored(tmp_path, page):
+    return Library(tmp_path / "saves", Roster(tmp_path)).session(page.id).game()
+
+
+def test_the_catalogue_lists_scenarios_bots_and_saves(tmp_path):
+    (tmp_path / "runs" / "mine").mkdir(parents=True)
+    shutil.copy(SHIPPED_WEIGHTS, tmp_path / "runs" / "mine" / "policy.safetensors")
+    client = TestClient(create_app(tmp_path / "saves", tmp_path / "runs"), base_url=ORIGIN)
+    catalogue = client.get("/api/catalogue").json()
+    assert [card["name"] for card in catalogue["scenarios"]] == tkenv.scenarios()
+    *levels, mine = catalogue["agents"]
+    assert [level["id"] for level in levels] == ["random", "greedy", "scripted", "trained"]
+    assert mine["label"] == "mine" and "mine" not in mine["id"]
+    assert "<svg" in client.get(f"/api/scenarios/{SCENARIO}/preview").text
+
+    older, damaged, newer = Page.new(client), Page.new(client), Page.new(client, second=mine["id"])
+    (tmp_path / "saves" / damaged.id / "session.json").write_text("{")
+    saves = client.get("/api/catalogue").json()["saves"]
+    assert [save["id"] for save in saves] == [newer.id, older.id]
+    assert saves[0]["seats"] == {FIRST: "Human", SECOND: "mine"}
+    assert newer.now["position"].keys() <= client.get(f"{newer.url}/map").json()["pieces"].keys()
+
+    client.delete(older.url)
+    assert client.get(older.url).status_code == 404
+    assert not (tmp_path / "saves" / older.id).exists()
+
+
+def test_moves_and_undo_survive_a_restart(serve):
+    page = Page.new(serve()).reach_movement()
+    history = []
+    for _ in range(2):
+        history.append((page.now["position"], list(page.beats)))
+        page.move()
+    again = Page(serve(), page.id)
+    assert (again.now["position"], again.beats) == (page.now["position"], page.beats) != history[-1]
+    for earlier in reversed(history):
+        assert (again.post("undo")["position"], again.beats) == earlier
+
+
+def test_a_second_tab_is_refused_and_then_catches_up(serve):
+    page = Page.new(serve()).reach_movement()
+    page.move()
+    other = Page(page.client, page.id)
+    page.post("undo")
+    page.post("finish")
+    page.wait()
+    for what, more in [("undo", {}), ("hint", {}), ("finish", {}), ("gesture", {"gesture": {"clear": True}})]:
+        assert other.send(what, **more).status_code == 409
+    assert other.poll()["version"] == page.now["version"]
+    assert other.beats == Page(page.client, page.id).beats
+
+
+def test_a_second_server_cannot_overwrite_a_move(serve, tmp_path):
+    page = Page.new(serve()).reach_movement()
+    other = Page(TestClient(create_app(tmp_path / "saves", tmp_path), base_url=ORIGIN), page.id)
+    page.move()
+    assert other.send("finish").status_code == 409
+    assert other.poll()["position"] == page.now["position"]
+
+
+def test_refusals_hints_and_bad_requests_change_nothing(serve, tmp_path):
+    page = Page.new(serve()).reach_movement()
+    version, digest = page.now["version"], stored(tmp_path, page).digest()
+    assert page.post("gesture", gesture={"button": "no such button"})["refusal"]
+    assert page.post("hint")["hint"]["text"]
+    for bad in [
+        page.send("gesture", gesture={"hex": 7}),
+        page.send("gesture"),
+        page.send("settings", settings={"cheat": True}),
+        page.client.post(f"{page.url}/undo", content=b"{"),
+        page.client.get(page.url, params={"since": -1}),
+    ]:
+        assert bad.status_code == 400 and bad.json()["error"]
+    assert (Page(page.client, page.id).now["version"], stored(tmp_path, page).digest()) == (version, digest)
+
+
+def test_a_move_that_cannot_be_saved_is_not_made(serve, monkeypatch):
+    page = Page.new(serve()).reach_movement()
+    position = page.now["position"]
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("tkapp.server.store.write_atomically", full)
+    with pytest.raises(AssertionError, match="No space left"):
+        page.move()
+    assert Page(page.client, page.id).now["position"] == position == Page(serve(), page.id).now["position"]
+
+
+def test_undo_never_takes_back_a_die(serve, tmp_path):
+    page = Page.new(serve())
+    outcomes = set()
+    while page.wait().now["to_move"]:
+        before = stored(tmp_path, page)
+        page.post("finish")
+        rolled = rolls(stored(tmp_path, page.wait())) > rolls(before)
+        outcomes.add((rolled, page.now["can_undo"]))
+        if page.now["can_undo"]:
+            page.post("undo")
+            assert stored(tmp_path, page).digest() == before.digest()
+            page.post("finish")
+        else:
+            assert page.send("undo").status_code == 400
+    assert outcomes == {(False, True), (True, False)}
+    assert page.status["result"] and page.send("finish").json() == {"error": "The game is over."}
+
+
+def test_undo_never_takes_back_a_bots_decision(serve, tmp_path):
+    (tmp_path / "idle.py").write_text(
+        "class Idle:\n"
+        "    def act(self, view):\n"
+        "        return view.legal_actions()[view.features().features[:, view.feature_names.index('passes')].argmax()]\n"
+    )
+    client = serve(f"{tmp_path / 'idle.py'}:Idle")
+    page = Page.new(client, "human", client.get("/api/catalogue").json()["default_agent"])
+    while page.status["turn_number"] == 1:
+        done = next(button for button in page.now["controls"]["buttons"] if button["primary"])
+        page.post("gesture", gesture={"button": done["id"]})
+        page.wait()
+    assert rolls(stored(tmp_path, page)) == 0 and not page.now["can_undo"]
+
+
+def test_random_clicks_keep_the_log_and_the_position_in_step(serve):
+    page, rng = Page.new(serve(), second="human"), random.Random(1)
+    viewers = set()
+    for click in range(150):
+        if not page.wait().now["to_move"]:
+            break
+        viewers.add(page.now["viewer"])
+        assert page.now["viewer"] == page.now["to_move"]
+        controls, position = page.now["controls"], page.now["position"]
+        gestures = [{"hex": hex_} for hex_ in controls["hexes"]] + [{"button": b["id"]} for b in controls["buttons"]]
+        gestures += [{"hex": position[piece]["hex"], "piece": piece} for piece in controls["pieces"]]
+        if page.now["can_undo"] and click % 7 == 0:
+            page.post("undo")
+        elif click % 10 == 9:
+            page.post("finish")
+        else:
+            page.post("gesture", gesture=rng.choice(gestures))
+    page.wait()
+    again = Page(serve(), page.id)
+    assert (again.beats, again.now["position"]) == (page.beats, page.now["position"])
+    assert viewers == {FIRST, SECOND}
+
+
+def test_bots_wait_while_paused_and_resume_after_a_restart(serve):
+    page = Page.new(serve(), "greedy", "greedy")
+    paused = page.post("settings", settings={"paused": True}, version=0)
+    assert not paused["thinking"] and paused["settings"] == {"auto_defence": False, "paused": True}
+    page.post("settings", settings={"paused": False})
+    again = Page(serve(), page.id)
+    assert again.now["thinking"] and again.send("hint").status_code == 400
+    turns = []
+    while again.now["thinking"]:
+        turns.append((again.status["turn_number"], again.status["phasing"]))
+        again.poll()
+    every = [(number + 1, faction) for number in range(again.status["turns"]) for faction in (FIRST, SECOND)]
+    assert turns == every[: len(turns)] and len(turns) > 1 and again.status["result"]
+
+
+def test_auto_defence_spares_the_defender_some_decisions(serve):
+    def defences(auto):
+        page, count = Page.new(serve(), "greedy", "human"), 0
+        page.post("settings", settings={"auto_defence": auto})
+        while page.wait().status["phasing"] == FIRST and page.now["to_move"]:
+            count += 1
+            page.post("finish")
+        return count
+
+    assert defences(True) < defences(False)
+
+
+def test_a_failing_bot_is_reported_and_a_save_cannot_load_it(serve, tmp_path):
+    mark, file = tmp_path / "loaded", tmp_path / "bot.py"
+    file.write_text(f"open({str(mark)!r}, 'w').close()\nclass Bot:\n    def act(self, view):\n        return 1 / 0\n")
+    client = serve(f"{file}:Bot")
+    page = Page.new(client, client.get("/api/catalogue").json()["default_agent"], "human").wait()
+    assert "ZeroDivisionError" in page.now["problem"]
+    mark.unlink()
+    client = serve()
+    assert "--vs" in Page(client, page.id).wait().now["problem"]
+    wish = {"scenario": SCENARIO, "seats": {FIRST: f"{file}:Bot", SECOND: "human"}}
+    assert client.post("/api/games", json=wish).status_code == 400
+    assert not mark.exists()
+
+
+def test_the_tutorial_seats_itself_and_gives_lessons(serve):
+    page = Page.new(serve(), "random", "random", tutorial=True).wait()
+    assert page.now["seats"][page.now["viewer"]]["human"] and page.now["settings"]["auto_defence"]
+    assert page.now["lesson"]["step"] == 1
+    assert Page.new(page.client).now["lesson"] is None
+
+
+def test_an_export_keeps_the_game_but_not_its_dice(serve, tmp_path):
+    seed = 123456789012345
+    page = Page.new(serve(), seed=seed).reach_movement()
+    page.move()
+    assert str(seed) not in page.client.get(page.url).text
+    exported, real = page.exported(tmp_path), stored(tmp_path, page)
+    assert exported.events() == real.events() and exported.digest() != real.digest()
+    assert exported.view().sample_game(0).digest() == real.view().sample_game(0).digest()
+    answer = page.client.post("/api/import", content=(tmp_path / "export.tkgame").read_bytes())
+    copy = Page(page.client, answer.json()["id"])
+    assert (copy.now["position"], copy.beats) == (page.now["position"], page.beats)
+    assert [seat["human"] for seat in copy.now["seats"].values()] == [True, False]
+
+
+def test_a_replay_ends_at_the_final_position_and_favours_the_winner(serve):
+    estimates = []
+    for seats in [("scripted", "random"), ("random", "scripted")]:
+        page = Page.new(serve(), *seats).wait()
+        replay = page.client.get(f"{page.url}/replay").json()
+        position = replay["opening"]
+        for change in (change for beat in replay["beats"] for change in beat["changes"]):
+            position[change["piece"]] = {"hex": change["hex"], "face": change["face"]}
+        assert {name: place for name, place in position.items() if place["hex"]} == page.now["position"]
+        assert replay["marks"][-1]["beat"] == len(page.beats)
+        assert any(mark["turning_point"] for mark in replay["marks"])
+        estimates.append([mark["estimate"] for mark in replay["marks"]])
+    assert estimates[0][0] == estimates[1][0] and estimates[0][-1] > estimates[1][-1]
+
+
+def test_turning_points_are_the_largest_swings():
+    assert turning_points([0, 0.1, 2, 2.1, 2, -1, -1.1]) == {2, 5}
+    assert turning_points([1]) == turning_points([1, 1]) == set()
+
+
+@pytest.mark.parametrize(
+    ("path", "request_", "status"),
+    [
+        ("/api/import", {"content": b"not a game"}, 400),
+        ("/api/import", {"content": bytes(9 * 2**20)}, 413),
+        ("/api/games", {"json": {"scenario": "pyproject.toml", "seats": {}}}, 404),
+        ("/api/games", {"json": {"scenario": SCENARIO, "seats": {FIRST: "human"}}}, 400),
+        ("/api/games", {"json": {"scenario": SCENARIO, "seed": -1}}, 400),
+        ("/api/games/nothing/undo", {"json": {"version": 1}}, 404),
+        ("/api/games", {"json": {"scenario": SCENARIO, "tutorial": True}, "headers": {"Host": "other.test"}}, 403),
+        ("/api/games", {"json": {"scenario": SCENARIO, "tutorial": True}, "headers": {"Origin": "null"}}, 403),
+    ],
+)
+def test_a_bad_request_gets_an_error_and_makes_no_game(serve, tmp_path, path, request_, status):
+    answer = serve().post(path, **request_)
+    assert answer.status_code == status and answer.json()["error"]
+    assert not any((tmp_path / "saves").iterdir())
+
+
+def test_the_page_is_served_with_a_policy(serve):
+    client = serve()
+    answer = client.get("/", headers={"Origin": ORIGIN})
+    assert {client.get(path).status_code for path in re.findall(r'"(/[\w/]+\.(?:js|css))"', answer.text)} == {200}
+    assert "<html" in answer.text and "default-src 'self'" in answer.headers["Content-Security-Policy"]
+
+
+def test_the_commands_open_the_right_page(monkeypatch, tmp_path):
+    opened = []
+    monkeypatch.setattr(launch, "_serve", lambda library, _, address, __: opened.append((address, library.catalogue())))
+    monkeypatch.setattr(launch, "default_saves", lambda: tmp_path / "saves")
+    game = tkenv.Game(SCENARIO, 1)
+    game.step(tkagents.load("greedy").act(game.view()))
+    game.save(tmp_path / "one.tkgame")
+    launch.replay(tmp_path / "one.tkgame", 0, False)
+    assert not (tmp_path / "saves").exists()
+    launch.play(SCENARIO, None, None, None, 0, False)
+    launch.play(str(tmp_path / "one.tkgame"), SECOND, "random", None, 0, False)
+    (replay, lent), (start, _), (play, kept) = opened
+    assert (replay, start) == (f"/#/replay/{lent['saves'][0]['id']}", f"/?scenario={SCENARIO}")
+    assert play == f"/#/game/{kept['saves'][0]['id']}"
+    assert kept["saves"][0]["seats"] == {FIRST: "Beginner (random moves)", SECOND: "Human"}
+    with pytest.raises(tkenv.TkError, match="unknown faction"):
+        launch.play(SCENARIO, "martian", None, None, 0, False)
+
+
+def test_the_server_needs_no_torch():
+    code = "import sys, tkapp.server.launch; print(sorted({'torch', 'ray'} & sys.modules.keys()))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
