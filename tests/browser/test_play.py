@@ -1,0 +1,156 @@
+"""Whole games and mishaps, in Chromium against a real `tk play`."""
+
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+
+import tkenv
+from tools.browser import Server
+
+
+def begin(new_tab, server, faction="axis", seed=1):
+    player = new_tab()
+    seats = {"axis": "scripted", "western": "scripted", faction: "human"}
+    player.start(server.url, "case-white", seats, seed)
+    return player
+
+
+def make_a_move(player):
+    """Returns the pieces' hexes before the last click, which moved one of them from hex to hex."""
+    for _ in range(40):
+        before = player.pieces()
+        player.click_once()
+        if any(before.get(piece, place) != place for piece, place in player.pieces().items()):
+            return before
+    pytest.fail("Nothing moved")
+
+
+def exported(player, path):
+    path.write_bytes(player.page.request.get(f"{player.api}/export").body())
+    return tkenv.Game.load(path)
+
+
+def deeds(game, faction):
+    """How many events of each kind happened in a faction's own turns."""
+    phasing, counts = None, Counter()
+    for event in game.events():
+        if event.kind == "segment":
+            phasing = event.details["faction"]
+        counts[event.kind] += phasing == faction
+    return counts
+
+
+def ground_units(game):
+    return {unit.name: unit.place for unit in game.view().units() if unit.steps and unit.place[1:].isdigit()}
+
+
+def assert_draws(player, game):
+    names = {event.unit for event in game.events() if event.details.get("steps")}
+    assert {name: place for name, place in player.pieces().items() if name in names} == ground_units(game)
+
+
+@pytest.mark.parametrize("faction", ["axis", "western"])
+def test_case_white_is_played_to_the_end_by_clicking(new_tab, server, tmp_path, faction):
+    player = begin(new_tab, server, faction)
+    player.play_until(lambda: player.is_over)
+
+    game = exported(player, tmp_path / "game.tkgame")
+    assert game.is_over
+    assert deeds(game, faction)["move"] > 0
+    assert deeds(game, faction)["combat"] > 0
+    assert_draws(player, game)
+    expect(player.page.locator("#result")).to_contain_text(f"{abs(game.score):g}")
+
+
+def test_undo_takes_a_move_back(new_tab, server):
+    player = begin(new_tab, server)
+    expect(player.page.locator("#undo")).to_be_disabled()
+    before = make_a_move(player)
+    player.send(player.page.locator("#undo").click)
+    assert player.pieces() == before
+
+
+def test_undo_stops_at_a_die_roll(new_tab, server):
+    player = begin(new_tab, server)
+    attack = player.page.locator('#buttons [data-button="attack"]')
+    player.play_until(attack.is_visible)
+    expect(player.page.locator("#odds")).to_contain_text("%")
+    expect(player.page.locator("#undo")).to_be_enabled()
+    player.press("attack")
+    player.play_until(lambda: any(beat["combat"] for beat in player.snapshot()["beats"]))
+    expect(player.page.locator("#undo")).to_be_disabled()
+
+
+def test_a_reload_loses_nothing(new_tab, server):
+    player = begin(new_tab, server)
+    before = make_a_move(player)
+    after, log = player.pieces(), player.page.inner_text("#log")
+    player.page.reload()
+    player.wait()
+    assert (player.pieces(), player.page.inner_text("#log")) == (after, log)
+    player.send(player.page.locator("#undo").click)
+    assert player.pieces() == before
+
+
+def test_a_killed_server_loses_nothing(new_tab, server, console, tmp_path):
+    player = begin(new_tab, server)
+    make_a_move(player)
+    after, digest = player.pieces(), exported(player, tmp_path / "before.tkgame").digest()
+
+    server.kill()
+    try:
+        player.page.wait_for_selector('body[data-state="offline"]')
+    finally:
+        server.start()
+    player.wait()
+    assert player.pieces() == after
+    assert exported(player, tmp_path / "after.tkgame").digest() == digest
+    make_a_move(player)
+    console[:] = [error for error in console if "net::ERR_" not in error]
+
+
+def test_two_tabs_share_one_game(new_tab, server, tmp_path):
+    first, second = begin(new_tab, server), new_tab()
+    second.open(first.page.url)
+    for mover, watcher in ((first, second), (second, first)):
+        mover.page.bring_to_front()
+        make_a_move(mover)
+        watcher.page.bring_to_front()
+        expect(watcher.page.locator("body")).to_have_attribute("data-version", str(mover.version), timeout=30_000)
+        watcher.wait()
+        assert watcher.pieces() == mover.pieces()
+    assert_draws(first, exported(first, tmp_path / "game.tkgame"))
+
+
+def test_a_replay_steps_forward_and_back(new_tab, tmp_path):
+    game = tkenv.Game("case-white", seed=3)
+    opening = game.clone()
+    while not game.is_over:
+        game.step(game.legal_actions()[-1 if len(game.events()) % 3 else 0])
+    assert ground_units(game) != ground_units(opening)
+    game.save(tmp_path / "game.tkgame")
+
+    server = Server("replay", tmp_path / "game.tkgame", folder=tmp_path)
+    try:
+        viewer = new_tab()
+        page, slider = viewer.page, viewer.page.locator("#replay-slider")
+        page.goto(server.url)
+        page.wait_for_selector('body[data-state="replay"]')
+        assert_draws(viewer, opening)
+
+        page.click("#replay-next")
+        expect(slider).not_to_have_value("0")
+        page.click("#replay-back")
+        expect(slider).to_have_value("0")
+
+        slider.fill(slider.get_attribute("max"))
+        assert_draws(viewer, game)
+        point = page.locator("#graph [data-beat]").nth(2)
+        point.click()
+        expect(slider).to_have_value(point.get_attribute("data-beat"))
+        slider.fill("0")
+        assert_draws(viewer, opening)
+        page.close()
+    finally:
+        server.kill()
