@@ -32,7 +32,7 @@ export class Board {
     tints: shape("g"),
     line: shape("g"),
     hover: shape("g"),
-    borders: shape("g"),
+    areas: shape("g"),
     objectives: shape("g"),
     labels: shape("g"),
     hint: shape("g"),
@@ -118,12 +118,12 @@ export class Board {
     const targets = Object.entries(controls?.hexes ?? {})
       .filter(([hex]) => this.#map.hexes[hex])
       .map(([hex, highlight]) => {
-        const drawn = marks.target(this.#map, hex, highlight, this.#pieces.at(hex).length > 0);
-        drawn.border.classList.toggle("is-whole", this.#takesWholeClick(hex));
+        const drawn = marks.target(this.#map, hex, highlight);
+        drawn.area.classList.toggle("is-whole", this.#takesWholeClick(hex));
         return drawn;
       });
     this.#layers.tints.replaceChildren(...targets.map(({ tint }) => tint));
-    this.#layers.borders.replaceChildren(...targets.map(({ border }) => border));
+    this.#layers.areas.replaceChildren(...targets.map(({ area }) => area));
     this.#layers.labels.replaceChildren(...targets.flatMap(({ words }) => words));
     this.#drawLine();
     this.#refresh();
@@ -160,8 +160,8 @@ export class Board {
       // The result outlasts its beat, to be read while the retreats and losses follow.
       const plate = marks.combatResult(this.#map, hex, beat.combat);
       this.#layers.result.replaceChildren(plate);
-      plate.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.04, 0.9, 1] }, Math.max(RESULT_MS, milliseconds)).onfinish =
-        () => plate.remove();
+      const fade = { opacity: [1, 1, 0], offset: [0, 0.9, 1] };
+      plate.animate(fade, Math.max(RESULT_MS, milliseconds)).onfinish = () => plate.remove();
     }
     return new Promise((resolve) => {
       const timer = setTimeout(() => this.#endBeat?.(), milliseconds);
@@ -212,13 +212,14 @@ export class Board {
    */
   #sheets({ left, top, width, height }) {
     const viewBox = `${left} ${top} ${width} ${height}`;
-    const { territory, washes, tints, line, hover, borders, objectives, labels, hint, effects, result } = this.#layers;
+    const { territory, washes, tints, line, hover, areas, objectives, labels, hint, effects, result } = this.#layers;
     const ground = /** @type {SVGSVGElement} */ (parse(this.#map.svg).firstElementChild);
     ground.setAttribute("viewBox", viewBox);
     ground.setAttribute("class", "board-ground");
-    ground.append(territory);
-    const under = [shape("defs", {}, parse(this.#map.defs)), ...marks.boxes(this.#map), washes, tints, line, hover];
-    const over = [borders, objectives, labels, hint, effects, result];
+    const lettering = [...ground.children].find((child) => child.querySelector("text"));
+    ground.insertBefore(territory, lettering ?? null);
+    const under = [shape("defs", {}, parse(this.#map.defs)), ...marks.boxes(this.#map), washes, tints, hover];
+    const over = [line, areas, objectives, labels, hint, effects, result];
     const table = shape("svg", { class: "board-table", viewBox }, ...under, this.#pieces.layer, ...over);
     return [html("div", "board-sheet", ground), html("div", "board-sheet", table)];
   }
@@ -250,7 +251,7 @@ export class Board {
     const hover = (event) => {
       if (event.pointerType === "touch") return;
       this.#point(frame.classList.contains("is-dragged") ? null : this.#hit(event));
-      this.#tooltip.avoid(pointIn(frame, event), this.#camera.height);
+      this.#tooltip.avoid(pointIn(frame, event));
     };
     /** @param {MouseEvent} event */
     const menu = (event) => {
@@ -420,7 +421,11 @@ export class Board {
     const chosen = selected.find((hex) => hex === this.#clicked) ?? selected.at(-1);
     const held = chosen ?? (clickable.length === 1 && controls.pieces.length > 1 ? clickable[0] : this.#clicked);
     const centres = (/** @type {string[]} */ hexes) => hexes.flatMap((hex) => this.#map.hexes[hex] ?? []);
-    const obstacles = { targets: centres(Object.keys(controls.hexes)), stacks: centres(clickable) };
+    const obstacles = {
+      targets: centres(Object.keys(controls.hexes)),
+      clickable: centres(clickable),
+      stacks: centres(hexesOf(Object.keys(this.#pieces.position))),
+    };
     for (const hex of [this.#rested, held]) {
       if (!hex || this.#pieces.at(hex).length < 2 || this.#takesWholeClick(hex)) continue;
       this.#fan.open(hex);

@@ -8,7 +8,7 @@ import { clamp, html, shape } from "./draw.js";
 
 /**
  * What a fan should leave uncovered, as the centres of hexes.
- * @typedef {{ targets: Point[], stacks: Point[] }} Obstacles
+ * @typedef {{ targets: Point[], clickable: Point[], stacks: Point[] }} Obstacles
  */
 
 const CELL = 56; // pixels for each piece
@@ -80,6 +80,7 @@ export class Fan {
     const reach = HEX_REACH * camera.scale;
     const [halfWidth, halfHeight] = [this.#width / 2, this.#height / 2];
     const targets = [from, ...obstacles.targets.map((point) => camera.toScreen(point))];
+    const clickable = obstacles.clickable.map((point) => camera.toScreen(point));
     const stacks = obstacles.stacks.map((point) => camera.toScreen(point));
     const onScreen = from.x > 0 && from.x < camera.width && from.y > 0 && from.y < camera.height;
     const spots = onScreen ? (touching ? 4 : STRIDES * DIRECTIONS.length) : 0;
@@ -93,8 +94,9 @@ export class Fan {
       const covers = (/** @type {Point} */ point, /** @type {number} */ margin) =>
         Math.abs(point.x - x) < halfWidth + margin && Math.abs(point.y - y) < halfHeight + margin;
       if (targets.some((point) => covers(point, reach))) continue;
-      const covered = stacks.filter((point) => covers(point, reach * 0.7)).length;
-      const cost = strides + (dx && dy ? 0.7 : 0) + 6 * covered - (spot === this.#spot ? 5 : 0);
+      const hidden = (/** @type {Point[]} */ points) => points.filter((point) => covers(point, reach * 0.7)).length;
+      const distance = spot === this.#spot ? strides - 4 : strides + (dx && dy ? 0.7 : 0); // it would rather stay put
+      const cost = distance + 5 * hidden(clickable) + 2 * hidden(stacks);
       if (!best || cost < best.cost) best = { spot, cost, x, y };
     }
     this.tray.hidden = this.leader.hidden = !best;
@@ -102,7 +104,7 @@ export class Fan {
     this.#spot = best.spot;
     this.tray.style.left = `${Math.round(best.x - halfWidth)}px`;
     this.tray.style.top = `${Math.round(best.y - halfHeight)}px`;
-    this.#lead(from, best, reach * 0.75);
+    this.#lead(from, { x: best.x, y: best.y }, reach * 0.75);
     return true;
   }
 
@@ -119,7 +121,7 @@ export class Fan {
 
   /** @param {string} name */
   #cell(name) {
-    const picture = shape("svg", { viewBox: "-25 -25 50 50", width: CELL, height: CELL }, this.#pieces.draw(name));
+    const picture = shape("svg", { viewBox: "-26 -27 52 52", width: CELL, height: CELL }, this.#pieces.draw(name));
     const cell = html("button", "", picture);
     cell.type = "button";
     cell.dataset.fanned = name;

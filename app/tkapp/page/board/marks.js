@@ -58,7 +58,7 @@ export function wash(map, overlay) {
 }
 
 /**
- * A gold plate at each objective, with a disc in its holder's colour.
+ * A starred plate at each objective, in its holder's colour.
  * @param {MapInfo} map
  * @param {Scenery["objectives"]} all
  */
@@ -67,31 +67,34 @@ export function objectives(map, all) {
     .filter(({ hex }) => map.hexes[hex])
     .map(({ hex, label, holder }) => {
       const { x, y } = map.hexes[hex];
-      const plate = badge("board-objective", label, { x: x + 24, y: y - 24 });
-      const fill = map.factions[holder ?? ""]?.colour ?? "#ffffff";
-      plate.prepend(shape("circle", { cx: -Math.max(7.5, 3.5 + 3.3 * label.length) - 3.5, r: 6, fill }));
+      const plate = badge("board-objective", `★${label}`, { x: x + 22, y: y - 25 });
+      const colour = map.factions[holder ?? ""]?.colour ?? "#ffffff";
+      plate.style.setProperty("--plate", colour);
+      if (isDark(colour)) plate.style.setProperty("--letters", "#ffffff");
       return plate;
     });
 }
 
+/** @param {string} colour "#rrggbb" */
+function isDark(colour) {
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return 0.299 * red + 0.587 * green + 0.114 * blue <= 135;
+}
+
 /**
- * A highlighted hex: a tint to go under the pieces, and a border and a label to go over them.
+ * A highlighted hex: a tint to go under the pieces, and an area to click and a label to go over them.
  * Tones differ in their borders and in the lightness of their labels, as well as in hue.
  * @param {MapInfo} map
  * @param {string} hex
  * @param {Controls["hexes"][string]} highlight
- * @param {boolean} occupied
  */
-export function target(map, hex, { label, tone }, occupied) {
+export function target(map, hex, { label, tone }) {
   const { x, y } = map.hexes[hex];
-  const border = shape(
-    "g",
-    { class: `board-target is-${tone}`, "data-target": hex, "data-tone": tone },
-    ring(map, hex, "board-reach"),
-    ring(map, hex, "board-border", 0.93),
-  );
-  const words = label ? [badge(`board-label is-${tone}`, label, { x, y: y + (occupied ? 29 : 19) })] : [];
-  return { tint: ring(map, hex, `board-tint is-${tone}`), border, words };
+  const area = ring(map, hex, `board-target is-${tone}`);
+  Object.assign(area.dataset, { target: hex, tone });
+  const text = tone === "risky" ? `${label}!` : label;
+  const words = text ? [badge(`board-label is-${tone}`, text, { x: x - 2, y: y - 19 })] : [];
+  return { tint: ring(map, hex, `board-tint is-${tone}`, 0.95), area, words };
 }
 
 /**

@@ -8,6 +8,7 @@ import { badge, COUNTER, prefersStillness, shape, square } from "./draw.js";
 /** @typedef {import("./draw.js").Point} Point */
 
 const BAND = 12; // the strip at a counter's foot that holds its factors
+const HALO = "M-20 20V-17q0 -3 3 -3h34q3 0 3 3V20"; // open at the foot, to hide no factors of the unit below
 const STACK_HEIGHT = 54;
 const SMALLEST = 0.68;
 const MARKER_SPOTS = [
@@ -186,7 +187,8 @@ export class Pieces {
 function counter() {
   return [
     square("board-shadow", COUNTER),
-    square("board-halo", COUNTER + 2),
+    shape("path", { class: "board-halo", d: HALO }),
+    shape("path", { class: "board-glow", d: HALO }),
     shape("use"),
     square("board-edge", COUNTER),
     badge("board-unsupplied", "!", { x: -19, y: 11 }),

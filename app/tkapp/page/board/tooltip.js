@@ -6,7 +6,7 @@ import { html, shape } from "./draw.js";
 /** @typedef {import("./pieces.js").Pieces} Pieces */
 
 const LISTED = 8;
-const CORNER = 380; // the card changes corner when the pointer is within this many pixels of it
+const CORNER = 420; // the card changes corner when the pointer comes within this many pixels of it
 
 export class Tooltip {
   card = html("div", "board-tooltip");
@@ -36,12 +36,9 @@ export class Tooltip {
     this.card.hidden = false;
   }
 
-  /**
-   * @param {Point} pointer
-   * @param {number} height of the frame
-   */
-  avoid({ x, y }, height) {
-    this.card.classList.toggle("is-aside", x < CORNER && y > height - CORNER);
+  /** @param {Point} pointer */
+  avoid({ x, y }) {
+    this.card.classList.toggle("is-aside", x < CORNER && y < CORNER);
   }
 
   hide() {
