@@ -146,3 +146,13 @@ def test_a_hint_changes_nothing_and_names_a_legal_choice():
             assert hint["hex"] in player.controls["hexes"]
         player.game.step(bot.act(player.game.view()))
     assert hinted > 10
+
+
+def test_the_prompt_warns_of_an_overstacked_hex_while_it_can_be_mended():
+    crowd = [(name, "german-infantry", "e3603") for name in "abc"]
+    player = Player(field(("fourth", "german-armor", "e3602"), *crowd))
+    player.do(hex="e3602", piece="fourth")
+    assert player.controls["hexes"]["e3603"]["tone"] == "risky"
+    assert "Overstacked" not in player.controls["prompt"]
+    player.do(hex="e3603")
+    assert "Overstacked: e3603" in player.controls["prompt"]

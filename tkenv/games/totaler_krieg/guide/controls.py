@@ -67,6 +67,10 @@ def _marching(now: Moment, selection: Selection) -> Json:
             _button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in units) for unit in stack
         ]
         buttons = [*toggles[: 12 * (len(stack) > 1)], _button(now, "clear", "Pick another unit"), *buttons]
+    stacks = {each.place for each in now.state.counters[: now.board.num_counters] if each.faction == now.faction}
+    if crowded := [place for place in sorted(stacks) if is_overstacked(now.board, now.state, place, NONE)]:
+        places = ", ".join(map(now.names.describe_place, crowded))
+        prompt += f" Overstacked: {places}. Thin it out or undo, or steps are lost at the end (9.2)."
     shown = now.selection(units) if units else selection
     return {
         "prompt": prompt,
@@ -90,7 +94,7 @@ def _attacking(now: Moment, selection: Selection) -> Json:
         return {"prompt": prompt, "hexes": hexes, "buttons": [end]}
     assault = Assault(now, now.names.place(selection.hex), now.selected(selection))
     problem, candidates, preview = assault.problem(), assault.ready + assault.hqs, assault.preview()
-    hexes[selection.hex] |= {"tone": "chosen", "label": preview["column"] if preview else ""}
+    hexes[selection.hex] |= {"tone": "chosen", "tip": "The target.", "label": preview["column"] if preview else ""}
     toggles = [
         _button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in assault.units)
         for unit in candidates

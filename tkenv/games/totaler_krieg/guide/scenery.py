@@ -36,6 +36,7 @@ _SEQUENCE = (
     Segment.LOGISTICS, Segment.REPLACEMENTS, Segment.SUPPORT, Segment.ORGANIZATION, Segment.OPERATIONAL_MOVEMENT,
     Segment.BLITZ_COMBAT, Segment.REGULAR_COMBAT, Segment.RESERVE_MOVEMENT, Segment.CONDITIONAL_EVENTS,
 )  # fmt: skip
+_SHORT_NAMES = {Segment.OPERATIONAL_MOVEMENT: "Movement", Segment.CONDITIONAL_EVENTS: "Events"}
 _TRAYS = {POOL: "Force Pool", DELAY_BOX: "Delayed", TURN_TRACK: "Delayed"}
 
 
@@ -78,10 +79,14 @@ def _status(now: Moment) -> Json:
         "weather_note": _WEATHER_NOTES[weather],
         "phasing": now.view.phasing,
         "sequence": [
-            {"label": word(each).capitalize(), "current": each == state.segment and not state.over} for each in shown
+            {
+                "label": _SHORT_NAMES.get(each, word(each).capitalize()),
+                "current": each == state.segment and not state.over,
+            }
+            for each in shown
         ],
         "score": score,
-        "score_note": f"The Axis has {score + board.par:g} points, and needs more than {board.par:g}",
+        "score_note": f"Axis {score + board.par:g}, par {board.par:g}",
         "result": result if state.over else None,
     }
 
