@@ -3,6 +3,9 @@
 /** @import { Beat, MapInfo } from "./protocol.js" */
 import { button, byId, html, tint } from "./dom.js";
 
+// The panels above the log grow and shrink; its latest line stays in view.
+new ResizeObserver(([{ target }]) => target.scrollTo(0, target.scrollHeight)).observe(byId("log"));
+
 export class Log {
   /** @type {Beat[]} */
   beats = [];

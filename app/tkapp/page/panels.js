@@ -12,7 +12,7 @@ export function face(map, piece) {
   const side = map.pieces[piece.name]?.faces[piece.face];
   if (!side) return null;
   const parts = [svg("title", {}, side.label), svg("use", { href: `#${side.id}` })];
-  return svg("svg", { class: "face", viewBox: "-21 -21 42 42", "aria-hidden": "true" }, ...parts);
+  return svg("svg", { class: "face", viewBox: "-21 -21 42 42", role: "img" }, ...parts);
 }
 
 /**
@@ -25,6 +25,7 @@ export function showButtons(map, buttons, onPress) {
   const elements = buttons.map(({ id, label, primary, piece, pressed }) => {
     const attributes = {
       "data-button": id,
+      title: primary ? `${label} (Enter)` : label,
       class: primary ? "primary" : piece && "with-face",
       "aria-pressed": pressed === null ? null : String(pressed),
     };
