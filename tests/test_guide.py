@@ -43,10 +43,11 @@ def test_whatever_is_offered_is_accepted_and_a_refusal_changes_nothing(scenario,
         controls, before = player.controls, player.game.digest()
         position = player.guide.position(player.game.view())
         json.dumps(controls)
-        assert controls["prompt"] and (controls["buttons"] or controls["hexes"] or controls["pieces"])
+        hexes = [name for name, shown in controls["hexes"].items() if shown["tone"] != "chosen"]
+        assert controls["prompt"] and (controls["buttons"] or hexes or controls["pieces"])
         stray = dice.choice(list(position))
         choices = [
-            *([{"hex": dice.choice(list(controls["hexes"]))}] * 5 if controls["hexes"] else []),
+            *([{"hex": dice.choice(hexes)}] * 5 if hexes else []),
             *([{"hex": position[name]["hex"], "piece": name} for name in controls["pieces"]][:5]),
             *({"button": button["id"]} for button in controls["buttons"]),
             *([{"button": "attack"}] * 9 if any(button["id"] == "attack" for button in controls["buttons"]) else []),

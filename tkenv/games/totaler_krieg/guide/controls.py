@@ -130,6 +130,8 @@ def _picking(now: Moment) -> Json:
             buttons.append(_button(now, id_, view.describe(number), primary=action == Action("option", option="done")))
     focus = next((place for place in (now.frame.place, now.state.battle.target) if place < NUM_HEXES), None)
     how = " Click a highlighted hex." if hexes else " Click it on the map." if len(pieces) > _MOST_UNIT_BUTTONS else ""
+    if focus is not None:
+        hexes.setdefault(now.names.places[focus], {"label": "", "tone": "chosen", "tip": "The hex in question."})
     found = {
         "prompt": view.prompt + how + _replacements_left(now),
         "hexes": hexes,
