@@ -105,8 +105,8 @@ def test_bad_weather_shortens_only_a_defenders_retreat(rolled, after):
 
 
 def test_the_attackers_losses_come_before_the_slash():
-    assert result_meaning("Dr1 0/0") == "The defender retreats 1 hex."
-    assert result_meaning("Dr2 1/3").endswith("the attacker loses 1 step and the defender loses 3 steps.")
+    assert result_meaning("Dr1 0/0") == "Defender retreats 1 hex."
+    assert result_meaning("Dr2 1/3").endswith("attacker loses 1 step; defender loses 3 steps.")
 
 
 @pytest.mark.parametrize(("scenario", "agent"), GAMES)
@@ -141,15 +141,12 @@ def test_the_tutorial_has_a_short_lesson_for_each_of_the_players_decisions(agent
     assert {"Reading the counters", "Zones of control", "Supply", "Holding the cities"} <= set(titles)
 
 
-def follow(advice, controls, hexes):
-    """The gesture that a lesson's last sentence asks for."""
-    sentence = advice["text"].split(". ")[-1]
-    if label := re.search(r'press "([^"]+)"', sentence):
-        return Gesture(button={button["label"]: button["id"] for button in controls["buttons"]}[label[1]])
-    if number := re.search(r"[ew]\d{4}", sentence):
-        return Gesture(hex=number[0])
-    named = {spec.name: number for number, spec in hexes.items() if spec.name}
-    return Gesture(hex=next(named[name] for name in named if re.search(rf"(click|in) {name}(\.| to )", sentence)))
+def follow(advice, controls):
+    """The gesture that a lesson asks for."""
+    if advice["hex"]:
+        return Gesture(hex=advice["hex"])
+    label = re.search(r'press "([^"]+)"', advice["text"])[1]
+    return Gesture(button={button["label"]: button["id"] for button in controls["buttons"]}[label])
 
 
 def test_doing_what_the_lessons_say_wins_the_tutorial():
@@ -161,10 +158,13 @@ def test_doing_what_the_lessons_say_wins_the_tutorial():
             game.step(bot.act(view))
             continue
         advice = guide.lesson(view, selection)
-        gesture = follow(advice, guide.controls(view, selection, True), game._rules.names.hexes)
+        gesture = follow(advice, guide.controls(view, selection, True))
         selection, refusal = guide.respond(game, "axis", selection, gesture, True)
         steps.append(advice["step"])
         assert refusal is None
+        if advice["title"] == "Supply":
+            after = game.view("axis")
+            assert all(after.is_supplied(unit.name) for unit in after.units() if unit.faction == "axis" and unit.steps)
         assert len(steps) < 200
     assert game.score > 0
     assert list(dict.fromkeys(steps))[:12] == list(range(1, 13))

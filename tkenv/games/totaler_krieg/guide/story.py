@@ -78,17 +78,19 @@ def result_meaning(result: str) -> str:
     """A line of the combat table, such as "Dr2 0/1", in words (4.2.4)."""
     retreat, losses = result.split()
     if retreat == "Ad":
-        first = "The attacker retreats a hex or loses a step."
+        first = "Attacker retreats or loses a step"
     elif retreat == "Ex":
-        first = "The attacker retreats a hex, or loses a step to make the defender retreat a hex or lose one too."
+        first = "Attacker retreats, or loses a step so that the defender must do one or the other"
     else:
-        first = f"The defender retreats {_count(int(retreat[2]), 'hex', 'hexes')}."
+        first = f"Defender retreats {_count(int(retreat[2]), 'hex', 'hexes')}"
     tolls = [
-        f"the {side} loses {_count(int(steps), 'step', 'steps')}"
+        f"{side} loses {_count(int(steps), 'step', 'steps')}"
         for side, steps in zip(("attacker", "defender"), losses.split("/"), strict=True)
         if steps != "0"
     ]
-    return f"{first} In addition, {' and '.join(tolls)}." if tolls else first
+    if tolls and retreat in ("Ad", "Ex"):
+        tolls[0] = f"then {tolls[0]}"
+    return "; ".join([first, *tolls]) + "."
 
 
 def _count(number: int, one: str, many: str) -> str:
