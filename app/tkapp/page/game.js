@@ -5,7 +5,7 @@
 import { gamePath, patiently, post, Refused, request, Unreachable } from "./api.js";
 import { byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
 import { lastCombat, showButtons, showCombat, showLesson, showOdds, showResult } from "./panels.js";
-import { duration, Playback } from "./playback.js";
+import { duration, isInstant, Playback } from "./playback.js";
 import { Table } from "./table.js";
 
 /** @typedef {{ verb: "gesture" | "undo" | "hint" | "finish" | "settings", gesture?: Gesture, settings?: Partial<Settings> }} Order */
@@ -225,12 +225,11 @@ class GameScreen {
         await this.#playback.wait(HELD_MILLISECONDS);
       }
       if (this.#skipping || this.#signal.aborted) break;
-      const milliseconds = duration(beat, own);
-      if (!duration(beat, false)) break;
+      if (isInstant()) break;
       log.add([beat]);
       played += 1;
       if (this.#watching || beat.combat) this.#table.announce(beat);
-      await this.#playback.play(beat, milliseconds);
+      await this.#playback.play(beat, duration(beat, own));
     }
     this.#signal.throwIfAborted();
     log.add(beats.slice(played));
@@ -243,6 +242,7 @@ class GameScreen {
     this.#orders = this.#orders.filter((order) => order.settings);
     for (const id of ["undo", "hint", "finish"]) inputById(id).disabled = true;
     fill(byId("buttons"));
+    byId("sequence").querySelector("[aria-current]")?.removeAttribute("aria-current");
     show("odds");
     show("info");
     byId("skip").hidden = false;

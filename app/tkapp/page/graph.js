@@ -39,15 +39,16 @@ export function drawGraph({ marks, beats }, sides, onJump) {
     dot.addEventListener("click", () => onJump(beat));
     return dot;
   });
+  const even = low < 0 && low + span > 0 && svg("line", { class: "even", x2: "100%", y1: y(0), y2: y(0) });
   const cursor = svg("line", { class: "cursor", y1: 0, y2: HEIGHT });
   const scale = html(
     "div",
     { class: "scale quiet" },
-    html("span", {}, `▲ ${(low + span).toFixed(1)} better for ${sides[0]}`),
+    html("span", {}, `▲ Better for ${sides[0]}`),
     html("b", {}, "The AI’s estimate"),
-    html("span", {}, `▼ ${low.toFixed(1)} better for ${sides.slice(1).join(", ")}`),
+    html("span", {}, `▼ Better for ${sides.slice(1).join(", ")}`),
   );
-  show("graph", scale, svg("svg", { height: HEIGHT }, cursor, ...segments, ...dots));
+  show("graph", scale, svg("svg", { height: HEIGHT }, even, cursor, ...segments, ...dots));
   return (played) => {
     cursor.setAttribute("x1", x(played));
     cursor.setAttribute("x2", x(played));

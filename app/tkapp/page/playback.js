@@ -12,7 +12,19 @@ const SPEED_KEY = "tkenv.speed.1";
 const speed = inputById("speed");
 speed.value = localStorage.getItem(SPEED_KEY) ?? "1";
 speed.value ||= "1";
-speed.addEventListener("change", () => localStorage.setItem(SPEED_KEY, speed.value));
+// The same choice is offered beside the prompt while something is playing.
+const pace = inputById("pace");
+pace.append(...speed.cloneNode(true).childNodes);
+pace.value = speed.value;
+for (const select of [speed, pace]) {
+  select.addEventListener("change", () => {
+    speed.value = pace.value = select.value;
+    localStorage.setItem(SPEED_KEY, select.value);
+    pace.blur();
+  });
+}
+
+export const isInstant = () => speed.value === "0";
 
 /**
  * How long a beat lasts at the chosen speed.
@@ -20,9 +32,9 @@ speed.addEventListener("change", () => localStorage.setItem(SPEED_KEY, speed.val
  * @param {boolean} own whether the player made it, and so need not be shown it
  */
 export function duration(beat, own) {
+  if (isInstant()) return 0;
   const factor = Number(speed.value);
-  if (!factor) return 0;
-  if (own) return beat.changes.length ? OWN_MOVE / Math.max(factor, 1) : 0;
+  if (own) return beat.changes.length || beat.combat ? OWN_MOVE / Math.max(factor, 1) : 0;
   return MILLISECONDS[beat.kind] / factor;
 }
 

@@ -70,7 +70,7 @@ export class Table {
     fill(byId("weather"), status.weather);
     byId("weather-fact").title = status.weather_note;
     fill(byId("score"), status.score_note);
-    byId("score").title = status.score_note;
+    byId("score-fact").title = this.#goals.join("\n");
     const steps = status.sequence.map((step) => html("li", { "aria-current": step.current ? "step" : null }, step.label));
     fill(byId("sequence"), ...steps);
     byId("sequence").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
