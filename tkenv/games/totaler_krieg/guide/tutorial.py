@@ -134,7 +134,7 @@ def _air(view: TotalerKriegView, selection: Selection) -> _Lesson:
     if _is_first_turn(view) and not any(unit.symbol == "air" for unit in view.units()):
         text = (
             f"You command the grey German army, and conquer Poland by having units in {_listed(_CITIES)} at once. "
-            f"You need more than {view._rules.board.par:g} points: take a city this turn, and finish in the next. "
+            f"You need more than {view._rules.board.par:g} points: take a starred city now, the rest next turn. "
             '"Hint" suggests a move, and "Undo" takes back anything since the last die roll.'
         )
         return "Your goal", text, advice
@@ -226,7 +226,7 @@ def _move_advice(now: Moment, selection: Selection) -> _Advice:
             button = "Stop here" if now.frame.mode == Mode.CHOSEN else "Pick another unit"
             return _Advice(f'What you have selected is well placed already, so press "{button}".')
         if garrison is not None:
-            return _Advice(f'To leave a garrison in the city, press "{now.name(garrison)}" so that it stays behind.')
+            return _Advice(f'To leave a garrison, press "{now.name(garrison)}" among the ticked counters above.')
         return _click(view, now.names.places[place], "To move, click {}.")
     if stack := _next_stack(now):
         return _click(view, now.names.places[now.place(stack[0])], f"Suggestion: click {now.name(stack[0])} in {{}}.")
