@@ -187,7 +187,7 @@ export interface Snapshot {
   can_undo: boolean;
   refusal: string | null; // why the gesture did nothing, with the rule's number
   hint: { text: string; hex: string | null; pieces: string[] } | null;
-  lesson: { title: string; text: string; step: number; steps: number } | null;
+  lesson: { title: string; text: string; hex: string | null; step: number; steps: number } | null;
   problem: string | null; // such as a bot that failed
 }
 
