@@ -8,14 +8,11 @@ import { Pieces } from "./pieces.js";
 import { pointIn, steerByKeys, steerByPointer, steerByWheel, ZOOM_STEP } from "./steering.js";
 import { Tooltip } from "./tooltip.js";
 
-/** @typedef {import("../protocol.d.ts").Beat} Beat */
-/** @typedef {import("../protocol.d.ts").Controls} Controls */
-/** @typedef {import("../protocol.d.ts").Gesture} Gesture */
-/** @typedef {import("../protocol.d.ts").MapInfo} MapInfo */
-/** @typedef {import("../protocol.d.ts").Position} Position */
-/** @typedef {import("../protocol.d.ts").Scenery} Scenery */
-/** @typedef {import("../protocol.d.ts").Snapshot["hint"]} Hint */
-/** @typedef {import("./draw.js").Point} Point */
+/** @import { Beat, Controls } from "../protocol.js" */
+/** @import { Gesture, MapInfo } from "../protocol.js" */
+/** @import { Position, Scenery } from "../protocol.js" */
+/** @typedef {import("../protocol.js").Snapshot["hint"]} Hint */
+/** @import { Point } from "./draw.js" */
 /** @typedef {{ hex: string, piece?: string, fanned?: boolean }} Hit */
 
 const LEGIBLE = 36 / COUNTER;
@@ -33,6 +30,7 @@ export class Board {
     line: shape("g"),
     hover: shape("g"),
     areas: shape("g"),
+    names: shape("g"),
     objectives: shape("g"),
     labels: shape("g"),
     hint: shape("g"),
@@ -77,10 +75,13 @@ export class Board {
     this.#pieces = new Pieces(map);
     const bounds = around(Object.values(map.hexes), 80);
     const world = html("div", "board-world", ...this.#sheets(bounds));
-    this.#camera = new Camera(world, bounds, () => this.#spread());
+    this.#camera = new Camera(world, bounds, () => {
+      this.#point(null);
+      this.#spread();
+    });
     this.#fan = new Fan(this.#pieces, this.#camera);
     this.#tooltip = new Tooltip(this.#pieces);
-    this.#frame.append(world, this.#fan.leader, this.#fan.tray, this.#tooltip.card, this.#buttons());
+    this.#frame.append(world, this.#fan.leader, this.#tooltip.card, this.#fan.tray, this.#buttons());
     container.append(this.#frame);
     this.#listen();
     this.#resizing.observe(this.#frame);
@@ -97,7 +98,8 @@ export class Board {
 
   /** @param {Scenery} scenery */
   setScenery(scenery) {
-    if (scenery.territory !== this.#scenery?.territory) this.#layers.territory.replaceChildren(parse(scenery.territory));
+    const { territory } = scenery;
+    if (territory !== this.#scenery?.territory) this.#layers.territory.replaceChildren(parse(territory));
     this.#scenery = scenery;
     this.#layers.objectives.replaceChildren(...marks.objectives(this.#map, scenery.objectives));
     this.setOverlays(this.#overlays);
@@ -122,7 +124,10 @@ export class Board {
         drawn.area.classList.toggle("is-whole", this.#takesWholeClick(hex));
         return drawn;
       });
-    this.#layers.tints.replaceChildren(...targets.map(({ tint }) => tint));
+    const origins = this.#pieces.hexesOf(controls?.selection.pieces ?? []).map((hex) =>
+      marks.ring(this.#map, hex, "board-origin"),
+    );
+    this.#layers.tints.replaceChildren(...origins, ...targets.map(({ tint }) => tint));
     this.#layers.areas.replaceChildren(...targets.map(({ area }) => area));
     this.#layers.labels.replaceChildren(...targets.flatMap(({ words }) => words));
     this.#drawLine();
@@ -154,8 +159,7 @@ export class Board {
     this.#fan.close();
     this.#tooltip.hide();
     if (beat.changes.length) this.#pieces.change(beat.changes, timing, effects);
-    if (milliseconds <= 0) return Promise.resolve();
-    effects.append(marks.ring(this.#map, hex, `board-spot is-${beat.kind}`));
+    this.#drawNames();
     if (beat.combat && this.#map.hexes[hex]) {
       // The result outlasts its beat, to be read while the retreats and losses follow.
       const plate = marks.combatResult(this.#map, hex, beat.combat);
@@ -163,12 +167,14 @@ export class Board {
       const fade = { opacity: [1, 1, 0], offset: [0, 0.9, 1] };
       plate.animate(fade, Math.max(RESULT_MS, milliseconds)).onfinish = () => plate.remove();
     }
+    if (milliseconds <= 0) return Promise.resolve();
+    effects.append(marks.ring(this.#map, hex, `board-spot is-${beat.kind}`));
     return new Promise((resolve) => {
       const timer = setTimeout(() => this.#endBeat?.(), milliseconds);
       this.#endBeat = () => {
         this.#endBeat = null;
         clearTimeout(timer);
-        for (const animation of this.#pieces.layer.getAnimations({ subtree: true })) animation.cancel();
+        this.#pieces.settle();
         effects.replaceChildren();
         resolve();
       };
@@ -212,16 +218,17 @@ export class Board {
    */
   #sheets({ left, top, width, height }) {
     const viewBox = `${left} ${top} ${width} ${height}`;
-    const { territory, washes, tints, line, hover, areas, objectives, labels, hint, effects, result } = this.#layers;
+    const { territory, washes, tints, hover } = this.#layers;
+    const { line, areas, names, objectives, labels, hint, effects, result } = this.#layers;
     const ground = /** @type {SVGSVGElement} */ (parse(this.#map.svg).firstElementChild);
-    ground.setAttribute("viewBox", viewBox);
-    ground.setAttribute("class", "board-ground");
+    const edges = ground.getAttribute("viewBox")?.split(" ") ?? [];
+    ["x", "y", "width", "height"].forEach((name, index) => ground.setAttribute(name, edges[index]));
     const lettering = [...ground.children].find((child) => child.querySelector("text"));
     ground.insertBefore(territory, lettering ?? null);
     const under = [shape("defs", {}, parse(this.#map.defs)), ...marks.boxes(this.#map), washes, tints, hover];
-    const over = [line, areas, objectives, labels, hint, effects, result];
-    const table = shape("svg", { class: "board-table", viewBox }, ...under, this.#pieces.layer, ...over);
-    return [html("div", "board-sheet", ground), html("div", "board-sheet", table)];
+    const over = [line, areas, names, objectives, labels, hint, effects, result];
+    const table = shape("svg", { viewBox }, ...under, this.#pieces.layer, ...over);
+    return [html("div", "board-sheet", shape("svg", { viewBox }, ground)), html("div", "board-sheet", table)];
   }
 
   #buttons() {
@@ -301,6 +308,12 @@ export class Board {
     this.#layers.line.replaceChildren(...marks.supplyLine(this.#map, hexes));
   }
 
+  /** Pieces hide the name printed in their hex, so an objective's is written again under them. */
+  #drawNames() {
+    const covered = this.#scenery?.objectives.filter(({ hex }) => this.#pieces.at(hex).length) ?? [];
+    this.#layers.names.replaceChildren(...covered.map(({ hex }) => marks.caption(this.#map, hex)));
+  }
+
   #refresh() {
     /** @type {Record<string, string[]>} */
     const states = { ...this.#scenery?.flags };
@@ -313,6 +326,7 @@ export class Board {
       for (const name of names ?? []) states[name] = [...(states[name] ?? []), state];
     }
     this.#pieces.setStates(states);
+    this.#drawNames();
     this.#spread();
     this.#describe();
   }
@@ -367,6 +381,7 @@ export class Board {
     if (!fanned) this.#rested = null;
     this.#clicked = piece ? hex : null;
     this.#pointed = hit;
+    this.#tooltip.avoid(pointIn(this.#frame, event));
     this.#describe();
     if (!piece) this.#onGesture({ hex });
     else this.#onGesture(fanned || event.shiftKey ? { hex, piece, add: true } : { hex, piece });
@@ -413,18 +428,15 @@ export class Board {
   #spread() {
     const controls = this.#controls;
     if (!controls || this.#endBeat) return this.#fan.close();
-    const hexesOf = (/** @type {string[]} */ names) => [
-      ...new Set(names.flatMap((name) => this.#pieces.position[name]?.hex ?? [])),
-    ];
-    const selected = hexesOf(controls.selection.pieces);
-    const clickable = hexesOf(controls.pieces);
+    const selected = this.#pieces.hexesOf(controls.selection.pieces);
+    const clickable = this.#pieces.hexesOf(controls.pieces);
     const chosen = selected.find((hex) => hex === this.#clicked) ?? selected.at(-1);
     const held = chosen ?? (clickable.length === 1 && controls.pieces.length > 1 ? clickable[0] : this.#clicked);
     const centres = (/** @type {string[]} */ hexes) => hexes.flatMap((hex) => this.#map.hexes[hex] ?? []);
     const obstacles = {
       targets: centres(Object.keys(controls.hexes)),
       clickable: centres(clickable),
-      stacks: centres(hexesOf(Object.keys(this.#pieces.position))),
+      stacks: centres(this.#pieces.hexesOf(Object.keys(this.#pieces.position))),
     };
     for (const hex of [this.#rested, held]) {
       if (!hex || this.#pieces.at(hex).length < 2 || this.#takesWholeClick(hex)) continue;

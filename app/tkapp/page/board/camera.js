@@ -2,8 +2,7 @@
 
 import { clamp, middle, prefersStillness } from "./draw.js";
 
-/** @typedef {import("./draw.js").Point} Point */
-/** @typedef {import("./draw.js").Rect} Rect */
+/** @import { Point, Rect } from "./draw.js" */
 
 const MAX_SCALE = 3;
 const SHARPEN_MS = 160;

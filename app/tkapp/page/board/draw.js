@@ -66,7 +66,8 @@ export function square(className, side) {
 export function badge(className, words, at) {
   const width = Math.max(15, 7 + 6.6 * words.length);
   const plate = shape("rect", { x: -width / 2, y: -7.5, width, height: 15, rx: 7.5 });
-  return shape("g", { class: `board-badge ${className}`, transform: translate(at) }, plate, shape("text", { y: 3.6 }, words));
+  const lettering = shape("text", { y: 3.6 }, words);
+  return shape("g", { class: `board-badge ${className}`, transform: translate(at) }, plate, lettering);
 }
 
 /**

@@ -2,9 +2,9 @@
 
 import { clamp, html, shape } from "./draw.js";
 
-/** @typedef {import("./camera.js").Camera} Camera */
-/** @typedef {import("./draw.js").Point} Point */
-/** @typedef {import("./pieces.js").Pieces} Pieces */
+/** @import { Camera } from "./camera.js" */
+/** @import { Point } from "./draw.js" */
+/** @import { Pieces } from "./pieces.js" */
 
 /**
  * What a fan should leave uncovered, as the centres of hexes.

@@ -2,11 +2,8 @@
 
 import { badge, shape, translate } from "./draw.js";
 
-/** @typedef {import("../protocol.d.ts").Beat} Beat */
-/** @typedef {import("../protocol.d.ts").Controls} Controls */
-/** @typedef {import("../protocol.d.ts").MapInfo} MapInfo */
-/** @typedef {import("../protocol.d.ts").Overlay} Overlay */
-/** @typedef {import("../protocol.d.ts").Scenery} Scenery */
+/** @import { Beat, Controls } from "../protocol.js" */
+/** @import { MapInfo, Overlay, Scenery } from "../protocol.js" */
 
 /** The pips of each face of a die, on a grid of three by three read row by row. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -31,12 +28,27 @@ export function ring(map, hex, className, size = 1) {
   return shape("path", { class: className, d: outline(map, hex, size) });
 }
 
+/** @param {string} label "Minsk (e3906): city" */
+function nameIn(label) {
+  return label.split(/[(:]/)[0].trim();
+}
+
+/**
+ * A hex's name, at its foot.
+ * @param {MapInfo} map
+ * @param {string} hex
+ */
+export function caption(map, hex) {
+  const { x, y, label } = map.hexes[hex];
+  return shape("text", { class: "board-name", x, y: y + 35 }, nameIn(label));
+}
+
 /** @param {MapInfo} map */
 export function boxes(map) {
   return Object.entries(map.hexes)
     .filter(([, { box }]) => box)
     .map(([hex, { x, y, label }]) => {
-      const lines = label.split(/[(:]/)[0].match(/\S.{0,10}(?=\s|$)|\S+/g) ?? [];
+      const lines = nameIn(label).match(/\S.{0,10}(?=\s|$)|\S+/g) ?? [];
       const name = lines.map((line, row) => shape("text", { x, y: y + 46 + 10 * row }, line.trim()));
       return shape("g", { class: "board-box" }, ring(map, hex, ""), ...name);
     });
@@ -67,7 +79,7 @@ export function objectives(map, all) {
     .filter(({ hex }) => map.hexes[hex])
     .map(({ hex, label, holder }) => {
       const { x, y } = map.hexes[hex];
-      const plate = badge("board-objective", `★${label}`, { x: x + 22, y: y - 25 });
+      const plate = badge("board-objective", `★${label}`, { x: x + 25, y: y - 17 });
       const colour = map.factions[holder ?? ""]?.colour ?? "#ffffff";
       plate.style.setProperty("--plate", colour);
       if (isDark(colour)) plate.style.setProperty("--letters", "#ffffff");

@@ -2,10 +2,8 @@
 
 import { badge, COUNTER, prefersStillness, shape, square } from "./draw.js";
 
-/** @typedef {import("../protocol.d.ts").Beat} Beat */
-/** @typedef {import("../protocol.d.ts").MapInfo} MapInfo */
-/** @typedef {import("../protocol.d.ts").Position} Position */
-/** @typedef {import("./draw.js").Point} Point */
+/** @import { Beat, MapInfo, Position } from "../protocol.js" */
+/** @import { Point } from "./draw.js" */
 
 const BAND = 12; // the strip at a counter's foot that holds its factors
 const HALO = "M-20 20V-17q0 -3 3 -3h34q3 0 3 3V20"; // open at the foot, to hide no factors of the unit below
@@ -42,6 +40,11 @@ export class Pieces {
   at(hex) {
     const names = [...(this.#stacks.get(hex) ?? [])].reverse();
     return names.sort((a, b) => Number(this.face(a).marker) - Number(this.face(b).marker));
+  }
+
+  /** @param {string[]} names */
+  hexesOf(names) {
+    return [...new Set(names.flatMap((name) => this.position[name]?.hex ?? []))];
   }
 
   /** @param {string} name */
@@ -132,6 +135,12 @@ export class Pieces {
     }
   }
 
+  /** End any animation, and put the pieces that slid over the others back in their order. */
+  settle() {
+    for (const animation of this.layer.getAnimations({ subtree: true })) animation.cancel();
+    this.set(this.position);
+  }
+
   /**
    * Place a hex's pieces. Each unit lies a band above the one under it, and markers lie beside them.
    * @param {string} hex
@@ -191,7 +200,7 @@ function counter() {
     shape("path", { class: "board-glow", d: HALO }),
     shape("use"),
     square("board-edge", COUNTER),
-    badge("board-unsupplied", "!", { x: -19, y: 11 }),
+    badge("board-unsupplied", "!", { x: -24, y: 11 }),
   ];
 }
 

@@ -2,8 +2,8 @@
 
 import { clamp } from "./draw.js";
 
-/** @typedef {import("./camera.js").Camera} Camera */
-/** @typedef {import("./draw.js").Point} Point */
+/** @import { Camera } from "./camera.js" */
+/** @import { Point } from "./draw.js" */
 
 export const ZOOM_STEP = 1.25;
 const KEY_STEP = 90;

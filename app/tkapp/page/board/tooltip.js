@@ -2,8 +2,8 @@
 
 import { html, shape } from "./draw.js";
 
-/** @typedef {import("./draw.js").Point} Point */
-/** @typedef {import("./pieces.js").Pieces} Pieces */
+/** @import { Point } from "./draw.js" */
+/** @import { Pieces } from "./pieces.js" */
 
 const LISTED = 8;
 const CORNER = 420; // the card changes corner when the pointer comes within this many pixels of it
