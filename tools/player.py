@@ -13,7 +13,7 @@ Json = dict[str, Any]
 class Player:
     """Marches a few stacks at the nearest enemy in each phase, and attacks wherever it can."""
 
-    def __init__(self, page: Page, moves_per_phase: int = 3) -> None:
+    def __init__(self, page: Page, moves_per_phase: int = 2) -> None:
         self.page = page
         self._moves_per_phase = moves_per_phase
         self._answer: Json = {}
@@ -145,7 +145,7 @@ class Player:
         elif buttons:
             self.press(finish or next((name for name in buttons if not name.startswith("toggle:")), buttons[0]))
         else:
-            self.click_hex(next(iter(tones)))
+            self.click_hex(now["position"][controls["pieces"][0]]["hex"])
         if self._answer.get("error") or self._answer.get("problem"):
             raise RuntimeError(self._answer.get("error") or self._answer["problem"])
 

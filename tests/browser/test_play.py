@@ -41,13 +41,14 @@ def deeds(game, faction):
     return counts
 
 
-def ground_units(game):
-    return {unit.name: unit.place for unit in game.view().units() if unit.steps and unit.place[1:].isdigit()}
+def places(game):
+    return {unit.name: unit.place for unit in game.view().units()}
 
 
 def assert_draws(player, game):
-    names = {event.unit for event in game.events() if event.details.get("steps")}
-    assert {name: place for name, place in player.pieces().items() if name in names} == ground_units(game)
+    """Markers aside."""
+    counters = {event.unit for event in game.events()} | set(places(game))
+    assert {name: place for name, place in player.pieces().items() if name in counters} == places(game)
 
 
 @pytest.mark.parametrize("faction", ["axis", "western"])
@@ -63,16 +64,13 @@ def test_case_white_is_played_to_the_end_by_clicking(new_tab, server, tmp_path, 
     expect(player.page.locator("#result")).to_contain_text(f"{abs(game.score):g}")
 
 
-def test_undo_takes_a_move_back(new_tab, server):
+def test_undo_takes_a_move_back_but_not_a_die_roll(new_tab, server):
     player = begin(new_tab, server)
     expect(player.page.locator("#undo")).to_be_disabled()
     before = make_a_move(player)
     player.send(player.page.locator("#undo").click)
     assert player.pieces() == before
 
-
-def test_undo_stops_at_a_die_roll(new_tab, server):
-    player = begin(new_tab, server)
     attack = player.page.locator('#buttons [data-button="attack"]')
     player.play_until(attack.is_visible)
     expect(player.page.locator("#odds")).to_contain_text("%")
@@ -96,7 +94,7 @@ def test_a_reload_loses_nothing(new_tab, server):
 def test_a_killed_server_loses_nothing(new_tab, server, console, tmp_path):
     player = begin(new_tab, server)
     make_a_move(player)
-    after, digest = player.pieces(), exported(player, tmp_path / "before.tkgame").digest()
+    after, events = player.pieces(), exported(player, tmp_path / "before.tkgame").events()
 
     server.kill()
     try:
@@ -105,7 +103,7 @@ def test_a_killed_server_loses_nothing(new_tab, server, console, tmp_path):
         server.start()
     player.wait()
     assert player.pieces() == after
-    assert exported(player, tmp_path / "after.tkgame").digest() == digest
+    assert exported(player, tmp_path / "after.tkgame").events() == events
     make_a_move(player)
     console[:] = [error for error in console if "net::ERR_" not in error]
 
@@ -128,7 +126,7 @@ def test_a_replay_steps_forward_and_back(new_tab, tmp_path):
     opening = game.clone()
     while not game.is_over:
         game.step(game.legal_actions()[-1 if len(game.events()) % 3 else 0])
-    assert ground_units(game) != ground_units(opening)
+    assert places(game) != places(opening)
     game.save(tmp_path / "game.tkgame")
 
     server = Server("replay", tmp_path / "game.tkgame", folder=tmp_path)
