@@ -242,7 +242,6 @@ class GameScreen {
     this.#orders = this.#orders.filter((order) => order.settings);
     for (const id of ["undo", "hint", "finish"]) inputById(id).disabled = true;
     fill(byId("buttons"));
-    byId("sequence").querySelector("[aria-current]")?.removeAttribute("aria-current");
     show("odds");
     show("info");
     byId("skip").hidden = false;
@@ -250,10 +249,10 @@ class GameScreen {
 
   #showControls() {
     const snapshot = this.#snapshot;
-    const { controls, hint, to_move } = snapshot;
+    const { controls, hint, lesson, to_move } = snapshot;
     const { board, map } = this.#table;
     board.setControls(controls);
-    board.setHint(hint);
+    board.setHint(hint ?? (lesson?.hex ? { text: "", hex: lesson.hex, pieces: [] } : null));
     const waiting = snapshot.settings.paused && to_move !== null && !this.#humanToMove;
     this.#table.say(to_move, waiting ? "The AI is paused. Press Resume to let it play." : controls.prompt);
     show("refusal", snapshot.refusal);
@@ -262,7 +261,7 @@ class GameScreen {
     show("info", ...controls.info.map((line) => html("p", {}, line)));
     showButtons(map, controls.buttons, (button) => this.#press({ verb: "gesture", gesture: { button } }));
     showOdds(controls.odds);
-    showLesson(snapshot.lesson);
+    showLesson(lesson);
     showResult(snapshot);
     inputById("undo").disabled = !snapshot.can_undo;
     inputById("hint").disabled = !this.#humanToMove;

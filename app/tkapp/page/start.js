@@ -105,7 +105,7 @@ function scenarioCard(scenario, onChoose) {
  * @param {Catalogue} catalogue
  */
 function showSetup(scenario, { agents, default_agent }) {
-  const before = seats();
+  const before = Object.values(seats());
   fill(byId("setup-title"), scenario.title);
   fill(byId("setup-description"), scenario.description);
   fill(byId("setup-goals"), ...scenario.goals.map((goal) => html("li", {}, goal)));
@@ -116,7 +116,7 @@ function showSetup(scenario, { agents, default_agent }) {
       const members = agents.filter((agent) => agent.group === label);
       select.append(html("optgroup", { label }, ...members.map((a) => html("option", { value: a.id }, a.label))));
     }
-    select.value = before[faction] ?? (index === 0 ? HUMAN : default_agent);
+    select.value = before[index] ?? (index === 0 ? HUMAN : default_agent);
     return html("label", {}, html("b", {}, capitalised(faction)), select);
   });
   fill(byId("seats"), ...rows);
@@ -152,7 +152,7 @@ function saveRow(save, onDelete) {
       "a",
       { class: "about", href: `#/game/${id}` },
       html("b", {}, save.title),
-      ` · ${save.over ? "finished" : save.turn} · score ${save.score}`,
+      ` · ${save.over ? `finished, score ${save.score}` : save.turn}`,
       html("div", { class: "quiet" }, [...players, updated].join(" · ")),
     ),
     html("a", { class: "button", href: `#/game/${id}` }, save.over ? "Open" : "Resume"),

@@ -59,6 +59,7 @@ export class Table {
   announce(beat) {
     this.say(beat.faction, beat.text);
     if (beat.combat) showCombat(beat);
+    if (beat.kind === "turn" || beat.kind === "phase") markStep(beat.text);
   }
 
   /** @param {Scenery} scenery */
@@ -103,13 +104,13 @@ export class Table {
 
   /** @param {Scenery} scenery */
   #showGoals({ objectives, status }) {
-    const places = objectives.map(({ hex, label, holder, note }) =>
+    const places = objectives.map(({ hex, holder, note }) =>
       button(
         { class: "line", title: holder ? `Held by: ${this.label(holder)}` : null },
         () => this.board.show(hex),
         swatch(this.map.factions[holder ?? ""]?.colour),
-        html("b", {}, label),
-        html("span", { class: "quiet" }, ` ${note}`),
+        html("b", {}, this.map.hexes[hex]?.label ?? hex),
+        html("div", { class: "quiet" }, note),
       ),
     );
     fill(
@@ -140,6 +141,18 @@ export class Table {
 
 /** @param {string | undefined} colour */
 const swatch = (colour) => tint(html("i", { class: "swatch" }), colour);
+
+/**
+ * Mark the step of the sequence of play that a heading names, if it names one. The longest name wins.
+ * @param {string} heading
+ */
+function markStep(heading) {
+  const steps = [...byId("sequence").querySelectorAll("li")];
+  const [current] = steps
+    .filter((step) => heading.toLowerCase().endsWith(step.innerText.toLowerCase()))
+    .sort((a, b) => b.innerText.length - a.innerText.length);
+  for (const step of steps) step.ariaCurrent = step === current ? "step" : null;
+}
 
 /** @param {string | undefined} name */
 function openTab(name) {
