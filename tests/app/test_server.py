@@ -209,7 +209,8 @@ def test_undo_never_takes_back_a_bots_decision(serve, tmp_path):
     (tmp_path / "idle.py").write_text(
         "class Idle:\n"
         "    def act(self, view):\n"
-        "        return view.legal_actions()[view.features().features[:, view.feature_names.index('passes')].argmax()]\n"
+        "        passes = view.features().features[:, view.feature_names.index('passes')]\n"
+        "        return view.legal_actions()[passes.argmax()]\n"
     )
     client = serve(f"{tmp_path / 'idle.py'}:Idle")
     page = Page.new(client, "human", client.get("/api/catalogue").json()["default_agent"])
