@@ -12,7 +12,7 @@ from tktraining import arena
     [
         ("scripted", "random", 0.9),
         ("scripted", "greedy", 0.75),
-        ("trained", "random", 0.75),
+        ("trained", "scripted", 0.5),
     ],
 )
 def test_the_ladder_of_agents(scenario, better, worse, least):
