@@ -157,3 +157,18 @@ def test_the_prompt_warns_of_an_overstacked_hex_while_it_can_be_mended():
     assert "Overstacked" not in player.controls["prompt"]
     player.do(hex="e3603")
     assert "Overstacked: e3603" in player.controls["prompt"]
+
+
+def test_the_overlays_agree_with_the_view_hex_by_hex():
+    game, bot = tkenv.Game("barbarossa", seed=0), tkagents.load("scripted")
+    while game.view().turn != "Sept-Oct 1941":
+        game.step(bot.act(game.view()))
+    view, guide = game.view("axis"), guide_for(game)
+    shown = {overlay["id"]: overlay["hexes"] for overlay in guide.scenery(view)["overlays"]}
+    colours = {name: faction["colour"] for name, faction in guide.map_info()["factions"].items()}
+    hexes = [name for name, hex_ in guide.map_info()["hexes"].items() if "box" not in hex_ and view.controller(name)]
+    assert shown["control"] == {name: colours[view.controller(name)] for name in hexes}
+    assert shown["zoc"].keys() == {name for name in hexes if view.in_enemy_zoc(name)}
+    assert shown["weather"].keys() == {name for name in hexes if view.weather(name) == "mud"}
+    germans = [unit for unit in view.units() if unit.nation == "Germany" and unit.steps]
+    assert all((unit.place in shown["supply"]) != view.is_supplied(unit.name) for unit in germans)

@@ -15,7 +15,7 @@
 // POST   /api/games/{id}/undo     Turn   -> Snapshot
 // POST   /api/games/{id}/hint     Turn   -> Snapshot, with `hint`
 // POST   /api/games/{id}/finish   Turn   -> Snapshot; the AI plays the rest of this phase
-// POST   /api/games/{id}/settings Turn & { settings: Partial<Settings> } -> Snapshot
+// POST   /api/games/{id}/settings Turn & { settings: Partial<Settings> } -> Snapshot; any version will do
 // GET    /api/games/{id}/replay          -> Replay
 //
 // The page's addresses are /, /?scenario=NAME, /#/game/ID and /#/replay/ID.

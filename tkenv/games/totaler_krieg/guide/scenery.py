@@ -169,11 +169,18 @@ class Painter:
             begin_series(work)
             cut_off = {places[hex_]: _CUT_OFF for hex_ in hexes if not trace(board, state, work, nation, hex_, False)}
             whose = f"{now.names.areas[nation]}'s"
-        zoc = {places[hex_]: _ENEMY_ZOC for hex_ in hexes if in_enemy_zoc(state, now.faction, hex_)}
+        occupied = {each.place for each in state.counters[: board.num_counters] if each.place < NUM_HEXES}
+        near = {side.to for hex_ in occupied for side in board.hexes[hex_].sides}.intersection(hexes)
+        zoc = {places[hex_]: _ENEMY_ZOC for hex_ in sorted(near) if in_enemy_zoc(state, now.faction, hex_)}
         colours = [now.rules.art.faction_colour(name) for name in FACTION_NAMES]
-        control = {places[hex_]: colours[controller(board, state, hex_)] for hex_ in hexes}
-        tints = [_WEATHER_COLOURS.get(weather) for weather in Weather]
-        weather = {places[hex_]: tint for hex_ in hexes if (tint := tints[weather_at(board, state, hex_)])}
+        # Empty hexes of one area are alike, so the engine is asked about one of each.
+        samples = {area: hex_ for hex_, area in self._land if in_play[area] and hex_ not in occupied}
+        owners = {area: colours[controller(board, state, hex_)] for area, hex_ in samples.items()}
+        control = {places[hex_]: owners[area] for hex_, area in self._land if area in owners}
+        control |= {places[hex_]: colours[controller(board, state, hex_)] for hex_ in occupied.intersection(hexes)}
+        samples = {area: hex_ for hex_, area in self._land if in_play[area]}
+        tints = {area: _WEATHER_COLOURS.get(Weather(weather_at(board, state, hex_))) for area, hex_ in samples.items()}
+        weather = {places[hex_]: tint for hex_, area in self._land if (tint := tints.get(area))}
         sides = {now.rules.art.faction_colour(name): name.title() for name in now.view.factions}
         return [
             _overlay("supply", "Supply", {_CUT_OFF: f"No supply for {whose} units"}, cut_off),
