@@ -64,6 +64,16 @@ def test_case_white_is_played_to_the_end_by_clicking(new_tab, server, tmp_path, 
     expect(player.page.locator("#result")).to_contain_text(f"{abs(game.score):g}")
 
 
+def test_two_people_take_turns_at_one_page(new_tab, server):
+    player = new_tab()
+    player.start(server.url, "case-white", {"axis": "human", "western": "human"}, 1)
+    for faction in ("axis", "western"):
+        player.play_until(lambda faction=faction: player.snapshot()["scenery"]["status"]["phasing"] == faction)
+        make_a_move(player)
+        now = player.snapshot()
+        assert (now["viewer"], now["thinking"]) == (now["to_move"], False)
+
+
 def test_undo_takes_a_move_back_but_not_a_die_roll(new_tab, server):
     player = begin(new_tab, server)
     expect(player.page.locator("#undo")).to_be_disabled()
