@@ -2,6 +2,8 @@
 
 import tkenv
 from tkenv.games.totaler_krieg.pack.files import shipped_charts
+from tkenv.games.totaler_krieg.politics.tasks import TASKS
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
 
 PLAIN = {
     "areas": {"Germany": {"kind": "major"}, "Russia": {"kind": "major"}},
@@ -79,7 +81,7 @@ def row(number, first, last):
 def pick(game, *names):
     """Play several picks in turn. Each is an option, a unit, a country or else a place."""
     for name in names:
-        kind = next((kind for kind in ("option", "unit", "country") if name in offered(game, kind)), "hex")
+        kind = next((kind for kind in ("option", "unit", "country", "card") if name in offered(game, kind)), "hex")
         play(game, **{kind: name})
 
 
@@ -137,3 +139,21 @@ def choices(game, decision, kind, faction=None):
     """The picks of one kind that a decision offers now. There are none if it has played itself."""
     asked = game.view().decision_kind == decision and faction in (None, game.to_move)
     return offered(game, kind) if asked else set()
+
+
+MAJORS = {"Germany": "axis", "Britain": "western", "United States": "western", "Russia": "soviet"}
+
+
+def campaign(*units, displays=None, countries=None, **scenario):
+    """A position with the political rules. `displays` is its `campaign` table: no cards or forces, unless stated."""
+    stated = {"cards": {}, "forces": []} | (displays or {})
+    return position(*units, countries=MAJORS | (countries or {}), campaign=stated, **scenario)
+
+
+def befall(game, task, faction="axis", country=None, land=None, amount=0, dice=()):
+    """Interrupt the game with a political step, named as in `politics.tasks.TASKS`, and play on to a decision."""
+    rules = game._rules
+    areas = {key: rules.names.area(name) for key, name in (("country", country), ("land", land)) if name}
+    game.set_dice(*dice)
+    rules.europe(game._state).then(TASKS[task](FACTION_NAMES.index(faction), amount=amount, **areas))
+    game._play(None)

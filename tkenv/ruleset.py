@@ -144,6 +144,14 @@ class Ruleset(ABC, Generic[S]):
     def score(self, state: S) -> float: ...
 
     @abstractmethod
+    def conceal(self, state: S, faction: str) -> None:
+        """Wipe from a copy of a position what the faction may not know, the dice apart."""
+
+    @abstractmethod
+    def guess(self, state: S, seed: int) -> None:
+        """Fill in what `conceal` wiped with something that fits the rest."""
+
+    @abstractmethod
     def view(self, state: S, faction: str, legal: tuple[int, ...]) -> "View":
         """A snapshot without what the faction may not know."""
 

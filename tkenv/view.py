@@ -31,7 +31,7 @@ def legal_number(action: Any, legal: tuple[int, ...], rules: Ruleset[Any], state
 
 
 class View:
-    """A snapshot: it does not change as the game goes on, and holds nothing about the dice.
+    """A snapshot: it does not change as the game goes on, and holds nothing about the dice or another's secrets.
 
     Each game adds questions in its own words to these.
     """
@@ -40,6 +40,7 @@ class View:
         self._rules = rules
         self._state = copy_of(state)
         reseed(self._state.dice, 0)
+        rules.conceal(self._state, faction)
         self._legal = legal if faction == rules.to_move(state) else ()
         self.faction = faction
         self.factions = rules.info.factions
@@ -104,9 +105,10 @@ class View:
         return self._rules.planes(self._state, self.faction)
 
     def sample_game(self, seed: int | None = None) -> "Game":
-        """A game that fits this view, with future dice drawn afresh."""
+        """A game that fits this view, with hidden facts and future dice drawn afresh."""
         from tkenv.game import Game
 
         state = copy_of(self._state)
         reseed(state.dice, checked_seed(seed))
+        self._rules.guess(state, state.dice.seed)
         return Game._resume(self._rules, state)

@@ -154,7 +154,7 @@ def raid_on_london(*more):
 @pytest.mark.rule("2.2.3", "2.2.3.2")
 def test_example_london_may_contest_a_raid_on_itself():
     game = raid_on_london()
-    assert choices(game, "contest air", "unit", "western") == {"RAF"}
+    assert choices(game, "contest", "unit", "western") == {"RAF"}
     pick(game, "RAF")
     assert where(game, "air", "RAF") == ["delay", "delay"]
 
@@ -172,7 +172,7 @@ def test_example_once_the_raid_is_through_london_is_no_base():
 def test_a_contest_needs_a_base_within_three_hexes(place, contested):
     game = support(AIR, BASE, ("red", "russian-air", "pool"), ("guard", "russian-infantry", "e3612"))
     fly(game, place)
-    assert bool(choices(game, "contest air", "unit", "soviet")) == contested
+    assert bool(choices(game, "contest", "unit", "soviet")) == contested
 
 
 @pytest.mark.rule("2.2.3")
@@ -193,9 +193,9 @@ def test_the_west_may_contest_before_the_soviets():
     assert game.to_move == "western"
     declined = game.clone()
     pick(declined, "done")
-    assert choices(declined, "contest air", "unit", "soviet") == {"red"}
+    assert choices(declined, "contest", "unit", "soviet") == {"red"}
     pick(game, "RAF")
-    assert (where(game, "air", "RAF", "red"), choices(game, "contest air", "unit")) == (
+    assert (where(game, "air", "RAF", "red"), choices(game, "contest", "unit")) == (
         ["delay", "delay", "pool"],
         set(),
     )
@@ -242,7 +242,7 @@ def test_the_axis_places_a_soviet_failure_and_grounds_an_air_unit(source):
     )
     assert (game.to_move, "done" in offered(game, "option")) == ("axis", False)
     pick(game, "e3612")
-    assert choices(game, "ground air", "unit", "axis") == {"red"}
+    assert choices(game, "delay support", "unit", "axis") == {"red"}
     pick(game, "red")
     assert (where(game, "red"), game.view().markers()) == ("delay", [("supply failure", "soviet", "e3612")])
     skip_to(game, "move")

@@ -5,7 +5,7 @@ from typing import Annotated
 from tkenv.core.kernels import kernel
 from tkenv.core.records import I8, I16, Named, Record, array, record
 
-MAX_DEPTH = 16
+MAX_DEPTH = 64
 
 
 @record
@@ -18,6 +18,10 @@ class Frame(Record):
     place: Annotated[I16, Named("place")]
     amount: I16
     mode: Annotated[I8, Named("mode")]
+    # For a step that is written in Python; otherwise 0.
+    country: Annotated[I8, Named("area")]
+    land: Annotated[I8, Named("area")]
+    task: Annotated[I16, Named("task")]
 
 
 @record
@@ -35,6 +39,7 @@ def push(agenda: Agenda, step: int, faction: int, unit: int, place: int, amount:
     frame.place = place
     frame.amount = amount
     frame.mode = mode
+    frame.country = frame.land = frame.task = 0
     agenda.depth += 1
 
 

@@ -123,5 +123,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
 
 def kernel(function: Function) -> Function:
-    """Compile a fully annotated function on first use."""
+    """Compile a fully annotated function on first use. With NUMBA_DISABLE_JIT=1 it stays Python, for debugging."""
+    if numba.config.DISABLE_JIT:
+        return function
     return cast(Function, _Kernel(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=Compiler))

@@ -103,8 +103,8 @@ class RecordArray(Generic[R]):
     def __init__(self, cls: type[R], length: int) -> None:
         struct: Any = cls
         self.raw = np.zeros((length, ctypes.sizeof(struct)), np.uint8)
-        self.array: Any = self.raw.reshape(-1).view(dtype_of(struct))
         self._records = (struct * length).from_buffer(self.raw)
+        self.array: Any = self._records if numba.config.DISABLE_JIT else self.raw.reshape(-1).view(dtype_of(struct))
 
     def __getitem__(self, index: int) -> R:
         item: R = self._records[index]

@@ -6,12 +6,14 @@ none is left. A node comes up again if a cheaper way to it is found.
 
 from typing import Annotated
 
-from numba.cpython.unsafe.numbers import trailing_zeros
+import numba
+from numba.cpython.unsafe import numbers
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import I16, I32, I64, NONE, Flag, Record, array, record
 
 MAX_NODES = 4096
+_trailing_zeros = (lambda bits: (bits & -bits).bit_length() - 1) if numba.config.DISABLE_JIT else numbers.trailing_zeros
 
 
 @record
@@ -36,7 +38,7 @@ class Search(Record):
 @kernel
 def lowest_bit(bits: int) -> int:
     """The position of the lowest bit that is set."""
-    return int(trailing_zeros(bits))
+    return int(_trailing_zeros(bits))
 
 
 @kernel

@@ -115,7 +115,7 @@ def _combat(posture: Posture, step: int, row: Row) -> float:
 
 @kernel
 def _support(posture: Posture, step: int, row: Row) -> float:
-    if step == Step.CONTEST_AIR:
+    if step == Step.CONTEST:
         return row.picks_counter * (row.friends_covered - 0.1)
     if row.passes:
         return posture.least_air_worth if step == Step.PLACE_AIR else 0.0
@@ -165,7 +165,7 @@ def _rate(posture: Posture, overview: Overview, step: int, row: Row) -> float:
         return _position(posture, row, fighting) + row.passes / 50
     if Step.ATTACK <= step <= Step.DEFENDER_RETREAT:
         return _combat(posture, step, row)
-    if step == Step.PLACE_AIR or step == Step.PLACE_MARKER or step == Step.CONTEST_AIR:
+    if step == Step.PLACE_AIR or step == Step.PLACE_MARKER or step == Step.CONTEST:
         return _support(posture, step, row)
     return _administration(step, row)
 

@@ -10,9 +10,9 @@ from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_PYTHON_STEP,
     MAX_MARKERS,
     NOWHERE,
+    NUM_FACTIONS,
     NUM_HEXES,
     POOL,
     Kind,
@@ -23,10 +23,16 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 _ABOUT_A_UNIT = {
-    Step.PLACE_REPLACEMENT, Step.CONTEST_AIR, Step.LAND_AIR, Step.COMBINE_PART, Step.CONVERT_FROM,
-    Step.TAKE_PART, Step.CHOOSE_REMNANT, Step.CHOOSE_UNIT, Step.CHOOSE_AIR,
+    Step.PLACE_REPLACEMENT, Step.CONTEST, Step.LAND_AIR, Step.COMBINE_PART, Step.CONVERT_FROM,
+    Step.TAKE_PART, Step.CHOOSE_REMNANT, Step.CHOOSE_UNIT, Step.CHOOSE_SUPPORT,
 }  # fmt: skip
-_LARGEST_AMOUNT = {Step.COMBINE_PART: 2, Step.TAKE_PART: 2, Step.PLACE_MARKER: max(MarkerKind)}
+_LARGEST_AMOUNT = {
+    Step.COMBINE_PART: 2,
+    Step.TAKE_PART: 2,
+    Step.PLACE_MARKER: len(MarkerKind) * NUM_FACTIONS - 1,
+    Step.DELAY_SUPPORT: NUM_FACTIONS - 1,
+}
+_LAST_STEPS = (Step.CLOSE_SEGMENT, Step.OPEN_SEGMENT, Step.END_TURN)
 _MARKERS_PLACED_IN_A_TURN = 5
 
 
@@ -36,8 +42,13 @@ def _require(holds: bool, problem: str) -> None:
 
 
 def _check_frame(board: Board, frame: Frame) -> None:
-    _require(0 <= frame.step < FIRST_PYTHON_STEP and frame.place != NONE, "a step on the agenda is incomplete")
+    _require(
+        0 <= frame.step <= max(Step) and frame.task != NONE and frame.place != NONE,
+        "a step on the agenda is incomplete",
+    )
     _require(frame.faction != NONE and bool(board.plays[frame.faction]), "a step belongs to no faction in play")
+    if frame.task:
+        return
     needs_unit = frame.step in _ABOUT_A_UNIT or frame.mode == Mode.CHOSEN
     _require(frame.unit != NONE or not needs_unit, "a step on the agenda names no unit")
     _require(0 <= frame.amount <= _LARGEST_AMOUNT.get(Step(frame.step), 99), "a step's amount is out of range")
@@ -53,7 +64,7 @@ def check_position(board: Board, state: State) -> None:
     _require(all(1 <= die <= 6 for die in dice.loaded[: dice.num_loaded]), "a fixed die is not from 1 to 6")
     _require(0 <= agenda.depth <= MAX_DEPTH - 4, "the agenda is too deep")
     frames = agenda.frames[: agenda.depth]
-    _require(state.over or (bool(frames) and frames[0].step == Step.CLOSE_SEGMENT), "the agenda has no end")
+    _require(state.over or (bool(frames) and frames[0].step in _LAST_STEPS), "the agenda has no end")
     for frame in frames:
         _check_frame(board, frame)
     _require(0 <= state.num_markers < MAX_MARKERS, "there are too many markers")

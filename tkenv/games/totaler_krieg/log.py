@@ -6,6 +6,7 @@ from tkenv.core.events import Entry
 from tkenv.core.records import dtype_of
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
 from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.games.totaler_krieg.politics.news import unpack_news
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import ASIDE, FACTION_NAMES, NOWHERE, POOL, Cause, MarkerKind, Segment
@@ -54,6 +55,8 @@ def unpack(board: Board, names: Names, charts: ChartsSpec, packed: bytes) -> lis
                 "result": charts.combat.rows[value - 1][detail],
             }
             event = Event("combat", place=names.places[place], details=roll)
+        elif kind == Cause.NEWS:
+            event = unpack_news(names, unit, (origin, place, value, detail))
         else:
             event = Event(
                 "country falls", details={"country": names.areas[value], "rule": "16.2.1" if detail else "16.1.1"}

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.core.agenda import top
 from tkenv.core.events import ENTRY_SIZE
-from tkenv.core.records import NONE, RecordArray, copy_of
+from tkenv.core.records import NONE, RecordArray, copy_of, to_bytes
 from tkenv.errors import IllegalActionError, ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg import words
@@ -26,10 +26,13 @@ from tkenv.games.totaler_krieg.log import set_up_events, unpack
 from tkenv.games.totaler_krieg.pack.build import build
 from tkenv.games.totaler_krieg.pack.files import Pack, resolve
 from tkenv.games.totaler_krieg.pack.names import Names, word
-from tkenv.games.totaler_krieg.politics import Conquest
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
+from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu, run_tasks
+from tkenv.games.totaler_krieg.politics.tasks import Menu
 from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, PYTHON_STEP, run
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PROCEDURE, POOL, Option, Step
+from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PROCEDURE, NOWHERE, POOL, Option, Step
 from tkenv.games.totaler_krieg.rules.victory import score
 from tkenv.games.totaler_krieg.table import TotalerKriegTable
 from tkenv.games.totaler_krieg.view import TotalerKriegView
@@ -44,6 +47,7 @@ _OPTIONS = {word(option): option.value for option in Option}
 class _Scratch(threading.local):
     def __init__(self) -> None:
         self.work = Work()
+        self.menu: tuple[object, bytes, Menu] | None = None  # the last one read, with its rules and position
 
 
 _SCRATCH = _Scratch()
@@ -125,7 +129,7 @@ class TotalerKrieg(Ruleset[State]):
         return self.pack.as_data()
 
     def name_tables(self) -> Mapping[str, Mapping[int, str]]:
-        return self.names.tables()
+        return self.names.tables() | {"task": TASK_NAMES}
 
     def opening(self, seed: int) -> State:
         state = copy_of(self._opening)
@@ -138,8 +142,21 @@ class TotalerKrieg(Ruleset[State]):
     def restore(self, state: State) -> None:
         check_position(self.board, state)
 
-    def run_python_step(self, state: State, work: Work) -> None:
-        Conquest(self.board, state, work, self.names, self.pack.scenario.ceded_on_conquest).apply()
+    @cached_property
+    def gazetteer(self) -> Gazetteer:
+        return Gazetteer(self.board)
+
+    def europe(self, state: State, work: Work | None = None) -> Europe:
+        return Europe(self.pack, self.names, self.gazetteer, self.board, state, work or self.work)
+
+    def menu(self, state: State) -> Menu | None:
+        """The words of the decision in progress, if it is a political one."""
+        if state.over or not top(state.agenda).task:
+            return None
+        position = to_bytes(state)
+        if _SCRATCH.menu is None or _SCRATCH.menu[:2] != (self, position):
+            _SCRATCH.menu = self, position, current_menu(self.europe(state))
+        return _SCRATCH.menu[2]
 
     def play(self, state: State, action: int | None) -> tuple[tuple[int, ...], bytes]:
         work, events = self.work, b""
@@ -147,11 +164,12 @@ class TotalerKrieg(Ruleset[State]):
         log.count = 0
         status = run(self.board, state, work, NONE if action is None else action)
         while True:
-            if status == PYTHON_STEP:
-                self.run_python_step(state, work)
+            asked = run_tasks(self.europe(state, work), work.pending) if status == PYTHON_STEP else []
             entries: Any = log.entries
             events += ctypes.string_at(entries, log.count * ENTRY_SIZE)
             log.count = 0
+            if asked:
+                return tuple(asked), events
             if status in (DECISION, GAME_OVER):
                 return tuple(work.choices.actions[: work.choices.count]), events
             status = run(self.board, state, work, NONE)
@@ -165,6 +183,20 @@ class TotalerKrieg(Ruleset[State]):
     def score(self, state: State) -> float:
         return score(self.board, state)
 
+    def conceal(self, state: State, faction: str) -> None:
+        for name, hand in zip(FACTION_NAMES, state.displays.hands, strict=True):
+            if name != faction:
+                hand.pending = NONE
+
+    def guess(self, state: State, seed: int) -> None:
+        generator, cards = np.random.default_rng(seed), state.displays.cards
+        for faction, hand in enumerate(state.displays.hands):
+            if hand.has_pending and hand.pending == NONE:
+                owners = enumerate(self.names.card_factions)
+                hand.pending = int(
+                    generator.choice([card for card, of in owners if of == faction and cards[card].eligible])
+                )
+
     def view(self, state: State, faction: str, legal: tuple[int, ...]) -> TotalerKriegView:
         return TotalerKriegView(self, state, faction, legal)
 
@@ -174,31 +206,37 @@ class TotalerKrieg(Ruleset[State]):
             return Action("option", option=word(Option(action)))
         if FIRST_COUNTRY < action < min(FIRST_COUNTRY + len(names.areas), FIRST_CARD):
             return Action("country", country=names.areas[action - FIRST_COUNTRY])
+        if FIRST_CARD <= action < FIRST_CARD + len(names.cards):
+            return Action("card", card=names.cards[action - FIRST_CARD])
         if FIRST_COUNTER <= action < FIRST_COUNTER + len(names.counters):
             return Action("unit", unit=names.counters[action - FIRST_COUNTER])
-        if FIRST_PLACE <= action < FIRST_PLACE + POOL:
+        if FIRST_PLACE <= action < FIRST_PLACE + NOWHERE:
             return Action("hex", hex=names.places[action - FIRST_PLACE])
         return None
 
     def action_number(self, action: Action) -> int:
         try:
             if action.hex is not None:
-                return FIRST_PLACE + self.names.place(action.hex)
+                return FIRST_PLACE + self.names.anywhere(action.hex)
             if action.unit is not None:
                 return FIRST_COUNTER + self.names.counter(action.unit)
+            if action.card is not None:
+                return FIRST_CARD + self.names.card(action.card)
             if action.country is not None:
                 return FIRST_COUNTRY + self.names.area(action.country)
         except ScenarioError as problem:
             raise IllegalActionError(str(problem)) from None
         if action.option not in _OPTIONS:
-            raise IllegalActionError(unknown(action.kind, action.option or action.card, _OPTIONS))
+            raise IllegalActionError(unknown(action.kind, action.option, _OPTIONS))
         return _OPTIONS[action.option]
 
     def prompt(self, state: State) -> str:
-        return words.prompt(self.names, state)
+        menu = self.menu(state)
+        return menu.prompt if menu else words.prompt(self.names, state)
 
     def describe(self, state: State, action: Action) -> str:
-        return words.describe(self.names, state, action)
+        menu = self.menu(state)
+        return menu.entries[self.action_number(action)].label if menu else words.describe(self.names, state, action)
 
     def features(self, state: State, legal: tuple[int, ...]) -> Batch:
         solo, frame = self._solo, top(state.agenda)

@@ -1,13 +1,17 @@
 """Many games of Totaler Krieg! in one block of memory."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tkenv.core.actions import Choices
+from tkenv.core.agenda import top
+from tkenv.core.events import Log
 from tkenv.core.records import NONE, RecordArray
 from tkenv.games.totaler_krieg.features.observer import Observer
+from tkenv.games.totaler_krieg.politics.runner import run_tasks
 from tkenv.games.totaler_krieg.rules import batch
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.ruleset import Batch, Progress, Slots, Table
@@ -21,8 +25,9 @@ class TotalerKriegTable(Table[State]):
         self._rules = rules
         self._states = RecordArray(State, num_games)
         self._legal = RecordArray(Choices, num_games)
-        self._summary = np.zeros((3, num_games), np.int32)
+        self._summary = np.zeros((4, num_games), np.int32)
         self._work = Work()
+        self.listener: Callable[[Log], None] | None = None  # hears what the political steps log, before it is dropped
         self.to_move = self._summary[batch.TO_MOVE]
 
     @cached_property
@@ -47,10 +52,20 @@ class TotalerKriegTable(Table[State]):
         board, states, legal = self._rules.board, self._states.array, self._legal.array
         while batch.step_games(board, states, legal, self._summary, self._work, which, actions):
             which = which[self.to_move[which] == batch.NEEDS_PYTHON]
+            which = np.array([slot for slot in which.tolist() if not self._asks_in_python(slot)], np.int64)
             actions = np.full(len(which), NONE, np.int64)
-            for slot in which.tolist():
-                self._work.log.count = 0
-                self._rules.run_python_step(self._states[slot], self._work)
+
+    def _asks_in_python(self, slot: int) -> bool:
+        """Run a game's political steps. Returns whether they end in a decision of their own."""
+        state, summary, self._work.log.count = self._states[slot], self._summary, 0
+        asked = run_tasks(self._rules.europe(state, self._work), int(summary[batch.PENDING, slot]))
+        if self.listener:
+            self.listener(self._work.log)
+        if asked:
+            legal, frame = self._legal[slot], top(state.agenda)
+            legal.count, legal.actions[: len(asked)] = len(asked), asked
+            summary[: batch.PENDING, slot] = self._rules.board.seats[frame.faction], frame.step, len(asked)
+        return bool(asked)
 
     def observe(self, which: Slots, features: bool) -> Batch:
         offsets = np.empty(len(which) + 1, np.int64)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from tkenv.core.agenda import top
 from tkenv.core.records import NONE
 from tkenv.errors import TkError
-from tkenv.games.totaler_krieg.pack.names import OFF_MAP, word
+from tkenv.games.totaler_krieg.pack.names import word
+from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES
 from tkenv.games.totaler_krieg.rules.geography import controller, hexside_between, in_enemy_zoc, weather_at
 from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations, is_pursuit
 from tkenv.games.totaler_krieg.rules.movement import POINT
@@ -80,6 +81,11 @@ class TotalerKriegView(View):
         unit = NONE if self.is_over else top(self._state.agenda).unit
         return None if unit == NONE else self._rules.names.counters[unit]
 
+    @property
+    def question(self) -> str | None:
+        """Which political question is asked, such as "influence"; None for any other kind of decision."""
+        return None if self.is_over else TASK_NAMES[top(self._state.agenda).task] or None
+
     def unit(self, name: str) -> Unit:
         return self._unit(self._rules.names.counter(name))
 
@@ -88,7 +94,7 @@ class TotalerKriegView(View):
         names, counters = self._rules.names, self._state.counters[: self._rules.board.num_counters]
         if place is None:
             return [self._unit(index) for index, counter in enumerate(counters) if counter.place < POOL]
-        wanted = POOL + OFF_MAP.index(place) if place in OFF_MAP else names.place(place)
+        wanted = names.anywhere(place)
         return [self._unit(index) for index, counter in enumerate(counters) if counter.place == wanted]
 
     def _unit(self, index: int) -> Unit:

@@ -4,7 +4,7 @@ from tkenv.core.agenda import top
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.pack.names import Names, word
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import MarkerKind, Result, Segment, Step
+from tkenv.games.totaler_krieg.rules.terms import NUM_MARKER_KINDS, MarkerKind, Result, Segment, Step
 from tkenv.ruleset import Action
 
 # For each decision: its prompt, then what each action means, by the kind of thing picked or by the option's name.
@@ -31,7 +31,7 @@ _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
             "done": "Leave the marker unused",
         },
     ),
-    Step.GROUND_AIR: (
+    Step.DELAY_SUPPORT: (
         "You may send one enemy air unit to the Delay Box (15.14).",
         {"unit": "Send {it} to the Delay Box", "done": "Send none"},
     ),
@@ -44,8 +44,8 @@ _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
             "done": "Keep the remaining air units",
         },
     ),
-    Step.CHOOSE_AIR: ("Choose the air unit to place.", {"unit": "Place {it}"}),
-    Step.CONTEST_AIR: (
+    Step.CHOOSE_SUPPORT: ("Choose the air unit to place.", {"unit": "Place {it}"}),
+    Step.CONTEST: (
         "{unit} is flying to {place}. Contest it, sending both air units to the Delay Box? (2.2.3.2)",
         {"unit": "Contest with {it}", "done": "Let it through"},
     ),
@@ -118,7 +118,7 @@ def _fill(template: str, names: Names, state: State, it: str = "") -> str:
         place=names.describe_place(frame.place),
         target=names.describe_place(state.battle.target),
         amount=frame.amount,
-        marker=word(MarkerKind(frame.amount)).title() if frame.step == Step.PLACE_MARKER else "",
+        marker=word(MarkerKind(frame.amount % NUM_MARKER_KINDS)).title() if frame.step == Step.PLACE_MARKER else "",
         result=Result(state.battle.result).name.title(),
         segment=word(Segment(state.segment)),
     )
@@ -129,5 +129,5 @@ def prompt(names: Names, state: State) -> str:
 
 
 def describe(names: Names, state: State, action: Action) -> str:
-    it = names.describe_place(names.place(action.hex)) if action.hex else action.unit or action.country or ""
+    it = names.describe_place(names.anywhere(action.hex)) if action.hex else action.unit or action.country or ""
     return _fill(_PHRASES[Step(top(state.agenda).step)][1][action.option or action.kind], names, state, it)

@@ -137,13 +137,13 @@ def _write_pick(
             row.points_taken += points_open(atlas, state, index) * (
                 atlas.sites[index].country == action - FIRST_COUNTRY
             )
-    if step == Step.CONTEST_AIR:
+    if step == Step.CONTEST:
         hex_ = frame.place
     elif (declaring and step != Step.ATTACK) or step == Step.ATTACKER_RESULT:
         hex_ = state.battle.target
     if hex_ < NUM_HEXES:
         write_ground(board, atlas, state, survey, lens, row, hex_)
-        if step == Step.PLACE_AIR or step == Step.PLACE_MARKER or step == Step.CONTEST_AIR:
+        if step == Step.PLACE_AIR or step == Step.PLACE_MARKER or step == Step.CONTEST:
             if survey.spots[hex_].enemy_distance <= NEAR:
                 write_support(board, atlas, state, work, lens, row, hex_, step != Step.PLACE_MARKER)
         elif not declaring:

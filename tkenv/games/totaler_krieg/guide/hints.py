@@ -21,7 +21,7 @@ def hint(game: Game, agent: Agent) -> tuple[Json, Selection]:
         trial.step(number)
         now = Moment(trial.view())
         same_phase = (now.state.segment, now.state.faction_turn) == (start.state.segment, start.state.faction_turn)
-        if rolls(trial) or not same_phase or now.step not in (start.step, Step.CHOOSE_UNIT, Step.CHOOSE_AIR):
+        if rolls(trial) or not same_phase or now.step not in (start.step, Step.CHOOSE_UNIT, Step.CHOOSE_SUPPORT):
             text = (
                 "Leave the remaining units where they are." if start.is_marching else f"{start.view.describe(number)}."
             )

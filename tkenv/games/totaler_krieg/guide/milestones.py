@@ -8,6 +8,8 @@ from tkenv.core.records import NONE, copy_of
 from tkenv.game import Game
 from tkenv.games.totaler_krieg.guide.story import Story
 from tkenv.games.totaler_krieg.pack.names import word
+from tkenv.games.totaler_krieg.politics.conquest import conquer
+from tkenv.games.totaler_krieg.politics.tasks import On
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.state import Marker, State
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -73,9 +75,8 @@ def _conquer(rules: "TotalerKrieg", state: State, event: Event) -> None:
     state.case_yellow_used |= case_yellow
     rebuild_index(rules.board, state)
     country = rules.names.area(str(event.details["country"]))
-    _set_agenda(state, Step.CONQUER, AXIS, country, Mode.CASE_YELLOW if case_yellow else Mode.USUAL)
     rules.work.log.count = 0
-    rules.run_python_step(state, rules.work)
+    conquer.body(rules.europe(state), On(AXIS, country, amount=case_yellow))
     for area in state.areas:
         area.expelling = False
 

@@ -343,7 +343,7 @@ def _farewell(view: TotalerKriegView) -> _Lesson:
 
 
 _TEACHERS: dict[str, Callable[[TotalerKriegView, Selection], _Lesson]] = {
-    **dict.fromkeys(("place air", "choose air"), _air),
+    **dict.fromkeys(("place air", "choose support"), _air),
     "place marker": _blitz,
     "move": _movement,
     **dict.fromkeys(("attack", "choose attackers", "attack support"), _attack),

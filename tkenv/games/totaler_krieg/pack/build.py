@@ -3,12 +3,13 @@
 from tkenv.core.agenda import push
 from tkenv.core.records import NONE
 from tkenv.errors import ScenarioError
+from tkenv.games.totaler_krieg.pack.build_campaign import write_displays
 from tkenv.games.totaler_krieg.pack.build_map import write_charts, write_map, write_way_home
 from tkenv.games.totaler_krieg.pack.build_units import write_units
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec, ScheduleSpec
-from tkenv.games.totaler_krieg.politics import cede, refresh_areas
+from tkenv.games.totaler_krieg.rules.areas import cede, refresh_areas
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -25,6 +26,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Weather,
 )
+from tkenv.games.totaler_krieg.rules.victory import place_vp_marker
 
 
 def build(pack: Pack, names: Names) -> tuple[Board, State]:
@@ -36,7 +38,11 @@ def build(pack: Pack, names: Names) -> tuple[Board, State]:
     _write_schedule(board, state, pack.scenario, names)
     _write_victory(board, state, pack.scenario, names)
     _write_start(board, state, pack.scenario, names)
+    write_displays(board, state, pack.scenario.campaign, names)
+    refresh_areas(board, state)
     write_units(board, state, names)
+    if board.political:
+        place_vp_marker(board, state)
     cities = board.cities.hexes[: board.cities.count]
     for nation in {printed.nation for printed in board.prints[: board.num_counters]}:
         homes = [
@@ -69,16 +75,19 @@ def _write_politics(board: Board, state: State, pack: Pack, names: Names) -> Non
             if area.status != Status.NEUTRAL:
                 raise ScenarioError(f"{name} is both active and conquered")
             if area.country != names.area(name):
-                cede(board, state, names.area(name), names.area(name), dependent=False)
+                cede(board, state, names.area(name), names.area(name), False)
             area.faction, area.status = FACTION_NAMES.index(faction), status
     for lands, dependent in ((scenario.ceded, False), (scenario.dependents, True)):
         for name, owner in lands.items():
-            cede(board, state, names.area(name), names.area(owner), dependent=dependent)
+            cede(board, state, names.area(name), names.area(owner), dependent)
+            state.areas[names.area(name)].ceded = name != owner
     for name in [*scenario.countries, *scenario.ceded.values(), *scenario.dependents.values()]:
         if state.areas[names.area(name)].country != names.area(name):
             raise ScenarioError(f"{name} is used as a country, but is part of another")
     for name, owner in scenario.ceded_on_conquest.items():
-        names.area(name), names.area(owner)
+        if names.area(owner) != board.powers.germany:
+            raise ScenarioError(f"{name} cannot be ceded on conquest to {owner}, only to Germany (16.1.1)")
+        state.areas[names.area(name)].claims |= 1 << AXIS
     refresh_areas(board, state)
 
     playing = [faction for faction, name in enumerate(FACTION_NAMES) if name in scenario.countries.values()]
@@ -163,7 +172,9 @@ def _write_victory(board: Board, state: State, scenario: ScenarioSpec, names: Na
         return country
 
     victory = scenario.victory
-    board.par = victory.par
+    if victory.track and (not scenario.campaign or victory.objectives or victory.conquests):
+        raise ScenarioError("victory on the VP `track` needs a `campaign`, and takes no objectives or conquests")
+    board.par, board.uses_vp_track = victory.par, victory.track
     board.num_objectives, board.num_conquests = len(victory.objectives), len(victory.conquests)
     board.final_conquest = conquerable(victory.ends_with_conquest_of) if victory.ends_with_conquest_of else NONE
     for goal, objective in zip(board.objectives, victory.objectives, strict=False):

@@ -6,14 +6,14 @@ from functools import cache
 
 import numpy as np
 
-from tkenv.core.records import NONE
+from tkenv.core.records import NONE, fields_of
 from tkenv.errors import ScenarioError
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.map_spec import HexSpec, links
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, HexList
+from tkenv.games.totaler_krieg.pack.names import Names, check_limit
+from tkenv.games.totaler_krieg.rules.board import MAX_WATERWAYS, RING_ENDS, Board, HexList, Powers
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.terms import (
     DESERT,
@@ -29,6 +29,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 SNOW_BLITZERS = ("Finland", "Russia", "Sweden")  # 4.1.2
+ROUGH = ("hills", "forest", "swamp")  # where Partisan Bases may go (1.2.2.1)
+LANDLOCKED = "Caspian Sea"  # closed to submarines (2.2.3.1)
 FAR = 127
 
 
@@ -67,7 +69,7 @@ def write_charts(board: Board, charts: ChartsSpec) -> None:
 def _write_hex(board: Board, pack: Pack, names: Names, number: str, spec: HexSpec) -> None:
     index = names.place(number)
     hex_ = board.hexes[index]
-    hex_.exists = True
+    hex_.exists, hex_.zones = True, names.zone_bits([*spec.zones, *spec.port])
     hex_.closed_in_snow = spec.terrain == "sea" and any(
         pack.map.zones[zone].closed_in_snow for zone in spec.zones if names.zone_bits([zone])
     )
@@ -84,6 +86,9 @@ def _write_hex(board: Board, pack: Pack, names: Names, number: str, spec: HexSpe
     hex_.city, hex_.port = spec.city is not None, names.zone_bits(spec.port)
     hex_.ice, hex_.limited_stacking = spec.ice, spec.limited_stacking
     hex_.strategic = FACTION_NAMES.index(spec.strategic) if spec.strategic else NONE
+    hex_.rough, hex_.key_port = spec.terrain in ROUGH, spec.key_port
+    if spec.strategic:
+        _append(board.strategic, index)
     if hex_.city:
         _append(board.cities, index)
     if hex_.port:
@@ -113,6 +118,25 @@ def _write_hexsides(board: Board, pack: Pack, names: Names) -> None:
                     side.route, hexes[here].on_route = Route[feature.upper()], True
 
 
+def _write_seas(board: Board, pack: Pack, names: Names) -> None:
+    board.num_zones = len(names.zones)
+    passages: dict[tuple[int, tuple[int, ...]], None] = {}
+    for index, (name, zone) in enumerate(pack.map.zones.items()):
+        board.seas[index].adjacent |= names.zone_bits(zone.adjacent)
+        board.seas[index].closed_to_submarines = name == LANDLOCKED
+        for other in zone.adjacent:
+            board.seas[names.zones.index(other)].adjacent |= 1 << index
+        for other, numbers in zone.waterways.items():
+            both, ports = names.zone_bits([name, other]), sorted(map(names.hex, numbers))
+            for port in ports:  # two neighbours that are not both Multi-Zone Ports make a canal
+                ends = [end for end in ports if GRID.distance(port, end) <= 1 and board.hexes[end].port & both != both]
+                passages[both, tuple(ends) if len(ends) == 2 and port in ends else (port, port)] = None
+    check_limit("Restricted Waterways", passages, MAX_WATERWAYS)
+    board.num_waterways = len(passages)
+    for waterway, (zones, pair) in zip(board.waterways, passages, strict=False):
+        waterway.zones, waterway.ports[:] = zones, pair
+
+
 def write_map(board: Board, pack: Pack, names: Names) -> None:
     for index, hex_ in enumerate(board.hexes):
         hex_.box, hex_.strategic = NOWHERE, NONE
@@ -126,7 +150,10 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
         routes = [direction for direction, side in enumerate(hex_.sides) if side.route != Route.NONE]
         hex_.num_routes, hex_.routes[: len(routes)] = len(routes), routes
 
+    _write_seas(board, pack, names)
     board.num_areas = len(names.areas)
+    for power in fields_of(Powers):
+        setattr(board.powers, power, names.area_numbers.get(power.replace("_", " ").title(), NONE))
     for name, area in pack.map.areas.items():
         country = board.countries[names.area(name)]
         country.major, country.blitzes_in_snow = area.kind == "major", name in SNOW_BLITZERS
@@ -136,6 +163,7 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
     for index, spec in enumerate(pack.map.boxes.values()):
         box = board.boxes[index]
         box.faction, box.zones = FACTION_NAMES.index(spec.faction), names.zone_bits(spec.zones)
+        box.adjacent = sum(1 << other for other, name in enumerate(names.boxes) if name in spec.adjacent)
         box.country = names.area(spec.country) if spec.country else NONE
         for edge in map(names.hex, spec.hexes):
             if board.hexes[edge].box == NOWHERE:

@@ -2,31 +2,81 @@
 
 from tkenv.core.records import NONE
 from tkenv.errors import ScenarioError
+from tkenv.files import unknown
 from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec, FaceSpec
-from tkenv.games.totaler_krieg.pack.names import Names
+from tkenv.games.totaler_krieg.pack.names import Names, word
 from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
-from tkenv.games.totaler_krieg.rules.board import Board, Face, Print
-from tkenv.games.totaler_krieg.rules.geography import is_neutral
+from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board, CounterList, Face, Print
+from tkenv.games.totaler_krieg.rules.geography import hexside_between, is_neutral
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, NOWHERE, NUM_HEXES, POOL, Kind, Status
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    CONQUERED_BOX,
+    CONVOYS,
+    DELAY_BOX,
+    HOLDING_BOX,
+    NOWHERE,
+    NUM_HEXES,
+    ON_STATION,
+    POOL,
+    REMOVED,
+    TURN_TRACK,
+    Convoy,
+    Group,
+    Kind,
+    Status,
+    Token,
+)
 
 _KINDS = {
     **dict.fromkeys(("infantry", "garrison", "mountain", "ski", "cavalry", "airborne", "marine"), Kind.INFANTRY),
     **dict.fromkeys(("armor", "mechanized", "cav-mech", "helicopter"), Kind.ARMOR),
     **dict.fromkeys(("fortress", "port-a-fort"), Kind.FORTRESS),
-    "hq": Kind.HQ,
-    "detachment": Kind.DETACHMENT,
-    "logistics": Kind.LOGISTICS,
-    "air": Kind.AIR,
+    **{word(kind): kind for kind in Kind if kind == Kind.HQ or kind >= Kind.DETACHMENT},
+    "convoy": Kind.TROOP_CONVOY,
 }
-_WAITING = {"pool": POOL, "delay": DELAY_BOX, "aside": ASIDE}
+_TOKENS = {word(token): token for token in Token if token}
+
+
+def _append(counters: CounterList, unit: int) -> None:
+    counters.units[counters.count] = unit
+    counters.count += 1
+
+
+def _write_indexes(board: Board, state: State, names: Names) -> None:
+    """The lists that spare the kernels a search of every counter."""
+    board.tokens[:] = [NONE] * len(Token)
+    board.beachheads[:] = [NONE] * len(board.beachheads)
+    for country in board.countries:
+        country.first_counter = NONE
+    models = {unit.counter: printed.model for unit, printed in zip(names.units, board.prints, strict=False)}
+    for index in reversed(range(board.num_counters)):
+        printed, needs = board.prints[index], names.models[index].needs
+        country = board.countries[printed.nation]
+        printed.next_of_nation, country.first_counter = country.first_counter, index
+        printed.needs_model = NONE if needs is None else models.get(needs, board.num_counters)
+        board.tokens[printed.token] = index
+    for index, printed in enumerate(board.prints[: board.num_counters]):
+        front, back = (face.kind for face in printed.faces)
+        if Kind.AIR <= front <= Kind.SUPPLY_CONVOY:
+            _append(board.supports, index)
+        if max(front, back) >= Kind.AIRDROP:
+            _append(board.rarities, index)
+        if front == Kind.BEACHHEAD and (faction := state.areas[printed.nation].faction) != NONE:
+            if board.beachheads[faction] != NONE:
+                raise ScenarioError("a faction has one Beachhead marker (2.2.3.4)")
+            board.beachheads[faction] = index
 
 
 def write_units(board: Board, state: State, names: Names) -> None:
     board.num_counters = len(names.units)
     latest: dict[str, int] = {}
+    for counter in state.counters:
+        counter.held = NONE
+    for shore in state.shores:
+        shore.hex = NOWHERE
     for index, (unit, model) in enumerate(zip(names.units, names.models, strict=True)):
         printed = board.prints[index]
         printed.twin = latest.get(unit.counter, NONE)
@@ -34,12 +84,14 @@ def write_units(board: Board, state: State, names: Names) -> None:
         latest[unit.counter] = index
         try:
             _write_print(printed, model, names)
+            printed.group = Group[unit.group.upper().replace(" ", "_")]
             _set_up(board, state, index, unit, model, names)
         except ScenarioError as problem:
             raise ScenarioError(f"{names.counters[index]}: {problem}") from None
         if Kind.HQ in (face.kind for face in printed.faces):
             board.hqs[board.num_hqs] = index
             board.num_hqs += 1
+    _write_indexes(board, state, names)
     _check_stacks(board, state, names)
 
 
@@ -60,7 +112,18 @@ def _write_print(printed: Print, model: CounterSpec, names: Names) -> None:
     printed.stripe, printed.elite, printed.colonial = model.stripe, model.elite, model.colonial
     printed.expeditionary, printed.ss, printed.vichy = model.expeditionary and front.steps == 1, model.ss, model.vichy
     printed.garrison = front.symbol != "fortress" and front.values is not None and printed.faces[0].movement == 0
-    printed.one_per_turn = site.one_per_turn
+    printed.one_per_turn, printed.needs_no_retreat = site.one_per_turn, site.needs_no_retreat
+    printed.marine, printed.reserve, printed.irreplaceable = (
+        front.symbol == "marine",
+        model.reserve,
+        model.irreplaceable,
+    )
+    printed.convoy = Convoy[model.convoy.upper().replace(" ", "_")]
+    if model.marker is not None and model.marker not in _TOKENS:
+        raise ScenarioError(unknown("marker", model.marker, _TOKENS))
+    printed.token = _TOKENS.get(model.marker or "", Token.NONE)
+    printed.land = names.area_numbers.get(model.land or "", NONE)
+    printed.partner = ANY_MINOR if model.partner == "minor" else names.area_numbers.get(model.partner or "", NONE)
     # A scenario's own map may lack the places that a shipped counter names; those never match.
     sites = [names.place(number) if number in names.hexes else NOWHERE for number in site.hexes]
     borders = [names.area(country) if country in names.areas else 0 for country in site.bordering]
@@ -73,41 +136,65 @@ def _write_print(printed: Print, model: CounterSpec, names: Names) -> None:
 
 def _set_up(board: Board, state: State, index: int, unit: UnitSpec, model: CounterSpec, names: Names) -> None:
     printed, counter = board.prints[index], state.counters[index]
-    counter.place = _WAITING.get(unit.at) or names.place(unit.at)
+    counter.place = names.anywhere(unit.at)
     printed.arrives_turn, printed.arrives_at = NONE, counter.place
-    if unit.arrives:
+    if counter.place == TURN_TRACK:
+        counter.due = names.turn(unit.arrives) - state.turn if unit.arrives else 0
+        if counter.due < 1:
+            raise ScenarioError("a counter on the turn track `arrives` in a turn after the first")
+    elif unit.arrives:
         if counter.place not in (POOL, DELAY_BOX):
             raise ScenarioError('a reinforcement arrives at "pool" or "delay" (1.1.2.2)')
         printed.arrives_turn, counter.place = names.turn(unit.arrives), ASIDE
-    if counter.place != ASIDE and state.areas[printed.nation].status != Status.ACTIVE:
+    idle = counter.place in (ASIDE, REMOVED, CONQUERED_BOX) or printed.faces[0].kind == Kind.MARKER
+    if not idle and state.areas[printed.nation].status != Status.ACTIVE:
         raise ScenarioError(f"{model.nation} is not among the active `countries`")
 
     steps = [face.steps for face in model.faces]
     if unit.steps is not None and unit.steps not in steps:
         raise ScenarioError(f"a {unit.counter} has no face of {unit.steps} steps")
     if unit.flipped and steps != [1, 1]:
-        raise ScenarioError(f"a {unit.counter} has no detachment or port-a-fort face")
-    if counter.place >= POOL:
+        raise ScenarioError(f"a {unit.counter} has no face to flip to")
+    if POOL <= counter.place < ON_STATION and printed.faces[0].kind != Kind.MARKER:
         return
     counter.face = 1 if unit.flipped else steps.index(unit.steps or steps[0])
     face = printed.faces[counter.face]
-    if counter.place >= NUM_HEXES:
+    if (unit.holds is None) == (printed.partner == ANY_MINOR and face.steps > 1):
+        raise ScenarioError("an army of two nations, and no other counter, `holds` a unit")
+    if unit.holds is not None:
+        counter.held = names.counter(unit.holds)
+        if names.anywhere(names.units[counter.held].at) != HOLDING_BOX:
+            raise ScenarioError(f'{unit.holds} must be at "holding box"')
+    if face.kind == Kind.BEACHHEAD:
+        shore = names.hex(unit.facing) if unit.facing else NOWHERE
+        ashore = board.hexes[shore].land and hexside_between(board, counter.place, shore) != NONE
+        if counter.place >= NUM_HEXES or board.hexes[counter.place].land or not ashore:
+            raise ScenarioError("a Beachhead marker lies in an All-Sea hex, `facing` a Land hex beside it (2.2.3.4)")
+        state.shores[state.areas[printed.nation].faction].hex = shore
+    elif face.kind == Kind.MARKER:
+        return
+    elif counter.place >= ON_STATION:
+        convoy = face.kind in (Kind.TROOP_CONVOY, Kind.SUPPLY_CONVOY)
+        if not Kind.AIR <= face.kind <= Kind.SUPPLY_CONVOY or convoy != (counter.place >= CONVOYS):
+            raise ScenarioError(f"it cannot be in the {unit.at} Box")
+    elif counter.place >= NUM_HEXES:
         if board.boxes[counter.place - NUM_HEXES].faction != state.areas[printed.nation].faction or not face.steps:
             raise ScenarioError(f"it cannot be in the {unit.at} box")
     elif is_neutral(board, state, counter.place):
         raise ScenarioError(f"{unit.at} is in a neutral country (13.4)")
-    elif not board.hexes[counter.place].land and face.kind != Kind.AIR:
-        raise ScenarioError(f"{unit.at} is at sea")
+    elif not board.hexes[counter.place].land and face.kind not in (Kind.AIR, Kind.CV_STRIKE):
+        if not any(other.facing and other.at == unit.at for other in names.units):
+            raise ScenarioError(f"{unit.at} is at sea")
 
 
 def _check_stacks(board: Board, state: State, names: Names) -> None:
     holders: dict[int, int] = {}
     singles: set[tuple[int, bool]] = set()
     for printed, counter in zip(board.prints[: board.num_counters], state.counters, strict=False):
-        if counter.place >= NUM_HEXES:
+        if counter.place >= NUM_HEXES or printed.faces[counter.face].kind >= Kind.AIRDROP:
             continue
         face, faction = printed.faces[counter.face], state.areas[printed.nation].faction
-        air, where = face.kind == Kind.AIR, names.describe_place(counter.place)
+        air, where = face.kind >= Kind.AIR, names.describe_place(counter.place)
         if not air and holders.setdefault(counter.place, faction) != faction:
             raise ScenarioError(f"{where} holds counters of two factions")
         if face.steps == 0:

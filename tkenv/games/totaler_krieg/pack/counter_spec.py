@@ -1,6 +1,6 @@
 """The schema of counters and of the game's charts."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -11,9 +11,18 @@ Symbol = Literal[
     "infantry", "garrison", "mountain", "ski", "cavalry", "airborne", "marine",
     "armor", "mechanized", "cav-mech", "helicopter",
     "hq", "fortress", "port-a-fort",
-    "detachment", "logistics", "air",
+    "detachment", "logistics", "air", "interceptor", "bomber", "cv fleet", "surface fleet", "sub fleet",
+    "convoy", "beachhead", "partisan base", "marker",
+    "airdrop", "cv strike", "devastation", "troop convoy", "supply convoy",
 ]  # fmt: skip
-NOT_GROUND_UNITS = ("detachment", "logistics", "air")
+_SYMBOLS: tuple[str, ...] = get_args(Symbol)
+NOT_GROUND_UNITS = _SYMBOLS[_SYMBOLS.index("detachment") :]
+# The backs that the rules fix, and that a file need not state. A "convoy" shows its Troop side.
+BACKS = {
+    "air": "troop convoy", "surface fleet": "troop convoy", "convoy": "supply convoy", "bomber": "devastation",
+    "cv fleet": "cv strike", "beachhead": "beachhead", "marker": "marker", "airborne": "airdrop",
+    "helicopter": "airdrop",
+}  # fmt: skip
 WeatherName = Literal["clear", "mud", "storms", "snow"]
 Small = Annotated[int, Field(ge=0, le=20)]
 
@@ -38,6 +47,7 @@ class SiteSpec(Spec):
     hexes: list[HexNumber] = Field(default=[], max_length=4)
     bordering: list[str] = Field(default=[], max_length=8)  # in its Home Country, on a border with one of these
     one_per_turn: bool = False
+    needs_no_retreat: bool = False
 
 
 class CounterSpec(Spec):
@@ -58,11 +68,35 @@ class CounterSpec(Spec):
     enters: list[str] = []  # the boxes, and one country, in which a British colonial is placed (1.3.4)
     exile_of: str | None = None  # the country whose conquest brings it into play (16.1.1)
     vichy: bool = False  # carries reinforcement code V
+    reserve: bool = False  # its country's Res unit (13.7.1)
+    irreplaceable: bool = False  # leaves the game when eliminated (4.2.6.2)
+    partner: str | None = None  # a multi-national unit's second nationality, or "minor" for any friendly one (13.8.3)
+    needs: str | None = None  # the kind of counter that must be its first step
+    convoy: Literal["escort", "standard", "scratch", "fleet train"] = "escort"
+    marker: str | None = None  # which of the rules' markers it is (14)
+    land: str | None = None  # the area that a Ceded Land marker names
     source: str = "reconstructed"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _add_back(cls, data: Any) -> Any:
+        faces = data.get("faces") if isinstance(data, dict) else None
+        if isinstance(faces, list) and len(faces) == 1 and isinstance(faces[0], dict):
+            back = BACKS.get(str(faces[0].get("symbol")))
+            return {**data, "faces": [*faces, {"symbol": back}]} if back else data
+        return data
 
     @model_validator(mode="after")
     def _faces_fit(self) -> Self:
         front, back = self.faces[0], self.faces[-1]
+        if (self.marker is None) == (front.symbol == "marker"):
+            raise ValueError("a counter with the symbol 'marker', and no other, says which `marker` it is")
+        if (self.convoy == "escort") == (front.symbol == "convoy"):
+            raise ValueError("a counter with the symbol 'convoy', and no other, says which type of `convoy` it is")
+        if _SYMBOLS.index(front.symbol) >= _SYMBOLS.index("airdrop"):
+            raise ValueError(f"{front.symbol!r} is only ever the back of a counter")
+        if len(self.faces) == 2 and BACKS.get(front.symbol) == back.symbol and front.steps == 1:
+            return self
         if front.steps == 3:
             raise ValueError("a three-step face needs a two-step face before it")
         reverse = back.symbol in ("detachment", "port-a-fort") and front.steps == back.steps == 1

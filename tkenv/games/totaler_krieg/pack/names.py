@@ -6,6 +6,7 @@ from enum import IntEnum
 from tkenv.errors import ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.grid import hex_name
+from tkenv.games.totaler_krieg.pack.card_spec import CardSpec
 from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
@@ -13,22 +14,33 @@ from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
     MAX_AREAS,
     MAX_BOXES,
+    MAX_CARDS,
     MAX_COUNTERS,
     MAX_TURNS,
     MAX_ZONES,
     NUM_HEXES,
+    POOL,
+    Leaning,
     MarkerKind,
     Mode,
+    Pile,
+    Posture,
+    PostureBox,
     Result,
     Role,
     Segment,
     Status,
     Step,
+    War,
 )
 
 FIRST_YEAR = 1937
 SEA = "(sea)"
-OFF_MAP = ("pool", "delay", "turn track", "conquered", "interned", "aside", "removed", "nowhere")  # from POOL on
+OFF_MAP = (
+    "pool", "delay", "turn track", "conquered", "interned", "aside", "removed", "naval delay", "strategic warfare",
+    "holding box", "pacific", "vp track", "western events", "soviet events",
+)  # fmt: skip
+ZONE_BOXES = ("On Station", "Convoys", "Used")
 _HEX_NAMES = [hex_name(index) for index in range(NUM_HEXES)]
 
 
@@ -55,10 +67,20 @@ class Names:
         check_limit("Naval Zones", self.zones, MAX_ZONES)
         check_limit("Off-Map Boxes", self.boxes, MAX_BOXES)
         spare_boxes = [f"(box {index})" for index in range(len(self.boxes), MAX_BOXES)]
-        self.places = [*_HEX_NAMES, *self.boxes, *spare_boxes, *OFF_MAP]
+        all_zones = [*self.zones, *(f"(zone {index})" for index in range(len(self.zones), MAX_ZONES))]
+        zone_boxes = [f"{zone} {box}" for box in ZONE_BOXES for zone in all_zones]
+        self.places = [*_HEX_NAMES, *self.boxes, *spare_boxes, *OFF_MAP, *zone_boxes, "nowhere"]
+        self.area_numbers = {name: index for index, name in enumerate(self.areas) if index}
+
+        decks = [(index, name, getattr(pack.cards, name)) for index, name in enumerate(FACTION_NAMES)]
+        self.cards = [f"{name} {number}" for _, name, deck in decks for number in deck]
+        self.card_specs: list[CardSpec] = [card for _, _, deck in decks for card in deck.values()]
+        self.card_factions = [index for index, _, deck in decks for _ in deck]
+        self.tables_to_roll = [*pack.cards.tables, *pack.cards.area_tables]
+        check_limit("cards", self.cards, MAX_CARDS)
         self.turns = [f"{pack.charts.turns[turn % 9].name} {FIRST_YEAR + turn // 9}" for turn in range(MAX_TURNS)]
 
-        in_order = sorted(pack.scenario.units, key=lambda unit: _marching_order(pack.counters[unit.counter]))
+        in_order = sorted(pack.units, key=lambda unit: _marching_order(pack.counters[unit.counter]))
         self.units: list[UnitSpec] = [unit for unit in in_order for _ in range(unit.count)]
         check_limit("counters", self.units, MAX_COUNTERS)
         self.models: list[CounterSpec] = [pack.counters[unit.counter] for unit in self.units]
@@ -66,12 +88,19 @@ class Names:
 
         numbers = {name: index for index, name in enumerate(self.places) if name in self.hexes or name in self.boxes}
         self._places = {spec.name: numbers[number] for number, spec in self.hexes.items() if spec.name} | numbers
+        self._boxes = {name: index for index, name in enumerate(self.places[:-1]) if index >= POOL and name[0] != "("}
 
     def place(self, name: str) -> int:
         """A hex of the map, by number or name, or an Off-Map Box."""
         if name not in self._places:
             raise ScenarioError(unknown("place", name, self._places))
         return self._places[name]
+
+    def anywhere(self, name: str) -> int:
+        """A place, or any of the boxes and tracks: "pool", "strategic warfare", "North Sea Convoys"."""
+        if name not in self._places and name not in self._boxes:
+            raise ScenarioError(unknown("place", name, self._places | self._boxes))
+        return self._boxes.get(name) or self._places[name]
 
     def hex(self, name: str) -> int:
         if self.place(name) >= NUM_HEXES:
@@ -90,6 +119,14 @@ class Names:
     def counter(self, name: str) -> int:
         return _find("counter", name, self.counters)
 
+    def card(self, name: str) -> int:
+        """A card by its faction and number: "axis 22a"."""
+        return _find("card", name, self.cards)
+
+    def describe_card(self, card: int) -> str:
+        """ "Case Yellow (card 22a)"."""
+        return f"{self.card_specs[card].name} (card {self.cards[card].partition(' ')[2]})"
+
     def describe_place(self, place: int) -> str:
         """ "Minsk (e3906)"."""
         number = self.places[place]
@@ -99,9 +136,11 @@ class Names:
     def tables(self) -> dict[str, dict[int, str]]:
         """What the `Named` and `Keyed` fields of the state refer to."""
         lists = {"place": self.places, "area": self.areas, "turn": self.turns, "counter": self.counters}
+        lists["card"] = self.cards
         enums = {
             "step": Step, "mode": Mode, "role": Role, "status": Status,
             "marker": MarkerKind, "result": Result, "segment": Segment,
+            "war": War, "posture": Posture, "posture box": PostureBox, "leaning": Leaning, "pile": Pile,
         }  # fmt: skip
         return (
             {table: dict(enumerate(names)) for table, names in lists.items()}

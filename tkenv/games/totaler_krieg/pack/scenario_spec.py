@@ -5,12 +5,14 @@ from typing import Annotated, Literal
 from pydantic import Discriminator, Field, Tag
 
 from tkenv.files import Spec
+from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec, GroupName
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec, CounterSpec, Small, WeatherName
 from tkenv.games.totaler_krieg.pack.map_spec import FactionName, MapSpec
 
 SegmentName = Literal[
     "option card", "logistics", "replacements", "political events", "support", "organization",
-    "operational movement", "blitz combat", "regular combat", "markers", "reserve movement", "conditional events",
+    "operational movement", "blitz combat", "regular combat", "markers", "reserve movement", "war and peace",
+    "conditional events",
 ]  # fmt: skip
 Points = Annotated[int, Field(ge=-1000, le=1000)]
 MapChoice = Annotated[
@@ -32,12 +34,15 @@ class UnitSpec(Spec):
     """Counters of one kind, and where they start."""
 
     counter: str
-    at: str = "pool"  # a place, "pool" (the Force Pool), "delay" (the Delay Box) or "aside" (until an event)
+    at: str = "pool"  # a place, "pool" (the Force Pool), "delay" (the Delay Box) or another box or track
     name: str | None = None  # unique; numbered from the counter's label if not stated
     count: int = Field(default=1, ge=1, le=200)
     steps: int | None = Field(default=None, ge=1, le=3)  # the face that shows; the first, if not stated
     flipped: bool = False  # shows its detachment or port-a-fort face
-    arrives: str | None = None  # the turn in which it enters the Force Pool or Delay Box (1.1.2.2)
+    arrives: str | None = None  # the turn in which it enters the Force Pool or Delay Box, or leaves the "turn track"
+    facing: str | None = None  # the Land hex that a Beachhead marker points to
+    holds: str | None = None  # the name of the unit in a multi-national unit's Holding Box
+    group: GroupName = "start"
 
 
 class MarkerSpec(Spec):
@@ -84,6 +89,7 @@ class ConquestSpec(Spec):
 class VictorySpec(Spec):
     """The score is the Axis's points less `par`. Above zero the Axis wins, below it the Allies."""
 
+    track: bool = False  # a campaign that is won on the VP Track (0), without objectives
     par: float = Field(default=0, ge=-10000, le=10000)
     objectives: list[ObjectiveSpec] = Field(default=[], max_length=32)
     conquests: list[ConquestSpec] = Field(default=[], max_length=16)
@@ -114,4 +120,5 @@ class ScenarioSpec(Spec):
     units: list[UnitSpec] = []
     markers: list[MarkerSpec] = Field(default=[], max_length=6)
     schedule: list[ScheduleSpec] = []
+    campaign: CampaignSpec | None = None
     victory: VictorySpec = VictorySpec()

@@ -11,7 +11,7 @@ from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
 from tkenv.games.totaler_krieg.rules.victory import score
 
-TO_MOVE, DECISION_KIND, NUM_CHOICES = range(3)  # the rows of the summary
+TO_MOVE, DECISION_KIND, NUM_CHOICES, PENDING = range(4)  # the rows of the summary
 NEEDS_PYTHON = -2  # in place of the faction to move
 
 
@@ -49,6 +49,7 @@ def step_games(
             summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = board.seats[frame.faction], frame.step
         else:
             summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = NONE if status == GAME_OVER else NEEDS_PYTHON, NONE
+            summary[PENDING, slot] = work.pending
             waiting += status != GAME_OVER
     return waiting
 

@@ -12,13 +12,17 @@ from tkenv.games.totaler_krieg.rules.terms import (
     MAX_GRANTS,
     MAX_OBJECTIVES,
     MAX_TURNS,
+    MAX_ZONES,
     NUM_COLUMNS,
     NUM_FACTIONS,
     NUM_HEXES,
     NUM_PLACES,
     Hexside,
+    Token,
 )
 
+ANY_MINOR = -2
+MAX_WATERWAYS = 16
 RING_ENDS = (6, 18, 36, 60)  # how many hexes lie within 1, 2, 3 and 4 of a hex
 
 
@@ -36,6 +40,7 @@ class Hex(Record):
     routes: Annotated[list[int], array(I8, DIRECTIONS)]  # the directions in which a road or railway leaves
     num_routes: I8
     port: I32  # the Naval Zones of its Port, one bit each
+    zones: I32  # the Naval Zones that the hex lies in, likewise
     box: I16  # the Off-Map Box that it adjoins, or NOWHERE
     q: I8
     r: I8
@@ -51,6 +56,8 @@ class Hex(Record):
     ice: Flag
     limited_stacking: Flag
     closed_in_snow: Flag
+    rough: Flag
+    key_port: Flag
 
 
 @record
@@ -72,8 +79,31 @@ class HexList(Record):
 
 
 @record
+class CounterList(Record):
+    count: I16
+    units: Annotated[list[int], array(I16, MAX_COUNTERS)]  # in ascending order
+
+
+@record
+class Waterway(Record):
+    """A Restricted Waterway between two Naval Zones (2.2.3.1). A canal has two ports, and any other the same twice."""
+
+    zones: I32
+    ports: Annotated[list[int], array(I16, 2)]
+
+
+@record
+class Sea(Record):
+    """A Naval Zone."""
+
+    adjacent: I32  # one bit each
+    closed_to_submarines: Flag
+
+
+@record
 class Box(Record):
     zones: I32
+    adjacent: I8  # other boxes, one bit each
     faction: I8
     country: I8
 
@@ -81,9 +111,23 @@ class Box(Record):
 @record
 class Country(Record):
     capital: I16
+    first_counter: I16  # of this nationality, or NONE; `Print.next_of_nation` gives the rest
     part_of: I8  # the area that a Region or Dependent belongs to in 1937, or 0
     major: Flag
     blitzes_in_snow: Flag
+    off_limits: Flag  # a scenario keeps it out of the war
+
+
+@record
+class Powers(Record):
+    """The countries that the rules name. Any that the map lacks is NONE."""
+
+    germany: I8
+    britain: I8
+    united_states: I8
+    russia: I8
+    france: I8
+    occupied_france: I8
 
 
 @record
@@ -105,6 +149,8 @@ class Print(Record):
     bordering: Annotated[list[int], array(I8, 8)]
     model: I16  # equal for counters that differ only in name
     twin: I16  # the previous counter of the same model, or NONE
+    next_of_nation: I16
+    needs_model: I16  # the model of unit that must be its first step, or NONE (2.3)
     arrives_turn: I16
     arrives_at: I16
     enters_boxes: I8  # one bit each
@@ -114,6 +160,15 @@ class Print(Record):
     num_bordering: I8
     nation: I8
     exile_of: I8
+    partner: I8  # of a multi-national unit: its second nationality or ANY_MINOR (13.8.3). Otherwise NONE
+    land: I8  # the area that a Ceded Land marker names, or NONE
+    group: I8
+    token: I8
+    convoy: I8
+    marine: Flag
+    reserve: Flag  # its country's Res unit
+    needs_no_retreat: Flag  # an FE fortress (2.3.2.4)
+    irreplaceable: Flag  # leaves the game when it is eliminated (4.2.6.2)
     stripe: Flag
     elite: Flag
     colonial: Flag
@@ -180,14 +235,24 @@ class Board(Record):
     rings: Annotated[list[Rings], array(Rings, NUM_PLACES)]
     cities: HexList
     ports: HexList
+    strategic: HexList
     edge: HexList  # the hexes that adjoin a box
     boxes: Annotated[list[Box], array(Box, MAX_BOXES)]
+    seas: Annotated[list[Sea], array(Sea, MAX_ZONES)]
+    waterways: Annotated[list[Waterway], array(Waterway, MAX_WATERWAYS)]
+    num_zones: I8
+    num_waterways: I8
+    powers: Powers
     countries: Annotated[list[Country], array(Country, MAX_AREAS)]
     homeward: Annotated[list[Field], array(Field, MAX_AREAS)]  # by nation: orders the supply search, decides nothing
     num_areas: I16
 
     prints: Annotated[list[Print], array(Print, MAX_COUNTERS)]
     hqs: Annotated[list[int], array(I16, MAX_COUNTERS)]
+    supports: CounterList  # support units and Convoy markers
+    rarities: CounterList  # the counters with a face of a kind that `Cell` only counts
+    tokens: Annotated[list[int], array(I16, len(Token))]  # the first counter of each, or NONE
+    beachheads: Annotated[list[int], array(I16, NUM_FACTIONS)]  # each faction's marker, or NONE
     num_counters: I16
     num_hqs: I16
 
@@ -197,7 +262,9 @@ class Board(Record):
 
     plays: Annotated[list[int], array(I8, NUM_FACTIONS)]
     seats: Annotated[list[int], array(I8, NUM_FACTIONS)]  # a faction's position among those that play
-    convoys: Annotated[list[int], array(I32, NUM_FACTIONS)]
+    convoys: Annotated[list[int], array(I32, NUM_FACTIONS)]  # the Naval Zones with an inherent Supply Convoy
+    political: Flag  # a campaign, with cards, diplomacy and every conditional event
+    uses_vp_track: Flag  # won by rule 0, and not by objectives
     delay_drm: Annotated[list[int], array(I8, NUM_FACTIONS)]
     turns: Annotated[list[Turn], array(Turn, MAX_TURNS)]
     grants: Annotated[list[Grant], array(Grant, MAX_GRANTS)]

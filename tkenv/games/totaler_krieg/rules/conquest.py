@@ -51,10 +51,16 @@ def _is_overrun(board: Board, state: State, country: int) -> bool:
 
 
 @kernel
+def _conquer(state: State, country: int, case_yellow: bool) -> None:
+    push(state.agenda, Step.CONQUER, AXIS, NONE, NOWHERE, case_yellow, Mode.USUAL)
+    state.agenda.frames[state.agenda.depth - 1].country = country
+
+
+@kernel
 def check_conquest(board: Board, state: State) -> None:
     for country in range(board.num_areas):
         if is_conquerable(board, state, country) and _is_overrun(board, state, country):
-            push(state.agenda, Step.CONQUER, AXIS, NONE, NOWHERE, country, Mode.USUAL)
+            _conquer(state, country, False)
             return
     finish(state)
 
@@ -86,7 +92,7 @@ def do_case_yellow(state: State, action: int) -> None:
     finish(state)
     if action != Option.DONE:
         state.case_yellow_used = True
-        push(state.agenda, Step.CONQUER, AXIS, NONE, NOWHERE, action - FIRST_COUNTRY, Mode.CASE_YELLOW)
+        _conquer(state, action - FIRST_COUNTRY, True)
 
 
 @kernel

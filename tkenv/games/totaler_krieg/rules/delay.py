@@ -5,27 +5,44 @@ from tkenv.core.kernels import kernel
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.pieces import put
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, POOL, TURN_TRACK, Cause, Status
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    DELAY_BOX,
+    NAVAL_DELAY_BOX,
+    POOL,
+    TURN_TRACK,
+    Cause,
+    Kind,
+    Posture,
+    Status,
+)
 
 
 @kernel
 def delay(board: Board, state: State, work: Work, unit: int, die: int) -> None:
     """Put a counter on the Turn Track by its Delay Result (7.1)."""
     counter = state.counters[unit]
-    counter.due = max(die + board.delay_drm[counter.faction], 1)
-    put(board, state, work, unit, TURN_TRACK, 0, Cause.DELAY)
+    modifiers, at_war = state.displays.delays[counter.faction], state.areas[counter.nation].posture == Posture.WAR
+    exposed = modifiers.at_war + modifiers.air * (Kind.AIR <= counter.kind <= Kind.CV_STRIKE)
+    counter.due = max(die + board.delay_drm[counter.faction] + modifiers.always + exposed * at_war, 1)
+    put(board, state, work, unit, TURN_TRACK, counter.face * (counter.kind == Kind.MARKER), Cause.DELAY)
 
 
 @kernel
 def advance_turn_track(board: Board, state: State, work: Work) -> None:
-    """Roll for the Delay Box, then return the counters that are due in the next turn (7.2)."""
+    """Roll for the Delay Box, then return the counters that are due in the next turn (7.2).
+
+    Political markers that are due stay on the Turn Track with no turns left, for their own rules to place (14).
+    """
     for unit in range(board.num_counters):
         counter = state.counters[unit]
-        if counter.place == DELAY_BOX:
-            delay(board, state, work, unit, roll(state.dice))
+        if counter.place == DELAY_BOX or counter.place == NAVAL_DELAY_BOX:
+            die = roll(state.dice)
+            die += roll(state.dice) if die == 6 and counter.place == NAVAL_DELAY_BOX else 0
+            delay(board, state, work, unit, die)
         if counter.place == TURN_TRACK:
             counter.due -= 1
-            if counter.due == 0:
+            if counter.due == 0 and counter.kind != Kind.MARKER:
                 put(board, state, work, unit, POOL, 0, Cause.ARRIVAL)
 
 

@@ -7,7 +7,16 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, Hexside, MarkerKind, Status
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    FIRST_POLICY,
+    NOWHERE,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    Hexside,
+    MarkerKind,
+    Status,
+)
 
 BLITZ_RANGE = 2
 FAILURE_RANGE = 5
@@ -33,6 +42,38 @@ def hexside_between(board: Board, a: int, b: int) -> int:
 def carries_zoc(hexside: int) -> bool:
     """Rule 8."""
     return hexside < Hexside.MOUNTAIN
+
+
+@kernel
+def find_rarity(board: Board, state: State, hex_: int, kind: int) -> int:
+    """The first Airdrop, Beachhead, Partisan Base, Devastation or political marker in a hex, by kind; or NONE."""
+    for index in range(board.rarities.count if state.cells[hex_].rarities else 0):
+        unit = board.rarities.units[index]
+        if state.counters[unit].place == hex_ and state.counters[unit].kind == kind:
+            return unit
+    return NONE
+
+
+@kernel
+def is_beachhead_side(board: Board, state: State, a: int, b: int) -> bool:
+    """Whether a Beachhead marker in either hex points to the other."""
+    for faction in range(NUM_FACTIONS):
+        shore = state.shores[faction].hex
+        if shore != NOWHERE and (shore == a or shore == b):
+            if state.counters[board.beachheads[faction]].place == a + b - shore:
+                return True
+    return False
+
+
+@kernel
+def is_under_policy(state: State, area: int) -> bool:
+    """Whether a nation, or a piece of land, belongs to an active Policy Affected Country (13.6.1)."""
+    return state.areas[area].posture >= FIRST_POLICY
+
+
+@kernel
+def is_pac_hex(board: Board, state: State, hex_: int) -> bool:
+    return is_under_policy(state, board.hexes[hex_].area)
 
 
 @kernel

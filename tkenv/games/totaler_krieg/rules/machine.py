@@ -63,7 +63,7 @@ from tkenv.games.totaler_krieg.rules.replacements import (
     offer_logistics,
     offer_replacements,
 )
-from tkenv.games.totaler_krieg.rules.sequence import close_segment, open_segment
+from tkenv.games.totaler_krieg.rules.sequence import close_segment, end_turn, open_segment
 from tkenv.games.totaler_krieg.rules.stacking import check_stacking, do_overstack, offer_overstack
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import finish
@@ -100,13 +100,13 @@ def _offer(board: Board, state: State, work: Work, frame: Frame) -> None:
         offer_factions(board, work)
     elif step == Step.PLACE_MARKER:
         offer_marker(board, state, work, frame)
-    elif step == Step.GROUND_AIR:
-        offer_grounding(board, state, work)
+    elif step == Step.DELAY_SUPPORT:
+        offer_grounding(board, state, work, frame)
     elif step == Step.PLACE_AIR:
         offer_air(board, state, work, frame)
-    elif step == Step.CHOOSE_AIR:
+    elif step == Step.CHOOSE_SUPPORT:
         offer_other_air(board, state, work, frame)
-    elif step == Step.CONTEST_AIR:
+    elif step == Step.CONTEST:
         offer_contest(board, state, work, frame)
     elif step == Step.COMBINE:
         offer_combinations(board, state, work)
@@ -167,13 +167,13 @@ def _do(board: Board, state: State, work: Work, frame: Frame, action: int) -> No
         do_faction(board, state, action)
     elif step == Step.PLACE_MARKER:
         do_marker(state, work, frame, action)
-    elif step == Step.GROUND_AIR:
+    elif step == Step.DELAY_SUPPORT:
         do_grounding(board, state, work, action)
     elif step == Step.PLACE_AIR:
         do_air(board, state, frame, action)
-    elif step == Step.CHOOSE_AIR:
+    elif step == Step.CHOOSE_SUPPORT:
         do_choose_air(state, action)
-    elif step == Step.CONTEST_AIR:
+    elif step == Step.CONTEST:
         do_contest(board, state, work, frame, action)
     elif step == Step.COMBINE:
         do_combination(state, action)
@@ -244,6 +244,8 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
         intern(board, state, work)
     elif step == Step.REPATRIATE:
         repatriate(board, state, work, frame)
+    elif step == Step.END_TURN:
+        end_turn(board, state, work)
 
 
 @kernel
@@ -255,13 +257,14 @@ def run(board: Board, state: State, work: Work, action: int) -> int:
     while not state.over:
         frame = state.agenda.frames[state.agenda.depth - 1]
         work.choices.count = 0
+        if frame.task != 0 or frame.step >= FIRST_PYTHON_STEP:
+            work.pending = action
+            return PYTHON_STEP
         if action != NONE:
             _do(board, state, work, frame, action)
             action = NONE
         elif work.log.count > HIGH_WATER:
             return LOG_FULL
-        elif frame.step >= FIRST_PYTHON_STEP:
-            return PYTHON_STEP
         elif frame.step >= FIRST_PROCEDURE:
             _proceed(board, state, work, frame)
         else:

@@ -4,13 +4,26 @@ from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import carries_zoc, in_active_enemy_country, is_enemy, is_expeditionary
+from tkenv.games.totaler_krieg.rules.geography import (
+    carries_zoc,
+    in_active_enemy_country,
+    is_beachhead_side,
+    is_enemy,
+    is_expeditionary,
+    is_pac_hex,
+    is_under_policy,
+)
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
     DELAY_BOX,
+    MAX_ZONES,
     NUM_FACTIONS,
     NUM_PLACES,
+    ON_STATION,
     POOL,
+    USED,
     Cause,
     Kind,
     Role,
@@ -18,9 +31,19 @@ from tkenv.games.totaler_krieg.rules.terms import (
 
 
 @kernel
+def _projects_zoc(state: State, place: int) -> bool:
+    """Whether a stack has a unit that no Policy binds (8)."""
+    unit = state.cells[place].first
+    while unit != NONE and is_under_policy(state, state.counters[unit].nation):
+        unit = state.counters[unit].next
+    return unit != NONE
+
+
+@kernel
 def _project_zoc(board: Board, state: State, faction: int, place: int, change: int) -> None:
     for side in board.hexes[place].sides:
-        if carries_zoc(side.kind):
+        crosses = carries_zoc(side.kind) or is_beachhead_side(board, state, place, side.to)
+        if crosses and not is_pac_hex(board, state, side.to):
             for other in range(NUM_FACTIONS):
                 if other != faction:
                     state.cells[side.to].enemy_zoc[other] += change
@@ -30,7 +53,7 @@ def _project_zoc(board: Board, state: State, faction: int, place: int, change: i
 def _tally(board: Board, state: State, unit: int, sign: int) -> None:
     counter = state.counters[unit]
     if counter.steps == 0:
-        garrisons = board.hexes[counter.place].city and counter.kind != Kind.AIR
+        garrisons = board.hexes[counter.place].city and counter.kind < Kind.AIR
         if garrisons and in_active_enemy_country(board, state, counter.faction, counter.place):
             state.armies[counter.faction].outposts += sign
         return
@@ -43,25 +66,46 @@ def _tally(board: Board, state: State, unit: int, sign: int) -> None:
 
 
 @kernel
+def _tally_zone(state: State, unit: int, sign: int) -> None:
+    counter = state.counters[unit]
+    zone = state.zones[(counter.place - ON_STATION) % MAX_ZONES]
+    if counter.place >= CONVOYS:
+        zone.supply[counter.faction] += sign * (counter.kind == Kind.SUPPLY_CONVOY)
+        zone.troops[counter.faction] += sign * (counter.kind == Kind.TROOP_CONVOY)
+    elif counter.kind >= Kind.CV_FLEET:
+        zone.fleets[counter.faction] += sign
+    else:
+        zone.air[counter.faction] += sign
+
+
+@kernel
 def lift(board: Board, state: State, unit: int) -> None:
-    """Take a counter that is in play out of the index of cells; `lay` undoes this."""
+    """Take a counter out of the indexes of cells and zones; `lay` undoes this."""
     counter = state.counters[unit]
     cell = state.cells[counter.place]
+    if counter.place >= POOL:
+        if ON_STATION <= counter.place < USED:
+            _tally_zone(state, unit, -1)
+        return
     _tally(board, state, unit, -1)
-    if counter.kind == Kind.AIR:
+    if counter.kind >= Kind.AIRDROP:
+        cell.rarities -= 1
+    elif counter.kind >= Kind.AIR:
         cell.air_faction = cell.air_nation = NONE
     elif counter.steps == 0:
         cell.marker = cell.marker_faction = NONE
-    elif cell.first == unit:
-        cell.first = counter.next
+    else:
+        if cell.first == unit:
+            cell.first = counter.next
+        else:
+            before = cell.first
+            while state.counters[before].next != unit:
+                before = state.counters[before].next
+            state.counters[before].next = counter.next
         if cell.first == NONE:
             cell.ground_faction = NONE
+        if not is_under_policy(state, counter.nation) and not _projects_zoc(state, counter.place):
             _project_zoc(board, state, counter.faction, counter.place, -1)
-    else:
-        before = cell.first
-        while state.counters[before].next != unit:
-            before = state.counters[before].next
-        state.counters[before].next = counter.next
 
 
 @kernel
@@ -70,7 +114,10 @@ def lay(board: Board, state: State, unit: int) -> None:
     counter = state.counters[unit]
     face, cell = board.prints[unit].faces[counter.face], state.cells[counter.place]
     counter.nation = board.prints[unit].nation
-    counter.faction = state.areas[counter.nation].faction
+    counter.faction = AXIS if counter.seized else state.areas[counter.nation].faction
+    counter.partner = counter.nation if board.prints[unit].partner < 0 else board.prints[unit].partner
+    if counter.held != NONE and board.prints[unit].partner < 0:
+        counter.partner = board.prints[counter.held].nation
     counter.kind = face.kind
     counter.attack = face.attack
     counter.defence = face.defence
@@ -78,9 +125,15 @@ def lay(board: Board, state: State, unit: int) -> None:
     counter.steps = face.steps
     counter.next = NONE
     if counter.place >= POOL:
+        if ON_STATION <= counter.place < USED:
+            _tally_zone(state, unit, 1)
         return
     _tally(board, state, unit, 1)
-    if counter.kind == Kind.AIR:
+    if counter.steps > 0 and not is_under_policy(state, counter.nation) and not _projects_zoc(state, counter.place):
+        _project_zoc(board, state, counter.faction, counter.place, 1)
+    if counter.kind >= Kind.AIRDROP:
+        cell.rarities += 1
+    elif counter.kind >= Kind.AIR:
         cell.air_faction = counter.faction
         cell.air_nation = counter.nation
     elif counter.steps == 0:
@@ -89,7 +142,6 @@ def lay(board: Board, state: State, unit: int) -> None:
     elif cell.first == NONE:
         cell.first = unit
         cell.ground_faction = counter.faction
-        _project_zoc(board, state, counter.faction, counter.place, 1)
     elif cell.first > unit:
         counter.next = cell.first
         cell.first = unit
@@ -103,10 +155,14 @@ def lay(board: Board, state: State, unit: int) -> None:
 
 @kernel
 def rebuild_index(board: Board, state: State) -> None:
-    """Fill in every derived field from the counters' places and faces."""
+    """Fill in every derived field. Needed after any change to an area, a Posture or a Beachhead."""
+    for zone in state.zones:
+        for faction in range(NUM_FACTIONS):
+            zone.fleets[faction] = zone.air[faction] = zone.supply[faction] = zone.troops[faction] = 0
     for place in range(NUM_PLACES):
         cell = state.cells[place]
         cell.first = cell.marker = NONE
+        cell.rarities = 0
         cell.ground_faction = cell.marker_faction = cell.air_faction = cell.air_nation = NONE
         for faction in range(NUM_FACTIONS):
             cell.enemy_zoc[faction] = 0
@@ -120,8 +176,7 @@ def rebuild_index(board: Board, state: State) -> None:
 def put(board: Board, state: State, work: Work, unit: int, place: int, face: int, cause: int) -> None:
     counter = state.counters[unit]
     note(work.log, cause, unit, counter.place, place, face, counter.face)
-    if counter.place < POOL:
-        lift(board, state, unit)
+    lift(board, state, unit)
     counter.place = place
     counter.face = face
     lay(board, state, unit)

@@ -33,20 +33,27 @@ def open_segment(board: Board, state: State, work: Work) -> None:
     if segment == Segment.OPTION_CARD:
         receive_reinforcements(board, state, work)
         if seasonal:
-            ask(state, Step.REPATRIATE, faction)
+            ask(state, Step.PLAY_CARD if board.political else Step.REPATRIATE, faction)
     elif segment == Segment.LOGISTICS and seasonal:
+        if board.political and faction != AXIS:
+            ask(state, Step.PLACE_PARTISANS, faction)
         ask(state, Step.LOGISTICS, faction)
     elif segment == Segment.REPLACEMENTS and seasonal:
         grant_replacements(board, state, False)
+        if board.political:
+            ask(state, Step.SEASONAL_REPLACEMENTS, faction)
     elif segment == Segment.POLITICAL_EVENTS and orders.failure != MarkerKind.NONE:
         if faction == AXIS:
             ask(state, Step.CHOOSE_FACTION, faction)
         else:
-            ask_for_marker(state, orders.failure, AXIS)
+            ask_for_marker(state, orders.failure, faction, AXIS)
+    elif segment == Segment.POLITICAL_EVENTS and board.political:
+        ask(state, Step.POLITICAL_EVENTS, faction)
     elif segment == Segment.SUPPORT:
         return_to_base(board, state, work)
-        for _ in range(orders.blitz):
-            ask_for_marker(state, MarkerKind.BLITZ, faction)
+        blitz, state.displays.hands[faction].blitz = orders.blitz + state.displays.hands[faction].blitz, 0
+        for _ in range(blitz):
+            ask_for_marker(state, MarkerKind.BLITZ, faction, faction)
         ask(state, Step.PLACE_AIR, faction)
     elif segment == Segment.ORGANIZATION:
         ask(state, Step.DETACH, faction)
@@ -59,11 +66,15 @@ def open_segment(board: Board, state: State, work: Work) -> None:
         ask(state, Step.ATTACK, faction)
     elif segment == Segment.MARKERS:
         clear_markers(state, work)
+    elif segment == Segment.WAR_AND_PEACE:
+        ask(state, Step.WAR_OR_PEACE, faction)
     elif segment == Segment.CONDITIONAL_EVENTS:
         ask(state, Step.GRANT_CONDITIONAL, faction)
         if faction == AXIS and orders.case_yellow:
             ask(state, Step.CASE_YELLOW, faction)
-        if faction == AXIS:
+        if board.political:
+            ask(state, Step.CONDITIONAL_EVENTS, faction)
+        elif faction == AXIS:
             ask(state, Step.CHECK_CONQUEST, faction)
 
 
@@ -76,6 +87,14 @@ def _next_faction(board: Board, after: int) -> int:
 
 
 @kernel
+def _begin_faction_turn(state: State, faction: int) -> None:
+    state.phasing = faction
+    state.faction_turn += 1
+    state.segment = Segment.OPTION_CARD
+    ask(state, Step.OPEN_SEGMENT, faction)
+
+
+@kernel
 def close_segment(board: Board, state: State, work: Work) -> None:
     finish(state)
     for unit in range(board.num_counters):
@@ -84,7 +103,7 @@ def close_segment(board: Board, state: State, work: Work) -> None:
         for place in range(NUM_PLACES):
             state.attacked[place] = False
     if state.segment < Segment.CONDITIONAL_EVENTS:
-        state.segment += 1
+        state.segment += 1 + (state.segment == Segment.RESERVE_MOVEMENT and not board.political)
     else:
         following = _next_faction(board, state.phasing)
         decided = board.final_conquest != NONE and state.areas[board.final_conquest].fell != NONE
@@ -92,11 +111,22 @@ def close_segment(board: Board, state: State, work: Work) -> None:
             state.over = True
             return
         if following == NONE:
-            settle_objectives(board, state)
-            advance_turn_track(board, state, work)
-            state.turn += 1
-            following = _next_faction(board, NONE)
-        state.phasing = following
-        state.faction_turn += 1
-        state.segment = Segment.OPTION_CARD
+            ask(state, Step.END_TURN, AXIS)
+            if board.political:
+                ask(state, Step.REVIEW_DELAYS, AXIS)
+            return
+        _begin_faction_turn(state, following)
+        return
     ask(state, Step.OPEN_SEGMENT, state.phasing)
+
+
+@kernel
+def end_turn(board: Board, state: State, work: Work) -> None:
+    """The End of Game Turn Phase (7). Markers that arrive, and the Seasonal Victory Phase, are left to Python."""
+    finish(state)
+    settle_objectives(board, state)
+    advance_turn_track(board, state, work)
+    state.turn += 1
+    _begin_faction_turn(state, AXIS)
+    if board.political:
+        ask(state, Step.BEGIN_TURN, AXIS)

@@ -8,11 +8,13 @@ from tkenv.core.dice import Dice
 from tkenv.core.events import Log
 from tkenv.core.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
 from tkenv.core.search import Search
+from tkenv.games.totaler_krieg.rules.displays import Displays
 from tkenv.games.totaler_krieg.rules.terms import (
     MAX_AREAS,
     MAX_COUNTERS,
     MAX_MARKERS,
     MAX_OBJECTIVES,
+    MAX_ZONES,
     NUM_FACTIONS,
     NUM_PLACES,
 )
@@ -26,14 +28,17 @@ TurnId = Annotated[I8, Named("turn")]
 class Counter(Record):
     place: PlaceId
     next: Annotated[I16, DERIVED]  # the next ground unit in its place, or NONE
+    held: Annotated[I16, Named("counter")]  # the unit in its Holding Box, or NONE (2.3)
     face: I8
     due: I8  # turns left on the Turn Track
     acted: Flag  # has moved, fought or converted in this segment
     role: Annotated[I8, Named("role")]
     ranged: Flag  # takes part in the battle through Ranged Support
     may_advance: Flag
+    seized: Flag  # serves the Axis while its country is neutral (13.8.6.1)
     faction: Annotated[I8, DERIVED]
     nation: Annotated[I8, DERIVED]
+    partner: Annotated[I8, DERIVED]  # a multi-national unit's second nationality; any other counter's own
     kind: Annotated[I8, DERIVED]
     attack: Annotated[I8, DERIVED]
     defence: Annotated[I8, DERIVED]
@@ -52,6 +57,22 @@ class Cell(Record):
     air_faction: I8
     air_nation: I8
     enemy_zoc: Annotated[list[int], array(I8, NUM_FACTIONS)]  # how many enemy stacks project a ZOC here
+    rarities: I8  # how many Airdrop, Beachhead, Partisan Base, Devastation and political markers are here
+
+
+@record
+class Zone(Record):
+    """An index of a Naval Zone's On Station and Convoys Boxes: how many of each a faction has there."""
+
+    fleets: Annotated[list[int], array(I8, NUM_FACTIONS)]
+    air: Annotated[list[int], array(I8, NUM_FACTIONS)]
+    supply: Annotated[list[int], array(I8, NUM_FACTIONS)]
+    troops: Annotated[list[int], array(I8, NUM_FACTIONS)]
+
+
+@record
+class Shore(Record):
+    hex: PlaceId  # the Land hex that a faction's Beachhead marker points to, or NOWHERE
 
 
 @record
@@ -75,6 +96,16 @@ class Area(Record):
     status: Annotated[I8, Named("status")]  # that of its Country, as is the faction
     faction: FactionId
     fell: TurnId  # when it was first conquered, or NONE
+    posture: Annotated[I8, Named("posture")]  # that of its Country while that is active and Allied; otherwise War
+    leaning: Annotated[I8, Named("leaning")]
+    claims: I8  # the factions whose Force Pool holds its Ceded Land marker, one bit each
+    ceded: Flag  # its Ceded Land marker is in the Ceded Lands Box
+    free_passage: Flag  # these three are markers in a Country's Capital
+    mobilizing: Flag
+    no_occupation: Flag
+    provoked: Flag  # a Country that the West has declared war on in this Game Turn (3.1.4)
+    liberated: Flag  # at any time
+    partner: Flag  # a Partnership Country (13.8.5)
     expelling: Flag  # Allied counters here are about to be interned
     infantry: I8  # replacement steps in hand
     armor: I8
@@ -97,6 +128,9 @@ class Battle(Record):
     pursuit: I8  # the Exploitation Distance so far (4.2.8)
     had_armor: Flag
     attacker_bled: Flag
+    mandated: Flag  # fought in the Political Events Segment (15.20)
+    all_german_attack: Flag  # these two allow Airmobile Doctrine (14.2)
+    all_german_defence: Flag
 
 
 @record
@@ -110,6 +144,8 @@ class State(Record):
     over: Flag
     case_yellow_used: Flag
     minor_steps: I8
+    displays: Displays
+    shores: Annotated[list[Shore], array(Shore, NUM_FACTIONS), Keyed("faction")]
     battle: Battle
     num_markers: I8
     markers: Annotated[list[Marker], array(Marker, MAX_MARKERS)]
@@ -118,6 +154,7 @@ class State(Record):
     counters: Annotated[list[Counter], array(Counter, MAX_COUNTERS), Keyed("counter")]
     attacked: Annotated[list[int], array(I8, NUM_PLACES), Keyed("place")]
     armies: Annotated[list[Totals], array(Totals, NUM_FACTIONS), DERIVED]
+    zones: Annotated[list[Zone], array(Zone, MAX_ZONES), DERIVED]
     cells: Annotated[list[Cell], array(Cell, NUM_PLACES), DERIVED]
 
 
@@ -141,6 +178,8 @@ class Odds(Record):
     attacker_hq: I8
     defender_air: I8
     defender_hq: I8
+    attacker_airdrop: I8
+    attacker_marines: I8
     fortress: I8
     mud: I8
     terrain: I8
@@ -172,6 +211,7 @@ class Work(Record):
     """Scratch space. One serves any number of games on a thread."""
 
     choices: Choices
+    pending: I16  # the action that `run` was given for a step in Python, or NONE
     search: Search
     tracer: Tracer
     ready: Force

@@ -13,7 +13,7 @@ from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit, is_enemy, is_failure_hex, is_neutral, weather_at
 from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -22,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     NOWHERE,
     NUM_FACTIONS,
     NUM_HEXES,
+    NUM_MARKER_KINDS,
     POOL,
     SOVIET,
     TURN_TRACK,
@@ -134,7 +135,7 @@ def do_air(board: Board, state: State, frame: Frame, action: int) -> None:
     if action == Option.DONE:
         finish(state)
     elif action == Option.ANOTHER_UNIT:
-        ask_about(state, Step.CHOOSE_AIR, state.phasing, unit, NOWHERE)
+        ask_about(state, Step.CHOOSE_SUPPORT, state.phasing, unit, NOWHERE)
     elif action == Option.ELSEWHERE:
         frame.mode = Mode.ANYWHERE
     else:
@@ -142,7 +143,7 @@ def do_air(board: Board, state: State, frame: Frame, action: int) -> None:
         ask_about(state, Step.LAND_AIR, state.phasing, unit, action - FIRST_PLACE)
         for faction in range(NUM_FACTIONS - 1, -1, -1):
             if board.plays[faction] and faction != state.phasing:
-                ask_about(state, Step.CONTEST_AIR, faction, unit, action - FIRST_PLACE)
+                ask_about(state, Step.CONTEST, faction, unit, action - FIRST_PLACE)
 
 
 @kernel
@@ -190,11 +191,11 @@ def land_air(board: Board, state: State, work: Work, frame: Frame) -> None:
 
 
 @kernel
-def ask_for_marker(state: State, kind: int, chooser: int) -> None:
-    """Have a faction place one of the phasing faction's markers."""
+def ask_for_marker(state: State, kind: int, owner: int, chooser: int) -> None:
+    """Have a faction place a Blitz marker of its own, or another's Failure marker."""
     if kind != MarkerKind.BLITZ:
-        ask(state, Step.GROUND_AIR, chooser)
-    push(state.agenda, Step.PLACE_MARKER, chooser, NONE, NOWHERE, kind, Mode.USUAL)
+        push(state.agenda, Step.DELAY_SUPPORT, chooser, NONE, NOWHERE, owner, Mode.USUAL)
+    push(state.agenda, Step.PLACE_MARKER, chooser, NONE, NOWHERE, kind + NUM_MARKER_KINDS * owner, Mode.USUAL)
 
 
 @kernel
@@ -209,15 +210,17 @@ def offer_factions(board: Board, work: Work) -> None:
 @kernel
 def do_faction(board: Board, state: State, action: int) -> None:
     finish(state)
-    ask_for_marker(state, board.turns[state.turn].orders[AXIS].failure, WESTERN if action == Option.WESTERN else SOVIET)
+    ask_for_marker(
+        state, board.turns[state.turn].orders[AXIS].failure, AXIS, WESTERN if action == Option.WESTERN else SOVIET
+    )
 
 
 @kernel
 def offer_marker(board: Board, state: State, work: Work, frame: Frame) -> None:
-    """`frame.amount` is the kind of marker. A Blitz marker may go unused (2.2.4)."""
+    """`frame.amount` gives the kind of marker and its owner. A Blitz marker may go unused (2.2.4)."""
     if frame.mode == Mode.USUAL:
         offer_option(work, Option.ELSEWHERE)
-        if frame.amount == MarkerKind.BLITZ:
+        if frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ:
             offer_option(work, Option.DONE)
     for hex_ in range(NUM_HEXES):
         land = board.hexes[hex_]
@@ -238,8 +241,8 @@ def do_marker(state: State, work: Work, frame: Frame, action: int) -> None:
         return
     if action != Option.DONE:
         marker = state.markers[state.num_markers]
-        marker.kind = frame.amount
-        marker.faction = state.phasing
+        marker.kind = frame.amount % NUM_MARKER_KINDS
+        marker.faction = frame.amount // NUM_MARKER_KINDS
         marker.hex = action - FIRST_PLACE
         state.num_markers += 1
         note(work.log, Cause.MARKER, NONE, NOWHERE, marker.hex, marker.kind, marker.faction)
@@ -247,14 +250,14 @@ def do_marker(state: State, work: Work, frame: Frame, action: int) -> None:
 
 
 @kernel
-def offer_grounding(board: Board, state: State, work: Work) -> None:
+def offer_grounding(board: Board, state: State, work: Work, frame: Frame) -> None:
     """Whoever placed a Failure marker may send one of the victim's support units to the Delay Box (15.14)."""
     offer_option(work, Option.DONE)
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         within_reach = counter.place < POOL or counter.place == TURN_TRACK
-        theirs = counter.kind == Kind.AIR and counter.faction == state.phasing
-        if theirs and (within_reach or is_available(board, state, unit, state.phasing)):
+        theirs = counter.kind == Kind.AIR and counter.faction == frame.amount
+        if theirs and (within_reach or is_available(board, state, unit, frame.amount)):
             offer_counter(work, unit)
 
 

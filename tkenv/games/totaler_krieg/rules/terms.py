@@ -8,7 +8,8 @@ MAX_COUNTERS = 1024
 MAX_AREAS = 128
 MAX_TURNS = 128
 MAX_GRANTS = 1024
-MAX_MARKERS = 12  # six in a set-up, and five placed in a turn
+MAX_CARDS = 320
+MAX_MARKERS = 16  # Blitz and Failure markers on the map at once
 MAX_OBJECTIVES = 32
 MAX_CONQUESTS = 16
 MAX_ZONES = 16
@@ -23,7 +24,17 @@ CONQUERED_BOX = POOL + 3
 INTERNED = POOL + 4
 ASIDE = POOL + 5  # not yet entered
 REMOVED = POOL + 6
-NOWHERE = POOL + 7  # also every hex's neighbour beyond the map's edge
+NAVAL_DELAY_BOX = POOL + 7
+STRATEGIC_WARFARE = POOL + 8
+HOLDING_BOX = POOL + 9  # a step inside a multi-national unit (2.3)
+PACIFIC = POOL + 10  # the Pacific Holding Box, and the Pacific War markers in force (13.8.7)
+VP_TRACK = POOL + 11
+WESTERN_EVENTS = POOL + 12  # the Conditional Events Boxes, which hold Lend-Lease (14.17)
+SOVIET_EVENTS = POOL + 13
+ON_STATION = POOL + 14  # plus the number of a Naval Zone, as are the next two
+CONVOYS = ON_STATION + MAX_ZONES
+USED = CONVOYS + MAX_ZONES
+NOWHERE = USED + MAX_ZONES  # also every hex's neighbour beyond the map's edge
 NUM_PLACES = NOWHERE + 1
 
 AXIS, WESTERN, SOVIET = range(NUM_FACTIONS)
@@ -34,6 +45,124 @@ class Status(IntEnum):
     NEUTRAL = 0
     ACTIVE = auto()
     CONQUERED = auto()
+
+
+class War(IntEnum):
+    """The War State (12). It also gives a card's colour, and a Pacific War Status, for which PRE_WAR is No War."""
+
+    PRE_WAR = 0
+    LIMITED_WAR = auto()
+    TOTAL_WAR = auto()
+
+
+class Posture(IntEnum):
+    """War, the Truces from the weakest to the strongest (13.6.2), and the Policies (13.6.1)."""
+
+    WAR = 0
+    NEGOTIATION = auto()
+    ARMISTICE = auto()
+    REASSESS_POLICY = auto()
+    APPEASEMENT = auto()
+    CORDON = auto()
+    ENTENTE = auto()
+    GUARANTEES = auto()
+    ISOLATIONISM = auto()
+    PACT = auto()
+    OSTLAND = auto()
+    LOCARNO = auto()
+    RAPALLO = auto()
+
+
+FIRST_POLICY = int(Posture.APPEASEMENT)
+
+
+class PostureBox(IntEnum):
+    UNITED_STATES = 0
+    BRITAIN = auto()
+    FRANCE = auto()
+    WESTERN_MINORS = auto()
+    RUSSIA = auto()
+    SOVIET_MINORS = auto()
+
+
+class Leaning(IntEnum):
+    """The Influence or Neutrality marker in a neutral (14.14, 14.23). A faction's Influence is its number plus one."""
+
+    NONE = 0
+    AXIS = auto()
+    WESTERN = auto()
+    SOVIET = auto()
+    NEUTRALITY = auto()
+
+
+class Pile(IntEnum):
+    """Where an option card is. A Pending Card counts as in the hand, so that its place gives nothing away."""
+
+    HAND = 0
+    CURRENT = auto()
+    DISCARDED = auto()
+    REMOVED = auto()
+
+
+class Group(IntEnum):
+    """A counter's Reinforcement Code: what brings it into play."""
+
+    START = 0  # there from the start, or set up when its country is activated (13.7)
+    CARD = auto()
+    EVENT = auto()  # a rule or event that names it
+    OUTBREAK_OF_WAR = auto()
+    THEIR_FINEST_HOUR = auto()
+    PARIS_THREATENED = auto()
+    EMERGENCY_MOBILIZATION = auto()
+    PARTNERSHIP = auto()  # ground units enter by 13.8.5, the rest by 15.38
+
+
+class Token(IntEnum):
+    """Which marker a counter of the kind MARKER is (14)."""
+
+    NONE = 0
+    AIRMOBILE_DOCTRINE = auto()
+    ALLIED_COLLAPSE = auto()
+    ANTI_COMINTERN_CRUSADE = auto()
+    ATOMIC_DEVASTATION = auto()
+    CEDED_LAND = auto()  # only while it is delayed (15.17); `Area` records the rest
+    CIVIL_WAR_CENTER = auto()  # face 0 is Republican, and face 1 Nationalist
+    CIVIL_WAR_STRONGHOLD = auto()
+    ENFORCED_PEACE = auto()
+    INCREASE_USCL = auto()
+    INTENSIVE_BOMBING = auto()
+    JET_FIGHTERS = auto()
+    LEND_LEASE = auto()
+    MATERIEL_SHORTAGES = auto()
+    MILITARY_TAKEOVER = auto()
+    MINOR_COUNTRY_PRODUCTION = auto()  # face 0 is +1, and face 1 is +2
+    NO_RETREAT = auto()
+    PACIFIC_LIMITED_WAR = auto()
+    PACIFIC_TOTAL_WAR = auto()
+    RED_ARMY = auto()
+    REDUCED_US_IMPACT = auto()
+    REICH_ANNEX = auto()
+    SS_EUROPA = auto()
+    SURFACE_RAIDERS = auto()
+    TYPE_XXI = auto()
+    URAL_BOMBER = auto()
+    US_ENTRY = auto()
+    US_VICTORY_PROGRAM = auto()
+    VE_DAY = auto()
+    WAR_ECONOMY = auto()  # face 0 is +1, and face 1 is +2
+    WAR_PRODUCTION = auto()
+
+
+REPUBLICAN, NATIONALIST = range(2)
+
+
+class Convoy(IntEnum):
+    """The types of Convoy marker (2.2.3.6). An escort is the back of an Air Force or Surface Fleet."""
+
+    ESCORT = 0
+    STANDARD = auto()
+    SCRATCH = auto()
+    FLEET_TRAIN = auto()
 
 
 class Weather(IntEnum):
@@ -71,7 +200,20 @@ class Kind(IntEnum):
     FORTRESS = auto()
     DETACHMENT = auto()
     LOGISTICS = auto()
-    AIR = auto()
+    AIR = auto()  # an Air Force. From here to SUB_FLEET they are support units, and to CV_STRIKE air units
+    INTERCEPTOR = auto()
+    BOMBER = auto()
+    CV_STRIKE = auto()
+    CV_FLEET = auto()
+    SURFACE_FLEET = auto()
+    SUB_FLEET = auto()
+    TROOP_CONVOY = auto()
+    SUPPLY_CONVOY = auto()
+    AIRDROP = auto()  # from here on they are rare in a hex, and `Cell` only counts them
+    BEACHHEAD = auto()  # face 0 is Beachhead-1, and face 1 is Beachhead-2
+    PARTISAN_BASE = auto()
+    DEVASTATION = auto()
+    MARKER = auto()
 
 
 class MarkerKind(IntEnum):
@@ -79,6 +221,9 @@ class MarkerKind(IntEnum):
     BLITZ = auto()
     SUPPLY_FAILURE = auto()
     COMMAND_FAILURE = auto()
+
+
+NUM_MARKER_KINDS = len(MarkerKind)
 
 
 class Role(IntEnum):
@@ -109,6 +254,7 @@ class Segment(IntEnum):
     REGULAR_COMBAT = auto()
     MARKERS = auto()
     RESERVE_MOVEMENT = auto()
+    WAR_AND_PEACE = auto()
     CONDITIONAL_EVENTS = auto()
 
 
@@ -120,10 +266,10 @@ class Step(IntEnum):
     PLACE_REPLACEMENT = auto()
     CHOOSE_FACTION = auto()
     PLACE_MARKER = auto()
-    GROUND_AIR = auto()
+    DELAY_SUPPORT = auto()
     PLACE_AIR = auto()
-    CHOOSE_AIR = auto()
-    CONTEST_AIR = auto()
+    CHOOSE_SUPPORT = auto()
+    CONTEST = auto()
     COMBINE = auto()
     COMBINE_PART = auto()
     CONVERT = auto()
@@ -148,6 +294,31 @@ class Step(IntEnum):
     ADVANCE = auto()
     OVERSTACK = auto()
     CASE_YELLOW = auto()
+    PLACE_FLEET = auto()  # as PLACE_AIR, for a fleet or a Bomber
+    PLACE_CONVOY = auto()
+    CONVOY_MODE = auto()
+    ESCORT = auto()
+    FACE_BEACHHEAD = auto()
+    PLACE_STRIKE = auto()
+    BOMB_MARKER = auto()
+    RAID = auto()
+    MATCH_RAIDERS = auto()
+    KEEP_BEACHHEAD = auto()
+    GO_ASHORE = auto()
+    AIRDROP = auto()
+    DROP_ZONE = auto()
+    AIRDROP_LANDING = auto()
+    CHOOSE_CONVOY = auto()
+    # Political decisions, by what is at stake. The frame's task says which question it is.
+    CHOOSE_CARD = auto()
+    WAR_AND_PEACE = auto()
+    CHOOSE_TARGET = auto()  # a country to make an enemy of, or to harm
+    CHOOSE_FRIEND = auto()  # a country to court, create or help
+    CHOOSE_COURSE = auto()  # among options
+    DEPLOY = auto()  # a hex for one of the faction's own counters
+    STRIKE = auto()  # an enemy's counter or hex to harm
+    SACRIFICE = auto()  # one of the faction's own counters to give up
+    FAVOUR = auto()  # one of its own counters to receive, strengthen or hasten
     # Procedures, which ask nobody.
     OPEN_SEGMENT = 64
     CLOSE_SEGMENT = auto()
@@ -159,10 +330,27 @@ class Step(IntEnum):
     GRANT_CONDITIONAL = auto()
     INTERN = auto()
     REPATRIATE = auto()
-    # Rare events, written in plain Python.
+    END_TURN = auto()
+    TRACK_ELIMINATED = auto()
+    OPEN_BEACHHEAD = auto()
+    FAIL_BEACHHEADS = auto()
+    RETURN_STRIKES = auto()
+    SAIL = auto()
+    # Where the kernels hand over to plain Python: each runs the task of the same name.
     CONQUER = 112
+    PLAY_CARD = auto()
+    PLACE_PARTISANS = auto()
+    SEASONAL_REPLACEMENTS = auto()
+    POLITICAL_EVENTS = auto()
+    WAR_OR_PEACE = auto()
+    CONDITIONAL_EVENTS = auto()
+    BREAK_POLICY = auto()
+    REVIEW_DELAYS = auto()
+    BEGIN_TURN = auto()
+    TASK = auto()  # any other procedure in Python
 
 
+FIRST_POLITICAL_DECISION = int(Step.CHOOSE_CARD)
 FIRST_PROCEDURE = int(Step.OPEN_SEGMENT)
 FIRST_PYTHON_STEP = int(Step.CONQUER)
 
@@ -176,8 +364,10 @@ class Mode(IntEnum):
     BREAKING_DOWN = auto()  # the time for voluntary elimination has passed
     ARMOR_LOST = auto()
     MAY_CONVERT = auto()  # step losses may be taken in place of a retreat
-    CASE_YELLOW = auto()
     COLONIES = auto()
+    MANDATED = auto()  # one attack, which must include armor (15.20)
+    INLAND = auto()  # an Inland Advance (2.2.2), rather than a Beachhead Landing (4.1.3)
+    MOBILE = auto()  # a Mobile Defense (14.2)
 
 
 class Option(IntEnum):
@@ -194,6 +384,54 @@ class Option(IntEnum):
     BREAK_DOWN = auto()
     WESTERN = auto()
     SOVIET = auto()
+    AXIS = auto()
+    TROOPS = auto()
+    SUPPLY = auto()
+    ESCORT = auto()
+    PICK_UP = auto()
+    MOBILE_DEFENCE = auto()
+    # Politics
+    ACCEPT = auto()
+    FIRST = auto()  # the alternatives that a card lists
+    SECOND = auto()
+    THIRD = auto()
+    FOURTH = auto()
+    FIFTH = auto()
+    SIXTH = auto()
+    DECLARE_WAR = auto()
+    END_POLICY = auto()
+    REDUCE_TRUCE = auto()
+    RAISE_TRUCE = auto()
+    PEACE_TALKS = auto()
+    WESTERN_MINORS = auto()  # Posture Boxes. The other four are picked as countries
+    SOVIET_MINORS = auto()
+    INFLUENCE = auto()
+    REMOVE_MARKER = auto()
+    REMOVE_STRONGHOLD = auto()
+    ACTIVATE = auto()
+    WIDER_INVOLVEMENT = auto()
+    INCIDENT = auto()
+    MINOR_COUNTRY_POLITICS = auto()
+    CIVIL_WAR = auto()
+    CIVIL_WAR_VICTORY = auto()
+    CIVIL_WAR_DEFEAT = auto()
+    FLIP_SUPPORT = auto()
+    PARTISANS = auto()
+    SABOTAGE = auto()
+    MINOR_STEP = auto()
+    COLONIAL_STEP = auto()
+    HASTEN = auto()
+    DELAY = auto()
+    REMOVE = auto()
+    INTERN = auto()
+    ATTACK = auto()
+    COMMAND_FAILURE = auto()
+    SUPPLY_FAILURE = auto()
+    VICHY_FLEET = auto()
+    PRODUCTION = auto()
+    ARMOR = auto()
+    INFANTRY = auto()
+    HQ = auto()
 
 
 class Cause(IntEnum):
@@ -223,7 +461,18 @@ class Cause(IntEnum):
     INTERNMENT = auto()
     REPATRIATION = auto()
     DELAY = auto()
+    CONVOY = auto()
+    BEACHHEAD = auto()
+    VOYAGE = auto()
+    LANDING = auto()
+    AIRDROP = auto()
+    STRANDED = auto()  # lost at sea for want of a Beachhead (2.2.5)
+    BOMBING = auto()
+    PARTISANS = auto()
+    MOBILIZATION = auto()  # a Minor Country is set up, or comes back
+    POLITICS = auto()  # any other political or conditional event
     SEGMENT = auto()
     MARKER = auto()
     COMBAT = auto()
     COUNTRY_FALLS = auto()
+    NEWS = auto()  # `politics.news` gives the rest of the entry its meaning

@@ -1,11 +1,78 @@
-"""A scenario's victory points."""
+"""The VP Track (0), and a scenario's objectives."""
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.areas import posture_box
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller
+from tkenv.games.totaler_krieg.rules.geography import controller, is_pac_hex
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    FIRST_POLICY,
+    NOWHERE,
+    SOVIET,
+    STRATEGIC_WARFARE,
+    WESTERN,
+    Leaning,
+    Status,
+    Token,
+)
+
+AUTOMATIC_VICTORY = 5  # the last box on each side of the VP Track
+TIE = 0.5  # which goes to the Axis (0.3)
+
+
+@kernel
+def _holder(board: Board, state: State, hex_: int, final: bool) -> int:
+    """Who is credited with a Strategic Hex. In the end a neutral goes to its patron, depending on Berlin (0.3)."""
+    area, holder = state.areas[board.hexes[hex_].area], controller(board, state, hex_)
+    if area.status != Status.NEUTRAL:
+        return (
+            NONE
+            if holder != AXIS and board.hexes[hex_].strategic == AXIS and is_pac_hex(board, state, hex_)
+            else holder
+        )
+    if holder == WESTERN or holder == SOVIET:  # through the Republican Stronghold marker (0.1.1)
+        box = posture_box(board, state, area.country, holder)
+        holder = NONE if state.displays.postures[box].posture >= FIRST_POLICY else holder
+    leaning = state.areas[area.country].leaning if final and area.country != NONE else Leaning.NONE.value
+    if holder != NONE or leaning == Leaning.NONE or leaning == Leaning.NEUTRALITY:
+        return holder
+    berlin = NOWHERE if board.powers.germany == NONE else board.countries[board.powers.germany].capital
+    return leaning - 1 if (leaning != Leaning.AXIS) == (state.cells[berlin].ground_faction > AXIS) else NONE
+
+
+@kernel
+def strategic_value(board: Board, state: State, final: bool) -> int:
+    """The Current Strategic Value (0.1.1), or the final one (0.3)."""
+    value = 0
+    for index in range(board.strategic.count):
+        hex_ = board.strategic.hexes[index]
+        holder = _holder(board, state, hex_, final)
+        value += -int(holder > AXIS) if board.hexes[hex_].strategic == AXIS else int(holder == AXIS)
+    for index in range(board.rarities.count):
+        unit = board.rarities.units[index]
+        if state.counters[unit].place == STRATEGIC_WARFARE:
+            value += int(board.prints[unit].token == Token.ALLIED_COLLAPSE)
+            value -= int(board.prints[unit].token == Token.MILITARY_TAKEOVER)
+    return value
+
+
+@kernel
+def vp_box(state: State, value: int) -> int:
+    """The box for a Strategic Value: positive for Axis Tide, and negative for Allied Crusade (0.1.2)."""
+    if value <= 0:
+        return -min(1 + -value // 4, AUTOMATIC_VICTORY)
+    limit = AUTOMATIC_VICTORY if state.displays.no_retreat == NONE else state.displays.no_retreat
+    return min(value // 3, limit)
+
+
+@kernel
+def place_vp_marker(board: Board, state: State) -> None:
+    value = strategic_value(board, state, False)
+    state.displays.vp_box = abs(vp_box(state, value))
+    if value != 1 and value != 2:
+        state.displays.axis_tide = value > 0
 
 
 @kernel
@@ -18,7 +85,13 @@ def settle_objectives(board: Board, state: State) -> None:
 
 @kernel
 def score(board: Board, state: State) -> float:
-    """The Axis's points less par. An objective that is yet to be judged counts for whoever controls it now."""
+    """The Axis's points less par. Whatever is yet to be judged counts as if the game ended now."""
+    displays = state.displays
+    if displays.verdict != 0:
+        return displays.verdict * (AUTOMATIC_VICTORY + TIE)
+    if board.uses_vp_track:
+        held = max(displays.no_retreat, 0) + displays.bonus_vp
+        return vp_box(state, strategic_value(board, state, True)) + held + TIE - board.par
     points = 0
     for index in range(board.num_objectives):
         goal = board.objectives[index]

@@ -1,0 +1,95 @@
+"""Writes the opening state of a campaign's cards and political displays."""
+
+from enum import IntEnum
+
+from tkenv.core.records import NONE
+from tkenv.errors import ScenarioError
+from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec
+from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR, Names
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.state import Area, State
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Leaning, Pile, Posture, PostureBox, Status, War
+
+
+def _member(members: type[IntEnum], name: str) -> int:
+    return members[name.upper().replace(" ", "_")]
+
+
+def write_displays(board: Board, state: State, campaign: CampaignSpec | None, names: Names) -> None:
+    displays = state.displays
+    displays.war = War.TOTAL_WAR
+    displays.no_retreat = displays.ss_europa = displays.civil_war = displays.republican_support = NONE
+    for hand in displays.hands:
+        hand.current = hand.pending = NONE
+    if campaign is None:
+        return
+    board.political = True
+    displays.war, displays.uscl = _member(War, campaign.war), campaign.uscl
+    displays.vichy, displays.axis_tide = campaign.vichy, campaign.axis_tide
+    displays.no_retreat = NONE if campaign.no_retreat is None else campaign.no_retreat
+    displays.ss_europa = NONE if campaign.ss_europa is None else campaign.ss_europa
+    for box, posture in campaign.postures.items():
+        displays.postures[_member(PostureBox, box)].posture = _member(Posture, posture)
+    for faction, war in campaign.pacific.items():
+        displays.hands[FACTION_NAMES.index(faction)].pacific = _member(War, war)
+    if campaign.civil_war and not campaign.republican_support:
+        raise ScenarioError("a `civil_war` needs `republican_support` (14.31)")
+    displays.civil_war = names.area(campaign.civil_war) if campaign.civil_war else NONE
+    if campaign.republican_support:
+        displays.republican_support = FACTION_NAMES.index(campaign.republican_support)
+    for event in set(campaign.occurred) - {"outbreak of war", "case yellow"}:
+        setattr(displays.past, event.replace(" ", "_"), True)
+    state.case_yellow_used = "case yellow" in campaign.occurred
+    _write_countries(board, state, campaign, names)
+    _write_cards(board, state, campaign, names)
+
+
+def _write_countries(board: Board, state: State, campaign: CampaignSpec, names: Names) -> None:
+    def country(name: str, status: Status, why: str) -> Area:
+        area = state.areas[names.area(name)]
+        if area.country != names.area(name) or area.status != status:
+            raise ScenarioError(f"{name} is listed under `{why}`, but is no {status.name.lower()} country")
+        return area
+
+    for name, leaning in campaign.influence.items():
+        country(name, Status.NEUTRAL, "influence").leaning = _member(Leaning, leaning)
+    for name in campaign.off_limits:
+        country(name, Status.NEUTRAL, "off_limits")
+        board.countries[names.area(name)].off_limits = True
+    for name in campaign.free_passage:
+        country(name, Status.ACTIVE, "free_passage").free_passage = True
+    for name in campaign.no_occupation:
+        country(name, Status.ACTIVE, "no_occupation").no_occupation = True
+    for name in campaign.partners:
+        country(name, Status.ACTIVE, "partners").partner = True
+    for name in campaign.fallen:
+        country(name, Status.ACTIVE, "fallen").liberated = True
+    for area in state.areas[: board.num_areas]:
+        if area.status == Status.CONQUERED:
+            area.fell = board.first_turn
+    for faction, lands in campaign.claims.items():
+        for name in lands:
+            state.areas[names.area(name)].claims |= 1 << FACTION_NAMES.index(faction)
+
+
+def _write_cards(board: Board, state: State, campaign: CampaignSpec, names: Names) -> None:
+    cards, hands = state.displays.cards, state.displays.hands
+    for faction, numbers in campaign.played.items():
+        for card in (names.card(f"{faction} {number}") for number in numbers):
+            cards[card].played = True
+            cards[card].pile = Pile.HAND if names.card_specs[card].recyclable else Pile.DISCARDED
+    for faction, numbers in campaign.removed.items():
+        for number in numbers:
+            cards[names.card(f"{faction} {number}")].pile = Pile.REMOVED
+    for faction, number in campaign.current.items():
+        hand = hands[FACTION_NAMES.index(faction)]
+        hand.current = names.card(f"{faction} {number}")
+        cards[hand.current].played, cards[hand.current].pile = True, Pile.CURRENT
+        if names.card_specs[hand.current].rearmament:  # it was revealed in the season before, or in this one
+            hand.rearmed = FIRST_YEAR + (board.first_turn - 2) // 9
+    for faction, number in campaign.pending.items():
+        hand = hands[FACTION_NAMES.index(faction)]
+        hand.pending, hand.has_pending = names.card(f"{faction} {number}"), True
+        if cards[hand.pending].pile != Pile.HAND:
+            raise ScenarioError(f"the pending card, {faction} {number}, is not in the hand")
+        cards[hand.pending].eligible = True

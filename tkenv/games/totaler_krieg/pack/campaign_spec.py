@@ -1,0 +1,82 @@
+"""The schema of a campaign: its cards, its forces, and the state of the political displays at its start."""
+
+from typing import Annotated, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from tkenv.files import Spec
+from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec, WarName
+from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
+from tkenv.games.totaler_krieg.pack.map_spec import FactionName
+
+GroupName = Literal[
+    "start", "card", "event", "outbreak of war", "their finest hour", "paris threatened", "emergency mobilization",
+    "partnership",
+]  # fmt: skip
+BoxName = Literal["united states", "britain", "france", "western minors", "russia", "soviet minors"]
+PostureName = Literal[
+    "war", "negotiation", "armistice", "reassess policy",
+    "appeasement", "cordon", "entente", "guarantees", "isolationism", "pact", "ostland", "locarno", "rapallo",
+]  # fmt: skip
+OnceOnly = Literal[
+    "outbreak of war", "their finest hour", "paris threatened", "emergency mobilization",
+    "case yellow", "ostland accord", "french liberation", "operation avalanche",
+]  # fmt: skip
+VpBox = Annotated[int, Field(ge=0, le=5)]
+
+
+class ForceSpec(Spec):
+    """Counters of one kind in the countermix, and what brings them into play."""
+
+    counter: str
+    count: int = Field(default=1, ge=1, le=200)
+    names: list[str] = []  # for the first few; the rest are numbered from the counter's label
+    group: GroupName = "start"
+
+
+class ForcesSpec(Spec):
+    format: Literal[1] = 1
+    counters: dict[str, CounterSpec] = {}
+    forces: list[ForceSpec] = []
+
+
+def _named_or_stated(value: object) -> str:
+    return "name" if isinstance(value, str) else "table"
+
+
+CardsChoice = Annotated[
+    Annotated[Literal["europe"], Tag("name")] | Annotated[CardsSpec, Tag("table")], Discriminator(_named_or_stated)
+]
+ForcesChoice = Annotated[
+    Annotated[Literal["europe"], Tag("name")] | Annotated[list[ForceSpec], Tag("table")],
+    Discriminator(_named_or_stated),
+]
+
+
+class CampaignSpec(Spec):
+    """With this table a scenario has option cards, diplomacy and every conditional event."""
+
+    cards: CardsChoice = "europe"
+    forces: ForcesChoice = "europe"  # the scenario's `units` are drawn from these. The rules' markers are always there
+    war: WarName = "total war"
+    postures: dict[BoxName, PostureName] = {}  # War, if not stated
+    played: dict[FactionName, list[str]] = {}  # card numbers. The counters that they add have entered play
+    removed: dict[FactionName, list[str]] = {}
+    current: dict[FactionName, str] = {}  # revealed before the start; need not be listed as played
+    pending: dict[FactionName, str] = {}
+    occurred: list[OnceOnly] = []
+    influence: dict[str, FactionName | Literal["neutrality"]] = {}
+    free_passage: list[str] = []
+    no_occupation: list[str] = []
+    partners: list[str] = []
+    fallen: list[str] = []  # active countries that have been conquered or liberated before (13.8.5)
+    off_limits: list[str] = []  # neutrals that stay out of the scenario
+    claims: dict[FactionName, list[str]] = {}  # the areas whose Ceded Land marker is in a faction's Force Pool
+    vichy: bool = False
+    civil_war: str | None = None
+    republican_support: Literal["western", "soviet"] | None = None
+    axis_tide: bool = False  # the side of the VP marker, if the Current Strategic Value leaves that open (0.1.2)
+    no_retreat: VpBox | None = None
+    ss_europa: VpBox | None = None
+    uscl: int = Field(default=0, ge=0, le=4)
+    pacific: dict[Literal["western", "soviet"], Literal["limited war", "total war"]] = {}

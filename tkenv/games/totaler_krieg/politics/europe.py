@@ -1,0 +1,206 @@
+"""A position as the political steps see it: the questions that they all ask, and their means of changing it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv.core.agenda import MAX_DEPTH
+from tkenv.core.dice import roll
+from tkenv.core.events import note
+from tkenv.core.records import NONE, dtype_of
+from tkenv.games.totaler_krieg.pack.files import Pack
+from tkenv.games.totaler_krieg.pack.names import Names
+from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
+from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, MAX_FIELDS, OCCURS, OCCURS_IN, News
+from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, Call
+from tkenv.games.totaler_krieg.rules.areas import refresh_areas
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.pieces import put
+from tkenv.games.totaler_krieg.rules.state import Counter, State, Work
+from tkenv.games.totaler_krieg.rules.terms import (
+    DELAY_BOX,
+    POOL,
+    REMOVED,
+    SOVIET,
+    TURN_TRACK,
+    WESTERN,
+    Cause,
+    Status,
+    Token,
+)
+
+_COUNTER = dtype_of(Counter)
+
+
+class Europe:
+    """Countries, counters, hexes and factions are numbers throughout, as in the kernels."""
+
+    def __init__(self, pack: Pack, names: Names, gazetteer: Gazetteer, board: Board, state: State, work: Work) -> None:
+        self.pack, self.names, self.gazetteer = pack, names, gazetteer
+        self.board, self.state, self.work = board, state, work
+        self.areas, self.counters, self.displays = state.areas, state.counters, state.displays
+
+    # The agenda, the dice and the log
+
+    def then(self, *calls: Call) -> None:
+        """Run these next, in order: before anything that is on the agenda already, an earlier `then` included."""
+        agenda = self.state.agenda
+        if agenda.depth + len(calls) > MAX_DEPTH - 12:  # the kernels need the rest
+            raise RuntimeError("the agenda is full")
+        for step, task, on, mode in reversed(calls):
+            frame = agenda.frames[agenda.depth]
+            frame.step, frame.task, frame.mode, frame.faction = step, NUMBERS[task], mode, self.in_play(on.faction)
+            frame.unit, frame.place, frame.amount = on.unit, on.place, on.amount
+            frame.country, frame.land = (on.country, on.land) if task else (0, 0)
+            agenda.depth += 1
+
+    def in_play(self, faction: int) -> int:
+        """The faction itself, or the other Allied one in a scenario that leaves it out."""
+        return faction if self.board.plays[faction] else WESTERN + SOVIET - faction
+
+    def roll(self) -> int:
+        return roll(self.state.dice)
+
+    def tell(self, news: News, **fields: int) -> None:
+        values = [*(fields[name] for name in news.fields), *[0] * MAX_FIELDS]
+        note(self.work.log, Cause.NEWS, news.number, values[0], values[1], values[2], values[3])
+
+    def announce(self, rule: str, faction: int, country: int = NONE) -> None:
+        """Log that a political or conditional event, named by its rule, takes place."""
+        self.tell(OCCURS_IN if country > 0 else OCCURS, event=EVENT_RULES.index(rule), faction=faction, country=country)
+
+    def refresh(self) -> None:
+        """Call after changing an area's country, status or faction, or a Posture Box, before touching any counter."""
+        refresh_areas(self.board, self.state)
+
+    # Countries
+
+    def find(self, name: str) -> int:
+        """An area by name, or NONE on a map without it."""
+        return self.names.area_numbers.get(name, NONE)
+
+    def name(self, area: int) -> str:
+        return "Vichy" if area == self.board.powers.france and self.displays.vichy else self.names.areas[area]
+
+    def exists(self, area: int) -> bool:
+        """Whether the area is a Country at this moment (13.2)."""
+        return area > 0 and self.areas[area].country == area
+
+    def is_active(self, area: int, faction: int | None = None) -> bool:
+        land = self.areas[area]
+        return self.exists(area) and land.status == Status.ACTIVE and faction in (None, land.faction)
+
+    def is_neutral(self, area: int) -> bool:
+        """Whether it is a Neutral Minor Country that the scenario lets a faction select."""
+        neutral = self.exists(area) and self.areas[area].status == Status.NEUTRAL
+        return neutral and not (self.board.countries[area].off_limits or self.board.countries[area].major)
+
+    def minors(self, status: Status | None = None, faction: int | None = None) -> list[int]:
+        """The Minor Countries that exist and are in the scenario."""
+        return [
+            index
+            for index, area in enumerate(self.areas[: self.board.num_areas])
+            if area.country == index and status in (None, area.status) and faction in (None, area.faction)
+            if not (self.board.countries[index].major or self.board.countries[index].off_limits)
+        ]
+
+    def neutrals(self) -> list[int]:
+        return self.minors(Status.NEUTRAL)
+
+    def lands(self, country: int, *, dependents: bool = False) -> list[int]:
+        """The areas that make up a Home Country now, and if asked its Dependents."""
+        areas = enumerate(self.areas[: self.board.num_areas])
+        return [index for index, area in areas if area.country == country and (dependents or not area.dependent)]
+
+    def hexes(self, country: int, *, dependents: bool = False) -> list[int]:
+        return [hex_ for land in self.lands(country, dependents=dependents) for hex_ in self.gazetteer.hexes[land]]
+
+    def cities(self, country: int, *, dependents: bool = False) -> list[int]:
+        return [hex_ for land in self.lands(country, dependents=dependents) for hex_ in self.gazetteer.cities[land]]
+
+    def parts(self, area: int) -> list[int]:
+        """An area and the Regions within it that share its owner, such as Libya with Cyrenaica."""
+        kinds, land = self.pack.map.areas, self.areas[area]
+        within = (
+            index
+            for index, other in enumerate(self.areas[: self.board.num_areas])
+            if self.board.countries[index].part_of == area and kinds[self.names.areas[index]].kind == "region"
+            if (other.country, other.dependent) == (land.country, land.dependent)
+        )
+        return [area, *(part for index in within for part in self.parts(index))]
+
+    def neighbours(self, lands: list[int], *, dependents: bool = False) -> list[int]:
+        """The other Countries that share a Border with these areas; if asked, through a Dependent of theirs too."""
+        near = {self.areas[other].country for land in lands for other in self.gazetteer.touches[land]
+                if dependents or not self.areas[other].dependent}  # fmt: skip
+        return sorted(near - {NONE} - {self.areas[land].country for land in lands})
+
+    def country_at(self, hex_: int) -> int:
+        """The Country that a hex is part of or a Dependent of, or NONE."""
+        return self.areas[self.gazetteer.area_of[hex_]].country
+
+    # Counters
+
+    @property
+    def table(self) -> NDArray[Any]:
+        """The counters as a live array with a column for each field, for searching them quickly."""
+        buffer: Any = self.counters
+        return np.frombuffer(buffer, _COUNTER, self.board.num_counters)
+
+    def where(self, chosen: NDArray[np.bool_]) -> list[int]:
+        """The counters that a condition on `table` picks out."""
+        units: list[int] = np.flatnonzero(chosen).tolist()
+        return units
+
+    def of_nation(self, nation: int) -> list[int]:
+        """All its counters, wherever they are."""
+        return self.gazetteer.counters[nation] if nation > 0 else []
+
+    def stack(self, place: int) -> Iterator[int]:
+        """The ground units in a hex or Off-Map Box."""
+        unit = self.state.cells[place].first
+        while unit != NONE:
+            following = self.counters[unit].next
+            yield unit
+            unit = following
+
+    def markers(self, token: Token, *, at: int | None = None, faction: int | None = None) -> list[int]:
+        return [
+            unit
+            for unit in self.gazetteer.markers.get(token, ())
+            if at in (None, self.counters[unit].place) and faction in (None, self.counters[unit].faction)
+        ]
+
+    def send(self, unit: int, place: int, cause: Cause = Cause.POLITICS, face: int = 0) -> None:
+        """Put a counter somewhere. One that has been removed from the game stays so."""
+        counter = self.counters[unit]
+        if counter.place != REMOVED and (counter.place, counter.face) != (place, face):
+            counter.due = 0
+            put(self.board, self.state, self.work, unit, place, face, cause)
+
+    def stand_down(self, unit: int, cause: Cause = Cause.POLITICS) -> None:
+        """To the Delay Box with a Delay Stripe, and to the Force Pool without."""
+        self.send(unit, DELAY_BOX if self.board.prints[unit].stripe else POOL, cause)
+
+    def schedule(self, unit: int, turns: int) -> None:
+        """Put a counter on the Turn Track, this many turns ahead."""
+        self.send(unit, TURN_TRACK)
+        self.counters[unit].due = turns
+
+    def turns_to_season(self, seasons: int) -> int:
+        """How many turns ahead the Seasonal Turn lies that is this many Seasonal Turns ahead."""
+        year, ahead = self.pack.charts.turns, 0
+        while seasons:
+            ahead += 1
+            seasons -= year[(self.state.turn + ahead) % len(year)].seasonal
+        return ahead
+
+    def spare(self, units: list[int]) -> list[int]:
+        """These counters, with one standing for all those of its model in the same place."""
+        first: dict[tuple[int, int, int], int] = {}
+        for unit in units:
+            counter = self.counters[unit]
+            first.setdefault((self.board.prints[unit].model, counter.place, counter.face), unit)
+        return list(first.values())
