@@ -183,7 +183,8 @@ def _set_up(board: Board, state: State, index: int, unit: UnitSpec, model: Count
     elif is_neutral(board, state, counter.place):
         raise ScenarioError(f"{unit.at} is in a neutral country (13.4)")
     elif not board.hexes[counter.place].land and face.kind not in (Kind.AIR, Kind.CV_STRIKE):
-        if not any(other.facing and other.at == unit.at for other in names.units):
+        on_beachhead = any(other.facing and other.at == unit.at for other in names.units)
+        if not on_beachhead:
             raise ScenarioError(f"{unit.at} is at sea")
 
 

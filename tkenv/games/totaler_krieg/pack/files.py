@@ -70,7 +70,7 @@ def shipped_cards() -> CardsSpec:
 
 
 def _forces(stated: str | list[ForceSpec], known: Mapping[str, CounterSpec], map_: MapSpec) -> list[ForceSpec]:
-    """A campaign's countermix, with the rules' markers. Shipped counters of a country that the map lacks are left out."""
+    """A campaign's countermix, with the rules' markers. It leaves out shipped counters of countries off the map."""
 
     def shipped(name: str) -> list[ForceSpec]:
         return [force for force in shipped_forces(name).forces if known[force.counter].nation in map_.areas]

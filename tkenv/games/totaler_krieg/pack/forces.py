@@ -68,7 +68,7 @@ def draw_units(
 
     kinds, reserved = {piece.kind for piece in mix}, {unit.name for unit in scenario.units if unit.name}
     units = [unit for unit in scenario.units if unit.counter not in kinds]
-    for unit in (unit for unit in scenario.units if unit.counter in kinds for _ in range(unit.count)):
+    for unit in (each for each in scenario.units if each.counter in kinds for _ in range(each.count)):
         alike = [piece for piece in mix if piece.kind == unit.counter]
         if not alike:
             raise ScenarioError(f"the set-up uses more {unit.counter} counters than the campaign's forces have")

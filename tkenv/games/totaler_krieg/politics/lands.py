@@ -4,7 +4,7 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 
 
 def cede_land(europe: Europe, land: int, owner: int) -> None:
-    """Put the Ceded Land marker of a Major Country in the Ceded Lands Box, with all that follows by 13.8.1 and 13.3.1."""
+    """Put a Major Country's Ceded Land marker in the Ceded Lands Box, with all that follows by 13.8.1 and 13.3.1."""
     raise NotImplementedError
 
 

@@ -59,9 +59,9 @@ def is_beachhead_side(board: Board, state: State, a: int, b: int) -> bool:
     """Whether a Beachhead marker in either hex points to the other."""
     for faction in range(NUM_FACTIONS):
         shore = state.shores[faction].hex
-        if shore != NOWHERE and (shore == a or shore == b):
-            if state.counters[board.beachheads[faction]].place == a + b - shore:
-                return True
+        touches = shore != NOWHERE and (shore == a or shore == b)
+        if touches and state.counters[board.beachheads[faction]].place == a + b - shore:
+            return True
     return False
 
 
