@@ -2,34 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tkenv.core.agenda import top
 from tkenv.core.records import NONE
 from tkenv.errors import TkError
-from tkenv.games.totaler_krieg.pack.names import word
-from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES
+from tkenv.files import unknown
+from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES, word
+from tkenv.games.totaler_krieg.political_view import PoliticalView, faction_name
 from tkenv.games.totaler_krieg.rules.geography import controller, hexside_between, in_enemy_zoc, weather_at
 from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations, is_pursuit
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.odds import assess, in_support_range
-from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
+    NOWHERE,
+    NUM_HEXES,
     POOL,
     MarkerKind,
     Segment,
-    Status,
     Step,
     Weather,
 )
-from tkenv.view import View
 
-if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
-
-_ATTACKER_SHIFTS = ("attacker_air", "attacker_armor", "attacker_hq")
+_ATTACKER_SHIFTS = ("attacker_air", "attacker_armor", "attacker_hq", "attacker_airdrop", "attacker_marines")
 _DEFENDER_SHIFTS = ("defender_air", "defender_hq", "fortress", "mud", "terrain", "hexside")
 
 
@@ -41,13 +37,14 @@ class Unit:
     counter: str  # its kind in the data pack
     nation: str
     faction: str | None
-    place: str  # or one of: pool, delay, turn track, conquered, interned, aside, removed
+    place: str  # or a box or track, as `units` takes it
     symbol: str
     attack: int
     defence: int
     movement: int
     steps: int
     due: int  # turns until it returns from the Turn Track
+    face: int  # 0 for its front and 1 for its back
 
 
 @dataclass(frozen=True)
@@ -58,10 +55,25 @@ class Odds:
     column: str  # after the shifts
 
 
-class TotalerKriegView(View):
-    _rules: "TotalerKrieg"
-    _state: State
+@dataclass(frozen=True)
+class NavalZone:
+    """A Naval Zone's three boxes (2.2.3)."""
 
+    name: str
+    on_station: list[Unit]
+    convoys: list[Unit]
+    used: list[Unit]
+
+
+@dataclass(frozen=True)
+class Beachhead:
+    faction: str
+    hex: str  # at sea
+    shore: str  # the Land hex that it points to
+    level: int  # 1 or 2
+
+
+class TotalerKriegView(PoliticalView):
     @property
     def turn(self) -> str:
         return self._rules.names.turns[self._state.turn]
@@ -81,16 +93,15 @@ class TotalerKriegView(View):
         unit = NONE if self.is_over else top(self._state.agenda).unit
         return None if unit == NONE else self._rules.names.counters[unit]
 
-    @property
-    def question(self) -> str | None:
-        """Which political question is asked, such as "influence"; None for any other kind of decision."""
-        return None if self.is_over else TASK_NAMES[top(self._state.agenda).task] or None
-
     def unit(self, name: str) -> Unit:
         return self._unit(self._rules.names.counter(name))
 
     def units(self, place: str | None = None) -> list[Unit]:
-        """The counters in one place, which may be "pool" or "delay"; by default all that are in play."""
+        """The counters in one place; by default all that are in a hex or an Off-Map Box.
+
+        The other places are: pool, delay, naval delay, turn track, strategic warfare, vp track, holding box, pacific,
+        western events, soviet events, conquered, interned, aside, removed, and the like of "North Sea On Station".
+        """
         names, counters = self._rules.names, self._state.counters[: self._rules.board.num_counters]
         if place is None:
             return [self._unit(index) for index, counter in enumerate(counters) if counter.place < POOL]
@@ -103,7 +114,7 @@ class TotalerKriegView(View):
             names.counters[index],
             names.units[index].counter,
             names.models[index].nation,
-            _faction_name(counter.faction),
+            faction_name(counter.faction),
             names.places[counter.place],
             names.models[index].faces[counter.face].symbol,
             counter.attack,
@@ -111,6 +122,7 @@ class TotalerKriegView(View):
             counter.movement,
             counter.steps,
             counter.due,
+            counter.face,
         )
 
     def markers(self) -> list[tuple[str, str, str]]:
@@ -120,17 +132,29 @@ class TotalerKriegView(View):
             for marker in self._state.markers[: self._state.num_markers]
         ]
 
+    def naval_zones(self) -> list[str]:
+        return list(self._rules.names.zones)
+
+    def naval_zone(self, name: str) -> NavalZone:
+        if name not in self._rules.names.zones:
+            raise TkError(unknown("Naval Zone", name, self._rules.names.zones))
+        return NavalZone(name, *(self.units(f"{name} {box}") for box in ZONE_BOXES))
+
+    def beachheads(self) -> list[Beachhead]:
+        """Those on the map (14.5)."""
+        places, state, found = self._rules.names.places, self._state, []
+        for name, unit, shore in zip(FACTION_NAMES, self._rules.board.beachheads, state.shores, strict=True):
+            if unit != NONE and (marker := state.counters[unit]).place < NUM_HEXES and shore.hex != NOWHERE:
+                found.append(Beachhead(name, places[marker.place], places[shore.hex], marker.face + 1))
+        return found
+
     def controller(self, place: str) -> str | None:
-        return _faction_name(controller(self._rules.board, self._state, self._rules.names.hex(place)))
+        return faction_name(controller(self._rules.board, self._state, self._rules.names.hex(place)))
 
     def country(self, place: str) -> str | None:
         """The country that a hex is now part of, or a Dependent of."""
         country = self._state.areas[self._rules.board.hexes[self._rules.names.hex(place)].area].country
         return None if country == NONE else self._rules.names.areas[country]
-
-    def status(self, country: str) -> str:
-        """Active, neutral or conquered (13.4)."""
-        return word(Status(self._state.areas[self._rules.names.area(country)].status))
 
     def weather(self, place: str) -> str:
         return word(Weather(weather_at(self._rules.board, self._state, self._rules.names.hex(place))))
@@ -182,7 +206,3 @@ class TotalerKriegView(View):
             if getattr(odds, reason)
         }
         return Odds(odds.attack, odds.defence, shifts, rules.pack.charts.combat.columns[odds.column])
-
-
-def _faction_name(faction: int) -> str | None:
-    return None if faction == NONE else FACTION_NAMES[faction]
