@@ -1,14 +1,138 @@
-"""Losing steps to an event (2.1, 4.2.6.2)."""
+"""Losing steps to an event (2.1, 4.2.6.2).
 
+A step is named by a counter: a ground unit for its own next step, or the unit in a multi-national unit's Holding Box.
+"""
+
+from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.losses import lose_step
+from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
+from tkenv.games.totaler_krieg.rules.terms import HOLDING_BOX, NUM_HEXES, POOL, REMOVED, Cause, Kind, Step
+
+ARMOR_STEP, OWN_STEP = 1, 2  # bits of `take_step`'s amount. OWN_STEP spares the unit in the Holding Box
+
+
+def steps_on_map(europe: Europe, faction: int, nation: int = NONE) -> list[int]:
+    """The steps that a faction has in hexes, of one nationality or of any."""
+    table = europe.table
+    units = europe.where((table["faction"] == faction) & (table["steps"] > 0) & (table["place"] < NUM_HEXES))
+    held = [europe.counters[unit].held for unit in units if europe.counters[unit].held != NONE]
+    return [unit for unit in units + held if nation in (NONE, europe.counters[unit].nation)]
+
+
+def carrier(europe: Europe, unit: int) -> int:
+    """The multi-national unit whose Holding Box this unit is in, or else the unit itself."""
+    if europe.counters[unit].place != HOLDING_BOX:
+        return unit
+    return next(iter(europe.where(europe.table["held"] == unit)), unit)
+
+
+def place_of(europe: Europe, unit: int) -> int:
+    return europe.counters[carrier(europe, unit)].place
+
+
+def is_armor_step(europe: Europe, unit: int) -> bool:
+    counter = europe.counters[unit]
+    borrowed = counter.steps == 2 and counter.held != NONE and europe.counters[counter.held].kind == Kind.ARMOR
+    return counter.kind == Kind.ARMOR and not borrowed
+
+
+def describe(europe: Europe, unit: int) -> str:
+    """ "1st Army in Minsk (e3906)", or "1st Army (pool)"."""
+    name, place = europe.names.counters[unit], place_of(europe, unit)
+    return (
+        f"{name} in {europe.names.describe_place(place)}" if place < POOL else f"{name} ({europe.names.places[place]})"
+    )
+
+
+def offer_steps(europe: Europe, menu: Menu, steps: list[int], *then: Call, armor: bool = False) -> Menu:
+    """Add the loss of each of these steps to a menu."""
+    for unit in steps:
+        loss = take_step(europe.counters[unit].faction, unit=unit, amount=OWN_STEP | ARMOR_STEP * armor)
+        menu.counter(unit, f"Eliminate a step of {describe(europe, unit)}", loss, *then)
+    return menu
+
+
+def eliminate(europe: Europe, unit: int) -> None:
+    """Eliminate a counter whole, with any unit in its Holding Box."""
+    held, europe.counters[unit].held = europe.counters[unit].held, NONE
+    if europe.board.prints[unit].irreplaceable:
+        europe.send(unit, REMOVED)
+    else:
+        europe.stand_down(unit)
+    if held != NONE:
+        eliminate(europe, held)
+
+
+def _leave_held_unit(europe: Europe, unit: int) -> None:
+    counter = europe.counters[unit]
+    held, place, counter.held = counter.held, counter.place, NONE
+    eliminate(europe, unit)
+    europe.send(held, place, Cause.BREAKDOWN)
 
 
 @procedure
 def take_step(europe: Europe, on: On) -> None:
     """`on.unit` loses one step."""
+    counter, whole = europe.counters[on.unit], carrier(europe, on.unit)
+    if whole != on.unit:
+        europe.then(break_up(on.faction, unit=whole), take_step(on.faction, unit=on.unit))
+    elif counter.place >= POOL:
+        return
+    elif counter.steps <= 1:
+        eliminate(europe, on.unit)
+    elif counter.face == 1 and counter.held == NONE:
+        europe.send(on.unit, counter.place)
+    elif counter.steps == 2 and counter.face == 0 and counter.held != NONE and on.amount & OWN_STEP:
+        _leave_held_unit(europe, on.unit)
+    else:
+        lose_step(europe.board, europe.state, europe.work, on.unit, bool(on.amount & ARMOR_STEP))
 
 
 @procedure
 def break_up(europe: Europe, on: On) -> None:
-    """An Emergency Breakdown of `on.unit`, all the way to one-step units (2.3.4)."""
+    """An Emergency Breakdown of `on.unit`, all the way to one-step units (2.3.4).
+
+    A step that the Force Pool has no unit for is lost.
+    """
+    counter = europe.counters[on.unit]
+    if counter.place >= POOL or counter.steps < 2:
+        return
+    again = break_up(on.faction, unit=on.unit)
+    if counter.kind == Kind.FORTRESS:
+        eliminate(europe, on.unit)
+    elif can_break_down(europe.board, europe.state, on.unit):
+        europe.then(again)
+        start_breakdown(europe.state, on.unit)
+    else:
+        europe.then(take_step(on.faction, unit=on.unit, amount=OWN_STEP), again)
+
+
+@decision(Step.SACRIFICE)
+def lose_steps(europe: Europe, on: On) -> Menu:
+    """The faction gives up `on.amount` steps of the nationality `on.country`, or of any."""
+    steps = steps_on_map(europe, on.faction, on.country) if on.amount > 0 else []
+    whose = "your own" if on.country == NONE else europe.name(on.country)
+    menu = Menu(f"Choose a step of {whose} to eliminate: {on.amount} to go (2.1).")
+    return offer_steps(europe, menu, steps, lose_steps(on.faction, country=on.country, amount=on.amount - 1))
+
+
+@decision(Step.SACRIFICE)
+def lose_armor_or_infantry(europe: Europe, on: On) -> Menu:
+    """One armor step or two infantry steps of the nationality `on.country` (15.7, 15.22, 15.24)."""
+    menu = Menu(f"{europe.name(on.country)} must eliminate one armor step or two infantry steps (2.1).")
+    steps = steps_on_map(europe, on.faction, on.country)
+    armor = [unit for unit in steps if is_armor_step(europe, unit)]
+    infantry = [unit for unit in steps if unit not in armor]
+    offer_steps(europe, menu, armor, armor=True)
+    own_steps = sum(europe.counters[unit].steps - (europe.counters[unit].held != NONE) for unit in infantry)
+    if own_steps >= 2 or not armor:
+        offer_steps(europe, menu, infantry, lose_infantry_step(on.faction, country=on.country))
+    return menu
+
+
+@decision(Step.SACRIFICE)
+def lose_infantry_step(europe: Europe, on: On) -> Menu:
+    steps = [unit for unit in steps_on_map(europe, on.faction, on.country) if not is_armor_step(europe, unit)]
+    return offer_steps(europe, Menu(f"{europe.name(on.country)} must eliminate a second infantry step (2.1)."), steps)

@@ -1,14 +1,172 @@
-"""Influence (15.19)."""
+"""Influence (15.19), and the markers in a Minor Country that events place and remove (14.9, 14.13, 14.14, 14.23)."""
 
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.activation import activate
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.postures import posture_of
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    NUM_HEXES,
+    REMOVED,
+    REPUBLICAN,
+    Leaning,
+    Option,
+    Posture,
+    Status,
+    Step,
+    Token,
+    War,
+)
+
+LEANS = news("influence", "{country} receives a marker: {leaning}.")
+LEANS_NO_MORE = news("influence", "{country} loses its marker: {leaning}.")
+STRONGHOLD_LOST = news("influence", "The Stronghold marker in {country} is removed.")
+FULLY_INVOLVED = news("influence", "{country} loses its Free Passage marker.")
+OPEN_TO_OCCUPATION = news("influence", "{country} loses its No Occupation marker.")
+UNMOVED = news("no result", "No Result: the event does not apply to {country}, which is in Civil War (13.8.4).")
+
+
+def leaning_to(faction: int) -> Leaning:
+    return Leaning(faction + 1)
+
+
+def leans_away(europe: Europe, country: int, faction: int) -> bool:
+    """Whether the country has a Neutrality marker, or an enemy's Influence marker."""
+    return europe.areas[country].leaning not in (Leaning.NONE, leaning_to(faction))
+
+
+def name_leaning(europe: Europe, country: int) -> str:
+    leaning = Leaning(europe.areas[country].leaning)
+    return "Neutrality marker" if leaning == Leaning.NEUTRALITY else f"{leaning.name.title()} Influence marker"
+
+
+def set_leaning(europe: Europe, country: int, leaning: int) -> None:
+    """Place an Influence or Neutrality marker, or with Leaning.NONE remove the one that is there."""
+    before, europe.areas[country].leaning = europe.areas[country].leaning, leaning
+    europe.tell(LEANS if leaning else LEANS_NO_MORE, country=country, leaning=leaning or before)
+
+
+def stronghold_in(europe: Europe, country: int) -> int:
+    """The Stronghold marker in a country, or NONE."""
+    for unit in europe.markers(Token.CIVIL_WAR_STRONGHOLD):
+        place = europe.counters[unit].place
+        if place < NUM_HEXES and europe.country_at(place) == country:
+            return unit
+    return NONE
+
+
+def has_enemy_stronghold(europe: Europe, country: int, faction: int) -> bool:
+    unit = stronghold_in(europe, country)
+    if unit == NONE:
+        return False
+    return faction != (europe.displays.republican_support if europe.counters[unit].face == REPUBLICAN else AXIS)
+
+
+def may_remove_stronghold(europe: Europe, country: int) -> bool:
+    return europe.displays.civil_war == NONE and stronghold_in(europe, country) != NONE
+
+
+def remove_stronghold(europe: Europe, country: int) -> None:
+    """The Republican Support marker goes with it."""
+    europe.send(stronghold_in(europe, country), REMOVED)
+    europe.displays.republican_support = NONE
+    europe.tell(STRONGHOLD_LOST, country=country)
+
+
+def end_free_passage(europe: Europe, country: int) -> None:
+    europe.areas[country].free_passage = False
+    europe.tell(FULLY_INVOLVED, country=country)
+
+
+def _end_no_occupation(europe: Europe, country: int) -> None:
+    europe.areas[country].no_occupation = False
+    europe.tell(OPEN_TO_OCCUPATION, country=country)
+
+
+def is_in_civil_war(europe: Europe, country: int) -> bool:
+    return country != NONE and country == europe.displays.civil_war
+
+
+def shielded_by_civil_war(europe: Europe, country: int) -> bool:
+    """Whether an event is No Result by rule 13.8.4, which is then logged."""
+    if is_in_civil_war(europe, country):
+        europe.tell(UNMOVED, country=country)
+    return is_in_civil_war(europe, country)
+
+
+def open_to_events(europe: Europe) -> list[int]:
+    """The neutrals that an event may be applied to (13.8.4)."""
+    return [country for country in europe.neutrals() if not is_in_civil_war(europe, country)]
+
+
+def _may_enlist(europe: Europe, country: int, faction: int) -> bool:
+    if europe.areas[country].leaning != leaning_to(faction) or has_enemy_stronghold(europe, country, faction):
+        return False
+    if faction == AXIS or europe.displays.war != War.PRE_WAR:
+        return True
+    return posture_of(europe, country, faction) not in (Posture.LOCARNO, Posture.CORDON)
 
 
 @procedure
 def influence(europe: Europe, on: On) -> None:
     """Apply Influence to `on.country`."""
+    applies = europe.is_neutral(on.country) or europe.is_active(on.country, on.faction)
+    if applies and not shielded_by_civil_war(europe, on.country):
+        europe.announce("15.19", on.faction, on.country)
+        europe.then(use_influence(on.faction, country=on.country))
 
 
-@procedure
-def influence_neighbour(europe: Europe, on: On) -> None:
+@decision(Step.CHOOSE_COURSE)
+def use_influence(europe: Europe, on: On) -> Menu:
+    faction, country, area, name = on.faction, on.country, europe.areas[on.country], europe.name(on.country)
+    menu = Menu(f"Choose how to use Influence in {name} (15.19).")
+    menu.option(Option.DONE, "Do nothing")
+    if area.status == Status.ACTIVE:
+        if area.free_passage:
+            label = f"Remove the Free Passage marker from {name}"
+            menu.option(Option.WIDER_INVOLVEMENT, label, partial(end_free_passage, europe, country))
+        if area.no_occupation:
+            label = f"Remove the No Occupation marker from {name}"
+            menu.option(Option.REMOVE, label, partial(_end_no_occupation, europe, country))
+        return menu
+    if may_remove_stronghold(europe, country):
+        label = f"Remove the Stronghold marker from {name}"
+        menu.option(Option.REMOVE_STRONGHOLD, label, partial(remove_stronghold, europe, country))
+    if leans_away(europe, country, faction):
+        label = f"Remove the {name_leaning(europe, country)} from {name}"
+        menu.option(Option.REMOVE_MARKER, label, partial(set_leaning, europe, country, Leaning.NONE))
+    elif area.leaning == Leaning.NONE and not has_enemy_stronghold(europe, country, faction):
+        label = f"Place your Influence marker in {name}"
+        menu.option(Option.INFLUENCE, label, partial(set_leaning, europe, country, leaning_to(faction)))
+    elif _may_enlist(europe, country, faction):
+        menu.option(Option.ACTIVATE, f"Activate {name} on your side", activate(faction, country=country))
+    return menu
+
+
+def _offer_influence(europe: Europe, prompt: str, on: On, countries: list[int]) -> Menu:
+    near = countries if on.land == NONE else europe.neighbours(europe.lands(on.land) or europe.parts(on.land))
+    menu = Menu(prompt)
+    for country in countries:
+        if country in near:
+            menu.country(country, f"Apply Influence to {europe.name(country)}", influence(on.faction, country=country))
+    return menu
+
+
+@decision(Step.CHOOSE_FRIEND)
+def influence_neighbour(europe: Europe, on: On) -> Menu:
     """Select a neutral or friendly minor that borders the area `on.land`, or any if that is NONE, for Influence."""
+    friends = europe.minors(Status.ACTIVE, on.faction)
+    restricted = [
+        country for country in friends if europe.areas[country].free_passage or europe.areas[country].no_occupation
+    ]
+    return _offer_influence(europe, "Choose a country for Influence (15.19).", on, open_to_events(europe) + restricted)
+
+
+@decision(Step.CHOOSE_FRIEND)
+def influence_neutral(europe: Europe, on: On) -> Menu:
+    """The same among neutrals only."""
+    return _offer_influence(europe, "Choose a neutral for Influence (15.19).", on, open_to_events(europe))
