@@ -52,8 +52,10 @@ def shipped_charts() -> ChartsSpec:
 
 @cache
 def shipped_counters() -> dict[str, CounterSpec]:
-    path = DATA / "counters.toml"
-    return validate(CountersSpec, read_toml(path, ScenarioError), str(path), ScenarioError).counters
+    kinds: dict[str, CounterSpec] = {}
+    for path in sorted(DATA.glob("counters/*.toml")):
+        kinds |= validate(CountersSpec, read_toml(path, ScenarioError), str(path), ScenarioError).counters
+    return kinds
 
 
 @cache
