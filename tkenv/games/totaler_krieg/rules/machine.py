@@ -83,6 +83,7 @@ from tkenv.games.totaler_krieg.rules.support import (
     offer_other_air,
 )
 from tkenv.games.totaler_krieg.rules.terms import FIRST_PROCEDURE, FIRST_PYTHON_STEP, Step
+from tkenv.games.totaler_krieg.rules.transport import do_convoy, offer_convoys, sail
 
 DECISION, GAME_OVER, PYTHON_STEP, LOG_FULL = range(4)
 
@@ -152,6 +153,8 @@ def _offer(board: Board, state: State, work: Work, frame: Frame) -> None:
         offer_overstack(state, work, frame)
     elif step == Step.CASE_YELLOW:
         offer_case_yellow(board, state, work)
+    elif step == Step.CHOOSE_CONVOY:
+        offer_convoys(board, state, work, frame)
 
 
 @kernel
@@ -219,6 +222,8 @@ def _do(board: Board, state: State, work: Work, frame: Frame, action: int) -> No
         do_overstack(board, state, work, action)
     elif step == Step.CASE_YELLOW:
         do_case_yellow(state, action)
+    elif step == Step.CHOOSE_CONVOY:
+        do_convoy(board, state, work, frame, action)
 
 
 @kernel
@@ -246,6 +251,8 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
         repatriate(board, state, work, frame)
     elif step == Step.END_TURN:
         end_turn(board, state, work)
+    elif step == Step.SAIL:
+        sail(board, state, work, frame)
 
 
 @kernel

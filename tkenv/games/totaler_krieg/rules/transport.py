@@ -1,0 +1,195 @@
+"""Port-to-Port movement (3.1.2).
+
+A voyage is charted breadth first in the supply tracer, through ports, boxes and the Convoys Boxes between them.
+"""
+
+from tkenv.core.actions import FIRST_COUNTER
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import lowest_bit, reach, was_reached
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import is_expeditionary, may_enter
+from tkenv.games.totaler_krieg.rules.movement import is_barred, is_pinned, must_stop
+from tkenv.games.totaler_krieg.rules.pieces import enter, put
+from tkenv.games.totaler_krieg.rules.ports import SURVEYED, open_zones, policy_permits, port_zones
+from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer, Work
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
+from tkenv.games.totaler_krieg.rules.supply import survey_bases
+from tkenv.games.totaler_krieg.rules.terms import (
+    CONVOYS,
+    MAX_BOXES,
+    NOWHERE,
+    NUM_HEXES,
+    POOL,
+    USED,
+    WESTERN,
+    Cause,
+    Convoy,
+    Kind,
+    Step,
+)
+
+VOYAGE = 100  # the cost of a place reached by sea: more than any allowance
+
+
+@kernel
+def can_carry(board: Board, state: State, convoy: int, unit: int) -> bool:
+    """Whether a counter is a Troop Convoy with the capacity and the nationality for the unit."""
+    ship, troops = state.counters[convoy], state.counters[unit]
+    if ship.kind != Kind.TROOP_CONVOY or ship.faction != troops.faction:
+        return False
+    compatriots = ship.nation == troops.nation or ship.nation == troops.partner
+    if not policy_permits(state, troops.nation, ship.nation):
+        return False
+    if board.prints[convoy].convoy == Convoy.FLEET_TRAIN:
+        return compatriots
+    if troops.steps > 1:
+        return False
+    if compatriots or board.prints[convoy].convoy == Convoy.SCRATCH or is_expeditionary(board, state, unit):
+        return True
+    return ship.faction == WESTERN if board.countries[ship.nation].major else board.countries[troops.nation].major
+
+
+@kernel
+def _has_convoy(board: Board, state: State, unit: int, zone: int) -> bool:
+    for index in range(board.supports.count if state.zones[zone].troops[state.counters[unit].faction] else 0):
+        convoy = board.supports.units[index]
+        if state.counters[convoy].place == CONVOYS + zone and can_carry(board, state, convoy, unit):
+            return True
+    return False
+
+
+@kernel
+def _find_canal(board: Board, port: int) -> int:
+    """The canal that ends at this port, or NONE."""
+    for index in range(board.num_waterways):
+        ends = board.waterways[index].ports
+        if ends[0] != ends[1] and (ends[0] == port or ends[1] == port):
+            return index
+    return NONE
+
+
+@kernel
+def _canal_tally(board: Board, canal: int) -> int:
+    """The place in `State.attacked` that tells whether a unit has passed through in this phase: a Used Box."""
+    return USED + lowest_bit(board.waterways[canal].zones)
+
+
+@kernel
+def _through_canal(board: Board, state: State, unit: int, port: int) -> int:
+    """The far end of a canal that still has room for the unit, or NOWHERE."""
+    canal = _find_canal(board, port) if state.counters[unit].steps == 1 else NONE
+    if canal == NONE or state.attacked[_canal_tally(board, canal)]:
+        return NOWHERE
+    return board.waterways[canal].ports[0] + board.waterways[canal].ports[1] - port
+
+
+@kernel
+def _call_at(tracer: Tracer, place: int, before: int) -> None:
+    waypoint = tracer.waypoints[place * NUM_LAYERS]
+    if waypoint.seen != tracer.trace:
+        waypoint.seen, waypoint.parent = tracer.trace, before
+        tracer.visited[tracer.count] = place
+        tracer.count += 1
+
+
+@kernel
+def _land_at(board: Board, state: State, tracer: Tracer, unit: int, place: int, zones: int, before: int) -> None:
+    """Chart a place if it is an Open Port in one of these zones, and the unit may enter it."""
+    faction = state.counters[unit].faction
+    if (
+        port_zones(board, state, place) & zones == 0
+        or open_zones(board, state, tracer, faction, place, SURVEYED) & zones == 0
+    ):
+        return
+    if place >= NUM_HEXES or (may_enter(board, state, unit, place) and not is_barred(board, state, faction, place)):
+        _call_at(tracer, place, before)
+
+
+@kernel
+def _chart(board: Board, state: State, tracer: Tracer, unit: int) -> None:
+    faction, origin = state.counters[unit].faction, state.counters[unit].place
+    survey_bases(board, state, tracer)
+    tracer.trace += 1
+    tracer.count = done = 0
+    _call_at(tracer, origin, NONE)
+    while done < tracer.count:
+        here = tracer.visited[done]
+        done += 1
+        if here >= CONVOYS:
+            for index in range(board.ports.count + MAX_BOXES):
+                port = NUM_HEXES + index if index < MAX_BOXES else board.ports.hexes[index - MAX_BOXES]
+                _land_at(board, state, tracer, unit, port, 1 << (here - CONVOYS), here)
+            if state.shores[faction].hex != NOWHERE:
+                beachhead = state.counters[board.beachheads[faction]].place
+                _land_at(board, state, tracer, unit, beachhead, 1 << (here - CONVOYS), here)
+        elif here == origin or not (
+            here >= NUM_HEXES or must_stop(board, state, unit, here) or is_pinned(board, state, faction, here)
+        ):
+            for zone in range(board.num_zones):
+                if port_zones(board, state, here) >> zone & 1 and _has_convoy(board, state, unit, zone):
+                    _call_at(tracer, CONVOYS + zone, here)
+            beyond = _through_canal(board, state, unit, here)
+            if beyond != NOWHERE and open_zones(board, state, tracer, faction, here, SURVEYED):
+                _land_at(board, state, tracer, unit, beyond, board.hexes[beyond].port, here)
+
+
+@kernel
+def find_voyages(board: Board, state: State, work: Work, unit: int) -> bool:
+    """Add to a finished `work.search` the places that the unit can reach only by sea. Returns whether there are any."""
+    origin, faction = state.counters[unit].place, state.counters[unit].faction
+    zones = port_zones(board, state, origin)
+    at_hand = zones != 0 and _through_canal(board, state, unit, origin) != NOWHERE
+    while zones and not at_hand:
+        at_hand = _has_convoy(board, state, unit, lowest_bit(zones))
+        zones &= zones - 1
+    if not at_hand or is_pinned(board, state, faction, origin):
+        return False
+    _chart(board, state, work.tracer, unit)
+    before = work.search.count
+    for index in range(1, work.tracer.count):
+        place = work.tracer.visited[index]
+        if place < POOL and not was_reached(work.search, place):
+            reach(work.search, place, VOYAGE, origin)
+    return work.search.count > before
+
+
+@kernel
+def sail(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """Carry `frame.unit` to `frame.place` across the fewest Naval Zones, and have a convoy chosen in each."""
+    faction, unit, goal = frame.faction, frame.unit, frame.place
+    finish(state)
+    _chart(board, state, work.tracer, unit)
+    here = goal
+    while here != state.counters[unit].place:
+        before = work.tracer.waypoints[here * NUM_LAYERS].parent
+        if before >= CONVOYS:
+            ask_about(state, Step.CHOOSE_CONVOY, faction, unit, before)
+        elif here < CONVOYS:
+            state.attacked[_canal_tally(board, _find_canal(board, here))] = True
+        here = before
+    enter(board, state, work, unit, goal, Cause.VOYAGE)
+
+
+@kernel
+def offer_convoys(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """One of each model in the Convoys Box `frame.place` that can carry `frame.unit`."""
+    for index in range(board.supports.count):
+        convoy = board.supports.units[index]
+        if state.counters[convoy].place != frame.place or not can_carry(board, state, convoy, frame.unit):
+            continue
+        twin = board.prints[convoy].twin
+        while twin != NONE and (
+            state.counters[twin].place != frame.place or state.counters[twin].kind != Kind.TROOP_CONVOY
+        ):
+            twin = board.prints[twin].twin
+        if twin == NONE:
+            offer_counter(work, convoy)
+
+
+@kernel
+def do_convoy(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    convoy = action - FIRST_COUNTER
+    put(board, state, work, convoy, frame.place - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)
+    finish(state)
