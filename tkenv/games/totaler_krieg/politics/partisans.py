@@ -1,9 +1,69 @@
 """Partisan Bases (1.2.2)."""
 
+from functools import partial
+
+from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, has_friend, in_enemy_zoc
+from tkenv.games.totaler_krieg.rules.terms import AXIS, DELAY_BOX, NUM_HEXES, POOL, Cause, Kind, Option, Status, Step
+
+
+def _bases(europe: Europe, faction: int | None = None) -> list[int]:
+    bases = europe.where(europe.table["kind"] == Kind.PARTISAN_BASE)
+    return [unit for unit in bases if faction in (None, europe.counters[unit].faction)]
+
+
+def _hideouts(europe: Europe, faction: int) -> list[int]:
+    """Rule 1.2.2.1. A base that has `acted` was placed in this segment, and closes its country to another."""
+    state, hexes = europe.state, europe.board.hexes
+    bases = [europe.counters[unit] for unit in _bases(europe) if europe.counters[unit].place < NUM_HEXES]
+    closed = {europe.country_at(base.place) for base in bases if base.acted or base.faction != faction}
+    taken = {base.place for base in bases}
+    return [
+        hex_
+        for country in europe.minors(Status.CONQUERED)
+        if country not in closed and europe.areas[country].faction != AXIS
+        for hex_ in europe.hexes(country)
+        if (hexes[hex_].rough or hexes[hex_].city) and hex_ not in taken and not has_enemy_piece(state, faction, hex_)
+        if not in_enemy_zoc(state, faction, hex_) or has_friend(state, faction, hex_, NONE)
+    ]
 
 
 @procedure
 def place_partisans(europe: Europe, on: On) -> None:
     """An Allied faction places and removes its markers."""
+    if any(europe.counters[unit].place <= POOL for unit in _bases(europe, on.faction)):
+        europe.then(_remove_partisan_base(on.faction), _raise_partisans(on.faction))
+
+
+@decision(Step.SACRIFICE)
+def _remove_partisan_base(europe: Europe, on: On) -> Menu:
+    menu = Menu("You may take Partisan Bases off the map, into the Delay Box (1.2.2.2).")
+    menu.option(Option.DONE, "Leave the Partisan Bases where they are")
+    for unit in _bases(europe, on.faction):
+        if (hex_ := europe.counters[unit].place) < NUM_HEXES:
+            label = f"Remove the Partisan Base in {europe.names.describe_place(hex_)}"
+            remove = partial(europe.send, unit, DELAY_BOX, Cause.PARTISANS)
+            menu.counter(unit, label, remove, _remove_partisan_base(on.faction))
+    return menu
+
+
+@procedure
+def _raise_partisans(europe: Europe, on: On) -> None:
+    if ready := [unit for unit in _bases(europe, on.faction) if europe.counters[unit].place == POOL]:
+        europe.then(_place_partisan_base(on.faction, unit=ready[0]))
+
+
+@decision(Step.DEPLOY)
+def _place_partisan_base(europe: Europe, on: On) -> Menu:
+    def place(hex_: int) -> None:
+        europe.send(on.unit, hex_, Cause.PARTISANS)
+        europe.counters[on.unit].acted = True
+
+    menu = Menu("You may place a Partisan Base in a Rough or City hex of a conquered country (1.2.2.1).")
+    menu.option(Option.DONE, "Place no more Partisan Bases")
+    for hex_ in _hideouts(europe, on.faction):
+        label = f"Place a Partisan Base in {europe.names.describe_place(hex_)}"
+        menu.place(hex_, label, partial(place, hex_), _raise_partisans(on.faction))
+    return menu

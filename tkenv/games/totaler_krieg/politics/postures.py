@@ -1,24 +1,114 @@
 """Policies and Truces (13.6)."""
 
+from functools import partial
+
+from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.areas import posture_box
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
+    FIRST_POLICY,
+    NUM_HEXES,
+    ON_STATION,
+    SOVIET,
+    TURN_TRACK,
+    WESTERN,
+    Posture,
+    PostureBox,
+    Step,
+    Token,
+    War,
+)
+
+BOXES = {
+    WESTERN: (PostureBox.UNITED_STATES, PostureBox.BRITAIN, PostureBox.FRANCE, PostureBox.WESTERN_MINORS),
+    SOVIET: (PostureBox.RUSSIA, PostureBox.SOVIET_MINORS),
+}
+
+POSTURE_CHANGES = news("posture", "The Posture of {box} is now {posture} (13.6).")
+POLICY_ENDS = news("policy ends", "The {posture} Policy ends (13.6.1.2).")
+
+
+def is_truce(posture: int) -> bool:
+    return Posture.WAR < posture < FIRST_POLICY
+
+
+def title(posture: int) -> str:
+    return Posture(posture).name.replace("_", " ").title()
 
 
 def set_posture(europe: Europe, box: int, posture: int) -> None:
     """Change one Posture Box. A Posture of War in Pre-War starts Limited War (12)."""
-    raise NotImplementedError
+    _change(europe, [box], posture)
 
 
 def end_policy(europe: Europe, policy: int, truce: int = 0) -> None:
     """Remove every marker of a Policy, or replace each with a Truce (13.6.1.2)."""
-    raise NotImplementedError
+    boxes = [box for box, stance in enumerate(europe.displays.postures) if stance.posture == policy]
+    if boxes and policy >= FIRST_POLICY:
+        europe.tell(POLICY_ENDS, posture=policy)
+        _change(europe, boxes, truce)
+
+
+def _change(europe: Europe, boxes: list[int], posture: int) -> None:
+    changed = [box for box in boxes if europe.displays.postures[box].posture != posture]
+    for box in changed:
+        europe.displays.postures[box].posture = posture
+        europe.tell(POSTURE_CHANGES, box=box, posture=posture)
+    if changed:
+        europe.refresh()
+        if posture == Posture.WAR:
+            enter_war_state(europe, War.LIMITED_WAR)
 
 
 def posture_of(europe: Europe, country: int, faction: int) -> int:
     """The Posture that a country has, or would have, when aligned with this faction."""
-    raise NotImplementedError
+    if faction not in BOXES:
+        return Posture.WAR
+    return europe.displays.postures[posture_box(europe.board, europe.state, country, faction)].posture
+
+
+def may_end_voluntarily(europe: Europe, policy: int) -> bool:
+    """Not in Pre-War, and not the Ostland Accord during the Enforced Peace (13.6.1.2, 14.11)."""
+    enforced = policy == Posture.OSTLAND and europe.markers(Token.ENFORCED_PEACE, at=TURN_TRACK)
+    return europe.displays.war != War.PRE_WAR and not enforced
+
+
+def _affected(europe: Europe, on: On) -> list[int]:
+    """The areas whose Policy the act may end: that of the unit or hex itself, or else those near it."""
+    board, area_of = europe.board, europe.gazetteer.area_of
+    own = [area_of[on.place]]
+    if on.unit != NONE:
+        own = [europe.counters[on.unit].nation, europe.counters[on.unit].partner, *own]
+    for area in own:
+        if europe.areas[area].posture >= FIRST_POLICY:
+            return [area]
+    near = []
+    if on.place < NUM_HEXES:
+        near = [side.to for side in board.hexes[on.place].sides]
+    elif ON_STATION <= on.place < CONVOYS:
+        ports = board.ports.hexes[: board.ports.count]
+        near = [port for port in ports if board.hexes[port].port >> (on.place - ON_STATION) & 1]
+    return [area_of[hex_] for hex_ in near if europe.areas[area_of[hex_]].posture >= FIRST_POLICY]
 
 
 @procedure
 def break_policy(europe: Europe, on: On) -> None:
     """The Axis has entered, attacked or tried a placement in `on.place`, a hex or an On Station Box (13.6.1.2)."""
+    europe.then(_choose_policy_to_break(AXIS, unit=on.unit, place=on.place))
+
+
+@decision(Step.CHOOSE_TARGET)
+def _choose_policy_to_break(europe: Europe, on: On) -> Menu:
+    countries: dict[int, int] = {}  # one for each Policy
+    for country in sorted({europe.areas[area].country for area in _affected(europe, on)}):
+        countries.setdefault(europe.areas[country].posture, country)
+    menu = Menu("This placement ends one of these Policies. Choose which (13.6.1.2).")
+    for policy in [policy for policy in countries if may_end_voluntarily(europe, policy)] or countries:
+        label = f"End {title(policy)}, the Policy of {europe.name(countries[policy])}"
+        menu.country(countries[policy], label, partial(end_policy, europe, policy))
+    return menu

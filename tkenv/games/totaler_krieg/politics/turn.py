@@ -1,9 +1,69 @@
-"""The start of a Game Turn."""
+"""The start of a Game Turn: markers leave the Turn Track (7.2), and victory is checked (0)."""
 
+from tkenv.games.totaler_krieg.politics.arrivals import marker_arrives
+from tkenv.games.totaler_krieg.politics.delays import review_delays
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import AXIS, TURN_TRACK, Option, Step, Token
+from tkenv.games.totaler_krieg.rules.victory import automatic_victory, place_vp_marker, strategic_value
+
+AXIS_TIDE = news("vp check", "The Strategic Value is {modifier}: Axis Tide {number} (0.1).")
+ALLIED_CRUSADE = news("vp check", "The Strategic Value is {modifier}: Allied Crusade {number} (0.1).")
+AXIS_TRIUMPH = news("automatic victory", "The Axis wins an Automatic Victory (0.2).")
+ALLIED_TRIUMPH = news("automatic victory", "The Allies win an Automatic Victory (0.2).")
+VE_DAY = news("v-e day", "V-E Day has come, and the game ends (0.3).")
+
+
+def _due(europe: Europe) -> dict[int, int]:
+    """The markers in this turn's box, and their Tokens."""
+    table = europe.table
+    due = europe.where((table["place"] == TURN_TRACK) & (table["due"] <= 0))
+    return {unit: europe.board.prints[unit].token for unit in due}
 
 
 @procedure
 def begin_turn(europe: Europe, on: On) -> None:
     """Markers leave the Turn Track (7.2), and a Seasonal Turn has its Victory Point Check (0)."""
+    for area in europe.areas[: europe.board.num_areas]:
+        area.provoked = False
+    tokens = set(_due(europe).values())
+    final = Token.VE_DAY in tokens and europe.board.uses_vp_track
+    europe.then(_receive_markers(AXIS), _check_victory(AXIS, amount=int(final)), review_delays(AXIS))
+    if {Token.MATERIEL_SHORTAGES, Token.INCREASE_USCL} <= tokens:
+        europe.then(_order_shortages(AXIS))
+
+
+@decision(Step.CHOOSE_COURSE)
+def _order_shortages(europe: Europe, on: On) -> Menu:
+    markers = {token: marker_arrives(AXIS, unit=unit) for unit, token in _due(europe).items()}
+    menu = Menu("Choose whether to roll for Materiel Shortages before or after the USCL rises (14.19).")
+    menu.option(Option.FIRST, "Roll before the USCL rises", markers[Token.MATERIEL_SHORTAGES])
+    menu.option(Option.SECOND, "Roll after the USCL rises", markers[Token.INCREASE_USCL])
+    return menu
+
+
+@procedure
+def _receive_markers(europe: Europe, on: On) -> None:
+    """One at a time, from the first after `on.unit`."""
+    for unit in _due(europe):
+        if unit > on.unit:
+            europe.then(marker_arrives(AXIS, unit=unit), _receive_markers(AXIS, unit=unit))
+            return
+
+
+@procedure
+def _check_victory(europe: Europe, on: On) -> None:
+    """`on.amount` is whether it is the Final Victory Point Check."""
+    board, state, displays, final = europe.board, europe.state, europe.displays, bool(on.amount)
+    if not (final or board.turns[state.turn].seasonal):
+        return
+    if final:
+        europe.tell(VE_DAY)
+    place_vp_marker(board, state, final)
+    value = strategic_value(board, state, final)
+    europe.tell(AXIS_TIDE if displays.axis_tide else ALLIED_CRUSADE, modifier=value, number=displays.vp_box)
+    if board.uses_vp_track and (verdict := automatic_victory(state)):
+        displays.verdict = verdict
+        europe.tell(AXIS_TRIUMPH if verdict > 0 else ALLIED_TRIUMPH)
+    state.over = final or displays.verdict != 0

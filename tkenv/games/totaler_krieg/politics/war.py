@@ -1,19 +1,161 @@
 """The War State (12), and the War & Peace Segment (6.1)."""
 
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.activation import END_POLICY, activate, activate_as_allied
+from tkenv.games.totaler_krieg.politics.alignment import alignments
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, FACTION_TITLES, news
+from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state, release_group
+from tkenv.games.totaler_krieg.politics.postures import (
+    BOXES,
+    end_policy,
+    is_truce,
+    may_end_voluntarily,
+    posture_of,
+    set_posture,
+    title,
+)
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    FIRST_POLICY,
+    PACIFIC,
+    REMOVED,
+    WESTERN,
+    Option,
+    Posture,
+    PostureBox,
+    Step,
+    Token,
+    War,
+)
+
+__all__ = ["may_declare_war_on", "release_group", "start_war", "war_or_peace"]
+
+LASTING_POLICIES = (Posture.ISOLATIONISM, Posture.OSTLAND)
+SEASONS_AHEAD = {Token.PACIFIC_TOTAL_WAR: 1, Token.INCREASE_USCL: 3, Token.VE_DAY: 16}  # when Total War begins (12.3)
+
+WAR_DECLARED = news("declaration of war", "{faction} declares war on {country} (6.1.1).")
+NO_OCCUPATION = news("no occupation", "{country} receives a No Occupation marker (14.24).")
 
 
 @procedure
 def start_war(europe: Europe, on: On) -> None:
     """Go to the War State `on.amount`, unless that or a later one is in effect."""
+    if on.amount <= europe.displays.war:
+        return
+    enter_war_state(europe, War(on.amount))
+    if on.amount != War.TOTAL_WAR:
+        return
+    for stance in europe.displays.postures:
+        if stance.posture not in LASTING_POLICIES:
+            end_policy(europe, stance.posture)
+    for unit in europe.markers(Token.PACIFIC_LIMITED_WAR, at=PACIFIC):
+        europe.send(unit, REMOVED)
+    for hand in europe.displays.hands:
+        if hand.pacific == War.LIMITED_WAR:
+            hand.pacific = War.PRE_WAR
+    for token, seasons in SEASONS_AHEAD.items():
+        for unit in europe.markers(token):
+            if europe.counters[unit].place != REMOVED:
+                europe.schedule(unit, europe.turns_to_season(seasons))
+    europe.then(_lift_truces(AXIS))
 
 
-def release_group(europe: Europe, group: int, faction: int) -> None:
-    """Put a faction's counters of a Group that are still aside in the Delay Box, if their country is active for it."""
-    raise NotImplementedError
+@decision(Step.WAR_AND_PEACE)
+def _lift_truces(europe: Europe, on: On) -> Menu:
+    powers = europe.board.powers
+    countries = (powers.united_states, powers.britain, powers.france, NONE, powers.russia, NONE)  # by Posture Box
+    minors = {PostureBox.WESTERN_MINORS: Option.WESTERN_MINORS, PostureBox.SOVIET_MINORS: Option.SOVIET_MINORS}
+    menu = Menu("Total War has begun. You may remove any Truce markers (12.3).")
+    menu.option(Option.DONE, "Keep the remaining Truces")
+    for box in PostureBox:
+        if is_truce(posture := europe.displays.postures[box].posture):
+            label = f"Remove the {title(posture)} marker of {BOX_TITLES[box]}"
+            lift = (partial(set_posture, europe, box, Posture.WAR), _lift_truces(AXIS))
+            if box in minors:
+                menu.option(minors[box], label, *lift)
+            elif countries[box] != NONE:
+                menu.country(countries[box], label, *lift)
+    return menu
 
 
 @procedure
 def war_or_peace(europe: Europe, on: On) -> None:
     """The War & Peace Segment."""
+    sides = [side for side in BOXES if on.faction in (AXIS, side) and europe.board.plays[side]]
+    europe.then(*(_reduce_truces(on.faction, amount=side) for side in sides if _reducible(europe, side)))
+    if europe.displays.war >= (War.LIMITED_WAR if on.faction == AXIS else War.TOTAL_WAR):
+        europe.then(_consider_war(on.faction))
+
+
+def may_declare_war_on(europe: Europe, faction: int, country: int) -> bool:
+    """The Axis may not if that could end a Policy which it is bound to keep (13.6.1.2)."""
+    if faction != AXIS or may_end_voluntarily(europe, Posture.OSTLAND):
+        return True
+    postures = [posture_of(europe, country, side) for side in alignments(europe, country)]
+    return all(posture < FIRST_POLICY or may_end_voluntarily(europe, posture) for posture in postures)
+
+
+@decision(Step.WAR_AND_PEACE)
+def _consider_war(europe: Europe, on: On) -> Menu:
+    menu = Menu("You may declare war on a Neutral Minor Country (6.1.1).")
+    menu.option(Option.DONE, "Declare no more wars this turn")
+    neutrals = filter(europe.is_neutral, range(europe.board.num_areas))
+    if any(may_declare_war_on(europe, on.faction, country) for country in neutrals):
+        menu.option(Option.DECLARE_WAR, "Declare war on a neutral", _choose_war(on.faction), _consider_war(on.faction))
+    return menu
+
+
+@decision(Step.CHOOSE_TARGET)
+def _choose_war(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose the country to declare war on (6.1.1).")
+    for country in europe.neutrals():
+        if may_declare_war_on(europe, on.faction, country):
+            menu.country(country, f"Declare war on {europe.name(country)}", _go_to_war(on.faction, country=country))
+    return menu
+
+
+@procedure
+def _go_to_war(europe: Europe, on: On) -> None:
+    europe.tell(WAR_DECLARED, faction=on.faction, country=on.country)
+    if on.faction == AXIS:
+        europe.then(activate_as_allied(AXIS, country=on.country, amount=END_POLICY))
+    else:
+        europe.areas[on.country].provoked = on.faction == WESTERN
+        europe.then(activate(AXIS, country=on.country), _offer_no_occupation(AXIS, country=on.country))
+
+
+@decision(Step.CHOOSE_COURSE)
+def _offer_no_occupation(europe: Europe, on: On) -> Menu:
+    def place() -> None:
+        europe.areas[on.country].no_occupation = True
+        europe.tell(NO_OCCUPATION, country=on.country)
+
+    name = europe.name(on.country)
+    menu = Menu(
+        f"You may give {name} a No Occupation marker: its units stay at home, and it is never occupied (14.24)."
+    )
+    menu.option(Option.DONE, "Place no marker")
+    menu.option(Option.ACCEPT, f"Place a No Occupation marker in {name}", place)
+    return menu
+
+
+def _reducible(europe: Europe, side: int) -> list[PostureBox]:
+    """Outside Seasonal Turns, only Negotiation can be reduced (6.1.2)."""
+    strongest = Posture.REASSESS_POLICY if europe.board.turns[europe.state.turn].seasonal else Posture.NEGOTIATION
+    return [box for box in BOXES[side] if Posture.WAR < europe.displays.postures[box].posture <= strongest]
+
+
+@decision(Step.WAR_AND_PEACE)
+def _reduce_truces(europe: Europe, on: On) -> Menu:
+    """`on.amount` is the Allied faction whose markers they are."""
+    now = {box: europe.displays.postures[box].posture for box in _reducible(europe, on.amount)}
+    changes = ", ".join(f"{BOX_TITLES[box]} to {title(posture - 1)}" for box, posture in now.items())
+    menu = Menu(f"You may reduce the Truces of {FACTION_TITLES[on.amount]} by one level, all together (6.1.2).")
+    menu.option(Option.DONE, "Leave them as they are")
+    reductions = (partial(set_posture, europe, box, posture - 1) for box, posture in now.items())
+    menu.option(Option.REDUCE_TRUCE, f"Reduce them: {changes}", *reductions)
+    return menu

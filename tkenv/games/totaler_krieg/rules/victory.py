@@ -16,9 +16,11 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Leaning,
     Status,
     Token,
+    War,
 )
 
 AUTOMATIC_VICTORY = 5  # the last box on each side of the VP Track
+GERMAN_SURRENDER = 2  # the Allied Crusade box that ends a Limited War
 TIE = 0.5  # which goes to the Axis (0.3)
 
 
@@ -68,11 +70,20 @@ def vp_box(state: State, value: int) -> int:
 
 
 @kernel
-def place_vp_marker(board: Board, state: State) -> None:
-    value = strategic_value(board, state, False)
+def place_vp_marker(board: Board, state: State, final: bool = False) -> None:
+    value = strategic_value(board, state, final)
     state.displays.vp_box = abs(vp_box(state, value))
     if value != 1 and value != 2:
         state.displays.axis_tide = value > 0
+
+
+@kernel
+def automatic_victory(state: State) -> int:
+    """Whom the VP marker gives an Automatic Victory (0.2): 1 for the Axis, -1 for the Allies, or 0."""
+    displays = state.displays
+    if displays.war == War.TOTAL_WAR and displays.vp_box == AUTOMATIC_VICTORY:
+        return 1 if displays.axis_tide else -1
+    return -int(displays.war == War.LIMITED_WAR and not displays.axis_tide and displays.vp_box >= GERMAN_SURRENDER)
 
 
 @kernel

@@ -1,0 +1,77 @@
+"""Which Allied faction a neutral aligns with (13.5)."""
+
+from functools import partial
+
+from tkenv.core.agenda import top
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, TASKS, Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    NOWHERE,
+    REPUBLICAN,
+    SOVIET,
+    WESTERN,
+    Leaning,
+    Option,
+    Step,
+    Token,
+    War,
+)
+
+ALIGNMENT_ROLL = news("alignment roll", "A roll of {die} aligns {country} with {faction} (13.5).")
+
+
+def alignments(europe: Europe, country: int) -> tuple[int, ...]:
+    """The Allied faction that the priorities give a neutral, or both if it is left to the Axis or the die."""
+    plays, support = europe.board.plays, europe.displays.republican_support
+    if not (plays[WESTERN] and plays[SOVIET]):
+        return (europe.in_play(WESTERN),)
+    strongholds = (europe.counters[unit] for unit in europe.markers(Token.CIVIL_WAR_STRONGHOLD))
+    if support > AXIS and any(
+        each.face == REPUBLICAN and europe.country_at(each.place) == country for each in strongholds
+    ):
+        return (support,)
+    if (leaning := europe.areas[country].leaning) in (Leaning.WESTERN, Leaning.SOVIET):
+        return (leaning - 1,)
+    if all(europe.areas[other].faction != SOVIET for other in europe.neighbours(europe.lands(country))):
+        return (WESTERN,)
+    prized = any(europe.board.hexes[hex_].strategic in (AXIS, WESTERN) for hex_ in europe.hexes(country))
+    return (WESTERN, SOVIET) if prized or europe.displays.war == War.PRE_WAR else (SOVIET,)
+
+
+def aligned(europe: Europe, then: Call) -> Call:
+    """Find the Allied faction of the neutral `then.on.country` (13.5), and run `then` with it as `on.faction`."""
+    on = then.on
+    if on.place != NOWHERE:
+        raise ValueError("a step that waits for an alignment has no place: that field holds the number of its task")
+    return _align(AXIS, country=on.country, land=on.land, unit=on.unit, place=NUMBERS[then.task], amount=on.amount)
+
+
+@procedure
+def _align(europe: Europe, on: On) -> None:
+    task = TASKS[next(name for name, number in NUMBERS.items() if number == on.place)]
+    factions = alignments(europe, on.country)
+    europe.then(task(factions[0], country=on.country, land=on.land, unit=on.unit, amount=on.amount))
+    if len(factions) == 1:
+        return
+    if europe.displays.war == War.PRE_WAR:
+        europe.then(_choose_alignment(AXIS, country=on.country))
+        return
+    die = europe.roll()
+    faction = WESTERN if die <= 3 else SOVIET
+    europe.tell(ALIGNMENT_ROLL, die=die, country=on.country, faction=faction)
+    _hand_next_step_to(europe, faction)
+
+
+def _hand_next_step_to(europe: Europe, faction: int) -> None:
+    top(europe.state.agenda).faction = faction
+
+
+@decision(Step.CHOOSE_COURSE)
+def _choose_alignment(europe: Europe, on: On) -> Menu:
+    name = europe.name(on.country)
+    menu = Menu(f"Choose the Allied faction that {name} aligns with (13.5).")
+    menu.option(Option.WESTERN, f"Align {name} with the West", partial(_hand_next_step_to, europe, WESTERN))
+    menu.option(Option.SOVIET, f"Align {name} with the Soviet faction", partial(_hand_next_step_to, europe, SOVIET))
+    return menu

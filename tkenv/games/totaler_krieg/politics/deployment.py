@@ -1,0 +1,221 @@
+"""Where the counters of a newly activated Minor Country go (13.7)."""
+
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.board import Print
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    CONVOYS,
+    DELAY_BOX,
+    NUM_HEXES,
+    POOL,
+    REMOVED,
+    Cause,
+    Group,
+    Kind,
+    Option,
+    Step,
+    Token,
+)
+
+VICHY_COLONIALS = 3
+ITALIAN_COLONIES = ("Albania", "Libya")
+ITALIAN_WATERS = ("Western Mediterranean", "Central Mediterranean", "Adriatic Sea")
+TROOP_SIDE, SUPPLY_SIDE = range(2)
+
+MOBILIZATION_ROLL = news("mobilization roll", "{country} makes a Mobilization Roll of {die} (13.7.1).")
+
+
+def is_vichy(europe: Europe, country: int) -> bool:
+    return country == europe.board.powers.france and bool(europe.displays.vichy)
+
+
+def _is_weakest(printed: Print) -> bool:
+    front = printed.faces[0]
+    return (front.attack, front.defence, front.movement) == (0, 1, 2)
+
+
+def _has_site(printed: Print) -> bool:
+    return bool(printed.garrison) or printed.faces[0].kind == Kind.FORTRESS
+
+
+def _waiting(europe: Europe, country: int) -> list[int]:
+    """The counters that are yet to be set up."""
+    prints, vichy = europe.board.prints, is_vichy(europe, country)
+    return [
+        unit
+        for unit in europe.of_nation(country)
+        if europe.counters[unit].place == ASIDE and prints[unit].arrives_turn == NONE
+        if (prints[unit].vichy if vichy else prints[unit].group == Group.START and not prints[unit].token)
+    ]
+
+
+def _box_for(europe: Europe, country: int, printed: Print) -> int:
+    """Where a counter starts, or ASIDE if its owner sets it up on the map."""
+    front, italian = printed.faces[0], country == europe.find("Italy")
+    if printed.reserve:
+        return POOL
+    if is_vichy(europe, country):
+        return ASIDE if printed.colonial and _is_weakest(printed) else DELAY_BOX
+    if italian and front.kind == Kind.TROOP_CONVOY:
+        return ASIDE
+    if front.kind == Kind.FORTRESS and country == europe.find("Finland"):
+        frontier = europe.find("Finnish Frontier")
+        if frontier != NONE and europe.areas[frontier].country != country:
+            return REMOVED
+    late = italian and (printed.colonial or printed.expeditionary or front.kind == Kind.SURFACE_FLEET)
+    if late or (printed.stripe and front.kind != Kind.FORTRESS):
+        return DELAY_BOX
+    return ASIDE if front.steps == 1 else POOL
+
+
+def _around_towns(europe: Europe, hexes: list[int]) -> list[int]:
+    """Those of these hexes that hold or adjoin one of their Cities or Ports."""
+    board = europe.board
+    towns = {hex_ for hex_ in hexes if board.hexes[hex_].city or board.hexes[hex_].port}
+    near = towns | {side.to for town in towns for side in board.hexes[town].sides}
+    return [hex_ for hex_ in hexes if hex_ in near]
+
+
+def _hexes_of(europe: Europe, country: int, names: tuple[str, ...]) -> list[int]:
+    """The hexes of these areas, as far as they belong to the country."""
+    areas = [area for area in map(europe.find, names) if area != NONE and europe.areas[area].country == country]
+    return [hex_ for area in areas for part in europe.parts(area) for hex_ in europe.gazetteer.hexes[part]]
+
+
+def _sites(europe: Europe, country: int, printed: Print) -> list[int]:
+    """Rule 2.3.2.4."""
+    if printed.num_sites:
+        sites = printed.sites[: printed.num_sites]
+        return [hex_ for hex_ in sites if hex_ < NUM_HEXES and europe.country_at(hex_) == country]
+    rivals = printed.bordering[: printed.num_bordering]
+    return [
+        hex_
+        for hex_ in europe.hexes(country)
+        if not rivals or any(europe.country_at(side.to) in rivals for side in europe.board.hexes[hex_].sides)
+    ]
+
+
+def _free_hexes(europe: Europe, country: int, unit: int) -> list[int]:
+    printed, swiss = europe.board.prints[unit], country == europe.find("Switzerland")
+    if _has_site(printed):
+        hexes = _sites(europe, country, printed)
+    elif swiss:
+        hexes = europe.hexes(country)
+    elif is_vichy(europe, country):
+        occupied = europe.board.powers.occupied_france
+        lands = [land for land in europe.lands(country, dependents=True) if land != occupied]
+        hexes = _around_towns(europe, [hex_ for land in lands for hex_ in europe.gazetteer.hexes[land]])
+    elif country == europe.find("Italy") and _is_weakest(printed):
+        hexes = _around_towns(europe, _hexes_of(europe, country, ITALIAN_COLONIES))
+    else:
+        hexes = _around_towns(europe, europe.hexes(country))
+
+    def shares_with(other: int) -> bool:
+        return swiss and _has_site(europe.board.prints[other]) != _has_site(printed)
+
+    faction = europe.areas[country].faction
+    return [
+        hex_
+        for hex_ in hexes
+        if all(map(shares_with, europe.stack(hex_))) and not has_enemy_piece(europe.state, faction, hex_)
+    ]
+
+
+@procedure
+def set_up_country(europe: Europe, on: On) -> None:
+    """Steps 1 to 5 of rule 13.7.1, and the exceptions of 13.7.2."""
+    prints = europe.board.prints
+    for unit in _waiting(europe, on.country):
+        europe.send(unit, _box_for(europe, on.country, prints[unit]), Cause.MOBILIZATION)
+    if is_vichy(europe, on.country):
+        for unit in _waiting(europe, on.country)[VICHY_COLONIALS:]:
+            europe.send(unit, POOL, Cause.MOBILIZATION)
+    elif on.country in (europe.find("Italy"), europe.board.powers.france):
+        for unit in europe.markers(Token.WAR_ECONOMY, at=ASIDE):
+            if prints[unit].nation == on.country:
+                europe.send(unit, DELAY_BOX, Cause.MOBILIZATION)
+    europe.then(_set_up_the_rest(on.faction, country=on.country))
+
+
+@procedure
+def _set_up_the_rest(europe: Europe, on: On) -> None:
+    """Place counters until one leaves its owner a choice."""
+    prints = europe.board.prints
+    waiting = sorted(_waiting(europe, on.country), key=lambda unit: not _has_site(prints[unit]))
+    for index, unit in enumerate(waiting):
+        convoy = prints[unit].faces[0].kind == Kind.TROOP_CONVOY
+        places = _convoy_boxes(europe) if convoy else _free_hexes(europe, on.country, unit)
+        alike = sum(prints[other].model == prints[unit].model for other in waiting[index:])
+        if len(places) > alike or (convoy and places):
+            choose = _set_up_convoy if convoy else _set_up_unit
+            europe.then(
+                choose(on.faction, country=on.country, unit=unit), _set_up_the_rest(on.faction, country=on.country)
+            )
+            return
+        europe.send(unit, places[0] if places else POOL, Cause.MOBILIZATION)
+
+
+@decision(Step.DEPLOY)
+def _set_up_unit(europe: Europe, on: On) -> Menu:
+    menu = Menu(f"{europe.name(on.country)} mobilizes. Choose a hex for {europe.names.counters[on.unit]} (13.7).")
+    for hex_ in _free_hexes(europe, on.country, on.unit):
+        label = f"Set up in {europe.names.describe_place(hex_)}"
+        menu.place(hex_, label, partial(europe.send, on.unit, hex_, Cause.MOBILIZATION))
+    return menu
+
+
+def _convoy_boxes(europe: Europe) -> list[int]:
+    return [CONVOYS + index for index, zone in enumerate(europe.names.zones) if zone in ITALIAN_WATERS]
+
+
+@decision(Step.DEPLOY)
+def _set_up_convoy(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose a Convoys Box for the Italian Convoy marker (13.7.2).")
+    for box in _convoy_boxes(europe):
+        label = f"Set up in the {europe.names.places[box]} Box"
+        menu.place(box, label, _set_up_convoy_mode(on.faction, unit=on.unit, place=box))
+    return menu
+
+
+@decision(Step.CHOOSE_COURSE)
+def _set_up_convoy_mode(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose what the Italian Convoy marker carries (13.7.2).")
+    place = partial(europe.send, on.unit, on.place, Cause.MOBILIZATION)
+    menu.option(Option.TROOPS, "Make it a Troop Convoy", partial(place, TROOP_SIDE))
+    menu.option(Option.SUPPLY, "Make it a Supply Convoy", partial(place, SUPPLY_SIDE))
+    return menu
+
+
+def _understrength(europe: Europe, country: int) -> list[int]:
+    return [
+        unit
+        for unit in europe.of_nation(country)
+        if europe.counters[unit].place < NUM_HEXES and europe.counters[unit].steps == 1
+        if europe.board.prints[unit].faces[1].steps == 2
+    ]
+
+
+@procedure
+def mobilization_roll(europe: Europe, on: On) -> None:
+    if _understrength(europe, on.country):
+        die = europe.roll()
+        europe.tell(MOBILIZATION_ROLL, country=on.country, die=die)
+        europe.then(_use_mobilization(on.faction, country=on.country, amount=die))
+
+
+@decision(Step.FAVOUR)
+def _use_mobilization(europe: Europe, on: On) -> Menu:
+    menu = Menu(f"{europe.name(on.country)} may flip {on.amount} more of its units to two steps (13.7.1).")
+    menu.option(Option.DONE, "Flip no more units")
+    more = [_use_mobilization(on.faction, country=on.country, amount=on.amount - 1)] if on.amount > 1 else []
+    for unit in _understrength(europe, on.country):
+        hex_ = europe.counters[unit].place
+        label = f"Flip {europe.names.counters[unit]} in {europe.names.describe_place(hex_)}"
+        menu.counter(unit, label, partial(europe.send, unit, hex_, Cause.MOBILIZATION, 1), *more)
+    return menu

@@ -1,0 +1,98 @@
+"""The war with Japan (13.8.7, 14.26). Each task takes the Pacific War marker as `on.unit`."""
+
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    PACIFIC,
+    REMOVED,
+    SOVIET,
+    WESTERN,
+    Option,
+    Pile,
+    Step,
+    Token,
+    War,
+)
+
+COMMONWEALTH_SUPPORT = "western 23"
+YEARS_OF_PEACE = 3  # 1937 to 1939
+US_ENTRY_SEASONS = {WESTERN: 2, SOVIET: 1}
+
+PACIFIC_ROLL = news("pacific roll", "The Axis rolls {die} for Pacific {war} (14.26).")
+PEACE_CONTINUES = news("pacific peace", "Peace continues in the Pacific (14.26.1).")
+PACIFIC_WAR = news("pacific war", "{faction} is in a {war} with Japan (14.26).")
+JAPAN_APPEASED = news("pacific peace", "The West gives up {card} to keep the peace with Japan (14.26.1).")
+
+
+def _last_turn_of_peace(europe: Europe) -> int:
+    """The Seasonal Turn of Winter 1939."""
+    year = europe.pack.charts.turns
+    return (YEARS_OF_PEACE - 1) * len(year) + max(index for index, turn in enumerate(year) if turn.seasonal)
+
+
+def _fight_japan(europe: Europe, marker: int, faction: int, war: War) -> None:
+    europe.send(marker, PACIFIC)
+    europe.displays.hands[faction].pacific = war
+    europe.tell(PACIFIC_WAR, faction=faction, war=war)
+
+
+@procedure
+def pacific_limited_war(europe: Europe, on: On) -> None:
+    if europe.displays.war == War.TOTAL_WAR:
+        europe.send(on.unit, REMOVED)
+        return
+    die, turns_left = europe.roll(), _last_turn_of_peace(europe) - europe.state.turn
+    europe.tell(PACIFIC_ROLL, die=die, war=War.LIMITED_WAR)
+    if die <= 2:
+        europe.then(_japan_threatens_britain(WESTERN, unit=on.unit))
+    elif die >= 5:
+        _fight_japan(europe, on.unit, SOVIET, War.LIMITED_WAR)
+    elif turns_left > 0:
+        europe.tell(PEACE_CONTINUES)
+        europe.schedule(on.unit, min(europe.turns_to_season(2), turns_left))
+    else:
+        europe.then(_choose_japanese_enemy(AXIS, unit=on.unit))
+
+
+@decision(Step.CHOOSE_COURSE)
+def _choose_japanese_enemy(europe: Europe, on: On) -> Menu:
+    menu = Menu("The peace in the Pacific cannot outlast 1939. Choose whom Japan turns on (14.26.1).")
+    menu.option(Option.WESTERN, "Limited War with Britain", _japan_threatens_britain(WESTERN, unit=on.unit))
+    menu.option(
+        Option.SOVIET, "Limited War with Russia", partial(_fight_japan, europe, on.unit, SOVIET, War.LIMITED_WAR)
+    )
+    return menu
+
+
+@decision(Step.CHOOSE_COURSE)
+def _japan_threatens_britain(europe: Europe, on: On) -> Menu:
+    cards = europe.names.cards
+    card = cards.index(COMMONWEALTH_SUPPORT) if COMMONWEALTH_SUPPORT in cards else NONE
+
+    def appease() -> None:
+        europe.displays.cards[card].pile = Pile.REMOVED
+        europe.send(on.unit, REMOVED)
+        europe.tell(JAPAN_APPEASED, card=card)
+
+    menu = Menu("Japan threatens Britain. Accept a Limited War in the Pacific, or give up a card (14.26.1).")
+    fight = partial(_fight_japan, europe, on.unit, WESTERN, War.LIMITED_WAR)
+    menu.option(Option.ACCEPT, "Accept Limited War with Japan", fight)
+    if on.faction == WESTERN and card != NONE and europe.displays.cards[card].pile == Pile.HAND:
+        menu.option(Option.REMOVE, f"Remove {europe.names.describe_card(card)} from the game", appease)
+    return menu
+
+
+@procedure
+def pacific_total_war(europe: Europe, on: On) -> None:
+    die = europe.roll()
+    faction = WESTERN if die <= 3 else SOVIET
+    europe.tell(PACIFIC_ROLL, die=die, war=War.TOTAL_WAR)
+    _fight_japan(europe, on.unit, faction, War.TOTAL_WAR)
+    for unit in europe.markers(Token.US_ENTRY):
+        if europe.counters[unit].place != REMOVED:
+            europe.schedule(unit, europe.turns_to_season(US_ENTRY_SEASONS[faction]))
