@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.casualties import eliminate
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.internment import intern_counters
 from tkenv.games.totaler_krieg.politics.lands import cede_land
@@ -122,12 +123,7 @@ def _red_army(europe: Europe, unit: int) -> None:
     if cell.marker_faction == AXIS:
         europe.stand_down(cell.marker, Cause.ELIMINATION)
     for victim in list(europe.stack(printed.sites[0])) if cell.ground_faction == AXIS else []:
-        held, europe.counters[victim].held = europe.counters[victim].held, NONE
-        for lost in {victim, held} - {NONE}:
-            if europe.board.prints[lost].irreplaceable:
-                europe.send(lost, REMOVED, Cause.ELIMINATION)
-            else:
-                europe.stand_down(lost, Cause.ELIMINATION)
+        eliminate(europe, victim)
     _move(europe, unit, printed.sites[0])
 
 

@@ -6,7 +6,7 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import AXIS, TURN_TRACK, Option, Step, Token
-from tkenv.games.totaler_krieg.rules.victory import automatic_victory, place_vp_marker, strategic_value
+from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, strategic_value
 
 AXIS_TIDE = news("vp check", "The Strategic Value is {modifier}: Axis Tide {number} (0.1).")
 ALLIED_CRUSADE = news("vp check", "The Strategic Value is {modifier}: Allied Crusade {number} (0.1).")
@@ -60,8 +60,8 @@ def _check_victory(europe: Europe, on: On) -> None:
         return
     if final:
         europe.tell(VE_DAY)
-    place_vp_marker(board, state, final)
     value = strategic_value(board, state, final)
+    mark_value(state, value)
     europe.tell(AXIS_TIDE if displays.axis_tide else ALLIED_CRUSADE, modifier=value, number=displays.vp_box)
     if board.uses_vp_track and (verdict := automatic_victory(state)):
         displays.verdict = verdict

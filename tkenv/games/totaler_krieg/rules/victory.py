@@ -70,11 +70,15 @@ def vp_box(state: State, value: int) -> int:
 
 
 @kernel
-def place_vp_marker(board: Board, state: State, final: bool = False) -> None:
-    value = strategic_value(board, state, final)
+def mark_value(state: State, value: int) -> None:
     state.displays.vp_box = abs(vp_box(state, value))
     if value != 1 and value != 2:
         state.displays.axis_tide = value > 0
+
+
+@kernel
+def place_vp_marker(board: Board, state: State) -> None:
+    mark_value(state, strategic_value(board, state, False))
 
 
 @kernel
