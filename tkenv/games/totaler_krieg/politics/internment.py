@@ -1,9 +1,66 @@
 """Internment (16.7)."""
 
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.casualties import break_up
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.postures import end_policy
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_internee, trespassed_country
+from tkenv.games.totaler_krieg.rules.terms import AXIS, DELAY_BOX, INTERNED, Cause, Option, Posture, Step
 
 
 @procedure
 def intern_counters(europe: Europe, on: On) -> None:
-    """Intern whatever has to be, including Allied counters in areas marked `expelling`."""
+    """Intern what cannot wait for a Conditional Events Segment, including Allied counters in areas marked `expelling`.
+
+    `on.amount` may give other `Grounds`, and `on.country` the country that they concern.
+    """
+    unit = next_internee(europe.board, europe.state, on.amount, on.country)
+    if unit != NONE:
+        europe.announce("16.7", europe.counters[unit].faction)
+    europe.then(_intern_next_counter(on.faction, country=on.country, amount=on.amount))
+
+
+@procedure
+def _intern_next_counter(europe: Europe, on: On) -> None:
+    unit = next_internee(europe.board, europe.state, on.amount, on.country)
+    if unit != NONE:
+        europe.then(_intern_next_counter(on.faction, country=on.country, amount=on.amount))
+        _intern_one(europe, unit)
+    elif on.amount in (Grounds.DISPLACED, Grounds.ANY):
+        for area in europe.areas[: europe.board.num_areas]:
+            area.expelling = False
+
+
+def check_internment(europe: Europe, faction: int) -> Call | None:
+    """Rules 16.1.3, 16.3.8 and 16.5.7. The Axis chooses first, since the end of a Policy can spare Allied counters."""
+    country = trespassed_country(europe.board, europe.state)
+    if country != NONE:
+        return _intern_or_end_policy(AXIS, country=country)
+    if next_internee(europe.board, europe.state, Grounds.ANY.value, NONE) != NONE:
+        return intern_counters(faction, amount=Grounds.ANY)
+    return None
+
+
+@decision(Step.CHOOSE_COURSE)
+def _intern_or_end_policy(europe: Europe, on: On) -> Menu:
+    name, policy = europe.name(on.country), Posture(europe.areas[on.country].posture)
+    menu = Menu(f"Axis counters in {name} violate its Policy. Intern them, or end the Policy (16.7).")
+    withdraw = intern_counters(AXIS, country=on.country, amount=Grounds.TRESPASS)
+    menu.option(Option.INTERN, f"Intern the Axis counters in {name}", withdraw)
+    menu.option(Option.END_POLICY, f"End the {policy.name.title()} Policy", partial(end_policy, europe, policy))
+    return menu
+
+
+def _intern_one(europe: Europe, unit: int) -> None:
+    counter = europe.counters[unit]
+    if counter.steps > 1:
+        europe.then(break_up(counter.faction, unit=unit))
+    elif counter.steps == 0:
+        europe.send(unit, DELAY_BOX, Cause.INTERNMENT)
+    elif europe.board.prints[unit].faces[0].movement > 0:
+        europe.send(unit, INTERNED, Cause.INTERNMENT)
+    else:
+        europe.stand_down(unit, Cause.INTERNMENT)
