@@ -24,7 +24,7 @@ class Pack:
     scenario: ScenarioSpec
     map: MapSpec
     charts: ChartsSpec
-    counters: dict[str, CounterSpec]  # only the kinds that the scenario uses
+    counters: dict[str, CounterSpec]  # only the kinds that the scenario or its forces name
     units: list[UnitSpec]  # the scenario's, with the rest of a campaign's forces
     cards: CardsSpec
     forces: list[ForceSpec]
@@ -99,5 +99,5 @@ def resolve(data: Mapping[str, Any], origin: str) -> Pack:
             units = draw_units(scenario, campaign, cards, forces, known)
         except ScenarioError as problem:
             raise ScenarioError(f"{origin}: {problem}") from None
-    counters = {unit.counter: known[unit.counter] for unit in units}
+    counters = {kind: known[kind] for kind in [*(unit.counter for unit in units), *(force.counter for force in forces)]}
     return Pack(scenario, map_, scenario.charts or shipped_charts(), counters, units, cards, forces)

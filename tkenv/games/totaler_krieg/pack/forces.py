@@ -11,15 +11,8 @@ from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
 from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec, UnitSpec
 
 _GONE_WITH_THE_COUNTRY = (
-    "fortress",
-    "air",
-    "interceptor",
-    "bomber",
-    "cv fleet",
-    "surface fleet",
-    "sub fleet",
-    "convoy",
-)
+    "fortress", "air", "interceptor", "bomber", "cv fleet", "surface fleet", "sub fleet", "convoy", "marker",
+)  # fmt: skip
 
 
 @dataclass
@@ -37,19 +30,21 @@ def _waiting_place(piece: _Piece, model: CounterSpec, scenario: ScenarioSpec, ca
             return "pool" if nation in scenario.countries and model.faces[0].values else "aside"
         return "removed"
     if nation in scenario.conquered:
-        gone = symbol in (*_GONE_WITH_THE_COUNTRY, "marker") or piece.group == "partnership"
+        gone = symbol in _GONE_WITH_THE_COUNTRY or piece.group == "partnership"
         return "removed" if gone else "conquered" if piece.group != "card" or piece.entered else "aside"
     return "pool" if piece.entered and nation in scenario.countries and symbol != "marker" else "aside"
 
 
-def draw_units(
-    scenario: ScenarioSpec,
-    campaign: CampaignSpec,
-    cards: CardsSpec,
-    forces: list[ForceSpec],
-    models: Mapping[str, CounterSpec],
-) -> list[UnitSpec]:
-    """Every counter of the campaign. A unit of a kind that the mix lacks is an extra."""
+def _never_plays(model: CounterSpec, scenario: ScenarioSpec, campaign: CampaignSpec) -> bool:
+    """Whether a counter's country is off limits, or has become part of Germany for good (13.8.1.2)."""
+    absorbed = scenario.ceded.get(model.nation) == "Germany"
+    return model.marker is None and (absorbed or model.nation in campaign.off_limits)
+
+
+def _mix(
+    campaign: CampaignSpec, cards: CardsSpec, forces: list[ForceSpec], models: Mapping[str, CounterSpec]
+) -> list[_Piece]:
+    """The countermix, and which of it the cards and events before the start have brought into play."""
     added: Tally[str] = Tally()
     for faction in ("axis", "western", "soviet"):
         deck = getattr(cards, faction)
@@ -65,7 +60,18 @@ def draw_units(
             partner = force.group == "partnership" and model.nation in campaign.partners and model.faces[0].values
             entered = by_card or bool(partner) or force.group in ("start", *campaign.occurred)
             mix.append(_Piece(force.counter, name, force.group, entered))
+    return mix
 
+
+def draw_units(
+    scenario: ScenarioSpec,
+    campaign: CampaignSpec,
+    cards: CardsSpec,
+    forces: list[ForceSpec],
+    models: Mapping[str, CounterSpec],
+) -> list[UnitSpec]:
+    """Every counter that can play in the campaign. A unit of a kind that the mix lacks is an extra."""
+    mix = _mix(campaign, cards, forces, models)
     kinds, reserved = {piece.kind for piece in mix}, {unit.name for unit in scenario.units if unit.name}
     units = [unit for unit in scenario.units if unit.counter not in kinds]
     for unit in (each for each in scenario.units if each.counter in kinds for _ in range(each.count)):
@@ -78,6 +84,7 @@ def draw_units(
         name = unit.name if unit.name and unit.count == 1 else piece.name
         units.append(unit.model_copy(update={"count": 1, "name": name, "group": piece.group}))
     for piece in mix:
-        place = _waiting_place(piece, models[piece.kind], scenario, campaign)
-        units.append(UnitSpec(counter=piece.kind, name=piece.name, at=place, group=piece.group))
+        if not _never_plays(models[piece.kind], scenario, campaign):
+            place = _waiting_place(piece, models[piece.kind], scenario, campaign)
+            units.append(UnitSpec(counter=piece.kind, name=piece.name, at=place, group=piece.group))
     return units
