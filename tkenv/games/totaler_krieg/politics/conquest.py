@@ -1,84 +1,101 @@
-"""The fall of a country (16.1.1, 16.2.1)."""
+"""Allied Minor Country Conquest (16.1.1) and Case Yellow (16.2.1)."""
 
 from tkenv.core.events import note
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, compiled, procedure
-from tkenv.games.totaler_krieg.rules.areas import cede
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    CONQUERED_BOX,
-    DELAY_BOX,
-    NOWHERE,
-    POOL,
-    REMOVED,
-    Cause,
-    Kind,
-    Mode,
-    Status,
-    Step,
-)
+from tkenv.games.totaler_krieg.politics.france import fight_on, sign_armistice
+from tkenv.games.totaler_krieg.politics.influence import influence
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.conditions import may_fall, overrun_country
+from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import AXIS, CONQUERED_BOX, NOWHERE, Cause, Option, Status, Step
 
-FRENCH_COLONIAL_GARRISONS = 3
+BY_CASE_YELLOW = 1
+
+
+def check_conquest(europe: Europe, faction: int) -> Call | None:
+    country = overrun_country(europe.board, europe.state, faction)
+    return None if country == NONE else conquer(faction, country=country)
 
 
 @procedure
 def conquer(europe: Europe, on: On) -> None:
     """`on.amount` is whether it is through Case Yellow."""
-    board, country = europe.board, on.country
-    europe.areas[country].fell = europe.state.turn
-    note(europe.work.log, Cause.COUNTRY_FALLS, NONE, NOWHERE, NOWHERE, country, on.amount)
-    if country != board.powers.france:
-        _surrender(europe, country)
+    area = europe.areas[on.country]
+    if area.fell == NONE:
+        area.fell = europe.state.turn
+    if on.amount:
+        europe.state.case_yellow_used = True
+    if europe.board.political:
+        europe.announce("16.2.1" if on.amount else "16.1.1", AXIS, on.country)
+    note(europe.work.log, Cause.COUNTRY_FALLS, NONE, NOWHERE, NOWHERE, on.country, on.amount)
+    europe.then(*partings(europe, on.country), _lay_down_arms(AXIS, country=on.country, amount=on.amount))
+
+
+@procedure
+def _lay_down_arms(europe: Europe, on: On) -> None:
+    powers = europe.board.powers
+    if on.country != powers.france:
+        disband(europe, on.country, Cause.CONQUEST, CONQUERED_BOX)
+        realign(europe, on.country, Status.CONQUERED, europe.areas[on.country].faction)
+        press_claims(europe, on.country, AXIS, powers.germany)
     elif on.amount:
-        _sign_armistice(europe, country)
+        sign_armistice(europe)
     else:
-        _fight_on_from_africa(europe, country)
-    for unit in range(board.num_counters):
-        printed = board.prints[unit]
-        if printed.exile_of == country and europe.counters[unit].place == ASIDE and europe.is_active(printed.nation):
-            europe.send(unit, DELAY_BOX, Cause.CONQUEST)
-    europe.refresh()
+        fight_on(europe)
+    raise_exiles(europe, on.country, Cause.CONQUEST)
 
 
-def _cede(europe: Europe, area: str, owner: str, *, dependent: bool = False, expel: bool = False) -> None:
-    if NONE not in (europe.find(area), europe.find(owner)):
-        cede(europe.board, europe.state, europe.find(area), europe.find(owner), dependent)
-        europe.areas[europe.find(area)].expelling = expel
+def units_of(europe: Europe, nation: int, hex_: int) -> list[int]:
+    """The ground units in a hex that have this nationality, alone or with another (13.8.3)."""
+    counters = europe.counters
+    return [unit for unit in europe.stack(hex_) if nation in (counters[unit].nation, counters[unit].partner)]
 
 
-def _surrender(europe: Europe, country: int) -> None:
-    europe.areas[country].status = Status.CONQUERED
-    for unit in europe.of_nation(country):
-        lost_for_good = europe.board.prints[unit].faces[0].kind in (Kind.AIR, Kind.FORTRESS)
-        europe.send(unit, REMOVED if lost_for_good else CONQUERED_BOX, Cause.CONQUEST)
-    for land in europe.lands(country):
-        if europe.areas[land].claims >> AXIS & 1:
-            _cede(europe, europe.name(land), "Germany")
+def has_supplied_unit(europe: Europe, nation: int, hex_: int) -> bool:
+    return any(is_supplied(europe.board, europe.state, europe.work, unit) for unit in units_of(europe, nation, hex_))
 
 
-def _fight_on_from_africa(europe: Europe, france: int) -> None:
-    garrisons = 0
-    for unit in europe.of_nation(france):
-        printed, front = europe.board.prints[unit], europe.board.prints[unit].faces[0]
-        weakest = printed.colonial and (front.attack, front.defence, front.movement) == (0, 1, 2)
-        if printed.vichy and weakest and garrisons < FRENCH_COLONIAL_GARRISONS:
-            garrisons += 1
-            europe.send(unit, POOL, Cause.CONQUEST)
-            europe.then(compiled(Step.PLACE_REPLACEMENT, europe.areas[france].faction, unit=unit, mode=Mode.COLONIES))
+def _is_beaten(europe: Europe, country: int) -> bool:
+    held = [city for city in europe.cities(country) if has_supplied_unit(europe, europe.board.powers.germany, city)]
+    return len(held) >= CASE_YELLOW_CITIES or europe.board.countries[country].capital in held
+
+
+@decision(Step.CHOOSE_TARGET)
+def case_yellow(europe: Europe, on: On) -> Menu:
+    """Naming a country that does not qualify saves the event, and is offered as "done"."""
+    menu = Menu("Choose the Allied Minor Country that Case Yellow conquers (16.2.1).")
+    for country in [] if europe.state.case_yellow_used else europe.minors(Status.ACTIVE):
+        liberated_france = country == europe.board.powers.france and europe.areas[country].liberated
+        if liberated_france or not may_fall(europe.board, europe.state, AXIS, country):
+            continue
+        if _is_beaten(europe, country):
+            fall = conquer(AXIS, country=country, amount=BY_CASE_YELLOW)
+            menu.country(country, f"Conquer {europe.name(country)}", fall, _sway_from_capital(AXIS, country=country))
         else:
-            europe.send(unit, DELAY_BOX if printed.vichy else REMOVED, Cause.CONQUEST)
-    _cede(europe, "Alsace-Lorraine", "Germany")
+            menu.option(Option.DONE, "Save Case Yellow for a later turn")
+    return menu
 
 
-def _sign_armistice(europe: Europe, france: int) -> None:
-    """What is not ceded becomes neutral Vichy."""
-    for unit in europe.of_nation(france):
-        europe.send(unit, ASIDE if europe.board.prints[unit].vichy else REMOVED, Cause.CONQUEST)
-    _cede(europe, "Alsace-Lorraine", "Germany", expel=True)
-    _cede(europe, "Occupied France", "Germany", dependent=True, expel=True)
-    _cede(europe, "Syria", "Syria")
-    for neutral in {france, europe.find("Syria")} - {NONE}:
-        europe.areas[neutral].status, europe.areas[neutral].faction = Status.NEUTRAL, NONE
-    europe.then(compiled(Step.INTERN, AXIS))
+def offer_influence(europe: Europe, countries: list[int], rule: str) -> Menu:
+    """The Axis's Influence in one of these countries that is a neutral or friendly minor."""
+    menu = Menu(f"You may apply Influence to a neighbouring Minor Country ({rule}).")
+    menu.option(Option.DONE, "Influence no country")
+    friends = europe.minors(Status.ACTIVE, AXIS)
+    for country in countries:
+        if europe.is_neutral(country) or country in friends:
+            menu.country(country, f"Apply Influence to {europe.name(country)}", influence(AXIS, country=country))
+    return menu
+
+
+@decision(Step.CHOOSE_FRIEND)
+def _sway_from_capital(europe: Europe, on: On) -> Menu:
+    """The last step of Case Yellow."""
+    powers, lands = europe.board.powers, europe.lands(on.country) or europe.parts(on.country)
+    near = set(europe.neighbours(lands))
+    if on.country == powers.france and powers.occupied_france != NONE:
+        near.update(europe.neighbours([powers.occupied_france]))
+    in_capital = units_of(europe, powers.germany, europe.board.countries[on.country].capital)
+    return offer_influence(europe, sorted(near) if in_capital else [], "16.2.1")

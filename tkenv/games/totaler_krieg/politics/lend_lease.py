@@ -1,0 +1,55 @@
+"""Lend-Lease to France (16.3.7) and to Russia (16.5.6)."""
+
+from functools import partial
+
+from tkenv.games.totaler_krieg.politics.emergencies import is_at_war
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.rolls import roll_on
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision
+from tkenv.games.totaler_krieg.rules.terms import (
+    DELAY_BOX,
+    REMOVED,
+    SOVIET_EVENTS,
+    WESTERN,
+    WESTERN_EVENTS,
+    Option,
+    Step,
+    Token,
+)
+
+
+def check_lend_lease_marker(europe: Europe, faction: int) -> Call | None:
+    """Step 1 of 16.3.7."""
+    for marker in europe.markers(Token.LEND_LEASE):
+        if europe.counters[marker].place in (WESTERN_EVENTS, SOVIET_EVENTS):
+            return _review_lend_lease(faction, unit=marker)
+    return None
+
+
+@decision(Step.CHOOSE_COURSE)
+def _review_lend_lease(europe: Europe, on: On) -> Menu:
+    receiver = "France" if europe.counters[on.unit].place == WESTERN_EVENTS else "Russia"
+    menu = Menu(f"You may withdraw Lend-Lease from {receiver} (16.3.7).")
+    menu.option(Option.DONE, f"Keep Lend-Lease going to {receiver}")
+    menu.option(Option.DELAY, "Put Lend-Lease in the Delay Box", partial(europe.send, on.unit, DELAY_BOX))
+    menu.option(Option.REMOVE, "Remove Lend-Lease from the game", partial(europe.send, on.unit, REMOVED))
+    return menu
+
+
+def check_lend_lease(europe: Europe, faction: int) -> Call | None:
+    powers, western = europe.board.powers, faction == WESTERN
+    box, country = (WESTERN_EVENTS, powers.france) if western else (SOVIET_EVENTS, powers.russia)
+    if not europe.markers(Token.LEND_LEASE, at=box) or (western and europe.displays.vichy):
+        return None
+    eligible = europe.is_active(country, faction) and is_at_war(europe, country)
+    return _draw_on_lend_lease(faction, country=country) if eligible else None
+
+
+@decision(Step.CHOOSE_COURSE)
+def _draw_on_lend_lease(europe: Europe, on: On) -> Menu:
+    rule = "16.3.7" if on.faction == WESTERN else "16.5.6"
+    menu = Menu(f"You may roll on the Lend-Lease Table for {europe.name(on.country)} ({rule}).")
+    menu.option(Option.DONE, "Do not roll")
+    roll = roll_on(europe, "lend-lease", on.faction, on.country)
+    menu.option(Option.ACCEPT, "Roll for Lend-Lease", partial(europe.announce, rule, on.faction), roll)
+    return menu

@@ -1,0 +1,85 @@
+"""Axis Minor Country Occupation (16.1.2)."""
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.casualties import break_up
+from tkenv.games.totaler_krieg.politics.disbanding import is_deployed, partings
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.internment import intern_counters
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_occupied, occupied_by
+from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
+from tkenv.games.totaler_krieg.rules.supply import is_supplied_overland
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, Kind, Option, Step
+
+
+def check_occupation(europe: Europe, faction: int) -> Call | None:
+    return None if next_occupied(europe.board, europe.state, 0) == NONE else _review_occupations(faction, country=0)
+
+
+@procedure
+def _review_occupations(europe: Europe, on: On) -> None:
+    """Each country once, beginning after `on.country`: one whose units are removed is still under Occupation."""
+    country = next_occupied(europe.board, europe.state, on.country)
+    if country != NONE:
+        europe.announce("16.1.2", AXIS, country)
+        europe.then(_answer_occupation(AXIS, country=country), _review_occupations(AXIS, country=country))
+
+
+def _axis_units_in(europe: Europe, country: int) -> list[int]:
+    table = europe.table
+    units = europe.where((table["faction"] == AXIS) & (table["steps"] > 0) & (table["place"] < NUM_HEXES))
+    return [unit for unit in units if europe.country_at(europe.counters[unit].place) == country]
+
+
+def _occupiers(europe: Europe, country: int) -> list[int]:
+    return [unit for unit in _axis_units_in(europe, country) if occupied_by(europe.board, europe.state, unit) != NONE]
+
+
+def _breaks_down_harmlessly(europe: Europe, unit: int) -> bool:
+    counter = europe.counters[unit]
+    harmless = counter.held == NONE or is_expeditionary(europe.board, europe.state, counter.held)
+    return counter.nation == europe.board.powers.germany and harmless
+
+
+@decision(Step.CHOOSE_COURSE)
+def _answer_occupation(europe: Europe, on: On) -> Menu:
+    name, occupiers, country = europe.name(on.country), _occupiers(europe, on.country), on.country
+    menu = Menu(f"{name} is under Occupation. Choose what gives way (16.1.2).")
+    if all(_breaks_down_harmlessly(europe, unit) for unit in occupiers):
+        label = f"Break down the units that occupy {name}"
+        menu.option(Option.BREAK_DOWN, label, _break_down_occupiers(AXIS, country=country))
+    if all(is_supplied_overland(europe.board, europe.state, europe.work, unit) for unit in occupiers):
+        menu.option(Option.INTERN, f"Intern the units that occupy {name}", _intern_occupiers(AXIS, country=country))
+    removal = (*partings(europe, country), _disarm_host(AXIS, country=country))
+    menu.option(Option.REMOVE, f"Remove all the units of {name} from the map", *removal)
+    return menu
+
+
+@procedure
+def _break_down_occupiers(europe: Europe, on: On) -> None:
+    armies = [unit for unit in _occupiers(europe, on.country) if europe.counters[unit].steps > 1]
+    if armies:
+        europe.then(break_up(AXIS, unit=armies[0]), _break_down_occupiers(AXIS, country=on.country))
+
+
+@procedure
+def _intern_occupiers(europe: Europe, on: On) -> None:
+    """The parts of an army no longer cause Occupation, yet must go. So it is the units that stay that are marked."""
+    for unit in _axis_units_in(europe, on.country):
+        europe.counters[unit].acted = occupied_by(europe.board, europe.state, unit) == NONE
+    internment = intern_counters(AXIS, country=on.country, amount=Grounds.OCCUPATION)
+    europe.then(internment, _unmark_spared_units(AXIS, country=on.country))
+
+
+@procedure
+def _unmark_spared_units(europe: Europe, on: On) -> None:
+    for unit in _axis_units_in(europe, on.country):
+        europe.counters[unit].acted = False
+
+
+@procedure
+def _disarm_host(europe: Europe, on: On) -> None:
+    for unit in europe.of_nation(on.country):
+        support = Kind.AIR <= europe.board.prints[unit].faces[0].kind <= Kind.SUB_FLEET
+        if is_deployed(europe, unit) and (support or europe.counters[unit].steps > 0):
+            europe.stand_down(unit)

@@ -1,0 +1,179 @@
+"""The Ostland Accord (16.2.2), and Russia's return to the war (16.5.5)."""
+
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.cards import current_card
+from tkenv.games.totaler_krieg.politics.conquest import has_supplied_unit, offer_influence
+from tkenv.games.totaler_krieg.politics.disbanding import forces, is_deployed, partings, realign
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.france import is_german_dependent, lacks_german_garrison
+from tkenv.games.totaler_krieg.politics.internment import intern_counters
+from tkenv.games.totaler_krieg.politics.lands import cede_land, restore_land
+from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.conditions import Grounds
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
+from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    AXIS,
+    CONQUERED_BOX,
+    NOWHERE,
+    NUM_HEXES,
+    POOL,
+    SOVIET,
+    Cause,
+    Group,
+    Kind,
+    Option,
+    Posture,
+    PostureBox,
+    Status,
+    Step,
+    Token,
+)
+
+REGIONS = ("Byelorussia", "Caucasus", "Crimea", "Donbass", "Ukraine")  # the Capital of each is its Strategic Hex
+BORDERLANDS = ("Baltic States", "Finland", "Poland", "Rumania")
+RUMP_ARMY = 10
+OSTLAND_CARD = "27b"
+
+
+def _ostland(europe: Europe) -> list[int]:
+    """The Ostland Regions that are German Dependents."""
+    return [land for land in map(europe.find, REGIONS) if is_german_dependent(europe, land)]
+
+
+@procedure
+def ostland_accord(europe: Europe, on: On) -> None:
+    """Russia's units leave before the internments of Steps 4 and 8, which would otherwise take some of them."""
+    russia = europe.board.powers.russia
+    if europe.displays.past.ostland_accord or not europe.is_active(russia):
+        return
+    europe.displays.past.ostland_accord = True
+    europe.announce("16.2.2", AXIS)
+    europe.then(
+        *partings(europe, russia),
+        _demobilize_russia(SOVIET),
+        intern_counters(AXIS, country=russia, amount=Grounds.TRESPASS),
+        intern_counters(AXIS),
+        _raise_rump_army(SOVIET, amount=RUMP_ARMY),
+        _enforce_peace(AXIS),
+        _sway_from_ostland(AXIS),
+    )
+    set_posture(europe, PostureBox.RUSSIA, Posture.OSTLAND)
+    _return_russian_gains(europe)
+    _create_ostland(europe)
+
+
+def _return_russian_gains(europe: Europe) -> None:
+    """Step 2. Whole countries go back first, so that their Regions have somewhere to return to."""
+    areas, russia = europe.areas, europe.board.powers.russia
+    absent = [country for country in map(europe.find, BORDERLANDS) if country != NONE and not europe.exists(country)]
+    for land in (*absent, *europe.lands(russia, dependents=True)):
+        if areas[land].ceded and areas[land].country == russia:
+            restore_land(europe, land)
+    for country in filter(europe.exists, absent):
+        realign(europe, country, Status.ACTIVE, AXIS)
+        for unit in forces(europe, country):
+            place, first_line = europe.counters[unit].place, europe.board.prints[unit].group == Group.START
+            if place == CONQUERED_BOX or (place == ASIDE and first_line):
+                europe.send(unit, POOL, Cause.MOBILIZATION)
+
+
+def _create_ostland(europe: Europe) -> None:
+    """Step 3."""
+    powers = europe.board.powers
+    russian = [land for land in map(europe.find, REGIONS) if land in europe.lands(powers.russia)]
+    held = [land for land in russian if has_supplied_unit(europe, powers.germany, europe.board.countries[land].capital)]
+    for land in held:
+        cede_land(europe, land, powers.germany)
+        europe.areas[land].expelling = True
+
+
+@procedure
+def _demobilize_russia(europe: Europe, on: On) -> None:
+    """Step 6. Partisan Bases are the faction's, not Russia's."""
+    europe.state.shores[SOVIET].hex = NOWHERE
+    europe.refresh()
+    for unit in europe.of_nation(europe.board.powers.russia):
+        if is_deployed(europe, unit) and europe.counters[unit].kind not in (Kind.PARTISAN_BASE, Kind.MARKER):
+            europe.stand_down(unit)
+
+
+@decision(Step.FAVOUR)
+def _raise_rump_army(europe: Europe, on: On) -> Menu:
+    """Step 7, with `on.amount` units to go."""
+    menu = Menu(f"You may place {on.amount} more one-step infantry units anywhere in Russia (16.2.2).")
+    menu.option(Option.DONE, "Place no more units")
+    table = europe.table
+    infantry = (table["kind"] == Kind.INFANTRY) & (table["steps"] == 1) & (table["place"] == POOL)
+    for unit in europe.spare(europe.where(infantry & (table["nation"] == europe.board.powers.russia))):
+        if on.amount > 0 and not europe.board.prints[unit].garrison:
+            onward = (_station_rump_unit(SOVIET, unit=unit), _raise_rump_army(SOVIET, amount=on.amount - 1))
+            menu.counter(unit, f"Take {europe.names.counters[unit]}", *onward)
+    return menu
+
+
+def has_room(europe: Europe, unit: int, hex_: int) -> bool:
+    """Whether an event can put a ground unit in a hex: no enemy is there, and the stack stays legal (9)."""
+    if has_enemy_piece(europe.state, europe.counters[unit].faction, hex_):
+        return False
+    return europe.state.cells[hex_].first == NONE or not is_overstacked(europe.board, europe.state, hex_, unit)
+
+
+@decision(Step.DEPLOY)
+def _station_rump_unit(europe: Europe, on: On) -> Menu:
+    russia, name = europe.board.powers.russia, europe.names.counters[on.unit]
+    menu = Menu(f"Place {name} anywhere in Russia (16.2.2).")
+    boxes = [NUM_HEXES + box for box in range(len(europe.names.boxes)) if europe.board.boxes[box].country == russia]
+    for place in (*europe.hexes(russia), *boxes):
+        if has_room(europe, on.unit, place):
+            label = f"Place {name} in {europe.names.describe_place(place)}"
+            menu.place(place, label, partial(europe.send, on.unit, place))
+    return menu
+
+
+@procedure
+def _enforce_peace(europe: Europe, on: On) -> None:
+    """Step 9."""
+    for marker in europe.markers(Token.ENFORCED_PEACE):
+        europe.schedule(marker, len(europe.pack.charts.turns))
+
+
+@decision(Step.CHOOSE_FRIEND)
+def _sway_from_ostland(europe: Europe, on: On) -> Menu:
+    """Step 10."""
+    return offer_influence(europe, europe.neighbours(_ostland(europe)), "16.2.2")
+
+
+def _russia_may_rise(europe: Europe, posture: Posture) -> bool:
+    stands = europe.displays.postures[PostureBox.RUSSIA].posture == posture and bool(_ostland(europe))
+    return stands and current_card(europe, AXIS) != OSTLAND_CARD
+
+
+def check_russia_rises(europe: Europe, faction: int) -> Call | None:
+    bound = _russia_may_rise(europe, Posture.OSTLAND)
+    due = bound and any(lacks_german_garrison(europe, land) for land in _ostland(europe))
+    return _russia_rises(faction) if due else None
+
+
+@decision(Step.CHOOSE_COURSE)
+def _russia_rises(europe: Europe, on: On) -> Menu:
+    menu = Menu("A City in Ostland has no German garrison. You may return Russia to the war (16.5.5).")
+    menu.option(Option.DONE, "Keep the Ostland Accord")
+    rising = (partial(europe.announce, "16.5.5", SOVIET), partial(end_policy, europe, Posture.OSTLAND))
+    menu.option(Option.END_POLICY, "End the Ostland Accord", *rising)
+    return menu
+
+
+def check_russia_reunites(europe: Europe, faction: int) -> Call | None:
+    return _reunite_russia(faction) if _russia_may_rise(europe, Posture.WAR) else None
+
+
+@procedure
+def _reunite_russia(europe: Europe, on: On) -> None:
+    for land in _ostland(europe):
+        europe.announce("16.5.5", SOVIET, land)
+        restore_land(europe, land)
