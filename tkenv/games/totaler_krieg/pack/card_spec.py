@@ -1,18 +1,136 @@
-"""The schema of option cards and political tables: a small vocabulary of requirements and effects."""
+"""The schema of option cards and political tables: a small vocabulary of requirements and effects (docs/cards.md)."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from tkenv.files import Spec
+from tkenv.files import Spec, unknown
+from tkenv.games.totaler_krieg.pack.map_spec import FactionName
 
 WarName = Literal["pre war", "limited war", "total war"]
+BoxName = Literal["united states", "britain", "france", "western minors", "russia", "soviet minors"]
+PolicyName = Literal["appeasement", "cordon", "entente", "guarantees", "pact", "locarno", "rapallo"]
+Standing = Literal["neutral", "axis", "western", "soviet", "conquered"]
+Faces = Annotated[str, Field(pattern=r"^[1-6](-[1-6])?$")]
+Count = Annotated[int, Field(ge=1, le=200)]
+Steps = Annotated[int, Field(ge=0, le=30)]
+
+SELECTED = "selected"  # in place of a nationality: the country that the roll is for
+
+_POLITICAL_EVENTS = (
+    "allies support resistance", "border war", "ceded land", "civil war defeat", "civil war victory",
+    "country joins axis", "country resists", "coup attempt", "coup detat", "declare war", "delay reduction",
+    "diplomatic settlement", "diplomatic success", "failure", "free passage", "further concessions", "gradual decline",
+    "hitler supports nationalists", "influence", "mandated offensive", "military aid", "military defeat",
+    "military takeover", "military victory", "minor country created", "minor country politics", "neutrality",
+    "neutrals pressured", "no pasaran", "pacific commitment", "political option", "production success",
+    "project success", "provincial independence", "republican infighting", "special weapons success",
+    "successful challenge", "successful improvements", "the bell tolls for thee", "volkssturm",
+)  # fmt: skip
+CARD_EVENTS = {name: f"15.{number}" for number, name in enumerate(_POLITICAL_EVENTS, 1)} | {
+    "partnership": "13.8.5",
+    "case yellow": "16.2.1",
+    "ostland accord": "16.2.2",
+    "french liberation": "16.4.1",
+    "operation avalanche": "16.4.2",
+}
+EVENTS_IN_A_COUNTRY = frozenset({
+    "border war", "ceded land", "country joins axis", "country resists", "coup detat", "declare war",
+    "diplomatic settlement", "free passage", "further concessions", "gradual decline", "influence", "military victory",
+    "neutrality",
+})  # fmt: skip
+_ARGUMENTS = {"failure": "failure", "diplomatic success": "area", "successful challenge": "box"}
+_ACTIONS = (
+    "add", "flip", "remove", "remove_one", "event", "table", "roll", "choose", "do", "start", "set_policy",
+    "end_policy", "axis_vp",
+)  # fmt: skip
+
+
+def faces(span: str) -> range:
+    """The faces of a die that "2-4" or "5" stands for."""
+    return range(int(span[0]), int(span[-1]) + 1)
+
+
+class RequirementSpec(Spec):
+    """Everything that is stated must hold."""
+
+    played: str | None = None  # a card of the same deck, by number
+    war: list[WarName] = []
+    since: str | None = None  # a turn, such as "Mar-Apr 1942"
+    before: str | None = None
+    season: list[str] = []  # turns of any year, such as "Mar-Apr"
+    at_war: BoxName | None = None
+    has_policy: BoxName | None = None
+    policy: dict[BoxName, list[PolicyName]] = {}
+    status: dict[str, list[Standing]] = {}  # "France" is the country before its conquest, and "Vichy" after
+    selected: list[str] = []  # the country in question is one of these
+    unceded: str | None = None
+    civil_war: bool = False
+    tide: int | None = Field(default=None, ge=0, le=4)  # the VP marker reads Axis Tide, in this box or a higher one
+    crusade: int | None = Field(default=None, ge=0, le=4)
+    occupies: list[str] = []  # the faction has ground units in all these hexes
+    any: "list[RequirementSpec]" = []
+    unless: "RequirementSpec | None" = None
+
+
+class StepsSpec(Spec):
+    infantry: Steps = 0
+    armor: Steps = 0
+    colonial: Steps = 0
 
 
 class EffectSpec(Spec):
-    add: dict[str, int] = {}  # counters of the group "card" to enter, by kind (1.1.2.2)
+    """One action, or none for No Result, with what qualifies it."""
+
+    when: RequirementSpec | None = None
+    otherwise: "EffectSpec | None" = None
+    by: FactionName | None = None  # another faction performs it
+    country: str | None = None  # this and `land` pass to the effects within, and to tables
+    land: str | None = None
+    select: Literal["friend", "target"] | None = None  # the faction first selects a neutral, to court or to harm
+    among: list[str] = []
+
+    add: dict[str, Count] = {}  # counters to enter, by kind: markers, and those of the group "card" (1.1.2.2)
     to: Literal["pool", "delay", "strategic warfare"] = "pool"
+    flip: str | None = None  # a kind of marker in the Strategic Warfare Box, to its +2 side
+    remove: list[str] = []  # cards of the same deck, by number
+    remove_one: str | None = None  # any one card in the hand with this name (1.1.2)
+    replacements: dict[str, StepsSpec] = {}
+    minor_replacements: Steps = 0
     event: str | None = None
+    failure: Literal["supply", "command"] | None = None
+    area: str | None = None  # an Area Table
+    box: BoxName | None = None
+    table: str | None = None
+    roll: "dict[Faces, EffectSpec]" = {}  # a face that is not listed is No Result
+    unmodified: bool = False
+    choose: "list[EffectSpec]" = Field(default=[], max_length=6)
+    do: "list[EffectSpec]" = []
+    die_at_most: Literal["german ceded lands"] | None = None  # the action needs a die no higher than this count
+    start: WarName | None = None
+    set_policy: dict[BoxName, PolicyName] = {}  # replaces a Policy; a box without one is left alone
+    end_policy: BoxName | None = None
+    axis_vp: int = Field(default=0, ge=0, le=4)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        actions = [name for name in _ACTIONS if getattr(self, name)]
+        actions += ["replacements"] * bool(self.replacements or self.minor_replacements)
+        if len(actions) > 1:
+            raise ValueError(f"an effect has one action, not {' and '.join(actions)}; list several under `do`")
+        if self.event is not None and self.event not in CARD_EVENTS:
+            raise ValueError(unknown("event", self.event, CARD_EVENTS))
+        for event, argument in _ARGUMENTS.items():
+            if (self.event == event) != (getattr(self, argument) is not None):
+                raise ValueError(f"the event {event!r}, and nothing else, states `{argument}`")
+        needs = {"otherwise": "when", "among": "select", "unmodified": "roll", "to": "add"}
+        for key, other in needs.items():
+            if getattr(self, key) not in (None, [], False, "pool") and not getattr(self, other):
+                raise ValueError(f"`{key}` needs `{other}`")
+        listed = [face for span in self.roll for face in faces(span)]
+        if len(set(listed)) < len(listed) or not all(map(faces, self.roll)):
+            raise ValueError("the spans of a `roll` run upwards, and do not overlap")
+        return self
 
 
 class CardSpec(Spec):
@@ -21,7 +139,14 @@ class CardSpec(Spec):
     blitz: int = Field(default=0, ge=0, le=4)
     rearmament: bool = False
     recyclable: bool = False
+    requires: RequirementSpec | None = None
+    forced: RequirementSpec | None = None  # while this holds, the faction must select a forced card if it can
     option_card: list[EffectSpec] = []
+    replacements: dict[str, StepsSpec] = {}
+    minor_replacements: Steps = 0
+    political_events: list[EffectSpec] = []
+    conditional_events: list[EffectSpec] = []
+    produces: list[str] = []  # a Production Directive's kinds of counter, in order (15.32)
     source: str = "reconstructed"
 
     def reinforcements(self) -> dict[str, int]:
@@ -38,5 +163,5 @@ class CardsSpec(Spec):
     axis: dict[str, CardSpec] = {}  # by number
     western: dict[str, CardSpec] = {}
     soviet: dict[str, CardSpec] = {}
-    tables: dict[str, list[EffectSpec]] = {}  # the results of a die from 1 to 6
-    area_tables: dict[str, list[str]] = {}  # six countries or Dependents each (15.13)
+    tables: dict[str, Annotated[list[EffectSpec], Field(min_length=6, max_length=6)]] = {}  # by the die, from 1
+    area_tables: dict[str, Annotated[list[str], Field(min_length=6, max_length=6)]] = {}  # likewise (15.13)

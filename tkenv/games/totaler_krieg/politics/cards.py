@@ -1,24 +1,108 @@
 """The Option Card Segment (1.1), and what the Current Card does in later segments."""
 
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.effects import run_from
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.requirements import is_offensive, selectable, year_of
+from tkenv.games.totaler_krieg.politics.script import Sections, script_of
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import Pile, Step
+
+REVEALED = news("card", "{faction} plays {card}.")
+NOTHING_REVEALED = news("no card", "{faction} has no Current Card this season.")
+NOTHING_SELECTABLE = news("no selection", "{faction} cannot select a Pending Card (1.1.3).")
+
+_BLANK = Sections(NONE, NONE, NONE, NONE)
+
+
+def current_card(europe: Europe, faction: int) -> str | None:
+    """The number of its Current Card, such as "22a"."""
+    card = europe.displays.hands[faction].current
+    return None if card == NONE else europe.names.cards[card].partition(" ")[2]
+
+
+def _sections(europe: Europe, faction: int) -> Sections:
+    card = europe.displays.hands[faction].current
+    return _BLANK if card == NONE else script_of(europe).cards[card]
 
 
 @procedure
 def play_card(europe: Europe, on: On) -> None:
-    """The Option Card Segment."""
+    """The Option Card Segment (1.1.1). Reinforcements come last (1.1.2.2)."""
+    _discard(europe, on.faction)
+    _reveal(europe, on.faction)
+    sections = _sections(europe, on.faction)
+    europe.then(
+        compiled(Step.REPATRIATE, on.faction),
+        *run_from(sections.option_card, on),
+        review_hand(on.faction),
+        *run_from(sections.reinforcements, on),
+    )
+
+
+def _discard(europe: Europe, faction: int) -> None:
+    hand = europe.displays.hands[faction]
+    if hand.current != NONE and (card := europe.displays.cards[hand.current]).pile == Pile.CURRENT:
+        card.pile = Pile.HAND if europe.names.card_specs[hand.current].recyclable else Pile.DISCARDED
+    hand.current = NONE
+
+
+def _reveal(europe: Europe, faction: int) -> None:
+    hand, cards = europe.displays.hands[faction], europe.displays.cards
+    card, hand.pending, hand.has_pending = hand.pending, NONE, False
+    if card == NONE or cards[card].pile != Pile.HAND:
+        europe.tell(NOTHING_REVEALED, faction=faction)
+        return
+    hand.current, cards[card].pile, cards[card].played = card, Pile.CURRENT, True
+    spec, year = europe.names.card_specs[card], year_of(europe, europe.state.turn)
+    if spec.rearmament:
+        hand.rearmed = year
+    if is_offensive(faction, spec):
+        hand.attacked = year
+    europe.tell(REVEALED, faction=faction, card=card)
+
+
+@procedure
+def review_hand(europe: Europe, on: On) -> None:
+    """Mark the cards that the faction may select, and ask for one (1.1.3)."""
+    legal = set(selectable(europe, on.faction))
+    for card in script_of(europe).decks[on.faction].values():
+        europe.displays.cards[card].eligible = card in legal
+    if legal:
+        europe.then(choose_card(on.faction))
+    else:
+        europe.tell(NOTHING_SELECTABLE, faction=on.faction)
+
+
+@decision(Step.CHOOSE_CARD)
+def choose_card(europe: Europe, on: On) -> Menu:
+    season = europe.state.turn + europe.turns_to_season(1)
+    when = f"in {europe.names.turns[season]}" if season < len(europe.names.turns) else "next season"
+    menu = Menu(f"Select your Pending Card, to be revealed {when} (1.1.3).")
+    for card in script_of(europe).decks[on.faction].values():
+        if europe.displays.cards[card].eligible:
+            menu.card(card, f"Select {europe.names.describe_card(card)}", partial(_select, europe, on.faction, card))
+    return menu
+
+
+def _select(europe: Europe, faction: int, card: int) -> None:
+    hand = europe.displays.hands[faction]
+    hand.pending, hand.has_pending = card, True
 
 
 @procedure
 def political_events(europe: Europe, on: On) -> None:
-    """Rule 2.1."""
+    """Rule 2.1. A Blitz card yields its markers in every turn of its season (2.2.4)."""
+    hand = europe.displays.hands[on.faction]
+    if hand.current != NONE:
+        hand.blitz += europe.names.card_specs[hand.current].blitz
+        europe.then(*run_from(_sections(europe, on.faction).political_events, on))
 
 
 @procedure
 def card_conditional_events(europe: Europe, on: On) -> None:
     """Step 2 of 6.2."""
-
-
-def current_card(europe: Europe, faction: int) -> str | None:
-    """The number of its Current Card, such as "22a"."""
-    raise NotImplementedError
+    europe.then(*run_from(_sections(europe, on.faction).conditional_events, on))

@@ -1,0 +1,227 @@
+"""Performs the effects of cards and tables. Throughout, `on.amount` is the number of a line of the script."""
+
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, EffectSpec, faces
+from tkenv.games.totaler_krieg.politics.card_text import Wording, sentence
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
+from tkenv.games.totaler_krieg.politics.requirements import BOXES, POSTURES, WARS, holds, named_country, posture_in
+from tkenv.games.totaler_krieg.politics.rolls import modified, political_drm, roll_for, roll_on
+from tkenv.games.totaler_krieg.politics.script import Line, script_of
+from tkenv.games.totaler_krieg.politics.seasons import grant_listed
+from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call, Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.politics.war import start_war
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    DELAY_BOX,
+    FACTION_NAMES,
+    FIRST_POLICY,
+    POOL,
+    STRATEGIC_WARFARE,
+    Cause,
+    Group,
+    Kind,
+    MarkerKind,
+    Option,
+    Pile,
+    Posture,
+    Step,
+)
+
+DIE_ROLLED = news("roll", "{faction} rolls {die}, with a modifier of {modifier:+d}.")
+DIE_TESTED = news("roll", "{faction} rolls {die}, needing {number} or less.")
+SELECTS = news("selection", "{faction} selects {country}.")
+CARD_REMOVED = news("card removed", "{faction} removes {card} from the game.")
+BONUS = news("bonus", "The Axis earns {number} VP (0.3).")
+
+_PLACES = {"pool": POOL, "delay": DELAY_BOX, "strategic warfare": STRATEGIC_WARFARE}
+_FAILURES = {"supply": MarkerKind.SUPPLY_FAILURE, "command": MarkerKind.COMMAND_FAILURE}
+
+
+def run_from(line: int, on: On) -> tuple[Call, ...]:
+    """The step that performs a line and those that follow it; none for NONE."""
+    return () if line == NONE else (perform_effect(on.faction, country=on.country, land=on.land, amount=line),)
+
+
+@procedure
+def roll_table(europe: Europe, on: On) -> None:
+    """Here `on.amount` is the table, or NONE for one that the pack lacks."""
+    if on.amount != NONE:
+        result = roll_for(europe, on.amount, on.faction, on.country)
+        europe.then(*run_from(script_of(europe).tables[on.amount][result - 1], on))
+
+
+@procedure
+def perform_effect(europe: Europe, on: On) -> None:
+    line = script_of(europe).lines[on.amount]
+    effect = line.effect
+    europe.then(*run_from(line.following, on))
+    if not holds(europe, effect.when, on.faction, on.country):
+        europe.then(*run_from(line.otherwise, on))
+        return
+    faction = europe.in_play(FACTION_NAMES.index(effect.by)) if effect.by else on.faction
+    country = named_country(europe, effect.country) if effect.country else on.country
+    land = europe.find(effect.land) if effect.land else on.land
+    if (effect.country and country == NONE) or (effect.land and land == NONE):
+        return
+    if effect.select:
+        ask = select_friend if effect.select == "friend" else select_target
+        europe.then(ask(faction, land=land, amount=on.amount))
+    else:
+        _act(europe, On(faction, country, land, amount=on.amount))
+
+
+def _heading(europe: Europe, line: Line) -> str:
+    return "" if line.card == NONE else f"{europe.names.describe_card(line.card)}. "
+
+
+def _selection(europe: Europe, on: On) -> Menu:
+    line = script_of(europe).lines[on.amount]
+    then = Wording(europe.names, on.faction).action(line.effect)
+    menu = Menu(f"{_heading(europe, line)}Select a neutral country (13.2), and then {then}.")
+    for country in europe.neutrals():
+        if not line.effect.among or europe.name(country) in line.effect.among:
+            selected = act_on_selection(on.faction, country=country, land=on.land, amount=on.amount)
+            menu.country(country, f"Select {europe.name(country)}", selected)
+    return menu
+
+
+@decision(Step.CHOOSE_FRIEND)
+def select_friend(europe: Europe, on: On) -> Menu:
+    return _selection(europe, on)
+
+
+@decision(Step.CHOOSE_TARGET)
+def select_target(europe: Europe, on: On) -> Menu:
+    return _selection(europe, on)
+
+
+@procedure
+def act_on_selection(europe: Europe, on: On) -> None:
+    europe.tell(SELECTS, faction=on.faction, country=on.country)
+    _act(europe, on)
+
+
+def _act(europe: Europe, on: On) -> None:
+    line = script_of(europe).lines[on.amount]
+    effect = line.effect
+    if effect.die_at_most and not _within_ceded_lands(europe, on.faction):
+        return
+    if effect.replacements or effect.minor_replacements:
+        if grant_listed(europe, on, effect.replacements, effect.minor_replacements):
+            europe.then(compiled(Step.TAKE_REPLACEMENT, on.faction))
+    elif effect.event:
+        _befall(europe, on, line, effect.event)
+    elif effect.roll:
+        _roll(europe, on, line)
+    elif effect.table:
+        europe.then(roll_on(europe, effect.table, on.faction, on.country, on.land))
+    elif effect.do:
+        europe.then(*run_from(line.do, on))
+    elif effect.choose:
+        europe.then(choose_alternative(on.faction, country=on.country, land=on.land, amount=on.amount))
+    elif effect.start:
+        europe.then(start_war(on.faction, amount=WARS[effect.start]))
+    elif effect.remove_one:
+        europe.then(give_up_card(on.faction, amount=on.amount))
+    else:
+        _change_counters(europe, on.faction, effect)
+        _change_displays(europe, on.faction, effect)
+
+
+def _within_ceded_lands(europe: Europe, faction: int) -> bool:
+    germany, die = europe.board.powers.germany, europe.roll()
+    count = sum(bool(area.ceded) and area.country == germany for area in europe.areas[: europe.board.num_areas])
+    europe.tell(DIE_TESTED, faction=faction, die=die, number=count)
+    return die <= count
+
+
+def _roll(europe: Europe, on: On, line: Line) -> None:
+    die, drm = europe.roll(), 0 if line.effect.unmodified else political_drm(europe, on.faction, on.country)
+    europe.tell(DIE_ROLLED, faction=on.faction, die=die, modifier=drm)
+    result = next((number for span, number in line.roll.items() if modified(die, drm) in faces(span)), NONE)
+    europe.then(*run_from(result, on))
+
+
+def _befall(europe: Europe, on: On, line: Line, event: str) -> None:
+    effect, area_tables, amount = line.effect, list(europe.pack.cards.area_tables), 0
+    if effect.failure:
+        amount = _FAILURES[effect.failure]
+    elif effect.box:
+        amount = BOXES[effect.box]
+    elif effect.area:
+        amount = area_tables.index(effect.area) if effect.area in area_tables else NONE
+    elif event == "production success":
+        amount = line.card
+    if amount != NONE and (on.country != NONE or event not in EVENTS_IN_A_COUNTRY):
+        europe.then(TASKS[event](on.faction, country=on.country, land=on.land, amount=amount))
+
+
+@decision(Step.CHOOSE_COURSE)
+def choose_alternative(europe: Europe, on: On) -> Menu:
+    lines, wording = script_of(europe).lines, Wording(europe.names, on.faction)
+    about = f" for {europe.name(on.country)}" if on.country > 0 else ""
+    menu = Menu(f"{_heading(europe, lines[on.amount])}Choose one course{about} (1.1.2).")
+    for index, number in enumerate(lines[on.amount].choose):
+        effect = lines[number].effect
+        if effect.otherwise or holds(europe, effect.when, on.faction, on.country):
+            menu.option(Option(Option.FIRST + index), sentence(wording.effect(effect)), *run_from(number, on))
+    return menu
+
+
+@decision(Step.CHOOSE_COURSE)
+def give_up_card(europe: Europe, on: On) -> Menu:
+    """The card must come from the hand (1.1.2)."""
+    script, names = script_of(europe), europe.names
+    line = script.lines[on.amount]
+    menu = Menu(f"{_heading(europe, line)}Remove one {line.effect.remove_one} card from your hand (1.1.2).")
+    for card in script.decks[on.faction].values():
+        if europe.displays.cards[card].pile == Pile.HAND and names.card_specs[card].name == line.effect.remove_one:
+            menu.card(card, f"Remove {names.describe_card(card)}", partial(_remove_card, europe, card))
+    return menu
+
+
+def _remove_card(europe: Europe, card: int) -> None:
+    if europe.displays.cards[card].pile == Pile.HAND:
+        europe.displays.cards[card].pile = Pile.REMOVED
+        europe.tell(CARD_REMOVED, faction=europe.names.card_factions[card], card=card)
+
+
+def _may_enter(europe: Europe, faction: int, unit: int) -> bool:
+    """Rule 1.1.2.2."""
+    counter = europe.counters[unit]
+    if counter.place != ASIDE or not (europe.board.prints[unit].group == Group.CARD or counter.kind == Kind.MARKER):
+        return False
+    return bool(europe.board.countries[counter.nation].major) or europe.is_active(counter.nation, faction)
+
+
+def _change_counters(europe: Europe, faction: int, effect: EffectSpec) -> None:
+    kinds = script_of(europe).kinds
+    for kind, count in effect.add.items():
+        for unit in [unit for unit in kinds.get(kind, ()) if _may_enter(europe, faction, unit)][:count]:
+            europe.send(unit, _PLACES[effect.to], Cause.ARRIVAL)
+    for unit in kinds.get(effect.flip, ()) if effect.flip else ():
+        if europe.counters[unit].place == STRATEGIC_WARFARE:
+            europe.send(unit, STRATEGIC_WARFARE, face=1)
+
+
+def _is_negotiable(posture: int) -> bool:
+    return posture >= FIRST_POLICY and posture != Posture.OSTLAND
+
+
+def _change_displays(europe: Europe, faction: int, effect: EffectSpec) -> None:
+    deck = script_of(europe).decks[faction]
+    for number in effect.remove:
+        if number in deck:
+            _remove_card(europe, deck[number])
+    for box, policy in effect.set_policy.items():
+        if _is_negotiable(posture_in(europe, box)):
+            set_posture(europe, BOXES[box], POSTURES[policy])
+    if effect.end_policy and _is_negotiable(ended := posture_in(europe, effect.end_policy)):
+        end_policy(europe, ended)
+    if effect.axis_vp:
+        europe.displays.bonus_vp += effect.axis_vp
+        europe.tell(BONUS, number=effect.axis_vp)
