@@ -8,7 +8,7 @@ from tkenv.games.totaler_krieg.pack.names import Names, word
 from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
 from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board, CounterList, Face, Print
 from tkenv.games.totaler_krieg.rules.geography import hexside_between, is_neutral
-from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
+from tkenv.games.totaler_krieg.rules.pieces import held_step, rebuild_index
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -62,6 +62,8 @@ def _write_indexes(board: Board, state: State, names: Names) -> None:
         front, back = (face.kind for face in printed.faces)
         if Kind.AIR <= front <= Kind.SUPPLY_CONVOY:
             _append(board.supports, index)
+        if front == Kind.LOGISTICS:
+            _append(board.logistics, index)
         if max(front, back) >= Kind.AIRDROP:
             _append(board.rarities, index)
         if front == Kind.BEACHHEAD and (faction := state.areas[printed.nation].faction) != NONE:
@@ -159,7 +161,7 @@ def _set_up(board: Board, state: State, index: int, unit: UnitSpec, model: Count
         return
     counter.face = 1 if unit.flipped else steps.index(unit.steps or steps[0])
     face = printed.faces[counter.face]
-    if (unit.holds is None) == (printed.partner == ANY_MINOR and face.steps > 1):
+    if (unit.holds is None) == (face.steps > held_step(board, index)):
         raise ScenarioError("an army of two nations, and no other counter, `holds` a unit")
     if unit.holds is not None:
         counter.held = names.counter(unit.holds)

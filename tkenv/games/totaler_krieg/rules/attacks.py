@@ -5,13 +5,14 @@ from tkenv.core.agenda import Frame
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_blitz_enabled, is_enemy, weather_at
-from tkenv.games.totaler_krieg.rules.odds import could_defend, defence_in, in_support_range, raw_column
+from tkenv.games.totaler_krieg.rules.geography import is_beachhead_side, is_blitz_enabled, is_enemy, weather_at
+from tkenv.games.totaler_krieg.rules.limits import break_policies_of, may_attack
+from tkenv.games.totaler_krieg.rules.odds import could_defend, defence_in, in_support_range, includes_nation, raw_column
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, is_fielded, minor_of
 from tkenv.games.totaler_krieg.rules.state import Force, State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Option, Role, Segment, Step, Weather
+from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Mode, Option, Role, Segment, Step, Weather
 
 
 @kernel
@@ -42,10 +43,22 @@ def _may_fight(board: Board, state: State, unit: int, target: int) -> bool:
     counter = state.counters[unit]
     if counter.faction != state.phasing or counter.acted or counter.attack == 0:
         return False
+    if board.political and not may_attack(board, state, unit, target):
+        return False
     return state.segment != Segment.BLITZ_COMBAT or (
         is_blitz_enabled(board, state, counter.faction, counter.place)
         and blitzes_in(board, state, unit, weather_at(board, state, target))
     )
+
+
+@kernel
+def _may_assault(board: Board, state: State, work: Work, unit: int, hexside: int, target: int) -> bool:
+    """Whether a unit could attack the target across this hexside (4.2.1.1, 4.2.1.3)."""
+    if not _may_fight(board, state, unit, target):
+        return False
+    if hexside != Hexside.SEA or is_beachhead_side(board, state, state.counters[unit].place, target):
+        return True
+    return board.prints[unit].marine and is_supplied(board, state, work, unit)
 
 
 @kernel
@@ -59,9 +72,9 @@ def find_ready(board: Board, state: State, work: Work, target: int) -> None:
     """List in `work.ready` the adjacent units that could attack the target, those already chosen included."""
     work.ready.count = 0
     for side in board.hexes[target].sides:
-        unit = NONE if side.kind == Hexside.SEA else state.cells[side.to].first
+        unit = state.cells[side.to].first
         while unit != NONE:
-            if _may_fight(board, state, unit, target):
+            if _may_assault(board, state, work, unit, side.kind, target):
                 _enlist(work.ready, unit)
             unit = state.counters[unit].next
 
@@ -99,10 +112,9 @@ def may_support(board: Board, state: State, work: Work, hq: int, target: int) ->
     """Whether the HQ may give Ranged Support to an attack by `work.force`."""
     if not in_support_range(board, state, hq, target) or not _may_fight(board, state, hq, target):
         return False
-    for index in range(work.force.count):
-        if state.counters[work.force.units[index]].nation == state.counters[hq].nation:
-            return _may_join(board, state, work.force, hq) and is_supplied(board, state, work, hq)
-    return False
+    force, counter = work.force, state.counters[hq]
+    related = includes_nation(state, force, counter.nation) or includes_nation(state, force, counter.partner)
+    return related and _may_join(board, state, force, hq) and is_supplied(board, state, work, hq)
 
 
 @kernel
@@ -168,24 +180,42 @@ def defender_of(state: State, hex_: int) -> int:
 
 
 @kernel
-def offer_targets(board: Board, state: State, work: Work) -> None:
-    offer_option(work, Option.DONE)
+def _find_targets(board: Board, state: State, work: Work, mandated: bool, listing: bool) -> bool:
+    """Offer the hexes that can be attacked, with armor if `mandated`. Without `listing`, say whether there is one."""
     for unit in range(board.num_counters):
         counter = state.counters[unit]
-        if not is_fielded(state, unit, state.phasing) or counter.acted:
+        if not is_fielded(state, unit, state.phasing) or counter.acted or (mandated and counter.kind != Kind.ARMOR):
             continue
         for side in board.hexes[counter.place].sides:
             target = side.to
-            if side.kind == Hexside.SEA or not is_enemy(defender_of(state, target), state.phasing):
+            if not is_enemy(defender_of(state, target), state.phasing) or state.attacked[target]:
                 continue
-            if state.attacked[target] or not _may_fight(board, state, unit, target):
+            if listing and is_offered(work.choices, FIRST_PLACE + target):
                 continue
-            if _is_enough(board, state, counter.attack, target):
-                offer_place(work, target)
-            elif not is_offered(work.choices, FIRST_PLACE + target):
+            if not _may_assault(board, state, work, unit, side.kind, target):
+                continue
+            if not _is_enough(board, state, counter.attack, target):
                 find_ready(board, state, work, target)
-                if _is_enough(board, state, muster(board, state, work, target, NONE), target):
-                    offer_place(work, target)
+                if not _is_enough(board, state, muster(board, state, work, target, unit if mandated else NONE), target):
+                    continue
+            if not listing:
+                return True
+            offer_place(work, target)
+    return False
+
+
+@kernel
+def can_attack_with_armor(board: Board, state: State, work: Work) -> bool:
+    """Whether the phasing faction could carry out a Mandated Offensive (15.20)."""
+    return _find_targets(board, state, work, True, False)
+
+
+@kernel
+def offer_targets(board: Board, state: State, work: Work) -> None:
+    mandated = state.agenda.frames[state.agenda.depth - 1].mode == Mode.MANDATED
+    if not mandated:
+        offer_option(work, Option.DONE)
+    _find_targets(board, state, work, mandated, True)
 
 
 @kernel
@@ -194,12 +224,17 @@ def do_target(state: State, action: int) -> None:
         finish(state)
         return
     battle, target = state.battle, action - FIRST_PLACE
+    battle.mandated = state.agenda.frames[state.agenda.depth - 1].mode == Mode.MANDATED
+    if battle.mandated:
+        finish(state)
     battle.target = battle.defenders_at = target
     battle.defender = defender_of(state, target)
     state.attacked[target] = True
     ask(state, Step.RESOLVE, state.phasing)
     if state.cells[target].first != NONE:
         ask(state, Step.DEFENCE_SUPPORT, battle.defender)
+    break_policies_of(state, target)
+    if state.cells[target].first != NONE:
         ask(state, Step.ATTACK_SUPPORT, state.phasing)
     ask(state, Step.CHOOSE_ATTACKERS, state.phasing)
 
@@ -213,17 +248,17 @@ def offer_attackers(board: Board, state: State, work: Work) -> None:
     hq = best_support(board, state, work, target)
     if chosen > 0 and _is_enough(board, state, chosen + (0 if hq == NONE else state.counters[hq].attack), target):
         offer_option(work, Option.DONE)
-    candidates = 0
+    candidates, armor_first = 0, state.battle.mandated and chosen == 0
     for index in range(work.ready.count):
         unit = work.ready.units[index]
         gather_attackers(board, state, work, NONE)
-        if not _may_join(board, state, work.force, unit):
+        if not _may_join(board, state, work.force, unit) or (armor_first and state.counters[unit].kind != Kind.ARMOR):
             continue
         enough = _is_enough(board, state, chosen + state.counters[unit].attack, target)
         if enough or _is_enough(board, state, muster(board, state, work, target, unit), target):
             offer_counter(work, unit)
             candidates += 1
-    if candidates > 1:
+    if candidates > 1 and not armor_first:
         offer_option(work, Option.EVERYTHING)
 
 

@@ -250,6 +250,7 @@ class Board(Record):
     prints: Annotated[list[Print], array(Print, MAX_COUNTERS)]
     hqs: Annotated[list[int], array(I16, MAX_COUNTERS)]
     supports: CounterList  # support units and Convoy markers
+    logistics: CounterList
     rarities: CounterList  # the counters with a face of a kind that `Cell` only counts
     tokens: Annotated[list[int], array(I16, len(Token))]  # the first counter of each, or NONE
     beachheads: Annotated[list[int], array(I16, NUM_FACTIONS)]  # each faction's marker, or NONE

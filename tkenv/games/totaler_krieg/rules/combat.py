@@ -6,19 +6,26 @@ from tkenv.core.dice import roll
 from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.airmobile import has_doctrine, is_airmobile, use_doctrine
 from tkenv.games.totaler_krieg.rules.attacks import gather_attackers, support_of
-from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.board import Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     distance,
+    has_beachhead,
     has_enemy_unit,
     has_friend,
     hexside_between,
     in_enemy_zoc,
+    is_beachhead_side,
+    is_enemy,
+    is_forbidden_ground,
+    is_kept_home,
     is_neutral,
+    is_pac_hex,
     near_marker,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.odds import assess, result_in
+from tkenv.games.totaler_krieg.rules.odds import assess, is_amphibious, result_in
 from tkenv.games.totaler_krieg.rules.pieces import enter, remove
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_option, offer_place
@@ -59,8 +66,13 @@ def may_convert(board: Board, state: State, work: Work, target: int) -> bool:
     if board.hexes[target].city and not near_marker(board, state, MarkerKind.BLITZ, state.phasing, target, 0):
         return True
     for index in range(work.force.count):
-        hexside = hexside_between(board, state.counters[work.force.units[index]].place, target)
-        if hexside != Hexside.STRAIT and hexside != Hexside.MOUNTAIN:
+        origin = state.counters[work.force.units[index]].place
+        hexside = hexside_between(board, origin, target)
+        if (
+            hexside != Hexside.STRAIT
+            and hexside != Hexside.MOUNTAIN
+            and not is_beachhead_side(board, state, origin, target)
+        ):
             return False
     return True
 
@@ -75,14 +87,18 @@ def resolve(board: Board, state: State, work: Work) -> None:
     for unit in range(board.num_counters):
         if state.counters[unit].role != Role.NONE:
             state.counters[unit].acted = True
+    battle.all_german_attack = is_airmobile(board, state, Role.ATTACKER)
     if state.cells[target].first == NONE:
-        remove(board, state, work, state.cells[target].marker, Cause.DISPLACED)
+        if state.cells[target].marker != NONE:
+            remove(board, state, work, state.cells[target].marker, Cause.DISPLACED)
         return
     for index in range(work.force.count):
         battle.had_armor |= state.counters[work.force.units[index]].kind == Kind.ARMOR
+        battle.amphibious |= is_amphibious(board, state, work.force.units[index], target)
     attack_support, defence_support = support_of(board, state, Role.ATTACKER), support_of(board, state, Role.DEFENDER)
     assess(board, state, work, target, attack_support, defence_support)
     _involve(state, target, Role.DEFENDER)
+    battle.all_german_defence = is_airmobile(board, state, Role.DEFENDER)
     die = roll(state.dice)
     outcome = board.columns[work.odds.column].outcomes[die - 1]
     battle.result = result_in(weather_at(board, state, target), outcome.result)
@@ -99,12 +115,39 @@ def resolve(board: Board, state: State, work: Work) -> None:
 
 
 @kernel
+def _politics_allow_retreat(board: Board, state: State, here: int, there: int) -> bool:
+    unit = state.cells[here].first
+    while unit != NONE:
+        counter = state.counters[unit]
+        retreats = counter.role != Role.NONE or counter.faction != state.phasing
+        if retreats and (
+            is_kept_home(board, state, unit, there, True) or is_forbidden_ground(board, state, unit, there)
+        ):
+            return False
+        unit = counter.next
+    return not is_pac_hex(board, state, there)
+
+
+@kernel
+def _may_retreat_into(board: Board, state: State, faction: int, here: int, side: Side) -> bool:
+    """Rule 4.2.5.2."""
+    if side.kind == Hexside.SEA:
+        footing = board.hexes[side.to].land or has_beachhead(board, state, faction, side.to)
+        if not footing or not is_beachhead_side(board, state, here, side.to):
+            return False
+    blocked = has_enemy_unit(state, faction, side.to) or is_enemy(state.cells[side.to].airdrop_faction, faction)
+    if blocked or is_neutral(board, state, side.to):
+        return False
+    return not board.political or _politics_allow_retreat(board, state, here, side.to)
+
+
+@kernel
 def retreat_sides(board: Board, state: State, faction: int, here: int, target: int) -> int:
     """The directions, one bit each, in which a stack may retreat from a combat in the target (4.2.5.1, 4.2.5.2)."""
     first_priority = second_priority = 0
     for direction in range(6):
         side = board.hexes[here].sides[direction]
-        if side.kind == Hexside.SEA or is_neutral(board, state, side.to) or has_enemy_unit(state, faction, side.to):
+        if not _may_retreat_into(board, state, faction, here, side):
             continue
         if distance(board, side.to, target) <= distance(board, here, target):
             continue
@@ -193,12 +236,39 @@ def do_attacker_retreat(board: Board, state: State, work: Work, frame: Frame, ac
 
 
 @kernel
+def offer_mobile_defence(board: Board, state: State, work: Work) -> None:
+    """Offer a retreat of one hex in place of a step loss. With an HQ it must come before any conversion (14.2)."""
+    battle = state.battle
+    if (
+        not battle.all_german_defence
+        or not has_doctrine(board, state)
+        or state.cells[battle.defenders_at].first == NONE
+    ):
+        return
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if counter.role == Role.DEFENDER and (counter.movement == 0 or (counter.kind == Kind.HQ and battle.converted)):
+            return
+    if retreat_sides(board, state, battle.defender, battle.defenders_at, battle.target):
+        offer_option(work, Option.MOBILE_DEFENCE)
+
+
+@kernel
+def do_mobile_defence(board: Board, state: State, work: Work) -> None:
+    use_doctrine(board, state, work)
+    _owe(state, Step.DEFENDER_RETREAT, state.battle.defender, 1, Mode.MOBILE)
+
+
+@kernel
 def offer_defender_retreat(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`frame.amount` hexes are still owed. What cannot be retreated is paid in steps (4.2.5.3)."""
     frame.place = state.battle.defenders_at
     if frame.amount == 0:
         return
-    standing, anchored = state.cells[frame.place].first != NONE, is_anchored(board, state, Role.DEFENDER)
+    standing = state.cells[frame.place].first != NONE
+    anchored = frame.mode != Mode.MOBILE and is_anchored(board, state, Role.DEFENDER)
+    if anchored:
+        offer_mobile_defence(board, state, work)
     if standing and not anchored:
         _offer_retreats(board, state, work, frame.faction, frame.place)
     if anchored or (standing and (work.choices.count == 0 or frame.mode == Mode.MAY_CONVERT)):
@@ -208,7 +278,12 @@ def offer_defender_retreat(board: Board, state: State, work: Work, frame: Frame)
 @kernel
 def do_defender_retreat(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
     frame.amount -= 1
+    if action == Option.MOBILE_DEFENCE:
+        frame.mode = Mode.USUAL
+        do_mobile_defence(board, state, work)
+        return
     if action == Option.LOSE_STEP:
+        state.battle.converted = True
         _owe(state, Step.LOSE_STEP, frame.faction, 1, Mode.USUAL)
         return
     frame.mode = Mode.USUAL
@@ -219,18 +294,22 @@ def do_defender_retreat(board: Board, state: State, work: Work, frame: Frame, ac
 @kernel
 def end_battle(board: Board, state: State, frame: Frame) -> None:
     """Runs twice: to offer the advance (4.2.7), and after it to forget the battle."""
-    advancing = frame.amount == 0
+    battle = state.battle
     for unit in range(board.num_counters):
         counter = state.counters[unit]
-        counter.may_advance = counter.role == Role.ATTACKER and counter.kind != Kind.HQ and counter.movement > 0
+        mobile = counter.kind != Kind.HQ or (battle.all_german_attack and not counter.ranged)
+        counter.may_advance = counter.role == Role.ATTACKER and mobile and counter.movement > 0
         counter.role = Role.NONE
         counter.ranged = False
-    if advancing:
+        counter.acted &= not battle.mandated
+    if frame.amount == 0:
         frame.amount = 1
         ask(state, Step.ADVANCE, state.phasing)
         return
     finish(state)
-    battle = state.battle
+    if battle.mandated:
+        state.attacked[battle.target] = False
     battle.target = battle.defenders_at = NOWHERE
     battle.defender = battle.result = battle.pursuit = 0
-    battle.had_armor = battle.attacker_bled = False
+    battle.had_armor = battle.attacker_bled = battle.amphibious = battle.converted = False
+    battle.mandated = battle.all_german_attack = battle.all_german_defence = False

@@ -96,22 +96,26 @@ def do_case_yellow(state: State, action: int) -> None:
 
 
 @kernel
+def intern_one(board: Board, state: State, work: Work, unit: int) -> None:
+    """One stage of interning a counter (16.7). An army breaks down, or loses a step for want of a unit to take."""
+    counter = state.counters[unit]
+    if can_break_down(board, state, unit):
+        start_breakdown(state, unit)
+    elif counter.steps > 1 and counter.kind != Kind.FORTRESS:
+        lose_step(board, state, work, unit, False)
+    elif counter.steps == 1 and board.prints[unit].faces[0].movement > 0:
+        put(board, state, work, unit, INTERNED, 0, Cause.INTERNMENT)
+    else:
+        remove(board, state, work, unit, Cause.INTERNMENT)
+
+
+@kernel
 def intern(board: Board, state: State, work: Work) -> None:
-    """Rule 16.7. An army breaks down first, and loses the steps for which the Force Pool has no unit."""
+    """Runs until nothing is left that faces internment."""
     for unit in range(board.num_counters):
-        counter, front = state.counters[unit], board.prints[unit].faces[0]
-        if not faces_internment(board, state, unit):
-            continue
-        if can_break_down(board, state, unit):
-            start_breakdown(state, unit)
+        if faces_internment(board, state, unit):
+            intern_one(board, state, work, unit)
             return
-        if counter.steps > 1 and counter.kind != Kind.FORTRESS:
-            lose_step(board, state, work, unit, False)
-            return
-        if counter.steps == 1 and front.movement > 0:
-            put(board, state, work, unit, INTERNED, 0, Cause.INTERNMENT)
-        else:
-            remove(board, state, work, unit, Cause.INTERNMENT)
     for area in range(board.num_areas):
         state.areas[area].expelling = False
     finish(state)

@@ -1,12 +1,15 @@
 """The Delay Box and the Turn Track (7)."""
 
+from tkenv.core.agenda import Frame
 from tkenv.core.dice import roll
 from tkenv.core.kernels import kernel
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.pieces import put
 from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import finish
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
+    AXIS,
     DELAY_BOX,
     NAVAL_DELAY_BOX,
     POOL,
@@ -22,10 +25,19 @@ from tkenv.games.totaler_krieg.rules.terms import (
 def delay(board: Board, state: State, work: Work, unit: int, die: int) -> None:
     """Put a counter on the Turn Track by its Delay Result (7.1)."""
     counter = state.counters[unit]
-    modifiers, at_war = state.displays.delays[counter.faction], state.areas[counter.nation].posture == Posture.WAR
+    faction = max(counter.faction, AXIS)  # a neutral's counter has none
+    modifiers, at_war = state.displays.delays[faction], state.areas[counter.nation].posture == Posture.WAR
     exposed = modifiers.at_war + modifiers.air * (Kind.AIR <= counter.kind <= Kind.CV_STRIKE)
-    counter.due = max(die + board.delay_drm[counter.faction] + modifiers.always + exposed * at_war, 1)
+    counter.due = max(die + board.delay_drm[faction] + modifiers.always + exposed * at_war, 1)
     put(board, state, work, unit, TURN_TRACK, counter.face * (counter.kind == Kind.MARKER), Cause.DELAY)
+
+
+@kernel
+def track_eliminated(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """A unit that its owner eliminated is delayed as by a roll of 1 (2.3.3)."""
+    unit = frame.unit
+    finish(state)
+    delay(board, state, work, unit, 1)
 
 
 @kernel

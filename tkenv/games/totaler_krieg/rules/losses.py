@@ -3,43 +3,70 @@
 from tkenv.core.actions import FIRST_COUNTER
 from tkenv.core.agenda import Frame, push
 from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.combat import do_mobile_defence, offer_mobile_defence
 from tkenv.games.totaler_krieg.rules.geography import faces_internment
-from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
+from tkenv.games.totaler_krieg.rules.pieces import held_step, is_available, put, remove
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, POOL, Cause, Kind, Mode, Role, Step
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, POOL, Cause, Kind, Mode, Option, Role, Step
 
 
 @kernel
-def is_spare_part(board: Board, state: State, parent: int, part: int, kind: int) -> bool:
-    """Whether a one-step unit of this kind may be taken from the Force Pool for a step of the parent (2.3.4.2)."""
+def _is_spare_part(board: Board, state: State, parent: int, step: int, part: int) -> bool:
+    """Whether a unit of the right nation may be taken from the Force Pool for a step of the parent (2.3.4.2)."""
     whole, piece, counter = board.prints[parent], board.prints[part], state.counters[part]
-    if counter.place != POOL or counter.steps != 1 or counter.kind != kind or piece.nation != whole.nation:
+    if counter.place != POOL or counter.steps != 1:
         return False
-    if piece.garrison or (whole.colonial and not piece.colonial):
+    if step == 0 and whole.needs_model != NONE:
+        return piece.model == whole.needs_model
+    any_kind = state.counters[parent].kind == Kind.FORTRESS and counter.kind == Kind.ARMOR
+    if (
+        (counter.kind != whole.parts[step] and not any_kind)
+        or piece.garrison
+        or (whole.colonial and not piece.colonial)
+    ):
         return False
     return whole.ss if piece.ss else not piece.elite
 
 
 @kernel
-def _may_remain(board: Board, state: State, parent: int, part: int, armor_lost: bool) -> bool:
-    """Whether the part could be what is left of a two-step unit that has no one-step face."""
-    parts, kind = board.prints[parent].parts, state.counters[part].kind
-    if state.counters[parent].kind == Kind.FORTRESS:
-        fits = kind == Kind.INFANTRY or kind == Kind.ARMOR
-    elif armor_lost and parts[0] != parts[1]:
-        fits = kind == Kind.INFANTRY
-    else:
-        fits = kind == parts[0] or kind == parts[1]
-    return fits and is_spare_part(board, state, parent, part, kind)
+def next_part(board: Board, state: State, parent: int, step: int, after: int) -> int:
+    """The next unit that could come onto the map for the step with this index, or NONE. Start `after` NONE."""
+    whole = board.prints[parent]
+    if step == held_step(board, parent):
+        return state.counters[parent].held if after == NONE else NONE
+    nation = whole.partner if step == 1 and whole.partner >= 0 else whole.nation
+    part = board.countries[nation].first_counter if after == NONE else board.prints[after].next_of_nation
+    while part != NONE and not _is_spare_part(board, state, parent, step, part):
+        part = board.prints[part].next_of_nation
+    return part
+
+
+@kernel
+def offer_parts(board: Board, state: State, work: Work, parent: int, step: int) -> None:
+    part = next_part(board, state, parent, step, NONE)
+    while part != NONE:
+        if state.counters[part].place != POOL or is_available(board, state, part, state.counters[part].faction):
+            offer_counter(work, part)
+        part = next_part(board, state, parent, step, part)
+
+
+@kernel
+def _may_remain(board: Board, parent: int, step: int, armor_lost: bool) -> bool:
+    """Whether this step could be what is left of a two-step unit that has no one-step face."""
+    parts = board.prints[parent].parts
+    return not armor_lost or parts[0] == parts[1] or parts[step] == Kind.INFANTRY
 
 
 @kernel
 def _cause(board: Board, state: State, unit: int) -> int:
     if state.counters[unit].role != Role.NONE:
         return Cause.LOSS
-    return Cause.INTERNMENT if faces_internment(board, state, unit) else Cause.OVERSTACKING
+    if state.agenda.frames[state.agenda.depth - 1].step == Step.CHECK_STACKING:
+        return Cause.OVERSTACKING
+    return Cause.INTERNMENT if faces_internment(board, state, unit) else Cause.POLITICS
 
 
 @kernel
@@ -49,8 +76,8 @@ def lose_step(board: Board, state: State, work: Work, unit: int, armor_lost: boo
     if counter.steps > 1 and counter.face == 1:
         put(board, state, work, unit, counter.place, 0, _cause(board, state, unit))
         return
-    for part in range(board.num_counters if counter.steps > 1 else 0):
-        if _may_remain(board, state, unit, part, armor_lost):
+    for step in range(2 if counter.steps > 1 else 0):
+        if _may_remain(board, unit, step, armor_lost) and next_part(board, state, unit, step, NONE) != NONE:
             mode = Mode.ARMOR_LOST if armor_lost else Mode.USUAL
             push(state.agenda, Step.CHOOSE_REMNANT, counter.faction, unit, NOWHERE, 0, mode)
             return
@@ -59,17 +86,16 @@ def lose_step(board: Board, state: State, work: Work, unit: int, armor_lost: boo
 
 @kernel
 def offer_remnants(board: Board, state: State, work: Work, frame: Frame) -> None:
-    for part in range(board.num_counters):
-        fits = _may_remain(board, state, frame.unit, part, frame.mode == Mode.ARMOR_LOST)
-        if fits and is_available(board, state, part, frame.faction):
-            offer_counter(work, part)
+    for step in range(2):
+        if _may_remain(board, frame.unit, step, frame.mode == Mode.ARMOR_LOST):
+            offer_parts(board, state, work, frame.unit, step)
 
 
 @kernel
 def do_remnant(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
     unit, part = frame.unit, action - FIRST_COUNTER
-    parent, remnant, cause = state.counters[unit], state.counters[part], _cause(board, state, unit)
     finish(state)
+    parent, remnant, cause = state.counters[unit], state.counters[part], _cause(board, state, unit)
     put(board, state, work, part, parent.place, 0, cause)
     remnant.role = parent.role
     remnant.ranged = parent.ranged
@@ -78,10 +104,15 @@ def do_remnant(board: Board, state: State, work: Work, frame: Frame, action: int
 
 
 @kernel
-def _owes_armor(board: Board, state: State, role: int) -> bool:
-    """Whether the next loss is the attacker's first, and so falls on its armor (4.2.6.1)."""
+def _leads_attack(board: Board, state: State, unit: int) -> bool:
+    return state.counters[unit].kind == Kind.ARMOR or (state.battle.amphibious and board.prints[unit].marine)
+
+
+@kernel
+def _owes_leader(board: Board, state: State, role: int) -> bool:
+    """Whether the next loss is the attacker's first, and so falls on its armor or marines (4.2.6.1)."""
     for unit in range(board.num_counters if role == Role.ATTACKER and not state.battle.attacker_bled else 0):
-        if state.counters[unit].role == role and state.counters[unit].kind == Kind.ARMOR:
+        if state.counters[unit].role == role and _leads_attack(board, state, unit):
             return True
     return False
 
@@ -95,17 +126,23 @@ def role_of(state: State, faction: int) -> int:
 def offer_losses(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`frame.amount` steps are owed by the faction's side of the battle."""
     role = role_of(state, frame.faction)
-    armor = _owes_armor(board, state, role)
+    leader = _owes_leader(board, state, role)
+    attrition = state.agenda.frames[state.agenda.depth - 2].step == Step.END_BATTLE
+    if role == Role.DEFENDER and attrition and frame.amount > 0:
+        offer_mobile_defence(board, state, work)
     for unit in range(board.num_counters if frame.amount > 0 else 0):
-        if state.counters[unit].role == role and (not armor or state.counters[unit].kind == Kind.ARMOR):
+        if state.counters[unit].role == role and (not leader or _leads_attack(board, state, unit)):
             offer_counter(work, unit)
 
 
 @kernel
 def do_loss(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
     role = role_of(state, frame.faction)
-    armor = _owes_armor(board, state, role)
     frame.amount -= 1
+    if action == Option.MOBILE_DEFENCE:
+        do_mobile_defence(board, state, work)
+        return
+    armor = _owes_leader(board, state, role) and state.counters[action - FIRST_COUNTER].kind == Kind.ARMOR
     if role == Role.ATTACKER:
         state.battle.attacker_bled = True
     else:

@@ -8,20 +8,22 @@ from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, offer_reached
 from tkenv.core.agenda import Frame
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.airmobile import use_doctrine
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, is_enemy
-from tkenv.games.totaler_krieg.rules.movement import find_moves
+from tkenv.games.totaler_krieg.rules.geography import is_enemy
+from tkenv.games.totaler_krieg.rules.limits import break_policies_of, breaks_policy
+from tkenv.games.totaler_krieg.rules.movement import find_moves, interrupts
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, remove
 from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Cause, Mode, Option, Segment, Step
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, Cause, Kind, Mode, Option, Segment, Step
 
 
 @kernel
 def is_pursuit(state: State) -> bool:
-    return state.segment == Segment.BLITZ_COMBAT or state.segment == Segment.REGULAR_COMBAT
+    return state.battle.mandated or state.segment == Segment.BLITZ_COMBAT or state.segment == Segment.REGULAR_COMBAT
 
 
 @kernel
@@ -84,12 +86,18 @@ def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) 
     if action == Option.STAY:
         return
     place = action - FIRST_PLACE
-    if has_enemy_piece(state, faction, place):
+    if step == Step.ADVANCE and spent == 0 and state.counters[unit].kind == Kind.HQ:
+        use_doctrine(board, state, work)
+    if interrupts(board, state, faction, place):
         find_destinations(board, state, work, unit, spent)
         ask_about(state, step, faction, unit, NOWHERE)
         rest = state.agenda.frames[state.agenda.depth - 1]
         rest.amount = work.search.nodes[place].cost
         rest.mode = Mode.CHOSEN
+    if breaks_policy(board, state, faction, place):
+        ask_about(state, Step.BREAK_POLICY, faction, NONE, place)
+    elif board.political and faction == AXIS and is_enemy(state.cells[place].ground_faction, faction):
+        break_policies_of(state, place)
     if is_enemy(state.cells[place].ground_faction, faction):
         remove(board, state, work, state.cells[place].first, Cause.OVERRUN)
     enter(board, state, work, unit, place, Cause.MOVE if step == Step.MOVE else Cause.ADVANCE)

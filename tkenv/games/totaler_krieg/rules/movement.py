@@ -7,20 +7,24 @@ from tkenv.games.totaler_krieg.rules.board import Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     FAILURE_RANGE,
     carries_zoc,
+    has_beachhead,
     has_enemy_piece,
     has_enemy_unit,
     has_friend,
     in_active_enemy_country,
     in_enemy_zoc,
+    is_beachhead_side,
     is_enemy,
     may_enter,
     near_marker,
     weather_at,
 )
+from tkenv.games.totaler_krieg.rules.limits import breaks_policy, is_held_off, may_attack
 from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts, in_support_range
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, lay, lift
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
+    MAX_BOXES,
     NOWHERE,
     NUM_HEXES,
     Hexside,
@@ -96,6 +100,8 @@ def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, si
         return False
     if state.counters[cell.first].steps > 1 or state.counters[cell.first].next != NONE:
         return False
+    if board.political and not may_attack(board, state, unit, side.to):
+        return False
     assess_defence(board, state, work, side.to, NONE)
     if defender_shifts(work.odds) > work.odds.defender_hq:
         return False
@@ -112,6 +118,49 @@ def entry_cost(board: Board, state: State, unit: int, side: Side) -> int:
 
 
 @kernel
+def may_move_into(board: Board, state: State, unit: int, hex_: int) -> bool:
+    """Whether politics and zones of control let the unit move into a place, whatever units are there (3.1.4)."""
+    if not may_enter(board, state, unit, hex_) or is_barred(board, state, state.counters[unit].faction, hex_):
+        return False
+    return not is_held_off(board, state, unit, hex_)
+
+
+@kernel
+def _cross_water(board: Board, state: State, work: Work, unit: int) -> None:
+    """Reach what takes a whole move: a Beachhead, its shore, or for a marine any Land hex over the water (3.1.1)."""
+    counter = state.counters[unit]
+    for side in board.hexes[counter.place].sides:
+        if board.hexes[counter.place].land:
+            able = has_beachhead(board, state, counter.faction, side.to)
+            able = able or (board.prints[unit].marine and board.hexes[side.to].land and side.kind == Hexside.SEA)
+        else:
+            able = is_beachhead_side(board, state, counter.place, side.to)
+        if able and not has_enemy_unit(state, counter.faction, side.to) and may_move_into(board, state, unit, side.to):
+            reach(work.search, side.to, POINT * counter.movement, counter.place)
+
+
+@kernel
+def _leave_box(board: Board, state: State, work: Work, unit: int) -> None:
+    """Reach the hexes along the unit's Off-Map Box (3.1.1), and the boxes beside it (3.1.3)."""
+    counter = state.counters[unit]
+    for index in range(board.edge.count):
+        edge = board.edge.hexes[index]
+        open_ = board.hexes[edge].box == counter.place and not has_enemy_unit(state, counter.faction, edge)
+        if open_ and may_move_into(board, state, unit, edge):
+            reach(work.search, edge, POINT, counter.place)
+    for index in range(MAX_BOXES):
+        adjacent = board.boxes[counter.place - NUM_HEXES].adjacent >> index & 1
+        if adjacent and may_enter(board, state, unit, NUM_HEXES + index):
+            reach(work.search, NUM_HEXES + index, POINT * counter.movement, counter.place)
+
+
+@kernel
+def interrupts(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Whether entering the hex changes the board, so that a path has to pause there."""
+    return has_enemy_piece(state, faction, hex_) or breaks_policy(board, state, faction, hex_)
+
+
+@kernel
 def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: int) -> None:
     """Reach every place that the unit could enter next, having spent this much to get here."""
     faction, allowance = state.counters[unit].faction, POINT * state.counters[unit].movement
@@ -119,7 +168,7 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
     stopped = not first and must_stop(board, state, unit, here)
     bogged = in_enemy_zoc(state, faction, here) and weather_at(board, state, here) != Weather.CLEAR
     box = board.hexes[here].box
-    if first and box != NOWHERE and board.boxes[box - NUM_HEXES].faction == faction:
+    if first and box != NOWHERE and may_enter(board, state, unit, box):
         reach(work.search, box, allowance, here)
     promising = 0  # one bit for each direction, found without a branch
     for direction in range(6):
@@ -135,7 +184,7 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
         only_zoc_is_overrun = overrun and carries_zoc(side.kind) and state.cells[here].enemy_zoc[faction] == 1
         if stopped and not only_zoc_is_overrun:
             continue
-        if not may_enter(board, state, unit, side.to) or is_barred(board, state, faction, side.to):
+        if not may_move_into(board, state, unit, side.to):
             continue
         if not overrun or can_overrun(board, state, work, unit, here, side):
             reach(work.search, side.to, max(cost, allowance) if bogged and not only_zoc_is_overrun else cost, here)
@@ -145,23 +194,22 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
 def find_moves(board: Board, state: State, work: Work, unit: int, spent: int, only_first: bool) -> bool:
     """Search out the unit's destinations into `work.search`, which lists its own place first; False if there is none.
 
-    A path ends where it changes the board, on an overrun unit or an enemy marker, and goes on from there as a new move
-    with `spent` already paid. With `only_first`, the search ends after one hex.
+    A path ends where it changes the board, on an overrun unit, an enemy marker or a Policy, and goes on from there as a
+    new move with `spent` already paid. With `only_first`, the search ends after one hex.
     """
     search, counter = work.search, state.counters[unit]
     origin, faction = counter.place, counter.faction
     begin(search)
     reach(search, origin, spent, NONE)
-    for index in range(board.edge.count if origin >= NUM_HEXES else 0):
-        edge = board.edge.hexes[index]
-        if board.hexes[edge].box != origin or has_enemy_unit(state, faction, edge):
-            continue
-        if may_enter(board, state, unit, edge) and not is_barred(board, state, faction, edge):
-            reach(search, edge, POINT, origin)
+    amphibious = board.prints[unit].marine or state.shores[faction].hex != NOWHERE
+    if origin >= NUM_HEXES:
+        _leave_box(board, state, work, unit)
+    elif amphibious and spent == 0 and not is_pinned(board, state, faction, origin):
+        _cross_water(board, state, work, unit)
     here = take(search)
     while here != NONE:
         cost = search.nodes[here].cost
-        halted = cost >= POINT * counter.movement or (here != origin and has_enemy_piece(state, faction, here))
+        halted = cost >= POINT * counter.movement or (here != origin and interrupts(board, state, faction, here))
         if not halted and not is_pinned(board, state, faction, here):
             _leave(board, state, work, unit, here, cost)
         here = NONE if only_first else take(search)

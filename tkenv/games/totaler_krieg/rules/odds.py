@@ -5,15 +5,18 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     distance,
+    find_rarity,
     hexside_between,
+    is_beachhead_side,
     is_blitz_enabled,
     is_neutral,
+    is_pac_hex,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.pieces import find_kind, has_nation
+from tkenv.games.totaler_krieg.rules.pieces import find_kind, has_nation, is_of
 from tkenv.games.totaler_krieg.rules.state import Force, Odds, State, Work
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import NUM_COLUMNS, NUM_HEXES, Kind, Result, Segment, Weather
+from tkenv.games.totaler_krieg.rules.terms import NUM_COLUMNS, NUM_HEXES, Hexside, Kind, Result, Segment, Weather
 
 HQ_RANGE = 2
 
@@ -48,20 +51,27 @@ def defence_in(state: State, hex_: int) -> int:
 
 
 @kernel
+def _carries_support(board: Board, state: State, hex_: int) -> bool:
+    return board.hexes[hex_].exists and not is_neutral(board, state, hex_) and not is_pac_hex(board, state, hex_)
+
+
+@kernel
 def in_support_range(board: Board, state: State, hq: int, target: int) -> bool:
-    """Whether the counter is an HQ with a path of at most two hexes to the target, clear of neutrals."""
+    """Whether the counter is an HQ with a path of at most two hexes to the target, clear of neutrals and Policies.
+
+    From a Beachhead the path starts across the Beachhead Hexside.
+    """
     origin = state.counters[hq].place
     if state.counters[hq].kind != Kind.HQ or origin >= NUM_HEXES:
         return False
-    away = distance(board, origin, target)
-    if away != HQ_RANGE:
-        return away < HQ_RANGE
+    away, ashore = distance(board, origin, target), board.hexes[origin].land
+    if away > HQ_RANGE or is_pac_hex(board, state, target):
+        return False
+    if away < HQ_RANGE and ashore:
+        return True
     for side in board.hexes[origin].sides:
-        if (
-            board.hexes[side.to].exists
-            and distance(board, side.to, target) == 1
-            and not is_neutral(board, state, side.to)
-        ):
+        leads = _carries_support(board, state, side.to) and distance(board, side.to, target) <= 1
+        if leads and (ashore or is_beachhead_side(board, state, origin, side.to)):
             return True
     return False
 
@@ -71,17 +81,42 @@ def could_defend(board: Board, state: State, work: Work, hq: int, target: int) -
     """Whether the HQ is placed and supplied so as to support the units in the target."""
     return (
         in_support_range(board, state, hq, target)
-        and has_nation(state, target, state.counters[hq].nation)
+        and (
+            has_nation(state, target, state.counters[hq].nation)
+            or has_nation(state, target, state.counters[hq].partner)
+        )
         and is_supplied(board, state, work, hq)
     )
 
 
 @kernel
-def _has_nation(state: State, force: Force, nation: int) -> bool:
+def includes_nation(state: State, force: Force, nation: int) -> bool:
     for index in range(force.count):
-        if state.counters[force.units[index]].nation == nation:
+        if is_of(state, force.units[index], nation):
             return True
     return False
+
+
+@kernel
+def hexside_shift(board: Board, state: State, origin: int, target: int) -> int:
+    """The defender's shifts for an attack across one hexside (2.2.3.4, 4.2.3.8)."""
+    hexside = hexside_between(board, origin, target)
+    if hexside == Hexside.SEA and is_beachhead_side(board, state, origin, target):
+        beachhead = find_rarity(board, state, target if board.hexes[origin].land else origin, Kind.BEACHHEAD)
+        return 1 + state.counters[beachhead].face
+    return board.side_shift[hexside]
+
+
+@kernel
+def is_amphibious(board: Board, state: State, unit: int, target: int) -> bool:
+    """Whether this is a marine across a Strait, Beachhead or All-Sea hexside from the target (4.2.3.6, 4.2.6.1)."""
+    return board.prints[unit].marine and hexside_between(board, state.counters[unit].place, target) >= Hexside.STRAIT
+
+
+@kernel
+def _lends_nation(state: State, support: int, nation: int) -> bool:
+    """Whether Ranged Support brings a nation into the combat, as a multi-national HQ can (4.2.3.1)."""
+    return support != NONE and is_of(state, support, nation)
 
 
 @kernel
@@ -115,8 +150,9 @@ def assess_defence(board: Board, state: State, work: Work, target: int, support:
     odds.defender_air = odds.hexside = 0
     for index in range(7):
         spot = air_spot(board, state, target, index)
-        if spot != NONE and has_nation(state, target, state.cells[spot].air_nation):
-            odds.defender_air += 1
+        if spot != NONE:
+            nation = state.cells[spot].air_nation
+            odds.defender_air += has_nation(state, target, nation) or _lends_nation(state, support, nation)
 
 
 @kernel
@@ -131,20 +167,26 @@ def assess(board: Board, state: State, work: Work, target: int, attack_support: 
     assess_defence(board, state, work, target, defence_support)
     odds.attack = 0 if attack_support == NONE else state.counters[attack_support].attack
     odds.attacker_hq = attack_support != NONE
-    odds.attacker_armor = odds.attacker_air = 0
+    odds.attacker_armor = odds.attacker_air = odds.attacker_marines = odds.attacker_airdrop = 0
+    if blitz and state.cells[target].airdrops and is_blitz_enabled(board, state, state.phasing, target):
+        odds.attacker_airdrop = state.cells[target].airdrops
     for index in range(force.count):
         unit = force.units[index]
         counter = state.counters[unit]
         odds.attack += counter.attack
-        shift = board.side_shift[hexside_between(board, counter.place, target)]
+        shift = hexside_shift(board, state, counter.place, target)
         odds.hexside = shift if index == 0 else min(odds.hexside, shift)
         if counter.kind == Kind.HQ and is_supplied(board, state, work, unit):
             odds.attacker_hq = 1
         if blitz and counter.kind == Kind.ARMOR and is_supplied(board, state, work, unit):
             odds.attacker_armor = 1
+        storming = is_amphibious(board, state, unit, target)
+        if storming and is_blitz_enabled(board, state, counter.faction, counter.place):
+            odds.attacker_marines |= is_supplied(board, state, work, unit)
     for index in range(7):
         spot = air_spot(board, state, target, index)
-        if spot != NONE and _has_nation(state, force, state.cells[spot].air_nation):
+        nation = NONE if spot == NONE else state.cells[spot].air_nation
+        if nation != NONE and (includes_nation(state, force, nation) or _lends_nation(state, attack_support, nation)):
             odds.attacker_air += not blitz or is_blitz_enabled(board, state, state.cells[spot].air_faction, spot)
-    net = odds.attacker_air + odds.attacker_armor + odds.attacker_hq - defender_shifts(odds)
-    odds.column = shifted_column(board, odds.attack, odds.defence, net)
+    net = odds.attacker_air + odds.attacker_armor + odds.attacker_hq + odds.attacker_airdrop + odds.attacker_marines
+    odds.column = shifted_column(board, odds.attack, odds.defence, net - defender_shifts(odds))

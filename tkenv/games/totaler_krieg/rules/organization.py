@@ -4,21 +4,41 @@ from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame, push
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
 from tkenv.games.totaler_krieg.rules.delay import delay
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit, in_home_country
-from tkenv.games.totaler_krieg.rules.losses import is_spare_part
-from tkenv.games.totaler_krieg.rules.pieces import find_kind, has_nation, is_available, is_fielded, put, remove
+from tkenv.games.totaler_krieg.rules.losses import next_part, offer_parts
+from tkenv.games.totaler_krieg.rules.pieces import (
+    find_kind,
+    has_nation,
+    held_step,
+    is_available,
+    is_fielded,
+    put,
+    remove,
+)
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, Cause, Kind, Mode, Option, Step
+from tkenv.games.totaler_krieg.rules.terms import (
+    DELAY_BOX,
+    HOLDING_BOX,
+    NOWHERE,
+    POOL,
+    Cause,
+    Kind,
+    Mode,
+    Option,
+    Step,
+)
 
 
 @kernel
 def _suits_site(board: Board, state: State, unit: int, place: int) -> bool:
     """Rule 2.3.2.4."""
     printed = board.prints[unit]
+    if printed.needs_no_retreat and state.displays.no_retreat == NONE:
+        return False
     for index in range(printed.num_sites):
         if printed.sites[index] == place:
             return True
@@ -30,12 +50,25 @@ def _suits_site(board: Board, state: State, unit: int, place: int) -> bool:
 
 
 @kernel
+def _has_nationality(board: Board, state: State, whole: int, step: int, part: int) -> bool:
+    """Whether a unit is of the nation that a step calls for (2.3, 13.8.3)."""
+    printed, nation = board.prints[whole], state.counters[part].nation
+    if printed.partner == ANY_MINOR and step == 1:
+        return not board.countries[nation].major
+    if printed.partner >= 0 and step > 0:
+        return nation == printed.partner or (step == 2 and nation == printed.nation)
+    return nation == printed.nation
+
+
+@kernel
 def _fits(board: Board, state: State, whole: int, step: int, part: int) -> bool:
     """Whether a unit on the map can become the step with this index of another counter."""
-    printed, counter = board.prints[whole], state.counters[part]
-    if counter.steps != 1 or counter.kind != printed.parts[step] or counter.nation != printed.nation:
+    printed, piece, counter = board.prints[whole], board.prints[part], state.counters[part]
+    if counter.steps != 1 or counter.kind != printed.parts[step] or counter.faction != state.phasing:
         return False
-    return part != whole and not board.prints[part].garrison and (board.prints[part].ss or not printed.ss)
+    if part == whole or (step == 0 and printed.needs_model != NONE and piece.model != printed.needs_model):
+        return False
+    return _has_nationality(board, state, whole, step, part) and not piece.garrison and (piece.ss or not printed.ss)
 
 
 @kernel
@@ -43,7 +76,12 @@ def _has_part(board: Board, state: State, work: Work, whole: int, step: int, bas
     """Whether a unit stacked with `base` fits that step, and both may combine where they are (2.3.1.2)."""
     place = state.counters[base].place
     part = state.cells[place].first
-    while part != NONE and (part == base or not _fits(board, state, whole, step, part)):
+    while part != NONE:
+        fits = part != base and _fits(board, state, whole, step, part)
+        if fits and (
+            state.counters[part].nation == state.counters[base].nation or is_supplied(board, state, work, part)
+        ):
+            break
         part = state.counters[part].next
     if part == NONE or has_enemy_unit(state, state.counters[base].faction, place):
         return False
@@ -63,19 +101,32 @@ def _may_found(board: Board, state: State, work: Work, whole: int, unit: int) ->
 
 
 @kernel
+def _list_recruits(board: Board, state: State, work: Work, stacked: bool) -> None:
+    """List in `work.recruits` the phasing faction's one-step units in play; if `stacked`, only those in a stack."""
+    recruits = work.recruits
+    recruits.count = 0
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if counter.steps == 1 and is_fielded(state, unit, state.phasing):
+            recruits.units[recruits.count] = unit
+            recruits.count += not stacked or counter.next != NONE or state.cells[counter.place].first != unit
+
+
+@kernel
 def offer_combinations(board: Board, state: State, work: Work) -> None:
     """The counter to build: one on the map that can flip to a stronger face, or a two-step one in the Force Pool."""
     offer_option(work, Option.DONE)
-    for whole in range(board.num_counters):
-        counter = state.counters[whole]
-        if counter.kind == Kind.FORTRESS or (board.prints[whole].garrison and counter.place < POOL):
+    _list_recruits(board, state, work, True)
+    for whole in range(board.num_counters if work.recruits.count else 0):
+        printed, counter = board.prints[whole], state.counters[whole]
+        if counter.kind == Kind.FORTRESS or (printed.garrison and counter.place < POOL):
             continue
-        if is_fielded(state, whole, state.phasing) and board.prints[whole].faces[1].steps > counter.steps:
+        if is_fielded(state, whole, state.phasing) and printed.faces[1].steps > counter.steps:
             if _has_part(board, state, work, whole, counter.steps, whole):
                 offer_counter(work, whole)
-        elif counter.steps == 2 and is_available(board, state, whole, state.phasing):
-            for unit in range(board.num_counters):
-                if _may_found(board, state, work, whole, unit):
+        elif counter.steps == 2 and not printed.irreplaceable and is_available(board, state, whole, state.phasing):
+            for index in range(work.recruits.count):
+                if _may_found(board, state, work, whole, work.recruits.units[index]):
                     offer_counter(work, whole)
                     break
 
@@ -99,6 +150,7 @@ def offer_combination_parts(board: Board, state: State, work: Work, frame: Frame
             fits = _may_found(board, state, work, frame.unit, unit)
         else:
             fits = state.counters[unit].place == frame.place and _fits(board, state, frame.unit, frame.amount, unit)
+            fits = fits and (board.prints[frame.unit].partner == NONE or is_supplied(board, state, work, unit))
         if fits:
             offer_counter(work, unit)
 
@@ -107,8 +159,12 @@ def offer_combination_parts(board: Board, state: State, work: Work, frame: Frame
 def do_combination_part(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
     part, whole = action - FIRST_COUNTER, frame.unit
     frame.place = state.counters[part].place
+    if frame.amount == held_step(board, whole):
+        put(board, state, work, part, HOLDING_BOX, 0, Cause.COMBINATION)
+        state.counters[whole].held = part
+    else:
+        remove(board, state, work, part, Cause.COMBINATION)
     frame.amount += 1
-    remove(board, state, work, part, Cause.COMBINATION)
     if frame.amount > 1:
         put(board, state, work, whole, frame.place, state.counters[whole].place != POOL, Cause.COMBINATION)
         finish(state)
@@ -118,7 +174,7 @@ def do_combination_part(board: Board, state: State, work: Work, frame: Frame, ac
 def _may_convert(board: Board, state: State, whole: int, unit: int) -> bool:
     """Whether the unit can become this fortress or garrison from the Force Pool (2.3.2.1, 2.3.2.3)."""
     printed, counter = board.prints[whole], state.counters[unit]
-    if counter.place >= NUM_HEXES or counter.steps != 1 or counter.nation != printed.nation:
+    if counter.nation != printed.nation or counter.steps != 1 or not board.hexes[counter.place].land:
         return False
     if (counter.kind != Kind.INFANTRY and counter.kind != Kind.ARMOR) or (printed.ss and not board.prints[unit].ss):
         return False
@@ -131,27 +187,28 @@ def _may_convert(board: Board, state: State, whole: int, unit: int) -> bool:
 
 @kernel
 def _built_one(board: Board, state: State, whole: int) -> bool:
-    for unit in range(board.num_counters):
-        if state.counters[unit].acted and board.prints[unit].model == board.prints[whole].model:
-            return True
-    return False
+    model = unit = board.prints[whole].model
+    while unit != NONE and not (state.counters[unit].acted and board.prints[unit].model == model):
+        unit = board.prints[unit].next_of_nation
+    return unit != NONE
 
 
 @kernel
 def offer_conversions(board: Board, state: State, work: Work) -> None:
     """A port-a-fort to flip (2.3.2.2), or the fortress or garrison to build."""
     offer_option(work, Option.DONE)
+    _list_recruits(board, state, work, False)
     for whole in range(board.num_counters):
         printed, counter = board.prints[whole], state.counters[whole]
         if printed.faces[1].kind == Kind.FORTRESS and printed.faces[1].steps == 1:
-            able = counter.faction == state.phasing and counter.place < NUM_HEXES and not counter.acted
+            able = counter.faction == state.phasing and board.hexes[counter.place].land and not counter.acted
             if able and (counter.face == 1 or find_kind(state, counter.place, Kind.FORTRESS) == NONE):
                 offer_counter(work, whole)
         elif counter.kind == Kind.FORTRESS or (printed.garrison and counter.steps == 1):
             if not is_available(board, state, whole, state.phasing):
                 continue
-            for unit in range(0 if printed.one_per_turn and _built_one(board, state, whole) else board.num_counters):
-                if _may_convert(board, state, whole, unit):
+            for index in range(0 if printed.one_per_turn and _built_one(board, state, whole) else work.recruits.count):
+                if _may_convert(board, state, whole, work.recruits.units[index]):
                     offer_counter(work, whole)
                     break
 
@@ -188,19 +245,15 @@ def do_conversion_source(board: Board, state: State, work: Work, frame: Frame, a
 
 @kernel
 def can_break_down(board: Board, state: State, unit: int) -> bool:
-    """Whether the Force Pool holds the one-step units that a breakdown needs (2.3.4.1)."""
-    counter, parts = state.counters[unit], board.prints[unit].parts
+    """Whether the Force Pool, or the unit's Holding Box, has the one-step units that a breakdown needs (2.3.4.1)."""
+    counter = state.counters[unit]
     if counter.steps < 2 or counter.kind == Kind.FORTRESS:
         return False
-    needs_last, needs_first = True, counter.face == 0
-    for part in range(board.num_counters):
-        if needs_last and is_spare_part(board, state, unit, part, parts[counter.steps - 1]):
-            needs_last = False
-        elif needs_first and is_spare_part(board, state, unit, part, parts[0]):
-            needs_first = False
-        if not needs_last and not needs_first:
-            return True
-    return False
+    last = next_part(board, state, unit, counter.steps - 1, NONE)
+    if last == NONE or counter.face == 1:
+        return last != NONE
+    first = next_part(board, state, unit, 0, NONE)
+    return (next_part(board, state, unit, 0, first) if first == last else first) != NONE
 
 
 @kernel
@@ -241,7 +294,12 @@ def do_elimination(board: Board, state: State, work: Work, action: int) -> None:
     unit = action - FIRST_COUNTER
     finish(state)
     remove(board, state, work, unit, Cause.ELIMINATION)
-    if board.prints[unit].stripe:
+    if state.counters[unit].place != DELAY_BOX:
+        return
+    if board.political:
+        ask_about(state, Step.TRACK_ELIMINATED, state.phasing, unit, NOWHERE)
+        ask(state, Step.REVIEW_DELAYS, state.phasing)
+    else:
         delay(board, state, work, unit, 1)
 
 
@@ -260,10 +318,7 @@ def do_breakdown(state: State, action: int) -> None:
 @kernel
 def offer_breakdown_parts(board: Board, state: State, work: Work, frame: Frame) -> None:
     """The one-step unit to take for step number `frame.amount`."""
-    kind = board.prints[frame.unit].parts[frame.amount]
-    for part in range(board.num_counters):
-        if is_spare_part(board, state, frame.unit, part, kind) and is_available(board, state, part, frame.faction):
-            offer_counter(work, part)
+    offer_parts(board, state, work, frame.unit, frame.amount)
 
 
 @kernel
@@ -288,14 +343,19 @@ def _is_spare_detachment(board: Board, state: State, unit: int) -> bool:
 def offer_detachments(board: Board, state: State, work: Work) -> None:
     """A hex to place a Detachment in, or one to pick up (2.3.5)."""
     offer_option(work, Option.DONE)
+    spare = work.detaching
+    for nation in range(board.num_areas):
+        spare[nation] = False
     for marker in range(board.num_counters):
         if state.counters[marker].kind == Kind.DETACHMENT and state.counters[marker].faction == state.phasing:
             offer_counter(work, marker)
-        for unit in range(board.num_counters if _is_spare_detachment(board, state, marker) else 0):
-            counter = state.counters[unit]
-            present = counter.place < NUM_HEXES and counter.steps > 0 and counter.nation == board.prints[marker].nation
-            if present and state.cells[counter.place].marker == NONE:
-                offer_place(work, counter.place)
+        if _is_spare_detachment(board, state, marker):
+            spare[board.prints[marker].nation] = True
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        able = counter.steps > 0 and spare[counter.nation] + spare[counter.partner] > 0
+        if able and board.hexes[counter.place].land and state.cells[counter.place].marker == NONE:
+            offer_place(work, counter.place)
 
 
 @kernel

@@ -3,13 +3,13 @@
 from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
     in_active_enemy_country,
     is_beachhead_side,
     is_enemy,
-    is_expeditionary,
+    is_minor,
     is_pac_hex,
     is_under_policy,
 )
@@ -18,11 +18,13 @@ from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
     DELAY_BOX,
+    HOLDING_BOX,
     MAX_ZONES,
     NUM_FACTIONS,
     NUM_PLACES,
     ON_STATION,
     POOL,
+    REMOVED,
     USED,
     Cause,
     Kind,
@@ -90,6 +92,9 @@ def lift(board: Board, state: State, unit: int) -> None:
     _tally(board, state, unit, -1)
     if counter.kind >= Kind.AIRDROP:
         cell.rarities -= 1
+        cell.airdrops -= counter.kind == Kind.AIRDROP
+        if cell.airdrops == 0:
+            cell.airdrop_faction = NONE
     elif counter.kind >= Kind.AIR:
         cell.air_faction = cell.air_nation = NONE
     elif counter.steps == 0:
@@ -133,6 +138,9 @@ def lay(board: Board, state: State, unit: int) -> None:
         _project_zoc(board, state, counter.faction, counter.place, 1)
     if counter.kind >= Kind.AIRDROP:
         cell.rarities += 1
+        if counter.kind == Kind.AIRDROP:
+            cell.airdrops += 1
+            cell.airdrop_faction = counter.faction
     elif counter.kind >= Kind.AIR:
         cell.air_faction = counter.faction
         cell.air_nation = counter.nation
@@ -162,8 +170,8 @@ def rebuild_index(board: Board, state: State) -> None:
     for place in range(NUM_PLACES):
         cell = state.cells[place]
         cell.first = cell.marker = NONE
-        cell.rarities = 0
-        cell.ground_faction = cell.marker_faction = cell.air_faction = cell.air_nation = NONE
+        cell.rarities = cell.airdrops = 0
+        cell.ground_faction = cell.marker_faction = cell.air_faction = cell.air_nation = cell.airdrop_faction = NONE
         for faction in range(NUM_FACTIONS):
             cell.enemy_zoc[faction] = 0
     for totals in state.armies:
@@ -173,7 +181,7 @@ def rebuild_index(board: Board, state: State) -> None:
 
 
 @kernel
-def put(board: Board, state: State, work: Work, unit: int, place: int, face: int, cause: int) -> None:
+def _relocate(board: Board, state: State, work: Work, unit: int, place: int, face: int, cause: int) -> None:
     counter = state.counters[unit]
     note(work.log, cause, unit, counter.place, place, face, counter.face)
     lift(board, state, unit)
@@ -186,10 +194,39 @@ def put(board: Board, state: State, work: Work, unit: int, place: int, face: int
 
 
 @kernel
+def held_step(board: Board, unit: int) -> int:
+    """The index of the step that a multi-national unit keeps in its Holding Box (2.3). For other units, past the last."""
+    partner = board.prints[unit].partner
+    return 1 if partner == ANY_MINOR else 3 if partner == NONE else 2
+
+
+@kernel
+def _resting_place(board: Board, state: State, unit: int) -> int:
+    if board.prints[unit].irreplaceable:
+        return REMOVED
+    return DELAY_BOX if board.prints[unit].stripe or state.counters[unit].steps == 0 else POOL
+
+
+@kernel
+def put(board: Board, state: State, work: Work, unit: int, place: int, face: int, cause: int) -> None:
+    """A held unit is lost with the step that it stands for, and leaves its army by leaving the Holding Box."""
+    counter = state.counters[unit]
+    held = counter.held
+    for army in range(board.num_counters if counter.place == HOLDING_BOX and place != HOLDING_BOX else 0):
+        if state.counters[army].held == unit:
+            state.counters[army].held = NONE
+            lift(board, state, army)
+            lay(board, state, army)
+    if held != NONE and (place >= POOL or board.prints[unit].faces[face].steps <= held_step(board, unit)):
+        counter.held = NONE
+        _relocate(board, state, work, held, _resting_place(board, state, held), 0, cause)
+    _relocate(board, state, work, unit, place, face, cause)
+
+
+@kernel
 def remove(board: Board, state: State, work: Work, unit: int, cause: int) -> None:
-    """Take a counter off the map: to the Delay Box if it is striped or a marker, else to the Force Pool."""
-    delayed = board.prints[unit].stripe or state.counters[unit].steps == 0
-    put(board, state, work, unit, DELAY_BOX if delayed else POOL, 0, cause)
+    """Take a counter off the map: to the Delay Box if it is striped or a marker, else to the Force Pool (4.2.6.2)."""
+    put(board, state, work, unit, _resting_place(board, state, unit), 0, cause)
 
 
 @kernel
@@ -228,9 +265,15 @@ def find_kind(state: State, place: int, kind: int) -> int:
 
 
 @kernel
+def is_of(state: State, unit: int, nation: int) -> bool:
+    """A multi-national unit is of both its nations (13.8.3)."""
+    return (state.counters[unit].nation == nation) | (state.counters[unit].partner == nation)
+
+
+@kernel
 def has_nation(state: State, place: int, nation: int) -> bool:
     unit = state.cells[place].first
-    while unit != NONE and state.counters[unit].nation != nation:
+    while unit != NONE and not is_of(state, unit, nation):
         unit = state.counters[unit].next
     return unit != NONE
 
@@ -238,5 +281,4 @@ def has_nation(state: State, place: int, nation: int) -> bool:
 @kernel
 def minor_of(board: Board, state: State, unit: int) -> int:
     """The Minor Country whose limits on cooperation bind the unit, or NONE (4.2.1.1, 9.1)."""
-    nation = state.counters[unit].nation
-    return NONE if board.countries[nation].major or is_expeditionary(board, state, unit) else nation
+    return state.counters[unit].partner if is_minor(board, state, unit) else NONE

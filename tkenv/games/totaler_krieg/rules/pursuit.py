@@ -6,17 +6,18 @@ from tkenv.core.search import begin, reach, take
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
-    has_enemy_piece,
     has_enemy_unit,
     has_friend,
     hexside_between,
     in_enemy_zoc,
+    is_beachhead_side,
     is_failure_hex,
     may_enter,
     weather_at,
 )
+from tkenv.games.totaler_krieg.rules.movement import interrupts
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import Hexside, Weather
+from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Weather
 
 ANY_DISTANCE = 99  # the cost of a hex in which exploitation has to stop
 
@@ -45,22 +46,29 @@ def find_pursuit(board: Board, state: State, work: Work, unit: int, entered: int
     `entered` counts the hexes behind a unit that paused on an enemy marker. Its own hex may be among those reached.
     """
     search, counter, battle = work.search, state.counters[unit], state.battle
+    marine = board.prints[unit].marine
     begin(search)
     if entered > 0:
         reach(search, counter.place, entered, NONE)
     else:
         hexside = hexside_between(board, counter.place, battle.target)
-        if hexside == NONE or hexside == Hexside.SEA or not may_occupy(board, state, unit, battle.target):
+        bridged = marine or is_beachhead_side(board, state, counter.place, battle.target)
+        if (
+            hexside == NONE
+            or (hexside == Hexside.SEA and not bridged)
+            or not may_occupy(board, state, unit, battle.target)
+        ):
             return False
         reach(search, battle.target, _cost_after(state, unit, battle.target, hexside, 0), NONE)
-    exploits = battle.had_armor and weather_at(board, state, battle.target) != Weather.MUD
+    exploits = battle.had_armor and counter.kind != Kind.HQ and weather_at(board, state, battle.target) != Weather.MUD
     allowed = min(battle.pursuit, counter.movement) if exploits else 1
     here = take(search)
     while here != NONE:
         cost = search.nodes[here].cost
-        if cost < allowed and not has_enemy_piece(state, counter.faction, here):
+        if cost < allowed and not interrupts(board, state, counter.faction, here):
             for side in board.hexes[here].sides:
-                if side.kind == Hexside.SEA or weather_at(board, state, side.to) == Weather.MUD:
+                afloat = side.kind == Hexside.SEA and not (marine and board.hexes[side.to].land)
+                if afloat or weather_at(board, state, side.to) == Weather.MUD:
                     continue
                 if may_occupy(board, state, unit, side.to):
                     reach(search, side.to, _cost_after(state, unit, side.to, side.kind, cost), here)

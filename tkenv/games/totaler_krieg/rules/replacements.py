@@ -5,8 +5,15 @@ from tkenv.core.agenda import Frame
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, has_enemy_piece, in_home_country, is_neutral
-from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available, put, remove
+from tkenv.games.totaler_krieg.rules.geography import (
+    controller,
+    find_token,
+    has_enemy_piece,
+    in_home_country,
+    is_enemy,
+    is_neutral,
+)
+from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available, is_of, put, remove
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied, is_supplied_overland
@@ -24,6 +31,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Option,
     Status,
     Step,
+    Token,
 )
 
 
@@ -37,9 +45,9 @@ def _has_line_home(board: Board, state: State, work: Work, unit: int) -> bool:
 
 @kernel
 def _spare_logistics(board: Board, state: State) -> int:
-    for unit in range(board.num_counters):
-        if state.counters[unit].kind == Kind.LOGISTICS and is_available(board, state, unit, state.phasing):
-            return unit
+    for index in range(board.logistics.count):
+        if is_available(board, state, board.logistics.units[index], state.phasing):
+            return board.logistics.units[index]
     return NONE
 
 
@@ -63,7 +71,7 @@ def offer_logistics(board: Board, state: State, work: Work) -> None:
             continue
         if counter.kind == Kind.LOGISTICS:
             offer_counter(work, unit)
-        if spare == NONE or counter.steps == 0 or counter.nation != state.counters[spare].nation:
+        if spare == NONE or counter.steps == 0 or not is_of(state, unit, state.counters[spare].nation):
             continue
         suitable = counter.kind == Kind.HQ if state.phasing == SOVIET else board.hexes[counter.place].city
         if not suitable or not _has_line_home(board, state, work, unit):
@@ -109,14 +117,13 @@ def grant_conditional(board: Board, state: State) -> None:
 
 
 @kernel
-def _pay(board: Board, state: State, unit: int, spend: bool) -> bool:
-    """Whether the steps in hand buy the unit (1.3.3); `spend` takes them, the least flexible first."""
-    printed, nation = board.prints[unit], state.areas[state.counters[unit].nation]
-    owed = printed.price
-    colonial = min(owed, nation.colonial if printed.colonial else 0)
+def _pay_nation(board: Board, state: State, unit: int, country: int, owed: int, spend: bool) -> bool:
+    """Whether a country's steps in hand cover what it owes for the unit; `spend` takes them, least flexible first."""
+    nation = state.areas[country]
+    colonial = min(owed, nation.colonial if board.prints[unit].colonial else 0)
     infantry = min(owed - colonial, nation.infantry if state.counters[unit].kind == Kind.INFANTRY else 0)
     armor = min(owed - colonial - infantry, nation.armor)
-    minor = min(owed - colonial - infantry - armor, 0 if board.countries[printed.nation].major else state.minor_steps)
+    minor = min(owed - colonial - infantry - armor, 0 if board.countries[country].major else state.minor_steps)
     if spend:
         nation.colonial -= colonial
         nation.infantry -= infantry
@@ -126,10 +133,26 @@ def _pay(board: Board, state: State, unit: int, spend: bool) -> bool:
 
 
 @kernel
+def _pay(board: Board, state: State, unit: int, spend: bool) -> bool:
+    """Whether the steps in hand buy the unit (1.3.3). One of two nations costs a step of each (1.3.3.2)."""
+    counter = state.counters[unit]
+    if counter.partner == counter.nation:
+        return _pay_nation(board, state, unit, counter.nation, board.prints[unit].price, spend)
+    paid = _pay_nation(board, state, unit, counter.nation, 1, spend)
+    return paid and _pay_nation(board, state, unit, counter.partner, 1, spend)
+
+
+@kernel
+def _is_home(board: Board, state: State, unit: int, hex_: int) -> bool:
+    area = state.areas[board.hexes[hex_].area]
+    return is_of(state, unit, area.country) & (not area.dependent)
+
+
+@kernel
 def _suits_city(board: Board, state: State, unit: int, hex_: int) -> bool:
     printed, counter, area = board.prints[unit], state.counters[unit], state.areas[board.hexes[hex_].area]
     if not printed.colonial:
-        return in_home_country(board, state, counter.nation, hex_)
+        return _is_home(board, state, unit, hex_)
     if not board.countries[counter.nation].major:
         return area.country == counter.nation and area.dependent and controller(board, state, hex_) == counter.faction
     if counter.faction != AXIS:
@@ -142,8 +165,10 @@ def _suits_city(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def _accept(state: State, work: Work, faction: int, place: int, listing: bool) -> bool:
-    if has_enemy_piece(state, faction, place):
+def _accept(board: Board, state: State, work: Work, faction: int, place: int, listing: bool) -> bool:
+    if has_enemy_piece(state, faction, place) or (
+        faction == AXIS and find_token(board, state, place, Token.RED_ARMY) != NONE
+    ):
         return False
     if listing:
         offer_place(work, place)
@@ -158,32 +183,39 @@ def find_locations(board: Board, state: State, work: Work, unit: int, listing: b
     found = False
     for index in range(board.cities.count):
         if _suits_city(board, state, unit, board.cities.hexes[index]):
-            found |= _accept(state, work, faction, board.cities.hexes[index], listing)
+            found |= _accept(board, state, work, faction, board.cities.hexes[index], listing)
             if found and not listing:
                 return True
-    for other in range(board.num_counters):
-        counter = state.counters[other]
-        if counter.faction != faction or counter.place >= NUM_HEXES:
-            continue
-        if counter.kind == Kind.HQ and counter.nation == nation and not printed.colonial:
-            if in_home_country(board, state, nation, counter.place) and is_supplied(board, state, work, other):
-                found |= _accept(state, work, faction, counter.place, listing)
-        elif counter.kind == Kind.LOGISTICS and uses_logistics and _has_line_home(board, state, work, other):
-            found |= _accept(state, work, faction, counter.place, listing)
+    for index in range(0 if printed.colonial else board.num_hqs):
+        hq = state.counters[board.hqs[index]]
+        home = state.areas[board.hexes[hq.place].area].country
+        suits = hq.kind == Kind.HQ and _is_home(board, state, unit, hq.place) and is_of(state, board.hqs[index], home)
+        if suits and is_supplied(board, state, work, board.hqs[index]):
+            found |= _accept(board, state, work, faction, hq.place, listing)
+    for index in range(board.logistics.count if uses_logistics else 0):
+        marker = state.counters[board.logistics.units[index]]
+        placed = marker.faction == faction and marker.place < NUM_HEXES
+        if placed and _has_line_home(board, state, work, board.logistics.units[index]):
+            found |= _accept(board, state, work, faction, marker.place, listing)
+    for index in range(0 if printed.colonial or board.countries[nation].major else board.rarities.count):
+        base = state.counters[board.rarities.units[index]]
+        if base.kind == Kind.PARTISAN_BASE and base.faction == faction and _is_home(board, state, unit, base.place):
+            found |= _accept(board, state, work, faction, base.place, listing)
     for index in range(MAX_BOXES):
-        if board.boxes[index].country == nation or printed.enters_boxes >> index & 1:
-            found |= _accept(state, work, faction, NUM_HEXES + index, listing)
+        if is_of(state, unit, board.boxes[index].country) or printed.enters_boxes >> index & 1:
+            found |= _accept(board, state, work, faction, NUM_HEXES + index, listing)
     return found
 
 
 @kernel
 def offer_replacements(board: Board, state: State, work: Work) -> None:
+    faction = state.agenda.frames[state.agenda.depth - 1].faction
     offer_option(work, Option.DONE)
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if counter.steps != 1 or (counter.kind != Kind.INFANTRY and counter.kind != Kind.ARMOR):
             continue
-        if board.prints[unit].garrison or not is_available(board, state, unit, state.phasing):
+        if board.prints[unit].garrison or not is_available(board, state, unit, faction):
             continue
         active = state.areas[counter.nation].status == Status.ACTIVE
         if active and _pay(board, state, unit, False) and find_locations(board, state, work, unit, False):
@@ -192,15 +224,17 @@ def offer_replacements(board: Board, state: State, work: Work) -> None:
 
 @kernel
 def do_replacement(board: Board, state: State, action: int) -> None:
+    faction = state.agenda.frames[state.agenda.depth - 1].faction
     if action != Option.DONE:
         _pay(board, state, action - FIRST_COUNTER, True)
-        ask_about(state, Step.PLACE_REPLACEMENT, state.phasing, action - FIRST_COUNTER, NOWHERE)
+        ask_about(state, Step.PLACE_REPLACEMENT, faction, action - FIRST_COUNTER, NOWHERE)
         return
     finish(state)
     state.minor_steps = 0
     for index in range(board.num_areas):
         area = state.areas[index]
-        area.infantry = area.armor = area.colonial = 0
+        if not is_enemy(area.faction, faction):
+            area.infantry = area.armor = area.colonial = 0
 
 
 @kernel
@@ -212,7 +246,7 @@ def offer_locations(board: Board, state: State, work: Work, frame: Frame) -> Non
         land, area = board.hexes[hex_], state.areas[board.hexes[hex_].area]
         ours = area.dependent and area.country == state.counters[frame.unit].nation
         if ours and (land.city or land.port != 0) and not has_nation(state, hex_, area.country):
-            _accept(state, work, frame.faction, hex_, True)
+            _accept(board, state, work, frame.faction, hex_, True)
 
 
 @kernel

@@ -5,6 +5,7 @@ from tkenv.core.agenda import Frame
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import find_rarity
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.pieces import minor_of
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -32,7 +33,9 @@ def is_overstacked(board: Board, state: State, hex_: int, newcomer: int) -> bool
                 return hex_ < NUM_HEXES
             minor = bound_to
         unit = state.cells[hex_].first if unit == newcomer else counter.next
-    limit = MAX_LIMITED_STEPS if board.hexes[hex_].limited_stacking else MAX_STEPS
+    beachhead = find_rarity(board, state, hex_, Kind.BEACHHEAD)
+    limited = board.hexes[hex_].limited_stacking or (beachhead != NONE and state.counters[beachhead].face == 1)
+    limit = MAX_LIMITED_STEPS if limited else MAX_STEPS
     return hex_ < NUM_HEXES and (units > MAX_UNITS or steps > limit or hqs > 1 or fortresses > 1)
 
 

@@ -8,6 +8,7 @@ from tkenv.core.dice import Dice
 from tkenv.core.events import Log
 from tkenv.core.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
 from tkenv.core.search import Search
+from tkenv.games.totaler_krieg.rules.board import CounterList
 from tkenv.games.totaler_krieg.rules.displays import Displays
 from tkenv.games.totaler_krieg.rules.terms import (
     MAX_AREAS,
@@ -58,6 +59,8 @@ class Cell(Record):
     air_nation: I8
     enemy_zoc: Annotated[list[int], array(I8, NUM_FACTIONS)]  # how many enemy stacks project a ZOC here
     rarities: I8  # how many Airdrop, Beachhead, Partisan Base, Devastation and political markers are here
+    airdrops: I8
+    airdrop_faction: I8
 
 
 @record
@@ -128,6 +131,8 @@ class Battle(Record):
     pursuit: I8  # the Exploitation Distance so far (4.2.8)
     had_armor: Flag
     attacker_bled: Flag
+    amphibious: Flag  # a marine attacks across water (4.2.6.1)
+    converted: Flag  # the defender has lost a step in place of a retreat
     mandated: Flag  # fought in the Political Events Segment (15.20)
     all_german_attack: Flag  # these two allow Airmobile Doctrine (14.2)
     all_german_defence: Flag
@@ -214,6 +219,8 @@ class Work(Record):
     pending: I16  # the action that `run` was given for a step in Python, or NONE
     search: Search
     tracer: Tracer
+    recruits: CounterList  # one-step units that could be combined or converted
+    detaching: Annotated[list[int], array(I8, MAX_AREAS)]  # by nation: whether it has a Detachment to place
     ready: Force
     force: Force
     odds: Odds

@@ -1,0 +1,32 @@
+"""The Airmobile Doctrine marker (14.2), which allows one Mobile Defense or Mobile Advance a turn."""
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.pieces import put
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import POOL, TURN_TRACK, Cause, Token
+
+
+@kernel
+def has_doctrine(board: Board, state: State) -> bool:
+    marker = board.tokens[Token.AIRMOBILE_DOCTRINE.value]
+    return marker != NONE and state.counters[marker].place == POOL
+
+
+@kernel
+def use_doctrine(board: Board, state: State, work: Work) -> None:
+    marker = board.tokens[Token.AIRMOBILE_DOCTRINE.value]
+    state.counters[marker].due = 1
+    put(board, state, work, marker, TURN_TRACK, 0, Cause.DELAY)
+
+
+@kernel
+def is_airmobile(board: Board, state: State, role: int) -> bool:
+    """Whether the marker is at hand, and one side of the battle is wholly German."""
+    if not has_doctrine(board, state):
+        return False
+    for unit in range(board.num_counters):
+        if state.counters[unit].role == role and state.counters[unit].partner != board.powers.germany:
+            return False
+    return True
