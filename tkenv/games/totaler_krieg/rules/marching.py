@@ -19,6 +19,7 @@ from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, Cause, Kind, Mode, Option, Segment, Step
+from tkenv.games.totaler_krieg.rules.transport import VOYAGE, find_voyages
 
 
 @kernel
@@ -34,7 +35,8 @@ def can_march(board: Board, state: State, work: Work, unit: int) -> bool:
         able = counter.may_advance and find_pursuit(board, state, work, unit, 0)
     else:
         able = is_fielded(state, unit, state.phasing) and not counter.acted
-        able = able and counter.movement > 0 and find_moves(board, state, work, unit, 0, True)
+        able = able and counter.movement > 0
+        able = able and (find_moves(board, state, work, unit, 0, True) or find_voyages(board, state, work, unit))
     return able and (state.segment == Segment.RESERVE_MOVEMENT or is_supplied(board, state, work, unit))
 
 
@@ -44,6 +46,8 @@ def find_destinations(board: Board, state: State, work: Work, unit: int, spent: 
         find_pursuit(board, state, work, unit, spent)
     else:
         find_moves(board, state, work, unit, spent, False)
+        if spent == 0:
+            find_voyages(board, state, work, unit)
 
 
 @kernel
@@ -74,6 +78,16 @@ def offer_march(board: Board, state: State, work: Work, frame: Frame) -> None:
 
 
 @kernel
+def _is_voyage(board: Board, state: State, work: Work, unit: int, place: int) -> bool:
+    """Whether a unit that has yet to move can reach the place only by sea (3.1.2)."""
+    here, there = board.hexes[state.counters[unit].place], board.hexes[place]
+    if (here.land and here.port == 0) or (there.land and there.port == 0):
+        return False
+    find_destinations(board, state, work, unit, 0)
+    return work.search.nodes[place].cost == VOYAGE
+
+
+@kernel
 def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
     step, faction, unit, spent = frame.step, frame.faction, frame.unit, frame.amount
     if action == Option.ANOTHER_UNIT:
@@ -86,6 +100,9 @@ def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) 
     if action == Option.STAY:
         return
     place = action - FIRST_PLACE
+    if step == Step.MOVE and spent == 0 and _is_voyage(board, state, work, unit, place):
+        ask_about(state, Step.SAIL, faction, unit, place)
+        return
     if step == Step.ADVANCE and spent == 0 and state.counters[unit].kind == Kind.HQ:
         use_doctrine(board, state, work)
     if interrupts(board, state, faction, place):

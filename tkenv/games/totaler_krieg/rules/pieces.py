@@ -195,7 +195,7 @@ def _relocate(board: Board, state: State, work: Work, unit: int, place: int, fac
 
 @kernel
 def held_step(board: Board, unit: int) -> int:
-    """The index of the step that a multi-national unit keeps in its Holding Box (2.3). For other units, past the last."""
+    """The index of the step that a multi-national unit keeps in its Holding Box (2.3); for any other unit, 3."""
     partner = board.prints[unit].partner
     return 1 if partner == ANY_MINOR else 3 if partner == NONE else 2
 

@@ -16,7 +16,13 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available, is_of, put, remove
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.supply import is_supplied, is_supplied_overland
+from tkenv.games.totaler_krieg.rules.supply import (
+    begin_series,
+    is_supplied,
+    is_supplied_from_box,
+    is_supplied_overland,
+    trace,
+)
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     INTERNED,
@@ -41,6 +47,18 @@ def _has_line_home(board: Board, state: State, work: Work, unit: int) -> bool:
     if state.counters[unit].faction == WESTERN:
         return is_supplied(board, state, work, unit)
     return is_supplied_overland(board, state, work, unit)
+
+
+@kernel
+def _draws_replacements(board: Board, state: State, work: Work, marker: int) -> bool:
+    """Whether a Logistics marker is a Replacement Location. A Western one traces to a box or to Britain (1.3.4)."""
+    if state.counters[marker].faction != WESTERN:
+        return is_supplied_overland(board, state, work, marker)
+    if is_supplied_from_box(board, state, work, marker):
+        return True
+    begin_series(work)
+    britain = board.powers.britain
+    return britain != NONE and trace(board, state, work, britain, state.counters[marker].place, False)
 
 
 @kernel
@@ -195,7 +213,7 @@ def find_locations(board: Board, state: State, work: Work, unit: int, listing: b
     for index in range(board.logistics.count if uses_logistics else 0):
         marker = state.counters[board.logistics.units[index]]
         placed = marker.faction == faction and marker.place < NUM_HEXES
-        if placed and _has_line_home(board, state, work, board.logistics.units[index]):
+        if placed and _draws_replacements(board, state, work, board.logistics.units[index]):
             found |= _accept(board, state, work, faction, marker.place, listing)
     for index in range(0 if printed.colonial or board.countries[nation].major else board.rarities.count):
         base = state.counters[board.rarities.units[index]]
