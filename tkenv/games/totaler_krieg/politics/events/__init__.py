@@ -1,0 +1,1 @@
+"""The Political Events (15), by subject. Each is a task named after it, for which `on.faction` has received it."""

@@ -1,0 +1,149 @@
+"""Help for a faction's own forces (15.11, 15.21, 15.38, 15.40)."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.rules.replacements import find_locations
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    AXIS,
+    DELAY_BOX,
+    POOL,
+    STRATEGIC_WARFARE,
+    TURN_TRACK,
+    Group,
+    Kind,
+    Option,
+    Status,
+    Step,
+    Token,
+)
+
+HASTENED = news("delay reduction", "{unit} will arrive a turn sooner.")
+
+MINOR, COLONIAL = 1, 2  # bits: the kinds of step that an event gives
+VOLKSSTURM = "german-volkssturm"
+
+
+@procedure
+def delay_reduction(europe: Europe, on: On) -> None:
+    europe.announce("15.11", on.faction)
+    europe.then(hasten_unit(on.faction))
+
+
+def _delayed_units(europe: Europe, faction: int) -> list[int]:
+    """Those on the Turn Track that are not due in the very next turn."""
+    table = europe.table
+    is_unit = (table["steps"] > 0) | ((table["kind"] >= Kind.AIR) & (table["kind"] <= Kind.SUB_FLEET))
+    return europe.where(is_unit & (table["faction"] == faction) & (table["place"] == TURN_TRACK) & (table["due"] > 1))
+
+
+def _hasten(europe: Europe, unit: int) -> None:
+    europe.counters[unit].due -= 1
+    europe.tell(HASTENED, unit=unit)
+
+
+@decision(Step.FAVOUR)
+def hasten_unit(europe: Europe, on: On) -> Menu:
+    menu = Menu("You may move one unit on the Turn Track so that it arrives a turn sooner (15.11).")
+    menu.option(Option.DONE, "Hasten no unit")
+    for unit in _delayed_units(europe, on.faction):
+        label = f"Hasten {europe.names.counters[unit]}, due in {europe.counters[unit].due} turns"
+        menu.counter(unit, label, partial(_hasten, europe, unit))
+    return menu
+
+
+def _has_location(europe: Europe, unit: int) -> bool:
+    return find_locations(europe.board, europe.state, europe.work, unit, False)
+
+
+def replacements(europe: Europe, faction: int, kinds: int) -> list[int]:
+    """The units in a Force Pool that one step of these kinds buys, and that have somewhere to go (1.3.3, 1.3.4)."""
+    table, found = europe.table, []
+    for unit in europe.spare(
+        europe.where((table["faction"] == faction) & (table["place"] == POOL) & (table["steps"] == 1))
+    ):
+        printed = europe.board.prints[unit]
+        fits = kinds & (MINOR * (not europe.board.countries[printed.nation].major) | COLONIAL * printed.colonial)
+        buildable = europe.counters[unit].kind in (Kind.INFANTRY, Kind.ARMOR) and not printed.garrison
+        if fits and buildable and printed.price <= 1 and europe.is_active(printed.nation):
+            found += [unit] * _has_location(europe, unit)
+    return found
+
+
+def _offer_replacements(europe: Europe, menu: Menu, faction: int, units: Iterable[int]) -> Menu:
+    for unit in units:
+        menu.counter(
+            unit, f"Receive {europe.names.counters[unit]}", compiled(Step.PLACE_REPLACEMENT, faction, unit=unit)
+        )
+    return menu
+
+
+@decision(Step.FAVOUR)
+def receive_step(europe: Europe, on: On) -> Menu:
+    """Of the kinds `on.amount`."""
+    menu = Menu("Choose the unit to place as a replacement (1.3.4).")
+    return _offer_replacements(europe, menu, on.faction, replacements(europe, on.faction, on.amount))
+
+
+@procedure
+def military_aid(europe: Europe, on: On) -> None:
+    europe.announce("15.21", on.faction)
+    europe.then(choose_aid(on.faction))
+
+
+@decision(Step.CHOOSE_COURSE)
+def choose_aid(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose your Military Aid (15.21).")
+    menu.option(Option.DONE, "Take nothing")
+    if replacements(europe, on.faction, MINOR):
+        menu.option(Option.MINOR_STEP, "Receive a Minor Country step", receive_step(on.faction, amount=MINOR))
+    if replacements(europe, on.faction, COLONIAL):
+        menu.option(Option.COLONIAL_STEP, "Receive a colonial step", receive_step(on.faction, amount=COLONIAL))
+    if _delayed_units(europe, on.faction):
+        menu.option(Option.HASTEN, "Take a Delay Reduction", delay_reduction(on.faction))
+    return menu
+
+
+@procedure
+def successful_improvements(europe: Europe, on: On) -> None:
+    europe.announce("15.38", on.faction)
+    europe.then(improve_partner(on.faction))
+
+
+@decision(Step.FAVOUR)
+def improve_partner(europe: Europe, on: On) -> Menu:
+    menu = Menu("You may bring in a counter of your Partnership Country (15.38).")
+    menu.option(Option.DONE, "Bring in nothing")
+    expandable = (europe.find("France"), europe.find("Italy"))
+    partners = [country for country in europe.minors(Status.ACTIVE, on.faction) if europe.areas[country].partner]
+    for unit in europe.spare([unit for country in partners for unit in europe.of_nation(country)]):
+        printed, counter, name = europe.board.prints[unit], europe.counters[unit], europe.names.counters[unit]
+        economy = printed.token == Token.WAR_ECONOMY
+        if counter.place == ASIDE and (economy or printed.group == Group.PARTNERSHIP):
+            menu.counter(unit, f"Place {name} in the Delay Box", partial(europe.send, unit, DELAY_BOX))
+        elif economy and (counter.place, counter.face) == (STRATEGIC_WARFARE, 0) and printed.nation in expandable:
+            menu.counter(unit, f"Flip {name} to +2", partial(europe.send, unit, STRATEGIC_WARFARE, face=1))
+    return menu
+
+
+@procedure
+def volkssturm(europe: Europe, on: On) -> None:
+    europe.announce("15.40", on.faction)
+    europe.then(raise_volkssturm(AXIS))
+
+
+@decision(Step.FAVOUR)
+def raise_volkssturm(europe: Europe, on: On) -> Menu:
+    """A unit that has yet to enter play comes before one that is back in the Force Pool."""
+    menu = Menu("You may place a Volkssturm unit as a replacement (15.40).")
+    menu.option(Option.DONE, "Raise no unit")
+    units = [
+        unit for unit in europe.of_nation(europe.board.powers.germany) if europe.names.units[unit].counter == VOLKSSTURM
+    ]
+    unit = next((unit for place in (ASIDE, POOL) for unit in units if europe.counters[unit].place == place), NONE)
+    return _offer_replacements(europe, menu, AXIS, [unit] if unit != NONE and _has_location(europe, unit) else [])

@@ -1,0 +1,153 @@
+"""Minor Countries that take sides (15.2, 15.6, 15.9, 15.10, 15.13, 15.15, 15.26, 15.27)."""
+
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.activation import END_POLICY, FREE_PASSAGE, NO_MOBILIZATION_ROLL, activate
+from tkenv.games.totaler_krieg.politics.casualties import lose_steps, offer_steps, place_of, steps_on_map
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.events.common import befalls_neutral, make_enemy, offer_area_tables
+from tkenv.games.totaler_krieg.politics.influence import (
+    has_enemy_stronghold,
+    influence,
+    leans_away,
+    name_leaning,
+    open_to_events,
+    remove_stronghold,
+    set_leaning,
+    shielded_by_civil_war,
+)
+from tkenv.games.totaler_krieg.politics.rolls import roll_area, roll_on
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import AXIS, WESTERN, Leaning, Option, Status, Step, War
+
+
+@procedure
+def border_war(europe: Europe, on: On) -> None:
+    """Rule 15.2."""
+    if befalls_neutral(europe, "15.2", on):
+        europe.then(activate(on.faction, country=on.country), attack_neighbour(on.faction, country=on.country))
+
+
+@decision(Step.CHOOSE_TARGET)
+def attack_neighbour(europe: Europe, on: On) -> Menu:
+    menu = Menu(f"Choose the neighbour that {europe.name(on.country)} goes to war with (15.2, 15.26).")
+    near = europe.neighbours(europe.lands(on.country, dependents=True))
+    for country in open_to_events(europe):
+        if country in near:
+            menu.country(country, f"Activate {europe.name(country)} as an enemy", make_enemy(on.faction, country))
+    return menu
+
+
+@procedure
+def country_joins_axis(europe: Europe, on: On) -> None:
+    """Rule 15.6."""
+    if not befalls_neutral(europe, "15.6", on):
+        return
+    held_back = leans_away(europe, on.country, AXIS) or has_enemy_stronghold(europe, on.country, AXIS)
+    europe.then((remove_obstacle if held_back else activate)(AXIS, country=on.country))
+
+
+@decision(Step.CHOOSE_COURSE)
+def remove_obstacle(europe: Europe, on: On) -> Menu:
+    menu = Menu(f"{europe.name(on.country)} does not join the Axis yet. Choose a marker to remove from it (15.6).")
+    if leans_away(europe, on.country, AXIS):
+        label = f"Remove the {name_leaning(europe, on.country)}"
+        menu.option(Option.REMOVE_MARKER, label, partial(set_leaning, europe, on.country, Leaning.NONE))
+    if has_enemy_stronghold(europe, on.country, AXIS):
+        label = "Remove the Republican Stronghold marker"
+        menu.option(Option.REMOVE_STRONGHOLD, label, partial(remove_stronghold, europe, on.country))
+    return menu
+
+
+@procedure
+def coup_detat(europe: Europe, on: On) -> None:
+    """Rule 15.9."""
+    if befalls_neutral(europe, "15.9", on):
+        europe.then(make_enemy(on.faction, on.country, NO_MOBILIZATION_ROLL))
+
+
+@procedure
+def declare_war(europe: Europe, on: On) -> None:
+    """Rule 15.10. It applies to a Civil War Country too."""
+    if europe.is_neutral(on.country):
+        europe.announce("15.10", on.faction, on.country)
+        europe.then(make_enemy(on.faction, on.country, END_POLICY if on.faction == AXIS else 0))
+
+
+@procedure
+def diplomatic_success(europe: Europe, on: On) -> None:
+    """Rule 15.13."""
+    europe.announce("15.13", on.faction)
+    europe.then(roll_for_influence(on.faction, amount=on.amount))
+
+
+@procedure
+def roll_for_influence(europe: Europe, on: On) -> None:
+    """On the Area Table `on.amount`."""
+    country = roll_area(europe, on.faction, on.amount)
+    if europe.is_neutral(country):
+        europe.then(influence(on.faction, country=country))
+
+
+@procedure
+def free_passage(europe: Europe, on: On) -> None:
+    """Rule 15.15."""
+    if not befalls_neutral(europe, "15.15", on):
+        return
+    if leans_away(europe, on.country, on.faction):
+        set_leaning(europe, on.country, Leaning.NONE)
+    else:
+        europe.then(activate(on.faction, country=on.country, amount=FREE_PASSAGE | NO_MOBILIZATION_ROLL))
+
+
+@procedure
+def neutrality(europe: Europe, on: On) -> None:
+    """Rule 15.27."""
+    if befalls_neutral(europe, "15.27", on) and europe.areas[on.country].leaning != Leaning.NEUTRALITY:
+        set_leaning(europe, on.country, Leaning.NONE if europe.areas[on.country].leaning else Leaning.NEUTRALITY)
+
+
+@procedure
+def minor_country_politics(europe: Europe, on: On) -> None:
+    """Rule 15.26."""
+    europe.announce("15.26", on.faction)
+    europe.then(choose_area_to_stir(on.faction))
+
+
+@decision(Step.CHOOSE_COURSE)
+def choose_area_to_stir(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose an Area Table for Minor Country Politics (15.26).")
+    return offer_area_tables(europe, menu, lambda table: stir_area(on.faction, amount=table))
+
+
+@procedure
+def stir_area(europe: Europe, on: On) -> None:
+    rolled = roll_area(europe, on.faction, on.amount)
+    if rolled == NONE or europe.board.countries[rolled].major:
+        return
+    area, total_war = europe.areas[rolled], europe.displays.war == War.TOTAL_WAR
+    if area.dependent or (europe.exists(rolled) and area.status == Status.CONQUERED):
+        europe.then(suffer_uprising(AXIS, land=rolled))
+    elif europe.is_active(rolled) and total_war:
+        europe.then(lose_steps(area.faction, country=rolled, amount=2))
+    elif europe.is_active(rolled) and area.faction != WESTERN:
+        europe.then(attack_neighbour(area.faction, country=rolled))
+    elif europe.is_neutral(rolled) and not total_war and not shielded_by_civil_war(europe, rolled):
+        europe.then(risk_incident(AXIS, country=rolled))
+
+
+@decision(Step.SACRIFICE)
+def suffer_uprising(europe: Europe, on: On) -> Menu:
+    lands = europe.lands(on.land) or europe.parts(on.land)
+    steps = [unit for unit in steps_on_map(europe, AXIS) if europe.gazetteer.area_of[place_of(europe, unit)] in lands]
+    return offer_steps(europe, Menu(f"An uprising in {europe.name(on.land)} costs you a step there (15.26)."), steps)
+
+
+@decision(Step.CHOOSE_COURSE)
+def risk_incident(europe: Europe, on: On) -> Menu:
+    name = europe.name(on.country)
+    menu = Menu(f"You may roll on the Diplomatic Incident Table for {name} (15.26).")
+    menu.option(Option.DONE, f"Leave {name} alone")
+    menu.option(Option.INCIDENT, f"Roll for {name}", roll_on(europe, "diplomatic incident", AXIS, on.country))
+    return menu

@@ -1,0 +1,197 @@
+"""Special weapons (14.10, 15.32, 15.33, 15.36)."""
+
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.casualties import (
+    describe,
+    eliminate,
+    offer_steps,
+    place_of,
+    steps_on_map,
+)
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.events.common import first, support_units
+from tkenv.games.totaler_krieg.politics.postures import is_truce
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.geography import distance, has_enemy_unit, is_enemy, is_neutral
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    AXIS,
+    DELAY_BOX,
+    NUM_HEXES,
+    ON_STATION,
+    POOL,
+    SOVIET,
+    STRATEGIC_WARFARE,
+    TURN_TRACK,
+    WESTERN,
+    Cause,
+    Kind,
+    Option,
+    Step,
+    Token,
+)
+
+GERMAN_RANGE, US_RANGE = 3, 9
+
+
+def _next_product(europe: Europe, card: int) -> int:
+    """The counter that a Production Directive's next success would enter, or NONE."""
+    kinds = europe.names.card_specs[card].produces[europe.displays.cards[card].successes :][:1]
+    return first(
+        [unit for unit in europe.where(europe.table["place"] == ASIDE) if europe.names.units[unit].counter in kinds]
+    )
+
+
+@procedure
+def production_success(europe: Europe, on: On) -> None:
+    """`on.amount` is the card."""
+    unit = _next_product(europe, on.amount)
+    if unit == NONE:
+        return
+    if europe.board.prints[unit].token == Token.ATOMIC_DEVASTATION:  # only the countermix limits these
+        europe.then(project_success(on.faction))
+        return
+    europe.announce("15.32", on.faction)
+    europe.displays.cards[on.amount].successes += 1
+    europe.send(unit, DELAY_BOX)
+
+
+def _is_under_truce(europe: Europe, nation: int) -> bool:
+    return is_truce(europe.areas[nation].posture)
+
+
+def _bomb(europe: Europe, faction: int) -> int:
+    return first(europe.markers(Token.ATOMIC_DEVASTATION, at=ASIDE, faction=faction))
+
+
+def _air_bases(europe: Europe, nation: int) -> set[int]:
+    board, state, table, bases = europe.board, europe.state, europe.table, set()
+    ours = (table["nation"] == nation) | (table["partner"] == nation)
+    for unit in europe.where(ours & (table["place"] < NUM_HEXES) & (table["kind"] < Kind.AIR)):
+        counter = europe.counters[unit]
+        hex_ = board.hexes[counter.place]
+        suitable = hex_.land and (hex_.city or hex_.port or hex_.on_route)
+        contested = has_enemy_unit(state, counter.faction, counter.place)
+        if suitable and not contested and is_supplied(board, state, europe.work, unit):
+            bases.add(counter.place)
+    return bases
+
+
+def _atomic_targets(europe: Europe, faction: int) -> list[int]:
+    board, powers = europe.board, europe.board.powers
+    nation, reach = (powers.germany, GERMAN_RANGE) if faction == AXIS else (powers.united_states, US_RANGE)
+    if nation == NONE or _is_under_truce(europe, nation) or _bomb(europe, faction) == NONE:
+        return []
+    bases, spared = _air_bases(europe, nation), set()
+    if faction == AXIS:
+        units = europe.where((europe.table["place"] < NUM_HEXES) & (europe.table["kind"] <= Kind.SUB_FLEET))
+        for counter in (europe.counters[unit] for unit in units):
+            if counter.kind not in (Kind.DETACHMENT, Kind.LOGISTICS) and _is_under_truce(europe, counter.nation):
+                spared.add(counter.place)
+    return [
+        hex_
+        for hexes in europe.gazetteer.hexes
+        for hex_ in hexes
+        if hex_ not in spared and not is_neutral(board, europe.state, hex_)
+        if any(distance(board, base, hex_) <= reach for base in bases)
+    ]
+
+
+@procedure
+def project_success(europe: Europe, on: On) -> None:
+    if on.faction != SOVIET:
+        europe.announce("15.33", on.faction)
+        europe.then(drop_atomic_bomb(on.faction))
+
+
+@decision(Step.STRIKE)
+def drop_atomic_bomb(europe: Europe, on: On) -> Menu:
+    menu, bomb = Menu("You may place an Atomic Devastation marker (15.33)."), _bomb(europe, on.faction)
+    menu.option(Option.DONE, "Do not use the bomb")
+    for hex_ in _atomic_targets(europe, on.faction):
+        drop = partial(europe.send, bomb, hex_, Cause.BOMBING)
+        menu.place(hex_, f"Bomb {europe.names.describe_place(hex_)}", drop, choose_bomb_victim(on.faction, place=hex_))
+    return menu
+
+
+@decision(Step.STRIKE)
+def choose_bomb_victim(europe: Europe, on: On) -> Menu:
+    menu = Menu(f"You may eliminate one enemy unit or marker in {europe.names.describe_place(on.place)} (15.33).")
+    menu.option(Option.DONE, "Eliminate nothing")
+    for unit in (*europe.stack(on.place), europe.state.cells[on.place].marker):
+        if unit != NONE and is_enemy(europe.counters[unit].faction, on.faction):
+            lose = partial(eliminate, europe, unit)
+            menu.counter(unit, f"Eliminate {europe.names.counters[unit]}", lose)
+    return menu
+
+
+def _allied_support(europe: Europe) -> list[int]:
+    def in_play(place: int) -> bool:
+        return place <= POOL or place >= ON_STATION or place in (TURN_TRACK, STRATEGIC_WARFARE)
+
+    return support_units(europe, WESTERN, in_play) + support_units(europe, SOVIET, in_play)
+
+
+def _allied_steps(europe: Europe) -> list[int]:
+    return steps_on_map(europe, WESTERN) + steps_on_map(europe, SOVIET)
+
+
+def _past_directives(europe: Europe) -> list[int]:
+    return [
+        card
+        for card, spec in enumerate(europe.names.card_specs)
+        if spec.produces and europe.names.card_factions[card] == AXIS and europe.displays.cards[card].played
+        if card != europe.displays.hands[AXIS].current and _next_product(europe, card) != NONE
+    ]
+
+
+@procedure
+def special_weapons_success(europe: Europe, on: On) -> None:
+    europe.announce("15.36", on.faction)
+    europe.then(use_special_weapons(AXIS))
+
+
+@decision(Step.CHOOSE_COURSE)
+def use_special_weapons(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose what your Special Weapons achieve (15.36).")
+    menu.option(Option.DONE, "Do nothing")
+    if _allied_support(europe):
+        menu.option(Option.DELAY, "Send an Allied support unit to the Delay Box", ground_allied_support(AXIS))
+    if _allied_steps(europe):
+        menu.option(Option.SABOTAGE, "Eliminate an Allied step", aim_special_weapons(AXIS))
+    if _past_directives(europe):
+        menu.option(Option.PRODUCTION, "Succeed with an earlier Production Directive", revive_directive(AXIS))
+    return menu
+
+
+@decision(Step.STRIKE)
+def ground_allied_support(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose an Allied support unit for the Delay Box (15.36).")
+    for unit in _allied_support(europe):
+        menu.counter(unit, f"Delay {describe(europe, unit)}", partial(europe.send, unit, DELAY_BOX))
+    return menu
+
+
+@decision(Step.STRIKE)
+def aim_special_weapons(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose the hex in which to eliminate an Allied step (15.36).")
+    for hex_ in {place_of(europe, unit) for unit in _allied_steps(europe)}:
+        menu.place(hex_, f"Strike at {europe.names.describe_place(hex_)}", choose_allied_step(AXIS, place=hex_))
+    return menu
+
+
+@decision(Step.STRIKE)
+def choose_allied_step(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose the Allied step to eliminate (15.36).")
+    return offer_steps(europe, menu, [unit for unit in _allied_steps(europe) if place_of(europe, unit) == on.place])
+
+
+@decision(Step.FAVOUR)
+def revive_directive(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose the Production Directive that succeeds (15.36).")
+    for card in _past_directives(europe):
+        menu.card(card, f"Succeed with {europe.names.describe_card(card)}", production_success(AXIS, amount=card))
+    return menu

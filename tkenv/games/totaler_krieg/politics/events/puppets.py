@@ -1,0 +1,88 @@
+"""Minor Country Created (15.25)."""
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.lands import create_country
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.geography import controller
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    AXIS,
+    CONQUERED_BOX,
+    DELAY_BOX,
+    NUM_HEXES,
+    POOL,
+    REMOVED,
+    TURN_TRACK,
+    Cause,
+    Group,
+    Kind,
+    Option,
+    Status,
+    Step,
+)
+
+# The Dependents and Regions that may become Minor Countries (13.8.2)
+ELIGIBLE = (
+    "Algeria", "Baltic States", "Basque", "Byelorussia", "Catalonia", "Caucasus", "Crimea", "Denmark", "Donbass",
+    "Egypt", "Finland", "Libya", "Morocco", "Palestine", "Poland", "Rumania", "Syria", "Trans-Jordan", "Tunisia",
+    "Ukraine",
+)  # fmt: skip
+
+
+def _lands(europe: Europe, area: int) -> list[int]:
+    return europe.lands(area) or europe.parts(area)
+
+
+def _partisans_in(europe: Europe, lands: list[int]) -> list[int]:
+    bases = europe.where((europe.table["kind"] == Kind.PARTISAN_BASE) & (europe.table["place"] < NUM_HEXES))
+    return [unit for unit in bases if europe.gazetteer.area_of[europe.counters[unit].place] in lands]
+
+
+def _is_subdued(europe: Europe, area: int) -> bool:
+    lands = _lands(europe, area)
+    hexes = [hex_ for land in lands for hex_ in europe.gazetteer.cities[land]]
+    hexes += [europe.counters[unit].place for unit in _partisans_in(europe, lands)]
+    return bool(hexes) and all(controller(europe.board, europe.state, hex_) == AXIS for hex_ in hexes)
+
+
+def possible_puppets(europe: Europe) -> list[int]:
+    stateless = [area for area in map(europe.find, ELIGIBLE) if area != NONE and not europe.exists(area)]
+    return [area for area in europe.minors(Status.CONQUERED) + stateless if _is_subdued(europe, area)]
+
+
+@procedure
+def minor_country_created(europe: Europe, on: On) -> None:
+    europe.announce("15.25", on.faction)
+    europe.then(choose_puppet(AXIS))
+
+
+@decision(Step.CHOOSE_FRIEND)
+def choose_puppet(europe: Europe, on: On) -> Menu:
+    menu = Menu("You may make one of these an Axis Minor Country (15.25).")
+    menu.option(Option.DONE, "Create no country")
+    for area in possible_puppets(europe):
+        menu.country(area, f"Make {europe.name(area)} an Axis Minor Country", install_puppet(AXIS, country=area))
+    return menu
+
+
+@procedure
+def install_puppet(europe: Europe, on: On) -> None:
+    if not europe.exists(on.country):
+        create_country(europe, on.country)
+    area = europe.areas[on.country]
+    area.status, area.faction, area.ceded = Status.ACTIVE, AXIS, False
+    area.claims &= ~(1 << AXIS)
+    europe.refresh()
+    europe.announce("15.25", AXIS, on.country)
+    for unit in europe.of_nation(on.country):
+        printed, counter = europe.board.prints[unit], europe.counters[unit]
+        waiting = counter.place == ASIDE and printed.group in (Group.START, Group.EVENT)
+        if counter.kind < Kind.AIRDROP and (waiting or counter.place == CONQUERED_BOX):
+            europe.send(unit, POOL, Cause.MOBILIZATION)
+    for unit in _partisans_in(europe, europe.lands(on.country)):
+        europe.send(unit, DELAY_BOX, Cause.INTERNMENT)
+    for unit in europe.of_nation(europe.board.powers.germany):
+        printed = europe.board.prints[unit]
+        if printed.colonial and printed.land == on.country and europe.counters[unit].place <= TURN_TRACK:
+            europe.send(unit, REMOVED)

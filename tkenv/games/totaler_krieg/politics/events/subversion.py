@@ -1,0 +1,123 @@
+"""Aid to irregulars, and sabotage (15.1, 15.18)."""
+
+from functools import partial
+
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.politics.casualties import offer_steps, place_of, steps_on_map
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.events.aid import COLONIAL, MINOR, receive_step, replacements
+from tkenv.games.totaler_krieg.politics.events.civil_war import is_raging
+from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.rolls import roll_on
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    AXIS,
+    DELAY_BOX,
+    NUM_HEXES,
+    POOL,
+    SOVIET,
+    WESTERN,
+    Hexside,
+    Kind,
+    Option,
+    Step,
+    War,
+)
+
+SPONSOR_ROLLED = news("roll", "The roll is {die}: {faction} supports the resistance.")
+
+
+def _unreliable_steps(europe: Europe, faction: int) -> list[int]:
+    """Its colonial and Minor Country steps, and with SS Europa its SS steps."""
+    prints, ss_europa = europe.board.prints, europe.displays.ss_europa != NONE
+    return [
+        unit
+        for unit in steps_on_map(europe, faction)
+        if prints[unit].colonial
+        or (ss_europa and prints[unit].ss)
+        or not europe.board.countries[prints[unit].nation].major
+    ]
+
+
+def _is_island(europe: Europe, hex_: int) -> bool:
+    hexes = europe.board.hexes
+    return all(side.kind >= Hexside.STRAIT or not hexes[side.to].land for side in hexes[hex_].sides)
+
+
+def _targets(europe: Europe, saboteur: int) -> dict[int, int]:
+    """The hexes that can be sabotaged, and whose they are."""
+    targets, table = {}, europe.table
+    outposts = (table["kind"] == Kind.DETACHMENT) | (table["kind"] == Kind.LOGISTICS)
+    for victim in (WESTERN, SOVIET) if saboteur == AXIS else (AXIS,):
+        for unit in europe.where(outposts & (table["faction"] == victim) & (table["place"] < NUM_HEXES)):
+            if not _is_island(europe, europe.counters[unit].place):
+                targets[europe.counters[unit].place] = victim
+        targets |= {place_of(europe, unit): victim for unit in _unreliable_steps(europe, victim)}
+    return targets
+
+
+def _courses(europe: Europe, prompt: str, faction: int) -> Menu:
+    menu = Menu(prompt)
+    menu.option(Option.DONE, "Do nothing")
+    if is_raging(europe):
+        menu.option(Option.CIVIL_WAR, "Roll on the Civil War Table", roll_on(europe, "civil war", faction))
+    if _targets(europe, faction):
+        menu.option(Option.SABOTAGE, "Cost the enemy a step or a marker", choose_sabotage(faction))
+    return menu
+
+
+@procedure
+def allies_support_resistance(europe: Europe, on: On) -> None:
+    europe.announce("15.1", on.faction)
+    faction = on.faction
+    if faction == AXIS:
+        die = europe.roll()
+        faction = europe.in_play(WESTERN if die <= 3 else SOVIET)
+        europe.tell(SPONSOR_ROLLED, die=die, faction=faction)
+    europe.then(support_resistance(faction))
+
+
+@decision(Step.CHOOSE_COURSE)
+def support_resistance(europe: Europe, on: On) -> Menu:
+    menu, table = _courses(europe, "Choose how to support the resistance (15.1).", on.faction), europe.table
+    bases = europe.where(
+        (table["kind"] == Kind.PARTISAN_BASE) & (table["faction"] == on.faction) & (table["place"] == ASIDE)
+    )
+    if bases and europe.displays.war != War.PRE_WAR:
+        menu.option(Option.PARTISANS, "Add a Partisan Base to your Force Pool", partial(europe.send, bases[0], POOL))
+    return menu
+
+
+@procedure
+def hitler_supports_nationalists(europe: Europe, on: On) -> None:
+    europe.announce("15.18", on.faction)
+    europe.then(support_nationalists(AXIS))
+
+
+@decision(Step.CHOOSE_COURSE)
+def support_nationalists(europe: Europe, on: On) -> Menu:
+    menu = _courses(europe, "Choose how to support nationalists (15.18).", AXIS)
+    if replacements(europe, AXIS, MINOR | COLONIAL):
+        label = "Receive a German colonial or Minor Country step"
+        menu.option(Option.MINOR_STEP, label, receive_step(AXIS, amount=MINOR | COLONIAL))
+    return menu
+
+
+@decision(Step.STRIKE)
+def choose_sabotage(europe: Europe, on: On) -> Menu:
+    menu = Menu("Choose the hex in which the enemy loses a step or a marker (15.1, 15.18).")
+    for hex_, victim in _targets(europe, on.faction).items():
+        menu.place(hex_, f"Strike at {europe.names.describe_place(hex_)}", suffer_sabotage(victim, place=hex_))
+    return menu
+
+
+@decision(Step.SACRIFICE)
+def suffer_sabotage(europe: Europe, on: On) -> Menu:
+    """A step goes before a marker."""
+    menu = Menu(f"Choose what you lose in {europe.names.describe_place(on.place)} (15.1, 15.18).")
+    steps = [unit for unit in _unreliable_steps(europe, on.faction) if place_of(europe, unit) == on.place]
+    if not steps:
+        marker = europe.state.cells[on.place].marker
+        menu.counter(marker, f"Remove {europe.names.counters[marker]}", partial(europe.send, marker, DELAY_BOX))
+    return offer_steps(europe, menu, steps)
