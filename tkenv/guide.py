@@ -79,7 +79,12 @@ class Guide(ABC):
     def position(self, view: View) -> Json: ...
 
     @abstractmethod
-    def scenery(self, view: View) -> Json: ...
+    def scenery(self, view: View) -> Json:
+        """Holds no faction's secrets, since replays show it. The viewer's own belong in `controls`."""
+
+    @abstractmethod
+    def status(self, view: View) -> Json:
+        """That part of the scenery alone."""
 
     @abstractmethod
     def controls(self, view: View, selection: Selection, playing: bool) -> Json:

@@ -65,6 +65,7 @@ class Piece:
     steps: int
     elite: bool = False
     colonial: bool = False
+    caption: str = ""  # on a counter without values: "+2"
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ class Scene:
     pieces: Sequence[Piece] = ()  # the bottom of each stack first
     countries: Mapping[int, str] = field(default_factory=dict)  # by land hex; borders are drawn from this
     sides: Mapping[int, str] = field(default_factory=dict)  # the faction of each hex; other land is neutral
+    tint: float = 0.07  # how strongly a faction's colour lies on its land
+    hatched: Mapping[int, str] = field(default_factory=dict)  # the colour of the stripes over each hex
     objectives: Mapping[int, str] = field(default_factory=dict)  # a short label, such as the hex's points
     caption: str = ""
     focus: Collection[int] = ()  # the hexes to crop around; the whole map if empty

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from tkenv.render import geometry
 from tkenv.render.counters import stacks
 from tkenv.render.crop import crop
-from tkenv.render.geometry import HEX_WIDTH, Window, outline, straight, trails
+from tkenv.render.geometry import HEX_WIDTH, Point, Window, outline, straight, trails
 from tkenv.render.markup import INK, PAPER, SANS, element, fill, stroke, text
 from tkenv.render.places import places
 from tkenv.render.scene import MapArt, Scene
@@ -27,7 +27,9 @@ def territory_svg(scene: Scene) -> str:
 
 
 def _politics(art: MapArt, scene: Scene) -> str:
-    return on_land(art, _territory(art, scene.sides), _borders(art, scene.countries))
+    return on_land(
+        art, _territory(art, scene.sides, scene.tint), _stripes(art, scene.hatched), _borders(art, scene.countries)
+    )
 
 
 def to_svg(scene: Scene) -> str:
@@ -75,16 +77,28 @@ def _document(window: Window, *layers: str) -> str:
     )
 
 
-def _territory(art: MapArt, sides: Mapping[int, str]) -> str:
+def _territory(art: MapArt, sides: Mapping[int, str], tint: float) -> str:
     """A wash of each faction's colour over its land, and of grey over neutral land."""
     held: dict[str | None, list[int]] = defaultdict(list)
     for hex_ in art.land_hexes:
         held[sides.get(hex_)].append(hex_)
     washes = []
     for faction, hexes in held.items():
-        colour, opacity = ("#c6c8cb", 0.68) if faction is None else (art.faction_colour(faction), 0.07)
+        colour, opacity = ("#c6c8cb", 0.68) if faction is None else (art.faction_colour(faction), tint)
         washes.append(fill(straight(outline(art.grid, hexes)), colour, fill_opacity=opacity))
     return "".join(washes)
+
+
+def _stripes(art: MapArt, hatched: Mapping[int, str]) -> str:
+    """Parallel lines between the hexes' corners, which join up from hex to hex."""
+    lines: dict[str, list[list[Point]]] = defaultdict(list)
+    for hex_, colour in hatched.items():
+        if hex_ in art.tiles:
+            corners = geometry.corners(art.grid, hex_)
+            lines[colour] += [[corners[1], corners[4]], [corners[0], corners[5]]]
+    return "".join(
+        stroke(straight(each), colour, 7, stroke_opacity=0.22, stroke_linecap="butt") for colour, each in lines.items()
+    )
 
 
 def _borders(art: MapArt, countries: Mapping[int, str]) -> str:

@@ -3,6 +3,7 @@
 
 /** @import { Beat, Gesture, MapInfo, Settings, Snapshot } from "./protocol.js" */
 import { gamePath, patiently, post, Refused, request, Unreachable } from "./api.js";
+import { showHand, showSecret } from "./cards.js";
 import { byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
 import { lastCombat, showButtons, showCombat, showLesson, showOdds, showResult } from "./panels.js";
 import { duration, isInstant, Playback } from "./playback.js";
@@ -219,7 +220,7 @@ class GameScreen {
     show("advice");
     let played = 0;
     for (const beat of beats) {
-      const own = !!this.#snapshot.seats[beat.faction]?.human && !(this.#watching && beat.kind === "loss");
+      const own = !!this.#snapshot.seats[beat.faction]?.human && !(this.#watching && beat.kind === "loss") && beat.kind !== "news";
       if (!own || played > 2) this.#watch();
       while (this.#paused && !own && !this.#skipping && !this.#signal.aborted) {
         await this.#playback.wait(HELD_MILLISECONDS);
@@ -242,6 +243,7 @@ class GameScreen {
     this.#orders = this.#orders.filter((order) => order.settings);
     for (const id of ["undo", "hint", "finish"]) inputById(id).disabled = true;
     fill(byId("buttons"));
+    show("hand");
     show("odds");
     show("info");
     byId("skip").hidden = false;
@@ -259,7 +261,11 @@ class GameScreen {
     show("problem", snapshot.problem);
     show("advice", hint && html("b", {}, "Hint: "), hint?.text ?? null);
     show("info", ...controls.info.map((line) => html("p", {}, line)));
-    showButtons(map, controls.buttons, (button) => this.#press({ verb: "gesture", gesture: { button } }));
+    /** @param {string} button */
+    const press = (button) => this.#press({ verb: "gesture", gesture: { button } });
+    showButtons(map, controls.buttons, press);
+    showHand(map, controls.cards, press);
+    showSecret(map, controls.secret, Object.values(snapshot.seats).filter((seat) => seat.human).length > 1);
     showOdds(controls.odds);
     showLesson(lesson);
     showResult(snapshot);

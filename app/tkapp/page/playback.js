@@ -4,7 +4,7 @@
 /** @import { Table } from "./table.js" */
 import { inputById } from "./dom.js";
 
-const MILLISECONDS = { turn: 700, phase: 150, move: 450, combat: 1600, loss: 600, other: 350 };
+const MILLISECONDS = { turn: 700, phase: 150, move: 450, combat: 1600, loss: 600, news: 1300, other: 350 };
 const LONGEST_ANIMATION = 700;
 const OWN_MOVE = 130;
 const SPEED_KEY = "tkenv.speed.1";

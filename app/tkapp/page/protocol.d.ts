@@ -60,9 +60,27 @@ export interface MapInfo {
   defs: string; // SVG elements with ids, one for each face of each piece, 40 units square around the origin
   view: [number, number, number, number]; // left, top, width, height of the theatre, to show first
   corners: [number, number][]; // of a hex, around its centre
-  hexes: Record<string, { x: number; y: number; label: string; box?: boolean }>; // label: "Minsk (e3906): city"
+  hexes: Record<string, HexInfo>;
+  cards: Record<string, CardInfo>;
   pieces: Record<string, PieceInfo>;
   factions: Record<string, { label: string; colour: string }>;
+}
+
+export interface HexInfo {
+  x: number;
+  y: number;
+  label: string; // "Minsk (e3906): city"
+  area?: string; // the land that it lies in
+  box?: string; // only for a box: what is written in it
+  heading?: string; // written over a box
+}
+
+export interface CardInfo {
+  number: string;
+  title: string;
+  colour: string;
+  kind: string; // "Limited War · Blitz 2"
+  lines: string[]; // what it needs and does; any words before a colon are a heading
 }
 
 export interface PieceInfo {
@@ -83,6 +101,7 @@ export interface Status {
   sequence: { label: string; current: boolean }[];
   score: number;
   score_note: string; // "Axis 4 points, par 18.5"
+  facts: [string, string][]; // more for the status bar: a label and its value
   result: string | null; // "The Axis wins by 2.5." once the game is over
 }
 
@@ -93,19 +112,43 @@ export interface Overlay {
   hexes: Record<string, string>; // hex: colour
 }
 
-/** Everything about a position that is drawn besides its pieces. */
+/** A part of a panel, with any of these contents. */
+export interface Section {
+  heading: string;
+  faction?: string;
+  folded?: boolean; // at first
+  track?: { label: string; note: string; faction: string | null; marks: string[] }[];
+  facts?: [string, string][];
+  lines?: { label: string; note: string; hex: string | null }[];
+  cards?: string[];
+}
+
+/** Everything about a position that is drawn besides its pieces. It holds no secrets. */
 export interface Scenery {
   status: Status;
   territory: string; // SVG: neutral land greyed, and borders
   objectives: { hex: string; label: string; holder: string | null; note: string }[];
   overlays: Overlay[];
   flags: Record<string, ("unsupplied" | "done")[]>; // by piece
-  trays: { label: string; faction: string; pieces: { name: string; face: number; note: string }[] }[]; // off the map
+  trays: Tray[];
+  palette: Record<string, string>; // the custom properties that `defs` uses for colours that can change
+  notes: Record<string, string>; // by area
+  tokens: { hex: string; piece: string }[]; // markers that are drawn, but never picked
+  arrows: { from: string; to: string; faction: string }[];
+  panels: { id: string; label: string; sections: Section[] }[]; // a tab each
+}
+
+/** Pieces that are off the map. One may stand for several. */
+export interface Tray {
+  label: string;
+  faction: string | null;
+  count: number;
+  pieces: { name: string; face: number; note: string }[];
 }
 
 /** One thing that happened, for the log, the playback and the replay. */
 export interface Beat {
-  kind: "turn" | "phase" | "move" | "combat" | "loss" | "other";
+  kind: "turn" | "phase" | "move" | "combat" | "loss" | "news" | "other";
   faction: string;
   text: string;
   hex: string | null; // where to look
@@ -143,6 +186,9 @@ export interface Controls {
   prompt: string; // always a plain sentence
   selection: Selection;
   hexes: Record<string, { label: string; tone: "go" | "attack" | "risky" | "chosen"; tip: string }>; // to highlight
+  regions: { areas: string[]; outline: string; tone: "go" | "chosen"; tip: string }[]; // outline: SVG path data
+  cards: { card: string; button: string | null }[]; // to choose from; one without a button is greyed out
+  secret: { label: string; card: string } | null; // the viewer's own
   pieces: string[]; // on the map, and worth clicking
   buttons: Button[];
   odds: Odds | null;

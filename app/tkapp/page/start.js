@@ -131,7 +131,8 @@ function seats() {
 
 function describeSeats() {
   const humans = Object.entries(seats()).filter(([, player]) => player === HUMAN);
-  let note = "Hot seat: you take turns at this screen.";
+  const sides = humans.map(([faction]) => capitalised(faction)).join(" and ");
+  let note = `Hot seat: ${sides} take turns at this screen, or one person plays them all. Secrets lie face down.`;
   if (humans.length === 0) note = "You watch the bots play each other.";
   if (humans.length === 1) note = `You play the ${capitalised(humans[0][0])} side against the AI.`;
   fill(byId("seats-note"), note);

@@ -4,14 +4,21 @@
 import { gamePath } from "./api.js";
 import { Board } from "./board/board.js";
 import { button, byId, capitalised, fill, html, show, tint } from "./dom.js";
+import { Folds, showPanel, showTrays, swatch } from "./displays.js";
 import { Log } from "./log.js";
-import { face, showCombat } from "./panels.js";
+import { showCombat } from "./panels.js";
+
+const PANES = ["log", "goals", "trays"];
 
 export class Table {
   /** @type {Set<string>} */
   #overlays = new Set();
   /** @type {string[]} */
   #goals;
+  /** @type {Scenery | null} */
+  #scenery = null;
+  #tab = "log";
+  #folds = new Folds();
 
   /**
    * @param {{ id: string, mode: "game" | "replay", title: string, goals: string[], map: MapInfo }} game
@@ -30,9 +37,13 @@ export class Table {
       if (beat.combat) showCombat(beat);
     });
 
-    for (const tab of byId("tabs").querySelectorAll("button")) {
-      tab.addEventListener("click", () => openTab(tab.dataset.tab), { signal });
-    }
+    /** @param {Event} event */
+    const onTab = ({ target }) => {
+      const name = target instanceof HTMLElement && target.dataset.tab;
+      if (name) this.#openTab(name);
+    };
+    byId("tabs").addEventListener("click", onTab, { signal });
+    this.#openTab("log");
     const menu = byId("menu");
     /** @param {Event} event */
     const closeMenu = (event) => event.composedPath().includes(menu) || menu.removeAttribute("open");
@@ -65,7 +76,11 @@ export class Table {
   /** @param {Scenery} scenery */
   setScenery(scenery) {
     const { status } = scenery;
+    this.#scenery = scenery;
+    for (const [name, colour] of Object.entries(scenery.palette)) byId("table").style.setProperty(name, colour);
     this.board.setScenery(scenery);
+    const facts = status.facts.map(([label, value]) => html("div", { class: "fact" }, html("small", {}, label), html("b", {}, value)));
+    fill(byId("facts"), ...facts);
     fill(byId("turn-number"), `Turn ${status.turn_number} of ${status.turns}`);
     fill(byId("turn"), status.turn);
     fill(byId("weather"), status.weather);
@@ -77,7 +92,27 @@ export class Table {
     byId("sequence").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
     this.#showOverlays(scenery);
     this.#showGoals(scenery);
-    this.#showTrays(scenery);
+    if (!byId("more-tabs").hasChildNodes()) {
+      fill(byId("more-tabs"), ...scenery.panels.map(({ id, label }) => html("button", { type: "button", "data-tab": id }, label)));
+    }
+    this.#showTab();
+  }
+
+  /** @param {string} name */
+  #openTab(name) {
+    this.#tab = name;
+    const pane = PANES.includes(name) ? name : "panel";
+    for (const id of [...PANES, "panel"]) byId(id).hidden = id !== pane;
+    for (const tab of byId("tabs").querySelectorAll("button")) tab.ariaPressed = String(tab.dataset.tab === name);
+    this.#showTab();
+    byId(pane).scrollTop = pane === "log" ? byId(pane).scrollHeight : 0;
+  }
+
+  /** Only the open tab is drawn: the others can hold hundreds of counters and cards. */
+  #showTab() {
+    if (this.#tab === "trays") showTrays(this.map, this.#scenery?.trays ?? [], this.#folds);
+    const panel = this.#scenery?.panels.find(({ id }) => id === this.#tab);
+    if (panel) showPanel(this.map, panel.sections, this.#folds, (hex) => this.board.show(hex));
   }
 
   /** @param {Scenery} scenery */
@@ -118,29 +153,11 @@ export class Table {
       ...this.#goals.map((goal) => html("p", {}, goal)),
       html("h3", {}, `Weather: ${status.weather}`),
       html("p", {}, status.weather_note),
-      html("h3", {}, "Objectives"),
+      places.length > 0 && html("h3", {}, "Objectives"),
       ...places,
     );
   }
-
-  /** @param {Scenery} scenery */
-  #showTrays({ trays }) {
-    const parts = trays
-      .filter((tray) => tray.pieces.length)
-      .flatMap((tray) => [
-        html("h3", {}, swatch(this.map.factions[tray.faction]?.colour), tray.label),
-        html(
-          "div",
-          { class: "tray" },
-          ...tray.pieces.map((piece) => html("figure", {}, face(this.map, piece), html("figcaption", {}, piece.note))),
-        ),
-      ]);
-    fill(byId("trays"), ...parts, !parts.length && html("p", { class: "quiet" }, "Nothing is waiting off the map."));
-  }
 }
-
-/** @param {string | undefined} colour */
-const swatch = (colour) => tint(html("i", { class: "swatch" }), colour);
 
 /**
  * Mark the step of the sequence of play that a heading names, if it names one. The longest name wins.
@@ -154,15 +171,6 @@ function markStep(heading) {
   for (const step of steps) step.ariaCurrent = step === current ? "step" : null;
 }
 
-/** @param {string | undefined} name */
-function openTab(name) {
-  for (const tab of byId("tabs").querySelectorAll("button")) {
-    tab.setAttribute("aria-pressed", String(tab.dataset.tab === name));
-    byId(tab.dataset.tab ?? "").hidden = tab.dataset.tab !== name;
-  }
-  byId("log").scrollTop = byId("log").scrollHeight;
-}
-
 /**
  * Clear away the last game, and show the parts that belong to this mode.
  * @param {string} id
@@ -171,7 +179,8 @@ function openTab(name) {
  */
 function reset(id, mode, title) {
   for (const part of ["refusal", "advice", "problem", "result", "lesson", "odds", "combat", "info", "turning"]) show(part);
-  for (const part of ["map", "buttons", "log"]) fill(byId(part));
+  for (const part of ["hand", "secret"]) show(part);
+  for (const part of ["map", "buttons", "log", "more-tabs"]) fill(byId(part));
   for (const part of document.querySelectorAll("[data-only]")) {
     part.toggleAttribute("hidden", part.getAttribute("data-only") !== mode);
   }
@@ -183,5 +192,4 @@ function reset(id, mode, title) {
   byId("to-game").setAttribute("href", `#/game/${encodeURIComponent(id)}`);
   byId("skip").hidden = true;
   byId("table").hidden = false;
-  openTab("log");
 }

@@ -58,5 +58,5 @@ class Autoplay:
                 self.errand = None
 
     def _faction_turn(self, view: View) -> tuple[int, str]:
-        status = self.guide.scenery(view)["status"]
+        status = self.guide.status(view)
         return status["turn_number"], status["phasing"]

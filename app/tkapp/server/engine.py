@@ -16,8 +16,12 @@ def from_bytes(data: bytes, origin: str) -> Game:
 
 
 def to_bytes(game: Game) -> bytes:
-    """A save with the whole log but new dice, so that it tells nobody what this game will roll."""
-    return saves.encode(game._rules, game.view().sample_game()._state, game.events())
+    return saves.encode(game._rules, game._state, game.events())
+
+
+def as_seen_by(game: Game, faction: str) -> Game:
+    """The game with its whole log, but with the dice and the other factions' secrets drawn afresh."""
+    return Game._resume(game._rules, game.view(faction).sample_game()._state, game.events())
 
 
 def shaping(game: Game) -> Mapping[str, float]:

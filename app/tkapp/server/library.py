@@ -89,7 +89,7 @@ class Library:
         if agents.keys() != set(game.factions):
             raise TkError(f"seats: name one player for each of {', '.join(game.factions)}")
         seats = {name: Seat(agent=agents[name], label=self._roster.label(agents[name])) for name in game.factions}
-        status = guide_for(game).scenery(game.view())["status"]
+        status = guide_for(game).status(game.view())
         folder = Folder(self._saves / secrets.token_hex(6))
         folder.path.mkdir(parents=True)
         record = Record(

@@ -73,8 +73,9 @@ class Session:
         return self._record.version, self._problem
 
     def game(self) -> Game:
+        """For an export or a replay, so it holds nothing that the person at the page may not know."""
         with self._lock:
-            return self._game.clone()
+            return engine.as_seen_by(self._game, self._viewer(self._game))
 
     def close(self) -> None:
         """Nothing is written after this returns."""

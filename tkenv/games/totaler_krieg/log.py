@@ -4,6 +4,7 @@ import numpy as np
 
 from tkenv.core.events import Entry
 from tkenv.core.records import dtype_of
+from tkenv.games.totaler_krieg.ledger import RECORD, Ledger
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
 from tkenv.games.totaler_krieg.pack.names import Names, word
 from tkenv.games.totaler_krieg.politics.news import unpack_news
@@ -38,7 +39,7 @@ def set_up_events(board: Board, names: Names, state: State) -> tuple[Event, ...]
     )
 
 
-def unpack(board: Board, names: Names, charts: ChartsSpec, packed: bytes) -> list[Event]:
+def unpack(board: Board, names: Names, charts: ChartsSpec, ledger: Ledger, packed: bytes) -> list[Event]:
     events = []
     for kind, unit, origin, place, value, detail in np.frombuffer(packed, dtype_of(Entry)).tolist():
         if kind < Cause.SEGMENT:
@@ -57,6 +58,8 @@ def unpack(board: Board, names: Names, charts: ChartsSpec, packed: bytes) -> lis
             event = Event("combat", place=names.places[place], details=roll)
         elif kind == Cause.NEWS:
             event = unpack_news(names, unit, (origin, place, value, detail))
+        elif kind == RECORD:
+            event = ledger.event(unit, value)
         else:
             event = Event(
                 "country falls", details={"country": names.areas[value], "rule": "16.2.1" if detail else "16.1.1"}

@@ -22,6 +22,7 @@ from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES, PlaneWriter
 from tkenv.games.totaler_krieg.features.rows import SHAPING
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.integrity import check_position
+from tkenv.games.totaler_krieg.ledger import Ledger, glance
 from tkenv.games.totaler_krieg.log import set_up_events, unpack
 from tkenv.games.totaler_krieg.pack.build import build
 from tkenv.games.totaler_krieg.pack.files import Pack, resolve
@@ -146,6 +147,10 @@ class TotalerKrieg(Ruleset[State]):
     def gazetteer(self) -> Gazetteer:
         return Gazetteer(self.board)
 
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.name_tables())
+
     def europe(self, state: State, work: Work | None = None) -> Europe:
         return Europe(self.pack, self.names, self.gazetteer, self.board, state, work or self.work)
 
@@ -161,13 +166,15 @@ class TotalerKrieg(Ruleset[State]):
     def play(self, state: State, action: int | None) -> tuple[tuple[int, ...], bytes]:
         work, events = self.work, b""
         log = work.log
-        log.count = 0
+        log.count, before = 0, glance(state)
         status = run(self.board, state, work, NONE if action is None else action)
         while True:
             asked = run_tasks(self.europe(state, work), work.pending) if status == PYTHON_STEP else []
             entries: Any = log.entries
             events += ctypes.string_at(entries, log.count * ENTRY_SIZE)
             log.count = 0
+            if (self.board.political or status == PYTHON_STEP) and (after := glance(state)) != before:
+                events, before = events + self.ledger.changes(before, after), after
             if asked:
                 return tuple(asked), events
             if status in (DECISION, GAME_OVER):
@@ -175,7 +182,7 @@ class TotalerKrieg(Ruleset[State]):
             status = run(self.board, state, work, NONE)
 
     def unpack_events(self, packed: bytes) -> list[Event]:
-        return unpack(self.board, self.names, self.pack.charts, packed)
+        return unpack(self.board, self.names, self.pack.charts, self.ledger, packed)
 
     def to_move(self, state: State) -> str | None:
         return None if state.over else FACTION_NAMES[top(state.agenda).faction]

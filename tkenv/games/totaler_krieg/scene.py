@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.pack.names import word
+from tkenv.games.totaler_krieg.political_view import faction_name
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
+    FIRST_POLICY,
+    NATIONALIST,
     NORTH,
     NUM_HEXES,
     Kind,
@@ -22,28 +25,39 @@ if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
 
+POLICY_STRIPES, CONQUEST_STRIPES = "#7a3fa0", "#000000"
+_CAPTIONS = {
+    "beachhead": ("BEACH 1", "BEACH 2"),
+    "minor country production": ("+1", "+2"),
+    "war economy": ("+1", "+2"),
+    "civil war center": ("Rep.", "Nat."),
+    "civil war stronghold": ("Rep.", "Nat."),
+}
+
+
+def piece_of(rules: "TotalerKrieg", unit: int, face: int, faction: int, hex_: int = 0) -> Piece:
+    """One face of a counter."""
+    model, name = rules.names.models[unit], rules.names.counters[unit]
+    shown, owner = model.faces[face], faction_name(faction) or ""
+    caption = _CAPTIONS.get(model.marker or shown.symbol, ("", ""))[face]
+    if model.marker:
+        name = f"{model.land} Ceded" if model.land else model.label
+    if (model.marker or "").startswith("civil war"):
+        owner = "axis" if face == NATIONALIST else "soviet"
+    nation = "" if shown.symbol in ("beachhead", "partisan base", "marker") else model.nation
+    steps = rules.board.prints[unit].faces[face].steps
+    return Piece(
+        hex_, name, owner, nation, shown.symbol, shown.values or "", steps, model.elite, model.colonial, caption
+    )
+
+
 def _pieces(rules: "TotalerKrieg", state: State) -> list[Piece]:
     pieces = []
     counters = [
         (unit, each) for unit, each in enumerate(state.counters[: rules.board.num_counters]) if each.place < NUM_HEXES
     ]
     for unit, counter in sorted(counters, key=lambda pair: (pair[1].kind == Kind.AIR, pair[1].steps, pair[1].attack)):
-        model = rules.names.models[unit]
-        face, faction = model.faces[counter.face], FACTION_NAMES[counter.faction]
-        name, values = rules.names.counters[unit], face.values or ""
-        pieces.append(
-            Piece(
-                counter.place,
-                name,
-                faction,
-                model.nation,
-                face.symbol,
-                values,
-                counter.steps,
-                model.elite,
-                model.colonial,
-            )
-        )
+        pieces.append(piece_of(rules, unit, counter.face, counter.faction, counter.place))
     for marker in state.markers[: state.num_markers]:
         kind = word(MarkerKind(marker.kind))
         pieces.append(Piece(marker.hex, kind.title(), FACTION_NAMES[marker.faction], "", kind, "", 0))
@@ -68,6 +82,12 @@ def make_scene(rules: "TotalerKrieg", state: State) -> Scene:
             hex_: "axis" if area.status == Status.CONQUERED else FACTION_NAMES[area.faction]
             for hex_, area in areas.items()
             if area.status != Status.NEUTRAL
+        },
+        tint=0.2 if board.political else Scene.tint,
+        hatched={
+            hex_: CONQUEST_STRIPES if area.status == Status.CONQUERED else POLICY_STRIPES
+            for hex_, area in areas.items()
+            if board.political and (area.status == Status.CONQUERED or area.posture >= FIRST_POLICY)
         },
         objectives={hex_: str(total) for hex_, total in points.items() if total},
         caption=f"{names.turns[state.turn]}, {weather}: {doing}. Score {rules.score(state):+g}",

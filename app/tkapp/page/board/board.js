@@ -73,7 +73,7 @@ export class Board {
     this.#map = map;
     this.#onGesture = onGesture;
     this.#pieces = new Pieces(map);
-    const bounds = around(Object.values(map.hexes), 80);
+    const bounds = around(Object.values(map.hexes), 110);
     const world = html("div", "board-world", ...this.#sheets(bounds));
     this.#camera = new Camera(world, bounds, () => {
       this.#point(null);
@@ -101,7 +101,11 @@ export class Board {
     const { territory } = scenery;
     if (territory !== this.#scenery?.territory) this.#layers.territory.replaceChildren(parse(territory));
     this.#scenery = scenery;
-    this.#layers.objectives.replaceChildren(...marks.objectives(this.#map, scenery.objectives));
+    this.#layers.objectives.replaceChildren(
+      ...marks.objectives(this.#map, scenery.objectives),
+      ...marks.tokens(this.#map, scenery.tokens),
+      ...scenery.arrows.map((arrow) => marks.arrow(this.#map, arrow)),
+    );
     this.setOverlays(this.#overlays);
     this.#refresh();
   }
@@ -127,7 +131,8 @@ export class Board {
     const origins = this.#pieces.hexesOf(controls?.selection.pieces ?? []).map((hex) =>
       marks.ring(this.#map, hex, "board-origin"),
     );
-    this.#layers.tints.replaceChildren(...origins, ...targets.map(({ tint }) => tint));
+    const regions = controls?.regions.map(marks.region) ?? [];
+    this.#layers.tints.replaceChildren(...regions, ...origins, ...targets.map(({ tint }) => tint));
     this.#layers.areas.replaceChildren(...targets.map(({ area }) => area));
     this.#layers.labels.replaceChildren(...targets.flatMap(({ words }) => words));
     this.#drawLine();
@@ -420,7 +425,10 @@ export class Board {
     this.#layers.hover.replaceChildren(marks.ring(this.#map, hex ?? "", "board-hover"));
     if (!hex) return this.#tooltip.hide();
     const objective = this.#scenery?.objectives.find((objective) => objective.hex === hex);
-    const notes = [this.#controls?.hexes[hex]?.tip ?? "", objective?.note ?? ""].filter(Boolean);
+    const area = this.#map.hexes[hex].area ?? "";
+    const region = this.#controls?.regions.find(({ areas }) => areas.includes(area));
+    const said = [this.#scenery?.notes[area], region?.tip, this.#controls?.hexes[hex]?.tip, objective?.note];
+    const notes = said.flatMap((note) => note || []);
     this.#tooltip.show(this.#map.hexes[hex].label, notes, this.#pieces.at(hex), piece);
   }
 

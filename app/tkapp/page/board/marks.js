@@ -47,11 +47,42 @@ export function caption(map, hex) {
 export function boxes(map) {
   return Object.entries(map.hexes)
     .filter(([, { box }]) => box)
-    .map(([hex, { x, y, label }]) => {
-      const lines = nameIn(label).match(/\S.{0,10}(?=\s|$)|\S+/g) ?? [];
-      const name = lines.map((line, row) => shape("text", { x, y: y + 46 + 10 * row }, line.trim()));
-      return shape("g", { class: "board-box" }, ring(map, hex, ""), ...name);
+    .map(([hex, { x, y, box, heading }]) => {
+      const over = heading ? [shape("text", { class: "board-heading", x, y: y - 41 }, heading)] : [];
+      return shape("g", { class: "board-box" }, ring(map, hex, ""), shape("text", { x, y: y + 3 }, box ?? ""), ...over);
     });
+}
+
+/**
+ * Markers that only show a state of affairs, in a row over their hex.
+ * @param {MapInfo} map
+ * @param {Scenery["tokens"]} all
+ */
+export function tokens(map, all) {
+  return all.map(({ hex, piece }, index) => {
+    const { x, y } = map.hexes[hex];
+    const before = all.slice(0, index).filter((other) => other.hex === hex).length;
+    const transform = `${translate({ x: x + 30 + 30 * before, y: y - 26 })} scale(0.7)`;
+    return shape("use", { href: `#${map.pieces[piece].faces[0].id}`, transform, "data-token": piece });
+  });
+}
+
+/**
+ * An arrowhead on the side between two hexes.
+ * @param {MapInfo} map
+ * @param {Scenery["arrows"][number]} arrow
+ */
+export function arrow(map, { from, to, faction }) {
+  const [a, b] = [map.hexes[from], map.hexes[to]];
+  const degrees = (Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI;
+  const transform = `${translate({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 })} rotate(${degrees})`;
+  const fill = map.factions[faction]?.colour ?? "#ffffff";
+  return shape("path", { class: "board-arrow", d: "M-10 -4.5h8v-7L11 0L-2 11.5v-7h-8z", transform, fill });
+}
+
+/** @param {Controls["regions"][number]} region */
+export function region({ areas, outline, tone }) {
+  return shape("path", { class: `board-region is-${tone}`, d: outline, "data-region": areas[0] });
 }
 
 /**
@@ -88,7 +119,7 @@ export function objectives(map, all) {
 }
 
 /** @param {string} colour "#rrggbb" */
-function isDark(colour) {
+export function isDark(colour) {
   const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   return 0.299 * red + 0.587 * green + 0.114 * blue <= 135;
 }

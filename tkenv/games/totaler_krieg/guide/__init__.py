@@ -7,7 +7,7 @@ from tkenv.agents import Agent
 from tkenv.game import Game
 from tkenv.games.totaler_krieg.guide import chart, controls, gestures, hints, milestones, tutorial
 from tkenv.games.totaler_krieg.guide.moment import Moment
-from tkenv.games.totaler_krieg.guide.scenery import Painter, goals
+from tkenv.games.totaler_krieg.guide.scenery import Painter, goals, status
 from tkenv.games.totaler_krieg.guide.story import Story
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.guide import Gesture, Guide, Json, Milestone, Narrator, Response, Selection
@@ -35,6 +35,9 @@ class TotalerKriegGuide(Guide):
     def scenery(self, view: View) -> Json:
         return self._painter.scenery(Moment(view))
 
+    def status(self, view: View) -> Json:
+        return status(Moment(view))
+
     def controls(self, view: View, selection: Selection, playing: bool) -> Json:
         return controls.controls(Moment(view), selection, playing)
 
@@ -45,7 +48,8 @@ class TotalerKriegGuide(Guide):
         return hints.hint(game, agent)
 
     def is_routine(self, view: View) -> bool:
-        return not view.is_over and view.to_move != Moment(view).view.phasing
+        now = Moment(view)
+        return not view.is_over and view.to_move != now.view.phasing and not (now.board.political and now.view.question)
 
     def phase(self, view: View) -> Hashable:
         view = Moment(view).view

@@ -16,6 +16,8 @@ _SHIFTS = {
     "attacker air": ("Attacker's air", "4.2.3.1"),
     "attacker armor": ("Armor in a blitz", "4.2.3.3"),
     "attacker hq": ("Attacker's HQ", "4.2.3.5"),
+    "attacker airdrop": ("Airdrop", "4.2.3.2"),
+    "attacker marines": ("Marines", "4.2.3.6"),
     "defender air": ("Defender's air", "4.2.3.1"),
     "defender hq": ("Defender's HQ", "4.2.3.5"),
     "fortress": ("Fortress", "4.2.3.4"),

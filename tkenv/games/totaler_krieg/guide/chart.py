@@ -1,14 +1,18 @@
 """The map and the pieces, as a page draws them."""
 
+from tkenv.games.totaler_krieg.guide import deck, diplomacy, layout
+from tkenv.games.totaler_krieg.guide.layout import is_drawn
 from tkenv.games.totaler_krieg.guide.moment import Moment
 from tkenv.games.totaler_krieg.guide.story import marker_name
 from tkenv.games.totaler_krieg.pack.names import word
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, NUM_HEXES, POOL, MarkerKind
+from tkenv.games.totaler_krieg.political_view import faction_name
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, NUM_HEXES, MarkerKind
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.games.totaler_krieg.scene import piece_of
 from tkenv.guide import Json
 from tkenv.render import Piece, geometry, map_svg
-from tkenv.render.counters import face_svg
-from tkenv.render.markup import SANS, element
+from tkenv.render.counters import Paint, face_svg
+from tkenv.render.markup import SANS, element, ink_on
 
 _AIR_RANK, _MARKER_RANK = 900, 1000
 _INHERITED = {"font_family": SANS, "text_anchor": "middle", "fill_rule": "evenodd", "stroke_linecap": "round"}
@@ -20,14 +24,12 @@ def _hexes(rules: TotalerKrieg) -> Json:
     for index, tile in art.tiles.items():
         x, y = geometry.centre(art.grid, index)
         kinds = [tile.city.replace("provisional", "city") or tile.terrain, *["port"] * tile.port]
+        kinds += [f"{tile.strategic.title()} Strategic Hex"] if tile.strategic and rules.board.political else []
+        kinds += names.hexes[tile.number].port or (names.hexes[tile.number].zones if tile.terrain == "sea" else [])
         hexes[tile.number] = {"x": x, "y": y, "label": f"{names.describe_place(index)}: {', '.join(kinds)}"}
-    whole = geometry.window(art.grid, art.tiles)
-    for number, (name, box) in enumerate(rules.pack.map.boxes.items()):
-        beside = [hexes[edge] for edge in box.hexes]
-        x = max(each["x"] for each in beside) + 90 if beside else whole.left + 90 + 150 * number
-        y = sum(each["y"] for each in beside) / len(beside) if beside else whole.top + whole.height + 60
-        hexes[name] = {"x": x, "y": y, "label": name, "box": True}
-    return hexes
+        if area := names.hexes[tile.number].area:
+            hexes[tile.number]["area"] = area
+    return hexes | layout.boxes(rules)
 
 
 def map_info(rules: TotalerKrieg) -> Json:
@@ -35,30 +37,25 @@ def map_info(rules: TotalerKrieg) -> Json:
     drawn: list[str] = []
     pieces: Json = {}
 
-    def face(piece: Piece, label: str, rank: int) -> Json:
-        drawn.append(element("g", face_svg(art, piece), id=f"face-{len(drawn)}", **_INHERITED))
+    def face(piece: Piece, label: str, rank: int, paint: Paint | None = None) -> Json:
+        drawn.append(element("g", face_svg(art, piece, paint), id=f"face-{len(drawn)}", **_INHERITED))
         return {"id": f"face-{len(drawn) - 1}", "label": label, "marker": not piece.values, "rank": rank}
 
     for unit, (name, model) in enumerate(zip(names.counters, names.models, strict=True)):
-        faction = rules.pack.scenario.countries.get(model.nation, rules.info.factions[-1])
-        faces = []
-        for spec, printed in zip(model.faces, rules.board.prints[unit].faces, strict=False):
-            piece = Piece(
-                0,
-                name,
-                faction,
-                model.nation,
-                spec.symbol,
-                spec.values or "",
-                printed.steps,
-                model.elite,
-                model.colonial,
-            )
-            rank = _AIR_RANK if spec.symbol == "air" else 100 * printed.steps + printed.attack
-            faces.append(
-                face(piece, f"{name}: {' '.join(filter(None, [spec.values, spec.symbol]))} ({model.nation})", rank)
-            )
+        nation, faces = rules.board.prints[unit].nation, []
+        for side, spec in enumerate(model.faces):
+            piece = piece_of(rules, unit, side, opening.counters[unit].faction)
+            fixed = (model.marker or "").startswith("civil war")
+            paint = None if fixed else Paint(f"var(--nation-{nation})", f"var(--on-nation-{nation})")
+            rank = 100 * piece.steps + rules.board.prints[unit].faces[side].attack if spec.values else _AIR_RANK
+            what = " ".join(filter(None, [spec.values, spec.symbol, piece.caption * (spec.symbol == "marker")]))
+            faces.append(face(piece, f"{name}: {what} ({model.nation})", rank, paint))
+        faction = faction_name(opening.counters[unit].faction) or ""
         pieces[name] = {"faction": faction, "faces": faces}
+
+    for name, owner in diplomacy.TOKENS.items():
+        piece = Piece(0, name, owner, "", "marker", "", 0)
+        pieces[f"{name} marker"] = {"faction": owner, "faces": [face(piece, f"{name} marker", _MARKER_RANK)]}
 
     hexes = _hexes(rules)
     scheduled = {(MarkerKind(marker.kind), marker.faction) for marker in opening.markers[: opening.num_markers]}
@@ -67,27 +64,44 @@ def map_info(rules: TotalerKrieg) -> Json:
             scheduled |= {
                 (MarkerKind(kind), index) for kind in (MarkerKind.BLITZ * (orders.blitz > 0), orders.failure) if kind
             }
+    if rules.board.political:
+        scheduled = {(kind, index) for kind in MarkerKind if kind for index in range(len(FACTION_NAMES))}
     for kind, index in sorted(scheduled):  # a marker may go in any hex, and is named after it
         owner, label = FACTION_NAMES[index], f"{word(kind).title()} marker"
         info = {"faction": owner, "faces": [face(Piece(0, label, owner, "", word(kind), "", 0), label, _MARKER_RANK)]}
         pieces |= {marker_name(word(kind), owner, number): info for number in names.hexes}
 
     theatre = [hex_ for hex_ in rules.scene(opening).focus if hex_ < NUM_HEXES] or list(art.tiles)
+    if rules.board.political:
+        theatre = list(art.tiles)
     (x, y), first = geometry.centre(art.grid, theatre[0]), theatre[0]
     return {
         "svg": map_svg(art),
         "defs": "".join(drawn),
-        "view": list(geometry.window(art.grid, theatre, geometry.HEX_WIDTH)),
+        "view": list(geometry.window(art.grid, theatre, geometry.HEX_WIDTH * (3 if rules.board.political else 1))),
         "corners": [[cx - x, cy - y] for cx, cy in geometry.corners(art.grid, first)],
         "hexes": hexes,
         "pieces": pieces,
+        "cards": deck.card_faces(rules),
         "factions": {name: {"label": name.title(), "colour": art.faction_colour(name)} for name in rules.info.factions},
     }
+
+
+def palette(now: Moment) -> dict[str, str]:
+    """The colours of each nation's counters that depend on its alignment."""
+    colours = {}
+    for nation, units in enumerate(now.rules.gazetteer.counters):
+        if units:
+            colour = now.rules.art.faction_colour(faction_name(now.state.areas[nation].faction) or "")
+            colours |= {f"--nation-{nation}": colour, f"--on-nation-{nation}": ink_on(colour)}
+    return colours
 
 
 def position(now: Moment) -> Json:
     counters = zip(now.names.counters, now.state.counters, strict=False)
     pieces = {
-        name: {"hex": now.names.places[each.place], "face": each.face} for name, each in counters if each.place < POOL
+        name: {"hex": now.names.places[each.place], "face": each.face}
+        for name, each in counters
+        if is_drawn(each.place)
     }
     return pieces | {marker_name(*marker): {"hex": marker[2], "face": 0} for marker in now.view.markers()}

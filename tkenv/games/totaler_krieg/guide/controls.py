@@ -1,26 +1,17 @@
 """What a person can do now: the prompt, the highlighted hexes and pieces, and the buttons."""
 
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.guide.assault import Assault, odds
+from tkenv.games.totaler_krieg.guide import deck
+from tkenv.games.totaler_krieg.guide.assault import Assault
 from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.guide.picking import button, picking
 from tkenv.games.totaler_krieg.guide.supply_line import supply_line
-from tkenv.games.totaler_krieg.rules.attacks import support_of
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
 from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Mode, Role, Segment, Step
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Mode, Segment, Step
 from tkenv.guide import Json, Selection
-from tkenv.ruleset import Action
-
-_MOST_UNIT_BUTTONS = 8  # beyond this, units on the map are picked there
-
-
-def _button(
-    now: Moment, id_: str, label: str, primary: bool = False, unit: int = NONE, pressed: bool | None = None
-) -> Json:
-    piece = None if unit == NONE else {"name": now.name(unit), "face": now.state.counters[unit].face}
-    return {"id": id_, "label": label, "primary": primary, "piece": piece, "pressed": pressed}
 
 
 def _destination(now: Moment, units: list[int], place: int, cost: int) -> Json:
@@ -46,11 +37,11 @@ def _marching(now: Moment, selection: Selection) -> Json:
     phase = (
         "advance" if advancing else "reserve movement" if now.state.segment == Segment.RESERVE_MOVEMENT else "movement"
     )
-    buttons = [_button(now, "end", f"End {phase}", primary=now.frame.mode != Mode.CHOSEN)]
+    buttons = [button(now, "end", f"End {phase}", primary=now.frame.mode != Mode.CHOSEN)]
     if now.frame.mode == Mode.CHOSEN:
         prompt, buttons = (
             f"Move {who} on with what is left, or stop.",
-            [_button(now, "stay", "Stop here", primary=True)],
+            [button(now, "stay", "Stop here", primary=True)],
         )
     elif not units:
         limit = " Reserves may not enter or leave enemy zones of control (5)." * (phase == "reserve movement")
@@ -58,15 +49,15 @@ def _marching(now: Moment, selection: Selection) -> Json:
     elif advancing:
         prompt = f"The hex is yours. Click where {who} should advance to, or leave it where it is (4.2.7)."
         buttons.insert(
-            0, _button(now, "stay", "Do not advance this unit" if len(units) == 1 else "Do not advance these")
+            0, button(now, "stay", "Do not advance this unit" if len(units) == 1 else "Do not advance these")
         )
     else:
         prompt = f"Click a highlighted hex to move {who}." if hexes else "These units have no destination in common."
         stack = [unit for unit in now.stack(now.place(units[0])) if unit in now.marchers]
         toggles = [
-            _button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in units) for unit in stack
+            button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in units) for unit in stack
         ]
-        buttons = [*toggles[: 12 * (len(stack) > 1)], _button(now, "clear", "Pick another unit"), *buttons]
+        buttons = [*toggles[: 12 * (len(stack) > 1)], button(now, "clear", "Pick another unit"), *buttons]
     stacks = {each.place for each in now.state.counters[: now.board.num_counters] if each.faction == now.faction}
     if crowded := [place for place in sorted(stacks) if is_overstacked(now.board, now.state, place, NONE)]:
         places = ", ".join(map(now.names.describe_place, crowded))
@@ -88,7 +79,7 @@ def _attacking(now: Moment, selection: Selection) -> Json:
     for name in (action.hex for action in now.offered if action.hex):
         column = Assault(now, now.names.place(name)).column()
         hexes[name] = {"label": column, "tone": "attack", "tip": "Click to see this attack before you commit to it."}
-    end = _button(now, "option:done", f"End {kind} combat", primary=selection.hex not in hexes)
+    end = button(now, "option:done", f"End {kind} combat", primary=selection.hex not in hexes)
     if selection.hex not in hexes:
         prompt = f"{kind.title()} combat: click a highlighted enemy hex to see the odds. Each shows its best column."
         return {"prompt": prompt, "hexes": hexes, "buttons": [end]}
@@ -96,10 +87,10 @@ def _attacking(now: Moment, selection: Selection) -> Json:
     problem, candidates, preview = assault.problem(), assault.ready + assault.hqs, assault.preview()
     hexes[selection.hex] |= {"tone": "chosen", "tip": "The target.", "label": preview["column"] if preview else ""}
     toggles = [
-        _button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in assault.units)
+        button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in assault.units)
         for unit in candidates
     ]
-    commit = [] if problem else [_button(now, "attack", "Attack", primary=True)]
+    commit = [] if problem else [button(now, "attack", "Attack", primary=True)]
     sure = "" if assault.is_defended else " A lone marker is driven off without a roll (4.2.2)."
     return {
         "prompt": problem
@@ -107,56 +98,9 @@ def _attacking(now: Moment, selection: Selection) -> Json:
         "selection": now.selection(assault.units, assault.target).model_dump(),
         "hexes": hexes,
         "pieces": [*map(now.name, candidates)],
-        "buttons": [*commit, _button(now, "clear", "Cancel"), *toggles],
+        "buttons": [*commit, button(now, "clear", "Cancel"), *toggles],
         "odds": preview,
     }
-
-
-def _picking(now: Moment) -> Json:
-    """Any other decision, from its actions alone."""
-    view, hexes, pieces, buttons = now.view, {}, [], []
-    picks_units = sum(action.unit is not None for action in now.offered)
-    for action, number in now.offered.items():
-        if action.hex:
-            hexes[action.hex] = {"label": "", "tone": "go", "tip": view.describe(number)}
-        elif action.unit:
-            unit = now.names.counter(action.unit)
-            if now.place(unit) < POOL:
-                pieces.append(action.unit)
-            if now.place(unit) >= POOL or picks_units <= _MOST_UNIT_BUTTONS:
-                buttons.append(_button(now, f"unit:{action.unit}", view.describe(number), unit=unit))
-        elif action.option != "elsewhere" or not any(each.hex for each in now.offered):  # a click finds those hexes
-            id_ = f"{action.kind}:{action.option or action.country}"
-            buttons.append(_button(now, id_, view.describe(number), primary=action == Action("option", option="done")))
-    focus = next((place for place in (now.frame.place, now.state.battle.target) if place < NUM_HEXES), None)
-    how = " Click a highlighted hex." if hexes else " Click it on the map." if len(pieces) > _MOST_UNIT_BUTTONS else ""
-    if focus is not None:
-        hexes.setdefault(now.names.places[focus], {"label": "", "tone": "chosen", "tip": "The hex in question."})
-    found = {
-        "prompt": view.prompt + how + _replacements_left(now),
-        "hexes": hexes,
-        "pieces": pieces,
-        "buttons": buttons,
-        "focus": None if focus is None else now.names.places[focus],
-    }
-    if now.step == Step.DEFENCE_SUPPORT:
-        counters = enumerate(now.state.counters[: now.board.num_counters])
-        attackers = [unit for unit, each in counters if each.role == Role.ATTACKER and not each.ranged]
-        support = support_of(now.board, now.state, Role.ATTACKER)
-        return found | {"odds": odds(now, now.state.battle.target, attackers, [support] * (support != NONE))}
-    return found
-
-
-def _replacements_left(now: Moment) -> str:
-    if now.step != Step.TAKE_REPLACEMENT:
-        return ""
-    left = [
-        f"{steps} {kind} for {name}"
-        for name, area in zip(now.names.areas, now.state.areas, strict=False)
-        for kind in ("armor", "infantry", "colonial")
-        if (steps := getattr(area, kind))
-    ]
-    return f" Steps left: {', '.join(left + [f'{now.state.minor_steps} for a minor'] * (now.state.minor_steps > 0))}."
 
 
 def _describe(now: Moment, unit: int) -> str:
@@ -175,6 +119,7 @@ def controls(now: Moment, selection: Selection, playing: bool) -> Json:
         else f"The {now.view.to_move or ''} side is deciding.".replace("axis", "Axis")
     )
     found: Json = {"prompt": waiting, "hexes": {}, "pieces": [], "buttons": [], "odds": None, "focus": None}
+    found |= {"regions": [], "cards": [], "secret": deck.secret(now)}
     found["selection"] = now.selection(now.selected(selection)).model_dump()
     if playing and now.offered:
         found |= (
@@ -182,7 +127,7 @@ def controls(now: Moment, selection: Selection, playing: bool) -> Json:
             if now.is_marching
             else _attacking(now, selection)
             if now.step == Step.ATTACK
-            else _picking(now)
+            else picking(now, selection)
         )
     units = now.selected(Selection(**found["selection"]))
     line = [now.names.places[hex_] for hex_ in supply_line(now, units[0])] if units else []

@@ -4,6 +4,7 @@ from tkenv.game import Game
 from tkenv.games.totaler_krieg.guide import refusals
 from tkenv.games.totaler_krieg.guide.assault import Assault
 from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.guide.picking import area_at
 from tkenv.games.totaler_krieg.rules.terms import Mode, Step
 from tkenv.guide import Gesture, Response, Selection
 from tkenv.ruleset import Action
@@ -120,7 +121,7 @@ def _click_attacking(now: Moment, selection: Selection, place: int, piece: int |
     return Response(_inspect(now, place, piece), refusals.why_no_attack(now, place))
 
 
-def _click_picking(game: Game, now: Moment, place: int, piece: int | None) -> Response:
+def _click_picking(game: Game, now: Moment, selection: Selection, place: int, piece: int | None) -> Response:
     name = now.names.places[place]
     units = [
         action.unit for action in now.offered if action.unit and now.place(now.names.counter(action.unit)) == place
@@ -131,6 +132,11 @@ def _click_picking(game: Game, now: Moment, place: int, piece: int | None) -> Re
         return _PLAYED
     if units:
         return Response(Selection(), "Several units there will do: click one of them, or its button.")
+    if (area := area_at(now, place)) is not None:  # a country is picked out first, since the deed may be for good
+        if area != area_at(now, now.place_named(selection.hex)):
+            return Response(Selection(hex=name))
+        _try(game, "country", now.names.areas[area])
+        return _PLAYED
     if Action("option", option="elsewhere") in now.offered:
         trial = game.clone()
         _try(trial, "option", "elsewhere")
@@ -153,7 +159,7 @@ def _press(game: Game, now: Moment, selection: Selection, button: str) -> Respon
     if kind == "toggle" and unit is not None:
         chosen = assault.units if assault else now.moving(selection)
         return Response(now.selection(_toggled(chosen, unit), assault.target if assault else None))
-    if kind in ("option", "unit", "country") and _try(game, kind, name):
+    if kind in ("option", "unit", "country", "card", "hex") and _try(game, kind, name):
         return _PLAYED
     return Response(selection, _GONE)
 
@@ -177,4 +183,4 @@ def respond(game: Game, now: Moment, selection: Selection, gesture: Gesture, pla
         return _click_marching(game, now, selection, place, piece, gesture.add)
     if now.step == Step.ATTACK:
         return _click_attacking(now, selection, place, piece)
-    return _click_picking(game, now, place, piece)
+    return _click_picking(game, now, selection, place, piece)

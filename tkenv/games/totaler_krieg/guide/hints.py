@@ -3,6 +3,7 @@
 from tkenv.agents import Agent
 from tkenv.game import Game
 from tkenv.games.totaler_krieg.guide.assault import Assault
+from tkenv.games.totaler_krieg.guide.layout import seat_of
 from tkenv.games.totaler_krieg.guide.moment import Moment
 from tkenv.games.totaler_krieg.rules.terms import POOL, Mode, Step
 from tkenv.guide import Json, Selection, rolls
@@ -32,4 +33,5 @@ def hint(game: Game, agent: Agent) -> tuple[Json, Selection]:
     if now.step == Step.ATTACK and action.hex:
         target = now.names.place(action.hex)
         selection = now.selection(Assault(now, target).units, target)
-    return {"text": f"{now.view.describe(number)}.", "hex": action.hex, "pieces": [*map(now.name, units)]}, selection
+    hex_ = seat_of(now.rules, now.names.area(action.country)) if action.country else action.hex
+    return {"text": f"{now.view.describe(number)}.", "hex": hex_, "pieces": [*map(now.name, units)]}, selection

@@ -8,17 +8,13 @@ from tkenv.core.records import NONE, copy_of
 from tkenv.game import Game
 from tkenv.games.totaler_krieg.guide.story import Story
 from tkenv.games.totaler_krieg.pack.names import word
-from tkenv.games.totaler_krieg.politics.conquest import conquer
-from tkenv.games.totaler_krieg.politics.tasks import On
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.state import Marker, State
 from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
     FACTION_NAMES,
     NOWHERE,
     TURN_TRACK,
     MarkerKind,
-    Mode,
     Segment,
     Step,
 )
@@ -33,15 +29,25 @@ _MARKERS = {word(kind): int(kind) for kind in MarkerKind}
 _SEGMENTS = {word(segment): int(segment) for segment in Segment}
 
 
+class _Still(Game):
+    """A position that is only looked at. A campaign cannot play on from the log, which lacks the Pending Cards."""
+
+    def _play(self, action: int | None) -> None:
+        self._legal = ()
+
+
 def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone]:
-    """Each game has played on from the start of the turn to its first decision."""
+    """Except in a campaign, each game has played on from the start of the turn to its first decision."""
     state, story = rules.opening(0), Story(rules)
     places = {name: place for place, name in enumerate(rules.names.places)}
+    units = {name: unit for unit, name in enumerate(rules.names.counters)}
+    for hand in state.displays.hands:
+        hand.pending, hand.has_pending = NONE, False
     markers: list[tuple[int, int, int]] = []
     found: list[Milestone] = []
     for index, event in enumerate(events):
         if event.unit is not None:
-            counter = state.counters[rules.names.counter(event.unit)]
+            counter = state.counters[units[event.unit]]
             counter.place, counter.face = places[str(event.place)], int(event.details["face"])
         elif event.kind == "marker":
             kind, faction = _MARKERS[str(event.details["marker"])], FACTION_NAMES.index(str(event.details["faction"]))
@@ -50,35 +56,18 @@ def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone
                 markers.append(marker)
             elif marker in markers:
                 markers.remove(marker)
-        elif event.kind == "country falls":
-            _conquer(rules, state, event)
+        elif event.kind == "record":
+            rules.ledger.apply(state, event)
         elif event.kind == "segment" and (not found or _SEGMENTS[str(event.details["segment"])] == Segment.OPTION_CARD):
             _begin_turn(rules, state, event, len(found))
             start = copy_of(state)
             _lay_markers(start, markers)
             _set_delays(rules, start, events[index:])
             label = f"{event.details['turn']}: {str(event.details['faction']).title()} turn"
-            found.append(Milestone(len(story.beats), label, Game._resume(rules, start, events[:index])))
+            game = (_Still if rules.board.political else Game)._resume(rules, start, events[:index])
+            found.append(Milestone(len(story.beats), label, game))
         story.feed([event])
     return found
-
-
-def _set_agenda(state: State, step: Step, faction: int, amount: int = 0, mode: Mode = Mode.USUAL) -> None:
-    while state.agenda.depth:
-        pop(state.agenda)
-    push(state.agenda, int(step), faction, NONE, NOWHERE, amount, int(mode))
-
-
-def _conquer(rules: "TotalerKrieg", state: State, event: Event) -> None:
-    """Change the borders. What becomes of the counters is in the log, internment included."""
-    case_yellow = event.details["rule"] == "16.2.1"
-    state.case_yellow_used |= case_yellow
-    rebuild_index(rules.board, state)
-    country = rules.names.area(str(event.details["country"]))
-    rules.work.log.count = 0
-    conquer.body(rules.europe(state), On(AXIS, country, amount=case_yellow))
-    for area in state.areas:
-        area.expelling = False
 
 
 def _begin_turn(rules: "TotalerKrieg", state: State, event: Event, faction_turn: int) -> None:
@@ -89,7 +78,10 @@ def _begin_turn(rules: "TotalerKrieg", state: State, event: Event, faction_turn:
     state.turn, state.faction_turn = turn, faction_turn
     state.phasing = FACTION_NAMES.index(str(event.details["faction"]))
     state.segment = _SEGMENTS[str(event.details["segment"])]
-    _set_agenda(state, Step.OPEN_SEGMENT, state.phasing)
+    while state.agenda.depth:
+        pop(state.agenda)
+    step = Step.REDUCE if rules.board.political else Step.OPEN_SEGMENT  # a still position must be at a decision
+    push(state.agenda, int(step), state.phasing, NONE, NOWHERE, 0, 0)
 
 
 def _lay_markers(state: State, markers: Sequence[tuple[int, int, int]]) -> None:
@@ -111,6 +103,8 @@ def _set_delays(rules: "TotalerKrieg", state: State, later: Sequence[Event]) -> 
         counter.due = 0
     due, turn = 1, later[0].details["turn"]
     for event in later:
+        if not waiting:
+            break
         if event.kind == "segment" and event.details["turn"] != turn:
             due, turn = due + 1, event.details["turn"]
         elif event.unit in waiting:

@@ -4,8 +4,10 @@ from functools import cached_property
 
 from tkenv.core.agenda import top
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.guide.layout import is_drawn
+from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
 from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, POOL, Mode, Step
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Mode, Step
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 from tkenv.guide import Selection
 from tkenv.ruleset import Action
@@ -61,12 +63,16 @@ class Moment:
         return units
 
     def unit_named(self, name: str | None) -> int | None:
-        """The counter in play with this name."""
+        """The counter on the page's map with this name."""
         unit = self.names.counters.index(name) if name in self.names.counters else None
-        return unit if unit is not None and self.place(unit) < POOL else None
+        return unit if unit is not None and is_drawn(self.place(unit)) else None
 
     def place_named(self, name: str | None) -> int | None:
-        return self.names.place(name) if name and (name in self.names.hexes or name in self.names.boxes) else None
+        return self.names.anywhere(name) if name and self._is_drawn(name) else None
+
+    def _is_drawn(self, name: str) -> bool:
+        zone_boxes = (f"{zone} {box}" for zone in self.names.zones for box in ZONE_BOXES)
+        return name in self.names.hexes or name in (*self.names.boxes, "strategic warfare", *zone_boxes)
 
     def selected(self, selection: Selection) -> list[int]:
         return [unit for name in dict.fromkeys(selection.pieces) if (unit := self.unit_named(name)) is not None]

@@ -3,19 +3,19 @@
 from collections import Counter as Tally
 from collections import defaultdict
 
-from tkenv.core.records import NONE, to_bytes
+from tkenv.core.records import to_bytes
+from tkenv.games.totaler_krieg.guide import chart, deck, diplomacy
 from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.guide.trays import trays
 from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.rules.board import Goal
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, weather_at
 from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
-    DELAY_BOX,
     FACTION_NAMES,
     NORTH,
     NUM_HEXES,
     POOL,
-    TURN_TRACK,
     Segment,
     Status,
     Weather,
@@ -36,16 +36,30 @@ _SEQUENCE = (
     Segment.LOGISTICS, Segment.REPLACEMENTS, Segment.SUPPORT, Segment.ORGANIZATION, Segment.OPERATIONAL_MOVEMENT,
     Segment.BLITZ_COMBAT, Segment.REGULAR_COMBAT, Segment.RESERVE_MOVEMENT, Segment.CONDITIONAL_EVENTS,
 )  # fmt: skip
+_POLITICAL_SEQUENCE = (Segment.OPTION_CARD, Segment.POLITICAL_EVENTS, Segment.WAR_AND_PEACE)
 _SHORT_NAMES = {Segment.OPERATIONAL_MOVEMENT: "Movement", Segment.CONDITIONAL_EVENTS: "Events"}
-_TRAYS = {POOL: "Force Pool", DELAY_BOX: "Delayed", TURN_TRACK: "Delayed"}
 
 
 def _points(goal: Goal) -> str:
     return f"{goal.points} point{'s' * (goal.points != 1)}"
 
 
+def _track_goals(rules: TotalerKrieg) -> list[str]:
+    par = rules.board.par
+    return [
+        "Take the enemy's Strategic Hexes, ringed in his colour, and keep your own. Each season they move the VP "
+        "marker (0.1).",
+        "The marker's last box on either side is an Automatic Victory in Total War (0.2).",
+        "Otherwise the side with more VPs wins at the end, and the Axis wins a tie. The Axis also scores the box of "
+        "its No Retreat marker, so it can lose the war and win the game (0.3). The two Allies win or lose together.",
+        *([f"In this scenario the Axis's margin is counted from {par:+g}."] if par else []),
+    ]
+
+
 def goals(rules: TotalerKrieg) -> list[str]:
     board, names = rules.board, rules.names
+    if board.uses_vp_track:
+        return _track_goals(rules)
     lines = [f"The Axis wins with more than {board.par:g} points; otherwise its enemy does."]
     by_turn = defaultdict(list)
     for goal in board.objectives[: board.num_objectives]:
@@ -64,13 +78,22 @@ def goals(rules: TotalerKrieg) -> list[str]:
     ]
 
 
-def _status(now: Moment) -> Json:
+def status(now: Moment) -> Json:
     board, state, score = now.board, now.state, now.view.score
     weather = Weather(board.turns[state.turn].weather[NORTH])
     seasonal = board.turns[state.turn].seasonal
-    shown = sorted({Segment(state.segment), *(each for each in _SEQUENCE if seasonal or each > Segment.REPLACEMENTS)})
+    sequence = [*_SEQUENCE, *(_POLITICAL_SEQUENCE if board.political else ())]
+    shown = sorted({Segment(state.segment), *(each for each in sequence if seasonal or each > Segment.REPLACEMENTS)})
     allies = " and ".join(name.title() for name in now.view.factions[1:])
     result = "A draw." if score == 0 else f"{'Axis' if score > 0 else allies} victory, by {abs(score):g} points."
+    note, facts = f"Axis {score + board.par:g}, par {board.par:g}", []
+    if board.uses_vp_track:
+        track = now.view.vp_track
+        note = f"{track.side.title()} {track.box}, value {now.view.strategic_value:+d}"
+        how = "an Automatic Victory (0.2)" if state.displays.verdict else "the final count of VPs (0.3)"
+        result = f"{'Axis' if score > 0 else 'Allied'} victory, by {how}."
+    if board.political:
+        facts = [("War State", diplomacy.title(now.view.war_state))]
     return {
         "turn": now.view.turn,
         "turn_number": state.turn - board.first_turn + 1,
@@ -86,7 +109,8 @@ def _status(now: Moment) -> Json:
             for each in shown
         ],
         "score": score,
-        "score_note": f"Axis {score + board.par:g}, par {board.par:g}",
+        "score_note": note,
+        "facts": facts,
         "result": result if state.over else None,
     }
 
@@ -120,16 +144,8 @@ def _flags(now: Moment) -> Json:
     return flags
 
 
-def _trays(now: Moment) -> list[Json]:
-    trays = defaultdict(list)
-    for name, counter in zip(now.names.counters, now.state.counters, strict=False):
-        if counter.place in _TRAYS and counter.faction != NONE:
-            note = f"{name}, back in {counter.due} turn{'s' * (counter.due != 1)}" if counter.due else name
-            trays[counter.faction, _TRAYS[counter.place]].append({"name": name, "face": 0, "note": note})
-    return [
-        {"label": label, "faction": FACTION_NAMES[faction], "pieces": pieces}
-        for (faction, label), pieces in sorted(trays.items())
-    ]
+def _arrows(now: Moment) -> list[Json]:
+    return [{"from": each.hex, "to": each.shore, "faction": each.faction} for each in now.view.beachheads()]
 
 
 def _overlay(id_: str, label: str, legend: dict[str, str], hexes: dict[str, str]) -> Json:
@@ -141,29 +157,36 @@ class Painter:
     def __init__(self, rules: TotalerKrieg) -> None:
         self._rules = rules
         self._land = [(index, hex_.area) for index, hex_ in enumerate(rules.board.hexes[:NUM_HEXES]) if hex_.land]
-        self._territories: dict[bytes, str] = {}
+        self._last_territory = b"", ""
 
     def scenery(self, now: Moment) -> Json:
         return {
-            "status": _status(now),
+            "status": status(now),
             "territory": self._territory(now),
             "objectives": _objectives(now),
             "overlays": self._overlays(now),
             "flags": _flags(now),
-            "trays": _trays(now),
+            "trays": trays(now),
+            "palette": chart.palette(now),
+            "arrows": _arrows(now),
+            "notes": diplomacy.notes(now),
+            "tokens": diplomacy.tokens(now) if now.board.political else [],
+            "panels": [deck.panel(now), diplomacy.panel(now)] if now.board.political else [],
         }
 
     def _territory(self, now: Moment) -> str:
-        key = b"".join(to_bytes(area)[:4] for area in now.state.areas)  # its country, status and faction
-        if key not in self._territories:
-            self._territories[key] = territory_svg(self._rules.scene(now.state))
-        return self._territories[key]
+        key = b"".join(to_bytes(area)[:6] for area in now.state.areas)  # its country, status, faction and Posture
+        last = self._last_territory
+        if last[0] != key:
+            last = self._last_territory = key, territory_svg(self._rules.scene(now.state))
+        return last[1]
 
     def _overlays(self, now: Moment) -> list[Json]:
         board, state, work, places = now.board, now.state, now.work, now.names.places
         in_play = [area.status != Status.NEUTRAL for area in state.areas]
         hexes = [hex_ for hex_, area in self._land if in_play[area]]
-        armies = Tally(each.nation for each in state.counters[: board.num_counters] if each.faction == now.faction)
+        fielded = (each for each in state.counters[: board.num_counters] if each.place < POOL)
+        armies = Tally(each.nation for each in fielded if each.faction == now.faction)
         cut_off, whose = {}, "your"
         for nation, _ in armies.most_common(1):
             begin_series(work)
@@ -182,7 +205,10 @@ class Painter:
         tints = {area: _WEATHER_COLOURS.get(Weather(weather_at(board, state, hex_))) for area, hex_ in samples.items()}
         weather = {places[hex_]: tint for hex_, area in self._land if (tint := tints.get(area))}
         sides = {now.rules.art.faction_colour(name): name.title() for name in now.view.factions}
+        stances = [diplomacy.colour(area) for area in state.areas]
+        politics = {places[hex_]: tint for hex_, area in self._land if board.political and (tint := stances[area])}
         return [
+            *([_overlay("politics", "Politics", diplomacy.LEGEND, politics)] if board.political else []),
             _overlay("supply", "Supply", {_CUT_OFF: f"No supply for {whose} units"}, cut_off),
             _overlay("zoc", "Zones of control", {_ENEMY_ZOC: "Enemy zone of control"}, zoc),
             _overlay("control", "Control", sides, control),

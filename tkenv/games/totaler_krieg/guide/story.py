@@ -1,10 +1,11 @@
 """A game's events as beats: plain sentences, with the changes on the map that go with them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.pack.names import OFF_MAP
+from tkenv.games.totaler_krieg.guide import sentences
+from tkenv.games.totaler_krieg.guide.layout import UNDRAWN, seat_of
 from tkenv.games.totaler_krieg.rules.odds import result_in
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Result, Weather
 from tkenv.guide import Json, Narrator
@@ -14,52 +15,8 @@ if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
 _SIDES = {"axis": "the Axis", "western": "the West", "soviet": "the Soviet Union"}
-_PHASES = {"option card": "Reinforcements", "support": "Air support", "markers": "Marker removal"}
-_LOSSES = ("loss", "overrun", "overstacking", "elimination", "internment")
-
-# Sentences by the event's kind, for a counter that enters the map, leaves it, or moves or flips on it.
-_ENTERS = {
-    "arrival": "{unit} arrives in {to}.",
-    "logistics": "{unit} is placed in {to}.",
-    "replacement": "{unit} is raised in {to} as a replacement.",
-    "air": "{unit} flies to {to}.",
-    "combination": "{unit} forms in {to} with {steps}.",
-    "conversion": "{unit} is built in {to}.",
-    "breakdown": "{unit} splits off in {to}.",
-    "detachment": "{unit} is placed in {to} as a Detachment.",
-    "repatriation": "{unit} returns from internment to {to}.",
-}
-_LEAVES = {
-    "logistics": "{unit} is picked up from {at}.",
-    "detachment": "The Detachment in {at} is picked up.",
-    "failure": "{unit} is grounded, and leaves {at} for the Delay Box.",
-    "return to base": "{unit} returns to base from {at}.",
-    "combination": "{unit} merges into a larger unit in {at}.",
-    "conversion": "{unit} is converted in {at}.",
-    "breakdown": "{unit} breaks down in {at}.",
-    "elimination": "{unit} is disbanded in {at}.",
-    "overrun": "{unit} is overrun and eliminated in {at}.",
-    "displaced": "{unit} is driven out of {at}.",
-    "loss": "{unit} is eliminated in {at}.",
-    "overstacking": "{unit} is eliminated because {at} is overstacked.",
-    "conquest": "{unit} surrenders in {at}.",
-    "internment": "{unit} is interned, and leaves {at}.",
-}
-_STAYS = {
-    "move": "{unit} moves from {at} to {to}.",
-    "advance": "{unit} advances from {at} to {to}.",
-    "retreat": "{unit} retreats from {at} to {to}.",
-    "combination": "{unit} grows to {steps} in {to}.",
-    "conversion": "{unit} flips to its other side in {to}.",
-    "breakdown": "{unit} breaks down to {steps} in {to}.",
-    "loss": "{unit} loses a step in {to}.",
-    "overstacking": "{unit} loses a step because {to} is overstacked.",
-    "internment": "{unit} loses a step to internment in {to}.",
-}
-_UNSEEN = {  # off the map before and after; other such events are not told
-    "contest": "{unit} is sent to the Delay Box by a contest in the air.",
-    "failure": "{unit} is grounded, and goes to the Delay Box.",
-}
+_PHASES = {"option card": "Reinforcements", "support": "Support", "markers": "Marker removal"}
+_LOSSES = ("loss", "overrun", "overstacking", "elimination", "internment", "stranded")
 
 
 def marker_name(kind: str, faction: str, hex_: str) -> str:
@@ -97,6 +54,10 @@ def _count(number: int, one: str, many: str) -> str:
     return f"{number} {one if number == 1 else many}"
 
 
+def _listing(things: list[str]) -> str:
+    return ", ".join(f"{count} x {thing}" if count > 1 else thing for thing, count in Counter(things).items())
+
+
 def _sentence(text: str) -> str:
     return text[0].upper() + text[1:]
 
@@ -107,7 +68,10 @@ class Story(Narrator):
         self.beats = []
         self._rules, self._names = rules, rules.names
         self._numbers = {name: unit for unit, name in enumerate(rules.names.counters)}
-        self._factions = [counter.faction for counter in rules.opening(0).counters[: len(self._numbers)]]
+        areas = zip(rules.names.areas, rules.opening(0).areas, strict=False)
+        self._factions = {name: FACTION_NAMES[area.faction] for name, area in areas if area.faction >= 0}
+        self._returned: list[str] = []  # from the Turn Track; told in one line, when the next turn opens
+        self._phases = _PHASES | ({"option card": "Option card"} if rules.board.political else {})
         self._turn = self._phasing = ""  # empty during the set-up
         self._untold_segment: str | None = None
         self._remnant: Event | None = None  # told with the next event, which removes the unit that it is left of
@@ -116,6 +80,10 @@ class Story(Narrator):
         for event in events:
             if event.kind == "segment":
                 self._open_segment(event)
+            elif event.kind == "record":
+                self._note_alignment(event)
+            elif "text" in event.details:
+                self._tell_news(event)
             elif not self._turn:
                 change = _change(event)
                 if change["hex"] is not None:
@@ -139,9 +107,9 @@ class Story(Narrator):
         events: Sequence[Event] = (),
         combat: Json | None = None,
     ) -> None:
-        if self._untold_segment:
+        if self._untold_segment and kind != "turn":
             segment, self._untold_segment = self._untold_segment, None
-            self._tell("phase", self._phasing, _PHASES.get(segment, segment.capitalize()))
+            self._tell("phase", self._phasing, self._phases.get(segment, segment.capitalize()))
         changes = [_change(event) for event in events]
         self.beats.append(
             {"kind": kind, "faction": faction, "text": text, "hex": hex_, "changes": changes, "combat": combat}
@@ -152,10 +120,27 @@ class Story(Narrator):
         if (turn, faction) != (self._turn, self._phasing):
             self._turn, self._phasing, self._untold_segment = turn, faction, None
             self._tell("turn", faction, f"{turn}: {faction.title()} turn")
+            if self._returned:
+                self._tell("other", faction, f"Back in the Force Pools: {_listing(self._returned)}.")
+                self._returned = []
         self._untold_segment = str(event.details["segment"])
+
+    def _note_alignment(self, event: Event) -> None:
+        table, _, rest = str(event.details["field"]).partition("/")
+        if table == "areas" and rest.endswith("/faction"):
+            self._factions[rest.removesuffix("/faction")] = str(event.details["value"])
+
+    def _tell_news(self, event: Event) -> None:
+        details, names = event.details, self._names
+        area = names.area_numbers.get(str(details.get("land", details.get("country"))))
+        place = details.get("place") or (area and seat_of(self._rules, area))
+        hex_ = str(place) if place in names.hexes else None
+        self._tell("news", str(details.get("faction", self._phasing)), str(details["text"]), hex_)
 
     def _place(self, place: str | None) -> str:
         spec = self._names.hexes.get(place or "")
+        if place == "strategic warfare":
+            return "the Strategic Warfare Box"
         return (spec and spec.name) or place or ""
 
     def _tell_marker(self, event: Event) -> None:
@@ -179,7 +164,8 @@ class Story(Narrator):
 
     def _tell_counter(self, event: Event) -> None:
         origin, place = _on_map(event.origin), _on_map(event.place)
-        if event.kind in _LOSSES and place and not origin:
+        unit = self._numbers[str(event.unit)]
+        if event.kind in _LOSSES and place and not origin and not self._remnant:
             self._remnant = event
             return
         events = [event]
@@ -187,17 +173,23 @@ class Story(Narrator):
             template = "{unit} loses a step in {at}, and only {remnant} is left of it."
             events.append(self._remnant)
             self._remnant = None
+        elif origin and place == origin:
+            told = event.kind in sentences.STAYS and event.kind not in ("move", "beachhead", "convoy")
+            template = sentences.STAYS[event.kind] if told else sentences.FLIPS
         elif origin and place:
-            template = _STAYS.get(event.kind, _STAYS["move"])
+            template = sentences.STAYS.get(event.kind, sentences.STAYS["move"])
         elif place:
-            template = _ENTERS.get(event.kind, _ENTERS["logistics"])
+            template = sentences.ENTERS.get(event.kind, sentences.ENTERS["logistics"])
         elif origin:
-            template = _LEAVES.get(event.kind, "{unit} leaves {at}.")
-        elif event.kind in _UNSEEN:
-            template, events = _UNSEEN[event.kind], []
+            template = sentences.LEAVES.get(event.kind, "{unit} leaves {at}.")
+        elif event.kind in sentences.UNSEEN:
+            template, events = sentences.UNSEEN[event.kind], []
+        elif event.kind == "politics" and event.place in sentences.BOXES and self._names.models[unit].marker:
+            template, events = sentences.BOXES[event.place], []
         else:
+            if (event.origin, event.place) == ("turn track", "pool") and self._rules.board.political:
+                self._returned.append(f"{self._names.models[unit].label} ({self._names.models[unit].nation})")
             return
-        unit = self._numbers[str(event.unit)]
         text = template.format(
             unit=event.unit,
             at=self._place(origin),
@@ -206,12 +198,12 @@ class Story(Narrator):
             remnant=events[-1].unit if events else "",
         )
         kind = "loss" if event.kind in _LOSSES else "move" if origin and place and origin != place else "other"
-        faction = self._phasing if self._factions[unit] == NONE else FACTION_NAMES[self._factions[unit]]
+        faction = self._factions.get(self._names.models[unit].nation) or self._phasing
         self._tell(kind, faction, text, place or origin, events)
 
 
 def _on_map(place: str | None) -> str | None:
-    return None if place in OFF_MAP else place
+    return None if place in UNDRAWN else place
 
 
 def _change(event: Event) -> Json:

@@ -1,0 +1,51 @@
+"""The option cards, as a page shows them. Only `secret` and `choices` may depend on who is looking."""
+
+from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.politics.card_text import card_text
+from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.guide import Json
+
+_COLOURS = {"pre war": "#d9d6cc", "limited war": "#e9c46a", "total war": "#a3352a"}
+_PILES = {"hand": "hand", "discarded": "discards", "removed": "cards out of the game"}
+
+
+def card_faces(rules: TotalerKrieg) -> Json:
+    names = rules.names
+    return {
+        name: {
+            "number": name.partition(" ")[2],
+            "title": spec.name,
+            "colour": _COLOURS[spec.war],
+            "kind": " · ".join(
+                [spec.war.title().replace("Pre War", "Pre-War"), *[f"Blitz {spec.blitz}"] * (spec.blitz > 0)]
+            ),
+            "lines": list(card_text(names, card)),
+        }
+        for card, (name, spec) in enumerate(zip(names.cards, names.card_specs, strict=True))
+    }
+
+
+def panel(now: Moment) -> Json:
+    view, sections = now.view, []
+    for faction in view.factions:
+        current = view.current_card(faction)
+        heading = f"{faction.title()} Current Card{'' if current else ': none'}"
+        sections.append({"heading": heading, "faction": faction, "cards": [current.name] if current else []})
+    for faction in view.factions:
+        for pile, label in _PILES.items():
+            if cards := [card.name for card in view.cards(faction, pile)]:
+                heading = f"{faction.title()} {label}"
+                sections.append({"heading": heading, "faction": faction, "cards": cards, "folded": True})
+    return {"id": "cards", "label": "Cards", "sections": sections}
+
+
+def secret(now: Moment) -> Json | None:
+    card = now.view.pending_card
+    return card and {"label": f"{now.view.faction.title()} Pending Card", "card": card.name}
+
+
+def choices(now: Moment) -> list[Json]:
+    """The cards on offer, then the rest of the hand."""
+    offered = [action.card for action in now.offered if action.card]
+    rest = [card.name for card in now.view.hand() if card.name not in offered] if offered else []
+    return [{"card": name, "button": f"card:{name}" if name in offered else None} for name in offered + rest]
