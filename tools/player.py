@@ -78,7 +78,7 @@ class Player:
         return sent.value.status
 
     def press(self, button: str) -> int:
-        return self.send(self.page.locator(f'#buttons button[data-button="{button}"]').click)
+        return self.send(self.page.locator(f'button[data-button="{button}"]').click)
 
     def click_hex(self, name: str) -> int:
         """A highlighted hex, or else the stack in it."""
@@ -130,7 +130,9 @@ class Player:
         stacks = {now["position"][name]["hex"] for name in controls["pieces"]} - self._tried
         may_move = "end" in buttons and len(self._tried) < self._moves_per_phase
 
-        if "attack" in buttons:
+        if cards := [card["button"] for card in controls["cards"] if card["button"]]:
+            self.press(cards[0])
+        elif "attack" in buttons:
             self.press("attack")
         elif attacks:
             self._tried.add(attacks[0])
@@ -159,7 +161,6 @@ class Player:
     def _distance_to_enemy(self, now: Json, name: str) -> float:
         self._map = self._map or self.page.request.get(f"{self.api}/map").json()
         centres = {name: (each["x"], each["y"]) for name, each in self._map["hexes"].items()}
-        enemies = [
-            at["hex"] for piece, at in now["position"].items() if self._map["pieces"][piece]["faction"] != now["viewer"]
-        ]
+        owners = {piece: self._map["pieces"][piece.partition("@")[0]]["faction"] for piece in now["position"]}
+        enemies = [at["hex"] for piece, at in now["position"].items() if owners[piece] != now["viewer"]]
         return min((math.dist(centres[name], centres[enemy]) for enemy in enemies), default=0)

@@ -11,10 +11,7 @@ import { button, byId, html, show, tint } from "./dom.js";
 export function cardFace(map, name) {
   const { number, title, colour, kind, lines } = map.cards[name];
   const head = html("header", { class: isDark(colour) ? "dark" : null }, html("b", {}, title), html("span", {}, number));
-  const text = lines.map((line) => {
-    const [, heading, rest] = /^([^:.]{1,32}:)?(.*)$/s.exec(line) ?? [];
-    return html("p", {}, heading ? html("b", {}, heading) : null, rest);
-  });
+  const text = lines.map(([heading, words]) => html("p", {}, html("b", {}, `${heading}: `), words));
   return tint(html("article", { class: "playing-card", "data-card": name }, head, html("small", {}, kind), ...text), colour);
 }
 

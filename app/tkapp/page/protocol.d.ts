@@ -62,7 +62,7 @@ export interface MapInfo {
   corners: [number, number][]; // of a hex, around its centre
   hexes: Record<string, HexInfo>;
   cards: Record<string, CardInfo>;
-  pieces: Record<string, PieceInfo>;
+  pieces: Record<string, PieceInfo>; // a piece named "KIND@ANYTHING" is one of many, listed once as "KIND"
   factions: Record<string, { label: string; colour: string }>;
 }
 
@@ -80,7 +80,7 @@ export interface CardInfo {
   title: string;
   colour: string;
   kind: string; // "Limited War · Blitz 2"
-  lines: string[]; // what it needs and does; any words before a colon are a heading
+  lines: [string, string][]; // what it needs and does: a heading and its text
 }
 
 export interface PieceInfo {

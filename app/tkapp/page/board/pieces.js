@@ -49,7 +49,12 @@ export class Pieces {
 
   /** @param {string} name */
   face(name) {
-    return this.#map.pieces[name].faces[this.position[name].face];
+    return this.#info(name).faces[this.position[name].face];
+  }
+
+  /** @param {string} name */
+  #info(name) {
+    return this.#map.pieces[name] ?? this.#map.pieces[name.split("@")[0]];
   }
 
   /** @param {string} name */
@@ -76,7 +81,7 @@ export class Pieces {
   /** @param {Position} position */
   set(position) {
     const drawable = Object.entries(position).filter(
-      ([name, { hex, face }]) => this.#map.hexes[hex] && this.#map.pieces[name]?.faces[face],
+      ([name, { hex, face }]) => this.#map.hexes[hex] && this.#info(name)?.faces[face],
     );
     this.position = Object.fromEntries(drawable);
     for (const [name, node] of this.#nodes) {

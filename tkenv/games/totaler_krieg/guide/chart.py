@@ -1,5 +1,7 @@
 """The map and the pieces, as a page draws them."""
 
+from itertools import product
+
 from tkenv.games.totaler_krieg.guide import deck, diplomacy, layout
 from tkenv.games.totaler_krieg.guide.layout import is_drawn
 from tkenv.games.totaler_krieg.guide.moment import Moment
@@ -58,18 +60,10 @@ def map_info(rules: TotalerKrieg) -> Json:
         pieces[f"{name} marker"] = {"faction": owner, "faces": [face(piece, f"{name} marker", _MARKER_RANK)]}
 
     hexes = _hexes(rules)
-    scheduled = {(MarkerKind(marker.kind), marker.faction) for marker in opening.markers[: opening.num_markers]}
-    for turn in rules.board.turns:
-        for index, orders in enumerate(turn.orders):
-            scheduled |= {
-                (MarkerKind(kind), index) for kind in (MarkerKind.BLITZ * (orders.blitz > 0), orders.failure) if kind
-            }
-    if rules.board.political:
-        scheduled = {(kind, index) for kind in MarkerKind if kind for index in range(len(FACTION_NAMES))}
-    for kind, index in sorted(scheduled):  # a marker may go in any hex, and is named after it
+    for kind, index in product(list(MarkerKind)[1:], range(len(FACTION_NAMES))):
         owner, label = FACTION_NAMES[index], f"{word(kind).title()} marker"
         info = {"faction": owner, "faces": [face(Piece(0, label, owner, "", word(kind), "", 0), label, _MARKER_RANK)]}
-        pieces |= {marker_name(word(kind), owner, number): info for number in names.hexes}
+        pieces[marker_name(word(kind), owner, "").removesuffix("@")] = info
 
     theatre = [hex_ for hex_ in rules.scene(opening).focus if hex_ < NUM_HEXES] or list(art.tiles)
     if rules.board.political:

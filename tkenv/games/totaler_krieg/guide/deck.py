@@ -19,7 +19,7 @@ def card_faces(rules: TotalerKrieg) -> Json:
             "kind": " · ".join(
                 [spec.war.title().replace("Pre War", "Pre-War"), *[f"Blitz {spec.blitz}"] * (spec.blitz > 0)]
             ),
-            "lines": list(card_text(names, card)),
+            "lines": card_text(names, card),
         }
         for card, (name, spec) in enumerate(zip(names.cards, names.card_specs, strict=True))
     }

@@ -21,7 +21,7 @@ _LOSSES = ("loss", "overrun", "overstacking", "elimination", "internment", "stra
 
 def marker_name(kind: str, faction: str, hex_: str) -> str:
     """The piece that shows a Blitz or Failure marker."""
-    return f"{kind} {faction} {hex_}"
+    return f"{kind} {faction}@{hex_}"
 
 
 def result_after_weather(result: str, bad_weather: bool) -> str:
