@@ -53,6 +53,8 @@ def _write_countries(board: Board, state: State, campaign: CampaignSpec, names: 
 
     for name, leaning in campaign.influence.items():
         country(name, Status.NEUTRAL, "influence").leaning = _member(Leaning, leaning)
+    if campaign.civil_war:
+        country(campaign.civil_war, Status.NEUTRAL, "civil_war")
     for name in campaign.off_limits:
         country(name, Status.NEUTRAL, "off_limits")
         board.countries[names.area(name)].off_limits = True

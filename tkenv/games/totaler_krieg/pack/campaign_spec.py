@@ -1,8 +1,8 @@
 """The schema of a campaign: its cards, its forces, and the state of the political displays at its start."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from tkenv.files import Spec
 from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec, WarName
@@ -32,6 +32,12 @@ class ForceSpec(Spec):
     count: int = Field(default=1, ge=1, le=200)
     names: list[str] = []  # for the first few; the rest are numbered from the counter's label
     group: GroupName = "start"
+
+    @model_validator(mode="after")
+    def _names_fit(self) -> Self:
+        if len(self.names) > self.count:
+            raise ValueError(f"{len(self.names)} names are more than its `count` of {self.count}")
+        return self
 
 
 class ForcesSpec(Spec):
