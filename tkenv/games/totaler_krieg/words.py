@@ -4,9 +4,15 @@ from tkenv.core.agenda import top
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.pack.names import Names, word
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import NUM_MARKER_KINDS, MarkerKind, Result, Segment, Step
+from tkenv.games.totaler_krieg.rules.terms import NUM_MARKER_KINDS, MarkerKind, Mode, Result, Segment, Step
 from tkenv.ruleset import Action
 
+_PLACING = {
+    "elsewhere": "Place {unit} away from the enemy",
+    "stay": "Hold {unit} back, and go on to the next",
+    "another unit": "Place another unit first",
+    "done": "Keep the remaining support units and convoys",
+}
 # For each decision: its prompt, then what each action means, by the kind of thing picked or by the option's name.
 # {unit} and {place} are what the decision is about; {it} is the thing picked.
 _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
@@ -32,22 +38,68 @@ _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
         },
     ),
     Step.DELAY_SUPPORT: (
-        "You may send one enemy air unit to the Delay Box (15.14).",
+        "You may send one enemy support unit to the Delay Box (15.14).",
         {"unit": "Send {it} to the Delay Box", "done": "Send none"},
     ),
     Step.PLACE_AIR: (
-        "Place {unit} within three hexes of an Air Base (2.2.3.1).",
-        {
-            "hex": "Fly {unit} to {it}",
-            "elsewhere": "Place {unit} away from the enemy",
-            "another unit": "Place another air unit first",
-            "done": "Keep the remaining air units",
-        },
+        "Place {unit} within three hexes of an Air Base, or On Station near a Naval Base (2.2.3.1).",
+        {"hex": "Fly {unit} to {it}", **_PLACING},
     ),
-    Step.CHOOSE_SUPPORT: ("Choose the air unit to place.", {"unit": "Place {it}"}),
+    Step.PLACE_FLEET: ("Place {unit} within reach of its bases (2.2.3.1).", {"hex": "Send {unit} to {it}", **_PLACING}),
+    Step.PLACE_CONVOY: ("Place {unit} in a Convoys Box (2.2.3.6).", {"hex": "Place {unit} in {it}", **_PLACING}),
+    Step.CHOOSE_SUPPORT: ("Choose the support unit or convoy to place.", {"unit": "Place {it}"}),
     Step.CONTEST: (
-        "{unit} is flying to {place}. Contest it, sending both air units to the Delay Box? (2.2.3.2)",
+        "{unit} is being placed in {place}. Contest it, sending both units to a Delay Box? (2.2.3.2)",
         {"unit": "Contest with {it}", "done": "Let it through"},
+    ),
+    Step.CONVOY_MODE: (
+        "Choose what {unit} carries in {place} (2.2.3.6).",
+        {"troops": "Carry troops", "supply": "Carry supply"},
+    ),
+    Step.ESCORT: (
+        "{unit} may stay in {place}, closing enemy ports, or carry troops as an escort (2.2.3.6).",
+        {"stay": "Keep {unit} On Station", "escort": "Make {unit} an Escort Troop Convoy"},
+    ),
+    Step.FACE_BEACHHEAD: (
+        "Choose the shore for a Beachhead that {unit} opens in {place} (2.2.3.4).",
+        {"hex": "Point the Beachhead to {it}", "stay": "Keep {unit} in {place}, without a Beachhead"},
+    ),
+    Step.PLACE_STRIKE: (
+        "Place the CV Strike of {unit} within one hex of {place} (2.2.3.1).",
+        {"hex": "Fly the CV Strike to {it}"},
+    ),
+    Step.BOMB_MARKER: (
+        "{unit} may send the enemy marker in {place} to the Delay Box (2.2.3.5).",
+        {"unit": "Send {it} to the Delay Box", "done": "Leave the marker there"},
+    ),
+    Step.RAID: (
+        "You may send out the Surface Raiders, which the West must match with two support units (14.33).",
+        {"accept": "Send out the Surface Raiders", "done": "Keep the Surface Raiders"},
+    ),
+    Step.MATCH_RAIDERS: (
+        "Choose a support unit to match the Surface Raiders. It goes to a Delay Box (14.33).",
+        {"unit": "Send {it} after the raiders"},
+    ),
+    Step.KEEP_BEACHHEAD: (
+        "Keep the Beachhead in {at}? Units left at sea without one are eliminated (2.2.2, 2.2.5).",
+        {"stay": "Keep the Beachhead", "pick up": "Pick up the Beachhead"},
+    ),
+    Step.GO_ASHORE: (
+        "Units on the Beachhead in {at} may go ashore in {place} ({landing}).",
+        {"unit": "Land {it} in {place}", "everything": "Land all that can", "done": "Land no more units"},
+    ),
+    Step.AIRDROP: (
+        "Choose a unit to make an Airdrop (4.1.1).",
+        {"unit": "Drop {it}", "done": "Make no more Airdrops"},
+    ),
+    Step.DROP_ZONE: ("Drop {unit} within two hexes of {at} (4.1.1).", {"hex": "Drop {unit} in {it}"}),
+    Step.AIRDROP_LANDING: (
+        "{unit} goes to the Delay Box. An infantry unit may take its place in {place} (4.1.4).",
+        {"unit": "Land {it} in {place}", "done": "Land nothing"},
+    ),
+    Step.CHOOSE_CONVOY: (
+        "Choose the convoy in {place} that carries {unit} (3.1.2).",
+        {"unit": "Carry {unit} with {it}"},
     ),
     Step.COMBINE: ("Choose a unit to build up (2.3.1).", {"unit": "Build up {it}", "done": "Finish combining"}),
     Step.COMBINE_PART: ("Choose a one-step unit to merge into {unit} (2.3.1.1).", {"unit": "Merge {it} into {unit}"}),
@@ -119,6 +171,7 @@ def _fill(template: str, names: Names, state: State, it: str = "") -> str:
         target=names.describe_place(state.battle.target),
         amount=frame.amount,
         marker=word(MarkerKind(frame.amount % NUM_MARKER_KINDS)).title() if frame.step == Step.PLACE_MARKER else "",
+        landing="2.2.2: any that stay risk elimination" if frame.mode == Mode.INLAND else "4.1.3",
         result=Result(state.battle.result).name.title(),
         segment=word(Segment(state.segment)),
     )

@@ -103,10 +103,10 @@ def _offer(board: Board, state: State, work: Work, frame: Frame) -> None:
         offer_marker(board, state, work, frame)
     elif step == Step.DELAY_SUPPORT:
         offer_grounding(board, state, work, frame)
-    elif step == Step.PLACE_AIR:
-        offer_air(board, state, work, frame)
+    elif step == Step.PLACE_AIR or step == Step.PLACE_FLEET or step == Step.PLACE_CONVOY:
+        offer_placement(board, state, work, frame)
     elif step == Step.CHOOSE_SUPPORT:
-        offer_other_air(board, state, work, frame)
+        offer_other_support(board, state, work, frame)
     elif step == Step.CONTEST:
         offer_contest(board, state, work, frame)
     elif step == Step.COMBINE:
@@ -153,6 +153,28 @@ def _offer(board: Board, state: State, work: Work, frame: Frame) -> None:
         offer_overstack(state, work, frame)
     elif step == Step.CASE_YELLOW:
         offer_case_yellow(board, state, work)
+    elif step == Step.CONVOY_MODE or step == Step.ESCORT:
+        offer_convoy_roles(work, frame)
+    elif step == Step.FACE_BEACHHEAD:
+        offer_shores(board, state, work, frame)
+    elif step == Step.PLACE_STRIKE:
+        offer_strikes(board, state, work, frame)
+    elif step == Step.BOMB_MARKER:
+        offer_bombing(state, work, frame)
+    elif step == Step.RAID:
+        offer_raid(board, state, work)
+    elif step == Step.MATCH_RAIDERS:
+        offer_matches(board, state, work)
+    elif step == Step.KEEP_BEACHHEAD:
+        offer_upkeep(state, work, frame)
+    elif step == Step.GO_ASHORE:
+        offer_landings(board, state, work, frame)
+    elif step == Step.AIRDROP:
+        offer_airdrops(board, state, work)
+    elif step == Step.DROP_ZONE:
+        offer_drop_zones(board, state, work, frame)
+    elif step == Step.AIRDROP_LANDING:
+        offer_airdrop_landing(board, state, work, frame)
     elif step == Step.CHOOSE_CONVOY:
         offer_convoys(board, state, work, frame)
 
@@ -172,10 +194,10 @@ def _do(board: Board, state: State, work: Work, frame: Frame, action: int) -> No
         do_marker(state, work, frame, action)
     elif step == Step.DELAY_SUPPORT:
         do_grounding(board, state, work, action)
-    elif step == Step.PLACE_AIR:
-        do_air(board, state, frame, action)
+    elif step == Step.PLACE_AIR or step == Step.PLACE_FLEET or step == Step.PLACE_CONVOY:
+        do_placement(board, state, frame, action)
     elif step == Step.CHOOSE_SUPPORT:
-        do_choose_air(state, action)
+        do_choose_support(state, action)
     elif step == Step.CONTEST:
         do_contest(board, state, work, frame, action)
     elif step == Step.COMBINE:
@@ -222,6 +244,28 @@ def _do(board: Board, state: State, work: Work, frame: Frame, action: int) -> No
         do_overstack(board, state, work, action)
     elif step == Step.CASE_YELLOW:
         do_case_yellow(state, action)
+    elif step == Step.CONVOY_MODE or step == Step.ESCORT:
+        do_convoy_role(board, state, work, frame, action)
+    elif step == Step.FACE_BEACHHEAD:
+        do_shore(board, state, work, frame, action)
+    elif step == Step.PLACE_STRIKE:
+        do_strike(board, state, frame, action)
+    elif step == Step.BOMB_MARKER:
+        do_bombing(board, state, work, action)
+    elif step == Step.RAID:
+        do_raid(board, state, work, action)
+    elif step == Step.MATCH_RAIDERS:
+        do_match(board, state, work, action)
+    elif step == Step.KEEP_BEACHHEAD:
+        do_upkeep(board, state, work, frame, action)
+    elif step == Step.GO_ASHORE:
+        do_landing(board, state, work, frame, action)
+    elif step == Step.AIRDROP:
+        do_airdrop(state, action)
+    elif step == Step.DROP_ZONE:
+        do_drop(board, state, work, frame, action)
+    elif step == Step.AIRDROP_LANDING:
+        do_airdrop_landing(board, state, work, frame, action)
     elif step == Step.CHOOSE_CONVOY:
         do_convoy(board, state, work, frame, action)
 
@@ -236,7 +280,7 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
     elif step == Step.CHECK_STACKING:
         check_stacking(board, state)
     elif step == Step.LAND_AIR:
-        land_air(board, state, work, frame)
+        land_support(board, state, work, frame)
     elif step == Step.RESOLVE:
         resolve(board, state, work)
     elif step == Step.END_BATTLE:
@@ -251,6 +295,10 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
         repatriate(board, state, work, frame)
     elif step == Step.END_TURN:
         end_turn(board, state, work)
+    elif step == Step.FAIL_BEACHHEADS:
+        fail_beachheads(board, state, work)
+    elif step == Step.RETURN_STRIKES:
+        return_strikes(board, state, work)
     elif step == Step.SAIL:
         sail(board, state, work, frame)
 

@@ -23,6 +23,38 @@ from tkenv.games.totaler_krieg.rules.victory import settle_objectives
 
 
 @kernel
+def _open_support(board: Board, state: State, work: Work) -> None:
+    """Rule 2.2."""
+    faction = state.phasing
+    hand, beachhead, shore = state.displays.hands[faction], board.beachheads[faction], state.shores[faction].hex
+    return_to_base(board, state, work)
+    if beachhead != NONE:
+        ask(state, Step.FAIL_BEACHHEADS, faction)
+    blitz, hand.blitz = board.turns[state.turn].orders[faction].blitz + hand.blitz, 0
+    for _ in range(min(blitz, MAX_MARKERS - state.num_markers)):
+        ask_for_marker(state, MarkerKind.BLITZ, faction, faction)
+    ask(state, Step.PLACE_AIR, faction)
+    if faction == AXIS:
+        ask(state, Step.RAID, faction)
+    if shore != NOWHERE:
+        ask_about(state, Step.KEEP_BEACHHEAD, faction, beachhead, shore)
+        push(state.agenda, Step.GO_ASHORE, faction, beachhead, shore, 0, Mode.INLAND)
+
+
+@kernel
+def _open_blitz_combat(board: Board, state: State) -> None:
+    """Rule 4.1."""
+    faction = state.phasing
+    ask(state, Step.RETURN_STRIKES, faction)
+    ask(state, Step.AIRDROP_LANDING, faction)
+    if state.num_markers > 0:
+        if state.shores[faction].hex != NOWHERE:
+            ask_about(state, Step.GO_ASHORE, faction, board.beachheads[faction], state.shores[faction].hex)
+        ask(state, Step.ATTACK, faction)
+        ask(state, Step.AIRDROP, faction)
+
+
+@kernel
 def open_segment(board: Board, state: State, work: Work) -> None:
     segment, faction = state.segment, state.phasing
     seasonal, orders = board.turns[state.turn].seasonal, board.turns[state.turn].orders[faction]
@@ -50,11 +82,7 @@ def open_segment(board: Board, state: State, work: Work) -> None:
     elif segment == Segment.POLITICAL_EVENTS and board.political:
         ask(state, Step.POLITICAL_EVENTS, faction)
     elif segment == Segment.SUPPORT:
-        return_to_base(board, state, work)
-        blitz, state.displays.hands[faction].blitz = orders.blitz + state.displays.hands[faction].blitz, 0
-        for _ in range(blitz):
-            ask_for_marker(state, MarkerKind.BLITZ, faction, faction)
-        ask(state, Step.PLACE_AIR, faction)
+        _open_support(board, state, work)
     elif segment == Segment.ORGANIZATION:
         ask(state, Step.DETACH, faction)
         ask(state, Step.REDUCE, faction)
@@ -62,10 +90,12 @@ def open_segment(board: Board, state: State, work: Work) -> None:
         ask(state, Step.COMBINE, faction)
     elif segment == Segment.OPERATIONAL_MOVEMENT or segment == Segment.RESERVE_MOVEMENT:
         ask(state, Step.MOVE, faction)
-    elif segment == Segment.REGULAR_COMBAT or (segment == Segment.BLITZ_COMBAT and state.num_markers > 0):
+    elif segment == Segment.BLITZ_COMBAT:
+        _open_blitz_combat(board, state)
+    elif segment == Segment.REGULAR_COMBAT:
         ask(state, Step.ATTACK, faction)
     elif segment == Segment.MARKERS:
-        clear_markers(state, work)
+        adjust_markers(board, state, work)
     elif segment == Segment.WAR_AND_PEACE:
         ask(state, Step.WAR_OR_PEACE, faction)
     elif segment == Segment.CONDITIONAL_EVENTS:
@@ -99,7 +129,7 @@ def close_segment(board: Board, state: State, work: Work) -> None:
     finish(state)
     for unit in range(board.num_counters):
         state.counters[unit].acted = False
-    if state.segment == Segment.BLITZ_COMBAT or state.segment == Segment.REGULAR_COMBAT:
+    if Segment.OPERATIONAL_MOVEMENT <= state.segment <= Segment.RESERVE_MOVEMENT:  # attacks, and canal passages
         for place in range(NUM_PLACES):
             state.attacked[place] = False
     if state.segment < Segment.CONDITIONAL_EVENTS:

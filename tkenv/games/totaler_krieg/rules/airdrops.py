@@ -1,0 +1,88 @@
+"""Airdrops and Airdrop Landings (4.1.1, 4.1.4)."""
+
+AIRDROP_RANGE = 2
+
+
+@kernel
+def _find_drop_zones(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+    """Whether an airborne unit has a hex to drop in. With `listing`, they are all offered."""
+    faction, found = state.counters[unit].faction, False
+    begin(work.search)
+    reach(work.search, state.counters[unit].place, 0, NONE)
+    fly(board, state, work, AIRDROP_RANGE, True)
+    for index in range(work.search.count):
+        hex_ = work.search.reached[index]
+        if not board.hexes[hex_].land or is_neutral(board, state, hex_) or is_pac_hex(board, state, hex_):
+            continue
+        if is_near_air(board, state, faction, hex_) or is_failure_hex(board, state, faction, hex_):
+            continue
+        if not breaks_truce(board, state, state.counters[unit].nation, hex_):
+            found = True
+            if listing:
+                offer_place(work, hex_)
+    return found
+
+
+@kernel
+def offer_airdrops(board: Board, state: State, work: Work) -> None:
+    offer_option(work, Option.DONE)
+    for index in range(board.rarities.count):
+        unit = board.rarities.units[index]
+        place = state.counters[unit].place
+        if not is_fielded(state, unit, state.phasing) or not board.hexes[place].land or is_grounded(board, state, unit):
+            continue
+        ready = is_blitz_enabled(board, state, state.phasing, place) and is_supplied(board, state, work, unit)
+        if ready and _find_drop_zones(board, state, work, unit, False):
+            offer_counter(work, unit)
+
+
+@kernel
+def do_airdrop(state: State, action: int) -> None:
+    if action == Option.DONE:
+        finish(state)
+    else:
+        ask_about(state, Step.DROP_ZONE, state.phasing, action - FIRST_COUNTER, NOWHERE)
+
+
+@kernel
+def offer_drop_zones(board: Board, state: State, work: Work, frame: Frame) -> None:
+    _find_drop_zones(board, state, work, frame.unit, True)
+
+
+@kernel
+def do_drop(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    put(board, state, work, frame.unit, action - FIRST_PLACE, 1, Cause.AIRDROP)
+    finish(state)
+
+
+@kernel
+def _may_replace(board: Board, state: State, marker: int, unit: int) -> bool:
+    """Whether the counter is an ordinary one-step infantry unit of a nationality that the Airdrop marker allows."""
+    counter, printed, nation = state.counters[unit], board.prints[unit], state.counters[marker].nation
+    ordinary = counter.kind == Kind.INFANTRY and counter.steps == 1 and printed.faces[1].kind != Kind.AIRDROP
+    allowed = counter.nation == nation or (is_western_power(board, nation) and is_western_power(board, counter.nation))
+    return ordinary and allowed and not printed.elite and not printed.garrison and printed.partner == NONE
+
+
+@kernel
+def offer_airdrop_landing(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """Takes each Airdrop marker on the map in turn."""
+    frame.unit = NONE
+    for index in range(board.rarities.count - 1, -1, -1):
+        marker = state.counters[board.rarities.units[index]]
+        if marker.kind == Kind.AIRDROP and marker.place < NUM_HEXES and marker.faction == frame.faction:
+            frame.unit, frame.place = board.rarities.units[index], marker.place
+    if frame.unit == NONE:
+        return
+    offer_option(work, Option.DONE)
+    if not has_enemy_unit(state, frame.faction, frame.place) and is_supplied(board, state, work, frame.unit):
+        for unit in range(board.num_counters):
+            if is_available(board, state, unit, frame.faction) and _may_replace(board, state, frame.unit, unit):
+                offer_counter(work, unit)
+
+
+@kernel
+def do_airdrop_landing(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    put(board, state, work, frame.unit, DELAY_BOX, 0, Cause.AIRDROP)
+    if action != Option.DONE:
+        enter(board, state, work, action - FIRST_COUNTER, frame.place, Cause.LANDING)

@@ -1,0 +1,140 @@
+"""Air Bases, Naval Bases and the paths that support units trace from them (Glossary, 2.2.3.1)."""
+
+
+@kernel
+def is_open_port(board: Board, state: State, work: Work, faction: int, place: int, zone: int) -> bool:
+    """Whether a hex or box is an Open Port in a Naval Zone, or with NONE in any."""
+    wanted = port_zones(board, state, place) & (-1 if zone == NONE else 1 << zone)
+    if wanted == 0 or not holds_port(board, state, faction, place):
+        return False
+    if clear_zones(board, state, work.tracer, faction, place, PRESUMED) & wanted:
+        return True
+    survey_bases(board, state, work.tracer)
+    return clear_zones(board, state, work.tracer, faction, place, SURVEYED) & wanted != 0
+
+
+@kernel
+def serves(board: Board, state: State, unit: int, nation: int) -> bool:
+    """Whether the counter is of a nationality. A Western Logistics marker is both British and US (14.18)."""
+    counter = state.counters[unit]
+    shared = counter.kind == Kind.LOGISTICS and counter.faction == WESTERN
+    return counter.nation == nation or counter.partner == nation or (shared and is_western_power(board, nation))
+
+
+@kernel
+def is_western_power(board: Board, nation: int) -> bool:
+    return nation == board.powers.britain or nation == board.powers.united_states
+
+
+@kernel
+def is_air_base(board: Board, state: State, work: Work, nation: int, hex_: int) -> bool:
+    land, cell = board.hexes[hex_], state.cells[hex_]
+    if not (land.city or land.on_route or land.port != 0) or has_enemy_unit(state, state.areas[nation].faction, hex_):
+        return False
+    unit = cell.first if cell.marker == NONE else cell.marker
+    while unit != NONE:
+        if serves(board, state, unit, nation) and is_supplied(board, state, work, unit):
+            return True
+        unit = cell.first if unit == cell.marker else state.counters[unit].next
+    return False
+
+
+@kernel
+def is_naval_base(board: Board, state: State, work: Work, nation: int, place: int) -> bool:
+    if place >= NUM_HEXES:
+        return board.boxes[place - NUM_HEXES].faction == WESTERN and state.areas[nation].faction == WESTERN
+    return port_garrison(board, state, place) != NONE and is_air_base(board, state, work, nation, place)
+
+
+@kernel
+def find_bases(board: Board, state: State, work: Work, nation: int) -> int:
+    """Start `work.search` from the nation's Air Bases. Returns the Naval Zones that contain its Naval Bases."""
+    faction = state.areas[nation].faction
+    zones = box_zones(board, WESTERN) if faction == WESTERN else 0
+    begin(work.search)
+    begin_series(work)
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        here, land = counter.place, board.hexes[counter.place]
+        if counter.faction != faction or counter.kind >= Kind.AIR or not (land.city or land.on_route or land.port != 0):
+            continue
+        if not serves(board, state, unit, nation) or has_enemy_unit(state, faction, here):
+            continue
+        if counter.nation == nation and counter.partner == nation:
+            supplied = trace(board, state, work, nation, here, False)
+        else:
+            supplied = is_supplied(board, state, work, unit)
+            begin_series(work)
+        if supplied:
+            reach(work.search, here, 0, NONE)
+            zones |= 0 if is_icebound(board, state, here) else land.port
+    return zones
+
+
+@kernel
+def fly(board: Board, state: State, work: Work, hexes: int, over_mud: bool) -> None:
+    """Extend `work.search` by Air Unit Paths or Airdrop Paths. One that comes to a PAC hex ends there."""
+    here = take(work.search)
+    while here != NONE and work.search.nodes[here].cost < hexes:
+        flown = work.search.nodes[here].cost
+        if flown == 0 or not is_pac_hex(board, state, here):
+            for side in board.hexes[here].sides:
+                passable = board.hexes[side.to].exists and not is_neutral(board, state, side.to)
+                if passable and (over_mud or weather_at(board, state, side.to) != Weather.MUD):
+                    reach(work.search, side.to, flown + 1, here)
+        here = take(work.search)
+
+
+@kernel
+def _onward_zones(board: Board, state: State, work: Work, faction: int, zone: int) -> int:
+    """The neighbours of a Naval Zone that no Restricted Waterway cuts off. A canal needs both of its ends."""
+    restricted = passable = 0
+    for index in range(board.num_waterways):
+        waterway = board.waterways[index]
+        if waterway.zones >> zone & 1 == 0:
+            continue
+        restricted |= waterway.zones
+        one, other = waterway.ports[0], waterway.ports[1]
+        held = holds_port(board, state, faction, one) and holds_port(board, state, faction, other)
+        clear = clear_zones(board, state, work.tracer, faction, one, SURVEYED)
+        if held and clear | clear_zones(board, state, work.tracer, faction, other, SURVEYED):
+            passable |= waterway.zones
+    return board.seas[zone].adjacent & (passable | ~restricted)
+
+
+@kernel
+def fleet_paths(board: Board, state: State, work: Work, unit: int) -> int:
+    """The Naval Zones to which a fleet or convoy can trace a Fleet Unit Path."""
+    counter, tracer = state.counters[unit], work.tracer
+    faction, nation = counter.faction, counter.nation
+    survey_bases(board, state, tracer)
+    reached = box_zones(board, WESTERN) if faction == WESTERN else 0
+    served = 0  # the zones with a friendly Open Port
+    for box in range(NUM_HEXES, POOL):
+        served |= open_zones(board, state, tracer, faction, box, SURVEYED)
+    if state.shores[faction].hex != NOWHERE:
+        served |= open_zones(board, state, tracer, faction, state.counters[board.beachheads[faction]].place, SURVEYED)
+    for index in range(board.ports.count):
+        port = board.ports.hexes[index]
+        home = in_home_country(board, state, nation, port)
+        usable = holds_port(board, state, faction, port) or (home and counter.seized)  # 13.8.6.1
+        zones = clear_zones(board, state, tracer, faction, port, SURVEYED) if usable else 0
+        served |= zones
+        if home:
+            unsettled = board.hexes[port].port & ~(reached | zones) != 0
+            reached |= board.hexes[port].port if unsettled and is_naval_base(board, state, work, nation, port) else zones
+    passed = 0
+    while reached & served & ~passed:
+        zone = lowest_bit(reached & served & ~passed)
+        passed |= 1 << zone
+        reached |= _onward_zones(board, state, work, faction, zone)
+    return reached
+
+
+@kernel
+def zone_of(board: Board, hex_: int) -> int:
+    """The Naval Zone of a hex, or failing that of a neighbour."""
+    zones = board.hexes[hex_].zones
+    for side in board.hexes[hex_].sides:
+        zones = zones if zones else board.hexes[side.to].zones
+    return lowest_bit(zones) if zones else 0

@@ -1,0 +1,118 @@
+"""Placing, keeping and leaving a Beachhead (2.2.2, 2.2.3.4, 2.2.5, 4.1.3)."""
+
+
+@kernel
+def is_shore(board: Board, state: State, hex_: int) -> bool:
+    """Whether a Beachhead may point to the hex."""
+    return board.hexes[hex_].land and not is_neutral(board, state, hex_)
+
+
+@kernel
+def may_open_beachhead(board: Board, state: State, faction: int, hex_: int) -> bool:
+    marker = board.beachheads[faction]
+    if marker == NONE or state.counters[marker].place != POOL or board.hexes[hex_].land or has_beachhead(board, state, hex_):
+        return False
+    found = False
+    for side in board.hexes[hex_].sides:
+        found |= is_shore(board, state, side.to)
+    return found
+
+
+@kernel
+def offer_shores(board: Board, state: State, work: Work, frame: Frame) -> None:
+    if state.counters[frame.unit].kind == Kind.AIR:
+        offer_option(work, Option.STAY)
+    for side in board.hexes[frame.place].sides:
+        if is_shore(board, state, side.to):
+            offer_place(work, side.to)
+
+
+@kernel
+def _move_beachhead(board: Board, state: State, work: Work, place: int, face: int, shore: int) -> None:
+    put(board, state, work, board.beachheads[state.phasing], place, face, Cause.BEACHHEAD)
+    state.shores[state.phasing].hex = shore
+    rebuild_index(board, state)
+
+
+@kernel
+def do_shore(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    """An Air Force leaves a Beachhead-2, and a Surface Fleet a Beachhead-1."""
+    if action != Option.STAY:
+        face = 1 if state.counters[frame.unit].kind == Kind.AIR else 0
+        put(board, state, work, frame.unit, USED + zone_of(board, frame.place), 0, Cause.BEACHHEAD)
+        _move_beachhead(board, state, work, frame.place, face, action - FIRST_PLACE)
+    finish(state)
+
+
+@kernel
+def offer_upkeep(state: State, work: Work, frame: Frame) -> None:
+    """`frame.unit` is the marker, and `frame.place` its shore. Any Inland Advance is over."""
+    offer_option(work, Option.PICK_UP)
+    manned = state.cells[state.counters[frame.unit].place].ground_faction == frame.faction
+    if manned and has_enemy_unit(state, frame.faction, frame.place):
+        offer_option(work, Option.STAY)
+
+
+@kernel
+def do_upkeep(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    if action == Option.STAY:
+        _move_beachhead(board, state, work, state.counters[frame.unit].place, 0, frame.place)
+    else:
+        _move_beachhead(board, state, work, POOL, 0, NOWHERE)
+    finish(state)
+
+
+@kernel
+def _may_go_ashore(board: Board, state: State, work: Work, frame: Frame, unit: int) -> bool:
+    """An Inland Advance has none of the limits of a Beachhead Landing."""
+    counter, shore = state.counters[unit], frame.place
+    if frame.mode == Mode.INLAND:
+        return True
+    if counter.acted or not is_blitz_enabled(board, state, frame.faction, counter.place):
+        return False
+    if is_failure_hex(board, state, frame.faction, shore) or not may_enter(board, state, unit, shore):
+        return False
+    marker = state.cells[shore].marker
+    if marker != NONE and truce_between(state, counter.nation, state.counters[marker].nation) >= Posture.ARMISTICE:
+        return False
+    return is_supplied(board, state, work, unit)
+
+
+@kernel
+def offer_landings(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """`frame.unit` is the marker, and `frame.place` its shore."""
+    if has_enemy_unit(state, frame.faction, frame.place) or not is_shore(board, state, frame.place):
+        return
+    offer_option(work, Option.DONE)
+    unit = state.cells[state.counters[frame.unit].place].first
+    while unit != NONE:
+        if _may_go_ashore(board, state, work, frame, unit):
+            offer_counter(work, unit)
+        unit = state.counters[unit].next
+    if work.choices.count > 2:
+        offer_option(work, Option.EVERYTHING)
+
+
+@kernel
+def do_landing(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    if action == Option.DONE:
+        finish(state)
+        return
+    unit = state.cells[state.counters[frame.unit].place].first
+    while unit != NONE:
+        following = state.counters[unit].next
+        if action == FIRST_COUNTER + unit or (action == Option.EVERYTHING and _may_go_ashore(board, state, work, frame, unit)):
+            enter(board, state, work, unit, frame.place, Cause.LANDING)
+        unit = following
+    if frame.faction == AXIS and is_pac_hex(board, state, frame.place) and frame.mode != Mode.INLAND:
+        ask_about(state, Step.BREAK_POLICY, AXIS, NONE, frame.place)
+
+
+@kernel
+def fail_beachheads(board: Board, state: State, work: Work) -> None:
+    finish(state)
+    for unit in range(board.num_counters):
+        place = state.counters[unit].place
+        afloat = is_fielded(state, unit, state.phasing) and place < NUM_HEXES and not board.hexes[place].land
+        if afloat and rarity_owner(board, state, place, Kind.BEACHHEAD) != state.phasing:
+            remove(board, state, work, unit, Cause.STRANDED)

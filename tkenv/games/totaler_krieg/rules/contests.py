@@ -1,0 +1,88 @@
+"""Contesting a placement (2.2.3.2), and matching the Surface Raiders (14.33).
+
+A CV Fleet fights as its CV Strike wherever it may, which keeps it out of the Naval Warfare Delay Box.
+"""
+
+RAIDERS_MATCHED_BY = 2
+
+
+@kernel
+def _send_to_battle(board: Board, state: State, work: Work, unit: int, as_air: bool) -> None:
+    put(board, state, work, unit, DELAY_BOX if as_air else NAVAL_DELAY_BOX, 0, Cause.CONTEST)
+
+
+@kernel
+def _could_contest(board: Board, state: State, work: Work, unit: int, placed: int, place: int) -> bool:
+    """Whether a support unit can contest one of the kind `placed`, Truces aside."""
+    kind, faction = state.counters[unit].kind, state.counters[unit].faction
+    if kind == Kind.BOMBER or kind >= Kind.SUB_FLEET or (kind == Kind.SURFACE_FLEET and placed == Kind.CV_FLEET):
+        return False
+    if is_grounded(board, state, unit) or not is_open_to(board, state, unit, kind, place):
+        return False
+    if place == STRATEGIC_WARFARE:
+        zones = find_bases(board, state, work, flag_of(board, state, unit))
+        if placed == Kind.BOMBER:
+            return faction != WESTERN and kind <= Kind.INTERCEPTOR and work.search.count > 0
+        return faction != SOVIET and zones != 0
+    if kind >= Kind.CV_FLEET and board.hexes[place].land:
+        return False
+    find_range(board, state, work, unit)
+    return was_reached(work.search, place)
+
+
+@kernel
+def offer_contest(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """`frame.amount` is the face that the unit being placed shows."""
+    if state.counters[frame.unit].place != POOL:
+        return
+    placed, enemy = board.prints[frame.unit].faces[frame.amount].kind, flag_of(board, state, frame.unit)
+    offer_option(work, Option.DONE)
+    for index in range(board.supports.count):
+        unit = board.supports.units[index]
+        if not is_available(board, state, unit, frame.faction):
+            continue
+        restrained = truce_between(state, flag_of(board, state, unit), enemy) >= Posture.ARMISTICE
+        if not restrained and _could_contest(board, state, work, unit, placed, frame.place):
+            offer_counter(work, unit)
+
+
+@kernel
+def do_contest(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    if action != Option.DONE:
+        unit, placed = action - FIRST_COUNTER, board.prints[frame.unit].faces[frame.amount].kind
+        strikes = state.counters[unit].kind == Kind.CV_FLEET and placed >= Kind.SURFACE_FLEET
+        _send_to_battle(board, state, work, frame.unit, placed <= Kind.CV_STRIKE)
+        _send_to_battle(board, state, work, unit, strikes or state.counters[unit].kind <= Kind.CV_STRIKE)
+    finish(state)
+
+
+@kernel
+def offer_raid(board: Board, state: State, work: Work) -> None:
+    raiders = board.tokens[Token.SURFACE_RAIDERS.value]
+    if raiders != NONE and state.counters[raiders].place == POOL:
+        offer_option(work, Option.DONE)
+        offer_option(work, Option.ACCEPT)
+
+
+@kernel
+def do_raid(board: Board, state: State, work: Work, action: int) -> None:
+    finish(state)
+    if action == Option.ACCEPT:
+        _send_to_battle(board, state, work, board.tokens[Token.SURFACE_RAIDERS.value], False)
+        for _ in range(RAIDERS_MATCHED_BY * board.plays[WESTERN]):
+            ask(state, Step.MATCH_RAIDERS, WESTERN)
+
+
+@kernel
+def offer_matches(board: Board, state: State, work: Work) -> None:
+    for index in range(board.supports.count):
+        unit = board.supports.units[index]
+        if state.counters[unit].kind <= Kind.SUB_FLEET and is_available(board, state, unit, WESTERN):
+            offer_counter(work, unit)
+
+
+@kernel
+def do_match(board: Board, state: State, work: Work, action: int) -> None:
+    finish(state)
+    unit = action - FIRST_COUNTER
+    _send_to_battle(board, state, work, unit, state.counters[unit].kind <= Kind.CV_FLEET)

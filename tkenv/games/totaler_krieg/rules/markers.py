@@ -1,0 +1,131 @@
+"""Blitz and Failure markers, and the Marker Segment (2.2.4, 4.3, 15.14).
+
+A marker may go almost anywhere, so its offer lists the hexes near the enemy, and "elsewhere" for all the rest.
+"""
+
+
+@kernel
+def is_near_enemy(board: Board, state: State, faction: int, hex_: int) -> bool:
+    found = is_enemy(state.cells[hex_].ground_faction, faction)
+    for side in board.hexes[hex_].sides:
+        found |= is_enemy(state.cells[side.to].ground_faction, faction)
+    return found
+
+
+@kernel
+def ask_for_marker(state: State, kind: int, owner: int, chooser: int) -> None:
+    """Have a faction place a Blitz marker of its own, or another's Failure marker."""
+    if kind != MarkerKind.BLITZ:
+        push(state.agenda, Step.DELAY_SUPPORT, chooser, NONE, NOWHERE, owner, Mode.USUAL)
+    push(state.agenda, Step.PLACE_MARKER, chooser, NONE, NOWHERE, kind + NUM_MARKER_KINDS * owner, Mode.USUAL)
+
+
+@kernel
+def offer_factions(board: Board, work: Work) -> None:
+    """The Axis chooses which ally places its Failure marker (15.14)."""
+    if board.plays[WESTERN]:
+        offer_option(work, Option.WESTERN)
+    if board.plays[SOVIET]:
+        offer_option(work, Option.SOVIET)
+
+
+@kernel
+def do_faction(board: Board, state: State, action: int) -> None:
+    finish(state)
+    ask_for_marker(
+        state, board.turns[state.turn].orders[AXIS].failure, AXIS, WESTERN if action == Option.WESTERN else SOVIET
+    )
+
+
+@kernel
+def offer_marker(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """`frame.amount` gives the kind and the owner. A Blitz marker may go unused, unless on a Beachhead (2.2.4)."""
+    if state.num_markers == MAX_MARKERS:
+        return
+    if frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ and state.shores[frame.faction].hex != NOWHERE:
+        beachhead = state.counters[board.beachheads[frame.faction]].place
+        if not near_marker(board, state, MarkerKind.BLITZ, frame.faction, beachhead, 0):
+            offer_place(work, beachhead)
+            return
+    if frame.mode == Mode.USUAL:
+        offer_option(work, Option.ELSEWHERE)
+        if frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ:
+            offer_option(work, Option.DONE)
+    for hex_ in range(NUM_HEXES):
+        land = board.hexes[hex_]
+        if frame.mode == Mode.ANYWHERE:
+            listed = land.exists
+        else:
+            listed = (
+                land.land and not is_neutral(board, state, hex_) and is_near_enemy(board, state, frame.faction, hex_)
+            )
+        if listed:
+            offer_place(work, hex_)
+
+
+@kernel
+def do_marker(state: State, work: Work, frame: Frame, action: int) -> None:
+    if action == Option.ELSEWHERE:
+        frame.mode = Mode.ANYWHERE
+        return
+    if action != Option.DONE:
+        marker = state.markers[state.num_markers]
+        marker.kind = frame.amount % NUM_MARKER_KINDS
+        marker.faction = frame.amount // NUM_MARKER_KINDS
+        marker.hex = action - FIRST_PLACE
+        state.num_markers += 1
+        note(work.log, Cause.MARKER, NONE, NOWHERE, marker.hex, marker.kind, marker.faction)
+    finish(state)
+
+
+@kernel
+def offer_grounding(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """Whoever placed a Failure marker may send one of the victim's support units to the Delay Box (15.14)."""
+    offer_option(work, Option.DONE)
+    for index in range(board.supports.count):
+        unit = board.supports.units[index]
+        counter = state.counters[unit]
+        within_reach = counter.place < POOL or counter.place == TURN_TRACK
+        theirs = Kind.AIR <= counter.kind <= Kind.SUB_FLEET and counter.faction == frame.amount
+        if theirs and (within_reach or is_available(board, state, unit, frame.amount)):
+            offer_counter(work, unit)
+
+
+@kernel
+def do_grounding(board: Board, state: State, work: Work, action: int) -> None:
+    finish(state)
+    if action != Option.DONE:
+        state.counters[action - FIRST_COUNTER].due = 0
+        remove(board, state, work, action - FIRST_COUNTER, Cause.FAILURE)
+
+
+@kernel
+def _clear_markers(state: State, work: Work) -> None:
+    """Remove the phasing faction's Blitz and Failure markers."""
+    count, state.num_markers = state.num_markers, 0
+    for index in range(count):
+        marker = state.markers[index]
+        kind, faction, hex_ = marker.kind, marker.faction, marker.hex
+        marker.kind = marker.faction = marker.hex = 0
+        if faction == state.phasing:
+            note(work.log, Cause.MARKER, NONE, hex_, NOWHERE, kind, faction)
+            continue
+        kept = state.markers[state.num_markers]
+        kept.kind = kind
+        kept.faction = faction
+        kept.hex = hex_
+        state.num_markers += 1
+
+
+@kernel
+def adjust_markers(board: Board, state: State, work: Work) -> None:
+    """The Marker Segment (4.3)."""
+    for index in range(board.supports.count):
+        unit = board.supports.units[index]
+        convoy = state.counters[unit]
+        if USED <= convoy.place < NOWHERE and convoy.kind == Kind.TROOP_CONVOY and convoy.faction == state.phasing:
+            put(board, state, work, unit, convoy.place - USED + CONVOYS, convoy.face, Cause.CONVOY)
+    _clear_markers(state, work)
+    for index in range(board.num_areas):
+        if state.areas[index].faction == state.phasing:
+            state.areas[index].mobilizing = False
