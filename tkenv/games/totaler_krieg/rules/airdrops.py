@@ -1,5 +1,26 @@
 """Airdrops and Airdrop Landings (4.1.1, 4.1.4)."""
 
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import begin, reach
+from tkenv.games.totaler_krieg.rules.bases import fly, is_western_power
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import (
+    has_enemy_unit,
+    is_blitz_enabled,
+    is_failure_hex,
+    is_neutral,
+    is_pac_hex,
+)
+from tkenv.games.totaler_krieg.rules.pieces import enter, is_available, is_fielded, put
+from tkenv.games.totaler_krieg.rules.restrictions import breaks_truce, is_grounded, is_near_air
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, NOWHERE, NUM_HEXES, Cause, Kind, Option, Step
+
 AIRDROP_RANGE = 2
 
 

@@ -1,5 +1,31 @@
 """Air Bases, Naval Bases and the paths that support units trace from them (Glossary, 2.2.3.1)."""
 
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import begin, lowest_bit, reach, take
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import (
+    has_enemy_unit,
+    in_home_country,
+    is_neutral,
+    is_pac_hex,
+    weather_at,
+)
+from tkenv.games.totaler_krieg.rules.ports import (
+    PRESUMED,
+    SURVEYED,
+    box_zones,
+    clear_zones,
+    holds_port,
+    is_icebound,
+    open_zones,
+    port_garrison,
+    port_zones,
+)
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, survey_bases, trace
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, WESTERN, Kind, Weather
+
 
 @kernel
 def is_open_port(board: Board, state: State, work: Work, faction: int, place: int, zone: int) -> bool:
@@ -122,7 +148,9 @@ def fleet_paths(board: Board, state: State, work: Work, unit: int) -> int:
         served |= zones
         if home:
             unsettled = board.hexes[port].port & ~(reached | zones) != 0
-            reached |= board.hexes[port].port if unsettled and is_naval_base(board, state, work, nation, port) else zones
+            reached |= (
+                board.hexes[port].port if unsettled and is_naval_base(board, state, work, nation, port) else zones
+            )
     passed = 0
     while reached & served & ~passed:
         zone = lowest_bit(reached & served & ~passed)

@@ -1,5 +1,40 @@
 """Placing, keeping and leaving a Beachhead (2.2.2, 2.2.3.4, 2.2.5, 4.1.3)."""
 
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.bases import zone_of
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import (
+    has_beachhead,
+    has_enemy_unit,
+    is_blitz_enabled,
+    is_failure_hex,
+    is_neutral,
+    is_pac_hex,
+    may_enter,
+    truce_between,
+)
+from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, put, rebuild_index, remove
+from tkenv.games.totaler_krieg.rules.ports import rarity_owner
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    NOWHERE,
+    NUM_HEXES,
+    POOL,
+    USED,
+    Cause,
+    Kind,
+    Mode,
+    Option,
+    Posture,
+    Step,
+)
+
 
 @kernel
 def is_shore(board: Board, state: State, hex_: int) -> bool:
@@ -10,7 +45,12 @@ def is_shore(board: Board, state: State, hex_: int) -> bool:
 @kernel
 def may_open_beachhead(board: Board, state: State, faction: int, hex_: int) -> bool:
     marker = board.beachheads[faction]
-    if marker == NONE or state.counters[marker].place != POOL or board.hexes[hex_].land or has_beachhead(board, state, hex_):
+    if (
+        marker == NONE
+        or state.counters[marker].place != POOL
+        or board.hexes[hex_].land
+        or has_beachhead(board, state, hex_)
+    ):
         return False
     found = False
     for side in board.hexes[hex_].sides:
@@ -101,7 +141,9 @@ def do_landing(board: Board, state: State, work: Work, frame: Frame, action: int
     unit = state.cells[state.counters[frame.unit].place].first
     while unit != NONE:
         following = state.counters[unit].next
-        if action == FIRST_COUNTER + unit or (action == Option.EVERYTHING and _may_go_ashore(board, state, work, frame, unit)):
+        if action == FIRST_COUNTER + unit or (
+            action == Option.EVERYTHING and _may_go_ashore(board, state, work, frame, unit)
+        ):
             enter(board, state, work, unit, frame.place, Cause.LANDING)
         unit = following
     if frame.faction == AXIS and is_pac_hex(board, state, frame.place) and frame.mode != Mode.INLAND:

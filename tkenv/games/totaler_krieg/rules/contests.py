@@ -3,6 +3,34 @@
 A CV Fleet fights as its CV Strike wherever it may, which keeps it out of the Naval Warfare Delay Box.
 """
 
+from tkenv.core.actions import FIRST_COUNTER
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import was_reached
+from tkenv.games.totaler_krieg.rules.bases import find_bases
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import truce_between
+from tkenv.games.totaler_krieg.rules.pieces import is_available, put
+from tkenv.games.totaler_krieg.rules.placement import find_range
+from tkenv.games.totaler_krieg.rules.restrictions import flag_of, is_grounded, is_open_to
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option
+from tkenv.games.totaler_krieg.rules.terms import (
+    DELAY_BOX,
+    NAVAL_DELAY_BOX,
+    POOL,
+    SOVIET,
+    STRATEGIC_WARFARE,
+    WESTERN,
+    Cause,
+    Kind,
+    Option,
+    Posture,
+    Step,
+    Token,
+)
+
 RAIDERS_MATCHED_BY = 2
 
 

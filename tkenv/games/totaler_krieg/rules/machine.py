@@ -4,6 +4,14 @@ from tkenv.core.agenda import Frame
 from tkenv.core.events import HIGH_WATER
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.airdrops import (
+    do_airdrop,
+    do_airdrop_landing,
+    do_drop,
+    offer_airdrop_landing,
+    offer_airdrops,
+    offer_drop_zones,
+)
 from tkenv.games.totaler_krieg.rules.attacks import (
     do_attacker,
     do_support,
@@ -12,6 +20,15 @@ from tkenv.games.totaler_krieg.rules.attacks import (
     offer_attackers,
     offer_defence_support,
     offer_targets,
+)
+from tkenv.games.totaler_krieg.rules.beachheads import (
+    do_landing,
+    do_shore,
+    do_upkeep,
+    fail_beachheads,
+    offer_landings,
+    offer_shores,
+    offer_upkeep,
 )
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.combat import (
@@ -31,8 +48,24 @@ from tkenv.games.totaler_krieg.rules.conquest import (
     offer_case_yellow,
     repatriate,
 )
+from tkenv.games.totaler_krieg.rules.contests import (
+    do_contest,
+    do_match,
+    do_raid,
+    offer_contest,
+    offer_matches,
+    offer_raid,
+)
 from tkenv.games.totaler_krieg.rules.losses import do_loss, do_remnant, offer_losses, offer_remnants
 from tkenv.games.totaler_krieg.rules.marching import do_choose_unit, do_march, offer_march, offer_other_units
+from tkenv.games.totaler_krieg.rules.markers import (
+    do_faction,
+    do_grounding,
+    do_marker,
+    offer_factions,
+    offer_grounding,
+    offer_marker,
+)
 from tkenv.games.totaler_krieg.rules.organization import (
     do_breakdown,
     do_breakdown_part,
@@ -68,19 +101,18 @@ from tkenv.games.totaler_krieg.rules.stacking import check_stacking, do_overstac
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import finish
 from tkenv.games.totaler_krieg.rules.support import (
-    do_air,
-    do_choose_air,
-    do_contest,
-    do_faction,
-    do_grounding,
-    do_marker,
-    land_air,
-    offer_air,
-    offer_contest,
-    offer_factions,
-    offer_grounding,
-    offer_marker,
-    offer_other_air,
+    do_bombing,
+    do_choose_support,
+    do_convoy_role,
+    do_placement,
+    do_strike,
+    land_support,
+    offer_bombing,
+    offer_convoy_roles,
+    offer_other_support,
+    offer_placement,
+    offer_strikes,
+    return_strikes,
 )
 from tkenv.games.totaler_krieg.rules.terms import FIRST_PROCEDURE, FIRST_PYTHON_STEP, Step
 from tkenv.games.totaler_krieg.rules.transport import do_convoy, offer_convoys, sail

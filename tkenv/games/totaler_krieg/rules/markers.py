@@ -3,6 +3,36 @@
 A marker may go almost anywhere, so its offer lists the hexes near the enemy, and "elsewhere" for all the rest.
 """
 
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.agenda import Frame, push
+from tkenv.core.events import note
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_neutral, near_marker
+from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
+    MAX_MARKERS,
+    NOWHERE,
+    NUM_HEXES,
+    NUM_MARKER_KINDS,
+    POOL,
+    SOVIET,
+    TURN_TRACK,
+    USED,
+    WESTERN,
+    Cause,
+    Kind,
+    MarkerKind,
+    Mode,
+    Option,
+    Step,
+)
+
 
 @kernel
 def is_near_enemy(board: Board, state: State, faction: int, hex_: int) -> bool:

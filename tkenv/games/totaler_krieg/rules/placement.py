@@ -1,5 +1,29 @@
 """Where each kind of support unit and Convoy marker can be placed (2.2.3.1, 2.2.3.4, 2.2.3.6)."""
 
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import begin, reach
+from tkenv.games.totaler_krieg.rules.bases import find_bases, fleet_paths, fly, serves
+from tkenv.games.totaler_krieg.rules.beachheads import is_shore, may_open_beachhead
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import controller, is_enemy, is_neutral
+from tkenv.games.totaler_krieg.rules.markers import is_near_enemy
+from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available
+from tkenv.games.totaler_krieg.rules.ports import box_zones
+from tkenv.games.totaler_krieg.rules.restrictions import flag_of, is_grounded, is_near_air, is_open_to
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
+    NUM_HEXES,
+    ON_STATION,
+    STRATEGIC_WARFARE,
+    USED,
+    WESTERN,
+    Convoy,
+    Kind,
+)
+
 AIR_RANGE = 3
 BOMBER_RANGE = 9
 
@@ -58,7 +82,9 @@ def find_range(board: Board, state: State, work: Work, unit: int) -> None:
 def may_strike(board: Board, state: State, unit: int, hex_: int) -> bool:
     """Whether a CV Fleet in or beside the hex may place its CV Strike there."""
     passable = board.hexes[hex_].exists and not is_neutral(board, state, hex_)
-    return passable and not is_near_air(board, state, NONE, hex_) and is_open_to(board, state, unit, Kind.CV_STRIKE, hex_)
+    return (
+        passable and not is_near_air(board, state, NONE, hex_) and is_open_to(board, state, unit, Kind.CV_STRIKE, hex_)
+    )
 
 
 @kernel
@@ -105,7 +131,9 @@ def is_likely(board: Board, state: State, unit: int, place: int) -> bool:
         return True
     if kind == Kind.BOMBER:
         side = board.hexes[place].strategic
-        return is_enemy(state.cells[place].marker_faction, faction) or (side != NONE and (side == AXIS) != (faction == AXIS))
+        return is_enemy(state.cells[place].marker_faction, faction) or (
+            side != NONE and (side == AXIS) != (faction == AXIS)
+        )
     found = is_near_enemy(board, state, faction, place)
     if not found and kind != Kind.CV_FLEET and may_open_beachhead(board, state, faction, place):
         for beside in board.hexes[place].sides:

@@ -1,5 +1,31 @@
 """What forbids placing a support unit or an Airdrop marker (2.2.3.3, 12.1, 13.6, 14.12)."""
 
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import (
+    is_enemy,
+    is_failure_hex,
+    is_pac_hex,
+    is_under_policy,
+    may_break_policy,
+    weather_at,
+)
+from tkenv.games.totaler_krieg.rules.ports import in_pre_war
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    FIRST_POLICY,
+    NORTH,
+    NUM_HEXES,
+    ON_STATION,
+    STRATEGIC_WARFARE,
+    Kind,
+    Posture,
+    Status,
+    Weather,
+)
+
 
 @kernel
 def flag_of(board: Board, state: State, unit: int) -> int:

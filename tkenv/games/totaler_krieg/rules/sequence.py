@@ -1,21 +1,25 @@
 """The Sequence of Play: what each segment puts on the agenda. Steps are pushed last first."""
 
+from tkenv.core.agenda import push
 from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.delay import advance_turn_track, receive_reinforcements
+from tkenv.games.totaler_krieg.rules.markers import adjust_markers, ask_for_marker
 from tkenv.games.totaler_krieg.rules.replacements import grant_replacements
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.steps import ask, finish
-from tkenv.games.totaler_krieg.rules.support import ask_for_marker, clear_markers, return_to_base
+from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish
+from tkenv.games.totaler_krieg.rules.support import return_to_base
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    MAX_MARKERS,
     NOWHERE,
     NUM_FACTIONS,
     NUM_PLACES,
     Cause,
     MarkerKind,
+    Mode,
     Segment,
     Step,
 )

@@ -4,6 +4,39 @@ One frame presents the models in the Force Pool in turn: Air Forces, then fleets
 is held back is marked as having acted. A unit stays in the Force Pool until its placement has survived every contest.
 """
 
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.agenda import Frame, push
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import was_reached
+from tkenv.games.totaler_krieg.rules.bases import zone_of
+from tkenv.games.totaler_krieg.rules.beachheads import may_open_beachhead
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import is_enemy
+from tkenv.games.totaler_krieg.rules.pieces import put, remove
+from tkenv.games.totaler_krieg.rules.placement import find_range, is_likely, is_placeable, may_place, may_strike
+from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
+    DELAY_BOX,
+    MAX_ZONES,
+    NOWHERE,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    ON_STATION,
+    POOL,
+    STRATEGIC_WARFARE,
+    USED,
+    Cause,
+    Kind,
+    Mode,
+    Option,
+    Step,
+)
+
 
 @kernel
 def return_to_base(board: Board, state: State, work: Work) -> None:
