@@ -13,6 +13,7 @@ _PLACING = {
     "another unit": "Place another unit first",
     "done": "Keep the remaining support units and convoys",
 }
+_MOBILE = "Use Airmobile Doctrine for a Mobile Defense (14.2)"
 # For each decision: its prompt, then what each action means, by the kind of thing picked or by the option's name.
 # {unit} and {place} are what the decision is about; {it} is the thing picked.
 _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
@@ -125,7 +126,7 @@ _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
         {"hex": "Move {unit} to {it}", "stay": "Keep {unit} in {at}", "another unit": "Move another unit first"},
     ),
     Step.CHOOSE_UNIT: ("Choose the unit to move.", {"unit": "Move {it}"}),
-    Step.ATTACK: ("Choose a hex to attack ({segment}).", {"hex": "Attack {it}", "done": "Make no more attacks"}),
+    Step.ATTACK: ("Choose a hex to attack ({occasion}).", {"hex": "Attack {it}", "done": "Make no more attacks"}),
     Step.CHOOSE_ATTACKERS: (
         "Choose the units that attack {target} (4.2.1).",
         {"unit": "Add {it} to the attack", "everything": "Attack with everything", "done": "Attack with those chosen"},
@@ -145,9 +146,16 @@ _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
     Step.ATTACKER_RETREAT: ("Retreat the attackers from {place} (4.2.5).", {"hex": "Retreat from {place} to {it}"}),
     Step.DEFENDER_RETREAT: (
         "Retreat from {place}, with {amount} to go (4.2.5).",
-        {"hex": "Retreat from {place} to {it}", "lose step": "Lose a step in place of one hex of retreat"},
+        {
+            "hex": "Retreat from {place} to {it}",
+            "lose step": "Lose a step in place of one hex of retreat",
+            "mobile defence": _MOBILE,
+        },
     ),
-    Step.LOSE_STEP: ("Choose a unit to lose a step (4.2.6).", {"unit": "Take a step from {it}"}),
+    Step.LOSE_STEP: (
+        "Choose a unit to lose a step (4.2.6).",
+        {"unit": "Take a step from {it}", "mobile defence": _MOBILE},
+    ),
     Step.CHOOSE_REMNANT: ("Choose what is left of {unit} (4.2.6.2).", {"unit": "Replace {unit} with {it}"}),
     Step.ADVANCE: (
         "{unit} may advance after the combat in {target} (4.2.7, 4.2.8).",
@@ -172,6 +180,9 @@ def _fill(template: str, names: Names, state: State, it: str = "") -> str:
         amount=frame.amount,
         marker=word(MarkerKind(frame.amount % NUM_MARKER_KINDS)).title() if frame.step == Step.PLACE_MARKER else "",
         landing="2.2.2: any that stay risk elimination" if frame.mode == Mode.INLAND else "4.1.3",
+        occasion="a Mandated Offensive, with armor: 15.20"
+        if frame.mode == Mode.MANDATED
+        else word(Segment(state.segment)),
         result=Result(state.battle.result).name.title(),
         segment=word(Segment(state.segment)),
     )

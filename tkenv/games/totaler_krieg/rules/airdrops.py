@@ -37,7 +37,7 @@ def _find_drop_zones(board: Board, state: State, work: Work, unit: int, listing:
             continue
         if is_near_air(board, state, faction, hex_) or is_failure_hex(board, state, faction, hex_):
             continue
-        if not breaks_truce(board, state, state.counters[unit].nation, hex_):
+        if not breaks_truce(board, state, unit, hex_):
             found = True
             if listing:
                 offer_place(work, hex_)

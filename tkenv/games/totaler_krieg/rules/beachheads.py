@@ -10,30 +10,17 @@ from tkenv.games.totaler_krieg.rules.geography import (
     has_beachhead,
     has_enemy_unit,
     is_blitz_enabled,
-    is_failure_hex,
     is_neutral,
-    is_pac_hex,
     may_enter,
-    truce_between,
 )
+from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, put, rebuild_index, remove
-from tkenv.games.totaler_krieg.rules.ports import rarity_owner
+from tkenv.games.totaler_krieg.rules.ports import is_beachhead
+from tkenv.games.totaler_krieg.rules.pursuit import may_occupy
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    NOWHERE,
-    NUM_HEXES,
-    POOL,
-    USED,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Posture,
-    Step,
-)
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, POOL, USED, Cause, Kind, Mode, Option, Step
 
 
 @kernel
@@ -49,7 +36,7 @@ def may_open_beachhead(board: Board, state: State, faction: int, hex_: int) -> b
         marker == NONE
         or state.counters[marker].place != POOL
         or board.hexes[hex_].land
-        or has_beachhead(board, state, hex_)
+        or is_beachhead(board, state, hex_)
     ):
         return False
     found = False
@@ -104,18 +91,13 @@ def do_upkeep(board: Board, state: State, work: Work, frame: Frame, action: int)
 
 @kernel
 def _may_go_ashore(board: Board, state: State, work: Work, frame: Frame, unit: int) -> bool:
-    """An Inland Advance has none of the limits of a Beachhead Landing."""
-    counter, shore = state.counters[unit], frame.place
+    """An Inland Advance has none of the limits of a Beachhead Landing, but ends no Policy that the Axis may not."""
+    counter = state.counters[unit]
     if frame.mode == Mode.INLAND:
-        return True
+        return not breaks_policy(board, state, frame.faction, frame.place) or may_enter(board, state, unit, frame.place)
     if counter.acted or not is_blitz_enabled(board, state, frame.faction, counter.place):
         return False
-    if is_failure_hex(board, state, frame.faction, shore) or not may_enter(board, state, unit, shore):
-        return False
-    marker = state.cells[shore].marker
-    if marker != NONE and truce_between(state, counter.nation, state.counters[marker].nation) >= Posture.ARMISTICE:
-        return False
-    return is_supplied(board, state, work, unit)
+    return may_occupy(board, state, unit, frame.place) and is_supplied(board, state, work, unit)
 
 
 @kernel
@@ -146,7 +128,7 @@ def do_landing(board: Board, state: State, work: Work, frame: Frame, action: int
         ):
             enter(board, state, work, unit, frame.place, Cause.LANDING)
         unit = following
-    if frame.faction == AXIS and is_pac_hex(board, state, frame.place) and frame.mode != Mode.INLAND:
+    if breaks_policy(board, state, frame.faction, frame.place):
         ask_about(state, Step.BREAK_POLICY, AXIS, NONE, frame.place)
 
 
@@ -156,5 +138,5 @@ def fail_beachheads(board: Board, state: State, work: Work) -> None:
     for unit in range(board.num_counters):
         place = state.counters[unit].place
         afloat = is_fielded(state, unit, state.phasing) and place < NUM_HEXES and not board.hexes[place].land
-        if afloat and rarity_owner(board, state, place, Kind.BEACHHEAD) != state.phasing:
+        if afloat and not has_beachhead(board, state, state.phasing, place):
             remove(board, state, work, unit, Cause.STRANDED)

@@ -63,13 +63,13 @@ def offer_contest(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`frame.amount` is the face that the unit being placed shows."""
     if state.counters[frame.unit].place != POOL:
         return
-    placed, enemy = board.prints[frame.unit].faces[frame.amount].kind, flag_of(board, state, frame.unit)
+    placed = board.prints[frame.unit].faces[frame.amount].kind
     offer_option(work, Option.DONE)
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         if not is_available(board, state, unit, frame.faction):
             continue
-        restrained = truce_between(state, flag_of(board, state, unit), enemy) >= Posture.ARMISTICE
+        restrained = truce_between(state, unit, frame.unit) >= Posture.ARMISTICE
         if not restrained and _could_contest(board, state, work, unit, placed, frame.place):
             offer_counter(work, unit)
 

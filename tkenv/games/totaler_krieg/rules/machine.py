@@ -56,6 +56,7 @@ from tkenv.games.totaler_krieg.rules.contests import (
     offer_matches,
     offer_raid,
 )
+from tkenv.games.totaler_krieg.rules.delay import track_eliminated
 from tkenv.games.totaler_krieg.rules.losses import do_loss, do_remnant, offer_losses, offer_remnants
 from tkenv.games.totaler_krieg.rules.marching import do_choose_unit, do_march, offer_march, offer_other_units
 from tkenv.games.totaler_krieg.rules.markers import (
@@ -327,6 +328,8 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
         repatriate(board, state, work, frame)
     elif step == Step.END_TURN:
         end_turn(board, state, work)
+    elif step == Step.TRACK_ELIMINATED:
+        track_eliminated(board, state, work, frame)
     elif step == Step.FAIL_BEACHHEADS:
         fail_beachheads(board, state, work)
     elif step == Step.RETURN_STRIKES:

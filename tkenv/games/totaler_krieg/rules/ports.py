@@ -8,7 +8,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import lowest_bit
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
-from tkenv.games.totaler_krieg.rules.geography import find_rarity, has_enemy_piece, is_enemy, weather_at
+from tkenv.games.totaler_krieg.rules.geography import find_rarity, has_beachhead, has_enemy_piece, is_enemy, weather_at
 from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -16,7 +16,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     MAX_BOXES,
     NUM_FACTIONS,
     NUM_HEXES,
-    Kind,
     Posture,
     Status,
     War,
@@ -44,14 +43,14 @@ def policy_permits(state: State, nation: int, area: int) -> bool:
 
 
 @kernel
-def has_beachhead(board: Board, state: State, hex_: int) -> bool:
-    """No other rare marker can be at sea."""
+def is_beachhead(board: Board, state: State, hex_: int) -> bool:
+    """Whether any faction has a Beachhead in the hex. No other rare marker can be at sea."""
     return (state.cells[hex_].rarities > 0) & (not board.hexes[hex_].land)
 
 
 @kernel
 def rarity_owner(board: Board, state: State, hex_: int, kind: int) -> int:
-    """The faction with an Airdrop, Beachhead or Partisan Base marker in the hex, by kind; or NONE."""
+    """The faction with a rare marker of this kind in the hex, or NONE."""
     marker = find_rarity(board, state, hex_, kind)
     return NONE if marker == NONE else state.counters[marker].faction
 
@@ -70,7 +69,7 @@ def port_zones(board: Board, state: State, place: int) -> int:
     """The Naval Zones that a Port, a Beachhead or an Off-Map Box faces."""
     if NUM_HEXES <= place < NUM_HEXES + MAX_BOXES:
         return board.boxes[place - NUM_HEXES].zones
-    return board.hexes[place].zones if has_beachhead(board, state, place) else board.hexes[place].port
+    return board.hexes[place].zones if is_beachhead(board, state, place) else board.hexes[place].port
 
 
 @kernel
@@ -86,12 +85,10 @@ def holds_port(board: Board, state: State, faction: int, place: int) -> bool:
     if has_enemy_piece(state, faction, place) or is_icebound(board, state, place):
         return False
     cell, area = state.cells[place], state.areas[board.hexes[place].area]
-    if cell.rarities:
-        owner = rarity_owner(board, state, place, Kind.AIRDROP if board.hexes[place].land else Kind.BEACHHEAD)
-        if owner != NONE:
-            return owner == faction
-    if cell.ground_faction == faction or cell.marker_faction == faction:
-        return board.hexes[place].land
+    if not board.hexes[place].land:
+        return has_beachhead(board, state, faction, place)
+    if cell.ground_faction == faction or cell.marker_faction == faction or cell.airdrop_faction == faction:
+        return True
     return area.faction == faction and area.status == Status.ACTIVE and not area.dependent
 
 

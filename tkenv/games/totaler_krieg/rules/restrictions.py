@@ -9,6 +9,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_pac_hex,
     is_under_policy,
     may_break_policy,
+    truce_between,
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.ports import in_pre_war
@@ -40,7 +41,7 @@ def is_grounded(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def truce_between(state: State, nation: int, area: int) -> int:
+def _truce_with_land(state: State, nation: int, area: int) -> int:
     """The Truce between a nation and the owner of an area, if one is Axis and the other a TAC; otherwise War."""
     one, other = state.areas[nation], state.areas[area]
     posture = max(one.posture, other.posture)
@@ -71,7 +72,7 @@ def _nearby_area(board: Board, place: int, index: int) -> int:
 
 @kernel
 def threatened_policy(board: Board, state: State, place: int) -> int:
-    """An area whose Policy an Axis support unit would end here, for choice one that may be ended; or NONE (13.6.1.2)."""
+    """An area whose Policy an Axis support unit would end here, if possible one that it may; or NONE (13.6.1.2)."""
     if not board.political or place == STRATEGIC_WARFARE:
         return NONE
     if is_pac_hex(board, state, place):
@@ -87,19 +88,19 @@ def threatened_policy(board: Board, state: State, place: int) -> int:
 
 
 @kernel
-def breaks_truce(board: Board, state: State, nation: int, place: int) -> bool:
+def breaks_truce(board: Board, state: State, unit: int, place: int) -> bool:
     """Rules 13.6.2.1 and 13.6.2.2, for a hex or an On Station Box."""
-    truce, war = 0, False
+    nation, truce, war = flag_of(board, state, unit), 0, False
     for index in range(_num_nearby(board, place)):
         area = _nearby_area(board, place, index)
-        truce, war = max(truce, truce_between(state, nation, area)), war or _is_at_war(state, area)
+        truce, war = max(truce, _truce_with_land(state, nation, area)), war or _is_at_war(state, area)
     if place >= NUM_HEXES:
         return truce >= Posture.ARMISTICE and not war
     cell = state.cells[place]
-    unit = cell.first if cell.marker == NONE else cell.marker
-    while unit != NONE:
-        truce = max(truce, truce_between(state, nation, state.counters[unit].nation))
-        unit = cell.first if unit == cell.marker else state.counters[unit].next
+    other = cell.first if cell.marker == NONE else cell.marker
+    while other != NONE:
+        truce = max(truce, truce_between(state, unit, other))
+        other = cell.first if other == cell.marker else state.counters[other].next
     return truce > 0
 
 
@@ -108,7 +109,7 @@ def politics_allow(board: Board, state: State, unit: int, place: int) -> bool:
     """Whether Policies and Truces let a counter that is not grounded go to a hex or a box."""
     if not board.political or place == STRATEGIC_WARFARE:
         return True
-    if breaks_truce(board, state, flag_of(board, state, unit), place):
+    if breaks_truce(board, state, unit, place):
         return False
     if state.counters[unit].faction != AXIS:
         return not is_pac_hex(board, state, place)

@@ -17,6 +17,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     in_enemy_zoc,
     in_home_country,
     is_enemy,
+    is_neutral,
 )
 from tkenv.games.totaler_krieg.rules.ports import (
     CERTAIN,
@@ -24,7 +25,7 @@ from tkenv.games.totaler_krieg.rules.ports import (
     SURVEY_LAYER,
     SURVEYED,
     box_zones,
-    has_beachhead,
+    is_beachhead,
     open_zones,
     patrolled_zones,
     policy_permits,
@@ -50,18 +51,9 @@ OVERLAND = NONE  # in place of a survey of Naval Bases: the line may not cross t
 
 @kernel
 def _markers_let_pass(board: Board, state: State, faction: int, hex_: int) -> bool:
-    """What `carries_supply` asks of a hex with rare markers, beyond having no enemy piece."""
-    land, cell = board.hexes[hex_], state.cells[hex_]
-    dropped, partisans = (
-        rarity_owner(board, state, hex_, Kind.AIRDROP),
-        rarity_owner(board, state, hex_, Kind.PARTISAN_BASE),
-    )
-    if is_enemy(dropped, faction) or (is_enemy(partisans, faction) and cell.ground_faction != faction):
-        return False
-    negated = cell.ground_faction == faction or cell.air_faction == faction or dropped == faction
-    if (in_enemy_zoc(state, faction, hex_) and not negated) or (
-        land.land and state.areas[land.area].status == Status.NEUTRAL
-    ):
+    """The limits that a Partisan Base, a Beachhead or a marker that gives control can change."""
+    land, partisans = board.hexes[hex_], rarity_owner(board, state, hex_, Kind.PARTISAN_BASE)
+    if is_neutral(board, state, hex_) or (is_enemy(partisans, faction) and state.cells[hex_].ground_faction != faction):
         return False
     needs_control = (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_)
     return not needs_control or controller(board, state, hex_) == faction
@@ -71,17 +63,13 @@ def _markers_let_pass(board: Board, state: State, faction: int, hex_: int) -> bo
 def carries_supply(board: Board, state: State, faction: int, hex_: int) -> bool:
     """Whether a supply line may be traced into the hex, Policies aside (10.2)."""
     land, cell = board.hexes[hex_], state.cells[hex_]
+    negated = (cell.ground_faction == faction) | (cell.air_faction == faction) | (cell.airdrop_faction == faction)
+    blocked = has_enemy_piece(state, faction, hex_) | (in_enemy_zoc(state, faction, hex_) & (not negated))
     if cell.rarities:
-        return not has_enemy_piece(state, faction, hex_) and _markers_let_pass(board, state, faction, hex_)
-    negated = (cell.ground_faction == faction) | (cell.air_faction == faction)
+        return not blocked and _markers_let_pass(board, state, faction, hex_)
     garrisoned = (cell.ground_faction == faction) | (cell.marker_faction == faction)
     needs_garrison = (land.city | (land.port != 0)) & in_active_enemy_country(board, state, faction, hex_)
-    return not (
-        (state.areas[land.area].status == Status.NEUTRAL)
-        | has_enemy_piece(state, faction, hex_)
-        | (in_enemy_zoc(state, faction, hex_) & (not negated))
-        | (needs_garrison & (not garrisoned))
-    )
+    return not (blocked | (state.areas[land.area].status == Status.NEUTRAL) | (needs_garrison & (not garrisoned)))
 
 
 @kernel
@@ -94,7 +82,7 @@ def _carries(board: Board, state: State, nation: int, hex_: int) -> bool:
 @kernel
 def _crosses(board: Board, state: State, hex_: int, side: Side) -> bool:
     """An All-Sea hexside stops a line unless it is part of a Beachhead's hex."""
-    return side.kind != Hexside.SEA or has_beachhead(board, state, hex_) or has_beachhead(board, state, side.to)
+    return side.kind != Hexside.SEA or is_beachhead(board, state, hex_) or is_beachhead(board, state, side.to)
 
 
 @kernel
@@ -106,8 +94,6 @@ def is_source(board: Board, state: State, nation: int, faction: int, hex_: int) 
     if not (land.city or state.cells[hex_].rarities > 0) or nation == NONE:
         return False
     if not in_home_country(board, state, nation, hex_) or has_enemy_piece(state, faction, hex_):
-        return False
-    if is_enemy(rarity_owner(board, state, hex_, Kind.AIRDROP), faction):
         return False
     return land.city or (
         not board.countries[nation].major and rarity_owner(board, state, hex_, Kind.PARTISAN_BASE) == faction

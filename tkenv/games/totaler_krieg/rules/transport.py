@@ -9,8 +9,8 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import lowest_bit, reach, was_reached
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_expeditionary, may_enter
-from tkenv.games.totaler_krieg.rules.movement import is_barred, is_pinned, must_stop
+from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
+from tkenv.games.totaler_krieg.rules.movement import is_pinned, may_move_into, must_stop
 from tkenv.games.totaler_krieg.rules.pieces import enter, put
 from tkenv.games.totaler_krieg.rules.ports import SURVEYED, open_zones, policy_permits, port_zones
 from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer, Work
@@ -103,7 +103,7 @@ def _land_at(board: Board, state: State, tracer: Tracer, unit: int, place: int, 
         or open_zones(board, state, tracer, faction, place, SURVEYED) & zones == 0
     ):
         return
-    if place >= NUM_HEXES or (may_enter(board, state, unit, place) and not is_barred(board, state, faction, place)):
+    if may_move_into(board, state, unit, place):
         _call_at(tracer, place, before)
 
 

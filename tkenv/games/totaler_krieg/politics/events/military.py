@@ -8,7 +8,7 @@ from tkenv.games.totaler_krieg.politics.events.common import FACTION_OPTIONS, su
 from tkenv.games.totaler_krieg.politics.news import FACTION_TITLES, news
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, compiled, decision, procedure
 from tkenv.games.totaler_krieg.rules.attacks import can_attack_with_armor
-from tkenv.games.totaler_krieg.rules.support import ask_for_marker
+from tkenv.games.totaler_krieg.rules.markers import ask_for_marker
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     DELAY_BOX,
