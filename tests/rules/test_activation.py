@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.nations import PEACE, army, europe, support, world
-from tests.positions import befall, counter, offered, pick, play, values, where
+from positions import befall, counter, offered, pick, play, values, where
 from tkenv.games.totaler_krieg.politics.activation import FREE_PASSAGE, NO_MOBILIZATION_ROLL
 from tkenv.games.totaler_krieg.politics.lands import cede_land, create_country, restore_land
+from worlds import PEACE, army, europe, support, world
 
 PRE_WAR = {"war": "pre war", "postures": PEACE}
 CIVIL_WAR = {"civil_war": "Spain", "republican_support": "soviet"}
@@ -144,9 +144,7 @@ def test_a_fortress_takes_its_hex_and_a_unit_without_one_goes_to_the_pool():
 
 
 @pytest.mark.rule("13.7.2")
-@pytest.mark.parametrize(
-    ("ceded", "places"), [({}, {"e4607", "e4707"}), ({"Finnish Frontier": "Russia"}, {"removed"})]
-)
+@pytest.mark.parametrize(("ceded", "places"), [({}, {"e4607", "e4707"}), ({"Finnish Frontier": "Russia"}, {"removed"})])
 def test_the_mannerheim_line_needs_the_finnish_frontier(ceded, places):
     game = world(mix={"Man": (fortress("Finland", "e4607", "e4707"), 2)}, ceded=ceded)
     befall(game, "activate", "axis", "Finland")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.nations import PEACE, army, arrival, due, eve, next_turn, support
-from tests.positions import offered, pick, play, where
+from positions import offered, pick, play, where
+from worlds import PEACE, army, arrival, due, eve, next_turn, support
 
 NOW, NEXT = "Jan-Feb 1942", "Mar-Apr 1942"
 BOXED = "strategic warfare"
@@ -28,7 +28,8 @@ def arrives(kind, *units, dice=(), turn=NOW, following=NEXT, **scenario):
 def modifier(unit, boxed, *units, **displays):
     """The Delay DRM that a roll of 5 meets."""
     markers = [(kind, kind, BOXED) for kind in boxed]
-    game = next_turn(eve(NOW, ("U", unit, "delay"), *markers, *units, counters=DELAYED, displays=displays), 5)
+    stated = {"counters": DELAYED, "displays": displays, "convoys": {"western": ["North Atlantic", "North Sea"]}}
+    game = next_turn(eve(NOW, ("U", unit, "delay"), *markers, *units, **stated), 5)
     turns = game._rules.names.turns
     return turns.index(arrival(game, "U")) - turns.index(NOW) - 5
 

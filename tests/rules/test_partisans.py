@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.nations import europe, world
-from tests.positions import befall, offered, pick, where
+from positions import befall, offered, pick, where
+from worlds import europe, world
 
 BELGRADE, ATHENS = "e2902", "e2204"
 SOVIET_BASES = [(name, "soviet-partisan-base", "pool") for name in "AB"]
@@ -17,7 +17,9 @@ def uprising(*units, faction="soviet"):
 
 def offered_in(game, country):
     inside = europe(game)
-    return {hex_ for hex_ in offered(game, "hex") if inside.country_at(inside.names.place(hex_)) == inside.find(country)}
+    return {
+        hex_ for hex_ in offered(game, "hex") if inside.country_at(inside.names.place(hex_)) == inside.find(country)
+    }
 
 
 @pytest.mark.rule("1.2.2", "1.2.2.1", "14.27")

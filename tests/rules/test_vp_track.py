@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.nations import due, eve, next_turn, world
+from worlds import due, eve, next_turn, world
 
 ALLIED_HEXES = [
     "e2825", "e2912", "e3021", "e3315", "e3512", "e3609", "e3618", "e3906", "e4312", "e4608",

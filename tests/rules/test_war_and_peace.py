@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.nations import PEACE, army, arrival, due, europe, next_turn, world
-from tests.positions import befall, offered, pick, play, where
+from positions import befall, offered, pick, play, where
 from tkenv.games.totaler_krieg.politics.activation import END_POLICY
 from tkenv.games.totaler_krieg.politics.postures import break_policy, end_policy
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Posture, War
+from worlds import PEACE, army, arrival, due, europe, next_turn, world
 
 OUTBREAK = {"late": (army("Britain"), "outbreak of war"), "neutral": (army("Poland"), "outbreak of war")}
 

@@ -1,6 +1,6 @@
 """Campaign positions with a small countermix of their own, for the rules on countries, markers and victory."""
 
-from tests.positions import campaign, counter, offered, play
+from positions import campaign, counter, offered, play
 
 
 def army(nation, **more):
