@@ -68,7 +68,7 @@ _PLAIN = (
 )  # only a shape, on the faction's colour
 _CAPTIONS = {
     "air": "AIR", "cv fleet": "CV", "cv strike": "STRIKE", "surface fleet": "FLEET", "sub fleet": "SUB",
-    "convoy": "TROOPS", "troop convoy": "TROOPS", "supply convoy": "SUPPLY", "partisan base": "PARTISAN",
+    "convoy": "TROOPS", "troop convoy": "ESCORT", "supply convoy": "SUPPLY", "partisan base": "PARTISAN",
     "interceptor": "INT", "devastation": "RUIN",
 }  # fmt: skip
 _BAND = 12

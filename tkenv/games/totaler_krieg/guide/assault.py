@@ -9,7 +9,7 @@ from tkenv.games.totaler_krieg.rules.attacks import best_support, find_ready, ma
 from tkenv.games.totaler_krieg.rules.combat import may_convert, retreat_sides
 from tkenv.games.totaler_krieg.rules.odds import defence_in, raw_column
 from tkenv.games.totaler_krieg.rules.pieces import minor_of
-from tkenv.games.totaler_krieg.rules.terms import Kind
+from tkenv.games.totaler_krieg.rules.terms import FIRST_POLICY, Kind, Mode
 from tkenv.guide import Json
 
 _SHIFTS = {
@@ -36,7 +36,9 @@ class Assault:
         find_ready(board, state, work, target)
         self.ready = work.ready.units[: work.ready.count]
         if chosen is None:
-            muster(board, state, work, target, NONE)
+            armor = [unit for unit in self.ready if self._is_mandated and state.counters[unit].kind == Kind.ARMOR]
+            leader = max(armor, key=lambda unit: muster(board, state, work, target, unit), default=NONE)
+            muster(board, state, work, target, leader)
             chosen = [*work.force.units[: work.force.count], best_support(board, state, work, target)]
         self.attackers = [unit for unit in self.ready if unit in chosen]
         self._gather([unit for unit in self.attackers if state.counters[unit].kind != Kind.HQ])
@@ -46,6 +48,10 @@ class Assault:
 
     def _gather(self, units: list[int]) -> None:
         self.now.work.force.count, self.now.work.force.units[: len(units)] = len(units), units
+
+    @property
+    def _is_mandated(self) -> bool:
+        return self.now.frame.mode == Mode.MANDATED
 
     @property
     def is_defended(self) -> bool:
@@ -61,6 +67,8 @@ class Assault:
         counters = [state.counters[unit] for unit in self.units]
         if not self.attackers:
             return "Choose at least one adjacent unit to attack with (4.2.1)."
+        if self._is_mandated and all(counter.kind != Kind.ARMOR for counter in counters):
+            return "A Mandated Offensive must include an armor unit (15.20)."
         if sum(counter.kind == Kind.HQ for counter in counters) > 1:
             return "Only one HQ may take part in a combat (4.2.1.2)."
         if len({minor_of(board, state, unit) for unit in self.units} - {NONE}) > 1:
@@ -96,6 +104,8 @@ def odds(now: Moment, target: int, attackers: list[int], support: list[int]) -> 
         notes.append("The defenders cannot retreat, so they lose a step for each hex of a retreat (4.2.5.3).")
     elif may_convert(board, state, work, target):
         notes.append("The defenders may stand, losing steps in place of a retreat (4.2.5.3).")
+    if any(state.areas[each.nation].posture >= FIRST_POLICY for each in defenders):
+        notes.append("This attack ends the defenders' Policy (13.6.1.2).")
     bad_weather, column = now.view.weather(hex_) != "clear", table.columns.index(found.column)
     if bad_weather:
         notes.append("The weather shortens every retreat by a hex, as shown (11.2).")

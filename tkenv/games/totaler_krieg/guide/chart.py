@@ -72,7 +72,7 @@ def map_info(rules: TotalerKrieg) -> Json:
     return {
         "svg": map_svg(art),
         "defs": "".join(drawn),
-        "view": list(geometry.window(art.grid, theatre, geometry.HEX_WIDTH * (3 if rules.board.political else 1))),
+        "view": list(geometry.window(art.grid, theatre, geometry.HEX_WIDTH * (4 if rules.board.political else 1))),
         "corners": [[cx - x, cy - y] for cx, cy in geometry.corners(art.grid, first)],
         "hexes": hexes,
         "pieces": pieces,

@@ -7,10 +7,12 @@ from tkenv.games.totaler_krieg.guide.moment import Moment
 from tkenv.games.totaler_krieg.guide.picking import button, picking
 from tkenv.games.totaler_krieg.guide.supply_line import supply_line
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit
+from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
 from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Mode, Segment, Step
+from tkenv.games.totaler_krieg.rules.transport import VOYAGE
 from tkenv.guide import Json, Selection
 
 
@@ -22,8 +24,13 @@ def _destination(now: Moment, units: list[int], place: int, cost: int) -> Json:
     warnings = []
     if crowded or (not overruns and any(is_overstacked(board, state, place, unit) for unit in units)):
         warnings.append("Overstacked: steps are lost if it still is when this phase ends (9.2).")
+    if breaks_policy(board, state, now.faction, place):
+        warnings.append("Entering this land ends its Policy (13.6.1).")
     if not trace(board, state, now.work, state.counters[units[0]].nation, place, False):
         warnings.append("Out of supply there (10.2).")
+    if now.step == Step.MOVE and cost == VOYAGE:
+        tip = "Sail here, which ends the move. A convoy carries one unit a turn (3.1.2)."
+        return {"label": "sea", "tone": "risky" if warnings else "go", "tip": " ".join([tip, *warnings])}
     points = f"{cost // POINT or ''}{'½' * (cost % POINT)}" if now.step == Step.MOVE else ""
     what = "Overrun the enemy (3.2)." if overruns else f"Costs {points} movement points." if points else "Advance here."
     return {"label": points, "tone": "risky" if warnings else "go", "tip": " ".join([what, *warnings])}
@@ -58,7 +65,8 @@ def _marching(now: Moment, selection: Selection) -> Json:
             button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in units) for unit in stack
         ]
         buttons = [*toggles[: 12 * (len(stack) > 1)], button(now, "clear", "Pick another unit"), *buttons]
-    stacks = {each.place for each in now.state.counters[: now.board.num_counters] if each.faction == now.faction}
+    counters = now.state.counters[: now.board.num_counters]
+    stacks = {each.place for each in counters if each.faction == now.faction and each.place < POOL}
     if crowded := [place for place in sorted(stacks) if is_overstacked(now.board, now.state, place, NONE)]:
         places = ", ".join(map(now.names.describe_place, crowded))
         prompt += f" Overstacked: {places}. Thin it out or undo, or steps are lost at the end (9.2)."
@@ -80,6 +88,9 @@ def _attacking(now: Moment, selection: Selection) -> Json:
         column = Assault(now, now.names.place(name)).column()
         hexes[name] = {"label": column, "tone": "attack", "tip": "Click to see this attack before you commit to it."}
     end = button(now, "option:done", f"End {kind} combat", primary=selection.hex not in hexes)
+    if selection.hex not in hexes and now.frame.mode == Mode.MANDATED:
+        prompt = "Mandated Offensive: you must make one attack, with armor in it. Click a highlighted hex (15.20)."
+        return {"prompt": prompt, "hexes": hexes}
     if selection.hex not in hexes:
         prompt = f"{kind.title()} combat: click a highlighted enemy hex to see the odds. Each shows its best column."
         return {"prompt": prompt, "hexes": hexes, "buttons": [end]}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from tkenv.games.totaler_krieg.pack.names import OFF_MAP, ZONE_BOXES
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
 UNDRAWN = frozenset({*OFF_MAP, "nowhere"} - {"strategic warfare"})
-_FOREIGN_WATER = 2 * HEX_WIDTH  # how much farther a spot counts for lying outside the zone
+Spot = tuple[Point, ...]
 
 
 def is_drawn(place: int) -> bool:
@@ -34,37 +35,44 @@ def _middle(points: Iterable[Point]) -> Point:
 
 
 class _Room:
-    """Spots for a row of three boxes: in the open sea, where no Beachhead can go, and around the map's edge."""
+    """Spots for three boxes: in the open sea, where no Beachhead can go, and around the map's edge."""
 
     def __init__(self, rules: "TotalerKrieg") -> None:
         art, hexes = rules.art, rules.board.hexes
         self.centres = {hex_: geometry.centre(art.grid, hex_) for hex_ in art.tiles}
-        offshore = {
-            at: hexes[hex_].zones
-            for hex_, at in self.centres.items()
-            if not hexes[hex_].land and not any(hexes[side.to].land for side in hexes[hex_].sides)
-        }
+        offshore = [hex_ for hex_ in art.tiles if not any(hexes[side.to].land for side in hexes[hex_].sides)]
+        offshore = [hex_ for hex_ in offshore if not hexes[hex_].land]
         self.at_sea = {
-            (x, y): zones
-            for (x, y), zones in offshore.items()
-            if (x - HEX_WIDTH, y) in offshore and (x + HEX_WIDTH, y) in offshore
+            tuple(sorted(self.centres[each] for each in (hex_, *pair))): hexes[hex_].zones
+            for hex_ in offshore
+            for pair in combinations([side.to for side in hexes[hex_].sides if side.to in offshore], 2)
         }
         left, top, width, height = geometry.window(art.grid, art.tiles)
         self.corner = (left, top)
-        self.margin: list[Point] = [
+        edge = [
             *((x, y) for x in range(left + 90, left + max(width, 900), 110) for y in (top - 70, top + height + 70)),
-            *((x, y) for x in (left - 110, left + width + 110) for y in range(top + 60, top + max(height, 900), 65)),
+            *((x, y) for x in (left - 100, left + width + 100) for y in range(top + 60, top + max(height, 900), 65)),
         ]
+        self.margin: list[Spot] = [((x - HEX_WIDTH, y), (x, y), (x + HEX_WIDTH, y)) for x, y in edge]
+        self.lettering = [geometry.project(label.x, label.y) for label in art.labels if label.kind == "sea"]
         self.taken: list[Point] = []
 
-    def take(self, near: Point, zone: int | None = None) -> Point:
-        spots = dict.fromkeys(self.margin, 0) | (self.at_sea if zone is not None else {})
-        free = [(x, y) for x, y in spots if all(abs(x - a) > 200 or abs(y - b) > 120 for a, b in self.taken)]
-        bit = 0 if zone is None else 1 << zone
-        self.taken.append(
-            min(free or spots, key=lambda at: math.dist(at, near) + _FOREIGN_WATER * (not spots[at] & bit))
-        )
-        return self.taken[-1]
+    def take(self, near: Point, zone: int | None = None) -> Spot:
+        def cost(spot: Spot) -> float:
+            x, y = _middle(spot)
+            foreign = zone is not None and not self.at_sea.get(spot, 0) >> zone & 1
+            bent = len({y for _, y in spot}) > 1
+            hides = any(abs(x - a) < 190 and -50 < y - b < 70 for a, b in self.lettering)
+            crowds = any(abs(x - a) < 200 and abs(y - b) < 120 for a, b in self.taken)
+            return math.dist((x, y), near) / HEX_WIDTH + 8 * foreign + 3 * bent + 2 * hides + 100 * crowds
+
+        spot = min([*self.margin, *(self.at_sea if zone is not None else ())], key=cost)
+        self.taken.append(_middle(spot))
+        return spot
+
+
+def _box(at: Point, label: str, inside: str, heading: str | None) -> Json:
+    return {"x": at[0], "y": at[1], "label": label, "box": inside} | ({"heading": heading} if heading else {})
 
 
 def boxes(rules: "TotalerKrieg") -> Json:
@@ -75,19 +83,13 @@ def boxes(rules: "TotalerKrieg") -> Json:
         for index, zone in enumerate(rules.names.zones)
     }
     for zone in sorted(waters, key=lambda zone: len(waters[zone])):  # the narrow seas have the least choice
-        x, y = room.take(_middle(waters[zone]), rules.names.zones.index(zone))
-        for offset, box in enumerate(ZONE_BOXES, -1):
-            heading = {"heading": zone} if offset == 0 else {}
-            found[f"{zone} {box}"] = {
-                "x": x + offset * HEX_WIDTH,
-                "y": y,
-                "label": f"{zone}: {box}",
-                "box": box,
-            } | heading
+        spot = room.take(_middle(waters[zone]), rules.names.zones.index(zone))
+        highest = min((spot[1], *spot), key=lambda at: at[1])
+        for at, box in zip(spot, ZONE_BOXES, strict=True):
+            found[f"{zone} {box}"] = _box(at, f"{zone}: {box} Box", box, zone if at == highest else None)
     for name, spec in rules.pack.map.boxes.items():
         beside = [room.centres[rules.names.hex(edge)] for edge in spec.hexes]
-        x, y = room.take(_middle(beside or [_middle(waters[zone]) for zone in spec.zones] or [room.corner]))
-        found[name] = {"x": x, "y": y, "label": f"{name}: Off-Map Box", "box": "Off-Map", "heading": name}
-    x, y = room.take(_middle(waters.get("North Atlantic", [room.corner])))
-    label = "Strategic Warfare"
-    return found | {"strategic warfare": {"x": x, "y": y, "label": f"{label} Box", "box": "Box", "heading": label}}
+        spot = room.take(_middle(beside or [_middle(waters[zone]) for zone in spec.zones] or [room.corner]))
+        found[name] = _box(spot[1], f"{name}: Off-Map Box", "Off-Map", name)
+    spot = room.take(_middle(waters.get("North Atlantic", [room.corner])))
+    return found | {"strategic warfare": _box(spot[1], "Strategic Warfare Box", "Box", "Strategic Warfare")}
