@@ -91,7 +91,7 @@ class EffectSpec(Spec):
     among: list[str] = []
 
     add: dict[str, Count] = {}  # counters to enter, by kind: markers, and those of the group "card" (1.1.2.2)
-    to: Literal["pool", "delay", "strategic warfare"] = "pool"
+    to: Literal["pool", "delay", "strategic warfare", "map"] = "pool"  # on the map, in a Home Country City
     flip: str | None = None  # a kind of marker in the Strategic Warfare Box, to its +2 side
     remove: list[str] = []  # cards of the same deck, by number
     remove_one: str | None = None  # any one card in the hand with this name (1.1.2)

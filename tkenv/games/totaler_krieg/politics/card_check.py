@@ -12,7 +12,8 @@ from tkenv.games.totaler_krieg.politics.rolls import RULEBOOK_TABLES
 from tkenv.games.totaler_krieg.politics.script import Script
 
 MAX_LINES = 2**15 - 1  # a frame's `amount`
-MAX_NESTING = 12  # keeps within the agenda
+MAX_NESTING = 12  # these two keep within the agenda
+MAX_PLACED = 8
 
 
 def _expect(kind: str, used: Iterable[str | None], known: Collection[str]) -> None:
@@ -60,6 +61,8 @@ class _Checker:
         nations = [name for name in effect.replacements if name != SELECTED]
         _expect("country or area", [effect.country, effect.land, *effect.among, *nations], self.areas)
         _expect("counter", [*effect.add, effect.flip], self.kinds)
+        if effect.to == "map" and sum(effect.add.values()) > MAX_PLACED:
+            raise ScenarioError(f"one effect places at most {MAX_PLACED} counters on the map")
         _expect("card", effect.remove, deck)
         if effect.remove_one:
             _expect("card name", [effect.remove_one], {specs[each].name for each in deck.values()})

@@ -9,7 +9,12 @@ from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, PostureBox
 
 _BOXES = {word(box): BOX_TITLES[box] for box in PostureBox}
 _WARS = {"pre war": "Pre-War", "limited war": "Limited War", "total war": "Total War"}
-_PLACES = {"pool": "the Force Pool", "delay": "the Delay Box", "strategic warfare": "the Strategic Warfare Box"}
+_PLACES = {
+    "pool": "the Force Pool",
+    "delay": "the Delay Box",
+    "strategic warfare": "the Strategic Warfare Box",
+    "map": "a Home Country City",
+}
 _STANDINGS = {"neutral": "neutral", "axis": "Axis", "western": "Western", "soviet": "Soviet", "conquered": "conquered"}
 
 

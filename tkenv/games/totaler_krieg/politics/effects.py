@@ -8,6 +8,7 @@ from tkenv.games.totaler_krieg.politics.card_text import Wording, sentence
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
+from tkenv.games.totaler_krieg.politics.reinforcements import enter
 from tkenv.games.totaler_krieg.politics.requirements import BOXES, POSTURES, WARS, holds, named_country, posture_in
 from tkenv.games.totaler_krieg.politics.rolls import modified, political_drm, roll_for, roll_on
 from tkenv.games.totaler_krieg.politics.script import Line, script_of
@@ -15,15 +16,9 @@ from tkenv.games.totaler_krieg.politics.seasons import grant_listed
 from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call, Menu, On, compiled, decision, procedure
 from tkenv.games.totaler_krieg.politics.war import start_war
 from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    DELAY_BOX,
     FACTION_NAMES,
     FIRST_POLICY,
-    POOL,
     STRATEGIC_WARFARE,
-    Cause,
-    Group,
-    Kind,
     MarkerKind,
     Option,
     Pile,
@@ -37,7 +32,6 @@ SELECTS = news("selection", "{faction} selects {country}.")
 CARD_REMOVED = news("card removed", "{faction} removes {card} from the game.")
 BONUS = news("bonus", "The Axis earns {number} VP (0.3).")
 
-_PLACES = {"pool": POOL, "delay": DELAY_BOX, "strategic warfare": STRATEGIC_WARFARE}
 _FAILURES = {"supply": MarkerKind.SUPPLY_FAILURE, "command": MarkerKind.COMMAND_FAILURE}
 
 
@@ -62,10 +56,10 @@ def perform_effect(europe: Europe, on: On) -> None:
     if not holds(europe, effect.when, on.faction, on.country):
         europe.then(*run_from(line.otherwise, on))
         return
-    faction = europe.in_play(FACTION_NAMES.index(effect.by)) if effect.by else on.faction
+    faction = FACTION_NAMES.index(effect.by) if effect.by else on.faction
     country = named_country(europe, effect.country) if effect.country else on.country
     land = europe.find(effect.land) if effect.land else on.land
-    if (effect.country and country == NONE) or (effect.land and land == NONE):
+    if not europe.board.plays[faction] or (effect.country and country == NONE) or (effect.land and land == NONE):
         return
     if effect.select:
         ask = select_friend if effect.select == "friend" else select_target
@@ -125,10 +119,11 @@ def _act(europe: Europe, on: On) -> None:
         europe.then(choose_alternative(on.faction, country=on.country, land=on.land, amount=on.amount))
     elif effect.start:
         europe.then(start_war(on.faction, amount=WARS[effect.start]))
+    elif effect.add:
+        enter(europe, on.faction, effect)
     elif effect.remove_one:
         europe.then(give_up_card(on.faction, amount=on.amount))
     else:
-        _change_counters(europe, on.faction, effect)
         _change_displays(europe, on.faction, effect)
 
 
@@ -190,30 +185,16 @@ def _remove_card(europe: Europe, card: int) -> None:
         europe.tell(CARD_REMOVED, faction=europe.names.card_factions[card], card=card)
 
 
-def _may_enter(europe: Europe, faction: int, unit: int) -> bool:
-    """Rule 1.1.2.2."""
-    counter = europe.counters[unit]
-    if counter.place != ASIDE or not (europe.board.prints[unit].group == Group.CARD or counter.kind == Kind.MARKER):
-        return False
-    return bool(europe.board.countries[counter.nation].major) or europe.is_active(counter.nation, faction)
-
-
-def _change_counters(europe: Europe, faction: int, effect: EffectSpec) -> None:
-    kinds = script_of(europe).kinds
-    for kind, count in effect.add.items():
-        for unit in [unit for unit in kinds.get(kind, ()) if _may_enter(europe, faction, unit)][:count]:
-            europe.send(unit, _PLACES[effect.to], Cause.ARRIVAL)
-    for unit in kinds.get(effect.flip, ()) if effect.flip else ():
-        if europe.counters[unit].place == STRATEGIC_WARFARE:
-            europe.send(unit, STRATEGIC_WARFARE, face=1)
-
-
 def _is_negotiable(posture: int) -> bool:
     return posture >= FIRST_POLICY and posture != Posture.OSTLAND
 
 
 def _change_displays(europe: Europe, faction: int, effect: EffectSpec) -> None:
-    deck = script_of(europe).decks[faction]
+    script = script_of(europe)
+    deck = script.decks[faction]
+    for unit in script.kinds.get(effect.flip or "", ()):
+        if europe.counters[unit].place == STRATEGIC_WARFARE:
+            europe.send(unit, STRATEGIC_WARFARE, face=1)
     for number in effect.remove:
         if number in deck:
             _remove_card(europe, deck[number])

@@ -1,6 +1,7 @@
 """A pack's effects, numbered so that the agenda can refer to them, and the names that they use."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from tkenv.core.records import NONE
@@ -68,7 +69,7 @@ class Script:
 
     def _chain(self, effects: list[EffectSpec], card: int) -> int:
         numbers = [*(self._line(effect, card) for effect in effects), NONE]
-        for number, following in zip(numbers, numbers[1:], strict=False):
+        for number, following in pairwise(numbers):
             self.lines[number].following = following
         return numbers[0]
 

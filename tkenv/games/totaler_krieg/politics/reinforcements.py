@@ -1,0 +1,40 @@
+"""The counters that a card brings into play (1.1.2.2)."""
+
+from functools import partial
+
+from tkenv.games.totaler_krieg.pack.card_spec import EffectSpec
+from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.script import script_of
+from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
+from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, POOL, STRATEGIC_WARFARE, Cause, Group, Kind, Step
+
+_PLACES = {"pool": POOL, "delay": DELAY_BOX, "strategic warfare": STRATEGIC_WARFARE}
+
+
+def _may_enter(europe: Europe, faction: int, unit: int) -> bool:
+    counter = europe.counters[unit]
+    if counter.place != ASIDE or not (europe.board.prints[unit].group == Group.CARD or counter.kind == Kind.MARKER):
+        return False
+    return bool(europe.board.countries[counter.nation].major) or europe.is_active(counter.nation, faction)
+
+
+def enter(europe: Europe, faction: int, effect: EffectSpec) -> None:
+    kinds = script_of(europe).kinds
+    for kind, count in effect.add.items():
+        units = [unit for unit in kinds.get(kind, ()) if _may_enter(europe, faction, unit)][:count]
+        if effect.to == "map":
+            europe.then(*(place_reinforcement(faction, unit=unit) for unit in units if europe.counters[unit].steps))
+        else:
+            for unit in units:
+                europe.send(unit, _PLACES[effect.to], Cause.ARRIVAL)
+
+
+@decision(Step.DEPLOY)
+def place_reinforcement(europe: Europe, on: On) -> Menu:
+    menu = Menu(f"Place {europe.names.counters[on.unit]} in a City of its Home Country (2.3.2.4).")
+    for city in europe.cities(europe.counters[on.unit].nation):
+        if not has_enemy_piece(europe.state, on.faction, city):
+            place = partial(europe.send, on.unit, city, Cause.ARRIVAL)
+            menu.place(city, f"Place it in {europe.names.describe_place(city)}", place)
+    return menu
