@@ -36,7 +36,9 @@ def deploy(game):
 
 
 def fortress(nation, *hexes):
-    return counter(nation, "0-2-0", "fortress", stripe=True, site={"hexes": list(hexes)})
+    return counter(
+        nation, "0-3-0", "fortress", 1 if nation == "Switzerland" else 2, stripe=True, site={"hexes": list(hexes)}
+    )
 
 
 def owner(game, area):

@@ -3,8 +3,8 @@
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.tasks import On, procedure
-from tkenv.games.totaler_krieg.rules.geography import distance, is_enemy
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.bases import is_air_base
+from tkenv.games.totaler_krieg.rules.geography import distance
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NUM_HEXES,
@@ -21,19 +21,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
 INTENSIVE_BOMBING_RANGE = 9
 
 
-def _bases_us_bombers(europe: Europe, unit: int, targets: list[int]) -> bool:
-    """Whether the counter makes its hex an Air Base within range of one of these cities."""
-    counter, board = europe.counters[unit], europe.board
-    hex_ = board.hexes[counter.place]
-    return (
-        counter.kind < Kind.AIR
-        and bool(hex_.land and (hex_.city or hex_.port or hex_.on_route))
-        and not is_enemy(europe.state.cells[counter.place].air_faction, counter.faction)
-        and any(distance(board, counter.place, city) <= INTENSIVE_BOMBING_RANGE for city in targets)
-        and is_supplied(board, europe.state, europe.work, unit)
-    )
-
-
 def _bombers_reach_germany(europe: Europe) -> bool:
     """Rule 14.15."""
     powers, table = europe.board.powers, europe.table
@@ -41,9 +28,11 @@ def _bombers_reach_germany(europe: Europe) -> bool:
     if not at_war or NONE in (powers.united_states, powers.germany):
         return False
     american = (table["nation"] == powers.united_states) | (table["partner"] == powers.united_states)
-    targets = europe.cities(powers.germany)
+    board, targets = europe.board, europe.cities(powers.germany)
     return any(
-        _bases_us_bombers(europe, unit, targets) for unit in europe.where(american & (table["place"] < NUM_HEXES))
+        is_air_base(board, europe.state, europe.work, powers.united_states, hex_)
+        for hex_ in {europe.counters[unit].place for unit in europe.where(american & (table["place"] < NUM_HEXES))}
+        if any(distance(board, hex_, city) <= INTENSIVE_BOMBING_RANGE for city in targets)
     )
 
 

@@ -71,7 +71,7 @@ def _box_for(europe: Europe, country: int, printed: Print) -> int:
     late = italian and (printed.colonial or printed.expeditionary or front.kind == Kind.SURFACE_FLEET)
     if late or (printed.stripe and front.kind != Kind.FORTRESS):
         return DELAY_BOX
-    return ASIDE if front.steps == 1 else POOL
+    return ASIDE if front.steps == 1 or _has_site(printed) else POOL
 
 
 def _around_towns(europe: Europe, hexes: list[int]) -> list[int]:

@@ -8,6 +8,7 @@ from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.areas import posture_box
+from tkenv.games.totaler_krieg.rules.geography import is_pac_hex, is_under_policy
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -81,19 +82,18 @@ def may_end_voluntarily(europe: Europe, policy: int) -> bool:
 def _affected(europe: Europe, on: On) -> list[int]:
     """The areas whose Policy the act may end: that of the unit or hex itself, or else those near it."""
     board, area_of = europe.board, europe.gazetteer.area_of
-    own = [area_of[on.place]]
     if on.unit != NONE:
-        own = [europe.counters[on.unit].nation, europe.counters[on.unit].partner, *own]
-    for area in own:
-        if europe.areas[area].posture >= FIRST_POLICY:
-            return [area]
+        nations = (europe.counters[on.unit].nation, europe.counters[on.unit].partner)
+        return [nation for nation in nations if is_under_policy(europe.state, nation)][:1]
+    if is_pac_hex(board, europe.state, on.place):
+        return [area_of[on.place]]
     near = []
     if on.place < NUM_HEXES:
         near = [side.to for side in board.hexes[on.place].sides]
     elif ON_STATION <= on.place < CONVOYS:
         ports = board.ports.hexes[: board.ports.count]
         near = [port for port in ports if board.hexes[port].port >> (on.place - ON_STATION) & 1]
-    return [area_of[hex_] for hex_ in near if europe.areas[area_of[hex_]].posture >= FIRST_POLICY]
+    return [area_of[hex_] for hex_ in near if is_pac_hex(board, europe.state, hex_)]
 
 
 @procedure
