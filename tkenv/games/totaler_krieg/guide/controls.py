@@ -11,7 +11,7 @@ from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
 from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Mode, Segment, Step
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Mode, Segment, Step
 from tkenv.games.totaler_krieg.rules.transport import VOYAGE
 from tkenv.guide import Json, Selection
 
