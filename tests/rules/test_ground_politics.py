@@ -81,8 +81,9 @@ def test_example_a_unit_under_the_pact_cannot_leave_it_or_attack():
 )
 def test_example_allies_share_land_only_under_one_policy_and_after_pre_war(postures, war, enters):
     displays = {"postures": postures, "war": war}
-    game = campaign(("bef", "british-bef", "w3516"), displays=displays, countries=WEST, faction="western")
-    assert ("w3517" in moves(game, "bef")) == enters
+    start = {"faction": "western", "segment": "reserve movement"}
+    game = campaign(("bef", "british-bef", "w3516"), displays=displays, countries=WEST, **start)
+    assert ("w3517" in moves(game, "bef", "reserve movement")) == enters
 
 
 @pytest.mark.rule("13.6.2", "13.6.2.1", "13.6.2.2")
@@ -111,7 +112,7 @@ def test_an_armistice_protects_detachments(truce, allowed):
     assert ("e3605" in moves(plain(CORPS, post, russia=truce), "corps")) == allowed
 
 
-@pytest.mark.rule("4.2.5.2", "4.2.1.2")
+@pytest.mark.rule("4.2.5.2")
 def test_no_retreat_into_a_policy_affected_country():
     italian = {"hexes": {"e3604": {"area": "Italy"}, "e3603": {"area": "Italy"}}, "minors": ["Italy"]}
     sides = {"Germany": "axis", "Russia": "soviet", "Italy": "western"}
@@ -133,10 +134,10 @@ def test_a_marker_in_the_capital_keeps_units_at_home(marker):
     assert "e3605" in moves(hungary(), "honved")
     assert set(moves(hungary(displays=displays), "honved")) == {"e3504"}
     assert not targets(hungary(FOE, displays=displays, segment="regular combat"))
-    game = hungary(FOE, displays=displays, segment="regular combat", faction="soviet", charts=always("Dr1 0/0"))
+    foe = ("foe", "russian-infantry", "e3704")
+    game = hungary(foe, displays=displays, segment="regular combat", faction="soviet", charts=always("Dr1 0/0"))
     attack(game, "e3604")
-    assert where(game, "honved") in ("e3504", "pool")
-    assert game.view().decision_kind != "defender retreat" or offered(game, "hex") <= {"e3504"}
+    assert offered(game, "hex") == {"e3504"}  # not Germany, as it could otherwise
 
 
 @pytest.mark.rule("14.22")
@@ -236,3 +237,18 @@ def test_a_mobile_advance_takes_an_hq_into_the_hex():
     attack(game, "e3605")
     pick(game, "e3606", "e3605")
     assert where(game, "hq", "doctrine") == ["e3605", "turn track"]
+
+
+@pytest.mark.rule("4.2.1.2")
+def test_an_hq_cannot_reach_into_a_policy_affected_country():
+    for russia, supported in ((None, True), ("pact", False)):
+        game = plain(CORPS, ("hq", "german-hq", "e3603"), FOE, russia=russia, segment="regular combat")
+        attack(game, "e3605")
+        assert ("hq" in choices(game, "attack support", "unit")) == supported
+
+
+@pytest.mark.rule("3.2", "13.6.2.1")
+def test_an_armistice_forbids_overruns():
+    panzers = ("panzers", "german-panzer-army", "e3604", TWO)
+    assert "e3605" in moves(plain(panzers, FOE, russia="negotiation"), "panzers")
+    assert "e3605" not in moves(plain(panzers, FOE, russia="armistice"), "panzers")
