@@ -79,7 +79,7 @@ def test_reduced_us_impact_lasts_while_the_axis_holds_all_three_hexes(start, hel
 
 
 def lend_lease(faction, box, **displays):
-    table = [{"replacements": {"infantry": 1}}] * 6
+    table = [{"replacements": {"selected": {"infantry": 1}}}] * 6
     units = [
         ("aid", "lend-lease", f"{box} events"),
         ("French", "France foot", "pool"),

@@ -3,12 +3,12 @@
 from functools import partial
 
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.politics.casualties import break_up
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.postures import end_policy
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_internee, trespassed_country
-from tkenv.games.totaler_krieg.rules.terms import AXIS, DELAY_BOX, INTERNED, Cause, Option, Posture, Step
+from tkenv.games.totaler_krieg.rules.conquest import intern_one
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Posture, Step
 
 
 @procedure
@@ -28,7 +28,7 @@ def _intern_next_counter(europe: Europe, on: On) -> None:
     unit = next_internee(europe.board, europe.state, on.amount, on.country)
     if unit != NONE:
         europe.then(_intern_next_counter(on.faction, country=on.country, amount=on.amount))
-        _intern_one(europe, unit)
+        intern_one(europe.board, europe.state, europe.work, unit)
     elif on.amount in (Grounds.DISPLACED, Grounds.ANY):
         for area in europe.areas[: europe.board.num_areas]:
             area.expelling = False
@@ -52,15 +52,3 @@ def _intern_or_end_policy(europe: Europe, on: On) -> Menu:
     menu.option(Option.INTERN, f"Intern the Axis counters in {name}", withdraw)
     menu.option(Option.END_POLICY, f"End the {policy.name.title()} Policy", partial(end_policy, europe, policy))
     return menu
-
-
-def _intern_one(europe: Europe, unit: int) -> None:
-    counter = europe.counters[unit]
-    if counter.steps > 1:
-        europe.then(break_up(counter.faction, unit=unit))
-    elif counter.steps == 0:
-        europe.send(unit, DELAY_BOX, Cause.INTERNMENT)
-    elif europe.board.prints[unit].faces[0].movement > 0:
-        europe.send(unit, INTERNED, Cause.INTERNMENT)
-    else:
-        europe.stand_down(unit, Cause.INTERNMENT)
