@@ -183,7 +183,7 @@ def test_example_minsk_kiev_and_rostov_make_three_german_dependents():
 def test_example_the_enforced_peace_lasts_a_year():
     game = ostland(last_turn="Aug-Sept 1941")
     marker = game.view().unit("Enforced Peace")
-    assert (marker.place, marker.arrives) == ("turn track", "July-Aug 1941")
+    assert (marker.place, marker.due) == ("turn track", 9)  # the turns from July-Aug 1940 to July-Aug 1941
 
 
 @pytest.mark.rule("16.2.2", "16.7")

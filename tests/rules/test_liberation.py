@@ -158,7 +158,7 @@ def test_french_liberation_leaves_a_neutral_vichy_alone():
 
 def avalanche(kind, place, occurred=PAST):
     italians = [("foot", "Italy foot", "Rome"), ("tanks", "Italy tanks", "Milan"), ("air", "Italy air", "pool")]
-    units = [("invader", kind, place), ("exile", "exile Italy", "aside"), *italians]
+    units = [("invader", kind, place), ("exile", "exile Italy", "aside"), ("Rock", "Britain foot", "w2208"), *italians]
     seas = {"western": ["North Atlantic", "Western Mediterranean", "Central Mediterranean"]}
     return western_card(
         "operation avalanche", *units, countries={"Italy": "axis"}, convoys=seas, displays={"occurred": occurred}

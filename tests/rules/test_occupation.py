@@ -12,7 +12,8 @@ QUESTION = "answer occupation"
 
 
 def in_hungary(*units, **more):
-    return reckoning("axis", *units, *HOST, *PARTS, countries=AXIS_MINORS, ceded={"Austria": "Germany"}, **more)
+    ceded = dict.fromkeys(("Austria", "Czechoslovakia", "Yugoslavia"), "Germany")  # for the railways
+    return reckoning("axis", *units, *HOST, *PARTS, countries=AXIS_MINORS, ceded=ceded, **more)
 
 
 def med_hq(place):

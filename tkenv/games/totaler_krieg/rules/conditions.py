@@ -9,14 +9,14 @@ from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     faces_internment,
     has_enemy_piece,
-    in_active_enemy_country,
     in_home_country,
     is_expeditionary,
+    is_neutral,
     is_pac_hex,
     is_under_policy,
 )
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_POLICY, NUM_HEXES, Kind, Status, War
+from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_POLICY, NUM_HEXES, Kind, Status
 
 
 class Grounds(IntEnum):
@@ -42,38 +42,29 @@ def _is_internable(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def _policy_bars(board: Board, state: State, nation: int, hex_: int) -> bool:
-    """Whether a Policy keeps an Allied nation's counters out of a Land hex (13.6.1.1)."""
-    if not is_under_policy(state, nation):
-        return is_pac_hex(board, state, hex_)
-    if state.displays.war == War.PRE_WAR:
-        return _owner(board, state, hex_) != nation
-    return state.areas[board.hexes[hex_].area].posture != state.areas[nation].posture
+def _is_displaced(board: Board, state: State, unit: int) -> bool:
+    counter = state.counters[unit]
+    expelled = counter.faction != AXIS and state.areas[board.hexes[counter.place].area].expelling
+    return expelled or is_neutral(board, state, counter.place) or counter.kind == Kind.PARTISAN_BASE
 
 
 @kernel
-def _is_shut_out(board: Board, state: State, unit: int) -> bool:
-    counter, germany = state.counters[unit], board.powers.germany
-    if counter.faction != AXIS:
-        barred = _policy_bars(board, state, counter.nation, counter.place)
-        return barred or _policy_bars(board, state, counter.partner, counter.place)
-    foreign = counter.nation != germany or counter.partner != germany
-    if not foreign or _owner(board, state, counter.place) != germany:
-        return False
-    return (counter.steps > 0 or counter.kind >= Kind.AIR) and not is_expeditionary(board, state, unit)
+def _violates_policy(board: Board, state: State, unit: int) -> bool:
+    """Whether an Allied counter that no Policy binds is in a PAC hex, which it could not enter (13.6.1.1)."""
+    counter = state.counters[unit]
+    unbound = counter.faction != AXIS and not is_under_policy(state, counter.nation)
+    return unbound and is_pac_hex(board, state, counter.place) and counter.kind != Kind.PARTISAN_BASE
 
 
 @kernel
 def _is_interned(board: Board, state: State, unit: int, grounds: int, country: int) -> bool:
     counter = state.counters[unit]
-    if grounds >= Grounds.TRESPASS:
-        there = counter.faction == AXIS and _owner(board, state, counter.place) == country
-        return there and (grounds == Grounds.TRESPASS or (counter.steps > 0 and not counter.acted))
-    if faces_internment(board, state, unit):
-        return True
-    if counter.kind == Kind.PARTISAN_BASE:
-        return in_active_enemy_country(board, state, counter.faction, counter.place)
-    return grounds == Grounds.ANY and _is_shut_out(board, state, unit)
+    if grounds == Grounds.DISPLACED:
+        return _is_displaced(board, state, unit) and faces_internment(board, state, unit)
+    if grounds == Grounds.ANY:
+        return faces_internment(board, state, unit) or _violates_policy(board, state, unit)
+    there = counter.faction == AXIS and _owner(board, state, counter.place) == country
+    return there and (grounds == Grounds.TRESPASS or (counter.steps > 0 and not counter.acted))
 
 
 @kernel
