@@ -87,8 +87,10 @@ def _write_cards(board: Board, state: State, campaign: CampaignSpec, names: Name
         hand = hands[FACTION_NAMES.index(faction)]
         hand.current = names.card(f"{faction} {number}")
         cards[hand.current].played, cards[hand.current].pile = True, Pile.CURRENT
-        if names.card_specs[hand.current].rearmament:  # it was revealed in the season before, or in this one
-            hand.rearmed = FIRST_YEAR + (board.first_turn - 2) // 9
+        spec = names.card_specs[hand.current]
+        year = FIRST_YEAR + (board.first_turn - 2) // 9  # it was revealed in the season before, or in this one
+        hand.rearmed = year if spec.rearmament else 0
+        hand.attacked = year if faction == "soviet" and "Offensive" in spec.name else 0  # 1.1.3.3
     for faction, number in campaign.pending.items():
         hand = hands[FACTION_NAMES.index(faction)]
         hand.pending, hand.has_pending = names.card(f"{faction} {number}"), True
