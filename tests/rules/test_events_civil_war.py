@@ -1,9 +1,9 @@
 """The Civil War in Spain."""
 
 import pytest
+
 from event_scenes import LIMITED_WAR, area_table, displays, is_over, leaning, options, scene, side, table
 from positions import FLIPPED, befall, offered, pick, where
-
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.terms import SOVIET, WESTERN
 

@@ -1,6 +1,7 @@
 """Demands for land, and what comes of them."""
 
 import pytest
+
 from event_scenes import LIMITED_WAR, PEACE, PRE_WAR, displays, is_over, kinds_in, leaning, scene, side, table
 from positions import befall, offered, pick, where
 

@@ -1,6 +1,7 @@
 """Political events that bring Minor Countries to a side, or create them."""
 
 import pytest
+
 from event_scenes import LIMITED_WAR, PRE_WAR, area_table, is_over, leaning, options, scene, side, table
 from positions import FLIPPED, TWO, befall, offered, pick, where
 

@@ -1,9 +1,9 @@
 """Political events that add to a faction's forces, or take from them."""
 
 import pytest
+
 from event_scenes import PRE_WAR, is_over, kinds_in, options, scene, side
 from positions import FLIPPED, TWO, always, befall, offered, pick, where
-
 from tkenv.games.totaler_krieg.rules.terms import MarkerKind
 
 ITALY = {"Italy": "axis"}
@@ -154,7 +154,7 @@ def test_a_mandated_offensive_is_fought_at_once():
     befall(game, "mandated offensive")
     assert options(game) == {"attack", "lose step"}
     pick(game, "attack")
-    assert any(event.kind == "combat" for event in game.events)
+    assert any(event.kind == "combat" for event in game.events())
 
 
 @pytest.mark.rule("15.30", "15.30.1")

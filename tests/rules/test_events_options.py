@@ -1,9 +1,9 @@
 """Political events that offer a choice of courses, or change Postures."""
 
 import pytest
+
 from event_scenes import LIMITED_WAR, PEACE, PRE_WAR, displays, kinds_in, leaning, options, scene, side
 from positions import befall, offered, pick, where
-
 from tkenv.games.totaler_krieg.rules.terms import PostureBox
 
 WARY = LIMITED_WAR | {"postures": PEACE}

@@ -14,8 +14,8 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import first, support_units
 from tkenv.games.totaler_krieg.politics.postures import is_truce
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
-from tkenv.games.totaler_krieg.rules.geography import distance, has_enemy_unit, is_enemy, is_neutral
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.bases import is_air_base
+from tkenv.games.totaler_krieg.rules.geography import distance, is_enemy, is_neutral
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -68,16 +68,10 @@ def _bomb(europe: Europe, faction: int) -> int:
 
 
 def _air_bases(europe: Europe, nation: int) -> set[int]:
-    board, state, table, bases = europe.board, europe.state, europe.table, set()
-    ours = (table["nation"] == nation) | (table["partner"] == nation)
-    for unit in europe.where(ours & (table["place"] < NUM_HEXES) & (table["kind"] < Kind.AIR)):
-        counter = europe.counters[unit]
-        hex_ = board.hexes[counter.place]
-        suitable = hex_.land and (hex_.city or hex_.port or hex_.on_route)
-        contested = has_enemy_unit(state, counter.faction, counter.place)
-        if suitable and not contested and is_supplied(board, state, europe.work, unit):
-            bases.add(counter.place)
-    return bases
+    table = europe.table
+    units = europe.where((table["faction"] == europe.areas[nation].faction) & (table["place"] < NUM_HEXES))
+    held = {europe.counters[unit].place for unit in units}
+    return {hex_ for hex_ in held if is_air_base(europe.board, europe.state, europe.work, nation, hex_)}
 
 
 def _atomic_targets(europe: Europe, faction: int) -> list[int]:
