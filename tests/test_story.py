@@ -13,6 +13,7 @@ from tkenv.agents import named_agent
 from tkenv.games.totaler_krieg.guide.milestones import milestones
 from tkenv.games.totaler_krieg.guide.story import Story, marker_name, result_after_weather, result_meaning
 from tkenv.games.totaler_krieg.guide.tutorial import lesson, tutorial_for
+from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
 from tkenv.guide import Gesture, Selection, guide_for
 from tkenv.ruleset import Event
 
@@ -20,11 +21,10 @@ GAMES = [("case-white", "random"), ("case-white", "greedy"), ("fall-of-france", 
 
 
 def position(game):
-    view, names = game.view(), game._rules.names
-    pieces = {
-        unit.name: {"hex": unit.place, "face": game._state.counters[names.counter(unit.name)].face}
-        for unit in view.units()
-    }
+    view = game.view()
+    boxes = [f"{zone} {box}" for zone in view.naval_zones() for box in ZONE_BOXES]
+    drawn = [unit for place in (None, "strategic warfare", *boxes) for unit in view.units(place)]
+    pieces = {unit.name: {"hex": unit.place, "face": unit.face} for unit in drawn}
     return pieces | {marker_name(*marker): {"hex": marker[2], "face": 0} for marker in view.markers()}
 
 

@@ -126,6 +126,10 @@ def _click_picking(game: Game, now: Moment, selection: Selection, place: int, pi
     units = [
         action.unit for action in now.offered if action.unit and now.place(now.names.counter(action.unit)) == place
     ]
+    if now.step == Step.GO_ASHORE and place == now.frame.place:
+        if not _try(game, "option", "everything"):
+            _try(game, "unit", next(action.unit for action in now.offered if action.unit))
+        return _PLAYED
     if piece is not None and _try(game, "unit", now.name(piece)):
         return _PLAYED
     if _try(game, "hex", name) or (len(units) == 1 and _try(game, "unit", units[0])):

@@ -64,7 +64,10 @@ def _buttons(now: Moment, chosen: int | None) -> list[Json]:
             unit = now.names.counter(action.unit)
             if now.place(unit) >= NUM_HEXES or units <= _MOST_BUTTONS:
                 buttons.append(button(now, f"unit:{action.unit}", view.describe(number), unit=unit))
-        elif not action.card and (action.option != "elsewhere" or not places):  # a click finds those hexes
+        elif action.option == "elsewhere" and places:  # a click finds those hexes without it
+            if now.board.political and now.step != Step.PLACE_MARKER:
+                buttons.append(button(now, "option:elsewhere", "Show every legal place"))
+        elif not action.card:
             primary = action == (confirms or Action("option", option="done"))
             buttons.append(
                 button(now, f"{action.kind}:{action.option or action.country}", view.describe(number), primary)
@@ -96,6 +99,8 @@ def picking(now: Moment, selection: Selection) -> Json:
     if regions and not how:
         how = " Click it on the map, or use a button." if chosen is None else " Click it again to confirm."
     first = next((name for name in hexes if name in now.names.hexes), None) if view.question else None
+    if now.step == Step.GO_ASHORE and focus:
+        hexes[focus] = {"label": "", "tone": "go", "tip": "Send every unit ashore here."}
     if focus is not None:
         hexes.setdefault(focus, {"label": "", "tone": "chosen", "tip": "The place in question."})
     found = {

@@ -10,13 +10,18 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_blitz_enabled,
     is_enemy,
     is_failure_hex,
+    is_kept_home,
     is_neutral,
+    is_pac_hex,
+    is_under_policy,
     may_enter,
     weather_at,
 )
+from tkenv.games.totaler_krieg.rules.limits import is_held_off, may_attack
 from tkenv.games.totaler_krieg.rules.movement import is_barred, is_pinned
+from tkenv.games.totaler_krieg.rules.ports import port_zones
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Hexside, Kind, Mode, Segment, Step, Weather
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Hexside, Kind, Mode, Segment, Step, War, Weather
 
 _RETREAT = (
     "A retreat goes one hex farther from the battle, and into an enemy zone of control only where a friend stands "
@@ -35,6 +40,11 @@ _WRONG_PICK = {
     Step.ATTACKER_RETREAT: _RETREAT,
     Step.DEFENDER_RETREAT: _RETREAT,
     Step.LOSE_STEP: "Losses fall on units in the combat, and an attacker's first on its armor (4.2.6, 4.2.6.1).",
+    Step.PLACE_FLEET: "A fleet needs a Naval Base there and a path from home; a Bomber flies nine hexes (2.2.3.1).",
+    Step.PLACE_CONVOY: "A convoy goes in the Convoys Box of a Naval Zone where it has a Port of its own (2.2.3.6).",
+    Step.FACE_BEACHHEAD: "A Beachhead points to an adjacent Land hex that is not neutral (2.2.3.4).",
+    Step.PLACE_STRIKE: "A CV Strike goes within one hex of its fleet (2.2.3.1).",
+    Step.DROP_ZONE: "An Airdrop goes in a Land hex within two hexes, away from enemy air units (4.1.1).",
     Step.OVERSTACK: "The step must come from the overstacked hex (9.2).",
     Step.ATTACK_SUPPORT: "That needs an unused, supplied HQ of the attackers' nation within two hexes (4.2.1.2).",
     Step.DEFENCE_SUPPORT: "That needs an unused, supplied HQ of the defenders' nation within two hexes (4.2.1.2).",
@@ -65,12 +75,21 @@ def why_unit_stays(now: Moment, unit: int) -> str:
 
 def why_not_there(now: Moment, unit: int, place: int) -> str:
     board, state, counter, name = now.board, now.state, now.state.counters[unit], now.name(unit)
+    if place >= POOL:
+        return "To cross the sea, a unit starts in a Port and you click the Port or Beachhead that it sails to (3.1.2)."
     if place >= NUM_HEXES:
-        return "An Off-Map Box is entered by its own faction, from a hex beside it (3.1.1)."
+        return "An Off-Map Box is entered by its own faction, from a hex beside it or by convoy (3.1.1, 3.1.2)."
     if not board.hexes[place].land:
-        return "Ground units cannot enter the sea (3.1.1)."
+        return "Ground units enter the sea only at a friendly Beachhead, from its shore or by convoy (3.1.1, 3.1.2)."
     if is_neutral(board, state, place):
         return _NEUTRAL
+    if is_pac_hex(board, state, place) and not may_enter(board, state, unit, place):
+        return "A Policy closes that country to this unit (13.6.1)."
+    if is_kept_home(board, state, unit, place, False):
+        return f"A Free Passage, Mobilizing or No Occupation marker keeps {name} at home (14.13, 14.22, 14.24)."
+    restrained = state.displays.war == War.PRE_WAR or is_under_policy(state, counter.nation)
+    if restrained and not may_enter(board, state, unit, place):
+        return f"Pre-War, or its country's Policy, keeps {name} out of that land (12.1, 13.6.1)."
     if not may_enter(board, state, unit, place):
         return f"{name} may not enter another Axis country, or the hexes along an enemy's Off-Map Box (3.1.4)."
     if has_enemy_unit(state, counter.faction, place):
@@ -90,6 +109,13 @@ def why_not_there(now: Moment, unit: int, place: int) -> str:
         reserve = state.segment == Segment.RESERVE_MOVEMENT
         cause = "in reserve movement (5)" if reserve else "under a Supply Failure (14.12)"
         return f"An enemy zone of control cannot be entered {cause}."
+    if is_held_off(board, state, unit, place):
+        return "A Truce keeps the two sides out of each other's zones of control (13.6.2)."
+    if board.hexes[place].port and port_zones(board, state, counter.place) and now.step == Step.MOVE:
+        return (
+            f"That is too far for {name} to march (3.1.1). To sail it needs an Open Port at each end, and an unused "
+            "Troop Convoy that can carry it in each Naval Zone on the way (3.1.2)."
+        )
     stops = any(in_enemy_zoc(state, counter.faction, reached) for reached in now.reach(unit))
     limit = ", stopping in enemy zones of control (3.1, 3.1.1)" if stops else " (3.1.1)"
     return f"{name} cannot get there with {counter.movement} movement points{limit}."
@@ -108,6 +134,10 @@ def why_no_attack(now: Moment, place: int) -> str:
         return "None of your units is adjacent to it by land (4.2.1, 4.2.1.1)."
     if not fresh:
         return "The units beside it have attacked in this segment, or have no attack factor (4.2.1)."
+    if board.political and not any(may_attack(board, state, unit, place) for unit in fresh):
+        return "Pre-War, a Policy or a Truce forbids that attack (12.1, 13.6)."
+    if now.frame.mode == Mode.MANDATED:
+        return "A Mandated Offensive needs an armor unit, and odds of at least 1-3 (15.20)."
     if state.segment == Segment.BLITZ_COMBAT:
         enabled = [unit for unit in fresh if is_blitz_enabled(board, state, now.faction, now.place(unit))]
         if not enabled:
@@ -130,8 +160,10 @@ def _why_no_air(now: Moment, place: int) -> str:
 
 def why_not_pick(now: Moment, place: int) -> str:
     """For any decision but movement and the choice of a target."""
-    if place < NUM_HEXES and is_neutral(now.board, now.state, place):
+    if place < NUM_HEXES and is_neutral(now.board, now.state, place) and not now.view.question:
         return _NEUTRAL
+    if now.step == Step.PLACE_AIR and place >= NUM_HEXES:
+        return "An Air Force goes On Station in a Naval Zone that has a Naval Base of its nation (2.2.3.1)."
     if now.step == Step.PLACE_AIR:
         return _why_no_air(now, place)
     if now.step == Step.PLACE_REPLACEMENT and has_enemy_piece(now.state, now.faction, place):

@@ -13,6 +13,7 @@ ENTERS = {
     "repatriation": "{unit} returns from internment to {to}.",
     "convoy": "{unit} sails as a convoy, in {to}.",
     "beachhead": "{unit} is placed in {to}.",
+    "landing": "{unit} lands in {to}.",
     "partisans": "{unit} is set up in {to}.",
     "mobilization": "{unit} mobilizes in {to}.",
     "bombing": "{unit} devastates {to}.",
@@ -35,7 +36,7 @@ LEAVES = {
     "contest": "{unit} is contested in {at}, and is delayed.",
     "beachhead": "{unit} is withdrawn from {at}.",
     "stranded": "{unit} is lost at sea in {at}, for want of a Beachhead.",
-    "airdrop": "{unit} is lost in its drop on {at}.",
+    "airdrop": "The Airdrop marker of {unit} leaves {at} for the Delay Box.",
     "bombing": "{unit} is bombed out of {at}.",
 }
 STAYS = {
