@@ -100,6 +100,8 @@ def test_a_country_is_picked_out_by_one_click_and_chosen_by_a_second():
     assert game.digest() == before
     assert [each["id"] for each in player.controls["buttons"] if each["primary"]] == ["country:Hungary"]
     assert player.do(hex="e3201") is None
+    assert game.view().about.country == "Hungary"
+    assert player.do(button="option:influence") is None
     assert game.view().nation("Hungary").influence == "axis"
     assert {"hex": "e3201", "piece": "Pro-Axis marker"} in player.guide.scenery(game.view())["tokens"]
 
