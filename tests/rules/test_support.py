@@ -53,8 +53,10 @@ def test_example_a_british_base_in_paris_serves_only_british_air():
         faction="western",
         convoys={"western": ["North Sea"]},
     )
-    assert (game.view().subject, "another unit" in offered(game, "option")) == ("RAF", False)
-    assert len(placements(game)) == 37  # Paris and three rings around it, sea included
+    hexes = {place for place in placements(game) if "On Station" not in place}
+    assert (game.view().subject, len(hexes)) == ("RAF", 37)  # Paris and three rings around it, sea included
+    pick(game, "stay")
+    assert game.view().subject == "French" and all("On Station" in place for place in placements(game))
 
 
 @pytest.mark.rule("Glossary")
