@@ -18,6 +18,7 @@ from seas import (
     station,
     war,
 )
+from tkenv.games.totaler_krieg.rules.terms import AXIS, POOL
 
 SW = "strategic warfare"
 CALAIS, LONDON = ("base", "german-infantry", "Calais"), ("guard", "british-infantry", "London")
@@ -245,14 +246,14 @@ def test_the_west_matches_the_surface_raiders_with_two_units():
 @pytest.mark.rule("13.8.6.1", "2.2.3.1")
 def test_the_seized_vichy_fleet_sails_from_vichy_to_a_german_base():
     game = war(
-        ("fleet", "french-fleet", "pool"),
+        ("fleet", "french-fleet", "aside"),
         ("subs", "german-sub-fleet", "pool"),
         ("base", "german-infantry", "Genoa"),
         countries={"Germany": "axis", "Italy": "axis", "Austria": "axis", "Britain": "western"},
         conquered={},
     )
     fleet = game._state.counters[game._rules.names.counter("fleet")]
-    fleet.seized, fleet.faction = True, 0
+    fleet.seized, fleet.faction, fleet.place = True, AXIS, POOL
     pick(game, SW)
     assert (game.view().subject, places(game)) == ("fleet", {station(WEST_MED)})
 

@@ -119,7 +119,7 @@ def test_a_beachhead_is_an_open_port_and_a_bridge():
 
 @pytest.mark.rule("10.1")
 def test_example_a_partisan_base_supplies_only_the_units_of_its_country():
-    cities = [("foe", "german-infantry", "e2703")]  # astride the only railway north
+    cities = [(city, "german-infantry", city) for city in ("Belgrade", "Sarajevo", "Zagreb")]
     units = [("local", "yugoslav-infantry", "e2602"), ("guest", "british-infantry", "e2602"), *cities]
     base = ("base", "western-partisan-base", "e2602")
     view = still(*units, base, allies=["Yugoslavia"]).view()
