@@ -1,6 +1,7 @@
 """A record as plain data, by field and by name, so that it survives new fields and new numbering.
 
-An array becomes a table of its entries that are not all zero. A field that the data lacks stays as it was.
+An array becomes a table of its entries that are not all zero; records with a name are all listed.
+A field that the data lacks stays as it was.
 """
 
 import ctypes
@@ -34,7 +35,7 @@ def to_names(value: Record, tables: Tables) -> dict[str, Any]:
             data[name] = {
                 label: convert(item, None)
                 for label, item in entries
-                if (any(bytes(item)) if isinstance(item, ctypes.Structure) else item)
+                if ((keys or any(bytes(item))) if isinstance(item, ctypes.Structure) else item)
             }
         else:
             data[name] = convert(field, _table(notes, Named))
