@@ -43,12 +43,12 @@ def take_replacements(game):
 
 
 def modifiers(game):
-    """Those of the dice rolled in the last step."""
+    """Those of the dice rolled so far."""
     return [event.details["modifier"] for event in game.events() if "modifier" in event.details]
 
 
 def announced(game):
-    """The rules of the political events that took place in the last step."""
+    """The rules of the political events that have taken place."""
     return [event.details["event"] for event in game.events() if event.kind == "event"]
 
 

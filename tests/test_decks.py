@@ -1,11 +1,13 @@
 """The shipped decks and tables, and the checks on a scenario's own."""
 
+import random
 from collections import Counter
 
 import pytest
 
 import tkenv
 from tests.card_positions import europe_of, season, shipped
+from tests.positions import befall
 from tkenv.errors import ScenarioError
 from tkenv.games.totaler_krieg.pack.card_spec import CARD_EVENTS
 from tkenv.games.totaler_krieg.pack.files import shipped_forces
@@ -13,6 +15,7 @@ from tkenv.games.totaler_krieg.politics.card_check import check_cards
 from tkenv.games.totaler_krieg.politics.card_text import card_text, table_text
 from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.politics.tasks import TASKS
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Pile
 
 
 @pytest.fixture(scope="module")
@@ -93,3 +96,19 @@ def test_a_game_saved_in_the_middle_of_a_card_goes_on_alike(tmp_path):
     loaded = tkenv.Game.load(tmp_path / "game.json")
     assert (loaded.prompt, loaded.legal_actions()) == (game.prompt, game.legal_actions())
     assert "Greece" in game.prompt
+
+
+@pytest.mark.parametrize("scenario", ["campaign-1937", "campaign-1941"])
+def test_every_card_plays_to_its_end_whatever_is_chosen(scenario):
+    start, choose = tkenv.Game(scenario, seed=0), random.Random(0).choice
+    for card, faction in enumerate(europe_of(start).names.card_factions):
+        game = start.clone()
+        europe = europe_of(game)
+        depth = europe.state.agenda.depth
+        europe.displays.hands[faction].pending, europe.displays.cards[card].pile = card, Pile.HAND
+        europe.state.phasing = faction
+        for task in ("play card", "political events", "card conditional events"):
+            befall(game, task, FACTION_NAMES[faction])
+            while europe.state.agenda.depth > depth:
+                game.step(choose(game.legal_actions()))
+        assert europe.displays.cards[card].played

@@ -24,7 +24,9 @@ def points(game):
 
 
 @pytest.mark.rule("1.1.2.1", "14.37.1")
-@pytest.mark.parametrize(("box", "tide", "uscl", "drm"), [(0, True, 0, 0), (3, True, 0, 3), (2, False, 0, -2), (3, True, 1, 2)])
+@pytest.mark.parametrize(
+    ("box", "tide", "uscl", "drm"), [(0, True, 0, 0), (3, True, 0, 3), (2, False, 0, -2), (3, True, 1, 2)]
+)
 def test_the_vp_marker_and_the_uscl_modify_every_factions_roll(box, tide, uscl, drm):
     europe = europe_of(on_track(season({"1": {}}, displays={"uscl": uscl}), box, tide))
     assert {political_drm(europe, faction) for faction in range(3)} == {drm}
@@ -110,7 +112,9 @@ def test_example_western_guarantees_bring_aid_on_a_die_no_higher_than_the_german
 def test_example_the_central_table_names_austria_which_no_longer_exists():
     tables = {"area_tables": {"central": shipped_cards().area_tables["central"]}}
     card = {"political_events": [{"event": "diplomatic success", "area": "central"}]}
-    game = on_track(season({"1": card}, IN_BERLIN, counters=CORPS, tables=tables, ceded={"Austria": "Germany"}), 0, True)
+    game = on_track(
+        season({"1": card}, IN_BERLIN, counters=CORPS, tables=tables, ceded={"Austria": "Germany"}), 0, True
+    )
     game.set_dice(2)
     select(game)
     assert [event.details["land"] for event in game.events() if event.kind == "area"] == ["Austria"]

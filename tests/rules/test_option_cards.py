@@ -110,7 +110,8 @@ def test_a_faction_that_can_select_nothing_says_so_and_has_no_card_next_season()
 
 @pytest.mark.rule("1.1.3.1")
 @pytest.mark.parametrize(
-    ("card", "displays", "allowed"), [("3", PRE_WAR, True), ("3", LIMITED_WAR, True), ("3", {}, False), ("2", PRE_WAR, False)]
+    ("card", "displays", "allowed"),
+    [("3", PRE_WAR, True), ("3", LIMITED_WAR, True), ("3", {}, False), ("2", PRE_WAR, False)],
 )
 def test_example_the_pact_needs_continuing_rearmament_and_no_total_war(card, displays, allowed):
     assert ("4a" in on_offer(shipped(card, turn="Mar-Apr 1939", displays=displays))) == allowed
@@ -165,7 +166,9 @@ def test_a_recyclable_card_returns_after_one_season():
 
 
 @pytest.mark.rule("1.1.3.3")
-@pytest.mark.parametrize(("turn", "allowed"), [("Mar-Apr 1941", False), ("Aug-Sept 1941", False), ("Nov-Dec 1941", True)])
+@pytest.mark.parametrize(
+    ("turn", "allowed"), [("Mar-Apr 1941", False), ("Aug-Sept 1941", False), ("Nov-Dec 1941", True)]
+)
 @pytest.mark.parametrize(
     ("faction", "card", "annual"),
     [
@@ -197,7 +200,9 @@ def test_operation_galvanic_gives_the_axis_a_victory_point():
 
 
 @pytest.mark.rule("13.6.1.2")
-@pytest.mark.parametrize(("britain", "france", "left"), [("guarantees",) * 2 + ("war",), ("appeasement", "entente", "appeasement")])
+@pytest.mark.parametrize(
+    ("britain", "france", "left"), [("guarantees",) * 2 + ("war",), ("appeasement", "entente", "appeasement")]
+)
 def test_example_case_yellow_ends_the_policy_of_france(britain, france, left):
     displays = {"war": "limited war", "postures": {"britain": britain, "france": france}}
     postures = shipped("22a", turn="May-June 1940", displays=displays).view().postures
@@ -206,12 +211,16 @@ def test_example_case_yellow_ends_the_policy_of_france(britain, france, left):
 
 @pytest.mark.parametrize(
     ("displays", "turn", "cards"),
-    [(PRE_WAR, "Nov-Dec 1939", {"6a", "6b"}), (LIMITED_WAR, "Mar-Apr 1942", {"23a", "23b"}), ({}, "Nov-Dec 1942", {"32a"})],
+    [(PRE_WAR, "Nov-Dec 1939", {"6a", "6b"}), (LIMITED_WAR, "Mar-Apr 1942", {"23a", "23b"})],
 )
-def test_the_axis_cannot_put_off_war_or_its_last_stand(displays, turn, cards):
+def test_the_axis_cannot_put_off_war(displays, turn, cards):
     assert on_offer(shipped("9", turn=turn, displays=displays)) == cards
 
 
 def test_no_card_that_the_axis_selects_can_bar_it_from_starting_total_war_on_time():
     game = shipped("9", turn="Nov-Dec 1941", displays=LIMITED_WAR)
     assert {card for card in on_offer(game) if game.view().card(f"axis {card}").blitz >= 2} == {"23a", "23b"}
+
+
+def test_the_axis_cannot_put_off_its_last_stand():
+    assert shipped("9", turn="Nov-Dec 1942").view("axis").pending_card.title == "No Retreat"
