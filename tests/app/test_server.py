@@ -12,7 +12,7 @@ import tkenv
 from tkagents.neural import SHIPPED_WEIGHTS
 from tkapp.server import create_app, launch
 from tkapp.server.library import Library
-from tkapp.server.replay import turning_points
+from tkapp.server.replay import replay, turning_points
 from tkapp.server.roster import Roster
 from tkapp.server.routes import app_for
 from tkenv.guide import rolls
@@ -374,3 +374,20 @@ def test_the_commands_open_the_right_page(monkeypatch, tmp_path):
 def test_the_server_needs_no_torch():
     code = "import sys, tkapp.server.launch; print(sorted({'torch', 'ray'} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_nothing_that_is_sent_depends_on_another_factions_pending_card(tmp_path):
+    start, sent = tkenv.Game("campaign-1937", seed=1), []
+    for card in ("axis 10", "axis 12"):
+        game = start.clone()
+        game.step(game.view().find_action(card=card))
+        library = Library(tmp_path / "saves", Roster(tmp_path / "runs"))
+        session = library.session(library.adopt(game, "western"))
+        snapshot = session.snapshot(0, None)
+        assert snapshot["controls"]["secret"]["card"].startswith("western")
+        marks = [mark["scenery"] for mark in replay(session.game())["marks"]]
+        sent.append((snapshot | {"id": ""}, marks))
+        exports = [session.game() for _ in range(12)]
+        assert len({each.view("axis").pending_card.name for each in exports}) > 1
+        assert {each.view("western").pending_card for each in exports} == {game.view("western").pending_card}
+    assert sent[0] == sent[1]

@@ -39,6 +39,6 @@ def new_tab(browser, server, console):
     context.set_default_timeout(30_000)
     context.on("console", lambda message: message.type == "error" and console.append(message.text))
     context.on("weberror", lambda thrown: console.append(f"{thrown.error.message}\n{thrown.error.stack}"))
-    yield lambda: Player(context.new_page())
+    yield lambda **style: Player(context.new_page(), **style)
     context.close()
     assert "Traceback" not in server.output

@@ -1,12 +1,16 @@
 """Whole games and mishaps, in Chromium against a real `tk play`."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import tkenv
 from tools.browser import Server
+
+FACTIONS = ("axis", "western", "soviet")
+TURNS_IN_A_YEAR = 9
 
 
 def begin(new_tab, server, faction="axis", seed=1):
@@ -42,7 +46,9 @@ def deeds(game, faction):
 
 
 def places(game):
-    return {unit.name: unit.place for unit in game.view().units()}
+    view = game.view()
+    boxes = [f"{zone} {box}" for zone in view.naval_zones() for box in ("On Station", "Convoys", "Used")]
+    return {unit.name: unit.place for place in (None, "strategic warfare", *boxes) for unit in view.units(place)}
 
 
 def assert_draws(player, game):
@@ -160,5 +166,71 @@ def test_a_replay_steps_forward_and_back(new_tab, tmp_path):
         slider.fill("0")
         assert_draws(viewer, opening)
         page.close()
+    finally:
+        server.kill()
+
+
+@pytest.mark.parametrize(
+    ("faction", "scenario"), [("axis", "campaign-1937"), ("western", "campaign-1937"), ("soviet", "campaign-1939")]
+)
+def test_a_year_of_a_campaign_is_played_by_clicking(new_tab, server, tmp_path, faction, scenario):
+    player = new_tab(moves_per_phase=1)
+    player.start(server.url, scenario, dict.fromkeys(FACTIONS, "scripted") | {faction: "human"}, 1)
+    player.play_until(lambda: player.snapshot()["scenery"]["status"]["turn_number"] > TURNS_IN_A_YEAR)
+
+    game, page = exported(player, tmp_path / "game.tkgame"), player.page
+    view = game.view(faction)
+    assert deeds(game, faction)["move"] > 0
+    assert sum(card.played for card in view.cards()) >= 4
+    assert_draws(player, game)
+    page.click('[data-tab="cards"]')
+    for each in FACTIONS:
+        expect(page.locator(f'#panel [data-card="{view.current_card(each).name}"]')).to_be_visible()
+    page.click('[data-tab="politics"]')
+    expect(page.locator("#panel")).to_contain_text(f"Current Strategic Value{view.strategic_value:+d}")
+
+    if faction == "soviet":
+        page.goto(page.url.replace("/game/", "/replay/"))
+        page.wait_for_selector('body[data-state="replay"]')
+        page.keyboard.press("End")
+        assert_draws(player, game)
+
+
+def test_a_pending_card_lies_face_down_in_hot_seat(new_tab, server):
+    player = new_tab(moves_per_phase=0)
+    player.start(server.url, "campaign-1937", dict.fromkeys(FACTIONS, "human"), 1)
+    secret = player.page.locator("#secret")
+    expect(player.page.locator("#hand button:disabled").first).to_be_attached()
+    player.press("card:axis 10")
+    expect(secret).to_contain_text("Axis Pending Card")
+    expect(secret).not_to_contain_text("Austria")
+    secret.click()
+    expect(secret).to_contain_text("Demand Austria")
+    player.play_until(lambda: player.snapshot()["viewer"] == "western")
+    expect(player.page.locator("body")).not_to_contain_text("Demand Austria")
+
+
+def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
+    scenario, sea, shore = Path(__file__).with_name("landing.toml"), "w3715", "w3615"
+    server = Server("play", scenario, "--as", "western", "--vs", "random", "--saves", tmp_path, folder=tmp_path)
+    try:
+        player = new_tab()
+        player.open(server.url)
+        player.click_hex(sea)
+        player.click_hex(shore)
+        expect(player.page.locator(".board-arrow")).to_have_count(1)
+        player.click_hex("North Sea Convoys")
+        player.press("option:troops")
+        player.click_hex(sea)  # the Blitz marker
+        while "end" not in [button["id"] for button in player.snapshot()["controls"]["buttons"]]:
+            player.press("option:done")
+        player.click_hex(player.pieces()["Commandos"])
+        player.click_hex(sea)
+        afloat = {"Commandos": sea, "Beachhead": sea, "Home Fleet": "North Sea Used", "Landing Craft": "North Sea Used"}
+        assert afloat.items() <= player.pieces().items()
+        player.click_hex(shore)
+        assert player.pieces()["Commandos"] == shore
+        expect(player.page.locator("#log")).to_contain_text("Commandos goes ashore")
+        player.page.close()
     finally:
         server.kill()

@@ -39,8 +39,8 @@ def play(
             game = Game.load(source) if _is_save(source) else Game(source)
             address = f"/#/game/{library.adopt(game, faction)}"
             _warm(game)
+        _warm(Game(tkenv.scenarios()[0], 0))
         for name in tkenv.scenarios():
-            _warm(Game(name, 0))
             preview(name)
         _serve(library, listener, address, browser)
 

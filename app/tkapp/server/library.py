@@ -33,7 +33,7 @@ class Library:
     def catalogue(self) -> Json:
         entries = self._roster.entries().values()
         return {
-            "scenarios": [_scenario_card(name) for name in tkenv.scenarios()],
+            "scenarios": [_scenario_card(name) for name in _shortest_first()],
             "agents": [{"id": entry.id, "label": entry.label, "group": entry.group} for entry in entries],
             "default_agent": self._roster.default,
             "saves": sorted(self._save_cards(), key=lambda card: card["updated"], reverse=True),
@@ -117,6 +117,10 @@ class Library:
             seats = {faction: seat.label for faction, seat in record.seats.items()}
             cards.append({"id": path.name, "seats": seats, **record.summary.model_dump()})
         return cards
+
+
+def _shortest_first() -> list[str]:
+    return sorted(tkenv.scenarios(), key=lambda name: tkenv.scenario_info(name).turns)
 
 
 @cache

@@ -1,7 +1,9 @@
 """The option cards, as a page shows them. Only `secret` and `choices` may depend on who is looking."""
 
+from functools import lru_cache
+
 from tkenv.games.totaler_krieg.guide.moment import Moment
-from tkenv.games.totaler_krieg.politics.card_text import card_text
+from tkenv.games.totaler_krieg.politics.card_text import card_text, table_text
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.guide import Json
 
@@ -36,7 +38,23 @@ def panel(now: Moment) -> Json:
             if cards := [card.name for card in view.cards(faction, pile)]:
                 heading = f"{faction.title()} {label}"
                 sections.append({"heading": heading, "faction": faction, "cards": cards, "folded": True})
-    return {"id": "cards", "label": "Cards", "sections": sections}
+    return {"id": "cards", "label": "Cards", "sections": sections + _tables(now.rules)}
+
+
+@lru_cache(maxsize=8)
+def _tables(rules: TotalerKrieg) -> list[Json]:
+    """The tables that the cards and events roll on."""
+    cards = rules.pack.cards
+    results = {f"{name.title()} Table": table_text(rules.names, table) for name, table in cards.tables.items()}
+    results |= {f"{name.title()} Area Table": areas for name, areas in cards.area_tables.items()}
+    return [
+        {
+            "heading": heading,
+            "lines": [{"label": str(die), "note": text, "hex": None} for die, text in enumerate(texts, 1)],
+            "folded": True,
+        }
+        for heading, texts in results.items()
+    ]
 
 
 def secret(now: Moment) -> Json | None:

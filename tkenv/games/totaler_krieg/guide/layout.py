@@ -87,6 +87,8 @@ def boxes(rules: "TotalerKrieg") -> Json:
         highest = min((spot[1], *spot), key=lambda at: at[1])
         for at, box in zip(spot, ZONE_BOXES, strict=True):
             found[f"{zone} {box}"] = _box(at, f"{zone}: {box} Box", box, zone if at == highest else None)
+        for faction in (name for name, zones in rules.pack.scenario.convoys.items() if zone in zones):
+            found[f"{zone} Convoys"]["label"] += f", with an inherent {faction.title()} Supply Convoy"
     for name, spec in rules.pack.map.boxes.items():
         beside = [room.centres[rules.names.hex(edge)] for edge in spec.hexes]
         spot = room.take(_middle(beside or [_middle(waters[zone]) for zone in spec.zones] or [room.corner]))

@@ -47,7 +47,7 @@ def _points(goal: Goal) -> str:
 def _track_goals(rules: TotalerKrieg) -> list[str]:
     par = rules.board.par
     return [
-        "Take the enemy's Strategic Hexes, ringed in his colour, and keep your own. Each season they move the VP "
+        "Take the enemy's Strategic Hexes, ringed in its colour, and keep your own. Each season they move the VP "
         "marker (0.1).",
         "The marker's last box on either side is an Automatic Victory in Total War (0.2).",
         "Otherwise the side with more VPs wins at the end, and the Axis wins a tie. The Axis also scores the box of "

@@ -72,7 +72,7 @@ class Story(Narrator):
         self._factions = {name: FACTION_NAMES[area.faction] for name, area in areas if area.faction >= 0}
         self._returned: list[str] = []  # from the Turn Track; told in one line, when the next turn opens
         self._phases = _PHASES | ({"option card": "Option card"} if rules.board.political else {})
-        self._turn = self._phasing = ""  # empty during the set-up
+        self._turn = self._phasing = self._segment = ""  # empty during the set-up
         self._untold_segment: str | None = None
         self._remnant: Event | None = None  # told with the next event, which removes the unit that it is left of
 
@@ -123,7 +123,12 @@ class Story(Narrator):
             if self._returned:
                 self._tell("other", faction, f"Back in the Force Pools: {_listing(self._returned)}.")
                 self._returned = []
-        self._untold_segment = str(event.details["segment"])
+        self._segment = self._untold_segment = str(event.details["segment"])
+
+    def _enter_end_of_turn(self) -> None:
+        """The log has no event for that phase, but the Turn Track is busy only then."""
+        if self._segment == "conditional events" and self._phasing == self._rules.info.factions[-1]:
+            self._segment = self._untold_segment = "end of turn"
 
     def _note_alignment(self, event: Event) -> None:
         table, _, rest = str(event.details["field"]).partition("/")
@@ -165,6 +170,8 @@ class Story(Narrator):
     def _tell_counter(self, event: Event) -> None:
         origin, place = _on_map(event.origin), _on_map(event.place)
         unit = self._numbers[str(event.unit)]
+        if event.kind in ("delay", "arrival") and "turn track" in (event.origin, event.place):
+            self._enter_end_of_turn()
         if event.kind in _LOSSES and place and not origin and not self._remnant:
             self._remnant = event
             return
