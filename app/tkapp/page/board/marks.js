@@ -75,7 +75,7 @@ export function tokens(map, all) {
 export function arrow(map, { from, to, faction }) {
   const [a, b] = [map.hexes[from], map.hexes[to]];
   const degrees = (Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI;
-  const transform = `${translate({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 })} rotate(${degrees})`;
+  const transform = `${translate({ x: 0.42 * a.x + 0.58 * b.x, y: 0.42 * a.y + 0.58 * b.y })} rotate(${degrees})`;
   const fill = map.factions[faction]?.colour ?? "#ffffff";
   return shape("path", { class: "board-arrow", d: "M-10 -4.5h8v-7L11 0L-2 11.5v-7h-8z", transform, fill });
 }

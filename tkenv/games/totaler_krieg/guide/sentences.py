@@ -11,7 +11,7 @@ ENTERS = {
     "breakdown": "{unit} splits off in {to}.",
     "detachment": "{unit} is placed in {to} as a Detachment.",
     "repatriation": "{unit} returns from internment to {to}.",
-    "convoy": "{unit} sails as a convoy, in {to}.",
+    "convoy": "{unit} is placed in {to}.",
     "beachhead": "{unit} is placed in {to}.",
     "landing": "{unit} lands in {to}.",
     "partisans": "{unit} is set up in {to}.",

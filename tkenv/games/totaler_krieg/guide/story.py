@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tkenv.games.totaler_krieg.guide import sentences
 from tkenv.games.totaler_krieg.guide.layout import UNDRAWN, seat_of
+from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
 from tkenv.games.totaler_krieg.rules.odds import result_in
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Result, Weather
 from tkenv.guide import Json, Narrator
@@ -144,8 +145,8 @@ class Story(Narrator):
 
     def _place(self, place: str | None) -> str:
         spec = self._names.hexes.get(place or "")
-        if place == "strategic warfare":
-            return "the Strategic Warfare Box"
+        if place and (place == "strategic warfare" or place.endswith(ZONE_BOXES)):
+            return f"the {place.title()} Box"
         return (spec and spec.name) or place or ""
 
     def _tell_marker(self, event: Event) -> None:
