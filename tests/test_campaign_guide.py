@@ -83,6 +83,14 @@ def test_a_pending_card_shows_only_in_its_own_factions_controls():
     assert seen[0] == seen[1]
 
 
+def test_revealing_a_card_cannot_be_undone_but_choosing_one_can():
+    game = at_card_choice()
+    guide, before = guide_for(game), game.events()
+    assert guide.reveals(before)
+    game.step(game.view().find_action(card="axis 10"))
+    assert not guide.reveals(game.events()[len(before) :])
+
+
 def test_the_whole_hand_is_shown_and_only_legal_cards_can_be_chosen():
     player = Player(at_card_choice())
     view, cards = player.game.view(), player.controls["cards"]

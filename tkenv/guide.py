@@ -103,6 +103,10 @@ class Guide(ABC):
         """Whether the decision is a defender's chore, inside another faction's turn."""
 
     @abstractmethod
+    def reveals(self, events: Sequence[Event]) -> bool:
+        """Whether these events give a secret away. Like a die roll, that cannot be undone."""
+
+    @abstractmethod
     def phase(self, view: View) -> Hashable:
         """Equal for all decisions that "finish this phase" covers."""
 

@@ -104,7 +104,9 @@ class Session:
     def undo(self, turn: Turn) -> Json:
         with self._request(turn):
             if not self._can_undo():
-                raise TkError("There is nothing to undo: a die roll or a bot's decision cannot be taken back.")
+                raise TkError(
+                    "There is nothing to undo: a die roll, a revealed secret or a bot's decision cannot be taken back."
+                )
             *rest, name = self._record.undo
             game = self._earlier.get(name) or self._folder.load(name)
             narrator, drawing = self._narrate(game), self._draw(game)
@@ -184,7 +186,7 @@ class Session:
         self._check_current()
         self._write(
             position=self._folder.add(game),
-            undo=undo if rolls(game) == rolls(self._game) else (),
+            undo=undo if rolls(game) == rolls(self._game) and not self.guide.reveals(news) else (),
             summary=summary(game, drawing["scenery"]["status"]),
         )
         known = self._earlier | {before: self._game}

@@ -51,6 +51,9 @@ class TotalerKriegGuide(Guide):
         now = Moment(view)
         return not view.is_over and view.to_move != now.view.phasing and not (now.board.political and now.view.question)
 
+    def reveals(self, events: Sequence[Event]) -> bool:
+        return any(event.kind == "record" and str(event.details["field"]).endswith("/current") for event in events)
+
     def phase(self, view: View) -> Hashable:
         view = Moment(view).view
         return view.is_over, view.turn, view.phasing, view.segment

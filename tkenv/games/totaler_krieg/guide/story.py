@@ -95,7 +95,7 @@ class Story(Narrator):
                 self._tell_combat(event)
             elif event.kind == "country falls":
                 country, rule = event.details["country"], event.details["rule"]
-                self._tell("other", self._phasing, f"{country} is conquered ({rule}).")
+                self._tell("news", self._phasing, f"{country} is conquered ({rule}).")
             else:
                 self._tell_counter(event)
 
