@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, NONE, Flag, Record, array, dtype_of, record
 from tkenv.core.search import begin, reach, take
-from tkenv.games.totaler_krieg.rules.board import Board, Field
+from tkenv.games.totaler_krieg.features.gists import Gist, write_gist
+from tkenv.games.totaler_krieg.features.theatres import theatre_of
+from tkenv.games.totaler_krieg.pack.files import Pack
+from tkenv.games.totaler_krieg.pack.names import Names
+from tkenv.games.totaler_krieg.rules.board import Board, Field, HexList
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
 from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
 from tkenv.games.totaler_krieg.rules.movement import POINT
@@ -17,6 +21,8 @@ from tkenv.games.totaler_krieg.rules.odds import result_in
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    MAX_AREAS,
+    MAX_CARDS,
     MAX_TURNS,
     NOWHERE,
     NUM_COLUMNS,
@@ -26,11 +32,14 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Hexside,
     Result,
     Route,
+    Status,
     Weather,
 )
 
-MAX_SITES = 32
+MAX_SITES = 64
+FEW_SITES = 32
 FAR = 40
+CAPITAL_POINTS = 0.5  # in a campaign, beside a Strategic Hex's one
 
 
 @record
@@ -73,7 +82,7 @@ class Yield(Record):
 @record
 class Atlas(Record):
     num_sites: I16
-    num_lanes: I16  # MAX_SITES, hidden from the compiler, which would unroll loops and not vectorize them
+    num_lanes: I16  # FEW_SITES or MAX_SITES, hidden from the compiler, which would unroll loops and not vectorize them
     largest: F32  # the points of the richest site, which are the unit of `stakes`
     sites: Annotated[list[Site], array(Site, MAX_SITES)]
     stakes: Annotated[list[Stakes], array(Stakes, MAX_TURNS + 1)]
@@ -81,11 +90,14 @@ class Atlas(Record):
     pull: Annotated[list[float], array(F32, NUM_PLACES)]  # points times closeness, summed over the sites
     from_capital: Annotated[list[Field], array(Field, NUM_FACTIONS)]
     yields: Annotated[list[Yield], array(Yield, 2 * NUM_COLUMNS)]  # in clear weather, then in bad
+    theatres: Annotated[list[int], array(I8, MAX_AREAS)]
+    landmarks: HexList  # Cities and Ports
+    cards: Annotated[list[Gist], array(Gist, MAX_CARDS)]
 
 
 @kernel
 def _measure_from(board: Board, state: State, work: Work, origin: int, field: Field) -> None:
-    """Movement points for an army from a hex to every other, at most FAR."""
+    """Movement points for an army from a hex to every other, at most FAR. A campaign's neutrals may not stay so."""
     search = work.search
     for place in range(NUM_PLACES):
         field.at[place] = FAR
@@ -96,7 +108,8 @@ def _measure_from(board: Board, state: State, work: Work, origin: int, field: Fi
         field.at[here] = search.nodes[here].cost
         for side in board.hexes[here].sides:
             cost = 1 if side.route != Route.NONE else side.cost // POINT
-            if side.kind != Hexside.SEA and not is_neutral(board, state, side.to) and field.at[here] + cost < FAR:
+            open_ = side.kind != Hexside.SEA and (board.political or not is_neutral(board, state, side.to))
+            if open_ and field.at[here] + cost < FAR:
                 reach(search, side.to, field.at[here] + cost, here)
         here = take(search)
 
@@ -113,6 +126,13 @@ def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float
 
     for goal in board.objectives[: board.num_objectives]:
         add(goal.target, goal.points, goal.turn)
+    for hex_ in board.strategic.hexes[: board.strategic.count * board.political]:
+        if not board.countries[state.areas[board.hexes[hex_].area].country].off_limits:
+            add(hex_, 1, board.last_turn)
+    for index, country in enumerate(board.countries[: board.num_areas * board.political]):
+        is_minor = state.areas[index].country == index and not (country.major or country.off_limits)
+        if is_minor and country.capital != NOWHERE and state.areas[index].status != Status.CONQUERED:
+            add(country.capital, CAPITAL_POINTS, board.last_turn)
     for goal in board.conquests[: board.num_conquests]:
         capital = board.countries[goal.target].capital
         cities = [
@@ -128,11 +148,16 @@ def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float
     return sorted(sites.values(), key=lambda pair: -pair[1][0])[:MAX_SITES]
 
 
-def make_atlas(board: Board, opening: State, work: Work) -> Atlas:
+def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Work) -> Atlas:
     atlas, field = Atlas(), Field()
     sites = _find_sites(board, opening)
     atlas.num_sites, atlas.largest = len(sites), (sites[0][1][0] if sites else 0) or 1
-    atlas.num_lanes = MAX_SITES
+    atlas.num_lanes = FEW_SITES if len(sites) <= FEW_SITES else MAX_SITES
+    atlas.theatres[1 : len(names.areas)] = [theatre_of(pack.map, area) for area in names.areas[1:]]
+    landmarks = sorted({*board.cities.hexes[: board.cities.count], *board.ports.hexes[: board.ports.count]})
+    atlas.landmarks.count, atlas.landmarks.hexes[: len(landmarks)] = len(landmarks), landmarks
+    for gist, card in zip(atlas.cards, names.card_specs, strict=False):
+        write_gist(gist, card)
     bearings = np.frombuffer(cast(Any, atlas.bearings), dtype_of(Bearings))
     bearings["site"], bearings["distance"] = NONE, FAR
     for index, (site, by_turn) in enumerate(sites):
@@ -149,7 +174,12 @@ def make_atlas(board: Board, opening: State, work: Work) -> Atlas:
         counters = opening.counters[: board.num_counters]
         armies = Tally(each.nation for each in counters if each.faction == faction and each.place < NUM_HEXES)
         capital = board.countries[armies.most_common(1)[0][0]].capital if armies else NOWHERE
-        _measure_from(board, opening, work, capital, atlas.from_capital[faction])
+        if board.political and board.powers.germany != NONE:  # on every front, home lies toward Berlin or away from it
+            capital = board.countries[board.powers.germany].capital
+        depth = atlas.from_capital[faction]
+        _measure_from(board, opening, work, capital, depth)
+        if board.political and faction != AXIS:
+            depth.at[:] = [FAR - away for away in depth.at]
 
     for index, mean in enumerate(atlas.yields):
         weather = Weather.CLEAR if index < NUM_COLUMNS else Weather.SNOW

@@ -2,32 +2,40 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.core.agenda import Frame
 from tkenv.core.kernels import Int32s, kernel
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.affairs import write_card, write_country, write_offence
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
+from tkenv.games.totaler_krieg.features.fronts import appeal, beachhead_of, count_forces, politics_key, superiority, update_fronts
 from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus, points_open
-from tkenv.games.totaler_krieg.features.places import NEAR, write_ground, write_pressure, write_stand, write_support
+from tkenv.games.totaler_krieg.features.places import NEAR, is_worth_holding, write_ground, write_pressure, write_stand, write_support
 from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
 from tkenv.games.totaler_krieg.features.survey import Survey, update_survey
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import in_active_enemy_country, in_enemy_zoc
+from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
 from tkenv.games.totaler_krieg.rules.losses import role_of
-from tkenv.games.totaler_krieg.rules.pieces import lay, lift
+from tkenv.games.totaler_krieg.rules.organization import can_break_down
+from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, Kind, Option, Step
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, ON_STATION, POOL, STRATEGIC_WARFARE, USED, Kind, Option, Step
 
 
 @kernel
 def _write_option(row: Row, action: int) -> None:
     row.passes = action == Option.DONE or action == Option.STAY
     row.detours = action == Option.ANOTHER_UNIT or action == Option.ELSEWHERE or action == Option.BREAK_DOWN
-    row.commits = action == Option.EVERYTHING or action == Option.RETREAT or FIRST_COUNTRY <= action < FIRST_COUNTER
+    row.commits = action == Option.EVERYTHING or action == Option.RETREAT or FIRST_COUNTRY <= action < FIRST_CARD
     row.sacrifices = action == Option.LOSE_STEP or action == Option.ELIMINATE
     row.picks_counter = FIRST_COUNTER <= action < FIRST_PLACE
+    if Option.WESTERN <= action < FIRST_COUNTRY:
+        bits = row.option
+        bits.bit1, bits.bit2, bits.bit4 = action & 1, action >> 1 & 1, action >> 2 & 1
+        bits.bit8, bits.bit16, bits.bit32 = action >> 3 & 1, action >> 4 & 1, action >> 5 & 1
 
 
 @kernel
@@ -40,6 +48,7 @@ def _write_counter(board: Board, state: State, row: Row, unit: int) -> None:
     row.is_armor = counter.kind == Kind.ARMOR
     row.is_hq = counter.kind == Kind.HQ
     row.is_minor = not board.countries[counter.nation].major
+    row.is_fleet = Kind.CV_FLEET <= counter.kind <= Kind.SUB_FLEET
     row.in_pool = counter.place == POOL
     row.has_stronger_face = printed.faces[1].steps > counter.steps
     row.is_detachment = printed.faces[1].kind == Kind.DETACHMENT
@@ -89,6 +98,8 @@ def _write_arrivals(
         carry(state, lens, unit)
     nation = state.counters[lens.unit].nation
     begin_series(work)
+    stranger = lens.steps > 1 or not (board.countries[nation].major or is_expeditionary(board, state, lens.unit))
+    odds = superiority(board, lens.forces, origin) if board.political and origin < NUM_HEXES else 0.0
     cut_off = origin < POOL and not trace(board, state, work, nation, origin, False)
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
@@ -103,12 +114,55 @@ def _write_arrivals(
         if hex_ != origin or not retreating:
             write_stand(board, atlas, state, survey, lens, row, hex_)
         row.steps = lens.steps / 3
+        if board.political:
+            row.superiority = odds
+            write_offence(board, state, row, frame.faction, hex_, nation if stranger else NONE)
     for index in range(0 if retreating else len(actions)):  # apart, because these trace the enemy's supply
         hex_ = actions[index] - FIRST_PLACE if actions[index] >= FIRST_PLACE else origin
         if actions[index] != Option.ANOTHER_UNIT and survey.spots[hex_].enemy_distance <= 2 + lens.anchored:
             write_pressure(board, atlas, state, work, lens, rows[index], hex_)
     if not retreating and origin < POOL:
         lay(board, state, unit)
+
+
+@kernel
+def _is_marooned(board: Board, state: State, survey: Survey, lens: Lens, unit: int) -> bool:
+    """Whether the unit's way to a front leads over the sea. For one in the Force Pool, whether all its parts' do."""
+    counter = state.counters[unit]
+    if counter.place < POOL:
+        afar = survey.spots[counter.place].enemy_distance > NEAR + 2 and counter.movement > 0
+        return afar and appeal(survey.fronts, lens.forces, counter.faction, counter.place, True)[1]
+    part = board.countries[counter.nation].first_counter
+    while part != NONE:
+        other = state.counters[part]
+        if other.place < NUM_HEXES and other.steps == 1 and other.next != NONE:
+            near = survey.spots[other.place].enemy_distance <= NEAR + 2
+            if near or not appeal(survey.fronts, lens.forces, counter.faction, other.place, True)[1]:
+                return False
+        part = board.prints[part].next_of_nation
+    return True
+
+
+@kernel
+def _write_at_sea(
+    board: Board, state: State, work: Work, survey: Survey, lens: Lens, frame: Frame, row: Row, place: int
+) -> None:
+    """The row of an action that picks a place for a support unit or convoy, or an option about one."""
+    step, subject = frame.step, frame.unit
+    _write_counter(board, state, row, subject)
+    if step == Step.FACE_BEACHHEAD:
+        write_landing(board, state, survey, lens.forces, row, frame.faction, frame.place, NONE if place == NOWHERE else place)
+        return
+    if step == Step.CONVOY_MODE or step == Step.ESCORT or step == Step.CONTEST:
+        place = frame.place
+    row.strategic_warfare = place == STRATEGIC_WARFARE
+    if ON_STATION <= place < USED:
+        write_zone(board, state, work, survey, lens.forces, row, subject, place)
+    elif place < NUM_HEXES and not board.hexes[place].land and step != Step.PLACE_STRIKE:
+        row.at_sea = 1
+        kind, owner = state.counters[subject].kind, state.counters[subject].faction
+        if (kind == Kind.AIR or kind == Kind.SURFACE_FLEET) and beachhead_of(board, state, owner) == POOL:
+            write_landing(board, state, survey, lens.forces, row, frame.faction, place, NONE)
 
 
 @kernel
@@ -132,18 +186,28 @@ def _write_pick(
         _write_counter(board, state, row, unit)
         _write_change(board, state, row, step, unit)
         row.supplied = hex_ < POOL and is_supplied(board, state, work, unit)
-    elif FIRST_COUNTRY <= action < FIRST_COUNTER:
+    elif FIRST_CARD <= action < FIRST_COUNTER:
+        write_card(atlas, state, row, action - FIRST_CARD)
+    elif FIRST_COUNTRY <= action < FIRST_CARD and board.political:
+        write_country(board, atlas, state, row, frame.faction, action - FIRST_COUNTRY)
+    elif FIRST_COUNTRY <= action < FIRST_CARD:
         for index in range(atlas.num_sites):
-            row.points_taken += points_open(atlas, state, index) * (
+            row.points_taken += points_open(board, atlas, state, index) * (
                 atlas.sites[index].country == action - FIRST_COUNTRY
             )
+    placing = step == Step.PLACE_AIR or Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE
+    covers = step == Step.PLACE_AIR or step == Step.PLACE_FLEET or step == Step.PLACE_STRIKE or step == Step.DROP_ZONE
     if step == Step.CONTEST:
         hex_ = frame.place
     elif (declaring and step != Step.ATTACK) or step == Step.ATTACKER_RESULT:
         hex_ = state.battle.target
     if hex_ < NUM_HEXES:
         write_ground(board, atlas, state, survey, lens, row, hex_)
-        if step == Step.PLACE_AIR or step == Step.PLACE_MARKER or step == Step.CONTEST:
+        if board.political:
+            write_offence(board, state, row, frame.faction, hex_, NONE)
+        if board.political and (declaring or step == Step.ATTACKER_RESULT):
+            row.superiority = superiority(board, lens.forces, hex_)
+        if covers or step == Step.PLACE_MARKER or step == Step.CONTEST:
             if survey.spots[hex_].enemy_distance <= NEAR:
                 write_support(board, atlas, state, work, lens, row, hex_, step != Step.PLACE_MARKER)
         elif not declaring:
@@ -151,9 +215,15 @@ def _write_pick(
         else:
             write_attack(board, atlas, state, work, row, step, action)
         if step == Step.DETACH or step == Step.LOGISTICS:  # what the marker holds once the units have left
-            row.takes_city = (board.hexes[hex_].city or board.hexes[hex_].port != 0) and in_active_enemy_country(
-                board, state, frame.faction, hex_
-            )
+            abroad = board.political and board.hexes[hex_].port != 0 and state.areas[board.hexes[hex_].area].dependent
+            row.takes_city = 1.0 if is_worth_holding(board, state, frame.faction, hex_) else 0.5 * abroad
+    if (placing or step == Step.CONTEST) and frame.unit != NONE:
+        _write_at_sea(board, state, work, survey, lens, frame, row, hex_)
+    if board.political and FIRST_COUNTER <= action < FIRST_PLACE and Step.COMBINE <= step <= Step.BREAK_DOWN:
+        row.overseas = _is_marooned(board, state, survey, lens, action - FIRST_COUNTER)
+    for unit in range(board.num_counters if board.political and action == Option.BREAK_DOWN else 0):
+        if is_fielded(state, unit, frame.faction) and state.counters[unit].steps > 1 and not row.overseas:
+            row.overseas = _is_marooned(board, state, survey, lens, unit) and can_break_down(board, state, unit)
     if step == Step.ATTACKER_RESULT:
         write_defenders(board, state, work, row, hex_, hex_)
         row.force_has_armor = state.battle.had_armor
@@ -176,10 +246,16 @@ def write_decision(
     """`rows` are zero on entry. The state is changed on the way, and put back."""
     frame = state.agenda.frames[state.agenda.depth - 1]
     step = frame.step
-    update_survey(board, atlas, state, work, survey, frame.faction)
+    key = politics_key(board, state) if board.political else 0
+    update_survey(board, atlas, state, work, survey, frame.faction, key)
+    if board.political:
+        update_fronts(board, atlas, state, work, survey.fronts, frame.faction, key)
+        count_forces(board, atlas, state, survey.fronts, lens.forces, frame.faction)
     for index in range(len(actions)):
         _write_option(rows[index], actions[index])
     marches = step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT
+    if step == Step.DEPLOY and frame.unit != NONE and actions[0] >= FIRST_PLACE:
+        marches = state.counters[frame.unit].steps > 0 and actions[len(actions) - 1] < FIRST_PLACE + POOL
     if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:
         _write_arrivals(board, atlas, state, work, survey, lens, frame, actions, rows)
         return

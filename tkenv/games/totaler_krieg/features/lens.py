@@ -7,10 +7,11 @@ import numpy as np
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
 from tkenv.games.totaler_krieg.features.atlas import FAR, MAX_SITES, Atlas, Yield
+from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
 from tkenv.games.totaler_krieg.features.survey import Survey
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.combat import retreat_sides
-from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_blitz_enabled, weather_at
+from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_blitz_enabled, is_neutral, is_pac_hex, weather_at
 from tkenv.games.totaler_krieg.rules.odds import (
     HQ_RANGE,
     air_spot,
@@ -77,13 +78,18 @@ class Lens(Record):
     origin_goal_distance: F32
     origin_goal_pull: F32
     origin_home_pull: F32
+    origin_appeal: F32
+    may_sail: Flag
+    forces: Forces
     targets: Annotated[list[Target], array(Target, NUM_PLACES)]
 
 
 @kernel
-def points_open(atlas: Atlas, state: State, index: int) -> float:
+def points_open(board: Board, atlas: Atlas, state: State, index: int) -> float:
     site = atlas.sites[index]
     settled = site.country != NONE and state.areas[site.country].fell != NONE
+    if board.political:
+        settled = is_neutral(board, state, site.hex) or (state.phasing == AXIS and is_pac_hex(board, state, site.hex))
     return 0.0 if settled else atlas.stakes[state.turn].points[index]
 
 
@@ -97,7 +103,7 @@ def axis_holds(board: Board, atlas: Atlas, state: State, index: int) -> bool:
 def note_sites(board: Board, atlas: Atlas, state: State, lens: Lens) -> None:
     """The first thing to do for a position."""
     for index in range(atlas.num_sites):
-        lens.points[index] = points_open(atlas, state, index)
+        lens.points[index] = points_open(board, atlas, state, index)
         lens.held[index] = axis_holds(board, atlas, state, index)
 
 
@@ -125,6 +131,9 @@ def focus(
     lens.unit = NONE
     lens.units = lens.steps = lens.attack = lens.defence = 0
     lens.anchored = False
+    lens.may_sail = mover == NONE or state.counters[mover].steps <= 1
+    if board.political:
+        lens.origin_appeal = appeal(survey.fronts, lens.forces, faction, origin, lens.may_sail)[0]
     lens.num_hqs = 0
     for index in range(board.num_hqs):
         hq = state.counters[board.hqs[index]]

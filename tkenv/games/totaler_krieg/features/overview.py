@@ -22,11 +22,13 @@ from tkenv.games.totaler_krieg.rules.terms import (
     WESTERN,
     Hexside,
     Kind,
+    Posture,
+    PostureBox,
     Segment,
     Step,
     Weather,
 )
-from tkenv.games.totaler_krieg.rules.victory import score
+from tkenv.games.totaler_krieg.rules.victory import score, strategic_value
 
 
 @kernel
@@ -90,7 +92,7 @@ def _write_deployment(board: Board, atlas: Atlas, state: State, overview: Overvi
         army.remoteness /= max(1600 * army.attack, 1.0)
         army.near_objectives /= max(60 * army.steps, 1.0)
     for index in range(atlas.num_sites):
-        hex_, points = atlas.sites[index].hex, points_open(atlas, state, index)
+        hex_, points = atlas.sites[index].hex, points_open(board, atlas, state, index)
         cell = state.cells[hex_]
         army = overview.axis if cell.ground_faction == AXIS else overview.allied
         army.garrisons += points * defence_in(state, hex_) / 16
@@ -115,10 +117,25 @@ def _write_supply(board: Board, state: State, work: Work, overview: Overview) ->
 
 
 @kernel
+def _write_displays(board: Board, state: State, overview: Overview) -> None:
+    displays = state.displays
+    overview.campaign = 1
+    overview.strategic_value = strategic_value(board, state, False) / 8
+    overview.no_retreat = (displays.no_retreat + 1) / 4
+    overview.uscl = displays.uscl / 4
+    overview.russia_at_war = displays.postures[PostureBox.RUSSIA.value].posture == Posture.WAR
+    overview.britain_at_war = displays.postures[PostureBox.BRITAIN.value].posture == Posture.WAR
+    overview.western_steps = state.armies[WESTERN].steps / 60
+
+
+@kernel
 def write_overview(board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, overview: Overview) -> None:
     """`overview` is zero on entry."""
     _write_clock(board, state, overview)
     _write_totals(state, overview)
+    overview.war_state = state.displays.war / 2
+    if board.political:
+        _write_displays(board, state, overview)
     overview.score = score(board, state) / atlas.largest / 4
     for index in range(atlas.num_sites):
         overview.points_open += lens.points[index] * (1 - lens.held[index]) / 4
@@ -126,5 +143,5 @@ def write_overview(board: Board, atlas: Atlas, state: State, work: Work, lens: L
     if not (overview.operational_movement or overview.reserve_movement or step == Step.DETACH):
         _write_deployment(board, atlas, state, overview)
         may_open_turn = step <= Step.COMBINE or step == Step.CONVERT or step == Step.REDUCE
-        if overview.before_movement and may_open_turn and step != Step.PLACE_REPLACEMENT:
+        if overview.before_movement and may_open_turn and step != Step.PLACE_REPLACEMENT and not board.political:
             _write_supply(board, state, work, overview)

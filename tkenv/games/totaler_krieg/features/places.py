@@ -6,6 +6,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import lowest_bit
 from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.fronts import appeal, is_foe, needs_garrison
 from tkenv.games.totaler_krieg.features.lens import (
     NO_HEXSIDE,
     Lens,
@@ -27,13 +28,12 @@ from tkenv.games.totaler_krieg.rules.geography import (
     in_active_enemy_country,
     in_enemy_zoc,
     is_blitz_enabled,
-    is_enemy,
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.odds import shifted_column
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, Hexside, Kind, Weather
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, POOL, Hexside, Kind, Status, Weather
 
 NEAR = 3  # hexes from the enemy within which a hex is looked at closely
 
@@ -43,6 +43,33 @@ def in_own_zoc(state: State, faction: int, hex_: int) -> bool:
     """Each stack's ZOC is counted against the two other factions, which gives our own by subtraction."""
     zoc = state.cells[hex_].enemy_zoc
     return zoc[0] + zoc[1] + zoc[2] > 2 * zoc[faction]
+
+
+@kernel
+def is_worth_holding(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Whether a City or Port is lost to the faction, closed to it or free to rise, unless something stays in it."""
+    land, area = board.hexes[hex_], state.areas[board.hexes[hex_].area]
+    if not (land.city or land.port != 0):
+        return False
+    if in_active_enemy_country(board, state, faction, hex_):
+        return is_foe(area.faction, faction)
+    occupied = faction != AXIS and (area.status == Status.CONQUERED or area.faction == AXIS)
+    return board.political and (occupied or needs_garrison(board, state, faction, hex_))
+
+
+@kernel
+def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+    """In a campaign, the goal is the front that calls loudest, and a City far from the enemy needs no guard."""
+    land, cell, faction, away = board.hexes[hex_], state.cells[hex_], lens.faction, survey.spots[hex_].enemy_distance
+    call, row.overseas = appeal(survey.fronts, lens.forces, faction, hex_, lens.may_sail)
+    row.goal_distance = min(1 - call / 16, 6.0)
+    row.goal_approach = min(max((call - lens.origin_appeal) / 4, -3.0), 3.0) * (lens.origin < POOL)
+    row.beyond_front = 0
+    if is_worth_holding(board, state, faction, hex_):
+        row.takes_city = cell.ground_faction != faction and cell.marker_faction != faction
+    elif land.city and cell.first == NONE and controller(board, state, hex_) == faction:
+        exposed = land.port != 0 and land.strategic != NONE
+        row.guards_city = max(3 / (2 + away) * (away < HORIZON / 2), 0.5 * exposed)
 
 
 @kernel
@@ -66,7 +93,9 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
         row.approach = (survey.spots[lens.origin].enemy_distance - spot.enemy_distance) / 4
         row.homeward = min(max((from_capital[lens.origin] - from_capital[hex_]) / 4, -2.0), 2.0)
         row.goal_approach = min(max((lens.origin_goal_distance - nearest) / 4, -2.0), 2.0)
-    if (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_):
+    if board.political:
+        _write_front(board, state, survey, lens, row, hex_)
+    elif (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_):
         row.takes_city = controller(board, state, hex_) != faction
     elif land.city and state.cells[hex_].first == NONE:
         row.guards_city = 3 / (2 + spot.enemy_distance)
@@ -168,11 +197,11 @@ def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: L
     """The attacks that the carried unit could join from there, and the retreats that it would close."""
     counter, faction = state.counters[lens.unit], lens.faction
     hq, blitzes = counter.kind == Kind.HQ, counter.kind == Kind.ARMOR and row.blitz_enabled > 0
-    row.overruns = is_enemy(state.cells[hex_].ground_faction, faction)
+    row.overruns = is_foe(state.cells[hex_].ground_faction, faction)
     enemies = front = 0  # one bit for each hex within two, found without a branch
     for index in range(RING_ENDS[1]):
         near = board.rings[hex_].hexes[index]
-        enemies |= is_enemy(state.cells[near].ground_faction, faction) << index
+        enemies |= is_foe(state.cells[near].ground_faction, faction) << index
         front += (state.cells[near].ground_faction == faction) & in_enemy_zoc(state, faction, near)
     row.front_in_range = hq * front / 6
     while enemies:
@@ -209,7 +238,7 @@ def write_support(
 ) -> None:
     """What an air unit or a marker in the hex would cover."""
     faction, clear = lens.faction, weather_at(board, state, hex_) == Weather.CLEAR
-    row.on_enemy = is_enemy(state.cells[hex_].ground_faction, faction)
+    row.on_enemy = is_foe(state.cells[hex_].ground_faction, faction)
     row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
     for index in range(-1, RING_ENDS[2]):
         near = hex_ if index < 0 else board.rings[hex_].hexes[index]
@@ -224,7 +253,7 @@ def write_support(
                 if fresh and state.counters[unit].kind == Kind.ARMOR:
                     row.armor_nearby += state.counters[unit].attack / (8 if index < RING_ENDS[1] else 16)
                 unit = state.counters[unit].next
-        elif covered and fresh:
+        elif covered and fresh and is_foe(state.cells[near].ground_faction, faction):
             study(board, state, work, lens, near)
             target, weight = lens.targets[near], 1.0 if index < RING_ENDS[0] else 0.5
             stuck, column = (

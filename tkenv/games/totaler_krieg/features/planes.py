@@ -10,7 +10,7 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, is_neutral, weather_at
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Hexside, Kind, MarkerKind, Weather
+from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_POLICY, NUM_FACTIONS, NUM_HEXES, Hexside, Kind, Leaning, MarkerKind, Posture, Weather
 
 NUM_PLANES = 48
 
@@ -50,6 +50,14 @@ class Plane(IntEnum):
     ENEMY_MARKER = auto()
     ENEMY_BLITZ = auto()
     ENEMY_FAILURE = auto()
+    STRATEGIC = auto()  # 1 for an Axis Strategic Hex, -1 for an Allied one
+    POLICY = auto()  # 1 under a Policy, a half under a Truce
+    INFLUENCE = auto()  # 1 ours, -1 another faction's
+    ALLY = auto()  # controlled by the other Allied faction
+    PATROLS = auto()  # support units On Station in its Naval Zones: ours less the enemy's
+    CONVOYS = auto()  # likewise
+    BEACHHEAD = auto()  # 1 ours, -1 an enemy's
+    PARTISANS = auto()
 
 
 PLANE_NAMES = (*(plane.name.lower() for plane in Plane), *[""] * (NUM_PLANES - len(Plane)))
@@ -63,6 +71,16 @@ def _add(planes: FloatTable, plane: int, place: int, amount: float) -> None:
 
 
 @kernel
+def _write_politics(board: Board, state: State, faction: int, planes: FloatTable, hex_: int) -> None:
+    area, prize, holder = state.areas[board.hexes[hex_].area], board.hexes[hex_].strategic, controller(board, state, hex_)
+    leaning = state.areas[max(area.country, 0)].leaning
+    _add(planes, Plane.STRATEGIC, hex_, 0 if prize == NONE else 1 if prize == AXIS else -1)
+    _add(planes, Plane.POLICY, hex_, ((area.posture != Posture.WAR) + (area.posture >= FIRST_POLICY)) / 2)
+    _add(planes, Plane.INFLUENCE, hex_, (Leaning.NONE < leaning < Leaning.NEUTRALITY) * (2 * (leaning == faction + 1) - 1))
+    _add(planes, Plane.ALLY, hex_, min(holder, faction) > AXIS and holder != faction)
+
+
+@kernel
 def _write_planes(board: Board, state: State, faction: int, planes: FloatTable) -> None:
     for hex_ in range(NUM_HEXES):
         if not board.hexes[hex_].land:
@@ -73,6 +91,14 @@ def _write_planes(board: Board, state: State, faction: int, planes: FloatTable) 
         _add(planes, Plane.ENEMY_ZOC, hex_, in_enemy_zoc(state, faction, hex_))
         _add(planes, Plane.MUD, hex_, weather == Weather.MUD)
         _add(planes, Plane.STORMS_OR_SNOW, hex_, weather > Weather.MUD)
+        if board.political:
+            _write_politics(board, state, faction, planes, hex_)
+    for hex_ in range(NUM_HEXES):
+        for zone in range(board.num_zones):
+            for other in range(NUM_FACTIONS * (board.hexes[hex_].zones >> zone & 1)):
+                there, sign = state.zones[zone], 0.5 if other == faction else -0.5
+                _add(planes, Plane.PATROLS, hex_, sign * (there.fleets[other] + there.air[other]))
+                _add(planes, Plane.CONVOYS, hex_, sign * (there.supply[other] + there.troops[other]))
     for index in range(board.num_objectives):
         goal = board.objectives[index]
         _add(planes, Plane.POINTS, goal.target, goal.points / 8 * (goal.turn >= state.turn))
@@ -85,8 +111,10 @@ def _write_planes(board: Board, state: State, faction: int, planes: FloatTable) 
         _add(planes, Plane.OWN_DEFENCE + side, place, counter.defence / 20)
         _add(planes, Plane.OWN_ARMOR + side, place, counter.kind == Kind.ARMOR)
         _add(planes, Plane.OWN_HQ + side, place, counter.kind == Kind.HQ)
-        _add(planes, Plane.OWN_AIR + side, place, counter.kind == Kind.AIR)
-        _add(planes, Plane.OWN_MARKER + side, place, counter.steps == 0 and counter.kind != Kind.AIR)
+        _add(planes, Plane.OWN_AIR + side, place, Kind.AIR <= counter.kind <= Kind.CV_STRIKE)
+        _add(planes, Plane.OWN_MARKER + side, place, counter.kind == Kind.DETACHMENT or counter.kind == Kind.LOGISTICS)
+        _add(planes, Plane.BEACHHEAD, place, (counter.kind == Kind.BEACHHEAD) * (-1 if side else 1))
+        _add(planes, Plane.PARTISANS, place, (counter.kind == Kind.PARTISAN_BASE) * (-1 if side else 1))
     for index in range(state.num_markers):
         marker = state.markers[index]
         plane = Plane.OWN_BLITZ if marker.kind == MarkerKind.BLITZ else Plane.OWN_FAILURE

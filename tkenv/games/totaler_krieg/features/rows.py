@@ -7,6 +7,16 @@ from tkenv.core.records import F32, Record, record
 
 
 @record
+class Bits(Record):
+    bit1: F32
+    bit2: F32
+    bit4: F32
+    bit8: F32
+    bit16: F32
+    bit32: F32
+
+
+@record
 class Row(Record):
     """One legal action, from the side of the faction that decides."""
 
@@ -103,6 +113,35 @@ class Row(Record):
     armor_nearby: F32  # / 8: attack factors of friendly armor that is not yet Blitz-enabled
     on_enemy: F32
 
+    # A campaign's fronts. In a campaign the distances to objectives above are to the front that is shortest of troops
+    superiority: F32  # log2 of our side's factors over the foe's, within eight hexes
+    overseas: F32  # the way from here to that front leads over the sea; for an army, there is no other
+    breaks_policy: F32
+    crosses_ally: F32  # the hex is the other Allied faction's
+    occupies_ally: F32  # the unit would occupy an Axis minor (16.1.2)
+
+    # The sea
+    is_fleet: F32
+    at_sea: F32
+    on_station: F32
+    strategic_warfare: F32
+    cargo: F32  # / 4: units waiting to cross, beyond the convoys there
+    supplies: F32  # / 4: steps that a Supply Convoy would put in supply
+    interdicts: F32  # enemy convoys and Beachheads whose ports would close
+    hostile_shore: F32
+    shore_port: F32
+    shore_defence: F32  # / 4
+
+    # Politics
+    option: Bits  # the number of an option that has no column above
+    allegiance: F32  # of a country: 1 for our side and -1 for the foe's, or half of that for Influence
+    card_blitz: F32  # / 2
+    card_steps: F32  # / 8
+    card_counters: F32  # / 6
+    card_escalates: F32  # raises the War State
+    card_diplomacy: F32
+    card_recyclable: F32
+
 
 @record
 class Army(Record):
@@ -114,7 +153,7 @@ class Army(Record):
     # To save time, the rest are left at 0 in the Movement Phases and while detaching.
     in_contact: F32  # / 30, steps
     surrounded: F32  # / 10, steps without an exit
-    unsupplied: F32  # / 10, steps; given only at decisions that can open a turn
+    unsupplied: F32  # / 10, steps; given only at decisions that can open a turn, and not in a campaign
     air: F32  # / 4, in the Force Pool or flying
     remoteness: F32  # / 16: the mean distance of its attack factors from the enemy's capital
     near_objectives: F32  # points / (2 + distance), summed over the objectives, for its mean step
@@ -142,7 +181,15 @@ class Overview(Record):
     points_in_reach: F32  # those in an Axis zone of control; 0 whenever `in_contact` is left so
     axis: Army
     allied: Army
+    campaign: F32
+    war_state: F32  # 0 in Pre-War, a half in Limited War, 1 in Total War
+    strategic_value: F32  # / 8; in a campaign, as are the rest
+    no_retreat: F32  # / 4: its box plus one, or 0
+    uscl: F32  # / 4
+    russia_at_war: F32
+    britain_at_war: F32
+    western_steps: F32  # / 60
 
 
-# What these are worth to the Axis beside its score and steps. Both pay off too late for a learner to notice unaided.
-SHAPING = {"axis_attack": 1.2, "allied_attack": -1.2, "axis_outposts": 0.4, "allied_outposts": -0.4}
+# What these are worth to the Axis beside its score and steps. All pay off too late for a learner to notice unaided.
+SHAPING = {"axis_attack": 1.2, "allied_attack": -1.2, "axis_outposts": 0.4, "allied_outposts": -0.4, "strategic_value": 0.8}

@@ -5,8 +5,9 @@ from typing import Annotated
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, Flag, Record, array, record
 from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
+from tkenv.games.totaler_krieg.features.fronts import Fronts, is_foe
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
-from tkenv.games.totaler_krieg.rules.geography import is_enemy
+from tkenv.games.totaler_krieg.rules.geography import is_under_policy
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, NUM_PLACES, Hexside, Kind, Status
 
@@ -29,6 +30,7 @@ class Survey(Record):
     site_distance: Annotated[list[int], array(I8, MAX_SITES)]  # of the enemy from each site
     urgency: Annotated[list[float], array(F32, MAX_SITES)]
     spots: Annotated[list[Spot], array(Spot, NUM_PLACES)]
+    fronts: Fronts
 
 
 @record
@@ -37,16 +39,18 @@ class Surveys(Record):
 
 
 @kernel
-def _is_foe(state: State, unit: int, faction: int) -> bool:
+def _threatens(state: State, unit: int, faction: int) -> bool:
     counter = state.counters[unit]
-    return counter.place < NUM_HEXES and counter.steps > 0 and is_enemy(counter.faction, faction)
+    fielded = counter.place < NUM_HEXES and counter.steps > 0
+    return fielded and is_foe(counter.faction, faction) and not is_under_policy(state, counter.nation)
 
 
 @kernel
-def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: Survey, faction: int) -> None:
-    key = 1 + state.case_yellow_used  # which can make land neutral
+def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: Survey, faction: int, key: int) -> None:
+    """`key` changes with the political map."""
+    key += 1 + state.case_yellow_used  # which can make land neutral
     for other in range(NUM_FACTIONS):
-        key += state.armies[other].key * (other != faction)
+        key += state.armies[other].key * is_foe(other, faction)
     if survey.key == key:
         return
     survey.key = key
@@ -58,7 +62,7 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
     attack = remoteness = 0
     queue, count, depth = work.search.queue, 0, atlas.from_capital[faction].at
     for unit in range(board.num_counters):
-        if not _is_foe(state, unit, faction):
+        if not _threatens(state, unit, faction):
             continue
         counter = state.counters[unit]
         if survey.spots[counter.place].enemy_distance > 0:
@@ -89,7 +93,8 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
         for side in board.hexes[here].sides:
             spot = survey.spots[side.to]
             area = state.areas[board.hexes[side.to].area]
-            fresh = (spot.enemy_distance > distance) & (side.kind != Hexside.SEA) & (area.status != Status.NEUTRAL)
+            open_ = (area.status != Status.NEUTRAL) | board.political  # where a neutral is a declaration away from war
+            fresh = (spot.enemy_distance > distance) & (side.kind != Hexside.SEA) & open_
             spot.enemy_distance -= fresh * (spot.enemy_distance - distance)
             queue[count] = side.to
             count += fresh

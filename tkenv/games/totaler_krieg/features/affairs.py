@@ -1,0 +1,52 @@
+"""Features of cards and countries, and of the political cost of a move."""
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.fronts import is_foe
+from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_pac_hex, is_under_policy
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Leaning, Status
+
+
+@kernel
+def write_card(atlas: Atlas, state: State, row: Row, card: int) -> None:
+    gist = atlas.cards[card]
+    row.card_blitz = gist.blitz / 2
+    row.card_steps = min(gist.steps / 8, 2.0)
+    row.card_counters = min(gist.counters / 6, 2.0)
+    row.card_escalates = gist.escalates > state.displays.war
+    row.card_diplomacy = gist.diplomacy
+    row.card_recyclable = gist.recyclable
+
+
+@kernel
+def write_country(board: Board, atlas: Atlas, state: State, row: Row, faction: int, country: int) -> None:
+    area = state.areas[country]
+    if area.status != Status.NEUTRAL:
+        row.allegiance = -1 if is_foe(area.faction, faction) else 1
+    elif area.leaning != Leaning.NONE and area.leaning != Leaning.NEUTRALITY:
+        row.allegiance = -0.5 if is_foe(area.leaning - 1, faction) else 0.5
+    unit = board.countries[country].first_counter
+    while unit != NONE:
+        row.defence += state.counters[unit].defence / 32
+        unit = board.prints[unit].next_of_nation
+    row.defence = min(row.defence, 2.0)
+    for index in range(board.strategic.count):
+        row.points_taken += state.areas[board.hexes[board.strategic.hexes[index]].area].country == country
+    row.points_taken = min(row.points_taken, 2.0)
+
+
+@kernel
+def write_offence(board: Board, state: State, row: Row, faction: int, hex_: int, nation: int) -> None:
+    """Whom entering or attacking the hex would offend. `nation` is that of a unit that would stay there, or NONE."""
+    cell, area = state.cells[hex_], state.areas[board.hexes[hex_].area]
+    holder = max(cell.ground_faction, cell.marker_faction)
+    dormant = cell.first != NONE and is_under_policy(state, state.counters[cell.first].nation)
+    row.breaks_policy = faction == AXIS and (dormant or is_pac_hex(board, state, hex_))
+    owner = area.faction if holder == NONE and area.status == Status.ACTIVE else holder
+    row.crosses_ally = is_enemy(owner, faction) and not is_foe(owner, faction)
+    if board.political and faction == AXIS and nation != NONE and area.faction == AXIS:
+        row.occupies_ally = not (area.country == nation or board.countries[area.country].major or area.no_occupation)

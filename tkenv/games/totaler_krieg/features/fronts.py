@@ -1,0 +1,274 @@
+"""A campaign's fronts: how far each hex is from the enemy's cities in every theatre, and where troops are short.
+
+The distances are kept until a city or port changes hands, or the political map changes.
+"""
+
+import math
+from typing import Annotated
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import F32, I8, I16, I64, NONE, Record, array, record
+from tkenv.core.search import begin, reach, take
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_pac_hex, is_under_policy
+from tkenv.games.totaler_krieg.rules.movement import POINT
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
+    MAX_BOXES,
+    MAX_COUNTERS,
+    MAX_ZONES,
+    NUM_HEXES,
+    NUM_PLACES,
+    ON_STATION,
+    POOL,
+    SOVIET,
+    WESTERN,
+    Hexside,
+    Route,
+    Status,
+)
+
+UNREACHED = 120
+# Movement points that stand for a crossing to a friendly port, and to a hostile one; and that halve a front's call.
+CROSSING, ASSAULT, HALVING = 4, 28, 16.0
+NEARBY = 8  # hexes within which forces are compared
+
+
+@record
+class Ways(Record):
+    """Movement points from a place to the nearest goal in each theatre."""
+
+    overland: Annotated[list[int], array(I8, NUM_THEATRES)]
+    any_way: Annotated[list[int], array(I8, NUM_THEATRES)]
+
+
+@record
+class Fronts(Record):
+    """A Naval Zone has ways too: at its Convoys Box to a friendly port, and at its On Station Box to a hostile one."""
+
+    key: I64
+    goals: Annotated[list[int], array(I8, NUM_THEATRES)]
+    ways: Annotated[list[Ways], array(Ways, NUM_PLACES)]
+
+
+@record
+class Forces(Record):
+    """The ground units of the side that decides and of its foes, worked out for each decision."""
+
+    calls: Annotated[list[float], array(F32, NUM_THEATRES)]  # the logarithm of how short of troops a theatre is
+    ours: Annotated[list[float], array(F32, NUM_THEATRES)]
+    theirs: Annotated[list[float], array(F32, NUM_THEATRES)]
+    invaders: Annotated[list[int], array(I16, MAX_ZONES)]  # units waiting to land from each zone, or NONE if unknown
+    count: I16
+    places: Annotated[list[int], array(I16, MAX_COUNTERS)]
+    strengths: Annotated[list[int], array(I16, MAX_COUNTERS)]  # negative for a foe
+
+
+@kernel
+def is_foe(owner: int, faction: int) -> bool:
+    """The two Allied factions are enemies by the rules, but win together (0.3)."""
+    return (owner != NONE) & ((owner == AXIS) != (faction == AXIS))
+
+
+@kernel
+def needs_garrison(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Whether the Axis risks a rising by leaving this City empty (16.3.1, 16.3.6, 16.5.1, 16.5.5)."""
+    land = board.hexes[hex_]
+    area = state.areas[land.area]
+    if faction != AXIS or not land.city or not board.political or area.country == NONE:
+        return False
+    if area.status == Status.CONQUERED:
+        return board.countries[area.country].capital == hex_
+    occupied = land.area == board.powers.occupied_france and state.areas[board.powers.france].status == Status.NEUTRAL
+    return area.dependent and (occupied or board.countries[land.area].part_of == board.powers.russia)
+
+
+@kernel
+def _head_start(board: Board, state: State, faction: int, hex_: int) -> int:
+    """How far a City or Port counts as being from itself, the less the more it matters; NONE unless it is a goal."""
+    land, cell = board.hexes[hex_], state.cells[hex_]
+    area = state.areas[land.area]
+    if area.status == Status.NEUTRAL or not land.city:
+        return NONE
+    holder = controller(board, state, hex_)
+    if is_foe(holder, faction):
+        return 0 if land.strategic != NONE or board.countries[area.country].capital == hex_ else 2
+    return 2 if needs_garrison(board, state, faction, hex_) and cell.first == NONE and cell.marker == NONE else NONE
+
+
+@kernel
+def _is_harbour(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """A Port that is the faction's to use, whatever enemy ships do to it in this turn."""
+    cell, area = state.cells[hex_], state.areas[board.hexes[hex_].area]
+    holder = max(cell.ground_faction, cell.marker_faction)
+    return holder == faction or (
+        holder == NONE and area.faction == faction and area.status == Status.ACTIVE and not area.dependent
+    )
+
+
+@kernel
+def beachhead_of(board: Board, state: State, faction: int) -> int:
+    """The place of the faction's Beachhead marker, or NONE if it has none."""
+    return NONE if board.beachheads[faction] == NONE else state.counters[board.beachheads[faction]].place
+
+
+@kernel
+def _reach_coasts(board: Board, state: State, work: Work, faction: int, box: int, cost: int) -> None:
+    zone = (box - ON_STATION) % MAX_ZONES
+    for index in range(board.ports.count):
+        port = board.ports.hexes[index]
+        if board.hexes[port].port >> zone & 1 and _is_harbour(board, state, faction, port):
+            reach(work.search, port, cost + 2, box)
+    for index in range(MAX_BOXES if box >= CONVOYS else 0):  # an invasion is mounted from ports on the map
+        if board.boxes[index].faction == faction and board.boxes[index].zones >> zone & 1:
+            reach(work.search, NUM_HEXES + index, cost + 2, box)
+
+
+@kernel
+def _reach_zones(work: Work, zones: int, first_box: int, cost: int) -> None:
+    for zone in range(MAX_ZONES):
+        if zones >> zone & 1:
+            reach(work.search, first_box + zone, cost, NONE)
+
+
+@kernel
+def _spread(board: Board, state: State, work: Work, faction: int, by_sea: bool) -> None:
+    """Search outward from the places reached so far: the reverse of the way that a unit would take."""
+    search, beachhead = work.search, beachhead_of(board, state, faction)
+    here = take(search)
+    while here != NONE:
+        cost, land = search.nodes[here].cost, board.hexes[here]
+        if cost >= UNREACHED - ASSAULT:
+            pass
+        elif here >= POOL:
+            _reach_coasts(board, state, work, faction, here, cost)
+        elif here >= NUM_HEXES:
+            for index in range(MAX_BOXES):
+                if board.boxes[here - NUM_HEXES].adjacent >> index & 1:
+                    reach(search, NUM_HEXES + index, cost + CROSSING, here)
+            _reach_zones(work, board.boxes[here - NUM_HEXES].zones * by_sea, CONVOYS, cost + CROSSING)
+        else:
+            for side in land.sides:
+                step = 1 if side.route != Route.NONE else max(land.cost // POINT, 1)
+                area = board.hexes[side.to].area
+                if side.kind != Hexside.SEA or (here == beachhead and area != 0):
+                    reach(search, side.to, cost + step + (state.areas[area].status == Status.NEUTRAL), here)
+            if land.box < POOL and board.boxes[land.box - NUM_HEXES].faction == faction:
+                reach(search, land.box, cost + 1, here)
+            if here == state.shores[faction].hex:
+                reach(search, beachhead, cost + 1, here)
+            if by_sea and (here == beachhead or (land.port != 0 and _is_harbour(board, state, faction, here))):
+                _reach_zones(work, land.zones if here == beachhead else land.port, CONVOYS, cost + CROSSING)
+            elif by_sea and land.port != 0 and is_foe(controller(board, state, here), faction):
+                _reach_zones(work, land.port, ON_STATION, cost + ASSAULT)
+        here = take(search)
+
+
+@kernel
+def _measure(board: Board, atlas: Atlas, state: State, work: Work, fronts: Fronts, faction: int, theatre: int) -> None:
+    search = work.search
+    begin(search)
+    fronts.goals[theatre] = 0
+    allys_home = (faction == WESTERN and theatre == Theatre.EAST) or (faction == SOVIET and theatre == Theatre.BRITAIN)
+    for index in range(0 if allys_home else board.cities.count):
+        city = board.cities.hexes[index]
+        start = _head_start(board, state, faction, city) if atlas.theatres[board.hexes[city].area] == theatre else NONE
+        if start != NONE:
+            reach(search, city, start, NONE)
+            fronts.goals[theatre] += not is_pac_hex(board, state, city)
+    _spread(board, state, work, faction, False)
+    for index in range(search.count):
+        place = search.reached[index]
+        fronts.ways[place].overland[theatre] = search.nodes[place].cost
+        if board.hexes[place].port != 0 or not board.hexes[place].land:  # take it up again, now that it has a sea
+            search.nodes[place].cost += 1
+            reach(search, place, search.nodes[place].cost - 1, NONE)
+    _spread(board, state, work, faction, True)
+    for index in range(search.count):
+        fronts.ways[search.reached[index]].any_way[theatre] = search.nodes[search.reached[index]].cost
+
+
+@kernel
+def politics_key(board: Board, state: State) -> int:
+    key = 0
+    for index in range(board.num_areas):
+        area = state.areas[index]
+        key = (key * 1000003 + area.status + 4 * area.faction + 16 * area.posture + 256 * area.country) & (2**40 - 1)
+    return key
+
+
+@kernel
+def update_fronts(board: Board, atlas: Atlas, state: State, work: Work, fronts: Fronts, faction: int, key: int) -> None:
+    """`key` is the `politics_key`."""
+    key += 4099 * beachhead_of(board, state, faction) + state.shores[faction].hex
+    for index in range(atlas.landmarks.count):
+        hex_ = atlas.landmarks.hexes[index]
+        harbour = board.hexes[hex_].port != 0 and _is_harbour(board, state, faction, hex_)
+        foe = is_foe(controller(board, state, hex_), faction)
+        key = (key * 1000003 + 4 * _head_start(board, state, faction, hex_) + 2 * harbour + foe) & (2**40 - 1)
+    if fronts.key == key + 1:
+        return
+    fronts.key = key + 1
+    for ways in fronts.ways:
+        for theatre in range(NUM_THEATRES):
+            ways.overland[theatre] = ways.any_way[theatre] = UNREACHED
+    for theatre in range(NUM_THEATRES):
+        _measure(board, atlas, state, work, fronts, faction, theatre)
+
+
+@kernel
+def count_forces(board: Board, atlas: Atlas, state: State, fronts: Fronts, forces: Forces, faction: int) -> None:
+    """A friendly unit counts for the front nearest to it, and a foe for the theatre in which it stands."""
+    forces.count = 0
+    for zone in range(MAX_ZONES):
+        forces.invaders[zone] = NONE
+    for theatre in range(NUM_THEATRES):
+        forces.ours[theatre] = forces.theirs[theatre] = 0
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if counter.place >= NUM_HEXES or counter.steps == 0:
+            continue
+        foe, dormant = is_foe(counter.faction, faction), is_under_policy(state, counter.nation)
+        if foe:
+            forces.theirs[atlas.theatres[board.hexes[counter.place].area]] += counter.steps * (0.05 if dormant else 1)
+        else:
+            ways, nearest = fronts.ways[counter.place].overland, 0
+            for theatre in range(1, NUM_THEATRES):
+                nearest = theatre if ways[theatre] < ways[nearest] else nearest
+            forces.ours[nearest] += counter.steps * (ways[nearest] < UNREACHED and counter.movement > 0)
+        forces.places[forces.count] = counter.place
+        forces.strengths[forces.count] = (counter.attack + counter.defence) * (-1 if foe else 1)
+        forces.count += not (foe and dormant)
+    for theatre in range(NUM_THEATRES):
+        shortage = (forces.theirs[theatre] + fronts.goals[theatre] + 0.5) / (forces.ours[theatre] + 3)
+        forces.calls[theatre] = min(max(math.log2(shortage), -3.0), 1.0)
+
+
+@kernel
+def appeal(fronts: Fronts, forces: Forces, faction: int, place: int, may_sail: bool) -> tuple[float, bool]:
+    """The strongest call of any front at a place, in movement points, and whether its way leads over the sea."""
+    ways, best, overseas = fronts.ways[place], -2.0 * UNREACHED, False
+    for theatre in range(NUM_THEATRES):
+        call = HALVING * forces.calls[theatre]
+        by_land = call - ways.overland[theatre] - UNREACHED * (ways.overland[theatre] == UNREACHED)
+        by_sea = call - ways.any_way[theatre] - (1 if faction == WESTERN else HALVING)
+        if may_sail and ways.any_way[theatre] < UNREACHED and by_sea > max(best, by_land):
+            best, overseas = by_sea, True
+        elif by_land > best:
+            best, overseas = by_land, False
+    return best, overseas
+
+
+@kernel
+def superiority(board: Board, forces: Forces, hex_: int) -> float:
+    """The logarithm of our side's factors over the foe's, near a hex."""
+    ours = theirs = 4
+    for index in range(forces.count):
+        strength = forces.strengths[index] * (distance(board, forces.places[index], hex_) <= NEARBY)
+        ours += max(strength, 0)
+        theirs += max(-strength, 0)
+    return min(max(math.log2(ours / theirs), -2.0), 2.0)

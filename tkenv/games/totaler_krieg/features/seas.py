@@ -1,0 +1,133 @@
+"""Features of convoys, patrols and landings."""
+
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.fronts import Forces, appeal, beachhead_of, is_foe
+from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.survey import QUARTERS, Survey
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import controller, distance, hexside_between, is_pac_hex
+from tkenv.games.totaler_krieg.rules.odds import defence_in
+from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.terms import (
+    CONVOYS,
+    MAX_ZONES,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    ON_STATION,
+    POOL,
+    Kind,
+)
+
+
+@kernel
+def _cargo(board: Board, state: State, survey: Survey, forces: Forces, faction: int, box: int) -> int:
+    """The one-step units in a zone's ports, clear of the enemy, that a crossing would bring nearer to a front."""
+    fronts, zone, count = survey.fronts, (box - ON_STATION) % MAX_ZONES, 0
+    beyond = appeal(fronts, forces, faction, box, True)[0]
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if not is_fielded(state, unit, faction) or counter.steps > 1 or counter.movement == 0:
+            continue
+        place = counter.place
+        zones = board.hexes[place].port if place < NUM_HEXES else board.boxes[place - NUM_HEXES].zones
+        if zones >> zone & 1 and survey.spots[place].enemy_distance > 2:
+            count += beyond > appeal(fronts, forces, faction, place, True)[0]
+    return count
+
+
+@kernel
+def _unsupplied(board: Board, state: State, work: Work, faction: int, zone: int) -> int:
+    """Steps out of supply within six hexes of one of the zone's ports."""
+    steps = 0
+    for unit in range(board.num_counters):
+        counter, near = state.counters[unit], False
+        if is_fielded(state, unit, faction) and not is_supplied(board, state, work, unit):
+            for index in range(board.ports.count):
+                port = board.ports.hexes[index]
+                near |= board.hexes[port].port >> zone & 1 == 1 and distance(board, port, counter.place) <= 6
+        steps += counter.steps * near
+    return steps
+
+
+@kernel
+def _supplies(board: Board, state: State, work: Work, convoy: int, box: int) -> int:
+    """The steps that a Supply Convoy in the box would put in supply."""
+    counter, zone = state.counters[convoy], box - CONVOYS
+    if board.prints[convoy].faces[1].kind != Kind.SUPPLY_CONVOY or board.convoys[counter.faction] >> zone & 1:
+        return 0
+    place, face, steps = counter.place, counter.face, 0
+    for trial in range(3):  # without it, with it, and as it was
+        lift(board, state, convoy)
+        counter.place = POOL if trial == 0 else box if trial == 1 else place
+        counter.face = face if trial == 2 else 1
+        lay(board, state, convoy)
+        if trial == 0 or (trial == 1 and steps > 0):
+            steps += (1 - 2 * trial) * _unsupplied(board, state, work, counter.faction, zone)
+    return steps
+
+
+@kernel
+def write_zone(
+    board: Board, state: State, work: Work, survey: Survey, forces: Forces, row: Row, unit: int, box: int
+) -> None:
+    """A convoy or support unit in one of a Naval Zone's boxes."""
+    faction, zone = state.counters[unit].faction, (box - ON_STATION) % MAX_ZONES
+    row.on_station = box < CONVOYS
+    waiting = _cargo(board, state, survey, forces, faction, CONVOYS + zone) if board.political else 0
+    row.cargo = min((waiting - 2 * state.zones[zone].troops[faction]) / 4, 2.0)
+    if box >= CONVOYS:
+        row.supplies = min(_supplies(board, state, work, unit, CONVOYS + zone) / 4, 2.0)
+    patrolled = state.zones[zone].fleets[faction] + state.zones[zone].air[faction] > 0
+    for other in range(0 if patrolled else NUM_FACTIONS):
+        if is_foe(other, faction):
+            beachhead = beachhead_of(board, state, other)
+            row.interdicts += (state.zones[zone].supply[other] + state.zones[zone].troops[other] / 2) / 2
+            row.interdicts += (board.convoys[other] >> zone & 1) / 8
+            row.interdicts += NONE < beachhead < NUM_HEXES and board.hexes[beachhead].zones >> zone & 1 == 1
+
+
+@kernel
+def write_shore(board: Board, state: State, survey: Survey, row: Row, faction: int, shore: int) -> None:
+    """A Land hex as a place to come ashore."""
+    hostile = is_foe(controller(board, state, shore), faction) and not is_pac_hex(board, state, shore)
+    defence = defence_in(state, shore) * is_foe(state.cells[shore].ground_faction, faction)
+    row.hostile_shore = hostile
+    row.shore_port = board.hexes[shore].port != 0
+    row.shore_defence = min(defence / 4, 2.0)
+    row.threat = min(survey.spots[shore].threat / (24 * QUARTERS), 2.0)
+
+
+@kernel
+def _best_shore(board: Board, state: State, faction: int, hex_: int) -> int:
+    """The hostile shore beside a sea hex that is most like an undefended Port, or NONE."""
+    best, least = NONE, 99
+    for side in board.hexes[hex_].sides:
+        cost = defence_in(state, side.to) + 4 * (board.hexes[side.to].port == 0)
+        if cost < least and is_foe(controller(board, state, side.to), faction):
+            best, least = side.to, cost
+    return best
+
+
+@kernel
+def write_landing(
+    board: Board, state: State, survey: Survey, forces: Forces, row: Row, faction: int, hex_: int, shore: int
+) -> None:
+    """A Beachhead in a sea hex that faces `shore`, or the best shore if that is NONE."""
+    shore = _best_shore(board, state, faction, hex_) if shore == NONE else shore
+    if shore == NONE or not board.political:
+        return
+    write_shore(board, state, survey, row, faction, shore)
+    row.goal_distance = min(-appeal(survey.fronts, forces, faction, shore, False)[0] / 16 + 1, 2.0)
+    for zone in range(board.num_zones):
+        if board.hexes[hex_].zones >> zone & 1:
+            if forces.invaders[zone] == NONE:
+                forces.invaders[zone] = _cargo(board, state, survey, forces, faction, ON_STATION + zone)
+            row.cargo = max(row.cargo, min(forces.invaders[zone] / 4, 2.0))
+    for side in board.hexes[hex_].sides:  # those who could walk on to it
+        unit = state.cells[side.to].first if state.cells[side.to].ground_faction == faction else NONE
+        while unit != NONE and hexside_between(board, side.to, shore) == NONE:
+            row.cargo += state.counters[unit].steps / 8 * (survey.spots[side.to].enemy_distance > 3)
+            unit = state.counters[unit].next

@@ -1,0 +1,38 @@
+"""The parts of the map among which a faction divides its forces in a campaign."""
+
+from enum import IntEnum, auto
+
+from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
+
+
+class Theatre(IntEnum):
+    CENTRE = 0  # and any land that is not listed below
+    WEST = auto()
+    BRITAIN = auto()
+    NORTH = auto()
+    ITALY = auto()
+    BALKANS = auto()
+    EAST = auto()
+    AFRICA = auto()
+
+
+NUM_THEATRES = len(Theatre)
+_LANDS = {
+    Theatre.WEST: ("France", "Belgium-Holland", "Switzerland", "Spain", "Portugal", "Gibraltar"),
+    Theatre.BRITAIN: ("Britain", "Ireland"),
+    Theatre.NORTH: ("Denmark-Norway", "Sweden"),
+    Theatre.ITALY: ("Italy", "Malta"),
+    Theatre.BALKANS: ("Yugoslavia", "Albania", "Greece", "Bulgaria", "Turkey", "Rhodes"),
+    Theatre.EAST: ("Russia", "Poland", "Baltic States", "Finland", "Rumania", "Hungary"),
+    Theatre.AFRICA: (
+        "Morocco", "Algeria", "Tunisia", "Libya", "Egypt", "Palestine", "Trans-Jordan", "Syria", "Iraq", "Kuwait",
+        "Persia", "Cyprus",
+    ),
+}  # fmt: skip
+_THEATRES = {land: theatre for theatre, lands in _LANDS.items() for land in lands}
+
+
+def theatre_of(map_: MapSpec, area: str) -> Theatre:
+    while area not in _THEATRES and (parent := map_.areas[area].of):
+        area = parent
+    return _THEATRES.get(area, Theatre.CENTRE)
