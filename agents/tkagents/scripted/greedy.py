@@ -12,7 +12,7 @@ NEVER = -1000.0
 
 @kernel
 def _rate(step: int, row: Row) -> float:
-    if row.detours or row.overstacks:
+    if row.detours or row.overstacks or (row.crosses_ally and step == Step.ATTACK):
         return NEVER
     if step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT:
         return 4 * (row.points_taken > 0) - row.goal_distance + row.home_pull / 4 + row.passes / 100
@@ -24,6 +24,8 @@ def _rate(step: int, row: Row) -> float:
         return 1.0 if row.passes else row.points_taken
     if step == Step.TAKE_REPLACEMENT or step == Step.COMBINE or step == Step.ATTACK_SUPPORT:
         return row.picks_counter + row.attack
+    if step == Step.CHOOSE_CARD:
+        return row.card_blitz + row.card_steps + row.card_counters + row.card_escalates
     if step == Step.DETACH:
         return 0.5 if row.passes else row.takes_city - row.picks_counter
     return row.commits + row.passes / 2 - row.sacrifices - row.attack

@@ -55,6 +55,9 @@ class Posture(Record):
     # Air
     least_air_worth: F32
     air_cover: F32
+    # Campaigns
+    nerve: F32  # the least superiority at which to take the offensive: on the offence for the Axis, else the Allies
+    transfer: F32
 
 
 @record
@@ -109,5 +112,7 @@ WEIGHTS = {
     "standing": (2.00, 7.81),
     "least_air_worth": (0.31, 0.28),
     "air_cover": (-0.18, 0.39),
+    "nerve": (-0.3, 0.2),
+    "transfer": (2.0, 2.0),
 }
 STANDARD = np.array([WEIGHTS[name] for name in fields_of(Posture)]).T

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
+from tkagents.scripted.admiral import NEVER, landing, option_of, patrol, rate_at_sea
 from tkagents.scripted.style import Posture, Style
 from tkenv.core.kernels import Int32s, Int64s, kernel
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
-from tkenv.games.totaler_krieg.rules.terms import Step
-
-NEVER = -1000.0
+from tkenv.games.totaler_krieg.rules.terms import Option, Step
 
 
 @kernel
@@ -73,6 +72,14 @@ def _position(posture: Posture, row: Row, fighting: bool) -> float:
 
 
 @kernel
+def _transfer(posture: Posture, row: Row) -> float:
+    """In a campaign, troops that are out of the line make for the front that needs them, and keep off allies' land."""
+    idle = row.enemy_distance + row.approach / 2 > 5 / 8
+    heading = -2 * row.goal_distance if row.in_pool else row.goal_approach * idle
+    return posture.transfer * heading - 3 * row.crosses_ally - 5 * row.occupies_ally
+
+
+@kernel
 def _battle(posture: Posture, row: Row, points: float) -> float:
     """What an attack is worth to the attacker."""
     ground = posture.ground * (1 + row.city / 2) + posture.objective_ground * (points + row.points_due * (points > 0))
@@ -116,9 +123,11 @@ def _combat(posture: Posture, step: int, row: Row) -> float:
 @kernel
 def _support(posture: Posture, step: int, row: Row) -> float:
     if step == Step.CONTEST:
-        return row.picks_counter * (row.friends_covered - 0.1)
+        return row.picks_counter * (row.friends_covered - 0.1 + row.at_sea + row.on_station / 4)
     if row.passes:
-        return posture.least_air_worth if step == Step.PLACE_AIR else 0.0
+        return posture.least_air_worth + option_of(row) / 100 if step == Step.PLACE_AIR else 0.0
+    if row.on_station:
+        return patrol(row)
     rating = row.shift_worth + row.targets_covered / 4 + row.goal_pull / 8
     if step == Step.PLACE_MARKER:  # a Blitz marker on a city keeps the defender from standing there
         return (
@@ -137,9 +146,9 @@ def _administration(step: int, row: Row) -> float:
     if step == Step.TAKE_REPLACEMENT:  # counters that can be Detachments are kept for that
         return row.picks_counter * (2 + strength + row.is_armor + row.has_stronger_face / 2 - row.is_detachment)
     if step == Step.COMBINE:
-        return row.picks_counter * (1 + row.attack_change + row.is_armor)
+        return row.picks_counter * (1 + row.attack_change + row.is_armor - 9 * row.overseas)  # armies cannot sail
     if step == Step.COMBINE_PART or step == Step.CONVERT_FROM:
-        return -strength - row.has_stronger_face / 8 - row.is_armor + row.is_detachment / 8 + row.points_guarded
+        return -strength - row.has_stronger_face / 8 - row.is_armor + row.is_detachment / 8 + row.points_guarded - 9 * row.overseas
     if step == Step.CONVERT:
         return row.in_pool + (row.movement > 0) * row.points_guarded - row.picks_counter / 4
     if step == Step.DETACH:
@@ -147,6 +156,16 @@ def _administration(step: int, row: Row) -> float:
     if step == Step.LOGISTICS:
         useful = 0.6 - abs(row.enemy_distance - 3 / 8) + row.takes_city / 2 - row.goal_distance / 4
         return row.enemy_distance - 1 if row.picks_counter else useful * (1 - row.passes)
+    if step == Step.SACRIFICE:
+        return row.passes - strength - row.is_hq - row.is_armor + row.is_minor + row.enemy_distance / 4
+    if step == Step.STRIKE or step == Step.DEPLOY:
+        return 1 - row.passes + strength + row.points_taken + row.takes_city + row.stack_defence + row.cover / 4
+    if step == Step.KEEP_BEACHHEAD or step == Step.AIRDROP:
+        return row.passes
+    if step == Step.GO_ASHORE or step == Step.RAID:
+        return 2 * row.commits - row.passes
+    if step == Step.BREAK_DOWN:
+        return row.overseas
     if step == Step.LOSE_STEP or step == Step.OVERSTACK:
         return row.attack_change + row.defence_change - row.is_hq - row.is_armor / 2 + row.is_minor / 4
     if step == Step.CASE_YELLOW:  # kept for the country that is worth most
@@ -157,12 +176,18 @@ def _administration(step: int, row: Row) -> float:
 
 
 @kernel
-def _rate(posture: Posture, overview: Overview, step: int, row: Row) -> float:
+def _rate(posture: Posture, overview: Overview, step: int, row: Row, axis: bool) -> float:
     if row.detours:
+        return 2.0 if row.overseas and option_of(row) == Option.BREAK_DOWN else NEVER
+    if row.breaks_policy or (row.crosses_ally and (step == Step.ATTACK or step == Step.STRIKE or step == Step.CONTEST)):
         return NEVER
-    if step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT:
+    if step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT or (step == Step.DEPLOY and row.steps):
         fighting = overview.operational_movement > 0 or overview.blitz_combat > 0
-        return _position(posture, row, fighting) + row.passes / 50
+        return _position(posture, row, fighting) + overview.campaign * _transfer(posture, row) + row.passes / 50
+    if Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE:
+        return rate_at_sea(overview, step, row, axis)
+    if step == Step.PLACE_AIR and row.hostile_shore:
+        return max(_support(posture, step, row), landing(overview, row, axis) - 0.5)  # a fleet does it better
     if Step.ATTACK <= step <= Step.DEFENDER_RETREAT:
         return _combat(posture, step, row)
     if step == Step.PLACE_AIR or step == Step.PLACE_MARKER or step == Step.CONTEST:
@@ -183,9 +208,11 @@ def choose(
     """There is one style for all the games, or one for each."""
     for game in range(len(picks)):
         style = styles[game % len(styles)]
-        posture = style.offence if seats[game] == 0 else style.defence
+        axis, overview = seats[game] == 0, overviews[game]
+        nerve = style.offence.nerve if axis else style.defence.nerve
         picks[game], best = offsets[game], 2 * NEVER
         for index in range(offsets[game], offsets[game + 1]):
-            rating = _rate(posture, overviews[game], steps[game], rows[index])
+            bold = rows[index].superiority > nerve if overview.campaign else axis
+            rating = _rate(style.offence if bold else style.defence, overview, steps[game], rows[index], axis)
             if rating > best:
                 picks[game], best = index, rating

@@ -9,7 +9,7 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.affairs import write_card, write_country, write_offence
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
-from tkenv.games.totaler_krieg.features.fronts import appeal, beachhead_of, count_forces, politics_key, superiority, update_fronts
+from tkenv.games.totaler_krieg.features.fronts import appeal, beachhead_of, count_forces, is_foe, politics_key, superiority, update_fronts
 from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus, points_open
 from tkenv.games.totaler_krieg.features.places import NEAR, is_worth_holding, write_ground, write_pressure, write_stand, write_support
 from tkenv.games.totaler_krieg.features.rows import Row
@@ -32,7 +32,7 @@ def _write_option(row: Row, action: int) -> None:
     row.commits = action == Option.EVERYTHING or action == Option.RETREAT or FIRST_COUNTRY <= action < FIRST_CARD
     row.sacrifices = action == Option.LOSE_STEP or action == Option.ELIMINATE
     row.picks_counter = FIRST_COUNTER <= action < FIRST_PLACE
-    if Option.WESTERN <= action < FIRST_COUNTRY:
+    if action < FIRST_COUNTRY:
         bits = row.option
         bits.bit1, bits.bit2, bits.bit4 = action & 1, action >> 1 & 1, action >> 2 & 1
         bits.bit8, bits.bit16, bits.bit32 = action >> 3 & 1, action >> 4 & 1, action >> 5 & 1
@@ -219,6 +219,9 @@ def _write_pick(
             row.takes_city = 1.0 if is_worth_holding(board, state, frame.faction, hex_) else 0.5 * abroad
     if (placing or step == Step.CONTEST) and frame.unit != NONE:
         _write_at_sea(board, state, work, survey, lens, frame, row, hex_)
+    if step == Step.CONTEST:
+        row.crosses_ally = action != Option.DONE and not is_foe(state.phasing, frame.faction)
+        row.breaks_policy = 0
     if board.political and FIRST_COUNTER <= action < FIRST_PLACE and Step.COMBINE <= step <= Step.BREAK_DOWN:
         row.overseas = _is_marooned(board, state, survey, lens, action - FIRST_COUNTER)
     for unit in range(board.num_counters if board.political and action == Option.BREAK_DOWN else 0):

@@ -117,7 +117,7 @@ class Row(Record):
     superiority: F32  # log2 of our side's factors over the foe's, within eight hexes
     overseas: F32  # the way from here to that front leads over the sea; for an army, there is no other
     breaks_policy: F32
-    crosses_ally: F32  # the hex is the other Allied faction's
+    crosses_ally: F32  # the hex, or the unit contested, is the other Allied faction's
     occupies_ally: F32  # the unit would occupy an Axis minor (16.1.2)
 
     # The sea
@@ -133,7 +133,7 @@ class Row(Record):
     shore_defence: F32  # / 4
 
     # Politics
-    option: Bits  # the number of an option that has no column above
+    option: Bits  # the number of the option that is picked
     allegiance: F32  # of a country: 1 for our side and -1 for the foe's, or half of that for Influence
     card_blitz: F32  # / 2
     card_steps: F32  # / 8
