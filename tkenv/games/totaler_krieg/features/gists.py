@@ -1,0 +1,34 @@
+"""What an option card offers, in a few numbers."""
+
+from collections.abc import Iterator
+
+from tkenv.core.records import I8, I16, Flag, Record, record
+from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, CardSpec, EffectSpec
+from tkenv.games.totaler_krieg.rules.terms import War
+
+
+@record
+class Gist(Record):
+    steps: I16  # its seasonal replacements, and one turn's of any others
+    counters: I16
+    blitz: I8
+    escalates: I8  # the War State that it starts
+    diplomacy: Flag
+    recyclable: Flag
+
+
+def _within(effects: list[EffectSpec]) -> Iterator[EffectSpec]:
+    for effect in effects:
+        yield effect
+        yield from _within([*effect.do, *effect.choose, *effect.roll.values(), *filter(None, [effect.otherwise])])
+
+
+def write_gist(gist: Gist, card: CardSpec) -> None:
+    effects = list(_within([*card.option_card, *card.political_events, *card.conditional_events]))
+    givers: list[CardSpec | EffectSpec] = [card, *effects]
+    grants = [steps for giver in givers for steps in giver.replacements.values()]
+    gist.steps = sum(steps.infantry + steps.armor + steps.colonial for steps in grants) + card.minor_replacements
+    gist.counters = sum(card.reinforcements().values())
+    gist.blitz, gist.recyclable = card.blitz, card.recyclable
+    gist.escalates = max((War[each.start.upper().replace(" ", "_")] for each in effects if each.start), default=0)
+    gist.diplomacy = any(each.select or each.area or each.event in EVENTS_IN_A_COUNTRY for each in effects)
