@@ -29,7 +29,9 @@ TOTAL_WAR_BY = "June-July 1942"
 def _stacks(europe: Europe) -> Iterator[str]:
     table, names = europe.table, europe.names
     stacks = defaultdict(list)
-    for place, *unit in table[["place", "faction", "steps", "kind"]][(table["place"] < POOL) & (table["steps"] > 0)].tolist():
+    for place, *unit in table[["place", "faction", "steps", "kind"]][
+        (table["place"] < POOL) & (table["steps"] > 0)
+    ].tolist():
         stacks[place].append(unit)
     beachheads = set(table["place"][table["kind"] == Kind.BEACHHEAD].tolist())
     settled = europe.state.segment >= Segment.SUPPORT and europe.state.agenda.depth <= 4
@@ -75,13 +77,19 @@ def _displays(europe: Europe) -> Iterator[str]:
     if not set(current) <= {hand.current for hand in displays.hands}:
         yield "a Current Card belongs to nobody"
     for faction, hand in enumerate(displays.hands):
-        if hand.has_pending != (hand.pending != NONE) or (hand.has_pending and names.card_factions[hand.pending] != faction):
+        if hand.has_pending != (hand.pending != NONE) or (
+            hand.has_pending and names.card_factions[hand.pending] != faction
+        ):
             yield "a Pending Card is lost"
     if europe.state.turn >= names.turn(TOTAL_WAR_BY) and displays.war != War.TOTAL_WAR:
         yield "Total War is overdue"
     for index, area in enumerate(europe.areas[: europe.board.num_areas]):
         owner = europe.areas[max(area.country, 0)]
-        if area.country != NONE and (owner.country, owner.status, owner.faction) != (area.country, area.status, area.faction):
+        if area.country != NONE and (owner.country, owner.status, owner.faction) != (
+            area.country,
+            area.status,
+            area.faction,
+        ):
             yield f"{names.areas[index]} does not follow its country"
         if area.country == index and area.status != Status.NEUTRAL and area.leaning != Leaning.NONE:
             yield f"{names.areas[index]} is not neutral, but has an Influence marker"

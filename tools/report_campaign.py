@@ -1,6 +1,6 @@
 """How a campaign goes with `scripted` in every seat: the milestones of the war, each with a 95% interval.
 
-    python -m tools.report_campaign campaign-1939 --games 200
+python -m tools.report_campaign campaign-1939 --games 200
 """
 
 import argparse
@@ -109,7 +109,10 @@ def report(results: list[tuple[Europe, Story, float]]) -> None:
     for season in max((story.by_season for _, story, _ in results), key=len):
         rows = np.array([story.by_season[season] for _, story, _ in results if season in story.by_season])
         (value, *steps), quartiles = rows.mean(0), np.percentile(rows[:, 0], (25, 75))
-        print(f"  {season:14} {len(rows):4} {value:+5.1f} ({quartiles[0]:+3.0f} {quartiles[1]:+3.0f})", *(f"{each:4.0f}" for each in steps))
+        print(
+            f"  {season:14} {len(rows):4} {value:+5.1f} ({quartiles[0]:+3.0f} {quartiles[1]:+3.0f})",
+            *(f"{each:4.0f}" for each in steps),
+        )
 
 
 def main() -> None:

@@ -20,7 +20,13 @@ def landing(overview: Overview, row: Row, axis: bool) -> float:
     """Land in force, at a port, where the enemy is weak. The West waits for the Americans."""
     if not row.hostile_shore or row.cargo < LEAST_INVADERS or not (axis or overview.uscl > 0):
         return NEVER
-    return 1.5 * min(row.cargo, 1.5) + 1.5 * row.shore_port - 2 * row.shore_defence - 4 * row.threat - row.goal_distance / 2
+    return (
+        1.5 * min(row.cargo, 1.5)
+        + 1.5 * row.shore_port
+        - 2 * row.shore_defence
+        - 4 * row.threat
+        - row.goal_distance / 2
+    )
 
 
 @kernel

@@ -148,7 +148,14 @@ def _administration(step: int, row: Row) -> float:
     if step == Step.COMBINE:
         return row.picks_counter * (1 + row.attack_change + row.is_armor - 9 * row.overseas)  # armies cannot sail
     if step == Step.COMBINE_PART or step == Step.CONVERT_FROM:
-        return -strength - row.has_stronger_face / 8 - row.is_armor + row.is_detachment / 8 + row.points_guarded - 9 * row.overseas
+        return (
+            -strength
+            - row.has_stronger_face / 8
+            - row.is_armor
+            + row.is_detachment / 8
+            + row.points_guarded
+            - 9 * row.overseas
+        )
     if step == Step.CONVERT:
         return row.in_pool + (row.movement > 0) * row.points_guarded - row.picks_counter / 4
     if step == Step.DETACH:
@@ -181,7 +188,12 @@ def _rate(posture: Posture, overview: Overview, step: int, row: Row, axis: bool)
         return 2.0 if row.overseas and option_of(row) == Option.BREAK_DOWN else NEVER
     if row.breaks_policy or (row.crosses_ally and (step == Step.ATTACK or step == Step.STRIKE or step == Step.CONTEST)):
         return NEVER
-    if step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT or (step == Step.DEPLOY and row.steps):
+    if (
+        step == Step.MOVE
+        or step == Step.ADVANCE
+        or step == Step.PLACE_REPLACEMENT
+        or (step == Step.DEPLOY and row.steps)
+    ):
         fighting = overview.operational_movement > 0 or overview.blitz_combat > 0
         return _position(posture, row, fighting) + overview.campaign * _transfer(posture, row) + row.passes / 50
     if Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE:

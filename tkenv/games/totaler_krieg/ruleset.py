@@ -27,6 +27,7 @@ from tkenv.games.totaler_krieg.log import set_up_events, unpack
 from tkenv.games.totaler_krieg.pack.build import build
 from tkenv.games.totaler_krieg.pack.files import Pack, resolve
 from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.games.totaler_krieg.politics.card_check import check_cards
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu, run_tasks
@@ -83,6 +84,7 @@ class TotalerKrieg(Ruleset[State]):
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
         self.names = Names(pack)
+        check_cards(pack, self.names)
         self.board, self._opening = build(pack, self.names)
         board, scenario = self.board, pack.scenario
         playing = [faction for faction in range(len(FACTION_NAMES)) if board.plays[faction]]
@@ -106,7 +108,7 @@ class TotalerKrieg(Ruleset[State]):
 
     @cached_property
     def atlas(self) -> Atlas:
-        return make_atlas(self.board, self._opening, self.work)
+        return make_atlas(self.pack, self.names, self.board, self._opening, self.work)
 
     @cached_property
     def art(self) -> "MapArt":

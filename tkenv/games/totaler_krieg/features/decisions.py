@@ -9,9 +9,24 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.affairs import write_card, write_country, write_offence
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
-from tkenv.games.totaler_krieg.features.fronts import appeal, beachhead_of, count_forces, is_foe, politics_key, superiority, update_fronts
+from tkenv.games.totaler_krieg.features.fronts import (
+    appeal,
+    beachhead_of,
+    count_forces,
+    is_foe,
+    politics_key,
+    superiority,
+    update_fronts,
+)
 from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus, points_open
-from tkenv.games.totaler_krieg.features.places import NEAR, is_worth_holding, write_ground, write_pressure, write_stand, write_support
+from tkenv.games.totaler_krieg.features.places import (
+    NEAR,
+    is_worth_holding,
+    write_ground,
+    write_pressure,
+    write_stand,
+    write_support,
+)
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
 from tkenv.games.totaler_krieg.features.survey import Survey, update_survey
@@ -22,7 +37,17 @@ from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, ON_STATION, POOL, STRATEGIC_WARFARE, USED, Kind, Option, Step
+from tkenv.games.totaler_krieg.rules.terms import (
+    NOWHERE,
+    NUM_HEXES,
+    ON_STATION,
+    POOL,
+    STRATEGIC_WARFARE,
+    USED,
+    Kind,
+    Option,
+    Step,
+)
 
 
 @kernel
@@ -151,7 +176,9 @@ def _write_at_sea(
     step, subject = frame.step, frame.unit
     _write_counter(board, state, row, subject)
     if step == Step.FACE_BEACHHEAD:
-        write_landing(board, state, survey, lens.forces, row, frame.faction, frame.place, NONE if place == NOWHERE else place)
+        write_landing(
+            board, state, survey, lens.forces, row, frame.faction, frame.place, NONE if place == NOWHERE else place
+        )
         return
     if step == Step.CONVOY_MODE or step == Step.ESCORT or step == Step.CONTEST:
         place = frame.place

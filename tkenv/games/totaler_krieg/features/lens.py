@@ -11,7 +11,14 @@ from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
 from tkenv.games.totaler_krieg.features.survey import Survey
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.combat import retreat_sides
-from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_blitz_enabled, is_neutral, is_pac_hex, weather_at
+from tkenv.games.totaler_krieg.rules.geography import (
+    controller,
+    distance,
+    is_blitz_enabled,
+    is_neutral,
+    is_pac_hex,
+    weather_at,
+)
 from tkenv.games.totaler_krieg.rules.odds import (
     HQ_RANGE,
     air_spot,

@@ -192,4 +192,10 @@ class Overview(Record):
 
 
 # What these are worth to the Axis beside its score and steps. All pay off too late for a learner to notice unaided.
-SHAPING = {"axis_attack": 1.2, "allied_attack": -1.2, "axis_outposts": 0.4, "allied_outposts": -0.4, "strategic_value": 0.8}
+SHAPING = {
+    "axis_attack": 1.2,
+    "allied_attack": -1.2,
+    "axis_outposts": 0.4,
+    "allied_outposts": -0.4,
+    "strategic_value": 0.8,
+}
