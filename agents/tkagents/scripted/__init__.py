@@ -1,4 +1,4 @@
-"""The agents that follow written rules of thumb. Both are compiled and deterministic, and see only the features."""
+"""The agents that follow written rules of thumb. Both are deterministic, and compile when they first act."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.scripted import greedy, wargamer
+from tkagents.scripted import greedy, statesman, wargamer
 from tkagents.scripted.style import STANDARD, pack_styles
 from tkenv import Batch, VectorGame, View
 from tkenv.core.records import dtype_of
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
+from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.games.totaler_krieg.view import TotalerKriegView
+
+_IS_POLITICAL = np.array([kind in statesman.DECISIONS for kind in TotalerKrieg.decision_kinds])
 
 
 def _choose(batch: Batch, kernel: Callable[..., None], *extra: Any) -> NDArray[np.int32]:
@@ -43,9 +47,24 @@ class GreedyAgent(_Script):
 
 
 class ScriptedAgent(_Script):
-    """Holds a line, keeps supply, masses armor and air, cuts retreats, garrisons cities and builds armies."""
+    """Holds a line, keeps supply, masses armor and air, cuts retreats, garrisons cities and builds armies.
+
+    In a campaign it also selects cards, conducts diplomacy, runs convoys and mounts invasions.
+    """
 
     styles = pack_styles(STANDARD)
 
     def choose(self, batch: Batch) -> NDArray[np.int32]:
         return _choose(batch, wargamer.choose, self.styles)
+
+    def act(self, view: View) -> int:
+        if view.decision_kind in statesman.DECISIONS and isinstance(view, TotalerKriegView):
+            return statesman.decide(view)
+        return super().act(view)
+
+    def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
+        batch = games.observe(features=True, which=which)
+        chosen = self.choose(batch)
+        for row in np.flatnonzero(_IS_POLITICAL[batch.decision_kind]):
+            chosen[row] = self.act(games.view(which[row]))
+        return chosen

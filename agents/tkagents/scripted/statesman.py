@@ -1,0 +1,87 @@
+"""The scripted bot's cards and diplomacy. These decisions are rare, so they are plain Python on the faction's view."""
+
+from collections.abc import Sequence
+
+from tkagents.scripted.plans import ALLIES_WANTED, PLANS, SHUNNED, Outlook
+from tkenv.games.totaler_krieg.view import TotalerKriegView
+
+DECISIONS = ("choose card", "war and peace", "choose target", "choose friend", "choose course")
+
+FRIENDS = {
+    "axis": (*ALLIES_WANTED, "Spain", "Yugoslavia", "Turkey", "Sweden"),
+    "western": ("France", "Italy", "Spain", "Turkey", "Sweden", "Poland", "Rumania", "Greece"),
+    "soviet": ("Rumania", "Turkey", "Sweden", "Poland", "Finland", "Bulgaria", "Hungary"),
+}
+# When an enemy has to be made, one that is worth taking or can do least harm.
+VICTIMS = {
+    "axis": ("Belgium-Holland", "Denmark-Norway", "Baltic States", "Ireland", "Portugal", "Yugoslavia", "Greece"),
+    "western": ("Ireland", "Iraq", "Persia", "Syria", "Portugal"),
+    "soviet": ("Baltic States", "Persia", "Ireland", "Iraq"),
+}
+# Options, from the most welcome. Declining, "done", comes after these and before all the others.
+WELCOME = (
+    "activate", "remove stronghold", "influence", "wider involvement", "production", "civil war victory",
+    "colonial step", "minor step", "partisans", "sabotage", "remove marker", "hasten", "civil war", "supply",
+    "attack", "accept", "break down", "intern", "delay", "vichy fleet", "first",
+)  # fmt: skip
+UNWELCOME = ("minor country politics", "incident", "remove", "hq", "lose step", "end policy", "declare war")
+
+
+def _first(wanted: Sequence[str], offered: dict[str, int]) -> int | None:
+    return next((offered[name] for name in wanted if name in offered), None)
+
+
+def _card(view: TotalerKriegView, offered: dict[str, int]) -> int:
+    """The first card of the plan that is allowed, or else the one that brings most."""
+    numbers = {name.partition(" ")[2]: action for name, action in offered.items()}
+    now = Outlook.of(view)
+    if (planned := _first(list(PLANS[view.faction](now)), numbers)) is not None:
+        return planned
+    batch = view.features()
+    column = dict(zip(batch.feature_names, batch.features.T, strict=True))
+    worth = column["card_steps"] + column["card_counters"] / 2 + column["card_blitz"] * (0.5 if now.fair else -0.1)
+    worth += column["card_diplomacy"] / 8 - column["card_recyclable"] / 8
+    ratings = dict(zip(batch.actions.tolist(), worth.tolist(), strict=True))
+    return numbers[max(numbers, key=lambda number: ratings[numbers[number]] - 9 * (number in SHUNNED[view.faction]))]
+
+
+def _intended_victim(view: TotalerKriegView) -> str | None:
+    """The Axis goes through the Low Countries in the turn before it falls on France."""
+    cards = {card.name for card in (view.current_card(), view.pending_card) if card}
+    imminent = "axis 22a" in cards and view.turn.startswith(("Apr-May", "May-June", "July-Aug"))
+    return "Belgium-Holland" if imminent and view.status("Belgium-Holland") == "neutral" else None
+
+
+def _course(view: TotalerKriegView, offered: dict[str, int]) -> int:
+    if view.question == "direct lend lease":
+        return _first(("soviet",) if view.postures["russia"] == "war" else ("western",), offered) or min(offered.values())
+    if view.question == "choose who fails":
+        return _first(("soviet", "western") if view.faction == "axis" else ("axis",), offered) or min(offered.values())
+    wanted = _first((*WELCOME, "done", *(name for name in offered if name not in UNWELCOME), *UNWELCOME), offered)
+    assert wanted is not None
+    return wanted
+
+
+def decide(view: TotalerKriegView) -> int:
+    actions = {action: view.action(action) for action in view.legal_actions()}
+    offered = {str(getattr(picked, picked.kind)): action for action, picked in actions.items()}
+    kind, done = view.decision_kind, offered.get("done")
+    countries = [picked.country for picked in actions.values() if picked.country]
+    if kind == "choose card":
+        return _card(view, offered)
+    if kind == "war and peace":
+        hostile = ("declare war",) * bool(view.faction == "axis" and _intended_victim(view))
+        wanted: Sequence[str] = (*hostile, *("reduce truce",) * (view.faction != "axis"), "done")
+    elif view.question == "case yellow":  # it works once, and is kept for France
+        wanted = ("France", "done")
+    elif view.question == "operation avalanche":
+        wanted = ("Italy", "done")
+    elif kind == "choose target":
+        wanted = (*filter(None, [_intended_victim(view)]), "done", *VICTIMS[view.faction])
+    elif kind == "choose friend":
+        neutral = [name for name in FRIENDS[view.faction] if name in offered and view.status(name) == "neutral"]
+        wanted = (*neutral, *FRIENDS[view.faction], *countries)
+    else:
+        return _course(view, offered)
+    chosen = _first(wanted, offered)
+    return chosen if chosen is not None else min(actions) if done is None else done
