@@ -15,7 +15,9 @@ def marks_in(source):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
             calls = (each for decorator in node.decorator_list for each in ast.walk(decorator))
-            marks = [each for each in calls if isinstance(each, ast.Call) and ast.unparse(each.func).endswith("mark.rule")]
+            marks = [
+                each for each in calls if isinstance(each, ast.Call) and ast.unparse(each.func).endswith("mark.rule")
+            ]
             yield node.name, {ast.literal_eval(number) for mark in marks for number in mark.args}
 
 

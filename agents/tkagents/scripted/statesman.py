@@ -46,18 +46,19 @@ def _card(view: TotalerKriegView, offered: dict[str, int]) -> int:
 
 
 def _intended_victim(view: TotalerKriegView) -> str | None:
-    """The Axis goes through the Low Countries in the turn before it falls on France."""
-    cards = {card.name for card in (view.current_card(), view.pending_card) if card}
-    imminent = "axis 22a" in cards and view.turn.startswith(("Apr-May", "May-June", "July-Aug"))
+    """The Axis goes through the Low Countries when it falls on France."""
+    imminent = (card := view.current_card()) is not None and card.name == "axis 22a"
     return "Belgium-Holland" if imminent and view.status("Belgium-Holland") == "neutral" else None
 
 
 def _course(view: TotalerKriegView, offered: dict[str, int]) -> int:
+    sides: tuple[str, ...] = ()
     if view.question == "direct lend lease":
-        return _first(("soviet",) if view.postures["russia"] == "war" else ("western",), offered) or min(offered.values())
-    if view.question == "choose who fails":
-        return _first(("soviet", "western") if view.faction == "axis" else ("axis",), offered) or min(offered.values())
-    wanted = _first((*WELCOME, "done", *(name for name in offered if name not in UNWELCOME), *UNWELCOME), offered)
+        sides = ("soviet",) if view.postures["russia"] == "war" else ("western",)
+    elif view.question == "choose who fails":
+        sides = ("soviet", "western") if view.faction == "axis" else ("axis",)
+    harmless = [name for name in offered if name not in UNWELCOME]
+    wanted = _first((*sides, *WELCOME, "done", *harmless, *UNWELCOME), offered)
     assert wanted is not None
     return wanted
 
