@@ -7,11 +7,12 @@ NUMBA_BOUNDSCHECK, so each module gets a cache folder named after the flag and a
 
 import hashlib
 import os
+import platform
 import re
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -22,7 +23,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
-from tkenv.core.indexing import Compiler
+from tkenv.core.linking import BITCODE, PREFIX, Linker, callee_type, translate
+from tkenv.files import write_atomically
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -96,6 +98,28 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    @cached_property
+    def symbol(self) -> str:
+        return f"{PREFIX}{self.py_func.__module__}.{self.py_func.__qualname__}"
+
+    @cached_property
+    def declared(self) -> Any:
+        hints = get_type_hints(self.py_func, include_extras=True)
+        return _numba_type(hints.pop("return"))(*map(_numba_type, hints.values()))
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """Numba asks for this when another kernel uses this one."""
+        return callee_type(self.declared, self.symbol)
+
+    def bitcode(self) -> bytes:
+        folder = cache_folder(self.py_func.__module__)
+        path = folder / f"{self.py_func.__name__}-{numba.__version__}-{platform.machine()}.bc"
+        if not path.exists():
+            folder.mkdir(exist_ok=True)
+            write_atomically(path, translate(self.py_func, self.declared, self.targetoptions, self.symbol))
+        return path.read_bytes()
+
     def prepare(self) -> None:
         with global_compiler_lock:
             if not self._can_compile:
@@ -105,16 +129,9 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
                 self.enable_caching()
             finally:
                 numba.config.CACHE_DIR = usual
-            hints = get_type_hints(self.py_func, include_extras=True)
-            result = _numba_type(hints.pop("return"))
             with event.install_listener("numba:compile", _Announcer()):
-                self.compile(result(*map(_numba_type, hints.values())))
+                self.compile(self.declared)
             self.disable_compile()
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Numba calls this when another kernel uses this one."""
-        self.prepare()
-        return super().get_call_template(args, kws)
 
     def _compile_for_args(self, *args: Any) -> Any:
         """Numba calls this when Python first uses this kernel."""
@@ -126,4 +143,6 @@ def kernel(function: Function) -> Function:
     """Compile a fully annotated function on first use. With NUMBA_DISABLE_JIT=1 it stays Python, for debugging."""
     if numba.config.DISABLE_JIT:
         return function
-    return cast(Function, _Kernel(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=Compiler))
+    compiled = _Kernel(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=Linker)
+    BITCODE[compiled.symbol] = compiled.bitcode
+    return cast(Function, compiled)

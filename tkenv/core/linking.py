@@ -1,0 +1,96 @@
+"""Separate compilation of kernels.
+
+Numba optimizes every function together with all that it calls, so a deep tree of calls is optimized many times over.
+Here a kernel calls another by a fixed symbol, each is translated to LLVM's form once, and only a kernel that Python
+calls is linked with what it needs, optimized and turned into machine code.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import cgutils, codegen, compiler, types
+from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import make_concrete_template
+
+from tkenv.core.indexing import Compiler
+
+PREFIX = "kernel."
+BITCODE: dict[str, Callable[[], bytes]] = {}  # by symbol, for every kernel that has been defined
+
+
+class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """As Numba's, but without preparing a pass for each mere declaration."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+    def link_numbas_helpers(self) -> None:
+        for library in dict.fromkeys(self._linking_libraries):
+            self._final_module.link_in(library._get_module_for_linking(), preserve=True)
+        self._linking_libraries.clear()
+
+    def finalize(self) -> None:
+        module, linked = self._final_module, []
+        while missing := [each.name for each in module.functions if each.is_declaration and each.name in BITCODE]:
+            for symbol in missing:
+                module.link_in(llvm.parse_bitcode(BITCODE[symbol]()))
+            linked += missing
+        for symbol in linked:
+            module.get_function(symbol).linkage = "linkonce_odr"
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        """Kernels count no references, so Numba's first pass, which prunes those, is left out."""
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class Linker(Compiler):
+    """Compiles a kernel for Python to call."""
+
+    def define_pipelines(self) -> list[Any]:
+        if self.state.library is None:
+            self.state.library = _Library(self.state.targetctx.codegen(), "kernel")
+            self.state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
+def translate(function: Any, signature: Any, options: dict[str, Any], symbol: str) -> bytes:
+    """A kernel's own code as LLVM bitcode, which defines `symbol` and leaves other kernels undefined."""
+    flags = compiler.Flags()
+    cpu_target.options.parse_as_flags(flags, options)
+    flags.no_compile = flags.no_cpython_wrapper = True
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _Library(target.codegen(), symbol)
+    result = compiler.compile_extra(
+        typing, target, function, signature.args, signature.return_type, flags, {}, library, Compiler
+    )
+    library.link_numbas_helpers()
+    for each in library._final_module.functions:
+        if each.name == result.fndesc.mangled_name:
+            each.name = symbol
+        elif not each.is_declaration:
+            each.linkage = "internal"
+    bitcode: bytes = library._final_module.as_bitcode()
+    return bitcode
+
+
+def callee_type(signature: Any, symbol: str) -> Any:
+    """What a kernel is to the kernels that call it."""
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention = context.call_conv
+        kind = convention.get_function_type(signature.return_type, signature.args)
+        callee = cgutils.get_or_insert_function(builder.module, kind, symbol)
+        status, result = convention.call_function(builder, callee, signature.return_type, signature.args, arguments)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    lower_builtin(call, *signature.args)(call)
+    return types.Function(make_concrete_template(symbol, call, [signature]))
