@@ -18,7 +18,7 @@ def marks_in(source):
             marks = [
                 each for each in calls if isinstance(each, ast.Call) and ast.unparse(each.func).endswith("mark.rule")
             ]
-            yield node.name, {ast.literal_eval(number) for mark in marks for number in mark.args}
+            yield node.name, {each.value for mark in marks for each in mark.args if isinstance(each, ast.Constant)}
 
 
 def exempt_in(manual):
