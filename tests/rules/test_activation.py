@@ -166,7 +166,7 @@ def test_italy_garrisons_its_empire_and_delays_the_rest():
     mix = {
         "small": (counter("Italy", "0-1-2"), 3),
         "army": army("Italy"),
-        "Rho": counter("Italy", "0-1-0", "garrison", site={"hexes": ["e1908"]}),
+        "Rho": counter("Italy", "0-1-0", "garrison", stripe=True, site={"hexes": ["e1908"]}),
         "col": counter("Italy", "0-1-2", colonial=True),
         "exp": counter("Italy", "1-1-3", "mechanized", expeditionary=True),
         "fleet": support("Italy", "surface fleet", stripe=True),

@@ -2,8 +2,9 @@
 
 import pytest
 
-from positions import offered, pick, play, where
-from worlds import PEACE, army, arrival, due, eve, next_turn, support
+from positions import befall, offered, pick, play, where
+from tkenv.games.totaler_krieg.politics.lands import create_country
+from worlds import PEACE, army, arrival, due, europe, eve, next_turn, support
 
 NOW, NEXT = "Jan-Feb 1942", "Mar-Apr 1942"
 BOXED = "strategic warfare"
@@ -196,11 +197,29 @@ def test_the_pacific_peace_ends_by_winter_1939():
     assert game.view().pacific_war("soviet") == "limited war"
 
 
+@pytest.mark.rule("14.26.1", "13.8.7")
+@pytest.mark.parametrize(
+    ("at_total_war", "soviet", "marker"), [("western", "limited war", "pacific"), ("soviet", "total war", "removed")]
+)
+def test_japan_may_fight_a_limited_war_beside_a_total_one(at_total_war, soviet, marker):
+    game = pacific_crisis(5, war="total war", postures={}, pacific={at_total_war: "total war"})
+    assert (game.view().pacific_war("soviet"), where(game, "M")) == (soviet, marker)
+
+
+def japan_strikes(die):
+    return arrives("pacific-total-war", dice=[die], turn="July-Aug 1941", following="Aug-Sept 1941")
+
+
 @pytest.mark.rule("14.26.2", "14.37.4")
-@pytest.mark.parametrize(("die", "faction", "entry"), [(3, "western", "Mar-Apr 1942"), (4, "soviet", "Nov-Dec 1941")])
-def test_example_pacific_total_war_sets_the_date_of_us_entry(die, faction, entry):
-    game = arrives("pacific-total-war", dice=[die], turn="July-Aug 1941", following="Aug-Sept 1941")
-    assert (game.view().pacific_war(faction), arrival(game, "US Entry")) == ("total war", entry)
+def test_example_total_war_with_britain_brings_in_the_us_two_seasons_later():
+    game = japan_strikes(3)
+    assert (game.view().pacific_war("western"), arrival(game, "US Entry")) == ("total war", "Mar-Apr 1942")
+
+
+@pytest.mark.rule("14.26.2", "14.37.4")
+def test_example_total_war_with_russia_brings_in_the_us_one_season_later():
+    game = japan_strikes(4)
+    assert (game.view().pacific_war("soviet"), arrival(game, "US Entry")) == ("total war", "Nov-Dec 1941")
 
 
 @pytest.mark.rule("14.37.4")
@@ -229,6 +248,17 @@ def test_germany_annexes_a_neighbour_other_than_france_or_italy():
     assert offered(game, "country") == {"Czechoslovakia", "Poland"}
     pick(game, "Czechoslovakia")
     assert (game.view().nation("Czechoslovakia").name, where(game, "army", "M")) == ("Germany", ["removed", "w3524"])
+
+
+@pytest.mark.rule("14.30", "13.2.1")
+def test_an_annexed_denmark_is_part_of_germany_and_no_dependent():
+    game = eve(NOW, due("reich-annex", NEXT), countries={"Czechoslovakia": "axis"})
+    inside = europe(game)
+    denmark = inside.find("Denmark")
+    create_country(inside, denmark)
+    befall(game, "activate", "axis", "Denmark")
+    pick(next_turn(game), "Denmark")
+    assert denmark in inside.lands(inside.find("Germany"))
 
 
 @pytest.mark.rule("14.29")

@@ -154,3 +154,33 @@ def test_example_marita_cannot_select_austria_once_it_is_ceded():
     countries = offered(shipped("25", turn="Mar-Apr 1941", ceded={"Austria": "Germany"}), "country")
     assert "Yugoslavia" in countries
     assert not countries & {"Austria", "Libya", "Russia"}
+
+
+@pytest.mark.rule("6.2", "14.30")
+@pytest.mark.parametrize(("die", "events"), [(1, ["15.21"]), (2, [])])
+def test_the_reich_annex_marker_is_not_among_the_ceded_lands(die, events):
+    ceded = {"Austria": "Germany", "Czechoslovakia": "Germany"}
+    game = shipped("7a", ("Annex", "reich-annex", "w3524"), faction="western", turn="Mar-Apr 1939", ceded=ceded)
+    befall(game, "card conditional events", "western", dice=[die])
+    assert announced(game) == events
+
+
+@pytest.mark.rule("14.21")
+@pytest.mark.parametrize("place", [("delay",), ("turn track", {"arrives": "June-July 1941"}), ("strategic warfare",)])
+def test_a_marker_turns_to_plus_two_even_while_it_is_delayed(place):
+    kind = "axis-minor-country-production"
+    game = season({"1": {"option_card": [{"flip": kind}]}}, IN_BERLIN, ("M", kind, *place), counters=CORPS,
+                  last_turn="July-Aug 1941")  # fmt: skip
+    select(game)
+    game.set_dice(1)
+    while game.view().turn == "May-June 1941":
+        play(game, "stay" if "stay" in offered(game, "option") else "done")
+    inside = europe_of(game)
+    assert (game.view().unit("M").place, inside.counters[inside.names.counter("M")].face) == ("strategic warfare", 1)
+
+
+@pytest.mark.rule("2.2.4")
+def test_a_game_that_starts_in_the_support_segment_has_the_blitz_markers_of_its_card():
+    start = {"segment": "support", "pending": None, "displays": {"current": {"axis": "1"}}}
+    game = season({"1": {"blitz": 1}}, IN_BERLIN, counters=CORPS, **start)
+    assert game.view().decision_kind == "place marker"

@@ -4,6 +4,7 @@ import pytest
 
 from tests.card_positions import CALM, europe_of, on_offer, season, select, shipped
 from tests.positions import campaign, counter, offered, pick, skip_to, where
+from tkenv.games.totaler_krieg.pack.files import shipped_cards
 from tkenv.games.totaler_krieg.rules.terms import Pile
 
 PRE_WAR = {
@@ -224,3 +225,40 @@ def test_no_card_that_the_axis_selects_can_bar_it_from_starting_total_war_on_tim
 
 def test_the_axis_cannot_put_off_its_last_stand():
     assert shipped("9", turn="Nov-Dec 1942").view("axis").pending_card.title == "No Retreat"
+
+
+@pytest.mark.rule("1.1.3.3")
+@pytest.mark.parametrize(("faction", "card"), [("axis", {"rearmament": True}), ("soviet", {"name": "An Offensive"})])
+@pytest.mark.parametrize(("segment", "allowed"), [("option card", True), ("support", False)])
+def test_the_opening_current_card_counts_for_the_year_in_which_it_was_revealed(faction, card, segment, allowed):
+    start = {"faction": faction, "turn": "Mar-Apr 1941", "segment": segment, "last_turn": "May-June 1941"}
+    game = season({"1": card, "2": card, "3": {}}, pending="90", displays={"current": {faction: "1"}}, **start)
+    skip_to(game, "choose card", faction)
+    assert ("2" in on_offer(game)) == allowed
+
+
+NAMED_IN_THE_RULEBOOK = {
+    "axis": {
+        "3": "Continuing Rearmament", "4a": "Nazi-Soviet Pact", "6a": "Additional Mobilization",
+        "6b": "West Wall Constructed", "10": "Demand Austria", "11": "Demand Denmark", "15": "Demand Polish Corridor",
+        "22a": "Case Yellow", "23a": "Operation Barbarossa", "23b": "Operation Sealion", "25": "Operation Marita",
+        "27b": "Ostland Accord", "28a": "Treaty", "28b": "Puppet Government", "29b": "Puppet Government",
+        "36": "Material Shortages", "40": "National Redoubt",
+    } | {str(number): "Production Directive" for number in range(44, 50)},
+    "western": {
+        "7a": "Western Guarantees", "20": "Lend-Lease to Allies", "20a": "Arsenal of Democracy",
+        "20b": "US Victory Program", "23": "Commonwealth Support", "28a": "Gamelin Line", "37": "Operation Galvanic",
+    },
+    "soviet": {
+        "4d": "Wartime Mobilization", "11": "Demand Eastern Poland", "18": "Demand Finnish Frontier",
+        "23": "Limited War Production", "26b": "Siberian Reserves Released", "38": "Total War Production",
+        "39": "Total War Production",
+    },
+}  # fmt: skip
+
+
+@pytest.mark.rule("1.1")
+@pytest.mark.parametrize(("faction", "named"), NAMED_IN_THE_RULEBOOK.items())
+def test_the_cards_that_the_rulebook_names_have_its_numbers(faction, named):
+    deck = getattr(shipped_cards(), faction)
+    assert {number: deck[number].name for number in named} == named

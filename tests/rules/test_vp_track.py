@@ -123,5 +123,14 @@ def test_pro_axis_neutrals_count_while_berlin_stands():
     assert marker(game) == ("axis tide", 1)
 
 
+@pytest.mark.xfail(reason="the last turn closes without the check")
+@pytest.mark.rule("0.1", "0.2", "0.3")
+def test_a_campaign_cut_short_ends_with_the_final_check():
+    countries = dict.fromkeys(OWNERS_OF_NINE, "western")
+    stated = {"countries": countries, "displays": {"no_retreat": 4}, "last_turn": WINTER}
+    game = next_turn(eve(WINTER, *holding("rus", GERMAN_HEXES), victory={"track": True, "par": -1}, **stated))
+    assert (game.is_over, game.score < 0) == (True, True)
+
+
 def test_a_campaign_with_objectives_outlasts_ve_day():
     assert not next_turn(eve(WINTER, VE_DAY)).is_over

@@ -115,15 +115,25 @@ def test_total_war_ends_most_policies_and_lets_the_axis_lift_truces():
     assert game.view().pacific_war("soviet") == "pre war"
 
 
-@pytest.mark.rule("12.3", "14.37.2", "14.38")
-@pytest.mark.parametrize(
-    ("marker", "turn"),
-    [("Pacific Total War", "Aug-Sept 1941"), ("Increase USCL", "Mar-Apr 1942"), ("V-E Day", "May-June 1945")],
-)
-def test_example_total_war_in_may_1941_sets_the_calendar(marker, turn):
+def total_war_in_may_1941():
     game = world(displays={"war": "limited war"}, turn="May-June 1941")
     befall(game, "start war", amount=War.TOTAL_WAR)
-    assert arrival(game, marker) == turn
+    return game
+
+
+@pytest.mark.rule("12.3")
+def test_example_pacific_total_war_follows_one_season_later():
+    assert arrival(total_war_in_may_1941(), "Pacific Total War") == "Aug-Sept 1941"
+
+
+@pytest.mark.rule("12.3", "14.37.2")
+def test_example_the_uscl_first_rises_three_seasons_later():
+    assert arrival(total_war_in_may_1941(), "Increase USCL") == "Mar-Apr 1942"
+
+
+@pytest.mark.rule("12.3", "14.38")
+def test_example_ve_day_is_four_years_later():
+    assert arrival(total_war_in_may_1941(), "V-E Day") == "May-June 1945"
 
 
 @pytest.mark.rule("13.6", "13.6.1", "14.28")

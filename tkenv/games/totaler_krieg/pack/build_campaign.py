@@ -8,7 +8,19 @@ from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec
 from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR, Names
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import Area, State
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Leaning, Pile, Posture, PostureBox, Status, War
+from tkenv.games.totaler_krieg.rules.terms import (
+    FACTION_NAMES,
+    SOVIET,
+    Leaning,
+    Pile,
+    Posture,
+    PostureBox,
+    Segment,
+    Status,
+    War,
+)
+
+TURNS_IN_A_YEAR = 9
 
 
 def _member(members: type[IntEnum], name: str) -> int:
@@ -74,6 +86,23 @@ def _write_countries(board: Board, state: State, campaign: CampaignSpec, names: 
             state.areas[names.area(name)].claims |= 1 << FACTION_NAMES.index(faction)
 
 
+def _year_revealed(board: Board, state: State, faction: int) -> int:
+    """That of the faction's last Option Card Segment on a Seasonal Turn."""
+    yet_to_come = (faction, Segment.OPTION_CARD) >= (state.phasing, state.segment)
+    seasons = [turn for turn in range(board.first_turn + 1 - yet_to_come) if board.turns[turn].seasonal]
+    return FIRST_YEAR + max(seasons, default=-1) // TURNS_IN_A_YEAR
+
+
+def _write_current(board: Board, state: State, faction: int, card: int, names: Names) -> None:
+    """A Current Card, with what it has left behind: the annual limits (1.1.3.3), and Blitz markers to place."""
+    hand, spec, year = state.displays.hands[faction], names.card_specs[card], _year_revealed(board, state, faction)
+    hand.current, state.displays.cards[card].played, state.displays.cards[card].pile = card, True, Pile.CURRENT
+    hand.rearmed = year if spec.rearmament else 0
+    hand.attacked = year if faction == SOVIET and spec.offensive else 0
+    if (state.phasing, state.segment) == (faction, Segment.SUPPORT):
+        hand.blitz = spec.blitz
+
+
 def _write_cards(board: Board, state: State, campaign: CampaignSpec, names: Names) -> None:
     cards, hands = state.displays.cards, state.displays.hands
     for faction, numbers in campaign.played.items():
@@ -84,13 +113,7 @@ def _write_cards(board: Board, state: State, campaign: CampaignSpec, names: Name
         for number in numbers:
             cards[names.card(f"{faction} {number}")].pile = Pile.REMOVED
     for faction, number in campaign.current.items():
-        hand = hands[FACTION_NAMES.index(faction)]
-        hand.current = names.card(f"{faction} {number}")
-        cards[hand.current].played, cards[hand.current].pile = True, Pile.CURRENT
-        spec = names.card_specs[hand.current]
-        year = FIRST_YEAR + (board.first_turn - 2) // 9  # it was revealed in the season before, or in this one
-        hand.rearmed = year if spec.rearmament else 0
-        hand.attacked = year if faction == "soviet" and "Offensive" in spec.name else 0  # 1.1.3.3
+        _write_current(board, state, FACTION_NAMES.index(faction), names.card(f"{faction} {number}"), names)
     for faction, number in campaign.pending.items():
         hand = hands[FACTION_NAMES.index(faction)]
         hand.pending, hand.has_pending = names.card(f"{faction} {number}"), True

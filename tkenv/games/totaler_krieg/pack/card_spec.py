@@ -92,7 +92,7 @@ class EffectSpec(Spec):
 
     add: dict[str, Count] = {}  # counters to enter, by kind: markers, and those of the group "card" (1.1.2.2)
     to: Literal["pool", "delay", "strategic warfare", "map"] = "pool"  # on the map, in a Home Country City
-    flip: str | None = None  # a kind of marker in the Strategic Warfare Box, to its +2 side
+    flip: str | None = None  # a kind of marker that has entered play, to its +2 side
     remove: list[str] = []  # cards of the same deck, by number
     remove_one: str | None = None  # any one card in the hand with this name (1.1.2)
     replacements: dict[str, StepsSpec] = {}
@@ -148,6 +148,10 @@ class CardSpec(Spec):
     conditional_events: list[EffectSpec] = []
     produces: list[str] = []  # a Production Directive's kinds of counter, in order (15.32)
     source: str = "reconstructed"
+
+    @property
+    def offensive(self) -> bool:
+        return "Offensive" in self.name
 
     def reinforcements(self) -> dict[str, int]:
         """How many counters of each kind the card enters when it is revealed."""

@@ -5,10 +5,9 @@ from functools import partial
 from tkenv.core.agenda import top
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, TASKS, Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
-    NOWHERE,
     REPUBLICAN,
     SOVIET,
     WESTERN,
@@ -41,27 +40,26 @@ def alignments(europe: Europe, country: int) -> tuple[int, ...]:
 
 
 def aligned(europe: Europe, then: Call) -> Call:
-    """Find the Allied faction of the neutral `then.on.country` (13.5), and run `then` with it as `on.faction`."""
-    on = then.on
-    if on.place != NOWHERE:
-        raise ValueError("a step that waits for an alignment has no place: that field holds the number of its task")
-    return _align(AXIS, country=on.country, land=on.land, unit=on.unit, place=NUMBERS[then.task], amount=on.amount)
+    """Put `then` on the agenda, to wait for the Allied faction of the neutral `then.on.country` (13.5).
+
+    Returns the step that finds that faction and makes it `on.faction`. It must go directly above.
+    """
+    europe.then(then)
+    return _align(AXIS, country=then.on.country)
 
 
 @procedure
 def _align(europe: Europe, on: On) -> None:
-    task = TASKS[next(name for name, number in NUMBERS.items() if number == on.place)]
     factions = alignments(europe, on.country)
-    europe.then(task(factions[0], country=on.country, land=on.land, unit=on.unit, amount=on.amount))
     if len(factions) == 1:
-        return
-    if europe.displays.war == War.PRE_WAR:
+        _hand_next_step_to(europe, factions[0])
+    elif europe.displays.war == War.PRE_WAR:
         europe.then(_choose_alignment(AXIS, country=on.country))
-        return
-    die = europe.roll()
-    faction = WESTERN if die <= 3 else SOVIET
-    europe.tell(ALIGNMENT_ROLL, die=die, country=on.country, faction=faction)
-    _hand_next_step_to(europe, faction)
+    else:
+        die = europe.roll()
+        faction = WESTERN if die <= 3 else SOVIET
+        europe.tell(ALIGNMENT_ROLL, die=die, country=on.country, faction=faction)
+        _hand_next_step_to(europe, faction)
 
 
 def _hand_next_step_to(europe: Europe, faction: int) -> None:

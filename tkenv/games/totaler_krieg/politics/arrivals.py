@@ -167,7 +167,7 @@ def _choose_annexation(europe: Europe, on: On) -> Menu:
     for country in _annexable(europe):
         capital = europe.board.countries[country].capital
         place = partial(_move, europe, on.unit, capital if 0 <= capital < NUM_HEXES else REMOVED)
-        annex = partial(cede_land, europe, country, europe.board.powers.germany)
+        annex = partial(cede_land, europe, country, europe.board.powers.germany, annexed=True)
         menu.country(country, f"Annex {europe.name(country)}", place, annex)
     return menu
 

@@ -62,7 +62,7 @@ def _box_for(europe: Europe, country: int, printed: Print) -> int:
         return POOL
     if is_vichy(europe, country):
         return ASIDE if printed.colonial and _is_weakest(printed) else DELAY_BOX
-    if italian and front.kind == Kind.TROOP_CONVOY:
+    if italian and (front.kind == Kind.TROOP_CONVOY or printed.garrison):
         return ASIDE
     if front.kind == Kind.FORTRESS and country == europe.find("Finland"):
         frontier = europe.find("Finnish Frontier")

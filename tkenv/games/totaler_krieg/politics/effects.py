@@ -16,14 +16,18 @@ from tkenv.games.totaler_krieg.politics.seasons import grant_listed
 from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call, Menu, On, compiled, decision, procedure
 from tkenv.games.totaler_krieg.politics.war import start_war
 from tkenv.games.totaler_krieg.rules.terms import (
+    DELAY_BOX,
     FACTION_NAMES,
     FIRST_POLICY,
+    NUM_HEXES,
     STRATEGIC_WARFARE,
+    TURN_TRACK,
     MarkerKind,
     Option,
     Pile,
     Posture,
     Step,
+    Token,
 )
 
 DIE_ROLLED = news("roll", "{faction} rolls {die}, with a modifier of {modifier:+d}.")
@@ -130,6 +134,8 @@ def _act(europe: Europe, on: On) -> None:
 def _within_ceded_lands(europe: Europe, faction: int) -> bool:
     germany, die = europe.board.powers.germany, europe.roll()
     count = sum(bool(area.ceded) and area.country == germany for area in europe.areas[: europe.board.num_areas])
+    # The Reich Annex marker lies in a capital, and not in the Ceded Lands Box.
+    count -= sum(europe.counters[unit].place < NUM_HEXES for unit in europe.markers(Token.REICH_ANNEX))
     europe.tell(DIE_TESTED, faction=faction, die=die, number=count)
     return die <= count
 
@@ -189,12 +195,20 @@ def _is_negotiable(posture: int) -> bool:
     return posture >= FIRST_POLICY and posture != Posture.OSTLAND
 
 
+def _flip(europe: Europe, unit: int) -> None:
+    """To the +2 side. A marker that is still on its way arrives when it would have."""
+    counter = europe.counters[unit]
+    if counter.place in (STRATEGIC_WARFARE, DELAY_BOX, TURN_TRACK):
+        due = counter.due
+        europe.send(unit, counter.place, face=1)
+        counter.due = due
+
+
 def _change_displays(europe: Europe, faction: int, effect: EffectSpec) -> None:
     script = script_of(europe)
     deck = script.decks[faction]
     for unit in script.kinds.get(effect.flip or "", ()):
-        if europe.counters[unit].place == STRATEGIC_WARFARE:
-            europe.send(unit, STRATEGIC_WARFARE, face=1)
+        _flip(europe, unit)
     for number in effect.remove:
         if number in deck:
             _remove_card(europe, deck[number])

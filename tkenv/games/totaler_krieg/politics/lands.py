@@ -20,8 +20,11 @@ RESTORED = news("land restored", "{land} returns to {country} (13.8.1).")
 CREATED = news("country created", "{country} becomes a country of its own (13.8.2).")
 
 
-def cede_land(europe: Europe, land: int, owner: int) -> None:
-    """Put a Major Country's Ceded Land marker in the Ceded Lands Box, with all that follows by 13.8.1 and 13.3.1."""
+def cede_land(europe: Europe, land: int, owner: int, *, annexed: bool = False) -> None:
+    """Put a Major Country's Ceded Land marker in the Ceded Lands Box, with all that follows by 13.8.1 and 13.3.1.
+
+    What the Reich Annex marker takes is never a mere Dependent (13.2.1).
+    """
     if land <= 0 or owner <= 0:
         return
     to_russia = owner == europe.board.powers.russia
@@ -29,7 +32,7 @@ def cede_land(europe: Europe, land: int, owner: int) -> None:
         _settle_memelland(europe)
     if europe.exists(land):
         _dissolve(europe, land, ASIDE if to_russia else REMOVED)
-    dependent = europe.names.areas[land] in DEPENDENT_REGIONS or _was_dependent(europe, land)
+    dependent = not annexed and (europe.names.areas[land] in DEPENDENT_REGIONS or _was_dependent(europe, land))
     _transfer(europe, land, owner, dependent)
     europe.areas[land].ceded = True
     europe.areas[land].claims &= ~(1 << max(europe.areas[owner].faction, AXIS))

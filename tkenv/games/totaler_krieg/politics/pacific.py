@@ -36,6 +36,9 @@ def _last_turn_of_peace(europe: Europe) -> int:
 
 
 def _fight_japan(europe: Europe, marker: int, faction: int, war: War) -> None:
+    if europe.displays.hands[faction].pacific > war:
+        europe.send(marker, REMOVED)
+        return
     europe.send(marker, PACIFIC)
     europe.displays.hands[faction].pacific = war
     europe.tell(PACIFIC_WAR, faction=faction, war=war)
@@ -43,9 +46,6 @@ def _fight_japan(europe: Europe, marker: int, faction: int, war: War) -> None:
 
 @procedure
 def pacific_limited_war(europe: Europe, on: On) -> None:
-    if europe.displays.war == War.TOTAL_WAR:
-        europe.send(on.unit, REMOVED)
-        return
     die, turns_left = europe.roll(), _last_turn_of_peace(europe) - europe.state.turn
     europe.tell(PACIFIC_ROLL, die=die, war=War.LIMITED_WAR)
     if die <= 2:

@@ -99,7 +99,7 @@ def year_of(europe: Europe, turn: int) -> int:
 
 
 def is_offensive(faction: int, card: CardSpec) -> bool:
-    return faction == SOVIET and "Offensive" in card.name
+    return faction == SOVIET and card.offensive
 
 
 def _back_to_back(faction: int, first: CardSpec, second: CardSpec) -> bool:
