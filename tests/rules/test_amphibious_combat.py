@@ -161,3 +161,13 @@ def test_a_unit_moves_to_an_adjacent_box_and_stops():
     pick(game, "Africa")
     assert game.view().segment == "reserve movement"
     assert where(game, "yanks") == "Africa"
+
+
+@pytest.mark.rule("14.5", "4.2.7", "4.2.1.3")
+def test_a_marine_may_attack_from_any_side_of_a_beachhead_but_advances_by_one():
+    for target, advances in (("e3505", True), ("e3605", False)):
+        units = ("marine", "marine", "e3504"), ("foe", "russian-infantry", target), ("link", "german-infantry", "e3604")
+        game = beach(*units, segment="regular combat", charts=always("Dr1 0/1"))
+        attack(game, target, "marine")
+        pick(game, min(offered(game, "hex")))
+        assert (target in choices(game, "advance", "hex")) == advances

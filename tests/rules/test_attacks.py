@@ -286,7 +286,7 @@ def test_the_odds_refuse_support_from_what_cannot_give_it():
             shifts(game, support=name)
 
 
-@pytest.mark.rule("4.2.3.1", "11.3", "11.4", "11.5")
+@pytest.mark.rule("4.2.3", "4.2.3.1", "4.2.3.7", "11", "11.3", "11.4", "11.5")
 @pytest.mark.parametrize(
     ("kind", "expected"), [("german-air", {"attacker air": 1}), ("russian-air", {"defender air": -1})]
 )
@@ -409,7 +409,7 @@ def test_germans_beside_the_ss_blitz_in_snow(kind, ss_at, allowed):
     assert bool(targets(game, "blitz combat")) == allowed
 
 
-@pytest.mark.rule("4.1.2", "4.2.1")
+@pytest.mark.rule("4", "4.1.2", "4.2", "4.2.1")
 def test_a_unit_and_a_hex_may_fight_in_both_segments():
     game = battle(ARMY, FOE, charts=always("Ad 0/0"), **BLITZ)
     attack(game, "e3607")

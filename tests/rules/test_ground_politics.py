@@ -162,7 +162,7 @@ def test_a_red_army_marker_holds_its_hex():
     assert "e3603" not in moves(game, "corps")
 
 
-@pytest.mark.rule("14.10")
+@pytest.mark.rule("14.10", "Glossary")
 def test_example_devastation_gives_the_west_control_of_the_ruhr():
     ruins = [(hex_, "western-atomic-devastation", hex_) for hex_ in ("w3720", "w3725")]
     game = campaign(*ruins, ("corps", "german-infantry", "w3720"))
@@ -252,3 +252,56 @@ def test_an_armistice_forbids_overruns():
     panzers = ("panzers", "german-panzer-army", "e3604", TWO)
     assert "e3605" in moves(plain(panzers, FOE, russia="negotiation"), "panzers")
     assert "e3605" not in moves(plain(panzers, FOE, russia="armistice"), "panzers")
+
+
+APPEASEMENT = {"postures": {"britain": "appeasement", "france": "appeasement"}, "war": "limited war"}
+
+
+@pytest.mark.rule("13.6.1.1", "8")
+@pytest.mark.parametrize(("displays", "projects"), [({"war": "limited war"}, True), (APPEASEMENT, False)])
+def test_example_a_french_unit_has_no_zoc_under_appeasement(displays, projects):
+    units = ("poilus", "french-infantry", "Metz"), ("corps", "german-infantry", "Berlin")
+    view = campaign(*units, displays=displays, countries=WEST).view()
+    assert (view.country("w3520"), view.in_enemy_zoc("w3520")) == ("Germany", projects)
+
+
+@pytest.mark.rule("13.6.1.1", "8")
+@pytest.mark.parametrize(("displays", "projects"), [({"war": "limited war"}, True), (APPEASEMENT, False)])
+def test_example_no_axis_zoc_reaches_into_france_under_appeasement(displays, projects):
+    units = ("poilus", "french-infantry", "Paris"), ("corps", "german-infantry", "w3520")
+    game = campaign(*units, displays=displays, countries=WEST, faction="western")
+    assert game.view().in_enemy_zoc("w3519") == projects
+
+
+@pytest.mark.rule("13.6.2.1")
+@pytest.mark.parametrize(("faction", "allowed"), [("western", False), ("axis", True)])
+def test_example_a_truce_keeps_the_british_but_not_the_axis_from_attacking_under_the_pact(faction, allowed):
+    attacker = ("army", "british-infantry" if faction == "western" else "german-infantry", "Berlin", TWO)
+    displays = {"postures": {"britain": "reassess policy", "russia": "pact"}, "war": "limited war"}
+    game = campaign(attacker, (*FOE[:2], "w3826"), displays=displays, faction=faction, segment="regular combat")
+    assert (game.view().phasing == faction and "w3826" in targets(game)) == allowed
+
+
+@pytest.mark.rule("4.2.8", "8.2", "13.6.1.2")
+@pytest.mark.parametrize(("guard", "goes_on"), [("e3506", True), ("e3505", False)])
+def test_exploitation_that_ends_a_policy_stops_in_the_zoc_that_it_awakens(guard, goes_on):
+    italy = {"hexes": {"e3604": {"area": "Italy"}}, "minors": ["Italy"], "charts": always("Dr3 0/1")}
+    sides = {"Germany": "axis", "Russia": "soviet", "Italy": "western"}
+    units = ("panzers", "german-panzer-army", "e3603", TWO), ("foe", "italian-infantry", "e3604")
+    walls = {"sea": ["e3604 e3504", "e3604 e3704"]}  # the defender has nowhere to go
+    more = {"segment": "regular combat", "countries": sides, "hexsides": walls}
+    game = plain(*units, ("guard", "russian-infantry", guard), russia="pact", **italy, **more)
+    attack(game, "e3604")
+    pick(game, "e3605")
+    assert is_at_war(game, "Russia")
+    assert bool(choices(game, "advance", "hex")) == goes_on
+
+
+@pytest.mark.rule("3.2", "8")
+def test_overrunning_a_unit_without_a_zoc_does_not_excuse_the_zoc_of_another():
+    sides = {"Germany": "axis", "Russia": "soviet", "Italy": "western"}
+    walls = {"sea": ["e3504 e3605 e3704"]}
+    more = {"russia": "pact", "minors": ["Italy"], "countries": sides, "hexsides": walls}
+    panzers = ("panzers", "german-panzer-army", "e3601", TWO)
+    assert "e3605" in moves(plain(panzers, FOE, **more), "panzers")
+    assert "e3605" not in moves(plain(panzers, FOE, ("guard", "italian-infantry", "e3704"), **more), "panzers")

@@ -315,3 +315,12 @@ def test_a_scenario_may_change_the_weather_of_single_turns():
     assert game.view().weather("e3603") == "clear"
     skip_to(game, None)
     assert game.view().weather("e3603") == "snow"
+
+
+@pytest.mark.rule("8.1")
+def test_example_the_first_unit_to_stop_in_a_zoc_lets_the_next_one_through():
+    units = ("first", "german-infantry", "e3603"), ("second", "german-infantry", "e3603")
+    game = field(*units, ("foe", "russian-infantry", "e3504"))
+    assert moves(game, "second").get("e3605", 9) > 1  # two hexes of railway, but the first is in the ZOC
+    move(game, "first", "e3604")
+    assert moves(game, "second")["e3605"] == 1

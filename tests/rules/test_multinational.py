@@ -2,7 +2,22 @@
 
 import pytest
 
-from positions import THREE, TWO, always, attack, campaign, choices, field, move, moves, offered, pick, skip_to, where
+from positions import (
+    THREE,
+    TWO,
+    always,
+    attack,
+    campaign,
+    choices,
+    field,
+    marker,
+    move,
+    moves,
+    offered,
+    pick,
+    skip_to,
+    where,
+)
 from tkenv.games.totaler_krieg.politics.tasks import compiled
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Step
 
@@ -153,3 +168,53 @@ def test_in_a_campaign_an_eliminated_hq_goes_straight_to_the_turn_track():
     skip_to(game, "reduce")
     pick(game, "eliminate", "hq")
     assert where(game, "hq") == "turn track"
+
+
+@pytest.mark.rule("2.3")
+@pytest.mark.parametrize(("armor", "steps"), [("us-armor", 3), ("british-armor", 2)])
+def test_example_every_step_of_the_us_5th_army_is_american(armor, steps):
+    parts = [("a", "us-infantry", "Africa"), ("b", "us-infantry", "Africa"), ("tanks", armor, "Africa")]
+    game = campaign(("5", "us-army", "pool"), *parts, segment="organization", **WEST)
+    pick(game, "5", "a")
+    if "5" in choices(game, "combine", "unit"):
+        pick(game, "5")
+    assert game.view().unit("5").steps == steps
+
+
+@pytest.mark.rule("13.8.3", "4.1.2", "11.5")
+@pytest.mark.parametrize(("held", "able"), [("finnish-infantry", True), ("italian-infantry", False)])
+def test_an_army_with_a_finnish_step_blitzes_in_snow(held, able):
+    army = ("20", "german-mountain-army", "e3605", TWO | {"holds": "step"}), ("step", held, "holding box")
+    blitz = {"segment": "blitz combat", "markers": marker("blitz", "e3605"), "weather": "snow"}
+    game = field(*army, ("foe", "russian-infantry", "e3606"), minors=["Finland", "Italy"], **blitz)
+    assert (game.view().segment == "blitz combat") == able
+
+
+def allied_army(*units, **more):
+    """The AA army in Belgium, with Britain at war and France under a Policy."""
+    army = ("AA", "western-allied-army", "w3719", {"holds": "poilus"}), ("poilus", "french-infantry", "holding box")
+    displays = {"postures": {"france": "entente"}, "war": "limited war"}
+    countries = {"France": "western", "Belgium-Holland": "western"}
+    return campaign(*army, *units, displays=displays, countries=countries, **more)
+
+
+@pytest.mark.rule("13.8.3", "8", "13.6.1.1")
+def test_a_policy_of_its_second_nation_takes_away_a_unit_s_zoc():
+    assert not allied_army(("corps", "german-infantry", "w3825")).view().in_enemy_zoc("w3720")
+
+
+@pytest.mark.rule("13.8.3", "13.6.1.2")
+def test_attacking_a_multi_national_unit_ends_the_policy_of_its_second_nation():
+    game = allied_army(("army", "german-infantry", "w3720", TWO), segment="regular combat")
+    attack(game, "w3719")
+    assert game.view().postures["france"] == "war"
+
+
+@pytest.mark.rule("Glossary", "1.3.4")
+def test_example_italy_s_home_country_cities_are_not_those_of_libya():
+    units = ("fanti", "italian-infantry", "pool"), ("rome", "italian-infantry", "Rome")
+    game = campaign(*units, ("tripoli", "italian-infantry", "Tripoli"), countries={"Italy": "axis"})
+    grant(game, "axis", Italy=1)
+    pick(game, "fanti")
+    assert where(game, "rome") in offered(game, "hex")
+    assert where(game, "tripoli") not in offered(game, "hex")

@@ -176,7 +176,7 @@ def test_breakdowns_come_after_combinations_and_eliminations():
     assert not comes_up(game, "combine")
 
 
-@pytest.mark.rule("2.3.2.1")
+@pytest.mark.rule("2.3.2", "2.3.2.1")
 @pytest.mark.parametrize("kind", ["german-infantry", "german-armor", "german-mechanized", "garrison"])
 def test_one_step_becomes_a_two_step_fortress_even_unsupplied_under_enemy_air(kind):
     game = german(
@@ -347,3 +347,10 @@ def test_a_detachment_that_is_picked_up_goes_to_the_delay_box():
     game = german(("post", "german-infantry-detachment", "e3210", FLIPPED), ("air", "russian-air", "e3210"))
     pick(game, "post")
     assert where(game, "post") == "delay"
+
+
+@pytest.mark.rule("2.3.4.1")
+def test_example_a_two_step_panzer_army_yields_armor_and_infantry_and_is_delayed():
+    game = german(("army", "german-panzer-army", "e3603"), *at("pool", tanks="german-armor", foot="german-infantry"))
+    break_down(game)
+    assert where(game, "army", "tanks", "foot") == ["delay", "e3603", "e3603"]

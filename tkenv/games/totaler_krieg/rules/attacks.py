@@ -29,7 +29,7 @@ def blitzes_in(board: Board, state: State, unit: int, weather: int) -> bool:
     counter = state.counters[unit]
     if weather != Weather.SNOW:
         return weather == Weather.CLEAR
-    if board.countries[counter.nation].blitzes_in_snow:
+    if board.countries[counter.nation].blitzes_in_snow or board.countries[counter.partner].blitzes_in_snow:
         return True
     found = _has_ss(board, state, counter.place)
     for side in board.hexes[counter.place].sides:

@@ -116,6 +116,11 @@ def posture_of(state: State, unit: int) -> int:
 
 
 @kernel
+def is_pac_unit(state: State, unit: int) -> bool:
+    return posture_of(state, unit) >= FIRST_POLICY
+
+
+@kernel
 def truce_between(state: State, unit: int, other: int) -> int:
     """The Truce that binds an Axis counter and an Allied one, whichever is which (13.6.2); otherwise War."""
     posture = max(posture_of(state, unit), posture_of(state, other))

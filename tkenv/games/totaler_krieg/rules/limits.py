@@ -10,9 +10,9 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_beachhead_side,
     is_kept_home,
     is_pac_hex,
+    is_pac_unit,
     is_under_policy,
     may_break_policy,
-    posture_of,
     truce_between,
 )
 from tkenv.games.totaler_krieg.rules.state import State
@@ -27,19 +27,25 @@ def _first_defender(state: State, hex_: int) -> int:
 
 
 @kernel
+def _is_shielded(board: Board, state: State, attacker: int, nation: int) -> bool:
+    """Whether a nation has a Policy that the attacker may not end (13.6.1.1, 13.6.1.2)."""
+    may_break = state.counters[attacker].faction == AXIS and may_break_policy(board, state, nation)
+    return is_under_policy(state, nation) and not may_break
+
+
+@kernel
 def may_attack(board: Board, state: State, unit: int, target: int) -> bool:
     """Whether politics let the unit attack, or overrun, what is in the target (4.2.1.1)."""
-    if state.displays.war == War.PRE_WAR or posture_of(state, unit) >= FIRST_POLICY:
+    if state.displays.war == War.PRE_WAR or is_pac_unit(state, unit):
         return False
     other = _first_defender(state, target)
     while other != NONE:
-        nation = state.counters[other].nation
-        may_break = state.counters[unit].faction == AXIS and may_break_policy(board, state, nation)
-        if is_under_policy(state, nation) and not may_break:
+        defender = state.counters[other]
+        if _is_shielded(board, state, unit, defender.nation) or _is_shielded(board, state, unit, defender.partner):
             return False
-        if state.counters[other].steps > 0 and truce_between(state, unit, other) >= Posture.ARMISTICE:
+        if defender.steps > 0 and truce_between(state, unit, other) >= Posture.ARMISTICE:
             return False
-        other = state.counters[other].next
+        other = defender.next
     return not is_kept_home(board, state, unit, target, False)
 
 
@@ -69,8 +75,9 @@ def break_policies_of(state: State, hex_: int) -> None:
     """Put on the agenda the end of each Policy that covers a defender of the hex (13.6.1.2)."""
     other, ended = _first_defender(state, hex_), 0
     while other != NONE:
-        posture = state.areas[state.counters[other].nation].posture
-        if posture >= FIRST_POLICY and not ended >> posture & 1:
-            ended |= 1 << posture
-            ask_about(state, Step.BREAK_POLICY, AXIS, other, hex_)
+        for nation in (state.counters[other].nation, state.counters[other].partner):
+            posture = state.areas[nation].posture
+            if posture >= FIRST_POLICY and not ended >> posture & 1:
+                ended |= 1 << posture
+                ask_about(state, Step.BREAK_POLICY, AXIS, other, hex_)
         other = state.counters[other].next

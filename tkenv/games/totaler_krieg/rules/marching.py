@@ -18,7 +18,7 @@ from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, Cause, Kind, Mode, Option, Segment, Step
+from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Cause, Kind, Mode, Option, Segment, Step
 from tkenv.games.totaler_krieg.rules.transport import VOYAGE, find_voyages
 
 
@@ -113,9 +113,8 @@ def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) 
         rest.mode = Mode.CHOSEN
     if breaks_policy(board, state, faction, place):
         ask_about(state, Step.BREAK_POLICY, faction, NONE, place)
-    elif board.political and faction == AXIS and is_enemy(state.cells[place].ground_faction, faction):
-        break_policies_of(state, place)
     if is_enemy(state.cells[place].ground_faction, faction):
+        break_policies_of(state, place)
         remove(board, state, work, state.cells[place].first, Cause.OVERRUN)
     enter(board, state, work, unit, place, Cause.MOVE if step == Step.MOVE else Cause.ADVANCE)
 

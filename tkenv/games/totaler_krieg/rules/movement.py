@@ -15,6 +15,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     in_enemy_zoc,
     is_beachhead_side,
     is_enemy,
+    is_pac_unit,
     may_enter,
     near_marker,
     weather_at,
@@ -161,6 +162,14 @@ def interrupts(board: Board, state: State, faction: int, hex_: int) -> bool:
 
 
 @kernel
+def _is_only_zoc(state: State, faction: int, here: int, side: Side) -> bool:
+    """Whether the unit across the hexside, and no other, projects an EZOC here."""
+    victim = state.cells[side.to].first
+    projects = victim != NONE and carries_zoc(side.kind) and not is_pac_unit(state, victim)
+    return projects and state.cells[here].enemy_zoc[faction] == 1
+
+
+@kernel
 def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: int) -> None:
     """Reach every place that the unit could enter next, having spent this much to get here."""
     faction, allowance = state.counters[unit].faction, POINT * state.counters[unit].movement
@@ -181,7 +190,7 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
         promising &= promising - 1
         cost = spent + entry_cost(board, state, unit, side)
         overrun = has_enemy_unit(state, faction, side.to)
-        only_zoc_is_overrun = overrun and carries_zoc(side.kind) and state.cells[here].enemy_zoc[faction] == 1
+        only_zoc_is_overrun = overrun and _is_only_zoc(state, faction, here, side)
         if stopped and not only_zoc_is_overrun:
             continue
         if not may_move_into(board, state, unit, side.to):

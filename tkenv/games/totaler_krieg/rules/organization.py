@@ -4,9 +4,9 @@ from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame, push
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.composition import built_one, fits_step, has_part, may_fortify, may_found
 from tkenv.games.totaler_krieg.rules.delay import delay
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit, in_home_country
 from tkenv.games.totaler_krieg.rules.losses import next_part, offer_parts
 from tkenv.games.totaler_krieg.rules.pieces import (
     find_kind,
@@ -34,73 +34,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
 
 
 @kernel
-def _suits_site(board: Board, state: State, unit: int, place: int) -> bool:
-    """Rule 2.3.2.4."""
-    printed = board.prints[unit]
-    if printed.needs_no_retreat and state.displays.no_retreat == NONE:
-        return False
-    for index in range(printed.num_sites):
-        if printed.sites[index] == place:
-            return True
-    for index in range(printed.num_bordering if in_home_country(board, state, printed.nation, place) else 0):
-        for side in board.hexes[place].sides:
-            if in_home_country(board, state, printed.bordering[index], side.to):
-                return True
-    return printed.num_sites + printed.num_bordering == 0
-
-
-@kernel
-def _has_nationality(board: Board, state: State, whole: int, step: int, part: int) -> bool:
-    """Whether a unit is of the nation that a step calls for (2.3, 13.8.3)."""
-    printed, nation = board.prints[whole], state.counters[part].nation
-    if printed.partner == ANY_MINOR and step == 1:
-        return not board.countries[nation].major
-    if printed.partner >= 0 and step > 0:
-        return nation == printed.partner or (step == 2 and nation == printed.nation)
-    return nation == printed.nation
-
-
-@kernel
-def _fits(board: Board, state: State, whole: int, step: int, part: int) -> bool:
-    """Whether a unit on the map can become the step with this index of another counter."""
-    printed, piece, counter = board.prints[whole], board.prints[part], state.counters[part]
-    if counter.steps != 1 or counter.kind != printed.parts[step] or counter.faction != state.phasing:
-        return False
-    if part == whole or (step == 0 and printed.needs_model != NONE and piece.model != printed.needs_model):
-        return False
-    return _has_nationality(board, state, whole, step, part) and not piece.garrison and (piece.ss or not printed.ss)
-
-
-@kernel
-def _has_part(board: Board, state: State, work: Work, whole: int, step: int, base: int) -> bool:
-    """Whether a unit stacked with `base` fits that step, and both may combine where they are (2.3.1.2)."""
-    place = state.counters[base].place
-    part = state.cells[place].first
-    while part != NONE:
-        fits = part != base and _fits(board, state, whole, step, part)
-        if fits and (
-            state.counters[part].nation == state.counters[base].nation or is_supplied(board, state, work, part)
-        ):
-            break
-        part = state.counters[part].next
-    if part == NONE or has_enemy_unit(state, state.counters[base].faction, place):
-        return False
-    return is_supplied(board, state, work, base)
-
-
-@kernel
-def _may_found(board: Board, state: State, work: Work, whole: int, unit: int) -> bool:
-    """Whether the unit can be the first step of a two-step counter from the Force Pool."""
-    place = state.counters[unit].place
-    return (
-        place < POOL
-        and _fits(board, state, whole, 0, unit)
-        and _suits_site(board, state, whole, place)
-        and _has_part(board, state, work, whole, 1, unit)
-    )
-
-
-@kernel
 def _list_recruits(board: Board, state: State, work: Work, stacked: bool) -> None:
     """List in `work.recruits` the phasing faction's one-step units in play; if `stacked`, only those in a stack."""
     recruits = work.recruits
@@ -122,11 +55,11 @@ def offer_combinations(board: Board, state: State, work: Work) -> None:
         if counter.kind == Kind.FORTRESS or (printed.garrison and counter.place < POOL):
             continue
         if is_fielded(state, whole, state.phasing) and printed.faces[1].steps > counter.steps:
-            if _has_part(board, state, work, whole, counter.steps, whole):
+            if has_part(board, state, work, whole, counter.steps, whole):
                 offer_counter(work, whole)
         elif counter.steps == 2 and not printed.irreplaceable and is_available(board, state, whole, state.phasing):
             for index in range(work.recruits.count):
-                if _may_found(board, state, work, whole, work.recruits.units[index]):
+                if may_found(board, state, work, whole, work.recruits.units[index]):
                     offer_counter(work, whole)
                     break
 
@@ -147,9 +80,9 @@ def offer_combination_parts(board: Board, state: State, work: Work, frame: Frame
     """The unit to give up for step number `frame.amount`; the first one fixes the place."""
     for unit in range(board.num_counters):
         if frame.amount == 0:
-            fits = _may_found(board, state, work, frame.unit, unit)
+            fits = may_found(board, state, work, frame.unit, unit)
         else:
-            fits = state.counters[unit].place == frame.place and _fits(board, state, frame.unit, frame.amount, unit)
+            fits = state.counters[unit].place == frame.place and fits_step(board, state, frame.unit, frame.amount, unit)
             fits = fits and (board.prints[frame.unit].partner == NONE or is_supplied(board, state, work, unit))
         if fits:
             offer_counter(work, unit)
@@ -171,29 +104,6 @@ def do_combination_part(board: Board, state: State, work: Work, frame: Frame, ac
 
 
 @kernel
-def _may_convert(board: Board, state: State, whole: int, unit: int) -> bool:
-    """Whether the unit can become this fortress or garrison from the Force Pool (2.3.2.1, 2.3.2.3)."""
-    printed, counter = board.prints[whole], state.counters[unit]
-    if counter.nation != printed.nation or counter.steps != 1 or not board.hexes[counter.place].land:
-        return False
-    if (counter.kind != Kind.INFANTRY and counter.kind != Kind.ARMOR) or (printed.ss and not board.prints[unit].ss):
-        return False
-    if state.counters[whole].kind == Kind.FORTRESS:
-        free = find_kind(state, counter.place, Kind.FORTRESS) == NONE
-    else:
-        free = not board.prints[unit].garrison
-    return free and _suits_site(board, state, whole, counter.place)
-
-
-@kernel
-def _built_one(board: Board, state: State, whole: int) -> bool:
-    model = unit = board.prints[whole].model
-    while unit != NONE and not (state.counters[unit].acted and board.prints[unit].model == model):
-        unit = board.prints[unit].next_of_nation
-    return unit != NONE
-
-
-@kernel
 def offer_conversions(board: Board, state: State, work: Work) -> None:
     """A port-a-fort to flip (2.3.2.2), or the fortress or garrison to build."""
     offer_option(work, Option.DONE)
@@ -207,8 +117,8 @@ def offer_conversions(board: Board, state: State, work: Work) -> None:
         elif counter.kind == Kind.FORTRESS or (printed.garrison and counter.steps == 1):
             if not is_available(board, state, whole, state.phasing):
                 continue
-            for index in range(0 if printed.one_per_turn and _built_one(board, state, whole) else work.recruits.count):
-                if _may_convert(board, state, whole, work.recruits.units[index]):
+            for index in range(0 if printed.one_per_turn and built_one(board, state, whole) else work.recruits.count):
+                if may_fortify(board, state, whole, work.recruits.units[index]):
                     offer_counter(work, whole)
                     break
 
@@ -230,7 +140,7 @@ def do_conversion(board: Board, state: State, work: Work, action: int) -> None:
 @kernel
 def offer_conversion_sources(board: Board, state: State, work: Work, frame: Frame) -> None:
     for unit in range(board.num_counters):
-        if _may_convert(board, state, frame.unit, unit):
+        if may_fortify(board, state, frame.unit, unit):
             offer_counter(work, unit)
 
 

@@ -11,7 +11,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_enemy,
     is_minor,
     is_pac_hex,
-    is_under_policy,
+    is_pac_unit,
 )
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -36,7 +36,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 def _projects_zoc(state: State, place: int) -> bool:
     """Whether a stack has a unit that no Policy binds (8)."""
     unit = state.cells[place].first
-    while unit != NONE and is_under_policy(state, state.counters[unit].nation):
+    while unit != NONE and is_pac_unit(state, unit):
         unit = state.counters[unit].next
     return unit != NONE
 
@@ -109,7 +109,7 @@ def lift(board: Board, state: State, unit: int) -> None:
             state.counters[before].next = counter.next
         if cell.first == NONE:
             cell.ground_faction = NONE
-        if not is_under_policy(state, counter.nation) and not _projects_zoc(state, counter.place):
+        if not is_pac_unit(state, unit) and not _projects_zoc(state, counter.place):
             _project_zoc(board, state, counter.faction, counter.place, -1)
 
 
@@ -134,7 +134,7 @@ def lay(board: Board, state: State, unit: int) -> None:
             _tally_zone(state, unit, 1)
         return
     _tally(board, state, unit, 1)
-    if counter.steps > 0 and not is_under_policy(state, counter.nation) and not _projects_zoc(state, counter.place):
+    if counter.steps > 0 and not is_pac_unit(state, unit) and not _projects_zoc(state, counter.place):
         _project_zoc(board, state, counter.faction, counter.place, 1)
     if counter.kind >= Kind.AIRDROP:
         cell.rarities += 1

@@ -33,26 +33,32 @@ def may_occupy(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def _cost_after(state: State, unit: int, hex_: int, hexside: int, entered: int) -> int:
+def _is_held(state: State, unit: int, hex_: int) -> bool:
     faction = state.counters[unit].faction
-    held = in_enemy_zoc(state, faction, hex_) and not has_friend(state, faction, hex_, unit)
-    return ANY_DISTANCE if held or not carries_zoc(hexside) else entered + 1
+    return in_enemy_zoc(state, faction, hex_) and not has_friend(state, faction, hex_, unit)
+
+
+@kernel
+def _cost_after(state: State, unit: int, hex_: int, hexside: int, entered: int) -> int:
+    return ANY_DISTANCE if _is_held(state, unit, hex_) or not carries_zoc(hexside) else entered + 1
 
 
 @kernel
 def find_pursuit(board: Board, state: State, work: Work, unit: int, entered: int) -> bool:
     """Search out the unit's destinations into `work.search`; False if there is none.
 
-    `entered` counts the hexes behind a unit that paused on an enemy marker. Its own hex may be among those reached.
+    `entered` counts the hexes behind a unit that paused on an enemy marker, or to end a Policy, which may have put it
+    in an EZOC. Its own hex may be among those reached.
     """
     search, counter, battle = work.search, state.counters[unit], state.battle
     marine = board.prints[unit].marine
     begin(search)
     if entered > 0:
-        reach(search, counter.place, entered, NONE)
+        reach(search, counter.place, ANY_DISTANCE if _is_held(state, unit, counter.place) else entered, NONE)
     else:
         hexside = hexside_between(board, counter.place, battle.target)
-        bridged = marine or is_beachhead_side(board, state, counter.place, battle.target)
+        swims = marine and board.hexes[counter.place].land  # a Beachhead has one way out (14.5)
+        bridged = swims or is_beachhead_side(board, state, counter.place, battle.target)
         if (
             hexside == NONE
             or (hexside == Hexside.SEA and not bridged)

@@ -270,13 +270,7 @@ def offer_locations(board: Board, state: State, work: Work, frame: Frame) -> Non
 @kernel
 def do_location(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
     cause = Cause.REPATRIATION if state.counters[frame.unit].place == INTERNED else Cause.REPLACEMENT
-    put(
-        board,
-        state,
-        work,
-        frame.unit,
-        action - FIRST_PLACE,
-        0,
-        Cause.CONQUEST if frame.mode == Mode.COLONIES else cause,
-    )
+    if frame.mode == Mode.COLONIES:
+        cause = Cause.CONQUEST
+    put(board, state, work, frame.unit, action - FIRST_PLACE, 0, cause)
     finish(state)
