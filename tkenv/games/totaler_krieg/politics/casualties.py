@@ -8,7 +8,7 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
-from tkenv.games.totaler_krieg.rules.terms import HOLDING_BOX, NUM_HEXES, POOL, REMOVED, Cause, Kind, Step
+from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, HOLDING_BOX, NUM_HEXES, POOL, REMOVED, Cause, Kind, Step
 
 ARMOR_STEP, OWN_STEP = 1, 2  # bits of `take_step`'s amount. OWN_STEP spares the unit in the Holding Box
 
@@ -54,13 +54,21 @@ def offer_steps(europe: Europe, menu: Menu, steps: list[int], *then: Call, armor
     return menu
 
 
+def retire(europe: Europe, unit: int, cause: Cause = Cause.POLITICS) -> None:
+    """Send a counter off by the Delay Stripe of the side that it shows. A Detachment has one on that side (2.3.5)."""
+    if europe.counters[unit].kind == Kind.DETACHMENT:
+        europe.send(unit, DELAY_BOX, cause)
+    else:
+        europe.stand_down(unit, cause)
+
+
 def eliminate(europe: Europe, unit: int) -> None:
     """Eliminate a counter whole, with any unit in its Holding Box."""
     held, europe.counters[unit].held = europe.counters[unit].held, NONE
     if europe.board.prints[unit].irreplaceable:
         europe.send(unit, REMOVED)
     else:
-        europe.stand_down(unit)
+        retire(europe, unit)
     if held != NONE:
         eliminate(europe, held)
 

@@ -5,7 +5,7 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import fight_on, sign_armistice
-from tkenv.games.totaler_krieg.politics.influence import influence
+from tkenv.games.totaler_krieg.politics.influence import influence, open_to_influence
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import may_fall, overrun_country
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
@@ -83,9 +83,8 @@ def offer_influence(europe: Europe, countries: list[int], rule: str) -> Menu:
     """The Axis's Influence in one of these countries that is a neutral or friendly minor."""
     menu = Menu(f"You may apply Influence to a neighbouring Minor Country ({rule}).")
     menu.option(Option.DONE, "Influence no country")
-    friends = europe.minors(Status.ACTIVE, AXIS)
-    for country in countries:
-        if europe.is_neutral(country) or country in friends:
+    for country in open_to_influence(europe, AXIS):
+        if country in countries:
             menu.country(country, f"Apply Influence to {europe.name(country)}", influence(AXIS, country=country))
     return menu
 

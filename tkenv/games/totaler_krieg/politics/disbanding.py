@@ -1,7 +1,7 @@
 """The steps that conquest, liberation and the like have in common: what becomes of a country's counters (16)."""
 
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.politics.casualties import break_up
+from tkenv.games.totaler_krieg.politics.casualties import break_up, retire
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.lands import cede_land
 from tkenv.games.totaler_krieg.politics.tasks import Call
@@ -55,7 +55,7 @@ def disband(europe: Europe, country: int, cause: Cause, place: int | None = None
         elif europe.counters[unit].place == ASIDE and europe.board.political:
             continue
         elif place is None:
-            europe.stand_down(unit, cause)
+            retire(europe, unit, cause)
         else:
             europe.send(unit, place, cause)
     europe.areas[country].partner = False

@@ -156,14 +156,17 @@ def _offer_influence(europe: Europe, prompt: str, on: On, countries: list[int]) 
     return menu
 
 
+def open_to_influence(europe: Europe, faction: int) -> list[int]:
+    """The neutral and friendly minors in which Influence could do anything."""
+    areas, friends = europe.areas, europe.minors(Status.ACTIVE, faction)
+    return open_to_events(europe) + [each for each in friends if areas[each].free_passage or areas[each].no_occupation]
+
+
 @decision(Step.CHOOSE_FRIEND)
 def influence_neighbour(europe: Europe, on: On) -> Menu:
     """Select a neutral or friendly minor that borders the area `on.land`, or any if that is NONE, for Influence."""
-    friends = europe.minors(Status.ACTIVE, on.faction)
-    restricted = [
-        country for country in friends if europe.areas[country].free_passage or europe.areas[country].no_occupation
-    ]
-    return _offer_influence(europe, "Choose a country for Influence (15.19).", on, open_to_events(europe) + restricted)
+    countries = open_to_influence(europe, on.faction)
+    return _offer_influence(europe, "Choose a country for Influence (15.19).", on, countries)
 
 
 @decision(Step.CHOOSE_FRIEND)

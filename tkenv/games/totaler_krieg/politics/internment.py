@@ -8,7 +8,7 @@ from tkenv.games.totaler_krieg.politics.postures import end_policy
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_internee, trespassed_country
 from tkenv.games.totaler_krieg.rules.conquest import intern_one
-from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Posture, Step
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, Option, Posture, Step
 
 
 @procedure
@@ -28,10 +28,35 @@ def _intern_next_counter(europe: Europe, on: On) -> None:
     unit = next_internee(europe.board, europe.state, on.amount, on.country)
     if unit != NONE:
         europe.then(_intern_next_counter(on.faction, country=on.country, amount=on.amount))
-        intern_one(europe.board, europe.state, europe.work, unit)
+        counter = europe.counters[unit]
+        if on.amount == Grounds.ANY and counter.faction == AXIS and counter.held != NONE:
+            intern_whole(europe, europe.country_at(counter.place), [unit])
+        else:
+            intern_one(europe.board, europe.state, europe.work, unit)
     elif on.amount in (Grounds.DISPLACED, Grounds.ANY):
         for area in europe.areas[: europe.board.num_areas]:
             area.expelling = False
+
+
+def axis_units_in(europe: Europe, country: int) -> list[int]:
+    """The Axis ground units in a country and its Dependents."""
+    table = europe.table
+    units = europe.where((table["faction"] == AXIS) & (table["steps"] > 0) & (table["place"] < NUM_HEXES))
+    return [unit for unit in units if europe.country_at(europe.counters[unit].place) == country]
+
+
+def intern_whole(europe: Europe, country: int, units: list[int]) -> None:
+    """Intern Axis units in a country, with parts that on their own could stay. So it is the others that are marked."""
+    for unit in axis_units_in(europe, country):
+        europe.counters[unit].acted = unit not in units
+    internment = _intern_next_counter(AXIS, country=country, amount=Grounds.OCCUPATION)
+    europe.then(internment, _unmark_spared_units(AXIS, country=country))
+
+
+@procedure
+def _unmark_spared_units(europe: Europe, on: On) -> None:
+    for unit in axis_units_in(europe, on.country):
+        europe.counters[unit].acted = False
 
 
 def check_internment(europe: Europe, faction: int) -> Call | None:

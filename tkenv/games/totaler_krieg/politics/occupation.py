@@ -4,12 +4,12 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import break_up
 from tkenv.games.totaler_krieg.politics.disbanding import is_deployed, partings
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.internment import intern_counters
+from tkenv.games.totaler_krieg.politics.internment import axis_units_in, intern_whole
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
-from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_occupied, occupied_by
+from tkenv.games.totaler_krieg.rules.conditions import next_occupied, occupied_by
 from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
 from tkenv.games.totaler_krieg.rules.supply import is_supplied_overland
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, Kind, Option, Step
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Option, Step
 
 
 def check_occupation(europe: Europe, faction: int) -> Call | None:
@@ -25,14 +25,8 @@ def _review_occupations(europe: Europe, on: On) -> None:
         europe.then(_answer_occupation(AXIS, country=country), _review_occupations(AXIS, country=country))
 
 
-def _axis_units_in(europe: Europe, country: int) -> list[int]:
-    table = europe.table
-    units = europe.where((table["faction"] == AXIS) & (table["steps"] > 0) & (table["place"] < NUM_HEXES))
-    return [unit for unit in units if europe.country_at(europe.counters[unit].place) == country]
-
-
 def _occupiers(europe: Europe, country: int) -> list[int]:
-    return [unit for unit in _axis_units_in(europe, country) if occupied_by(europe.board, europe.state, unit) != NONE]
+    return [unit for unit in axis_units_in(europe, country) if occupied_by(europe.board, europe.state, unit) != NONE]
 
 
 def _breaks_down_harmlessly(europe: Europe, unit: int) -> bool:
@@ -64,17 +58,8 @@ def _break_down_occupiers(europe: Europe, on: On) -> None:
 
 @procedure
 def _intern_occupiers(europe: Europe, on: On) -> None:
-    """The parts of an army no longer cause Occupation, yet must go. So it is the units that stay that are marked."""
-    for unit in _axis_units_in(europe, on.country):
-        europe.counters[unit].acted = occupied_by(europe.board, europe.state, unit) == NONE
-    internment = intern_counters(AXIS, country=on.country, amount=Grounds.OCCUPATION)
-    europe.then(internment, _unmark_spared_units(AXIS, country=on.country))
-
-
-@procedure
-def _unmark_spared_units(europe: Europe, on: On) -> None:
-    for unit in _axis_units_in(europe, on.country):
-        europe.counters[unit].acted = False
+    europe.announce("16.7", AXIS)
+    intern_whole(europe, on.country, _occupiers(europe, on.country))
 
 
 @procedure

@@ -4,6 +4,7 @@ from functools import partial
 
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.cards import current_card
+from tkenv.games.totaler_krieg.politics.casualties import retire
 from tkenv.games.totaler_krieg.politics.conquest import has_supplied_unit, offer_influence
 from tkenv.games.totaler_krieg.politics.disbanding import forces, is_deployed, partings, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -94,12 +95,13 @@ def _create_ostland(europe: Europe) -> None:
 
 @procedure
 def _demobilize_russia(europe: Europe, on: On) -> None:
-    """Step 6. Partisan Bases are the faction's, not Russia's."""
+    """Step 6. Partisan Bases are the faction's, not Russia's, and Devastation is for good (14.10)."""
     europe.state.shores[SOVIET].hex = NOWHERE
     europe.refresh()
+    lasting = (Kind.PARTISAN_BASE, Kind.DEVASTATION, Kind.MARKER)
     for unit in europe.of_nation(europe.board.powers.russia):
-        if is_deployed(europe, unit) and europe.counters[unit].kind not in (Kind.PARTISAN_BASE, Kind.MARKER):
-            europe.stand_down(unit)
+        if is_deployed(europe, unit) and europe.counters[unit].kind not in lasting:
+            retire(europe, unit)
 
 
 @decision(Step.FAVOUR)

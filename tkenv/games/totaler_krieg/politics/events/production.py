@@ -83,7 +83,8 @@ def _atomic_targets(europe: Europe, faction: int) -> list[int]:
     if faction == AXIS:
         units = europe.where((europe.table["place"] < NUM_HEXES) & (europe.table["kind"] <= Kind.SUB_FLEET))
         for counter in (europe.counters[unit] for unit in units):
-            if counter.kind not in (Kind.DETACHMENT, Kind.LOGISTICS) and _is_under_truce(europe, counter.nation):
+            bound = _is_under_truce(europe, counter.nation) or _is_under_truce(europe, counter.partner)
+            if bound and counter.kind not in (Kind.DETACHMENT, Kind.LOGISTICS):
                 spared.add(counter.place)
     return [
         hex_

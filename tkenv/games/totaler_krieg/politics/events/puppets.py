@@ -47,7 +47,10 @@ def _is_subdued(europe: Europe, area: int) -> bool:
 
 
 def possible_puppets(europe: Europe) -> list[int]:
-    stateless = [area for area in map(europe.find, ELIGIBLE) if area != NONE and not europe.exists(area)]
+    """A country with the Reich Annex marker is part of Germany, and no Region (13.2.1, 14.30)."""
+    reich = europe.lands(europe.board.powers.germany)
+    eligible = (area for area in map(europe.find, ELIGIBLE) if area != NONE and area not in reich)
+    stateless = [area for area in eligible if not europe.exists(area)]
     return [area for area in europe.minors(Status.CONQUERED) + stateless if _is_subdued(europe, area)]
 
 
