@@ -2,7 +2,7 @@
 
 import pytest
 
-from positions import FLIPPED, TWO, choices, move, moves, pick, skip_to, where
+from positions import FLIPPED, TWO, campaign, choices, move, moves, pick, skip_to, where
 from seas import ATLANTIC, BALTIC, EAST_MED, MID_MED, NORTH_SEA, WEST_MED, convoys, places, send, station, war
 
 LONDON = ("unit", "british-infantry", "London")
@@ -152,6 +152,90 @@ def test_the_player_chooses_between_different_convoys():
     assert choices(game, "choose convoy", "unit") == {"a", "b"}
     pick(game, "b")
     assert where(game, "a", "b") == [convoys(NORTH_SEA), f"{NORTH_SEA} Used"]
+
+
+@pytest.mark.rule("3.1.2", "14.8")
+@pytest.mark.parametrize(("ship", "boxes"), [("a", ["Used", "Convoys"]), ("b", ["Convoys", "Used"])])
+def test_the_player_chooses_the_zone_between_two_multi_zone_ports(ship, boxes):
+    game = voyage(
+        ("unit", "british-infantry", "Plymouth"),
+        ("a", "british-convoy", convoys(NORTH_SEA)),
+        ("b", "british-convoy", convoys(ATLANTIC)),
+        ("other", "french-infantry", "Paris"),
+    )
+    move(game, "unit", BREST, ship)
+    assert where(game, "unit", "a", "b") == [BREST, f"{NORTH_SEA} {boxes[0]}", f"{ATLANTIC} {boxes[1]}"]
+
+
+@pytest.mark.rule("3.1.2", "3.1.4", "11.4")
+@pytest.mark.parametrize(("weather", "sails_on"), [("clear", True), ("storms", False)])
+def test_a_unit_that_sails_out_of_an_ezoc_in_storms_stops_at_the_first_port(weather, sails_on):
+    ships = [(zone, "british-convoy", convoys(zone)) for zone in (NORTH_SEA, ATLANTIC)]
+    reach = moves(voyage(LONDON, *ships, ("foe", "german-infantry", "Southampton"), weather=weather), "unit")
+    assert BREST in reach and ("Africa" in reach) == sails_on
+
+
+@pytest.mark.rule("13.6.1.1", "3.1.2")
+@pytest.mark.parametrize(
+    ("state", "britain", "france", "ship", "carried"),
+    [
+        ("pre war", "appeasement", "appeasement", "british-convoy", False),
+        ("pre war", "appeasement", "appeasement", "french-convoy", True),
+        ("limited war", "appeasement", "appeasement", "british-convoy", True),
+        ("limited war", "appeasement", "entente", "british-convoy", False),
+        ("limited war", "war", "appeasement", "british-convoy", False),
+        ("limited war", "appeasement", "war", "british-convoy", False),
+        ("limited war", "war", "war", "british-convoy", True),
+    ],
+)
+def test_example_policies_limit_french_use_of_a_british_troop_convoy(state, britain, france, ship, carried):
+    game = voyage(
+        ("unit", "french-infantry", "Marseille"),
+        ("ship", ship, convoys(WEST_MED)),
+        ("post", "french-infantry-detachment", "Algiers", FLIPPED),
+        make=campaign,
+        displays={"war": state, "postures": {"britain": britain, "france": france}},
+    )
+    assert (where(game, "post") in moves(game, "unit")) == carried
+
+
+@pytest.mark.rule("13.6.1.1", "10.2", "14.8")
+@pytest.mark.parametrize(
+    ("state", "britain", "france", "ship", "supplied"),
+    [
+        ("pre war", "appeasement", "appeasement", "british-convoy", False),
+        ("pre war", "appeasement", "appeasement", "french-convoy", True),
+        ("limited war", "appeasement", "appeasement", "british-convoy", True),
+        ("limited war", "war", "appeasement", "british-convoy", False),
+        ("limited war", "appeasement", "war", "british-convoy", False),
+        ("limited war", "armistice", "war", "british-convoy", True),
+    ],
+)
+def test_policies_limit_the_use_of_a_supply_convoy(state, britain, france, ship, supplied):
+    game = voyage(
+        ("unit", "french-infantry", "Algiers"),
+        ("other", "french-infantry", "Paris"),
+        ("ship", ship, convoys(WEST_MED), FLIPPED),
+        make=campaign,
+        convoys={"western": []},
+        displays={"war": state, "postures": {"britain": britain, "france": france}},
+    )
+    assert game.view().is_supplied("unit") == supplied
+
+
+@pytest.mark.rule("13.6.1.1", "13.8.3")
+@pytest.mark.parametrize(("posture", "carried"), [("war", True), ("isolationism", False)])
+def test_a_multi_national_unit_needs_a_convoy_that_both_its_nations_may_use(posture, carried):
+    game = voyage(
+        ("unit", "western-airborne", "London"),
+        ("other", "french-infantry", "Paris"),
+        *[(zone, "british-convoy", convoys(zone)) for zone in (NORTH_SEA, ATLANTIC)],
+        make=campaign,
+        convoys={"western": [NORTH_SEA, ATLANTIC]},
+        segment="reserve movement",
+        displays={"war": "limited war", "postures": {"united states": posture}},
+    )
+    assert ("Africa" in moves(game, "unit", "reserve movement")) == carried
 
 
 @pytest.mark.rule("3.1.2")

@@ -196,7 +196,18 @@ def test_example_a_british_cv_strike_contests_the_italian_fleet():
         faction="axis",
     )
     send(game, "w2026", "carrier")
+    as_fleet = game.clone()
+    pick(game, "first")
+    pick(as_fleet, "second")
     assert where(game, "carrier", "fleet") == ["delay", "naval delay"]
+    assert where(as_fleet, "carrier", "fleet") == ["naval delay", "naval delay"]
+
+
+@pytest.mark.rule("2.2.3.2")
+def test_a_carrier_contests_an_air_force_only_as_a_fleet():
+    game = war(AIR, CALAIS, LONDON, ("carrier", "british-cv-fleet", "pool"))
+    send(game, "w3815", "carrier")
+    assert where(game, "air", "carrier") == ["delay", "naval delay"]
 
 
 @pytest.mark.rule("2.2.3.2")
@@ -239,8 +250,15 @@ def test_the_west_matches_the_surface_raiders_with_two_units():
     game = war(("raiders", "surface-raiders", "pool"), ("convoy", "british-convoy", "pool"), *WESTERN_POOL)
     pick(game, "accept")
     assert choices(game, "match raiders", "unit", "western") == {name for name, *_ in WESTERN_POOL}
-    pick(game, "fleet", "cv-fleet")
+    pick(game, "fleet", "cv-fleet", "first")
     assert where(game, "raiders", "fleet", "cv-fleet", "air") == ["naval delay", "naval delay", "delay", "pool"]
+
+
+@pytest.mark.rule("14.33")
+def test_the_surface_raiders_may_wait_until_a_contest_has_thinned_the_enemy():
+    game = war(("raiders", "surface-raiders", "pool"), ("stukas", *AIR[1:]), CALAIS, LONDON, *WESTERN_POOL)
+    pick(game, "done", "w3916", "interceptor", "accept", "cv-fleet", "second", "air")
+    assert where(game, "raiders", "cv-fleet") == ["naval delay", "naval delay"]
 
 
 @pytest.mark.rule("13.8.6.1", "2.2.3.1")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from positions import FLIPPED, choices, comes_up, field, marker, offered, pick, where
+from positions import FLIPPED, campaign, choices, comes_up, field, marker, offered, pick, where
 from seas import NORTH_SEA, places, send, war
 
 CHANNEL, CHERBOURG = "w3815", "w3714"
@@ -153,3 +153,42 @@ def test_the_western_marker_lands_british_or_us_infantry():
     )
     pick(game, "paras", "w3717")
     assert choices(game, "airdrop landing", "unit") == {"tommies", "GIs"}
+
+
+@pytest.mark.rule("4.1.4")
+def test_a_us_marker_lands_only_us_infantry():
+    game = west(
+        ("paras", "us-airborne", "London"),
+        ("tommies", "british-infantry", "pool"),
+        ("GIs", "us-infantry", "pool"),
+        segment="blitz combat",
+        markers=marker("blitz", "London", "western"),
+        convoys={"western": [NORTH_SEA, "North Atlantic"]},
+    )
+    pick(game, "paras", "w3717")
+    assert choices(game, "airdrop landing", "unit") == {"GIs"}
+
+
+@pytest.mark.rule("13.6.2.1", "13.8.3")
+@pytest.mark.parametrize(("posture", "allowed"), [("war", True), ("armistice", False)])
+def test_a_truce_of_either_nation_binds_the_western_airdrop(posture, allowed):
+    game = west(
+        ("paras", "western-airborne", "London"),
+        ("foe", "german-infantry", "Paris"),
+        make=campaign,
+        segment="blitz combat",
+        markers=marker("blitz", "London", "western"),
+        convoys={"western": [NORTH_SEA, "North Atlantic"]},
+        dependents={"Occupied France": "Germany"},
+        displays={"war": "total war", "postures": {"united states": posture}},
+    )
+    pick(game, "paras")
+    assert ("w3717" in offered(game, "hex")) == allowed
+
+
+@pytest.mark.rule("2.2.3.1", "11.1")
+def test_air_flies_over_a_beachhead_in_mud_but_does_not_stop_there():
+    units = [("air", "british-air", "pool"), BEACHHEAD, *TROOPS, DEFENDER]
+    game, bare = west(*units, weather="mud"), west(units[0], weather="mud")
+    pick(game, "stay")
+    assert CHANNEL in places(bare) and places(game) == places(bare) - {CHANNEL}

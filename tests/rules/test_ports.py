@@ -147,3 +147,11 @@ def test_policies_limit_the_land_that_a_line_may_cross(state, postures, supplied
         displays={"war": state, "postures": postures},
     )
     assert game.view().is_supplied("unit") == supplied
+
+
+@pytest.mark.rule("13.8.3", "10.2")
+@pytest.mark.parametrize(("lanes", "supplied"), [(LIFELINE, True), ({"western": []}, False)])
+def test_a_multi_national_unit_needs_a_line_for_each_nation(lanes, supplied):
+    game = still(("both", "western-airborne", "London"), convoys=lanes)
+    assert game.view().is_supplied("both") == supplied
+    assert [is_naval_base(game, nation, "London") for nation in ("Britain", "United States")] == [supplied] * 2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from positions import FLIPPED, choices, comes_up, field, marker, offered, pick, position, skip_to, where
+from positions import FLIPPED, campaign, choices, comes_up, field, marker, offered, pick, position, skip_to, where
 
 NOW = "June-July 1941"
 AIR = ("air", "german-air", "pool")
@@ -265,3 +265,16 @@ def test_the_axis_chooses_which_ally_places_its_failure():
     assert game.to_move == "western"
     pick(game, "Berlin")
     assert game.view().markers() == [("command failure", "axis", "w3825")]
+
+
+@pytest.mark.rule("4.3", "14.22")
+def test_the_marker_segment_ends_only_its_own_faction_s_mobilizing():
+    game = campaign(
+        ("unit", "german-infantry", "Berlin"),
+        countries={"Hungary": "axis", "Poland": "western"},
+        displays={"war": "limited war"},
+    )
+    hungary, poland = (game._state.areas[game._rules.names.area(name)] for name in ("Hungary", "Poland"))
+    hungary.mobilizing = poland.mobilizing = True
+    pick(game, "stay")
+    assert (game.view().segment, hungary.mobilizing, poland.mobilizing) == ("reserve movement", False, True)

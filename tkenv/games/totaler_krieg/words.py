@@ -99,7 +99,7 @@ _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
         {"unit": "Land {it} in {place}", "done": "Land nothing"},
     ),
     Step.CHOOSE_CONVOY: (
-        "Choose the convoy in {place} that carries {unit} (3.1.2).",
+        "Choose the convoy that carries {unit} into {place} (3.1.2).",
         {"unit": "Carry {unit} with {it}"},
     ),
     Step.COMBINE: ("Choose a unit to build up (2.3.1).", {"unit": "Build up {it}", "done": "Finish combining"}),
@@ -167,6 +167,19 @@ _PHRASES: dict[Step, tuple[str, dict[str, str]]] = {
         {"country": "Conquer {it}", "done": "Keep Case Yellow for later"},
     ),
 }
+_CARRIER = (
+    "Choose the side on which {unit} fights (2.2.3.2, 14.33).",
+    {
+        "first": "Fight as a CV Strike, and go to the Delay Box",
+        "second": "Fight as a CV Fleet, and go to the Naval Warfare Delay Box",
+    },
+)
+
+
+def _phrases(state: State) -> tuple[str, dict[str, str]]:
+    frame = top(state.agenda)
+    carrier = frame.step in (Step.CONTEST, Step.MATCH_RAIDERS) and frame.mode == Mode.CHOSEN
+    return _CARRIER if carrier else _PHRASES[Step(frame.step)]
 
 
 def _fill(template: str, names: Names, state: State, it: str = "") -> str:
@@ -189,9 +202,9 @@ def _fill(template: str, names: Names, state: State, it: str = "") -> str:
 
 
 def prompt(names: Names, state: State) -> str:
-    return "The game is over." if state.over else _fill(_PHRASES[Step(top(state.agenda).step)][0], names, state)
+    return "The game is over." if state.over else _fill(_phrases(state)[0], names, state)
 
 
 def describe(names: Names, state: State, action: Action) -> str:
     it = names.describe_place(names.anywhere(action.hex)) if action.hex else action.unit or action.country or ""
-    return _fill(_PHRASES[Step(top(state.agenda).step)][1][action.option or action.kind], names, state, it)
+    return _fill(_phrases(state)[1][action.option or action.kind], names, state, it)

@@ -5,7 +5,7 @@ from tkenv.core.agenda import Frame
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import begin, reach
-from tkenv.games.totaler_krieg.rules.bases import fly, is_western_power
+from tkenv.games.totaler_krieg.rules.bases import fly
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     has_enemy_unit,
@@ -14,7 +14,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_neutral,
     is_pac_hex,
 )
-from tkenv.games.totaler_krieg.rules.pieces import enter, is_available, is_fielded, put
+from tkenv.games.totaler_krieg.rules.pieces import enter, is_available, is_fielded, is_of, put
 from tkenv.games.totaler_krieg.rules.restrictions import breaks_truce, is_grounded, is_near_air
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
@@ -79,9 +79,9 @@ def do_drop(board: Board, state: State, work: Work, frame: Frame, action: int) -
 @kernel
 def _may_replace(board: Board, state: State, marker: int, unit: int) -> bool:
     """Whether the counter is an ordinary one-step infantry unit of a nationality that the Airdrop marker allows."""
-    counter, printed, nation = state.counters[unit], board.prints[unit], state.counters[marker].nation
+    counter, printed = state.counters[unit], board.prints[unit]
     ordinary = counter.kind == Kind.INFANTRY and counter.steps == 1 and printed.faces[1].kind != Kind.AIRDROP
-    allowed = counter.nation == nation or (is_western_power(board, nation) and is_western_power(board, counter.nation))
+    allowed = is_of(state, marker, counter.nation)
     return ordinary and allowed and not printed.elite and not printed.garrison and printed.partner == NONE
 
 

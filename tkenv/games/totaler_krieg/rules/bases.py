@@ -11,6 +11,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_pac_hex,
     weather_at,
 )
+from tkenv.games.totaler_krieg.rules.pieces import is_of
 from tkenv.games.totaler_krieg.rules.ports import (
     PRESUMED,
     SURVEYED,
@@ -44,12 +45,8 @@ def serves(board: Board, state: State, unit: int, nation: int) -> bool:
     """Whether the counter is of a nationality. A Western Logistics marker is both British and US (14.18)."""
     counter = state.counters[unit]
     shared = counter.kind == Kind.LOGISTICS and counter.faction == WESTERN
-    return counter.nation == nation or counter.partner == nation or (shared and is_western_power(board, nation))
-
-
-@kernel
-def is_western_power(board: Board, nation: int) -> bool:
-    return nation == board.powers.britain or nation == board.powers.united_states
+    western_power = nation == board.powers.britain or nation == board.powers.united_states
+    return is_of(state, unit, nation) or (shared and western_power)
 
 
 @kernel
@@ -106,7 +103,8 @@ def fly(board: Board, state: State, work: Work, hexes: int, over_mud: bool) -> N
         if flown == 0 or not is_pac_hex(board, state, here):
             for side in board.hexes[here].sides:
                 passable = board.hexes[side.to].exists and not is_neutral(board, state, side.to)
-                if passable and (over_mud or weather_at(board, state, side.to) != Weather.MUD):
+                muddy = board.hexes[side.to].land and weather_at(board, state, side.to) == Weather.MUD
+                if passable and (over_mud or not muddy):
                     reach(work.search, side.to, flown + 1, here)
         here = take(work.search)
 

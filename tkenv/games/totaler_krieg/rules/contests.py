@@ -1,10 +1,10 @@
 """Contesting a placement (2.2.3.2), and matching the Surface Raiders (14.33).
 
-A CV Fleet fights as its CV Strike wherever it may, which keeps it out of the Naval Warfare Delay Box.
+Where a carrier may fight on either of its sides, the same step comes again in Mode.CHOSEN to ask which.
 """
 
 from tkenv.core.actions import FIRST_COUNTER
-from tkenv.core.agenda import Frame
+from tkenv.core.agenda import Frame, push
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import was_reached
@@ -25,6 +25,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     WESTERN,
     Cause,
     Kind,
+    Mode,
     Option,
     Posture,
     Step,
@@ -32,11 +33,35 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 RAIDERS_MATCHED_BY = 2
+AS_STRIKE, AS_FLEET = int(Option.FIRST), int(Option.SECOND)
 
 
 @kernel
 def _send_to_battle(board: Board, state: State, work: Work, unit: int, as_air: bool) -> None:
     put(board, state, work, unit, DELAY_BOX if as_air else NAVAL_DELAY_BOX, 0, Cause.CONTEST)
+
+
+@kernel
+def _commit(board: Board, state: State, work: Work, frame: Frame, unit: int, may_strike: bool) -> None:
+    """Finish the step by sending a unit to battle, or by asking on which side a carrier goes."""
+    step, faction, place, kind = frame.step, frame.faction, frame.place, state.counters[unit].kind
+    finish(state)
+    if kind == Kind.CV_FLEET and may_strike:
+        push(state.agenda, step, faction, unit, place, 0, Mode.CHOSEN)
+    else:
+        _send_to_battle(board, state, work, unit, kind <= Kind.CV_STRIKE)
+
+
+@kernel
+def _offer_sides(work: Work) -> None:
+    offer_option(work, AS_STRIKE)
+    offer_option(work, AS_FLEET)
+
+
+@kernel
+def _do_side(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    _send_to_battle(board, state, work, frame.unit, action == AS_STRIKE)
+    finish(state)
 
 
 @kernel
@@ -61,6 +86,9 @@ def _could_contest(board: Board, state: State, work: Work, unit: int, placed: in
 @kernel
 def offer_contest(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`frame.amount` is the face that the unit being placed shows."""
+    if frame.mode == Mode.CHOSEN:
+        _offer_sides(work)
+        return
     if state.counters[frame.unit].place != POOL:
         return
     placed = board.prints[frame.unit].faces[frame.amount].kind
@@ -76,12 +104,14 @@ def offer_contest(board: Board, state: State, work: Work, frame: Frame) -> None:
 
 @kernel
 def do_contest(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    if action != Option.DONE:
-        unit, placed = action - FIRST_COUNTER, board.prints[frame.unit].faces[frame.amount].kind
-        strikes = state.counters[unit].kind == Kind.CV_FLEET and placed >= Kind.SURFACE_FLEET
+    if frame.mode == Mode.CHOSEN:
+        _do_side(board, state, work, frame, action)
+    elif action == Option.DONE:
+        finish(state)
+    else:
+        placed = board.prints[frame.unit].faces[frame.amount].kind
         _send_to_battle(board, state, work, frame.unit, placed <= Kind.CV_STRIKE)
-        _send_to_battle(board, state, work, unit, strikes or state.counters[unit].kind <= Kind.CV_STRIKE)
-    finish(state)
+        _commit(board, state, work, frame, action - FIRST_COUNTER, placed >= Kind.SURFACE_FLEET)
 
 
 @kernel
@@ -102,7 +132,10 @@ def do_raid(board: Board, state: State, work: Work, action: int) -> None:
 
 
 @kernel
-def offer_matches(board: Board, state: State, work: Work) -> None:
+def offer_matches(board: Board, state: State, work: Work, frame: Frame) -> None:
+    if frame.mode == Mode.CHOSEN:
+        _offer_sides(work)
+        return
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         if state.counters[unit].kind <= Kind.SUB_FLEET and is_available(board, state, unit, WESTERN):
@@ -110,7 +143,8 @@ def offer_matches(board: Board, state: State, work: Work) -> None:
 
 
 @kernel
-def do_match(board: Board, state: State, work: Work, action: int) -> None:
-    finish(state)
-    unit = action - FIRST_COUNTER
-    _send_to_battle(board, state, work, unit, state.counters[unit].kind <= Kind.CV_FLEET)
+def do_match(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    if frame.mode == Mode.CHOSEN:
+        _do_side(board, state, work, frame, action)
+    else:
+        _commit(board, state, work, frame, action - FIRST_COUNTER, True)

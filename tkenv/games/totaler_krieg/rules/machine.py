@@ -197,7 +197,7 @@ def _offer(board: Board, state: State, work: Work, frame: Frame) -> None:
     elif step == Step.RAID:
         offer_raid(board, state, work)
     elif step == Step.MATCH_RAIDERS:
-        offer_matches(board, state, work)
+        offer_matches(board, state, work, frame)
     elif step == Step.KEEP_BEACHHEAD:
         offer_upkeep(state, work, frame)
     elif step == Step.GO_ASHORE:
@@ -288,7 +288,7 @@ def _do(board: Board, state: State, work: Work, frame: Frame, action: int) -> No
     elif step == Step.RAID:
         do_raid(board, state, work, action)
     elif step == Step.MATCH_RAIDERS:
-        do_match(board, state, work, action)
+        do_match(board, state, work, frame, action)
     elif step == Step.KEEP_BEACHHEAD:
         do_upkeep(board, state, work, frame, action)
     elif step == Step.GO_ASHORE:

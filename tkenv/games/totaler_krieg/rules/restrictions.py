@@ -9,6 +9,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_pac_hex,
     is_under_policy,
     may_break_policy,
+    posture_of,
     truce_between,
     weather_at,
 )
@@ -37,7 +38,7 @@ def flag_of(board: Board, state: State, unit: int) -> int:
 @kernel
 def is_grounded(board: Board, state: State, unit: int) -> bool:
     """Whether Pre-War or a Policy keeps the counter from being placed anywhere."""
-    return in_pre_war(board, state) or is_under_policy(state, flag_of(board, state, unit))
+    return in_pre_war(board, state) or posture_of(state, unit) >= FIRST_POLICY
 
 
 @kernel
@@ -90,10 +91,11 @@ def threatened_policy(board: Board, state: State, place: int) -> int:
 @kernel
 def breaks_truce(board: Board, state: State, unit: int, place: int) -> bool:
     """Rules 13.6.2.1 and 13.6.2.2, for a hex or an On Station Box."""
-    nation, truce, war = flag_of(board, state, unit), 0, False
+    nation, partner, truce, war = flag_of(board, state, unit), state.counters[unit].partner, 0, False
     for index in range(_num_nearby(board, place)):
         area = _nearby_area(board, place, index)
-        truce, war = max(truce, _truce_with_land(state, nation, area)), war or _is_at_war(state, area)
+        truce = max(truce, _truce_with_land(state, nation, area), _truce_with_land(state, partner, area))
+        war = war or _is_at_war(state, area)
     if place >= NUM_HEXES:
         return truce >= Posture.ARMISTICE and not war
     cell = state.cells[place]

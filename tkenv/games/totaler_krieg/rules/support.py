@@ -17,7 +17,7 @@ from tkenv.games.totaler_krieg.rules.pieces import put, remove
 from tkenv.games.totaler_krieg.rules.placement import find_range, is_likely, is_placeable, may_place, may_strike
 from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -117,8 +117,10 @@ def do_placement(board: Board, state: State, frame: Frame, action: int) -> None:
         frame.mode = Mode.USUAL
         if frame.step == Step.PLACE_CONVOY:
             ask_about(state, Step.CONVOY_MODE, state.phasing, unit, action - FIRST_PLACE)
-        else:
-            _attempt(board, state, unit, action - FIRST_PLACE, 0)
+            return
+        if state.phasing == AXIS:  # the Surface Raiders may sail between any two placements (14.33)
+            ask(state, Step.RAID, AXIS)
+        _attempt(board, state, unit, action - FIRST_PLACE, 0)
 
 
 @kernel

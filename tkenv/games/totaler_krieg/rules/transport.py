@@ -9,9 +9,9 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import lowest_bit, reach, was_reached
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
+from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary, weather_at
 from tkenv.games.totaler_krieg.rules.movement import is_pinned, may_move_into, must_stop
-from tkenv.games.totaler_krieg.rules.pieces import enter, put
+from tkenv.games.totaler_krieg.rules.pieces import enter, is_of, put
 from tkenv.games.totaler_krieg.rules.ports import SURVEYED, open_zones, policy_permits, port_zones
 from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer, Work
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
@@ -27,7 +27,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Cause,
     Convoy,
     Kind,
+    Mode,
     Step,
+    Weather,
 )
 
 VOYAGE = 100  # the cost of a place reached by sea: more than any allowance
@@ -39,8 +41,8 @@ def can_carry(board: Board, state: State, convoy: int, unit: int) -> bool:
     ship, troops = state.counters[convoy], state.counters[unit]
     if ship.kind != Kind.TROOP_CONVOY or ship.faction != troops.faction:
         return False
-    compatriots = ship.nation == troops.nation or ship.nation == troops.partner
-    if not policy_permits(state, troops.nation, ship.nation):
+    compatriots = is_of(state, unit, ship.nation)
+    if not (policy_permits(state, troops.nation, ship.nation) and policy_permits(state, troops.partner, ship.nation)):
         return False
     if board.prints[convoy].convoy == Convoy.FLEET_TRAIN:
         return compatriots
@@ -108,6 +110,15 @@ def _land_at(board: Board, state: State, tracer: Tracer, unit: int, place: int, 
 
 
 @kernel
+def _may_sail_on(board: Board, state: State, unit: int, port: int) -> bool:
+    """Whether a voyage may go on from a port of call. Leaving an EZOC in bad weather allows one leg only (3.1.4)."""
+    faction, origin = state.counters[unit].faction, state.counters[unit].place
+    if in_enemy_zoc(state, faction, origin) and weather_at(board, state, origin) != Weather.CLEAR:
+        return False
+    return not (port >= NUM_HEXES or must_stop(board, state, unit, port) or is_pinned(board, state, faction, port))
+
+
+@kernel
 def _chart(board: Board, state: State, tracer: Tracer, unit: int) -> None:
     faction, origin = state.counters[unit].faction, state.counters[unit].place
     survey_bases(board, state, tracer)
@@ -124,9 +135,7 @@ def _chart(board: Board, state: State, tracer: Tracer, unit: int) -> None:
             if state.shores[faction].hex != NOWHERE:
                 beachhead = state.counters[board.beachheads[faction]].place
                 _land_at(board, state, tracer, unit, beachhead, 1 << (here - CONVOYS), here)
-        elif here == origin or not (
-            here >= NUM_HEXES or must_stop(board, state, unit, here) or is_pinned(board, state, faction, here)
-        ):
+        elif here == origin or _may_sail_on(board, state, unit, here):
             for zone in range(board.num_zones):
                 if port_zones(board, state, here) >> zone & 1 and _has_convoy(board, state, unit, zone):
                     _call_at(tracer, CONVOYS + zone, here)
@@ -156,40 +165,66 @@ def find_voyages(board: Board, state: State, work: Work, unit: int) -> bool:
 
 
 @kernel
+def _legs_to(tracer: Tracer, place: int) -> int:
+    legs = 0
+    while place != NONE:
+        legs, place = legs + 1, tracer.waypoints[place * NUM_LAYERS].parent
+    return legs
+
+
+@kernel
+def _book_passage(board: Board, state: State, tracer: Tracer, unit: int, port: int) -> None:
+    """Work back from a charted port through any canal, and ask for the convoy that brings the unit that far."""
+    before = tracer.waypoints[port * NUM_LAYERS].parent
+    if NONE < before < CONVOYS:
+        state.attacked[_canal_tally(board, _find_canal(board, port))] = True
+        port = before
+    if port != state.counters[unit].place:
+        ask_about(state, Step.CHOOSE_CONVOY, state.counters[unit].faction, unit, port)
+
+
+@kernel
 def sail(board: Board, state: State, work: Work, frame: Frame) -> None:
-    """Carry `frame.unit` to `frame.place` across the fewest Naval Zones, and have a convoy chosen in each."""
-    faction, unit, goal = frame.faction, frame.unit, frame.place
-    finish(state)
-    _chart(board, state, work.tracer, unit)
-    here = goal
-    while here != state.counters[unit].place:
-        before = work.tracer.waypoints[here * NUM_LAYERS].parent
-        if before >= CONVOYS:
-            ask_about(state, Step.CHOOSE_CONVOY, faction, unit, before)
-        elif here < CONVOYS:
-            state.attacked[_canal_tally(board, _find_canal(board, here))] = True
-        here = before
-    enter(board, state, work, unit, goal, Cause.VOYAGE)
+    """Have the convoys chosen, the last first, and then in Mode.CHOSEN carry `frame.unit` to `frame.place`."""
+    if frame.mode == Mode.CHOSEN:
+        enter(board, state, work, frame.unit, frame.place, Cause.VOYAGE)
+        finish(state)
+        return
+    frame.mode = Mode.CHOSEN
+    _chart(board, state, work.tracer, frame.unit)
+    _book_passage(board, state, work.tracer, frame.unit, frame.place)
+
+
+@kernel
+def _stands_for_its_model(board: Board, state: State, convoy: int) -> bool:
+    """Whether no identical Troop Convoy comes before it in its box."""
+    twin, box = board.prints[convoy].twin, state.counters[convoy].place
+    while twin != NONE and (state.counters[twin].place != box or state.counters[twin].kind != Kind.TROOP_CONVOY):
+        twin = board.prints[twin].twin
+    return twin == NONE
 
 
 @kernel
 def offer_convoys(board: Board, state: State, work: Work, frame: Frame) -> None:
-    """One of each model in the Convoys Box `frame.place` that can carry `frame.unit`."""
+    """The convoys that can bring `frame.unit` into the port `frame.place`, at the end of any shortest voyage."""
+    tracer = work.tracer
+    _chart(board, state, tracer, frame.unit)
+    zones, legs = open_zones(board, state, tracer, frame.faction, frame.place, SURVEYED), _legs_to(tracer, frame.place)
     for index in range(board.supports.count):
         convoy = board.supports.units[index]
-        if state.counters[convoy].place != frame.place or not can_carry(board, state, convoy, frame.unit):
+        box = state.counters[convoy].place
+        charted = CONVOYS <= box < USED and tracer.waypoints[box * NUM_LAYERS].seen == tracer.trace
+        if not charted or zones >> (box - CONVOYS) & 1 == 0 or _legs_to(tracer, box) >= legs:
             continue
-        twin = board.prints[convoy].twin
-        while twin != NONE and (
-            state.counters[twin].place != frame.place or state.counters[twin].kind != Kind.TROOP_CONVOY
-        ):
-            twin = board.prints[twin].twin
-        if twin == NONE:
+        if can_carry(board, state, convoy, frame.unit) and _stands_for_its_model(board, state, convoy):
             offer_counter(work, convoy)
 
 
 @kernel
 def do_convoy(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    convoy = action - FIRST_COUNTER
-    put(board, state, work, convoy, frame.place - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)
+    unit, convoy = frame.unit, action - FIRST_COUNTER
+    box = state.counters[convoy].place
     finish(state)
+    _chart(board, state, work.tracer, unit)
+    _book_passage(board, state, work.tracer, unit, work.tracer.waypoints[box * NUM_LAYERS].parent)
+    put(board, state, work, convoy, box - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)
