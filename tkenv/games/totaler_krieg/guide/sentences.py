@@ -5,7 +5,7 @@ ENTERS = {
     "arrival": "{unit} arrives in {to}.",
     "logistics": "{unit} is placed in {to}.",
     "replacement": "{unit} is raised in {to} as a replacement.",
-    "air": "{unit} flies to {to}.",
+    "air": "{unit} is sent to {to}.",
     "combination": "{unit} forms in {to} with {steps}.",
     "conversion": "{unit} is built in {to}.",
     "breakdown": "{unit} splits off in {to}.",

@@ -189,7 +189,7 @@ class Story(Narrator):
         elif place:
             template = sentences.ENTERS.get(event.kind, sentences.ENTERS["logistics"])
         elif origin:
-            template = sentences.LEAVES.get(event.kind, "{unit} leaves {at}.")
+            template = sentences.LEAVES.get(event.kind, "{unit} is removed from {at}.")
         elif event.kind in sentences.UNSEEN:
             template, events = sentences.UNSEEN[event.kind], []
         elif event.kind == "politics" and event.place in sentences.BOXES and self._names.models[unit].marker:
