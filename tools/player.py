@@ -15,7 +15,7 @@ class Player:
 
     def __init__(self, page: Page, moves_per_phase: int = 2) -> None:
         self.page = page
-        self._moves_per_phase = moves_per_phase
+        self.moves_per_phase = moves_per_phase
         self._answer: Json = {}
         self._map: Json = {}
         self._phase: object = None
@@ -128,7 +128,7 @@ class Player:
         attacks = [name for name in tones if tones[name] == "attack" and name not in self._tried]
         places = [name for name in tones if tones[name] in ("go", "risky")]
         stacks = {now["position"][name]["hex"] for name in controls["pieces"]} - self._tried
-        may_move = "end" in buttons and len(self._tried) < self._moves_per_phase
+        may_move = "end" in buttons and len(self._tried) < self.moves_per_phase
 
         if cards := [card["button"] for card in controls["cards"] if card["button"]]:
             self.press(cards[0])

@@ -175,7 +175,10 @@ def test_a_replay_steps_forward_and_back(new_tab, tmp_path):
 )
 def test_a_year_of_a_campaign_is_played_by_clicking(new_tab, server, tmp_path, faction, scenario):
     player = new_tab(moves_per_phase=1)
+    player.page.add_init_script("localStorage.setItem('tkenv.speed.1', '0')")  # no playback
     player.start(server.url, scenario, dict.fromkeys(FACTIONS, "scripted") | {faction: "human"}, 1)
+    make_a_move(player)
+    player.moves_per_phase = 0
     player.play_until(lambda: player.snapshot()["scenery"]["status"]["turn_number"] > TURNS_IN_A_YEAR)
 
     game, page = exported(player, tmp_path / "game.tkgame"), player.page
