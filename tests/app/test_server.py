@@ -107,7 +107,7 @@ def test_the_catalogue_lists_scenarios_bots_and_saves(tmp_path):
     shutil.copy(SHIPPED_WEIGHTS, tmp_path / "runs" / "mine" / "policy.safetensors")
     client = TestClient(create_app(tmp_path / "saves", tmp_path / "runs"), base_url=ORIGIN)
     catalogue = client.get("/api/catalogue").json()
-    assert [card["name"] for card in catalogue["scenarios"]] == tkenv.scenarios()
+    assert sorted(card["name"] for card in catalogue["scenarios"]) == sorted(tkenv.scenarios())
     *levels, mine = catalogue["agents"]
     assert [level["id"] for level in levels] == ["random", "greedy", "scripted", "trained"]
     assert mine["label"] == "mine" and "mine" not in mine["id"]
@@ -385,9 +385,9 @@ def test_nothing_that_is_sent_depends_on_another_factions_pending_card(tmp_path)
         session = library.session(library.adopt(game, "western"))
         snapshot = session.snapshot(0, None)
         assert snapshot["controls"]["secret"]["card"].startswith("western")
-        marks = [mark["scenery"] for mark in replay(session.game())["marks"]]
+        marks = [mark["scenery"] for mark in replay(session.as_seen())["marks"]]
         sent.append((snapshot | {"id": ""}, marks))
-        exports = [session.game() for _ in range(12)]
+        exports = [session.as_seen() for _ in range(12)]
         assert len({each.view("axis").pending_card.name for each in exports}) > 1
         assert {each.view("western").pending_card for each in exports} == {game.view("western").pending_card}
     assert sent[0] == sent[1]

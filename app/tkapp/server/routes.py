@@ -94,7 +94,7 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
 
     @app.get("/api/games/{game_id}/export")
     def export(game_id: str) -> Response:
-        game = library.session(game_id).game()
+        game = library.session(game_id).as_seen()
         name = re.sub(r"[^A-Za-z0-9_-]", "_", game.scenario)
         headers = {"Content-Disposition": f'attachment; filename="{name}-{game_id}.tkgame"'}
         return Response(engine.to_bytes(game), media_type="application/octet-stream", headers=headers)
@@ -105,7 +105,7 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
 
     @app.get("/api/games/{game_id}/replay")
     def whole_game(game_id: str) -> Response:
-        return JSONResponse(replay(library.session(game_id).game()))
+        return JSONResponse(replay(library.session(game_id).as_seen()))
 
 
 def _add_play_routes(app: FastAPI, library: Library) -> None:

@@ -73,6 +73,10 @@ class Session:
         return self._record.version, self._problem
 
     def game(self) -> Game:
+        with self._lock:
+            return self._game.clone()
+
+    def as_seen(self) -> Game:
         """For an export or a replay, so it holds nothing that the person at the page may not know."""
         with self._lock:
             return engine.as_seen_by(self._game, self._viewer(self._game))
