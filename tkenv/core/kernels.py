@@ -133,6 +133,12 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
                 self.compile(self.declared)
             self.disable_compile()
 
+    def typeof_pyval(self, value: Any) -> Any:
+        """Numba asks this on every call about a record or an enum's member, and is slow to answer for itself."""
+        if isinstance(value, int) and not isinstance(value, bool):
+            return numba.int64
+        return getattr(value, "_numba_type_", None) or super().typeof_pyval(value)
+
     def _compile_for_args(self, *args: Any) -> Any:
         """Numba calls this when Python first uses this kernel."""
         self.prepare()

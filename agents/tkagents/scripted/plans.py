@@ -55,7 +55,7 @@ def _axis(now: Outlook) -> Iterator[str]:
     if now.season == "summer" and now.year >= 1941:
         yield "23a"
     if view.war_state == "total war":
-        yield from ("27b",)
+        yield from ("27b",) * any(view.controller(city) == "axis" for city in ("Moscow", "Baku"))
         yield from ("33", "34", "50", "35") * (now.season == "summer")
         yield from ("27a", "51") * (now.season == "autumn" and now.year <= 1942)
         yield from ("32a",) * (now.since("winter", 1942) or view.strategic_value >= 9)

@@ -76,7 +76,8 @@ def _transfer(posture: Posture, row: Row) -> float:
     """In a campaign, troops that are out of the line make for the front that needs them, and keep off allies' land."""
     idle = row.enemy_distance + row.approach / 2 > 5 / 8
     heading = -2 * row.goal_distance if row.in_pool else row.goal_approach * idle
-    return posture.transfer * heading - 3 * row.crosses_ally - 5 * row.occupies_ally
+    garrison = 10 * row.guards_city * (idle and row.enemy_distance > 5 / 8 and row.steps < 0.5)  # of a port that scores
+    return posture.transfer * heading + garrison - 3 * row.crosses_ally - 5 * row.occupies_ally
 
 
 @kernel

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.core.kernels import kernel
-from tkenv.core.records import F32, I8, I16, NONE, Flag, Record, array, dtype_of, record
+from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, dtype_of, record
 from tkenv.core.search import begin, reach, take
 from tkenv.games.totaler_krieg.features.gists import Gist, write_gist
 from tkenv.games.totaler_krieg.features.theatres import theatre_of
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.board import Board, Field, HexList
+from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
 from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
 from tkenv.games.totaler_krieg.rules.movement import POINT
@@ -91,7 +91,7 @@ class Atlas(Record):
     from_capital: Annotated[list[Field], array(Field, NUM_FACTIONS)]
     yields: Annotated[list[Yield], array(Yield, 2 * NUM_COLUMNS)]  # in clear weather, then in bad
     theatres: Annotated[list[int], array(I8, MAX_AREAS)]
-    landmarks: HexList  # Cities and Ports
+    salt: Annotated[list[int], array(I64, NUM_HEXES)]  # arbitrary numbers, for keys that sum up a position
     cards: Annotated[list[Gist], array(Gist, MAX_CARDS)]
 
 
@@ -154,8 +154,7 @@ def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Wor
     atlas.num_sites, atlas.largest = len(sites), (sites[0][1][0] if sites else 0) or 1
     atlas.num_lanes = FEW_SITES if len(sites) <= FEW_SITES else MAX_SITES
     atlas.theatres[1 : len(names.areas)] = [theatre_of(pack.map, area) for area in names.areas[1:]]
-    landmarks = sorted({*board.cities.hexes[: board.cities.count], *board.ports.hexes[: board.ports.count]})
-    atlas.landmarks.count, atlas.landmarks.hexes[: len(landmarks)] = len(landmarks), landmarks
+    atlas.salt[:] = np.random.default_rng(0).integers(2**50, size=NUM_HEXES).tolist()
     for gist, card in zip(atlas.cards, names.card_specs, strict=False):
         write_gist(gist, card)
     bearings = np.frombuffer(cast(Any, atlas.bearings), dtype_of(Bearings))

@@ -42,6 +42,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     NUM_HEXES,
     ON_STATION,
     POOL,
+    SOVIET,
     STRATEGIC_WARFARE,
     USED,
     Kind,
@@ -175,7 +176,7 @@ def _write_at_sea(
     """The row of an action that picks a place for a support unit or convoy, or an option about one."""
     step, subject = frame.step, frame.unit
     _write_counter(board, state, row, subject)
-    if step == Step.FACE_BEACHHEAD:
+    if step == Step.FACE_BEACHHEAD and lens.sees_fronts and lens.may_sail:
         write_landing(
             board, state, survey, lens.forces, row, frame.faction, frame.place, NONE if place == NOWHERE else place
         )
@@ -184,11 +185,12 @@ def _write_at_sea(
         place = frame.place
     row.strategic_warfare = place == STRATEGIC_WARFARE
     if ON_STATION <= place < USED:
-        write_zone(board, state, work, survey, lens.forces, row, subject, place)
+        write_zone(board, state, work, survey, lens.forces, row, subject, place, lens.sees_fronts and lens.may_sail)
     elif place < NUM_HEXES and not board.hexes[place].land and step != Step.PLACE_STRIKE:
         row.at_sea = 1
         kind, owner = state.counters[subject].kind, state.counters[subject].faction
-        if (kind == Kind.AIR or kind == Kind.SURFACE_FLEET) and beachhead_of(board, state, owner) == POOL:
+        lands = lens.sees_fronts and lens.may_sail and (kind == Kind.AIR or kind == Kind.SURFACE_FLEET)
+        if lands and beachhead_of(board, state, owner) == POOL:
             write_landing(board, state, survey, lens.forces, row, frame.faction, place, NONE)
 
 
@@ -249,9 +251,14 @@ def _write_pick(
     if step == Step.CONTEST:
         row.crosses_ally = action != Option.DONE and not is_foe(state.phasing, frame.faction)
         row.breaks_policy = 0
-    if board.political and FIRST_COUNTER <= action < FIRST_PLACE and Step.COMBINE <= step <= Step.BREAK_DOWN:
+    if (
+        lens.sees_fronts
+        and lens.may_sail
+        and FIRST_COUNTER <= action < FIRST_PLACE
+        and Step.COMBINE <= step <= Step.BREAK_DOWN
+    ):
         row.overseas = _is_marooned(board, state, survey, lens, action - FIRST_COUNTER)
-    for unit in range(board.num_counters if board.political and action == Option.BREAK_DOWN else 0):
+    for unit in range(board.num_counters if lens.sees_fronts and lens.may_sail and action == Option.BREAK_DOWN else 0):
         if is_fielded(state, unit, frame.faction) and state.counters[unit].steps > 1 and not row.overseas:
             row.overseas = _is_marooned(board, state, survey, lens, unit) and can_break_down(board, state, unit)
     if step == Step.ATTACKER_RESULT:
@@ -260,6 +267,11 @@ def _write_pick(
         row.owed = state.battle.result / 3
     elif step == Step.LOSE_STEP:
         row.owed = frame.amount / 3
+
+
+@kernel
+def _is_free_to_sail(state: State, survey: Survey, unit: int) -> bool:
+    return state.counters[unit].steps == 1 and survey.spots[state.counters[unit].place].enemy_distance > 2
 
 
 @kernel
@@ -278,14 +290,22 @@ def write_decision(
     step = frame.step
     key = politics_key(board, state) if board.political else 0
     update_survey(board, atlas, state, work, survey, frame.faction, key)
-    if board.political:
-        update_fronts(board, atlas, state, work, survey.fronts, frame.faction, key)
-        count_forces(board, atlas, state, survey.fronts, lens.forces, frame.faction)
-    for index in range(len(actions)):
-        _write_option(rows[index], actions[index])
     marches = step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT
     if step == Step.DEPLOY and frame.unit != NONE and actions[0] >= FIRST_PLACE:
         marches = state.counters[frame.unit].steps > 0 and actions[len(actions) - 1] < FIRST_PLACE + POOL
+    ships = (
+        step == Step.PLACE_AIR
+        or Step.PLACE_FLEET <= step <= Step.FACE_BEACHHEAD
+        or Step.COMBINE <= step <= Step.BREAK_DOWN
+    )
+    lens.sees_fronts = board.political and (marches or ships or step == Step.LOGISTICS)
+    lens.may_sail = frame.faction != SOVIET and (ships or (marches and _is_free_to_sail(state, survey, frame.unit)))
+    if lens.sees_fronts:
+        update_fronts(board, atlas, state, work, survey.fronts, frame.faction, key, lens.may_sail)
+    if board.political:
+        count_forces(board, atlas, state, survey.fronts, lens.forces, frame.faction)
+    for index in range(len(actions)):
+        _write_option(rows[index], actions[index])
     if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:
         _write_arrivals(board, atlas, state, work, survey, lens, frame, actions, rows)
         return

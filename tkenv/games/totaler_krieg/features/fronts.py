@@ -8,7 +8,7 @@ from typing import Annotated
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, NONE, Record, array, record
-from tkenv.core.search import begin, reach, take
+from tkenv.core.search import begin, reach, take, was_reached
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -50,7 +50,9 @@ class Ways(Record):
 class Fronts(Record):
     """A Naval Zone has ways too: at its Convoys Box to a friendly port, and at its On Station Box to a hostile one."""
 
-    key: I64
+    overland_keys: Annotated[list[int], array(I64, NUM_THEATRES)]  # of what each theatre's ways were worked out from
+    sea_keys: Annotated[list[int], array(I64, NUM_THEATRES)]
+    fresh: Annotated[list[int], array(I64, NUM_THEATRES)]
     goals: Annotated[list[int], array(I8, NUM_THEATRES)]
     ways: Annotated[list[Ways], array(Ways, NUM_PLACES)]
 
@@ -63,6 +65,8 @@ class Forces(Record):
     ours: Annotated[list[float], array(F32, NUM_THEATRES)]
     theirs: Annotated[list[float], array(F32, NUM_THEATRES)]
     invaders: Annotated[list[int], array(I16, MAX_ZONES)]  # units waiting to land from each zone, or NONE if unknown
+    num_cut_off: I16  # or NONE if unknown
+    cut_off: Annotated[list[int], array(I16, MAX_COUNTERS)]  # the faction's units that are out of supply
     count: I16
     places: Annotated[list[int], array(I16, MAX_COUNTERS)]
     strengths: Annotated[list[int], array(I16, MAX_COUNTERS)]  # negative for a foe
@@ -88,16 +92,34 @@ def needs_garrison(board: Board, state: State, faction: int, hex_: int) -> bool:
 
 
 @kernel
-def _head_start(board: Board, state: State, faction: int, hex_: int) -> int:
-    """How far a City or Port counts as being from itself, the less the more it matters; NONE unless it is a goal."""
+def awaits_occupation(board: Board, state: State, faction: int, hex_: int) -> bool:
+    """Whether this is a City of a foe's Minor Country, which falls only when ground units hold them all (16)."""
+    area = state.areas[board.hexes[hex_].area]
+    if (
+        not board.hexes[hex_].city
+        or area.dependent
+        or area.status != Status.ACTIVE
+        or not is_foe(area.faction, faction)
+    ):
+        return False
+    undying = faction == AXIS and area.country == board.powers.france  # it falls by Case Yellow, or fights on
+    return not (board.countries[area.country].major or undying)
+
+
+@kernel
+def _head_start(board: Board, atlas: Atlas, state: State, faction: int, hex_: int) -> int:
+    """How far a City counts as being from itself, the less the more it matters; NONE unless it is a goal."""
     land, cell = board.hexes[hex_], state.cells[hex_]
-    area = state.areas[land.area]
-    if area.status == Status.NEUTRAL or not land.city:
+    area, theatre = state.areas[land.area], atlas.theatres[land.area]
+    allys_home = (faction == WESTERN and theatre == Theatre.EAST) or (faction == SOVIET and theatre == Theatre.BRITAIN)
+    if area.status == Status.NEUTRAL or allys_home:
         return NONE
-    holder = controller(board, state, hex_)
-    if is_foe(holder, faction):
+    if is_foe(controller(board, state, hex_), faction):
         return 0 if land.strategic != NONE or board.countries[area.country].capital == hex_ else 2
-    return 2 if needs_garrison(board, state, faction, hex_) and cell.first == NONE and cell.marker == NONE else NONE
+    if cell.first != NONE:
+        return NONE
+    unguarded = cell.marker == NONE and needs_garrison(board, state, faction, hex_)
+    return 2 if unguarded or awaits_occupation(board, state, faction, hex_) else NONE
 
 
 @kernel
@@ -154,9 +176,10 @@ def _spread(board: Board, state: State, work: Work, faction: int, by_sea: bool) 
         else:
             for side in land.sides:
                 step = 1 if side.route != Route.NONE else max(land.cost // POINT, 1)
-                area = board.hexes[side.to].area
-                if side.kind != Hexside.SEA or (here == beachhead and area != 0):
-                    reach(search, side.to, cost + step + (state.areas[area].status == Status.NEUTRAL), here)
+                shorter = (search.nodes[side.to].search != search.number) | (search.nodes[side.to].cost > cost + step)
+                open_ = state.areas[board.hexes[side.to].area].status != Status.NEUTRAL
+                if shorter & open_ & ((side.kind != Hexside.SEA) | (here == beachhead)):
+                    reach(search, side.to, cost + step, here)
             if land.box < POOL and board.boxes[land.box - NUM_HEXES].faction == faction:
                 reach(search, land.box, cost + 1, here)
             if here == state.shores[faction].hex:
@@ -169,27 +192,42 @@ def _spread(board: Board, state: State, work: Work, faction: int, by_sea: bool) 
 
 
 @kernel
-def _measure(board: Board, atlas: Atlas, state: State, work: Work, fronts: Fronts, faction: int, theatre: int) -> None:
-    search = work.search
-    begin(search)
+def _measure_overland(
+    board: Board, atlas: Atlas, state: State, work: Work, fronts: Fronts, faction: int, theatre: int
+) -> None:
+    begin(work.search)
     fronts.goals[theatre] = 0
-    allys_home = (faction == WESTERN and theatre == Theatre.EAST) or (faction == SOVIET and theatre == Theatre.BRITAIN)
-    for index in range(0 if allys_home else board.cities.count):
+    for index in range(board.cities.count):
         city = board.cities.hexes[index]
-        start = _head_start(board, state, faction, city) if atlas.theatres[board.hexes[city].area] == theatre else NONE
+        start = (
+            _head_start(board, atlas, state, faction, city)
+            if atlas.theatres[board.hexes[city].area] == theatre
+            else NONE
+        )
         if start != NONE:
-            reach(search, city, start, NONE)
+            reach(work.search, city, start, NONE)
             fronts.goals[theatre] += not is_pac_hex(board, state, city)
     _spread(board, state, work, faction, False)
-    for index in range(search.count):
-        place = search.reached[index]
-        fronts.ways[place].overland[theatre] = search.nodes[place].cost
-        if board.hexes[place].port != 0 or not board.hexes[place].land:  # take it up again, now that it has a sea
-            search.nodes[place].cost += 1
-            reach(search, place, search.nodes[place].cost - 1, NONE)
+    for place in range(NUM_PLACES):
+        fronts.ways[place].overland[theatre] = (
+            work.search.nodes[place].cost if was_reached(work.search, place) else UNREACHED
+        )
+
+
+@kernel
+def _measure_by_sea(board: Board, state: State, work: Work, fronts: Fronts, faction: int, theatre: int) -> None:
+    """Start again from the coasts, and follow only the ways that a crossing shortens."""
+    search = work.search
+    begin(search)
+    for place in range(NUM_PLACES):
+        node, cost = search.nodes[place], fronts.ways[place].overland[theatre]
+        node.search, node.cost, node.waiting = search.number, cost + 1, False
+        if cost < UNREACHED and (board.hexes[place].port != 0 or not board.hexes[place].land):
+            reach(search, place, cost, NONE)
+        node.cost = cost
     _spread(board, state, work, faction, True)
-    for index in range(search.count):
-        fronts.ways[search.reached[index]].any_way[theatre] = search.nodes[search.reached[index]].cost
+    for place in range(NUM_PLACES):
+        fronts.ways[place].any_way[theatre] = search.nodes[place].cost
 
 
 @kernel
@@ -202,28 +240,36 @@ def politics_key(board: Board, state: State) -> int:
 
 
 @kernel
-def update_fronts(board: Board, atlas: Atlas, state: State, work: Work, fronts: Fronts, faction: int, key: int) -> None:
-    """`key` is the `politics_key`."""
-    key += 4099 * beachhead_of(board, state, faction) + state.shores[faction].hex
-    for index in range(atlas.landmarks.count):
-        hex_ = atlas.landmarks.hexes[index]
-        harbour = board.hexes[hex_].port != 0 and _is_harbour(board, state, faction, hex_)
-        foe = is_foe(controller(board, state, hex_), faction)
-        key = (key * 1000003 + 4 * _head_start(board, state, faction, hex_) + 2 * harbour + foe) & (2**40 - 1)
-    if fronts.key == key + 1:
-        return
-    fronts.key = key + 1
-    for ways in fronts.ways:
-        for theatre in range(NUM_THEATRES):
-            ways.overland[theatre] = ways.any_way[theatre] = UNREACHED
+def update_fronts(
+    board: Board, atlas: Atlas, state: State, work: Work, fronts: Fronts, faction: int, key: int, by_sea: bool
+) -> None:
+    """`key` is the `politics_key`. The ways by sea are brought up to date only if they are asked for."""
+    key += 4099 * beachhead_of(board, state, faction) + state.shores[faction].hex + 1
     for theatre in range(NUM_THEATRES):
-        _measure(board, atlas, state, work, fronts, faction, theatre)
+        fronts.fresh[theatre] = key
+    for index in range(board.cities.count):
+        city = board.cities.hexes[index]
+        start = _head_start(board, atlas, state, faction, city)
+        fronts.fresh[atlas.theatres[board.hexes[city].area]] += (start + 1) * atlas.salt[index]
+    harbours = 0
+    for index in range(board.ports.count * by_sea):
+        port = board.ports.hexes[index]
+        harbours += (
+            _is_harbour(board, state, faction, port) + 2 * is_foe(controller(board, state, port), faction)
+        ) * atlas.salt[NUM_HEXES - 1 - index]
+    for theatre in range(NUM_THEATRES):
+        if fronts.overland_keys[theatre] != fronts.fresh[theatre]:
+            fronts.overland_keys[theatre] = fronts.fresh[theatre]
+            _measure_overland(board, atlas, state, work, fronts, faction, theatre)
+        if by_sea and fronts.sea_keys[theatre] != fronts.fresh[theatre] + harbours:
+            fronts.sea_keys[theatre] = fronts.fresh[theatre] + harbours
+            _measure_by_sea(board, state, work, fronts, faction, theatre)
 
 
 @kernel
 def count_forces(board: Board, atlas: Atlas, state: State, fronts: Fronts, forces: Forces, faction: int) -> None:
     """A friendly unit counts for the front nearest to it, and a foe for the theatre in which it stands."""
-    forces.count = 0
+    forces.count, forces.num_cut_off = 0, NONE
     for zone in range(MAX_ZONES):
         forces.invaders[zone] = NONE
     for theatre in range(NUM_THEATRES):

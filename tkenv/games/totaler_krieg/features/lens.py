@@ -86,6 +86,7 @@ class Lens(Record):
     origin_goal_pull: F32
     origin_home_pull: F32
     origin_appeal: F32
+    sees_fronts: Flag  # the decision is about where to go in a campaign
     may_sail: Flag
     forces: Forces
     targets: Annotated[list[Target], array(Target, NUM_PLACES)]
@@ -138,8 +139,7 @@ def focus(
     lens.unit = NONE
     lens.units = lens.steps = lens.attack = lens.defence = 0
     lens.anchored = False
-    lens.may_sail = mover == NONE or state.counters[mover].steps <= 1
-    if board.political:
+    if lens.sees_fronts:
         lens.origin_appeal = appeal(survey.fronts, lens.forces, faction, origin, lens.may_sail)[0]
     lens.num_hqs = 0
     for index in range(board.num_hqs):

@@ -6,7 +6,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import lowest_bit
 from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.fronts import appeal, is_foe, needs_garrison
+from tkenv.games.totaler_krieg.features.fronts import appeal, awaits_occupation, is_foe, needs_garrison
 from tkenv.games.totaler_krieg.features.lens import (
     NO_HEXSIDE,
     Lens,
@@ -61,12 +61,15 @@ def is_worth_holding(board: Board, state: State, faction: int, hex_: int) -> boo
 def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
     """In a campaign, the goal is the front that calls loudest, and a City far from the enemy needs no guard."""
     land, cell, faction, away = board.hexes[hex_], state.cells[hex_], lens.faction, survey.spots[hex_].enemy_distance
-    call, row.overseas = appeal(survey.fronts, lens.forces, faction, hex_, lens.may_sail)
-    row.goal_distance = min(1 - call / 16, 6.0)
-    row.goal_approach = min(max((call - lens.origin_appeal) / 4, -3.0), 3.0) * (lens.origin < POOL)
+    if lens.sees_fronts:
+        call, row.overseas = appeal(survey.fronts, lens.forces, faction, hex_, lens.may_sail)
+        row.goal_distance = min(1 - call / 16, 6.0)
+        row.goal_approach = min(max((call - lens.origin_appeal) / 4, -3.0), 3.0) * (lens.origin < POOL)
     row.beyond_front = 0
     if is_worth_holding(board, state, faction, hex_):
-        row.takes_city = cell.ground_faction != faction and cell.marker_faction != faction
+        row.takes_city = cell.ground_faction != faction and (
+            cell.marker_faction != faction or awaits_occupation(board, state, faction, hex_)
+        )
     elif land.city and cell.first == NONE and controller(board, state, hex_) == faction:
         exposed = land.port != 0 and land.strategic != NONE
         row.guards_city = max(3 / (2 + away) * (away < HORIZON / 2), 0.5 * exposed)

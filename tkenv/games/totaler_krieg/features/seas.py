@@ -6,7 +6,7 @@ from tkenv.games.totaler_krieg.features.fronts import Forces, appeal, beachhead_
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.survey import QUARTERS, Survey
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, distance, hexside_between, is_pac_hex
+from tkenv.games.totaler_krieg.rules.geography import controller, hexside_between, is_pac_hex
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -39,47 +39,47 @@ def _cargo(board: Board, state: State, survey: Survey, forces: Forces, faction: 
 
 
 @kernel
-def _unsupplied(board: Board, state: State, work: Work, faction: int, zone: int) -> int:
-    """Steps out of supply within six hexes of one of the zone's ports."""
-    steps = 0
-    for unit in range(board.num_counters):
-        counter, near = state.counters[unit], False
-        if is_fielded(state, unit, faction) and not is_supplied(board, state, work, unit):
-            for index in range(board.ports.count):
-                port = board.ports.hexes[index]
-                near |= board.hexes[port].port >> zone & 1 == 1 and distance(board, port, counter.place) <= 6
-        steps += counter.steps * near
-    return steps
+def _suppose(board: Board, state: State, convoy: int, place: int, face: int) -> None:
+    lift(board, state, convoy)
+    state.counters[convoy].place, state.counters[convoy].face = place, face
+    lay(board, state, convoy)
 
 
 @kernel
-def _supplies(board: Board, state: State, work: Work, convoy: int, box: int) -> int:
+def _supplies(board: Board, state: State, work: Work, forces: Forces, convoy: int, box: int) -> int:
     """The steps that a Supply Convoy in the box would put in supply."""
-    counter, zone = state.counters[convoy], box - CONVOYS
-    if board.prints[convoy].faces[1].kind != Kind.SUPPLY_CONVOY or board.convoys[counter.faction] >> zone & 1:
+    counter = state.counters[convoy]
+    if (
+        board.prints[convoy].faces[1].kind != Kind.SUPPLY_CONVOY
+        or board.convoys[counter.faction] >> (box - CONVOYS) & 1
+    ):
         return 0
     place, face, steps = counter.place, counter.face, 0
-    for trial in range(3):  # without it, with it, and as it was
-        lift(board, state, convoy)
-        counter.place = POOL if trial == 0 else box if trial == 1 else place
-        counter.face = face if trial == 2 else 1
-        lay(board, state, convoy)
-        if trial == 0 or (trial == 1 and steps > 0):
-            steps += (1 - 2 * trial) * _unsupplied(board, state, work, counter.faction, zone)
+    if forces.num_cut_off == NONE:
+        _suppose(board, state, convoy, POOL, 0)
+        forces.num_cut_off = 0
+        for unit in range(board.num_counters):
+            if is_fielded(state, unit, counter.faction) and not is_supplied(board, state, work, unit):
+                forces.cut_off[forces.num_cut_off] = unit
+                forces.num_cut_off += 1
+    _suppose(board, state, convoy, box, 1)
+    for index in range(forces.num_cut_off):
+        steps += state.counters[forces.cut_off[index]].steps * is_supplied(board, state, work, forces.cut_off[index])
+    _suppose(board, state, convoy, place, face)
     return steps
 
 
 @kernel
 def write_zone(
-    board: Board, state: State, work: Work, survey: Survey, forces: Forces, row: Row, unit: int, box: int
+    board: Board, state: State, work: Work, survey: Survey, forces: Forces, row: Row, unit: int, box: int, ships: bool
 ) -> None:
     """A convoy or support unit in one of a Naval Zone's boxes."""
     faction, zone = state.counters[unit].faction, (box - ON_STATION) % MAX_ZONES
     row.on_station = box < CONVOYS
-    waiting = _cargo(board, state, survey, forces, faction, CONVOYS + zone) if board.political else 0
+    waiting = _cargo(board, state, survey, forces, faction, CONVOYS + zone) if ships else 0
     row.cargo = min((waiting - 2 * state.zones[zone].troops[faction]) / 4, 2.0)
-    if box >= CONVOYS:
-        row.supplies = min(_supplies(board, state, work, unit, CONVOYS + zone) / 4, 2.0)
+    if box >= CONVOYS and board.political:
+        row.supplies = min(_supplies(board, state, work, forces, unit, CONVOYS + zone) / 4, 2.0)
     patrolled = state.zones[zone].fleets[faction] + state.zones[zone].air[faction] > 0
     for other in range(0 if patrolled else NUM_FACTIONS):
         if is_foe(other, faction):
@@ -117,7 +117,7 @@ def write_landing(
 ) -> None:
     """A Beachhead in a sea hex that faces `shore`, or the best shore if that is NONE."""
     shore = _best_shore(board, state, faction, hex_) if shore == NONE else shore
-    if shore == NONE or not board.political:
+    if shore == NONE:
         return
     write_shore(board, state, survey, row, faction, shore)
     row.goal_distance = min(-appeal(survey.fronts, forces, faction, shore, False)[0] / 16 + 1, 2.0)

@@ -93,8 +93,7 @@ def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: 
         for side in board.hexes[here].sides:
             spot = survey.spots[side.to]
             area = state.areas[board.hexes[side.to].area]
-            open_ = (area.status != Status.NEUTRAL) | board.political  # where a neutral is a declaration away from war
-            fresh = (spot.enemy_distance > distance) & (side.kind != Hexside.SEA) & open_
+            fresh = (spot.enemy_distance > distance) & (side.kind != Hexside.SEA) & (area.status != Status.NEUTRAL)
             spot.enemy_distance -= fresh * (spot.enemy_distance - distance)
             queue[count] = side.to
             count += fresh
