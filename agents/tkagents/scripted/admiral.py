@@ -17,8 +17,8 @@ def option_of(row: Row) -> int:
 
 @kernel
 def landing(overview: Overview, row: Row, axis: bool) -> float:
-    """Land in force, at a port, where the enemy is weak. The West waits for the Americans."""
-    if not row.hostile_shore or row.cargo < LEAST_INVADERS or not (axis or overview.uscl > 0):
+    """Land in force, at a port, where the enemy is weak. The West waits until the Americans have come."""
+    if not row.hostile_shore or row.cargo < LEAST_INVADERS or not (axis or overview.uscl > 0.25):
         return NEVER
     return (
         1.5 * min(row.cargo, 1.5)

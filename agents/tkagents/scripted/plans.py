@@ -9,7 +9,25 @@ SEASONS = {"Mar-Apr": "summer", "May-June": "autumn", "Aug-Sept": "winter", "Nov
 ALLIES_WANTED = ("Italy", "Rumania", "Hungary", "Finland", "Bulgaria")
 # Cards that cost more than they give, and are played only when nothing else is allowed.
 SHUNNED = {
-    "axis": {"4b", "6b", "11", "16", "22b", "23a", "23b", "24", "27b", "32a", "32b", "36", "42", "43", "57", "22a"},
+    "axis": {
+        "21",
+        "4b",
+        "6b",
+        "11",
+        "16",
+        "22b",
+        "23a",
+        "23b",
+        "24",
+        "27b",
+        "32a",
+        "32b",
+        "36",
+        "42",
+        "43",
+        "57",
+        "22a",
+    },
     "western": {"14", "15", "21", "22", "29", "37"},
     "soviet": {"4a", "14", "15", "18", "21", "22", "4c", "4d"},
 }

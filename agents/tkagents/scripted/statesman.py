@@ -14,7 +14,7 @@ FRIENDS = {
 }
 # When an enemy has to be made, one that is worth taking or can do least harm.
 VICTIMS = {
-    "axis": ("Belgium-Holland", "Denmark-Norway", "Baltic States", "Ireland", "Portugal", "Yugoslavia", "Greece"),
+    "axis": ("Belgium-Holland", "Baltic States", "Yugoslavia", "Greece", "Denmark-Norway", "Ireland", "Portugal"),
     "western": ("Ireland", "Iraq", "Persia", "Syria", "Portugal"),
     "soviet": ("Baltic States", "Persia", "Ireland", "Iraq"),
 }

@@ -77,7 +77,7 @@ def _transfer(posture: Posture, row: Row) -> float:
     idle = row.enemy_distance + row.approach / 2 > 5 / 8
     heading = -2 * row.goal_distance if row.in_pool else row.goal_approach * idle
     garrison = 10 * row.guards_city * (idle and row.enemy_distance > 5 / 8 and row.steps < 0.5)  # of a port that scores
-    return posture.transfer * heading + garrison - 3 * row.crosses_ally - 5 * row.occupies_ally
+    return posture.transfer * heading + garrison - 3 * row.crosses_ally - row.occupies_ally * (2 + 4 * idle)
 
 
 @kernel
@@ -173,7 +173,7 @@ def _administration(step: int, row: Row) -> float:
     if step == Step.GO_ASHORE or step == Step.RAID:
         return 2 * row.commits - row.passes
     if step == Step.BREAK_DOWN:
-        return row.overseas
+        return row.overseas - 2 * row.overstacks
     if step == Step.LOSE_STEP or step == Step.OVERSTACK:
         return row.attack_change + row.defence_change - row.is_hq - row.is_armor / 2 + row.is_minor / 4
     if step == Step.CASE_YELLOW:  # kept for the country that is worth most

@@ -16,6 +16,7 @@ from tkenv.games.totaler_krieg.features.fronts import (
     is_foe,
     politics_key,
     superiority,
+    theatres_open_to,
     update_fronts,
 )
 from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus, points_open
@@ -35,6 +36,7 @@ from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditio
 from tkenv.games.totaler_krieg.rules.losses import role_of
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
+from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -45,6 +47,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     SOVIET,
     STRATEGIC_WARFARE,
     USED,
+    WESTERN,
     Kind,
     Option,
     Step,
@@ -155,6 +158,8 @@ def _write_arrivals(
 def _is_marooned(board: Board, state: State, survey: Survey, lens: Lens, unit: int) -> bool:
     """Whether the unit's way to a front leads over the sea. For one in the Force Pool, whether all its parts' do."""
     counter = state.counters[unit]
+    if counter.faction != WESTERN:  # only the West has the shipping for whole armies
+        return False
     if counter.place < POOL:
         afar = survey.spots[counter.place].enemy_distance > NEAR + 2 and counter.movement > 0
         return afar and appeal(survey.fronts, lens.forces, counter.faction, counter.place, True)[1]
@@ -167,6 +172,14 @@ def _is_marooned(board: Board, state: State, survey: Survey, lens: Lens, unit: i
                 return False
         part = board.prints[part].next_of_nation
     return True
+
+
+@kernel
+def _has_room_to_split(board: Board, state: State, unit: int) -> bool:
+    units, other = 0, state.cells[state.counters[unit].place].first
+    while other != NONE:
+        units, other = units + 1, state.counters[other].next
+    return (units < MAX_UNITS or state.counters[unit].place >= NUM_HEXES) and can_break_down(board, state, unit)
 
 
 @kernel
@@ -260,7 +273,9 @@ def _write_pick(
         row.overseas = _is_marooned(board, state, survey, lens, action - FIRST_COUNTER)
     for unit in range(board.num_counters if lens.sees_fronts and lens.may_sail and action == Option.BREAK_DOWN else 0):
         if is_fielded(state, unit, frame.faction) and state.counters[unit].steps > 1 and not row.overseas:
-            row.overseas = _is_marooned(board, state, survey, lens, unit) and can_break_down(board, state, unit)
+            row.overseas = _is_marooned(board, state, survey, lens, unit) and _has_room_to_split(board, state, unit)
+    if step == Step.BREAK_DOWN:
+        row.overstacks = not _has_room_to_split(board, state, action - FIRST_COUNTER)
     if step == Step.ATTACKER_RESULT:
         write_defenders(board, state, work, row, hex_, hex_)
         row.force_has_armor = state.battle.had_armor
@@ -304,6 +319,8 @@ def write_decision(
         update_fronts(board, atlas, state, work, survey.fronts, frame.faction, key, lens.may_sail)
     if board.political:
         count_forces(board, atlas, state, survey.fronts, lens.forces, frame.faction)
+        if marches:
+            lens.forces.open_ = theatres_open_to(board, atlas, state, frame.unit)
     for index in range(len(actions)):
         _write_option(rows[index], actions[index])
     if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:

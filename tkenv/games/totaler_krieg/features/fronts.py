@@ -12,7 +12,7 @@ from tkenv.core.search import begin, reach, take, was_reached
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_pac_hex, is_under_policy
+from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_expeditionary, is_pac_hex, is_under_policy
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -35,6 +35,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
 UNREACHED = 120
 # Movement points that stand for a crossing to a friendly port, and to a hostile one; and that halve a front's call.
 CROSSING, ASSAULT, HALVING = 4, 28, 16.0
+POST = 10  # the head start of a place that the Axis has only to guard against a landing
+EVERYWHERE = (1 << NUM_THEATRES) - 1
 NEARBY = 8  # hexes within which forces are compared
 
 
@@ -65,6 +67,7 @@ class Forces(Record):
     ours: Annotated[list[float], array(F32, NUM_THEATRES)]
     theirs: Annotated[list[float], array(F32, NUM_THEATRES)]
     invaders: Annotated[list[int], array(I16, MAX_ZONES)]  # units waiting to land from each zone, or NONE if unknown
+    open_: I16  # the theatres that the mover could go to, one bit each
     num_cut_off: I16  # or NONE if unknown
     cut_off: Annotated[list[int], array(I16, MAX_COUNTERS)]  # the faction's units that are out of supply
     count: I16
@@ -116,6 +119,10 @@ def _head_start(board: Board, atlas: Atlas, state: State, faction: int, hex_: in
         return NONE
     if is_foe(controller(board, state, hex_), faction):
         return 0 if land.strategic != NONE or board.countries[area.country].capital == hex_ else 2
+    coast = theatre == Theatre.WEST or theatre == Theatre.ITALY
+    if faction == AXIS and coast and land.strategic != NONE:
+        unguarded = cell.first == NONE and cell.marker == NONE and needs_garrison(board, state, faction, hex_)
+        return 2 if unguarded else POST if land.port != 0 or hex_ == board.countries[max(board.powers.france, 0)].capital else NONE
     if cell.first != NONE:
         return NONE
     unguarded = cell.marker == NONE and needs_garrison(board, state, faction, hex_)
@@ -206,7 +213,7 @@ def _measure_overland(
         )
         if start != NONE:
             reach(work.search, city, start, NONE)
-            fronts.goals[theatre] += not is_pac_hex(board, state, city)
+            fronts.goals[theatre] += start < POST and not is_pac_hex(board, state, city)
     _spread(board, state, work, faction, False)
     for place in range(NUM_PLACES):
         fronts.ways[place].overland[theatre] = (
@@ -267,6 +274,16 @@ def update_fronts(
 
 
 @kernel
+def theatres_open_to(board: Board, atlas: Atlas, state: State, unit: int) -> int:
+    """One bit each. The units of an Axis minor cannot cross Germany (3.1.4), so they keep to their own part."""
+    counter = state.counters[unit]
+    if counter.faction != AXIS or board.countries[counter.nation].major or is_expeditionary(board, state, unit):
+        return EVERYWHERE
+    home = atlas.theatres[counter.nation]
+    return 1 << home | (home == Theatre.ITALY) * (1 << Theatre.AFRICA.value | 1 << Theatre.WEST.value)
+
+
+@kernel
 def count_forces(board: Board, atlas: Atlas, state: State, fronts: Fronts, forces: Forces, faction: int) -> None:
     """A friendly unit counts for the front nearest to it, and a foe for the theatre in which it stands."""
     forces.count, forces.num_cut_off = 0, NONE
@@ -274,21 +291,29 @@ def count_forces(board: Board, atlas: Atlas, state: State, fronts: Fronts, force
         forces.invaders[zone] = NONE
     for theatre in range(NUM_THEATRES):
         forces.ours[theatre] = forces.theirs[theatre] = 0
+    sleeper = 1.0 if state.displays.vichy or faction != AXIS else 0.05  # one enemy at a time, while France stands
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if counter.place >= NUM_HEXES or counter.steps == 0:
             continue
         foe, dormant = is_foe(counter.faction, faction), is_under_policy(state, counter.nation)
         if foe:
-            forces.theirs[atlas.theatres[board.hexes[counter.place].area]] += counter.steps * (0.05 if dormant else 1)
+            forces.theirs[atlas.theatres[board.hexes[counter.place].area]] += counter.steps * (sleeper if dormant else 1)
         else:
-            ways, nearest = fronts.ways[counter.place].overland, 0
-            for theatre in range(1, NUM_THEATRES):
-                nearest = theatre if ways[theatre] < ways[nearest] else nearest
-            forces.ours[nearest] += counter.steps * (ways[nearest] < UNREACHED and counter.movement > 0)
+            ways, nearest, least = fronts.ways[counter.place].overland, 0, UNREACHED
+            open_ = theatres_open_to(board, atlas, state, unit)
+            for theatre in range(NUM_THEATRES):
+                if ways[theatre] < least and open_ >> theatre & 1:
+                    nearest, least = theatre, ways[theatre]
+            forces.ours[nearest] += counter.steps * (least < UNREACHED and counter.movement > 0)
         forces.places[forces.count] = counter.place
         forces.strengths[forces.count] = (counter.attack + counter.defence) * (-1 if foe else 1)
         forces.count += not (foe and dormant)
+    if faction == AXIS:  # the troops across the water could land
+        invaders = forces.theirs[Theatre.BRITAIN.value] * min(state.displays.uscl + 0.5, 2.0) / 2
+        forces.theirs[Theatre.WEST.value] += 0.6 * invaders
+        forces.theirs[Theatre.ITALY.value] += 0.2 * invaders + 0.3 * forces.theirs[Theatre.AFRICA.value]
+    forces.open_ = EVERYWHERE
     for theatre in range(NUM_THEATRES):
         shortage = (forces.theirs[theatre] + fronts.goals[theatre] + 0.5) / (forces.ours[theatre] + 3)
         forces.calls[theatre] = min(max(math.log2(shortage), -3.0), 1.0)
@@ -299,9 +324,9 @@ def appeal(fronts: Fronts, forces: Forces, faction: int, place: int, may_sail: b
     """The strongest call of any front at a place, in movement points, and whether its way leads over the sea."""
     ways, best, overseas = fronts.ways[place], -2.0 * UNREACHED, False
     for theatre in range(NUM_THEATRES):
-        call = HALVING * forces.calls[theatre]
+        call = HALVING * forces.calls[theatre] - 2 * UNREACHED * (forces.open_ >> theatre & 1 == 0)
         by_land = call - ways.overland[theatre] - UNREACHED * (ways.overland[theatre] == UNREACHED)
-        by_sea = call - ways.any_way[theatre] - (1 if faction == WESTERN else HALVING)
+        by_sea = call - ways.any_way[theatre] - (1 if faction == WESTERN else 1.5 * HALVING)
         if may_sail and ways.any_way[theatre] < UNREACHED and by_sea > max(best, by_land):
             best, overseas = by_sea, True
         elif by_land > best:
