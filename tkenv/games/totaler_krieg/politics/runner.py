@@ -20,7 +20,7 @@ TASK_NAMES = {number: name for name, number in NUMBERS.items()}
 def _on_top(europe: Europe) -> tuple[Task, On]:
     frame = top(europe.state.agenda)
     task = TASKS[TASK_NAMES[frame.task] or word(Step(frame.step))]
-    return task, On(frame.faction, frame.country, frame.land, frame.unit, frame.place, frame.amount)
+    return task, On(frame.faction, frame.country or NONE, frame.land or NONE, frame.unit, frame.place, frame.amount)
 
 
 def current_menu(europe: Europe) -> Menu:
