@@ -67,8 +67,9 @@ def _watch_battle(europe: Europe, story: Story) -> None:
     story.fought |= europe.state.phasing in (AXIS, SOVIET) and ours in attackers and theirs in defenders
 
 
-def play(scenario: str, seeds: range, agent: Any = None) -> list[tuple[Europe, Story, float]]:
-    games, bot = tkenv.VectorGame(scenario, seeds=seeds, autoreset=False), agent or tkagents.load("scripted")
+def play(scenario: str, seeds: range) -> list[tuple[Europe, Story, float]]:
+    games = tkenv.VectorGame(scenario, seeds=seeds, autoreset=False)
+    bot: Any = tkagents.load("scripted")
     rules: Any = games._rules
     europes = [rules.europe(games._table.state(slot)) for slot in range(len(seeds))]
     stories, continent = [Story() for _ in seeds], _continent(europes[0])
@@ -83,7 +84,7 @@ def play(scenario: str, seeds: range, agent: Any = None) -> list[tuple[Europe, S
             peace[slot] = not stories[slot].fought
         for row in np.flatnonzero(batch.decision_kind == Step.CHOOSE_CARD):
             stories[live[row]].selections.append(int(batch.offsets[row + 1] - batch.offsets[row]))
-        live = live[~games.step(bot.act_batch(games, live), live).terminated]  # type: ignore[attr-defined]
+        live = live[~games.step(bot.act_batch(games, live), live).terminated]
     return list(zip(europes, stories, games.progress().score.tolist(), strict=True))
 
 

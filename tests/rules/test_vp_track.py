@@ -123,7 +123,6 @@ def test_pro_axis_neutrals_count_while_berlin_stands():
     assert marker(game) == ("axis tide", 1)
 
 
-@pytest.mark.xfail(reason="the last turn closes without the check")
 @pytest.mark.rule("0.1", "0.2", "0.3")
 def test_a_campaign_cut_short_ends_with_the_final_check():
     countries = dict.fromkeys(OWNERS_OF_NINE, "western")

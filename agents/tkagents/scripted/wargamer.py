@@ -77,6 +77,7 @@ def _transfer(posture: Posture, row: Row) -> float:
     idle = row.enemy_distance + row.approach / 2 > 5 / 8
     heading = -2 * row.goal_distance if row.in_pool else row.goal_approach * idle
     garrison = 10 * row.guards_city * (idle and row.enemy_distance > 5 / 8 and row.steps < 0.5)  # of a port that scores
+    garrison += 8 * (idle and row.takes_city > 1) + 3 * (idle and row.takes_city > 0 and row.steps < 0.5)
     return posture.transfer * heading + garrison - 3 * row.crosses_ally - row.occupies_ally * (2 + 4 * idle)
 
 
@@ -124,6 +125,8 @@ def _combat(posture: Posture, step: int, row: Row) -> float:
 @kernel
 def _support(posture: Posture, step: int, row: Row) -> float:
     if step == Step.CONTEST:
+        if option_of(row) == Option.FIRST:  # a carrier risks its aircraft, and not itself
+            return 1.0
         return row.picks_counter * (row.friends_covered - 0.1 + row.at_sea + row.on_station / 4)
     if row.passes:
         return posture.least_air_worth + option_of(row) / 100 if step == Step.PLACE_AIR else 0.0

@@ -12,7 +12,13 @@ from tkenv.core.search import begin, reach, take, was_reached
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_expeditionary, is_pac_hex, is_under_policy
+from tkenv.games.totaler_krieg.rules.geography import (
+    controller,
+    distance,
+    is_expeditionary,
+    is_pac_hex,
+    is_under_policy,
+)
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (

@@ -67,8 +67,8 @@ def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Ro
         row.goal_approach = min(max((call - lens.origin_appeal) / 4, -3.0), 3.0) * (lens.origin < POOL)
     row.beyond_front = 0
     if is_worth_holding(board, state, faction, hex_):
-        row.takes_city = cell.ground_faction != faction and (
-            cell.marker_faction != faction or awaits_occupation(board, state, faction, hex_)
+        row.takes_city = (cell.ground_faction != faction) * (
+            2 if awaits_occupation(board, state, faction, hex_) else int(cell.marker_faction != faction)
         )
     elif land.city and cell.first == NONE and controller(board, state, hex_) == faction:
         exposed = land.port != 0 and land.strategic != NONE

@@ -79,7 +79,7 @@ class Row(Record):
     overruns: F32
 
     # Cities and objectives. Points are shares of the scenario's largest objective
-    takes_city: F32  # an enemy's City or Port that we do not hold otherwise
+    takes_city: F32  # an enemy's City or Port that we do not hold otherwise; 2 if it helps to knock out a minor
     guards_city: F32  # our own empty City, the more the closer the enemy
     points_taken: F32  # an objective that we do not hold otherwise
     points_guarded: F32  # one that we hold, the more the closer the enemy

@@ -23,7 +23,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Segment,
     Step,
 )
-from tkenv.games.totaler_krieg.rules.victory import settle_objectives
+from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, settle_objectives, strategic_value
 
 
 @kernel
@@ -142,6 +142,9 @@ def close_segment(board: Board, state: State, work: Work) -> None:
         following = _next_faction(board, state.phasing)
         decided = board.final_conquest != NONE and state.areas[board.final_conquest].fell != NONE
         if decided or (following == NONE and state.turn == board.last_turn):
+            if board.uses_vp_track:  # the Final Victory Point Check (0.3)
+                mark_value(state, strategic_value(board, state, True))
+                state.displays.verdict = automatic_victory(state)
             state.over = True
             return
         if following == NONE:
