@@ -1,5 +1,7 @@
 """Loading agents, and what every agent must do."""
 
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -8,6 +10,7 @@ from scipy.stats import chisquare
 
 import tkagents
 import tkenv
+from campaigns import SHORT
 from skirmish import SKIRMISH
 from tkenv.agents import act_in
 
@@ -50,11 +53,43 @@ def test_a_named_agent_plays_a_whole_game(name):
 def test_a_script_decides_alone_as_it_does_in_a_batch(name, scenario):
     games, bot, noise = tkenv.VectorGame(scenario, 3, seed=0), tkagents.load(name), tkagents.load("random")
     which, other = np.array([2, 0]), np.array([1])
-    for number in range(400):
+    for number in range(400 if scenario in SHORT else 200):
         together = bot.act_batch(games, which)
         assert together.tolist() == [bot.act(games.view(slot)) for slot in which]
         games.step(together if number % 7 else noise.act_batch(games, which), which)
         games.step(noise.act_batch(games, other), other)
+
+
+@pytest.mark.parametrize("name", ["greedy", "scripted", "trained"])
+@pytest.mark.parametrize("scenario", tkenv.scenarios())
+def test_a_shipped_agent_plays_a_stretch_of_every_scenario_and_does_not_dither(name, scenario):
+    games, bot, only = tkenv.VectorGame(scenario, 1, seed=0, autoreset=False), tkagents.load(name), np.arange(1)
+    for _ in range(2000):
+        if games.step(bot.act_batch(games, only)).terminated[0] or games.progress().faction_turn[0] >= 4:
+            return
+    pytest.fail(f"it is still asked: {games.view(0).prompt}")
+
+
+def test_no_kernel_is_compiled_or_loaded_until_an_agent_acts():
+    code = """
+import tkagents, tkenv
+from tkagents.scripted import greedy, wargamer
+from tkenv.core.linking import BITCODE
+
+def ready():
+    kernels = (bitcode.__self__ for bitcode in BITCODE.values())
+    return [kernel.symbol for kernel in kernels if kernel.signatures]
+
+bots = {name: tkagents.load(name) for name in tkagents.names()}
+assert ready() == [], ready()
+view = tkenv.Game("case-white", seed=0).view()
+bots["random"].act(view)
+assert not [symbol for symbol in ready() if "tkagents" in symbol or "observer" in symbol], ready()
+bots["scripted"].act(view)
+assert wargamer.choose.signatures and not greedy.choose.signatures
+"""
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
 
 
 def test_the_random_agent_is_uniform_alone_and_in_a_batch():

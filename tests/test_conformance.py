@@ -13,25 +13,32 @@ import pytest
 import tkagents
 import tkenv
 from audit import Audit
+from campaigns import SHORT, landmarks, shortened
 from skirmish import THREE_FACTIONS
 from tkenv.catalogue import load_ruleset
 from tkenv.core.records import to_bytes
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded
 from tkenv.games.totaler_krieg.rules.state import State
 
-SCENARIOS = {name: name for name in tkenv.scenarios()} | {"three-factions": THREE_FACTIONS}
+SCENARIOS = {name: name for name in SHORT} | {"three-factions": THREE_FACTIONS}
 MATCHES = [("random", "random"), ("greedy", "random"), ("scripted", "greedy"), ("scripted", "scripted")]
+STRETCHES = {  # of campaigns, each with its last turn and its match
+    "campaign-1937": ("Mar-Apr 1938", "random", "random"),
+    "campaign-1939": ("Sept-Oct 1939", "scripted", "greedy"),
+    "fire-in-the-east": ("June-July 1941", "greedy", "random"),
+    "great-crusade": ("June-July 1943", "random", "scripted"),
+}
 MOST_DECISIONS = 100_000
 COPY_EVERY = 211
 
 
 def conform(scenario, axis, allies, folder, seed=11):
-    """Play one game, beside a clone, a loaded save and the middle slot of a VectorGame."""
+    """Play one game, beside a clone, a loaded save and the middle slot of a VectorGame. A campaign is not audited."""
     rules = load_ruleset(scenario)
     static = to_bytes(rules.board), to_bytes(rules.atlas)
     game, games = tkenv.Game(scenario, seed), tkenv.VectorGame(scenario, 3, seed - 1)
     bots = {faction: tkagents.load(axis if faction == "axis" else allies, seed) for faction in game.factions}
-    audit, audited, copies = Audit(rules), 0, []
+    audit, audited, copies = None if rules.board.political else Audit(rules), 0, []
     bystander, kinds_saved = tkagents.load("random"), set()
 
     for number in range(MOST_DECISIONS):
@@ -39,13 +46,14 @@ def conform(scenario, axis, allies, folder, seed=11):
         check_decision(game, view)
         check_slot(games, view)
         assert game.digest() == games.game(1).digest() == digest
-        if number % COPY_EVERY == 0 or view.decision_kind not in kinds_saved:
+        if number % COPY_EVERY == 0 or (audit and view.decision_kind not in kinds_saved):
             kinds_saved.add(view.decision_kind)
             events = game.events()
             assert all(copy.events() == events for copy in copies)
-            audit.follow(events[audited:])
-            audit.compare(view)
-            audited = len(events)
+            if audit:
+                audit.follow(events[audited:])
+                audit.compare(view)
+                audited = len(events)
             game.save(folder / "game.tkgame")
             copies = [game.clone(), tkenv.Game.load(folder / "game.tkgame")]
         assert all((copy.digest(), copy.legal_actions()) == (digest, game.legal_actions()) for copy in copies)
@@ -65,10 +73,11 @@ def conform(scenario, axis, allies, folder, seed=11):
     won = np.sign(game.score)
     assert game.returns == {faction: won if faction == "axis" else -won for faction in game.factions}
     assert (result.rewards[1].tolist(), result.final_score[1]) == (list(game.returns.values()), game.score)
-    audit.follow(game.events()[audited:])
-    audit.close_segment()
-    audit.compare(game.view())
-    steps = [sum(audit.steps(unit) for unit in audit.models if audit.faction(unit) == each) for each in game.factions]
+    if audit:
+        audit.follow(game.events()[audited:])
+        audit.close_segment()
+        audit.compare(game.view())
+    steps = [sum(unit.steps for unit in game.view().units() if unit.faction == each) for each in game.factions]
     assert result.final_steps[1].tolist() == steps
     assert (to_bytes(rules.board), to_bytes(rules.atlas)) == static
 
@@ -102,12 +111,22 @@ def test_conformance(name, axis, allies, tmp_path):
     conform(SCENARIOS[name], axis, allies, tmp_path)
 
 
+@pytest.mark.parametrize("name", STRETCHES)
+def test_conformance_of_a_campaign(name, tmp_path):
+    last_turn, *match = STRETCHES[name]
+    conform(shortened(name, last_turn), *match, tmp_path)
+
+
 def test_conformance_with_bounds_checking():
     run = subprocess.run(
         [sys.executable, __file__], env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stderr
-    assert run.stdout.splitlines() == ["a bad index is caught", *(f"{name} conforms" for name in SCENARIOS)]
+    assert run.stdout.splitlines() == [
+        "a bad index is caught",
+        *(f"{name} conforms" for name in SCENARIOS),
+        "campaigns stay in bounds",
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -157,3 +176,9 @@ if __name__ == "__main__":
                 conform(scenario, *match, Path(scratch))
             tkenv.Game(scenario, seed=0).view().planes()
             print(f"{name} conforms")
+        conform(shortened("campaign-1939", "Sept-Oct 1939"), "scripted", "random", Path(scratch))
+    for landmark in landmarks():  # which plays years of four campaigns
+        for faction in landmark.factions:
+            landmark.view(faction).planes()
+        landmark.view().features()
+    print("campaigns stay in bounds")

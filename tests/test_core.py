@@ -112,6 +112,70 @@ def test_the_cache_is_reused_until_a_callee_in_another_file_changes(tmp_path):
     assert "set TKENV_CACHE to a writable folder" in message
 
 
+LINKED = """
+from tkenv.core.kernels import kernel
+from tkenv.core.agenda import Agenda
+from tkdeep import deepest
+
+@kernel
+def left(agenda: Agenda, index: int) -> int:
+    return deepest(agenda, index)[0] + 1
+
+@kernel
+def right(agenda: Agenda, index: int) -> float:
+    return deepest(agenda, index)[1] / 4
+
+@kernel
+def both(agenda: Agenda, index: int) -> float:
+    return left(agenda, index) + right(agenda, index)
+"""
+DEEP = """
+from tkenv.core.kernels import kernel
+from tkenv.core.agenda import Agenda
+
+@kernel
+def deepest(agenda: Agenda, index: int) -> tuple[int, bool]:
+    agenda.frames[index].amount += {step}
+    return agenda.frames[index].amount, index > 0
+"""
+LINKING = """
+import tkdeep, tklinked
+from tkenv.core.agenda import Agenda
+
+agenda = Agenda()
+print(tklinked.both(agenda, 1), agenda.frames[1].amount, len(tkdeep.deepest.signatures), tklinked.left(agenda, 1))
+try:
+    tklinked.both(agenda, 1000)
+except IndexError:
+    print("raised")
+"""
+
+
+def test_a_callee_is_translated_once_and_linked_into_each_kernel_that_python_calls(tmp_path):
+    """This pins what `core.linking` needs of Numba: records, tuples and errors all cross a call by symbol."""
+    (tmp_path / "tklinked.py").write_text(LINKED)
+    env = os.environ | {"TKENV_CACHE": str(tmp_path / "cache"), "NUMBA_BOUNDSCHECK": "1"}
+
+    def run(step):
+        (tmp_path / "tkdeep.py").write_text(DEEP.format(step=step))
+        command = [sys.executable, "-B", "-c", LINKING]
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True).stdout.split()
+
+    def translations():
+        return {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").rglob("*.bc")}
+
+    assert run(10) == ["11.25", "20", "0", "31", "raised"]
+    first = translations()
+    assert sorted(path.name.split("-")[0] for path in first) == ["deepest", "left", "right"]
+
+    (tmp_path / "tklinked.py").write_text(LINKED.replace("+ 1", "+ 2"))
+    assert run(10)[0] == "12.25"
+    assert [path for path in translations() if "deepest" in path.name] == [p for p in first if "deepest" in p.name]
+    assert first.items() <= translations().items()
+
+    assert run(100) == ["102.25", "200", "0", "302", "raised"]
+
+
 def rolls(seed, count):
     dice = Dice(seed=seed)
     return np.array([roll(dice) for _ in range(count)])
@@ -191,12 +255,17 @@ def test_a_record_is_stored_by_name_and_survives_new_numbers():
     assert data == {
         "turn": 3,
         "seed": 2**40,
-        "pieces": {"king": {"moved": True, "town": "Cork"}, "pawn": {"moved": False, "town": None}},
+        "pieces": {
+            "king": {"moved": True, "town": "Cork"},
+            "rook": {"moved": False, "town": "Ayr"},
+            "pawn": {"moved": False, "town": None},
+        },
         "tally": {"1": 5},
     }
     loaded = Position(tally=(1, 1, 1, 1))
-    from_names(loaded, data, {"town": {7: "Cork"}, "piece": {0: "pawn", 1: "king"}})
+    from_names(loaded, data, {"town": {7: "Cork", 8: "Ayr"}, "piece": {0: "pawn", 1: "king", 2: "rook"}})
     assert [(piece.moved, piece.town, piece.cached) for piece in loaded.pieces[:2]] == [(False, NONE, 0), (True, 7, 0)]
+    assert loaded.pieces[2].town == 8
     assert (loaded.turn, loaded.seed, loaded.tally[:]) == (3, 2**40, [0, 5, 0, 0])
 
 

@@ -13,11 +13,12 @@ from pettingzoo.test import api_test, seed_test
 
 import tkagents
 import tkenv
+from campaigns import SHORT, shortened
 from skirmish import SKIRMISH, THREE_FACTIONS
 
 ID = "tkenv/TotalerKrieg-v0"
 SOVIETS = [unit for unit in SKIRMISH["units"] if unit["counter"] == "rifles"]
-SCENARIOS = [*tkenv.scenarios(), pytest.param(THREE_FACTIONS, id="three-factions")]
+SCENARIOS = [*SHORT, "campaign-1939", "fire-in-the-east", pytest.param(THREE_FACTIONS, id="three-factions")]
 NEXT_STEP, SAME_STEP, DISABLED = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
 
 
@@ -31,6 +32,10 @@ def make_vec(num_envs=3, scenario=SKIRMISH, opponent="greedy", **options):
 
 def last_legal(masks):
     return masks.shape[-1] - 1 - masks[..., ::-1].argmax(-1)
+
+
+def first_legal(masks):
+    return masks.argmax(-1)
 
 
 def first_illegal(masks):
@@ -107,6 +112,28 @@ def test_the_aec_environment_plays_the_game_of_its_seed_and_pays_everyone():
     assert paid == {"axis_0": result, "western_0": -result, "soviet_0": -result}
     with pytest.raises(ResetNeeded):
         env.step(0)
+
+
+def test_the_allies_of_a_campaign_share_the_result_in_every_environment():
+    scenario = shortened("campaign-1937", "Aug-Sept 1937")
+    aec, paid = tkenv.aec_env(scenario), {}
+    aec.reset(seed=0)
+    for agent in aec.agent_iter():
+        if aec.terminations[agent]:
+            paid[agent] = aec.last(observe=False)[1]
+        aec.step(None if agent in paid else first_legal(aec.action_masks()))
+    assert paid["western_0"] == paid["soviet_0"] == -paid["axis_0"] == -np.sign(aec.game.score) != 0
+    for faction in ("western", "soviet"):
+        single, over = make(scenario, Recorder(), faction=faction), False
+        single.reset(seed=0)
+        while not over:
+            _, reward, over, _, _ = single.step(first_legal(single.action_masks()))
+        assert (single.game.digest(), reward) == (aec.game.digest(), paid[f"{faction}_0"])
+        vector, over = make_vec(1, scenario, Recorder(), faction=faction), False
+        vector.reset(seed=0)
+        while not over:
+            _, (reward,), (over,), _, _ = vector.step(first_legal(vector.action_masks()))
+        assert reward == paid[f"{faction}_0"]
 
 
 def test_the_aec_environment_refuses_an_illegal_action():

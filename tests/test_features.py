@@ -5,6 +5,7 @@ import pytest
 
 import tkagents
 import tkenv
+from campaigns import SHORT, landmarks, topic
 from positions import FLIPPED, THREE, TWO, field, play, skip_to
 
 
@@ -22,7 +23,7 @@ def decisions(scenario, agent, seed):
         game.step(player.act(game.view()))
 
 
-@pytest.mark.parametrize("scenario", tkenv.scenarios())
+@pytest.mark.parametrize("scenario", SHORT)
 @pytest.mark.parametrize("agent", ["random", "scripted"])
 def test_features_are_small_and_do_not_depend_on_the_dice(scenario, agent):
     for number, game in enumerate(decisions(scenario, agent, seed=1)):
@@ -33,6 +34,15 @@ def test_features_are_small_and_do_not_depend_on_the_dice(scenario, agent):
             other = game.view().sample_game(seed=number).view().features()
             assert np.array_equal(batch.features, other.features)
             assert np.array_equal(batch.state_features, other.state_features)
+
+
+def test_features_and_planes_are_small_at_every_kind_of_decision_of_a_campaign():
+    for game in landmarks():
+        view = game.view()
+        batch = view.features()
+        assert np.abs(batch.features).max() < 20, topic(game)
+        assert np.abs(batch.state_features).max() < 20, topic(game)
+        assert np.abs(view.planes()).max() <= 1, topic(game)
 
 
 def test_supplied_is_what_the_engine_says_after_the_move():

@@ -2,11 +2,11 @@
 
 import pytest
 
-import tkenv
 from tktraining import arena
+from tktraining.lengths import short_scenarios
 
 
-@pytest.mark.parametrize("scenario", tkenv.scenarios())
+@pytest.mark.parametrize("scenario", short_scenarios())
 @pytest.mark.parametrize(
     ("better", "worse", "least"),
     [
@@ -20,7 +20,7 @@ def test_the_ladder_of_agents(scenario, better, worse, least):
     assert match.paired.share > least
 
 
-@pytest.mark.parametrize("scenario", tkenv.scenarios())
+@pytest.mark.parametrize("scenario", short_scenarios())
 def test_either_side_can_win_between_equals(scenario):
     match = arena.play(scenario, ["scripted", "scripted"], games=100, seed=7).matches[0]
     assert 0.2 < match.seats[0].result.share < 0.8

@@ -2,6 +2,7 @@
 
 Every game gets its own random change to both postures, and each posture moves toward the changes that scored well for
 it. The result is printed in the form of `WEIGHTS`. Keep it only if it beats the current weights in the arena.
+The default is the short scenarios: a round of a campaign takes minutes.
 """
 
 import sys
@@ -14,6 +15,7 @@ import tkenv
 from tkagents.scripted import ScriptedAgent
 from tkagents.scripted.style import STANDARD, Posture, pack_styles
 from tkenv.core.records import fields_of
+from tktraining.lengths import short_scenarios
 
 GAMES = 128
 FIRST_SEED = 2**61  # far from the seeds of the arena
@@ -45,6 +47,6 @@ def tune(minutes: float, weights: NDArray[np.float64], scenarios: list[str]) -> 
 
 
 if __name__ == "__main__":
-    tuned = tune(float(sys.argv[1]), STANDARD, sys.argv[2:] or tkenv.scenarios())
+    tuned = tune(float(sys.argv[1]), STANDARD, sys.argv[2:] or short_scenarios())
     for name, (offence, defence) in zip(fields_of(Posture), tuned.T, strict=True):
         print(f'    "{name}": ({offence:.2f}, {defence:.2f}),')

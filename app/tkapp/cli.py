@@ -145,7 +145,7 @@ def arena(
 @app.command()
 def bench(
     as_json: Json = False,
-    scenario: Annotated[str | None, typer.Option(help="By default, the one with the most units.")] = None,
+    scenario: Annotated[str | None, typer.Option(help="By default, the largest short scenario.")] = None,
     seconds: Annotated[float, typer.Option(help="Length of each measurement.")] = 1.0,
     repeats: Annotated[int, typer.Option(help="Measurements of each kind.")] = 5,
 ) -> None:

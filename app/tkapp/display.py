@@ -80,7 +80,8 @@ def show_run(summary: "Summary", source: str) -> None:
             ],
         )
         last = summary.evaluations[-1]
-        say(f"Measure it with: tk arena {shlex.quote(last.scenario)} {folder} {shlex.quote(last.opponent)} --games 400")
+        match = f"{shlex.quote(last.scenario)} {folder} {shlex.quote(last.opponent)}"
+        say(f"Measure it with: tk arena {match} --games {8 * last.result.games}")
 
 
 def show_tournament(tournament: "Tournament") -> None:

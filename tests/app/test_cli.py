@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 
 import tkenv
 from tkapp.cli import main
+from tkenv.games import TITLES
 
 
 @pytest.fixture
@@ -63,6 +65,20 @@ def test_arena_prints_and_stores_the_same_json_and_overwrites_nothing(tk):
     assert first == second == json.loads(Path("results/arena.json").read_text())
     assert first["matches"][0]["seeds"] == [2_000_000, 2_000_001]
     assert sorted(path.name for path in Path("results").iterdir()) == ["arena-2.json", "arena.json"]
+
+
+def test_the_allies_of_a_campaign_are_one_seat_in_the_arena(tk):
+    text = TITLES[0].scenario_files()["campaign-1937"].read_text(encoding="utf-8")
+    Path("brief.toml").write_text(re.sub("last_turn = .*", 'last_turn = "Mar-Apr 1938"', text), encoding="utf-8")
+    status, output, _ = tk("arena", "brief.toml", "scripted", "random", "--games", "4", "--json")
+    axis, allies = json.loads(output)["matches"][0]["seats"]
+    assert (status, axis["factions"], allies["factions"]) == (0, ["axis"], ["western", "soviet"])
+    for seat in (axis, allies):
+        assert seat["points"] == [float(margin > 0) for margin in seat["margins"]]
+
+
+def test_bench_measures_the_largest_short_scenario_by_default(tk):
+    assert json.loads(tk("bench", "--json", "--seconds", "0.01", "--repeats", "1")[1])["scenario"] == "barbarossa"
 
 
 def test_bench_reports_medians_and_their_ratios(tk):

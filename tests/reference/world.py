@@ -18,6 +18,12 @@ def data(name):
     return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+@cache
+def shipped_counters():
+    files = sorted((DATA / "counters").glob("*.toml"))
+    return {name: kind for file in files for name, kind in data(f"counters/{file.stem}")["counters"].items()}
+
+
 def number(row, column):
     """A hex number. The east sheet starts at column 28 of the whole map."""
     return f"w{row:02}{column:02}" if column < 28 else f"e{row:02}{column - 27:02}"
@@ -53,7 +59,7 @@ class World:
 
     @cached_property
     def counters(self):
-        return data("counters")["counters"] | self.scenario.get("counters", {})
+        return shipped_counters() | self.scenario.get("counters", {})
 
     @cached_property
     def land(self):

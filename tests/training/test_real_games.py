@@ -1,10 +1,13 @@
 """The trainer and the arena on the real engine, in its smallest scenario."""
 
+import json
+
 import numpy as np
 import pytest
 
 import tkagents
 import tkenv
+from campaigns import SHORT
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
@@ -24,16 +27,40 @@ SMALL = {
 
 @pytest.fixture(scope="module")
 def scenario():
-    return min(tkenv.scenarios(), key=lambda name: tkenv.scenario_info(name).ground_units)
+    return min(SHORT, key=lambda name: tkenv.scenario_info(name).ground_units)
 
 
 def test_one_run_trains_every_faction_of_every_scenario(tmp_path):
-    names = list(tkenv.scenarios())
+    names = [*SHORT, "campaign-1939", "fire-in-the-east"]
     settings = {"scenarios": names, "workers": 0, "evaluation": {"final_opponents": []}, "decisions": 12_000}
-    train(names[0], tmp_path, **settings, rollout={"decisions": 6000, "games": 6})
+    train(names[0], tmp_path, **settings, rollout={"decisions": 6000, "games": 5, "stagger": False})
     network = Checkpoint.load(tmp_path).network
     assert set(network.layout.factions) == {each for name in names for each in tkenv.scenario_info(name).factions}
     assert network.untrained == ()
+
+
+def test_a_campaign_has_its_own_defaults_which_a_setting_overrides(tmp_path):
+    settings = {
+        "rollout": {"decisions": 600, "games": 2},
+        "evaluation": {"final_games": 1, "final_opponents": ["random"]},
+    }
+    summary = train("great-crusade", tmp_path, workers=0, decisions=600, **settings)
+    assert [(each.seat, each.result.games) for each in summary.evaluations] == [("axis", 1), ("western+soviet", 1)]
+    config = json.loads((tmp_path / "config.json").read_text())
+    assert (config["rollout"]["stagger_with"], config["evaluation"]["games"]) == ("scripted", 2)
+
+
+def test_games_are_staggered_by_the_agent_that_is_named():
+    config = make_config({"scenarios": ["campaign-1937"], "rollout": {"stagger_with": "scripted"}})
+    collector = Collector(config, 0, 2, ("axis", "western", "soviet"), np.random.default_rng(0))
+    collector.games.num_turns = 8
+    collector.stagger()
+    turns = collector.games.progress().faction_turn
+    assert turns[0] < turns[1] and turns[1] >= 12
+    game, bot = tkenv.Game("campaign-1937", int(collector.games.seeds[1])), tkagents.load("scripted")
+    while game._state.faction_turn < turns[1]:
+        game.step(bot.act(game.view()))
+    assert game.digest() == collector.games.game(1).digest()
 
 
 def test_a_neural_agent_plays_the_same_games_through_views_as_in_batches(scenario):

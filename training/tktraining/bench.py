@@ -15,6 +15,7 @@ import numpy as np
 
 import tkenv
 from tktraining.config import ConfigError
+from tktraining.lengths import short_scenarios
 
 FORMAT_VERSION = 1
 NUM_GAMES = 64  # as many as training plays at once
@@ -73,10 +74,10 @@ def measure(
     repeats: int = 5,
     on_repeat: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Any]:
-    """Decisions per second, by default in the scenario with the most units. The players take turns, `seconds` each."""
+    """Decisions per second, by default in the largest short scenario. The players take turns, `seconds` each."""
     if not 0 < seconds < np.inf or repeats < 1:
         raise ConfigError("the seconds and the repeats must be more than zero")
-    scenario = scenario or max(tkenv.scenarios(), key=lambda name: tkenv.scenario_info(name).ground_units)
+    scenario = scenario or max(short_scenarios(), key=lambda name: tkenv.scenario_info(name).ground_units)
     tkenv.scenario_info(scenario)
     tkenv.warm_up(features=True)
     engines: dict[str, Callable[[bool], Iterator[int]]] = {"tkenv": partial(_engine, scenario)}

@@ -11,6 +11,11 @@ from tkenv.errors import TkError
 from tkenv.files import Spec, read_toml, validate
 
 DEFAULT_MINUTES = 3.0
+# What replaces the defaults below in a run that has a long scenario.
+LONG_DEFAULTS = {
+    "rollout": {"games": 16, "stagger_with": "scripted"},
+    "evaluation": {"min_seconds": 300.0, "games": 2, "final_games": 4, "final_opponents": ["random", "scripted"]},
+}
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -38,6 +43,7 @@ class RolloutConfig(Spec):
     decisions: Count = Field(default=32768, le=1 << 24, description="Decisions played per update, over all workers")
     games: Count = Field(default=64, le=1 << 14, description="Games in play at once, over all workers and scenarios")
     stagger: bool = Field(default=True, description="Spread the first games over the turns of the scenario")
+    stagger_with: str | None = Field(default=None, description="The agent that plays them that far; by default chance")
     max_actions: int = Field(default=12, ge=2, description="Rows stored per decision; longer lists are sampled")
     keep: Portion = Field(
         default=0.5, description="Share of each faction's decisions, by size of advantage, that train it"
@@ -167,9 +173,9 @@ def read_settings(scenario_or_config: str) -> dict[str, Any]:
 
     if "scenario" in settings and "scenarios" not in settings:
         settings["scenarios"] = [settings.pop("scenario")]
-    for table in (settings, settings.get("evaluation")):
+    for table in (settings, settings.get("rollout"), settings.get("evaluation")):
         if isinstance(table, dict):
-            paths = table.keys() & {"scenarios", "opponents", "final_opponents", "start_from"}
+            paths = table.keys() & {"scenarios", "opponents", "final_opponents", "start_from", "stagger_with"}
             table.update({key: located(table[key]) for key in paths})
     return settings
 

@@ -37,13 +37,13 @@ class Collector:
         self._log_weights = np.empty(0, np.float32)
 
     def stagger(self) -> None:
-        """Play each game at random up to a different faction turn, so that every rollout sees all stages of a game."""
-        games = self.games
+        """Play each game up to a different faction turn, so that every rollout sees all stages of a game."""
+        games, name = self.games, self.config.rollout.stagger_with
+        player = Player(tkagents.load(name, seed=int(self.rng.integers(1 << 31))), games) if name else None
         shares = (np.arange(games.num_games) + self.rng.random()) / games.num_games
         targets = (shares * games.num_turns * len(games.factions)).astype(np.int64)
         while len(behind := np.flatnonzero(games.progress().faction_turn < targets)):
-            batch = games.observe(features=False, which=behind)
-            result = games.step(batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])], behind)
+            result = games.step(player.act(behind) if player else self._at_random(behind), behind)
             targets[behind[result.terminated | result.truncated]] = 0
 
     def collect(self, network: Network, steps: int, spent: float) -> Rollout:
@@ -128,6 +128,10 @@ class Collector:
             targets=values[sample] + advantages[sample],
         )
         return Rollout(self.scenario, len(advantages), decisions, positions, results[ended].tolist(), scores)
+
+    def _at_random(self, which: Ints) -> Ints:
+        batch = self.games.observe(features=False, which=which)
+        return batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])]
 
     def _potential(self, score: NDArray[np.number], steps: NDArray[np.number]) -> NDArray[np.number]:
         return self.config.reward.score * score + self.config.reward.steps * (steps @ self.sides)

@@ -21,8 +21,9 @@ from tkagents.neural import NeuralAgent
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import runs
-from tktraining.config import ConfigError, TrainConfig, make_config, read_settings
+from tktraining.config import LONG_DEFAULTS, ConfigError, TrainConfig, make_config, read_settings
 from tktraining.evaluation import Evaluation, Seating, evaluate, seatings
+from tktraining.lengths import is_long
 from tktraining.players import Player
 from tktraining.ppo import Learner, find_device
 from tktraining.samples import Rollout
@@ -81,12 +82,16 @@ def train(
     elif folder is not None:
         runs.check_unused(folder)
     config = make_config(*layers, overrides, origin=source)
+    if any(map(is_long, config.scenarios)):
+        config = make_config(LONG_DEFAULTS, *layers, overrides, origin=source)
     find_device(config.device)
     torch.set_num_threads(config.learner_threads)
     run = Run(config, settings, saved, watcher)
 
     with start_workers(config, watcher.notice) as workers:
         factions, updates = run.learner.layout.factions, run.learner.updates
+        if config.rollout.stagger and config.rollout.stagger_with:
+            watcher.notice(f"Spreading the first games over the turns, with {config.rollout.stagger_with}.")
         workers.wait(workers.start("prepare", config, factions, updates, named_files(config)))
         if saved is None or folder is None:
             folder = runs.new_folder(folder, name)
@@ -111,10 +116,9 @@ class Run:
         self.progress = Progress(**saved.notes["progress"]) if saved else Progress()
         if saved:
             _check_resumable(config, saved, self.progress)
-        for scenario in config.scenarios:
-            tkenv.scenario_info(scenario)
         opponents = (*config.evaluation.opponents, *config.evaluation.final_opponents)
         opponents += config.opponents if config.faction else ()
+        opponents += (config.rollout.stagger_with,) if config.rollout.stagger_with else ()
         agents = [tkagents.load(name) for name in dict.fromkeys(opponents)]
         start = saved or (Checkpoint.load(config.start_from) if config.start_from else None)
 

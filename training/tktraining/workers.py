@@ -48,7 +48,9 @@ class Worker:
         """Set up the games. `files` holds what the config names, in case this machine lacks it."""
         self._unpack(files)
         local = {key: tuple(map(self._local, getattr(config, key))) for key in ("scenarios", "opponents")}
-        config = config.model_copy(update=local)
+        agent = config.rollout.stagger_with
+        rollout = config.rollout.model_copy(update={"stagger_with": agent and self._local(agent)})
+        config = config.model_copy(update={**local, "rollout": rollout})
         rng = np.random.default_rng([config.seed, updates, self.index])  # a resumed run meets new games
         scenarios = [
             index
@@ -159,6 +161,7 @@ def named_files(config: TrainConfig) -> dict[str, bytes]:
     """The scenario files, checkpoints and bots that workers will open."""
     evaluation = config.evaluation
     names = (*config.scenarios, *config.opponents, *evaluation.opponents, *evaluation.final_opponents)
+    names += (config.rollout.stagger_with,) if config.rollout.stagger_with else ()
     return {name: path.read_bytes() for name in names if (path := _file_of(name)[0]).is_file()}
 
 

@@ -1,90 +1,114 @@
-"""Checks on a position that came from a file, so that no value in it can send a kernel outside its arrays."""
+"""Checks on a position that came from a file, so that no value in it can send a kernel or a task outside its arrays."""
 
 from collections import Counter as Tally
 
-from tkenv.core.agenda import MAX_DEPTH, Frame
 from tkenv.core.dice import MAX_LOADED
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.agenda_check import check_agenda, check_question, require
+from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    HOLDING_BOX,
     MAX_MARKERS,
     NOWHERE,
     NUM_FACTIONS,
     NUM_HEXES,
+    ON_STATION,
     POOL,
+    USED,
     Kind,
-    MarkerKind,
-    Mode,
     Segment,
+    Status,
     Step,
 )
+from tkenv.games.totaler_krieg.rules.victory import AUTOMATIC_VICTORY
 
-_ABOUT_A_UNIT = {
-    Step.PLACE_REPLACEMENT, Step.CONTEST, Step.LAND_AIR, Step.COMBINE_PART, Step.CONVERT_FROM,
-    Step.TAKE_PART, Step.CHOOSE_REMNANT, Step.CHOOSE_UNIT, Step.CHOOSE_SUPPORT,
-}  # fmt: skip
-_LARGEST_AMOUNT = {
-    Step.COMBINE_PART: 2,
-    Step.TAKE_PART: 2,
-    Step.PLACE_MARKER: len(MarkerKind) * NUM_FACTIONS - 1,
-    Step.DELAY_SUPPORT: NUM_FACTIONS - 1,
-}
-_LAST_STEPS = (Step.CLOSE_SEGMENT, Step.OPEN_SEGMENT, Step.END_TURN)
 _MARKERS_PLACED_IN_A_TURN = 5
+_HIGHEST_USCL = 9
 
 
-def _require(holds: bool, problem: str) -> None:
-    if not holds:
-        raise ValueError(problem)
-
-
-def _check_frame(board: Board, frame: Frame) -> None:
-    _require(
-        0 <= frame.step <= max(Step) and frame.task != NONE and frame.place != NONE,
-        "a step on the agenda is incomplete",
-    )
-    _require(frame.faction != NONE and bool(board.plays[frame.faction]), "a step belongs to no faction in play")
-    if frame.task:
-        return
-    needs_unit = frame.step in _ABOUT_A_UNIT or frame.mode == Mode.CHOSEN
-    _require(frame.unit != NONE or not needs_unit, "a step on the agenda names no unit")
-    _require(0 <= frame.amount <= _LARGEST_AMOUNT.get(Step(frame.step), 99), "a step's amount is out of range")
-
-
-def check_position(board: Board, state: State) -> None:
+def check_position(europe: Europe) -> None:
     """Raise ValueError if the position is impossible; otherwise rebuild its derived fields."""
-    dice, agenda, battle = state.dice, state.agenda, state.battle
-    _require(board.first_turn <= state.turn <= board.last_turn, "the turn is outside the scenario")
-    _require(NONE not in (state.phasing, state.segment, battle.defender, battle.result), "the sequence of play is lost")
-    _require(NONE not in (battle.target, battle.defenders_at), "the battle has no place")
-    _require(0 <= dice.num_loaded <= MAX_LOADED, "too many dice are fixed")
-    _require(all(1 <= die <= 6 for die in dice.loaded[: dice.num_loaded]), "a fixed die is not from 1 to 6")
-    _require(0 <= agenda.depth <= MAX_DEPTH - 4, "the agenda is too deep")
-    frames = agenda.frames[: agenda.depth]
-    _require(state.over or (bool(frames) and frames[0].step in _LAST_STEPS), "the agenda has no end")
-    for frame in frames:
-        _check_frame(board, frame)
-    _require(0 <= state.num_markers < MAX_MARKERS, "there are too many markers")
+    board, state = europe.board, europe.state
+    dice, battle = state.dice, state.battle
+    require(board.first_turn <= state.turn <= board.last_turn, "the turn is outside the scenario")
+    require(NONE not in (state.phasing, state.segment, battle.defender, battle.result), "the sequence of play is lost")
+    require(board.plays[state.phasing], "the turn belongs to no faction in play")
+    require(NONE not in (battle.target, battle.defenders_at), "the battle has no place")
+    require(0 <= dice.num_loaded <= MAX_LOADED, "too many dice are fixed")
+    require(all(1 <= die <= 6 for die in dice.loaded[: dice.num_loaded]), "a fixed die is not from 1 to 6")
+    check_agenda(europe)
+    _check_markers(board, state)
+    _check_displays(state)
+    _check_cards(europe)
+    _check_areas(europe)
+    _check_counters(board, state)
+    rebuild_index(board, state)
+    check_question(europe)
+
+
+def _check_markers(board: Board, state: State) -> None:
+    require(0 <= state.num_markers < MAX_MARKERS, "there are too many markers")
     markers = state.markers[: state.num_markers]
-    _require(all(m.kind != NONE and m.faction != NONE and 0 <= m.hex < NUM_HEXES for m in markers), "a marker is lost")
+    require(all(m.kind != NONE and m.faction != NONE and 0 <= m.hex < NUM_HEXES for m in markers), "a marker is lost")
     others = sum(marker.faction != state.phasing for marker in markers)
-    to_come = sum(frame.step == Step.PLACE_MARKER for frame in frames)
-    _require(
+    to_come = sum(frame.step == Step.PLACE_MARKER for frame in state.agenda.frames[: state.agenda.depth])
+    require(
         max(others + _MARKERS_PLACED_IN_A_TURN, len(markers) + to_come) <= MAX_MARKERS, "there are too many markers"
     )
+    for marker, shore in zip(board.beachheads, state.shores, strict=True):
+        facing = marker != NONE and 0 <= shore.hex < NUM_HEXES
+        require(shore.hex == NOWHERE or facing, "a shore is no hex, or has no Beachhead marker")
 
+
+def _check_displays(state: State) -> None:
+    displays = state.displays
+    require(displays.war != NONE and all(hand.pacific != NONE for hand in displays.hands), "a War State is lost")
+    require(all(box.posture != NONE for box in displays.postures), "a Posture Box is empty")
+    boxes = (displays.vp_box, displays.no_retreat, displays.ss_europa)
+    on_track = displays.vp_box != NONE and all(NONE <= box <= AUTOMATIC_VICTORY for box in boxes)
+    require(on_track and abs(displays.verdict) <= 1, "a marker is off the VP Track")
+    require(0 <= displays.uscl <= _HIGHEST_USCL, "the US Commitment Level is out of range")
+
+
+def _check_cards(europe: Europe) -> None:
+    owners, cards = europe.names.card_factions, europe.displays.cards
+    require(all(card.pile != NONE and card.successes >= 0 for card in cards), "a card is lost")
+    for faction, hand in enumerate(europe.displays.hands):
+        own = all(card == NONE or owners[card] == faction for card in (hand.current, hand.pending))
+        require(own, "a faction holds another's card")
+        require(hand.has_pending == (hand.pending != NONE), "a Pending Card is lost")
+        require(not hand.has_pending or cards[hand.pending].eligible, "a Pending Card could not have been selected")
+        require(0 <= hand.blitz <= _MARKERS_PLACED_IN_A_TURN, "a faction is owed too many Blitz markers")
+
+
+def _check_areas(europe: Europe) -> None:
+    for name, area in zip(europe.names.areas, europe.areas, strict=False):
+        require(NONE not in (area.status, area.posture, area.leaning), f"the politics of {name} are lost")
+        require(area.status != Status.ACTIVE or area.faction != NONE, f"{name} is active for no faction")
+        require(0 <= area.claims < 1 << NUM_FACTIONS, f"{name} is claimed by no known faction")
+
+
+def _check_counters(board: Board, state: State) -> None:
     fresh: Tally[int] = Tally()
     holders: dict[int, int] = {}
-    for printed, counter in zip(board.prints[: board.num_counters], state.counters, strict=False):
-        _require(counter.face in (0, 1) and printed.faces[counter.face].kind != Kind.NONE, "a counter has no such face")
-        _require(0 <= counter.place < NOWHERE, "a counter has no place")
-        face, faction = printed.faces[counter.face], state.areas[printed.nation].faction
+    counters = state.counters[: board.num_counters]
+    for printed, counter in zip(board.prints, counters, strict=False):
+        require(counter.face in (0, 1) and printed.faces[counter.face].kind != Kind.NONE, "a counter has no such face")
+        require(0 <= counter.place < NOWHERE, "a counter has no place")
+        require(counter.role != NONE, "a counter's part in the battle is lost")
+        face, faction = printed.faces[counter.face], AXIS if counter.seized else state.areas[printed.nation].faction
+        if ON_STATION <= counter.place < USED or (counter.place < POOL and face.kind < Kind.PARTISAN_BASE):
+            require(faction != NONE, "a counter in play belongs to no faction")
         if counter.place < POOL and face.steps:
-            _require(faction != NONE and holders.setdefault(counter.place, faction) == faction, "enemies share a hex")
+            require(holders.setdefault(counter.place, faction) == faction, "enemies share a hex")
             fresh[counter.place] += counter.place < NUM_HEXES and not counter.acted
     fighting = state.segment in (Segment.BLITZ_COMBAT, Segment.REGULAR_COMBAT)
-    _require(not fighting or max(fresh.values(), default=0) <= MAX_UNITS, "a hex is overstacked during combat")
-    rebuild_index(board, state)
+    require(not fighting or max(fresh.values(), default=0) <= MAX_UNITS, "a hex is overstacked during combat")
+    held = [counter.held for counter in counters if counter.held != NONE]
+    require(len(set(held)) == len(held), "two armies hold one unit")
+    require(all(counters[unit].place == HOLDING_BOX for unit in held), "a held unit is not in the Holding Box")

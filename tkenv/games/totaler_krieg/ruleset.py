@@ -143,7 +143,7 @@ class TotalerKrieg(Ruleset[State]):
         return self._set_up_events
 
     def restore(self, state: State) -> None:
-        check_position(self.board, state)
+        check_position(self.europe(state))
 
     @cached_property
     def gazetteer(self) -> Gazetteer:
