@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 
 POLICY_STRIPES, CONQUEST_STRIPES = "#7a3fa0", "#000000"
+FIXED_COLOURS = ("civil war center", "civil war stronghold", "red army")  # markers that are red, or Nationalist black
 _CAPTIONS = {
     "beachhead": ("BEACH 1", "BEACH 2"),
     "minor country production": ("+1", "+2"),
@@ -42,8 +43,8 @@ def piece_of(rules: "TotalerKrieg", unit: int, face: int, faction: int, hex_: in
     caption = _CAPTIONS.get(model.marker or shown.symbol, ("", ""))[face]
     if model.marker:
         name = f"{model.land} Ceded" if model.land else model.label
-    if (model.marker or "").startswith("civil war"):
-        owner = "axis" if face == NATIONALIST else "soviet"
+    if model.marker in FIXED_COLOURS:
+        owner = "axis" if face == NATIONALIST and model.marker != "red army" else "soviet"
     nation = "" if shown.symbol in ("beachhead", "partisan base", "marker") else model.nation
     steps = rules.board.prints[unit].faces[face].steps
     return Piece(

@@ -27,6 +27,7 @@ export class Board {
     territory: shape("g"),
     washes: shape("g"),
     tints: shape("g"),
+    tokens: shape("g"),
     line: shape("g"),
     hover: shape("g"),
     areas: shape("g"),
@@ -103,9 +104,9 @@ export class Board {
     this.#scenery = scenery;
     this.#layers.objectives.replaceChildren(
       ...marks.objectives(this.#map, scenery.objectives),
-      ...marks.tokens(this.#map, scenery.tokens),
       ...scenery.arrows.map((arrow) => marks.arrow(this.#map, arrow)),
     );
+    this.#layers.tokens.replaceChildren(...marks.tokens(this.#map, scenery.tokens));
     this.setOverlays(this.#overlays);
     this.#refresh();
   }
@@ -223,14 +224,14 @@ export class Board {
    */
   #sheets({ left, top, width, height }) {
     const viewBox = `${left} ${top} ${width} ${height}`;
-    const { territory, washes, tints, hover } = this.#layers;
+    const { territory, washes, tints, tokens, hover } = this.#layers;
     const { line, areas, names, objectives, labels, hint, effects, result } = this.#layers;
     const ground = /** @type {SVGSVGElement} */ (parse(this.#map.svg).firstElementChild);
     const edges = ground.getAttribute("viewBox")?.split(" ") ?? [];
     ["x", "y", "width", "height"].forEach((name, index) => ground.setAttribute(name, edges[index]));
     const lettering = [...ground.children].find((child) => child.querySelector("text"));
     ground.insertBefore(territory, lettering ?? null);
-    const under = [shape("defs", {}, parse(this.#map.defs)), ...marks.boxes(this.#map), washes, tints, hover];
+    const under = [shape("defs", {}, parse(this.#map.defs)), ...marks.boxes(this.#map), washes, tints, tokens, hover];
     const over = [line, areas, names, objectives, labels, hint, effects, result];
     const table = shape("svg", { viewBox }, ...under, this.#pieces.layer, ...over);
     return [html("div", "board-sheet", shape("svg", { viewBox }, ground)), html("div", "board-sheet", table)];

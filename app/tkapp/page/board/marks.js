@@ -49,7 +49,7 @@ export function boxes(map) {
     .filter(([, { box }]) => box)
     .map(([hex, { x, y, box, heading }]) => {
       const over = heading ? [shape("text", { class: "board-heading", x, y: y - 41 }, heading)] : [];
-      return shape("g", { class: "board-box" }, ring(map, hex, ""), shape("text", { x, y: y + 3 }, box ?? ""), ...over);
+      return shape("g", { class: "board-box" }, ring(map, hex, ""), shape("text", { x, y: y - 13 }, box ?? ""), ...over);
     });
 }
 

@@ -10,7 +10,7 @@ from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.political_view import faction_name
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, NUM_HEXES, MarkerKind
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.scene import piece_of
+from tkenv.games.totaler_krieg.scene import FIXED_COLOURS, piece_of
 from tkenv.guide import Json
 from tkenv.render import Piece, geometry, map_svg
 from tkenv.render.counters import Paint, face_svg
@@ -47,7 +47,7 @@ def map_info(rules: TotalerKrieg) -> Json:
         nation, faces = rules.board.prints[unit].nation, []
         for side, spec in enumerate(model.faces):
             piece = piece_of(rules, unit, side, opening.counters[unit].faction)
-            fixed = (model.marker or "").startswith("civil war")
+            fixed = model.marker in FIXED_COLOURS
             paint = None if fixed else Paint(f"var(--nation-{nation})", f"var(--on-nation-{nation})")
             rank = 100 * piece.steps + rules.board.prints[unit].faces[side].attack if spec.values else _AIR_RANK
             what = " ".join(filter(None, [spec.values, spec.symbol, piece.caption * (spec.symbol == "marker")]))
