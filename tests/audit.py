@@ -7,7 +7,7 @@ OUT_OF_PLAY = {"pool", "delay", "turn track", "conquered", "interned", "aside", 
 ARMOR = {"armor", "mechanized", "cav-mech", "helicopter"}
 COSTS_NOTHING = {
     "arrival", "logistics", "failure", "return to base", "air", "contest",
-    "detachment", "move", "displaced", "retreat", "advance", "delay",
+    "detachment", "move", "displaced", "retreat", "advance", "delay", "convoy", "beachhead", "voyage",
 }  # fmt: skip
 
 
@@ -62,7 +62,7 @@ class Audit:
             elif event.kind == "country falls":
                 assert (self.phasing, self.segment) == ("axis", "conditional events")
                 self.fallen.add(event.details["country"])
-            elif event.kind != "marker":
+            elif event.unit is not None:  # markers, news and changes to the displays cost no step
                 self._change(event)
 
     def close_segment(self):

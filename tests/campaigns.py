@@ -18,8 +18,11 @@ EVERY = 997
 
 
 def shortened(name, last_turn):
-    """A shipped scenario's data, with an earlier end."""
-    return read_toml(TITLES[0].scenario_files()[name], tkenv.ScenarioError) | {"last_turn": last_turn}
+    """A shipped campaign's data, with an earlier end, no schedule, and its objectives all judged then."""
+    data = read_toml(TITLES[0].scenario_files()[name], tkenv.ScenarioError)
+    for objective in data.get("victory", {}).get("objectives", ()):
+        objective.pop("turn", None)
+    return data | {"last_turn": last_turn, "schedule": []}
 
 
 def topic(game):

@@ -23,10 +23,10 @@ from tkenv.games.totaler_krieg.rules.state import State
 SCENARIOS = {name: name for name in SHORT} | {"three-factions": THREE_FACTIONS}
 MATCHES = [("random", "random"), ("greedy", "random"), ("scripted", "greedy"), ("scripted", "scripted")]
 STRETCHES = {  # of campaigns, each with its last turn and its match
-    "campaign-1937": ("Mar-Apr 1938", "random", "random"),
+    "campaign-1937": ("Nov-Dec 1937", "random", "random"),
     "campaign-1939": ("Sept-Oct 1939", "scripted", "greedy"),
-    "fire-in-the-east": ("June-July 1941", "greedy", "random"),
-    "great-crusade": ("June-July 1943", "random", "scripted"),
+    "fire-in-the-east": ("May-June 1941", "greedy", "random"),
+    "great-crusade": ("May-June 1943", "random", "scripted"),
 }
 MOST_DECISIONS = 100_000
 COPY_EVERY = 211
