@@ -87,7 +87,7 @@ def a_neutral_counter_at_sea(position):
         (pushing("move", task="take step"), "of the wrong kind"),
         (pushing("conquer"), "'conquer' names no country"),
         (pushing("sail", place="e3604"), "'sail' names no unit"),
-        (pushing("choose convoy", unit="3rd Army", place="e3604"), "wrong kind of place"),
+        (pushing("choose convoy", unit="3rd Army", place="pool"), "wrong kind of place"),
         (pushing("contest", unit="3rd Army", place="e3604", amount=2), "amount of the step 'contest'"),
         (pushing("task", task="take step"), "'take step' names no unit"),
         (pushing("task", task="activate"), "'activate' names no country"),

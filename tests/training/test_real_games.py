@@ -44,7 +44,7 @@ def test_a_campaign_has_its_own_defaults_which_a_setting_overrides(tmp_path):
         "rollout": {"decisions": 600, "games": 2},
         "evaluation": {"final_games": 1, "final_opponents": ["random"]},
     }
-    summary = train("great-crusade", tmp_path, workers=0, decisions=600, **settings)
+    summary = train("campaign-1941", tmp_path, workers=0, decisions=600, **settings)
     assert [(each.seat, each.result.games) for each in summary.evaluations] == [("axis", 1), ("western+soviet", 1)]
     config = json.loads((tmp_path / "config.json").read_text())
     assert (config["rollout"]["stagger_with"], config["evaluation"]["games"]) == ("scripted", 2)

@@ -40,12 +40,11 @@ _STEPS_ABOUT_A_UNIT = {
 _STEP_PLACES = {
     Step.CONVOY_MODE: range(ON_STATION, USED),
     Step.ESCORT: range(ON_STATION, USED),
-    Step.CHOOSE_CONVOY: _CONVOYS,
     Step.CONTEST: range(NOWHERE),
     Step.LAND_AIR: range(NOWHERE),
     **dict.fromkeys((Step.FACE_BEACHHEAD, Step.PLACE_STRIKE, Step.BOMB_MARKER), _HEXES),
     **dict.fromkeys((Step.KEEP_BEACHHEAD, Step.GO_ASHORE), _HEXES),
-    **dict.fromkeys((Step.SAIL, Step.TAKE_PART, Step.CHOOSE_DETACHMENT), _IN_PLAY),
+    **dict.fromkeys((Step.SAIL, Step.CHOOSE_CONVOY, Step.TAKE_PART, Step.CHOOSE_DETACHMENT), _IN_PLAY),
 }
 _STEP_AMOUNTS = {
     Step.COMBINE_PART: range(3),
