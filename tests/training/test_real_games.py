@@ -41,7 +41,7 @@ def test_one_run_trains_every_faction_of_every_scenario(tmp_path):
 
 def test_a_campaign_has_its_own_defaults_which_a_setting_overrides(tmp_path):
     settings = {
-        "rollout": {"decisions": 600, "games": 2},
+        "rollout": {"decisions": 600, "games": 2, "stagger": False},
         "evaluation": {"final_games": 1, "final_opponents": ["random"]},
     }
     summary = train("campaign-1941", tmp_path, workers=0, decisions=600, **settings)
