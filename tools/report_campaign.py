@@ -26,8 +26,8 @@ OVERLAND_ONLY = ("Turkey", "Persia", "Russia")  # a Western unit may walk into t
 @dataclass
 class Story:
     fought: bool = False  # German and Russian units have met in a combat
-    driven_off: bool = False  # the West has had no unit on the continent, in Total War
-    landed: bool = False  # and has come back to it, into land that the Axis held
+    driven_off: bool = False  # Britain and the US have had no unit on the continent, since France fell or 1941 began
+    landed: bool = False  # and has since put troops ashore there from a Beachhead
     selections: list[int] = field(default_factory=list)  # how many cards each offered
     by_season: dict[str, list[float]] = field(default_factory=dict)  # Strategic Value, and each faction's steps
 
@@ -50,7 +50,8 @@ def _watch_turn(europe: Europe, story: Story, continent: Any) -> None:
     table, powers = europe.table, europe.board.powers
     anglo_american = (table["faction"] == WESTERN) & np.isin(table["nation"], (powers.britain, powers.united_states))
     ashore = (anglo_american & (table["steps"] > 0) & continent[table["place"]]).any()
-    story.landed |= bool(ashore and story.driven_off)
+    shore = europe.state.shores[WESTERN].hex
+    story.landed |= bool(story.driven_off and ashore and continent[shore])
     story.driven_off |= not ashore and (europe.displays.vichy or europe.state.turn > europe.names.turn("Jan-Feb 1941"))
     if europe.board.turns[europe.state.turn].seasonal:
         steps = [float(totals.steps) for totals in europe.state.armies]

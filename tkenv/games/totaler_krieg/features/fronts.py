@@ -128,7 +128,8 @@ def _head_start(board: Board, atlas: Atlas, state: State, faction: int, hex_: in
     coast = theatre == Theatre.WEST or theatre == Theatre.ITALY
     if faction == AXIS and coast and land.strategic != NONE:
         unguarded = cell.first == NONE and cell.marker == NONE and needs_garrison(board, state, faction, hex_)
-        return 2 if unguarded else POST if land.port != 0 or hex_ == board.countries[max(board.powers.france, 0)].capital else NONE
+        inland = land.port == 0 and hex_ != board.countries[max(board.powers.france, 0)].capital
+        return 2 if unguarded else NONE if inland else POST
     if cell.first != NONE:
         return NONE
     unguarded = cell.marker == NONE and needs_garrison(board, state, faction, hex_)
@@ -304,7 +305,9 @@ def count_forces(board: Board, atlas: Atlas, state: State, fronts: Fronts, force
             continue
         foe, dormant = is_foe(counter.faction, faction), is_under_policy(state, counter.nation)
         if foe:
-            forces.theirs[atlas.theatres[board.hexes[counter.place].area]] += counter.steps * (sleeper if dormant else 1)
+            forces.theirs[atlas.theatres[board.hexes[counter.place].area]] += counter.steps * (
+                sleeper if dormant else 1
+            )
         else:
             ways, nearest, least = fronts.ways[counter.place].overland, 0, UNREACHED
             open_ = theatres_open_to(board, atlas, state, unit)
