@@ -13,6 +13,7 @@ import numpy as np
 import tkagents
 import tkenv
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, SOVIET, WESTERN, Hexside, Step
 from tkenv.games.totaler_krieg.rules.victory import strategic_value
@@ -26,8 +27,7 @@ OVERLAND_ONLY = ("Turkey", "Persia", "Russia")  # a Western unit may walk into t
 @dataclass
 class Story:
     fought: bool = False  # German and Russian units have met in a combat
-    driven_off: bool = False  # Britain and the US have had no unit on the continent, since France fell or 1941 began
-    landed: bool = False  # and has since put troops ashore there from a Beachhead
+    landed: bool = False  # British or US troops are ashore on the continent, within three hexes of their Beachhead
     selections: list[int] = field(default_factory=list)  # how many cards each offered
     by_season: dict[str, list[float]] = field(default_factory=dict)  # Strategic Value, and each faction's steps
 
@@ -49,10 +49,10 @@ def _continent(europe: Europe) -> Any:
 def _watch_turn(europe: Europe, story: Story, continent: Any) -> None:
     table, powers = europe.table, europe.board.powers
     anglo_american = (table["faction"] == WESTERN) & np.isin(table["nation"], (powers.britain, powers.united_states))
-    ashore = (anglo_american & (table["steps"] > 0) & continent[table["place"]]).any()
     shore = europe.state.shores[WESTERN].hex
-    story.landed |= bool(story.driven_off and ashore and continent[shore])
-    story.driven_off |= not ashore and (europe.displays.vichy or europe.state.turn > europe.names.turn("Jan-Feb 1941"))
+    if continent[shore]:
+        ashore = table["place"][anglo_american & (table["steps"] > 0) & continent[table["place"]]]
+        story.landed |= any(GRID.distance(shore, place) < 3 for place in ashore.tolist())
     if europe.board.turns[europe.state.turn].seasonal:
         steps = [float(totals.steps) for totals in europe.state.armies]
         value = strategic_value(europe.board, europe.state, False)

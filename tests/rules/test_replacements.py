@@ -100,7 +100,7 @@ def test_one_marker_is_placed_or_picked_up_and_it_replaces_a_detachment():
     assert not comes_up(game, "logistics") and not comes_up(lifted, "logistics")
 
 
-@pytest.mark.rule("1.2", "1.3", "6.2")
+@pytest.mark.rule("1", "1.2", "1.3", "6.2")
 def test_only_conditional_replacements_come_outside_a_seasonal_turn():
     steps = {"Germany": {"infantry": 1}}
     schedule = [

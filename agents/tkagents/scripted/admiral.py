@@ -24,7 +24,7 @@ def landing(overview: Overview, row: Row, axis: bool) -> float:
         1.5 * min(row.cargo, 1.5)
         + 1.5 * row.shore_port
         - 2 * row.shore_defence
-        - 4 * row.threat
+        - 3 * row.threat
         - row.goal_distance / 2
     )
 

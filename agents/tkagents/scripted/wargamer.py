@@ -76,8 +76,11 @@ def _transfer(posture: Posture, row: Row) -> float:
     """In a campaign, troops that are out of the line make for the front that needs them, and keep off allies' land."""
     idle = row.enemy_distance + row.approach / 2 > 5 / 8
     heading = -2 * row.goal_distance if row.in_pool else row.goal_approach * idle
+    if row.in_pool:  # a replacement goes where it is needed, and not merely where the enemy is
+        heading += 2 * posture.front * max(row.enemy_distance - 2 / 8, 0.0) / posture.transfer
     garrison = 10 * row.guards_city * (idle and row.enemy_distance > 5 / 8 and row.steps < 0.5)  # of a port that scores
     garrison += 8 * (idle and row.takes_city > 1) + 3 * (idle and row.takes_city > 0 and row.steps < 0.5)
+    garrison += 6 * row.points_guarded * (row.stack_units == 0) * (row.enemy_distance < 6 / 8)
     return posture.transfer * heading + garrison - 3 * row.crosses_ally - row.occupies_ally * (2 + 4 * idle)
 
 

@@ -14,6 +14,7 @@ from tkenv.games.totaler_krieg.features.fronts import (
     beachhead_of,
     count_forces,
     is_foe,
+    is_full,
     politics_key,
     superiority,
     theatres_open_to,
@@ -36,7 +37,6 @@ from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditio
 from tkenv.games.totaler_krieg.rules.losses import role_of
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
-from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -176,10 +176,7 @@ def _is_marooned(board: Board, state: State, survey: Survey, lens: Lens, unit: i
 
 @kernel
 def _has_room_to_split(board: Board, state: State, unit: int) -> bool:
-    units, other = 0, state.cells[state.counters[unit].place].first
-    while other != NONE:
-        units, other = units + 1, state.counters[other].next
-    return (units < MAX_UNITS or state.counters[unit].place >= NUM_HEXES) and can_break_down(board, state, unit)
+    return not is_full(state, state.counters[unit].place) and can_break_down(board, state, unit)
 
 
 @kernel

@@ -20,6 +20,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_under_policy,
 )
 from tkenv.games.totaler_krieg.rules.movement import POINT
+from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -36,6 +37,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Hexside,
     Route,
     Status,
+    War,
 )
 
 UNREACHED = 120
@@ -43,6 +45,7 @@ UNREACHED = 120
 CROSSING, ASSAULT, HALVING = 4, 28, 16.0
 POST = 10  # the head start of a place that the Axis has only to guard against a landing
 EVERYWHERE = (1 << NUM_THEATRES) - 1
+CLOSE = 6
 NEARBY = 8  # hexes within which forces are compared
 
 
@@ -71,6 +74,8 @@ class Forces(Record):
 
     calls: Annotated[list[float], array(F32, NUM_THEATRES)]  # the logarithm of how short of troops a theatre is
     ours: Annotated[list[float], array(F32, NUM_THEATRES)]
+    arrived: Annotated[list[float], array(F32, NUM_THEATRES)]  # our steps within CLOSE of a goal
+    crowded: Annotated[list[float], array(F32, NUM_THEATRES)]  # our steps in hexes that are full
     theirs: Annotated[list[float], array(F32, NUM_THEATRES)]
     invaders: Annotated[list[int], array(I16, MAX_ZONES)]  # units waiting to land from each zone, or NONE if unknown
     open_: I16  # the theatres that the mover could go to, one bit each
@@ -291,14 +296,34 @@ def theatres_open_to(board: Board, atlas: Atlas, state: State, unit: int) -> int
 
 
 @kernel
+def is_full(state: State, hex_: int) -> bool:
+    units, unit = 0, state.cells[hex_].first
+    while unit != NONE:
+        units, unit = units + 1, state.counters[unit].next
+    return units >= MAX_UNITS and hex_ < NUM_HEXES
+
+
+@kernel
+def _call(state: State, fronts: Fronts, forces: Forces, theatre: int) -> float:
+    """A quiet theatre calls until troops are at its goals, and a front stops calling when it has no room for more."""
+    ours, theirs = forces.ours[theatre], forces.theirs[theatre]
+    quiet = theirs < 3
+    shortage = (theirs + min(fronts.goals[theatre] * (3 if quiet else 1), 12) + 0.5) / (
+        (forces.arrived[theatre] if quiet else ours) + 3
+    )
+    jammed = state.displays.war == War.TOTAL_WAR and ours >= 10 and forces.crowded[theatre] > 0.7 * ours
+    return min(max(math.log2(shortage), -3.0), 1.0) - 2.5 * jammed
+
+
+@kernel
 def count_forces(board: Board, atlas: Atlas, state: State, fronts: Fronts, forces: Forces, faction: int) -> None:
     """A friendly unit counts for the front nearest to it, and a foe for the theatre in which it stands."""
     forces.count, forces.num_cut_off = 0, NONE
     for zone in range(MAX_ZONES):
         forces.invaders[zone] = NONE
     for theatre in range(NUM_THEATRES):
-        forces.ours[theatre] = forces.theirs[theatre] = 0
-    sleeper = 1.0 if state.displays.vichy or faction != AXIS else 0.05  # one enemy at a time, while France stands
+        forces.ours[theatre] = forces.arrived[theatre] = forces.crowded[theatre] = forces.theirs[theatre] = 0
+    sleeper = 1.5 if state.displays.vichy or faction != AXIS else 0.05  # one enemy at a time, while France stands
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if counter.place >= NUM_HEXES or counter.steps == 0:
@@ -314,18 +339,20 @@ def count_forces(board: Board, atlas: Atlas, state: State, fronts: Fronts, force
             for theatre in range(NUM_THEATRES):
                 if ways[theatre] < least and open_ >> theatre & 1:
                     nearest, least = theatre, ways[theatre]
-            forces.ours[nearest] += counter.steps * (least < UNREACHED and counter.movement > 0)
+            steps = counter.steps * (least < UNREACHED and counter.movement > 0)
+            forces.ours[nearest] += steps
+            forces.arrived[nearest] += steps * (least <= CLOSE)
+            forces.crowded[nearest] += steps * is_full(state, counter.place)
         forces.places[forces.count] = counter.place
         forces.strengths[forces.count] = (counter.attack + counter.defence) * (-1 if foe else 1)
         forces.count += not (foe and dormant)
     if faction == AXIS:  # the troops across the water could land
         invaders = forces.theirs[Theatre.BRITAIN.value] * min(state.displays.uscl + 0.5, 2.0) / 2
-        forces.theirs[Theatre.WEST.value] += 0.6 * invaders
+        forces.theirs[Theatre.WEST.value] += 0.8 * invaders
         forces.theirs[Theatre.ITALY.value] += 0.2 * invaders + 0.3 * forces.theirs[Theatre.AFRICA.value]
     forces.open_ = EVERYWHERE
     for theatre in range(NUM_THEATRES):
-        shortage = (forces.theirs[theatre] + fronts.goals[theatre] + 0.5) / (forces.ours[theatre] + 3)
-        forces.calls[theatre] = min(max(math.log2(shortage), -3.0), 1.0)
+        forces.calls[theatre] = _call(state, fronts, forces, theatre)
 
 
 @kernel
