@@ -8,7 +8,7 @@ from tkenv.games.totaler_krieg.view import TotalerKriegView
 DECISIONS = ("choose card", "war and peace", "choose target", "choose friend", "choose course")
 
 FRIENDS = {
-    "axis": (*ALLIES_WANTED, "Spain", "Yugoslavia", "Turkey", "Sweden"),
+    "axis": (*ALLIES_WANTED, "Yugoslavia", "Sweden", "Ireland", "Persia"),  # Spain and Turkey open new fronts
     "western": ("France", "Italy", "Spain", "Turkey", "Sweden", "Poland", "Rumania", "Greece"),
     "soviet": ("Rumania", "Turkey", "Sweden", "Poland", "Finland", "Bulgaria", "Hungary"),
 }
