@@ -28,7 +28,7 @@ from tools.invariants import faults
 
 SCENARIOS = ("campaign-1937", "campaign-1939", "campaign-1937", "campaign-1941")
 MOST_DECISIONS = 300_000
-AT_ONCE = 25
+AT_ONCE = 100
 # A seat is random, scripted, or scripted in the field and random in its politics, which finds the rarer events.
 RANDOM, SCRIPTED, ERRATIC = range(3)
 

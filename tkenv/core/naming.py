@@ -6,6 +6,7 @@ A field that the data lacks stays as it was.
 
 import ctypes
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from tkenv.core.records import DERIVED, NONE, Keyed, Named, Record, fields_of
@@ -13,6 +14,7 @@ from tkenv.core.records import DERIVED, NONE, Keyed, Named, Record, fields_of
 Tables = Mapping[str, Mapping[int, str]]
 
 
+@cache
 def _table(notes: tuple[Any, ...], kind: type[Named | Keyed]) -> str | None:
     return next((note.table for note in notes if isinstance(note, kind)), None)
 

@@ -81,6 +81,7 @@ def _transfer(posture: Posture, row: Row) -> float:
     garrison = 10 * row.guards_city * (idle and row.enemy_distance > 5 / 8 and row.steps < 0.5)  # of a port that scores
     garrison += 8 * (idle and row.takes_city > 1) + 3 * (idle and row.takes_city > 0 and row.steps < 0.5)
     garrison += 6 * row.points_guarded * (row.stack_units == 0) * (row.enemy_distance < 6 / 8)
+    garrison += 12 * row.border_duty * row.passes * (row.stack_units < 0.5)
     return posture.transfer * heading + garrison - 3 * row.crosses_ally - row.occupies_ally * (2 + 4 * idle)
 
 

@@ -45,6 +45,9 @@ def write_offence(board: Board, state: State, row: Row, faction: int, hex_: int,
     cell, area = state.cells[hex_], state.areas[board.hexes[hex_].area]
     holder = max(cell.ground_faction, cell.marker_faction)
     dormant = cell.first != NONE and is_under_policy(state, state.counters[cell.first].nation)
+    russia = board.powers.russia
+    annexed = area.country == russia and board.countries[board.hexes[hex_].area].part_of != russia
+    row.border_duty = annexed and board.hexes[hex_].area != russia and is_pac_hex(board, state, hex_)
     row.breaks_policy = faction == AXIS and (dormant or is_pac_hex(board, state, hex_))
     owner = area.faction if holder == NONE and area.status == Status.ACTIVE else holder
     row.crosses_ally = is_enemy(owner, faction) and not is_foe(owner, faction)

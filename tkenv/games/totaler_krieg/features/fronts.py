@@ -93,6 +93,11 @@ def is_foe(owner: int, faction: int) -> bool:
 
 
 @kernel
+def is_paris(board: Board, hex_: int) -> bool:
+    return board.powers.france != NONE and hex_ == board.countries[board.powers.france].capital
+
+
+@kernel
 def needs_garrison(board: Board, state: State, faction: int, hex_: int) -> bool:
     """Whether the Axis risks a rising by leaving this City empty (16.3.1, 16.3.6, 16.5.1, 16.5.5)."""
     land = board.hexes[hex_]
@@ -133,7 +138,7 @@ def _head_start(board: Board, atlas: Atlas, state: State, faction: int, hex_: in
     coast = theatre == Theatre.WEST or theatre == Theatre.ITALY
     if faction == AXIS and coast and land.strategic != NONE:
         unguarded = cell.first == NONE and cell.marker == NONE and needs_garrison(board, state, faction, hex_)
-        inland = land.port == 0 and hex_ != board.countries[max(board.powers.france, 0)].capital
+        inland = land.port == 0 and not is_paris(board, hex_)
         return 2 if unguarded else NONE if inland else POST
     if cell.first != NONE:
         return NONE

@@ -6,7 +6,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import lowest_bit
 from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.fronts import appeal, awaits_occupation, is_foe, needs_garrison
+from tkenv.games.totaler_krieg.features.fronts import appeal, awaits_occupation, is_foe, is_paris, needs_garrison
 from tkenv.games.totaler_krieg.features.lens import (
     NO_HEXSIDE,
     Lens,
@@ -71,8 +71,10 @@ def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Ro
             2 if awaits_occupation(board, state, faction, hex_) else int(cell.marker_faction != faction)
         )
     elif land.city and cell.first == NONE and controller(board, state, hex_) == faction:
-        exposed = land.port != 0 and land.strategic != NONE
-        row.guards_city = max(3 / (2 + away) * (away < HORIZON / 2), 0.5 * exposed)
+        row.guards_city = 3 / (2 + away) * (away < HORIZON / 2)
+    exposed = land.strategic != NONE and (land.port != 0 or (faction == AXIS and is_paris(board, hex_)))
+    if exposed and cell.first == NONE and controller(board, state, hex_) == faction:
+        row.guards_city = max(row.guards_city, 0.5)
 
 
 @kernel

@@ -118,6 +118,7 @@ class Row(Record):
     overseas: F32  # the way from here to that front leads over the sea; for an army, there is no other
     breaks_policy: F32
     crosses_ally: F32  # the hex, or the unit contested, is the other Allied faction's
+    border_duty: F32  # land that Russia has taken, and must man while its Policy lasts (16.5.4)
     occupies_ally: F32  # the unit would occupy an Axis minor (16.1.2)
 
     # The sea

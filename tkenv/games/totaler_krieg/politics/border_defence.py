@@ -130,8 +130,13 @@ class Garrisons:
         table = self.europe.table
         there = table["place"] < NUM_HEXES if place == NOWHERE else table["place"] == place
         mobile = (table["steps"] > 0) & (table["kind"] != Kind.FORTRESS)
+        fits: dict[tuple[int, int, bool], bool] = {}  # units that are alike in these ways have the same destinations
         for unit in self.europe.where(there & mobile & (table["nation"] == self.europe.board.powers.russia)):
-            if next(self.destinations(unit, region), NONE) != NONE or self.may_break_down(unit, region):
+            counter = self.europe.counters[unit]
+            like = counter.steps, counter.kind + 32 * counter.partner, self.spare.get(counter.place, 9) >= counter.steps
+            if like not in fits:
+                fits[like] = next(self.destinations(unit, region), NONE) != NONE
+            if fits[like] or (counter.steps > 1 and self.may_break_down(unit, region)):
                 yield unit
 
     def regions_to_fill(self) -> list[int]:
@@ -156,7 +161,8 @@ def _choose_border(europe: Europe, on: On) -> Menu:
 
 @procedure
 def _man_border(europe: Europe, on: On) -> None:
-    if on.land in Garrisons(europe).regions_to_fill():
+    garrisons = Garrisons(europe)
+    if garrisons.gaps(on.land) and next(garrisons.sources(on.land), NONE) != NONE:
         europe.then(_pick_border_guard(AXIS, land=on.land), _man_border(AXIS, land=on.land))
 
 

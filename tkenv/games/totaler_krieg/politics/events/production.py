@@ -2,7 +2,10 @@
 
 from functools import partial
 
+import numpy as np
+
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.casualties import (
     describe,
     eliminate,
@@ -15,7 +18,7 @@ from tkenv.games.totaler_krieg.politics.events.common import first, support_unit
 from tkenv.games.totaler_krieg.politics.postures import is_truce
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.bases import is_air_base
-from tkenv.games.totaler_krieg.rules.geography import distance, is_enemy, is_neutral
+from tkenv.games.totaler_krieg.rules.geography import is_enemy
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -30,6 +33,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Cause,
     Kind,
     Option,
+    Status,
     Step,
     Token,
 )
@@ -75,7 +79,7 @@ def _air_bases(europe: Europe, nation: int) -> set[int]:
 
 
 def _atomic_targets(europe: Europe, faction: int) -> list[int]:
-    board, powers = europe.board, europe.board.powers
+    powers = europe.board.powers
     nation, reach = (powers.germany, GERMAN_RANGE) if faction == AXIS else (powers.united_states, US_RANGE)
     if nation == NONE or _is_under_truce(europe, nation) or _bomb(europe, faction) == NONE:
         return []
@@ -86,13 +90,16 @@ def _atomic_targets(europe: Europe, faction: int) -> list[int]:
             bound = _is_under_truce(europe, counter.nation) or _is_under_truce(europe, counter.partner)
             if bound and counter.kind not in (Kind.DETACHMENT, Kind.LOGISTICS):
                 spared.add(counter.place)
-    return [
-        hex_
-        for hexes in europe.gazetteer.hexes
-        for hex_ in hexes
-        if hex_ not in spared and not is_neutral(board, europe.state, hex_)
-        if any(distance(board, base, hex_) <= reach for base in bases)
-    ]
+    lands = (
+        hexes
+        for area, hexes in zip(europe.areas, europe.gazetteer.hexes, strict=False)
+        if area.status != Status.NEUTRAL
+    )
+    hexes = np.array([hex_ for land in lands for hex_ in land if hex_ not in spared], np.int64)
+    there, here = (np.array([GRID.axial(hex_) for hex_ in each]).reshape(-1, 2) for each in (hexes.tolist(), bases))
+    apart = there[:, None] - here
+    within: list[int] = hexes[(np.abs(apart).sum(2) + np.abs(apart.sum(2)) <= 2 * reach).any(1)].tolist()
+    return within
 
 
 @procedure
