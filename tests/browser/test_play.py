@@ -11,6 +11,7 @@ from tools.browser import Server
 
 FACTIONS = ("axis", "western", "soviet")
 TURNS_IN_A_YEAR = 9
+SEASONS_IN_A_YEAR = 4
 
 
 def begin(new_tab, server, faction="axis", seed=1):
@@ -184,7 +185,8 @@ def test_a_year_of_a_campaign_is_played_by_clicking(new_tab, server, tmp_path, f
     game, page = exported(player, tmp_path / "game.tkgame"), player.page
     view = game.view(faction)
     assert deeds(game, faction)["move"] > 0
-    assert sum(card.played for card in view.cards()) >= 4
+    reveals = [event for event in game.events() if event.kind == "card" and event.details["faction"] == faction]
+    assert len(reveals) >= SEASONS_IN_A_YEAR  # a recyclable card may come twice (1.1.3.3)
     assert_draws(player, game)
     page.click('[data-tab="cards"]')
     for each in FACTIONS:

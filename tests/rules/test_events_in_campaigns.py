@@ -59,7 +59,7 @@ class Stage:
             else:
                 self.game.step(self.game.view().legal_actions()[0])
         assert picks == []
-        check_position(self.europe.board, self.europe.state)
+        check_position(self.europe)
 
     def standing(self, country):
         nation = self.game.view().nation(country)
