@@ -1,6 +1,7 @@
 # Every Python target first creates .venv and installs the pinned requirements, unless that is up to date.
 PYTHON ?= python3
 VENV ?= .venv
+WORKERS ?= 2
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
@@ -9,7 +10,7 @@ INSTALLED := $(VENV)/.installed
 help:
 	@echo "make play       play against a bot in the browser"
 	@echo "make train      train a bot on barbarossa for three minutes, in a new folder under runs/"
-	@echo "make test       run the tests (ARGS='-k supply' picks some)"
+	@echo "make test       run the tests (ARGS='-k supply' picks some, WORKERS=0 keeps to one process)"
 	@echo "make lint       check the style, the types and the imports"
 	@echo "make lint-page  check the style and the types of the page's JavaScript (needs Node)"
 	@echo "make install    only set up $(VENV) (PYTHON=python3.12 picks the interpreter)"
@@ -22,8 +23,9 @@ play: $(INSTALLED)
 train: $(INSTALLED)
 	$(BIN)/tk train barbarossa --minutes 3 $(ARGS)
 
+# A file's tests share fixtures, so they stay in one process. In the usual order the browser finds the kernels compiled.
 test: $(INSTALLED)
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
