@@ -172,7 +172,7 @@ if __name__ == "__main__":
     print("a bad index is caught")
     with tempfile.TemporaryDirectory() as scratch:
         for name, scenario in SCENARIOS.items():
-            for match in MATCHES:
+            for match in (("random", "random"), ("scripted", "greedy")):
                 conform(scenario, *match, Path(scratch))
             tkenv.Game(scenario, seed=0).view().planes()
             print(f"{name} conforms")
