@@ -107,7 +107,8 @@ def check_agenda(europe: Europe) -> None:
     require(all(frame.step not in _LAST_STEPS for frame in frames[1:]), "the agenda has two ends")
     for frame in frames:
         require(NONE not in (frame.step, frame.mode, frame.task, frame.place), "a step on the agenda is incomplete")
-        require(frame.faction != NONE and europe.board.plays[frame.faction], "a step belongs to no faction in play")
+        in_play = frame.faction != NONE and bool(europe.board.plays[frame.faction])
+        require(in_play, "a step belongs to no faction in play")
         on = On(frame.faction, frame.country, frame.land, frame.unit, frame.place, frame.amount)
         if name := TASK_NAMES[frame.task]:
             require(frame.step == TASKS[name].step, f"the step {name!r} is of the wrong kind")

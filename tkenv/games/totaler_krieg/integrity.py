@@ -37,7 +37,7 @@ def check_position(europe: Europe) -> None:
     dice, battle = state.dice, state.battle
     require(board.first_turn <= state.turn <= board.last_turn, "the turn is outside the scenario")
     require(NONE not in (state.phasing, state.segment, battle.defender, battle.result), "the sequence of play is lost")
-    require(board.plays[state.phasing], "the turn belongs to no faction in play")
+    require(bool(board.plays[state.phasing]), "the turn belongs to no faction in play")
     require(NONE not in (battle.target, battle.defenders_at), "the battle has no place")
     require(0 <= dice.num_loaded <= MAX_LOADED, "too many dice are fixed")
     require(all(1 <= die <= 6 for die in dice.loaded[: dice.num_loaded]), "a fixed die is not from 1 to 6")

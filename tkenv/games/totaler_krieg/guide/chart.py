@@ -83,7 +83,7 @@ def map_info(rules: TotalerKrieg) -> Json:
 
 def palette(now: Moment) -> dict[str, str]:
     """The colours of each nation's counters that depend on its alignment."""
-    colours = {}
+    colours: dict[str, str] = {}
     for nation, units in enumerate(now.rules.gazetteer.counters):
         if units:
             colour = now.rules.art.faction_colour(faction_name(now.state.areas[nation].faction) or "")

@@ -28,7 +28,8 @@ def card_faces(rules: TotalerKrieg) -> Json:
 
 
 def panel(now: Moment) -> Json:
-    view, sections = now.view, []
+    view = now.view
+    sections: list[Json] = []
     for faction in view.factions:
         current = view.current_card(faction)
         heading = f"{faction.title()} Current Card{'' if current else ': none'}"
@@ -59,7 +60,7 @@ def _tables(rules: TotalerKrieg) -> list[Json]:
 
 def secret(now: Moment) -> Json | None:
     card = now.view.pending_card
-    return card and {"label": f"{now.view.faction.title()} Pending Card", "card": card.name}
+    return {"label": f"{now.view.faction.title()} Pending Card", "card": card.name} if card else None
 
 
 def choices(now: Moment) -> list[Json]:
