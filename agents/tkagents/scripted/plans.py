@@ -10,27 +10,12 @@ ALLIES_WANTED = ("Italy", "Rumania", "Hungary", "Finland", "Bulgaria")
 # Cards that cost more than they give, and are played only when nothing else is allowed.
 SHUNNED = {
     "axis": {
-        "21",
-        "4b",
-        "6b",
-        "11",
-        "16",
-        "22b",
-        "23a",
-        "23b",
-        "24",
-        "27b",
-        "32a",
-        "32b",
-        "36",
-        "42",
-        "43",
-        "57",
-        "22a",
+        "4b", "6b", "11", "16", "21", "22a", "22b", "23a", "23b", "24", "25", "26", "27b", "32a", "32b", "36", "42",
+        "43", "57",
     },
     "western": {"14", "15", "21", "22", "29", "37"},
-    "soviet": {"4a", "14", "15", "18", "21", "22", "4c", "4d"},
-}
+    "soviet": {"4a", "6", "14", "15", "18", "21", "22", "4c", "4d"},
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -67,20 +52,19 @@ def _axis(now: Outlook) -> Iterator[str]:
     if view.war_state == "pre war":
         yield from ("4a",) * now.since("summer", 1939)
         yield from ("15", "6a") * now.since("autumn", 1939)
-        yield from ("1", "2", "3", "10", "12", "8", "17", "7", "9")
-    if now.is_enemy("France") and view.controller("Paris") != "axis":
+        yield from ("1", "2", "10", "3", "12", "8", "17", "9", "7")
+    if view.status("France") == "active" and view.controller("Paris") == "western" and now.year >= 1940:
         yield from ("22a", "22c") * now.fair
     if now.season == "summer" and now.year >= 1941:
         yield "23a"
     if view.war_state == "total war":
-        yield from ("27b",) * any(view.controller(city) == "axis" for city in ("Moscow", "Baku"))
         yield from ("33", "34", "50", "35") * (now.season == "summer")
         yield from ("27a", "51") * (now.season == "autumn" and now.year <= 1942)
         yield from ("32a",) * (now.since("winter", 1942) or view.strategic_value >= 9)
     yield from ("6a", "1", "2", "3")
     if any(view.status(country) == "neutral" and not view.nation(country).off_limits for country in ALLIES_WANTED[:3]):
         yield from ("28a", "29a", "30")
-    yield from ("37", "31", "55", "38")
+    yield from ("37", "31", "55", "38", "54")
 
 
 def _western(now: Outlook) -> Iterator[str]:

@@ -74,7 +74,7 @@ def _position(posture: Posture, row: Row, fighting: bool) -> float:
 @kernel
 def _transfer(posture: Posture, row: Row) -> float:
     """In a campaign, troops that are out of the line make for the front that needs them, and keep off allies' land."""
-    idle = row.enemy_distance + row.approach / 2 > 5 / 8
+    idle = row.enemy_distance + row.approach / 2 > 5 / 8 or (row.recalled > 0 and row.superiority > 0.5)
     heading = -2 * row.goal_distance if row.in_pool else row.goal_approach * idle
     if row.in_pool:  # a replacement goes where it is needed, and not merely where the enemy is
         heading += 2 * posture.front * max(row.enemy_distance - 2 / 8, 0.0) / posture.transfer

@@ -15,6 +15,7 @@ from tkenv.games.totaler_krieg.features.fronts import (
     count_forces,
     is_foe,
     is_full,
+    is_recalled,
     politics_key,
     superiority,
     theatres_open_to,
@@ -37,9 +38,12 @@ from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditio
 from tkenv.games.totaler_krieg.rules.losses import role_of
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
+from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
     NOWHERE,
     NUM_HEXES,
     ON_STATION,
@@ -129,6 +133,7 @@ def _write_arrivals(
     begin_series(work)
     stranger = lens.steps > 1 or not (board.countries[nation].major or is_expeditionary(board, state, lens.unit))
     odds = superiority(board, lens.forces, origin) if board.political and origin < NUM_HEXES else 0.0
+    recalled = lens.sees_fronts and origin < NUM_HEXES and is_recalled(survey.fronts, lens.forces, origin)
     cut_off = origin < POOL and not trace(board, state, work, nation, origin, False)
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
@@ -144,7 +149,7 @@ def _write_arrivals(
             write_stand(board, atlas, state, survey, lens, row, hex_)
         row.steps = lens.steps / 3
         if board.political:
-            row.superiority = odds
+            row.superiority, row.recalled = odds, recalled
             write_offence(board, state, row, frame.faction, hex_, nation if stranger else NONE)
     for index in range(0 if retreating else len(actions)):  # apart, because these trace the enemy's supply
         hex_ = actions[index] - FIRST_PLACE if actions[index] >= FIRST_PLACE else origin
@@ -258,6 +263,8 @@ def _write_pick(
             row.takes_city = 1.0 if is_worth_holding(board, state, frame.faction, hex_) else 0.5 * abroad
     if (placing or step == Step.CONTEST) and frame.unit != NONE:
         _write_at_sea(board, state, work, survey, lens, frame, row, hex_)
+    if placing and board.political and frame.faction == AXIS and action >= FIRST_PLACE and hex_ < CONVOYS:
+        row.breaks_policy = threatened_policy(board, state, hex_) != NONE
     if step == Step.CONTEST:
         row.crosses_ally = action != Option.DONE and not is_foe(state.phasing, frame.faction)
         row.breaks_policy = 0

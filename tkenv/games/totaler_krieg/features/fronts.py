@@ -126,10 +126,27 @@ def awaits_occupation(board: Board, state: State, faction: int, hex_: int) -> bo
 
 
 @kernel
+def _faces_east(board: Board, atlas: Atlas, state: State, hex_: int) -> bool:
+    """Whether a hex borders on a neutral in the east, where the first war is likely to come."""
+    for side in board.hexes[hex_].sides:
+        area = board.hexes[side.to].area
+        if (
+            side.kind != Hexside.SEA
+            and state.areas[area].status == Status.NEUTRAL
+            and atlas.theatres[area] == Theatre.EAST
+        ):
+            return True
+    return False
+
+
+@kernel
 def _head_start(board: Board, atlas: Atlas, state: State, faction: int, hex_: int) -> int:
     """How far a City counts as being from itself, the less the more it matters; NONE unless it is a goal."""
     land, cell = board.hexes[hex_], state.cells[hex_]
     area, theatre = state.areas[land.area], atlas.theatres[land.area]
+    if faction == AXIS and state.displays.war == War.PRE_WAR:
+        german = land.strategic != NONE and area.country == board.powers.germany
+        return 0 if german and _faces_east(board, atlas, state, hex_) else NONE
     allys_home = (faction == WESTERN and theatre == Theatre.EAST) or (faction == SOVIET and theatre == Theatre.BRITAIN)
     if area.status == Status.NEUTRAL or allys_home:
         return NONE
@@ -138,7 +155,7 @@ def _head_start(board: Board, atlas: Atlas, state: State, faction: int, hex_: in
     coast = theatre == Theatre.WEST or theatre == Theatre.ITALY
     if faction == AXIS and coast and land.strategic != NONE:
         unguarded = cell.first == NONE and cell.marker == NONE and needs_garrison(board, state, faction, hex_)
-        inland = land.port == 0 and not is_paris(board, hex_)
+        inland = land.port == 0 and theatre == Theatre.WEST and not is_paris(board, hex_)
         return 2 if unguarded else NONE if inland else POST
     if cell.first != NONE:
         return NONE
@@ -297,7 +314,7 @@ def theatres_open_to(board: Board, atlas: Atlas, state: State, unit: int) -> int
     if counter.faction != AXIS or board.countries[counter.nation].major or is_expeditionary(board, state, unit):
         return EVERYWHERE
     home = atlas.theatres[counter.nation]
-    return 1 << home | (home == Theatre.ITALY) * (1 << Theatre.AFRICA.value | 1 << Theatre.WEST.value)
+    return 1 << home | (home == Theatre.ITALY) << Theatre.AFRICA.value
 
 
 @kernel
@@ -317,7 +334,7 @@ def _call(state: State, fronts: Fronts, forces: Forces, theatre: int) -> float:
         (forces.arrived[theatre] if quiet else ours) + 3
     )
     jammed = state.displays.war == War.TOTAL_WAR and ours >= 10 and forces.crowded[theatre] > 0.7 * ours
-    return min(max(math.log2(shortage), -3.0), 1.0) - 2.5 * jammed
+    return min(max(math.log2(shortage), -3.0), 1.0 if quiet else 1.5) - 2.5 * jammed
 
 
 @kernel
@@ -373,6 +390,17 @@ def appeal(fronts: Fronts, forces: Forces, faction: int, place: int, may_sail: b
         elif by_land > best:
             best, overseas = by_land, False
     return best, overseas
+
+
+@kernel
+def is_recalled(fronts: Fronts, forces: Forces, place: int) -> bool:
+    """Whether a front farther off overland needs the troops at a place much more than the nearest does."""
+    ways, nearest, loudest = fronts.ways[place].overland, 0, -2.0 * UNREACHED
+    for theatre in range(NUM_THEATRES):
+        nearest = theatre if ways[theatre] < ways[nearest] else nearest
+        if ways[theatre] < UNREACHED and forces.open_ >> theatre & 1:
+            loudest = max(loudest, HALVING * forces.calls[theatre] - ways[theatre])
+    return forces.calls[nearest] < -0.5 and loudest > HALVING * forces.calls[nearest] - ways[nearest] + 2
 
 
 @kernel

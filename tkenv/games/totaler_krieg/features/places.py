@@ -33,7 +33,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.odds import shifted_column
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, POOL, Hexside, Kind, Status, Weather
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, POOL, Hexside, Kind, Status, War, Weather
 
 NEAR = 3  # hexes from the enemy within which a hex is looked at closely
 
@@ -73,6 +73,9 @@ def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Ro
     elif land.city and cell.first == NONE and controller(board, state, hex_) == faction:
         row.guards_city = 3 / (2 + away) * (away < HORIZON / 2)
     exposed = land.strategic != NONE and (land.port != 0 or (faction == AXIS and is_paris(board, hex_)))
+    exposed |= (
+        faction == AXIS and land.strategic == AXIS and (state.displays.war == War.PRE_WAR or state.displays.uscl > 1)
+    )
     if exposed and cell.first == NONE and controller(board, state, hex_) == faction:
         row.guards_city = max(row.guards_city, 0.5)
 

@@ -120,6 +120,7 @@ class Row(Record):
     crosses_ally: F32  # the hex, or the unit contested, is the other Allied faction's
     border_duty: F32  # land that Russia has taken, and must man while its Policy lasts (16.5.4)
     occupies_ally: F32  # the unit would occupy an Axis minor (16.1.2)
+    recalled: F32  # another front needs the unit more than the one where it is
 
     # The sea
     is_fleet: F32

@@ -2,7 +2,7 @@
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.fronts import Forces, appeal, beachhead_of, is_foe
+from tkenv.games.totaler_krieg.features.fronts import CROSSING, Forces, appeal, beachhead_of, is_foe
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.survey import QUARTERS, Survey
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -36,6 +36,16 @@ def _cargo(board: Board, state: State, survey: Survey, forces: Forces, faction: 
         if zones >> zone & 1 and survey.spots[place].enemy_distance > 2:
             count += beyond > appeal(fronts, forces, faction, place, True)[0]
     return count
+
+
+@kernel
+def _is_last_leg(board: Board, survey: Survey, forces: Forces, faction: int, zone: int) -> bool:
+    """Whether no other Naval Zone is a crossing nearer to the front that calls loudest."""
+    here = appeal(survey.fronts, forces, faction, CONVOYS + zone, True)[0]
+    for other in range(board.num_zones):
+        if appeal(survey.fronts, forces, faction, CONVOYS + other, True)[0] >= here + CROSSING:
+            return False
+    return True
 
 
 @kernel
@@ -77,7 +87,11 @@ def write_zone(
     faction, zone = state.counters[unit].faction, (box - ON_STATION) % MAX_ZONES
     row.on_station = box < CONVOYS
     waiting = _cargo(board, state, survey, forces, faction, CONVOYS + zone) if ships else 0
-    row.cargo = min((waiting - 2 * state.zones[zone].troops[faction]) / 4, 2.0)
+    troops = state.zones[zone].troops[faction]
+    if waiting > 0 and not _is_last_leg(board, survey, forces, faction, zone):
+        row.cargo = min((waiting - 2 * troops) / 8, 1 / (2 + troops))
+    else:
+        row.cargo = min((waiting - 1.5 * troops) / 4, 2.0)
     if box >= CONVOYS and board.political:
         row.supplies = min(_supplies(board, state, work, forces, unit, CONVOYS + zone) / 4, 2.0)
     patrolled = state.zones[zone].fleets[faction] + state.zones[zone].air[faction] > 0

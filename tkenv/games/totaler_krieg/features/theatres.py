@@ -21,12 +21,12 @@ _LANDS = {
     Theatre.WEST: ("France", "Belgium-Holland", "Switzerland", "Spain", "Portugal", "Gibraltar"),
     Theatre.BRITAIN: ("Britain", "Ireland"),
     Theatre.NORTH: ("Denmark-Norway", "Sweden"),
-    Theatre.ITALY: ("Italy", "Malta"),
+    Theatre.ITALY: ("Italy",),
     Theatre.BALKANS: ("Yugoslavia", "Albania", "Greece", "Bulgaria", "Turkey", "Rhodes"),
     Theatre.EAST: ("Russia", "Poland", "Baltic States", "Finland", "Rumania", "Hungary"),
     Theatre.AFRICA: (
         "Morocco", "Algeria", "Tunisia", "Libya", "Egypt", "Palestine", "Trans-Jordan", "Syria", "Iraq", "Kuwait",
-        "Persia", "Cyprus",
+        "Persia", "Cyprus", "Malta",
     ),
 }  # fmt: skip
 _THEATRES = {land: theatre for theatre, lands in _LANDS.items() for land in lands}
