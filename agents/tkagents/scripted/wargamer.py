@@ -19,7 +19,7 @@ def _safety(posture: Posture, row: Row) -> float:
         - posture.overrun_risk * row.overrun_risk
         + near * (2 * posture.cover * row.cover + posture.river * row.river_cover)
         + posture.exits * min(row.exits, 0.5)
-        - 10 * row.overstacks
+        - 40 * row.overstacks
     )
 
 
