@@ -333,7 +333,7 @@ def _call(state: State, fronts: Fronts, forces: Forces, theatre: int) -> float:
     shortage = (theirs + min(fronts.goals[theatre] * (3 if quiet else 1), 12) + 0.5) / (
         (forces.arrived[theatre] if quiet else ours) + 3
     )
-    jammed = state.displays.war == War.TOTAL_WAR and ours >= 10 and forces.crowded[theatre] > 0.7 * ours
+    jammed = state.displays.war == War.TOTAL_WAR and ours >= 6 and forces.crowded[theatre] > 0.7 * ours
     return min(max(math.log2(shortage), -3.0), 1.0 if quiet else 1.5) - 2.5 * jammed
 
 

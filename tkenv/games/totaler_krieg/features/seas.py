@@ -2,7 +2,7 @@
 
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.fronts import CROSSING, Forces, appeal, beachhead_of, is_foe
+from tkenv.games.totaler_krieg.features.fronts import ASSAULT, CROSSING, Forces, appeal, beachhead_of, is_foe
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.survey import QUARTERS, Survey
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -21,11 +21,16 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Kind,
 )
 
+QUEUE = 4  # units that may wait in a zone's ports before they are thought spare
+
 
 @kernel
 def _cargo(board: Board, state: State, survey: Survey, forces: Forces, faction: int, box: int) -> int:
-    """The one-step units in a zone's ports, clear of the enemy, that a crossing would bring nearer to a front."""
-    fronts, zone, count = survey.fronts, (box - ON_STATION) % MAX_ZONES, 0
+    """The one-step units in a zone's ports, clear of the enemy, that a crossing would bring nearer to a front.
+
+    Those who queue for a front that cannot take them all count for a landing elsewhere.
+    """
+    fronts, zone, count, queueing = survey.fronts, (box - ON_STATION) % MAX_ZONES, 0, 0
     beyond = appeal(fronts, forces, faction, box, True)[0]
     for unit in range(board.num_counters):
         counter = state.counters[unit]
@@ -34,8 +39,10 @@ def _cargo(board: Board, state: State, survey: Survey, forces: Forces, faction: 
         place = counter.place
         zones = board.hexes[place].port if place < NUM_HEXES else board.boxes[place - NUM_HEXES].zones
         if zones >> zone & 1 and survey.spots[place].enemy_distance > 2:
-            count += beyond > appeal(fronts, forces, faction, place, True)[0]
-    return count
+            call, overseas = appeal(fronts, forces, faction, place, True)
+            count += beyond > call
+            queueing += overseas and beyond > call - 2 * ASSAULT
+    return max(count, (queueing - QUEUE) * (box < CONVOYS))
 
 
 @kernel
