@@ -55,7 +55,7 @@ def _axis(now: Outlook) -> Iterator[str]:
         yield from ("1", "2", "10", "3", "12", "8", "17", "9", "7")
     if view.status("France") == "active" and view.controller("Paris") == "western" and now.year >= 1940:
         yield from ("22a", "22c") * now.fair
-    if now.season == "summer" and now.year >= 1941:
+    if now.season == "summer" and now.year >= 1941 + (view.controller("Paris") == "western"):
         yield "23a"
     if view.war_state == "total war":
         yield from ("33", "34", "50", "35") * (now.season == "summer")
