@@ -7,6 +7,7 @@ from tools.browser import Server, find_chromium, launch
 from tools.player import Player
 
 NO_CHROMIUM = "The browser tests need Chromium on PATH (on Debian: apt install chromium)."
+BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +40,14 @@ def new_tab(browser, server, console):
     context.set_default_timeout(30_000)
     context.on("console", lambda message: message.type == "error" and console.append(message.text))
     context.on("weberror", lambda thrown: console.append(f"{thrown.error.message}\n{thrown.error.stack}"))
-    yield lambda **style: Player(context.new_page(), **style)
+
+    def new_tab(previews=False, **style):
+        """The start screen's previews take seconds to paint, so they are blank unless asked for."""
+        page = context.new_page()
+        if not previews:
+            page.route("**/preview", lambda route: route.fulfill(content_type="image/svg+xml", body=BLANK))
+        return Player(page, **style)
+
+    yield new_tab
     context.close()
     assert "Traceback" not in server.output

@@ -14,8 +14,8 @@ TURNS_IN_A_YEAR = 9
 SEASONS_IN_A_YEAR = 4
 
 
-def begin(new_tab, server, faction="axis", seed=1):
-    player = new_tab()
+def begin(new_tab, server, faction="axis", seed=1, previews=False):
+    player = new_tab(previews)
     seats = {"axis": "scripted", "western": "scripted", faction: "human"}
     player.start(server.url, "case-white", seats, seed)
     return player
@@ -60,7 +60,7 @@ def assert_draws(player, game):
 
 @pytest.mark.parametrize("faction", ["axis", "western"])
 def test_case_white_is_played_to_the_end_by_clicking(new_tab, server, tmp_path, faction):
-    player = begin(new_tab, server, faction)
+    player = begin(new_tab, server, faction, previews=faction == "axis")
     player.play_until(lambda: player.is_over)
 
     game = exported(player, tmp_path / "game.tkgame")
