@@ -1,6 +1,5 @@
 """The `tk` command. Each subcommand imports what it needs, so that `tk --help` is quick."""
 
-import itertools
 import json
 import os
 import sys
@@ -9,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-INTERRUPTED = 130
+from tkapp.commands import arena, exploit, puzzles, report
+from tkapp.commands.options import INTERRUPTED, Json
 
 app = typer.Typer(
     help="Play hex wargames against bots, and train, measure and compare them.",
@@ -17,7 +17,6 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, help="The port on 127.0.0.1 (8939 if it is free); 0 picks any.")
 ]
@@ -111,35 +110,10 @@ def train(
         raise typer.Exit(INTERRUPTED)
 
 
-@app.command()
-def arena(
-    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A name or a file.")],
-    agents: Annotated[
-        list[str], typer.Argument(metavar="AGENT AGENT...", help="Names, run folders, checkpoints or bot.py:Class.")
-    ],
-    games: Annotated[int, typer.Option(help="Games per match, half in each seat.")] = 100,
-    seed: Annotated[int, typer.Option(help="Selects the games' seeds.")] = 0,
-    out: Annotated[Path | None, typer.Option(help="A folder in which to store every result.")] = None,
-    as_json: Json = False,
-) -> None:
-    """Play agents against each other, on paired seeds in both seats."""
-    from tkapp import display
-    from tkenv.files import write_atomically
-    from tktraining.arena import play
-
-    if out is not None:
-        out.mkdir(parents=True, exist_ok=True)
-    with display.counting("Games") as advance:
-        tournament = play(scenario, agents, games, seed, advance)
-    if as_json:
-        print(tournament.to_json())
-    else:
-        display.show_tournament(tournament)
-    if out is not None:
-        names = itertools.chain(["arena.json"], (f"arena-{number}.json" for number in itertools.count(2)))
-        path = next(out / name for name in names if not (out / name).exists())
-        write_atomically(path, tournament.to_json().encode() + b"\n")
-        display.say(f"Wrote {path}.", error=True)
+app.command()(arena.arena)
+app.command()(report.report)
+app.command()(puzzles.puzzles)
+app.command()(exploit.exploit)
 
 
 @app.command()

@@ -1,0 +1,6 @@
+"""`tk puzzles`."""
+
+
+def puzzles() -> None:
+    """Measure agents' regret on solved positions."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`tk report`."""
+
+
+def report() -> None:
+    """Rate and report on stored tournaments."""
+    raise NotImplementedError
