@@ -73,7 +73,8 @@ def test_a_shipped_agent_plays_a_stretch_of_every_scenario_and_does_not_dither(n
 def test_no_kernel_is_compiled_or_loaded_until_an_agent_acts():
     code = """
 import tkagents, tkenv
-from tkagents.scripted import greedy, wargamer
+from tkagents.scripted import greedy
+from tkagents.scripted.v1 import wargamer
 from tkenv.core.linking import BITCODE
 
 def ready():

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 import tkenv
 from tkagents.scripted import ScriptedAgent
-from tkagents.scripted.style import STANDARD, Posture, pack_styles
+from tkagents.scripted.v1.style import STANDARD, Posture, pack_styles
 from tkenv.core.records import fields_of
 from tktraining.lengths import short_scenarios
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tkagents.scripted.plans import ALLIES_WANTED, PLANS, SHUNNED, Outlook
+from tkagents.scripted.v1.plans import ALLIES_WANTED, PLANS, SHUNNED, Outlook
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 
 DECISIONS = ("choose card", "war and peace", "choose target", "choose friend", "choose course")

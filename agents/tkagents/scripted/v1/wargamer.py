@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tkagents.scripted.admiral import NEVER, landing, option_of, patrol, rate_at_sea
-from tkagents.scripted.style import Posture, Style
+from tkagents.scripted.v1.admiral import NEVER, landing, option_of, patrol, rate_at_sea
+from tkagents.scripted.v1.style import Posture, Style
 from tkenv.core.kernels import Int32s, Int64s, kernel
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.rules.terms import Option, Step

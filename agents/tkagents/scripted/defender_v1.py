@@ -1,0 +1,8 @@
+"""`defender-v1`."""
+
+from tkagents.scripted.v1 import ScriptedAgent
+from tkagents.scripted.v1.style import STANDARD, pack_styles
+
+
+class DefenderAgent(ScriptedAgent):
+    styles = pack_styles(STANDARD[[1, 1]])

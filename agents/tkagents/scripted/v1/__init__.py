@@ -1,0 +1,40 @@
+"""`scripted-v1`, the anchor of every rating. Frozen: tests/playthroughs pins its choices."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkagents.scripted.script import Script, best_rated
+from tkagents.scripted.v1 import statesman, wargamer
+from tkagents.scripted.v1.style import STANDARD, pack_styles
+from tkenv import Batch, VectorGame, View
+from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.games.totaler_krieg.view import TotalerKriegView
+
+_IS_POLITICAL = np.array([kind in statesman.DECISIONS for kind in TotalerKrieg.decision_kinds])
+
+
+class ScriptedAgent(Script):
+    """Holds a line, keeps supply, masses armor and air, cuts retreats, garrisons cities and builds armies.
+
+    In a campaign it also selects cards, conducts diplomacy, runs convoys and mounts invasions.
+    """
+
+    styles = pack_styles(STANDARD)
+
+    def choose(self, batch: Batch) -> NDArray[np.int32]:
+        return best_rated(batch, wargamer.choose, self.styles)
+
+    def govern(self, view: TotalerKriegView) -> int:
+        return statesman.decide(view)
+
+    def act(self, view: View) -> int:
+        if view.decision_kind in statesman.DECISIONS and isinstance(view, TotalerKriegView):
+            return self.govern(view)
+        return super().act(view)
+
+    def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
+        batch = games.observe(features=True, which=which)
+        chosen = self.choose(batch)
+        for row in np.flatnonzero(_IS_POLITICAL[batch.decision_kind]):
+            chosen[row] = self.act(games.view(which[row]))
+        return chosen

@@ -1,0 +1,11 @@
+"""Which version each alias means, and which agents are kept out of training."""
+
+ALIASES = {"scripted": "scripted-v1", "trained": "trained-v1", "attacker": "attacker-v1", "defender": "defender-v1"}
+
+# Never used to train or to select a shipped bot, so that a result against them measures generalization.
+HELD_OUT = ("attacker-v1", "defender-v1")
+
+
+def versioned_name(name: str) -> str:
+    """The name that results record: "scripted-v1" for "scripted". Anything but an alias is returned unchanged."""
+    return ALIASES.get(name, name)
