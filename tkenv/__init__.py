@@ -1,6 +1,6 @@
 """Rules and environments for grand-strategy hex wargames. What is listed here is the public interface."""
 
-from tkenv.catalogue import scenario_info, scenarios
+from tkenv.catalogue import draw_scenario, scenario_digest, scenario_info, scenarios
 from tkenv.envs import aec_env, register_envs
 from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
 from tkenv.game import Game
@@ -24,6 +24,8 @@ __all__ = [
     "VectorGame",
     "View",
     "aec_env",
+    "draw_scenario",
+    "scenario_digest",
     "scenario_info",
     "scenarios",
     "warm_up",

@@ -1,19 +1,46 @@
 """Finding a scenario by name, path or data, and loading its ruleset once."""
 
+import dataclasses
+import hashlib
 import importlib
 import json
 import os
+import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from tkenv.errors import ScenarioError
 from tkenv.files import read_toml, unknown
 from tkenv.games import TITLES
 from tkenv.ruleset import Ruleset, ScenarioInfo
+from tkenv.seeds import SEED_LIMIT
 
 Scenario = str | os.PathLike[str] | Mapping[str, Any]
+AnyScenario = TypeVar("AnyScenario", bound=Scenario)
+
+_SERIES = re.compile(r"(?P<family>.+?)(?:-(?P<series>train|test)(?:-(?P<index>0|[1-9][0-9]{0,18}))?)?", re.DOTALL)
+_FAMILIES = {family.name: (title, family) for title in TITLES for family in title.families}
+_MEMBERS_IN_DIGEST = 6  # of each series
+
+
+class _Generated(NamedTuple):
+    """A name taken apart: a family, one of its two series, or a member of that."""
+
+    family: str
+    series: str | None
+    number: int | None
+
+
+def _generated(scenario: Scenario) -> _Generated | None:
+    match = _SERIES.fullmatch(scenario) if isinstance(scenario, str) else None
+    if match is None or match["family"] not in _FAMILIES:
+        return None
+    return _Generated(match["family"], match["series"], None if match["index"] is None else int(match["index"]))
 
 
 def _shipped() -> dict[str, Path]:
@@ -21,22 +48,88 @@ def _shipped() -> dict[str, Path]:
 
 
 def scenarios() -> list[str]:
-    """The names of the shipped scenarios."""
-    return list(_shipped())
+    """The names of the shipped scenarios, and then of the families of generated ones."""
+    return [*_shipped(), *_FAMILIES]
+
+
+def is_family(scenario: Scenario) -> bool:
+    """Whether a name stands for many generated scenarios."""
+    parts = _generated(scenario)
+    return parts is not None and parts.number is None
+
+
+def is_for_testing(scenario: Scenario) -> bool:
+    """Whether a name is that of a family's test series, or of a member of it."""
+    parts = _generated(scenario)
+    return parts is not None and parts.series == "test"
+
+
+def draw_scenario(scenario: AnyScenario, index: int, *, test: bool) -> AnyScenario | str:
+    """The name of a family's training or test member, such as "skirmish-small-test-17". Any other scenario, unchanged."""
+    parts, series = _generated(scenario), "test" if test else "train"
+    if parts is None or parts.number is not None:
+        return scenario
+    if isinstance(index, bool) or not isinstance(index, int | np.integer) or not 0 <= index < SEED_LIMIT:
+        raise ScenarioError(f"the members of {scenario} are numbered from 0 to {SEED_LIMIT - 1}, not {index!r}")
+    if parts.series not in (None, series):
+        raise ScenarioError(f"{scenario} has no {series} members; {parts.family} has both kinds")
+    return f"{parts.family}-{series}-{index}"
+
+
+def scenario_for_seed(scenario: Scenario, seed: int) -> Scenario:
+    """What a game on this seed plays: of a family, that member of the series named, by default the training one."""
+    return draw_scenario(scenario, seed, test=is_for_testing(scenario))
 
 
 def scenario_info(scenario: Scenario) -> ScenarioInfo:
-    """What a scenario is about. Raises ScenarioError if it is invalid."""
-    return load_ruleset(scenario).info
+    """What a scenario is about; for a family, with the figures of its first member. Raises ScenarioError if invalid."""
+    info, parts = load_ruleset(scenario).info, _generated(scenario)
+    if parts is None or parts.number is not None:
+        return info
+    _, family = _FAMILIES[parts.family]
+    return dataclasses.replace(info, name=str(scenario), title=family.title, description=family.description)
+
+
+def scenario_digest(scenario: Scenario) -> str:
+    """A hash of a scenario with all that it refers to; for a family, of its generator's version and first members."""
+    parts = _generated(scenario)
+    if parts is not None and parts.number is None:
+        return _family_digest(parts.family)
+    return _digest(load_ruleset(scenario).as_data())
+
+
+def _digest(data: object) -> str:
+    return hashlib.blake2b(json.dumps(data).encode(), digest_size=16).hexdigest()
+
+
+@cache
+def _family_digest(family: str) -> str:
+    names = [draw_scenario(family, index, test=test) for test in (False, True) for index in range(_MEMBERS_IN_DIGEST)]
+    return _digest([_generator(family).VERSION, *map(scenario_digest, names)])
+
+
+def _generator(family: str) -> ModuleType:
+    title, spec = _FAMILIES[family]
+    return importlib.import_module(f"tkenv.games.{title.package}.{spec.module}")
 
 
 def load_ruleset(scenario: Scenario, origin: str = "scenario") -> Ruleset[Any]:
-    """`scenario` is the name of a shipped one, the path of a file, or the contents of one as a mapping."""
+    """`scenario` is a name, the path of a file, or the contents of one as a mapping. A family gives its first member."""
     if isinstance(scenario, Mapping):
         return _from_data(scenario, origin)
     if not isinstance(scenario, str | os.PathLike):
         raise ScenarioError(f"a scenario is a name, a path or a mapping, not {scenario!r}")
+    if parts := _generated(scenario):
+        return _member(parts.family, parts.series or "train", parts.number or 0)
     return _from_name(os.fspath(scenario)) or _from_file(Path(scenario))
+
+
+@lru_cache(maxsize=16)  # a cache of their own, so that a run through many members evicts nothing else
+def _member(family: str, series: str, index: int) -> Ruleset[Any]:
+    name = f"{family}-{series}-{index}"
+    if index >= SEED_LIMIT:
+        raise ScenarioError(f"{name}: the members of {family} are numbered from 0 to {SEED_LIMIT - 1}")
+    return _load(_generator(family).generate(family, index, series == "test") | {"name": name}, name)
 
 
 @lru_cache(maxsize=64)
@@ -61,7 +154,10 @@ def _from_data(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
 
 @lru_cache(maxsize=16)
 def _from_json(text: str, origin: str) -> Ruleset[Any]:
-    data = json.loads(text)
+    return _load(json.loads(text), origin)
+
+
+def _load(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
     game = data.get("game", TITLES[0].name)
     for title in TITLES:
         if title.name == game:

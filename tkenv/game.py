@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv import saves
-from tkenv.catalogue import Scenario, load_ruleset
+from tkenv.catalogue import Scenario, load_ruleset, scenario_for_seed
 from tkenv.core.actions import NUM_ACTIONS
 from tkenv.core.dice import load_dice
 from tkenv.core.records import copy_of, to_bytes
@@ -33,8 +33,9 @@ class Game:
     _log: _Chain | None
 
     def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
-        rules = load_ruleset(scenario)
-        self._begin(rules, rules.opening(checked_seed(seed)), rules.set_up_events())
+        seed = checked_seed(seed)
+        rules = load_ruleset(scenario_for_seed(scenario, seed))
+        self._begin(rules, rules.opening(seed), rules.set_up_events())
 
     def _begin(self, rules: Ruleset[Any], state: Any, events: Sequence[Event]) -> None:
         self._rules, self._state, self._past, self._log = rules, state, events, None

@@ -5,15 +5,38 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
+class Family:
+    """Scenarios that are generated, in two endless series: one for training and one for testing."""
+
+    name: str
+    module: (
+        str  # in the game's package; it has `VERSION`, and `generate(family, index, test)`, which returns a scenario
+    )
+    title: str
+    description: str
+
+
+@dataclass(frozen=True)
 class Title:
     name: str  # as a scenario's `game` gives it
     package: str  # its `ruleset` module has `load(data, origin)`, and its scenarios are in data/scenarios
     env_id: str
     default_scenario: str
+    families: tuple[Family, ...] = ()
 
     def scenario_files(self) -> dict[str, Path]:
         folder = Path(__file__).parent / self.package / "data" / "scenarios"
         return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
-TITLES = (Title("totaler-krieg", "totaler_krieg", "tkenv/TotalerKrieg-v0", "barbarossa"),)
+_SKIRMISHES = tuple(
+    Family(name, "skirmish", title, f"A new map and new armies for every seed: {scale}.")
+    for name, title, scale in (
+        ("skirmish", "Skirmish", "a small, medium or large battle"),
+        ("skirmish-small", "Small skirmish", "a few units, for three turns"),
+        ("skirmish-medium", "Medium skirmish", "an army group on each side, for four turns"),
+        ("skirmish-large", "Large skirmish", "a whole front, for five turns"),
+    )
+)
+
+TITLES = (Title("totaler-krieg", "totaler_krieg", "tkenv/TotalerKrieg-v0", "barbarossa", _SKIRMISHES),)

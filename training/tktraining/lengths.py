@@ -1,6 +1,7 @@
 """Short scenarios and long ones, whose games take tens of times as many decisions."""
 
 import tkenv
+from tkenv.catalogue import is_family
 
 MOST_SHORT_TURNS = 12
 
@@ -12,4 +13,4 @@ def is_long(scenario: str) -> bool:
 
 def short_scenarios() -> list[str]:
     """The shipped scenarios that are not."""
-    return [name for name in tkenv.scenarios() if not is_long(name)]
+    return [name for name in tkenv.scenarios() if not is_family(name) and not is_long(name)]
