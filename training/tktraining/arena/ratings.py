@@ -1,0 +1,154 @@
+"""Bradley-Terry ratings on an Elo scale, for each agent and for each agent as each faction.
+
+The log-odds that the first side wins are the scenario's seat advantage, plus the mean rating in that side's seats,
+less the mean rating in the other side's.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tkenv.files import unknown
+from tktraining.arena.logistic import Indexes, Sample, fit
+from tktraining.arena.results import ANCHOR, Conditions, Tournament
+from tktraining.arena.selection import first_side_points, select
+from tktraining.config import ConfigError
+
+ELO = 400 / math.log(10)  # Elo points in one unit of log-odds
+RESAMPLES = 2000
+FEWEST_RESAMPLES = 39  # with fewer, none lies in a tail of 2.5%
+
+
+@dataclass(frozen=True)
+class Rating:
+    """Elo points and their 95% interval. An end is None if the games set no limit there, as after winning them all."""
+
+    elo: float
+    low: float | None
+    high: float | None
+    games: int
+
+    def __str__(self) -> str:
+        if self.low == self.elo == self.high == 0:
+            return "0 (anchor)"
+        if self.low is None:
+            interval = "no limits" if self.high is None else f"at most {round(self.high):+}"
+        elif self.high is None:
+            interval = f"at least {round(self.low):+}"
+        else:
+            interval = f"{round(self.low):+} to {round(self.high):+}"
+        return f"{round(self.elo):+} ({interval})"
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Whatever the games do not identify is left out."""
+
+    anchor: str  # rated 0, overall and as every faction
+    agents: dict[str, Rating]  # best first
+    factions: dict[str, dict[str, Rating]]  # by agent, then faction
+    advantages: dict[str, Rating]  # by scenario: what the first side's seats are worth between equals
+    unrated: tuple[str, ...]  # agents that no chain of games ties to the anchor
+
+
+class Seating(NamedTuple):
+    scenario: str
+    agents: tuple[str, ...]
+
+
+class Role(NamedTuple):
+    """What has a rating: an agent, or an agent as one faction."""
+
+    agent: str
+    faction: str | None
+
+
+def rate(
+    tournament: Tournament, scenario: str | None = None, *, anchor: str | None = None, resamples: int = RESAMPLES
+) -> Ratings:
+    """Rate the agents on all the games, or on those of one scenario. The same games always give the same figures.
+
+    The anchor is `scripted-v1` or, if that played no game of the tournament, the first agent that did.
+    """
+    if resamples < FEWEST_RESAMPLES:
+        raise ConfigError(f"a 95% interval needs at least {FEWEST_RESAMPLES} resamples, not {resamples}")
+    conditions, games = select(tournament, scenario)
+    names = _names(tournament)
+    if anchor is not None and anchor not in names:
+        raise ConfigError(unknown("anchor", anchor, names))
+    anchor = anchor or (names[0] if names and ANCHOR not in names else ANCHOR)
+    overall: dict[Role | str, Rating] = {}
+    by_faction: dict[Role | str, Rating] = {}
+    if games:
+        seatings = Counter(Seating(game.scenario, game.seats) for game in games)
+        sample = Sample(
+            cells=_numbered((game.scenario, game.seats) for game in games),
+            clusters=_numbered((game.scenario, game.seed) for game in games),
+            points=np.array([first_side_points(game, conditions[game.scenario]) for game in games], np.float64),
+        )
+        overall = _estimate(seatings, conditions, sample, anchor, resamples, by_faction=False)
+        by_faction = _estimate(seatings, conditions, sample, anchor, resamples, by_faction=True)
+        # With no limit at either end, a split between factions would rest on the imaginary games alone.
+        by_faction = {role: rating for role, rating in by_faction.items() if (rating.low, rating.high) != (None, None)}
+
+    rated = {name: overall[Role(name, None)] for name in names if Role(name, None) in overall}
+    rated = dict(sorted(rated.items(), key=lambda item: -item[1].elo))
+    all_factions = dict.fromkeys(faction for each in conditions.values() for faction in each.factions)
+    factions = {
+        name: {
+            faction: by_faction[Role(name, faction)] for faction in all_factions if Role(name, faction) in by_faction
+        }
+        for name in rated
+    }
+    advantages = {name: overall[name] for name in conditions if name in overall}
+    unrated = tuple(name for name in dict.fromkeys([*tournament.agents, *names]) if name not in rated)
+    return Ratings(anchor, rated, factions, advantages, unrated)
+
+
+def _names(tournament: Tournament) -> list[str]:
+    """The agents that played, in the tournament's order."""
+    played = {agent for game in tournament.games for agent in game.seats}
+    return [name for name in dict.fromkeys([*tournament.agents, *sorted(played)]) if name in played]
+
+
+def _numbered(keys: Iterable[Hashable]) -> Indexes:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
+
+
+def _estimate(
+    seatings: Counter[Seating],
+    conditions: dict[str, Conditions],
+    sample: Sample,
+    anchor: str,
+    resamples: int,
+    by_faction: bool,
+) -> dict[Role | str, Rating]:
+    """The identified ratings by role, and seat advantages by scenario."""
+    rows: list[dict[Role | str, float]] = []
+    games: Counter[Role | str] = Counter()
+    for (scenario, agents), count in seatings.items():
+        row: dict[Role | str, float] = {scenario: 1.0}
+        sides = conditions[scenario].sides
+        for agent, faction, side in zip(agents, conditions[scenario].factions, sides, strict=True):
+            role = Role(agent, faction if by_faction else None)
+            row[role] = row.get(role, 0.0) + side / sides.count(side)
+        rows.append(row)
+        games.update(dict.fromkeys(row, count))
+
+    ratings = {key: Rating(0.0, 0.0, 0.0, games[key]) for key in games if isinstance(key, Role) and key.agent == anchor}
+    free = [key for key in games if key not in ratings]
+    found = fit(np.array([[row.get(key, 0.0) for key in free] for row in rows]), sample, resamples)
+    return ratings | {
+        key: Rating(ELO * float(value), _end(low), _end(high), games[key])
+        for key, value, low, high in zip(free, found.value, found.low, found.high, strict=True)
+        if not math.isnan(value)
+    }
+
+
+def _end(log_odds: float) -> float | None:
+    return ELO * float(log_odds) if math.isfinite(log_odds) else None
