@@ -1,6 +1,8 @@
 """What a tournament produces: one record for each game, and the conditions under which they were played."""
 
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 ANCHOR = "scripted-v1"
@@ -16,6 +18,15 @@ class Conditions:
     digest: str  # of the resolved data pack
     factions: tuple[str, ...]
     sides: tuple[int, ...]  # 1 for each faction on the first side, and -1 for the others
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The seconds that an agent may take."""
+
+    decision: float = 10.0
+    game: float = 1800.0  # for each faction that it holds
+    load: float = 300.0  # to load, or to compile something; neither counts as thinking
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,7 @@ class GameResult:
     score: float  # the first side's margin when the game ended or was forfeited
     decisions: int = 0
     scores: tuple[float, ...] = ()  # that margin after each game turn
-    forfeit: Forfeit | None = None
+    forfeit: Forfeit | None = None  # that faction's side has lost, whatever the score
     replay: str | None = None  # a saved game, relative to the tournament's folder
 
 
@@ -68,6 +79,8 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Tournament:
+    """`folder / game.replay` is a game's replay. The folder is not stored, and is None if nothing was written."""
+
     conditions: tuple[Conditions, ...]
     agents: dict[str, str]  # each versioned name, with a digest of its file or weights, or "" if it has none
     games: tuple[GameResult, ...]
@@ -76,3 +89,24 @@ class Tournament:
     heat: tuple[Heat, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     regrets: dict[str, dict[str, float]] = field(default_factory=dict)  # by agent and puzzle
+    limits: Limits | None = None  # None in a pool of tournaments whose limits differ
+    folder: Path | None = field(default=None, compare=False)
+
+    def to_json(self) -> str:
+        """The stored form."""
+        from tktraining.arena import storage
+
+        return storage.encode(self)
+
+    def save(self, folder: str | os.PathLike[str]) -> "Tournament":
+        """Write `arena.json` and the replays to a folder that holds no other tournament. Returns what is there."""
+        from tktraining.arena import storage
+
+        return storage.save(self, Path(folder))
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Tournament":
+        """Read a tournament's folder, or its JSON file."""
+        from tktraining.arena import storage
+
+        return storage.load(Path(path))
