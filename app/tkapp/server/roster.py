@@ -18,6 +18,11 @@ DIFFICULTIES = {
     "scripted": "Medium (scripted)",
     "trained": "Hard (trained AI)",
 }
+STYLES = {
+    "attacker": "All-out attacker (scripted)",
+    "defender": "Defender in depth (scripted)",
+}
+SHIPPED = {"Difficulty": DIFFICULTIES, "Other styles": STYLES}
 
 
 class Entry(NamedTuple):
@@ -28,14 +33,15 @@ class Entry(NamedTuple):
 
 
 class Roster:
-    """The difficulties, the bots in a folder of runs, and the one named on the command line, which is the default."""
+    """The shipped bots, those in a folder of runs, and the one named on the command line, which is the default."""
 
     def __init__(self, runs: Path, given: str | None = None) -> None:
         self._runs = runs
         self._given: list[Entry] = []
         self.default = "trained"
-        if given == HUMAN or given in DIFFICULTIES:
-            self.default = given
+        ids = {tkagents.versioned_name(name): name for labels in SHIPPED.values() for name in labels} | {HUMAN: HUMAN}
+        if given is not None and tkagents.versioned_name(given) in ids:
+            self.default = ids[tkagents.versioned_name(given)]
         elif given is not None:
             tkagents.load(given)
             self._given = [_own_bot(given)]
@@ -43,7 +49,7 @@ class Roster:
 
     def entries(self) -> dict[str, Entry]:
         """Runs are looked for afresh, so a bot appears as soon as it is trained."""
-        shipped = [Entry(name, label, "Difficulty", name) for name, label in DIFFICULTIES.items()]
+        shipped = [Entry(name, labels[name], group, name) for group, labels in SHIPPED.items() for name in labels]
         found = [_own_bot(str(file.parent)) for file in sorted(self._runs.glob(f"*/{POLICY_FILE}"))]
         return {entry.id: entry for entry in (*shipped, *found, *self._given)}
 

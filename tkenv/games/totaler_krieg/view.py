@@ -1,50 +1,53 @@
 """A view that answers in the game's own words. A place is a hex number, a name on the map or an Off-Map Box."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import top
 from tkenv.core.records import NONE
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES, word
-from tkenv.games.totaler_krieg.political_view import PoliticalView, faction_name
-from tkenv.games.totaler_krieg.rules.geography import controller, hexside_between, in_enemy_zoc, weather_at
-from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations, is_pursuit
-from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.odds import assess, in_support_range
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.attacks import (
+    best_support,
+    find_ready,
+    gather_attackers,
+    may_defend,
+    muster,
+    support_of,
+)
+from tkenv.games.totaler_krieg.rules.geography import hexside_between, weather_at
+from tkenv.games.totaler_krieg.rules.odds import assess, in_support_range, result_in
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
     NOWHERE,
     NUM_HEXES,
-    POOL,
+    Kind,
     MarkerKind,
+    Mode,
+    Option,
+    Result,
+    Role,
     Segment,
     Step,
-    Weather,
 )
+from tkenv.games.totaler_krieg.unit_view import Unit, UnitView
 
 _ATTACKER_SHIFTS = ("attacker_air", "attacker_armor", "attacker_hq", "attacker_airdrop", "attacker_marines")
 _DEFENDER_SHIFTS = ("defender_air", "defender_hq", "fortress", "mud", "terrain", "hexside")
 
 
 @dataclass(frozen=True)
-class Unit:
-    """A counter, as its face shows it. Only ground units have steps."""
+class Outcome:
+    """A result of the combat table, after the weather's effect (4.2.4, 11.2)."""
 
-    name: str
-    counter: str  # its kind in the data pack
-    nation: str
-    faction: str | None
-    place: str  # or a box or track, as `units` takes it
-    symbol: str
-    attack: int
-    defence: int
-    movement: int
-    steps: int
-    due: int  # turns until it returns from the Turn Track
-    face: int  # 0 for its front and 1 for its back
+    chance: float
+    result: str  # Ad, Ex, Dr1, Dr2 or Dr3
+    retreat: int  # hexes that the defender owes
+    attacker_losses: int  # the Attrition Result, without any steps lost in place of a retreat
+    defender_losses: int
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,15 @@ class Odds:
     defence: int
     shifts: dict[str, int]  # by reason; the defender's are negative
     column: str  # after the shifts
+    ratio: float  # the column as a number: 1.5 for "3-2"
+    outcomes: tuple[Outcome, ...]  # each different one, in the order of the die
+    attackers: tuple[str, ...]
+    support: str | None  # the attacker's Ranged Support
+
+    @property
+    def retreat_chance(self) -> float:
+        """The chance of a Dr result."""
+        return sum(outcome.chance for outcome in self.outcomes if outcome.retreat)
 
 
 @dataclass(frozen=True)
@@ -73,7 +85,7 @@ class Beachhead:
     level: int  # 1 or 2
 
 
-class TotalerKriegView(PoliticalView):
+class TotalerKriegView(UnitView):
     @property
     def turn(self) -> str:
         return self._rules.names.turns[self._state.turn]
@@ -92,38 +104,6 @@ class TotalerKriegView(PoliticalView):
         """The counter that the decision is about, such as the unit being moved."""
         unit = NONE if self.is_over else top(self._state.agenda).unit
         return None if unit == NONE else self._rules.names.counters[unit]
-
-    def unit(self, name: str) -> Unit:
-        return self._unit(self._rules.names.counter(name))
-
-    def units(self, place: str | None = None) -> list[Unit]:
-        """The counters in one place; by default all that are in a hex or an Off-Map Box.
-
-        The other places are: pool, delay, naval delay, turn track, strategic warfare, vp track, holding box, pacific,
-        western events, soviet events, conquered, interned, aside, removed, and the like of "North Sea On Station".
-        """
-        names, counters = self._rules.names, self._state.counters[: self._rules.board.num_counters]
-        if place is None:
-            return [self._unit(index) for index, counter in enumerate(counters) if counter.place < POOL]
-        wanted = names.anywhere(place)
-        return [self._unit(index) for index, counter in enumerate(counters) if counter.place == wanted]
-
-    def _unit(self, index: int) -> Unit:
-        names, counter = self._rules.names, self._state.counters[index]
-        return Unit(
-            names.counters[index],
-            names.units[index].counter,
-            names.models[index].nation,
-            faction_name(counter.faction),
-            names.places[counter.place],
-            names.models[index].faces[counter.face].symbol,
-            counter.attack,
-            counter.defence,
-            counter.movement,
-            counter.steps,
-            counter.due,
-            counter.face,
-        )
 
     def markers(self) -> list[tuple[str, str, str]]:
         """The kind, faction and hex of each Blitz and Failure marker."""
@@ -148,38 +128,6 @@ class TotalerKriegView(PoliticalView):
                 found.append(Beachhead(name, places[marker.place], places[shore.hex], marker.face + 1))
         return found
 
-    def controller(self, place: str) -> str | None:
-        return faction_name(controller(self._rules.board, self._state, self._rules.names.hex(place)))
-
-    def country(self, place: str) -> str | None:
-        """The country that a hex is now part of, or a Dependent of."""
-        country = self._state.areas[self._rules.board.hexes[self._rules.names.hex(place)].area].country
-        return None if country == NONE else self._rules.names.areas[country]
-
-    def weather(self, place: str) -> str:
-        return word(Weather(weather_at(self._rules.board, self._state, self._rules.names.hex(place))))
-
-    def in_enemy_zoc(self, place: str) -> bool:
-        """Whether an enemy of the viewing faction projects a ZOC into the hex."""
-        return in_enemy_zoc(self._state, FACTION_NAMES.index(self.faction), self._rules.names.hex(place))
-
-    def is_supplied(self, unit: str) -> bool:
-        rules, index = self._rules, self._rules.names.counter(unit)
-        return self._state.counters[index].place < POOL and is_supplied(rules.board, self._state, rules.work, index)
-
-    def destinations(self, unit: str) -> dict[str, float]:
-        """Where a unit could go in the Movement Phase in progress, with the movement points that each leaves spent."""
-        rules, state, index = self._rules, self._state, self._rules.names.counter(unit)
-        frame, search = top(state.agenda), rules.work.search
-        if self.is_over or is_pursuit(state) or frame.step not in (Step.MOVE, Step.CHOOSE_UNIT):
-            return {}
-        under_way = frame.unit == index and frame.amount > 0
-        if not under_way and not can_march(rules.board, state, rules.work, index):
-            return {}
-        find_destinations(rules.board, state, rules.work, index, frame.amount if under_way else 0)
-        places = sorted(search.reached[1 : search.count])
-        return {rules.names.places[place]: search.nodes[place].cost / POINT for place in places}
-
     def odds(
         self, target: str, attackers: Sequence[str], support: str | None = None, defence_support: str | None = None
     ) -> Odds:
@@ -197,12 +145,67 @@ class TotalerKriegView(PoliticalView):
         for hq in set(hqs) - {NONE}:
             if not (in_support_range(rules.board, state, hq, hex_) and self.is_supplied(names.counters[hq])):
                 raise TkError(f"{names.counters[hq]} is not a supplied HQ within range of {target} (4.2.1.2)")
-        assess(rules.board, state, rules.work, hex_, *hqs)
-        odds = rules.work.odds
+        return self._odds(hex_, *hqs)
+
+    def odds_of(self, action: int) -> Odds | None:
+        """The odds that a legal action leads to; None unless it declares, joins or supports an attack on ground units.
+
+        A target is attacked with everything, and picking an attacker adds it to those chosen. Until the attacker has
+        decided on Ranged Support its best is counted, and until the defender has, none.
+        """
+        self.action(action)
+        board, state, work, frame = self._rules.board, self._state, self._rules.work, top(self._state.agenda)
+        declares = frame.step == Step.ATTACK and action >= FIRST_PLACE
+        if not declares and not Step.CHOOSE_ATTACKERS <= frame.step <= Step.DEFENCE_SUPPORT:
+            return None
+        target = int(action) - FIRST_PLACE if declares else state.battle.target
+        picked = int(action) - FIRST_COUNTER if FIRST_COUNTER <= action < FIRST_PLACE else NONE
+        if state.cells[target].first == NONE:
+            return None
+        if declares or action == Option.EVERYTHING:
+            find_ready(board, state, work, target)
+            ready = work.ready.units[: work.ready.count] if declares and frame.mode == Mode.MANDATED else []
+            armor = [unit for unit in ready if state.counters[unit].kind == Kind.ARMOR]  # one must lead (15.20)
+            leader = max(armor, key=lambda unit: muster(board, state, work, target, unit), default=NONE)
+            muster(board, state, work, target, leader)
+        else:
+            gather_attackers(board, state, work, picked if frame.step == Step.CHOOSE_ATTACKERS else NONE)
+        if frame.step == Step.DEFENCE_SUPPORT:
+            return self._odds(target, support_of(board, state, Role.ATTACKER.value), picked)
+        ours = picked if frame.step == Step.ATTACK_SUPPORT else best_support(board, state, work, target)
+        return self._odds(target, ours, NONE)
+
+    def defence_supports(self, target: str) -> list[str]:
+        """The HQs that could give Ranged Support to the defence of a hex now (4.2.1.2)."""
+        rules, hex_ = self._rules, self._rules.names.hex(target)
+        hqs = rules.board.hqs[: rules.board.num_hqs]
+        return [rules.names.counters[hq] for hq in hqs if may_defend(rules.board, self._state, rules.work, hq, hex_)]
+
+    def _odds(self, target: int, support: int, defence_support: int) -> Odds:
+        """Of an attack by `work.force`."""
+        rules, names, odds, force = self._rules, self._rules.names, self._rules.work.odds, self._rules.work.force
+        assess(rules.board, self._state, rules.work, target, support, defence_support)
         shifts = {
             reason.replace("_", " "): sign * getattr(odds, reason)
             for sign, reasons in ((1, _ATTACKER_SHIFTS), (-1, _DEFENDER_SHIFTS))
             for reason in reasons
             if getattr(odds, reason)
         }
-        return Odds(odds.attack, odds.defence, shifts, rules.pack.charts.combat.columns[odds.column])
+        column, weather = rules.board.columns[odds.column], weather_at(rules.board, self._state, target)
+        rolls = Counter(
+            (result_in(weather, roll.result), roll.attacker_losses, roll.defender_losses) for roll in column.outcomes
+        )
+        outcomes = tuple(
+            Outcome(count / rolls.total(), Result(result).name.title(), max(result - Result.EX, 0), ours, theirs)
+            for (result, ours, theirs), count in rolls.items()
+        )
+        return Odds(
+            odds.attack,
+            odds.defence,
+            shifts,
+            rules.pack.charts.combat.columns[odds.column],
+            column.attack / column.defence,
+            outcomes,
+            tuple(names.counters[unit] for unit in sorted(force.units[: force.count])),
+            None if support == NONE else names.counters[support],
+        )

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from tkagents.scripted.script import Script, best_rated
 from tkagents.scripted.v1 import statesman, wargamer
+from tkagents.scripted.v1.plans import PLANS
 from tkagents.scripted.v1.style import STANDARD, pack_styles
 from tkenv import Batch, VectorGame, View
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
@@ -20,16 +21,14 @@ class ScriptedAgent(Script):
     """
 
     styles = pack_styles(STANDARD)
+    plans = PLANS
 
     def choose(self, batch: Batch) -> NDArray[np.int32]:
         return best_rated(batch, wargamer.choose, self.styles)
 
-    def govern(self, view: TotalerKriegView) -> int:
-        return statesman.decide(view)
-
     def act(self, view: View) -> int:
         if view.decision_kind in statesman.DECISIONS and isinstance(view, TotalerKriegView):
-            return self.govern(view)
+            return statesman.decide(view, self.plans)
         return super().act(view)
 
     def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:

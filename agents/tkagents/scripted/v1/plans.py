@@ -1,6 +1,6 @@
 """The order in which the scripted bot wants the shipped option cards."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from tkenv.games.totaler_krieg.view import TotalerKriegView
@@ -85,4 +85,5 @@ def _soviet(now: Outlook) -> Iterator[str]:
     yield from ("29", "40", "41", "19")
 
 
-PLANS: dict[str, Callable[[Outlook], Iterator[str]]] = {"axis": _axis, "western": _western, "soviet": _soviet}
+Plans = Mapping[str, Callable[[Outlook], Iterator[str]]]
+PLANS: Plans = {"axis": _axis, "western": _western, "soviet": _soviet}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tkagents.scripted.v1.plans import ALLIES_WANTED, PLANS, SHUNNED, Outlook
+from tkagents.scripted.v1.plans import ALLIES_WANTED, SHUNNED, Outlook, Plans
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 
 DECISIONS = ("choose card", "war and peace", "choose target", "choose friend", "choose course")
@@ -31,11 +31,11 @@ def _first(wanted: Sequence[str], offered: dict[str, int]) -> int | None:
     return next((offered[name] for name in wanted if name in offered), None)
 
 
-def _card(view: TotalerKriegView, offered: dict[str, int]) -> int:
+def _card(view: TotalerKriegView, offered: dict[str, int], plans: Plans) -> int:
     """The first card of the plan that is allowed, or else the one that brings most."""
     numbers = {name.partition(" ")[2]: action for name, action in offered.items()}
     now = Outlook.of(view)
-    if (planned := _first(list(PLANS[view.faction](now)), numbers)) is not None:
+    if (planned := _first(list(plans[view.faction](now)), numbers)) is not None:
         return planned
     batch = view.features()
     column = dict(zip(batch.feature_names, batch.features.T, strict=True))
@@ -63,13 +63,13 @@ def _course(view: TotalerKriegView, offered: dict[str, int]) -> int:
     return wanted
 
 
-def decide(view: TotalerKriegView) -> int:
+def decide(view: TotalerKriegView, plans: Plans) -> int:
     actions = {action: view.action(action) for action in view.legal_actions()}
     offered = {str(getattr(picked, picked.kind)): action for action, picked in actions.items()}
     kind, done = view.decision_kind, offered.get("done")
     countries = [picked.country for picked in actions.values() if picked.country]
     if kind == "choose card":
-        return _card(view, offered)
+        return _card(view, offered, plans)
     if kind == "war and peace":
         hostile = ("declare war",) * bool(view.faction == "axis" and _intended_victim(view))
         wanted: Sequence[str] = (*hostile, *("reduce truce",) * (view.faction != "axis"), "done")

@@ -191,7 +191,7 @@ def _administration(step: int, row: Row) -> float:
 
 
 @kernel
-def _rate(posture: Posture, overview: Overview, step: int, row: Row, axis: bool) -> float:
+def rate(posture: Posture, overview: Overview, step: int, row: Row, axis: bool) -> float:
     if row.detours:
         return 2.0 if row.overseas and option_of(row) == Option.BREAK_DOWN else NEVER
     if row.breaks_policy or (row.crosses_ally and (step == Step.ATTACK or step == Step.STRIKE or step == Step.CONTEST)):
@@ -233,6 +233,6 @@ def choose(
         picks[game], best = offsets[game], 2 * NEVER
         for index in range(offsets[game], offsets[game + 1]):
             bold = rows[index].superiority > nerve if overview.campaign else axis
-            rating = _rate(style.offence if bold else style.defence, overview, steps[game], rows[index], axis)
+            rating = rate(style.offence if bold else style.defence, overview, steps[game], rows[index], axis)
             if rating > best:
                 picks[game], best = index, rating

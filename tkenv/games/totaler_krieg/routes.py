@@ -1,0 +1,28 @@
+"""Distances in movement points, for views."""
+
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.kernels import Int32s, kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import begin, reach, take
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import may_enter
+from tkenv.games.totaler_krieg.rules.movement import entry_cost
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import Hexside
+
+
+@kernel
+def measure_ways_to(board: Board, state: State, work: Work, unit: int, target: int, costs: Int32s) -> None:
+    """Write what the unit would pay to march to the target from each hex with a way by land, enemies aside."""
+    search = work.search
+    begin(search)
+    reach(search, target, 0, NONE)
+    here = take(search)
+    while here != NONE:
+        costs[here] = search.nodes[here].cost
+        for direction in range(DIRECTIONS if may_enter(board, state, unit, here) else 0):
+            side = board.hexes[here].sides[direction]
+            if side.kind != Hexside.SEA:
+                back = board.hexes[side.to].sides[(direction + DIRECTIONS // 2) % DIRECTIONS]
+                reach(search, side.to, costs[here] + entry_cost(board, state, unit, back), here)
+        here = take(search)
