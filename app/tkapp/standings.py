@@ -1,0 +1,224 @@
+"""A tournament's results in the terminal."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+
+from tkapp import display
+from tktraining.arena.ratings import Rating
+from tktraining.arena.report import words
+from tktraining.arena.report.findings import Findings, Lapse, Post
+from tktraining.arena.report.words import printable
+from tktraining.arena.results import Tournament
+from tktraining.intervals import Rate
+
+WIDTH = 100
+COLUMNS = 5  # of agents in one table
+FORFEITS_SHOWN = 10
+REASON_LENGTH = 300
+Cell = str | tuple[str, ...]  # a tuple is a cell of several lines
+
+
+class Standings:
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament, self._found = tournament, Findings(tournament)
+        self._console = display.console()
+        self._console.width = min(self._console.width, WIDTH)
+
+    def show(self) -> None:
+        tournament, found = self._tournament, self._found
+        self._say(f"{words.subject(tournament)}: {words.extent(tournament)}. A draw counts half.")
+        if len(found.agents) <= 2 and len(found.conditions) == 1:
+            self._match()
+            self._ratings()
+        elif tournament.games:
+            self._ratings()
+            self._matrix()
+            self._seats()
+            self._weak_spots()
+        self._regrets()
+        self._forfeits()
+        for verdict in tournament.verdicts:
+            self._console.print()
+            self._say(words.verdict(verdict), "bold")
+
+    def _say(self, text: str, style: str | None = None) -> None:
+        self._console.print(printable(text), style=style)
+
+    def _table(self, title: str, headers: Sequence[str], rows: Iterable[Sequence[Cell]], left: int = 1) -> None:
+        """The first `left` columns are of words, and the others of figures."""
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+        for index, header in enumerate(headers):
+            table.add_column(printable(header), justify="left" if index < left else "right", overflow="fold")
+        for row in rows:
+            table.add_row(*("\n".join(map(printable, [cell] if isinstance(cell, str) else cell)) for cell in row))
+        self._console.print()
+        if title:
+            self._say(title, "bold")
+        self._console.print(table)
+
+    def _grid(
+        self, title: str, corner: str, rows: Sequence[str], columns: Sequence[str], cell: Callable[[str, str], Cell]
+    ) -> None:
+        """Split into several tables if there are many columns."""
+        tables = -(-len(columns) // COLUMNS)
+        for index in range(tables):
+            some = columns[index * len(columns) // tables : (index + 1) * len(columns) // tables]
+            lines = [[row, *(cell(row, column) for column in some)] for row in rows]
+            self._table("" if index else title, [corner, *some], lines)
+
+    def _match(self) -> None:
+        """One agent's seats, and its paired score."""
+        found, agent = self._found, self._found.candidate or ""
+        seats = [seat for seat in found.seats if seat.agent == agent]
+        if len(found.agents) > 1:
+            seats = [seat for seat in seats if seat.opponents != (agent,) or seat.partners]
+        rows: list[Sequence[Cell]] = [
+            (
+                agent,
+                " and ".join(seat.opponents),
+                "+".join(seat.factions) + "".join(f" with {partner}" for partner in seat.partners),
+                f"{seat.result.games:,}",
+                str(seat.result),
+                words.margin(seat.mean_margin),
+            )
+            for seat in sorted(seats, key=lambda seat: (bool(seat.partners), len(seat.opponents)))
+        ]
+        for opponent, rate in found.matrix.get(agent, {}).items():
+            rows.append((agent, opponent, "paired", f"{rate.games:,}", str(rate), ""))
+        if rows:
+            self._table("", ("Agent", "Against", "Seat", "Games", display.RATE, "Margin"), rows, left=3)
+
+    def _ratings(self) -> None:
+        ratings = self._found.ratings
+        if len(ratings.agents) > 1:
+            rated = [own for agent, own in ratings.factions.items() if agent != ratings.anchor]
+            factions = [faction for faction in self._found.factions if any(faction in own for own in rated)]
+
+            def cell(agent: str, rating: Rating | None) -> Cell:
+                if rating is None:
+                    return "-"
+                if agent == ratings.anchor:
+                    return "0"
+                return (words.elo(rating.elo), words.interval(rating)) if len(factions) > 2 else str(rating)
+
+            self._table(
+                f"Ratings: Elo points above {ratings.anchor}, with 95% intervals",
+                ["Agent", "Games", "Overall", *(f"As {faction}" for faction in factions)],
+                [
+                    [agent, f"{overall.games:,}", cell(agent, overall)]
+                    + [cell(agent, ratings.factions[agent].get(faction)) for faction in factions]
+                    for agent, overall in ratings.agents.items()
+                ],
+            )
+        for note in words.rating_notes(ratings):
+            self._say(note)
+
+    def _matrix(self) -> None:
+        found, candidate = self._found, self._found.candidate
+        if candidate and len(found.conditions) > 1:
+            self._grid(
+                f"Paired score of {candidate} against each opponent, with 95% intervals",
+                "Scenario",
+                [*found.conditions, "All together"],
+                [agent for agent in found.agents if agent in found.matrix[candidate]],
+                lambda row, column: _brief(found.matrices.get(row, found.matrix)[candidate].get(column)),
+            )
+        if any(other != candidate for agent in found.agents if agent != candidate for other in found.matrix[agent]):
+            self._grid(
+                "Payoff matrix: the row's paired score against the column, with 95% intervals",
+                "Agent",
+                found.agents,
+                found.agents,
+                lambda row, column: _brief(found.matrix[row].get(column)),
+            )
+
+    def _seats(self) -> None:
+        found, candidate = self._found, self._found.candidate
+        posts = [post for post in found.posts if candidate in (None, post.agent)]
+        if len(found.conditions) == 1:
+            posts = found.posts
+        if candidate is None and len(found.conditions) > 1:
+            cells = {(_seat(post), post.agent): post.result for post in posts}
+            self._grid(
+                "Games won by seat, against all opponents",
+                "Scenario and seat",
+                list(dict.fromkeys(seat for seat, _ in cells)),
+                found.agents,
+                lambda row, column: _brief(cells.get((row, column))),
+            )
+            return
+        by_agent = len(found.conditions) == 1
+        rows, last = [], None
+        for post in posts:
+            name = post.agent if by_agent else post.scenario
+            figures = (f"{post.result.games:,}", str(post.result), words.margin(post.mean_margin))
+            rows.append(("" if name == last else name, "+".join(post.factions), *figures))
+            last = name
+        self._table(
+            f"Results {'' if by_agent else f'of {candidate} '}by seat, against all opponents",
+            ("Agent" if by_agent else "Scenario", "Seat", "Games", display.RATE, "Margin"),
+            rows,
+            left=2,
+        )
+
+    def _weak_spots(self) -> None:
+        candidate = self._found.candidate
+        if candidate and (weak := self._found.weak_spots(candidate)):
+            self._console.print()
+            self._say(f"Where {candidate} is weakest", "bold")
+            for post in weak:
+                won = f"won {post.result.share:.0%} of {words.count(post.result.games, 'game')}"
+                self._say(f"  {_seat(post)}: {won}, and did worst against {' and '.join(post.hardest)}.")
+
+    def _regrets(self) -> None:
+        regrets = self._found.regrets
+        if regrets:
+            self._grid(
+                "Puzzles: mean regret against perfect play (0 is perfect)",
+                "Theme",
+                list(regrets),
+                list(regrets["all"]),
+                lambda theme, agent: f"{regrets[theme][agent].mean:.3f}" if agent in regrets[theme] else "-",
+            )
+
+    def _forfeits(self) -> None:
+        alike: dict[tuple[str, str, str], list[Lapse]] = defaultdict(list)
+        for lapse in self._found.lapses:
+            alike[lapse.agent, lapse.forfeit.kind, lapse.forfeit.reason].append(lapse)
+        if not alike:
+            return
+        self._console.print()
+        self._say(f"Forfeits: {words.count(len(self._found.lapses), 'game')}", "bold")
+        groups = sorted(alike.values(), key=lambda lapses: -len(lapses))
+        for lapses in groups[:FORFEITS_SHOWN]:
+            first = next((lapse for lapse in lapses if lapse.game.replay), lapses[0])
+            game, forfeit = first.game, first.forfeit
+            times = f" in {len(lapses):,} games, such as" if len(lapses) > 1 else " in"
+            where = f"{game.scenario} as {forfeit.faction} on seed {game.seed}"
+            self._say(f"  {first.agent} {words.FORFEITS[forfeit.kind]}{times} {where}.")
+            self._say(f"    {_shortened(forfeit.reason)}")
+            if game.replay:
+                path = str((self._tournament.folder or Path()) / game.replay)
+                quoted = shlex.quote(printable(f"./{path}" if path.startswith("-") else path))
+                self._console.print(f"    tk replay {quoted}", soft_wrap=True)  # unbroken, to be copied
+        if rest := sum(map(len, groups[FORFEITS_SHOWN:])):
+            self._say(f"  The other {rest:,} are in games.csv, and in the output of --json.")
+
+
+def _brief(rate: Rate | None) -> str:
+    return "-" if rate is None else f"{rate.share:.0%} ({100 * rate.low:.0f}-{100 * rate.high:.0f})"
+
+
+def _seat(post: Post) -> str:
+    return f"{post.scenario} as {'+'.join(post.factions)}"
+
+
+def _shortened(reason: str) -> str:
+    """Both ends, since a traceback names its error last."""
+    half = REASON_LENGTH // 2
+    return reason if len(reason) <= REASON_LENGTH else f"{reason[:half]} ... {reason[-half:]}"
