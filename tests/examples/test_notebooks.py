@@ -1,0 +1,49 @@
+"""Each notebook runs from top to bottom in a real kernel, on a small budget."""
+
+import os
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+
+# The parameters that shrink each notebook, the least number of pictures that it draws, and what holds when it ends.
+CASES = {
+    "1-tour": ("STEPS = 300", 5, "game.is_over and loaded.digest() == game.digest() and reward == -1 and finished > 0"),
+}
+
+
+def test_every_notebook_is_run_and_is_stored_without_outputs():
+    assert sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb")) == list(CASES)
+    for name in CASES:
+        notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
+        nbformat.validate(notebook)
+        assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells), name
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_notebook_runs(name, tmp_path):
+    parameters, pictures, claim = CASES[name]
+    notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
+    (defaults,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
+    assert all(f"{line.split()[0]} = " in defaults.source for line in parameters.splitlines())
+    defaults.source += f"\n{parameters}"
+    notebook.cells.append(nbformat.v4.new_code_cell(f"assert {claim}"))
+
+    here = tmp_path / "here"
+    here.mkdir()
+    # With no folder of kernels to search, `python3` is this interpreter. Windows has no IPC, and uses loopback.
+    link = {"transport": "ipc", "ip": str(tmp_path / "k")} if os.name == "posix" else {"ip": "127.0.0.1"}
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **link)
+    environment = os.environ | {"IPYTHONDIR": str(tmp_path / "ipython")}
+    environment.pop("MPLBACKEND", None)
+    NotebookClient(notebook, kernel, timeout=900).execute(cwd=here, env=environment, cleanup_kc=True)
+    nbformat.write(notebook, tmp_path / "executed.ipynb")
+
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert sum(any(kind.startswith("image/") for kind in output.get("data", ())) for output in outputs) >= pictures
+    assert list(here.iterdir()) == []
