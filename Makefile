@@ -2,18 +2,20 @@
 PYTHON ?= python3
 VENV ?= .venv
 WORKERS ?= 2
+NEWEST_GYMNASIUM := 1.4.0
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: help install play train test lint lint-page
+.PHONY: help install play train test test-gymnasium lint lint-page
 
 help:
-	@echo "make play       play against a bot in the browser"
-	@echo "make train      train a bot on barbarossa for three minutes, in a new folder under runs/"
-	@echo "make test       run the tests (ARGS='-k supply' picks some, WORKERS=0 keeps to one process)"
-	@echo "make lint       check the style, the types and the imports"
-	@echo "make lint-page  check the style and the types of the page's JavaScript (needs Node)"
-	@echo "make install    only set up $(VENV) (PYTHON=python3.12 picks the interpreter)"
+	@echo "make play            play against a bot in the browser"
+	@echo "make train           train a bot on barbarossa for three minutes, in a new folder under runs/"
+	@echo "make test            run the tests (ARGS='-k supply' picks some, WORKERS=0 keeps to one process)"
+	@echo "make test-gymnasium  test the environments on the newest supported Gymnasium; the pinned one is the oldest"
+	@echo "make lint            check the style, the types and the imports"
+	@echo "make lint-page       check the style and the types of the page's JavaScript (needs Node)"
+	@echo "make install         only set up $(VENV) (PYTHON=python3.12 picks the interpreter)"
 
 install: $(INSTALLED)
 
@@ -26,6 +28,12 @@ train: $(INSTALLED)
 # A file's tests share fixtures, so they stay in one process. In the usual order the browser finds the kernels compiled.
 test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder $(ARGS)
+
+test-gymnasium: $(INSTALLED) $(VENV)/gymnasium-$(NEWEST_GYMNASIUM)
+	PYTHONPATH=$(VENV)/gymnasium-$(NEWEST_GYMNASIUM) $(BIN)/python -m pytest tests/test_envs.py $(ARGS)
+
+$(VENV)/gymnasium-%: | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --no-deps --target $@ gymnasium==$*
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -93,7 +93,7 @@ def train(scenario: str, steps: int, seed: int) -> MaskablePPO:
 def evaluate(model: MaskablePPO, scenario: str, games: int) -> Any:
     """The result of each game: 1, 0 or -1."""
     env = make_vec_env(lambda: Slots(scenario, shaping=0), seed=1_000_000)
-    return evaluate_policy(model, env, games, return_episode_rewards=True)[0]
+    return evaluate_policy(model, env, games, deterministic=False, return_episode_rewards=True)[0]
 
 
 def main() -> None:

@@ -121,7 +121,7 @@ def play(module: Any, agent: str, scenario: str, seed: int) -> float:
         if env.agent_selection == agent:
             seen = torch.from_numpy(slots.observe({agent: env.observe(agent)})[agent])
             logits = module.forward_inference({Columns.OBS: seen[None]})[Columns.ACTION_DIST_INPUTS]
-            env.step(slots.offered[int(logits.argmax())])
+            env.step(slots.offered[int(torch.distributions.Categorical(logits=logits).sample())])
         else:
             env.step(opponent.act(env.game.view()))
     return float(env.rewards[agent])

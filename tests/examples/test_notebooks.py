@@ -1,6 +1,7 @@
 """Each notebook runs from top to bottom in a real kernel, on a small budget."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import nbformat
@@ -25,8 +26,16 @@ def test_every_notebook_is_run_and_is_stored_without_outputs():
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells), name
 
 
+@pytest.fixture
+def kernel():
+    """With no folder of kernels to search, `python3` is this interpreter."""
+    with tempfile.TemporaryDirectory() as sockets:  # `tmp_path` can be too long for a socket's name
+        link = {"transport": "ipc", "ip": f"{sockets}/kernel"} if os.name == "posix" else {"ip": "127.0.0.1"}
+        yield AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **link)
+
+
 @pytest.mark.parametrize("name", CASES)
-def test_a_notebook_runs(name, tmp_path):
+def test_a_notebook_runs(name, kernel, tmp_path):
     parameters, pictures, claim = CASES[name]
     notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
     (defaults,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
@@ -36,9 +45,6 @@ def test_a_notebook_runs(name, tmp_path):
 
     here = tmp_path / "here"
     here.mkdir()
-    # With no folder of kernels to search, `python3` is this interpreter. Windows has no IPC, and uses loopback.
-    link = {"transport": "ipc", "ip": str(tmp_path / "k")} if os.name == "posix" else {"ip": "127.0.0.1"}
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **link)
     environment = os.environ | {"IPYTHONDIR": str(tmp_path / "ipython")}
     environment.pop("MPLBACKEND", None)
     NotebookClient(notebook, kernel, timeout=900).execute(cwd=here, env=environment, cleanup_kc=True)
