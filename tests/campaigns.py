@@ -10,10 +10,10 @@ from tkenv.core.agenda import top
 from tkenv.files import read_toml
 from tkenv.games import TITLES
 from tkenv.games.totaler_krieg.rules.terms import FIRST_POLITICAL_DECISION
-from tktraining.lengths import short_scenarios
+from tktraining.lengths import is_long, short_scenarios
 
 SHORT = short_scenarios()
-CAMPAIGNS = [name for name in tkenv.scenarios() if name not in SHORT]
+CAMPAIGNS = [name for name in tkenv.scenarios() if is_long(name)]
 EVERY = 997
 
 

@@ -65,7 +65,7 @@ def is_for_testing(scenario: Scenario) -> bool:
 
 
 def draw_scenario(scenario: AnyScenario, index: int, *, test: bool) -> AnyScenario | str:
-    """The name of a family's training or test member, such as "skirmish-small-test-17". Any other scenario, unchanged."""
+    """The name of a family's training or test member, such as "skirmish-test-17"; any other scenario as it is."""
     parts, series = _generated(scenario), "test" if test else "train"
     if parts is None or parts.number is not None:
         return scenario
@@ -114,7 +114,7 @@ def _generator(family: str) -> ModuleType:
 
 
 def load_ruleset(scenario: Scenario, origin: str = "scenario") -> Ruleset[Any]:
-    """`scenario` is a name, the path of a file, or the contents of one as a mapping. A family gives its first member."""
+    """`scenario` is a name, the path of a file, or its contents as a mapping. A family gives its first member."""
     if isinstance(scenario, Mapping):
         return _from_data(scenario, origin)
     if not isinstance(scenario, str | os.PathLike):

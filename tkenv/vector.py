@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tkenv.catalogue import Scenario, load_ruleset
+from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed
 from tkenv.core.records import copy_of
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
@@ -32,6 +32,9 @@ class VectorGame:
 
     A finished game restarts on the next seed that no slot has used; with `autoreset=False` it waits for `reset`.
     Methods that take `which` act on those slots alone, and their rows follow its order.
+
+    The slots share one board. Of a family they all play the member that the first slot's seed draws at each `reset`,
+    and `scenario` names it.
     """
 
     def __init__(
@@ -47,10 +50,11 @@ class VectorGame:
             num_games = 1 if seeds is None else len(seeds)
         if not isinstance(num_games, int | np.integer) or num_games < 1:
             raise TkError(f"num_games must be a positive integer, not {num_games!r}")
-        rules = self._rules = load_ruleset(scenario)
-        self.scenario = rules.info.name
         self.num_games = int(num_games)
-        self.num_turns = rules.info.turns
+        self._family = scenario if is_family(scenario) else None
+        seeds = self._first_seeds(seed, seeds)
+        self._lay_out(scenario_for_seed(scenario, seeds[0]))
+        rules = self._rules
         self.factions = rules.info.factions
         self.sides = rules.sides
         self.rules_version = rules.rules_version
@@ -59,11 +63,15 @@ class VectorGame:
         self.state_feature_names = rules.state_feature_names
         self.shaping = dict(rules.shaping)
         self._autoreset = autoreset
-        self._table = rules.table(self.num_games)
         self._all = np.arange(self.num_games)
         self._seeds = np.zeros(self.num_games, np.int64)
         self._stride = self.num_games
-        self.reset(seed, seeds=seeds)
+        self.reset(seeds=seeds)
+
+    def _lay_out(self, scenario: Scenario) -> None:
+        rules = self._rules = load_ruleset(scenario)
+        self.scenario, self.num_turns = rules.info.name, rules.info.turns
+        self._table = rules.table(self.num_games)
 
     @property
     def seeds(self) -> NDArray[np.int64]:
@@ -77,15 +85,20 @@ class VectorGame:
 
     def reset(self, seed: int | None = None, *, seeds: Sequence[int] | None = None) -> None:
         """Start a new game in every slot."""
-        if seeds is None:
-            first = checked_seed(seed)
-            seeds = [(first + slot) % SEED_LIMIT for slot in range(self.num_games)]
-        elif seed is not None or len(seeds) != self.num_games:
-            raise TkError(f"give either one seed, or {self.num_games} seeds")
-        numbers = [checked_seed(each) for each in seeds]
+        numbers = self._first_seeds(seed, seeds)
+        if self._family and (member := scenario_for_seed(self._family, numbers[0])) != self.scenario:
+            self._lay_out(member)
         self._stride = max(numbers) - min(numbers) + 1
         for slot, number in enumerate(numbers):
             self._start(slot, number)
+
+    def _first_seeds(self, seed: int | None, seeds: Sequence[int] | None) -> list[int]:
+        if seeds is None:
+            first = checked_seed(seed)
+            return [(first + slot) % SEED_LIMIT for slot in range(self.num_games)]
+        if seed is not None or len(seeds) != self.num_games:
+            raise TkError(f"give either one seed, or {self.num_games} seeds")
+        return [checked_seed(each) for each in seeds]
 
     def restart(self, which: ArrayLike) -> None:
         """Start these slots on their next seeds."""

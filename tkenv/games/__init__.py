@@ -10,7 +10,7 @@ class Family:
 
     name: str
     module: (
-        str  # in the game's package; it has `VERSION`, and `generate(family, index, test)`, which returns a scenario
+        str  # in the game's package, with a `VERSION`; its `generate(family, index, test)` returns a scenario
     )
     title: str
     description: str
