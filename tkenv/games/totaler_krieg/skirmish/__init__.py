@@ -14,7 +14,7 @@ from tkenv.games.totaler_krieg.skirmish.goals import Goal, par, set_goals
 from tkenv.games.totaler_krieg.skirmish.land import Land
 from tkenv.games.totaler_krieg.skirmish.nature import shape_land
 from tkenv.games.totaler_krieg.skirmish.plan import COUNTRIES, SEASONAL, SIZES, Plan, draw_plan
-from tkenv.games.totaler_krieg.skirmish.towns import settle
+from tkenv.games.totaler_krieg.skirmish.towns import can_deploy, has_room, settle
 
 VERSION = 1
 _ADJECTIVES = {"axis": "German", "soviet": "Soviet"}
@@ -32,8 +32,12 @@ def draw(family: str, index: int, test: bool) -> Skirmish:
     size = SIZES[family.partition("-")[2] or list(SIZES)[index % len(SIZES)]]
     chance = Chance(f"skirmish/{VERSION}/{size.name}/{'test' if test else 'train'}/{index}")
     plan = draw_plan(size, chance)
-    land = shape_land(plan, chance, test)
-    settle(land, plan, chance)
+    while True:
+        land = shape_land(plan, chance, test)
+        if has_room(land, plan):
+            settle(land, plan, chance)
+            if can_deploy(land, plan):
+                break
     armies = {army.faction: army for army in muster(land, plan, chance)}
     return Skirmish(plan, land, armies, set_goals(land, plan, chance, armies))
 

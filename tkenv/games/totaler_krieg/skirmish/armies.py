@@ -12,6 +12,7 @@ from tkenv.games.totaler_krieg.skirmish.plan import Plan
 from tkenv.games.totaler_krieg.skirmish.towns import supplied_hexes
 
 MOST_UNITS, MOST_STEPS = 3, 6  # in a hex (9.1)
+RUSSIAN_MASS = 30  # percent more for a Soviet attacker, whose units are slower and defend less well
 
 
 class Kind(NamedTuple):
@@ -101,7 +102,8 @@ class Army:
 def muster(land: Land, plan: Plan, chance: Chance) -> tuple[Army, Army]:
     """The attacker's army and the defender's."""
     defender = _defender(land, plan, chance)
-    attacker = _attacker(land, plan, chance, defender.defence * chance.between(*plan.battle.superiority) // 100)
+    superiority = chance.between(*plan.battle.superiority) + RUSSIAN_MASS * (plan.attacker == "soviet")
+    attacker = _attacker(land, plan, chance, defender.defence * superiority // 100)
     scale, turns, battle = plan.size.scale, plan.size.turns, plan.battle
     first = chance.between(1, 2) if scale == 2 else (scale + 1) // 2
     attacker.blitz = [first if 2 * turn < turns else max(1, first - 1) for turn in range(turns)]
@@ -120,8 +122,7 @@ def _lines(land: Land, plan: Plan, chance: Chance, faction: str) -> tuple[Army, 
     """An empty army, the hexes of its first line from flank to flank, and those of its second."""
     behind, sites = land.steps_from(land.front(faction)), chance.shuffled(supplied_hexes(land, faction))
     back = min(max(behind[hex_] for hex_ in sites) - 1, 1 + plan.size.scale // 3) if plan.battle.meeting else 0
-    sites = [hex_ for hex_ in sites if behind[hex_] >= back]
-    back = min(behind[hex_] for hex_ in sites)
+    back = min(behind[hex_] for hex_ in sites if behind[hex_] >= back)
     first = sorted((hex_ for hex_ in sites if behind[hex_] == back), key=lambda hex_: (land.flank[hex_], hex_))
     return Army(faction, sites), first, [hex_ for hex_ in sites if behind[hex_] == back + 1]
 
@@ -158,7 +159,7 @@ def _attacker(land: Land, plan: Plan, chance: Chance, attack: int) -> Army:
         points = [chance.pick(_evenly(first, 8)[part : part + 3]) for part in ((1, 4) if scale > 1 else (2,))]
 
     def add(kind: Kind, near: int, among: list[int]) -> None:
-        if 2 * army.attack + factors(kind)[0] <= 2 * attack or not army.units:
+        if 2 * army.attack + factors(kind)[0] <= 2 * attack or len(army.units) < 3 * scale:
             army.deploy(kind, near, among)
 
     for number in range(scale):

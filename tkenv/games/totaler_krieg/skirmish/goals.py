@@ -11,10 +11,11 @@ from tkenv.games.totaler_krieg.skirmish import weights
 from tkenv.games.totaler_krieg.skirmish.armies import ROSTERS, Army, factors
 from tkenv.games.totaler_krieg.skirmish.chance import Chance
 from tkenv.games.totaler_krieg.skirmish.land import Land, edge
-from tkenv.games.totaler_krieg.skirmish.plan import ENEMY, Plan
+from tkenv.games.totaler_krieg.skirmish.plan import COUNTRIES, ENEMY, Plan
 from tkenv.games.totaler_krieg.skirmish.towns import objectives_in, supplied_hexes
 
 ONE = 1000  # chances, weights and offsets are in thousandths
+SPREAD = 10 * ONE  # the weighted sum that gives a chance of 85%
 
 
 class Outlook(NamedTuple):
@@ -94,7 +95,7 @@ def _outlook(
 
     scale, battle = plan.size.scale, plan.battle
     nearest = min(effort[hex_] for _, hex_ in raider.units)
-    first = int(raider.faction == "axis" and plan.attacker == "soviet")  # the Axis misses a turn that Russia opens
+    first = int(raider.faction == "axis" and plan.attacker == "soviet")  # it misses the first turn
     neighbours = land.neighbours(city)
     return Outlook(
         constant=10,
@@ -132,10 +133,9 @@ def _outlook(
 
 
 def chance_to_fall(goal: Goal) -> int:
-    pressure = sum(
-        weight * value for weight, value in zip(weights.RAIDS[ENEMY[goal.holder]], goal.outlook, strict=True)
-    )
-    return (ONE + ONE * pressure // isqrt(pressure**2 + (10 * ONE) ** 2)) // 2
+    raider = list(COUNTRIES).index(ENEMY[goal.holder])
+    pressure: int = sum(weights.RAIDS[name][raider] * value for name, value in goal.outlook._asdict().items())
+    return (ONE + ONE * pressure // isqrt(pressure**2 + SPREAD**2)) // 2
 
 
 def par(plan: Plan, goals: list[Goal]) -> float:

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import TypeVar
 
 from tkenv.games.totaler_krieg.grid import GRID
@@ -52,10 +52,14 @@ class Land:
     def home(self, faction: str) -> list[int]:
         return [hex_ for hex_, owner in self.owner.items() if owner == faction]
 
-    def front(self, faction: str) -> list[int]:
-        """A faction's hexes that touch the enemy's, from one flank to the other."""
-        hexes = [h for h in self.home(faction) if any(self.owner[other] != faction for other in self.neighbours(h))]
+    @cached_property
+    def _fronts(self) -> list[int]:
+        hexes = [h for h, own in self.owner.items() if any(self.owner.get(other, own) != own for other in around(h))]
         return sorted(hexes, key=self.flank.__getitem__)
+
+    def front(self, faction: str) -> list[int]:
+        """A faction's hexes that touch the enemy's, from one flank to the other, once every hex has its owner."""
+        return [hex_ for hex_ in self._fronts if self.owner[hex_] == faction]
 
     def effort(self, here: int, there: int) -> int:
         """Roughly the movement points from a hex to its neighbour."""
@@ -65,12 +69,12 @@ class Land:
         crossing = _CROSSINGS[self.barriers[side]] if side in self.barriers else 0
         return 1 + crossing + (self.terrain[there] in ROUGH and there not in self.cities)
 
-    def steps_from(self, hexes: Iterable[int]) -> dict[int, int]:
-        """How many hexes each land hex lies from the nearest of these."""
+    def steps_from(self, hexes: Iterable[int], most: int = len(GRID)) -> dict[int, int]:
+        """How many hexes each land hex lies from the nearest of these, if that is no more than `most`."""
         steps = dict.fromkeys(hexes, 0)
         queue = list(steps)
         for here in queue:
-            for there in around(here):
+            for there in around(here) if steps[here] < most else ():
                 if there not in steps and there in self.owner:
                     steps[there] = steps[here] + 1
                     queue.append(there)

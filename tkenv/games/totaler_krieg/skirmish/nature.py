@@ -1,6 +1,7 @@
 """Coast, lakes, terrain, rivers and mountains, and the front between the two countries."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
 from tkenv.games.totaler_krieg.skirmish.chance import Chance
@@ -129,6 +130,7 @@ def _mark_series(land: Land, damp: dict[int, int], test: bool) -> None:
         land.terrain[max((h for h in land.owner if land.terrain[h] == "clear"), key=damp.__getitem__)] = "forest"
 
 
+@cache
 def _corners(side: Edge) -> list[int]:
     """The hexes at the two ends of a hexside."""
     return [hex_ for hex_ in around(side[0]) if hex_ in around(side[1])]
@@ -145,8 +147,8 @@ def _sides(land: Land) -> list[Edge]:
 
 def _run_river(land: Land, plan: Plan, chance: Chance, height: dict[int, int]) -> None:
     """From a spring on high ground, down the valleys to the sea, the edge of the map or another river."""
-    wet = land.steps_from(hex_ for side in land.barriers for hex_ in side)
-    springs = [side for side in _sides(land) if wet.get(side[0], 9) > 1 and wet.get(side[1], 9) > 1]
+    wet = land.steps_from((hex_ for side in land.barriers for hex_ in side), 1)
+    springs = [side for side in _sides(land) if side[0] not in wet and side[1] not in wet]
     if not springs:
         return
     springs.sort(key=lambda side: -height[side[0]] - height[side[1]])

@@ -27,7 +27,7 @@ class Battle:
     name: str
     title: str
     story: str
-    superiority: Range  # the attacker's attack factors, in percent of the defender's defence factors
+    superiority: Range  # a German attacker's attack factors, in percent of the defender's defence factors
     river: bool = False  # the front runs along one
     salient: bool = False  # the defender holds one
     meeting: bool = False  # the armies start apart, and both have cities to take
@@ -37,25 +37,25 @@ SIZES = {
     size.name: size
     for size in (
         Size("medium", 2, turns=4, depth=(12, 13), width=(8, 10), line=(6, 7), objectives=7),
-        Size("small", 1, turns=3, depth=(8, 9), width=(5, 7), line=(3, 3), objectives=4),
+        Size("small", 1, turns=3, depth=(8, 9), width=(6, 7), line=(3, 4), objectives=5),
         Size("large", 3, turns=5, depth=(16, 18), width=(13, 15), line=(10, 12), objectives=11),
     )
 }
 BATTLES = (
-    Battle("breakthrough", "Breakthrough at {}", "{} must break the front and drive on {}.", (145, 175)),
-    Battle("river line", "The river before {}", "{} must force a river and reach {}.", (160, 190), river=True),
+    Battle("breakthrough", "Breakthrough at {}", "{} must break the front and drive on {}.", (115, 135)),
+    Battle("river line", "The river before {}", "{} must force a river and reach {}.", (120, 140), river=True),
     Battle(
         "meeting engagement",
         "Encounter at {}",
         "Both armies are on the march, and each wants the other's cities. {} moves first, toward {}.",
-        (95, 115),
+        (85, 100),
         meeting=True,
     ),
     Battle(
         "counteroffensive",
         "The {} salient",
         "{} strikes back at a salient, and must take {} before the enemy's armor recovers.",
-        (130, 160),
+        (100, 125),
         salient=True,
     ),
 )

@@ -17,6 +17,15 @@ _ENDINGS = {
 }
 
 
+def has_room(land: Land, plan: Plan) -> bool:
+    """Whether the sea and the front have left each country enough of a rear."""
+    return all(len(_safe(land, faction)) >= 7 * plan.size.scale for faction in COUNTRIES)
+
+
+def can_deploy(land: Land, plan: Plan) -> bool:
+    return all(len(supplied_hexes(land, faction)) >= 8 * plan.size.scale for faction in COUNTRIES)
+
+
 def settle(land: Land, plan: Plan, chance: Chance) -> None:
     for faction in COUNTRIES:
         _found_cities(land, plan, chance, faction)
@@ -48,11 +57,11 @@ def _found_cities(land: Land, plan: Plan, chance: Chance, faction: str) -> None:
 
     def found(least: int, most: int) -> int:
         """In a hex that lies so far behind the front, and apart from the other cities, as nearly as can be."""
-        apart = land.steps_from(land.cities)
+        apart = land.steps_from(land.cities, 2)
 
         def fault(hex_: int) -> int:
             astray = max(0, least - behind[hex_], behind[hex_] - most)
-            return crowding[min(apart.get(hex_, 3), 3)] + drawback[hex_] + 3 * astray
+            return crowding[apart.get(hex_, 3)] + drawback[hex_] + 3 * astray
 
         site = min(home, key=fault)
         land.cities[site] = stems.pop() + chance.pick(endings)
@@ -102,16 +111,18 @@ def _lay_railways(land: Land, plan: Plan) -> None:
         crossings = [pair for pair in crossings if pair[0] != ours and pair[1] != theirs]
 
     for city in land.cities:
-        by_route = _along_routes(land, city)
         for other in land.cities:
-            if city < other and apart((city, other)) <= 4 and by_route[other] > 2 * apart((city, other)) + 1:
+            if (
+                city < other
+                and (direct := distance(city, other)) <= 4
+                and _by_route(land, city, other) > 2 * direct + 1
+            ):
                 _lay(land, survey(city, other), "road")
-                by_route = _along_routes(land, city)
 
 
-def _along_routes(land: Land, city: int) -> dict[int, int]:
+def _by_route(land: Land, city: int, other: int) -> int:
     found = spread([city], lambda here: ((to, 1) for to in around(here) if edge(here, to) in land.routes))
-    return {hex_: cost for hex_, cost, _ in found}
+    return next(cost for hex_, cost, _ in found if hex_ == other)
 
 
 def _network(land: Land, faction: str, safe: set[int]) -> list[int]:
