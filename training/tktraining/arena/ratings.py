@@ -14,7 +14,7 @@ import numpy as np
 
 from tkenv.files import unknown
 from tktraining.arena.logistic import Indexes, Sample, fit
-from tktraining.arena.results import ANCHOR, Conditions, Tournament
+from tktraining.arena.results import ANCHOR, Conditions, GameResult, Tournament
 from tktraining.arena.selection import first_side_points, select
 from tktraining.config import ConfigError
 
@@ -55,11 +55,6 @@ class Ratings:
     unrated: tuple[str, ...]  # agents that no chain of games ties to the anchor
 
 
-class Seating(NamedTuple):
-    scenario: str
-    agents: tuple[str, ...]
-
-
 class Role(NamedTuple):
     """What has a rating: an agent, or an agent as one faction."""
 
@@ -81,19 +76,10 @@ def rate(
     if anchor is not None and anchor not in names:
         raise ConfigError(unknown("anchor", anchor, names))
     anchor = anchor or (names[0] if names and ANCHOR not in names else ANCHOR)
-    overall: dict[Role | str, Rating] = {}
-    by_faction: dict[Role | str, Rating] = {}
-    if games:
-        seatings = Counter(Seating(game.scenario, game.seats) for game in games)
-        sample = Sample(
-            cells=_numbered((game.scenario, game.seats) for game in games),
-            clusters=_numbered((game.scenario, game.seed) for game in games),
-            points=np.array([first_side_points(game, conditions[game.scenario]) for game in games], np.float64),
-        )
-        overall = _estimate(seatings, conditions, sample, anchor, resamples, by_faction=False)
-        by_faction = _estimate(seatings, conditions, sample, anchor, resamples, by_faction=True)
-        # With no limit at either end, a split between factions would rest on the imaginary games alone.
-        by_faction = {role: rating for role, rating in by_faction.items() if (rating.low, rating.high) != (None, None)}
+    overall = _estimate(games, conditions, anchor, resamples, by_faction=False)
+    by_faction = _estimate(games, conditions, anchor, resamples, by_faction=True)
+    # With no limit at either end, a split between factions would rest on the imaginary games alone.
+    by_faction = {role: rating for role, rating in by_faction.items() if (rating.low, rating.high) != (None, None)}
 
     rated = {name: overall[Role(name, None)] for name in names if Role(name, None) in overall}
     rated = dict(sorted(rated.items(), key=lambda item: -item[1].elo))
@@ -120,18 +106,32 @@ def _numbered(keys: Iterable[Hashable]) -> Indexes:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
 
 
+def _points(game: GameResult, conditions: Conditions, by_faction: bool) -> float | None:
+    """The first side's, or None to leave the game out. An agent that sits on both sides must not gain by a forfeit."""
+    if game.forfeit is not None:
+        culprit, sides = game.seats[conditions.factions.index(game.forfeit.faction)], conditions.sides
+        shares = [side / sides.count(side) for agent, side in zip(game.seats, sides, strict=True) if agent == culprit]
+        if min(shares) < 0 < max(shares):
+            return None if by_faction or abs(sum(shares)) < 1e-9 else float(sum(shares) < 0)
+    return first_side_points(game, conditions)
+
+
 def _estimate(
-    seatings: Counter[Seating],
-    conditions: dict[str, Conditions],
-    sample: Sample,
-    anchor: str,
-    resamples: int,
-    by_faction: bool,
+    played: list[GameResult], conditions: dict[str, Conditions], anchor: str, resamples: int, by_faction: bool
 ) -> dict[Role | str, Rating]:
     """The identified ratings by role, and seat advantages by scenario."""
+    points = [_points(game, conditions[game.scenario], by_faction) for game in played]
+    if not (played := [game for game, won in zip(played, points, strict=True) if won is not None]):
+        return {}
+    seatings = [(game.scenario, game.seats) for game in played]
+    sample = Sample(
+        cells=_numbered(seatings),
+        clusters=_numbered((game.scenario, game.seed) for game in played),
+        points=np.array([won for won in points if won is not None], np.float64),
+    )
     rows: list[dict[Role | str, float]] = []
     games: Counter[Role | str] = Counter()
-    for (scenario, agents), count in seatings.items():
+    for (scenario, agents), count in Counter(seatings).items():
         row: dict[Role | str, float] = {scenario: 1.0}
         sides = conditions[scenario].sides
         for agent, faction, side in zip(agents, conditions[scenario].factions, sides, strict=True):
