@@ -110,7 +110,12 @@ def test_an_agent_that_wins_or_loses_everything_has_a_one_sided_interval():
 
 
 def test_two_agents_that_only_lose_to_the_anchor_both_lack_a_lower_limit():
-    games = [series((ANCHOR, "a"), 9, 0), series(("a", ANCHOR), 0, 9), series(("a", "b"), 5, 4), series(("b", "a"), 5, 4)]
+    games = [
+        series((ANCHOR, "a"), 9, 0),
+        series(("a", ANCHOR), 0, 9),
+        series(("a", "b"), 5, 4),
+        series(("b", "a"), 5, 4),
+    ]
     ratings = rate(tournament(*games))
     assert all(ratings.agents[name].low is None and ratings.agents[name].high < 0 for name in "ab")
 
