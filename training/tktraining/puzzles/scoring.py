@@ -12,7 +12,7 @@ from tkenv.agents import Agent
 from tktraining.puzzles.catalogue import Puzzle, shipped, solution
 from tktraining.puzzles.solver import Node, Roll, worth
 
-RESETS = 4
+RESETS = 8
 MAX_REASON = 300
 
 

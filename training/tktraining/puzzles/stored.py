@@ -1,4 +1,4 @@
-"""The solved values that ship beside the puzzles. `python -m tktraining.puzzles.stored` writes them afresh."""
+"""The solved values that ship beside the puzzles. `python -m tktraining.puzzles` writes them afresh."""
 
 import hashlib
 import json
@@ -38,13 +38,9 @@ def digest(theme: str | None = None) -> str:
     return hashlib.blake2b(json.dumps(solved).encode(), digest_size=8).hexdigest()
 
 
-def main() -> None:
+def write() -> None:
     for folder in folders():
         entries = {puzzle.name: entry(puzzle) for puzzle in shipped() if puzzle.path.parent == folder}
         text = json.dumps({"format_version": FORMAT_VERSION, "puzzles": entries}, indent=2)
         write_atomically(folder / FILE, text.encode() + b"\n")
         print(f"Wrote {folder / FILE}.")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,5 @@
+"""Solve the shipped puzzles and store their values."""
+
+from tktraining.puzzles.stored import write
+
+write()
