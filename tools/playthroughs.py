@@ -70,7 +70,9 @@ def _words(playthrough: Playthrough) -> Iterator[str]:
         if stage != (stage := f"{view.turn}, {view.phasing}, {view.segment}"):
             yield f"\n# {stage}"
         action = bot.act(view)
-        asked = " ".join(filter(None, [view.faction * (view.faction != view.phasing), view.decision_kind, view.subject]))
+        asked = " ".join(
+            filter(None, [view.faction * (view.faction != view.phasing), view.decision_kind, view.subject])
+        )
         yield f"{asked}: {_name(view.action(action))}"
         game.step(action)
     yield f"\nscore {game.score}"
@@ -80,7 +82,8 @@ def _digests(playthrough: Playthrough) -> Iterator[str]:
     """Games side by side through `act_batch`, with a digest of the picks, by name, for each faction's turn."""
     titles = ["against itself", "as the Axis against random play", "as the Allies against random play"]
     titles = titles if playthrough.against_random else titles[:1]
-    games, bot = tkenv.VectorGame(playthrough.scenario, len(titles), SEED, False), tkagents.load(playthrough.agent)
+    games = tkenv.VectorGame(playthrough.scenario, len(titles), SEED, autoreset=False)
+    bot = tkagents.load(playthrough.agent)
     dice = [random.Random(slot) for slot in range(len(titles))]  # Python keeps `random()` the same in every version
     turns: list[dict[int, tuple[str, list[str]]]] = [{} for _ in titles]
     clock = games.progress().faction_turn
