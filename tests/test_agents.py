@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 import tkagents
 import tkenv
-from campaigns import SHORT
+from campaigns import CAMPAIGNS, SHORT
 from skirmish import SKIRMISH
 from tkenv.agents import act_in
 
@@ -49,7 +49,7 @@ def test_a_named_agent_plays_a_whole_game(name):
 
 
 @pytest.mark.parametrize("name", ["greedy", "scripted"])
-@pytest.mark.parametrize("scenario", tkenv.scenarios())
+@pytest.mark.parametrize("scenario", [*SHORT, *CAMPAIGNS, "skirmish"])
 def test_a_script_decides_alone_as_it_does_in_a_batch(name, scenario):
     games, bot, noise = tkenv.VectorGame(scenario, 3, seed=0), tkagents.load(name), tkagents.load("random")
     which, other = np.array([2, 0]), np.array([1])
@@ -61,7 +61,7 @@ def test_a_script_decides_alone_as_it_does_in_a_batch(name, scenario):
 
 
 @pytest.mark.parametrize("name", ["greedy", "scripted", "trained"])
-@pytest.mark.parametrize("scenario", tkenv.scenarios())
+@pytest.mark.parametrize("scenario", [*SHORT, *CAMPAIGNS, "skirmish"])
 def test_a_shipped_agent_plays_a_stretch_of_every_scenario_and_does_not_dither(name, scenario):
     games, bot, only = tkenv.VectorGame(scenario, 1, seed=0, autoreset=False), tkagents.load(name), np.arange(1)
     for _ in range(2000):

@@ -1,7 +1,8 @@
 """Many games of one scenario, stepped together inside kernels."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,7 +13,8 @@ from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
 from tkenv.game import Game
 from tkenv.games import TITLES
-from tkenv.ruleset import Batch, Progress, Slots
+from tkenv.mixed_table import MixedTable
+from tkenv.ruleset import Batch, Progress, Ruleset, Slots
 from tkenv.seeds import SEED_LIMIT, checked_seed
 from tkenv.view import View
 
@@ -33,8 +35,8 @@ class VectorGame:
     A finished game restarts on the next seed that no slot has used; with `autoreset=False` it waits for `reset`.
     Methods that take `which` act on those slots alone, and their rows follow its order.
 
-    The slots share one board. Of a family they all play the member that the first slot's seed draws at each `reset`,
-    and `scenario` names it.
+    In a family every game has the map of its own seed, which takes time to make. With `games_per_map=n`, the seeds from
+    one multiple of n to the next share the map of the first, and games restart on seeds in order.
     """
 
     def __init__(
@@ -45,16 +47,20 @@ class VectorGame:
         *,
         seeds: Sequence[int] | None = None,
         autoreset: bool = True,
+        games_per_map: int = 1,
     ) -> None:
         if num_games is None:
             num_games = 1 if seeds is None else len(seeds)
         if not isinstance(num_games, int | np.integer) or num_games < 1:
             raise TkError(f"num_games must be a positive integer, not {num_games!r}")
+        if not isinstance(games_per_map, int | np.integer) or games_per_map < 1:
+            raise TkError(f"games_per_map must be a positive integer, not {games_per_map!r}")
         self.num_games = int(num_games)
-        self._family = scenario if is_family(scenario) else None
-        seeds = self._first_seeds(seed, seeds)
-        self._lay_out(scenario_for_seed(scenario, seeds[0]))
-        rules = self._rules
+        mixed = is_family(scenario)
+        self._games_per_map = int(games_per_map) if mixed else 1
+        rules = self._rules = load_ruleset(scenario)
+        self.scenario = str(scenario) if mixed else rules.info.name
+        self.num_turns = rules.info.turns
         self.factions = rules.info.factions
         self.sides = rules.sides
         self.rules_version = rules.rules_version
@@ -63,15 +69,12 @@ class VectorGame:
         self.state_feature_names = rules.state_feature_names
         self.shaping = dict(rules.shaping)
         self._autoreset = autoreset
+        places = min(self._games_per_map, self.num_games)
+        self._table = MixedTable(self.num_games, places) if mixed else rules.table(self.num_games)
         self._all = np.arange(self.num_games)
         self._seeds = np.zeros(self.num_games, np.int64)
         self._stride = self.num_games
-        self.reset(seeds=seeds)
-
-    def _lay_out(self, scenario: Scenario) -> None:
-        rules = self._rules = load_ruleset(scenario)
-        self.scenario, self.num_turns = rules.info.name, rules.info.turns
-        self._table = rules.table(self.num_games)
+        self.reset(seed, seeds=seeds)
 
     @property
     def seeds(self) -> NDArray[np.int64]:
@@ -85,29 +88,32 @@ class VectorGame:
 
     def reset(self, seed: int | None = None, *, seeds: Sequence[int] | None = None) -> None:
         """Start a new game in every slot."""
-        numbers = self._first_seeds(seed, seeds)
-        if self._family and (member := scenario_for_seed(self._family, numbers[0])) != self.scenario:
-            self._lay_out(member)
+        if seeds is None:
+            first = checked_seed(seed)
+            seeds = [(first + slot) % SEED_LIMIT for slot in range(self.num_games)]
+        elif seed is not None or len(seeds) != self.num_games:
+            raise TkError(f"give either one seed, or {self.num_games} seeds")
+        numbers = [checked_seed(each) for each in seeds]
+        self._unused = count(max(numbers) + 1)
         self._stride = max(numbers) - min(numbers) + 1
         for slot, number in enumerate(numbers):
             self._start(slot, number)
 
-    def _first_seeds(self, seed: int | None, seeds: Sequence[int] | None) -> list[int]:
-        if seeds is None:
-            first = checked_seed(seed)
-            return [(first + slot) % SEED_LIMIT for slot in range(self.num_games)]
-        if seed is not None or len(seeds) != self.num_games:
-            raise TkError(f"give either one seed, or {self.num_games} seeds")
-        return [checked_seed(each) for each in seeds]
-
     def restart(self, which: ArrayLike) -> None:
         """Start these slots on their next seeds."""
         for slot in self._slots(which).tolist():
-            self._start(slot, (int(self._seeds[slot]) + self._stride) % SEED_LIMIT)
+            # Slots that kept to their own seeds would drift apart, until no two were on one map.
+            seed = next(self._unused) if self._games_per_map > 1 else int(self._seeds[slot]) + self._stride
+            self._start(slot, seed % SEED_LIMIT)
+
+    def _rules_in(self, slot: int) -> Ruleset[Any]:
+        return self._table.rules(slot) if isinstance(self._table, MixedTable) else self._rules
 
     def _start(self, slot: int, seed: int) -> None:
         self._seeds[slot] = seed
-        self._table.seat(slot, self._rules.opening(seed))
+        if isinstance(self._table, MixedTable):
+            self._table.move(slot, load_ruleset(scenario_for_seed(self.scenario, seed - seed % self._games_per_map)))
+        self._table.seat(slot, self._rules_in(slot).opening(seed))
         if self._table.to_move[slot] < 0:
             raise TkError(f"{self.scenario} ends before anybody has a decision to make")
 
@@ -137,7 +143,7 @@ class VectorGame:
         chosen = chosen.astype(np.int64)
         if (bad := self._table.first_illegal(slots, chosen)) >= 0:
             slot = slots[bad]
-            prompt = self._rules.prompt(self._table.state(slot))
+            prompt = self._rules_in(slot).prompt(self._table.state(slot))
             raise IllegalActionError(f"action {chosen[bad]} is not legal in game {slot}. {prompt}")
         self._table.step(slots, chosen)
 
@@ -162,13 +168,14 @@ class VectorGame:
         slot = int(self._slots([slot])[0])
         if faction is not None and faction not in self.factions:
             raise TkError(unknown("faction", faction, self.factions))
-        state = self._table.state(slot)
-        viewer = faction or self._rules.to_move(state) or self.factions[0]
-        return self._rules.view(state, viewer, self._table.legal_actions(slot))
+        rules, state = self._rules_in(slot), self._table.state(slot)
+        viewer = faction or rules.to_move(state) or self.factions[0]
+        return rules.view(state, viewer, self._table.legal_actions(slot))
 
     def game(self, slot: int) -> Game:
         """An independent copy of one game. Its log starts here."""
-        return Game._resume(self._rules, copy_of(self._table.state(int(self._slots([slot])[0]))))
+        slot = int(self._slots([slot])[0])
+        return Game._resume(self._rules_in(slot), copy_of(self._table.state(slot)))
 
 
 def warm_up(features: bool = True) -> None:

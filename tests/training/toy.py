@@ -34,7 +34,7 @@ class ToyGames:
     num_turns = 2
     rules_version = 1
 
-    def __init__(self, scenario="toy", num_games=1, seed=0, seeds=None, autoreset=True):
+    def __init__(self, scenario="toy", num_games=1, seed=0, seeds=None, autoreset=True, games_per_map=1):
         self.shaping = {}
         self.num_games = num_games
         self.seeds = np.array(seeds if seeds is not None else range(seed, seed + num_games))

@@ -43,6 +43,7 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        games_per_map: int = 1,
     ) -> None:
         rules = load_ruleset(scenario)
         try:
@@ -53,7 +54,7 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise TkError(f"max_episode_steps must be a positive integer, not {max_episode_steps!r}")
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = rendering.checked_mode(render_mode)
-        self.games = VectorGame(scenario, num_envs, seed=0, autoreset=False)
+        self.games = VectorGame(scenario, num_envs, seed=0, autoreset=False, games_per_map=games_per_map)
         self.num_envs = self.games.num_games
         self._seating = Seating(rules.info, faction, opponent)
         self._referee = Referee(illegal_action)

@@ -9,9 +9,7 @@ class Family:
     """Scenarios that are generated, in two endless series: one for training and one for testing."""
 
     name: str
-    module: (
-        str  # in the game's package, with a `VERSION`; its `generate(family, index, test)` returns a scenario
-    )
+    module: str  # in the game's package, with a `VERSION`; its `generate(family, index, test)` returns a scenario
     title: str
     description: str
 

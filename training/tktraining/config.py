@@ -6,7 +6,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+import tkagents
 from tkagents.kernels import TILE_COLUMNS
+from tkenv.catalogue import is_for_testing
 from tkenv.errors import TkError
 from tkenv.files import Spec, read_toml, validate
 
@@ -42,6 +44,9 @@ class RolloutConfig(Spec):
 
     decisions: Count = Field(default=32768, le=1 << 24, description="Decisions played per update, over all workers")
     games: Count = Field(default=64, le=1 << 14, description="Games in play at once, over all workers and scenarios")
+    games_per_map: Count = Field(
+        default=16, le=1 << 14, description="Games on each map of a family, before the next map is drawn"
+    )
     stagger: bool = Field(default=True, description="Spread the first games over the turns of the scenario")
     stagger_with: str | None = Field(default=None, description="The agent that plays them that far; by default chance")
     max_actions: int = Field(default=12, ge=2, description="Rows stored per decision; longer lists are sampled")
@@ -104,7 +109,9 @@ class EvaluationConfig(Spec):
 class TrainConfig(Spec):
     """A training run."""
 
-    scenarios: tuple[str, ...] = Field(min_length=1, description="Names or files; the games are shared out evenly")
+    scenarios: tuple[str, ...] = Field(
+        min_length=1, description="Names, families or files; the games are shared out evenly"
+    )
     minutes: Positive | None = Field(
         default=None, description=f"Budget in time; {DEFAULT_MINUTES:g} if there is no other"
     )
@@ -141,6 +148,19 @@ class TrainConfig(Spec):
             raise ValueError("a Ray address needs at least one worker")
         if self.rollout.decisions < self.rollout.games:
             raise ValueError("rollout.decisions must be at least rollout.games")
+        return self
+
+    @model_validator(mode="after")
+    def _nothing_held_out(self) -> Self:
+        for scenario in filter(is_for_testing, self.scenarios):
+            raise ValueError(f"{scenario} is kept for testing, and no run may see it; name its family instead")
+        evaluation, stagger_with = self.evaluation, self.rollout.stagger_with or ""
+        for name in (*self.opponents, *evaluation.opponents, *evaluation.final_opponents, stagger_with):
+            if tkagents.versioned_name(name) in tkagents.HELD_OUT:
+                raise ValueError(
+                    f"{name} is held out: it may not train or select a bot, "
+                    "so that results against it measure generalization"
+                )
         return self
 
     def spent(self, seconds: float, decisions: int) -> float:

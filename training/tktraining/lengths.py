@@ -12,5 +12,5 @@ def is_long(scenario: str) -> bool:
 
 
 def short_scenarios() -> list[str]:
-    """The shipped scenarios that are not."""
+    """The shipped scenarios that are not, without the families."""
     return [name for name in tkenv.scenarios() if not is_family(name) and not is_long(name)]

@@ -15,14 +15,16 @@ from tktraining.seeds import training_seed
 
 
 class Collector:
-    """Games of one scenario that carry on from one rollout to the next."""
+    """Games of one scenario, or of a family's training members, that carry on from one rollout to the next."""
 
     def __init__(
         self, config: TrainConfig, scenario: int, num_games: int, factions: tuple[str, ...], rng: np.random.Generator
     ) -> None:
         """`factions` are the network's, of which the scenario may have only some."""
         self.config, self.scenario, self.rng = config, scenario, rng
-        self.games = games = tkenv.VectorGame(config.scenarios[scenario], num_games=num_games, seed=training_seed(rng))
+        self.games = games = tkenv.VectorGame(
+            config.scenarios[scenario], num_games, training_seed(rng), games_per_map=config.rollout.games_per_map
+        )
         self.policies = np.array([factions.index(faction) for faction in games.factions])
         self.sides = np.asarray(games.sides, np.float32)
         self.learning = np.array([config.faction in (None, faction) for faction in games.factions])

@@ -14,6 +14,7 @@ import tkenv
 from tkagents.checkpoint import POLICY_FILE
 from tkagents.network import Network
 from tkagents.neural import NeuralAgent
+from tkenv.catalogue import is_family
 from tkenv.errors import TkError
 from tktraining.cluster import ClusterError, cpu_count, joined_ray, local_ray
 from tktraining.config import TrainConfig
@@ -22,6 +23,7 @@ from tktraining.rollout import Collector
 from tktraining.samples import Rollout
 
 MOST_DEFAULT_WORKERS = 8
+MAPS_AT_ONCE = 8  # all the fixtures of a family play these before the next are made, since few are kept
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,20 @@ class Worker:
 
     def evaluate(self, network: Network, fixtures: list[Fixture]) -> list[Outcomes]:
         """Play this worker's share of each fixture."""
-        outcomes = []
-        for fixture in fixtures:
+        rounds = []
+        for number, fixture in enumerate(fixtures):
             scenario, seeds = self._local(fixture.scenario), fixture.seeds[self.index :: self.count]
             ours, theirs = NeuralAgent(network), tkagents.load(self._local(fixture.opponent), seed=self.index)
             agents = [ours if each in fixture.factions else theirs for each in tkenv.scenario_info(scenario).factions]
-            outcomes.append(play_games(scenario, agents, seeds))
-        return outcomes
+            size = MAPS_AT_ONCE if is_family(scenario) else len(fixture.seeds)
+            rounds += [(at, number, scenario, agents, seeds[at : at + size]) for at in range(0, len(seeds) or 1, size)]
+        played: list[list[Outcomes]] = [[] for _ in fixtures]
+        for _, number, scenario, agents, seeds in sorted(rounds, key=lambda each: each[:2]):
+            played[number].append(play_games(scenario, agents, seeds))
+        return [
+            Outcomes(np.concatenate([part.points for part in parts]), np.concatenate([part.scores for part in parts]))
+            for parts in played
+        ]
 
     def _unpack(self, files: Mapping[str, bytes]) -> None:
         for number, (name, data) in enumerate(files.items()):

@@ -9,18 +9,19 @@ from functools import cache
 from pathlib import Path
 
 import tkenv
-from tkapp.server import engine
 from tkapp.server.errors import NotFoundError
 from tkapp.server.roster import HUMAN, Roster
 from tkapp.server.session import Session, summary
 from tkapp.server.store import Folder, Record, Seat, Settings
 from tkenv import Game, SaveError, TkError
+from tkenv.catalogue import is_family
 from tkenv.files import unknown
 from tkenv.guide import Json, guide_for
 from tkenv.seeds import checked_seed
 
 GAME_ID = re.compile(r"[0-9a-f]{12}")
 TUTOR = "greedy"
+DRAWN_GOALS = "The seed draws the map, the armies, the attacker and the objectives. The Goals tab lists them."
 
 
 class Library:
@@ -120,7 +121,8 @@ class Library:
 
 
 def _shortest_first() -> list[str]:
-    return sorted(tkenv.scenarios(), key=lambda name: tkenv.scenario_info(name).turns)
+    """The families come after the scenarios."""
+    return sorted(tkenv.scenarios(), key=lambda name: (is_family(name), tkenv.scenario_info(name).turns))
 
 
 @cache
@@ -131,16 +133,17 @@ def preview(scenario: str) -> str:
 
 @cache
 def _scenario_card(name: str) -> Json:
-    game = Game(name, 0)
-    info, guide = engine.info(game), guide_for(game)
+    game, drawn = Game(name, 0), is_family(name)
+    info, guide = tkenv.scenario_info(name), guide_for(game)
     turns = f"{info.turns} turns, {info.first_turn} to {info.last_turn}"
+    length = f"{turns if info.turns > 1 else f'1 turn, {info.first_turn}'}; {info.ground_units} units"
     return {
         "name": name,
         "title": info.title,
         "description": info.description,
         "factions": info.factions,
-        "length": f"{turns if info.turns > 1 else f'1 turn, {info.first_turn}'}; {info.ground_units} units",
-        "goals": guide.goals,
+        "length": f"One of many is shown: {info.turns} turns, {info.ground_units} units" if drawn else length,
+        "goals": [DRAWN_GOALS] if drawn else guide.goals,
         "has_tutorial": guide.tutorial is not None,
     }
 
