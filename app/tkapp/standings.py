@@ -120,7 +120,7 @@ class Standings:
 
     def _matrix(self) -> None:
         found, candidate = self._found, self._found.candidate
-        if candidate and len(found.conditions) > 1:
+        if candidate and found.matrix[candidate] and len(found.conditions) > 1:
             self._grid(
                 f"Paired score of {candidate} against each opponent, with 95% intervals",
                 "Scenario",
@@ -128,7 +128,7 @@ class Standings:
                 [agent for agent in found.agents if agent in found.matrix[candidate]],
                 lambda row, column: _brief(found.matrices.get(row, found.matrix)[candidate].get(column)),
             )
-        if any(other != candidate for agent in found.agents if agent != candidate for other in found.matrix[agent]):
+        if any(found.matrix.values()) and not found.is_gauntlet:
             self._grid(
                 "Payoff matrix: the row's paired score against the column, with 95% intervals",
                 "Agent",
@@ -179,12 +179,14 @@ class Standings:
         regrets = self._found.regrets
         if regrets:
             self._grid(
-                "Puzzles: mean regret against perfect play (0 is perfect)",
+                "Puzzles: mean regret against perfect play (0 is perfect, and 1 the worst possible)",
                 "Theme",
                 list(regrets),
                 list(regrets["all"]),
                 lambda theme, agent: f"{regrets[theme][agent].mean:.3f}" if agent in regrets[theme] else "-",
             )
+        if (candidate := self._found.candidate) and (worst := self._found.worst_puzzles(candidate)):
+            self._say(words.worst_puzzles(candidate, worst))
 
     def _forfeits(self) -> None:
         alike: dict[tuple[str, str, str], list[Lapse]] = defaultdict(list)

@@ -45,7 +45,7 @@ class Regret:
 
     mean: float
     puzzles: int
-    worst: str  # the puzzle
+    perfect: int  # of them, without regret
 
 
 class Findings:
@@ -88,10 +88,24 @@ class Findings:
         return seat_results(self.tournament)
 
     @cached_property
+    def contests(self) -> list[GameResult]:
+        """The games, less those that an agent played against itself in a scenario where it also met others."""
+        games = self.tournament.games
+        met = {(game.scenario, agent) for game in games if len(set(game.seats)) > 1 for agent in game.seats}
+        return [game for game in games if len(set(game.seats)) > 1 or (game.scenario, game.seats[0]) not in met]
+
+    @cached_property
+    def is_gauntlet(self) -> bool:
+        """Whether the candidate played every match, over several scenarios, so that the matrix says nothing more."""
+        others = [agent for agent in self.agents if agent != self.candidate]
+        alone = all(set(self.matrix[agent]) <= {self.candidate} for agent in others)
+        return alone and self.candidate is not None and len(self.conditions) > 1
+
+    @cached_property
     def posts(self) -> list[Post]:
         """By scenario, then agent, then seat."""
         held: dict[tuple[str, str, tuple[str, ...]], list[GameResult]] = defaultdict(list)
-        for game in self.tournament.games:
+        for game in self.contests:
             for agent, factions in _holdings(game, self.conditions[game.scenario]):
                 held[game.scenario, agent, factions].append(game)
         scenarios = list(self.conditions)
@@ -108,6 +122,10 @@ class Findings:
         own = [post for post in self.posts if post.agent == agent]
         own.sort(key=lambda post: (post.result.share, post.mean_margin or 0))
         return [post for post in own[: min(WEAK_SPOTS, -(-len(own) // 2))] if post.result.share < 1]
+
+    def worst_puzzles(self, agent: str) -> dict[str, float]:
+        regrets = sorted(self.tournament.regrets.get(agent, {}).items(), key=lambda item: -item[1])
+        return {puzzle: regret for puzzle, regret in regrets[:WEAK_SPOTS] if regret > 0}
 
     @cached_property
     def lapses(self) -> list[Lapse]:
@@ -128,7 +146,7 @@ class Findings:
         groups = [*sorted(grouped.items()), ("all", stored)] if grouped else []
         return {
             theme: {
-                agent: Regret(fmean(own.values()), len(own), max(own, key=own.__getitem__))
+                agent: Regret(fmean(own.values()), len(own), sum(regret == 0 for regret in own.values()))
                 for agent, own in agents.items()
                 if own
             }

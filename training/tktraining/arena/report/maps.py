@@ -39,15 +39,15 @@ class Atlas:
     def __init__(self) -> None:
         self._parts: dict[str, str] = {}
 
-    def backdrop(self, scene: Scene, hexes: Iterable[str] = ()) -> Backdrop:
-        """The map around a position and some more hexes."""
+    def backdrop(self, scene: Scene, hexes: Iterable[str], lettering: float) -> Backdrop:
+        """The map around a position and some more hexes. `lettering` is the size of names, as a share of its width."""
         art = scene.art
         indexes = {tile.number: hex_ for hex_, tile in art.tiles.items()}
         shown = {*scene.focus, *(indexes[name] for name in hexes if name in indexes)} & set(art.tiles)
         window = _window(art, shown or art.tiles)
         centres = {name: geometry.centre(art.grid, hex_) for name, hex_ in indexes.items()}
         return Backdrop(
-            window, self._share(_ground(art)), self._share(_borders(scene) + _cities(scene, window)), centres
+            window, self._share(_ground(art)), self._share(_borders(scene) + _cities(scene, window, lettering * window.width)), centres
         )
 
     def definitions(self) -> Markup:
@@ -146,9 +146,9 @@ def _borders(scene: Scene) -> str:
     return stroke(straight(lines), "#6b6257", 3, stroke_opacity=0.45, stroke_linejoin="round")
 
 
-def _cities(scene: Scene, window: Window) -> str:
+def _cities(scene: Scene, window: Window, size: float) -> str:
     """Objectives first, then capitals, then other cities, as long as their names have room."""
-    art, size = scene.art, window.width / 42
+    art = scene.art
     cities = sorted(
         (hex_ for hex_, tile in art.tiles.items() if tile.name and (tile.city or hex_ in scene.objectives)),
         key=lambda hex_: (hex_ not in scene.objectives, art.tiles[hex_].city != "capital", hex_),

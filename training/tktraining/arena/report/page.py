@@ -50,7 +50,7 @@ def render(found: Findings) -> str:
         colours=colours,
         scale=charts.rating_scale(every_rating),
         curves={
-            name: charts.score_charts(charts.curves(rules, tournament.games), colours)
+            name: charts.score_charts(charts.curves(rules, found.contests), colours)
             for name, rules in found.conditions.items()
         },
         heat=heat,
@@ -152,7 +152,7 @@ def _heat(
             for kind, sums in (("presence", each.presence), ("losses", each.losses))
             if each.agent in shown
         ]
-        backdrop = atlas.backdrop(scene, {hex_ for _, _, values in layers for hex_ in values})
+        backdrop = atlas.backdrop(scene, {hex_ for _, _, values in layers for hex_ in values}, lettering=1 / 44)
         tops = {
             kind: maps.ceiling(value for _, own, values in layers if own == kind for value in values.values())
             for kind in maps.RAMPS

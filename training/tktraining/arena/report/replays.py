@@ -101,7 +101,7 @@ def film(replay: Replay, atlas: Atlas) -> Film:
     scenes = [scene_of(position) for _, _, position in stills]
     art = scenes[0].art
     visited = {art.tiles[piece.hex].number for scene in scenes for piece in scene.pieces if piece.hex in art.tiles}
-    backdrop = atlas.backdrop(scenes[0], visited)
+    backdrop = atlas.backdrop(scenes[0], visited, lettering=1 / 75)
     texts: dict[str, int] = {}
 
     def text(words: str) -> int:

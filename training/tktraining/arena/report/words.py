@@ -1,5 +1,7 @@
 """The sentences and figures that the terminal and the page share."""
 
+from collections.abc import Mapping
+
 from tktraining.arena.ratings import Rating, Ratings
 from tktraining.arena.results import Tournament, Verdict
 
@@ -57,6 +59,10 @@ def extent(tournament: Tournament) -> str:
     versions = ", ".join(map(str, sorted({each.rules_version for each in tournament.conditions})))
     seeds = len({game.seed for game in tournament.games})
     return f"{count(len(tournament.games), 'game')} on {count(seeds, 'seed')}, rules version {versions or 'unknown'}"
+
+
+def worst_puzzles(agent: str, regrets: Mapping[str, float]) -> str:
+    return f"{agent} has most regret on {', '.join(f'{name} ({regret:.2f})' for name, regret in regrets.items())}."
 
 
 def verdict(found: Verdict) -> str:
