@@ -25,7 +25,10 @@ def report(
     from tktraining.arena.report import summary, write_all
     from tktraining.arena.report.words import printable
 
-    tournament = storage.pool(map(storage.load, folders))
+    try:
+        tournament = storage.pool(map(storage.load, folders))
+    except storage.ResultsError as problem:  # it may quote names from the files
+        raise storage.ResultsError(printable(str(problem))) from None
     own = folders[0] if len(folders) == 1 and folders[0].is_dir() else None
     if out and (out / storage.RESULTS_FILE).exists() and not (own and own.samefile(out)):
         raise storage.ResultsError(f"{out} holds a tournament with a report of its own; choose another folder")

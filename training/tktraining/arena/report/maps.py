@@ -47,7 +47,10 @@ class Atlas:
         window = _window(art, shown or art.tiles)
         centres = {name: geometry.centre(art.grid, hex_) for name, hex_ in indexes.items()}
         return Backdrop(
-            window, self._share(_ground(art)), self._share(_borders(scene) + _cities(scene, window, lettering * window.width)), centres
+            window,
+            self._share(_ground(art)),
+            self._share(_borders(scene) + _cities(scene, window, lettering * window.width)),
+            centres,
         )
 
     def definitions(self) -> Markup:
