@@ -75,9 +75,9 @@ def play_out(scenario, path):
 def hostile(folder, scenario):
     """Every text that a user supplies is hostile, down to the counters of a real saved game."""
     name, label = "=<script>alert(3)</script>\x1b[2J", "</text><script>alert(4)</script>"
-    counters = {kind: each | {"label": label} for kind, each in scenario["counters"].items()}
+    units = [unit | {"name": label + unit["name"]} if "name" in unit else unit for unit in scenario["units"]]
     replay = "replays/-a b'\"><b>.tkgame"
-    game = play_out(scenario | {"counters": counters}, folder / replay)
+    game = play_out(scenario | {"units": units}, folder / replay)
     rules = Conditions(name, 1, "<b>digest", game.factions, (1, -1))
     played = [each for agent, other in combinations(HOSTILE, 2) for each in match(rules, agent, other, 6, 5)[::5]]
     played[0] = replace(played[0], replay=replay)
@@ -86,7 +86,7 @@ def hostile(folder, scenario):
     return tournament(
         [rules],
         played,
-        heat=tuple(Heat(name, agent, "axis", 2, {"e3303": 4.0}, {"e3303": 1.0}) for agent in HOSTILE),
+        heat=tuple(Heat(name, agent, "axis", 2, {"e3503": 4.0}, {"e3503": 1.0}) for agent in HOSTILE),
         verdicts=tuple(Verdict(agent, HOSTILE[0], "better", 9, 0.9, 0.6, 1.0, 0.05) for agent in HOSTILE),
         regrets={agent: {agent: 0.5} for agent in HOSTILE},
         folder=folder,

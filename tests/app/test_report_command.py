@@ -83,6 +83,12 @@ def test_a_verdict_is_given_in_words(shown, finding, sentence):
     assert sentence in output and "between 52% and 90% with an error rate of 5%" in output
 
 
+def test_regret_is_shown_by_theme_with_the_worst_puzzles(shown):
+    regrets = {"mine": {"hold-the-river-a": 0.75, "hold-the-river-b": 0.0}}
+    output = prose(shown(replace(duel(), regrets=regrets)))
+    assert "hold-the-river 0.375 all 0.375 mine has most regret on hold-the-river-a (0.75)." in output
+
+
 def test_like_forfeits_are_counted_together_and_the_rest_are_not_lost(shown):
     played = [forfeited(game, f"error {max(number, 2)}") for number, game in enumerate(duel().games[:15])]
     played[1] = replace(played[1], replay="replays/1.tkgame")

@@ -12,7 +12,7 @@ from scipy import stats
 
 import tkenv
 from made_up import ANCHOR, AS_SHOWN, EAST, HOSTILE, duel, forfeited, games, hostile, play_out, suite, tournament
-from skirmish import SKIRMISH, SKIRMISH_TEXT
+from skirmish import SKIRMISH, SKIRMISH_TEXT, examples
 from tktraining.arena.report import charts, maps, replays, summary, write_all
 from tktraining.arena.report.findings import Findings, shared_dice_rate
 from tktraining.arena.results import Conditions, GameResult, Heat
@@ -56,6 +56,14 @@ def test_an_agents_games_against_itself_count_for_its_seats_only_if_it_met_nobod
     assert [post.result.games for post in Findings(duel()).posts] == [10] * 4
     alone = Findings(tournament([EAST], games(EAST, ("me", "me"), 7)))
     assert [post.result.share for post in alone.posts] == pytest.approx([0.7, 0.3])
+
+
+def test_regret_is_averaged_by_theme():
+    regrets = {"cut-the-supply-line-a": 0.5, "cut-the-supply-line-b": 0.0, "hold-the-river-a": 1.0, "new": 0.1}
+    themes = summary(replace(duel(), regrets={"mine": regrets}))["regrets_by_theme"]["mine"]
+    means = {"cut-the-supply-line": 0.25, "hold-the-river": 1.0, "other": 0.1, "all": 0.4}
+    assert {theme: each["mean"] for theme, each in themes.items()} == pytest.approx(means)
+    assert (themes["all"]["perfect"], themes["all"]["puzzles"]) == (1, 4)
 
 
 def test_copies_of_a_game_on_one_seed_do_not_narrow_an_interval():
@@ -141,7 +149,7 @@ def test_heat_is_drawn_per_game_on_the_scenarios_own_map_or_not_at_all(tmp_path)
     file = tmp_path / "small.toml"
     file.write_text(SKIRMISH_TEXT, encoding="utf-8")
     rules = Conditions(str(file), 1, tkenv.scenario_digest(file), EAST.factions, EAST.sides)
-    heat = Heat(str(file), "a", "axis", 10, {"e3303": 80, "e3304": 80, "e3305": 20, "a box": 80}, {})
+    heat = Heat(str(file), "a", "axis", 10, {"e3503": 80, "e3504": 80, "e3505": 20, "a box": 80}, {})
     results = tournament([rules], games(rules, ("a", "b"), 5), heat=(heat,))
     html = page(results, tmp_path)
     drawn = re.findall(r'<polyline points="([^"]*)" fill="none" marker-start="url\(#presence-(\d)\)"', html)
@@ -161,6 +169,15 @@ def test_a_thin_tournament_is_still_reported(played, tmp_path):
     paths = write_all(tournament([EAST], played), tmp_path)
     assert json.loads(paths[0].read_text(), parse_constant=pytest.fail)["games"] == len(played)
     assert not re.search(r"\b(nan|inf|None)\b", paths[3].read_text(encoding="utf-8"))
+
+
+def test_the_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    duel().save("results")
+    (example,) = examples("reports.md", "python")
+    exec(example, {})
+    assert capsys.readouterr().out.startswith("mine ")
+    assert (tmp_path / "to-share" / "report.html").exists()
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):

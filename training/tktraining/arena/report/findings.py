@@ -8,6 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
+from tktraining import puzzles
 from tktraining.arena.payoffs import SeatResult, payoff_matrix, seat_results
 from tktraining.arena.ratings import Ratings, rate
 from tktraining.arena.results import Conditions, Forfeit, GameResult, Tournament
@@ -138,11 +139,11 @@ class Findings:
     @cached_property
     def regrets(self) -> dict[str, dict[str, Regret]]:
         """By theme, with "all" last, and then by agent."""
-        stored, themes = self.tournament.regrets, _themes() if self.tournament.regrets else {}
+        stored = self.tournament.regrets
         grouped: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
         for agent, regrets in stored.items():
             for puzzle, regret in regrets.items():
-                grouped[themes.get(puzzle, "other")][agent][puzzle] = regret
+                grouped[_theme(puzzle)][agent][puzzle] = regret
         groups = [*sorted(grouped.items()), ("all", stored)] if grouped else []
         return {
             theme: {
@@ -160,8 +161,9 @@ def _ratings(conditions: tuple[Conditions, ...], agents: tuple[str, ...], games:
     return rate(Tournament(conditions, dict.fromkeys(agents, ""), games))
 
 
-def _themes() -> dict[str, str]:
-    return {}
+def _theme(puzzle: str) -> str:
+    """A puzzle's name starts with its theme, so one that is no longer shipped keeps it."""
+    return max((theme for theme in puzzles.themes() if puzzle.startswith(f"{theme}-")), key=len, default="other")
 
 
 def _holdings(game: GameResult, rules: Conditions) -> Iterator[tuple[str, tuple[str, ...]]]:
