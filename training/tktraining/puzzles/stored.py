@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,9 @@ def read(folder: Path) -> dict[str, dict[str, Any]]:
     return entries
 
 
-def digest(theme: str | None = None) -> str:
-    """Names the puzzles and their solutions. Regrets are comparable only under one digest."""
-    solved = [(puzzle.name, puzzle.faction, solution(puzzle).digest) for puzzle in shipped(theme)]
+def digest(puzzles: Sequence[Puzzle] | None = None) -> str:
+    """Names these puzzles, by default all, and their solutions. Regrets are comparable only under one digest."""
+    solved = [(puzzle.name, puzzle.faction, solution(puzzle).digest) for puzzle in puzzles or shipped()]
     return hashlib.blake2b(json.dumps(solved).encode(), digest_size=8).hexdigest()
 
 
