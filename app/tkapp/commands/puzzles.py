@@ -93,7 +93,12 @@ def _as_data(chosen: Sequence["Puzzle"], results: Results, resets: int) -> dict[
         "digest": digest(chosen),
         "resets": resets,
         "puzzles": {
-            puzzle.name: {"theme": puzzle.theme, "title": puzzle.title, "faction": puzzle.faction, **stored.entry(puzzle)}
+            puzzle.name: {
+                "theme": puzzle.theme,
+                "title": puzzle.title,
+                "faction": puzzle.faction,
+                **stored.entry(puzzle),
+            }
             for puzzle in chosen
         },
         "agents": {

@@ -24,11 +24,13 @@ def position(puzzle: Puzzle) -> list[str]:
     for index in sorted(tiles):
         row = art.grid.row_column(index)[0]
         rows[row] = rows.get(row, "").ljust(half * (across[index] - left)) + tiles[index].number
-    lines = [*(rows[row] for row in sorted(rows, reverse=True)), ""]
+    lines = [scene.caption, "", *(rows[row] for row in sorted(rows, reverse=True)), ""]
     for index, tile in sorted(tiles.items()):
         facts = [tile.name, tile.city, "" if tile.terrain == "clear" else tile.terrain]
         if index in scene.objectives:
-            facts.append(f"objective worth {scene.objectives[index]} in {scene.countries[index]}")
+            facts.append(f"objective worth {scene.objectives[index]}")
+        if index in scene.countries and (tile.city or index in scene.objectives):
+            facts.append(f"in {scene.countries[index]}")
         pieces = [
             f"{piece.faction} {piece.name} {piece.values}".rstrip() + f" ({piece.steps} steps)" * (piece.steps > 1)
             for piece in scene.pieces
