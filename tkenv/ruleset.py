@@ -69,6 +69,14 @@ class Progress(NamedTuple):
     steps: NDArray[np.int32]  # [game, faction]: steps of ground units in play
 
 
+class Chronicle(NamedTuple):
+    """How one game has gone. The maps give steps by hex, and there is one for each faction."""
+
+    scores: tuple[float, ...]  # after each game turn that is over
+    presence: tuple[dict[str, int], ...]  # summed over the ends of those turns
+    losses: tuple[dict[str, int], ...]
+
+
 class Table(ABC, Generic[S]):
     """Many games side by side, stepped inside kernels. Each waits at a decision, or is over."""
 
@@ -97,6 +105,17 @@ class Table(ABC, Generic[S]):
 
     @abstractmethod
     def progress(self, which: Slots) -> Progress: ...
+
+    @abstractmethod
+    def show(self, slot: int, state: S, legal: Sequence[int]) -> None:
+        """Copy in a position that waits at a decision, without playing anything. It may be a concealed one."""
+
+    @abstractmethod
+    def keep_chronicles(self, maps: bool) -> None:
+        """Follow the games that have just been seated. Without `maps`, which cost time, only their scores."""
+
+    @abstractmethod
+    def chronicle(self, slot: int) -> Chronicle: ...
 
 
 class Ruleset(ABC, Generic[S]):

@@ -11,11 +11,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 
 if TYPE_CHECKING:
-    from tktraining.arena import Tournament
     from tktraining.trainer import Summary
 
 RATE = "Won (95% interval)"
-NUMERIC = {"Games", "Margin", "Turns", "Units", "Legal actions", "With observations", "Mean paired score", RATE}
+NUMERIC = {"Games", "Margin", "Turns", "Units", "Legal actions", "With observations", RATE}
 
 
 def console(error: bool = False) -> Console:
@@ -82,21 +81,6 @@ def show_run(summary: "Summary", source: str) -> None:
         last = summary.evaluations[-1]
         match = f"{shlex.quote(last.scenario)} {folder} {shlex.quote(last.opponent)}"
         say(f"Measure it with: tk arena {match} --games {8 * last.result.games}")
-
-
-def show_tournament(tournament: "Tournament") -> None:
-    """Each seat's result and the paired score, for every match."""
-    rows: list[tuple[object, ...]] = []
-    for match in tournament.matches:
-        names = (match.agent, match.opponent)
-        for seat in match.seats:
-            rows.append((*names, "+".join(seat.factions), seat.result.games, seat.result, f"{seat.mean_margin:+.1f}"))
-        if match.paired is not None:
-            rows.append((*names, "paired", match.paired.games, match.paired, ""))
-    say(f"{tournament.scenario}, seed {tournament.seed}; a draw counts half.")
-    show_table(("Agent", "Against", "Seat", "Games", RATE, "Margin"), rows)
-    if len(standings := tournament.standings()) > 2:
-        show_table(("Agent", "Mean paired score"), [(agent, f"{share:.1%}") for agent, share in standings.items()])
 
 
 def show_bench(report: Mapping[str, Any]) -> None:

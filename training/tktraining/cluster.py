@@ -10,6 +10,7 @@ from unittest import mock
 from tkenv.errors import TkError
 
 OBJECT_STORE_BYTES_PER_CPU = 256 << 20
+ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")  # for a worker
 
 
 class ClusterError(TkError):
@@ -29,7 +30,7 @@ def local_ray(cpus: int) -> Iterator[None]:
         from ray._private import node, ray_constants
 
         if ray.is_initialized():
-            raise ClusterError("Ray is already running in this process; pass ray_address='auto' to train on it")
+            raise ClusterError("Ray is already running in this process; pass ray_address='auto' to use it")
         with (
             # Ray reads the variable once, and the caller may have imported it before.
             mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),

@@ -1,4 +1,4 @@
-"""Three ranges of game seeds that cannot meet: the arena's, evaluation's during training, and training's own."""
+"""Ranges of game seeds that cannot meet: the arena's, evaluation's during training, the suites' and training's own."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from tktraining.config import ConfigError
 
 BLOCK = 1_000_000  # game seeds per arena seed
 ARENA_SEEDS = 1 << 32
+FIRST_SUITE_SEED = 4_300_000_000_000_000  # above the arena's and evaluation's
 FIRST_TRAINING_SEED = 1 << 53  # the others stay below it, so that JSON readers hold them exactly
 
 

@@ -1,6 +1,6 @@
 """Many games of Totaler Krieg! in one block of memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,11 +10,12 @@ from tkenv.core.actions import Choices
 from tkenv.core.agenda import top
 from tkenv.core.events import Log
 from tkenv.core.records import NONE, RecordArray
+from tkenv.games.totaler_krieg.chronicler import Chronicler
 from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.politics.runner import run_tasks
 from tkenv.games.totaler_krieg.rules import batch
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.ruleset import Batch, Progress, Slots, Table
+from tkenv.ruleset import Batch, Chronicle, Progress, Slots, Table
 
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
@@ -27,6 +28,7 @@ class TotalerKriegTable(Table[State]):
         self._legal = RecordArray(Choices, num_games)
         self._summary = np.zeros((4, num_games), np.int32)
         self._work = Work()
+        self._chronicler: Chronicler | None = None
         self.listener: Callable[[Log], None] | None = None  # hears what the political steps log, before it is dropped
         self.to_move = self._summary[batch.TO_MOVE]
 
@@ -50,10 +52,14 @@ class TotalerKriegTable(Table[State]):
 
     def step(self, which: Slots, actions: Slots) -> None:
         board, states, legal = self._rules.board, self._states.array, self._legal.array
-        while batch.step_games(board, states, legal, self._summary, self._work, which, actions):
+        chronicler, stepped = self._chronicler, which
+        step_games = chronicler.step_games if chronicler and chronicler.maps else batch.step_games
+        while step_games(board, states, legal, self._summary, self._work, which, actions):
             which = which[self.to_move[which] == batch.NEEDS_PYTHON]
             which = np.array([slot for slot in which.tolist() if not self._asks_in_python(slot)], np.int64)
             actions = np.full(len(which), NONE, np.int64)
+        if chronicler:
+            chronicler.note_turns(stepped)
 
     def _asks_in_python(self, slot: int) -> bool:
         """Run a game's political steps. Returns whether they end in a decision of their own."""
@@ -62,10 +68,24 @@ class TotalerKriegTable(Table[State]):
         if self.listener:
             self.listener(self._work.log)
         if asked:
-            legal, frame = self._legal[slot], top(state.agenda)
-            legal.count, legal.actions[: len(asked)] = len(asked), asked
-            summary[: batch.PENDING, slot] = self._rules.board.seats[frame.faction], frame.step, len(asked)
+            self._offer(slot, state, asked)
         return bool(asked)
+
+    def _offer(self, slot: int, state: State, actions: Sequence[int]) -> None:
+        legal, frame = self._legal[slot], top(state.agenda)
+        legal.count, legal.actions[: len(actions)] = len(actions), actions
+        self._summary[: batch.PENDING, slot] = self._rules.board.seats[frame.faction], frame.step, len(actions)
+
+    def show(self, slot: int, state: State, legal: Sequence[int]) -> None:
+        self._states[slot] = state
+        self._offer(slot, state, legal)
+
+    def keep_chronicles(self, maps: bool) -> None:
+        self._chronicler = Chronicler(self._rules, self._states, maps)
+
+    def chronicle(self, slot: int) -> Chronicle:
+        assert self._chronicler is not None, "keep_chronicles comes first"
+        return self._chronicler.chronicle(slot)
 
     def observe(self, which: Slots, features: bool) -> Batch:
         offsets = np.empty(len(which) + 1, np.int64)

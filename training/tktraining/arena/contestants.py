@@ -1,0 +1,194 @@
+"""An entrant as the referee deals with it: in this process if its code is ours, and otherwise in a child."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import tkenv
+from tkenv.catalogue import Scenario
+from tkenv.core.dice import reseed
+from tkenv.core.records import copy_of
+from tkenv.errors import AgentError
+from tkenv.ruleset import Ruleset, Slots
+from tktraining.arena.entrants import Entrant
+from tktraining.arena.isolation import Child, FaultError, Inline, start_child
+from tktraining.arena.results import Limits
+
+HANG = 2  # an agent that has not answered in this many times its limit is killed
+
+
+class Games(tkenv.VectorGame):
+    """The referee's own games, dice and all."""
+
+    def __init__(self, scenario: Scenario, seeds: Sequence[int]) -> None:
+        super().__init__(scenario, seeds=seeds, autoreset=False)
+        self.source, self.rules, self.table = scenario, self._rules, self._table
+
+
+def agent_seed(seed: int, faction: str) -> int:
+    """Not the game's own seed, from which an agent could work out the dice."""
+    return int(np.random.SeedSequence([seed, *faction.encode()]).generate_state(1)[0])
+
+
+def checked(entrant: Entrant, limits: Limits) -> Entrant:
+    """The entrant with what loading it once reveals. Raises AgentError if it cannot be loaded."""
+    if not entrant.isolated:
+        if entrant.files or (network := getattr(entrant.load(0), "network", None)) is None:
+            return entrant
+        weights = b"".join(array.tobytes() for _, array in sorted(network.arrays.items()))
+        return replace(entrant, release=hashlib.sha256(weights).hexdigest())
+    child = start_child(limits.load)
+    try:
+        (batched, modules), _ = child.ask(limits.load, "probe", entrant)
+    except FaultError as fault:
+        raise AgentError(f"cannot load {entrant.name}: {fault.reason}") from None
+    finally:
+        child.close()
+    code = {Path(file): Path(file).read_bytes() for file in modules if Path(file).is_file()}
+    if not entrant.files:
+        release = entrant.release + "".join(hashlib.sha256(data).hexdigest() for data in code.values())
+        return replace(entrant, batched=batched, release=release)
+    folder = Path(entrant.source.rpartition(":")[0]).parent
+    beside = {path.relative_to(folder).as_posix(): data for path, data in code.items()}
+    return replace(entrant, batched=batched, files={**entrant.files, **beside})
+
+
+class Trusted:
+    """A shipped agent or a checkpoint. It acts on the real games, and has no clock."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        self._entrant = entrant
+
+    def begin(self, seed: int) -> None:
+        """Forget everything, so that what follows does not depend on what this worker has played."""
+        self._agent = replace(self._entrant, source=self._entrant.local_source()).load(agent_seed(seed, ""))
+
+    def as_agent(self) -> Any:
+        return self._agent
+
+    def act(self, games: Games, which: Slots) -> Any:
+        try:
+            return self._agent.act_batch(games, which)
+        except Exception as problem:  # such as a checkpoint that has no policy for this faction
+            raise FaultError("crash", f"act_batch raised {type(problem).__name__}: {problem}") from None
+
+    def close(self) -> None:
+        pass
+
+
+class Isolated:
+    """Any other agent. It is sent nothing but what the faction to move may know, and is killed after any fault."""
+
+    def __init__(self, entrant: Entrant, limits: Limits) -> None:
+        self._entrant, self._limits = entrant, limits
+        self._child: Child | Inline | None = None
+        self._games: object = None  # what the child has been laid out for
+        self._loaded: set[str] = set()
+        self._clocks: dict[str, dict[int, float]] = {}  # seconds used, by faction and slot
+
+    def begin(self, seed: int) -> None:
+        self._loaded.clear()
+        self._games = None
+
+    def as_agent(self) -> Any:
+        return _Proxy(self)
+
+    def act(self, games: Games, which: Slots) -> list[int]:
+        table, slots = games.table, which.tolist()
+        if self._games is not games:
+            seeds = games.seeds.tolist()
+            self.lay_out(games, games.source, seeds, games.factions if self._entrant.batched else ())
+        by_faction: dict[int, list[int]] = defaultdict(list)
+        for slot in slots:
+            by_faction[table.to_move[slot]].append(slot)
+        chosen: dict[int, int] = {}
+        for mover, own in by_faction.items():
+            if (faction := games.factions[mover]) not in self._clocks:
+                self.reset(faction, agent_seed(int(games.seeds[0]), faction))
+            positions = [(slot, table.state(slot), table.legal_actions(slot)) for slot in own]
+            request = "act_batch" if self._entrant.batched else "act"
+            chosen.update(zip(own, self.decide(request, games.rules, faction, positions), strict=True))
+        return [chosen[slot] for slot in slots]
+
+    def lay_out(self, games: object, scenario: Scenario, seeds: list[int], batched_factions: Sequence[str]) -> None:
+        self._ask(self._limits.load, "lay_out", scenario, [agent_seed(seed, "") for seed in seeds], batched_factions)
+        self._games, self._clocks = games, {}
+
+    def is_laid_out_for(self, games: object) -> bool:
+        return self._games is games
+
+    def reset(self, faction: str, seed: int) -> None:
+        if faction not in self._loaded:
+            local = replace(self._entrant, source=self._entrant.local_source(), files={})
+            self._ask(self._limits.load, "load", local, faction, seed)
+            self._loaded.add(faction)
+        _, seconds = self._think("reset", faction, seed)
+        self._clocks[faction] = defaultdict(lambda: seconds)
+
+    def decide(
+        self, request: str, rules: Ruleset[Any], faction: str, positions: list[tuple[int, Any, tuple[int, ...]]]
+    ) -> list[int]:
+        assert self._child is not None
+        self._child.positions.seek(0)
+        for _, state, _ in positions:
+            shown = copy_of(state)  # nothing secret may pass through the shared memory, even for a moment
+            reseed(shown.dice, 0)
+            rules.conceal(shown, faction)
+            self._child.positions.write(shown)
+        slots = [slot for slot, _, _ in positions]
+        actions: list[int]
+        actions, seconds = self._think(request, faction, slots, [legal for _, _, legal in positions])
+        clocks = self._clocks[faction]
+        for slot in slots:
+            clocks[slot] += seconds / len(slots)
+            if clocks[slot] > self._limits.game:
+                self.close()
+                raise FaultError("time", f"it used more than {self._limits.game:g} seconds in the game")
+        return actions
+
+    def _think(self, request: str, *arguments: Any) -> tuple[Any, float]:
+        answer, seconds = self._ask(HANG * self._limits.decision, request, *arguments)
+        if seconds > self._limits.decision:
+            self.close()
+            raise FaultError("time", f"{request} took more than {self._limits.decision:g} seconds")
+        return answer, seconds
+
+    def _ask(self, seconds: float, request: str, *arguments: Any) -> tuple[Any, float]:
+        self._child = self._child or start_child(self._limits.load)
+        try:
+            return self._child.ask(seconds, request, *arguments)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        child, self._child, self._games = self._child, None, None
+        self._loaded.clear()
+        if child:
+            child.close()
+
+
+class _Proxy:
+    """An isolated agent for those who have only views to show, as the puzzles do. A fault is raised."""
+
+    def __init__(self, agent: Isolated) -> None:
+        self._agent = agent
+        self._seed: int | None = 0  # of a reset that has not been passed on
+
+    def reset(self, faction: str, seed: int) -> None:
+        self._seed = seed
+
+    def act(self, view: tkenv.View) -> int:
+        agent, rules = self._agent, view._rules
+        if not agent.is_laid_out_for(rules):
+            agent.lay_out(rules, rules.as_data(), [0], ())
+            self._seed = self._seed or 0
+        if self._seed is not None:
+            agent.reset(view.faction, self._seed)
+            self._seed = None
+        return agent.decide("act", rules, view.faction, [(0, view._state, tuple(view.legal_actions()))])[0]

@@ -1,0 +1,152 @@
+"""The agent's side of isolation: its instances, and the concealed positions that they are shown."""
+
+import ctypes
+import operator
+import random
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import tkenv
+from tkenv.catalogue import Scenario, load_ruleset
+from tkenv.core.records import from_bytes
+from tktraining.arena.entrants import OUR_PACKAGES, Entrant
+from tktraining.players import is_batched
+
+LONGEST_REASON = 500
+
+
+class _NoActionError(Exception):
+    """The agent answered, but not with an action."""
+
+
+class Mirror(tkenv.VectorGame):
+    """What `act_batch` is given: each slot as one faction last saw it, with no dice and no secret of another's."""
+
+    def __init__(self, scenario: Scenario, labels: Sequence[int]) -> None:
+        super().__init__(scenario, len(labels), seed=0, autoreset=False)
+        self._seeds[:] = labels
+
+    def show(self, slot: int, state: Any, legal: Sequence[int]) -> None:
+        self._table.show(slot, state, legal)
+
+    def game(self, slot: int) -> tkenv.Game:
+        """A concealed position cannot be played on until what is hidden has been guessed."""
+        return self.view(slot).sample_game(int(self._seeds[slot]))
+
+
+class Host:
+    """Each public method is a request. Each faction has its own instance, so that allies share no secret."""
+
+    def __init__(self, positions: Any) -> None:
+        self._positions = memoryview(positions)
+        self._agents: dict[str, Any] = {}
+        self._mirrors: dict[str, Mirror] = {}
+
+    def answer(self, request: str, *arguments: Any) -> tuple[str, Any]:
+        """("done", a value), or a kind of forfeit and its reason."""
+        try:
+            return "done", getattr(self, request)(*arguments)
+        except _NoActionError as problem:
+            return "illegal", str(problem)[:LONGEST_REASON]
+        except BaseException as problem:
+            return "crash", _reason(request, problem)[:LONGEST_REASON]
+
+    def probe(self, entrant: Entrant) -> tuple[bool, list[str]]:
+        """Whether the agent plays in batches, and the files of code that it consists of."""
+        agent = entrant.load(0)
+        if not callable(getattr(agent, "act", None)):
+            raise tkenv.AgentError(f"it is a {type(agent).__name__}, which has no act(view)")
+        if entrant.files:
+            return is_batched(agent), _modules_in(Path(entrant.source.rpartition(":")[0]).parent)
+        file = None if entrant.pickled else getattr(sys.modules.get(type(agent).__module__), "__file__", None)
+        return is_batched(agent), [file] if file else []
+
+    def load(self, entrant: Entrant, faction: str, seed: int) -> None:
+        self._agents.pop(faction, None)
+        _seed_globals(seed)
+        self._agents[faction] = entrant.load(seed)
+
+    def lay_out(self, scenario: Scenario, labels: Sequence[int], batched_factions: Sequence[str]) -> None:
+        """Prepare for new games. `labels` stand in for their seeds."""
+        self._rules = load_ruleset(scenario)
+        opening = self._rules.opening(0)
+        self._state_type, self._size = type(opening), ctypes.sizeof(opening)
+        self._mirrors = {faction: Mirror(scenario, labels) for faction in batched_factions}
+        tkenv.Game(scenario, 0).view().features()  # builds the scenario's tables, which is not thinking
+
+    def reset(self, faction: str, seed: int) -> None:
+        _seed_globals(seed)
+        if hasattr(agent := self._agents[faction], "reset"):
+            agent.reset(faction, seed)
+
+    def act(self, faction: str, slots: list[int], legal: list[tuple[int, ...]]) -> list[int]:
+        view = self._rules.view(self._state(0), faction, legal[0])
+        return [_number("act", self._agents[faction].act(view))]
+
+    def act_batch(self, faction: str, slots: list[int], legal: list[tuple[int, ...]]) -> list[int]:
+        mirror = self._mirrors[faction]
+        for index, slot in enumerate(slots):
+            mirror.show(slot, self._state(index), legal[index])
+        answer = self._agents[faction].act_batch(mirror, np.array(slots, np.int64))
+        try:
+            actions = list(answer.tolist() if hasattr(answer, "tolist") else answer)
+        except TypeError:
+            raise _NoActionError(f"act_batch returned {_shown(answer)}, and not an action for each game") from None
+        if len(actions) != len(slots):
+            raise _NoActionError(f"act_batch returned {len(actions)} actions, not {len(slots)}")
+        return [_number("act_batch", action) for action in actions]
+
+    def _state(self, index: int) -> Any:
+        return from_bytes(self._state_type, self._positions[index * self._size : (index + 1) * self._size])
+
+
+def _number(method: str, answer: Any) -> int:
+    try:
+        number = operator.index(answer)
+    except TypeError:
+        number = None
+    if number is None or isinstance(answer, bool):
+        raise _NoActionError(f"{method} returned {_shown(answer)}, which is not an integer")
+    if not 0 <= number < 2**31:
+        raise _NoActionError(f"{method} returned {number if abs(number) < 2**64 else 'a huge number'}, not an action")
+    return int(number)
+
+
+def _shown(value: Any) -> str:
+    """Not the `repr` of just anything, whose address would differ from run to run."""
+    return f"{value!r:.60}" if isinstance(value, str | float | bool | None) else f"a {type(value).__name__}"
+
+
+def _reason(request: str, problem: BaseException) -> str:
+    if isinstance(problem, tkenv.AgentError) and request in ("probe", "load"):
+        return str(problem)
+    what = traceback.format_exception_only(problem)[-1].strip()
+    theirs = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(problem.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in OUR_PACKAGES
+    ]
+    return f"{'load' if request == 'probe' else request} raised {what:.400}{theirs[-1] if theirs else ''}"
+
+
+def _seed_globals(seed: int) -> None:
+    """An agent that draws from a global generator then plays the same game on any worker."""
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)
+
+
+def _modules_in(folder: Path) -> list[str]:
+    """The files that have been imported from beside an agent's own."""
+    files = []
+    for name, module in list(sys.modules.items()):
+        top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and top not in OUR_PACKAGES and (path := Path(file)).is_relative_to(folder):
+            files += [file] if path.relative_to(folder).parts[0] in (top, f"{top}.py") and path.is_file() else []
+    return sorted(files)
