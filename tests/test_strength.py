@@ -16,11 +16,12 @@ from tktraining.lengths import short_scenarios
     ],
 )
 def test_the_ladder_of_agents(scenario, better, worse, least):
-    match = arena.play(scenario, [better, worse], games=80, seed=7).matches[0]
-    assert match.paired.share > least
+    tournament = arena.play(scenario, [better, worse], games=80, seed=7, pairs_only=True, workers=0)
+    first, second = tournament.agents
+    assert arena.payoff_matrix(tournament)[first][second].share > least
 
 
 @pytest.mark.parametrize("scenario", short_scenarios())
 def test_either_side_can_win_between_equals(scenario):
-    match = arena.play(scenario, ["scripted", "scripted"], games=100, seed=7).matches[0]
-    assert 0.2 < match.seats[0].result.share < 0.8
+    tournament = arena.play(scenario, ["scripted", "scripted"], games=100, seed=7, workers=0)
+    assert 20 < sum(game.points for game in tournament.games) < 80

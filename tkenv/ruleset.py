@@ -106,6 +106,10 @@ class Table(ABC, Generic[S]):
     @abstractmethod
     def progress(self, which: Slots) -> Progress: ...
 
+
+class SingleTable(Table[S]):
+    """A table whose games are all of one scenario. It also does what a referee needs."""
+
     @abstractmethod
     def show(self, slot: int, state: S, legal: Sequence[int]) -> None:
         """Copy in a position that waits at a decision, without playing anything. It may be a concealed one."""
@@ -197,4 +201,4 @@ class Ruleset(ABC, Generic[S]):
     def scene(self, state: S) -> "Scene": ...
 
     @abstractmethod
-    def table(self, num_games: int) -> Table[S]: ...
+    def table(self, num_games: int) -> SingleTable[S]: ...

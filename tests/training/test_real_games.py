@@ -1,4 +1,4 @@
-"""The trainer and the arena on the real engine, in its smallest scenario."""
+"""The trainer on the real engine, in its smallest scenario."""
 
 import json
 
@@ -11,9 +11,10 @@ from campaigns import SHORT
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
-from tktraining import arena, seeds
+from tktraining import seeds
 from tktraining.cluster import ClusterError, cpu_count, local_ray
 from tktraining.config import make_config
+from tktraining.players import play_games
 from tktraining.rollout import Collector
 from tktraining.trainer import Watcher, train
 from tktraining.workers import Worker, named_files, start_workers
@@ -72,8 +73,8 @@ def test_a_neural_agent_plays_the_same_games_through_views_as_in_batches(scenari
         def act(self, view):
             return agent.act(view)
 
-    batched, viewed = (arena.play(scenario, [each, each], games=3).matches[0] for each in (agent, ByView()))
-    assert batched.seats == viewed.seats
+    batched, viewed = (play_games(scenario, [each] * len(games.factions), range(3)) for each in (agent, ByView()))
+    assert batched.scores.tolist() == viewed.scores.tolist()
 
 
 def test_training_never_meets_a_seed_of_the_arena_or_of_evaluation(scenario):
@@ -84,7 +85,7 @@ def test_training_never_meets_a_seed_of_the_arena_or_of_evaluation(scenario):
         collector.collect(network, 20, 0)
         met.update(collector.games.seeds.tolist())
     periodic, final = (seeds.evaluation_seeds(seeds.BLOCK, final) for final in (False, True))
-    assert seeds.arena_seeds(seeds.ARENA_SEEDS - 1, seeds.BLOCK)[-1] < periodic[0]
+    assert seeds.arena_seeds(seeds.ARENA_SEEDS - 1, seeds.MOST_GAMES)[-1] < periodic[0]
     assert periodic[-1] < final[0] < final[-1] < min(met)
 
 

@@ -6,7 +6,8 @@ from tktraining.config import ConfigError
 
 BLOCK = 1_000_000  # game seeds per arena seed
 ARENA_SEEDS = 1 << 32
-FIRST_SUITE_SEED = 4_300_000_000_000_000  # above the arena's and evaluation's
+MOST_GAMES = 900_000
+SUITE_SEEDS = range(MOST_GAMES, BLOCK)  # the end of the first block, which no match reaches
 FIRST_TRAINING_SEED = 1 << 53  # the others stay below it, so that JSON readers hold them exactly
 
 
@@ -14,8 +15,8 @@ def arena_seeds(seed: int, count: int) -> range:
     """The game seeds of a match. Matches with different seeds share no game."""
     if not 0 <= seed < ARENA_SEEDS:
         raise ConfigError(f"the seed must be from 0 to {ARENA_SEEDS - 1}, not {seed}")
-    if not 1 <= count <= BLOCK:
-        raise ConfigError(f"the number of games must be from 1 to {BLOCK}, not {count}")
+    if not 1 <= count <= MOST_GAMES:
+        raise ConfigError(f"the number of games must be from 1 to {MOST_GAMES}, not {count}")
     return range(seed * BLOCK, seed * BLOCK + count)
 
 

@@ -15,13 +15,13 @@ from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.politics.runner import run_tasks
 from tkenv.games.totaler_krieg.rules import batch
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.ruleset import Batch, Chronicle, Progress, Slots, Table
+from tkenv.ruleset import Batch, Chronicle, Progress, SingleTable, Slots
 
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
 
-class TotalerKriegTable(Table[State]):
+class TotalerKriegTable(SingleTable[State]):
     def __init__(self, rules: "TotalerKrieg", num_games: int) -> None:
         self._rules = rules
         self._states = RecordArray(State, num_games)

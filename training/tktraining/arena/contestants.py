@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from tkenv.catalogue import Scenario
 from tkenv.core.dice import reseed
 from tkenv.core.records import copy_of
 from tkenv.errors import AgentError
-from tkenv.ruleset import Ruleset, Slots
+from tkenv.ruleset import Ruleset, SingleTable, Slots
 from tktraining.arena.entrants import Entrant
 from tktraining.arena.isolation import Child, FaultError, Inline, start_child
 from tktraining.arena.results import Limits
@@ -23,11 +23,11 @@ HANG = 2  # an agent that has not answered in this many times its limit is kille
 
 
 class Games(tkenv.VectorGame):
-    """The referee's own games, dice and all."""
+    """The referee's own games on one map, dice and all."""
 
     def __init__(self, scenario: Scenario, seeds: Sequence[int]) -> None:
         super().__init__(scenario, seeds=seeds, autoreset=False)
-        self.source, self.rules, self.table = scenario, self._rules, self._table
+        self.source, self.rules, self.table = scenario, self._rules, cast(SingleTable[Any], self._table)
 
 
 def agent_seed(seed: int, faction: str) -> int:

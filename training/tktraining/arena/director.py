@@ -111,7 +111,9 @@ class _Director:
             if self._verdict and self._verdict.finding != "undecided":
                 break
             games = self._finished[self._judged].games
-            self._scores += [(one.points + 1 - two.points) / 2 for one, two in zip(games[::2], games[1::2], strict=True)]
+            self._scores += [
+                (one.points + 1 - two.points) / 2 for one, two in zip(games[::2], games[1::2], strict=True)
+            ]
             self._judged += 1
             agent, opponent = self._plan.entrants
             self._verdict = judge(agent, opponent, self._scores)
@@ -131,6 +133,7 @@ class _Director:
             heat=storage.summed(heat for played in counted for heat in played.heat),
             verdicts=(self._verdict,) if self._verdict else (),
             regrets={agent: regrets for played in counted for agent, regrets in played.regrets.items()},
+            puzzles_digest=plan.puzzles_digest,
             limits=plan.limits,
             folder=self._folder,
         )

@@ -7,13 +7,14 @@ import sys
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 import tkenv
 from tkenv.catalogue import Scenario, load_ruleset
 from tkenv.core.records import from_bytes
+from tkenv.ruleset import SingleTable
 from tktraining.arena.entrants import OUR_PACKAGES, Entrant
 from tktraining.players import is_batched
 
@@ -30,9 +31,7 @@ class Mirror(tkenv.VectorGame):
     def __init__(self, scenario: Scenario, labels: Sequence[int]) -> None:
         super().__init__(scenario, len(labels), seed=0, autoreset=False)
         self._seeds[:] = labels
-
-    def show(self, slot: int, state: Any, legal: Sequence[int]) -> None:
-        self._table.show(slot, state, legal)
+        self.show = cast(SingleTable[Any], self._table).show
 
     def game(self, slot: int) -> tkenv.Game:
         """A concealed position cannot be played on until what is hidden has been guessed."""

@@ -86,6 +86,7 @@ class Plan:
     command: dict[str, Any]  # what a resumed tournament must repeat, by the name under which a difference is reported
     seed: int = 0
     suite: str | None = None
+    puzzles_digest: str | None = None
     until_settled: bool = False
     known: tuple[GameResult, ...] = field(default=(), repr=False)  # games that count without being played
 

@@ -16,6 +16,7 @@ from tktraining.arena.isolation import FaultError
 from tktraining.arena.plan import Chunk, Exam, Field, Plan, Seats, Task
 from tktraining.arena.results import Forfeit, GameResult, Heat
 from tktraining.arena.storage import summed
+from tktraining.puzzles import regrets
 
 Contestant = Trusted | Isolated
 
@@ -50,8 +51,6 @@ class Referee:
 
     def run(self, task: Task) -> Played:
         if isinstance(task, Exam):
-            from tktraining.puzzles import regrets
-
             self._contestants[task.agent].begin(0)
             return Played(regrets={task.agent: regrets(self._contestants[task.agent].as_agent())})
         if not all(self._plan.entrants[name].batched for name in task.agents):
@@ -155,7 +154,9 @@ class _Sitting:
             score = float(self._games.rules.score(self._table.state(slot)))
             winner = -sides[factions.index(forfeit.faction)] if forfeit else int(np.sign(score))
             actions.append(own := played[slots == slot])
-            games.append(GameResult(scenario, seed, seats, (1 + winner) / 2, score, len(own), chronicle.scores, forfeit))
+            games.append(
+                GameResult(scenario, seed, seats, (1 + winner) / 2, score, len(own), chronicle.scores, forfeit)
+            )
             for agent, faction, *maps in zip(seats, factions, chronicle.presence, chronicle.losses, strict=True):
                 if self._maps and agent in watched:
                     presence, losses = ({place: float(steps) for place, steps in each.items()} for each in maps)

@@ -89,6 +89,7 @@ class Tournament:
     heat: tuple[Heat, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     regrets: dict[str, dict[str, float]] = field(default_factory=dict)  # by agent and puzzle
+    puzzles_digest: str | None = None  # of the puzzles behind `regrets`
     limits: Limits | None = None  # None in a pool of tournaments whose limits differ
     folder: Path | None = field(default=None, compare=False)
 

@@ -39,6 +39,7 @@ class _Stored(Spec):
     heat: tuple[Heat, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     regrets: dict[str, dict[str, float]] = {}  # noqa: RUF012 (Pydantic copies it)
+    puzzles_digest: str | None = None
     limits: Limits | None = None
 
 
@@ -145,6 +146,8 @@ def pool(tournaments: Iterable[Tournament]) -> Tournament:
         return parts[0]
     if len(versions := {each.rules_version for part in parts for each in part.conditions}) > 1:
         raise ResultsError(f"cannot pool results of rules versions {' and '.join(map(str, sorted(versions)))}")
+    if len(puzzles := {part.puzzles_digest for part in parts if part.puzzles_digest}) > 1:
+        raise ResultsError(f"cannot pool regrets on different puzzles, with digests {' and '.join(sorted(puzzles))}")
     conditions: dict[str, Conditions] = {}
     agents: dict[str, str] = {}
     games: dict[GameKey, GameResult] = {}
@@ -172,6 +175,7 @@ def pool(tournaments: Iterable[Tournament]) -> Tournament:
         heat=_pooled_heat(parts, conditions),
         verdicts=tuple(dict.fromkeys(verdict for part in parts for verdict in part.verdicts)),
         regrets={agent: regrets for part in reversed(parts) for agent, regrets in part.regrets.items()},
+        puzzles_digest=min(puzzles, default=None),
         limits=_shared([part.limits for part in parts]),
         folder=Path(),
     )

@@ -11,20 +11,21 @@ from typing import Literal
 from pydantic import Field as Bounds
 
 from tkenv.files import Spec, read_toml, unknown, validate, write_atomically
+from tktraining import puzzles
 from tktraining.arena import storage
 from tktraining.arena.director import Venue, admit, conduct
 from tktraining.arena.entrants import Agents, Entrant
 from tktraining.arena.plan import Chunk, Exam, Field, Plan, Task, chunks
 from tktraining.arena.results import ANCHOR, GameResult, Limits, Tournament
 from tktraining.config import ConfigError
-from tktraining.seeds import FIRST_SUITE_SEED, FIRST_TRAINING_SEED
+from tktraining.seeds import SUITE_SEEDS
 
 SUITES = Path(__file__).parent / "suites"
 
 
 class _Stage(Spec):
     name: str
-    first_seed: int = Bounds(ge=FIRST_SUITE_SEED, lt=FIRST_TRAINING_SEED)
+    first_seed: int = Bounds(ge=SUITE_SEEDS.start, lt=SUITE_SEEDS.stop)
     pairs: int = Bounds(ge=1)
 
     @property
@@ -104,10 +105,19 @@ def suite_plan(
     if stale and on_notice:
         scenarios = ", ".join(dict.fromkeys(stale))
         on_notice(f"No stored games of the opponents fit these rules and data, so they play again: {scenarios}.")
-    tasks += [Exam(entrant) for entrant in entrants if suite.puzzles]
-    command = {"the suite": name, "the list of agents": list(entrants)}
-    everyone = entrants | opponents
-    return Plan(fields, everyone, tasks, limits, frozenset(entrants), command, suite=name, known=tuple(known))
+    exams = [Exam(entrant) for entrant in entrants if suite.puzzles]
+    digest = puzzles.digest() if exams else None
+    return Plan(
+        fields,
+        entrants | opponents,
+        [*tasks, *exams],
+        limits,
+        watched=frozenset(entrants),
+        command={"the suite": name, "the list of agents": list(entrants), "the puzzles' digest": digest},
+        suite=name,
+        puzzles_digest=digest,
+        known=tuple(known),
+    )
 
 
 def _usable(
