@@ -24,7 +24,7 @@ from tktraining.players import play_games
 Reals = NDArray[np.float64]
 FACTIONS = list(COUNTRIES)
 GAMES = 8  # on each member
-RIDGE = 0.4
+RIDGE = 10  # chosen by cross-validation on training members
 BOT = "scripted-v1"
 
 
