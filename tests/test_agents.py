@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections import Counter
+from importlib.metadata import entry_points
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import tkagents
 import tkenv
 from campaigns import CAMPAIGNS, SHORT
 from skirmish import SKIRMISH
+from tkagents.scripted import GreedyAgent
 from tkenv.agents import act_in
 
 BOTS = """
@@ -29,7 +31,18 @@ class Needy(First):
     def __init__(self, size): ...
 
 class Idle: ...
+
+class Fragile(First):
+    def __init__(self):
+        {}["book"]
 """
+FAULTY = {
+    "broken": "1 / 0",
+    "unfinished": "\nclass Bot(",
+    "indirect": "\n\nimport broken",
+    "library": "import json\njson.loads('')",
+    "quitter": "raise SystemExit(3)",
+}
 
 
 @pytest.fixture
@@ -38,7 +51,7 @@ def bots(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("name", ["random", "greedy", "scripted"])
+@pytest.mark.parametrize("name", ["random", "greedy", "scripted", "attacker", "defender"])
 def test_a_named_agent_plays_a_whole_game(name):
     assert name in tkagents.names()
     game, bot = tkenv.Game(SKIRMISH, seed=0), tkagents.load(name, seed=0)
@@ -139,11 +152,17 @@ def test_a_bot_can_import_the_files_beside_it(tmp_path):
         ("{bots}:Idle", "class with an act method"),
         ("{bots}:Needy", "size"),
         ("{bots.parent}/missing.py:Bot", "there is no file"),
-        ("{bots.parent}/broken.py:Bot", "ZeroDivisionError"),
+        ("{bots.parent}/broken.py:Bot", r"ZeroDivisionError.*broken.py, line 1"),
+        ("{bots.parent}/unfinished.py:Bot", r"SyntaxError.*unfinished.py, line 2"),
+        ("{bots.parent}/indirect.py:Bot", r"indirect.py failed to load.*broken.py, line 1"),
+        ("{bots.parent}/library.py:Bot", r"JSONDecodeError.*library.py, line 2"),
+        ("{bots.parent}/quitter.py:Bot", r"SystemExit.*quitter.py, line 1"),
+        ("{bots}:Fragile", r"KeyError.*my bots.py, line 19"),
     ],
 )
 def test_an_agent_that_cannot_be_loaded_is_named(bots, agent, message):
-    (bots.parent / "broken.py").write_text("1 / 0")
+    for name, text in FAULTY.items():
+        (bots.parent / f"{name}.py").write_text(text)
     with pytest.raises(tkenv.AgentError, match=message):
         tkagents.load(agent and agent.format(bots=bots))
 
@@ -153,3 +172,76 @@ def test_a_folder_or_file_that_holds_no_policy_is_refused(tmp_path):
     for path in (tmp_path, tmp_path / "notes.txt"):
         with pytest.raises(tkenv.TkError, match=path.name):
             tkagents.load(path)
+
+
+def test_two_bots_each_get_their_own_files_of_the_same_name(tmp_path):
+    for move in (1, 2):
+        (folder := tmp_path / f"version {move}").mkdir()
+        (folder / "my_tactics.py").write_text(f"MOVE = {move}")
+        (folder / "bot.py").write_text("import my_tactics\nclass Bot:\n    act = lambda self, view: my_tactics.MOVE")
+    loaded = [tkagents.load(f"{tmp_path}/version {move}/bot.py:Bot") for move in (1, 2, 1)]
+    assert [bot.act(None) for bot in loaded] == [1, 2, 1]
+
+
+def test_a_dataclass_bot_may_postpone_its_annotations_and_is_read_afresh_after_an_edit(tmp_path):
+    text = "from __future__ import annotations\nimport dataclasses\n@dataclasses.dataclass\nclass Bot:\n"
+    for move in (1, 2):
+        (tmp_path / "bot.py").write_text(f"{text}    move: int = {move}\n    act = lambda self, view: self.move")
+        assert tkagents.load(f"{tmp_path}/bot.py:Bot").act(None) == move
+
+
+def test_a_subclass_that_overrides_act_is_not_played_by_its_parents_batched_form():
+    class Last(GreedyAgent):
+        def act(self, view):
+            return view.legal_actions()[-1]
+
+    games, both = tkenv.VectorGame("case-white", 2, seed=0), np.arange(2)
+    last = [games.view(0).legal_actions()[-1]] * 2
+    assert act_in(Last(), games, both).tolist() == last != act_in(GreedyAgent(), games, both).tolist()
+
+
+@pytest.fixture
+def distribution(tmp_path, monkeypatch):
+    """Installs a package of bots for one test, with these entry points."""
+
+    def install(*entries):
+        (info := tmp_path / "rival_bots-1.0.dist-info").mkdir()
+        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: rival-bots\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text("\n".join(["[tkenv.agents]", *entries]))
+        (tmp_path / "rival_bots.py").write_text(BOTS)
+        monkeypatch.syspath_prepend(tmp_path)
+
+    yield install
+    sys.modules.pop("rival_bots", None)
+
+
+def test_an_installed_package_adds_agents_by_name(distribution):
+    distribution("first = rival_bots:First", "seeded = rival_bots:Seeded")
+    assert {"first", "seeded"} < set(tkagents.names())
+    view = tkenv.Game(SKIRMISH).view()
+    assert tkagents.load("first").act(view) == view.legal_actions()[0]
+    assert tkagents.load("seeded", seed=5).seed == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "message"),
+    [
+        ("rival", "rival_bots:Missing", "rival_bots:Missing.*AttributeError"),
+        ("rival", "rival_bots:Idle", "no act method"),
+        ("rival", "rival_bots:Fragile", "rival_bots.py, line 19"),
+        ("scripted-v1", "rival_bots:First", "disagree on the agent 'scripted-v1'"),
+    ],
+)
+def test_a_faulty_entry_point_is_named(distribution, name, target, message):
+    distribution(f"{name} = {target}")
+    with pytest.raises(tkenv.AgentError, match=message):
+        tkagents.load(name)
+
+
+@pytest.mark.parametrize("alias", ["scripted", "trained", "attacker", "defender"])
+def test_an_alias_is_the_agent_of_its_versioned_name(alias):
+    name = tkagents.versioned_name(alias)
+    assert name.startswith(f"{alias}-v") and tkagents.versioned_name(name) == name
+    entries = entry_points(group="tkenv.agents")
+    assert entries[alias].load() is entries[name].load()
+    assert (name in tkagents.HELD_OUT) == (alias in ("attacker", "defender"))

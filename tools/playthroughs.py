@@ -7,6 +7,7 @@ import hashlib
 import random
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from tkenv.ruleset import Action
 FOLDER = Path(__file__).parent.parent / "tests" / "playthroughs"
 SEED = 1
 SHORT = ("case-white", "fall-of-france", "barbarossa")
-WHOLE_GAME = 1000  # faction turns
+WHOLE_GAME, RANDOM_TURNS = 1000, 24  # faction turns; a campaign against random play is cut short
 
 
 class Playthrough(NamedTuple):
@@ -87,7 +88,8 @@ def _digests(playthrough: Playthrough) -> Iterator[str]:
     dice = [random.Random(slot) for slot in range(len(titles))]  # Python keeps `random()` the same in every version
     turns: list[dict[int, tuple[str, list[str]]]] = [{} for _ in titles]
     clock = games.progress().faction_turn
-    end = clock + playthrough.faction_turns
+    end = clock + np.minimum(playthrough.faction_turns, [WHOLE_GAME, RANDOM_TURNS, RANDOM_TURNS][: len(titles)])
+    name_of = cache(lambda action: _name(games._rules.action(action)))
     while len(live := np.flatnonzero((games.to_move >= 0) & (clock < end))):
         actions = np.zeros(len(live), np.int64)
         is_random = live == np.where(games.to_move[live] == 0, 2, 1)
@@ -100,7 +102,7 @@ def _digests(playthrough: Playthrough) -> Iterator[str]:
             if clock[slot] not in turns[slot]:
                 view = _view(games.view(slot))
                 turns[slot][clock[slot]] = f"{view.turn}, {view.phasing}", []
-            turns[slot][clock[slot]][1].append(_name(games._rules.action(int(actions[row]))))
+            turns[slot][clock[slot]][1].append(name_of(int(actions[row])))
         games.step(actions, live)
         clock = games.progress().faction_turn
     for title, played, score in zip(titles, turns, games.progress().score, strict=True):

@@ -1,0 +1,33 @@
+"""A versioned agent makes the same choices for ever."""
+
+import hashlib
+from itertools import zip_longest
+
+import pytest
+
+from tkagents.neural import SHIPPED_WEIGHTS
+from tools.playthroughs import FOLDER, playthroughs
+
+TRAINED_V1 = "8cc53e32e967f8444d7d2c43e2a319e399049d9fe361295cd08281be06fdc96b"
+
+
+@pytest.mark.parametrize("playthrough", playthroughs(), ids=lambda each: f"{each.agent}-{each.path.stem}")
+def test_an_agent_repeats_its_stored_playthrough(playthrough):
+    stored, played = playthrough.path.read_text(encoding="utf-8").splitlines(), playthrough.text().splitlines()
+    for number, (old, new) in enumerate(zip_longest(stored, played), 1):
+        if old != new:
+            pytest.fail(
+                f"{playthrough.path}, line {number}: stored {old!r}, played {new!r}.\n"
+                f"Published results name {playthrough.agent}, so a change in its choices needs a new version of the "
+                "agent, and this one left as it was. That goes for a change to a feature that it reads too. Only if "
+                "the rules changed, raise rules_version and run: python -m tools.playthroughs"
+            )
+
+
+def test_every_stored_playthrough_is_played():
+    assert set(FOLDER.glob("*/*")) == {each.path for each in playthroughs()}
+
+
+def test_the_weights_of_trained_v1_are_the_released_ones():
+    digest = hashlib.sha256(SHIPPED_WEIGHTS.read_bytes()).hexdigest()
+    assert digest == TRAINED_V1, "other weights need a new version, in a file of their own beside these"
