@@ -100,7 +100,7 @@ class _Search:
         """The words in which a position differs from the first: short, and unlike a hash never wrong."""
         words = np.frombuffer(state, np.int64)
         changed = (words != self._start).nonzero()[0]
-        return changed.tobytes() + words[changed].tobytes()
+        return b"".join((changed.tobytes(), words[changed].tobytes()))
 
     def node(self, state: Any, legal: tuple[int, ...], depth: int) -> Node:
         mover = self.rules.to_move(state)
