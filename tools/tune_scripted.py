@@ -1,7 +1,8 @@
 """Improves the scripted bot's weights by self-play: python -m tools.tune_scripted MINUTES [SCENARIO...]
 
 Every game gets its own random change to both postures, and each posture moves toward the changes that scored well for
-it. The result is printed in the form of `WEIGHTS`. Keep it only if it beats the current weights in the arena.
+it. The result is printed in the form of `WEIGHTS`. `scripted-v1` is frozen, so new weights go into a new
+version, and only if they beat it in the arena. The held-out styles take no part in tuning or in that choice.
 The default is the short scenarios: a round of a campaign takes minutes.
 """
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import tkenv
-from tkagents.scripted import ScriptedAgent
+from tkagents.scripted.v1 import ScriptedAgent
 from tkagents.scripted.v1.style import STANDARD, Posture, pack_styles
 from tkenv.core.records import fields_of
 from tktraining.lengths import short_scenarios
