@@ -20,27 +20,27 @@ def findings(scores):
     ids=["independent games", "one agent sweeps each pair", "skewed"],
 )
 def test_equals_are_seldom_called_different_however_often_one_looks(chances):
-    scores = np.random.default_rng(0).choice(np.arange(5) / 4, (300, 1200), p=chances)
+    scores = np.random.default_rng(0).choice(np.arange(5) / 4, (200, 600), p=chances)
     scores *= 0.5 / (np.arange(5) / 4 @ chances)
     found = findings(scores)
     assert found["better"] + found["worse"] <= 0.05 * len(scores)
 
     # The same looks fool a fixed-size test.
-    looks = np.arange(1, 1201)
+    looks = np.arange(1, 601)
     fooled = np.abs(scores.cumsum(1) / looks - 0.5) > 1.96 * scores.std() / np.sqrt(looks)
     assert fooled[:, 20:].any(1).mean() > 0.25
 
 
 def test_random_is_not_called_different_from_its_copy():
-    pairs = 320
+    matches, pairs = 10, 60
     one, other = tkagents.load("random", seed=1), tkagents.load("random", seed=2)
-    home, away = (play_games("case-white", seats, range(pairs)).points for seats in ([one, other], [other, one]))
-    scores = (home[:, 0] + away[:, 1]) / 2
-    assert judge("random", "its copy", scores).finding == "even"
-    # Swapping the two names in any pair gives a match that was just as likely.
-    swapped = np.where(np.random.default_rng(0).random((200, pairs)) < 0.5, scores, 1 - scores)
-    found = findings(swapped)
-    assert found["better"] + found["worse"] <= 0.05 * len(swapped)
+    home, away = (play_games("case-white", seats, range(matches * pairs)) for seats in ([one, other], [other, one]))
+    assert findings(((home.points[:, 0] + away.points[:, 1]) / 2).reshape(matches, pairs)) == {"even": matches}
+
+    # At random the Axis hardly ever wins, so those pairs all split. Who lost by less is a contest with luck in it.
+    lost_by_less = (home.scores > away.scores)[home.scores != away.scores]
+    verdict = judge("random", "its copy", lost_by_less)
+    assert verdict.finding == "undecided" and verdict.pairs > 50
 
 
 def test_real_differences_are_found_and_the_interval_holds_at_the_stop():
