@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
+from skirmish import examples
 from tkenv.errors import TkError
 from tktraining.arena import logistic
 from tktraining.arena.payoffs import pair_scores, payoff_matrix, seat_results
@@ -215,3 +216,8 @@ def test_results_by_seat_name_partners_margins_and_forfeits():
     ]
     only_forfeits = seat_results(tournament(forfeited(series(("a", "b", "b"), 1, 0), "western")))
     assert (only_forfeits[1].factions, only_forfeits[1].mean_margin) == (("western", "soviet"), None)
+
+
+def test_the_manuals_example_runs():
+    exec(examples("ratings.md", "python")[0], names := {})
+    assert list(names["ratings"].agents) == [ANCHOR, "greedy", "random"] and len(names["scores"]) == 5
