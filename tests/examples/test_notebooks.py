@@ -15,6 +15,17 @@ NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 # The parameters that shrink each notebook, the least number of pictures that it draws, and what holds when it ends.
 CASES = {
     "1-tour": ("STEPS = 300", 5, "game.is_over and loaded.digest() == game.digest() and reward == -1 and finished > 0"),
+    "2-bot": ("GAMES = 8", 2, "shares['Marcher'].share > shares['Idler'].share == 0.5"),
+    "3-training": (
+        "DECISIONS = 40_000\nPER_UPDATE = 4_000\nGAMES = 2",
+        3,
+        "len(log.Scalars('evaluation/case-white/axis_vs_random')) > 1 and result.games == 4 and not run.exists()",
+    ),
+    "4-tournament": (
+        "GAMES = 6",
+        4,
+        "ratings.agents['random'].elo < 0 and replay.score == worst.score and not folder.exists()",
+    ),
 }
 
 
