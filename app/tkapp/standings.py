@@ -72,24 +72,21 @@ class Standings:
             self._table("" if index else title, [corner, *some], lines)
 
     def _match(self) -> None:
-        """One agent's seats, and its paired score."""
+        """One agent's seats and its paired score, and then its results with the other as an ally."""
         found, agent = self._found, self._found.candidate or ""
-        seats = [seat for seat in found.seats if seat.agent == agent]
-        if len(found.agents) > 1:
-            seats = [seat for seat in seats if seat.opponents != (agent,) or seat.partners]
-        rows: list[Sequence[Cell]] = [
-            (
-                agent,
-                " and ".join(seat.opponents),
-                "+".join(seat.factions) + "".join(f" with {partner}" for partner in seat.partners),
-                f"{seat.result.games:,}",
-                str(seat.result),
-                words.margin(seat.mean_margin),
-            )
-            for seat in sorted(seats, key=lambda seat: (bool(seat.partners), len(seat.opponents)))
-        ]
-        for opponent, rate in found.matrix.get(agent, {}).items():
-            rows.append((agent, opponent, "paired", f"{rate.games:,}", str(rate), ""))
+        other = next((name for name in found.agents if name != agent), agent)
+
+        def row(against: str, seat: str, rate: Rate, margin: str) -> Sequence[Cell]:
+            return agent, against, seat, f"{rate.games:,}", str(rate), margin
+
+        whole = [each for each in found.seats if (each.agent, each.partners, each.opponents) == (agent, (), (other,))]
+        rows = [row(other, "+".join(each.factions), each.result, words.margin(each.mean_margin)) for each in whole]
+        rows += [row(other, "paired", rate, "") for rate in found.matrix.get(agent, {}).values()]
+        allied = {each.factions for each in found.seats if each.agent == agent and each.partners}
+        for post in found.posts:
+            if post.agent == agent and post.factions in allied:
+                seat = f"{'+'.join(post.factions)}, mixed allies"
+                rows.append(row("either", seat, post.result, words.margin(post.mean_margin)))
         if rows:
             self._table("", ("Agent", "Against", "Seat", "Games", display.RATE, "Margin"), rows, left=3)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
-from made_up import ANCHOR, AS_SHOWN, EAST, HOSTILE, duel, forfeited, hostile, suite, tournament
+from made_up import ANCHOR, AS_SHOWN, EAST, EUROPE, HOSTILE, duel, forfeited, games, hostile, match, suite, tournament
 from skirmish import SKIRMISH
 from tkapp.cli import main
 from tkapp.commands.report import show
@@ -53,6 +53,13 @@ def test_a_plain_match_shows_each_seat_the_paired_score_and_the_rating(shown):
     assert re.search(r"mine +scripted-v1 +paired +20 +75\.0%", output)
     assert re.search(r"Overall +As axis +As soviet", output)
     assert "matrix" not in output and len(output.splitlines()) < 15
+
+
+def test_a_match_with_allies_keeps_mixed_games_out_of_the_pairs(shown):
+    mixed = games(EUROPE, (ANCHOR, "mine", ANCHOR), 3) + games(EUROPE, ("mine", "mine", ANCHOR), 1)
+    output = shown(tournament([EUROPE], match(EUROPE, "mine", ANCHOR, 9, 6) + mixed))
+    assert re.search(r"scripted-v1 +axis +10 +90\.0%.*\n.* western\+soviet +10 +60\.0%.*\n.* paired +20 ", output)
+    assert re.search(r"either +western, mixed allies +20 +80\.0%", output)
 
 
 def test_a_suite_shows_every_faction_and_names_the_weakest_seat(shown):

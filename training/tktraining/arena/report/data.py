@@ -47,6 +47,7 @@ def summary(found: Findings) -> dict[str, Any]:
             for lapse in found.lapses
         ],
         "verdicts": [_plain(verdict) for verdict in tournament.verdicts],
+        "puzzles_digest": tournament.puzzles_digest,
         "regrets": {agent: dict(regrets) for agent, regrets in tournament.regrets.items()},
         "regrets_by_theme": {
             agent: {theme: _plain(each[agent]) for theme, each in found.regrets.items() if agent in each}
