@@ -82,11 +82,8 @@ class Standings:
         whole = [each for each in found.seats if (each.agent, each.partners, each.opponents) == (agent, (), (other,))]
         rows = [row(other, "+".join(each.factions), each.result, words.margin(each.mean_margin)) for each in whole]
         rows += [row(other, "paired", rate, "") for rate in found.matrix.get(agent, {}).values()]
-        allied = {each.factions for each in found.seats if each.agent == agent and each.partners}
-        for post in found.posts:
-            if post.agent == agent and post.factions in allied:
-                seat = f"{'+'.join(post.factions)}, mixed allies"
-                rows.append(row("either", seat, post.result, words.margin(post.mean_margin)))
+        mixed = [post for post in found.posts if post.agent == agent and post.mixed]
+        rows += [row("either", post.seat, post.result, words.margin(post.mean_margin)) for post in mixed]
         if rows:
             self._table("", ("Agent", "Against", "Seat", "Games", display.RATE, "Margin"), rows, left=3)
 
@@ -154,7 +151,7 @@ class Standings:
         for post in posts:
             name = post.agent if by_agent else post.scenario
             figures = (f"{post.result.games:,}", str(post.result), words.margin(post.mean_margin))
-            rows.append(("" if name == last else name, "+".join(post.factions), *figures))
+            rows.append(("" if name == last else name, post.seat, *figures))
             last = name
         self._table(
             f"Results {'' if by_agent else f'of {candidate} '}by seat, against all opponents",
@@ -165,12 +162,13 @@ class Standings:
 
     def _weak_spots(self) -> None:
         candidate = self._found.candidate
-        if candidate and (weak := self._found.weak_spots(candidate)):
+        if self._found.weakest:
             self._console.print()
-            self._say(f"Where {candidate} is weakest", "bold")
-            for post in weak:
-                won = f"won {post.result.share:.0%} of {words.count(post.result.games, 'game')}"
-                self._say(f"  {_seat(post)}: {won}, and did worst against {' and '.join(post.hardest)}.")
+            self._say(f"Where {candidate or 'each agent'} is weakest", "bold")
+        for post in self._found.weakest:
+            where = _seat(post) if candidate else f"{post.agent} in {_seat(post)}"
+            won = f"won {post.result.share:.0%} of {words.count(post.result.games, 'game')}"
+            self._say(f"  {where}: {won}, and did worst against {' and '.join(post.hardest)}.")
 
     def _regrets(self) -> None:
         regrets = self._found.regrets
@@ -214,7 +212,7 @@ def _brief(rate: Rate | None) -> str:
 
 
 def _seat(post: Post) -> str:
-    return f"{post.scenario} as {'+'.join(post.factions)}"
+    return f"{post.scenario} as {post.seat}"
 
 
 def _shortened(reason: str) -> str:

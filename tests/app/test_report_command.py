@@ -69,6 +69,12 @@ def test_a_suite_shows_every_faction_and_names_the_weakest_seat(shown):
     assert "weakest east as soviet: won 25% of 20 games, and did worst against tough." in prose(output)
 
 
+def test_with_several_entrants_each_gets_its_seats_and_its_weakest(shown):
+    output = shown(replace(suite(), regrets={"mine": {"a": 0.5}, "tough": {"a": 0.0}}))
+    assert re.search(r"\neast as soviet .* 25% ", output)
+    assert "mine in east as soviet: won 25%" in output and "tough in east as soviet: won 20%" in output
+
+
 def test_tables_of_many_long_names_fit_100_columns_and_cut_no_figure(shown):
     names = [f"runs/a-long-name-for-an-experiment/checkpoint-{number}.safetensors" for number in range(7)]
     output = shown(suite("戦車" * 30, (ANCHOR, *names)))

@@ -11,7 +11,21 @@ import pytest
 from scipy import stats
 
 import tkenv
-from made_up import ANCHOR, AS_SHOWN, EAST, HOSTILE, duel, forfeited, games, hostile, play_out, suite, tournament
+from made_up import (
+    ANCHOR,
+    AS_SHOWN,
+    EAST,
+    EUROPE,
+    HOSTILE,
+    duel,
+    forfeited,
+    games,
+    hostile,
+    match,
+    play_out,
+    suite,
+    tournament,
+)
 from skirmish import SKIRMISH, SKIRMISH_TEXT, examples
 from tktraining.arena.report import charts, maps, replays, summary, write_all
 from tktraining.arena.report.findings import Findings, shared_dice_rate
@@ -50,6 +64,13 @@ def test_the_weakest_seat_and_its_hardest_opponent_are_named():
     assert (weakest["scenario"], weakest["factions"], weakest["hardest"]) == ("east", ["soviet"], ["tough"])
     assert (weakest["result"]["share"], weakest["result"]["games"]) == ((3 + 2) / 20, 20)
     assert weakest["mean_margin"] == (5 * 4 - 15 * 2) / 20
+
+
+def test_a_weak_ally_is_not_the_agents_weak_spot():
+    let_down = games(EUROPE, ("mine", "mine", "weak"), 10) + games(EUROPE, ("mine", "weak", "mine"), 10)
+    results = tournament([EUROPE], match(EUROPE, "mine", "weak", 9, 8) + let_down)
+    (spot,) = summary(results)["weak_spots"]["mine"]
+    assert (spot["factions"], spot["hardest"]) == (["western", "soviet"], ["weak"])
 
 
 def test_an_agents_games_against_itself_count_for_its_seats_only_if_it_met_nobody_else():

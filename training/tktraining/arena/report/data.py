@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from tktraining.arena.report.findings import Findings
+from tktraining.arena.report.findings import Findings, Post
 from tktraining.arena.report.words import printable
 from tktraining.intervals import Rate
 
@@ -40,7 +40,7 @@ def summary(found: Findings) -> dict[str, Any]:
         "matrix": _matrix(found.matrix),
         "matrix_by_scenario": {name: _matrix(matrix) for name, matrix in found.matrices.items()},
         "seats": [_plain(seat) for seat in found.seats],
-        "weak_spots": {agent: [_plain(post) for post in found.weak_spots(agent)] for agent in found.agents},
+        "weak_spots": {agent: [_spot(post) for post in found.weak_spots(agent)] for agent in found.agents},
         "forfeits": [
             {"agent": lapse.agent, **_plain(lapse.forfeit)}
             | {"scenario": lapse.game.scenario, "seed": lapse.game.seed, "replay": lapse.game.replay}
@@ -59,6 +59,10 @@ def summary(found: Findings) -> dict[str, Any]:
 def _plain(record: Any) -> dict[str, Any]:
     """A dataclass as JSON would give it back."""
     return asdict(record, dict_factory=lambda items: {k: list(v) if isinstance(v, tuple) else v for k, v in items})
+
+
+def _spot(post: Post) -> dict[str, Any]:
+    return {key: value for key, value in _plain(post).items() if key != "mixed"}
 
 
 def _matrix(matrix: Mapping[str, Mapping[str, Rate]]) -> dict[str, Any]:

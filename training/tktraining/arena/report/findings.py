@@ -29,6 +29,11 @@ class Post:
     mean_margin: float | None  # from its side, over the games that nobody forfeited
     forfeits: int  # its own
     hardest: tuple[str, ...]  # the opponents against which it won least
+    mixed: bool  # whether another agent was its ally
+
+    @property
+    def seat(self) -> str:
+        return "+".join(self.factions) + (", mixed allies" if self.mixed else "")
 
 
 @dataclass(frozen=True)
@@ -67,13 +72,11 @@ class Findings:
 
     @cached_property
     def candidate(self) -> str | None:
-        """The agent that the tournament is about: the first of two, or the only one to have met all the others."""
-        if len(self.agents) <= 2:
-            return next(iter(self.tournament.agents), None)
-        met_all = [agent for agent in self.agents if len(self.matrix[agent]) == len(self.agents) - 1]
-        if len(met_all) == 1:
-            return met_all[0]
-        return next(iter(self.tournament.agents)) if self.tournament.suite else None
+        """The agent that the tournament is about: the first of two, or a suite's only entrant."""
+        tournament = self.tournament
+        if len(self.agents) <= 2 or (tournament.suite and len(tournament.regrets) <= 1):
+            return next(iter(tournament.agents), None)
+        return None
 
     @cached_property
     def matrix(self) -> dict[str, dict[str, Rate]]:
@@ -119,10 +122,21 @@ class Findings:
         return sorted(posts, key=order)
 
     def weak_spots(self, agent: str) -> list[Post]:
-        """The seats in which the agent won least, but not more than half of its seats, nor one that it always won."""
-        own = [post for post in self.posts if post.agent == agent]
-        own.sort(key=lambda post: (post.result.share, post.mean_margin or 0))
-        return [post for post in own[: min(WEAK_SPOTS, -(-len(own) // 2))] if post.result.share < 1]
+        """The seats in which the agent won least, but not more than half of its seats, nor one that it always won.
+
+        A seat with another agent as its ally does not count, since the fault may be the ally's.
+        """
+        own = [post for post in self.posts if post.agent == agent and not post.mixed]
+        # By the middle of the interval, so that a handful of lost games does not come before a proven weakness.
+        own.sort(key=lambda post: (post.result.low + post.result.high, post.mean_margin or 0))
+        return [post for post in own if post.result.share < 1][: min(WEAK_SPOTS, -(-len(own) // 2))]
+
+    @cached_property
+    def weakest(self) -> list[Post]:
+        """The candidate's weak spots or, with no candidate and several scenarios, each agent's weakest seat."""
+        if self.candidate:
+            return self.weak_spots(self.candidate) if len(self.agents) > 1 else []
+        return [post for agent in self.agents for post in self.weak_spots(agent)[:1] if len(self.conditions) > 1]
 
     def worst_puzzles(self, agent: str) -> dict[str, float]:
         regrets = sorted(self.tournament.regrets.get(agent, {}).items(), key=lambda item: -item[1])
@@ -187,7 +201,8 @@ def _post(rules: Conditions, agent: str, factions: tuple[str, ...], games: Seque
         shared_dice_rate(points, [game.seed for game in games]),
         fmean(margins) + 0.0 if margins else None,
         sum(game.forfeit is not None and game.forfeit.faction in factions for game in games),
-        min(sorted(against), key=lambda opponents: tuple(np.mean(against[opponents], axis=0))),
+        min(sorted(against), key=lambda opponents: (agent in opponents, *np.mean(against[opponents], axis=0))),
+        len(factions) < rules.sides.count(side),
     )
 
 

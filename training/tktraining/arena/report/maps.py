@@ -4,6 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from markupsafe import Markup
@@ -20,6 +21,7 @@ LEVELS = 6  # each holds twice as much as the one before
 _SEA, _LAND = "#dfe9ee", "#fbf8ef"
 _HEX = "M30 17v-34l-30 -18l-30 18v34l30 18z"
 _COAST_DETAIL = 7  # points of a coast are at least this far apart
+_ABOVE_STACK = 26
 _NAMES = 14  # cities named on a picture
 
 
@@ -83,7 +85,7 @@ def ceiling(values: Iterable[float]) -> float:
 def legend(kind: str, top: float) -> list[tuple[str, str]]:
     """Each level's colour, and the least value that has it."""
     starts = [top / 2**halvings for halvings in reversed(range(LEVELS - 1))]
-    return list(zip(RAMPS[kind], [">0", *(f"{start:.3g}" for start in starts)], strict=True))
+    return list(zip(RAMPS[kind], [">0", *(str(Fraction(start)) for start in starts)], strict=True))
 
 
 def heat_map(backdrop: Backdrop, kind: str, values: Mapping[str, float], top: float, label: str) -> Markup:
@@ -163,7 +165,8 @@ def _cities(scene: Scene, window: Window, size: float) -> str:
         if inside and len(placed) < _NAMES and all(abs(x - a) > 6 * size or abs(y - b) > 2 * size for a, b in placed):
             placed[x, y] = art.tiles[hex_].name
     marks = (
-        element("circle", cx=x, cy=y, r=size / 5) + text(name, (x, y - size / 2)) for (x, y), name in placed.items()
+        element("circle", cx=x, cy=y, r=size / 5) + text(name, (x, y - max(size / 2, _ABOVE_STACK)))
+        for (x, y), name in placed.items()
     )
     halo = {"stroke": "#ffffff", "stroke_linejoin": "round", "paint_order": "stroke"}
     return element("g", *marks, font_size=size, text_anchor="middle", fill="#222b33", stroke_width=size / 5, **halo)

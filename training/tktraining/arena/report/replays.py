@@ -1,6 +1,7 @@
 """Saved games for the page: files to download, and a few films to step through."""
 
 import base64
+import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,8 +9,6 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from tkenv import Game, saves
 from tkenv.guide import guide_for
@@ -72,7 +71,9 @@ def _most_telling(tournament: Tournament, agent: str | None) -> list[GameResult]
     sides = {each.scenario: each.sides for each in tournament.conditions}
 
     def margin(game: GameResult) -> float:
-        return game.score * sides[game.scenario][game.seats.index(agent)] if agent in game.seats else np.inf
+        if agent not in game.seats or len(set(game.seats)) == 1:
+            return math.inf
+        return game.score * sides[game.scenario][game.seats.index(agent)]
 
     groups: dict[tuple[str, bool], list[GameResult]] = defaultdict(list)
     for game in sorted((game for game in tournament.games if game.replay), key=margin):
