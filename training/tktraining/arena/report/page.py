@@ -128,7 +128,8 @@ def _heat(
 ) -> tuple[dict[str, HeatMaps], dict[str, str]]:
     """The heat maps by scenario, and by scenario why any are missing. The first agents get the room."""
     recorded = [each for each in found.tournament.heat if each.games]
-    shown, room = set(), MAX_HEAT_HEXES
+    shown: set[str] = set()
+    room = MAX_HEAT_HEXES
     for agent in order:
         room -= sum(len(each.presence) + len(each.losses) for each in recorded if each.agent == agent)
         if room >= 0 or not shown:
