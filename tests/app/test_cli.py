@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from tkenv.games import TITLES
 
 
 @pytest.fixture
-def tk(monkeypatch, capsys, tmp_path):
+def tk(monkeypatch, capfd, tmp_path):
     """Run the command in an empty folder, and give its status, output and errors."""
     monkeypatch.chdir(tmp_path)
 
@@ -20,7 +21,7 @@ def tk(monkeypatch, capsys, tmp_path):
         monkeypatch.setattr(sys, "argv", ["tk", *arguments])
         with pytest.raises(SystemExit) as stopped:
             main()
-        return stopped.value.code, *capsys.readouterr()
+        return stopped.value.code, *capfd.readouterr()
 
     return run
 
@@ -56,25 +57,41 @@ def test_a_run_is_trained_reported_resumed_and_played(tk):
     assert "1,536 decisions" in tk("train", "quick.toml", "--decisions", "1536", "--out", folder, "--resume")[1]
 
     status, output, _ = tk("arena", "case-white", folder, "random", "greedy", "--games", "2")
-    assert (status, output.count(" paired  "), output.count("Mean paired score")) == (0, 3, 1)
+    assert status == 0
+    assert folder in output
 
 
-def test_arena_prints_and_stores_the_same_json_and_overwrites_nothing(tk):
-    command = ("arena", "case-white", "random", "greedy", "--games", "4", "--seed", "2", "--json", "--out", "results")
-    first, second = (json.loads(tk(*command)[1]) for _ in range(2))
-    assert first == second == json.loads(Path("results/arena.json").read_text())
-    assert first["matches"][0]["seeds"] == [2_000_000, 2_000_001]
-    assert sorted(path.name for path in Path("results").iterdir()) == ["arena-2.json", "arena.json"]
+def test_arena_prints_clean_json_whatever_an_agent_prints_and_overwrites_nothing(tk):
+    bot = f"{Path(__file__).parents[1] / 'training' / 'arena_bots.py'}:Erratic"
+    command = ("arena", "case-white", bot, "greedy", "--games", "2", "--seed", "2", "--json", "--out", "results")
+    status, output, errors = tk(*command)
+    assert (status, json.loads(output)) == (0, json.loads(Path("results/summary.json").read_text()))
+    assert "thinking" in errors
+    stored = Path("results/arena.json").read_text()
+    assert {game["seed"] for game in json.loads(stored)["games"]} == {2_000_000}
+    status, _, errors = tk(*command)
+    assert (status, "--resume" in errors) == (2, True)
+    assert tk(*command, "--resume")[:2] == (0, output)
+    assert Path("results/arena.json").read_text() == stored
 
 
-def test_the_allies_of_a_campaign_are_one_seat_in_the_arena(tk):
+def test_arena_says_how_to_go_on_after_ctrl_c(tk, monkeypatch):
+    command = ("arena", "case-white", "random", "scripted", "--until-settled", "--workers", "0", "--out", "results")
+    with monkeypatch.context() as patch:
+        patch.setattr("tktraining.arena.director.judge", lambda *_: signal.raise_signal(signal.SIGINT))
+        status, output, errors = tk(*command)
+    assert (status, output, "--resume" in errors) == (130, "", True)
+    assert tk(*command, "--resume")[0] == 0
+    assert json.loads(Path("results/arena.json").read_text())["verdicts"][0]["finding"] == "worse"
+
+
+def test_the_allies_of_a_campaign_share_a_result_in_the_arena(tk):
     text = TITLES[0].scenario_files()["campaign-1937"].read_text(encoding="utf-8")
     Path("brief.toml").write_text(re.sub("last_turn = .*", 'last_turn = "Mar-Apr 1938"', text), encoding="utf-8")
-    status, output, _ = tk("arena", "brief.toml", "scripted", "random", "--games", "4", "--json")
-    axis, allies = json.loads(output)["matches"][0]["seats"]
-    assert (status, axis["factions"], allies["factions"]) == (0, ["axis"], ["western", "soviet"])
-    for seat in (axis, allies):
-        assert seat["points"] == [float(margin > 0) for margin in seat["margins"]]
+    status, output, _ = tk("arena", "brief.toml", "scripted", "random", "--games", "2", "--out", "results")
+    assert (status, "western+soviet" in output) == (0, True)
+    for game in json.loads(Path("results/arena.json").read_text())["games"]:
+        assert (len(game["seats"]), game["points"]) == (3, float(game["score"] > 0))
 
 
 def test_bench_measures_the_largest_short_scenario_by_default(tk):
@@ -114,6 +131,12 @@ def test_bench_works_without_openspiel(tk, monkeypatch):
         ("arena case-white random scriptd", "scriptd"),
         ("arena case-white random random --games 0", "games"),
         ("arena case-white random random --out misspelt.toml", "misspelt.toml"),
+        ("arena case-white random greedy --resume", "--out"),
+        ("arena case-white random greedy --decision-seconds 0", "decision-seconds"),
+        ("arena case-white random greedy --ray-address nonsense", "HOST:PORT"),
+        ("arena case-white random greedy scripted --until-settled", "two different agents"),
+        ("arena --suite v0 random", "v1"),
+        ("arena --suite v1 random --games 2", "--games"),
         ("arena nowhere random random", "nowhere"),
         ("check misspelt.toml", "minuts"),
         ("bench --repeats 0", "repeats"),

@@ -1,99 +1,250 @@
+"""Round robins, what they record, and how results are stored and pooled."""
+
 import json
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+import tkagents
+import tkenv
+from tkagents.neural import SHIPPED_WEIGHTS
+from tkenv.catalogue import load_ruleset
 from tkenv.errors import TkError
 from tktraining import arena
 from tktraining.intervals import paired_score, win_rate
-from training.toy import LENGTH, Best, First, deal, gains, mover
+from training.arena_bots import Batched, Plain
 
 
-def margin(seed, best):
-    """Red's margin when the faction `best` plays perfectly and the other takes the first card."""
-    total = 0.0
-    for move, cards in enumerate(deal(seed)[:LENGTH]):
-        offered = gains(cards, move)
-        total += (1 - 2 * mover(move)) * (offered.max() if mover(move) == best else offered[0])
-    return total
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
 
 
-def test_a_pair_is_one_seed_in_both_seats(toy):
-    (match,) = arena.play("toy", ["best", "first"], games=9, seed=3).matches
-    assert (len(set(match.seeds)), match.paired.games) == (5, 10)
-    assert [seat.factions for seat in match.seats] == [("red",), ("blue",)]
-    assert match.seats[0].margins == pytest.approx([margin(seed, best=0) for seed in match.seeds], abs=1e-5)
-    assert match.seats[1].margins == pytest.approx([-margin(seed, best=1) for seed in match.seeds], abs=1e-5)
-    assert match.paired.share == np.mean([each > 0 for seat in match.seats for each in seat.margins])
+@cache
+def brief_campaign():
+    return load_ruleset("campaign-1937").as_data() | {"last_turn": "Mar-Apr 1938"}
 
 
-def test_equal_agents_score_exactly_half_whatever_the_luck(toy):
-    (match,) = arena.play("toy", [First(), First()], games=40).matches
-    assert match.paired.share == 0.5
-    assert 0 < match.seats[0].result.share < 1
-    assert match.agent != match.opponent
+def play(scenario, agents, games, **options):
+    return arena.play(scenario, agents, games, **{"workers": 0, "pairs_only": True} | options)
 
 
-def test_an_agent_against_itself_gives_the_first_factions_rate_over_distinct_seeds(toy):
-    (match,) = arena.play("toy", ["first", "first"], games=70).matches  # more than one batch
-    assert (match.paired, len(set(match.seeds))) == (None, 70)
-    assert match.seats[0].points == [margin(seed, best=None) > 0 for seed in match.seeds]
+def by_itself(scenario, result, at_turn=lambda game: None):
+    """The same game through `Game`, with nothing of the arena's."""
+    game = tkenv.Game(scenario, result.seed)
+    agents = {faction: tkagents.load(name) for faction, name in zip(game.factions, result.seats, strict=True)}
+    while not game.is_over:
+        turn = game.view().turn
+        game.step(agents[game.to_move].act(game.view()))
+        if game.is_over or game.view().turn != turn:
+            at_turn(game)
+    return game
 
 
-def test_a_round_robin_plays_every_two_and_is_stored_with_its_versions(toy):
+def test_a_pair_is_one_seed_in_both_seats_under_versioned_names():
+    tournament = play("case-white", ["scripted", "greedy"], 3, seed=3)
+    lineups = [("scripted-v1", "greedy"), ("greedy", "scripted-v1")]
+    assert [(g.seed, g.seats) for g in tournament.games] == [(s, each) for s in (3000000, 3000001) for each in lineups]
+    assert tournament.agents == {"scripted-v1": "", "greedy": ""}
+    assert tournament.conditions[0].digest == tkenv.scenario_digest("case-white")
+    for result in tournament.games:
+        game = by_itself("case-white", result)
+        assert (result.score, 2 * result.points - 1) == (game.score, game.returns["axis"])
+    assert not list(Path().iterdir())
+
+
+def test_scores_heat_and_replays_agree_with_the_games_own_log():
+    tournament = play("fall-of-france", ["scripted", "greedy"], 6, out="results")
+    presence, losses, games = Counter(), Counter(), Counter()
+    opening = tkenv.Game("fall-of-france", 0).view()
+    for result in tournament.games:
+        holder, scores = dict(zip(("axis", "western"), result.seats, strict=True)), []
+
+        def at_turn(game):
+            scores.append(game.score)  # noqa: B023
+            for unit in game.view().units():
+                presence[holder[unit.faction], unit.faction, unit.place] += unit.steps  # noqa: B023
+
+        game = by_itself("fall-of-france", result, at_turn)
+        assert result.scores == tuple(scores)
+        for event in game.events():
+            if event.kind in ("loss", "overrun", "overstacking"):
+                faction, steps = opening.unit(event.unit).faction, event.details["steps"]
+                losses[holder[faction], faction, event.origin if steps < 0 else event.place] -= steps
+        games.update((agent, faction) for faction, agent in holder.items())
+        if result.replay:
+            replay = tkenv.Game.load(tournament.folder / result.replay)
+            assert (replay.digest(), replay.events()) == (game.digest(), game.events())
+    assert {(heat.agent, heat.faction): heat.games for heat in tournament.heat} == games
+    for name, expected in (("presence", presence), ("losses", losses)):
+        found = {(h.agent, h.faction, place): n for h in tournament.heat for place, n in getattr(h, name).items()}
+        assert found == +expected
+        assert len(found) > 20
+    for side in (tournament.games[::2], tournament.games[1::2]):
+        scores = [game.score for game in side]
+        assert {game.score for game in side if game.replay} == {min(scores), max(scores)}
+
+
+def test_a_round_robin_plays_every_two_and_an_agent_named_twice_plays_itself():
     counts = []
-    tournament = arena.play("toy", ["first", "best", First()], games=6, on_game=lambda *count: counts.append(count))
-    stored = json.loads(tournament.to_json())
-    pairings = [(match["agent"], match["opponent"]) for match in stored["matches"]]
-    assert pairings == [("first", "best"), ("first", "First"), ("best", "First")]
-    assert next(iter(stored["standings"])) == "best"
-    assert (stored["format_version"], stored["rules_version"], counts[-1]) == (1, 1, (18, 18))
+    agents = ["random", "scripted", "greedy", "scripted-v1"]
+    tournament = play("case-white", agents, 4, pairs_only=False, on_game=lambda *count: counts.append(count))
+    names = ("random", "scripted-v1", "greedy")
+    expected = {(one, other): 2 for one in names for other in names if one != other} | {(names[1], names[1]): 4}
+    assert Counter(game.seats for game in tournament.games) == expected
+    assert len({(game.seed, game.seats) for game in tournament.games}) == 16
+    assert counts[-1] == (16, 16)
 
 
-def test_an_agent_with_memory_is_reset_for_each_game_and_sees_that_game_alone(toy):
-    class Counting(First):  # its inherited act_batch must not stand in for this act
-        def __init__(self):
-            self.games = []
+def test_allies_are_mixed_evenly_and_every_factions_rating_is_identified():
+    tournament = play(brief_campaign(), {"a": "greedy", "b": "random"}, 4, pairs_only=False)
+    lineups = Counter("".join(game.seats) for game in tournament.games)
+    assert lineups == {"abb": 2, "baa": 2, "aab": 1, "bba": 1, "aba": 1, "bab": 1, "aaa": 2}
+    design = [[1, *(seat == "b" for seat in lineup)] for lineup in lineups]  # the seat advantage, and b's ratings
+    assert np.linalg.matrix_rank(np.array(design, float)) == 4
+    assert len(arena.pair_scores(tournament, "a", "b")) == 2
 
+
+def test_each_seed_of_a_family_is_played_on_its_own_test_member():
+    tournament = play("skirmish-small", ["scripted", "greedy"], 4, out="results")
+    for result in tournament.games:
+        assert result.score == by_itself(f"skirmish-small-test-{result.seed}", result).score
+    assert (tournament.conditions[0].scenario, tournament.heat) == ("skirmish-small", ())
+    kept = next(game for game in tournament.games if game.replay)
+    assert tkenv.Game.load(tournament.folder / kept.replay).scenario == f"skirmish-small-test-{kept.seed}"
+
+
+def test_an_agent_plays_the_same_games_through_views_in_batches_and_as_one_of_ours():
+    tournament = play("case-white", ["scripted", Plain(), Batched(), "greedy"], 4)
+    viewed, batched, ours = (
+        [(game.score, game.decisions) for game in tournament.games if set(game.seats) == {"scripted-v1", name}]
+        for name in ("Plain", "Batched", "greedy")
+    )
+    assert viewed == batched == ours
+    assert len(ours) == 4
+
+
+def test_an_agent_with_memory_is_reset_for_each_game_and_not_with_its_seed():
+    class Diarist(Batched):  # its inherited act_batch must not stand in for this act
         def reset(self, faction, seed):
-            self.games.append((faction, seed, []))
+            self.note(f"\n{faction} {seed} ")
 
         def act(self, view):
-            self.games[-1][2].append(view.faction)
+            self.note(view.faction[0])
             return super().act(view)
 
-    agent = Counting()
-    (match,) = arena.play("toy", [agent, Best()], games=4).matches
-    assert [(faction, seen) for faction, _, seen in agent.games] == [
-        (f, [f] * 6) for f in ("red", "red", "blue", "blue")
-    ]
-    assert len({seed for _, seed, _ in agent.games} - set(match.seeds)) == 4
+        def note(self, text):
+            with Path("diary").open("a") as diary:
+                diary.write(text)
+
+    play("case-white", [Diarist(), "greedy"], 4)
+    entries = [line.split() for line in Path("diary").read_text().strip().splitlines()]
+    assert [(faction, set(seen)) for faction, _, seen in entries] == [("axis", {"a"}), ("western", {"w"})] * 2
+    assert len({int(seed) for _, seed, _ in entries} - {0, 1}) == 4
 
 
-def test_different_arena_seeds_share_no_game(toy):
-    zero, one = (arena.play("toy", ["first", "first"], games=5, seed=seed).matches[0].seeds for seed in (0, 1))
-    assert not set(zero) & set(one)
+def test_checkpoints_and_objects_are_told_apart_by_their_contents():
+    Path("run").mkdir()
+    for path in ("run/policy.safetensors", "copy.safetensors"):
+        Path(path).write_bytes(SHIPPED_WEIGHTS.read_bytes())
+    one, other = Plain(), Plain()
+    other.depth = 2
+    digests = play("case-white", [Path("run"), "copy.safetensors", one, other], 1).agents
+    assert list(digests) == ["run", "copy.safetensors", "Plain", "Plain 4"]
+    assert digests["run"] == digests["copy.safetensors"]
+    assert len(set(digests.values()) - {""}) == 3
 
 
-class Silent:
-    def act(self, view):
-        pass
+def test_a_name_cannot_lead_a_replay_out_of_its_folder():
+    names = ["../../<script>", "=1+1"]
+    tournament = play("case-white", dict.fromkeys(names, "greedy"), 2, out="deep/results")
+    assert list(arena.Tournament.load("deep/results").agents) == names
+    assert {path.parent for path in Path().rglob("*.tkgame")} == {Path("deep/results/replays")}
+    assert sum(game.points if game.seats[0] == "=1+1" else 1 - game.points for game in tournament.games) == 1
 
 
 @pytest.mark.parametrize(
     ("agents", "options", "message"),
     [
-        (["best"], {}, "two agents"),
-        (["best", "first"], {"games": 0}, "number of games"),
-        (["best", "first"], {"seed": -1}, "seed"),
-        (["best", 7], {}, "not an agent"),
-        (["best", Silent()], {}, "Silent.act returned None"),
+        (["greedy"], {}, "two agents"),
+        ("greedy", {}, "a list"),
+        (["greedy", "random"], {"games": 0}, "number of games"),
+        (["greedy", "random"], {"seed": -1}, "seed"),
+        (["greedy", "random"], {"workers": -1}, "workers"),
+        (["greedy", "random"], {"limits": arena.Limits(game=float("nan"))}, "game-seconds"),
+        (["greedy", "greedy"], {"until_settled": True}, "two different agents"),
+        (["greedy", 7], {}, "not an agent"),
+        (["greedy", Plain], {}, "not an agent"),
+        (["greedy", "missing.py:Bot"], {}, "no file"),
+        ({"scripted": "random", "other": "greedy"}, {}, "name of an installed agent"),
     ],
 )
-def test_bad_matches_are_refused(toy, agents, options, message):
+def test_bad_matches_are_refused(agents, options, message):
     with pytest.raises(TkError, match=message):
-        arena.play("toy", agents, **options)
+        arena.play("case-white", agents, **options)
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    return play("case-white", ["scripted", "greedy"], 4, out=tmp_path_factory.mktemp("stored"))
+
+
+def test_a_tournament_is_stored_whole_and_never_over_another(stored):
+    assert arena.Tournament.load(stored.folder) == arena.Tournament.load(stored.folder / "arena.json") == stored
+    assert stored.save("copy") == arena.Tournament.load("copy") == stored
+    assert len(list(Path("copy/replays").iterdir())) == sum(game.replay is not None for game in stored.games) > 0
+    with pytest.raises(TkError, match="already holds"):
+        stored.save("copy")
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data.update(format_version=2), "upgrade"),
+        (lambda data: data.pop("kind"), "not a tournament"),
+        (lambda data: data["games"][0].update(points="many"), "games.0.points"),
+        (lambda data: data["games"][0].update(score=float("nan")), "games.0.score"),
+        (lambda data: data["games"][0].update(seats=["greedy"]), "fits none"),
+        (lambda data: data["games"][0].update(replay="../other.tkgame"), "outside its folder"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused(stored, damage, cause):
+    data = json.loads(stored.to_json())
+    damage(data)
+    Path("arena.json").write_text(json.dumps(data))
+    with pytest.raises(TkError, match=cause):
+        arena.Tournament.load(".")
+
+
+def test_a_pool_counts_each_game_once(stored):
+    longer = play("case-white", ["greedy", "scripted"], 6)
+    later = play("case-white", ["scripted", "greedy"], 2, seed=1)
+    pooled = arena.pool([stored, longer, later, stored])
+    assert Counter(game.seed for game in pooled.games) == {0: 2, 1: 2, 2: 2, 1_000_000: 2}
+    assert [heat.games for heat in pooled.heat] == [4] * 4
+    lost = [sum(sum(heat.losses.values()) for heat in each.heat) for each in (pooled, longer, later)]
+    assert lost[0] == lost[1] + lost[2] > 0
+    saved = pooled.save("pool")
+    assert [tkenv.Game.load(saved.folder / g.replay).score for g in saved.games if g.replay] == [
+        game.score for game in stored.games if game.replay
+    ]
+
+
+def test_different_rules_data_agents_or_puzzles_are_never_pooled(stored):
+    (conditions,) = stored.conditions
+    for change, cause in [
+        ({"conditions": (replace(conditions, scenario="other", rules_version=99),)}, "rules versions"),
+        ({"conditions": (replace(conditions, digest="other"),)}, "two versions of case-white"),
+        ({"agents": stored.agents | {"greedy": "other"}}, "two different agents named greedy"),
+        ({"puzzles_digest": "other"}, "different puzzles"),
+    ]:
+        with pytest.raises(TkError, match=cause):
+            arena.pool([replace(stored, puzzles_digest="ours"), replace(stored, **change)])
 
 
 @pytest.mark.parametrize("wins", [0, 13, 50])

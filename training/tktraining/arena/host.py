@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
+from types import CodeType
 from typing import Any, cast
 
 import numpy as np
@@ -126,11 +127,16 @@ def _reason(request: str, problem: BaseException) -> str:
         return str(problem)
     what = traceback.format_exception_only(problem)[-1].strip()
     theirs = [
-        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        f" ({_place(frame.f_code)}, line {line})"
         for frame, line in traceback.walk_tb(problem.__traceback__)
         if str(frame.f_globals.get("__name__")).partition(".")[0] not in OUR_PACKAGES
     ]
     return f"{'load' if request == 'probe' else request} raised {what:.400}{theirs[-1] if theirs else ''}"
+
+
+def _place(code: CodeType) -> str:
+    """Code that was sent as an object has no file."""
+    return code.co_name if code.co_filename.startswith("<") else Path(code.co_filename).name
 
 
 def _seed_globals(seed: int) -> None:

@@ -189,7 +189,8 @@ def _pooled_heat(parts: Sequence[Tournament], conditions: dict[str, Conditions])
     """A sum cannot be taken apart, so of two maps that share a game only the larger counts."""
     counted: set[tuple[GameKey, int]] = set()
     chosen = []
-    for heat, part in sorted(((heat, part) for part in parts for heat in part.heat), key=lambda each: -each[0].games):
+    maps = [(heat, part) for part in parts for heat in part.heat]
+    for heat, part in sorted(maps, key=lambda each: -each[0].games):
         seat = conditions[heat.scenario].factions.index(heat.faction)
         games = [game for game in part.games if game.scenario == heat.scenario and game.seats[seat] == heat.agent]
         if counted.isdisjoint(played := {(key_of(game), seat) for game in games}):
