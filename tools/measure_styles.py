@@ -75,7 +75,8 @@ if __name__ == "__main__":
         for as_axis in (True, False):
             for agent in sys.argv[2:]:
                 found = conduct(agent, scenario, as_axis, int(sys.argv[1]))
+                odds = "" if np.isnan(found.odds) else f"{found.odds:.1f}"
                 print(
                     f"| `{scenario}` | {'Axis' if as_axis else 'Allied'} | `{agent}` | {found.won:.0%} "
-                    f"| {found.attacks:.1f} | {found.odds:.1f} | {found.in_contact:.0%} | {found.second_line:.0%} |"
+                    f"| {found.attacks:.1f} | {odds} | {found.in_contact:.0%} | {found.second_line:.0%} |"
                 )
