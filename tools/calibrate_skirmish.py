@@ -59,14 +59,18 @@ def fit(samples: list[Sample]) -> tuple[dict[str, list[int]], dict[str, dict[str
 
     def expected(weights: Reals) -> Reals:
         pressure = design @ weights
-        return np.bincount(member, points * raider + signed * (1 + pressure / np.hypot(pressure, 1)) / 2)
+        shares = points * raider + signed * (1 + pressure / np.hypot(pressure, 1)) / 2
+        return np.asarray(np.bincount(member, shares), np.float64)
+
+    def errors(weights: Reals) -> Reals:
+        return np.hstack([(expected(weights) - means) / scale, ridge * weights])
 
     def slopes(weights: Reals) -> Reals:
         rows = np.zeros((len(samples), len(weights)))
         np.add.at(rows, member, design * (signed / 2 / np.hypot(design @ weights, 1) ** 3)[:, None])
         return np.vstack([rows / scale[:, None], np.diag(ridge)])
 
-    best = least_squares(lambda w: np.hstack([(expected(w) - means) / scale, ridge * w]), 0 * ridge, slopes).x
+    best = least_squares(errors, 0 * ridge, slopes).x
     shared, apart = np.split(best, 2)
     raids = {
         name: np.rint(ONE * (shared + (at - 0.5) * apart)).astype(int).tolist() for at, name in enumerate(FACTIONS)
