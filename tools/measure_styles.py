@@ -56,7 +56,7 @@ def conduct(agent: str, scenario: str, as_axis: bool, num_games: int, seed: int 
             games.step(actions, slots)
             before, turns = turns, games.progress().faction_turn
             for slot in np.flatnonzero((turns != before) & (games.to_move >= 0)):
-                view = games.view(slot, games.factions[seat])
+                view = games.view(int(slot), games.factions[seat])
                 assert isinstance(view, TotalerKriegView)
                 if view.phasing != view.faction:
                     _count_units(view, tally)

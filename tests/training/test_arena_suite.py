@@ -93,8 +93,6 @@ def test_puzzles_reach_an_isolated_agent_and_survive_its_crashes(tiny, monkeypat
 
 
 def test_the_reference_of_v1_is_complete_and_a_sample_of_it_replays():
-    if not suite.reference_file("v1").exists():
-        pytest.skip("write it with: python -m tools.suite_reference v1")
     reference = arena.Tournament.load(suite.reference_file("v1"))
     plan = suite.suite_plan("v1", [], arena.Limits(), reference)
     assert not plan.tasks, "out of date; run: python -m tools.suite_reference v1"

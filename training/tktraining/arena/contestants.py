@@ -141,7 +141,6 @@ class Isolated:
             rules.conceal(shown, faction)
             self._child.positions.write(shown)
         slots = [slot for slot, _, _ in positions]
-        actions: list[int]
         actions, seconds = self._think(request, faction, slots, [legal for _, _, legal in positions])
         clocks = self._clocks[faction]
         for slot in slots:
@@ -149,7 +148,7 @@ class Isolated:
             if clocks[slot] > self._limits.game:
                 self.close()
                 raise FaultError("time", f"it used more than {self._limits.game:g} seconds in the game")
-        return actions
+        return list(actions)
 
     def _think(self, request: str, *arguments: Any) -> tuple[Any, float]:
         answer, seconds = self._ask(HANG * self._limits.decision, request, *arguments)

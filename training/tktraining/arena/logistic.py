@@ -61,7 +61,7 @@ def fit(design: Reals, sample: Sample, resamples: int) -> Fit:
 
     clusters = np.count_nonzero(games_in.T @ np.abs(design), axis=0)
     widening = _widening(np.maximum(clusters, 2))
-    falls, rises = _unbounded(design, wins, games, _spanned(basis))
+    falls, rises = _unbounded(design, wins.astype(float), games, _spanned(basis))
     low = np.where(falls | (clusters < 2), -np.inf, value - widening * np.maximum(value - low, 0))
     high = np.where(rises | (clusters < 2), np.inf, value + widening * np.maximum(high - value, 0))
     return Fit(*(np.where(_spanned(basis), each, np.nan) for each in (value, low, high)))
