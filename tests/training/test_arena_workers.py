@@ -194,6 +194,7 @@ def test_a_small_job_does_not_start_ray_and_a_long_one_does(monkeypatch):
     monkeypatch.setattr(workers, "local_ray", local_ray)
     monkeypatch.setattr(workers, "cpu_count", lambda: 2)
     monkeypatch.setattr(workers, "TRIAL_SECONDS", 0.0)
+    monkeypatch.setattr(workers, "WORTH_RAY_SECONDS", 1e9)
     options = {"agents": ["greedy", "random", "scripted"], "games": 2, "workers": None}
     assert len(play(**options).games) == 6
     monkeypatch.setattr(workers, "WORTH_RAY_SECONDS", 1e-9)

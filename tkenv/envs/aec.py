@@ -36,7 +36,9 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
         self._game: Game | None = None
         self.possible_agents = list(self._factions)
         self.observation_spaces = {agent: observation_space(rules, features) for agent in self.possible_agents}
-        self.action_spaces = {agent: spaces.Discrete(NUM_ACTIONS) for agent in self.possible_agents}
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(NUM_ACTIONS) for agent in self.possible_agents
+        }
 
     @property
     def game(self) -> Game:

@@ -52,7 +52,7 @@ def _here(plan: Plan, waiting: deque[int], for_good: bool) -> Iterator[tuple[int
     with closing(Referee(plan)) as referee:
         while waiting:
             seconds = time.monotonic() - start
-            is_long = seconds > TRIAL_SECONDS and seconds * (left - done) > WORTH_RAY_SECONDS * done
+            is_long = done > 0 and seconds > TRIAL_SECONDS and seconds * (left - done) > WORTH_RAY_SECONDS * done
             if is_long and not for_good and len(waiting) > 1:
                 return
             task = waiting.popleft()
