@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.stats import chisquare
 
 from tkenv import TkError
-from tkenv.core.actions import Choices, is_offered, offer
+from tkenv.core.actions import Choices, Offers, collect, is_listed, is_offered, offer
 from tkenv.core.agenda import Agenda, pop, push, top
 from tkenv.core.dice import Dice, load_dice, random_bits, reseed, roll
 from tkenv.core.hexes import Grid
@@ -213,11 +213,15 @@ def test_impossible_dice_are_refused(results):
 
 
 def test_choices_are_kept_sorted_and_unique():
-    choices, picks = Choices(), np.random.default_rng(0).integers(0, 200, 150).tolist()
+    offers, choices = Offers(), Choices()
+    picks = [63, 4095, *np.random.default_rng(0).integers(0, 200, 150).tolist()]
     for pick in picks:
-        offer(choices, pick)
+        offer(offers, pick)
+    assert {pick for pick in range(4096) if is_offered(offers, pick)} == set(picks)
+    collect(offers, choices)
     assert choices.actions[: choices.count] == sorted(set(picks))
-    assert {pick for pick in range(200) if is_offered(choices, pick)} == set(picks)
+    assert {pick for pick in range(4096) if is_listed(choices, pick)} == set(picks)
+    assert to_bytes(offers) == to_bytes(Offers())
 
 
 def test_one_search_record_finds_dijkstras_costs_again_and_again():
@@ -225,16 +229,13 @@ def test_one_search_record_finds_dijkstras_costs_again_and_again():
     for _ in range(30):
         costs = generator.integers(1, 10, (size, size)) * (generator.random((size, size)) < 0.06)
         begin(search)
-        reach(search, 0, 0, NONE)
+        reach(search, 0, 0)
         while (here := take(search)) != NONE:
             for there in np.flatnonzero(costs[here]):
-                reach(search, there, search.nodes[here].cost + costs[here, there], here)
+                reach(search, there, search.nodes[here].cost + costs[here, there])
         found = [search.nodes[node].cost if was_reached(search, node) else np.inf for node in range(size)]
         assert found == dijkstra(costs, indices=0).tolist()
         assert sorted(search.reached[: search.count]) == np.flatnonzero(np.isfinite(found)).tolist()
-        for node in search.reached[1 : search.count]:
-            parent = search.nodes[node].parent
-            assert found[node] == found[parent] + costs[parent, node]
 
 
 def test_hex_distance_is_the_number_of_steps_between_touching_hexes():

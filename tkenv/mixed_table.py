@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.core.crew import Crew
 from tkenv.ruleset import Batch, Progress, Ruleset, Slots, Table
 
 
 class MixedTable(Table[Any]):
     """Each slot is a place at a small table, of which there is one for each board in play."""
 
-    def __init__(self, num_games: int, places: int) -> None:
+    def __init__(self, num_games: int, places: int, crew: Crew) -> None:
         self.to_move = np.full(num_games, -1, np.int32)
-        self._places = places
+        self._places, self._crew = places, crew
         self._tables: dict[int, tuple[Ruleset[Any], Table[Any]]] = {}
         self._opened = 0
         self._table_of = np.full(num_games, -1)
@@ -32,7 +33,7 @@ class MixedTable(Table[Any]):
             if theirs is rules and len(taken) < self._places:
                 self._table_of[slot], self._place_of[slot] = key, min(set(range(self._places)) - taken)
                 return
-        self._tables[self._opened] = rules, rules.table(self._places)
+        self._tables[self._opened] = rules, rules.table(self._places, self._crew)
         self._table_of[slot], self._place_of[slot] = self._opened, 0
         self._opened += 1
 

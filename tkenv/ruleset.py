@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.core.crew import Crew
+
 if TYPE_CHECKING:
     from tkenv.render import Scene
     from tkenv.view import View
@@ -201,4 +203,4 @@ class Ruleset(ABC, Generic[S]):
     def scene(self, state: S) -> "Scene": ...
 
     @abstractmethod
-    def table(self, num_games: int) -> SingleTable[S]: ...
+    def table(self, num_games: int, crew: Crew | None = None) -> SingleTable[S]: ...

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed
+from tkenv.core.crew import Crew
 from tkenv.core.records import copy_of
+from tkenv.core.slots import are_distinct, are_slots
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
 from tkenv.game import Game
@@ -37,6 +39,8 @@ class VectorGame:
 
     In a family every game has the map of its own seed, which takes time to make. With `games_per_map=n`, the seeds from
     one multiple of n to the next share the map of the first, and games restart on seeds in order.
+
+    `threads` share out each call's games, with the same results as one. They pay from a few hundred games.
     """
 
     def __init__(
@@ -48,13 +52,13 @@ class VectorGame:
         seeds: Sequence[int] | None = None,
         autoreset: bool = True,
         games_per_map: int = 1,
+        threads: int = 1,
     ) -> None:
         if num_games is None:
             num_games = 1 if seeds is None else len(seeds)
-        if not isinstance(num_games, int | np.integer) or num_games < 1:
-            raise TkError(f"num_games must be a positive integer, not {num_games!r}")
-        if not isinstance(games_per_map, int | np.integer) or games_per_map < 1:
-            raise TkError(f"games_per_map must be a positive integer, not {games_per_map!r}")
+        for name, value in {"num_games": num_games, "games_per_map": games_per_map, "threads": threads}.items():
+            if not isinstance(value, int | np.integer) or value < 1:
+                raise TkError(f"{name} must be a positive integer, not {value!r}")
         self.num_games = int(num_games)
         mixed = is_family(scenario)
         self._games_per_map = int(games_per_map) if mixed else 1
@@ -69,9 +73,9 @@ class VectorGame:
         self.state_feature_names = rules.state_feature_names
         self.shaping = dict(rules.shaping)
         self._autoreset = autoreset
-        places = min(self._games_per_map, self.num_games)
-        self._table = MixedTable(self.num_games, places) if mixed else rules.table(self.num_games)
-        self._all = np.arange(self.num_games)
+        places, crew = min(self._games_per_map, self.num_games), Crew(int(threads))
+        self._table = MixedTable(self.num_games, places, crew) if mixed else rules.table(self.num_games, crew)
+        self._all, self._marks = np.arange(self.num_games), np.zeros(self.num_games, np.int64)
         self._seeds = np.zeros(self.num_games, np.int64)
         self._stride = self.num_games
         self.reset(seed, seeds=seeds)
@@ -121,11 +125,10 @@ class VectorGame:
         if which is None:
             return self._all
         slots = np.asarray(which)
-        if slots.ndim != 1 or (
-            slots.size and (slots.dtype.kind not in "iu" or slots.min() < 0 or slots.max() >= self.num_games)
-        ):
+        whole = slots.ndim == 1 and (slots.dtype.kind in "iu" or not slots.size)
+        if not whole or not are_slots(slots := slots.astype(np.int64), self.num_games):
             raise TkError(f"slots are integers from 0 to {self.num_games - 1}, not {which!r}")
-        return slots.astype(np.int64)
+        return slots
 
     def observe(self, features: bool = False, which: ArrayLike | None = None) -> Batch:
         return self._table.observe(self._slots(which), features)
@@ -138,7 +141,7 @@ class VectorGame:
         slots, chosen = self._slots(which), np.asarray(actions)
         if chosen.shape != slots.shape or (chosen.size and chosen.dtype.kind not in "iu"):
             raise IllegalActionError(f"expected {len(slots)} integer actions, not {chosen.shape} of {chosen.dtype}")
-        if which is not None and np.bincount(slots, minlength=1).max() > 1:
+        if which is not None and not are_distinct(slots, self._marks):
             raise TkError("a slot can be stepped only once in a call")
         chosen = chosen.astype(np.int64)
         if (bad := self._table.first_illegal(slots, chosen)) >= 0:
@@ -151,11 +154,11 @@ class VectorGame:
         result = StepResult(
             np.zeros(shape, np.float32),
             over,
-            np.zeros_like(over),
+            np.zeros(len(slots), np.bool_),
             np.zeros(len(slots), np.float32),
             np.zeros(shape, np.int32),
         )
-        if over.any():
+        if np.count_nonzero(over):
             final = self._table.progress(slots[over])
             result.final_score[over], result.final_steps[over] = final.score, final.steps
             result.rewards[over] = np.outer(np.sign(final.score), self.sides)

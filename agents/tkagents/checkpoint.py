@@ -10,7 +10,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from tkagents.kernels import TILE_COLUMNS, Floats
+from tkagents.kernels import WIDTH_STEP, Floats
 from tkagents.network import AXES, Layout, Network
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate, write_atomically
@@ -87,8 +87,8 @@ def _check(path: Path, layout: Layout, arrays: dict[str, Floats]) -> None:
         if name not in arrays or arrays[name].ndim != len(axes) or arrays[name].size == 0:
             raise AgentError(f"{path} is damaged: it has no usable {name}")
     width, value_width = Network(layout, arrays).widths
-    if width % TILE_COLUMNS:
-        raise AgentError(f"{path} is damaged: its width, {width}, is not a multiple of {TILE_COLUMNS}")
+    if width % WIDTH_STEP:
+        raise AgentError(f"{path} is damaged: its width, {width}, is not a multiple of {WIDTH_STEP}")
     for name, shape in layout.shapes(width, value_width).items():
         if arrays[name].shape != shape:
             raise AgentError(f"{path} is damaged: {name} has shape {arrays[name].shape}, not {shape}")

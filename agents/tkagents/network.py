@@ -16,7 +16,7 @@ from typing import Any, Protocol, cast
 
 import numpy as np
 
-from tkagents.kernels import TILE_COLUMNS, Floats, Ints, score
+from tkagents.kernels import WIDTH_STEP, Floats, Ints, score
 from tkenv.errors import AgentError
 
 # The axes of each array. Those that are fields of `Layout` are matched by name when weights meet another layout.
@@ -83,8 +83,8 @@ class Network:
     @classmethod
     def fresh(cls, layout: Layout, width: int, value_width: int, seed: int) -> "Network":
         """Random weights whose policy is close to uniform and whose value is close to zero."""
-        if width % TILE_COLUMNS:
-            raise AgentError(f"a scorer's width must be a multiple of {TILE_COLUMNS}, not {width}")
+        if width % WIDTH_STEP:
+            raise AgentError(f"a scorer's width must be a multiple of {WIDTH_STEP}, not {width}")
         rng = np.random.default_rng(seed)
         deviations = {
             "policy.action_in": (2 / len(layout.features)) ** 0.5,

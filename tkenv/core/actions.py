@@ -9,10 +9,9 @@
 
 from typing import Annotated
 
-import numpy as np
-
+from tkenv.core.bits import count_bits, lowest_bit
 from tkenv.core.kernels import kernel
-from tkenv.core.records import I16, Record, array, record
+from tkenv.core.records import I16, I64, Record, array, record
 from tkenv.core.search import Search, was_reached
 
 FIRST_COUNTRY = 64
@@ -30,36 +29,68 @@ class Choices(Record):
     actions: Annotated[list[int], array(I16, NUM_ACTIONS)]
 
 
-@kernel
-def offer(choices: Choices, action: int) -> None:
-    """Add an action, unless it is listed already."""
-    slot = choices.count
-    while slot > 0 and choices.actions[slot - 1] > action:
-        slot -= 1
-    if slot > 0 and choices.actions[slot - 1] == action:
-        return
-    for later in range(choices.count, slot, -1):
-        choices.actions[later] = choices.actions[later - 1]
-    choices.actions[slot] = action
-    choices.count += 1
+@record
+class Offers(Record):
+    """The actions that a step has offered so far, in any order: one bit each."""
+
+    count: I64
+    used: I64  # the words that may not be zero
+    words: Annotated[list[int], array(I64, NUM_ACTIONS // 64)]
 
 
 @kernel
-def offer_reached(choices: Choices, search: Search, but: int) -> None:
-    """Add every place that a search reached but one, when no place is listed yet."""
-    skips = was_reached(search, but)
+def is_offered(offers: Offers, action: int) -> bool:
+    return offers.words[action >> 6] >> (action & 63) & 1 == 1
+
+
+@kernel
+def offer(offers: Offers, action: int) -> None:
+    """Add an action, unless it is there already."""
+    offers.count += not is_offered(offers, action)
+    offers.words[action >> 6] |= 1 << (action & 63)
+    offers.used |= 1 << (action >> 6)
+
+
+@kernel
+def offer_bits(offers: Offers, first: int, bits: int) -> None:
+    """Add the action `first + n` for each bit n of at most 16. None of them may be there already."""
+    word, shift = first >> 6, first & 63
+    offers.words[word] |= bits << shift
+    offers.words[word + 1] |= bits >> 1 >> 63 - shift
+    offers.used |= 3 << word
+    offers.count += count_bits(bits)
+
+
+@kernel
+def offer_reached(offers: Offers, search: Search, but: int) -> None:
+    """Add every place that a search reached but one, when no place is offered yet."""
+    used = 0
     for index in range(search.count):
-        place, rank = search.reached[index], np.int16(0)
-        for other in range(search.count):  # sorting by counting has no branch, and takes a vector instruction or two
-            rank = np.int16(rank + (search.reached[other] < place))
-        if place != but:
-            choices.actions[choices.count + int(rank) - (skips & (but < place))] = FIRST_PLACE + place
-    choices.count += search.count - skips
+        action = FIRST_PLACE + search.reached[index]
+        offers.words[action >> 6] |= int(search.reached[index] != but) << (action & 63)
+        used |= 1 << (action >> 6)
+    offers.used |= used
+    offers.count += search.count - was_reached(search, but)
 
 
 @kernel
-def is_offered(choices: Choices, action: int) -> bool:
+def collect(offers: Offers, choices: Choices) -> None:
+    """Move the offers into a list."""
+    count = 0
+    while offers.count > count:
+        word = lowest_bit(offers.used)
+        offers.used &= offers.used - 1
+        bits, offers.words[word] = offers.words[word], 0
+        for _ in range(count_bits(bits)):
+            choices.actions[count] = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            count += 1
+    choices.count, offers.count, offers.used = count, 0, 0
+
+
+@kernel
+def is_listed(choices: Choices, action: int) -> bool:
+    found = False
     for slot in range(choices.count):
-        if choices.actions[slot] == action:
-            return True
-    return False
+        found |= choices.actions[slot] == action
+    return found

@@ -18,9 +18,10 @@ from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.np.numpy_support import as_dtype
 from numpy.typing import NDArray
 
 from tkenv.core.linking import BITCODE, PREFIX, Linker, callee_type, translate
@@ -83,6 +84,36 @@ def cache_folder(module: str) -> Path:
     return _cache_root() / f"{module}-{_source_digest(module)[:16]}{checked}"
 
 
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    """The folder's name vouches for the source, so every copy of one release shares it."""
+
+    def __init__(self, function: Any) -> None:
+        self._folder = cache_folder(function.__module__)
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+    def get_disambiguator(self) -> str:
+        return numba.__version__ or ""
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache of a function's machine code, in the `cache_folder` of its module."""
+
+    _impl_class = _CacheImpl
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
     """Says once why the program has gone quiet."""
 
@@ -124,17 +155,43 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         with global_compiler_lock:
             if not self._can_compile:
                 return
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder(self.py_func.__module__))
-            try:
-                self.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = usual
+            self._cache = Cache(self.py_func)
             with event.install_listener("numba:compile", _Announcer()):
                 self.compile(self.declared)
             self.disable_compile()
 
+    @cached_property
+    def _entry(self) -> Callable[..., Any]:
+        self.prepare()
+        entry: Callable[..., Any] = self.overloads[self.declared.args].entry_point
+        return entry
+
+    @cached_property
+    def _arrays(self) -> list[tuple[int, np.dtype[Any], int]]:
+        """The position, dtype and dimensions of each parameter that is an array."""
+        kinds = enumerate(self.declared.args)
+        return [(at, as_dtype(kind.dtype), kind.ndim) for at, kind in kinds if isinstance(kind, numba.types.Array)]
+
+    @cached_property
+    def _accepted(self) -> set[tuple[type, ...]]:
+        return set()
+
+    def __call__(self, *args: Any) -> Any:
+        """Numba takes microseconds to match records to a signature, so it is asked only about new kinds of argument."""
+        kinds = tuple(map(type, args))
+        if kinds in self._accepted:
+            for at, dtype, ndim in self._arrays:
+                array = args[at]
+                if not (array.flags.carray and array.ndim == ndim and (dtype.names or array.dtype == dtype)):
+                    break
+            else:
+                return self._entry(*args)
+        result = super().__call__(*args)
+        self._accepted.add(kinds)
+        return result
+
     def typeof_pyval(self, value: Any) -> Any:
-        """Numba asks this on every call about a record or an enum's member, and is slow to answer for itself."""
+        """Numba asks this about a record or an enum's member."""
         if isinstance(value, int) and not isinstance(value, bool):
             return numba.int64
         return getattr(value, "_numba_type_", None) or super().typeof_pyval(value)

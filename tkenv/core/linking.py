@@ -3,9 +3,12 @@
 Numba optimizes every function together with all that it calls, so a deep tree of calls is optimized many times over.
 Here a kernel calls another by a fixed symbol, each is translated to LLVM's form once, and only a kernel that Python
 calls is linked with what it needs, optimized and turned into machine code.
+
+LLVM is also told which of a kernel's records cannot overlap. It would otherwise read every field again after any store.
 """
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -20,7 +23,38 @@ PREFIX = "kernel."
 BITCODE: dict[str, Callable[[], bytes]] = {}  # by symbol, for every kernel that has been defined
 
 
+def _records_in(kind: Any) -> Iterator[Any]:
+    """The types of record that a value holds, its own included."""
+    if isinstance(kind, types.Array):
+        yield from _records_in(kind.dtype)
+    elif isinstance(kind, types.Record):
+        yield kind
+        for field in kind.fields.values():
+            yield from _records_in(field.type)
+
+
+def separate_records(function: Any, signature: Any) -> list[str]:
+    """The parameters that are records of a type which neither holds that of another parameter nor is held in it."""
+    kinds = dict(zip(inspect.signature(function).parameters, signature.args, strict=True))
+    within = {name: list(_records_in(kind)) for name, kind in kinds.items()}
+    return [
+        name
+        for name, kind in kinds.items()
+        if isinstance(kind, types.Record)
+        and not any(kind in held or held[0] in within[name] for other, held in within.items() if held and other != name)
+    ]
+
+
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    separate: list[str] = []  # noqa: RUF012 (never changed in place)
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            for argument in () if function.is_declaration else function.args:
+                if argument.name.removeprefix("arg.") in self.separate:
+                    argument.add_attribute("noalias")
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         """As Numba's, but without preparing a pass for each mere declaration."""
         module.data_layout = self._codegen._data_layout
@@ -41,7 +75,7 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
                 module.link_in(llvm.parse_bitcode(BITCODE[symbol]()))
             linked += missing
         for symbol in linked:
-            module.get_function(symbol).linkage = "linkonce_odr"
+            module.get_function(symbol).linkage = "internal"
         super().finalize()
 
     def _optimize_final_module(self) -> None:
@@ -67,6 +101,7 @@ def translate(function: Any, signature: Any, options: dict[str, Any], symbol: st
     flags.no_compile = flags.no_cpython_wrapper = True
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Library(target.codegen(), symbol)
+    library.separate = separate_records(function, signature)
     result = compiler.compile_extra(
         typing, target, function, signature.args, signature.return_type, flags, {}, library, Compiler
     )

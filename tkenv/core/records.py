@@ -5,6 +5,8 @@ save: `Named` if its value stands for a name, `Keyed` if its index does, `DERIVE
 """
 
 import ctypes
+import mmap
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_type_hints
@@ -12,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_type_hin
 import numba
 import numpy as np
 from numba.extending import typeof_impl
+from numpy.typing import NDArray
 
 if TYPE_CHECKING:
 
@@ -24,6 +27,7 @@ else:
 R = TypeVar("R", bound=Record)
 
 NONE = -1
+HUGE_PAGE = 2 << 20
 
 Flag = Annotated[bool, ctypes.c_bool]
 I8 = Annotated[int, ctypes.c_int8]
@@ -97,12 +101,24 @@ def copy_of(value: R) -> R:
     return from_bytes(type(value), value)
 
 
+def _zeros(size: int, dense: bool) -> NDArray[np.uint8]:
+    """In huge pages where the system has them: a batch of games spans more small ones than a processor can map."""
+    if size < HUGE_PAGE or not hasattr(mmap, "MADV_HUGEPAGE"):
+        return np.zeros(size, np.uint8)
+    memory = mmap.mmap(-1, size + 2 * HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+    with suppress(OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE if dense else mmap.MADV_NOHUGEPAGE)
+    block = np.frombuffer(memory, np.uint8)
+    return block[-block.ctypes.data % HUGE_PAGE :][:size]
+
+
 class RecordArray(Generic[R]):
     """Zeroed records in one block: `array` is for kernels, `raw` for copying, and indexing gives a live record."""
 
-    def __init__(self, cls: type[R], length: int) -> None:
+    def __init__(self, cls: type[R], length: int, dense: bool = True) -> None:
+        """Unless it is `dense`, most of each record is never used."""
         struct: Any = cls
-        self.raw = np.zeros((length, ctypes.sizeof(struct)), np.uint8)
+        self.raw = _zeros(length * ctypes.sizeof(struct), dense).reshape(length, -1)
         self._records = (struct * length).from_buffer(self.raw)
         self.array: Any = self._records if numba.config.DISABLE_JIT else self.raw.reshape(-1).view(dtype_of(struct))
 

@@ -6,21 +6,16 @@ none is left. A node comes up again if a cheaper way to it is found.
 
 from typing import Annotated
 
-import numba
-from numba.cpython.unsafe import numbers
-
 from tkenv.core.kernels import kernel
 from tkenv.core.records import I16, I32, I64, NONE, Flag, Record, array, record
 
 MAX_NODES = 4096
-_trailing_zeros = (lambda bits: (bits & -bits).bit_length() - 1) if numba.config.DISABLE_JIT else numbers.trailing_zeros
 
 
 @record
 class Node(Record):
     search: I64  # the search that last reached it
     cost: I16
-    parent: I16
     waiting: Flag
 
 
@@ -36,12 +31,6 @@ class Search(Record):
 
 
 @kernel
-def lowest_bit(bits: int) -> int:
-    """The position of the lowest bit that is set."""
-    return int(_trailing_zeros(bits))
-
-
-@kernel
 def begin(search: Search) -> None:
     search.number += 1
     search.head = search.tail = search.count = 0
@@ -53,21 +42,22 @@ def was_reached(search: Search, index: int) -> bool:
 
 
 @kernel
-def reach(search: Search, index: int, cost: int, parent: int) -> None:
+def arrive(search: Search, index: int, cost: int, onward: bool) -> None:
+    """As `reach`, but the node comes up only if the way goes `onward`. There is no branch to mispredict."""
     node = search.nodes[index]
-    if node.search != search.number:
-        node.search = search.number
-        node.waiting = False
-        search.reached[search.count] = index
-        search.count += 1
-    elif node.cost <= cost:
-        return
-    node.cost = cost
-    node.parent = parent
-    if not node.waiting:
-        node.waiting = True
-        search.queue[search.tail & (MAX_NODES - 1)] = index
-        search.tail += 1
+    fresh = node.search != search.number
+    cheaper, waiting = fresh | (cost < node.cost), node.waiting & (not fresh)
+    queued = cheaper & onward & (not waiting)
+    node.search, node.waiting = search.number, waiting | queued
+    node.cost = cost if cheaper else node.cost
+    search.reached[search.count] = search.queue[search.tail & (MAX_NODES - 1)] = index
+    search.count += fresh
+    search.tail += queued
+
+
+@kernel
+def reach(search: Search, index: int, cost: int) -> None:
+    arrive(search, index, cost, True)
 
 
 @kernel

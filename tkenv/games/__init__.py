@@ -21,6 +21,7 @@ class Title:
     env_id: str
     default_scenario: str
     families: tuple[Family, ...] = ()
+    benchmarks: tuple[str, ...] = ()  # the scenarios that `tk bench` measures
 
     def scenario_files(self) -> dict[str, Path]:
         folder = Path(__file__).parent / self.package / "data" / "scenarios"
@@ -37,4 +38,13 @@ _SKIRMISHES = tuple(
     )
 )
 
-TITLES = (Title("totaler-krieg", "totaler_krieg", "tkenv/TotalerKrieg-v0", "barbarossa", _SKIRMISHES),)
+TITLES = (
+    Title(
+        "totaler-krieg",
+        "totaler_krieg",
+        "tkenv/TotalerKrieg-v0",
+        "barbarossa",
+        _SKIRMISHES,
+        ("barbarossa", "campaign-1939"),
+    ),
+)

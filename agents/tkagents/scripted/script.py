@@ -12,8 +12,8 @@ from tkenv.games.totaler_krieg.features.rows import Overview, Row
 
 
 def best_rated(batch: Batch, kernel: Callable[..., None], *extra: Any) -> NDArray[np.int32]:
-    rows = batch.features.reshape(-1).view(dtype_of(Row))
-    overviews = batch.state_features.reshape(-1).view(dtype_of(Overview))
+    rows = np.frombuffer(np.ascontiguousarray(batch.features), dtype_of(Row))
+    overviews = np.frombuffer(np.ascontiguousarray(batch.state_features), dtype_of(Overview))
     picks = np.empty(len(batch.to_move), np.int64)
     kernel(rows, overviews, batch.offsets, batch.decision_kind, batch.to_move, picks, *extra)
     return batch.actions[picks]

@@ -16,7 +16,7 @@ def measure_ways_to(board: Board, state: State, work: Work, unit: int, target: i
     """Write what the unit would pay to march to the target from each hex with a way by land, enemies aside."""
     search = work.search
     begin(search)
-    reach(search, target, 0, NONE)
+    reach(search, target, 0)
     here = take(search)
     while here != NONE:
         costs[here] = search.nodes[here].cost
@@ -24,5 +24,5 @@ def measure_ways_to(board: Board, state: State, work: Work, unit: int, target: i
             side = board.hexes[here].sides[direction]
             if side.kind != Hexside.SEA:
                 back = board.hexes[side.to].sides[(direction + DIRECTIONS // 2) % DIRECTIONS]
-                reach(search, side.to, costs[here] + entry_cost(board, state, unit, back), here)
+                reach(search, side.to, costs[here] + entry_cost(board, state, unit, back))
         here = take(search)

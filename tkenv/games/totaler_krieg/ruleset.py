@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.core.agenda import top
+from tkenv.core.crew import Crew
 from tkenv.core.events import ENTRY_SIZE
 from tkenv.core.records import NONE, RecordArray, copy_of, to_bytes
 from tkenv.errors import IllegalActionError, ScenarioError
@@ -60,7 +61,7 @@ class _Solo(threading.local):
 
     def __init__(self, rules: "TotalerKrieg") -> None:
         self.states = RecordArray(State, 1)
-        self.observer = Observer(rules.board, rules.atlas, 1)
+        self.observer = Observer(rules.board, rules.atlas, 1, Crew(1))
 
 
 def load(data: Mapping[str, Any], origin: str) -> "TotalerKrieg":
@@ -83,6 +84,7 @@ class TotalerKrieg(Ruleset[State]):
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
+        self._picks: dict[int, Action] = {}
         self.names = Names(pack)
         check_cards(pack, self.names)
         self.board, self._opening = build(pack, self.names)
@@ -171,14 +173,14 @@ class TotalerKrieg(Ruleset[State]):
         log.count, before = 0, glance(state)
         status = run(self.board, state, work, NONE if action is None else action)
         while True:
-            asked = run_tasks(self.europe(state, work), work.pending) if status == PYTHON_STEP else []
+            asked = run_tasks(self.europe(state, work), work.pending) if status == PYTHON_STEP else None
             entries: Any = log.entries
             events += ctypes.string_at(entries, log.count * ENTRY_SIZE)
             log.count = 0
             if (self.board.political or status == PYTHON_STEP) and (after := glance(state)) != before:
                 events, before = events + self.ledger.changes(before, after), after
             if asked:
-                return tuple(asked), events
+                return tuple(asked.actions()), events
             if status in (DECISION, GAME_OVER):
                 return tuple(work.choices.actions[: work.choices.count]), events
             status = run(self.board, state, work, NONE)
@@ -210,6 +212,12 @@ class TotalerKrieg(Ruleset[State]):
         return TotalerKriegView(self, state, faction, legal)
 
     def action(self, action: int) -> Action | None:
+        picked = self._picks.get(action)
+        if picked is None and (picked := self._pick(action)) is not None:
+            self._picks[action] = picked
+        return picked
+
+    def _pick(self, action: int) -> Action | None:
         names = self.names
         if 0 <= action < len(Option):
             return Action("option", option=word(Option(action)))
@@ -245,7 +253,7 @@ class TotalerKrieg(Ruleset[State]):
 
     def describe(self, state: State, action: Action) -> str:
         menu = self.menu(state)
-        return menu.entries[self.action_number(action)].label if menu else words.describe(self.names, state, action)
+        return menu.entry(self.action_number(action)).label if menu else words.describe(self.names, state, action)
 
     def features(self, state: State, legal: tuple[int, ...]) -> Batch:
         solo, frame = self._solo, top(state.agenda)
@@ -265,5 +273,5 @@ class TotalerKrieg(Ruleset[State]):
 
         return make_scene(self, state)
 
-    def table(self, num_games: int) -> TotalerKriegTable:
-        return TotalerKriegTable(self, num_games)
+    def table(self, num_games: int, crew: Crew | None = None) -> TotalerKriegTable:
+        return TotalerKriegTable(self, num_games, crew or Crew(1))

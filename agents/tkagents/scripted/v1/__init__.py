@@ -34,6 +34,6 @@ class ScriptedAgent(Script):
     def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
         batch = games.observe(features=True, which=which)
         chosen = self.choose(batch)
-        for row in np.flatnonzero(_IS_POLITICAL[batch.decision_kind]):
+        for row in _IS_POLITICAL[batch.decision_kind].nonzero()[0]:
             chosen[row] = self.act(games.view(which[row]))
         return chosen

@@ -3,7 +3,7 @@
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.fronts import is_foe
+from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_pac_hex, is_under_policy

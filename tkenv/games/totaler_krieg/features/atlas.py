@@ -6,14 +6,17 @@ from typing import Annotated, Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, dtype_of, record
 from tkenv.core.search import begin, reach, take
 from tkenv.games.totaler_krieg.features.gists import Gist, write_gist
 from tkenv.games.totaler_krieg.features.theatres import theatre_of
+from tkenv.games.totaler_krieg.grid import GRID
+from tkenv.games.totaler_krieg.pack.build_map import rings
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.board import Board, Field
+from tkenv.games.totaler_krieg.rules.board import IMPASSABLE, RING_ENDS, Board, Field, Hex
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
 from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
 from tkenv.games.totaler_krieg.rules.movement import POINT
@@ -80,6 +83,24 @@ class Yield(Record):
 
 
 @record
+class Strides(Record):
+    """What a search over the whole map needs of a place, in few bytes."""
+
+    to: Annotated[list[int], array(I16, DIRECTIONS)]
+    cost: Annotated[list[int], array(I8, DIRECTIONS)]  # movement points, coming from there
+    port: Flag
+    leaves_land: Flag  # it is at sea, off the map, or on a box's edge
+
+
+@record
+class Overlap(Record):
+    """The directions from a hex of the ring around ours, one bit each, that lead to ours and to one beside it."""
+
+    ours: I8
+    beside: I8
+
+
+@record
 class Atlas(Record):
     num_sites: I16
     num_lanes: I16  # FEW_SITES or MAX_SITES, hidden from the compiler, which would unroll loops and not vectorize them
@@ -92,6 +113,8 @@ class Atlas(Record):
     yields: Annotated[list[Yield], array(Yield, 2 * NUM_COLUMNS)]  # in clear weather, then in bad
     theatres: Annotated[list[int], array(I8, MAX_AREAS)]
     salt: Annotated[list[int], array(I64, NUM_HEXES)]  # arbitrary numbers, for keys that sum up a position
+    strides: Annotated[list[Strides], array(Strides, NUM_PLACES)]
+    overlaps: Annotated[list[Overlap], array(Overlap, RING_ENDS[1])]
     cards: Annotated[list[Gist], array(Gist, MAX_CARDS)]
 
 
@@ -102,7 +125,7 @@ def _measure_from(board: Board, state: State, work: Work, origin: int, field: Fi
     for place in range(NUM_PLACES):
         field.at[place] = FAR
     begin(search)
-    reach(search, origin, 0, NONE)
+    reach(search, origin, 0)
     here = take(search)
     while here != NONE:
         field.at[here] = search.nodes[here].cost
@@ -110,7 +133,7 @@ def _measure_from(board: Board, state: State, work: Work, origin: int, field: Fi
             cost = 1 if side.route != Route.NONE else side.cost // POINT
             open_ = side.kind != Hexside.SEA and (board.political or not is_neutral(board, state, side.to))
             if open_ and field.at[here] + cost < FAR:
-                reach(search, side.to, field.at[here] + cost, here)
+                reach(search, side.to, field.at[here] + cost)
         here = take(search)
 
 
@@ -148,8 +171,22 @@ def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float
     return sorted(sites.values(), key=lambda pair: -pair[1][0])[:MAX_SITES]
 
 
+def _write_geometry(board: Board, atlas: Atlas) -> None:
+    hexes = np.frombuffer(cast(Any, board.hexes), dtype_of(Hex))
+    strides, sides = np.frombuffer(cast(Any, atlas.strides), dtype_of(Strides)), hexes["sides"]
+    overland = np.where(sides["route"] != Route.NONE, 1, np.maximum(hexes["cost"] // POINT, 1)[:, None])
+    strides["to"], strides["cost"] = sides["to"], np.where(sides["kind"] == Hexside.SEA, IMPASSABLE, overland)
+    strides["port"], strides["leaves_land"] = hexes["port"] != 0, ~hexes["land"] | (hexes["box"] != NOWHERE)
+    centre = NUM_HEXES // 2 + len(GRID.columns) // 2
+    for overlap, near in zip(atlas.overlaps, rings()[centre], strict=False):
+        for direction, way in enumerate(rings()[near][:DIRECTIONS]):
+            overlap.ours |= (way == centre) << direction
+            overlap.beside |= (GRID.distance(way, centre) == 1) << direction
+
+
 def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Work) -> Atlas:
     atlas, field = Atlas(), Field()
+    _write_geometry(board, atlas)
     sites = _find_sites(board, opening)
     atlas.num_sites, atlas.largest = len(sites), (sites[0][1][0] if sites else 0) or 1
     atlas.num_lanes = FEW_SITES if len(sites) <= FEW_SITES else MAX_SITES

@@ -4,23 +4,25 @@ from collections.abc import Sequence
 
 from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import members
 from tkenv.core.kernels import Int32s, kernel
+from tkenv.core.memory import CACHE_LINE, overwrite, prefetch, wipe
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.affairs import write_card, write_country, write_offence
-from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
+from tkenv.games.totaler_krieg.features.census import is_foe, superiority
 from tkenv.games.totaler_krieg.features.fronts import (
+    EVERYWHERE,
     appeal,
-    beachhead_of,
-    count_forces,
-    is_foe,
+    follow_changes,
     is_full,
     is_recalled,
-    politics_key,
-    superiority,
     theatres_open_to,
     update_fronts,
+    weigh_forces,
 )
+from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus, points_open
 from tkenv.games.totaler_krieg.features.places import (
     NEAR,
@@ -37,10 +39,10 @@ from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
 from tkenv.games.totaler_krieg.rules.losses import role_of
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
-from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
+from tkenv.games.totaler_krieg.rules.pieces import lay, lift
 from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
+from tkenv.games.totaler_krieg.rules.supply import forget_lines, is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -130,20 +132,29 @@ def _write_arrivals(
     if not retreating:
         carry(state, lens, unit)
     nation = state.counters[lens.unit].nation
-    begin_series(work)
+    forget_lines(work)
     stranger = lens.steps > 1 or not (board.countries[nation].major or is_expeditionary(board, state, lens.unit))
-    odds = superiority(board, lens.forces, origin) if board.political and origin < NUM_HEXES else 0.0
+    odds = superiority(board, survey.census, origin) if board.political and origin < NUM_HEXES else 0.0
     recalled = lens.sees_fronts and origin < NUM_HEXES and is_recalled(survey.fronts, lens.forces, origin)
-    cut_off = origin < POOL and not trace(board, state, work, nation, origin, False)
+    for action in actions:
+        for offset in range(0, 4 * atlas.num_lanes + 1, CACHE_LINE):
+            prefetch(atlas.bearings[max(action - FIRST_PLACE, 0)], offset)
+        prefetch(atlas.bearings[max(action - FIRST_PLACE, 0)], 4 * MAX_SITES + CACHE_LINE // 2)
+    shared = rows[len(actions) - 1]  # the last row is the pattern of the others
+    wipe(shared)
+    _write_counter(board, state, shared, lens.unit)
+    shared.starts_unsupplied = origin < POOL and not trace(board, state, work, nation, origin)
+    shared.owed = frame.amount / 3 * retreating
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
-        _write_counter(board, state, row, lens.unit)
-        row.starts_unsupplied = cut_off
-        row.owed = frame.amount / 3 * retreating
+        if index < len(actions) - 1:
+            overwrite(row, shared)
+        if action < FIRST_PLACE:
+            _write_option(row, action)
         if action == Option.ANOTHER_UNIT:
             continue
         hex_ = action - FIRST_PLACE if action >= FIRST_PLACE else origin
-        row.supplied = trace(board, state, work, nation, hex_, False)
+        row.supplied = trace(board, state, work, nation, hex_)
         write_ground(board, atlas, state, survey, lens, row, hex_)
         if hex_ != origin or not retreating:
             write_stand(board, atlas, state, survey, lens, row, hex_)
@@ -250,7 +261,7 @@ def _write_pick(
         if board.political:
             write_offence(board, state, row, frame.faction, hex_, NONE)
         if board.political and (declaring or step == Step.ATTACKER_RESULT):
-            row.superiority = superiority(board, lens.forces, hex_)
+            row.superiority = superiority(board, survey.census, hex_)
         if covers or step == Step.PLACE_MARKER or step == Step.CONTEST:
             if survey.spots[hex_].enemy_distance <= NEAR:
                 write_support(board, atlas, state, work, lens, row, hex_, step != Step.PLACE_MARKER)
@@ -275,9 +286,10 @@ def _write_pick(
         and Step.COMBINE <= step <= Step.BREAK_DOWN
     ):
         row.overseas = _is_marooned(board, state, survey, lens, action - FIRST_COUNTER)
-    for unit in range(board.num_counters if lens.sees_fronts and lens.may_sail and action == Option.BREAK_DOWN else 0):
-        if is_fielded(state, unit, frame.faction) and state.counters[unit].steps > 1 and not row.overseas:
-            row.overseas = _is_marooned(board, state, survey, lens, unit) and _has_room_to_split(board, state, unit)
+    if lens.sees_fronts and lens.may_sail and action == Option.BREAK_DOWN:
+        for unit in members(state.armies[frame.faction].fielded):
+            if state.counters[unit].steps > 1 and not row.overseas:
+                row.overseas = _is_marooned(board, state, survey, lens, unit) and _has_room_to_split(board, state, unit)
     if step == Step.BREAK_DOWN:
         row.overstacks = not _has_room_to_split(board, state, action - FIRST_COUNTER)
     if step == Step.ATTACKER_RESULT:
@@ -304,11 +316,10 @@ def write_decision(
     actions: Int32s,
     rows: Sequence[Row],
 ) -> None:
-    """`rows` are zero on entry. The state is changed on the way, and put back."""
+    """The state is changed on the way, and put back."""
     frame = state.agenda.frames[state.agenda.depth - 1]
     step = frame.step
-    key = politics_key(board, state) if board.political else 0
-    update_survey(board, atlas, state, work, survey, frame.faction, key)
+    update_survey(board, atlas, state, survey, lens.changes, lens.flood, frame.faction)
     marches = step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT
     if step == Step.DEPLOY and frame.unit != NONE and actions[0] >= FIRST_PLACE:
         marches = state.counters[frame.unit].steps > 0 and actions[len(actions) - 1] < FIRST_PLACE + POOL
@@ -319,20 +330,21 @@ def write_decision(
     )
     lens.sees_fronts = board.political and (marches or ships or step == Step.LOGISTICS)
     lens.may_sail = frame.faction != SOVIET and (ships or (marches and _is_free_to_sail(state, survey, frame.unit)))
-    if lens.sees_fronts:
-        update_fronts(board, atlas, state, work, survey.fronts, frame.faction, key, lens.may_sail)
     if board.political:
-        count_forces(board, atlas, state, survey.fronts, lens.forces, frame.faction)
-        if marches:
-            lens.forces.open_ = theatres_open_to(board, atlas, state, frame.unit)
-    for index in range(len(actions)):
-        _write_option(rows[index], actions[index])
+        follow_changes(board, atlas, state, survey.fronts, lens.changes, frame.faction)
+        lens.forces.num_cut_off = NONE
+    if lens.sees_fronts:
+        update_fronts(board, atlas, state, survey.fronts, lens.flood, frame.faction, lens.may_sail)
+        weigh_forces(state, survey.fronts, lens.forces, frame.faction)
+        lens.forces.open_ = theatres_open_to(board, atlas, state, frame.unit) if marches else EVERYWHERE
     if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:
         _write_arrivals(board, atlas, state, work, survey, lens, frame, actions, rows)
         return
     focus(board, atlas, state, survey, lens, frame.faction, NOWHERE, NONE)
     best = 0.0
     for index in range(len(actions)):
+        wipe(rows[index])
+        _write_option(rows[index], actions[index])
         _write_pick(board, atlas, state, work, survey, lens, frame, rows[index], actions[index])
         best = max(best, rows[index].column)
     for index in range(len(actions) if Step.CHOOSE_ATTACKERS <= step <= Step.DEFENCE_SUPPORT else 0):

@@ -4,12 +4,15 @@ from typing import Annotated
 
 import numpy as np
 
+from tkenv.core.bits import lowest_bit
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
 from tkenv.games.totaler_krieg.features.atlas import FAR, MAX_SITES, Atlas, Yield
+from tkenv.games.totaler_krieg.features.census import Changes
 from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
 from tkenv.games.totaler_krieg.features.survey import Survey
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
+from tkenv.games.totaler_krieg.features.ways import Flood
+from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, CounterList
 from tkenv.games.totaler_krieg.rules.combat import retreat_sides
 from tkenv.games.totaler_krieg.rules.geography import (
     controller,
@@ -22,6 +25,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.odds import (
     HQ_RANGE,
     air_spot,
+    air_spots,
     assess_defence,
     defender_shifts,
     in_support_range,
@@ -30,7 +34,6 @@ from tkenv.games.totaler_krieg.rules.odds import (
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
-    MAX_COUNTERS,
     NOWHERE,
     NUM_COLUMNS,
     NUM_HEXES,
@@ -56,6 +59,8 @@ class Target(Record):
     shift: I8  # net, without armor or hexside
     hexside: I8  # the least shift among the adjacent units' hexsides
     exits: I8  # its retreats, one bit for each direction
+    manned: I8  # the hexes beside it that hold units, likewise
+    idle_column: I8  # without the carried unit
     has_armor: Flag
     has_hq: Flag
     anchored: Flag
@@ -74,8 +79,10 @@ class Lens(Record):
     attack: I16
     defence: I16
     anchored: Flag
-    num_hqs: I16  # our others
-    hq_places: Annotated[list[int], array(I16, MAX_COUNTERS)]
+    mover: I16  # the unit that has been lifted off the board, or NONE
+    hqs_listed: I64  # the decision for which they last were
+    our_hqs: CounterList  # on the map
+    their_hqs: CounterList
     # Objectives, weighted as `Row` describes
     points: Annotated[list[float], array(F32, MAX_SITES)]
     held: Annotated[list[int], array(I8, MAX_SITES)]  # by the Axis
@@ -89,6 +96,8 @@ class Lens(Record):
     sees_fronts: Flag  # the decision is about where to go in a campaign
     may_sail: Flag
     forces: Forces
+    changes: Changes
+    flood: Flood
     targets: Annotated[list[Target], array(Target, NUM_PLACES)]
 
 
@@ -141,11 +150,7 @@ def focus(
     lens.anchored = False
     if lens.sees_fronts:
         lens.origin_appeal = appeal(survey.fronts, lens.forces, faction, origin, lens.may_sail)[0]
-    lens.num_hqs = 0
-    for index in range(board.num_hqs):
-        hq = state.counters[board.hqs[index]]
-        lens.hq_places[lens.num_hqs] = hq.place
-        lens.num_hqs += (hq.faction == faction) & (hq.place < NUM_HEXES) & (board.hqs[index] != mover)
+    lens.mover = mover
     if origin < NUM_HEXES and atlas.bearings[origin].site != NONE:  # the mover no longer holds it
         lens.held[atlas.bearings[origin].site] = axis_holds(board, atlas, state, atlas.bearings[origin].site)
     for index in range(atlas.num_lanes):
@@ -171,8 +176,21 @@ def carry(state: State, lens: Lens, unit: int) -> None:
 
 
 @kernel
-def _count_defenders(board: Board, state: State, work: Work, target: Target, hex_: int) -> None:
-    unit, foe = state.cells[hex_].first, state.cells[hex_].ground_faction
+def _list_hqs(board: Board, state: State, lens: Lens) -> None:
+    if lens.hqs_listed == lens.decision:
+        return
+    lens.hqs_listed, ours, theirs = lens.decision, 0, 0
+    for index in range(board.num_hqs):
+        unit = lens.our_hqs.units[ours] = lens.their_hqs.units[theirs] = board.hqs[index]
+        hq = state.counters[unit]
+        ours += (hq.place < NUM_HEXES) & (hq.faction == lens.faction) & (unit != lens.mover)
+        theirs += (hq.place < NUM_HEXES) & (hq.faction != lens.faction)
+    lens.our_hqs.count, lens.their_hqs.count = ours, theirs
+
+
+@kernel
+def _count_defenders(board: Board, state: State, work: Work, lens: Lens, hex_: int) -> None:
+    target, unit, foe = lens.targets[hex_], state.cells[hex_].first, state.cells[hex_].ground_faction
     target.steps = 0
     target.anchored = False
     while unit != NONE:
@@ -181,9 +199,11 @@ def _count_defenders(board: Board, state: State, work: Work, target: Target, hex
         target.anchored |= counter.kind == Kind.HQ or counter.movement == 0
         unit = counter.next
     support = NONE
-    for index in range(0 if target.anchored else board.num_hqs):
-        hq = board.hqs[index]
-        if state.counters[hq].faction == foe and in_support_range(board, state, hq, hex_):
+    _list_hqs(board, state, lens)
+    for index in range(0 if target.anchored else lens.their_hqs.count):
+        hq = lens.their_hqs.units[index]
+        near = (distance(board, state.counters[hq].place, hex_) <= HQ_RANGE) & (state.counters[hq].faction == foe)
+        if near and in_support_range(board, state, hq, hex_):
             support = hq
     assess_defence(board, state, work, hex_, support)
     target.defence = work.odds.defence
@@ -193,38 +213,57 @@ def _count_defenders(board: Board, state: State, work: Work, target: Target, hex
 
 
 @kernel
-def study(board: Board, state: State, work: Work, lens: Lens, hex_: int) -> None:
-    """Fill in `lens.targets[hex_]` for an enemy stack. Supply is taken for granted, to save time."""
-    target, faction = lens.targets[hex_], lens.faction
-    if target.decision == lens.decision:
-        return
-    target.decision = lens.decision
-    _count_defenders(board, state, work, target, hex_)
-    target.attack = target.coming = hq_attack = 0
-    target.hexside = NO_HEXSIDE
-    target.has_armor = False
+def _count_attackers(board: Board, state: State, target: Target, faction: int, hex_: int) -> None:
     moving = state.segment <= Segment.OPERATIONAL_MOVEMENT
-    for index in range(RING_ENDS[2] if moving else RING_ENDS[1]):
-        near = board.rings[hex_].hexes[index]
-        hexside = board.hexes[hex_].sides[index].kind if index < RING_ENDS[0] else Hexside.SEA.value
-        unit = state.cells[near].first if state.cells[near].ground_faction == faction else NONE
+    friends = manned = 0  # one bit for each hex nearby, found without a branch
+    for index in range(RING_ENDS[1]):
+        friends |= (state.cells[board.rings[hex_].hexes[index]].ground_faction == faction) << index
+    if moving:
+        for index in range(RING_ENDS[1], RING_ENDS[2]):
+            friends |= (state.cells[board.rings[hex_].hexes[index]].ground_faction == faction) << index
+    for index in range(RING_ENDS[0]):
+        manned |= (state.cells[board.rings[hex_].hexes[index]].first != NONE) << index
+    attack = coming = hq_attack = 0
+    target.manned, target.hexside, target.has_armor = manned, NO_HEXSIDE, False
+    while friends:
+        index = lowest_bit(friends)
+        friends &= friends - 1
+        near, away = board.rings[hex_].hexes[index], 1 + (index >= RING_ENDS[0]) + (index >= RING_ENDS[1])
+        hexside = board.hexes[hex_].sides[min(index, RING_ENDS[0] - 1)].kind
+        adjoins, unit = (away == 1) & (hexside != Hexside.SEA), state.cells[near].first
         while unit != NONE:
             counter = state.counters[unit]
-            if counter.kind == Kind.HQ:
-                hq_attack = max(hq_attack, counter.attack * (index < RING_ENDS[1]))
-            elif hexside != Hexside.SEA and counter.attack > 0:
-                target.attack += counter.attack
-                target.hexside = min(target.hexside, board.side_shift[hexside])
-                target.has_armor |= counter.kind == Kind.ARMOR and is_blitz_enabled(board, state, faction, near)
-            elif moving and not counter.acted and distance(board, near, hex_) <= counter.movement:
-                target.coming += counter.attack
+            hq = counter.kind == Kind.HQ
+            joins = adjoins & (counter.attack > 0) & (not hq)
+            comes = moving & (away <= counter.movement) & (not (counter.acted | hq | joins))
+            hq_attack = max(hq_attack, counter.attack * (hq & (away <= HQ_RANGE)))
+            attack, coming = attack + counter.attack * joins, coming + counter.attack * comes
+            target.hexside = min(target.hexside, board.side_shift[hexside] + NO_HEXSIDE * (not joins))
+            if joins & (counter.kind == Kind.ARMOR):
+                target.has_armor |= is_blitz_enabled(board, state, faction, near)
             unit = counter.next
-    target.has_hq = hq_attack > 0
-    target.attack += hq_attack
+    target.has_hq, target.attack, target.coming = hq_attack > 0, attack + hq_attack, coming
+
+
+@kernel
+def _study(board: Board, state: State, work: Work, lens: Lens, hex_: int) -> None:
+    target = lens.targets[hex_]
+    target.decision = lens.decision
+    _count_defenders(board, state, work, lens, hex_)
+    _count_attackers(board, state, target, lens.faction, hex_)
     target.shift += target.has_hq
-    for index in range(7):
-        spot = air_spot(board, state, hex_, index)
-        target.shift += spot != NONE and state.cells[spot].air_faction == faction
+    spots = air_spots(board, state, hex_)
+    while spots:
+        target.shift += state.cells[air_spot(board, hex_, spots)].air_faction == lens.faction
+        spots &= spots - 1
+    target.idle_column = column_against(board, target, 0, target.has_armor and not target.bad_weather, NO_HEXSIDE)
+
+
+@kernel
+def study(board: Board, state: State, work: Work, lens: Lens, hex_: int) -> None:
+    """Fill in `lens.targets[hex_]` for an enemy stack. Supply is taken for granted, to save time."""
+    if lens.targets[hex_].decision != lens.decision:
+        _study(board, state, work, lens, hex_)
 
 
 @kernel
@@ -257,8 +296,9 @@ def column_against(board: Board, target: Target, attack: int, shift: int, hexsid
 
 
 @kernel
-def has_hq_cover(board: Board, lens: Lens, hex_: int) -> bool:
+def has_hq_cover(board: Board, state: State, lens: Lens, hex_: int) -> bool:
+    _list_hqs(board, state, lens)
     covered = False
-    for index in range(lens.num_hqs):
-        covered |= distance(board, lens.hq_places[index], hex_) <= HQ_RANGE
+    for index in range(lens.our_hqs.count):
+        covered |= distance(board, state.counters[lens.our_hqs.units[index]].place, hex_) <= HQ_RANGE
     return covered

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.kernels import FloatTable, Int32s, Int64s, kernel
-from tkenv.core.prefetch import CACHE_LINE, prefetch
+from tkenv.core.crew import Crew
+from tkenv.core.kernels import Int32s, Int64s, kernel
+from tkenv.core.memory import CACHE_LINE, prefetch
 from tkenv.core.records import NONE, Record, RecordArray, dtype_of, fields_of
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.decisions import write_decision
@@ -15,10 +16,12 @@ from tkenv.games.totaler_krieg.features.lens import Lens, note_sites
 from tkenv.games.totaler_krieg.features.overview import write_overview
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.features.survey import Spot, Surveys
+from tkenv.games.totaler_krieg.features.ways import Ways
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import Area, Cell, Counter, State, Work
-from tkenv.games.totaler_krieg.rules.terms import MAX_AREAS
+from tkenv.games.totaler_krieg.rules.prefetching import prefetch_agenda, prefetch_around
+from tkenv.games.totaler_krieg.rules.state import Area, Counter, State, Work
+from tkenv.games.totaler_krieg.rules.supply import hold_still, let_go
 
 
 def _column_names(cls: Any) -> tuple[str, ...]:
@@ -31,8 +34,7 @@ def _column_names(cls: Any) -> tuple[str, ...]:
 FEATURE_NAMES = _column_names(Row)
 STATE_FEATURE_NAMES = _column_names(Overview)
 NUM_FEATURES = len(FEATURE_NAMES)
-_COUNTER_BYTES, _CELL_BYTES, _SPOT_BYTES = (dtype_of(cls).itemsize for cls in (Counter, Cell, Spot))
-_AREAS_BYTES = MAX_AREAS * dtype_of(Area).itemsize  # they lie just before the counters
+_AREA_BYTES, _COUNTER_BYTES, _SPOT_BYTES, _WAYS_BYTES = (dtype_of(cls).itemsize for cls in (Area, Counter, Spot, Ways))
 _ROW = len(GRID.columns)
 
 
@@ -40,17 +42,23 @@ _ROW = len(GRID.columns)
 def _prefetch(board: Board, atlas: Atlas, state: State, surveys: Surveys) -> None:
     """Start on the memory that a game's features will read: its counters, objectives and the mover's surroundings."""
     frame = state.agenda.frames[max(state.agenda.depth - 1, 0)]
-    for offset in range(-_AREAS_BYTES, board.num_counters * _COUNTER_BYTES, CACHE_LINE):
-        prefetch(state.counters[0], offset)
+    survey = surveys.of[frame.faction]
     for index in range(atlas.num_sites):
         prefetch(state.cells[atlas.sites[index].hex], 0)
+    for offset in range(0, board.num_areas * _AREA_BYTES, CACHE_LINE):
+        prefetch(state.areas[0], offset)
+    for offset in range(0, 0 if board.political else board.num_counters * _COUNTER_BYTES, CACHE_LINE):
+        prefetch(state.counters[0], offset)
+    for offset in range(0, 12 * CACHE_LINE, CACHE_LINE):
+        prefetch(survey, offset)
     if frame.unit != NONE:
         place = state.counters[frame.unit].place
-        for row in range(-4 * _ROW, 5 * _ROW, _ROW):
-            for offset in (-CACHE_LINE, 0, CACHE_LINE):
-                prefetch(state.cells[place], row * _CELL_BYTES + offset)
-            prefetch(surveys.of[frame.faction].spots[place], row * _SPOT_BYTES - CACHE_LINE // 2)
-            prefetch(surveys.of[frame.faction].spots[place], row * _SPOT_BYTES + CACHE_LINE // 2)
+        prefetch_around(state, place, 4)
+        for row in range(-3 * _ROW, 4 * _ROW, _ROW):
+            for offset in (-CACHE_LINE // 2, CACHE_LINE // 2):
+                prefetch(survey.spots[place], row * _SPOT_BYTES + offset)
+                if board.political:
+                    prefetch(survey.fronts.chart.ways[place], row * _WAYS_BYTES + offset)
 
 
 @kernel
@@ -64,32 +72,30 @@ def _write_batch(
     which: Int64s,
     actions: Int32s,
     offsets: Int64s,
-    cells: FloatTable,
     rows: Sequence[Row],
     overviews: Sequence[Overview],
 ) -> None:
-    """`cells` is the memory of `rows`, which is zeroed game by game while it is in the cache."""
     for index in range(len(which)):
         state, start, stop = states[which[index]], offsets[index], offsets[index + 1]
         following = which[min(index + 1, len(which) - 1)]
+        prefetch_agenda(states[which[min(index + 2, len(which) - 1)]])
         _prefetch(board, atlas, states[following], surveys[following])
         note_sites(board, atlas, state, lens)
-        write_overview(board, atlas, state, work, lens, overviews[index])
-        for row in range(start, stop):
-            for column in range(NUM_FEATURES):
-                cells[row, column] = 0
+        hold_still(work)
+        write_overview(board, atlas, state, work, surveys[which[index]], lens, overviews[index])
         if stop > start:
             survey = surveys[which[index]].of[state.agenda.frames[state.agenda.depth - 1].faction]
             write_decision(board, atlas, state, work, survey, lens, actions[start:stop], rows[start:stop])
+        let_go(work)
 
 
 class Observer:
     """The scratch space for the features of some games. Features depend on the position alone."""
 
-    def __init__(self, board: Board, atlas: Atlas, num_games: int) -> None:
-        self._board, self._atlas = board, atlas
-        self._surveys = RecordArray(Surveys, num_games)
-        self._work, self._lens = Work(), Lens()
+    def __init__(self, board: Board, atlas: Atlas, num_games: int, crew: Crew) -> None:
+        self._board, self._atlas, self._crew = board, atlas, crew
+        self._surveys = RecordArray(Surveys, num_games, dense=board.political)
+        self._scratch = [(Work(), Lens()) for _ in range(crew.size)]
 
     def observe(
         self,
@@ -99,11 +105,15 @@ class Observer:
         offsets: NDArray[np.int64],
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         cells = np.empty((len(actions), NUM_FEATURES), np.float32)
-        overviews = np.zeros((len(which), len(STATE_FEATURE_NAMES)), np.float32)
+        overviews = np.empty((len(which), len(STATE_FEATURE_NAMES)), np.float32)
         as_rows: Any = np.frombuffer(cells, dtype_of(Row))
         as_overviews: Any = np.frombuffer(overviews, dtype_of(Overview))
-        _write_batch(
-            self._board, self._atlas, states.array, self._surveys.array, self._work, self._lens,
-            which, actions, offsets, cells, as_rows, as_overviews,
-        )  # fmt: skip
+
+        def write(thread: int, start: int, stop: int) -> None:
+            _write_batch(
+                self._board, self._atlas, states.array, self._surveys.array, *self._scratch[thread],
+                which[start:stop], actions, offsets[start:], as_rows, as_overviews[start:],
+            )  # fmt: skip
+
+        self._crew.share(write, len(which))
         return cells, overviews

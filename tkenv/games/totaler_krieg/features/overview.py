@@ -1,27 +1,27 @@
 """Features of the whole game."""
 
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
+from tkenv.core.memory import wipe
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.lens import Lens, axis_holds, points_open
+from tkenv.games.totaler_krieg.features.lens import Lens
 from tkenv.games.totaler_krieg.features.places import in_own_zoc
-from tkenv.games.totaler_krieg.features.rows import Overview
+from tkenv.games.totaler_krieg.features.rows import Army, Overview
+from tkenv.games.totaler_krieg.features.survey import Stand, Surveys
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
 from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.pieces import is_fielded
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
+from tkenv.games.totaler_krieg.rules.supply import trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NORTH,
     NUM_FACTIONS,
     NUM_HEXES,
-    POOL,
     SOVIET,
     WESTERN,
     Hexside,
-    Kind,
     Posture,
     PostureBox,
     Segment,
@@ -33,13 +33,12 @@ from tkenv.games.totaler_krieg.rules.victory import score, strategic_value
 
 @kernel
 def _has_exit(board: Board, state: State, faction: int, hex_: int) -> bool:
+    found = False
     for side in board.hexes[hex_].sides:
         holder = state.cells[side.to].ground_faction
-        if side.kind != Hexside.SEA and (
-            holder == faction or (holder == NONE and not in_enemy_zoc(state, faction, side.to))
-        ):
-            return True
-    return False
+        free = (holder == NONE) & (not in_enemy_zoc(state, faction, side.to))
+        found |= (side.kind != Hexside.SEA) & ((holder == faction) | free)
+    return found
 
 
 @kernel
@@ -74,46 +73,56 @@ def _write_totals(state: State, overview: Overview) -> None:
 
 
 @kernel
-def _write_deployment(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
-    ally = SOVIET if board.plays[SOVIET] else WESTERN
-    for unit in range(board.num_counters):
+def _sum_stand(board: Board, atlas: Atlas, state: State, stand: Stand, faction: int) -> None:
+    depth = atlas.from_capital[(SOVIET if board.plays[SOVIET] else WESTERN) * (faction == AXIS)].at
+    for unit in members(state.armies[faction].fielded):
         counter = state.counters[unit]
-        axis, place = counter.faction == AXIS, counter.place
-        army = overview.axis if axis else overview.allied
-        army.air += ((counter.kind == Kind.AIR) & (place <= POOL)) / 4
-        if place >= NUM_HEXES or counter.steps == 0:
-            continue
-        army.remoteness += counter.attack * atlas.from_capital[ally * axis].at[place]
-        army.near_objectives += counter.steps * atlas.pull[place]
-        if in_enemy_zoc(state, counter.faction, place):
-            army.in_contact += counter.steps / 30
-            army.surrounded += counter.steps * (not _has_exit(board, state, counter.faction, place)) / 10
-    for army in (overview.axis, overview.allied):
-        army.remoteness /= max(1600 * army.attack, 1.0)
-        army.near_objectives /= max(60 * army.steps, 1.0)
+        place, on_map = counter.place, counter.place < NUM_HEXES
+        stand.remoteness += counter.attack * depth[place] * on_map
+        stand.near_objectives += counter.steps * on_map * atlas.pull[place]
+        if in_enemy_zoc(state, faction, place):
+            stand.in_contact += counter.steps
+            stand.surrounded += counter.steps * (not _has_exit(board, state, faction, place))
+
+
+@kernel
+def _write_stand(army: Army, stand: Stand) -> None:
+    army.in_contact, army.surrounded = stand.in_contact / 30, stand.surrounded / 10
+    army.remoteness = stand.remoteness / max(1600 * army.attack, 1.0)
+    army.near_objectives = stand.near_objectives / max(60 * army.steps, 1.0)
+
+
+@kernel
+def _write_deployment(board: Board, atlas: Atlas, state: State, kept: Surveys, lens: Lens, overview: Overview) -> None:
+    key = state.map_key
+    for faction in range(NUM_FACTIONS):
+        key += state.armies[faction].key
+        (overview.axis if faction == AXIS else overview.allied).air += state.armies[faction].air / 4
+    if kept.stands_key != key:
+        kept.stands_key = key
+        wipe(kept.axis)
+        wipe(kept.allied)
+        for faction in range(NUM_FACTIONS):
+            _sum_stand(board, atlas, state, kept.axis if faction == AXIS else kept.allied, faction)
+    _write_stand(overview.axis, kept.axis)
+    _write_stand(overview.allied, kept.allied)
     for index in range(atlas.num_sites):
-        hex_, points = atlas.sites[index].hex, points_open(board, atlas, state, index)
-        cell = state.cells[hex_]
-        army = overview.axis if cell.ground_faction == AXIS else overview.allied
+        hex_, points = atlas.sites[index].hex, lens.points[index]
+        army = overview.axis if state.cells[hex_].ground_faction == AXIS else overview.allied
         army.garrisons += points * defence_in(state, hex_) / 16
-        if not axis_holds(board, atlas, state, index) and in_own_zoc(state, AXIS, hex_):
-            overview.points_in_reach += points
+        overview.points_in_reach += points * (in_own_zoc(state, AXIS, hex_) & (not lens.held[index]))
 
 
 @kernel
 def _write_supply(board: Board, state: State, work: Work, overview: Overview) -> None:
-    nation = NONE
-    for majors in (True, False):  # apart, so that each series of traces is a long one
-        for faction in range(NUM_FACTIONS):
-            army = overview.axis if faction == AXIS else overview.allied
-            for unit in range(board.num_counters if state.armies[faction].units > 0 else 0):
+    for faction in range(NUM_FACTIONS):
+        steps = 0
+        for majors in (True, False):  # apart, so that each series of traces is a long one
+            for unit in members(state.armies[faction].fielded):
                 counter = state.counters[unit]
-                if not (is_fielded(state, unit, faction) & (board.countries[counter.nation].major == majors)):
-                    continue
-                if counter.nation != nation:
-                    nation = counter.nation
-                    begin_series(work)
-                army.unsupplied += counter.steps * (not trace(board, state, work, nation, counter.place, False)) / 10
+                if board.countries[counter.nation].major == majors:
+                    steps += counter.steps * (not trace(board, state, work, counter.nation, counter.place))
+        (overview.axis if faction == AXIS else overview.allied).unsupplied += steps / 10
 
 
 @kernel
@@ -129,8 +138,10 @@ def _write_displays(board: Board, state: State, overview: Overview) -> None:
 
 
 @kernel
-def write_overview(board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, overview: Overview) -> None:
-    """`overview` is zero on entry."""
+def write_overview(
+    board: Board, atlas: Atlas, state: State, work: Work, kept: Surveys, lens: Lens, overview: Overview
+) -> None:
+    wipe(overview)
     _write_clock(board, state, overview)
     _write_totals(state, overview)
     overview.war_state = state.displays.war / 2
@@ -141,7 +152,7 @@ def write_overview(board: Board, atlas: Atlas, state: State, work: Work, lens: L
         overview.points_open += lens.points[index] * (1 - lens.held[index]) / 4
     step = state.agenda.frames[max(state.agenda.depth - 1, 0)].step
     if not (overview.operational_movement or overview.reserve_movement or step == Step.DETACH):
-        _write_deployment(board, atlas, state, overview)
+        _write_deployment(board, atlas, state, kept, lens, overview)
         may_open_turn = step <= Step.COMBINE or step == Step.CONVERT or step == Step.REDUCE
         if overview.before_movement and may_open_turn and step != Step.PLACE_REPLACEMENT and not board.political:
             _write_supply(board, state, work, overview)

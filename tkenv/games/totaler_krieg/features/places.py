@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from tkenv.core.bits import count_bits, lowest_bit
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import lowest_bit
 from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.fronts import appeal, awaits_occupation, is_foe, is_paris, needs_garrison
+from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.fronts import appeal
+from tkenv.games.totaler_krieg.features.goals import awaits_occupation, is_paris, needs_garrison
 from tkenv.games.totaler_krieg.features.lens import (
     NO_HEXSIDE,
     Lens,
@@ -24,7 +26,6 @@ from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
     controller,
-    distance,
     in_active_enemy_country,
     in_enemy_zoc,
     is_blitz_enabled,
@@ -32,8 +33,8 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.odds import shifted_column
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
-from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, POOL, Hexside, Kind, Status, War, Weather
+from tkenv.games.totaler_krieg.rules.state import ZOCS, State, Work
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, Hexside, Kind, Status, War, Weather
 
 NEAR = 3  # hexes from the enemy within which a hex is looked at closely
 
@@ -41,8 +42,10 @@ NEAR = 3  # hexes from the enemy within which a hex is looked at closely
 @kernel
 def in_own_zoc(state: State, faction: int, hex_: int) -> bool:
     """Each stack's ZOC is counted against the two other factions, which gives our own by subtraction."""
-    zoc = state.cells[hex_].enemy_zoc
-    return zoc[0] + zoc[1] + zoc[2] > 2 * zoc[faction]
+    counted = 0
+    for hazards in state.hazards:
+        counted += hazards.at[hex_] & ZOCS
+    return counted > 2 * (state.hazards[faction].at[hex_] & ZOCS)
 
 
 @kernel
@@ -169,14 +172,14 @@ def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: 
     row.friends_adjacent = friends / 6
     row.gaps_covered = gaps / 6
     row.river_cover = sheltered / max(facing, 1)
-    covered, weather = has_hq_cover(board, lens, hex_), weather_at(board, state, hex_)
+    covered, weather = has_hq_cover(board, state, lens, hex_), weather_at(board, state, hex_)
     row.hq_cover = covered
     row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
     open_ground = board.hexes[hex_].shift == 0 and weather != Weather.MUD and not covered
-    row.overrun_risk = spot.armor_in_reach and open_ground and steps + lens.steps == 1
+    row.overrun_risk = spot.armor_in_reach > 0 and open_ground and steps + lens.steps == 1
 
     threat, bad = spot.threat * 2 // (3 * QUARTERS), weather != Weather.CLEAR
-    shift = spot.armor_in_reach - board.hexes[hex_].shift - (facing > 0 and sheltered == facing) - covered
+    shift = (spot.armor_in_reach > 0) - board.hexes[hex_].shift - (facing > 0 and sheltered == facing) - covered
     stuck = anchored or exits == 0
     if threat == 0 or steps + lens.steps == 0:
         return
@@ -190,17 +193,6 @@ def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: 
 
 
 @kernel
-def _exits_left(board: Board, state: State, exits: int, enemy: int, hex_: int) -> tuple[int, int]:
-    """How many retreats an enemy stack has, without and with a unit of ours in the hex."""
-    before = after = 0
-    for direction in range(6):
-        way, open_ = board.hexes[enemy].sides[direction].to, exits >> direction & 1
-        before += open_
-        after += open_ & ((distance(board, way, hex_) > 1) | ((way != hex_) & (state.cells[way].first != NONE)))
-    return before, after
-
-
-@kernel
 def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, row: Row, hex_: int) -> None:
     """The attacks that the carried unit could join from there, and the retreats that it would close."""
     counter, faction = state.counters[lens.unit], lens.faction
@@ -208,17 +200,19 @@ def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: L
     row.overruns = is_foe(state.cells[hex_].ground_faction, faction)
     enemies = front = 0  # one bit for each hex within two, found without a branch
     for index in range(RING_ENDS[1]):
+        enemies |= is_foe(state.cells[board.rings[hex_].hexes[index]].ground_faction, faction) << index
+    for index in range(RING_ENDS[1] if hq else 0):
         near = board.rings[hex_].hexes[index]
-        enemies |= is_foe(state.cells[near].ground_faction, faction) << index
         front += (state.cells[near].ground_faction == faction) & in_enemy_zoc(state, faction, near)
-    row.front_in_range = hq * front / 6
+    row.front_in_range = front / 6
     while enemies:
         index = lowest_bit(enemies)
         enemies &= enemies - 1
         near = board.rings[hex_].hexes[index]
         study(board, state, work, lens, near)
         target = lens.targets[near]
-        exits, left = _exits_left(board, state, target.exits, near, hex_)
+        closed = atlas.overlaps[index].ours | atlas.overlaps[index].beside & ~target.manned
+        exits, left = count_bits(target.exits), count_bits(target.exits & ~closed)
         row.exits_closed += target.steps * (exits - left) / (3 * max(exits, 1))
         row.steps_trapped += target.steps / 3 * (exits > 0 and left == 0)
 
@@ -229,9 +223,7 @@ def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: L
         shift = int(armor or (joins and blitzes and not target.bad_weather)) + int(joins and hq)
         stuck = target.anchored or left == 0
         column = column_against(board, target, attack, shift, hexside)
-        without = worth(
-            atlas, target, column_against(board, target, 0, armor, NO_HEXSIDE), target.anchored or exits == 0
-        )
+        without = worth(atlas, target, target.idle_column, target.anchored | (exits == 0))
         row.attack_gain = max(row.attack_gain, worth(atlas, target, column, stuck) - without)
         if joins:
             row.best_column = max(row.best_column, column / 8)
@@ -248,10 +240,13 @@ def write_support(
     faction, clear = lens.faction, weather_at(board, state, hex_) == Weather.CLEAR
     row.on_enemy = is_foe(state.cells[hex_].ground_faction, faction)
     row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
-    for index in range(-1, RING_ENDS[2]):
+    manned = int(state.cells[hex_].first != NONE)  # one bit for each hex within three, found without a branch
+    for index in range(RING_ENDS[2]):
+        manned |= (state.cells[board.rings[hex_].hexes[index]].first != NONE) << index + 1
+    while manned:
+        index = lowest_bit(manned) - 1
+        manned &= manned - 1
         near = hex_ if index < 0 else board.rings[hex_].hexes[index]
-        if near == NOWHERE or state.cells[near].first == NONE:
-            continue
         covered = index < 0 or (index < RING_ENDS[0] and clear) if air else index < RING_ENDS[1]
         fresh = air or not is_blitz_enabled(board, state, faction, near)
         if state.cells[near].ground_faction == faction:

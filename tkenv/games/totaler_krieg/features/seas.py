@@ -1,16 +1,20 @@
 """Features of convoys, patrols and landings."""
 
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.fronts import ASSAULT, CROSSING, Forces, appeal, beachhead_of, is_foe
+from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
+from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.survey import QUARTERS, Survey
+from tkenv.games.totaler_krieg.features.ways import ASSAULT, CROSSING
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller, hexside_between, is_pac_hex
 from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
+from tkenv.games.totaler_krieg.rules.pieces import lay, lift
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.supply import forget_lines, is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     CONVOYS,
     MAX_ZONES,
@@ -32,9 +36,9 @@ def _cargo(board: Board, state: State, survey: Survey, forces: Forces, faction: 
     """
     fronts, zone, count, queueing = survey.fronts, (box - ON_STATION) % MAX_ZONES, 0, 0
     beyond = appeal(fronts, forces, faction, box, True)[0]
-    for unit in range(board.num_counters):
+    for unit in members(state.armies[faction].fielded):
         counter = state.counters[unit]
-        if not is_fielded(state, unit, faction) or counter.steps > 1 or counter.movement == 0:
+        if counter.steps > 1 or counter.movement == 0:
             continue
         place = counter.place
         zones = board.hexes[place].port if place < NUM_HEXES else board.boxes[place - NUM_HEXES].zones
@@ -56,10 +60,11 @@ def _is_last_leg(board: Board, survey: Survey, forces: Forces, faction: int, zon
 
 
 @kernel
-def _suppose(board: Board, state: State, convoy: int, place: int, face: int) -> None:
+def _suppose(board: Board, state: State, work: Work, convoy: int, place: int, face: int) -> None:
     lift(board, state, convoy)
     state.counters[convoy].place, state.counters[convoy].face = place, face
     lay(board, state, convoy)
+    forget_lines(work)
 
 
 @kernel
@@ -73,16 +78,16 @@ def _supplies(board: Board, state: State, work: Work, forces: Forces, convoy: in
         return 0
     place, face, steps = counter.place, counter.face, 0
     if forces.num_cut_off == NONE:
-        _suppose(board, state, convoy, POOL, 0)
+        _suppose(board, state, work, convoy, POOL, 0)
         forces.num_cut_off = 0
-        for unit in range(board.num_counters):
-            if is_fielded(state, unit, counter.faction) and not is_supplied(board, state, work, unit):
+        for unit in members(state.armies[counter.faction].fielded):
+            if not is_supplied(board, state, work, unit):
                 forces.cut_off[forces.num_cut_off] = unit
                 forces.num_cut_off += 1
-    _suppose(board, state, convoy, box, 1)
+    _suppose(board, state, work, convoy, box, 1)
     for index in range(forces.num_cut_off):
         steps += state.counters[forces.cut_off[index]].steps * is_supplied(board, state, work, forces.cut_off[index])
-    _suppose(board, state, convoy, place, face)
+    _suppose(board, state, work, convoy, place, face)
     return steps
 
 

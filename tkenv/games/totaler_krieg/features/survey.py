@@ -1,102 +1,198 @@
-"""What the enemy's ground units make of each hex. It is worked out again only when they have changed."""
+"""What the enemy's ground units make of each hex. It is brought up to date for those that have changed."""
 
 from typing import Annotated
 
+from tkenv.core.bits import members
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
-from tkenv.core.records import F32, I8, I16, I64, Flag, Record, array, record
+from tkenv.core.memory import wipe
+from tkenv.core.records import F32, I8, I16, I32, I64, Record, array, record
 from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
-from tkenv.games.totaler_krieg.features.fronts import Fronts, is_foe
+from tkenv.games.totaler_krieg.features.census import Census, Changes, find_changes, forget_counters, is_foe, is_in_hex
+from tkenv.games.totaler_krieg.features.fronts import Fronts
+from tkenv.games.totaler_krieg.features.ways import QUEUE, Flood
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import is_under_policy
-from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, NUM_PLACES, Hexside, Kind, Status
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS, NUM_FACTIONS, NUM_PLACES, Hexside, Kind, Status
 
 HORIZON = 12
 QUARTERS = 4
+MOST_REPAIRS = 6  # with more hexes left than this, distances are quicker measured afresh
 
 
 @record
 class Spot(Record):
     threat: I16  # enemy attack factors within reach, in quarters; those at the limit of their reach count less
     behind: I16
+    armor_in_reach: I16
+    enemies: I8
     enemy_distance: I8
-    armor_in_reach: Flag
 
 
 @record
 class Survey(Record):
-    key: I64
+    map_key: I64
+    armies_key: I64
+    attack: I64
+    remoteness: I64
     front: F32  # the mean distance of the enemy's attack factors from our capital
     site_distance: Annotated[list[int], array(I8, MAX_SITES)]  # of the enemy from each site
     urgency: Annotated[list[float], array(F32, MAX_SITES)]
+    census: Census
     spots: Annotated[list[Spot], array(Spot, NUM_PLACES)]
     fronts: Fronts
 
 
 @record
+class Stand(Record):
+    """One side's ground units, summed."""
+
+    remoteness: I32
+    near_objectives: F32
+    in_contact: I16
+    surrounded: I16
+
+
+@record
 class Surveys(Record):
+    """All that is kept for one game."""
+
+    stands_key: I64
+    axis: Stand
+    allied: Stand
     of: Annotated[list[Survey], array(Survey, NUM_FACTIONS)]
 
 
 @kernel
-def _threatens(state: State, unit: int, faction: int) -> bool:
-    counter = state.counters[unit]
-    fielded = counter.place < NUM_HEXES and counter.steps > 0
-    return fielded and is_foe(counter.faction, faction) and not is_under_policy(state, counter.nation)
+def _add_enemy(board: Board, atlas: Atlas, survey: Survey, faction: int, unit: int, posting: int, sign: int) -> None:
+    place, face, depth = posting >> 1, board.prints[unit].faces[posting & 1], atlas.from_capital[faction].at
+    attack, steps, overruns = sign * face.attack, sign * face.steps, sign * (face.kind == Kind.ARMOR and face.steps > 1)
+    survey.attack += attack
+    survey.remoteness += attack * depth[place]
+    survey.spots[place].enemies += sign
+    survey.spots[place].threat += QUARTERS * attack
+    start = 0
+    for ring in range(len(RING_ENDS) - (face.movement < 3 and not overruns)):
+        weight = QUARTERS if ring == 0 else min(max(face.movement + 1 - ring, 0), QUARTERS - ring)
+        threat, behind, here = weight * attack, steps * (ring < 3), depth[place]
+        for index in range(start, RING_ENDS[ring]):
+            hex_ = board.rings[place].hexes[index]
+            spot = survey.spots[hex_]
+            spot.threat += threat
+            spot.armor_in_reach += overruns
+            spot.behind += behind * (depth[hex_] > here)
+        start = RING_ENDS[ring]
 
 
 @kernel
-def update_survey(board: Board, atlas: Atlas, state: State, work: Work, survey: Survey, faction: int, key: int) -> None:
-    """`key` changes with the political map."""
-    key += 1 + state.case_yellow_used  # which can make land neutral
-    for other in range(NUM_FACTIONS):
-        key += state.armies[other].key * is_foe(other, faction)
-    if survey.key == key:
-        return
-    survey.key = key
-    for spot in survey.spots:
-        spot.threat = spot.behind = 0
-        spot.enemy_distance = HORIZON
-        spot.armor_in_reach = False
+def _queue(flood: Flood, hex_: int, wanted: bool) -> None:
+    flood.queue[flood.tail & QUEUE - 1] = hex_
+    flood.tail += wanted
 
-    attack = remoteness = 0
-    queue, count, depth = work.search.queue, 0, atlas.from_capital[faction].at
-    for unit in range(board.num_counters):
-        if not _threatens(state, unit, faction):
-            continue
-        counter = state.counters[unit]
-        if survey.spots[counter.place].enemy_distance > 0:
-            survey.spots[counter.place].enemy_distance = 0
-            queue[count] = counter.place
-            count += 1
-        attack += counter.attack
-        remoteness += counter.attack * depth[counter.place]
-        overruns, start = counter.kind == Kind.ARMOR and counter.steps > 1, 0
-        survey.spots[counter.place].threat += QUARTERS * counter.attack
-        for ring in range(len(RING_ENDS)):
-            weight = QUARTERS if ring == 0 else min(max(counter.movement + 1 - ring, 0), QUARTERS - ring)
-            for index in range(start, RING_ENDS[ring]):
-                hex_ = board.rings[counter.place].hexes[index]
-                spot = survey.spots[hex_]
-                spot.threat += weight * counter.attack * (ring <= counter.movement)
-                spot.armor_in_reach |= overruns
-                spot.behind += counter.steps * (depth[hex_] > depth[counter.place] and ring < 3)
-            start = RING_ENDS[ring]
 
-    survey.front = remoteness / max(attack, 1)
+@kernel
+def _withdraw(board: Board, state: State, survey: Survey, flood: Flood) -> None:
+    """Forget the distances that were measured from the queued hexes, and queue the rim of what is forgotten."""
+    spots, start = survey.spots, flood.head
+    for index in range(start, start + QUEUE):
+        if index == flood.tail:
+            break
+        here = flood.queue[index & QUEUE - 1]
+        distance, farther = spots[here].enemy_distance, 0
+        holds = (distance == HORIZON) | (spots[here].enemies > 0)
+        for direction in range(DIRECTIONS):
+            side = board.hexes[here].sides[direction]
+            beside = HORIZON if side.kind == Hexside.SEA else spots[side.to].enemy_distance
+            holds |= beside < distance
+            farther |= ((beside == distance + 1) & (beside < HORIZON)) << direction
+        if not holds:
+            spots[here].enemy_distance = HORIZON
+            for direction in range(DIRECTIONS):
+                _queue(flood, board.hexes[here].sides[direction].to, farther >> direction & 1 == 1)
+    flood.head = flood.tail
+    for index in range(start, flood.head):
+        here = flood.queue[index & QUEUE - 1]
+        if spots[here].enemy_distance == HORIZON and state.areas[board.hexes[here].area].status != Status.NEUTRAL:
+            nearest = HORIZON
+            for side in board.hexes[here].sides:
+                nearest = min(nearest, HORIZON if side.kind == Hexside.SEA else spots[side.to].enemy_distance + 1)
+            spots[here].enemy_distance = nearest
+            _queue(flood, here, nearest < HORIZON)
 
-    head = 0
-    while head < count:  # breadth first, without a branch to mispredict
-        here = queue[head]
+
+@kernel
+def _advance(board: Board, state: State, survey: Survey, flood: Flood) -> None:
+    """Shorten distances outward from the queued hexes, without a branch to mispredict."""
+    head, tail = flood.head, flood.tail
+    while head < tail:
+        here = flood.queue[head & QUEUE - 1]
         head += 1
         distance = survey.spots[here].enemy_distance + 1
         for side in board.hexes[here].sides:
             spot = survey.spots[side.to]
-            area = state.areas[board.hexes[side.to].area]
-            fresh = (spot.enemy_distance > distance) & (side.kind != Hexside.SEA) & (area.status != Status.NEUTRAL)
+            open_ = (side.kind != Hexside.SEA) & (state.areas[side.area].status != Status.NEUTRAL)
+            fresh = (spot.enemy_distance > distance) & open_
             spot.enemy_distance -= fresh * (spot.enemy_distance - distance)
-            queue[count] = side.to
-            count += fresh
+            flood.queue[tail & QUEUE - 1] = side.to
+            tail += fresh & (distance < HORIZON - 1)
+    flood.head = flood.tail = tail
+
+
+@kernel
+def _threatens(board: Board, state: State, faction: int, unit: int, posting: int) -> bool:
+    counter = state.counters[unit]
+    hostile = is_foe(counter.faction, faction) and not is_under_policy(state, counter.nation)
+    return hostile and is_in_hex(board, unit, posting)
+
+
+@kernel
+def _measure_distances(board: Board, state: State, survey: Survey, flood: Flood, faction: int) -> None:
+    """The hexes that enemies have left are queued."""
+    if flood.tail - flood.head > MOST_REPAIRS:
+        flood.head = flood.tail
+        for spot in survey.spots:
+            spot.enemy_distance = HORIZON
+    _withdraw(board, state, survey, flood)
+    for foe in range(NUM_FACTIONS):
+        for unit in members(state.armies[foe].fielded, 0 if is_foe(foe, faction) else MAX_COUNTERS):
+            place = state.counters[unit].place
+            if (survey.spots[place].enemies > 0) & (survey.spots[place].enemy_distance > 0):
+                survey.spots[place].enemy_distance = 0
+                _queue(flood, place, True)
+    _advance(board, state, survey, flood)
+
+
+@kernel
+def update_survey(
+    board: Board, atlas: Atlas, state: State, survey: Survey, changes: Changes, flood: Flood, faction: int
+) -> None:
+    """Leaves in `changes` the counters that have changed. Outside a campaign it looks only if an enemy has."""
+    changes.count, changes.afresh = 0, survey.map_key != state.map_key
+    key = 0
+    for other in range(NUM_FACTIONS):
+        key += state.armies[other].key * is_foe(other, faction)
+    disturbed = changes.afresh or survey.armies_key != key
+    if changes.afresh:
+        forget_counters(survey.census)
+        survey.attack = survey.remoteness = 0
+        for spot in survey.spots:
+            wipe(spot)
+            spot.enemy_distance = HORIZON
+    if disturbed or board.political:
+        find_changes(board, state, survey.census, changes, faction)
+    if not disturbed:
+        return
+    survey.map_key, survey.armies_key = state.map_key, key
+    for index in range(changes.count):
+        change = changes.of[index]
+        if _threatens(board, state, faction, change.unit, change.before):
+            _add_enemy(board, atlas, survey, faction, change.unit, change.before, -1)
+            _queue(flood, change.before >> 1, survey.spots[change.before >> 1].enemies == 0)
+        if _threatens(board, state, faction, change.unit, change.after):
+            _add_enemy(board, atlas, survey, faction, change.unit, change.after, 1)
+    survey.front = survey.remoteness / max(survey.attack, 1)
+    _measure_distances(board, state, survey, flood, faction)
     for index in range(atlas.num_sites):
         survey.site_distance[index] = survey.spots[atlas.sites[index].hex].enemy_distance
         survey.urgency[index] = 3 / (2 + survey.site_distance[index])

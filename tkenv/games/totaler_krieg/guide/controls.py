@@ -10,7 +10,7 @@ from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit
 from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
-from tkenv.games.totaler_krieg.rules.supply import begin_series, trace
+from tkenv.games.totaler_krieg.rules.supply import trace
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Mode, Segment, Step
 from tkenv.games.totaler_krieg.rules.transport import VOYAGE
 from tkenv.guide import Json, Selection
@@ -26,7 +26,7 @@ def _destination(now: Moment, units: list[int], place: int, cost: int) -> Json:
         warnings.append("Overstacked: steps are lost if it still is when this phase ends (9.2).")
     if breaks_policy(board, state, now.faction, place):
         warnings.append("Entering this land ends its Policy (13.6.1).")
-    if not trace(board, state, now.work, state.counters[units[0]].nation, place, False):
+    if not trace(board, state, now.work, state.counters[units[0]].nation, place):
         warnings.append("Out of supply there (10.2).")
     if now.step == Step.MOVE and cost == VOYAGE:
         tip = "Sail here, which ends the move. A convoy carries one unit a turn (3.1.2)."
@@ -39,7 +39,6 @@ def _destination(now: Moment, units: list[int], place: int, cost: int) -> Json:
 def _marching(now: Moment, selection: Selection) -> Json:
     units, advancing = now.moving(selection), now.step == Step.ADVANCE
     reach, who = now.common_reach(units), now.name(units[0]) if len(units) == 1 else f"these {len(units)} units"
-    begin_series(now.work)
     hexes = {now.names.places[place]: _destination(now, units, place, cost) for place, cost in reach.items()}
     phase = (
         "advance" if advancing else "reserve movement" if now.state.segment == Segment.RESERVE_MOVEMENT else "movement"

@@ -10,7 +10,7 @@ from tkenv.games.totaler_krieg.guide.trays import trays
 from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.rules.board import Goal
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, weather_at
-from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, trace
+from tkenv.games.totaler_krieg.rules.supply import is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
     NORTH,
@@ -189,8 +189,7 @@ class Painter:
         armies = Tally(each.nation for each in fielded if each.faction == now.faction)
         cut_off, whose = {}, "your"
         for nation, _ in armies.most_common(1):
-            begin_series(work)
-            cut_off = {places[hex_]: _CUT_OFF for hex_ in hexes if not trace(board, state, work, nation, hex_, False)}
+            cut_off = {places[hex_]: _CUT_OFF for hex_ in hexes if not trace(board, state, work, nation, hex_)}
             whose = f"{now.names.areas[nation]}'s"
         occupied = {each.place for each in state.counters[: board.num_counters] if each.place < NUM_HEXES}
         near = {side.to for hex_ in occupied for side in board.hexes[hex_].sides}.intersection(hexes)

@@ -3,7 +3,7 @@
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.guide.moment import Moment
 from tkenv.games.totaler_krieg.rules.geography import distance, hexside_between
-from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS
+from tkenv.games.totaler_krieg.rules.state import LAYER
 from tkenv.games.totaler_krieg.rules.supply import carries_supply, is_supplied
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Hexside
 
@@ -13,10 +13,10 @@ def supply_line(now: Moment, unit: int) -> list[int]:
     board, state, tracer, origin = now.board, now.state, now.work.tracer, now.place(unit)
     if origin >= NUM_HEXES or not is_supplied(board, state, now.work, unit):
         return []
-    node = [node for node in tracer.visited[: tracer.count] if tracer.waypoints[node].known == tracer.series][-1]
+    node = tracer.end
     line: list[int] = []
     while node != NONE:
-        line.insert(0, node // NUM_LAYERS)
+        line.insert(0, node % LAYER)
         node = tracer.waypoints[node].parent
     start = line[0]
     if start != origin and (distance(board, origin, start) > 1 or hexside_between(board, origin, start) == Hexside.SEA):

@@ -1,19 +1,34 @@
 """Writes a map and the charts into the static record."""
 
-from collections import deque
 from fractions import Fraction
 from functools import cache
+from heapq import heappop, heappush
+from typing import Any, cast
 
 import numpy as np
 
-from tkenv.core.records import NONE, fields_of
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.patches import tabulate
+from tkenv.core.records import NONE, dtype_of, fields_of
 from tkenv.errors import ScenarioError
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.map_spec import HexSpec, links
 from tkenv.games.totaler_krieg.pack.names import Names, check_limit
-from tkenv.games.totaler_krieg.rules.board import MAX_WATERWAYS, RING_ENDS, Board, HexList, Powers
+from tkenv.games.totaler_krieg.rules.board import (
+    EDGE,
+    IMPASSABLE,
+    MAX_WATERWAYS,
+    NETWORK,
+    PLAIN,
+    RING_ENDS,
+    TABULATED,
+    Board,
+    Hex,
+    HexList,
+    Powers,
+)
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.terms import (
     DESERT,
@@ -35,7 +50,7 @@ FAR = 127
 
 
 @cache
-def _rings() -> list[list[int]]:
+def rings() -> list[list[int]]:
     """For every hex, those within four of it, nearest first. The first six are its neighbours, by direction."""
     span = range(-len(RING_ENDS), len(RING_ENDS) + 1)
     outer = sorted((abs(dq) + abs(dr) + abs(dq + dr), dq, dr) for dq in span for dr in span)[7 : RING_ENDS[-1] + 1]
@@ -64,6 +79,9 @@ def write_charts(board: Board, charts: ChartsSpec) -> None:
             result, losses = row[index].split()
             outcome.result = Result[result.upper()]
             outcome.attacker_losses, outcome.defender_losses = map(int, losses.split("/"))
+    attack, defence = np.divmod(np.arange(TABULATED**2), TABULATED)
+    reached = [attack * ratio.denominator >= defence * ratio.numerator for ratio in ratios]
+    board.raw_columns[:] = (np.sum(reached, axis=0) - 1).tolist()
 
 
 def _write_hex(board: Board, pack: Pack, names: Names, number: str, spec: HexSpec) -> None:
@@ -96,10 +114,10 @@ def _write_hex(board: Board, pack: Pack, names: Names, number: str, spec: HexSpe
 
 
 def _write_hexsides(board: Board, pack: Pack, names: Names) -> None:
-    hexes, rings = board.hexes, _rings()
+    hexes, around = board.hexes, rings()
     exists, land = [hex_.exists for hex_ in hexes], [hex_.land for hex_ in hexes]
     for index in range(NUM_PLACES):
-        ring = [to if exists[to] else NOWHERE for to in rings[index]] if exists[index] else [NOWHERE] * RING_ENDS[-1]
+        ring = [to if exists[to] else NOWHERE for to in around[index]] if exists[index] else [NOWHERE] * RING_ENDS[-1]
         board.rings[index].hexes[:] = ring
         for side, to in zip(hexes[index].sides, ring, strict=False):
             side.to, side.kind = to, Hexside.OPEN if land[index] and land[to] else Hexside.SEA
@@ -109,7 +127,7 @@ def _write_hexsides(board: Board, pack: Pack, names: Names) -> None:
             if not (land[a] and land[b]) and feature != "sea":
                 raise ScenarioError(f"the {feature} between {pair[0]} and {pair[1]} needs land on both sides")
             for here, there in ((a, b), (b, a)):
-                side = hexes[here].sides[rings[here].index(there)]
+                side = hexes[here].sides[around[here].index(there)]
                 if feature not in ("road", "rail"):
                     side.kind = Hexside[feature.upper()]
                 elif side.kind == Hexside.SEA:
@@ -137,6 +155,26 @@ def _write_seas(board: Board, pack: Pack, names: Names) -> None:
         waterway.zones, waterway.ports[:] = zones, pair
 
 
+def _write_outlooks(board: Board) -> None:
+    """Repeat in each hexside what the busiest searches ask about the hex beyond, and list each zone's hexes."""
+    hexes = np.frombuffer(cast(Any, board.hexes), dtype_of(Hex))
+    sides, network = hexes["sides"], hexes["on_route"] | hexes["city"] | (hexes["port"] != 0)
+    sides["least"][sides["kind"] == Hexside.SEA] = IMPASSABLE
+    sides["area"] = hexes["area"][sides["to"]]
+    sides["beyond"] = np.where(hexes["box"] != NOWHERE, EDGE, np.where(network, NETWORK, PLAIN))[sides["to"]]
+    board.areas.at[:], kinds = hexes["area"].tolist(), sides["kind"][:NUM_HEXES].T
+    routes, by_land = (sides["route"] != Route.NONE)[:NUM_HEXES].T, kinds != Hexside.SEA
+    costs = np.where(
+        routes, POINT, np.where(by_land & (kinds != Hexside.STRAIT), sides["cost"][:NUM_HEXES].T, IMPASSABLE)
+    )
+    sets = [routes, *(costs <= POINT * points for points in (1, 2, 3)), by_land, [hexes["box"][:NUM_HEXES] != NOWHERE]]
+    np.frombuffer(cast(Any, board.crossings), np.uint16)[:] = tabulate(GRID, np.concatenate(sets)).ravel()
+    for zone, sea in enumerate(board.seas[: board.num_zones]):
+        for listed, zones in ((sea.ports, hexes["port"]), (sea.waters, hexes["zones"] * ~hexes["land"])):
+            found = np.flatnonzero(zones >> zone & 1).tolist()
+            listed.count, listed.hexes[: len(found)] = len(found), found
+
+
 def write_map(board: Board, pack: Pack, names: Names) -> None:
     for index, hex_ in enumerate(board.hexes):
         hex_.box, hex_.strategic = NOWHERE, NONE
@@ -147,6 +185,7 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
     for hex_ in (hex_ for hex_ in board.hexes if hex_.land):
         for side in hex_.sides:
             side.cost = board.hexes[side.to].cost + board.side_cost[side.kind]
+            side.least = 1 if side.route != Route.NONE else POINT if side.kind == Hexside.STRAIT else side.cost
         routes = [direction for direction, side in enumerate(hex_.sides) if side.route != Route.NONE]
         hex_.num_routes, hex_.routes[: len(routes)] = len(routes), routes
 
@@ -169,16 +208,22 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
             if board.hexes[edge].box == NOWHERE:
                 _append(board.edge, edge)
             board.hexes[edge].box = NUM_HEXES + index
+    _write_outlooks(board)
 
 
 def write_way_home(board: Board, nation: int, sources: list[int]) -> None:
-    """Hexes along roads and railways to the nearest source."""
-    steps = dict.fromkeys(sources, 0)
-    queue = deque(sources)
+    """The shortest way to a source along the network, by rail if it can be."""
+    ways: dict[int, int] = {}
+    queue = [(0, source, NONE) for source in sorted(sources)]
     while queue:
-        here = queue.popleft()
-        for side in board.hexes[here].sides:
-            if side.route != Route.NONE and side.to not in steps:
-                steps[side.to] = min(steps[here] + 1, FAR)
-                queue.append(side.to)
-    board.homeward[nation].at[:] = [steps.get(place, FAR) for place in range(NUM_PLACES)]
+        cost, here, way = heappop(queue)
+        if here in ways:
+            continue
+        ways[here], hex_ = way, board.hexes[here]
+        for direction in hex_.routes[: hex_.num_routes]:
+            side = hex_.sides[direction]
+            step = 1 if side.route == Route.RAIL and side.kind != Hexside.STRAIT else 4
+            heappush(queue, (cost + step, side.to, (direction + DIRECTIONS // 2) % DIRECTIONS))
+    field = np.frombuffer(cast(Any, board.homeward[nation].at), np.int8)
+    field[:] = NONE
+    field[list(ways)] = list(ways.values())

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.core.actions import FIRST_CARD
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.effects import run_from
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -68,9 +69,9 @@ def _reveal(europe: Europe, faction: int) -> None:
 @procedure
 def review_hand(europe: Europe, on: On) -> None:
     """Mark the cards that the faction may select, and ask for one (1.1.3)."""
-    legal = set(selectable(europe, on.faction))
+    legal, cards = set(selectable(europe, on.faction)), europe.displays.cards
     for card in script_of(europe).decks[on.faction].values():
-        europe.displays.cards[card].eligible = card in legal
+        cards[card].eligible = card in legal
     if legal:
         europe.then(choose_card(on.faction))
     else:
@@ -82,9 +83,9 @@ def choose_card(europe: Europe, on: On) -> Menu:
     season = europe.state.turn + europe.turns_to_season(1)
     when = f"in {europe.names.turns[season]}" if season < len(europe.names.turns) else "next season"
     menu = Menu(f"Select your Pending Card, to be revealed {when} (1.1.3).")
-    for card in script_of(europe).decks[on.faction].values():
-        if europe.displays.cards[card].eligible:
-            menu.card(card, f"Select {europe.names.describe_card(card)}", partial(_select, europe, on.faction, card))
+    cards, name = europe.displays.cards, europe.names.describe_card
+    eligible = [card for card in script_of(europe).decks[on.faction].values() if cards[card].eligible]
+    menu.each(FIRST_CARD, eligible, lambda card: (f"Select {name(card)}", partial(_select, europe, on.faction, card)))
     return menu
 
 

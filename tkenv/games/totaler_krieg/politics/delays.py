@@ -40,7 +40,7 @@ def _bombers_reach_germany(europe: Europe) -> bool:
 def review_delays(europe: Europe, on: On) -> None:
     """Write `displays.delays`."""
     displays, prints = europe.displays, europe.board.prints
-    boxed = europe.where(europe.table["place"] == STRATEGIC_WARFARE)
+    boxed = europe.counters_at(STRATEGIC_WARFARE)
     tokens = {prints[unit].token for unit in boxed}
     axis, western, soviet = (displays.delays[faction] for faction in (AXIS, WESTERN, SOVIET))
 

@@ -1,13 +1,21 @@
 """Where the counters of a newly activated Minor Country go (13.7)."""
 
-from functools import partial
+from functools import lru_cache, partial
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.board import Print
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
+from tkenv.games.totaler_krieg.rules.listings import list_vacant
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     CONVOYS,
@@ -74,18 +82,19 @@ def _box_for(europe: Europe, country: int, printed: Print) -> int:
     return ASIDE if front.steps == 1 or _has_site(printed) else POOL
 
 
-def _around_towns(europe: Europe, hexes: list[int]) -> list[int]:
-    """Those of these hexes that hold or adjoin one of their Cities or Ports."""
-    board = europe.board
-    towns = {hex_ for hex_ in hexes if board.hexes[hex_].city or board.hexes[hex_].port}
-    near = towns | {side.to for town in towns for side in board.hexes[town].sides}
-    return [hex_ for hex_ in hexes if hex_ in near]
+@lru_cache(maxsize=256)
+def _around_towns(gazetteer: Gazetteer, lands: tuple[int, ...]) -> NDArray[np.int32]:
+    """The hexes of these areas that hold or adjoin one of their Cities or Ports."""
+    hexes = [hex_ for land in lands for hex_ in gazetteer.hexes[land]]
+    towns = gazetteer.towns.intersection(hexes)
+    near = towns.union(*map(GRID.neighbours, towns))
+    return np.array([hex_ for hex_ in hexes if hex_ in near], np.int32)
 
 
-def _hexes_of(europe: Europe, country: int, names: tuple[str, ...]) -> list[int]:
-    """The hexes of these areas, as far as they belong to the country."""
+def _lands_of(europe: Europe, country: int, names: tuple[str, ...]) -> list[int]:
+    """These areas and their Regions, as far as they belong to the country."""
     areas = [area for area in map(europe.find, names) if area != NONE and europe.areas[area].country == country]
-    return [hex_ for area in areas for part in europe.parts(area) for hex_ in europe.gazetteer.hexes[part]]
+    return [part for area in areas for part in europe.parts(area)]
 
 
 def _sites(europe: Europe, country: int, printed: Print) -> list[int]:
@@ -101,30 +110,32 @@ def _sites(europe: Europe, country: int, printed: Print) -> list[int]:
     ]
 
 
-def _free_hexes(europe: Europe, country: int, unit: int) -> list[int]:
-    printed, swiss = europe.board.prints[unit], country == europe.find("Switzerland")
-    if _has_site(printed):
-        hexes = _sites(europe, country, printed)
-    elif swiss:
-        hexes = europe.hexes(country)
-    elif is_vichy(europe, country):
-        occupied = europe.board.powers.occupied_france
-        lands = [land for land in europe.lands(country, dependents=True) if land != occupied]
-        hexes = _around_towns(europe, [hex_ for land in lands for hex_ in europe.gazetteer.hexes[land]])
-    elif country == europe.find("Italy") and _is_weakest(printed):
-        hexes = _around_towns(europe, _hexes_of(europe, country, ITALIAN_COLONIES))
-    else:
-        hexes = _around_towns(europe, europe.hexes(country))
-
-    def shares_with(other: int) -> bool:
-        return swiss and _has_site(europe.board.prints[other]) != _has_site(printed)
-
-    faction = europe.areas[country].faction
+def _swiss_hexes(europe: Europe, country: int, printed: Print) -> list[int]:
+    """Any hex will do, and a fortress may share one with another unit."""
     return [
         hex_
-        for hex_ in hexes
-        if all(map(shares_with, europe.stack(hex_))) and not has_enemy_piece(europe.state, faction, hex_)
+        for hex_ in (_sites(europe, country, printed) if _has_site(printed) else europe.hexes(country))
+        if all(_has_site(europe.board.prints[other]) != _has_site(printed) for other in europe.stack(hex_))
+        if not has_enemy_piece(europe.state, europe.areas[country].faction, hex_)
     ]
+
+
+def _free_hexes(europe: Europe, country: int, unit: int) -> list[int]:
+    printed = europe.board.prints[unit]
+    if country == europe.find("Switzerland"):
+        return _swiss_hexes(europe, country, printed)
+    if _has_site(printed):
+        hexes = np.array(_sites(europe, country, printed), np.int32)
+    else:
+        if is_vichy(europe, country):
+            occupied = europe.board.powers.occupied_france
+            lands = [land for land in europe.lands(country, dependents=True) if land != occupied]
+        elif country == europe.find("Italy") and _is_weakest(printed):
+            lands = _lands_of(europe, country, ITALIAN_COLONIES)
+        else:
+            lands = europe.lands(country)
+        hexes = _around_towns(europe.gazetteer, tuple(lands))
+    return europe.listed(list_vacant, europe.state, europe.areas[country].faction, hexes)
 
 
 @procedure
@@ -148,11 +159,11 @@ def _set_up_the_rest(europe: Europe, on: On) -> None:
     """Place counters until one leaves its owner a choice."""
     prints = europe.board.prints
     waiting = sorted(_waiting(europe, on.country), key=lambda unit: not _has_site(prints[unit]))
+    models = [prints[unit].model for unit in waiting]
     for index, unit in enumerate(waiting):
         convoy = prints[unit].faces[0].kind == Kind.TROOP_CONVOY
         places = _convoy_boxes(europe) if convoy else _free_hexes(europe, on.country, unit)
-        alike = sum(prints[other].model == prints[unit].model for other in waiting[index:])
-        if len(places) > alike or (convoy and places):
+        if len(places) > models[index:].count(models[index]) or (convoy and places):
             choose = _set_up_convoy if convoy else _set_up_unit
             europe.then(
                 choose(on.faction, country=on.country, unit=unit), _set_up_the_rest(on.faction, country=on.country)
@@ -164,9 +175,9 @@ def _set_up_the_rest(europe: Europe, on: On) -> None:
 @decision(Step.DEPLOY)
 def _set_up_unit(europe: Europe, on: On) -> Menu:
     menu = Menu(f"{europe.name(on.country)} mobilizes. Choose a hex for {europe.names.counters[on.unit]} (13.7).")
-    for hex_ in _free_hexes(europe, on.country, on.unit):
-        label = f"Set up in {europe.names.describe_place(hex_)}"
-        menu.place(hex_, label, partial(europe.send, on.unit, hex_, Cause.MOBILIZATION))
+    name, send = europe.names.describe_place, partial(europe.send, on.unit, cause=Cause.MOBILIZATION)
+    hexes = _free_hexes(europe, on.country, on.unit)
+    menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Set up in {name(hex_)}", partial(send, hex_)))
     return menu
 
 
@@ -214,8 +225,11 @@ def _use_mobilization(europe: Europe, on: On) -> Menu:
     menu = Menu(f"{europe.name(on.country)} may flip {on.amount} more of its units to two steps (13.7.1).")
     menu.option(Option.DONE, "Flip no more units")
     more = [_use_mobilization(on.faction, country=on.country, amount=on.amount - 1)] if on.amount > 1 else []
-    for unit in _understrength(europe, on.country):
+
+    def flip(unit: int) -> tuple[Any, ...]:
         hex_ = europe.counters[unit].place
         label = f"Flip {europe.names.counters[unit]} in {europe.names.describe_place(hex_)}"
-        menu.counter(unit, label, partial(europe.send, unit, hex_, Cause.MOBILIZATION, 1), *more)
+        return label, partial(europe.send, unit, hex_, Cause.MOBILIZATION, 1), *more
+
+    menu.each(FIRST_COUNTER, _understrength(europe, on.country), flip)
     return menu

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.core.actions import FIRST_COUNTRY
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, EffectSpec, faces
 from tkenv.games.totaler_krieg.politics.card_text import Wording, sentence
@@ -80,10 +81,9 @@ def _selection(europe: Europe, on: On) -> Menu:
     line = script_of(europe).lines[on.amount]
     then = Wording(europe.names, on.faction).action(line.effect)
     menu = Menu(f"{_heading(europe, line)}Select a neutral country (13.2), and then {then}.")
-    for country in europe.neutrals():
-        if not line.effect.among or europe.name(country) in line.effect.among:
-            selected = act_on_selection(on.faction, country=country, land=on.land, amount=on.amount)
-            menu.country(country, f"Select {europe.name(country)}", selected)
+    among, act = line.effect.among, partial(act_on_selection, on.faction, land=on.land, amount=on.amount)
+    countries = [country for country in europe.neutrals() if not among or europe.name(country) in among]
+    menu.each(FIRST_COUNTRY, countries, lambda country: (f"Select {europe.name(country)}", act(country=country)))
     return menu
 
 

@@ -5,6 +5,7 @@ from tkenv.games.totaler_krieg.grid import hex_index
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.influence import influence_neighbour
 from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.politics.tasks import Call, On, procedure
 from tkenv.games.totaler_krieg.politics.war import release_group
 from tkenv.games.totaler_krieg.rules.conditions import has_axis_unit
@@ -21,7 +22,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 ATLANTIC_BASES = tuple(map(hex_index, ("w3916", "w4624", "w3516")))  # London, Oslo and Paris
-WARTIME_MOBILIZATION = "soviet 4d"
+WARTIME_MOBILIZATION = "4d"
 IMPACT_RESTORED = news("event", "The Axis has lost London, Oslo or Paris, and Reduced US Impact ends (16.3.5).")
 
 
@@ -87,8 +88,8 @@ def check_us_impact(europe: Europe, faction: int) -> None:
 def check_emergency_mobilization(europe: Europe, faction: int) -> Call | None:
     if europe.displays.past.emergency_mobilization:
         return None
-    cards = europe.names.cards
-    ordered = WARTIME_MOBILIZATION in cards and europe.displays.cards[cards.index(WARTIME_MOBILIZATION)].played
+    card = script_of(europe).decks[SOVIET].get(WARTIME_MOBILIZATION)
+    ordered = card is not None and europe.displays.cards[card].played
     due = ordered or _is_alarmed(europe, NONE, europe.board.powers.russia, europe.find("Baltic States"))
     return _emergency_mobilization(faction) if due else None
 

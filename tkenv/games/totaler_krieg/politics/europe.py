@@ -1,26 +1,31 @@
 """A position as the political steps see it: the questions that they all ask, and their means of changing it."""
 
-from collections.abc import Iterator
+import struct
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.agenda import MAX_DEPTH
+from tkenv.core.agenda import MAX_DEPTH, Frame
 from tkenv.core.dice import roll
 from tkenv.core.events import note
-from tkenv.core.records import NONE, dtype_of
+from tkenv.core.records import NONE, dtype_of, fields_of
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, MAX_FIELDS, OCCURS, OCCURS_IN, News
-from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, Call
+from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, Call, On
 from tkenv.games.totaler_krieg.rules.areas import refresh_areas
-from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.board import Board, HexList
+from tkenv.games.totaler_krieg.rules.border import Border
+from tkenv.games.totaler_krieg.rules.listings import list_counters_at, list_lands, list_minors
 from tkenv.games.totaler_krieg.rules.pieces import put
 from tkenv.games.totaler_krieg.rules.state import Counter, State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
+    NUM_FACTIONS,
     POOL,
     REMOVED,
     SOVIET,
@@ -32,6 +37,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 _COUNTER = dtype_of(Counter)
+_FRAME = struct.Struct("".join(ctype._type_ for ctype, *_ in fields_of(Frame).values()))  # quicker than field by field
+_NO_FRAME = (0,) * len(fields_of(Frame))
 
 
 class Europe:
@@ -41,31 +48,54 @@ class Europe:
         self.pack, self.names, self.gazetteer = pack, names, gazetteer
         self.board, self.state, self.work = board, state, work
         self.areas, self.counters, self.displays = state.areas, state.counters, state.displays
+        self.log, self._agenda = work.log, state.agenda
+        self._frames: Any = state.agenda.frames
+        self.border: tuple[object, Border] | None = None  # as `border_defence` last charted it, and from what
+
+    def listed(self, lister: Callable[..., None], *arguments: Any) -> list[int]:
+        """What a kernel puts in the list that is its last parameter."""
+        found = self._found
+        lister(*arguments, found)
+        return found.hexes[: found.count]
+
+    @cached_property
+    def _found(self) -> HexList:
+        return HexList()
 
     # The agenda, the dice and the log
 
     def then(self, *calls: Call) -> None:
         """Run these next, in order: before anything that is on the agenda already, an earlier `then` included."""
-        agenda = self.state.agenda
-        if agenda.depth + len(calls) > MAX_DEPTH - 12:  # the kernels need the rest
+        depth = self._agenda.depth
+        if depth + len(calls) > MAX_DEPTH - 12:  # the kernels need the rest
             raise RuntimeError("the agenda is full")
-        for step, task, on, mode in reversed(calls):
-            frame = agenda.frames[agenda.depth]
-            frame.step, frame.task, frame.mode, frame.faction = step, NUMBERS[task], mode, self.in_play(on.faction)
-            frame.unit, frame.place, frame.amount = on.unit, on.place, on.amount
-            frame.country, frame.land = (on.country, on.land) if task else (0, 0)
-            agenda.depth += 1
+        for step, task, (faction, country, land, unit, place, amount), mode in reversed(calls):
+            about = (country, land, NUMBERS[task]) if task else (0, 0, 0)
+            faction = self.in_play(faction)
+            _FRAME.pack_into(self._frames, depth * _FRAME.size, step, faction, unit, place, amount, mode, *about)
+            depth += 1
+        self._agenda.depth = depth
+
+    def top(self) -> tuple[int, int, On]:
+        """The step in progress, the number of its task, and what it is about."""
+        frame = _FRAME.unpack_from(self._frames, (self._agenda.depth - 1) * _FRAME.size)
+        step, faction, unit, place, amount, _, country, land, task = frame
+        return step, task, tuple.__new__(On, (faction, country or NONE, land or NONE, unit, place, amount))
+
+    def pop(self) -> None:
+        depth = self._agenda.depth = self._agenda.depth - 1
+        _FRAME.pack_into(self._frames, depth * _FRAME.size, *_NO_FRAME)
 
     def in_play(self, faction: int) -> int:
         """The faction itself, or the other Allied one in a scenario that leaves it out."""
-        return faction if self.board.plays[faction] else WESTERN + SOVIET - faction
+        return faction if self.gazetteer.plays[faction] else WESTERN + SOVIET - faction
 
     def roll(self) -> int:
         return roll(self.state.dice)
 
     def tell(self, news: News, **fields: int) -> None:
-        values = [*(fields[name] for name in news.fields), *[0] * MAX_FIELDS]
-        note(self.work.log, Cause.NEWS, news.number, values[0], values[1], values[2], values[3])
+        values = [fields[name] for name in news.fields] + [0] * MAX_FIELDS
+        note(self.log, Cause.NEWS, news.number, values[0], values[1], values[2], values[3])
 
     def announce(self, rule: str, faction: int, country: int = NONE) -> None:
         """Log that a political or conditional event, named by its rule, takes place."""
@@ -99,20 +129,15 @@ class Europe:
 
     def minors(self, status: Status | None = None, faction: int | None = None) -> list[int]:
         """The Minor Countries that exist and are in the scenario."""
-        return [
-            index
-            for index, area in enumerate(self.areas[: self.board.num_areas])
-            if area.country == index and status in (None, area.status) and faction in (None, area.faction)
-            if not (self.board.countries[index].major or self.board.countries[index].off_limits)
-        ]
+        wanted = NONE if status is None else status, NUM_FACTIONS if faction is None else faction
+        return self.listed(list_minors, self.board, self.state, *wanted)
 
     def neutrals(self) -> list[int]:
         return self.minors(Status.NEUTRAL)
 
     def lands(self, country: int, *, dependents: bool = False) -> list[int]:
         """The areas that make up a Home Country now, and if asked its Dependents."""
-        areas = enumerate(self.areas[: self.board.num_areas])
-        return [index for index, area in areas if area.country == country and (dependents or not area.dependent)]
+        return self.listed(list_lands, self.board, self.state, country, dependents)
 
     def hexes(self, country: int, *, dependents: bool = False) -> list[int]:
         return [hex_ for land in self.lands(country, dependents=dependents) for hex_ in self.gazetteer.hexes[land]]
@@ -125,9 +150,9 @@ class Europe:
         kinds, land = self.pack.map.areas, self.areas[area]
         within = (
             index
-            for index, other in enumerate(self.areas[: self.board.num_areas])
-            if self.board.countries[index].part_of == area and kinds[self.names.areas[index]].kind == "region"
-            if (other.country, other.dependent) == (land.country, land.dependent)
+            for index in self.gazetteer.parts.get(area, ())
+            if kinds[self.names.areas[index]].kind == "region"
+            if (self.areas[index].country, self.areas[index].dependent) == (land.country, land.dependent)
         )
         return [area, *(part for index in within for part in self.parts(index))]
 
@@ -143,7 +168,7 @@ class Europe:
 
     # Counters
 
-    @property
+    @cached_property
     def table(self) -> NDArray[Any]:
         """The counters as a live array with a column for each field, for searching them quickly."""
         buffer: Any = self.counters
@@ -151,8 +176,11 @@ class Europe:
 
     def where(self, chosen: NDArray[np.bool_]) -> list[int]:
         """The counters that a condition on `table` picks out."""
-        units: list[int] = np.flatnonzero(chosen).tolist()
+        units: list[int] = chosen.nonzero()[0].tolist()
         return units
+
+    def counters_at(self, place: int) -> list[int]:
+        return self.listed(list_counters_at, self.board, self.state, place)
 
     def of_nation(self, nation: int) -> list[int]:
         """All its counters, wherever they are."""
@@ -167,11 +195,9 @@ class Europe:
             unit = following
 
     def markers(self, token: Token, *, at: int | None = None, faction: int | None = None) -> list[int]:
-        return [
-            unit
-            for unit in self.gazetteer.markers.get(token, ())
-            if at in (None, self.counters[unit].place) and faction in (None, self.counters[unit].faction)
-        ]
+        units, counters = self.gazetteer.markers.get(token, []), self.counters
+        units = units[:] if at is None else [unit for unit in units if counters[unit].place == at]
+        return units if faction is None else [unit for unit in units if counters[unit].faction == faction]
 
     def send(self, unit: int, place: int, cause: Cause = Cause.POLITICS, face: int = 0) -> None:
         """Put a counter somewhere. One that has been removed from the game stays so."""

@@ -13,9 +13,8 @@ from tkenv.games.totaler_krieg.politics.internment import intern_counters
 from tkenv.games.totaler_krieg.politics.lands import cede_land, restore_land
 from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.border import has_room
 from tkenv.games.totaler_krieg.rules.conditions import Grounds
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
-from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -118,20 +117,13 @@ def _raise_rump_army(europe: Europe, on: On) -> Menu:
     return menu
 
 
-def has_room(europe: Europe, unit: int, hex_: int) -> bool:
-    """Whether an event can put a ground unit in a hex: no enemy is there, and the stack stays legal (9)."""
-    if has_enemy_piece(europe.state, europe.counters[unit].faction, hex_):
-        return False
-    return europe.state.cells[hex_].first == NONE or not is_overstacked(europe.board, europe.state, hex_, unit)
-
-
 @decision(Step.DEPLOY)
 def _station_rump_unit(europe: Europe, on: On) -> Menu:
     russia, name = europe.board.powers.russia, europe.names.counters[on.unit]
     menu = Menu(f"Place {name} anywhere in Russia (16.2.2).")
     boxes = [NUM_HEXES + box for box in range(len(europe.names.boxes)) if europe.board.boxes[box].country == russia]
     for place in (*europe.hexes(russia), *boxes):
-        if has_room(europe, on.unit, place):
+        if has_room(europe.board, europe.state, on.unit, place):
             label = f"Place {name} in {europe.names.describe_place(place)}"
             menu.place(place, label, partial(europe.send, on.unit, place))
     return menu

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.core.actions import FIRST_PLACE
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
@@ -63,7 +64,6 @@ def _place_partisan_base(europe: Europe, on: On) -> Menu:
 
     menu = Menu("You may place a Partisan Base in a Rough or City hex of a conquered country (1.2.2.1).")
     menu.option(Option.DONE, "Place no more Partisan Bases")
-    for hex_ in _hideouts(europe, on.faction):
-        label = f"Place a Partisan Base in {europe.names.describe_place(hex_)}"
-        menu.place(hex_, label, partial(place, hex_), _raise_partisans(on.faction))
+    name, more, hexes = europe.names.describe_place, _raise_partisans(on.faction), _hideouts(europe, on.faction)
+    menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Place a Partisan Base in {name(hex_)}", partial(place, hex_), more))
     return menu

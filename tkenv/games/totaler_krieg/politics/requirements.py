@@ -1,5 +1,8 @@
 """Whether a card's conditions hold (1.1.3.1), and which cards a faction may select (1.1.3)."""
 
+from collections.abc import Callable
+from typing import Any
+
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, RequirementSpec
 from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR, word
@@ -53,45 +56,53 @@ def _occupies(europe: Europe, faction: int, name: str) -> bool:
     return hex_ is not None and europe.state.cells[hex_].ground_faction == faction
 
 
-def _in_time(europe: Europe, need: RequirementSpec) -> bool:
-    turn, year = europe.state.turn, europe.pack.charts.turns
-    return (
-        (not need.war or any(WARS[war] == europe.displays.war for war in need.war))
-        and (need.since is None or turn >= script_of(europe).turns[need.since])
-        and (need.before is None or turn < script_of(europe).turns[need.before])
-        and (not need.season or year[turn % len(year)].name in need.season)
-    )
+def _has_played(europe: Europe, number: str, faction: int) -> bool:
+    card = script_of(europe).decks[faction].get(number)
+    return card is not None and europe.displays.cards[card].played
 
 
-def _on_the_displays(europe: Europe, need: RequirementSpec) -> bool:
-    displays = europe.displays
-    return (
-        (need.at_war is None or posture_in(europe, need.at_war) == Posture.WAR)
-        and (need.has_policy is None or posture_in(europe, need.has_policy) >= FIRST_POLICY)
-        and all(word(Posture(posture_in(europe, box))) in policies for box, policies in need.policy.items())
-        and (not need.civil_war or displays.civil_war != NONE)
-        and (need.tide is None or (displays.axis_tide and displays.vp_box >= need.tide))
-        and (need.crusade is None or (not displays.axis_tide and displays.vp_box >= need.crusade))
-    )
+def _season(europe: Europe) -> str:
+    year = europe.pack.charts.turns
+    return year[europe.state.turn % len(year)].name
+
+
+def _has_box(europe: Europe, axis_tide: bool, box: int) -> bool:
+    return europe.displays.axis_tide == axis_tide and europe.displays.vp_box >= box
+
+
+# A test for each key of a requirement, given its value, the faction and the selected country. The cheapest come first.
+_TESTS: dict[str, Callable[[Europe, Any, int, int], bool]] = {
+    "since": lambda europe, turn, *_: europe.state.turn >= script_of(europe).turns[turn],
+    "before": lambda europe, turn, *_: europe.state.turn < script_of(europe).turns[turn],
+    "played": lambda europe, number, faction, _: _has_played(europe, number, faction),
+    "war": lambda europe, wars, *_: europe.displays.war in map(WARS.get, wars),
+    "season": lambda europe, names, *_: _season(europe) in names,
+    "at_war": lambda europe, box, *_: posture_in(europe, box) == Posture.WAR,
+    "has_policy": lambda europe, box, *_: posture_in(europe, box) >= FIRST_POLICY,
+    "civil_war": lambda europe, *_: europe.displays.civil_war != NONE,
+    "tide": lambda europe, box, *_: _has_box(europe, True, box),
+    "crusade": lambda europe, box, *_: _has_box(europe, False, box),
+    "policy": lambda europe, by_box, *_: all(word(Posture(posture_in(europe, box))) in by_box[box] for box in by_box),
+    "status": lambda europe, by_name, *_: all(_standing(europe, name) in by_name[name] for name in by_name),
+    "selected": lambda europe, names, _, country: country > 0 and europe.name(country) in names,
+    "unceded": lambda europe, name, *_: _is_unceded(europe, europe.find(name)),
+    "occupies": lambda europe, names, faction, _: all(_occupies(europe, faction, name) for name in names),
+    "any": lambda europe, needs, *who: any(holds(europe, need, *who) for need in needs),
+    "unless": lambda europe, need, *who: not holds(europe, need, *who),
+}
 
 
 def holds(europe: Europe, need: RequirementSpec | None, faction: int, country: int = NONE) -> bool:
     if need is None:
         return True
-    if need.played is not None:
-        card = script_of(europe).decks[faction].get(need.played)
-        if card is None or not europe.displays.cards[card].played:
+    clauses = script_of(europe).clauses
+    if id(need) not in clauses:
+        stated = need.model_dump(exclude_defaults=True)
+        clauses[id(need)] = [(test, getattr(need, key)) for key, test in _TESTS.items() if key in stated]
+    for test, value in clauses[id(need)]:
+        if not test(europe, value, faction, country):
             return False
-    return (
-        _in_time(europe, need)
-        and _on_the_displays(europe, need)
-        and all(_standing(europe, name) in standings for name, standings in need.status.items())
-        and (not need.selected or (country > 0 and europe.name(country) in need.selected))
-        and (need.unceded is None or _is_unceded(europe, europe.find(need.unceded)))
-        and all(_occupies(europe, faction, name) for name in need.occupies)
-        and (not need.any or any(holds(europe, each, faction, country) for each in need.any))
-        and not (need.unless and holds(europe, need.unless, faction, country))
-    )
+    return True
 
 
 def year_of(europe: Europe, turn: int) -> int:
@@ -116,13 +127,13 @@ def selectable(europe: Europe, faction: int) -> list[int]:
 
     def is_legal(spec: CardSpec) -> bool:
         return (
-            WARS[spec.war] <= displays.war
+            holds(europe, spec.requires, faction)
             and not (hand.current != NONE and _back_to_back(faction, specs[hand.current], spec))
             and not (spec.rearmament and hand.rearmed == year)
             and not (is_offensive(faction, spec) and hand.attacked == year)
-            and holds(europe, spec.requires, faction)
         )
 
-    deck = script_of(europe).decks[faction].values()
-    legal = [card for card in deck if displays.cards[card].pile == Pile.HAND and is_legal(specs[card])]
+    cards, war, in_hand = displays.cards, displays.war, Pile.HAND
+    deck = [card for card in script_of(europe).decks[faction].values() if WARS[specs[card].war] <= war]
+    legal = [card for card in deck if cards[card].pile == in_hand and is_legal(specs[card])]
     return [card for card in legal if specs[card].forced and holds(europe, specs[card].forced, faction)] or legal

@@ -1,8 +1,9 @@
 """A pack's effects, numbered so that the agenda can refer to them, and the names that they use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec, EffectSpec
@@ -37,6 +38,7 @@ class Sections:
 class Script:
     def __init__(self, cards: CardsSpec, names: Names) -> None:
         self.lines: list[Line] = []
+        self.clauses: dict[int, list[tuple[Callable[..., bool], Any]]] = {}  # `holds` keeps each requirement's here
         self.cards = [
             Sections(
                 self._chain([effect for effect in spec.option_card if not effect.add], card),
@@ -74,11 +76,8 @@ class Script:
         return numbers[0]
 
 
-_SCRIPTS: WeakKeyDictionary[Names, Script] = WeakKeyDictionary()
-
-
 def script_of(europe: Europe) -> Script:
-    script = _SCRIPTS.get(europe.names)
-    if script is None:
-        script = _SCRIPTS[europe.names] = Script(europe.pack.cards, europe.names)
-    return script
+    gazetteer = europe.gazetteer
+    if gazetteer.script is None:
+        gazetteer.script = Script(europe.pack.cards, europe.names)
+    return gazetteer.script

@@ -18,9 +18,9 @@ A decision's function may change nothing, roll no die and read no other faction'
 describe its actions, and to apply the one chosen. A menu of one entry plays itself, and an empty one is skipped.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.core.records import NONE
@@ -70,22 +70,41 @@ class Menu:
 
     def __init__(self, prompt: str) -> None:
         self.prompt = prompt
-        self.entries: dict[int, Entry] = {}
+        self._entries: dict[int, Entry | Callable[[int], Entry]] = {}
+
+    def actions(self) -> list[int]:
+        return sorted(self._entries)
+
+    def entry(self, action: int) -> Entry:
+        entry = self._entries[action]
+        return entry if isinstance(entry, Entry) else entry(action)
+
+    def each(self, first: int, picks: Iterable[int], answer: Callable[[int], tuple[Any, ...]]) -> None:
+        """A long list, such as `each(FIRST_PLACE, hexes, ...)`. `answer` gives a pick's label and consequences.
+
+        It is called only for a pick that is described or chosen, and may read the position as the menu's function may.
+        """
+
+        def entry(action: int) -> Entry:
+            label, *consequences = answer(action - first)
+            return Entry(label, tuple(consequences))
+
+        self._entries.update({first + pick: entry for pick in picks})
 
     def option(self, option: Option, label: str, *consequences: Consequence) -> None:
-        self.entries[int(option)] = Entry(label, consequences)
+        self._entries[int(option)] = Entry(label, consequences)
 
     def country(self, area: int, label: str, *consequences: Consequence) -> None:
-        self.entries[FIRST_COUNTRY + area] = Entry(label, consequences)
+        self._entries[FIRST_COUNTRY + area] = Entry(label, consequences)
 
     def card(self, card: int, label: str, *consequences: Consequence) -> None:
-        self.entries[FIRST_CARD + card] = Entry(label, consequences)
+        self._entries[FIRST_CARD + card] = Entry(label, consequences)
 
     def counter(self, unit: int, label: str, *consequences: Consequence) -> None:
-        self.entries[FIRST_COUNTER + unit] = Entry(label, consequences)
+        self._entries[FIRST_COUNTER + unit] = Entry(label, consequences)
 
     def place(self, place: int, label: str, *consequences: Consequence) -> None:
-        self.entries[FIRST_PLACE + place] = Entry(label, consequences)
+        self._entries[FIRST_PLACE + place] = Entry(label, consequences)
 
 
 Body = Callable[["Europe", On], Menu | None]
@@ -107,7 +126,8 @@ class Task:
         place: int = NOWHERE,
         amount: int = 0,
     ) -> Call:
-        return Call(self.step, self.name, On(faction, country, land, unit, place, amount))
+        on = tuple.__new__(On, (faction, country, land, unit, place, amount))  # quicker than their constructors
+        return tuple.__new__(Call, (self.step, self.name, on, 0))
 
 
 TASKS: dict[str, Task] = {}

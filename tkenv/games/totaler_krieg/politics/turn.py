@@ -1,10 +1,16 @@
 """The start of a Game Turn: markers leave the Turn Track (7.2), and victory is checked (0)."""
 
+from typing import Any, cast
+
+import numpy as np
+
+from tkenv.core.records import dtype_of
 from tkenv.games.totaler_krieg.politics.arrivals import marker_arrives
 from tkenv.games.totaler_krieg.politics.delays import review_delays
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.rules.state import Area
 from tkenv.games.totaler_krieg.rules.terms import AXIS, TURN_TRACK, Option, Step, Token
 from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, strategic_value
 
@@ -17,16 +23,14 @@ VE_DAY = news("v-e day", "V-E Day has come, and the game ends (0.3).")
 
 def _due(europe: Europe) -> dict[int, int]:
     """The markers in this turn's box, and their Tokens."""
-    table = europe.table
-    due = europe.where((table["place"] == TURN_TRACK) & (table["due"] <= 0))
+    due = [unit for unit in europe.counters_at(TURN_TRACK) if europe.counters[unit].due <= 0]
     return {unit: europe.board.prints[unit].token for unit in due}
 
 
 @procedure
 def begin_turn(europe: Europe, on: On) -> None:
     """Markers leave the Turn Track (7.2), and a Seasonal Turn has its Victory Point Check (0)."""
-    for area in europe.areas[: europe.board.num_areas]:
-        area.provoked = False
+    np.frombuffer(cast(Any, europe.areas), dtype_of(Area))["provoked"] = False
     tokens = set(_due(europe).values())
     final = Token.VE_DAY in tokens and europe.board.uses_vp_track
     europe.then(_receive_markers(AXIS), _check_victory(AXIS, amount=int(final)), review_delays(AXIS))

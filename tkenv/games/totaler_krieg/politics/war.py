@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.core.actions import FIRST_COUNTRY
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.activation import END_POLICY, activate, activate_as_allied
 from tkenv.games.totaler_krieg.politics.alignment import alignments
@@ -91,9 +92,13 @@ def war_or_peace(europe: Europe, on: On) -> None:
         europe.then(_consider_war(on.faction))
 
 
+def _may_declare_any_war(europe: Europe, faction: int) -> bool:
+    return faction != AXIS or may_end_voluntarily(europe, Posture.OSTLAND)
+
+
 def may_declare_war_on(europe: Europe, faction: int, country: int) -> bool:
     """The Axis may not if that could end a Policy which it is bound to keep (13.6.1.2)."""
-    if faction != AXIS or may_end_voluntarily(europe, Posture.OSTLAND):
+    if _may_declare_any_war(europe, faction):
         return True
     postures = [posture_of(europe, country, side) for side in alignments(europe, country)]
     return all(posture < FIRST_POLICY or may_end_voluntarily(europe, posture) for posture in postures)
@@ -103,8 +108,7 @@ def may_declare_war_on(europe: Europe, faction: int, country: int) -> bool:
 def _consider_war(europe: Europe, on: On) -> Menu:
     menu = Menu("You may declare war on a Neutral Minor Country (6.1.1).")
     menu.option(Option.DONE, "Declare no more wars this turn")
-    neutrals = filter(europe.is_neutral, range(europe.board.num_areas))
-    if any(may_declare_war_on(europe, on.faction, country) for country in neutrals):
+    if any(may_declare_war_on(europe, on.faction, country) for country in europe.neutrals()):
         menu.option(Option.DECLARE_WAR, "Declare war on a neutral", _choose_war(on.faction), _consider_war(on.faction))
     return menu
 
@@ -112,9 +116,12 @@ def _consider_war(europe: Europe, on: On) -> Menu:
 @decision(Step.CHOOSE_TARGET)
 def _choose_war(europe: Europe, on: On) -> Menu:
     menu = Menu("Choose the country to declare war on (6.1.1).")
-    for country in europe.neutrals():
-        if may_declare_war_on(europe, on.faction, country):
-            menu.country(country, f"Declare war on {europe.name(country)}", _go_to_war(on.faction, country=country))
+    countries, war = europe.neutrals(), partial(_go_to_war, on.faction)
+    if not _may_declare_any_war(europe, on.faction):
+        countries = [country for country in countries if may_declare_war_on(europe, on.faction, country)]
+    menu.each(
+        FIRST_COUNTRY, countries, lambda country: (f"Declare war on {europe.name(country)}", war(country=country))
+    )
     return menu
 
 
@@ -146,7 +153,8 @@ def _offer_no_occupation(europe: Europe, on: On) -> Menu:
 def _reducible(europe: Europe, side: int) -> list[PostureBox]:
     """Outside Seasonal Turns, only Negotiation can be reduced (6.1.2)."""
     strongest = Posture.REASSESS_POLICY if europe.board.turns[europe.state.turn].seasonal else Posture.NEGOTIATION
-    return [box for box in BOXES[side] if Posture.WAR < europe.displays.postures[box].posture <= strongest]
+    postures = europe.displays.postures
+    return [box for box in BOXES[side] if Posture.WAR < postures[box].posture <= strongest]
 
 
 @decision(Step.WAR_AND_PEACE)

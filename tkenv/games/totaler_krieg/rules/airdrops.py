@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import begin, reach
@@ -29,7 +30,7 @@ def _find_drop_zones(board: Board, state: State, work: Work, unit: int, listing:
     """Whether an airborne unit has a hex to drop in. With `listing`, they are all offered."""
     faction, found = state.counters[unit].faction, False
     begin(work.search)
-    reach(work.search, state.counters[unit].place, 0, NONE)
+    reach(work.search, state.counters[unit].place, 0)
     fly(board, state, work, AIRDROP_RANGE, True)
     for index in range(work.search.count):
         hex_ = work.search.reached[index]
@@ -97,7 +98,7 @@ def offer_airdrop_landing(board: Board, state: State, work: Work, frame: Frame) 
         return
     offer_option(work, Option.DONE)
     if not has_enemy_unit(state, frame.faction, frame.place) and is_supplied(board, state, work, frame.unit):
-        for unit in range(board.num_counters):
+        for unit in members(state.armies[frame.faction].pooled):
             if is_available(board, state, unit, frame.faction) and _may_replace(board, state, frame.unit, unit):
                 offer_counter(work, unit)
 

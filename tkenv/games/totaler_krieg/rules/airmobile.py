@@ -1,5 +1,6 @@
 """The Airmobile Doctrine marker (14.2), which allows one Mobile Defense or Mobile Advance a turn."""
 
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -26,7 +27,7 @@ def is_airmobile(board: Board, state: State, role: int) -> bool:
     """Whether the marker is at hand, and one side of the battle is wholly German."""
     if not has_doctrine(board, state):
         return False
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         if state.counters[unit].role == role and state.counters[unit].partner != board.powers.germany:
             return False
     return True

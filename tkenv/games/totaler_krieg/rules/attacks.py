@@ -2,13 +2,21 @@
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, is_offered
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import lowest_bit, members
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_beachhead_side, is_blitz_enabled, is_enemy, weather_at
+from tkenv.games.totaler_krieg.rules.geography import (
+    has_enemy_piece,
+    is_beachhead_side,
+    is_blitz_enabled,
+    is_enemy,
+    weather_at,
+)
 from tkenv.games.totaler_krieg.rules.limits import break_policies_of, may_attack
 from tkenv.games.totaler_krieg.rules.odds import could_defend, defence_in, in_support_range, includes_nation, raw_column
-from tkenv.games.totaler_krieg.rules.pieces import find_kind, is_fielded, minor_of
+from tkenv.games.totaler_krieg.rules.pieces import find_kind, minor_of
 from tkenv.games.totaler_krieg.rules.state import Force, State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
@@ -182,15 +190,18 @@ def defender_of(state: State, hex_: int) -> int:
 @kernel
 def _find_targets(board: Board, state: State, work: Work, mandated: bool, listing: bool) -> bool:
     """Offer the hexes that can be attacked, with armor if `mandated`. Without `listing`, say whether there is one."""
-    for unit in range(board.num_counters):
-        counter = state.counters[unit]
-        if not is_fielded(state, unit, state.phasing) or counter.acted or (mandated and counter.kind != Kind.ARMOR):
-            continue
-        for side in board.hexes[counter.place].sides:
+    for unit in members(state.armies[state.phasing].fielded):
+        counter, sides = state.counters[unit], 0  # one bit for each direction, found without a branch
+        for direction in range(DIRECTIONS):
+            sides |= has_enemy_piece(state, state.phasing, board.hexes[counter.place].sides[direction].to) << direction
+        sides *= not (counter.acted | (mandated & (counter.kind != Kind.ARMOR)))
+        while sides:
+            side = board.hexes[counter.place].sides[lowest_bit(sides)]
+            sides &= sides - 1
             target = side.to
             if not is_enemy(defender_of(state, target), state.phasing) or state.attacked[target]:
                 continue
-            if listing and is_offered(work.choices, FIRST_PLACE + target):
+            if listing and is_offered(work.offers, FIRST_PLACE + target):
                 continue
             if not _may_assault(board, state, work, unit, side.kind, target):
                 continue

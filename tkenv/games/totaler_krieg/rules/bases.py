@@ -1,8 +1,10 @@
 """Air Bases, Naval Bases and the paths that support units trace from them (Glossary, 2.2.3.1)."""
 
+from tkenv.core.bits import lowest_bit, members
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import begin, lowest_bit, reach, take
+from tkenv.core.search import arrive, begin, reach, take, was_reached
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     has_enemy_unit,
@@ -24,7 +26,7 @@ from tkenv.games.totaler_krieg.rules.ports import (
     port_zones,
 )
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.supply import begin_series, is_supplied, survey_bases, trace
+from tkenv.games.totaler_krieg.rules.supply import is_supplied, survey_bases
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, WESTERN, Kind, Weather
 
 
@@ -75,21 +77,15 @@ def find_bases(board: Board, state: State, work: Work, nation: int) -> int:
     faction = state.areas[nation].faction
     zones = box_zones(board, WESTERN) if faction == WESTERN else 0
     begin(work.search)
-    begin_series(work)
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         counter = state.counters[unit]
         here, land = counter.place, board.hexes[counter.place]
         if counter.faction != faction or counter.kind >= Kind.AIR or not (land.city or land.on_route or land.port != 0):
             continue
         if not serves(board, state, unit, nation) or has_enemy_unit(state, faction, here):
             continue
-        if counter.nation == nation and counter.partner == nation:
-            supplied = trace(board, state, work, nation, here, False)
-        else:
-            supplied = is_supplied(board, state, work, unit)
-            begin_series(work)
-        if supplied:
-            reach(work.search, here, 0, NONE)
+        if not was_reached(work.search, here) and is_supplied(board, state, work, unit):
+            reach(work.search, here, 0)
             zones |= 0 if is_icebound(board, state, here) else land.port
     return zones
 
@@ -97,16 +93,19 @@ def find_bases(board: Board, state: State, work: Work, nation: int) -> int:
 @kernel
 def fly(board: Board, state: State, work: Work, hexes: int, over_mud: bool) -> None:
     """Extend `work.search` by Air Unit Paths or Airdrop Paths. One that comes to a PAC hex ends there."""
-    here = take(work.search)
-    while here != NONE and work.search.nodes[here].cost < hexes:
-        flown = work.search.nodes[here].cost
-        if flown == 0 or not is_pac_hex(board, state, here):
-            for side in board.hexes[here].sides:
-                passable = board.hexes[side.to].exists and not is_neutral(board, state, side.to)
-                muddy = board.hexes[side.to].land and weather_at(board, state, side.to) == Weather.MUD
-                if passable and (over_mud or not muddy):
-                    reach(work.search, side.to, flown + 1, here)
-        here = take(work.search)
+    search = work.search
+    here = take(search)
+    while here != NONE:
+        flown, fresh = search.nodes[here].cost, 0  # one bit for each direction, found without a branch
+        for direction in range(DIRECTIONS if flown == 0 or not is_pac_hex(board, state, here) else 0):
+            fresh |= (not was_reached(search, board.hexes[here].sides[direction].to)) << direction
+        while fresh:
+            there = board.hexes[here].sides[lowest_bit(fresh)].to
+            fresh &= fresh - 1
+            passable = board.hexes[there].exists and not is_neutral(board, state, there)
+            if passable and (over_mud or not board.hexes[there].land or weather_at(board, state, there) != Weather.MUD):
+                arrive(search, there, flown + 1, flown + 1 < hexes)
+        here = take(search)
 
 
 @kernel

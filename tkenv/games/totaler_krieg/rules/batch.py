@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.actions import Choices, is_offered
+from tkenv.core.actions import Choices, is_listed
 from tkenv.core.kernels import Floats, Int32s, Int32Table, Int64s, kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, LOG_FULL, run
+from tkenv.games.totaler_krieg.rules.prefetching import prefetch_agenda, prefetch_cells, prefetch_counters
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
 from tkenv.games.totaler_krieg.rules.victory import score
@@ -18,9 +19,16 @@ NEEDS_PYTHON = -2  # in place of the faction to move
 @kernel
 def first_illegal(legal: Sequence[Choices], which: Int64s, actions: Int64s) -> int:
     for index in range(len(which)):
-        if not is_offered(legal[which[index]], actions[index]):
+        if not is_listed(legal[which[index]], actions[index]):
             return index
     return NONE
+
+
+@kernel
+def note_decision(board: Board, state: State, choices: Choices, summary: Int32Table, slot: int) -> None:
+    frame = state.agenda.frames[state.agenda.depth - 1]
+    summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = board.seats[frame.faction], frame.step
+    summary[NUM_CHOICES, slot] = choices.count
 
 
 @kernel
@@ -37,7 +45,10 @@ def step_games(
     waiting = 0
     for index in range(len(which)):
         slot, action, status = which[index], actions[index], LOG_FULL
-        state, choices = states[slot], legal[slot]
+        state, choices, last = states[slot], legal[slot], len(which) - 1
+        prefetch_agenda(states[which[min(index + 3, last)]])
+        prefetch_counters(states[which[min(index + 2, last)]], legal[which[min(index + 2, last)]])
+        prefetch_cells(states[which[min(index + 1, last)]], actions[min(index + 1, last)])
         while status == LOG_FULL:
             work.log.count = 0
             status, action = run(board, state, work, action), NONE
@@ -45,8 +56,7 @@ def step_games(
         for position in range(choices.count):
             choices.actions[position] = work.choices.actions[position]
         if status == DECISION:
-            frame = state.agenda.frames[state.agenda.depth - 1]
-            summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = board.seats[frame.faction], frame.step
+            note_decision(board, state, choices, summary, slot)
         else:
             summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = NONE if status == GAME_OVER else NEEDS_PYTHON, NONE
             summary[PENDING, slot] = work.pending

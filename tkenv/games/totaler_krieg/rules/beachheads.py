@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.bases import zone_of
@@ -14,7 +15,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     may_enter,
 )
 from tkenv.games.totaler_krieg.rules.limits import breaks_policy
-from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, put, rebuild_index, remove
+from tkenv.games.totaler_krieg.rules.pieces import enter, put, rebuild_index, remove
 from tkenv.games.totaler_krieg.rules.ports import is_beachhead
 from tkenv.games.totaler_krieg.rules.pursuit import may_occupy
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -111,7 +112,7 @@ def offer_landings(board: Board, state: State, work: Work, frame: Frame) -> None
         if _may_go_ashore(board, state, work, frame, unit):
             offer_counter(work, unit)
         unit = state.counters[unit].next
-    if work.choices.count > 2:
+    if work.offers.count > 2:
         offer_option(work, Option.EVERYTHING)
 
 
@@ -135,8 +136,8 @@ def do_landing(board: Board, state: State, work: Work, frame: Frame, action: int
 @kernel
 def fail_beachheads(board: Board, state: State, work: Work) -> None:
     finish(state)
-    for unit in range(board.num_counters):
+    for unit in members(state.armies[state.phasing].fielded):
         place = state.counters[unit].place
-        afloat = is_fielded(state, unit, state.phasing) and place < NUM_HEXES and not board.hexes[place].land
+        afloat = place < NUM_HEXES and not board.hexes[place].land
         if afloat and not has_beachhead(board, state, state.phasing, place):
             remove(board, state, work, unit, Cause.STRANDED)

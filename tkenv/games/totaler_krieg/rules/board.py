@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.patches import SIZE
 from tkenv.core.records import F32, I8, I16, I32, Flag, Record, array, record
+from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.terms import (
     MAX_AREAS,
     MAX_BOXES,
@@ -23,6 +25,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
 
 ANY_MINOR = -2
 MAX_WATERWAYS = 16
+IMPASSABLE = 127
+TABULATED = 64
+PLAIN, NETWORK, EDGE = range(3)  # the network is every hex with a road, railway, City or Port
 RING_ENDS = (6, 18, 36, 60)  # how many hexes lie within 1, 2, 3 and 4 of a hex
 
 
@@ -32,6 +37,9 @@ class Side(Record):
     kind: I8
     route: I8
     cost: I8  # half movement points to cross it and enter the hex beyond, off any route
+    least: I8  # the least that any unit pays, or IMPASSABLE
+    area: I8  # that of the hex beyond
+    beyond: I8  # whether that hex is PLAIN, on the NETWORK, or at a box's EDGE
 
 
 @record
@@ -98,6 +106,8 @@ class Sea(Record):
 
     adjacent: I32  # one bit each
     closed_to_submarines: Flag
+    ports: HexList
+    waters: HexList  # its All-Sea hexes
 
 
 @record
@@ -229,10 +239,26 @@ class Goal(Record):
     turn: I16
 
 
+# The sets of `Crossings`. The first five are six each: the hexes that can be left in each direction.
+BY_ROUTE, FOR_ONE, FOR_TWO, FOR_THREE, BY_LAND = range(0, 5 * DIRECTIONS, DIRECTIONS)  # at most so many movement points
+AT_EDGE = 5 * DIRECTIONS
+CROSSING_SETS, CROSSING_ROWS = AT_EDGE + 1, len(GRID.rows) + SIZE - 1
+FIRST_Q, LAST_Q = (function(GRID.axial(hex_)[0] for hex_ in range(NUM_HEXES)) for function in (min, max))
+
+
+@record
+class Crossings(Record):
+    """The map's hexsides as patches."""
+
+    rows: Annotated[list[int], array(I16, (LAST_Q - FIRST_Q + 1) * CROSSING_SETS * CROSSING_ROWS)]
+
+
 @record
 class Board(Record):
     hexes: Annotated[list[Hex], array(Hex, NUM_PLACES)]
     rings: Annotated[list[Rings], array(Rings, NUM_PLACES)]
+    areas: Field  # as in `hexes`
+    crossings: Crossings
     cities: HexList
     ports: HexList
     strategic: HexList
@@ -244,7 +270,8 @@ class Board(Record):
     num_waterways: I8
     powers: Powers
     countries: Annotated[list[Country], array(Country, MAX_AREAS)]
-    homeward: Annotated[list[Field], array(Field, MAX_AREAS)]  # by nation: orders the supply search, decides nothing
+    # By nation, the direction along the network to the nearest home City, or NONE. It only orders the supply search.
+    homeward: Annotated[list[Field], array(Field, MAX_AREAS)]
     num_areas: I16
 
     prints: Annotated[list[Print], array(Print, MAX_COUNTERS)]
@@ -260,6 +287,7 @@ class Board(Record):
     side_cost: Annotated[list[int], array(I8, len(Hexside))]
     side_shift: Annotated[list[int], array(I8, len(Hexside))]
     columns: Annotated[list[Column], array(Column, NUM_COLUMNS)]
+    raw_columns: Annotated[list[int], array(I8, TABULATED * TABULATED)]  # by attack and defence
 
     plays: Annotated[list[int], array(I8, NUM_FACTIONS)]
     seats: Annotated[list[int], array(I8, NUM_FACTIONS)]  # a faction's position among those that play

@@ -2,8 +2,10 @@
 
 from tkenv.core.actions import FIRST_PLACE
 from tkenv.core.agenda import Frame, push
+from tkenv.core.bits import lowest_bit, members
 from tkenv.core.dice import roll
 from tkenv.core.events import note
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.airmobile import has_doctrine, is_airmobile, use_doctrine
@@ -13,9 +15,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     distance,
     has_beachhead,
     has_enemy_unit,
-    has_friend,
     hexside_between,
-    in_enemy_zoc,
     is_beachhead_side,
     is_enemy,
     is_forbidden_ground,
@@ -27,7 +27,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.odds import assess, is_amphibious, result_in
 from tkenv.games.totaler_krieg.rules.pieces import enter, remove
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, FRIENDLESS, ZOCS, State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.terms import (
     NOWHERE,
@@ -84,7 +84,7 @@ def resolve(board: Board, state: State, work: Work) -> None:
     finish(state)
     ask(state, Step.END_BATTLE, state.phasing)
     gather_attackers(board, state, work, NONE)
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         if state.counters[unit].role != Role.NONE:
             state.counters[unit].acted = True
     battle.all_german_attack = is_airmobile(board, state, Role.ATTACKER)
@@ -144,24 +144,28 @@ def _may_retreat_into(board: Board, state: State, faction: int, here: int, side:
 @kernel
 def retreat_sides(board: Board, state: State, faction: int, here: int, target: int) -> int:
     """The directions, one bit each, in which a stack may retreat from a combat in the target (4.2.5.1, 4.2.5.2)."""
-    first_priority = second_priority = 0
-    for direction in range(6):
-        side = board.hexes[here].sides[direction]
-        if not _may_retreat_into(board, state, faction, here, side):
-            continue
-        if distance(board, side.to, target) <= distance(board, here, target):
-            continue
-        if not in_enemy_zoc(state, faction, side.to):
-            first_priority |= 1 << direction
-        elif has_friend(state, faction, side.to, NONE):
-            second_priority |= 1 << direction
-    return first_priority if first_priority else second_priority
+    free = negated = 0  # found without a branch
+    for direction in range(DIRECTIONS):
+        hazards = state.hazards[faction].at[board.hexes[here].sides[direction].to]
+        free |= (hazards & (ENEMY_UNIT | ZOCS) == 0) << direction
+        negated |= (hazards & (ENEMY_UNIT | FRIENDLESS) == 0) << direction
+    for priority in (free, negated & ~free):
+        sides = waiting = priority
+        while waiting:
+            direction = lowest_bit(waiting)
+            waiting &= waiting - 1
+            side = board.hexes[here].sides[direction]
+            away = here == target or distance(board, side.to, target) > distance(board, here, target)
+            sides -= (not (away and _may_retreat_into(board, state, faction, here, side))) << direction
+        if sides:
+            return sides
+    return 0
 
 
 @kernel
-def is_anchored(board: Board, state: State, role: int) -> bool:
+def is_anchored(state: State, role: int) -> bool:
     """Whether an HQ or an immobile unit keeps the force from retreating (4.2.5.2)."""
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         counter = state.counters[unit]
         if counter.role == role and (counter.kind == Kind.HQ or counter.movement == 0):
             return True
@@ -204,7 +208,7 @@ def offer_attacker_result(board: Board, state: State, work: Work) -> None:
     for side in board.hexes[target].sides:
         if _has_role(state, side.to, Role.ATTACKER) and not retreat_sides(board, state, state.phasing, side.to, target):
             return
-    if not is_anchored(board, state, Role.ATTACKER):
+    if not is_anchored(state, Role.ATTACKER):
         offer_option(work, Option.RETREAT)
 
 
@@ -245,7 +249,7 @@ def offer_mobile_defence(board: Board, state: State, work: Work) -> None:
         or state.cells[battle.defenders_at].first == NONE
     ):
         return
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         counter = state.counters[unit]
         if counter.role == Role.DEFENDER and (counter.movement == 0 or (counter.kind == Kind.HQ and battle.converted)):
             return
@@ -266,12 +270,12 @@ def offer_defender_retreat(board: Board, state: State, work: Work, frame: Frame)
     if frame.amount == 0:
         return
     standing = state.cells[frame.place].first != NONE
-    anchored = frame.mode != Mode.MOBILE and is_anchored(board, state, Role.DEFENDER)
+    anchored = frame.mode != Mode.MOBILE and is_anchored(state, Role.DEFENDER)
     if anchored:
         offer_mobile_defence(board, state, work)
     if standing and not anchored:
         _offer_retreats(board, state, work, frame.faction, frame.place)
-    if anchored or (standing and (work.choices.count == 0 or frame.mode == Mode.MAY_CONVERT)):
+    if anchored or (standing and (work.offers.count == 0 or frame.mode == Mode.MAY_CONVERT)):
         offer_option(work, Option.LOSE_STEP)
 
 
@@ -292,10 +296,10 @@ def do_defender_retreat(board: Board, state: State, work: Work, frame: Frame, ac
 
 
 @kernel
-def end_battle(board: Board, state: State, frame: Frame) -> None:
+def end_battle(state: State, frame: Frame) -> None:
     """Runs twice: to offer the advance (4.2.7), and after it to forget the battle."""
     battle = state.battle
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         counter = state.counters[unit]
         mobile = counter.kind != Kind.HQ or (battle.all_german_attack and not counter.ranged)
         counter.may_advance = counter.role == Role.ATTACKER and mobile and counter.movement > 0

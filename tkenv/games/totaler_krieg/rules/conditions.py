@@ -2,6 +2,7 @@
 
 from enum import IntEnum, auto
 
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.areas import posture_box
@@ -69,7 +70,7 @@ def _is_interned(board: Board, state: State, unit: int, grounds: int, country: i
 
 @kernel
 def next_internee(board: Board, state: State, grounds: int, country: int) -> int:
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         if _is_internable(board, state, unit) and _is_interned(board, state, unit, grounds, country):
             return unit
     return NONE
@@ -78,7 +79,7 @@ def next_internee(board: Board, state: State, grounds: int, country: int) -> int
 @kernel
 def trespassed_country(board: Board, state: State) -> int:
     """An active Policy Affected Country with an Axis counter in it, or NONE (16.7)."""
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         counter = state.counters[unit]
         if counter.faction == AXIS and _is_internable(board, state, unit) and is_pac_hex(board, state, counter.place):
             return _owner(board, state, counter.place)
@@ -103,7 +104,7 @@ def occupied_by(board: Board, state: State, unit: int) -> int:
 def next_occupied(board: Board, state: State, after: int) -> int:
     """The first country under Occupation with a higher number, or NONE."""
     first = NONE
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         host = occupied_by(board, state, unit)
         if host > after and (first == NONE or host < first):
             first = host
@@ -185,7 +186,9 @@ def next_to_reactivate(board: Board, state: State, faction: int, after: int) -> 
 @kernel
 def has_axis_unit(board: Board, state: State, country: int, dependents: bool) -> bool:
     """Whether an Axis ground or support unit is in a hex of the country, or if asked of a Dependent of it."""
-    for unit in range(0 if country == NONE else board.num_counters):
+    if country == NONE:
+        return False
+    for unit in members(state.in_play):
         counter = state.counters[unit]
         if counter.faction != AXIS or counter.place >= NUM_HEXES:
             continue

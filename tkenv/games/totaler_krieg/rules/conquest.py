@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import FIRST_COUNTRY
 from tkenv.core.agenda import Frame, push
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -112,7 +113,7 @@ def intern_one(board: Board, state: State, work: Work, unit: int) -> None:
 @kernel
 def intern(board: Board, state: State, work: Work) -> None:
     """Runs until nothing is left that faces internment."""
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         if faces_internment(board, state, unit):
             intern_one(board, state, work, unit)
             return

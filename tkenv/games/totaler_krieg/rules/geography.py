@@ -6,7 +6,7 @@ The busiest predicates use & and | in place of `and` and `or`: a mispredicted br
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.state import ENEMY_MARKER, ENEMY_UNIT, ZOCS, State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     FIRST_POLICY,
@@ -64,6 +64,15 @@ def find_rarity(board: Board, state: State, hex_: int, kind: int) -> int:
 
 
 @kernel
+def count_airdrops(board: Board, state: State, hex_: int) -> int:
+    count = 0
+    for index in range(board.rarities.count if state.cells[hex_].rarities else 0):
+        marker = state.counters[board.rarities.units[index]]
+        count += marker.place == hex_ and marker.kind == Kind.AIRDROP
+    return count
+
+
+@kernel
 def find_token(board: Board, state: State, hex_: int, token: int) -> int:
     """The first political marker of a type in a hex, or NONE."""
     for index in range(board.rarities.count if state.cells[hex_].rarities else 0):
@@ -76,6 +85,15 @@ def find_token(board: Board, state: State, hex_: int, token: int) -> int:
 @kernel
 def has_beachhead(board: Board, state: State, faction: int, hex_: int) -> bool:
     return state.shores[faction].hex != NOWHERE and state.counters[board.beachheads[faction]].place == hex_
+
+
+@kernel
+def is_invasion_under_way(state: State) -> bool:
+    """Whether any Beachhead is on the map."""
+    found = False
+    for shore in state.shores:
+        found |= shore.hex != NOWHERE
+    return found
 
 
 @kernel
@@ -152,9 +170,14 @@ def in_home_country(board: Board, state: State, nation: int, hex_: int) -> bool:
 
 
 @kernel
+def is_active_enemy_country(state: State, faction: int, area: int) -> bool:
+    land = state.areas[area]
+    return (land.faction != faction) & (land.status == Status.ACTIVE) & (not land.dependent)
+
+
+@kernel
 def in_active_enemy_country(board: Board, state: State, faction: int, hex_: int) -> bool:
-    area = state.areas[board.hexes[hex_].area]
-    return (area.faction != faction) & (area.status == Status.ACTIVE) & (not area.dependent)
+    return is_active_enemy_country(state, faction, board.hexes[hex_].area)
 
 
 @kernel
@@ -164,16 +187,13 @@ def is_enemy(owner: int, faction: int) -> bool:
 
 @kernel
 def has_enemy_unit(state: State, faction: int, hex_: int) -> bool:
-    cell = state.cells[hex_]
-    return is_enemy(cell.ground_faction, faction) | is_enemy(cell.air_faction, faction)
+    return state.hazards[faction].at[hex_] >= ENEMY_UNIT
 
 
 @kernel
 def has_enemy_piece(state: State, faction: int, hex_: int) -> bool:
     """An enemy unit, or an enemy Airdrop, Detachment or Logistics marker."""
-    cell = state.cells[hex_]
-    marked = is_enemy(cell.marker_faction, faction) | is_enemy(cell.airdrop_faction, faction)
-    return has_enemy_unit(state, faction, hex_) | marked
+    return state.hazards[faction].at[hex_] >= ENEMY_MARKER
 
 
 @kernel
@@ -187,7 +207,7 @@ def has_friend(state: State, faction: int, hex_: int, unit: int) -> bool:
 
 @kernel
 def in_enemy_zoc(state: State, faction: int, hex_: int) -> bool:
-    return state.cells[hex_].enemy_zoc[faction] > 0
+    return state.hazards[faction].at[hex_] & ZOCS != 0
 
 
 @kernel
@@ -227,8 +247,8 @@ def controller(board: Board, state: State, hex_: int) -> int:
     holder = max(cell.ground_faction, cell.marker_faction)  # where there are both, they are friends
     if cell.rarities:
         holder = _marked_controller(board, state, hex_, holder)
-    owner = AXIS if area.status == Status.CONQUERED else area.faction
-    return owner if holder == NONE else holder
+    owner = area.faction * (area.status != Status.CONQUERED)  # or else the Axis
+    return holder + (holder == NONE) * (owner - NONE)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import FIRST_COUNTER
 from tkenv.core.agenda import Frame, push
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -111,7 +112,9 @@ def _leads_attack(board: Board, state: State, unit: int) -> bool:
 @kernel
 def _owes_leader(board: Board, state: State, role: int) -> bool:
     """Whether the next loss is the attacker's first, and so falls on its armor or marines (4.2.6.1)."""
-    for unit in range(board.num_counters if role == Role.ATTACKER and not state.battle.attacker_bled else 0):
+    if role != Role.ATTACKER or state.battle.attacker_bled:
+        return False
+    for unit in members(state.armies[state.phasing].fielded):
         if state.counters[unit].role == role and _leads_attack(board, state, unit):
             return True
     return False
@@ -125,12 +128,14 @@ def role_of(state: State, faction: int) -> int:
 @kernel
 def offer_losses(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`frame.amount` steps are owed by the faction's side of the battle."""
+    if frame.amount <= 0:
+        return
     role = role_of(state, frame.faction)
     leader = _owes_leader(board, state, role)
     attrition = state.agenda.frames[state.agenda.depth - 2].step == Step.END_BATTLE
-    if role == Role.DEFENDER and attrition and frame.amount > 0:
+    if role == Role.DEFENDER and attrition:
         offer_mobile_defence(board, state, work)
-    for unit in range(board.num_counters if frame.amount > 0 else 0):
+    for unit in members(state.in_play):
         if state.counters[unit].role == role and (not leader or _leads_attack(board, state, unit)):
             offer_counter(work, unit)
 

@@ -1,5 +1,6 @@
 """The machine that runs the agenda: which kernels serve each step, and the loop that plays up to a real decision."""
 
+from tkenv.core.actions import collect
 from tkenv.core.agenda import Frame
 from tkenv.core.events import HIGH_WATER
 from tkenv.core.kernels import kernel
@@ -101,6 +102,7 @@ from tkenv.games.totaler_krieg.rules.sequence import close_segment, end_turn, op
 from tkenv.games.totaler_krieg.rules.stacking import check_stacking, do_overstack, offer_overstack
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import finish
+from tkenv.games.totaler_krieg.rules.supply import hold_still, let_go
 from tkenv.games.totaler_krieg.rules.support import (
     do_bombing,
     do_choose_support,
@@ -311,13 +313,13 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
     elif step == Step.CLOSE_SEGMENT:
         close_segment(board, state, work)
     elif step == Step.CHECK_STACKING:
-        check_stacking(board, state)
+        check_stacking(board, state, work)
     elif step == Step.LAND_AIR:
         land_support(board, state, work, frame)
     elif step == Step.RESOLVE:
         resolve(board, state, work)
     elif step == Step.END_BATTLE:
-        end_battle(board, state, frame)
+        end_battle(state, frame)
     elif step == Step.CHECK_CONQUEST:
         check_conquest(board, state)
     elif step == Step.GRANT_CONDITIONAL:
@@ -344,6 +346,7 @@ def run(board: Board, state: State, work: Work, action: int) -> int:
 
     At a DECISION its two or more actions are in `work.choices`. A step with a single action plays itself.
     """
+    work.stacks_checked = False
     while not state.over:
         frame = state.agenda.frames[state.agenda.depth - 1]
         work.choices.count = 0
@@ -358,7 +361,10 @@ def run(board: Board, state: State, work: Work, action: int) -> int:
         elif frame.step >= FIRST_PROCEDURE:
             _proceed(board, state, work, frame)
         else:
+            hold_still(work)
             _offer(board, state, work, frame)
+            let_go(work)
+            collect(work.offers, work.choices)
             if work.choices.count > 1:
                 return DECISION
             if work.choices.count == 1:

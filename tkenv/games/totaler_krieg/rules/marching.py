@@ -6,17 +6,20 @@ or cannot act yet, comes up again; the step ends when none is left that can.
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, offer_reached
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
+from tkenv.core.search import begin
 from tkenv.games.totaler_krieg.rules.airmobile import use_doctrine
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy
 from tkenv.games.totaler_krieg.rules.limits import break_policies_of, breaks_policy
-from tkenv.games.totaler_krieg.rules.movement import find_moves, interrupts
+from tkenv.games.totaler_krieg.rules.movement import find_moves, has_plain_move, interrupts
+from tkenv.games.totaler_krieg.rules.open_country import offer_open_country
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, remove
 from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option
+from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Cause, Kind, Mode, Option, Segment, Step
 from tkenv.games.totaler_krieg.rules.transport import VOYAGE, find_voyages
@@ -36,7 +39,8 @@ def can_march(board: Board, state: State, work: Work, unit: int) -> bool:
     else:
         able = is_fielded(state, unit, state.phasing) and not counter.acted
         able = able and counter.movement > 0
-        able = able and (find_moves(board, state, work, unit, 0, True) or find_voyages(board, state, work, unit))
+        if able and not has_plain_move(board, state, unit):
+            able = find_moves(board, state, work, unit, 0, True) or find_voyages(board, state, work, unit)
     return able and (state.segment == Segment.RESERVE_MOVEMENT or is_supplied(board, state, work, unit))
 
 
@@ -51,15 +55,16 @@ def find_destinations(board: Board, state: State, work: Work, unit: int, spent: 
 
 
 @kernel
-def _next_unit(board: Board, state: State, work: Work, start: int, count: int) -> int:
-    """The first of `count` counters from `start`, wrapping around, that can march; or NONE."""
+def _next_unit(board: Board, state: State, work: Work, start: int, but: int) -> int:
+    """The first unit from `start`, wrapping around, that can march and is not `but`; or NONE."""
     pursuit = is_pursuit(state)
-    for index in range(start, start + count):
-        unit = index if index < board.num_counters else index - board.num_counters
-        counter = state.counters[unit]
-        waiting = counter.may_advance if pursuit else is_fielded(state, unit, state.phasing) and not counter.acted
-        if waiting and can_march(board, state, work, unit):
-            return unit
+    for wrapped in (False, True):
+        for unit in members(state.armies[state.phasing].fielded, 0 if wrapped else start):
+            if wrapped and unit >= start:
+                break
+            waiting = state.counters[unit].may_advance if pursuit else not state.counters[unit].acted
+            if waiting and unit != but and can_march(board, state, work, unit):
+                return unit
     return NONE
 
 
@@ -67,14 +72,20 @@ def _next_unit(board: Board, state: State, work: Work, start: int, count: int) -
 def offer_march(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`frame.amount` is what a move under way has spent."""
     if frame.mode == Mode.USUAL:
-        frame.unit = _next_unit(board, state, work, max(frame.unit, 0), board.num_counters)
+        frame.unit = _next_unit(board, state, work, max(frame.unit, 0), NONE)
         if frame.unit == NONE:
             return
-        if _next_unit(board, state, work, frame.unit + 1, board.num_counters - 1) != NONE:
+        if _next_unit(board, state, work, frame.unit + 1, frame.unit) != NONE:
             offer_option(work, Option.ANOTHER_UNIT)
     offer_option(work, Option.STAY)
+    if frame.amount == 0 and not is_pursuit(state) and offer_open_country(board, state, work, frame.unit):
+        begin(work.search)
+        find_voyages(board, state, work, frame.unit)
+        for index in range(work.search.count):
+            offer_place(work, work.search.reached[index])
+        return
     find_destinations(board, state, work, frame.unit, frame.amount)
-    offer_reached(work.choices, work.search, state.counters[frame.unit].place)
+    offer_reached(work.offers, work.search, state.counters[frame.unit].place)
 
 
 @kernel
@@ -121,7 +132,7 @@ def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) 
 
 @kernel
 def offer_other_units(board: Board, state: State, work: Work, frame: Frame) -> None:
-    for unit in range(board.num_counters):
+    for unit in members(state.armies[state.phasing].fielded):
         if unit != frame.unit and can_march(board, state, work, unit):
             offer_counter(work, unit)
 

@@ -5,11 +5,12 @@ A marker may go almost anywhere, so its offer lists the hexes near the enemy, an
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame, push
+from tkenv.core.bits import members
 from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_neutral, near_marker
+from tkenv.games.totaler_krieg.rules.geography import is_enemy, near_marker
 from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter, offer_option, offer_place
@@ -30,6 +31,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     MarkerKind,
     Mode,
     Option,
+    Status,
     Step,
 )
 
@@ -68,6 +70,20 @@ def do_faction(board: Board, state: State, action: int) -> None:
 
 
 @kernel
+def _offer_near_enemies(board: Board, state: State, work: Work, faction: int) -> None:
+    """Offer each Land hex outside the neutrals that `is_near_enemy`."""
+    for unit in members(state.in_play):
+        counter = state.counters[unit]
+        if counter.steps == 0 or not is_enemy(counter.faction, faction):
+            continue
+        if state.areas[board.hexes[counter.place].area].status != Status.NEUTRAL:  # the sea is neutral too
+            offer_place(work, counter.place)
+        for side in board.hexes[counter.place].sides:
+            if state.areas[side.area].status != Status.NEUTRAL:
+                offer_place(work, side.to)
+
+
+@kernel
 def offer_marker(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`frame.amount` gives the kind and the owner. A Blitz marker may go unused, unless on a Beachhead (2.2.4)."""
     if state.num_markers == MAX_MARKERS:
@@ -81,15 +97,9 @@ def offer_marker(board: Board, state: State, work: Work, frame: Frame) -> None:
         offer_option(work, Option.ELSEWHERE)
         if frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ:
             offer_option(work, Option.DONE)
-    for hex_ in range(NUM_HEXES):
-        land = board.hexes[hex_]
-        if frame.mode == Mode.ANYWHERE:
-            listed = land.exists
-        else:
-            listed = (
-                land.land and not is_neutral(board, state, hex_) and is_near_enemy(board, state, frame.faction, hex_)
-            )
-        if listed:
+        _offer_near_enemies(board, state, work, frame.faction)
+    for hex_ in range(NUM_HEXES if frame.mode == Mode.ANYWHERE else 0):
+        if board.hexes[hex_].exists:
             offer_place(work, hex_)
 
 

@@ -1,9 +1,11 @@
 """Where a unit can move: hex to hex, by overrun and in reserve (3.1, 3.2, 5). Costs are in half movement points."""
 
+from tkenv.core.bits import lowest_bit
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import begin, lowest_bit, reach, take
-from tkenv.games.totaler_krieg.rules.board import Board, Side
+from tkenv.core.search import Search, arrive, begin, reach, take
+from tkenv.games.totaler_krieg.rules.board import EDGE, IMPASSABLE, Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     FAILURE_RANGE,
     carries_zoc,
@@ -11,8 +13,8 @@ from tkenv.games.totaler_krieg.rules.geography import (
     has_enemy_piece,
     has_enemy_unit,
     has_friend,
-    in_active_enemy_country,
     in_enemy_zoc,
+    is_active_enemy_country,
     is_beachhead_side,
     is_enemy,
     is_pac_unit,
@@ -23,14 +25,17 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.limits import breaks_policy, is_held_off, may_attack
 from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts, in_support_range
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, lay, lift
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, ZOCS, State, Work
+from tkenv.games.totaler_krieg.rules.supply import forget_lines
 from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_POLICY,
     MAX_BOXES,
     NOWHERE,
     NUM_HEXES,
     Hexside,
     Kind,
     MarkerKind,
+    Posture,
     Route,
     Segment,
     Weather,
@@ -68,10 +73,11 @@ def must_stop(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def _suppose_in(board: Board, state: State, unit: int, place: int) -> None:
+def _suppose_in(board: Board, state: State, work: Work, unit: int, place: int) -> None:
     lift(board, state, unit)
     state.counters[unit].place = place
     lay(board, state, unit)
+    forget_lines(work)
 
 
 @kernel
@@ -83,19 +89,26 @@ def _would_be_supported(board: Board, state: State, work: Work, unit: int, here:
         if present != NONE and hq != present:  # one HQ to a combat (4.2.1.2)
             continue
         if state.counters[hq].faction != state.counters[unit].faction and in_support_range(board, state, hq, target):
-            _suppose_in(board, state, unit, here)
+            _suppose_in(board, state, work, unit, here)
             supports = could_defend(board, state, work, hq, target)
-            _suppose_in(board, state, unit, origin)
+            _suppose_in(board, state, work, unit, origin)
             if supports:
                 return True
     return False
 
 
 @kernel
+def overruns(state: State, unit: int) -> bool:
+    """Whether the unit is of a kind to overrun, in a phase that allows it (3.2)."""
+    counter = state.counters[unit]
+    return (counter.kind == Kind.ARMOR) & (counter.steps > 1) & (state.segment != Segment.RESERVE_MOVEMENT)
+
+
+@kernel
 def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, side: Side) -> bool:
     """Whether the unit, on reaching this hex, may overrun the enemy across the hexside (3.2)."""
     counter, cell = state.counters[unit], state.cells[side.to]
-    if counter.kind != Kind.ARMOR or counter.steps == 1 or state.segment == Segment.RESERVE_MOVEMENT:
+    if not overruns(state, unit):
         return False
     if is_enemy(cell.air_faction, counter.faction) or board.side_shift[side.kind] > 0:
         return False
@@ -112,7 +125,7 @@ def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, si
 @kernel
 def entry_cost(board: Board, state: State, unit: int, side: Side) -> int:
     counter = state.counters[unit]
-    wary = state.segment == Segment.RESERVE_MOVEMENT and in_active_enemy_country(board, state, counter.faction, side.to)
+    wary = (state.segment == Segment.RESERVE_MOVEMENT) & is_active_enemy_country(state, counter.faction, side.area)
     on_route = POINT if (counter.steps > 1) | wary else POINT // 2
     off_route = POINT * counter.movement if side.kind == Hexside.STRAIT else side.cost
     return off_route if side.route == Route.NONE else on_route
@@ -137,7 +150,7 @@ def _cross_water(board: Board, state: State, work: Work, unit: int) -> None:
         else:
             able = is_beachhead_side(board, state, counter.place, side.to)
         if able and not has_enemy_unit(state, counter.faction, side.to) and may_move_into(board, state, unit, side.to):
-            reach(work.search, side.to, POINT * counter.movement, counter.place)
+            reach(work.search, side.to, POINT * counter.movement)
 
 
 @kernel
@@ -148,11 +161,11 @@ def _leave_box(board: Board, state: State, work: Work, unit: int) -> None:
         edge = board.edge.hexes[index]
         open_ = board.hexes[edge].box == counter.place and not has_enemy_unit(state, counter.faction, edge)
         if open_ and may_move_into(board, state, unit, edge):
-            reach(work.search, edge, POINT, counter.place)
+            reach(work.search, edge, POINT)
     for index in range(MAX_BOXES):
         adjacent = board.boxes[counter.place - NUM_HEXES].adjacent >> index & 1
         if adjacent and may_enter(board, state, unit, NUM_HEXES + index):
-            reach(work.search, NUM_HEXES + index, POINT * counter.movement, counter.place)
+            reach(work.search, NUM_HEXES + index, POINT * counter.movement)
 
 
 @kernel
@@ -166,37 +179,87 @@ def _is_only_zoc(state: State, faction: int, here: int, side: Side) -> bool:
     """Whether the unit across the hexside, and no other, projects an EZOC here."""
     victim = state.cells[side.to].first
     projects = victim != NONE and carries_zoc(side.kind) and not is_pac_unit(state, victim)
-    return projects and state.cells[here].enemy_zoc[faction] == 1
+    return projects and state.hazards[faction].at[here] & ZOCS == 1
 
 
 @kernel
-def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: int) -> None:
+def bars_single_hexes(state: State, faction: int) -> bool:
+    """Whether a Supply Failure or a Truce could keep a unit from some hexes of an area, and not from others."""
+    found = False
+    for index in range(state.num_markers):
+        found |= (state.markers[index].kind == MarkerKind.SUPPLY_FAILURE) & (state.markers[index].faction == faction)
+    for box in state.displays.postures:
+        found |= (box.posture > Posture.WAR) & (box.posture < FIRST_POLICY)
+    return found
+
+
+@kernel
+def _may_cross(board: Board, state: State, work: Work, unit: int, side: Side, by_area: bool) -> bool:
+    """`may_move_into`, for a hex that `_promising_sides` gave. With `by_area`, one hex answers for its area."""
+    by_area &= (side.beyond != EDGE) & (state.cells[side.to].rarities == 0)
+    if by_area and abs(work.admitted[side.area]) == work.search.number:
+        return work.admitted[side.area] > 0
+    admitted = may_move_into(board, state, unit, side.to)
+    if by_area:
+        work.admitted[side.area] = work.search.number if admitted else -work.search.number
+    return admitted
+
+
+@kernel
+def _promising_sides(board: Board, state: State, search: Search, unit: int, here: int, spent: int) -> int:
+    """The directions, one bit each, that could be a cheaper way to somewhere. They are found without a branch."""
+    counter, promising = state.counters[unit], 0
+    left = IMPASSABLE - 1 if spent == 0 else POINT * counter.movement - spent
+    least = POINT if counter.steps > 1 else POINT // 2
+    barring = ENEMY_UNIT * (not overruns(state, unit)) + ZOCS * (state.segment == Segment.RESERVE_MOVEMENT)
+    for direction in range(DIRECTIONS):
+        side = board.hexes[here].sides[direction]
+        cost, known = max(side.least, least), search.nodes[side.to]
+        room = min(known.cost - spent - 1, left) if known.search == search.number else left
+        promising |= ((cost <= room) & (state.hazards[counter.faction].at[side.to] & barring == 0)) << direction
+    return promising
+
+
+@kernel
+def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: int, by_area: bool) -> None:
     """Reach every place that the unit could enter next, having spent this much to get here."""
     faction, allowance = state.counters[unit].faction, POINT * state.counters[unit].movement
-    first = spent == 0
-    stopped = not first and must_stop(board, state, unit, here)
-    bogged = in_enemy_zoc(state, faction, here) and weather_at(board, state, here) != Weather.CLEAR
-    box = board.hexes[here].box
+    first, box = spent == 0, board.hexes[here].box
+    stopped = bogged = False
+    if in_enemy_zoc(state, faction, here):
+        stopped = not first and must_stop(board, state, unit, here)
+        if (stopped and not overruns(state, unit)) or is_pinned(board, state, faction, here):
+            return
+        bogged = weather_at(board, state, here) != Weather.CLEAR
     if first and box != NOWHERE and may_enter(board, state, unit, box):
-        reach(work.search, box, allowance, here)
-    promising = 0  # one bit for each direction, found without a branch
-    for direction in range(6):
-        side = board.hexes[here].sides[direction]
-        cost, known = spent + entry_cost(board, state, unit, side), work.search.nodes[side.to]
-        better = (known.search != work.search.number) | (known.cost > cost)
-        promising |= (better & (side.kind != Hexside.SEA) & ((cost <= allowance) | first)) << direction
+        reach(work.search, box, allowance)
+    promising = _promising_sides(board, state, work.search, unit, here, spent)
     while promising:
         side = board.hexes[here].sides[lowest_bit(promising)]
         promising &= promising - 1
         cost = spent + entry_cost(board, state, unit, side)
         overrun = has_enemy_unit(state, faction, side.to)
         only_zoc_is_overrun = overrun and _is_only_zoc(state, faction, here, side)
-        if stopped and not only_zoc_is_overrun:
+        if ((cost > allowance) & (not first)) | (stopped & (not only_zoc_is_overrun)):
             continue
-        if not may_move_into(board, state, unit, side.to):
+        if not _may_cross(board, state, work, unit, side, by_area):
             continue
         if not overrun or can_overrun(board, state, work, unit, here, side):
-            reach(work.search, side.to, max(cost, allowance) if bogged and not only_zoc_is_overrun else cost, here)
+            cost = max(cost, allowance) if bogged and not only_zoc_is_overrun else cost
+            arrive(work.search, side.to, cost, cost < allowance)
+
+
+@kernel
+def has_plain_move(board: Board, state: State, unit: int) -> bool:
+    """Whether a unit outside any EZOC has a hex beside it that is free of the enemy. It may have a move if not."""
+    counter = state.counters[unit]
+    if in_enemy_zoc(state, counter.faction, counter.place):
+        return False
+    for side in board.hexes[counter.place].sides:
+        free = (side.kind != Hexside.SEA) & (state.hazards[counter.faction].at[side.to] & (ZOCS | ENEMY_UNIT) == 0)
+        if free and may_enter(board, state, unit, side.to):
+            return True
+    return False
 
 
 @kernel
@@ -209,17 +272,16 @@ def find_moves(board: Board, state: State, work: Work, unit: int, spent: int, on
     search, counter = work.search, state.counters[unit]
     origin, faction = counter.place, counter.faction
     begin(search)
-    reach(search, origin, spent, NONE)
+    reach(search, origin, spent)
     amphibious = board.prints[unit].marine or state.shores[faction].hex != NOWHERE
     if origin >= NUM_HEXES:
         _leave_box(board, state, work, unit)
     elif amphibious and spent == 0 and not is_pinned(board, state, faction, origin):
         _cross_water(board, state, work, unit)
-    here = take(search)
+    here, by_area = take(search), not bars_single_hexes(state, faction)
     while here != NONE:
         cost = search.nodes[here].cost
-        halted = cost >= POINT * counter.movement or (here != origin and interrupts(board, state, faction, here))
-        if not halted and not is_pinned(board, state, faction, here):
-            _leave(board, state, work, unit, here, cost)
+        if cost < POINT * counter.movement and (here == origin or not interrupts(board, state, faction, here)):
+            _leave(board, state, work, unit, here, cost, by_area)
         here = NONE if only_first else take(search)
     return search.count > 1

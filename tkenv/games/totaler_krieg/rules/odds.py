@@ -1,9 +1,12 @@
 """Odds, column shifts and HQ support (4.2.1.2, 4.2.2, 4.2.3)."""
 
+from tkenv.core.bits import lowest_bit
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.board import TABULATED, Board
 from tkenv.games.totaler_krieg.rules.geography import (
+    count_airdrops,
     distance,
     find_rarity,
     hexside_between,
@@ -24,6 +27,8 @@ HQ_RANGE = 2
 @kernel
 def raw_column(board: Board, attack: int, defence: int) -> int:
     """The column for these totals, rounded for the defender; NONE below the lowest."""
+    if 0 <= attack < TABULATED and 0 <= defence < TABULATED:
+        return board.raw_columns[attack * TABULATED + defence]
     reached = 0
     for index in range(NUM_COLUMNS):
         reached += attack * board.columns[index].defence >= defence * board.columns[index].attack
@@ -120,13 +125,19 @@ def _lends_nation(state: State, support: int, nation: int) -> bool:
 
 
 @kernel
-def air_spot(board: Board, state: State, target: int, index: int) -> int:
-    """The index-th of the seven hexes from which air could shift a combat in the target, or NONE (4.2.3.1)."""
-    weather = weather_at(board, state, target)
-    if weather == Weather.MUD or (index > 0 and weather != Weather.CLEAR):
-        return NONE
-    spot = target if index == 0 else board.hexes[target].sides[index - 1].to
-    return NONE if state.cells[spot].air_nation == NONE else spot
+def air_spots(board: Board, state: State, target: int) -> int:
+    """The hexes with air that could shift a combat in the target (4.2.3.1), one bit each for `air_spot`."""
+    spots = int(state.cells[target].air_nation != NONE)
+    for direction in range(DIRECTIONS):
+        spots |= (state.cells[board.hexes[target].sides[direction].to].air_nation != NONE) << direction + 1
+    weather = weather_at(board, state, target) if spots else Weather.CLEAR.value
+    return spots if weather == Weather.CLEAR else spots & (weather != Weather.MUD)
+
+
+@kernel
+def air_spot(board: Board, target: int, spots: int) -> int:
+    """The first of some `air_spots`."""
+    return target if spots & 1 else board.hexes[target].sides[lowest_bit(spots) - 1].to
 
 
 @kernel
@@ -148,11 +159,11 @@ def assess_defence(board: Board, state: State, work: Work, target: int, support:
     odds.fortress = find_kind(state, target, Kind.FORTRESS) != NONE
     odds.defender_hq = support != NONE or _has_supplied_hq(board, state, work, target)
     odds.defender_air = odds.hexside = 0
-    for index in range(7):
-        spot = air_spot(board, state, target, index)
-        if spot != NONE:
-            nation = state.cells[spot].air_nation
-            odds.defender_air += has_nation(state, target, nation) or _lends_nation(state, support, nation)
+    spots = air_spots(board, state, target)
+    while spots:
+        nation = state.cells[air_spot(board, target, spots)].air_nation
+        spots &= spots - 1
+        odds.defender_air += has_nation(state, target, nation) or _lends_nation(state, support, nation)
 
 
 @kernel
@@ -168,8 +179,8 @@ def assess(board: Board, state: State, work: Work, target: int, attack_support: 
     odds.attack = 0 if attack_support == NONE else state.counters[attack_support].attack
     odds.attacker_hq = attack_support != NONE
     odds.attacker_armor = odds.attacker_air = odds.attacker_marines = odds.attacker_airdrop = 0
-    if blitz and state.cells[target].airdrops and is_blitz_enabled(board, state, state.phasing, target):
-        odds.attacker_airdrop = state.cells[target].airdrops
+    if blitz and state.cells[target].rarities and is_blitz_enabled(board, state, state.phasing, target):
+        odds.attacker_airdrop = count_airdrops(board, state, target)
     for index in range(force.count):
         unit = force.units[index]
         counter = state.counters[unit]
@@ -183,10 +194,12 @@ def assess(board: Board, state: State, work: Work, target: int, attack_support: 
         storming = is_amphibious(board, state, unit, target)
         if storming and is_blitz_enabled(board, state, counter.faction, counter.place):
             odds.attacker_marines |= is_supplied(board, state, work, unit)
-    for index in range(7):
-        spot = air_spot(board, state, target, index)
-        nation = NONE if spot == NONE else state.cells[spot].air_nation
-        if nation != NONE and (includes_nation(state, force, nation) or _lends_nation(state, attack_support, nation)):
+    spots = air_spots(board, state, target)
+    while spots:
+        spot = air_spot(board, target, spots)
+        spots &= spots - 1
+        nation = state.cells[spot].air_nation
+        if includes_nation(state, force, nation) or _lends_nation(state, attack_support, nation):
             odds.attacker_air += not blitz or is_blitz_enabled(board, state, state.cells[spot].air_faction, spot)
     net = odds.attacker_air + odds.attacker_armor + odds.attacker_hq + odds.attacker_airdrop + odds.attacker_marines
     odds.column = shifted_column(board, odds.attack, odds.defence, net - defender_shifts(odds))

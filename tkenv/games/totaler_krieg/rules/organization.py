@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame, push
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -13,7 +14,6 @@ from tkenv.games.totaler_krieg.rules.pieces import (
     has_nation,
     held_step,
     is_available,
-    is_fielded,
     put,
     remove,
 )
@@ -34,30 +34,33 @@ from tkenv.games.totaler_krieg.rules.terms import (
 
 
 @kernel
-def _list_recruits(board: Board, state: State, work: Work, stacked: bool) -> None:
+def _list_recruits(state: State, work: Work, stacked: bool) -> None:
     """List in `work.recruits` the phasing faction's one-step units in play; if `stacked`, only those in a stack."""
     recruits = work.recruits
     recruits.count = 0
-    for unit in range(board.num_counters):
+    for unit in members(state.armies[state.phasing].fielded):
         counter = state.counters[unit]
-        if counter.steps == 1 and is_fielded(state, unit, state.phasing):
-            recruits.units[recruits.count] = unit
-            recruits.count += not stacked or counter.next != NONE or state.cells[counter.place].first != unit
+        alone = (counter.next == NONE) & (state.cells[counter.place].first == unit)
+        recruits.units[recruits.count] = unit
+        recruits.count += (counter.steps == 1) & (not (stacked & alone))
 
 
 @kernel
 def offer_combinations(board: Board, state: State, work: Work) -> None:
     """The counter to build: one on the map that can flip to a stronger face, or a two-step one in the Force Pool."""
     offer_option(work, Option.DONE)
-    _list_recruits(board, state, work, True)
-    for whole in range(board.num_counters if work.recruits.count else 0):
+    _list_recruits(state, work, True)
+    if work.recruits.count == 0:
+        return
+    for whole in members(state.armies[state.phasing].fielded):
         printed, counter = board.prints[whole], state.counters[whole]
-        if counter.kind == Kind.FORTRESS or (printed.garrison and counter.place < POOL):
-            continue
-        if is_fielded(state, whole, state.phasing) and printed.faces[1].steps > counter.steps:
-            if has_part(board, state, work, whole, counter.steps, whole):
-                offer_counter(work, whole)
-        elif counter.steps == 2 and not printed.irreplaceable and is_available(board, state, whole, state.phasing):
+        grows = (counter.kind != Kind.FORTRESS) & (not printed.garrison) & (printed.faces[1].steps > counter.steps)
+        if grows and has_part(board, state, work, whole, counter.steps, whole):
+            offer_counter(work, whole)
+    for whole in members(state.armies[state.phasing].pooled):
+        counter = state.counters[whole]
+        army = counter.steps == 2 and counter.kind != Kind.FORTRESS and not board.prints[whole].irreplaceable
+        if army and is_available(board, state, whole, state.phasing):
             for index in range(work.recruits.count):
                 if may_found(board, state, work, whole, work.recruits.units[index]):
                     offer_counter(work, whole)
@@ -78,7 +81,7 @@ def do_combination(state: State, action: int) -> None:
 @kernel
 def offer_combination_parts(board: Board, state: State, work: Work, frame: Frame) -> None:
     """The unit to give up for step number `frame.amount`; the first one fixes the place."""
-    for unit in range(board.num_counters):
+    for unit in members(state.armies[state.phasing].fielded):
         if frame.amount == 0:
             fits = may_found(board, state, work, frame.unit, unit)
         else:
@@ -104,19 +107,25 @@ def do_combination_part(board: Board, state: State, work: Work, frame: Frame, ac
 
 
 @kernel
+def _is_port_a_fort(board: Board, unit: int) -> bool:
+    back = board.prints[unit].faces[1]
+    return back.kind == Kind.FORTRESS and back.steps == 1
+
+
+@kernel
 def offer_conversions(board: Board, state: State, work: Work) -> None:
     """A port-a-fort to flip (2.3.2.2), or the fortress or garrison to build."""
     offer_option(work, Option.DONE)
-    _list_recruits(board, state, work, False)
-    for whole in range(board.num_counters):
+    _list_recruits(state, work, False)
+    for whole in members(state.armies[state.phasing].fielded):
+        counter = state.counters[whole]
+        able = _is_port_a_fort(board, whole) and board.hexes[counter.place].land and not counter.acted
+        if able and (counter.face == 1 or find_kind(state, counter.place, Kind.FORTRESS) == NONE):
+            offer_counter(work, whole)
+    for whole in members(state.armies[state.phasing].pooled):
         printed, counter = board.prints[whole], state.counters[whole]
-        if printed.faces[1].kind == Kind.FORTRESS and printed.faces[1].steps == 1:
-            able = counter.faction == state.phasing and board.hexes[counter.place].land and not counter.acted
-            if able and (counter.face == 1 or find_kind(state, counter.place, Kind.FORTRESS) == NONE):
-                offer_counter(work, whole)
-        elif counter.kind == Kind.FORTRESS or (printed.garrison and counter.steps == 1):
-            if not is_available(board, state, whole, state.phasing):
-                continue
+        fixed = counter.kind == Kind.FORTRESS or (printed.garrison and counter.steps == 1)
+        if fixed and not _is_port_a_fort(board, whole) and is_available(board, state, whole, state.phasing):
             for index in range(0 if printed.one_per_turn and built_one(board, state, whole) else work.recruits.count):
                 if may_fortify(board, state, whole, work.recruits.units[index]):
                     offer_counter(work, whole)
@@ -139,7 +148,7 @@ def do_conversion(board: Board, state: State, work: Work, action: int) -> None:
 
 @kernel
 def offer_conversion_sources(board: Board, state: State, work: Work, frame: Frame) -> None:
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         if may_fortify(board, state, frame.unit, unit):
             offer_counter(work, unit)
 
@@ -170,13 +179,12 @@ def can_break_down(board: Board, state: State, unit: int) -> bool:
 def offer_reductions(board: Board, state: State, work: Work, frame: Frame) -> None:
     """Eliminations (2.3.3) come before breakdowns (2.3.4)."""
     offer_option(work, Option.DONE)
-    for unit in range(board.num_counters):
-        if is_fielded(state, unit, state.phasing):
-            if frame.mode == Mode.USUAL:
-                offer_option(work, Option.ELIMINATE)
-            if can_break_down(board, state, unit):
-                offer_option(work, Option.BREAK_DOWN)
-                return
+    if frame.mode == Mode.USUAL and state.armies[state.phasing].units > 0:
+        offer_option(work, Option.ELIMINATE)
+    for unit in members(state.armies[state.phasing].fielded):
+        if can_break_down(board, state, unit):
+            offer_option(work, Option.BREAK_DOWN)
+            return
 
 
 @kernel
@@ -192,10 +200,8 @@ def do_reduction(state: State, frame: Frame, action: int) -> None:
 
 @kernel
 def offer_units_to_reduce(board: Board, state: State, work: Work, frame: Frame) -> None:
-    for unit in range(board.num_counters):
-        if is_fielded(state, unit, state.phasing) and (
-            frame.step == Step.ELIMINATE or can_break_down(board, state, unit)
-        ):
+    for unit in members(state.armies[state.phasing].fielded):
+        if frame.step == Step.ELIMINATE or can_break_down(board, state, unit):
             offer_counter(work, unit)
 
 
@@ -256,15 +262,15 @@ def offer_detachments(board: Board, state: State, work: Work) -> None:
     spare = work.detaching
     for nation in range(board.num_areas):
         spare[nation] = False
-    for marker in range(board.num_counters):
-        if state.counters[marker].kind == Kind.DETACHMENT and state.counters[marker].faction == state.phasing:
-            offer_counter(work, marker)
-        if _is_spare_detachment(board, state, marker):
-            spare[board.prints[marker].nation] = True
-    for unit in range(board.num_counters):
+    for marker in members(state.armies[state.phasing].pooled):
+        spare[board.prints[marker].nation] |= board.prints[marker].faces[1].kind == Kind.DETACHMENT
+    for unit in members(state.in_play):
+        if (state.counters[unit].kind == Kind.DETACHMENT) & (state.counters[unit].faction == state.phasing):
+            offer_counter(work, unit)
+    for unit in members(state.armies[state.phasing].fielded):
         counter = state.counters[unit]
-        able = counter.steps > 0 and spare[counter.nation] + spare[counter.partner] > 0
-        if able and board.hexes[counter.place].land and state.cells[counter.place].marker == NONE:
+        able = spare[counter.nation] + spare[counter.partner] > 0
+        if able and board.hexes[counter.place].land & (state.cells[counter.place].marker == NONE):
             offer_place(work, counter.place)
 
 
@@ -280,7 +286,7 @@ def do_detachment(board: Board, state: State, work: Work, action: int) -> None:
 
 @kernel
 def offer_detachment_counters(board: Board, state: State, work: Work, frame: Frame) -> None:
-    for marker in range(board.num_counters):
+    for marker in members(state.armies[state.phasing].pooled):
         if _is_spare_detachment(board, state, marker) and has_nation(state, frame.place, board.prints[marker].nation):
             offer_counter(work, marker)
 

@@ -1,35 +1,44 @@
 """Moving and flipping counters. Every change goes through `put`, which keeps the index of cells and the log."""
 
+from tkenv.core.bits import empty, toggle
 from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
+    count_airdrops,
     in_active_enemy_country,
     is_beachhead_side,
     is_enemy,
+    is_invasion_under_way,
     is_minor,
-    is_pac_hex,
     is_pac_unit,
+    is_under_policy,
 )
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import BLOCK, CLOSED, ENEMY_MARKER, ENEMY_UNIT, FRIENDLESS, ZOCS, State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
     DELAY_BOX,
     HOLDING_BOX,
     MAX_ZONES,
+    NOWHERE,
     NUM_FACTIONS,
     NUM_PLACES,
     ON_STATION,
     POOL,
     REMOVED,
+    STRATEGIC_WARFARE,
     USED,
     Cause,
     Kind,
     Role,
+    Status,
+    Token,
 )
+
+KEY_MODULUS = 2**44 - 17  # a prime
 
 
 @kernel
@@ -43,24 +52,61 @@ def _projects_zoc(state: State, place: int) -> bool:
 
 @kernel
 def _project_zoc(board: Board, state: State, faction: int, place: int, change: int) -> None:
+    invaded = is_invasion_under_way(state)
     for side in board.hexes[place].sides:
-        crosses = carries_zoc(side.kind) or is_beachhead_side(board, state, place, side.to)
-        if crosses and not is_pac_hex(board, state, side.to):
-            for other in range(NUM_FACTIONS):
-                if other != faction:
-                    state.cells[side.to].enemy_zoc[other] += change
+        crosses = carries_zoc(side.kind)
+        if invaded:
+            crosses |= is_beachhead_side(board, state, place, side.to)
+        felt = change * (crosses & (not is_under_policy(state, side.area)))
+        for other in range(NUM_FACTIONS):
+            state.hazards[other].at[side.to] += felt * (other != faction)
+
+
+@kernel
+def _review(board: Board, state: State, place: int) -> None:
+    """Work out a cell's hazards from what is in it. Zones of control are counted as they come and go."""
+    cell, land = state.cells[place], board.hexes[place]
+    town, unusual = (
+        land.city | (land.port != 0),
+        (state.areas[land.area].status == Status.NEUTRAL) | (cell.rarities > 0),
+    )
+    for faction in range(NUM_FACTIONS):
+        friend = (cell.ground_faction == faction) | (cell.air_faction == faction) | (cell.airdrop_faction == faction)
+        garrisoned = (cell.ground_faction == faction) | (cell.marker_faction == faction)
+        closed = unusual | (town & in_active_enemy_country(board, state, faction, place) & (not garrisoned))
+        marked = is_enemy(cell.marker_faction, faction) | is_enemy(cell.airdrop_faction, faction)
+        held = is_enemy(cell.ground_faction, faction) | is_enemy(cell.air_faction, faction)
+        hazards = FRIENDLESS * (not friend) + CLOSED * closed + ENEMY_MARKER * marked + ENEMY_UNIT * held
+        state.hazards[faction].at[place] = state.hazards[faction].at[place] & ZOCS | hazards
+
+
+@kernel
+def _tally_pool(state: State, unit: int, sign: int) -> None:
+    counter = state.counters[unit]
+    if counter.faction != NONE:
+        toggle(state.armies[counter.faction].pooled, unit)
+        state.armies[counter.faction].air += sign * (counter.kind == Kind.AIR)
 
 
 @kernel
 def _tally(board: Board, state: State, unit: int, sign: int) -> None:
     counter = state.counters[unit]
+    code = (unit << 13) + (counter.place << 1) + counter.face
+    key = sign * ((code * 0x2545F491 >> 11) & 0x3FFFFFFF) * (2 * code + 1)
+    state.block_keys[unit // BLOCK] += key
+    toggle(state.in_play, unit)
+    state.red_armies += sign * (counter.kind == Kind.MARKER and board.prints[unit].token == Token.RED_ARMY)
+    if counter.faction == NONE:
+        return
+    totals = state.armies[counter.faction]
     if counter.steps == 0:
         garrisons = board.hexes[counter.place].city and counter.kind < Kind.AIR
         if garrisons and in_active_enemy_country(board, state, counter.faction, counter.place):
-            state.armies[counter.faction].outposts += sign
+            totals.outposts += sign
+        totals.air += sign * (counter.kind == Kind.AIR)
         return
-    totals, code = state.armies[counter.faction], (unit << 13) + (counter.place << 1) + counter.face
-    totals.key += sign * ((code * 0x2545F491 >> 11) & 0x3FFFFFFF) * (2 * code + 1)
+    toggle(totals.fielded, unit)
+    totals.key += key
     totals.units += sign
     totals.steps += sign * counter.steps
     totals.attack += sign * counter.attack
@@ -81,20 +127,31 @@ def _tally_zone(state: State, unit: int, sign: int) -> None:
 
 
 @kernel
+def _upheaval(board: Board, state: State, unit: int) -> int:
+    if state.counters[unit].place != STRATEGIC_WARFARE:
+        return 0
+    return int(board.prints[unit].token == Token.ALLIED_COLLAPSE) - (
+        board.prints[unit].token == Token.MILITARY_TAKEOVER
+    )
+
+
+@kernel
 def lift(board: Board, state: State, unit: int) -> None:
     """Take a counter out of the indexes of cells and zones; `lay` undoes this."""
     counter = state.counters[unit]
     cell = state.cells[counter.place]
     if counter.place >= POOL:
-        if ON_STATION <= counter.place < USED:
+        if counter.place == POOL:
+            _tally_pool(state, unit, -1)
+        elif ON_STATION <= counter.place < USED:
             _tally_zone(state, unit, -1)
+        state.upheaval -= _upheaval(board, state, unit)
         return
     _tally(board, state, unit, -1)
     if counter.kind >= Kind.AIRDROP:
-        cell.rarities -= 1
-        cell.airdrops -= counter.kind == Kind.AIRDROP
-        if cell.airdrops == 0:
+        if counter.kind == Kind.AIRDROP and count_airdrops(board, state, counter.place) == 1:
             cell.airdrop_faction = NONE
+        cell.rarities -= 1
     elif counter.kind >= Kind.AIR:
         cell.air_faction = cell.air_nation = NONE
     elif counter.steps == 0:
@@ -111,6 +168,7 @@ def lift(board: Board, state: State, unit: int) -> None:
             cell.ground_faction = NONE
         if not is_pac_unit(state, unit) and not _projects_zoc(state, counter.place):
             _project_zoc(board, state, counter.faction, counter.place, -1)
+    _review(board, state, counter.place)
 
 
 @kernel
@@ -130,8 +188,11 @@ def lay(board: Board, state: State, unit: int) -> None:
     counter.steps = face.steps
     counter.next = NONE
     if counter.place >= POOL:
-        if ON_STATION <= counter.place < USED:
+        if counter.place == POOL:
+            _tally_pool(state, unit, 1)
+        elif ON_STATION <= counter.place < USED:
             _tally_zone(state, unit, 1)
+        state.upheaval += _upheaval(board, state, unit)
         return
     _tally(board, state, unit, 1)
     if counter.steps > 0 and not is_pac_unit(state, unit) and not _projects_zoc(state, counter.place):
@@ -139,7 +200,6 @@ def lay(board: Board, state: State, unit: int) -> None:
     if counter.kind >= Kind.AIRDROP:
         cell.rarities += 1
         if counter.kind == Kind.AIRDROP:
-            cell.airdrops += 1
             cell.airdrop_faction = counter.faction
     elif counter.kind >= Kind.AIR:
         cell.air_faction = counter.faction
@@ -159,6 +219,23 @@ def lay(board: Board, state: State, unit: int) -> None:
             before = state.counters[before.next]
         counter.next = before.next
         before.next = unit
+    _review(board, state, counter.place)
+
+
+@kernel
+def _map_key(board: Board, state: State) -> int:
+    key = 1
+    for index in range(board.num_areas):
+        area = state.areas[index]
+        code = area.status + 4 * (area.faction + 1) + 16 * area.posture + 256 * area.dependent + 512 * area.country
+        key = (key * 500_009 + code) % KEY_MODULUS
+    for faction in range(NUM_FACTIONS):
+        shore = state.shores[faction].hex
+        key = (key * 500_009 + shore) % KEY_MODULUS
+        key = (
+            key * 500_009 + (0 if shore == NOWHERE else state.counters[board.beachheads[faction]].place)
+        ) % KEY_MODULUS
+    return key + 1
 
 
 @kernel
@@ -168,14 +245,22 @@ def rebuild_index(board: Board, state: State) -> None:
         for faction in range(NUM_FACTIONS):
             zone.fleets[faction] = zone.air[faction] = zone.supply[faction] = zone.troops[faction] = 0
     for place in range(NUM_PLACES):
-        cell = state.cells[place]
+        cell, neutral = state.cells[place], state.areas[board.hexes[place].area].status == Status.NEUTRAL
         cell.first = cell.marker = NONE
-        cell.rarities = cell.airdrops = 0
+        cell.rarities = 0
         cell.ground_faction = cell.marker_faction = cell.air_faction = cell.air_nation = cell.airdrop_faction = NONE
         for faction in range(NUM_FACTIONS):
-            cell.enemy_zoc[faction] = 0
+            state.hazards[faction].at[place] = FRIENDLESS + CLOSED * neutral
+        if board.hexes[place].city or board.hexes[place].port != 0:
+            _review(board, state, place)
     for totals in state.armies:
-        totals.key = totals.units = totals.steps = totals.attack = totals.armor_steps = totals.outposts = 0
+        totals.key = totals.units = totals.steps = totals.attack = totals.armor_steps = totals.outposts = totals.air = 0
+        empty(totals.fielded)
+        empty(totals.pooled)
+    empty(state.in_play)
+    for block in range(len(state.block_keys)):
+        state.block_keys[block] = 0
+    state.map_key, state.upheaval, state.red_armies = _map_key(board, state), 0, 0
     for unit in range(board.num_counters):
         lay(board, state, unit)
 
@@ -184,6 +269,7 @@ def rebuild_index(board: Board, state: State) -> None:
 def _relocate(board: Board, state: State, work: Work, unit: int, place: int, face: int, cause: int) -> None:
     counter = state.counters[unit]
     note(work.log, cause, unit, counter.place, place, face, counter.face)
+    work.stacks_checked = False
     lift(board, state, unit)
     counter.place = place
     counter.face = face

@@ -68,14 +68,14 @@ def find_range(board: Board, state: State, work: Work, unit: int) -> None:
         begin(search)
         if zones and kind != Kind.SUB_FLEET and board.prints[unit].convoy != Convoy.SCRATCH:
             zones &= fleet_paths(board, state, work, unit)
-    for hex_ in range(NUM_HEXES if zones and (kind == Kind.CV_FLEET or kind == Kind.SURFACE_FLEET) else 0):
-        if board.hexes[hex_].zones & zones and not board.hexes[hex_].land:
-            reach(search, hex_, 0, NONE)
     for zone in range(0 if kind == Kind.BOMBER else board.num_zones):
         if zones >> zone & 1 and not (kind == Kind.SUB_FLEET and board.seas[zone].closed_to_submarines):
-            reach(search, zone + (CONVOYS if kind >= Kind.TROOP_CONVOY else ON_STATION), 0, NONE)
+            reach(search, zone + (CONVOYS if kind >= Kind.TROOP_CONVOY else ON_STATION), 0)
+            waters = board.seas[zone].waters
+            for index in range(waters.count if kind == Kind.CV_FLEET or kind == Kind.SURFACE_FLEET else 0):
+                reach(search, waters.hexes[index], 0)
     if strategic:
-        reach(search, STRATEGIC_WARFARE, 0, NONE)
+        reach(search, STRATEGIC_WARFARE, 0)
 
 
 @kernel

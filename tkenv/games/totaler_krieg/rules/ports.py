@@ -4,12 +4,12 @@ An enemy Air Force On Station closes only the ports near a Naval Base, which mus
 that are closed in their turn. `supply.survey_bases` settles that in rounds, and a `survey` argument names one of them.
 """
 
+from tkenv.core.bits import lowest_bit
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import lowest_bit
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import find_rarity, has_beachhead, has_enemy_piece, is_enemy, weather_at
-from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer
+from tkenv.games.totaler_krieg.rules.state import LAYER, NUM_LAYERS, State, Tracer
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     FIRST_POLICY,
@@ -45,7 +45,7 @@ def policy_permits(state: State, nation: int, area: int) -> bool:
 @kernel
 def is_beachhead(board: Board, state: State, hex_: int) -> bool:
     """Whether any faction has a Beachhead in the hex. No other rare marker can be at sea."""
-    return (state.cells[hex_].rarities > 0) & (not board.hexes[hex_].land)
+    return not board.hexes[hex_].land and state.cells[hex_].rarities > 0
 
 
 @kernel
@@ -106,7 +106,7 @@ def port_garrison(board: Board, state: State, hex_: int) -> int:
 def _is_near_base(board: Board, state: State, tracer: Tracer, faction: int, place: int, survey: int) -> bool:
     for index in range(WITHIN_THREE):
         base = board.rings[place].hexes[index]
-        passed = survey == PRESUMED or tracer.waypoints[base * NUM_LAYERS + SURVEY_LAYER].parent >> survey & 1 == 1
+        passed = survey == PRESUMED or tracer.waypoints[SURVEY_LAYER * LAYER + base].parent >> survey & 1 == 1
         if passed and port_garrison(board, state, base) == faction:
             return True
     return False

@@ -54,7 +54,7 @@ def find_pursuit(board: Board, state: State, work: Work, unit: int, entered: int
     marine = board.prints[unit].marine
     begin(search)
     if entered > 0:
-        reach(search, counter.place, ANY_DISTANCE if _is_held(state, unit, counter.place) else entered, NONE)
+        reach(search, counter.place, ANY_DISTANCE if _is_held(state, unit, counter.place) else entered)
     else:
         hexside = hexside_between(board, counter.place, battle.target)
         swims = marine and board.hexes[counter.place].land  # a Beachhead has one way out (14.5)
@@ -65,7 +65,7 @@ def find_pursuit(board: Board, state: State, work: Work, unit: int, entered: int
             or not may_occupy(board, state, unit, battle.target)
         ):
             return False
-        reach(search, battle.target, _cost_after(state, unit, battle.target, hexside, 0), NONE)
+        reach(search, battle.target, _cost_after(state, unit, battle.target, hexside, 0))
     exploits = battle.had_armor and counter.kind != Kind.HQ and weather_at(board, state, battle.target) != Weather.MUD
     allowed = min(battle.pursuit, counter.movement) if exploits else 1
     here = take(search)
@@ -77,6 +77,6 @@ def find_pursuit(board: Board, state: State, work: Work, unit: int, entered: int
                 if afloat or weather_at(board, state, side.to) == Weather.MUD:
                     continue
                 if may_occupy(board, state, unit, side.to):
-                    reach(search, side.to, _cost_after(state, unit, side.to, side.kind, cost), here)
+                    reach(search, side.to, _cost_after(state, unit, side.to, side.kind, cost))
         here = take(search)
     return entered == 0 or search.count > 1

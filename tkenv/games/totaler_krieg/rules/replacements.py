@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -17,7 +18,6 @@ from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available, is_
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import (
-    begin_series,
     is_supplied,
     is_supplied_from_box,
     is_supplied_overland,
@@ -56,9 +56,8 @@ def _draws_replacements(board: Board, state: State, work: Work, marker: int) -> 
         return is_supplied_overland(board, state, work, marker)
     if is_supplied_from_box(board, state, work, marker):
         return True
-    begin_series(work)
     britain = board.powers.britain
-    return britain != NONE and trace(board, state, work, britain, state.counters[marker].place, False)
+    return britain != NONE and trace(board, state, work, britain, state.counters[marker].place)
 
 
 @kernel
@@ -83,7 +82,7 @@ def offer_logistics(board: Board, state: State, work: Work) -> None:
     """A hex to place one Logistics marker in, or one to pick up."""
     offer_option(work, Option.DONE)
     spare = _spare_logistics(board, state)
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         counter = state.counters[unit]
         if counter.faction != state.phasing or counter.place >= NUM_HEXES:
             continue
@@ -229,7 +228,7 @@ def find_locations(board: Board, state: State, work: Work, unit: int, listing: b
 def offer_replacements(board: Board, state: State, work: Work) -> None:
     faction = state.agenda.frames[state.agenda.depth - 1].faction
     offer_option(work, Option.DONE)
-    for unit in range(board.num_counters):
+    for unit in members(state.armies[faction].pooled):
         counter = state.counters[unit]
         if counter.steps != 1 or (counter.kind != Kind.INFANTRY and counter.kind != Kind.ARMOR):
             continue

@@ -1,6 +1,7 @@
 """The Sequence of Play: what each segment puts on the agenda. Steps are pushed last first."""
 
 from tkenv.core.agenda import push
+from tkenv.core.bits import members
 from tkenv.core.events import note
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
@@ -131,8 +132,10 @@ def _begin_faction_turn(state: State, faction: int) -> None:
 @kernel
 def close_segment(board: Board, state: State, work: Work) -> None:
     finish(state)
-    for unit in range(board.num_counters):
+    for unit in members(state.in_play):
         state.counters[unit].acted = False
+    for index in range(board.supports.count if state.segment == Segment.SUPPORT else 0):  # those held back
+        state.counters[board.supports.units[index]].acted = False
     if Segment.OPERATIONAL_MOVEMENT <= state.segment <= Segment.RESERVE_MOVEMENT:  # attacks, and canal passages
         for place in range(NUM_PLACES):
             state.attacked[place] = False

@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import FIRST_COUNTER
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -40,12 +41,29 @@ def is_overstacked(board: Board, state: State, hex_: int, newcomer: int) -> bool
 
 
 @kernel
-def check_stacking(board: Board, state: State) -> None:
-    for unit in range(board.num_counters):
+def _may_be_overstacked(state: State, unit: int) -> bool:
+    """False if a unit and the last of its stack, of one nation and few steps, are no two HQs or fortresses."""
+    counter, other = state.counters[unit], state.counters[state.counters[unit].next]
+    twins = (counter.kind == other.kind) & (counter.kind >= Kind.HQ)
+    crowded = (other.next != NONE) | (counter.steps + other.steps > MAX_LIMITED_STEPS)
+    return twins | crowded | (counter.partner != other.partner)
+
+
+@kernel
+def check_stacking(board: Board, state: State, work: Work) -> None:
+    if work.stacks_checked:
+        finish(state)
+        return
+    for unit in members(state.in_play):
         counter = state.counters[unit]
-        if counter.next != NONE and is_overstacked(board, state, counter.place, NONE):
+        if (
+            counter.next != NONE
+            and _may_be_overstacked(state, unit)
+            and is_overstacked(board, state, counter.place, NONE)
+        ):
             ask_about(state, Step.OVERSTACK, counter.faction, NONE, counter.place)
             return
+    work.stacks_checked = True
     finish(state)
 
 

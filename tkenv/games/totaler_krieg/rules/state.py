@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
-from tkenv.core.actions import Choices
+from tkenv.core.actions import Choices, Offers
 from tkenv.core.agenda import Agenda
+from tkenv.core.bits import Roster
 from tkenv.core.dice import Dice
 from tkenv.core.events import Log
 from tkenv.core.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
 from tkenv.core.search import Search
-from tkenv.games.totaler_krieg.rules.board import CounterList
+from tkenv.games.totaler_krieg.rules.board import CounterList, Field
 from tkenv.games.totaler_krieg.rules.displays import Displays
 from tkenv.games.totaler_krieg.rules.terms import (
     MAX_AREAS,
@@ -23,6 +24,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 FactionId = Annotated[I8, Named("faction")]
 PlaceId = Annotated[I16, Named("place")]
 TurnId = Annotated[I8, Named("turn")]
+BLOCK = 16
 
 
 @record
@@ -47,6 +49,14 @@ class Counter(Record):
     steps: Annotated[I8, DERIVED]
 
 
+# The bits of `State.hazards`
+ZOCS = 7  # how many enemy stacks project a ZOC here
+FRIENDLESS = 8  # nothing is here to negate them (8.1)
+CLOSED = 16  # to supply (10.2): a neutral, or an enemy's City or Port without a garrison. A rare marker means perhaps
+ENEMY_MARKER = 32  # an Airdrop, Detachment or Logistics marker
+ENEMY_UNIT = 64
+
+
 @record
 class Cell(Record):
     """An index of what is in a place. Factions are NONE where there is no such piece."""
@@ -57,9 +67,7 @@ class Cell(Record):
     marker_faction: I8
     air_faction: I8
     air_nation: I8
-    enemy_zoc: Annotated[list[int], array(I8, NUM_FACTIONS)]  # how many enemy stacks project a ZOC here
     rarities: I8  # how many Airdrop, Beachhead, Partisan Base, Devastation and political markers are here
-    airdrops: I8
     airdrop_faction: I8
 
 
@@ -88,6 +96,9 @@ class Totals(Record):
     attack: I32
     armor_steps: I16
     outposts: I16  # its Detachments and Logistics markers in enemy Cities
+    air: I16  # its Air Forces in hexes or the Force Pool
+    fielded: Roster  # its ground units in hexes and Off-Map Boxes
+    pooled: Roster  # all its counters in the Force Pool
 
 
 @record
@@ -159,7 +170,14 @@ class State(Record):
     counters: Annotated[list[Counter], array(Counter, MAX_COUNTERS), Keyed("counter")]
     attacked: Annotated[list[int], array(I8, NUM_PLACES), Keyed("place")]
     armies: Annotated[list[Totals], array(Totals, NUM_FACTIONS), DERIVED]
+    in_play: Annotated[Roster, Roster, DERIVED]  # every counter in a hex or an Off-Map Box
+    red_armies: Annotated[I16, DERIVED]  # such markers on the map
+    upheaval: Annotated[I16, DERIVED]  # Allied Collapse less Military Takeover markers in force (0.1.1)
+    # Hashes that tell a cache what has changed: the political map, and each block of counters in play.
+    map_key: Annotated[I64, DERIVED]
+    block_keys: Annotated[list[int], array(I64, MAX_COUNTERS // BLOCK), DERIVED]
     zones: Annotated[list[Zone], array(Zone, MAX_ZONES), DERIVED]
+    hazards: Annotated[list[Field], array(Field, NUM_FACTIONS), DERIVED]  # what each place holds for each faction
     cells: Annotated[list[Cell], array(Cell, NUM_PLACES), DERIVED]
 
 
@@ -191,7 +209,8 @@ class Odds(Record):
     hexside: I8
 
 
-NUM_LAYERS = 4  # one is unused: dividing by a power of two is quicker
+NUM_LAYERS = 4
+LAYER = 4096  # a node of a trace is its layer times this, plus its place
 
 
 @record
@@ -205,17 +224,26 @@ class Waypoint(Record):
 class Tracer(Record):
     trace: I64
     series: I64
+    subject: I64  # whose line the series is of
+    still: Flag  # nothing on the map is changing, so that the series goes on from one question to the next
+    surveyed: Flag  # the Naval Bases are known
+    lanes: I32  # the Naval Zones whose convoys the series has come to
+    end: I16  # the last node of the line that was found last
     count: I32
     visited: Annotated[list[int], array(I16, NUM_LAYERS * NUM_PLACES)]
     stack: Annotated[list[int], array(I16, NUM_LAYERS * NUM_PLACES)]
-    waypoints: Annotated[list[Waypoint], array(Waypoint, NUM_LAYERS * NUM_PLACES)]
+    first_hexes: Annotated[list[int], array(I64, NUM_PLACES)]  # as `Waypoint.known`, for the first of the free hexes
+    waypoints: Annotated[list[Waypoint], array(Waypoint, NUM_LAYERS * LAYER)]
 
 
 @record
 class Work(Record):
     """Scratch space. One serves any number of games on a thread."""
 
+    offers: Offers
     choices: Choices
+    stacks_checked: Flag  # and no counter has moved since
+    admitted: Annotated[list[int], array(I64, MAX_AREAS)]  # plus or minus the last search that could enter it, or not
     pending: I16  # the action that `run` was given for a step in Python, or NONE
     search: Search
     tracer: Tracer

@@ -1,6 +1,6 @@
 """Shorthand for writing steps.
 
-A decision is a pair of kernels: `offer_...` lists its actions in `work.choices`, and `do_...` applies the one chosen,
+A decision is a pair of kernels: `offer_...` lists its actions in `work.offers`, and `do_...` applies the one chosen,
 finishing the step when it is over. A decision with nothing on offer finishes by itself.
 """
 
@@ -29,14 +29,14 @@ def finish(state: State) -> None:
 
 @kernel
 def offer_option(work: Work, option: int) -> None:
-    offer(work.choices, option)
+    offer(work.offers, option)
 
 
 @kernel
 def offer_counter(work: Work, unit: int) -> None:
-    offer(work.choices, FIRST_COUNTER + unit)
+    offer(work.offers, FIRST_COUNTER + unit)
 
 
 @kernel
 def offer_place(work: Work, place: int) -> None:
-    offer(work.choices, FIRST_PLACE + place)
+    offer(work.offers, FIRST_PLACE + place)

@@ -1,20 +1,20 @@
 """Supply (10).
 
-A line is traced afresh from the counter whenever it is needed. After the two free hexes it is a depth-first search of
-the network in three layers, by what is left of the one stretch of road or Connected Strait. The search tries the way
-home first, so it usually visits a dozen hexes. Traces in one series share what they learn. A Naval Zone is one node,
-under the number of its Convoys Box, so its ports are listed once and only when the land has failed.
+A line is traced from the counter whenever it is needed. After the two free hexes it follows the way home if that is
+open, and otherwise searches the network in three layers, by what is left of the one stretch of road or Connected
+Strait. Traces in one series share what they learn. A Naval Zone is one node, under the number of its Convoys Box, so
+its ports are listed once and only when the land has failed.
 """
 
+from tkenv.core.bits import lowest_bit
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import lowest_bit
-from tkenv.games.totaler_krieg.rules.board import Board, Side
+from tkenv.games.totaler_krieg.rules.board import PLAIN, Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     controller,
     has_enemy_piece,
     in_active_enemy_country,
-    in_enemy_zoc,
     in_home_country,
     is_enemy,
     is_neutral,
@@ -33,7 +33,7 @@ from tkenv.games.totaler_krieg.rules.ports import (
     port_zones,
     rarity_owner,
 )
-from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer, Work
+from tkenv.games.totaler_krieg.rules.state import CLOSED, FRIENDLESS, LAYER, State, Tracer, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     CONVOYS,
     NOWHERE,
@@ -42,7 +42,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Hexside,
     Kind,
     Route,
-    Status,
 )
 
 ROAD_UNUSED, ON_ROAD, ROAD_SPENT = range(3)
@@ -61,20 +60,21 @@ def _markers_let_pass(board: Board, state: State, faction: int, hex_: int) -> bo
 
 @kernel
 def carries_supply(board: Board, state: State, faction: int, hex_: int) -> bool:
-    """Whether a supply line may be traced into the hex, Policies aside (10.2)."""
-    land, cell = board.hexes[hex_], state.cells[hex_]
-    negated = (cell.ground_faction == faction) | (cell.air_faction == faction) | (cell.airdrop_faction == faction)
-    blocked = has_enemy_piece(state, faction, hex_) | (in_enemy_zoc(state, faction, hex_) & (not negated))
-    if cell.rarities:
-        return not blocked and _markers_let_pass(board, state, faction, hex_)
-    garrisoned = (cell.ground_faction == faction) | (cell.marker_faction == faction)
-    needs_garrison = (land.city | (land.port != 0)) & in_active_enemy_country(board, state, faction, hex_)
-    return not (blocked | (state.areas[land.area].status == Status.NEUTRAL) | (needs_garrison & (not garrisoned)))
+    """Whether a supply line may be traced into the hex, Policies aside (10.2).
+
+    Up to FRIENDLESS, the hazards are either no EZOC or one that a friend negates.
+    """
+    hazards = state.hazards[faction].at[hex_]
+    if hazards <= FRIENDLESS:
+        return True
+    return (hazards & ~CLOSED <= FRIENDLESS) & (state.cells[hex_].rarities > 0) and _markers_let_pass(
+        board, state, faction, hex_
+    )
 
 
 @kernel
-def _carries(board: Board, state: State, nation: int, hex_: int) -> bool:
-    if board.political and board.hexes[hex_].land and not policy_permits(state, nation, board.hexes[hex_].area):
+def _carries(board: Board, state: State, nation: int, hex_: int, area: int) -> bool:
+    if board.political and area != 0 and not policy_permits(state, nation, area):
         return False
     return carries_supply(board, state, state.areas[nation].faction, hex_)
 
@@ -143,6 +143,7 @@ def _layer_after(layer: int, hexside: int, route: int) -> int:
 @kernel
 def _succeed(tracer: Tracer, node: int) -> bool:
     """Remember that the way to this node leads to a source."""
+    tracer.end = node
     while node != NONE:
         tracer.waypoints[node].known = tracer.series
         node = tracer.waypoints[node].parent
@@ -150,28 +151,46 @@ def _succeed(tracer: Tracer, node: int) -> bool:
 
 
 @kernel
+def _follow_way_home(board: Board, state: State, tracer: Tracer, nation: int, home: int, start: int) -> bool:
+    """Try the one line that is open more often than not."""
+    here, layer, parent, homeward = start, ROAD_UNUSED, NONE, board.homeward[nation]
+    while True:
+        node = layer * LAYER + here
+        tracer.waypoints[node].parent, parent = parent, node
+        if abs(tracer.waypoints[node].known) == tracer.series:
+            return tracer.waypoints[node].known > 0 and _succeed(tracer, node)
+        if homeward.at[here] == NONE:
+            return is_source(board, state, home, state.areas[nation].faction, here) and _succeed(tracer, node)
+        side = board.hexes[here].sides[homeward.at[here]]
+        here, layer = side.to, _layer_after(layer, side.kind, side.route)
+        if layer == NONE or not _carries(board, state, nation, here, side.area):
+            return False
+
+
+@kernel
 def _cross_zone(board: Board, state: State, tracer: Tracer, nation: int, node: int, depth: int, survey: int) -> int:
     """Stack the Open Ports of a Naval Zone, as reached from the port that led to it. Returns the stack's depth."""
-    faction, zone = state.areas[nation].faction, 1 << (node // NUM_LAYERS - CONVOYS)
-    for index in range(board.ports.count):
-        port = board.ports.hexes[index]
-        if board.hexes[port].port & zone == 0 or open_zones(board, state, tracer, faction, port, survey) & zone == 0:
-            continue
-        if _carries(board, state, nation, port):
-            depth = _visit(tracer, port * NUM_LAYERS + node % NUM_LAYERS, tracer.waypoints[node].parent, depth)
+    faction, zone = state.areas[nation].faction, node % LAYER - CONVOYS
+    for index in range(board.seas[zone].ports.count):
+        port = board.seas[zone].ports.hexes[index]
+        carries = _carries(board, state, nation, port, board.hexes[port].area)
+        if carries and open_zones(board, state, tracer, faction, port, survey) >> zone & 1:
+            depth = _visit(tracer, node - node % LAYER + port, tracer.waypoints[node].parent, depth)
     return depth
 
 
 @kernel
-def _follow_network(
+def _search_network(
     board: Board, state: State, tracer: Tracer, nation: int, home: int, start: int, survey: int
 ) -> bool:
     faction, homeward = state.areas[nation].faction, board.homeward[nation]
-    depth = _visit(tracer, start * NUM_LAYERS, NONE, 0)
+    tracer.trace += 1
+    tracer.count = 0
+    depth = _visit(tracer, start, NONE, 0)
     while depth > 0:
         depth -= 1
         node = tracer.stack[depth]
-        here, layer = node // NUM_LAYERS, node % NUM_LAYERS
+        here, layer = node % LAYER, node // LAYER
         if here >= CONVOYS:
             depth = _cross_zone(board, state, tracer, nation, node, depth, survey)
             continue
@@ -179,65 +198,97 @@ def _follow_network(
             return _succeed(tracer, node)
         zones = 0 if survey == OVERLAND else port_zones(board, state, here)
         zones = _supply_lanes(board, state, nation, zones) if zones else 0
+        tracer.lanes |= zones
         zones = zones & open_zones(board, state, tracer, faction, here, survey) if zones else 0
         if zones and zones & box_zones(board, faction):
             return _succeed(tracer, node)
         while zones:
-            afloat = (CONVOYS + lowest_bit(zones)) * NUM_LAYERS + _layer_after(layer, Hexside.OPEN, Route.RAIL)
+            afloat = _layer_after(layer, Hexside.OPEN, Route.RAIL) * LAYER + CONVOYS + lowest_bit(zones)
             depth = _visit(tracer, afloat, node, depth)
             zones &= zones - 1
-        floor = depth
+        best = NONE  # where the way home is on the stack
         for exit_ in range(board.hexes[here].num_routes):
-            side = board.hexes[here].sides[board.hexes[here].routes[exit_]]
+            direction = board.hexes[here].routes[exit_]
+            side = board.hexes[here].sides[direction]
             onward = _layer_after(layer, side.kind, side.route)
-            if (onward == NONE) | (not _carries(board, state, nation, side.to)):
+            if (onward == NONE) | (not _carries(board, state, nation, side.to, side.area)):
                 continue
-            if tracer.waypoints[side.to * NUM_LAYERS + onward].known == tracer.series:
+            if tracer.waypoints[onward * LAYER + side.to].known == tracer.series:
                 return _succeed(tracer, node)
-            before, depth = depth, _visit(tracer, side.to * NUM_LAYERS + onward, node, depth)
-            if depth > before > floor and homeward.at[side.to] > homeward.at[tracer.stack[before - 1] // NUM_LAYERS]:
-                tracer.stack[before], tracer.stack[before - 1] = tracer.stack[before - 1], tracer.stack[before]
+            best = depth if direction == homeward.at[here] else best
+            depth = _visit(tracer, onward * LAYER + side.to, node, depth)
+        if NONE < best < depth:
+            tracer.stack[best], tracer.stack[depth - 1] = tracer.stack[depth - 1], tracer.stack[best]
+    for index in range(tracer.count):
+        tracer.waypoints[tracer.visited[index]].known = -tracer.series
     return False
 
 
 @kernel
-def _may_start(board: Board, state: State, tracer: Tracer, hex_: int) -> bool:
-    """Whether the hex is on the network or could be a source, and has not been tried in vain."""
-    land, waypoint = board.hexes[hex_], tracer.waypoints[hex_ * NUM_LAYERS]
+def _joins(board: Board, state: State, tracer: Tracer, nation: int, home: int, hex_: int, survey: int) -> bool:
+    """Whether the hex is a source, or the network leads from it to one."""
+    land, known = board.hexes[hex_], tracer.waypoints[hex_].known
+    if abs(known) == tracer.series:
+        return known > 0
     useful = land.on_route | land.city | (land.port != 0) | (land.box != NOWHERE) | (state.cells[hex_].rarities > 0)
-    return useful & (waypoint.seen != tracer.trace) & (waypoint.known != -tracer.series)
+    return useful and (
+        _follow_way_home(board, state, tracer, nation, home, hex_)
+        or _search_network(board, state, tracer, nation, home, hex_, survey)
+    )
+
+
+@kernel
+def _leads_on(board: Board, state: State, tracer: Tracer, nation: int, home: int, first: int, survey: int) -> bool:
+    """Whether a line that has entered the first of its two free hexes gets through."""
+    faction, likely = state.areas[nation].faction, 0  # one bit for each direction, found without a branch
+    for direction in range(DIRECTIONS):
+        side = board.hexes[first].sides[direction]
+        hopeless, clear = (
+            tracer.waypoints[side.to].known == -tracer.series,
+            state.hazards[faction].at[side.to] <= FRIENDLESS,
+        )
+        open_ = ((side.beyond != PLAIN) & clear) | (state.cells[side.to].rarities > 0)
+        likely |= (open_ & (not hopeless)) << direction
+    if _joins(board, state, tracer, nation, home, first, survey):
+        return True
+    while likely:
+        side = board.hexes[first].sides[lowest_bit(likely)]
+        likely &= likely - 1
+        enters = _crosses(board, state, first, side) and _carries(board, state, nation, side.to, side.area)
+        if enters and _joins(board, state, tracer, nation, home, side.to, survey):
+            return True
+    return False
+
+
+@kernel
+def _is_known_supplied(board: Board, tracer: Tracer, origin: int) -> bool:
+    """In a series, the answer is usually next door."""
+    known = origin >= NUM_HEXES
+    for side in board.hexes[origin].sides:
+        known |= (tracer.first_hexes[side.to] == tracer.series) & (side.kind != Hexside.SEA)
+    return known
 
 
 @kernel
 def _search(board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, survey: int) -> bool:
     """Look for a line to a box, or to a source in the country `home`."""
-    if origin >= NUM_HEXES or tracer.waypoints[origin * NUM_LAYERS].known == tracer.series:
+    if origin >= NUM_HEXES or _joins(board, state, tracer, nation, home, origin, survey):
         return True
-    tracer.trace += 1
-    tracer.count = 0
-    for first in board.hexes[origin].sides:  # in a series, the answer is usually next door
-        known = tracer.waypoints[first.to * NUM_LAYERS].known == tracer.series
-        if known and first.kind != Hexside.SEA and _carries(board, state, nation, first.to):
-            return True
-    if _may_start(board, state, tracer, origin) and _follow_network(board, state, tracer, nation, home, origin, survey):
-        return True
-    for first in board.hexes[origin].sides:
-        near = first.to
-        if not _crosses(board, state, origin, first) or not _carries(board, state, nation, near):
+    for side in board.hexes[origin].sides:
+        if tracer.first_hexes[side.to] == -tracer.series or not _crosses(board, state, origin, side):
             continue
-        if _may_start(board, state, tracer, near) and _follow_network(board, state, tracer, nation, home, near, survey):
+        leads = _carries(board, state, nation, side.to, side.area)
+        leads = leads and _leads_on(board, state, tracer, nation, home, side.to, survey)
+        tracer.first_hexes[side.to] = tracer.series if leads else -tracer.series
+        if leads:
             return True
-        for second in board.hexes[near].sides:
-            if (
-                _may_start(board, state, tracer, second.to)
-                and _crosses(board, state, near, second)
-                and _carries(board, state, nation, second.to)
-                and _follow_network(board, state, tracer, nation, home, second.to, survey)
-            ):
-                return True
-    for index in range(tracer.count):
-        tracer.waypoints[tracer.visited[index]].known = -tracer.series
     return False
+
+
+@kernel
+def _new_series(tracer: Tracer, subject: int) -> None:
+    tracer.series += 1
+    tracer.subject, tracer.lanes = subject, 0
 
 
 @kernel
@@ -247,7 +298,7 @@ def _garrison_is_supplied(board: Board, state: State, tracer: Tracer, port: int,
     while unit != NONE:
         counter, lines = state.counters[unit], 0
         for nation in (counter.nation, counter.partner):
-            tracer.series += 1
+            _new_series(tracer, NONE)
             lines += _search(board, state, tracer, nation, nation, port, survey)
         if lines == 2:
             return True
@@ -258,77 +309,101 @@ def _garrison_is_supplied(board: Board, state: State, tracer: Tracer, port: int,
 @kernel
 def survey_bases(board: Board, state: State, tracer: Tracer) -> None:
     """Find the Naval Bases of every faction with air On Station. Two ports that would close each other both close."""
+    if tracer.still and tracer.surveyed:
+        return
     patrolling = 0
     for faction in range(NUM_FACTIONS):
         patrolling |= (patrolled_zones(board, state, faction) != 0) << faction
     for survey in (CERTAIN, SURVEYED):
         for index in range(board.ports.count if patrolling else 0):
             port = board.ports.hexes[index]
-            verdict, owner = tracer.waypoints[port * NUM_LAYERS + SURVEY_LAYER], port_garrison(board, state, port)
+            verdict, owner = tracer.waypoints[SURVEY_LAYER * LAYER + port], port_garrison(board, state, port)
             passed = verdict.parent if survey == SURVEYED else 0
             matters = owner != NONE and patrolling >> owner & 1 == 1
             if matters and (passed != 0 or _garrison_is_supplied(board, state, tracer, port, survey - 1)):
                 passed |= 1 << survey
             verdict.parent = passed
-    tracer.series += 1
+    _new_series(tracer, NONE)
+    tracer.surveyed = True
 
 
 @kernel
 def _met_patrol(board: Board, state: State, tracer: Tracer, nation: int) -> bool:
-    """Whether the last search came to a convoy's port in a Naval Zone where enemy air is On Station."""
+    """Whether the series has come to a convoy's port in a Naval Zone where enemy air is On Station."""
     patrolled = 0
-    for enemy in range(NUM_FACTIONS):
+    for enemy in range(NUM_FACTIONS if tracer.lanes else 0):
         patrolled |= 0 if enemy == state.areas[nation].faction else patrolled_zones(board, state, enemy)
-    lanes = _supply_lanes(board, state, nation, patrolled)
-    for index in range(tracer.count if lanes else 0):
-        if port_zones(board, state, tracer.visited[index] // NUM_LAYERS) & lanes:
-            return True
-    return False
+    return patrolled & tracer.lanes != 0
 
 
 @kernel
-def _find_line(board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, overland: bool) -> bool:
+def _look_for_line(
+    board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, overland: bool
+) -> bool:
     """Enemy Naval Bases are surveyed only when presuming them all has cut the line."""
-    if _search(board, state, tracer, nation, home, origin, OVERLAND if overland else PRESUMED):
+    survey = OVERLAND if overland else SURVEYED if tracer.surveyed else PRESUMED
+    if _search(board, state, tracer, nation, home, origin, survey):
         return True
-    if overland or not _met_patrol(board, state, tracer, nation):
+    if survey != PRESUMED or not _met_patrol(board, state, tracer, nation):
         return False
+    subject = tracer.subject
     survey_bases(board, state, tracer)
+    tracer.subject = subject
     return _search(board, state, tracer, nation, home, origin, SURVEYED)
 
 
 @kernel
-def begin_series(work: Work) -> None:
-    """Start a series of traces for one nation, during which nothing on the map changes."""
-    work.tracer.series += 1
+def _find_line(board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, overland: bool) -> bool:
+    subject = 4 * nation + 2 * (home == nation) + overland
+    if tracer.still and tracer.subject == subject:
+        if _is_known_supplied(board, tracer, origin):
+            return True
+    else:
+        _new_series(tracer, subject)
+        tracer.surveyed &= tracer.still
+    return _look_for_line(board, state, tracer, nation, home, origin, overland)
 
 
 @kernel
-def trace(board: Board, state: State, work: Work, nation: int, origin: int, overland: bool) -> bool:
-    """Whether a counter of the nation would be supplied in a place, as one of a series of traces."""
-    return _find_line(board, state, work.tracer, nation, nation, origin, overland)
+def forget_lines(work: Work) -> None:
+    """Call after supposing a counter elsewhere, and after putting it back."""
+    work.tracer.subject, work.tracer.surveyed = NONE, False
+
+
+@kernel
+def hold_still(work: Work) -> None:
+    """Promise that nothing on the map will change until `let_go`, so that traces can share what they learn."""
+    forget_lines(work)
+    work.tracer.still = True
+
+
+@kernel
+def let_go(work: Work) -> None:
+    work.tracer.still = False
+
+
+@kernel
+def trace(board: Board, state: State, work: Work, nation: int, origin: int) -> bool:
+    """Whether a counter of the nation would be supplied in a place."""
+    return _find_line(board, state, work.tracer, nation, nation, origin, False)
 
 
 @kernel
 def is_supplied(board: Board, state: State, work: Work, unit: int) -> bool:
     """A multi-national unit needs a line for each of its nations (13.8.3)."""
     counter = state.counters[unit]
-    begin_series(work)
-    if counter.partner != counter.nation:
-        if not trace(board, state, work, counter.partner, counter.place, False):
-            return False
-        begin_series(work)
-    return trace(board, state, work, counter.nation, counter.place, False)
+    if counter.partner != counter.nation and not trace(board, state, work, counter.partner, counter.place):
+        return False
+    return trace(board, state, work, counter.nation, counter.place)
 
 
 @kernel
 def is_supplied_overland(board: Board, state: State, work: Work, unit: int) -> bool:
-    begin_series(work)
-    return trace(board, state, work, state.counters[unit].nation, state.counters[unit].place, True)
+    counter = state.counters[unit]
+    return _find_line(board, state, work.tracer, counter.nation, counter.nation, counter.place, True)
 
 
 @kernel
 def is_supplied_from_box(board: Board, state: State, work: Work, unit: int) -> bool:
     """Whether a line reaches a friendly Off-Map Box, and so by way of the others any of them (10.2, 14.18)."""
-    begin_series(work)
     return _find_line(board, state, work.tracer, state.counters[unit].nation, NONE, state.counters[unit].place, False)

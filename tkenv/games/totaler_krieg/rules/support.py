@@ -8,7 +8,6 @@ from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import Frame, push
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import was_reached
 from tkenv.games.totaler_krieg.rules.bases import zone_of
 from tkenv.games.totaler_krieg.rules.beachheads import may_open_beachhead
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -83,8 +82,9 @@ def offer_placement(board: Board, state: State, work: Work, frame: Frame) -> Non
             offer_option(work, Option.ANOTHER_UNIT)
     frame.step = _placing_step(state.counters[frame.unit].kind)
     find_range(board, state, work, frame.unit)
-    for place in range(NOWHERE):
-        if was_reached(work.search, place) and may_place(board, state, frame.unit, place):
+    for index in range(work.search.count):
+        place = work.search.reached[index]
+        if may_place(board, state, frame.unit, place):
             if frame.mode == Mode.ANYWHERE or is_likely(board, state, frame.unit, place):
                 offer_place(work, place)
             else:

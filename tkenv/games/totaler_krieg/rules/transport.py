@@ -5,15 +5,16 @@ A voyage is charted breadth first in the supply tracer, through ports, boxes and
 
 from tkenv.core.actions import FIRST_COUNTER
 from tkenv.core.agenda import Frame
+from tkenv.core.bits import lowest_bit
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.core.search import lowest_bit, reach, was_reached
+from tkenv.core.search import reach, was_reached
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary, weather_at
 from tkenv.games.totaler_krieg.rules.movement import is_pinned, may_move_into, must_stop
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_of, put
 from tkenv.games.totaler_krieg.rules.ports import SURVEYED, open_zones, policy_permits, port_zones
-from tkenv.games.totaler_krieg.rules.state import NUM_LAYERS, State, Tracer, Work
+from tkenv.games.totaler_krieg.rules.state import State, Tracer, Work
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
 from tkenv.games.totaler_krieg.rules.supply import survey_bases
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -89,7 +90,7 @@ def _through_canal(board: Board, state: State, unit: int, port: int) -> int:
 
 @kernel
 def _call_at(tracer: Tracer, place: int, before: int) -> None:
-    waypoint = tracer.waypoints[place * NUM_LAYERS]
+    waypoint = tracer.waypoints[place]
     if waypoint.seen != tracer.trace:
         waypoint.seen, waypoint.parent = tracer.trace, before
         tracer.visited[tracer.count] = place
@@ -129,8 +130,9 @@ def _chart(board: Board, state: State, tracer: Tracer, unit: int) -> None:
         here = tracer.visited[done]
         done += 1
         if here >= CONVOYS:
-            for index in range(board.ports.count + MAX_BOXES):
-                port = NUM_HEXES + index if index < MAX_BOXES else board.ports.hexes[index - MAX_BOXES]
+            ports = board.seas[here - CONVOYS].ports
+            for index in range(ports.count + MAX_BOXES):
+                port = NUM_HEXES + index if index < MAX_BOXES else ports.hexes[index - MAX_BOXES]
                 _land_at(board, state, tracer, unit, port, 1 << (here - CONVOYS), here)
             if state.shores[faction].hex != NOWHERE:
                 beachhead = state.counters[board.beachheads[faction]].place
@@ -160,7 +162,7 @@ def find_voyages(board: Board, state: State, work: Work, unit: int) -> bool:
     for index in range(1, work.tracer.count):
         place = work.tracer.visited[index]
         if place < POOL and not was_reached(work.search, place):
-            reach(work.search, place, VOYAGE, origin)
+            reach(work.search, place, VOYAGE)
     return work.search.count > before
 
 
@@ -168,14 +170,14 @@ def find_voyages(board: Board, state: State, work: Work, unit: int) -> bool:
 def _legs_to(tracer: Tracer, place: int) -> int:
     legs = 0
     while place != NONE:
-        legs, place = legs + 1, tracer.waypoints[place * NUM_LAYERS].parent
+        legs, place = legs + 1, tracer.waypoints[place].parent
     return legs
 
 
 @kernel
 def _book_passage(board: Board, state: State, tracer: Tracer, unit: int, port: int) -> None:
     """Work back from a charted port through any canal, and ask for the convoy that brings the unit that far."""
-    before = tracer.waypoints[port * NUM_LAYERS].parent
+    before = tracer.waypoints[port].parent
     if NONE < before < CONVOYS:
         state.attacked[_canal_tally(board, _find_canal(board, port))] = True
         port = before
@@ -213,7 +215,7 @@ def offer_convoys(board: Board, state: State, work: Work, frame: Frame) -> None:
     for index in range(board.supports.count):
         convoy = board.supports.units[index]
         box = state.counters[convoy].place
-        charted = CONVOYS <= box < USED and tracer.waypoints[box * NUM_LAYERS].seen == tracer.trace
+        charted = CONVOYS <= box < USED and tracer.waypoints[box].seen == tracer.trace
         if not charted or zones >> (box - CONVOYS) & 1 == 0 or _legs_to(tracer, box) >= legs:
             continue
         if can_carry(board, state, convoy, frame.unit) and _stands_for_its_model(board, state, convoy):
@@ -226,5 +228,5 @@ def do_convoy(board: Board, state: State, work: Work, frame: Frame, action: int)
     box = state.counters[convoy].place
     finish(state)
     _chart(board, state, work.tracer, unit)
-    _book_passage(board, state, work.tracer, unit, work.tracer.waypoints[box * NUM_LAYERS].parent)
+    _book_passage(board, state, work.tracer, unit, work.tracer.waypoints[box].parent)
     put(board, state, work, convoy, box - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)

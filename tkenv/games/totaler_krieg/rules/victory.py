@@ -11,11 +11,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     FIRST_POLICY,
     NOWHERE,
     SOVIET,
-    STRATEGIC_WARFARE,
     WESTERN,
     Leaning,
     Status,
-    Token,
     War,
 )
 
@@ -52,12 +50,7 @@ def strategic_value(board: Board, state: State, final: bool) -> int:
         hex_ = board.strategic.hexes[index]
         holder = _holder(board, state, hex_, final)
         value += -int(holder > AXIS) if board.hexes[hex_].strategic == AXIS else int(holder == AXIS)
-    for index in range(board.rarities.count):
-        unit = board.rarities.units[index]
-        if state.counters[unit].place == STRATEGIC_WARFARE:
-            value += int(board.prints[unit].token == Token.ALLIED_COLLAPSE)
-            value -= int(board.prints[unit].token == Token.MILITARY_TAKEOVER)
-    return value
+    return value + state.upheaval
 
 
 @kernel

@@ -1,0 +1,114 @@
+"""What makes the engine quick gives the same answers as the slow way."""
+
+import ctypes
+
+import numpy as np
+import pytest
+
+import tkagents
+import tkenv
+from tkenv.core.actions import Offers
+from tkenv.core.agenda import top
+from tkenv.core.bits import Roster, members, toggle
+from tkenv.core.crew import Crew
+from tkenv.core.linking import separate_records
+from tkenv.core.records import copy_of
+from tkenv.core.slots import are_slots
+from tkenv.games.totaler_krieg.features.observer import Observer
+from tkenv.games.totaler_krieg.pack.card_spec import RequirementSpec
+from tkenv.games.totaler_krieg.politics import requirements
+from tkenv.games.totaler_krieg.rules import marching
+from tkenv.games.totaler_krieg.rules.open_country import offer_open_country
+from tkenv.games.totaler_krieg.rules.state import State, Work
+
+CASES = [("barbarossa", 1500), ("fall-of-france", 400), ("campaign-1939", 5000), ("great-crusade", 2500)]
+
+
+def mixed_play(scenario, steps):
+    """Two games between scripted bots that blunder now and then."""
+    games, bot, rng = tkenv.VectorGame(scenario, 2, seed=3), tkagents.load("scripted"), np.random.default_rng(0)
+    for _ in range(steps):
+        batch = games.observe(features=True)
+        yield games, batch
+        blunders = batch.actions[rng.integers(batch.offsets[:-1], batch.offsets[1:])]
+        games.step(np.where(rng.random(2) < 0.15, blunders, bot.act_batch(games, np.arange(2))))
+
+
+@pytest.mark.parametrize(("scenario", "steps"), CASES)
+def test_open_country_offers_what_the_rules_of_movement_find(scenario, steps):
+    work, taken = Work(), []
+    for games, _ in mixed_play(scenario, steps):
+        board, state = games._rules.board, games._table.state(0)
+        frame = top(state.agenda)
+        if games.decision_kinds[frame.step] != "move" or frame.amount:
+            continue
+        work.offers = Offers()
+        taken.append(offer_open_country(board, state, work, frame.unit))
+        if taken[-1]:
+            marching.find_moves(board, state, work, frame.unit, 0, False)
+            expected = sum(1 << 1536 + place for place in work.search.reached[1 : work.search.count])
+            assert int.from_bytes(bytes(work.offers.words), "little") == expected
+            assert work.offers.count == expected.bit_count()
+    assert 0.3 < np.mean(taken) < 1
+
+
+@pytest.mark.parametrize(("scenario", "steps"), CASES)
+def test_features_that_are_kept_up_to_date_equal_those_worked_out_afresh(scenario, steps):
+    for step, (games, batch) in enumerate(mixed_play(scenario, steps)):
+        if step % 11 == 0:
+            fresh = Observer(games._rules.board, games._rules.atlas, 2, Crew(1))
+            rows, overviews = fresh.observe(games._table._states, np.arange(2), batch.actions, batch.offsets)
+            assert np.array_equal(rows, batch.features), step
+            assert np.array_equal(overviews, batch.state_features), step
+
+
+@pytest.mark.parametrize("scenario", ["case-white", "campaign-1939", "skirmish-small"])
+def test_threads_change_nothing(scenario):
+    batches = [tkenv.VectorGame(scenario, 50, seed=0, threads=threads, games_per_map=100) for threads in (1, 3)]
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        one, three = (games.observe(features=True) for games in batches)
+        assert all(map(np.array_equal, one, three))
+        actions = one.actions[rng.integers(one.offsets[:-1], one.offsets[1:])]
+        assert all(map(np.array_equal, *(games.step(actions) for games in batches)))
+    assert len({tuple(games.game(slot).digest() for slot in range(50)) for games in batches}) == 1
+
+
+def test_a_crew_uses_its_threads_and_passes_on_their_errors():
+    crew = Crew(3)
+    assert crew.share(lambda *part: part, 100) == [(0, 0, 33), (1, 33, 66), (2, 66, 100)]
+    assert crew.share(lambda *part: part, 20) == [(0, 0, 20)]
+    with pytest.raises(ZeroDivisionError):
+        crew.share(lambda thread, *_: 1 / (2 - thread), 100)
+    with pytest.raises(tkenv.TkError, match="threads must be a positive integer"):
+        tkenv.VectorGame("case-white", threads=0)
+
+
+def test_a_state_fits_in_64_kib():
+    assert ctypes.sizeof(State) <= 64 * 1024
+
+
+def test_a_roster_lists_its_members_in_order():
+    roster, numbers = Roster(), [0, 5, 63, 64, 700, 1023]
+    for number in (*numbers, 9, 9):
+        toggle(roster, number)
+    twin = copy_of(roster)
+    assert list(members(twin)) == numbers
+    assert [list(members(roster, start)) for start in (6, 64, 1024)] == [numbers[2:], numbers[3:], []]
+
+
+def test_only_records_that_cannot_overlap_are_declared_separate():
+    step = marching.offer_march  # of (board, state, work, frame), and a frame lies within a state
+    assert separate_records(step.py_func, step.declared) == ["board", "work"]
+
+
+def test_a_kernel_still_refuses_arguments_that_do_not_fit_once_it_has_been_called():
+    slots = np.arange(8)
+    assert are_slots(slots, 8) and are_slots(slots, 8)
+    for misfit in (slots[::2], slots.astype(float), slots.reshape(2, 4), Roster()):
+        with pytest.raises(TypeError):
+            are_slots(misfit, 8)
+
+
+def test_every_key_of_a_requirement_has_its_test():
+    assert requirements._TESTS.keys() == RequirementSpec.model_fields.keys()

@@ -1,0 +1,52 @@
+"""Operations on a record's memory, for kernels only."""
+
+from typing import TYPE_CHECKING, Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+CACHE_LINE = 64
+
+
+def _type_prefetch(typing_context: Any, record: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        int32 = ir.IntType(32)
+        address = builder.gep(builder.bitcast(arguments[0], cgutils.voidptr_t), [arguments[1]])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, int32(0), int32(2), int32(1)])
+        return context.get_dummy_value()
+
+    return types.void(record, types.intp), generate
+
+
+def _type_wipe(typing_context: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cgutils.memset(builder, arguments[0], cgutils.intp_t(record.size), 0)
+        return context.get_dummy_value()
+
+    return types.void(record), generate
+
+
+def _type_overwrite(typing_context: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cgutils.raw_memcpy(builder, *arguments, cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return types.void(target, target), generate
+
+
+if TYPE_CHECKING:
+
+    def prefetch(record: object, offset: int) -> None:
+        """Hint that the memory this many bytes from a record will be read. Any address is safe."""
+
+    def wipe(record: object) -> None:
+        """Set every byte to zero."""
+
+    def overwrite(target: object, source: object) -> None:
+        """Copy one record over another of its type."""
+
+else:
+    prefetch, wipe, overwrite = map(intrinsic, (_type_prefetch, _type_wipe, _type_overwrite))

@@ -1,0 +1,131 @@
+"""The Border Defense as it stands, and what the Axis may do to complete it (16.5.4). `politics` asks and acts."""
+
+from typing import Annotated
+
+from tkenv.core.bits import members
+from tkenv.core.kernels import kernel
+from tkenv.core.records import I8, I16, NONE, Record, array, record
+from tkenv.games.totaler_krieg.rules.board import Board, Field, HexList
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, is_enemy
+from tkenv.games.totaler_krieg.rules.listings import append
+from tkenv.games.totaler_krieg.rules.organization import can_break_down
+from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_AREAS, NOWHERE, NUM_HEXES, NUM_PLACES, SOVIET, Kind
+
+MAX_POSTS = 2 * NUM_HEXES  # two of the Regions overlap
+NO_POST = 127
+
+
+@record
+class Post(Record):
+    """Hexes that together need a number of Russian steps."""
+
+    region: I8
+    need: I8
+    bit: I8  # that of its Region in `Border.regions`
+    start: I16  # in `Border.hexes`
+    stop: I16
+
+
+@record
+class Border(Record):
+    """The requirements of every ceded Region, invaded or not. They change only with the political map."""
+
+    count: I16
+    regions: Annotated[list[int], array(I8, MAX_AREAS)]  # those that cover each area, one bit each
+    posts: Annotated[list[Post], array(Post, MAX_POSTS)]
+    hexes: Annotated[list[int], array(I16, MAX_POSTS)]
+
+
+@record
+class Garrisons(Record):
+    spare: Field  # the steps of a hex's post beyond its need, negative if that is not met; or NO_POST
+    count: I16
+    gaps: Annotated[list[int], array(I16, MAX_POSTS)]  # the posts that are short, in Regions that are not invaded
+
+
+@kernel
+def has_room(board: Board, state: State, unit: int, hex_: int) -> bool:
+    """Whether an event can put a ground unit in a hex: no enemy is there, and the stack stays legal (9)."""
+    if has_enemy_piece(state, state.counters[unit].faction, hex_):
+        return False
+    return state.cells[hex_].first == NONE or not is_overstacked(board, state, hex_, unit)
+
+
+@kernel
+def inspect_border(board: Board, state: State, border: Border, garrisons: Garrisons) -> bool:
+    """Fill in `garrisons`. Returns whether any post is short, even in an invaded Region."""
+    invaded, short, garrisons.count = 0, False, 0
+    for unit in members(state.in_play):
+        place = state.counters[unit].place
+        if state.cells[place].ground_faction == AXIS or state.cells[place].air_faction == AXIS:
+            invaded |= border.regions[board.hexes[place].area]
+    for place in range(NUM_PLACES):
+        garrisons.spare.at[place] = NO_POST
+    for index in range(border.count):
+        post = border.posts[index]
+        spare = -post.need
+        for at in range(post.start, post.stop):
+            unit = state.cells[border.hexes[at]].first
+            while unit != NONE:
+                spare += state.counters[unit].steps * (state.counters[unit].nation == board.powers.russia)
+                unit = state.counters[unit].next
+        short |= spare < 0
+        if not invaded & post.bit:
+            garrisons.gaps[garrisons.count] = index
+            garrisons.count += spare < 0
+            for at in range(post.start, post.stop):
+                garrisons.spare.at[border.hexes[at]] = min(spare, NO_POST)
+    return short
+
+
+@kernel
+def list_posts_for(
+    board: Board, state: State, border: Border, garrisons: Garrisons, unit: int, region: int, found: HexList
+) -> None:
+    """No more steps may arrive than are needed, and none may leave that are needed where they are."""
+    steps, found.count = state.counters[unit].steps, 0
+    for index in range(garrisons.count if garrisons.spare.at[state.counters[unit].place] >= steps else 0):
+        post = border.posts[garrisons.gaps[index]]
+        for at in range(post.start, post.stop if post.region == region else 0):
+            hex_ = border.hexes[at]
+            append(found, hex_, steps <= -garrisons.spare.at[hex_] and has_room(board, state, unit, hex_))
+
+
+@kernel
+def may_break_down_for(
+    board: Board, state: State, border: Border, garrisons: Garrisons, unit: int, region: int
+) -> bool:
+    useful = False
+    for index in range(garrisons.count if garrisons.spare.at[state.counters[unit].place] > 0 else 0):
+        post = border.posts[garrisons.gaps[index]]
+        for at in range(post.start, post.stop if post.region == region else 0):
+            useful |= not is_enemy(state.cells[border.hexes[at]].ground_faction, SOVIET)
+    return useful and can_break_down(board, state, unit)
+
+
+@kernel
+def list_guards(
+    board: Board,
+    state: State,
+    work: Work,
+    border: Border,
+    garrisons: Garrisons,
+    region: int,
+    place: int,
+    found: HexList,
+) -> None:
+    """The units, in one hex or with NOWHERE in any, that could give the Region a step."""
+    guards = work.recruits
+    guards.count = 0
+    for unit in members(state.in_play):
+        counter = state.counters[unit]
+        there = counter.place < NUM_HEXES if place == NOWHERE else counter.place == place
+        if there and counter.nation == board.powers.russia and counter.steps > 0 and counter.kind != Kind.FORTRESS:
+            list_posts_for(board, state, border, garrisons, unit, region, found)
+            guards.units[guards.count] = unit
+            guards.count += found.count > 0 or may_break_down_for(board, state, border, garrisons, unit, region)
+    found.count = 0
+    for index in range(guards.count):
+        append(found, guards.units[index], True)
