@@ -1,6 +1,5 @@
 """The `tk` command. Each subcommand imports what it needs, so that `tk --help` is quick."""
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -8,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from tkapp.commands import arena, exploit, puzzles, report
-from tkapp.commands.options import INTERRUPTED, Json
+from tkapp.commands import arena, bench, exploit, puzzles, report
+from tkapp.commands.options import INTERRUPTED
 
 app = typer.Typer(
     help="Play hex wargames against bots, and train, measure and compare them.",
@@ -114,25 +113,7 @@ app.command()(arena.arena)
 app.command()(report.report)
 app.command()(puzzles.puzzles)
 app.command()(exploit.exploit)
-
-
-@app.command()
-def bench(
-    as_json: Json = False,
-    scenario: Annotated[str | None, typer.Option(help="By default, the largest short scenario.")] = None,
-    seconds: Annotated[float, typer.Option(help="Length of each measurement.")] = 1.0,
-    repeats: Annotated[int, typer.Option(help="Measurements of each kind.")] = 5,
-) -> None:
-    """Measure the engine on one core, beside OpenSpiel's chess if that is installed."""
-    from tkapp import display
-    from tktraining.bench import measure
-
-    with display.counting("Repeats") as advance:
-        report = measure(scenario, seconds, repeats, advance)
-    if as_json:
-        print(json.dumps(report, indent=2))
-    else:
-        display.show_bench(report)
+app.command()(bench.bench)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Tables and progress bars. Results go to standard output, progress to standard error."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -81,19 +81,3 @@ def show_run(summary: "Summary", source: str) -> None:
         last = summary.evaluations[-1]
         match = f"{shlex.quote(last.scenario)} {folder} {shlex.quote(last.opponent)}"
         say(f"Measure it with: tk arena {match} --games {8 * last.result.games}")
-
-
-def show_bench(report: Mapping[str, Any]) -> None:
-    """The medians of `tktraining.bench.measure`, with their ranges."""
-    labels = {"tkenv": f"tkenv, {report['scenario']}", "openspiel_chess": "OpenSpiel, chess"}
-    rows = [
-        [labels[name]]
-        + [f"{m['median']:,.0f} ({min(m['repeats']):,.0f}-{max(m['repeats']):,.0f})" for m in modes.values()]
-        for name, modes in report["decisions_per_second"].items()
-    ]
-    if report["ratios"]:
-        rows.append(["Ratio", *(f"{ratio:.2f}" for ratio in report["ratios"].values())])
-    say("Random decisions per second on one core: median (range).")
-    show_table(("Engine", "Legal actions", "With observations"), rows)
-    if not report["ratios"]:
-        say("Install open_spiel to compare with its chess.")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import tkagents
 import tkenv
 from tkapp.cli import main
 from tkenv.games import TITLES
@@ -94,21 +95,44 @@ def test_the_allies_of_a_campaign_share_a_result_in_the_arena(tk):
         assert (len(game["seats"]), game["points"]) == (3, float(game["score"] > 0))
 
 
-def test_bench_measures_the_largest_short_scenario_by_default(tk):
-    assert json.loads(tk("bench", "--json", "--seconds", "0.01", "--repeats", "1")[1])["scenario"] == "barbarossa"
+BENCH = ("bench", "--scenario", "case-white", "--seconds", "0.01")
 
 
 def test_bench_reports_medians_and_their_ratios(tk):
     pytest.importorskip("pyspiel")
-    report = json.loads(tk("bench", "--json", "--scenario", "case-white", "--seconds", "0.01", "--repeats", "3")[1])
-    for mode in ("plain", "observed"):
-        ours, chess = (report["decisions_per_second"][name][mode]["repeats"] for name in ("tkenv", "openspiel_chess"))
-        assert report["ratios"][mode] == sorted(ours)[1] / sorted(chess)[1]
+    rows = json.loads(tk(*BENCH, "--only", "play", "--json", "--repeats", "3")[1])["play"]
+    assert [row["mode"] for row in rows] == ["random", "random with features", "scripted"]
+    for row in rows:
+        ours, chess = row["decisions_per_second"]["repeats"], row["chess_per_second"]["repeats"]
+        assert row["times_chess"]["median"] == sorted(one / other for one, other in zip(ours, chess, strict=True))[1]
+
+    decisions, turns, bot = 0, 0, tkagents.load("scripted")
+    for seed in range(8):
+        game, stages = tkenv.Game("case-white", seed=seed), set()
+        while not game.is_over:
+            view = game.view()
+            stages.add((view.turn, view.phasing))
+            game.step(bot.act(view))
+            decisions += 1
+        turns += len(stages)
+    assert rows[2]["games_per_second"] == pytest.approx(rows[2]["decisions_per_second"]["median"] * 8 / decisions)
+    assert rows[2]["decisions_per_turn"] == pytest.approx(decisions / turns)
+
+
+def test_bench_measures_threads_cloning_and_training_beside_maskable_ppo(tk, monkeypatch):
+    pytest.importorskip("sb3_contrib")
+    monkeypatch.setattr("tktraining.bench.engine.MANY_GAMES", 300)
+    monkeypatch.setattr("tktraining.bench.learning.GAMES", 2)
+    monkeypatch.setattr("tktraining.bench.peers.MASKABLE_SETTINGS", {"n_steps": 4, "batch_size": 64, "n_epochs": 1})
+    parts = ("--only", "scaling", "--only", "training", "--training-seconds", "0.01", "--repeats", "1")
+    status, output, _ = tk(*BENCH, *parts)
+    assert status == 0
+    assert re.search(r"the same games +yes +yes", output) and re.search(r"Times MaskablePPO: \d", output)
 
 
 def test_bench_works_without_openspiel(tk, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    status, output, _ = tk("bench", "--scenario", "case-white", "--seconds", "0.01", "--repeats", "1")
+    status, output, _ = tk(*BENCH, "--only", "play", "--repeats", "1")
     assert status == 0
     assert "Install open_spiel" in output
 
@@ -140,6 +164,8 @@ def test_bench_works_without_openspiel(tk, monkeypatch):
         ("arena nowhere random random", "nowhere"),
         ("check misspelt.toml", "minuts"),
         ("bench --repeats 0", "repeats"),
+        ("bench --only plays", "play"),
+        ("bench --scenario skirmish", "family"),
     ],
 )
 def test_bad_input_exits_with_status_2_and_names_the_cause(tk, command, cause):

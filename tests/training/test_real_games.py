@@ -1,6 +1,9 @@
 """The trainer on the real engine, in its smallest scenario."""
 
 import json
+import pickle
+import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -11,13 +14,15 @@ from campaigns import SHORT
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
+from tkenv.games import TITLES
 from tktraining import seeds
-from tktraining.cluster import ClusterError, cpu_count, local_ray
+from tktraining.cargo import Cargo
+from tktraining.cluster import cpu_count
 from tktraining.config import make_config
 from tktraining.players import play_games
 from tktraining.rollout import Collector
 from tktraining.trainer import Watcher, train
-from tktraining.workers import Worker, named_files, start_workers
+from tktraining.workers import Brief, Worker
 
 SMALL = {
     "decisions": 2048,
@@ -89,22 +94,30 @@ def test_training_never_meets_a_seed_of_the_arena_or_of_evaluation(scenario):
     assert periodic[-1] < final[0] < final[-1] < min(met)
 
 
-def test_a_worker_without_our_disk_plays_the_opponent_that_it_was_sent(scenario, tmp_path):
-    bot = tmp_path / "bot.py"
-    bot.write_text("class Last:\n    def act(self, view):\n        return view.legal_actions()[-1]\n")
+def test_a_worker_without_our_disk_plays_the_scenario_and_the_opponent_that_it_was_sent(scenario, tmp_path):
+    ours = tmp_path / "ours"
+    ours.mkdir()
+    (ours / "habits.py").write_text("PICK = -1\n")
+    (ours / "bot.py").write_text(
+        "import habits\nclass Last:\n    def act(self, view):\n        return view.legal_actions()[habits.PICK]\n"
+    )
+    shutil.copy(TITLES[0].scenario_files()[scenario], ours / "own.toml")
     factions = tuple(tkenv.scenario_info(scenario).factions)
-    config = make_config({"scenarios": [scenario], "faction": factions[0], "opponents": [f"{bot}:Last"]}, SMALL)
-    files = named_files(config)
-    bot.unlink()
-    worker = Worker(0, 1)
-    worker.prepare(config, factions, 0, files)
-    assert type(worker.collectors[0].opponents[0].agent).__name__ == "Last"
+    settings = {"scenarios": [str(ours / "own.toml")], "faction": factions[0], "opponents": [f"{ours}/bot.py:Last"]}
+    config = make_config(settings, SMALL)
+    brief = pickle.dumps(Brief(config, factions, 0, Cargo.of(config)))
+    shutil.rmtree(ours)
+    del sys.modules["habits"]
+    worker = Worker(pickle.loads(brief))
+    worker.prepare(0, 1)
+    games, (opponent,) = worker.collectors[0].games, worker.collectors[0].opponents
+    assert opponent.act(np.array([0])) == games.view(0).legal_actions()[-1]
 
 
 def test_more_workers_than_cpus_are_cut_down_with_a_message(scenario, tmp_path, monkeypatch):
     import ray
 
-    monkeypatch.setattr("tktraining.workers.cpu_count", lambda: min(2, cpu_count()))
+    monkeypatch.setattr("tktraining.fleet.cpu_count", lambda: min(2, cpu_count()))
     notices, watcher = [], Watcher()
     watcher.notice = notices.append
     summary = train(scenario, tmp_path, watcher=watcher, workers=500, **SMALL)
@@ -113,17 +126,3 @@ def test_more_workers_than_cpus_are_cut_down_with_a_message(scenario, tmp_path, 
     assert [each.result.games for each in summary.evaluations] == [3, 3]
     assert not ray.is_initialized()
     assert tkagents.load(str(tmp_path)).network.untrained == ()
-
-
-def test_a_worker_lost_from_a_joined_cluster_is_an_error_and_the_cluster_lives_on(scenario):
-    import ray
-
-    config = make_config({"scenarios": [scenario], "ray_address": "auto"})
-    with local_ray(1):
-        with start_workers(config, print) as workers:
-            assert workers.wait(workers.start("evaluate", None, [])) == [[]]
-            workers.stop()
-            with pytest.raises(ClusterError, match="worker failed"):
-                for _ in range(1000):  # the kill takes effect shortly
-                    workers.wait(workers.start("evaluate", None, []))
-        assert ray.is_initialized()

@@ -5,6 +5,7 @@ import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from unittest import mock
 
 from tkenv.errors import TkError
@@ -22,9 +23,20 @@ def cpu_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def node_options(cpus: int) -> dict[str, Any]:
+    """For a node that is started within `loopback_only`."""
+    return {
+        "num_cpus": cpus,
+        "num_gpus": 0,
+        "resources": {"TPU": 0},  # describing a TPU is another metadata request
+        "include_dashboard": False,
+        "object_store_memory": max(cpus, 1) * OBJECT_STORE_BYTES_PER_CPU,
+    }
+
+
 @contextmanager
-def local_ray(cpus: int) -> Iterator[None]:
-    """Run a private Ray that talks to nothing but loopback, and stop it afterwards."""
+def loopback_only() -> Iterator[None]:
+    """Whatever Ray starts meanwhile talks to nothing but loopback."""
     with mock.patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0"):
         import ray
         from ray._private import node, ray_constants
@@ -37,20 +49,20 @@ def local_ray(cpus: int) -> Iterator[None]:
             # The API server asks the cloud metadata addresses who hosts it, even with usage statistics off.
             mock.patch.object(node.Node, "start_api_server", lambda *_, **__: None),
         ):
-            try:
-                ray.init(
-                    address="local",  # whatever RAY_ADDRESS says
-                    num_cpus=cpus,
-                    num_gpus=0,
-                    resources={"TPU": 0},  # describing a TPU is another metadata request
-                    include_dashboard=False,
-                    object_store_memory=cpus * OBJECT_STORE_BYTES_PER_CPU,
-                    logging_level=logging.ERROR,
-                    log_to_driver=False,
-                )
-                yield
-            finally:
-                ray.shutdown()
+            yield
+
+
+@contextmanager
+def local_ray(cpus: int) -> Iterator[None]:
+    """Run a private Ray, whatever RAY_ADDRESS says, and stop it afterwards."""
+    with loopback_only():
+        import ray
+
+        try:
+            ray.init(address="local", logging_level=logging.ERROR, log_to_driver=False, **node_options(cpus))
+            yield
+        finally:
+            ray.shutdown()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 import tkagents
-from tkagents.kernels import TILE_COLUMNS
+from tkagents.kernels import WIDTH_STEP
 from tkenv.catalogue import is_for_testing
 from tkenv.errors import TkError
 from tkenv.files import Spec, read_toml, validate
@@ -33,9 +33,7 @@ class ConfigError(TkError, ValueError):
 class NetworkConfig(Spec):
     """Sizes of a new network; one that is loaded keeps its own."""
 
-    width: int = Field(
-        default=64, ge=TILE_COLUMNS, le=1024, multiple_of=TILE_COLUMNS, description="Units per scorer layer"
-    )
+    width: int = Field(default=64, ge=WIDTH_STEP, le=1024, multiple_of=WIDTH_STEP, description="Units per scorer layer")
     value_width: int = Field(default=64, ge=1, le=4096, description="Units per layer of the value function")
 
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from tkagents.network import Network
 from tktraining.config import TrainConfig
+from tktraining.fleet import Fleet
 from tktraining.intervals import Rate, win_rate
 from tktraining.seeds import evaluation_seeds
-from tktraining.workers import Fixture, Workers
+from tktraining.workers import Fixture
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,14 @@ def seatings(config: TrainConfig, scenario: str, factions: tuple[str, ...], side
 
 
 def evaluate(
-    workers: Workers, network: Network, config: TrainConfig, seats: list[Seating], final: bool
+    fleet: Fleet, network: Network, config: TrainConfig, seats: list[Seating], final: bool
 ) -> list[Evaluation]:
     """Play the periodic or the final evaluation on the workers."""
     settings = config.evaluation
     seeds = evaluation_seeds(settings.final_games if final else settings.games, final)
     plan = [(seat, name) for seat in seats for name in (settings.final_opponents if final else settings.opponents)]
     fixtures = [Fixture(seat.scenario, seat.factions, opponent, seeds) for seat, opponent in plan]
-    by_worker = workers.wait(workers.start("evaluate", network, fixtures))
+    by_worker = fleet.evaluate(network, fixtures)
     evaluations = []
     for (seat, opponent), *shares in zip(plan, *by_worker, strict=True):
         points = np.concatenate([share.points[:, seat.index] for share in shares])

@@ -11,17 +11,11 @@ from numpy.typing import NDArray
 
 import tkenv
 from tkagents.kernels import Ints
+from tkenv.agents import is_batched
+from tkenv.catalogue import Scenario
 from tkenv.errors import AgentError
 
 GAMES_AT_ONCE = 64
-
-
-def is_batched(agent: object) -> bool:
-    """Whether `act_batch` plays as `act` does. One inherited from above an overriding `act` does not."""
-    for kind in type(agent).__mro__:
-        if "act_batch" in vars(kind) or "act" in vars(kind):
-            return vars(kind).get("act_batch") is not None
-    return False
 
 
 class Player:
@@ -68,7 +62,7 @@ class Outcomes:
 
 
 def play_games(
-    scenario: str, agents: Sequence[Any], seeds: Sequence[int], on_game: Callable[[], None] = lambda: None
+    scenario: Scenario, agents: Sequence[Any], seeds: Sequence[int], on_game: Callable[[], None] = lambda: None
 ) -> Outcomes:
     """Play one game per seed, with one agent for each faction."""
     outcomes = Outcomes(np.zeros((len(seeds), len(agents))), np.zeros(len(seeds)))

@@ -8,6 +8,7 @@ import tkenv
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.network import Network
 from tkenv.files import unknown
+from tktraining.cargo import Cargo
 from tktraining.config import ConfigError, TrainConfig, anneal
 from tktraining.players import Player
 from tktraining.samples import Decisions, Positions, Rollout, estimate_advantages, record, rows_of
@@ -18,18 +19,28 @@ class Collector:
     """Games of one scenario, or of a family's training members, that carry on from one rollout to the next."""
 
     def __init__(
-        self, config: TrainConfig, scenario: int, num_games: int, factions: tuple[str, ...], rng: np.random.Generator
+        self,
+        config: TrainConfig,
+        scenario: int,
+        num_games: int,
+        factions: tuple[str, ...],
+        rng: np.random.Generator,
+        cargo: Cargo | None = None,
     ) -> None:
         """`factions` are the network's, of which the scenario may have only some."""
         self.config, self.scenario, self.rng = config, scenario, rng
+        self.cargo = cargo = cargo or Cargo({}, {})
         self.games = games = tkenv.VectorGame(
-            config.scenarios[scenario], num_games, training_seed(rng), games_per_map=config.rollout.games_per_map
+            cargo.scenario(config.scenarios[scenario]),
+            num_games,
+            training_seed(rng),
+            games_per_map=config.rollout.games_per_map,
         )
         self.policies = np.array([factions.index(faction) for faction in games.factions])
         self.sides = np.asarray(games.sides, np.float32)
         self.learning = np.array([config.faction in (None, faction) for faction in games.factions])
         names = config.opponents if config.faction else ()
-        self.opponents = [Player(tkagents.load(name, seed=int(rng.integers(1 << 31))), games) for name in names]
+        self.opponents = [self._player(name) for name in names]
         self.opponent_of = (rng.integers(1 << 16) + np.arange(num_games)) % max(1, len(names))
         weights = games.shaping if config.reward.state_features is None else config.reward.state_features
         for name in weights.keys() - set(games.state_feature_names):
@@ -41,7 +52,7 @@ class Collector:
     def stagger(self) -> None:
         """Play each game up to a different faction turn, so that every rollout sees all stages of a game."""
         games, name = self.games, self.config.rollout.stagger_with
-        player = Player(tkagents.load(name, seed=int(self.rng.integers(1 << 31))), games) if name else None
+        player = self._player(name) if name else None
         shares = (np.arange(games.num_games) + self.rng.random()) / games.num_games
         targets = (shares * games.num_turns * len(games.factions)).astype(np.int64)
         while len(behind := np.flatnonzero(games.progress().faction_turn < targets)):
@@ -54,7 +65,7 @@ class Collector:
         max_actions = config.rollout.max_actions
         states = np.empty((steps + 1, count, len(games.state_feature_names)), np.float32)
         kinds, movers, turns = np.empty((3, steps + 1, count), np.int64)
-        potentials = np.empty((steps + 1, count), np.float32)
+        margins, forces = np.empty((steps + 1, count), np.float32), np.empty((steps + 1, count, len(self.sides)))
         results, final_potentials, chosen_chances = np.zeros((3, steps, count), np.float32)
         terminated, truncated = np.zeros((2, steps, count), np.bool_)
         offsets = np.zeros(steps * count + 1, np.int64)
@@ -64,7 +75,7 @@ class Collector:
         for step in range(steps + 1):
             batch, progress = games.observe(features=True), games.progress()
             states[step], kinds[step], movers[step] = batch.state_features, batch.decision_kind, batch.to_move
-            turns[step], potentials[step] = progress.faction_turn, self._potential(progress.score, progress.steps)
+            turns[step], margins[step], forces[step] = progress.faction_turn, progress.score, progress.steps
             if step == steps:  # the position at the cut is only valued
                 break
             ours = self.learning[batch.to_move]
@@ -80,13 +91,14 @@ class Collector:
                 if len(which := np.flatnonzero(~ours & (self.opponent_of == index))):
                     actions[which] = opponent.act(which)
             result = games.step(actions)
-            if (ended := result.terminated | result.truncated).any():
+            if np.count_nonzero(ended := result.terminated | result.truncated):
                 terminated[step], truncated[step] = result.terminated, result.truncated
                 results[step, ended] = result.rewards[ended, 0]
                 final_potentials[step, ended] = self._potential(result.final_score[ended], result.final_steps[ended])
                 scores += result.final_score[ended].tolist()
 
         reward, ended = config.reward, terminated | truncated
+        potentials = self._potential(margins, forces).astype(np.float32)
         shaping = np.where(ended, final_potentials, potentials[1:]) - potentials[:-1]  # never into the next game
         shaping += np.where(ended, 0, np.diff(states @ self.state_weights, axis=0))
         rewards = anneal(1.0, reward.final_shaping, spent) * shaping + reward.result * results
@@ -131,6 +143,9 @@ class Collector:
         )
         return Rollout(self.scenario, len(advantages), decisions, positions, results[ended].tolist(), scores)
 
+    def _player(self, name: str) -> Player:
+        return Player(tkagents.load(self.cargo.agent(name), seed=int(self.rng.integers(1 << 31))), self.games)
+
     def _at_random(self, which: Ints) -> Ints:
         batch = self.games.observe(features=False, which=which)
         return batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])]
@@ -147,6 +162,6 @@ class Collector:
 
     def _reserve(self, rows: int) -> None:
         """Grow the row buffers, which every rollout reuses."""
-        if (more := rows - len(self._features)) > 0:
-            self._features = np.pad(self._features, ((0, more + rows // 2), (0, 0)))
-            self._log_weights = np.pad(self._log_weights, (0, more + rows // 2))
+        if rows > len(self._features):
+            self._features = np.resize(self._features, (2 * rows, self._features.shape[1]))
+            self._log_weights = np.resize(self._log_weights, 2 * rows)

@@ -3,7 +3,7 @@
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -21,13 +21,15 @@ from tkagents.neural import NeuralAgent
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import runs
+from tktraining.cargo import Cargo
 from tktraining.config import LONG_DEFAULTS, ConfigError, TrainConfig, make_config, read_settings
 from tktraining.evaluation import Evaluation, Seating, evaluate, seatings
+from tktraining.fleet import Fleet, start_fleet
 from tktraining.lengths import is_long
 from tktraining.players import Player
 from tktraining.ppo import Learner, find_device
 from tktraining.samples import Rollout
-from tktraining.workers import Workers, named_files, start_workers
+from tktraining.workers import Brief
 
 
 @dataclass
@@ -88,11 +90,8 @@ def train(
     torch.set_num_threads(config.learner_threads)
     run = Run(config, settings, saved, watcher)
 
-    with start_workers(config, watcher.notice) as workers:
-        factions, updates = run.learner.layout.factions, run.learner.updates
-        if config.rollout.stagger and config.rollout.stagger_with:
-            watcher.notice(f"Spreading the first games over the turns, with {config.rollout.stagger_with}.")
-        workers.wait(workers.start("prepare", config, factions, updates, named_files(config)))
+    brief = Brief(config, run.learner.layout.factions, run.learner.updates, Cargo.of(config))
+    with start_fleet(brief, watcher.notice) as workers:
         if saved is None or folder is None:
             folder = runs.new_folder(folder, name)
         where = f"{workers.count} Ray worker{'s' * (workers.count > 1)}" if workers.count else "one process"
@@ -145,7 +144,7 @@ class Run:
         if saved:
             self.learner.restore(saved)
 
-    def learn(self, workers: Workers, folder: Path) -> bool:
+    def learn(self, workers: Fleet, folder: Path) -> bool:
         """Train until the budget is spent (true) or a signal asks to stop (false), and save either way."""
         config, progress, learner = self.config, self.progress, self.learner
         started = time.monotonic() - progress.seconds
@@ -155,18 +154,18 @@ class Run:
 
         with _stop_requests() as stop, SummaryWriter(str(folder), purge_step=progress.decisions + 1) as log:
             try:
-                pending = workers.start("collect", learner.current(), spent)
+                pending: Callable[[], list[Rollout]] | None = workers.collect(learner.current(), spent)
                 while pending:
                     began = time.monotonic()
-                    rollouts = [rollout for share in workers.wait(pending) for rollout in share]
+                    rollouts = pending()
                     played, received = sum(rollout.played for rollout in rollouts), time.monotonic()
                     last = stop.is_set() or config.spent(received - started, progress.decisions + played) >= 1
                     # Ray workers play on with the weights from before this update; one process waits for it.
-                    pending = workers.start("collect", learner.current(), spent) if workers.count and not last else []
+                    pending = workers.collect(learner.current(), spent) if workers.count and not last else None
                     diagnostics = learner.update(rollouts, spent)
                     learned = time.monotonic()
                     if not workers.count and not last:
-                        pending = workers.start("collect", learner.current(), spent)
+                        pending = workers.collect(learner.current(), spent)
 
                     progress.decisions += played
                     progress.games += sum(len(rollout.results) for rollout in rollouts)
@@ -187,7 +186,7 @@ class Run:
                         saved_at = progress.seconds
                         self.save(folder)
                         log.flush()
-            except TkError:  # a lost worker; the learner is between updates
+            except TkError:  # no worker is left; the learner is between updates
                 self.save(folder)
                 raise
             self.save(folder)
@@ -200,7 +199,7 @@ class Run:
         checkpoint.save(folder / runs.TRAINER_FILE)
         Checkpoint(checkpoint.network, notes).save(folder / POLICY_FILE)
 
-    def _evaluate(self, workers: Workers) -> dict[str, float]:
+    def _evaluate(self, workers: Fleet) -> dict[str, float]:
         evaluations = evaluate(workers, self.learner.player(), self.config, self.seats, final=False)
         self.watcher.evaluated(evaluations)
         scalars: dict[str, float] = {}

@@ -13,11 +13,11 @@ from typing import Any, cast
 import numpy as np
 
 import tkenv
+from tkenv.agents import is_batched
 from tkenv.catalogue import Scenario, load_ruleset
 from tkenv.core.records import from_bytes
 from tkenv.ruleset import SingleTable
 from tktraining.arena.entrants import OUR_PACKAGES, Entrant
-from tktraining.players import is_batched
 
 LONGEST_REASON = 500
 
