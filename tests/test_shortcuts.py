@@ -1,6 +1,7 @@
 """What makes the engine quick gives the same answers as the slow way."""
 
 import ctypes
+import threading
 
 import numpy as np
 import pytest
@@ -76,10 +77,17 @@ def test_threads_change_nothing(scenario):
 
 def test_a_crew_uses_its_threads_and_passes_on_their_errors():
     crew = Crew(3)
-    assert crew.share(lambda *part: part, 100) == [(0, 0, 33), (1, 33, 66), (2, 66, 100)]
+    together = threading.Barrier(3, timeout=60)
+
+    def job(thread, start, stop):
+        together.wait()
+        return thread, (start, stop)
+
+    threads, parts = zip(*crew.share(job, 50), strict=True)
+    assert (sorted(threads), parts) == ([0, 1, 2], ((0, 16), (16, 33), (33, 50)))
     assert crew.share(lambda *part: part, 20) == [(0, 0, 20)]
     with pytest.raises(ZeroDivisionError):
-        crew.share(lambda thread, *_: 1 / (2 - thread), 100)
+        crew.share(lambda *part: 1 / (2 - job(*part)[0]), 50)
     with pytest.raises(tkenv.TkError, match="threads must be a positive integer"):
         tkenv.VectorGame("case-white", threads=0)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tkenv.core.actions import Choices, is_listed
 from tkenv.core.kernels import Floats, Int32s, Int32Table, Int64s, kernel
+from tkenv.core.memory import CACHE_LINE, prefetch
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, LOG_FULL, run
@@ -17,8 +18,16 @@ NEEDS_PYTHON = -2  # in place of the faction to move
 
 
 @kernel
+def _prefetch_list(legal: Sequence[Choices], which: Int64s, index: int) -> None:
+    later = legal[which[min(index + 8, len(which) - 1)]]
+    prefetch(later, 0)
+    prefetch(later, CACHE_LINE)
+
+
+@kernel
 def first_illegal(legal: Sequence[Choices], which: Int64s, actions: Int64s) -> int:
     for index in range(len(which)):
+        _prefetch_list(legal, which, index)
         if not is_listed(legal[which[index]], actions[index]):
             return index
     return NONE
@@ -76,7 +85,8 @@ def count_actions(summary: Int32Table, which: Int64s, offsets: Int64s, to_move: 
 @kernel
 def list_actions(legal: Sequence[Choices], which: Int64s, actions: Int32s) -> None:
     total = 0
-    for slot in which:
+    for index, slot in enumerate(which):
+        _prefetch_list(legal, which, index)
         for position in range(legal[slot].count):
             actions[total] = legal[slot].actions[position]
             total += 1
