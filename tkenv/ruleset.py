@@ -69,6 +69,8 @@ class Progress(NamedTuple):
     faction_turn: NDArray[np.int32]  # counted from the start of the game
     score: NDArray[np.float32]
     steps: NDArray[np.int32]  # [game, faction]: steps of ground units in play
+    phase: NDArray[np.int32]  # rises with each phase or segment
+    rolls: NDArray[np.int32]  # how many dice have been rolled
 
 
 class Chronicle(NamedTuple):
@@ -133,6 +135,9 @@ class Ruleset(ABC, Generic[S]):
     feature_names: tuple[str, ...]
     state_feature_names: tuple[str, ...]
     shaping: Mapping[str, float]  # a suggested potential for shaping rewards: a weight for some state features
+    unit_feature_names: tuple[str, ...]
+    political_kinds: tuple[str, ...]  # the decision kinds of cards and diplomacy
+    strategic_kinds: tuple[str, ...]  # those, and the others that are rare and pay off late
     plane_names: tuple[str, ...]
     plane_shape: tuple[int, int]
 
@@ -195,6 +200,13 @@ class Ruleset(ABC, Generic[S]):
 
     @abstractmethod
     def features(self, state: S, legal: tuple[int, ...]) -> Batch: ...
+
+    @abstractmethod
+    def unit_features(self, state: S) -> NDArray[np.float32]: ...
+
+    @abstractmethod
+    def clock(self, state: S) -> tuple[int, int]:
+        """The faction turn and the phase, as in `Progress`."""
 
     @abstractmethod
     def planes(self, state: S, faction: str) -> NDArray[np.float32]: ...

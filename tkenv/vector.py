@@ -40,12 +40,14 @@ class VectorGame:
     In a family every game has the map of its own seed, which takes time to make. With `games_per_map=n`, the seeds from
     one multiple of n to the next share the map of the first, and games restart on seeds in order.
 
+    A `Game` stands for its scenario, so that `place` can then copy it in.
+
     `threads` share out each call's games, with the same results as one. They pay from a few hundred games.
     """
 
     def __init__(
         self,
-        scenario: Scenario,
+        scenario: Scenario | Game,
         num_games: int | None = None,
         seed: int | None = None,
         *,
@@ -60,9 +62,9 @@ class VectorGame:
             if not isinstance(value, int | np.integer) or value < 1:
                 raise TkError(f"{name} must be a positive integer, not {value!r}")
         self.num_games = int(num_games)
-        mixed = is_family(scenario)
+        mixed = not isinstance(scenario, Game) and is_family(scenario)
         self._games_per_map = int(games_per_map) if mixed else 1
-        rules = self._rules = load_ruleset(scenario)
+        rules = self._rules = scenario._rules if isinstance(scenario, Game) else load_ruleset(scenario)
         self.scenario = str(scenario) if mixed else rules.info.name
         self.num_turns = rules.info.turns
         self.factions = rules.info.factions
@@ -71,6 +73,8 @@ class VectorGame:
         self.decision_kinds = rules.decision_kinds
         self.feature_names = rules.feature_names
         self.state_feature_names = rules.state_feature_names
+        self.unit_feature_names = rules.unit_feature_names
+        self.political_kinds, self.strategic_kinds = rules.political_kinds, rules.strategic_kinds
         self.shaping = dict(rules.shaping)
         self._autoreset = autoreset
         places, crew = min(self._games_per_map, self.num_games), Crew(int(threads))
@@ -109,6 +113,25 @@ class VectorGame:
             # Slots that kept to their own seeds would drift apart, until no two were on one map.
             seed = next(self._unused) if self._games_per_map > 1 else int(self._seeds[slot]) + self._stride
             self._start(slot, seed % SEED_LIMIT)
+
+    def fits(self, game: Game, slot: int = 0) -> bool:
+        """Whether a game is of the very scenario that a slot plays."""
+        ours, theirs = self._rules_in(int(self._slots([slot])[0])), game._rules
+        return theirs is ours or (theirs.info == ours.info and theirs.as_data() == ours.as_data())
+
+    def place(self, slot: int, game: Game) -> None:
+        """Put a copy of a game in a slot, with its dice. The slot keeps its seed, from which it restarts later."""
+        slot = int(self._slots([slot])[0])
+        if not self.fits(game, slot):
+            raise TkError(f"that game of {game.scenario} has other rules or data than slot {slot} of {self.scenario}")
+        if game.is_over:
+            raise TkError("that game is over")
+        self._table.seat(slot, game._state)
+
+    def unit_features(self, slot: int) -> NDArray[np.float32]:
+        """As a view's."""
+        slot = int(self._slots([slot])[0])
+        return self._rules_in(slot).unit_features(self._table.state(slot))
 
     def _rules_in(self, slot: int) -> Ruleset[Any]:
         return self._table.rules(slot) if isinstance(self._table, MixedTable) else self._rules

@@ -47,6 +47,7 @@ class View:
         self.decision_kinds = rules.decision_kinds
         self.feature_names = rules.feature_names
         self.state_feature_names = rules.state_feature_names
+        self.unit_feature_names = rules.unit_feature_names
         self.plane_names = rules.plane_names
 
     @property
@@ -68,6 +69,16 @@ class View:
     @property
     def score(self) -> float:
         return self._rules.score(self._state)
+
+    @property
+    def faction_turn(self) -> int:
+        """Counted from 0 at the start of the game."""
+        return self._rules.clock(self._state)[0]
+
+    @property
+    def phase(self) -> int:
+        """A number that rises with each phase or segment."""
+        return self._rules.clock(self._state)[1]
 
     def legal_actions(self) -> list[int]:
         """Sorted; empty unless this faction is to move."""
@@ -99,6 +110,10 @@ class View:
         """The row of `features().state_features` alone, which is much quicker to work out."""
         row: NDArray[np.float32] = self._rules.features(self._state, ()).state_features[0]
         return row
+
+    def unit_features(self) -> NDArray[np.float32]:
+        """A row for each ground unit on the map, from the side of the faction to move."""
+        return self._rules.unit_features(self._state)
 
     def planes(self) -> NDArray[np.float32]:
         """The board from this faction's side, as [plane, row, column] in the range -1 to 1."""

@@ -13,14 +13,15 @@ from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_P
 from tkenv.core.agenda import top
 from tkenv.core.crew import Crew
 from tkenv.core.events import ENTRY_SIZE
-from tkenv.core.records import NONE, RecordArray, copy_of, to_bytes
+from tkenv.core.records import NONE, RecordArray, copy_of, dtype_of, to_bytes
 from tkenv.errors import IllegalActionError, ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg import words
 from tkenv.games.totaler_krieg.features.atlas import Atlas, make_atlas
-from tkenv.games.totaler_krieg.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, Observer
+from tkenv.games.totaler_krieg.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, UNIT_FEATURE_NAMES, Observer
+from tkenv.games.totaler_krieg.features.pieces import write_pieces
 from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES, PlaneWriter
-from tkenv.games.totaler_krieg.features.rows import SHAPING
+from tkenv.games.totaler_krieg.features.rows import SHAPING, Piece
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.integrity import check_position
 from tkenv.games.totaler_krieg.ledger import Ledger, glance
@@ -33,6 +34,7 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu, run_tasks
 from tkenv.games.totaler_krieg.politics.tasks import Menu
+from tkenv.games.totaler_krieg.rules.batch import phase_of
 from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, PYTHON_STEP, run
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PROCEDURE, NOWHERE, POOL, Option, Step
@@ -45,6 +47,10 @@ if TYPE_CHECKING:
     from tkenv.render import MapArt, Scene
 
 _OPTIONS = {word(option): option.value for option in Option}
+_INVASION_STEPS = (
+    Step.PLACE_FLEET, Step.PLACE_CONVOY, Step.CONVOY_MODE, Step.ESCORT, Step.FACE_BEACHHEAD, Step.KEEP_BEACHHEAD,
+    Step.GO_ASHORE,
+)  # fmt: skip
 
 
 class _Scratch(threading.local):
@@ -78,6 +84,9 @@ class TotalerKrieg(Ruleset[State]):
     decision_kinds = tuple(word(step) for step in Step if step < FIRST_PROCEDURE)
     feature_names = FEATURE_NAMES
     state_feature_names = STATE_FEATURE_NAMES
+    unit_feature_names = UNIT_FEATURE_NAMES
+    political_kinds = tuple(word(step) for step in Step if Step.CHOOSE_CARD <= step <= Step.CHOOSE_COURSE)
+    strategic_kinds = (*political_kinds, *map(word, _INVASION_STEPS))
     shaping = SHAPING
     plane_names = PLANE_NAMES
     plane_shape = (len(GRID.rows), len(GRID.columns))
@@ -264,6 +273,14 @@ class TotalerKrieg(Ruleset[State]):
         return Batch(
             actions, offsets, np.array([seat], np.int32), np.array([kind], np.int32), rows, overviews, FEATURE_NAMES
         )
+
+    def unit_features(self, state: State) -> NDArray[np.float32]:
+        rows = np.empty((self.board.num_counters + 1, len(UNIT_FEATURE_NAMES)), np.float32)
+        pieces: Any = np.frombuffer(rows, dtype_of(Piece))
+        return rows[: write_pieces(self.board, self.atlas, state, pieces)].copy()
+
+    def clock(self, state: State) -> tuple[int, int]:
+        return state.faction_turn, phase_of(state)
 
     def planes(self, state: State, faction: str) -> NDArray[np.float32]:
         return self._plane_writer.write(state, FACTION_NAMES.index(faction)).reshape(-1, *self.plane_shape)

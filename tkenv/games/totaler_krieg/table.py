@@ -119,6 +119,7 @@ class TotalerKriegTable(SingleTable[State]):
 
     def progress(self, which: Slots) -> Progress:
         steps = np.zeros((len(which), len(self._rules.sides)), np.int32)
-        progress = Progress(np.empty(len(which), np.int32), np.empty(len(which), np.float32), steps)
+        turns, phases, rolls = np.empty((3, len(which)), np.int32)
+        progress = Progress(turns, np.empty(len(which), np.float32), steps, phases, rolls)
         batch.measure(self._rules.board, self._states.array, which, *progress)
         return progress

@@ -14,7 +14,7 @@ from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.decisions import write_decision
 from tkenv.games.totaler_krieg.features.lens import Lens, note_sites
 from tkenv.games.totaler_krieg.features.overview import write_overview
-from tkenv.games.totaler_krieg.features.rows import Overview, Row
+from tkenv.games.totaler_krieg.features.rows import Overview, Piece, Row
 from tkenv.games.totaler_krieg.features.survey import Spot, Surveys
 from tkenv.games.totaler_krieg.features.ways import Ways
 from tkenv.games.totaler_krieg.grid import GRID
@@ -33,6 +33,7 @@ def _column_names(cls: Any) -> tuple[str, ...]:
 
 FEATURE_NAMES = _column_names(Row)
 STATE_FEATURE_NAMES = _column_names(Overview)
+UNIT_FEATURE_NAMES = _column_names(Piece)
 NUM_FEATURES = len(FEATURE_NAMES)
 _AREA_BYTES, _COUNTER_BYTES, _SPOT_BYTES, _WAYS_BYTES = (dtype_of(cls).itemsize for cls in (Area, Counter, Spot, Ways))
 _ROW = len(GRID.columns)

@@ -90,6 +90,7 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
     nearest, goal, home = pulls(atlas, lens, hex_)
     row.enemy_distance = spot.enemy_distance / 8
     row.in_enemy_zoc = in_enemy_zoc(state, faction, hex_)
+    row.grid_q, row.grid_r = land.q / 32 * (hex_ < NUM_HEXES), land.r / 32 * (hex_ < NUM_HEXES)
     row.cover = land.shift / 2
     row.city = land.city
     row.on_route = land.on_route

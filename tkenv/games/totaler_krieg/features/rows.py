@@ -144,6 +144,32 @@ class Row(Record):
     card_diplomacy: F32
     card_recyclable: F32
 
+    # Where the hex lies, in axial coordinates / 32. `grid_r` is 0 only in a row that has no hex
+    grid_q: F32
+    grid_r: F32
+
+
+@record
+class Piece(Record):
+    """A ground unit in a hex, from the side of the faction that decides."""
+
+    grid_q: F32
+    grid_r: F32
+    ours: F32
+    allied: F32
+    hostile: F32
+    attack: F32  # / 8
+    defence: F32  # / 8
+    movement: F32  # / 4
+    steps: F32  # / 3
+    is_armor: F32
+    is_hq: F32
+    is_minor: F32
+    in_enemy_zoc: F32
+    cover: F32  # / 2
+    on_objective: F32
+    dormant: F32  # a Policy binds it
+
 
 @record
 class Army(Record):

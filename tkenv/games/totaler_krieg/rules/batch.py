@@ -10,10 +10,11 @@ from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, LOG_FULL, run
 from tkenv.games.totaler_krieg.rules.prefetching import prefetch_agenda, prefetch_cells, prefetch_counters
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
+from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, Segment
 from tkenv.games.totaler_krieg.rules.victory import score
 
 TO_MOVE, DECISION_KIND, NUM_CHOICES, PENDING = range(4)  # the rows of the summary
+_SEGMENTS = len(Segment)
 NEEDS_PYTHON = -2  # in place of the faction to move
 
 
@@ -93,11 +94,24 @@ def list_actions(legal: Sequence[Choices], which: Int64s, actions: Int32s) -> No
 
 
 @kernel
+def phase_of(state: State) -> int:
+    return state.faction_turn * _SEGMENTS + state.segment
+
+
+@kernel
 def measure(
-    board: Board, states: Sequence[State], which: Int64s, turns: Int32s, scores: Floats, steps: Int32Table
+    board: Board,
+    states: Sequence[State],
+    which: Int64s,
+    turns: Int32s,
+    scores: Floats,
+    steps: Int32Table,
+    phases: Int32s,
+    rolls: Int32s,
 ) -> None:
     for index in range(len(which)):
         state = states[which[index]]
         turns[index], scores[index] = state.faction_turn, score(board, state)
+        phases[index], rolls[index] = phase_of(state), state.dice.rolls
         for faction in range(NUM_FACTIONS):
             steps[index, board.seats[faction]] += state.armies[faction].steps

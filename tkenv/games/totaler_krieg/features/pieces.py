@@ -1,0 +1,37 @@
+"""Features of every ground unit, for a network that looks at the whole board."""
+
+from collections.abc import Sequence
+
+from tkenv.core.bits import members
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.rows import Piece
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_under_policy
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Kind
+
+
+@kernel
+def write_pieces(board: Board, atlas: Atlas, state: State, pieces: Sequence[Piece]) -> int:
+    """Returns how many there are."""
+    faction, count = state.agenda.frames[max(state.agenda.depth - 1, 0)].faction, 0
+    for unit in members(state.in_play):
+        counter, piece = state.counters[unit], pieces[count]
+        if counter.steps == 0 or counter.place >= NUM_HEXES:
+            continue
+        count += 1
+        land = board.hexes[counter.place]
+        piece.grid_q, piece.grid_r = land.q / 32, land.r / 32
+        piece.ours, piece.hostile = counter.faction == faction, is_foe(counter.faction, faction)
+        piece.allied = 1 - piece.ours - piece.hostile
+        piece.attack, piece.defence = counter.attack / 8, counter.defence / 8
+        piece.movement, piece.steps = counter.movement / 4, counter.steps / 3
+        piece.is_armor, piece.is_hq = counter.kind == Kind.ARMOR, counter.kind == Kind.HQ
+        piece.is_minor = not board.countries[counter.nation].major
+        piece.in_enemy_zoc, piece.cover = in_enemy_zoc(state, counter.faction, counter.place), land.shift / 2
+        piece.on_objective = atlas.bearings[counter.place].site != NONE
+        piece.dormant = is_under_policy(state, counter.nation)
+    return count
