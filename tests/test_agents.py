@@ -238,7 +238,7 @@ def test_a_faulty_entry_point_is_named(distribution, name, target, message):
         tkagents.load(name)
 
 
-@pytest.mark.parametrize("alias", ["scripted", "trained", "attacker", "defender"])
+@pytest.mark.parametrize("alias", ["scripted", "trained", "search", "attacker", "defender"])
 def test_an_alias_is_the_agent_of_its_versioned_name(alias):
     name = tkagents.versioned_name(alias)
     assert name.startswith(f"{alias}-v") and tkagents.versioned_name(name) == name

@@ -11,7 +11,8 @@ import safetensors
 import safetensors.numpy
 
 from tkagents.kernels import WIDTH_STEP, Floats
-from tkagents.network import AXES, Layout, Network
+from tkagents.network import AXES, OPTIONAL, Layout, Network
+from tkagents.versions import ADVISERS
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate, write_atomically
 
@@ -28,7 +29,10 @@ class Header(Spec):
     features: tuple[str, ...]
     state_features: tuple[str, ...]
     decision_kinds: tuple[str, ...]
+    unit_features: tuple[str, ...] = ()
     untrained: tuple[str, ...]
+    adviser: str | None = None
+    advised: tuple[str, ...] = ()
     notes: dict[str, Any]
 
 
@@ -46,11 +50,14 @@ class Checkpoint:
             format_version=FORMAT_VERSION,
             **vars(self.network.layout),
             untrained=self.network.untrained,
+            adviser=self.network.adviser,
+            advised=self.network.advised,
             notes=dict(self.notes),
         )
         arrays = self.network.arrays | {
             f"{group}/{name}": array for group, members in self.extras.items() for name, array in members.items()
         }
+        arrays = {name: array for name, array in arrays.items() if array.size}
         write_atomically(path, safetensors.numpy.save(arrays, {HEADER_KEY: header.model_dump_json()}))
 
     @classmethod
@@ -71,25 +78,35 @@ class Checkpoint:
         if version != FORMAT_VERSION:
             raise AgentError(f"{path} has checkpoint format {version}; this release reads format {FORMAT_VERSION}")
         header = validate(Header, data, str(path), AgentError)
-        layout = Layout(header.factions, header.features, header.state_features, header.decision_kinds)
+        layout = Layout(
+            header.factions, header.features, header.state_features, header.decision_kinds, header.unit_features
+        )
+        if header.adviser not in ADVISERS and (header.adviser or header.advised):
+            raise AgentError(f"{path} asks the advice of {header.adviser!r}, which this release does not offer")
         groups: dict[str, dict[str, Floats]] = {"": {}}
         for key, array in arrays.items():
             group, _, name = key.rpartition("/")
             groups.setdefault(group, {})[name] = array.astype(np.float32)
         for members in groups.values():
             _check(path, layout, members)
-        return cls(Network(layout, groups.pop(""), header.untrained), header.notes, groups)
+        return cls(
+            Network(layout, groups.pop(""), header.untrained, header.adviser, header.advised), header.notes, groups
+        )
 
 
 def _check(path: Path, layout: Layout, arrays: dict[str, Floats]) -> None:
-    """The compiled scorer trusts shapes, so a damaged file must stop here."""
+    """The compiled scorer trusts shapes, so a damaged file must stop here. Fills in the optional arrays."""
     for name, axes in AXES.items():
-        if name not in arrays or arrays[name].ndim != len(axes) or arrays[name].size == 0:
+        if (arrays[name].ndim != len(axes) or arrays[name].size == 0) if name in arrays else name not in OPTIONAL:
             raise AgentError(f"{path} is damaged: it has no usable {name}")
     width, value_width = Network(layout, arrays).widths
     if width % WIDTH_STEP:
         raise AgentError(f"{path} is damaged: its width, {width}, is not a multiple of {WIDTH_STEP}")
-    for name, shape in layout.shapes(width, value_width).items():
+    encoder_width = arrays["policy.query"].shape[-1] if "policy.query" in arrays else 0
+    for name, shape in layout.shapes(width, value_width, encoder_width).items():
+        if name not in arrays and encoder_width and name.startswith("policy"):
+            raise AgentError(f"{path} is damaged: it has no usable {name}")
+        arrays.setdefault(name, np.zeros(shape, np.float32))
         if arrays[name].shape != shape:
             raise AgentError(f"{path} is damaged: {name} has shape {arrays[name].shape}, not {shape}")
         if not np.isfinite(arrays[name]).all():

@@ -97,7 +97,7 @@ def score(
     Most columns are the same in all the rows of a decision, and are multiplied only once.
     """
     width, zero = hidden.shape[1], np.float32(0)
-    logits = np.empty(len(features), np.float32)
+    logits = np.zeros(len(features), np.float32)
     context = np.empty((TILE_ROWS, width), np.float32)
     first, second = np.empty_like(context), np.empty_like(context)
     units, all_states = np.arange(width), np.arange(states.shape[1])
@@ -105,7 +105,7 @@ def score(
     varying, shared = np.empty(len(varies) + 1, np.int64), np.empty(len(varies) + 1, np.int64)
     for game in range(len(kinds)):
         policy, kind, own = policies[game], kinds[game], features[offsets[game] : offsets[game + 1]]
-        if len(own) == 0:
+        if len(own) == 0 or policy < 0:
             continue
         first_weights, second_weights = action_in[policy], hidden[policy]
         bias, head = hidden_bias[policy], heads[policy, kind]
@@ -133,6 +133,17 @@ def score(
                     logit += (total if total > zero else zero) * head[unit]
                 logits[offsets[game] + start + row] = logit
     return logits
+
+
+@compiled
+def find_rows(actions: Ints, offsets: Ints, picks: Ints) -> Ints:
+    """The row of each decision's pick, or -1."""
+    rows = np.full(len(picks), -1)
+    for game in range(len(picks)):
+        for row in range(offsets[game], offsets[game + 1]):
+            if actions[row] == picks[game]:
+                rows[game] = row
+    return rows
 
 
 @compiled

@@ -6,16 +6,23 @@ Each faction has its own scorer, which maps one action's feature row to one logi
     second = relu(first @ hidden + hidden_bias)
     logit  = second . (head + kind_head[decision kind])
 
+With an encoder (`tkagents.encoder`), `board embedding @ board_in` joins the first layer. In a kind of decision for
+which the network has an adviser, the shared `head` is left out and the adviser's pick gets ADVICE added, so that the
+policy starts as a copy of the adviser and can learn to differ.
+
 One value function, from the first faction's side, serves every faction. `tktraining.model` is the same
 arithmetic with gradients.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tkagents.encoder import WEIGHTS
 from tkagents.kernels import WIDTH_STEP, Floats, Ints, score
 from tkenv.errors import AgentError
 
@@ -28,6 +35,12 @@ AXES: dict[str, tuple[str, ...]] = {
     "policy.hidden_bias": ("factions", "width"),
     "policy.head": ("factions", "width"),
     "policy.kind_head": ("factions", "decision_kinds", "width"),
+    "policy.unit_in": ("factions", "unit_features", "encoder_width"),
+    "policy.query": ("factions", "encoder_width", "encoder_width"),
+    "policy.key": ("factions", "encoder_width", "encoder_width"),
+    "policy.message": ("factions", "encoder_width", "encoder_width"),
+    "policy.board_in": ("factions", "encoder_width", "width"),
+    "value.matchup_in": ("matchups", "value_width"),
     "value.state_in": ("state_features", "value_width"),
     "value.kind_in": ("decision_kinds", "value_width"),
     "value.mover_in": ("factions", "value_width"),
@@ -35,6 +48,9 @@ AXES: dict[str, tuple[str, ...]] = {
     "value.hidden_bias": ("value_width",),
     "value.head": ("value_width",),
 }
+OPTIONAL = tuple(name for name, axes in AXES.items() if {"encoder_width", "matchups"} & set(axes))  # empty, or zero
+MATCHUPS = 5  # 0 is play between equals; the others are the league's, against a fixed agent or a snapshot
+ADVICE = 7.0
 
 
 class Observation(Protocol):
@@ -58,17 +74,18 @@ class Layout:
     features: tuple[str, ...]
     state_features: tuple[str, ...]
     decision_kinds: tuple[str, ...]
+    unit_features: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, source: Any, factions: tuple[str, ...]) -> "Layout":
         """The layout of a `VectorGame` or a `View`."""
-        return cls(
-            factions, tuple(source.feature_names), tuple(source.state_feature_names), tuple(source.decision_kinds)
-        )
+        names = source.feature_names, source.state_feature_names, source.decision_kinds, source.unit_feature_names
+        return cls(factions, *map(tuple, names))
 
-    def shapes(self, width: int, value_width: int) -> dict[str, tuple[int, ...]]:
+    def shapes(self, width: int, value_width: int, encoder_width: int = 0) -> dict[str, tuple[int, ...]]:
         """The shape of every array."""
-        sizes = {axis: len(names) for axis, names in vars(self).items()} | {"width": width, "value_width": value_width}
+        sizes = {axis: len(names) for axis, names in vars(self).items()} | {"matchups": MATCHUPS}
+        sizes |= {"width": width, "value_width": value_width, "encoder_width": encoder_width}
         return {name: tuple(sizes[axis] for axis in axes) for name, axes in AXES.items()}
 
 
@@ -79,9 +96,11 @@ class Network:
     layout: Layout
     arrays: dict[str, Floats]
     untrained: tuple[str, ...] = ()  # factions whose policy is still as it was initialised
+    adviser: str | None = None  # a shipped agent
+    advised: tuple[str, ...] = ()  # the kinds of decision in which it is asked
 
     @classmethod
-    def fresh(cls, layout: Layout, width: int, value_width: int, seed: int) -> "Network":
+    def fresh(cls, layout: Layout, width: int, value_width: int, seed: int, encoder_width: int = 0) -> "Network":
         """Random weights whose policy is close to uniform and whose value is close to zero."""
         if width % WIDTH_STEP:
             raise AgentError(f"a scorer's width must be a multiple of {WIDTH_STEP}, not {width}")
@@ -91,13 +110,15 @@ class Network:
             "policy.state_in": 0.5 / len(layout.state_features) ** 0.5,
             "policy.hidden": (2 / width) ** 0.5,
             "policy.head": 0.05 / width**0.5,
+            "policy.unit_in": (2 / max(len(layout.unit_features), 1)) ** 0.5,
+            **{f"policy.{name}": max(encoder_width, 1) ** -0.5 for name in ("query", "key", "message")},
             "value.state_in": (2 / len(layout.state_features)) ** 0.5,
             "value.hidden": (2 / value_width) ** 0.5,
             "value.head": 0.05 / value_width**0.5,
         }
         arrays = {
             name: rng.normal(0, deviations.get(name, 0), shape).astype(np.float32)
-            for name, shape in layout.shapes(width, value_width).items()
+            for name, shape in layout.shapes(width, value_width, encoder_width).items()
         }
         return cls(layout, arrays, layout.factions)
 
@@ -106,12 +127,35 @@ class Network:
         """The width of the scorers and of the value function."""
         return self.arrays["policy.head"].shape[-1], self.arrays["value.head"].shape[-1]
 
+    @property
+    def encoder_width(self) -> int:
+        """0 without an encoder."""
+        return int(self.arrays["policy.query"].shape[-1])
+
+    def encoder(self, policy: int) -> list[Floats]:
+        return [self.arrays[f"policy.{name}"][policy] for name in WEIGHTS]
+
+    @cached_property
+    def is_advised(self) -> NDArray[np.bool_]:
+        """By kind of decision."""
+        return np.array([kind in self.advised for kind in self.layout.decision_kinds])
+
+    def with_policies(self, sources: Mapping[str, tuple["Network", str]]) -> "Network":
+        """This value function, with policies under new names: each from a network and its faction."""
+        arrays = self.adapted(layout := replace(self.layout, factions=tuple(sources))).arrays | {
+            name: np.stack([source.arrays[name][source.layout.factions.index(own)] for source, own in sources.values()])
+            for name in AXES
+            if name.startswith("policy")
+        }
+        untrained = tuple(name for name, (source, own) in sources.items() if own in source.untrained)
+        return replace(self, layout=layout, arrays=arrays, untrained=untrained)
+
     def adapted(self, layout: Layout) -> "Network":
         """The same network for another layout: rows move by name, and a new name has weight zero."""
         if layout == self.layout:
             return self
         arrays = {}
-        for name, shape in layout.shapes(*self.widths).items():
+        for name, shape in layout.shapes(*self.widths, self.encoder_width).items():
             source, target = [], []
             for axis, size in zip(AXES[name], shape, strict=True):
                 old, new = (getattr(each, axis, range(size)) for each in (self.layout, layout))
@@ -120,12 +164,18 @@ class Network:
             arrays[name] = np.zeros(shape, np.float32)
             arrays[name][np.ix_(*target)] = self.arrays[name][np.ix_(*source)]
         trained = set(self.layout.factions) - set(self.untrained)
-        return Network(layout, arrays, tuple(faction for faction in layout.factions if faction not in trained))
+        untrained = tuple(faction for faction in layout.factions if faction not in trained)
+        return replace(self, layout=layout, arrays=arrays, untrained=untrained)
 
-    def logits(self, batch: Observation, policies: Ints) -> Floats:
-        """One logit per legal action; `policies` indexes `layout.factions` for each decision."""
+    def logits(self, batch: Observation, policies: Ints, embedded: Floats | None = None) -> Floats:
+        """One logit per legal action, before any advice.
+
+        `policies` indexes `layout.factions` for each decision, or is negative for one to skip. A network with an
+        encoder needs the board `embedded` for each action.
+        """
+        features = np.hstack([batch.features, cast(Floats, embedded)]) if self.encoder_width else batch.features
         return score(
-            np.ascontiguousarray(batch.features, np.float32),
+            np.ascontiguousarray(features, np.float32),
             np.ascontiguousarray(batch.state_features, np.float32),
             np.asarray(batch.offsets, np.int64),
             np.asarray(batch.decision_kind, np.int64),
@@ -133,16 +183,18 @@ class Network:
             *self._scorer,
         )
 
-    def values(self, states: Floats, kinds: Ints, movers: Ints) -> Floats:
+    def values(self, states: Floats, kinds: Ints, movers: Ints, matchups: Ints | int = 0) -> Floats:
         """The reward still to come in each position, from the first faction's side."""
         weights = self.arrays
         first = states @ weights["value.state_in"] + weights["value.kind_in"][kinds] + weights["value.mover_in"][movers]
+        first += weights["value.matchup_in"][matchups]
         second = np.maximum(first, 0) @ weights["value.hidden"] + weights["value.hidden_bias"]
         return cast(Floats, np.maximum(second, 0) @ weights["value.head"])
 
     @cached_property
     def _scorer(self) -> tuple[Floats, ...]:
         # Copies, since weights from Ray's object store are read-only and would compile a second time.
-        names = ("action_in", "state_in", "kind_in", "hidden", "hidden_bias")
-        heads = self.arrays["policy.head"][:, None] + self.arrays["policy.kind_head"]
-        return (*(np.array(self.arrays[f"policy.{name}"], order="C") for name in names), heads)
+        names, arrays = ("state_in", "kind_in", "hidden", "hidden_bias"), self.arrays
+        rows_in = np.concatenate([arrays["policy.action_in"], arrays["policy.board_in"]], axis=1)
+        heads = arrays["policy.head"][:, None] * ~self.is_advised[:, None] + arrays["policy.kind_head"]
+        return (rows_in, *(np.array(arrays[f"policy.{name}"], order="C") for name in names), heads)

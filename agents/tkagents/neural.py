@@ -1,14 +1,17 @@
 """The agent that plays a trained network."""
 
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tkagents.checkpoint import Checkpoint
-from tkagents.kernels import Ints, choose
-from tkagents.network import Layout, Network
+from tkagents.encoder import Board, Sight
+from tkagents.kernels import Floats, Ints, choose
+from tkagents.network import ADVICE, Layout, Network
+from tkenv.agents import named_agent
 from tkenv.errors import AgentError
 
 if TYPE_CHECKING:
@@ -27,33 +30,73 @@ class NeuralAgent:
         self.temperature = float(temperature)
         self._rng = np.random.default_rng(seed)
         self._adapted: dict[Layout, Network] = {}
+        self._sight: Sight | None = None
+        self._adviser = None if network.adviser is None else named_agent(network.adviser)
         self._trained = set(network.layout.factions) - set(network.untrained)
 
     def reset(self, faction: str, seed: int) -> None:
         """Start a game; the seed matters only when sampling."""
         self._rng = np.random.default_rng(seed)
+        self.forget_boards()
+
+    def forget_boards(self) -> None:
+        """Call when a slot's game is replaced by another in the same phase."""
+        self._sight = None
 
     def act(self, view: "View") -> int:
         """Choose the action of the faction to move."""
         self._check_seat(view.faction)
-        return int(self._choose(Layout.of(view, (view.faction,)), view.features(), np.zeros(1, np.int64))[0])
+        network, batch, embedded = self.network_for(view, (view.faction,)), view.features(), None
+        if network.encoder_width:
+            sight = self._sight_of(network)
+            board = sight.board(view.faction, view.phase, network.encoder(0), view.unit_features)
+            embedded = sight.embed([board], batch.features, batch.offsets)
+        logits = network.logits(batch, np.zeros(1, np.int64), embedded)
+        if self._adviser and view.decision_kind in network.advised:
+            logits[batch.actions == self._adviser.act(view)] += ADVICE
+        return int(self._draw(logits, batch)[0])
 
     def act_batch(self, games: "VectorGame", which: Ints) -> Ints:
         """Choose an action in each of the slots `which`."""
-        batch = games.observe(features=True, which=which)
+        return self.act_observed(games, which, games.observe(features=True, which=which))
+
+    def act_observed(self, games: "VectorGame", which: Ints, batch: Any) -> Ints:
+        """For a caller that has the features of these slots already."""
+        return self._draw(self.logits(games, which, batch), batch)
+
+    def logits(self, games: "VectorGame", which: Ints, batch: Any) -> Floats:
+        """A rating for each row of the batch."""
         if not self._trained.issuperset(games.factions):
             for mover in np.unique(batch.to_move):
                 self._check_seat(games.factions[mover])
-        return self._choose(Layout.of(games, tuple(games.factions)), batch, batch.to_move)
+        network, embedded = self.network_for(games, tuple(games.factions)), None
+        if network.encoder_width:
+            sight = self._sight_of(network)
+            embedded = sight.embed(
+                boards_of(sight, network, games, which, batch.to_move), batch.features, batch.offsets
+            )
+        logits = network.logits(batch, batch.to_move, embedded)
+        if self._adviser:
+            for row in network.is_advised[batch.decision_kind].nonzero()[0]:
+                own = slice(batch.offsets[row], batch.offsets[row + 1])
+                logits[own] += ADVICE * (batch.actions[own] == self._adviser.act(games.view(which[row])))
+        return logits
 
-    def _choose(self, layout: Layout, batch: Any, policies: Ints) -> Ints:
-        network = self._adapted.get(layout)
-        if network is None:
+    def network_for(self, source: Any, factions: tuple[str, ...]) -> Network:
+        """In the layout of a `VectorGame` or a `View`."""
+        layout = Layout.of(source, factions)
+        if layout not in self._adapted:
             if not set(layout.features) & set(self.network.layout.features):
                 raise AgentError("this checkpoint was trained on another game: it knows none of the action features")
-            network = self._adapted[layout] = self.network.adapted(layout)
-        logits = network.logits(batch, policies)
-        rows, _ = choose(logits, batch.offsets, self.temperature, self._rng.random(len(policies)))
+            self._adapted[layout] = self.network.adapted(layout)
+        return self._adapted[layout]
+
+    def _sight_of(self, network: Network) -> Sight:
+        self._sight = self._sight or Sight(network.layout.features, network.layout.unit_features)
+        return self._sight
+
+    def _draw(self, logits: Floats, batch: Any) -> Ints:
+        rows, _ = choose(logits, batch.offsets, self.temperature, self._rng.random(len(batch.offsets) - 1))
         actions: Ints = batch.actions[rows]
         return actions
 
@@ -63,6 +106,15 @@ class NeuralAgent:
             raise AgentError(f"this checkpoint has no policy for {faction!r}, only for {known}")
         if faction not in self._trained:
             warnings.warn(f"this checkpoint's policy for {faction!r} was never trained", stacklevel=1)
+
+
+def boards_of(sight: Sight, network: Network, games: "VectorGame", which: Ints, policies: Ints) -> list[Board]:
+    """The board of each slot, as its policy saw it first in this phase of this game."""
+    phases = zip(games.seeds[which].tolist(), games.progress(which).phase.tolist(), strict=True)
+    return [
+        sight.board((slot, policy), phase, network.encoder(policy), partial(games.unit_features, slot))
+        for slot, policy, phase in zip(which.tolist(), policies.tolist(), phases, strict=True)
+    ]
 
 
 def load(path: str | Path, seed: int = 0, temperature: float = 0.0) -> NeuralAgent:

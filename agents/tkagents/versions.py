@@ -1,9 +1,18 @@
 """Which version each alias means, and which agents are kept out of training."""
 
-ALIASES = {"scripted": "scripted-v1", "trained": "trained-v1", "attacker": "attacker-v1", "defender": "defender-v1"}
+ALIASES = {
+    "scripted": "scripted-v1",
+    "trained": "trained-v1",
+    "attacker": "attacker-v1",
+    "defender": "defender-v1",
+    "search": "search-v1",
+}
 
 # Never used to train or to select a shipped bot, so that a result against them measures generalization.
 HELD_OUT = ("attacker-v1", "defender-v1")
+
+# Those that a checkpoint may name as its adviser. Any other name could be code to run.
+ADVISERS = ("scripted-v1",)
 
 
 def versioned_name(name: str) -> str:

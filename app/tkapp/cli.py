@@ -82,6 +82,9 @@ def train(
     decisions: Annotated[int | None, typer.Option(help="Budget in decisions played.")] = None,
     out: Annotated[Path | None, typer.Option(help="The run's folder (a new one under runs/ by default).")] = None,
     faction: Annotated[str | None, typer.Option(help="Train only this faction, against fixed opponents.")] = None,
+    teacher: Annotated[
+        str | None, typer.Option(help="An agent to learn from at first, or none. From fresh weights, scripted.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="Seed of the weights and the games.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in --out, or the latest.")] = False,
     workers: Annotated[int | None, typer.Option(help="Ray workers (one per CPU by default); 0 needs no Ray.")] = None,
@@ -97,6 +100,7 @@ def train(
         "minutes": minutes,
         "decisions": decisions,
         "faction": faction,
+        "teacher": teacher and {"agent": teacher},
         "seed": seed,
         "workers": workers,
         "ray_address": ray_address,

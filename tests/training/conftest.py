@@ -19,4 +19,5 @@ def toy(monkeypatch, tmp_path):
     monkeypatch.setattr(tkenv, "scenario_info", lambda name: SimpleNamespace(factions=FACTIONS, turns=2), raising=False)
     monkeypatch.setattr(tkenv, "warm_up", lambda features: None, raising=False)
     monkeypatch.setattr(tkagents, "load", load, raising=False)
+    monkeypatch.setattr("tktraining.trainer.FRESH_DEFAULTS", {})  # no script plays the toy
     monkeypatch.chdir(tmp_path)

@@ -40,7 +40,14 @@ def test_truncation_is_not_a_loss_of_the_future():
 def stored(features, chances, chosen, die, max_actions):
     halves, weights = np.zeros((max_actions, features.shape[1]), np.float16), np.zeros(max_actions, np.float32)
     offsets = np.zeros(2, np.int64)
-    decision = (np.array([0, len(chances)]), chances, np.array([chosen]), np.array([True]), np.array([die]))
+    decision = (
+        np.array([0, len(chances)]),
+        chances,
+        np.array([chosen]),
+        np.array([-1]),
+        np.array([True]),
+        np.array([die]),
+    )
     record(features, *decision, max_actions, halves.view(np.uint16), weights, offsets)
     return halves[: offsets[1]], weights[: offsets[1]]
 
@@ -118,14 +125,14 @@ def test_entropy_is_over_each_decisions_legal_actions_alone(toy):
     batch = made.games.observe()
     logits = np.split(network.logits(batch, batch.to_move), batch.offsets[1:-1])
     (decisions,) = made.collect(network, 1, 0).decisions
-    _, entropies, _ = Learner(network, PPOConfig()).assess(decisions, np.arange(16))
+    _, entropies, *_ = Learner(network, PPOConfig()).assess(decisions, np.arange(16))
     np.testing.assert_allclose(entropies.detach(), [entropy(softmax(each)) for each in logits], atol=0.005)
 
 
 def test_doubt_is_the_probability_of_all_the_actions_not_chosen(toy):
     made, network = collector(8, rollout={"max_actions": 3})
     for decisions in made.collect(network, LENGTH, 0).decisions:
-        *_, log_doubts = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds)))
+        _, _, log_doubts, _ = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds)))
         np.testing.assert_allclose(log_doubts.detach().exp(), 1 - np.exp(decisions.log_probs), atol=0.005)
 
 

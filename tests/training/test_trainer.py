@@ -158,7 +158,7 @@ def test_bad_settings_stop_a_run_before_it_writes_anything(toy, settings, messag
 
 
 def test_paths_in_a_config_are_relative_to_it_and_a_scenario_file_is_not_a_config(tmp_path):
-    config, scenario = tmp_path / "config.toml", tmp_path / "small.toml"
+    config, scenario = tmp_path / "CONFIG.TOML", tmp_path / "small.toml"
     config.write_text('scenarios = ["small.toml", "named"]\nopponents = ["bot.py:Bot", "random"]\n')
     scenario.write_text('name = "small"\n')
     assert read_settings(str(config)) == {
@@ -169,7 +169,7 @@ def test_paths_in_a_config_are_relative_to_it_and_a_scenario_file_is_not_a_confi
 
 
 def test_the_shipped_configs_are_valid():
-    configs = [make_config(read_settings(str(path))) for path in (ROOT / "experiments").glob("*.toml")]
+    configs = [make_config(read_settings(str(path))) for path in (ROOT / "experiments").rglob("*.toml")]
     assert any(len(config.scenarios) > 1 for config in configs)
 
 

@@ -30,6 +30,7 @@ class ToyGames:
     feature_names = ("first", "second")
     state_feature_names = ("progress", "score")
     decision_kinds = ("own turn", "reply")
+    unit_feature_names = political_kinds = strategic_kinds = ()
     sides = np.array([1, -1])
     num_turns = 2
     rules_version = 1
@@ -85,6 +86,7 @@ class ToyGames:
             gains=gains(batch.features, move),
             feature_names=self.feature_names,
             state_feature_names=self.state_feature_names,
+            unit_feature_names=(),
             decision_kinds=self.decision_kinds,
         )
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import tkagents
 from tkagents.checkpoint import POLICY_FILE
+from tkenv import Game
 from tkenv.catalogue import Scenario, load_ruleset
 from tktraining.config import TrainConfig
 
@@ -16,15 +17,15 @@ from tktraining.config import TrainConfig
 class Cargo:
     scenarios: dict[str, Scenario]  # each file's contents, with all that it refers to
     agents: dict[str, dict[str, bytes]]  # each one's files by path from its folder, its own first
+    positions: tuple[Game, ...] = ()
 
     @classmethod
     def of(cls, config: TrainConfig) -> "Cargo":
-        evaluation = config.evaluation
-        names = [*evaluation.opponents, *evaluation.final_opponents, *(config.opponents if config.faction else ())]
-        names += [config.rollout.stagger_with] if config.rollout.stagger_with else []
+        names = config.agents
         return cls(
             {name: load_ruleset(name).as_data() for name in config.scenarios if Path(name).is_file()},
             {name: _files_of(name) for name in names if name not in tkagents.names() and _split(name)[0].is_file()},
+            tuple(map(Game.load, config.rollout.positions)),
         )
 
     def scenario(self, name: str) -> Scenario:

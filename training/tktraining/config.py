@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 import tkagents
 from tkagents.kernels import WIDTH_STEP
+from tkagents.potential import Potential
+from tkagents.versions import ADVISERS
 from tkenv.catalogue import is_for_testing
 from tkenv.errors import TkError
 from tkenv.files import Spec, read_toml, validate
@@ -18,12 +20,16 @@ LONG_DEFAULTS = {
     "rollout": {"games": 16, "stagger_with": "scripted"},
     "evaluation": {"min_seconds": 300.0, "games": 2, "final_games": 4, "final_opponents": ["random", "scripted"]},
 }
+# The same for self-play from fresh weights, which takes several times as long to find the basics unaided.
+FRESH_DEFAULTS = {"teacher": {"agent": "scripted"}}
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Portion = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
+
+_PATH_KEYS = {"scenarios", "opponents", "final_opponents", "start_from", "stagger_with", "positions", "agent"}
 
 
 class ConfigError(TkError, ValueError):
@@ -35,6 +41,7 @@ class NetworkConfig(Spec):
 
     width: int = Field(default=64, ge=WIDTH_STEP, le=1024, multiple_of=WIDTH_STEP, description="Units per scorer layer")
     value_width: int = Field(default=64, ge=1, le=4096, description="Units per layer of the value function")
+    encoder_width: int = Field(default=0, ge=0, le=512, description="Units of the board encoder; 0 is none")
 
 
 class RolloutConfig(Spec):
@@ -47,7 +54,13 @@ class RolloutConfig(Spec):
     )
     stagger: bool = Field(default=True, description="Spread the first games over the turns of the scenario")
     stagger_with: str | None = Field(default=None, description="The agent that plays them that far; by default chance")
-    max_actions: int = Field(default=12, ge=2, description="Rows stored per decision; longer lists are sampled")
+    restart_share: Share = Field(
+        default=0.0, description="Share of new games that start from a saved position, with new dice"
+    )
+    positions: tuple[str, ...] = Field(
+        default=(), description="Saved games to start from, beside the positions that the run itself passes through"
+    )
+    max_actions: int = Field(default=12, ge=3, description="Rows stored per decision; longer lists are sampled")
     keep: Portion = Field(
         default=0.5, description="Share of each faction's decisions, by size of advantage, that train it"
     )
@@ -69,6 +82,10 @@ class RewardConfig(Spec):
     discount: Portion = Field(default=1.0, description="Discount per faction turn")
     lambda_within_turn: Share = Field(default=1.0, description="GAE's lambda between decisions of one faction turn")
     lambda_across_turns: Share = Field(default=0.7, description="GAE's lambda from one faction turn to the next")
+    strategic_lambda: Share = Field(default=0.95, description="The same, for cards, diplomacy and invasions")
+
+    def potential(self) -> Potential:
+        return Potential(score=self.score, steps=self.steps, state_features=self.state_features, result=self.result)
 
 
 class PPOConfig(Spec):
@@ -83,12 +100,46 @@ class PPOConfig(Spec):
     )
     doubt_weight: Weight = Field(default=0.005, description="Weight of that penalty at the start; it falls to zero")
     clip: Positive = Field(default=0.2, description="How far from 1 a probability ratio may go and still be rewarded")
+    strategic_weight: Weight = Field(
+        default=4.0, description="Weight in the loss of a decision on cards, diplomacy or an invasion"
+    )
     epochs: Count = Field(default=1, description="Passes over each rollout")
     minibatch: Count = Field(default=1024, description="Kept decisions per gradient step")
     max_grad_norm: Positive = Field(default=1.0, description="Gradient clipping, for policies and value apart")
     average: float = Field(
         default=0.9, ge=0, lt=1, description="Decay per update of the averaged weights that play; 0 is off"
     )
+
+
+class TeacherConfig(Spec):
+    """An agent whose choices the policy is drawn toward. The weights fall in a straight line over the budget."""
+
+    agent: str | None = Field(default=None, description='An agent, or "none"')
+    weight: Weight = Field(default=0.05, description="Weight of the cross-entropy with its choice, at the start")
+    final_weight: Weight = Field(default=0.0, description="That weight at the end")
+    strategic_weight: Weight = Field(default=0.2, description="Added for the whole run in decisions on an invasion")
+    advises: bool = Field(default=False, description="The bot asks it about cards and diplomacy, in play too")
+
+    @field_validator("agent")
+    @classmethod
+    def _nobody(cls, agent: str | None) -> str | None:
+        """TOML has no null."""
+        return None if agent == "none" else agent
+
+
+class LeagueConfig(Spec):
+    """Opponents other than the policy itself. The games that the two shares leave are self-play."""
+
+    rival_share: Share = Field(default=0.0, description="Share of games against `opponents` and promoted snapshots")
+    exploiter_share: Share = Field(default=0.0, description="Share of games against the exploiters")
+    snapshots: Count = Field(default=6, le=64, description="Most snapshots in the pool; the most beaten gives way")
+    trials: int = Field(default=6, ge=0, description="Trials for promotion, spread over the budget")
+    trial_pairs: Count = Field(default=32, le=10**5, description="Their pairs of games per scenario and opponent")
+    exploiter_trials: Count = Field(default=3, description="Trials that an exploiter may fail before it starts again")
+
+    @property
+    def is_on(self) -> bool:
+        return self.rival_share + self.exploiter_share > 0
 
 
 class EvaluationConfig(Spec):
@@ -119,7 +170,7 @@ class TrainConfig(Spec):
     )
     faction: str | None = Field(default=None, description="Train this faction alone, against `opponents`")
     opponents: tuple[str, ...] = Field(
-        default=("scripted",), min_length=1, description="Fixed agents, shared over the games"
+        default=("scripted",), min_length=1, description="Fixed agents, for `faction` or a league"
     )
     start_from: str | None = Field(
         default=None, description="A checkpoint or run folder to take the first weights from"
@@ -136,7 +187,21 @@ class TrainConfig(Spec):
     rollout: RolloutConfig = RolloutConfig()
     reward: RewardConfig = RewardConfig()
     ppo: PPOConfig = PPOConfig()
+    teacher: TeacherConfig = TeacherConfig()
+    league: LeagueConfig = LeagueConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
+
+    @property
+    def fixed_agents(self) -> tuple[str, ...]:
+        """The `opponents`, if the run plays against them."""
+        return self.opponents if self.faction or self.league.is_on else ()
+
+    @property
+    def agents(self) -> list[str]:
+        """Every agent that the run will load."""
+        evaluation, helpers = self.evaluation, (self.rollout.stagger_with, self.teacher.agent)
+        names = (*self.fixed_agents, *evaluation.opponents, *evaluation.final_opponents, *filter(None, helpers))
+        return list(dict.fromkeys(names))
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -146,14 +211,19 @@ class TrainConfig(Spec):
             raise ValueError("a Ray address needs at least one worker")
         if self.rollout.decisions < self.rollout.games:
             raise ValueError("rollout.decisions must be at least rollout.games")
+        if self.league.rival_share + self.league.exploiter_share > 1:
+            raise ValueError("league.rival_share and league.exploiter_share add up to more than 1")
+        if self.league.is_on and self.faction is not None:
+            raise ValueError("a league trains every faction, so it takes no `faction`")
+        if self.teacher.advises and tkagents.versioned_name(self.teacher.agent or "") not in ADVISERS:
+            raise ValueError(f"teacher.advises needs teacher.agent to be {' or '.join(ADVISERS)}")
         return self
 
     @model_validator(mode="after")
     def _nothing_held_out(self) -> Self:
         for scenario in filter(is_for_testing, self.scenarios):
             raise ValueError(f"{scenario} is kept for testing, and no run may see it; name its family instead")
-        evaluation, stagger_with = self.evaluation, self.rollout.stagger_with or ""
-        for name in (*self.opponents, *evaluation.opponents, *evaluation.final_opponents, stagger_with):
+        for name in (*self.opponents, *self.agents):
             if tkagents.versioned_name(name) in tkagents.HELD_OUT:
                 raise ValueError(
                     f"{name} is held out: it may not train or select a bot, "
@@ -176,7 +246,7 @@ def anneal(first: float, final: float, spent: float) -> float:
 def read_settings(scenario_or_config: str) -> dict[str, Any]:
     """The settings that a command's first argument stands for. Paths in a config are relative to it."""
     path = Path(scenario_or_config)
-    if path.suffix != ".toml":
+    if path.suffix.lower() != ".toml":
         return {"scenarios": [scenario_or_config]}
     settings = read_toml(path, ConfigError)
     if "format" in settings or not settings.keys() & TrainConfig.model_fields.keys() - {"seed"}:
@@ -191,10 +261,9 @@ def read_settings(scenario_or_config: str) -> dict[str, Any]:
 
     if "scenario" in settings and "scenarios" not in settings:
         settings["scenarios"] = [settings.pop("scenario")]
-    for table in (settings, settings.get("rollout"), settings.get("evaluation")):
+    for table in (settings, *map(settings.get, ("rollout", "evaluation", "teacher"))):
         if isinstance(table, dict):
-            paths = table.keys() & {"scenarios", "opponents", "final_opponents", "start_from", "stagger_with"}
-            table.update({key: located(table[key]) for key in paths})
+            table.update({key: located(table[key]) for key in table.keys() & _PATH_KEYS})
     return settings
 
 

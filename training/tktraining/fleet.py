@@ -10,6 +10,7 @@ from typing import Any
 from tkagents.network import Network
 from tkenv.errors import TkError
 from tktraining.cluster import ONE_THREAD, ClusterError, cpu_count, joined_ray, local_ray
+from tktraining.lineups import Rivals
 from tktraining.players import Outcomes
 from tktraining.samples import Rollout
 from tktraining.workers import Brief, Fixture, Worker
@@ -30,9 +31,9 @@ class Fleet:
         self._worker = Worker(brief)
         self._worker.prepare(0, 1)
 
-    def collect(self, network: Network, spent: float) -> Callable[[], list[Rollout]]:
+    def collect(self, network: Network, spent: float, rivals: Rivals) -> Callable[[], list[Rollout]]:
         """Begin one update's experience. Calling the result waits for it."""
-        return lambda: self._worker.collect(network, spent)
+        return lambda: self._worker.collect(network, spent, 1.0, rivals)
 
     def evaluate(self, network: Network, fixtures: list[Fixture]) -> list[list[Outcomes]]:
         """The fixtures' games, in shares."""
@@ -109,17 +110,17 @@ class RayFleet(Fleet):
         self._notice(f"A worker {fate}. The run goes on, and another joins it when the cluster has room.")
         self._start()
 
-    def collect(self, network: Network, spent: float) -> Callable[[], list[Rollout]]:
+    def collect(self, network: Network, spent: float, rivals: Rivals) -> Callable[[], list[Rollout]]:
         import ray
 
-        actors, weights = self._muster(), ray.put(network)
-        calls = [actor.collect.remote(weights, spent, self.count / len(actors)) for actor in actors]
+        actors, weights, league = self._muster(), ray.put(network), ray.put(rivals)
+        calls = [actor.collect.remote(weights, spent, self.count / len(actors), league) for actor in actors]
 
         def wait() -> list[Rollout]:
             deadline = time.monotonic() + self._timeout
             shares = [self._answer(actor, call, deadline) for actor, call in zip(actors, calls, strict=True)]
             if not any(shares):
-                return self.collect(network, spent)()
+                return self.collect(network, spent, rivals)()
             self._losses = 0
             return [rollout for share in shares for rollout in share or ()]
 

@@ -1,5 +1,6 @@
 """The network of `tkagents.network` in PyTorch, for gradients."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import one_hot
 
-from tkagents.kernels import Floats
-from tkagents.network import Network
+from tkagents.encoder import WEIGHTS, coordinates, encode, nearest, pool
+from tkagents.kernels import Floats, Ints
+from tkagents.network import Layout, Network
+from tktraining.samples import Halves
 
 
 class Model:
@@ -17,6 +20,7 @@ class Model:
 
     def __init__(self, network: Network, device: torch.device) -> None:
         self.device = device
+        self.is_advised = torch.tensor(network.is_advised, device=device)
         self.weights = {
             name: torch.tensor(array, device=device, requires_grad=True) for name, array in network.arrays.items()
         }
@@ -30,26 +34,49 @@ class Model:
         tensor = torch.from_numpy(np.require(array, requirements=("C", "W"))).to(self.device)
         return tensor.float() if tensor.is_floating_point() else tensor.long()
 
-    def logits(self, policy: int, features: Tensor, states: Tensor, kinds: Tensor, owners: Tensor) -> Tensor:
-        """One faction's logit for each row; `owners` gives the decision that each row belongs to."""
+    def logits(
+        self,
+        policy: int,
+        features: Tensor,
+        states: Tensor,
+        kinds: Tensor,
+        owners: Tensor,
+        embedded: Tensor | None = None,
+    ) -> Tensor:
+        """One faction's logit for each row, before any advice; `owners` gives the decision that each row belongs to."""
         action_in, state_in, kind_in, hidden, hidden_bias, head, kind_head = (
             self.weights[f"policy.{name}"][policy]
             for name in ("action_in", "state_in", "kind_in", "hidden", "hidden_bias", "head", "kind_head")
         )
         kind = one_hot(kinds, len(kind_in)).float()
         context = states @ state_in + kind @ kind_in
-        first = torch.addmm(context.index_select(0, owners), features, action_in).relu_()
-        second = torch.addmm(hidden_bias, first, hidden).relu_()
-        return (second * (head + kind @ kind_head).index_select(0, owners)).sum(1)
+        first = torch.addmm(context.index_select(0, owners), features, action_in)
+        if embedded is not None:
+            first = torch.addmm(first, embedded, self.weights["policy.board_in"][policy])
+        second = torch.addmm(hidden_bias, first.relu_(), hidden).relu_()
+        heads = kind @ (head * ~self.is_advised[:, None] + kind_head)
+        return (second * heads.index_select(0, owners)).sum(1)
 
-    def values(self, states: Tensor, kinds: Tensor, movers: Tensor) -> Tensor:
+    def embed(self, policy: int, layout: Layout, boards: Sequence[Halves], seen: Ints, features: Halves) -> Tensor:
+        """As `Sight.embed`, from the units themselves. `seen` gives each row's board."""
+        used, seen = np.unique(seen, return_inverse=True)
+        units, counts = np.concatenate([boards[each] for each in used]), [len(boards[each]) for each in used]
+        ends, places = np.cumsum([0, *counts]), coordinates(units, layout.unit_features)
+        neighbours = nearest(places, places, ends[:-1].repeat(counts), ends[1:].repeat(counts))
+        found = nearest(coordinates(features, layout.features), places, ends[seen], ends[seen + 1])
+        weights = [self.weights[f"policy.{name}"][policy] for name in WEIGHTS]
+        embedded: Tensor = pool(encode(weights, *map(self.tensor, (units, *neighbours))), *map(self.tensor, found))
+        return embedded
+
+    def values(self, states: Tensor, kinds: Tensor, movers: Tensor, matchups: Tensor | None = None) -> Tensor:
         """The reward still to come in each position, from the first faction's side."""
         state_in, kind_in, mover_in, hidden, hidden_bias, head = (
             self.weights[f"value.{name}"]
             for name in ("state_in", "kind_in", "mover_in", "hidden", "hidden_bias", "head")
         )
-        first = (states @ state_in + kind_in.index_select(0, kinds) + mover_in.index_select(0, movers)).relu_()
-        return torch.addmm(hidden_bias, first, hidden).relu_() @ head
+        first = states @ state_in + kind_in.index_select(0, kinds) + mover_in.index_select(0, movers)
+        first = first + self.weights["value.matchup_in"].index_select(0, 0 * movers if matchups is None else matchups)
+        return torch.addmm(hidden_bias, first.relu_(), hidden).relu_() @ head
 
 
 def to_array(tensor: Tensor) -> Floats:

@@ -27,11 +27,16 @@ class Player:
     def __init__(self, agent: Any, games: tkenv.VectorGame) -> None:
         self.agent, self.games = agent, games
         self.batched = is_batched(agent)
+        self.reads_batches = (
+            self.batched and type(agent).__module__.startswith("tkagents.") and hasattr(agent, "act_observed")
+        )
         self._seats: dict[tuple[int, str], Any] = {}
         self._playing: dict[tuple[int, str], int] = {}  # the seed of the game that each seat was last reset for
 
-    def act(self, which: Ints) -> Ints:
-        """The agent's action in each of these slots."""
+    def act(self, which: Ints, batch: Any = None) -> Ints:
+        """The agent's action in each of these slots. One of ours can use their features, if the caller has them."""
+        if batch is not None and self.reads_batches:
+            return np.asarray(self.agent.act_observed(self.games, which, batch))
         if self.batched:
             return np.asarray(self.agent.act_batch(self.games, which))
         return np.array([self._act(int(slot)) for slot in which])

@@ -1,18 +1,24 @@
-"""Playing games with the current weights, and turning them into samples."""
+"""Playing games with the current weights, and keeping what `credit` needs to turn them into samples."""
+
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import tkagents
 import tkenv
-from tkagents.kernels import Floats, Ints, choose
-from tkagents.network import Network
+from tkagents.encoder import Board, Sight
+from tkagents.kernels import Floats, Ints, choose, find_rows
+from tkagents.network import ADVICE, Network
+from tkagents.neural import boards_of
 from tkenv.files import unknown
 from tktraining.cargo import Cargo
-from tktraining.config import ConfigError, TrainConfig, anneal
+from tktraining.config import ConfigError, TrainConfig
+from tktraining.credit import Tape, credit
+from tktraining.lineups import NOBODY, Lineups, Rivals, snapshot_policy
 from tktraining.players import Player
-from tktraining.samples import Decisions, Positions, Rollout, estimate_advantages, record, rows_of
+from tktraining.samples import Rollout, record
 from tktraining.seeds import training_seed
+from tktraining.starts import Starts
 
 
 class Collector:
@@ -27,25 +33,21 @@ class Collector:
         rng: np.random.Generator,
         cargo: Cargo | None = None,
     ) -> None:
-        """`factions` are the network's, of which the scenario may have only some."""
+        """`factions` names the network's policies, of which the scenario may have only some."""
         self.config, self.scenario, self.rng = config, scenario, rng
         self.cargo = cargo = cargo or Cargo({}, {})
-        self.games = games = tkenv.VectorGame(
-            cargo.scenario(config.scenarios[scenario]),
-            num_games,
-            training_seed(rng),
-            games_per_map=config.rollout.games_per_map,
-        )
-        self.policies = np.array([factions.index(faction) for faction in games.factions])
-        self.sides = np.asarray(games.sides, np.float32)
-        self.learning = np.array([config.faction in (None, faction) for faction in games.factions])
-        names = config.opponents if config.faction else ()
-        self.opponents = [self._player(name) for name in names]
-        self.opponent_of = (rng.integers(1 << 16) + np.arange(num_games)) % max(1, len(names))
-        weights = games.shaping if config.reward.state_features is None else config.reward.state_features
-        for name in weights.keys() - set(games.state_feature_names):
+        source, maps = cargo.scenario(config.scenarios[scenario]), config.rollout.games_per_map
+        self.games = games = tkenv.VectorGame(source, num_games, training_seed(rng), games_per_map=maps)
+        for name in (config.reward.state_features or {}).keys() - set(games.state_feature_names):
             raise ConfigError(f"reward.state_features: {unknown('state feature', name, games.state_feature_names)}")
-        self.state_weights = np.array([weights.get(name, 0) for name in games.state_feature_names], np.float32)
+        self._players: dict[str, Player] = {}
+        self.opponents = [self._player(name) for name in config.fixed_agents]
+        self._mains = np.array([factions.index(faction) for faction in games.factions])
+        self._lineups = Lineups(config, tuple(games.factions), np.asarray(games.sides, np.float32), num_games)
+        self._starts = Starts([each for each in cargo.positions if games.fits(each)], config.rollout.restart_share, rng)
+        self._slots, self._seated = np.arange(num_games), False
+        self._from_set_up = np.ones(num_games, np.bool_)
+        self._sight = Sight(games.feature_names, games.unit_feature_names)
         self._features = np.empty((0, len(games.feature_names)), np.float16)
         self._log_weights = np.empty(0, np.float32)
 
@@ -58,110 +60,101 @@ class Collector:
         while len(behind := np.flatnonzero(games.progress().faction_turn < targets)):
             result = games.step(player.act(behind) if player else self._at_random(behind), behind)
             targets[behind[result.terminated | result.truncated]] = 0
+        self._from_set_up = targets == 0
 
-    def collect(self, network: Network, steps: int, spent: float) -> Rollout:
+    def collect(self, learner: Network, steps: int, spent: float, rivals: Rivals | None = None) -> Rollout:
         """Make `steps` decisions in every game, with `spent` of the run's budget used."""
-        games, config, count = self.games, self.config, self.games.num_games
-        max_actions = config.rollout.max_actions
-        states = np.empty((steps + 1, count, len(games.state_feature_names)), np.float32)
-        kinds, movers, turns = np.empty((3, steps + 1, count), np.int64)
-        margins, forces = np.empty((steps + 1, count), np.float32), np.empty((steps + 1, count, len(self.sides)))
-        results, final_potentials, chosen_chances = np.zeros((3, steps, count), np.float32)
-        terminated, truncated = np.zeros((2, steps, count), np.bool_)
-        offsets = np.zeros(steps * count + 1, np.int64)
-        dice = self.rng.random((steps, 2, count))
-        scores: list[float] = []
-
+        games, rivals = self.games, rivals or Rivals()
+        network = _with_snapshots(learner, rivals)
+        for slot in () if self._seated else range(games.num_games):
+            self._lineups.draw(slot, network.layout.factions, rivals, self.rng)
+        self._seated = True
+        self._starts.note(games)
+        self._sight.forget()
+        tape, dice, boards = Tape(games, steps), self.rng.random((steps, 2, games.num_games)), dict[Board, int]()
         for step in range(steps + 1):
-            batch, progress = games.observe(features=True), games.progress()
-            states[step], kinds[step], movers[step] = batch.state_features, batch.decision_kind, batch.to_move
-            turns[step], margins[step], forces[step] = progress.faction_turn, progress.score, progress.steps
+            batch = games.observe(features=True)
+            seats = self._lineups.seats[self._slots, batch.to_move]
+            tape.note_position(step, batch, games.progress(), seats, self._mains[batch.to_move], self._lineups.matchups)
             if step == steps:  # the position at the cut is only valued
                 break
-            ours = self.learning[batch.to_move]
-            logits = network.logits(batch, self.policies[batch.to_move])
+            embedded = None
+            if network.encoder_width:
+                seen = boards_of(self._sight, network, games, self._slots, np.maximum(seats, 0))
+                tape.boards[step] = [boards.setdefault(board, len(boards)) for board in seen]
+                embedded = self._sight.embed(seen, batch.features, batch.offsets)
+            logits, picks = network.logits(batch, seats, embedded), dict[Player, Ints]()
+            taught = self._teach(network, batch, logits, picks)
             rows, chances = choose(logits, batch.offsets, 1.0, dice[step, 0])
-            chosen_chances[step] = chances[rows]
-            self._reserve(offsets[step * count] + len(logits))
-            stored = self._features.view(np.uint16), self._log_weights, offsets[step * count :]
-            record(batch.features, batch.offsets, chances, rows, ours, dice[step, 1], max_actions, *stored)
+            tape.chances[step], tape.taught[step] = chances[rows], (taught != rows) - 2 * (taught < 0)
+            learning = (seats >= 0) & (seats < len(learner.layout.factions))
+            self._record(tape.offsets[step * games.num_games :], batch, chances, rows, taught, learning, dice[step, 1])
+            result = games.step(self._with_opponents(batch, batch.actions[rows], seats, picks))
+            for slot in (result.terminated | result.truncated).nonzero()[0].tolist():
+                tape.note_end(step, slot, result)
+                self._next_game(slot, tape, float(result.rewards[slot, self._lineups.focus[slot]]))
+                self._lineups.draw(slot, network.layout.factions, rivals, self.rng)
+        tape.features, tape.log_weights = self._features, self._log_weights
+        units = [board.units.astype(np.float16) for board in boards]
+        return credit(self.config, self.scenario, games, learner, tape, units, spent, self.rng)
 
-            actions = batch.actions[rows]
-            for index, opponent in enumerate(self.opponents):
-                if len(which := np.flatnonzero(~ours & (self.opponent_of == index))):
-                    actions[which] = opponent.act(which)
-            result = games.step(actions)
-            if np.count_nonzero(ended := result.terminated | result.truncated):
-                terminated[step], truncated[step] = result.terminated, result.truncated
-                results[step, ended] = result.rewards[ended, 0]
-                final_potentials[step, ended] = self._potential(result.final_score[ended], result.final_steps[ended])
-                scores += result.final_score[ended].tolist()
+    def _picks(self, player: Player, batch: Any, picks: dict[Player, Ints]) -> Ints:
+        """What an agent would play in every slot. One that is both teacher and opponent is asked once."""
+        if player not in picks:
+            picks[player] = player.act(self._slots, batch)
+        return picks[player]
 
-        reward, ended = config.reward, terminated | truncated
-        potentials = self._potential(margins, forces).astype(np.float32)
-        shaping = np.where(ended, final_potentials, potentials[1:]) - potentials[:-1]  # never into the next game
-        shaping += np.where(ended, 0, np.diff(states @ self.state_weights, axis=0))
-        rewards = anneal(1.0, reward.final_shaping, spent) * shaping + reward.result * results
-        flat_states, flat_kinds, flat_movers = states.reshape(kinds.size, -1), kinds.ravel(), movers.ravel()
-        values = network.values(flat_states, flat_kinds, self.policies[flat_movers])
-        advantages = estimate_advantages(
-            rewards,
-            values.reshape(steps + 1, count),
-            turns[1:] != turns[:-1],
-            terminated,
-            truncated,
-            reward.discount,
-            reward.lambda_within_turn,
-            reward.lambda_across_turns,
-        ).ravel()
+    def _teach(self, network: Network, batch: Any, logits: Floats, picks: dict[Player, Ints]) -> Ints:
+        """The row of each game that the adviser or else the teacher picks, or -1. Advice is added to `logits`."""
+        name, taught = self.config.teacher.agent, np.full(len(self._slots), -1)
+        if name is not None:
+            taught = find_rows(batch.actions, batch.offsets, self._picks(self._player(name), batch, picks))
+        if network.adviser is not None and len(advised := network.is_advised[batch.decision_kind].nonzero()[0]):
+            if name is None or tkagents.versioned_name(name) != network.adviser:
+                advice = np.full(len(self._slots), -1)
+                advice[advised] = self._player(network.adviser).act(advised)
+                taught[advised] = find_rows(batch.actions, batch.offsets, advice)[advised]
+            logits[taught[advised]] += ADVICE
+        return taught
 
-        decisions = []
-        for faction, policy in enumerate(self.policies):
-            own = np.flatnonzero((flat_movers[: len(advantages)] == faction) & (np.diff(offsets) > 1))
-            if len(own) > 1:
-                kept, standardised = self._strongest(own, self.sides[faction] * advantages[own])
-                kept_rows, kept_offsets = rows_of(offsets, kept)
-                decisions.append(
-                    Decisions(
-                        policy=int(policy),
-                        offsets=kept_offsets,
-                        features=self._features.take(kept_rows, 0),
-                        log_weights=self._log_weights[kept_rows],
-                        states=flat_states[kept].astype(np.float16),
-                        kinds=flat_kinds[kept].astype(np.int16),
-                        log_probs=np.log(chosen_chances.ravel()[kept]),
-                        advantages=standardised,
-                    )
+    def _with_opponents(self, batch: Any, actions: Ints, seats: Ints, picks: dict[Player, Ints]) -> Ints:
+        for index, opponent in enumerate(self.opponents):
+            if len(which := (seats == ~index).nonzero()[0]):
+                actions[which] = (
+                    self._picks(opponent, batch, picks)[which] if opponent.reads_batches else opponent.act(which)
                 )
-        sample = self.rng.choice(len(advantages), int(np.ceil(config.rollout.value_keep * len(advantages))), False)
-        positions = Positions(
-            states=flat_states[sample].astype(np.float16),
-            kinds=flat_kinds[sample].astype(np.int16),
-            movers=self.policies[flat_movers[sample]].astype(np.int16),
-            values=values[sample],
-            targets=values[sample] + advantages[sample],
-        )
-        return Rollout(self.scenario, len(advantages), decisions, positions, results[ended].tolist(), scores)
+        return actions
+
+    def _record(self, offsets: Ints, batch: Any, chances: Floats, *decided: Any) -> None:
+        """The row buffers grow as needed, and every rollout reuses them."""
+        if (rows := offsets[0] + len(chances)) > len(self._features):
+            self._features = np.resize(self._features, (2 * rows, self._features.shape[1]))
+            self._log_weights = np.resize(self._log_weights, 2 * rows)
+        stored = self._features.view(np.uint16), self._log_weights, offsets
+        rest: tuple[Any, ...] = (*decided, self.config.rollout.max_actions, *stored)
+        record(batch.features, batch.offsets, chances, *rest)
+
+    def _next_game(self, slot: int, tape: Tape, result: float) -> None:
+        """Only a game that was played from the set-up says how the policy fares against its rival."""
+        rival, faction = int(self._lineups.rival[slot]), self.games.factions[self._lineups.focus[slot]]
+        if rival != NOBODY and self._from_set_up[slot]:
+            tape.bouts.append((faction, rival, (result + 1) / 2))
+        self._from_set_up[slot] = not self._starts.begin(self.games, slot)
 
     def _player(self, name: str) -> Player:
-        return Player(tkagents.load(self.cargo.agent(name), seed=int(self.rng.integers(1 << 31))), self.games)
+        if (name := tkagents.versioned_name(name)) not in self._players:
+            agent = tkagents.load(self.cargo.agent(name), seed=int(self.rng.integers(1 << 31)))
+            self._players[name] = Player(agent, self.games)
+        return self._players[name]
 
     def _at_random(self, which: Ints) -> Ints:
         batch = self.games.observe(features=False, which=which)
         return batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])]
 
-    def _potential(self, score: NDArray[np.number], steps: NDArray[np.number]) -> NDArray[np.number]:
-        return self.config.reward.score * score + self.config.reward.steps * (steps @ self.sides)
 
-    def _strongest(self, decisions: Ints, advantages: Floats) -> tuple[Ints, Floats]:
-        """The decisions to keep, by the size of their standardised advantage."""
-        standardised = (advantages - advantages.mean()) / (advantages.std() + 1e-6)
-        dropped = int(len(decisions) * (1 - self.config.rollout.keep))
-        kept = np.sort(np.argpartition(np.abs(standardised), dropped)[dropped:])
-        return decisions[kept], standardised[kept]
-
-    def _reserve(self, rows: int) -> None:
-        """Grow the row buffers, which every rollout reuses."""
-        if rows > len(self._features):
-            self._features = np.resize(self._features, (2 * rows, self._features.shape[1]))
-            self._log_weights = np.resize(self._log_weights, 2 * rows)
+def _with_snapshots(learner: Network, rivals: Rivals) -> Network:
+    """One network with every policy, so that a single call scores all the games."""
+    sources = {name: (learner, name) for name in learner.layout.factions}
+    for number, snapshot in enumerate(rivals.snapshots):
+        sources |= {snapshot_policy(number, faction): (snapshot, faction) for faction in snapshot.layout.factions}
+    return learner.with_policies(sources) if rivals.snapshots else learner

@@ -22,6 +22,9 @@ class Decisions:
     kinds: Ints
     log_probs: Floats  # of the choice, when it was made
     advantages: Floats  # from the mover's side, standardised before any were dropped
+    strategic: NDArray[np.bool_]
+    taught: Ints  # the teacher's or adviser's pick among the decision's rows: 0, 1, or -1 for none
+    boards: Ints  # for an encoder, an index into the rollout's
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Positions:
     states: Halves
     kinds: Ints
     movers: Ints
+    matchups: Ints
     values: Floats  # as predicted during the rollout
     targets: Floats
 
@@ -45,6 +49,8 @@ class Rollout:
     positions: Positions
     results: list[float] = field(default_factory=list)  # of the games that ended, from the first faction's side
     scores: list[float] = field(default_factory=list)
+    bouts: list[tuple[str, int, float]] = field(default_factory=list)  # a faction, its rival's number and its points
+    boards: list[Halves] = field(default_factory=list)  # unit features
 
 
 def rows_of(offsets: Ints, picked: Ints) -> tuple[Ints, Ints]:
@@ -69,6 +75,7 @@ def record(
     offsets: Ints,
     chances: Floats,
     chosen: Ints,
+    taught: Ints,
     wanted: NDArray[np.bool_],
     dice: NDArray[np.float64],
     max_actions: int,
@@ -78,6 +85,8 @@ def record(
 ) -> None:
     """Append up to `max_actions` rows of each wanted decision, from row `out_offsets[0]`, the chosen one first.
 
+    The `taught` row comes second, unless it is the chosen one or -1.
+
     Of a longer list, the other rows are a systematic sample in proportion to their probability. Each stands for
     some probability mass, and its log weight, added to its logit, gives it that mass. So the softmax over the
     stored rows reproduces the choice's probability exactly, and its gradient without bias.
@@ -86,21 +95,24 @@ def record(
     for game in range(len(chosen)):
         start, end = offsets[game], offsets[game + 1]
         if wanted[game] and end - start > 1:
-            _store_halves(bits, chosen[game], out_features, place)
-            out_log_weights[place] = 0
-            place += 1
+            room = max_actions
+            for row in (chosen[game], -1 if taught[game] == chosen[game] else taught[game]):
+                if row >= 0:
+                    _store_halves(bits, row, out_features, place)
+                    out_log_weights[place] = 0
+                    place, room = place + 1, room - 1
             others = 0.0
             for row in range(start, end):
-                others += chances[row] if row != chosen[game] else 0.0
-            mass = others / (max_actions - 1)  # what one draw stands for
+                others += chances[row] if row != chosen[game] and row != taught[game] else 0.0
+            mass = others / room  # what one draw stands for
             passed, drawn = 0.0, 0
             for row in range(start, end):
-                if row == chosen[game] or chances[row] == 0:
+                if row == chosen[game] or row == taught[game] or chances[row] == 0:
                     continue
                 log_weight = 0.0
                 if end - start > max_actions:
                     passed += chances[row]
-                    draws = min(int(passed / mass + dice[game]), max_actions - 1) - drawn
+                    draws = min(int(passed / mass + dice[game]), room) - drawn
                     if draws == 0:
                         continue
                     drawn += draws

@@ -26,6 +26,12 @@ def evaluation_seeds(count: int, final: bool) -> range:
     return range(first, first + count)
 
 
+def trial_seeds(seed: int, trial: int, count: int) -> range:
+    """The game seeds of a league's trial. They select bots, so they are among training's own."""
+    first = training_seed(np.random.default_rng([seed, trial, BLOCK]))
+    return range(first, first + count)
+
+
 def training_seed(rng: np.random.Generator) -> int:
     """The seed of a `VectorGame` to train on."""
     return int(rng.integers(FIRST_TRAINING_SEED, 1 << 62))

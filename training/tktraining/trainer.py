@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +22,12 @@ from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import runs
 from tktraining.cargo import Cargo
-from tktraining.config import LONG_DEFAULTS, ConfigError, TrainConfig, make_config, read_settings
+from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, ConfigError, TrainConfig, make_config, read_settings
 from tktraining.evaluation import Evaluation, Seating, evaluate, seatings
 from tktraining.fleet import Fleet, start_fleet
+from tktraining.league import League, policies_of
 from tktraining.lengths import is_long
+from tktraining.lineups import EXPLOITER, main_policies
 from tktraining.players import Player
 from tktraining.ppo import Learner, find_device
 from tktraining.samples import Rollout
@@ -84,11 +86,15 @@ def train(
     elif folder is not None:
         runs.check_unused(folder)
     config = make_config(*layers, overrides, origin=source)
-    if any(map(is_long, config.scenarios)):
-        config = make_config(LONG_DEFAULTS, *layers, overrides, origin=source)
+    defaults: list[dict[str, Any]] = [LONG_DEFAULTS] if any(map(is_long, config.scenarios)) else []
+    if not (saved or config.start_from or config.faction):
+        defaults.append(FRESH_DEFAULTS)
+    config = make_config(*defaults, *layers, overrides, origin=source)
     find_device(config.device)
     torch.set_num_threads(config.learner_threads)
     run = Run(config, settings, saved, watcher)
+    if saved and folder and "league" in saved.notes:
+        run.league.restore(folder, saved.notes["league"])
 
     brief = Brief(config, run.learner.layout.factions, run.learner.updates, Cargo.of(config))
     with start_fleet(brief, watcher.notice) as workers:
@@ -96,6 +102,8 @@ def train(
             folder = runs.new_folder(folder, name)
         where = f"{workers.count} Ray worker{'s' * (workers.count > 1)}" if workers.count else "one process"
         watcher.notice(f"{'Resuming' if resume else 'Training into'} {folder} on {where}.")
+        if config.teacher.agent:
+            watcher.notice(f"The teacher is {config.teacher.agent}; --teacher none learns by self-play alone.")
         runs.write_json(folder / "config.json", config.model_dump())
         if not run.learn(workers, folder):
             return Summary(folder, run.progress, [], interrupted=True)
@@ -115,10 +123,8 @@ class Run:
         self.progress = Progress(**saved.notes["progress"]) if saved else Progress()
         if saved:
             _check_resumable(config, saved, self.progress)
-        opponents = (*config.evaluation.opponents, *config.evaluation.final_opponents)
-        opponents += config.opponents if config.faction else ()
-        opponents += (config.rollout.stagger_with,) if config.rollout.stagger_with else ()
-        agents = [tkagents.load(name) for name in dict.fromkeys(opponents)]
+        agents = [tkagents.load(name) for name in config.agents]
+        unused = {name: tkenv.Game.load(name) for name in config.rollout.positions}
         start = saved or (Checkpoint.load(config.start_from) if config.start_from else None)
 
         tkenv.warm_up(features=True)
@@ -127,11 +133,14 @@ class Run:
         for scenario in config.scenarios:
             games = tkenv.VectorGame(scenario, num_games=1, seed=0)
             layouts.append(Layout.of(games, ()))
+            unused = {name: game for name, game in unused.items() if game.is_over or not games.fits(game)}
             self.seats += seatings(config, scenario, tuple(games.factions), [int(side) for side in games.sides])
         self.rules_version = games.rules_version
         for agent in agents:
             if not isinstance(agent, NeuralAgent):  # compile its kernels once, before the budget starts
                 Player(agent, games).act(np.zeros(1, np.int64))
+        for name in unused:
+            raise ConfigError(f"rollout.positions: {name} is not a game in progress of any of the run's scenarios")
         if len(set(layouts)) > 1:
             raise ConfigError("the scenarios of one run must belong to one game")
         played = [faction for scenario in config.scenarios for faction in tkenv.scenario_info(scenario).factions]
@@ -140,9 +149,18 @@ class Run:
         factions = tuple(dict.fromkeys([*(start.network.layout.factions if start else ()), *played]))
 
         network = _first_network(config, Layout.of(games, factions), start.network if start else None)
-        self.learner = Learner(network, config.ppo, config.device, config.seed)
+        if config.teacher.advises:
+            network = replace(
+                network, adviser=tkagents.versioned_name(config.teacher.agent or ""), advised=games.political_kinds
+            )
+        self.learner = Learner(
+            _with_exploiters(config, network), config.ppo, config.device, config.seed, config.teacher
+        )
         if saved:
             self.learner.restore(saved)
+        for faction in set(self.learner.layout.factions) - set(network.layout.factions) if saved else ():
+            self.learner.copy_policy(faction.removesuffix(EXPLOITER), faction)
+        self.league = League(config, self.learner, watcher.notice)
 
     def learn(self, workers: Fleet, folder: Path) -> bool:
         """Train until the budget is spent (true) or a signal asks to stop (false), and save either way."""
@@ -154,28 +172,31 @@ class Run:
 
         with _stop_requests() as stop, SummaryWriter(str(folder), purge_step=progress.decisions + 1) as log:
             try:
-                pending: Callable[[], list[Rollout]] | None = workers.collect(learner.current(), spent)
+                pending: Callable[[], list[Rollout]] | None = self._collect(workers, spent)
                 while pending:
                     began = time.monotonic()
                     rollouts = pending()
                     played, received = sum(rollout.played for rollout in rollouts), time.monotonic()
                     last = stop.is_set() or config.spent(received - started, progress.decisions + played) >= 1
                     # Ray workers play on with the weights from before this update; one process waits for it.
-                    pending = workers.collect(learner.current(), spent) if workers.count and not last else None
+                    pending = self._collect(workers, spent) if workers.count and not last else None
                     diagnostics = learner.update(rollouts, spent)
                     learned = time.monotonic()
                     if not workers.count and not last:
-                        pending = workers.collect(learner.current(), spent)
+                        pending = self._collect(workers, spent)
 
                     progress.decisions += played
                     progress.games += sum(len(rollout.results) for rollout in rollouts)
                     progress.seconds = time.monotonic() - started
                     spent = config.spent(progress.seconds, progress.decisions)
                     diagnostics |= self._describe(rollouts)
+                    diagnostics |= self.league.record(bout for rollout in rollouts for bout in rollout.bouts)
                     diagnostics["speed/decisions_per_second"] = played / (time.monotonic() - began)
                     diagnostics["speed/learner_busy"] = (learned - received) / (time.monotonic() - began)
                     self.watcher.updated(progress, spent)
 
+                    if not last and self.league.is_trial_due(spent):
+                        self.league.hold_trial(workers)
                     due = (spent - evaluated_spent) * (config.evaluation.times + 1) >= 1
                     if due and not last and progress.seconds - evaluated_at >= config.evaluation.min_seconds:
                         evaluated_spent, evaluated_at = spent, progress.seconds
@@ -192,12 +213,17 @@ class Run:
             self.save(folder)
         return spent >= 1
 
+    def _collect(self, workers: Fleet, spent: float) -> Callable[[], list[Rollout]]:
+        return workers.collect(self.learner.current(), spent, self.league.rivals())
+
     def save(self, folder: Path) -> None:
         """Write the state to resume from, and the small file that plays."""
-        notes = {"rules_version": self.rules_version, "progress": asdict(self.progress)}
-        checkpoint = self.learner.checkpoint(notes | {"config": self.config.model_dump(), "source": self.source})
+        notes: dict[str, Any] = {"rules_version": self.rules_version, "progress": asdict(self.progress)}
+        notes["potential"] = self.config.reward.potential().model_dump()
+        resuming = {"config": self.config.model_dump(), "source": self.source, "league": self.league.save(folder)}
+        checkpoint = self.learner.checkpoint(notes | resuming)
         checkpoint.save(folder / runs.TRAINER_FILE)
-        Checkpoint(checkpoint.network, notes).save(folder / POLICY_FILE)
+        Checkpoint(policies_of(checkpoint.network), notes).save(folder / POLICY_FILE)
 
     def _evaluate(self, workers: Fleet) -> dict[str, float]:
         evaluations = evaluate(workers, self.learner.player(), self.config, self.seats, final=False)
@@ -222,14 +248,24 @@ class Run:
 def _first_network(config: TrainConfig, layout: Layout, start: Network | None) -> Network:
     """Fresh weights, or those of `start` with fresh ones for any faction that it lacks."""
     if start is None:
-        return Network.fresh(layout, config.network.width, config.network.value_width, config.seed)
-    network, fresh = start.adapted(layout), Network.fresh(layout, *start.widths, config.seed)
+        return Network.fresh(
+            layout, config.network.width, config.network.value_width, config.seed, config.network.encoder_width
+        )
+    network, fresh = start.adapted(layout), Network.fresh(layout, *start.widths, config.seed, start.encoder_width)
     known = len(start.layout.factions)  # they come first
     arrays = {
         name: np.concatenate([array[:known], fresh.arrays[name][known:]]) if name.startswith("policy") else array
         for name, array in network.arrays.items()
     }
-    return Network(layout, arrays, network.untrained)
+    return replace(network, arrays=arrays)
+
+
+def _with_exploiters(config: TrainConfig, network: Network) -> Network:
+    """Each starts as a copy of its faction's policy."""
+    sources = {name: (network, name) for name in network.layout.factions}
+    for faction in main_policies(network) if config.league.exploiter_share else ():
+        sources.setdefault(faction + EXPLOITER, (network, faction))
+    return network.with_policies(sources)
 
 
 def _check_resumable(config: TrainConfig, saved: Checkpoint, progress: Progress) -> None:

@@ -11,6 +11,7 @@ from tkagents.neural import NeuralAgent
 from tkenv.catalogue import is_family
 from tktraining.cargo import Cargo
 from tktraining.config import TrainConfig
+from tktraining.lineups import Rivals
 from tktraining.players import Outcomes, play_games
 from tktraining.rollout import Collector
 from tktraining.samples import Rollout
@@ -24,7 +25,7 @@ class Fixture:
 
     scenario: str
     factions: tuple[str, ...]
-    opponent: str
+    opponent: str | Network
     seeds: range
 
 
@@ -63,16 +64,19 @@ class Worker:
             for collector in self.collectors:
                 collector.stagger()
 
-    def collect(self, network: Network, spent: float, shares: float = 1.0) -> list[Rollout]:
+    def collect(
+        self, network: Network, spent: float, shares: float = 1.0, rivals: Rivals | None = None
+    ) -> list[Rollout]:
         """Experience for one update: more than one share of it while other workers are missing."""
-        return [collector.collect(network, round(self.steps * shares), spent) for collector in self.collectors]
+        return [collector.collect(network, round(self.steps * shares), spent, rivals) for collector in self.collectors]
 
     def evaluate(self, network: Network, fixtures: list[Fixture], share: int, count: int) -> list[Outcomes]:
         """Play one of `count` shares of each fixture."""
         rounds, cargo = [], self.brief.cargo
         for number, fixture in enumerate(fixtures):
             scenario, seeds = cargo.scenario(fixture.scenario), fixture.seeds[share::count]
-            ours, theirs = NeuralAgent(network), tkagents.load(cargo.agent(fixture.opponent), seed=share)
+            ours, other = NeuralAgent(network), fixture.opponent
+            theirs = NeuralAgent(other) if isinstance(other, Network) else tkagents.load(cargo.agent(other), seed=share)
             agents = [ours if each in fixture.factions else theirs for each in tkenv.scenario_info(scenario).factions]
             size = MAPS_AT_ONCE if is_family(scenario) else len(fixture.seeds)
             rounds += [(at, number, scenario, agents, seeds[at : at + size]) for at in range(0, len(seeds) or 1, size)]

@@ -30,4 +30,8 @@ class Script:
         return int(self.choose(view.features())[0])
 
     def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
-        return self.choose(games.observe(features=True, which=which))
+        return self.act_observed(games, which, games.observe(features=True, which=which))
+
+    def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
+        """For a caller that has the features of these slots already."""
+        return self.choose(batch)

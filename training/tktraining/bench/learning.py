@@ -74,6 +74,7 @@ def measure_training(scenario: str, seconds: float, repeats: int) -> Json:
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(repeats):
             options: Json = {"minutes": seconds / 60, "seed": seed, "evaluation": NO_EVALUATION}
+            options["teacher"] = {"agent": "none"}  # the peer has none
             with sampled_memory() as samples:
                 run = trainer.train(scenario, Path(folder, str(seed)), **options)
             memory = memory or max(samples)  # later this process holds the peer's too

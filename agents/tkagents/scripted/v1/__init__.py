@@ -31,8 +31,9 @@ class ScriptedAgent(Script):
             return statesman.decide(view, self.plans)
         return super().act(view)
 
-    def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
-        batch = games.observe(features=True, which=which)
+    act_batch = Script.act_batch  # which plays as the `act` above does
+
+    def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
         chosen = self.choose(batch)
         for row in _IS_POLITICAL[batch.decision_kind].nonzero()[0]:
             chosen[row] = self.act(games.view(which[row]))

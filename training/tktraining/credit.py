@@ -1,0 +1,126 @@
+"""From a stretch of play to samples: rewards, advantages, and which decisions are worth learning from."""
+
+from typing import Any
+
+import numpy as np
+
+from tkagents.kernels import Floats, Ints
+from tkagents.network import Network
+from tktraining.config import TrainConfig, anneal
+from tktraining.samples import Decisions, Halves, Positions, Rollout, estimate_advantages, rows_of
+
+
+class Tape:
+    """What happened, by [step, game]. Positions have one more step, for the one at which play was cut."""
+
+    features: Halves  # the stored rows, of which decision i owns `offsets[i]:offsets[i + 1]`
+    log_weights: Floats
+
+    def __init__(self, games: Any, steps: int) -> None:
+        positions, decisions, factions = (steps + 1, games.num_games), (steps, games.num_games), len(games.factions)
+        self.states = np.empty((*positions, len(games.state_feature_names)), np.float32)
+        self.kinds, self.factions, self.seats, self.movers, self.matchups, self.turns = np.empty(
+            (6, *positions), np.int64
+        )
+        self.scores, self.steps = np.empty(positions, np.float32), np.empty((*positions, factions), np.int32)
+        self.chances, self.results, self.final_scores = np.zeros((3, *decisions), np.float32)
+        self.final_steps = np.zeros((*decisions, factions), np.int32)
+        self.terminated, self.truncated = np.zeros((2, *decisions), np.bool_)
+        self.taught, self.boards = np.zeros((2, *decisions), np.int32)
+        self.offsets = np.zeros(steps * games.num_games + 1, np.int64)
+        self.bouts: list[tuple[str, int, float]] = []
+
+    def note_position(self, step: int, batch: Any, progress: Any, seats: Ints, movers: Ints, matchups: Ints) -> None:
+        self.states[step], self.kinds[step], self.factions[step] = (
+            batch.state_features,
+            batch.decision_kind,
+            batch.to_move,
+        )
+        self.seats[step], self.movers[step], self.matchups[step] = seats, movers, matchups
+        self.turns[step], self.scores[step], self.steps[step] = progress.faction_turn, progress.score, progress.steps
+
+    def note_end(self, step: int, slot: int, result: Any) -> None:
+        self.terminated[step, slot], self.truncated[step, slot] = result.terminated[slot], result.truncated[slot]
+        self.results[step, slot], self.final_scores[step, slot] = result.rewards[slot, 0], result.final_score[slot]
+        self.final_steps[step, slot] = result.final_steps[slot]
+
+
+def _rewards(config: TrainConfig, games: Any, tape: Tape, spent: float) -> Floats:
+    potential, ended = config.reward.potential(), tape.terminated | tape.truncated
+    material = potential.of_material(games, tape.scores, tape.steps)
+    final = potential.of_material(games, tape.final_scores, tape.final_steps)
+    shaping = np.where(ended, final, material[1:]) - material[:-1]  # never into the next game
+    shaping += np.where(ended, 0, np.diff(tape.states @ potential.state_weights(games), axis=0))
+    return np.asarray(anneal(1.0, config.reward.final_shaping, spent) * shaping + potential.result * tape.results)
+
+
+def _standardised(advantages: Floats) -> Floats:
+    return np.asarray((advantages - advantages.mean()) / (advantages.std() + 1e-6)) if len(advantages) else advantages
+
+
+def _strongest(advantages: Floats, keep: float) -> Ints:
+    dropped = int(len(advantages) * (1 - keep))
+    return np.argpartition(np.abs(advantages), dropped)[dropped:] if len(advantages) else np.zeros(0, np.int64)
+
+
+def credit(
+    config: TrainConfig,
+    scenario: int,
+    games: Any,
+    network: Network,
+    tape: Tape,
+    boards: list[Halves],
+    spent: float,
+    rng: np.random.Generator,
+) -> Rollout:
+    """Cards, diplomacy and invasions look further ahead than other decisions, and none of them is dropped."""
+    reward, played = config.reward, tape.chances.size
+    states, kinds = tape.states.reshape(tape.kinds.size, -1), tape.kinds.ravel()
+    movers, matchups = tape.movers.ravel(), tape.matchups.ravel()
+    values = network.values(states, kinds, movers, matchups)
+    course = _rewards(config, games, tape, spent), values.reshape(tape.kinds.shape), tape.turns[1:] != tape.turns[:-1]
+    near, far = (
+        estimate_advantages(
+            *course, tape.terminated, tape.truncated, reward.discount, reward.lambda_within_turn, across
+        ).ravel()
+        for across in (reward.lambda_across_turns, reward.strategic_lambda)
+    )
+    sides = np.asarray(games.sides, np.float32)[tape.factions.ravel()[:played]]
+    strategic = np.isin(games.decision_kinds, games.strategic_kinds)[kinds[:played]]
+    advantages, decisions = np.empty(played, np.float32), []
+    for policy in range(len(network.layout.factions)):
+        own = (tape.seats.ravel()[:played] == policy) & (np.diff(tape.offsets) > 1)
+        usual, rare = np.flatnonzero(own & ~strategic), np.flatnonzero(own & strategic)
+        if len(usual) + len(rare) < 2:
+            continue
+        advantages[usual] = _standardised(sides[usual] * near[usual])
+        advantages[rare] = _standardised(sides[rare] * far[rare])
+        kept = np.sort(np.concatenate([usual[_strongest(advantages[usual], config.rollout.keep)], rare]))
+        rows, offsets = rows_of(tape.offsets, kept)
+        decisions.append(
+            Decisions(
+                policy=policy,
+                offsets=offsets,
+                features=tape.features.take(rows, 0),
+                log_weights=tape.log_weights[rows],
+                states=states[kept].astype(np.float16),
+                kinds=kinds[kept].astype(np.int16),
+                log_probs=np.log(tape.chances.ravel()[kept]),
+                advantages=advantages[kept],
+                strategic=strategic[kept],
+                taught=tape.taught.ravel()[kept].astype(np.int8),
+                boards=tape.boards.ravel()[kept],
+            )
+        )
+    sample = rng.choice(played, int(np.ceil(config.rollout.value_keep * played)), False)
+    positions = Positions(
+        states=states[sample].astype(np.float16),
+        kinds=kinds[sample].astype(np.int16),
+        movers=movers[sample].astype(np.int16),
+        matchups=matchups[sample].astype(np.int8),
+        values=values[sample],
+        targets=values[sample] + near[sample],
+    )
+    ended = tape.terminated | tape.truncated
+    results, scores = tape.results[ended].tolist(), tape.final_scores[ended].tolist()
+    return Rollout(scenario, played, decisions, positions, results, scores, tape.bouts, boards)

@@ -1,0 +1,32 @@
+"""Positions to start games from, so that every stage of a long war is practised however it is usually decided."""
+
+import numpy as np
+
+from tkenv import Game, VectorGame
+
+KEPT = 4  # for each faction turn
+
+
+class Starts:
+    """The saved games that a config names, and the latest few that play has passed through in each faction turn."""
+
+    def __init__(self, saved: list[Game], share: float, rng: np.random.Generator) -> None:
+        self._saved, self._share, self._rng = saved, share, rng
+        self._passed: dict[int, list[Game]] = {}
+
+    def note(self, games: VectorGame) -> None:
+        """Keep where each game stands."""
+        for slot, turn in enumerate(games.progress().faction_turn.tolist() if self._share else ()):
+            self._passed[turn] = [*self._passed.get(turn, [])[1 - KEPT :], games.game(slot)]
+
+    def begin(self, games: VectorGame, slot: int) -> bool:
+        """Perhaps move a game that has just started to a saved position. Returns whether it did."""
+        stages = [*([game] for game in self._saved), *self._passed.values()]
+        if not stages or self._rng.random() >= self._share:
+            return False
+        stage = stages[self._rng.integers(len(stages))]
+        game = stage[self._rng.integers(len(stage))]
+        if not games.fits(game, slot):  # as in a family, whose next game has another map
+            return False
+        games.place(slot, game.view().sample_game(int(games.seeds[slot])))
+        return True
