@@ -54,6 +54,6 @@ $(BIN)/pip:
 
 $(INSTALLED): requirements.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing into $(VENV); the first time takes a few minutes."
-	$(BIN)/python -m pip install --quiet --no-compile --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	@touch $@
