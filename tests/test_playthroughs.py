@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import pytest
 
-from tkagents.neural import SHIPPED_WEIGHTS
+from tkagents.trained import WEIGHTS
 from tools.playthroughs import FOLDER, playthroughs
 
 TRAINED_V1 = "8cc53e32e967f8444d7d2c43e2a319e399049d9fe361295cd08281be06fdc96b"
@@ -29,5 +29,5 @@ def test_every_stored_playthrough_is_played():
 
 
 def test_the_weights_of_trained_v1_are_the_released_ones():
-    digest = hashlib.sha256(SHIPPED_WEIGHTS.read_bytes()).hexdigest()
-    assert digest == TRAINED_V1, "other weights need a new version, in a file of their own beside these"
+    digests = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in WEIGHTS.glob("*.safetensors")}
+    assert digests == TRAINED_V1, "other weights need a new version, in a file of their own beside these"

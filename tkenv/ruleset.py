@@ -28,6 +28,7 @@ class ScenarioInfo:
     last_turn: str
     turns: int
     ground_units: int
+    game: str
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,7 @@ class VectorGame:
         self._games_per_map = int(games_per_map) if mixed else 1
         rules = self._rules = scenario._rules if isinstance(scenario, Game) else load_ruleset(scenario)
         self.scenario = str(scenario) if mixed else rules.info.name
+        self.info = rules.info  # of a family, its first member's
         self.num_turns = rules.info.turns
         self.factions = rules.info.factions
         self.sides = rules.sides

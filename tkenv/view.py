@@ -43,6 +43,7 @@ class View:
         rules.conceal(self._state, faction)
         self._legal = legal if faction == rules.to_move(state) else ()
         self.faction = faction
+        self.info = rules.info
         self.factions = rules.info.factions
         self.decision_kinds = rules.decision_kinds
         self.feature_names = rules.feature_names

@@ -17,8 +17,6 @@ from tkenv.errors import AgentError
 if TYPE_CHECKING:
     from tkenv import VectorGame, View
 
-SHIPPED_WEIGHTS = Path(__file__).parent / "weights" / "trained.safetensors"
-
 
 class NeuralAgent:
     """Plays the action that its network scores highest, or samples when `temperature` is above zero."""
@@ -120,8 +118,3 @@ def boards_of(sight: Sight, network: Network, games: "VectorGame", which: Ints, 
 def load(path: str | Path, seed: int = 0, temperature: float = 0.0) -> NeuralAgent:
     """The agent of a checkpoint file or a run folder."""
     return NeuralAgent(Checkpoint.load(path).network, seed, temperature)
-
-
-def shipped(seed: int = 0) -> NeuralAgent:
-    """The `trained` agent, whose weights come with the package."""
-    return load(SHIPPED_WEIGHTS, seed)

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Floats
-from tkenv.files import Spec
+from tkenv.errors import AgentError
+from tkenv.files import Spec, validate
 
 
 class Potential(Spec):
@@ -16,6 +18,10 @@ class Potential(Spec):
     steps: float = 0.04
     state_features: dict[str, float] | None = None  # by default the game's `shaping`
     result: float = 0.5
+
+    @classmethod
+    def of(cls, checkpoint: Checkpoint) -> "Potential":
+        return validate(cls, checkpoint.notes.get("potential", {}), "the checkpoint's potential", AgentError)
 
     def of_material(self, games: Any, score: NDArray[Any], steps: NDArray[Any]) -> Floats:
         return np.asarray(self.score * score + self.steps * (steps @ np.asarray(games.sides)), np.float32)

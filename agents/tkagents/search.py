@@ -16,11 +16,11 @@ import numpy as np
 from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Floats
 from tkagents.lookahead import SLOTS, Lookahead, Plan, Sketch
-from tkagents.neural import SHIPPED_WEIGHTS, NeuralAgent
+from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
+from tkagents.trained import checkpoint_for
 from tkenv import View
 from tkenv.errors import AgentError, IllegalActionError
-from tkenv.files import validate
 
 ROLLOUTS = 600  # about a second of `barbarossa`
 LEAST_ROLLOUTS = 16  # with fewer left for a plan, the policy's is played untried
@@ -31,11 +31,14 @@ HEAT = (0.25, 0.5, 0.75)
 
 
 class SearchAgent:
-    """Its budget for each faction turn is in `rollouts`, which repeats exactly, or in `seconds`."""
+    """Its budget for each faction turn is in `rollouts`, which repeats exactly, or in `seconds`.
+
+    Without a checkpoint it searches with the weights of `trained`.
+    """
 
     def __init__(
         self,
-        checkpoint: str | Path = SHIPPED_WEIGHTS,
+        checkpoint: str | Path | None = None,
         seed: int = 0,
         *,
         rollouts: int | None = None,
@@ -46,9 +49,9 @@ class SearchAgent:
         self._budget = float(next(each for each in (rollouts, seconds, ROLLOUTS) if each is not None))
         if not 0 <= self._budget < math.inf:
             raise AgentError(f"a search's budget must be zero or more, not {self._budget}")
-        saved = Checkpoint.load(checkpoint)
-        self._policy, self._timed, self._seed = NeuralAgent(saved.network), seconds is not None, seed
-        self._potential = validate(Potential, saved.notes.get("potential", {}), str(checkpoint), AgentError)
+        self._own = None if checkpoint is None else Checkpoint.load(checkpoint)
+        self._saved: Checkpoint | None = None
+        self._timed, self._seed = seconds is not None, seed
         self._seconds_each = 0.002  # of a rollout, as last measured
         self._lookahead: Lookahead | None = None
         self.reset("", seed)
@@ -58,6 +61,9 @@ class SearchAgent:
         self._course: deque[tuple[bytes, int]] = deque()  # what is left of a plan: each action after what it expects
 
     def act(self, view: View) -> int:
+        if (saved := self._own or checkpoint_for(view.info)) is not self._saved:
+            self._saved, self._lookahead = saved, None
+            self._policy, self._potential = NeuralAgent(saved.network), Potential.of(saved)
         if view.decision_kind in self._policy.network.advised:  # these pay off beyond any horizon that it could reach
             return self._policy.act(view)
         situation = _situation(view)

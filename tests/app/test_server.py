@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 
 import tkagents
 import tkenv
-from tkagents.neural import SHIPPED_WEIGHTS
+from tkagents.trained import WEIGHTS
 from tkapp.server import create_app, launch
 from tkapp.server.library import Library
 from tkapp.server.replay import replay, turning_points
@@ -104,7 +104,7 @@ def stored(tmp_path, page):
 
 def test_the_catalogue_lists_scenarios_bots_and_saves(tmp_path):
     (tmp_path / "runs" / "mine").mkdir(parents=True)
-    shutil.copy(SHIPPED_WEIGHTS, tmp_path / "runs" / "mine" / "policy.safetensors")
+    shutil.copy((WEIGHTS / "battles.safetensors"), tmp_path / "runs" / "mine" / "policy.safetensors")
     client = TestClient(create_app(tmp_path / "saves", tmp_path / "runs"), base_url=ORIGIN)
     catalogue = client.get("/api/catalogue").json()
     assert sorted(card["name"] for card in catalogue["scenarios"]) == sorted(tkenv.scenarios())

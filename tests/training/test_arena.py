@@ -12,7 +12,7 @@ from scipy.stats import binomtest
 
 import tkagents
 import tkenv
-from tkagents.neural import SHIPPED_WEIGHTS
+from tkagents.trained import WEIGHTS
 from tkenv.catalogue import load_ruleset
 from tkenv.errors import TkError
 from tktraining import arena
@@ -151,7 +151,7 @@ def test_an_agent_with_memory_is_reset_for_each_game_and_not_with_its_seed():
 def test_checkpoints_and_objects_are_told_apart_by_their_contents():
     Path("run").mkdir()
     for path in ("run/policy.safetensors", "copy.safetensors"):
-        Path(path).write_bytes(SHIPPED_WEIGHTS.read_bytes())
+        Path(path).write_bytes((WEIGHTS / "battles.safetensors").read_bytes())
     one, other = Plain(), Plain()
     other.depth = 2
     digests = play("case-white", [Path("run"), "copy.safetensors", one, other], 1).agents

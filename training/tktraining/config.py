@@ -173,7 +173,7 @@ class TrainConfig(Spec):
         default=("scripted",), min_length=1, description="Fixed agents, for `faction` or a league"
     )
     start_from: str | None = Field(
-        default=None, description="A checkpoint or run folder to take the first weights from"
+        default=None, description='A checkpoint, a run folder or "trained", to take the first weights from'
     )
     workers: int | None = Field(
         default=None, ge=0, description="Ray workers: by default one per CPU, up to 8; 0 needs no Ray"

@@ -18,6 +18,7 @@ import tkenv
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
+from tkagents.trained import checkpoint_for
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import runs
@@ -125,7 +126,7 @@ class Run:
             _check_resumable(config, saved, self.progress)
         agents = [tkagents.load(name) for name in config.agents]
         unused = {name: tkenv.Game.load(name) for name in config.rollout.positions}
-        start = saved or (Checkpoint.load(config.start_from) if config.start_from else None)
+        start = saved or _start_of(config)
 
         tkenv.warm_up(features=True)
         self.seats: list[Seating] = []
@@ -243,6 +244,14 @@ class Run:
                 scalars[f"games/{Path(scenario).stem}/first_faction_wins"] = float(results.mean() + 1) / 2
                 scalars[f"games/{Path(scenario).stem}/score"] = float(scores.mean())
         return scalars
+
+
+def _start_of(config: TrainConfig) -> Checkpoint | None:
+    if config.start_from is None:
+        return None
+    if tkagents.versioned_name(config.start_from) == "trained-v1":
+        return checkpoint_for(tkenv.scenario_info(config.scenarios[0]))
+    return Checkpoint.load(config.start_from)
 
 
 def _first_network(config: TrainConfig, layout: Layout, start: Network | None) -> Network:

@@ -1,10 +1,12 @@
 """All that the server needs from beneath `Game`'s public interface."""
 
-from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tkenv import Game, ScenarioInfo, saves
+from tkenv.ruleset import Ruleset
 
 
 def info(game: Game) -> ScenarioInfo:
@@ -24,12 +26,12 @@ def as_seen_by(game: Game, faction: str) -> Game:
     return Game._resume(game._rules, game.view(faction).sample_game()._state, game.events())
 
 
-def shaping(game: Game) -> Mapping[str, float]:
-    return game._rules.shaping
+def rules(game: Game) -> Ruleset[Any]:
+    return game._rules
 
 
-def step_lead(game: Game) -> int:
-    """How many more steps the first faction's side has in play than the other."""
+def steps(game: Game) -> NDArray[np.int32]:
+    """Each faction's steps in play."""
     table = game._rules.table(1)
     table.seat(0, game._state)
-    return int(table.progress(np.zeros(1, np.int64)).steps[0] @ game._rules.sides)
+    return np.asarray(table.progress(np.zeros(1, np.int64)).steps[0])

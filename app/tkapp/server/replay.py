@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 
 from tkagents.network import Layout, Network
-from tkagents.neural import shipped
+from tkagents.potential import Potential
+from tkagents.trained import checkpoint_for
 from tkapp.server import engine
 from tkenv import Game
 from tkenv.guide import Json, Milestone, guide_for
-from tktraining.config import RewardConfig
 
 TURNING_POINTS = 3
 
@@ -50,17 +50,18 @@ def turning_points(estimates: list[float]) -> set[int]:
 
 def estimate(game: Game) -> float:
     """The reward of the whole game, for the first faction: the training potential so far, and what is still to come."""
-    reward, view, shaping = RewardConfig(), game.view(), engine.shaping(game)
-    features = view.state_features()
-    potential = reward.score * game.score + reward.steps * engine.step_lead(game)
-    potential += float(features @ np.array([shaping.get(name, 0.0) for name in view.state_feature_names]))
+    view, rules = game.view(), engine.rules(game)
+    saved, features = checkpoint_for(view.info), view.state_features()
+    potential = Potential.of(saved)
+    present = float(potential.of_material(rules, np.array(game.score), engine.steps(game)))
+    present += float(features @ potential.state_weights(rules))
     if view.decision_kind is None:
-        return potential + reward.result * game.returns[game.factions[0]]
+        return present + potential.result * game.returns[game.factions[0]]
     kind, mover = view.decision_kinds.index(view.decision_kind), game.factions.index(view.faction)
-    network = _network(Layout.of(view, game.factions))
-    return potential + float(network.values(features[None], np.array([kind]), np.array([mover]))[0])
+    network = _adapted(saved.network, Layout.of(view, game.factions))
+    return present + float(network.values(features[None], np.array([kind]), np.array([mover]))[0])
 
 
 @cache
-def _network(layout: Layout) -> Network:
-    return shipped().network.adapted(layout)
+def _adapted(network: Network, layout: Layout) -> Network:
+    return network.adapted(layout)

@@ -110,6 +110,7 @@ class TotalerKrieg(Ruleset[State]):
             last_turn=self.names.turns[board.last_turn],
             turns=board.last_turn - board.first_turn + 1,
             ground_units=sum(counter.place < POOL and counter.steps > 0 for counter in counters),
+            game=self.game,
         )
 
     @property
