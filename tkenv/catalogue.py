@@ -26,6 +26,7 @@ AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 _SERIES = re.compile(r"(?P<family>.+?)(?:-(?P<series>train|test)(?:-(?P<index>0|[1-9][0-9]{0,18}))?)?", re.DOTALL)
 _FAMILIES = {family.name: (title, family) for title in TITLES for family in title.families}
 _MEMBERS_IN_DIGEST = 6  # of each series
+_loaded_games: set[str] = set()
 
 
 class _Generated(NamedTuple):
@@ -50,6 +51,11 @@ def _shipped() -> dict[str, Path]:
 def scenarios() -> list[str]:
     """The names of the shipped scenarios, and then of the families of generated ones."""
     return [*_shipped(), *_FAMILIES]
+
+
+def scenarios_in_use() -> list[str]:
+    """One of each game that this process has loaded, or else of the first."""
+    return [title.default_scenario for title in TITLES if title.name in (_loaded_games or [TITLES[0].name])]
 
 
 def is_family(scenario: Scenario) -> bool:
@@ -162,5 +168,6 @@ def _load(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
     for title in TITLES:
         if title.name == game:
             ruleset: Ruleset[Any] = importlib.import_module(f"tkenv.games.{title.package}.ruleset").load(data, origin)
+            _loaded_games.add(game)
             return ruleset
     raise ScenarioError(f"{origin}: {unknown('game', game, (title.name for title in TITLES))}")

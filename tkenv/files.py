@@ -60,10 +60,12 @@ def read_toml(path: Path, error: type[TkError] = TkError) -> dict[str, Any]:
         raise error(f"{path} is not valid TOML: {problem}") from None
 
 
-def validate(model: type[Model], data: Mapping[str, Any], origin: str, error: type[TkError] = TkError) -> Model:
+def validate(
+    model: type[Model], data: Mapping[str, Any], origin: str, error: type[TkError] = TkError, context: object = None
+) -> Model:
     """Check `data` against a schema, and report every problem with its key."""
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=context)
     except ValidationError as problems:
         lines = [
             f"{'.'.join(map(str, problem['loc'])) or 'top level'}: "

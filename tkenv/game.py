@@ -110,14 +110,16 @@ class Game:
             raise TkError(unknown("faction", faction, self.factions))
         return self._rules.view(self._state, faction or self.to_move or self.factions[0], self._legal)
 
-    def events(self) -> list[Event]:
-        """Everything that has happened, from the set-up on."""
+    def events(self, faction: str | None = None) -> list[Event]:
+        """Everything that has happened, from the set-up on; or only what a faction may know of it."""
+        if faction is not None and faction not in self.factions:
+            raise TkError(unknown("faction", faction, self.factions))
         chunks, link = [], self._log
         while link is not None:
             link, chunk = link
             chunks.append(chunk)
         self._past, self._log = (*self._past, *self._rules.unpack_events(b"".join(reversed(chunks)))), None
-        return list(self._past)
+        return list(self._past) if faction is None else self._rules.censor(self._past, faction)
 
     def set_dice(self, *results: int) -> None:
         """Fix the next die rolls, for tests and worked examples."""

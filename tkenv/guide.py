@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from tkenv.agents import Agent
+from tkenv.catalogue import Scenario, load_ruleset
 from tkenv.files import Spec
 from tkenv.game import Game
 from tkenv.games import TITLES
@@ -129,6 +130,11 @@ def rolls(game: Game) -> int:
 
 def guide_for(game: Game) -> Guide:
     return _guide(game._rules)
+
+
+def guide_of(scenario: Scenario) -> Guide:
+    """Without starting a game, which would compile its rules."""
+    return _guide(load_ruleset(scenario))
 
 
 @lru_cache(maxsize=32)

@@ -182,6 +182,10 @@ class Ruleset(ABC, Generic[S]):
     def guess(self, state: S, seed: int) -> None:
         """Fill in what `conceal` wiped with something that fits the rest."""
 
+    def censor(self, events: Sequence[Event], faction: str) -> list[Event]:
+        """What a faction may know of these events. It treats each alone, and may be applied again."""
+        return list(events)
+
     @abstractmethod
     def view(self, state: S, faction: str, legal: tuple[int, ...]) -> "View":
         """A snapshot without what the faction may not know."""
@@ -214,6 +218,10 @@ class Ruleset(ABC, Generic[S]):
 
     @abstractmethod
     def scene(self, state: S) -> "Scene": ...
+
+    def scene_for(self, state: S, faction: str) -> "Scene":
+        """Of a position that has been concealed for the faction."""
+        return self.scene(state)
 
     @abstractmethod
     def table(self, num_games: int, crew: Crew | None = None) -> SingleTable[S]: ...

@@ -1,13 +1,13 @@
 """Many games of one scenario, stepped together inside kernels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed
+from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed, scenarios_in_use
 from tkenv.core.crew import Crew
 from tkenv.core.records import copy_of
 from tkenv.core.slots import are_distinct, are_slots
@@ -205,10 +205,15 @@ class VectorGame:
         return Game._resume(self._rules_in(slot), copy_of(self._table.state(slot)))
 
 
-def warm_up(features: bool = True) -> None:
-    """Compile the kernels now, or load them, so that processes started later find them ready."""
+def warm_up(features: bool = True, scenarios: Iterable[Scenario] | None = None) -> None:
+    """Compile the kernels now, or load them, so that processes started later find them ready.
+
+    They are those of the scenarios' games; by default, of the games that this process has loaded, or else the first.
+    """
+    wanted = {load_ruleset(scenario).game for scenario in (scenarios_in_use() if scenarios is None else scenarios)}
     for title in TITLES:
-        games = VectorGame(title.default_scenario, seed=0)
-        games.step(games.observe(features).actions[:1])
-        games.progress()
-        games.game(0)
+        if title.name in wanted:
+            games = VectorGame(title.default_scenario, seed=0)
+            games.step(games.observe(features).actions[:1])
+            games.progress()
+            games.game(0).view()

@@ -120,6 +120,12 @@ class View:
         """The board from this faction's side, as [plane, row, column] in the range -1 to 1."""
         return self._rules.planes(self._state, self.faction)
 
+    def to_svg(self) -> str:
+        """A picture of what this faction may see."""
+        from tkenv.render import to_svg
+
+        return to_svg(self._rules.scene_for(self._state, self.faction))
+
     def sample_game(self, seed: int | None = None) -> "Game":
         """A game that fits this view, with hidden facts and future dice drawn afresh."""
         from tkenv.game import Game

@@ -239,3 +239,16 @@ def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
         player.page.close()
     finally:
         server.kill()
+
+
+def test_munich_war_is_played_to_the_end_by_clicking_and_under_fog(new_tab, server, tmp_path):
+    player = new_tab(moves_per_phase=1)
+    player.start(server.url, "munich-little-entente", {"axis": "human", "allied": "scripted"}, seed=1)
+    assert "Unknown (Czechoslovakia)@1923/0" in player.pieces() and "Prague Line" not in player.pieces()
+    hidden = exported(player, tmp_path / "early.tkgame").events()
+    assert "Prague Line" not in {event.unit for event in hidden}
+    player.play_until(lambda: player.is_over)
+
+    game = exported(player, tmp_path / "game.tkgame")
+    assert game.is_over and deeds(game, "axis")["move"] > 0 and deeds(game, "axis")["combat"] > 0
+    expect(player.page.locator("body")).to_contain_text(game.view().victory_level)

@@ -17,7 +17,7 @@ def toy(monkeypatch, tmp_path):
 
     monkeypatch.setattr(tkenv, "VectorGame", ToyGames, raising=False)
     monkeypatch.setattr(tkenv, "scenario_info", lambda name: SimpleNamespace(factions=FACTIONS, turns=2), raising=False)
-    monkeypatch.setattr(tkenv, "warm_up", lambda features: None, raising=False)
+    monkeypatch.setattr(tkenv, "warm_up", lambda scenarios: None, raising=False)
     monkeypatch.setattr(tkagents, "load", load, raising=False)
     monkeypatch.setattr("tktraining.trainer.FRESH_DEFAULTS", {})  # no script plays the toy
     monkeypatch.chdir(tmp_path)

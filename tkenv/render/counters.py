@@ -31,6 +31,7 @@ _UNIT_SYMBOLS = {
     "cav-mech": _SLASH + _TRACK,
     "helicopter": "M-7 -3.5L7 3.5v-7L-7 3.5z",
     "hq": "M-7.5 -3.5v7m0 -3.5h5.5m0 -3.5v7M4.5 -3.5a3.2 3.5 0 1 0 .01 0M5.3 1.5l2.7 2.7",
+    "anti-aircraft": "M-11 7q11 -16 22 0",
     "fortress": _RAMPART,
     "port-a-fort": _RAMPART + "M-4 1.8h8",
 }

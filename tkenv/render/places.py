@@ -23,6 +23,7 @@ def places(art: MapArt, occupied: Collection[int] = ()) -> str:
             _labels(art, "country", fill="#5b4630", fill_opacity=0.5, font_weight="bold"),
             _labels(art, "sea", fill="#35688c", fill_opacity=0.8, font_style="italic"),
             *(_strategic(art, hex_) for _, hex_, tile in tiles if tile.strategic),
+            *(_trench(art, hex_) for _, hex_, tile in tiles if tile.entrenched),
             *(_city(at, tile.city) for at, _, tile in tiles if tile.city),
             *(_port((x + 14 * bool(tile.city), y)) for (x, y), _, tile in tiles if tile.port),
             element("g", *names, fill=INK, stroke=PAPER, stroke_width=2.4, stroke_opacity=0.85, paint_order="stroke"),
@@ -47,10 +48,18 @@ def _strategic(art: MapArt, hex_: int) -> str:
     )
 
 
+def _trench(art: MapArt, hex_: int) -> str:
+    middle = geometry.centre(art.grid, hex_)
+    ring = straight([[between(middle, corner, 0.8) for corner in geometry.corners(art.grid, hex_)]]) + "z"
+    return stroke(ring, "#4a3a28", 2.6, stroke_dasharray="3 3", stroke_linecap="butt")
+
+
 def _city(at: Point, kind: str) -> str:
     x, y = at
     if kind == "city":
         return element("circle", cx=x, cy=y, r=5, fill="#f5c542", stroke=INK, stroke_width=1.5)
+    if kind == "centre":
+        return element("rect", x=x - 5.5, y=y - 5.5, width=11, height=11, fill="#b3261e", stroke=INK, stroke_width=1.5)
     disc, star = ("#b3261e", "#ffffff") if kind == "capital" else ("#ffffff", "#b3261e")
     ring = element("circle", cx=x, cy=y, r=7.5, fill=disc, stroke=INK, stroke_width=1.3)
     return ring + fill(f"M{coordinates(at)}{_STAR}", star)

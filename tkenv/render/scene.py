@@ -13,11 +13,12 @@ class Tile:
     """One hex of a map."""
 
     number: str  # as printed
-    terrain: str = "clear"  # sea, clear, desert, hills, forest or swamp
+    terrain: str = "clear"  # sea, clear, desert, hills, forest, swamp or mountain
     name: str = ""
-    city: str = ""  # "", "city", "capital" or "provisional"
+    city: str = ""  # "", "city", "centre" (of industry), "capital" or "provisional"
     port: bool = False
     strategic: str = ""  # the faction whose strategic hex it is
+    entrenched: bool = False
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ def _scattered(shape: str) -> str:
 _TEXTURES = {  # terrain: its colour, and the marks on it
     "desert": ("#f0dca2", stroke(_scattered("h.1m4 -3h.1m3 4h.1"), "#c9a862", 1.1)),
     "hills": ("#d9c191", stroke(_scattered("q4.5 -8 9 0"), "#a5854f", 1.1)),
+    "mountain": ("#b9a07a", fill(_scattered("h10l-5 -9z"), "#6f5334")),
     "forest": ("#b4c990", fill(_scattered("h3v2h1v-2h3l-3.5 -8z"), "#7a9d62")),
     "swamp": ("#c3d8c0", stroke(_scattered("h9m-4.5 0v-5m-2 5l-1.5 -3.5m5.5 3.5l1.5 -3.5"), "#5c938f", 0.8)),
 }

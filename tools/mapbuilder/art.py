@@ -1,16 +1,15 @@
 """The coastline and lettering for the renderer, retouched to agree with the hexes."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tkenv.games.totaler_krieg.grid import hex_index
-from tkenv.games.totaler_krieg.pack.map_spec import MapSpec, links
 from tools.mapbuilder.geography import Geography
-from tools.mapbuilder.plane import CENTRES, FRAME, SHAPES, SIDES, centre, edge, side, spoke
-from tools.mapbuilder.schema import Corrections, Side
+from tools.mapbuilder.plane import Plane, side
+from tools.mapbuilder.schema import Waters
 
 TOLERANCE = 0.012
 SMALLEST_RING = 0.004
@@ -18,28 +17,36 @@ LARGEST_ISLET = 0.1  # smaller islands stay as ornament in a sea hex
 SMALLEST_LABELLED = 4  # hexes
 
 
-def build_art(geography: Geography, corrections: Corrections, spec: MapSpec) -> dict[str, Any]:
-    hexes = {hex_index(number): entry for number, entry in spec.hexes.items()}
-    ashore = {index for index, entry in hexes.items() if entry.terrain != "sea"}
-    wet = _sides(spec.hexsides.sea + spec.hexsides.strait)
-    tracks = _sides(spec.hexsides.rail + spec.hexsides.road)
+class Chart(NamedTuple):
+    """What the art must agree with."""
+
+    lands: dict[int, str]  # the name to write across each land hex's country
+    salty: set[int]  # the hexes in or on a sea
+    named: list[int]
+    wet: list[str]  # chains across hexsides of water
+    tracks: list[str]
+
+
+def build_art(geography: Geography, chart: Chart, seas: Mapping[str, Waters]) -> dict[str, Any]:
+    plane, ashore = geography.plane, set(chart.lands)
+    wet, tracks = ({side(*link) for link in plane.numbering.links(each)} for each in (chart.wet, chart.tracks))
 
     # Every land hex has ground at its centre, and ground joins it to the hexes that a unit can walk to.
-    land = FRAME.difference(geography.ocean).simplify(TOLERANCE / 2)
+    land = plane.frame.difference(geography.ocean).simplify(TOLERANCE / 2)
     shapely.prepare(land)
-    walkable = [between for between in SIDES if ashore.issuperset(between) and between not in wet]
-    ground = [centre(index).buffer(0.24) for index in sorted(ashore)]
-    ground += [spoke(s).buffer(0.14) for s in walkable if s in tracks or not land.intersects(edge(s))]
+    walkable = [between for between in plane.sides if ashore.issuperset(between) and between not in wet]
+    ground = [plane.centre(index).buffer(0.24) for index in sorted(ashore)]
+    ground += [plane.spoke(s).buffer(0.14) for s in walkable if s in tracks or not land.intersects(plane.edge(s))]
     missing = shapely.union_all([patch for patch in ground if not land.contains(patch)])
     joined = land.union(missing)
     land = joined.union(joined.buffer(0.15).buffer(-0.15).intersection(missing.buffer(0.25)))
 
     # Sea hexes are open water but for a fringe, and water runs along every sea hexside and Strait.
-    afloat = {index for index, entry in hexes.items() if index not in ashore and entry.zones}
-    sea = shapely.union_all([SHAPES[index].buffer(0.001) for index in sorted(afloat)])
-    lanes = shapely.union_all([spoke(s).buffer(0.2) for s in SIDES if afloat.issuperset(s)])
+    afloat = chart.salty - ashore
+    sea = shapely.union_all([plane.shapes[index].buffer(0.001) for index in sorted(afloat)])
+    lanes = shapely.union_all([plane.spoke(s).buffer(0.2) for s in plane.sides if afloat.issuperset(s)])
     open_water = sea.buffer(-0.4).buffer(0.26).union(lanes)
-    channels = shapely.union_all([edge(s) for s in sorted(wet) if any(hexes[i].zones for i in s)]).buffer(0.075)
+    channels = shapely.union_all([plane.edge(s) for s in sorted(wet) if chart.salty.intersection(s)]).buffer(0.075)
     parts = shapely.get_parts(land)
     islets = [part for part in parts if part.area < LARGEST_ISLET]
     mainland = shapely.union_all([part for part in parts if part.area >= LARGEST_ISLET])
@@ -47,17 +54,13 @@ def build_art(geography: Geography, corrections: Corrections, spec: MapSpec) -> 
     mainland = mainland.difference(cut)
     rounded = mainland.buffer(-0.07).buffer(0.07).intersection(mainland).union(mainland.difference(cut.buffer(0.12)))
 
-    labels = [_label(name, zone.label, "sea") for name, zone in corrections.zones.items()]
+    labels = [_label(name, zone.label, "sea") for name, zone in seas.items()]
     return {
         "format": 1,
         "land": _rings(shapely.union_all([rounded, *islets])),
         "lakes": _rings(geography.lakes),
-        "labels": _country_labels(spec) + labels,
+        "labels": _country_labels(plane, chart) + labels,
     }
-
-
-def _sides(chains: list[str]) -> set[Side]:
-    return {side(hex_index(a), hex_index(b)) for chain in chains for a, b in links(chain)}
 
 
 def _rings(geometry: BaseGeometry) -> list[list[float]]:
@@ -73,20 +76,16 @@ def _label(text: str, at: tuple[float, float], kind: str) -> dict[str, Any]:
     return {"text": text, "x": round(at[0], 2), "y": round(at[1], 2), "kind": kind}
 
 
-def _country_labels(spec: MapSpec) -> list[dict[str, Any]]:
-    """Each Country's and Dependent's name, near its middle and clear of the names of places."""
+def _country_labels(plane: Plane, chart: Chart) -> list[dict[str, Any]]:
+    """Each country's name, near its middle and clear of the names of places."""
     members: dict[str, list[int]] = {}
-    for number, entry in spec.hexes.items():
-        if entry.area:
-            area = spec.areas[entry.area]
-            members.setdefault(area.of if area.of and area.kind == "region" else entry.area, []).append(
-                hex_index(number)
-            )
-    named = CENTRES[[hex_index(number) for number, entry in spec.hexes.items() if entry.name]]
+    for index, name in chart.lands.items():
+        members.setdefault(name, []).append(index)
+    named = plane.centres[chart.named]
     labels = []
     for name, indices in members.items():
         if len(indices) >= SMALLEST_LABELLED:
-            points = CENTRES[indices]
+            points = plane.centres[indices]
             room = np.linalg.norm((points[:, None] - named) * (0.55, 1), axis=2).min(axis=1).clip(max=1.1)
             astray = np.linalg.norm(points - np.median(points, axis=0), axis=1)
             x, y = points[np.argmax(2 * room - astray)].tolist()

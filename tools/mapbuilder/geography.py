@@ -1,7 +1,7 @@
-"""Public geography, bent onto the grid so that each anchor falls in its hex."""
+"""Public geography, projected onto a grid."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,7 @@ from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
 from tkenv.errors import TkError
-from tkenv.games.totaler_krieg.grid import hex_index
-from tools.mapbuilder.plane import CENTRES, FRAME
+from tools.mapbuilder.plane import Plane
 from tools.mapbuilder.schema import Anchor, Point
 
 Floats = NDArray[np.float64]
@@ -23,28 +22,35 @@ LAYERS = ("land", "lakes", "rivers", "places", "railroads", "admin0")
 WINDOW = shapely.box(-45, 22, 65, 72)  # the geography stops at 25°W; the grid beyond it is open ocean
 SMOOTHING = 0.01
 SMALLEST_LAKE = 0.04  # a hex has an area of 0.87
+_CONIC = pyproj.Proj(proj="lcc", lat_1=50, lat_2=50, lat_0=50, lon_0=18, ellps="WGS84")
+
+
+def project(degrees: Floats) -> Floats:
+    """In thousands of kilometres."""
+    return np.array(_CONIC(degrees[:, 0], degrees[:, 1]), dtype=np.float64).T / 1e6
+
+
+def through_anchors(plane: Plane, anchors: Iterable[Anchor]) -> Callable[[Floats], Floats]:
+    """A fit that bends the geography until each anchor falls in its hex."""
+    real, wanted = zip(*((a.at, plane.centres[a.hex] + a.offset) for a in anchors), strict=True)
+    return RBFInterpolator(project(np.array(real)), np.array(wanted), smoothing=SMOOTHING)
 
 
 class Geography:
-    def __init__(self, folder: Path, anchors: Iterable[Anchor]) -> None:
+    def __init__(self, folder: Path, plane: Plane, fit: Callable[[Floats], Floats]) -> None:
+        """`fit` takes points of the conic projection to the plane."""
         needed = [f"{layer}.geojson" for layer in LAYERS] + ["elevation.npz", "bluemarble.npz"]
         if missing := [name for name in needed if not (folder / name).is_file()]:
             raise TkError(f"{folder} lacks {', '.join(missing)}; docs/map.md describes the geography")
-        self._folder = folder
-        self._conic = pyproj.Proj(proj="lcc", lat_1=50, lat_2=50, lat_0=50, lon_0=18, ellps="WGS84")
-        real, wanted = zip(*((a.at, CENTRES[hex_index(a.hex)] + a.offset) for a in anchors), strict=True)
-        self._spline = RBFInterpolator(self._project(np.array(real)), np.array(wanted), smoothing=SMOOTHING)
+        self._folder, self.plane, self._fit = folder, plane, fit
 
         land = shapely.union_all([shapely.make_valid(outline) for _, outline in self.features("land")])
-        self.ocean = self.bend(WINDOW.buffer(-0.05).difference(land)).intersection(FRAME)
+        self.ocean = self.bend(WINDOW.buffer(-0.05).difference(land)).intersection(plane.frame)
         lakes = [self.bend(outline) for about, outline in self.features("lakes") if _is_natural(about)]
-        self.lakes = shapely.union_all([lake for lake in lakes if lake.area > SMALLEST_LAKE]).intersection(FRAME)
-
-    def _project(self, degrees: Floats) -> Floats:
-        return np.array(self._conic(degrees[:, 0], degrees[:, 1]), dtype=np.float64).T / 1e6
+        self.lakes = shapely.union_all([lake for lake in lakes if lake.area > SMALLEST_LAKE]).intersection(plane.frame)
 
     def to_plane(self, degrees: Floats) -> Floats:
-        return np.asarray(self._spline(self._project(degrees)), dtype=np.float64)
+        return np.asarray(self._fit(project(degrees)), dtype=np.float64)
 
     def bend(self, geometry: BaseGeometry) -> BaseGeometry:
         bent = shapely.transform(geometry.segmentize(0.5), self.to_plane)

@@ -1,26 +1,25 @@
-"""Writes a MapSpec as TOML that a person can read and edit."""
+"""Writes a map as TOML that a person can read and edit."""
 
 import json
 import re
+from collections.abc import Iterable
 
-from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
+from tkenv.core.numbering import Numbering
+from tkenv.files import Spec
+from tools.mapbuilder.schema import Side
 
-HEADER = """\
-# Europe, North Africa and the Near East in 1937, on the printed game's hex numbers. See docs/map.md.
-# Built by `python -m tools.mapbuilder` from Natural Earth, NOAA ETOPO5 and NASA Blue Marble; not the publisher's map.
-# `source` is the rule that mentions an entry. Whatever that rule does not state is reconstructed, as is every
-# entry without a `source` and every hexside that tests/test_map.py does not tie to a rule.
-"""
+LONGEST_CHAIN = 18  # hexes that fit on a line of the file
 
 
-def to_toml(spec: MapSpec) -> str:
+def to_toml(header: str, spec: Spec) -> str:
     tables = spec.model_dump(exclude_defaults=True)
-    lines = [HEADER, f"format = {spec.format}", f"name = {_value(spec.name)}"]
-    for table in ("areas", "zones", "boxes", "hexes"):
-        lines += ["", f"[{table}]", *(_pair(key, value) for key, value in tables[table].items())]
+    lines = [header, f"format = {dict(spec)['format']}", _pair("name", tables.pop("name"))]
+    hexsides = tables.pop("hexsides")
+    for table, entries in tables.items():
+        lines += ["", f"[{table}]", *(_pair(key, value) for key, value in entries.items())]
     lines += ["", "[hexsides]"]
-    for feature, chains in tables["hexsides"].items():
-        lines += [f"{feature} = [", *(f"    {_value(chain)}," for chain in chains), "]"]
+    for feature, found in hexsides.items():
+        lines += [f"{feature} = [", *(f"    {_value(chain)}," for chain in found), "]"]
     return "\n".join(lines) + "\n"
 
 
@@ -32,3 +31,21 @@ def _value(value: object) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(_pair(key, item) for key, item in value.items()) + " }"
     return json.dumps(value)
+
+
+def chains(numbering: Numbering, features: Iterable[set[Side]]) -> list[str]:
+    """Chains of hexes that between them cross each hexside once."""
+    found = []
+    written: set[Side] = set()
+    for feature in features:
+        left = sorted(feature - written)
+        written |= feature
+        while left:
+            chain = list(left.pop(0))
+            for _ in range(2):
+                chain.reverse()
+                while len(chain) < LONGEST_CHAIN and (step := next((s for s in left if chain[-1] in s), None)):
+                    left.remove(step)
+                    chain.append(sum(step) - chain[-1])
+            found.append(" ".join(map(numbering.name, chain)))
+    return found

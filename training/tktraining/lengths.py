@@ -1,7 +1,7 @@
 """Short scenarios and long ones, whose games take tens of times as many decisions."""
 
 import tkenv
-from tkenv.catalogue import is_family
+from tkenv.games import TITLES
 
 MOST_SHORT_TURNS = 12
 
@@ -12,5 +12,5 @@ def is_long(scenario: str) -> bool:
 
 
 def short_scenarios() -> list[str]:
-    """The shipped scenarios that are not, without the families."""
-    return [name for name in tkenv.scenarios() if not is_family(name) and not is_long(name)]
+    """The shipped scenarios of the first game that are not, without the families."""
+    return [name for name in TITLES[0].scenario_files() if not is_long(name)]

@@ -128,7 +128,7 @@ class Run:
         unused = {name: tkenv.Game.load(name) for name in config.rollout.positions}
         start = saved or _start_of(config)
 
-        tkenv.warm_up(features=True)
+        tkenv.warm_up(scenarios=config.scenarios)
         self.seats: list[Seating] = []
         layouts = []
         for scenario in config.scenarios:

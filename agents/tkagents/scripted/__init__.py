@@ -6,7 +6,7 @@ A released version never changes its choices. A new one is a new module beside i
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.scripted import greedy
+from tkagents.scripted import greedy, munich_v1
 from tkagents.scripted.script import Script, best_rated
 from tkagents.scripted.v1 import ScriptedAgent
 from tkenv import Batch
@@ -16,6 +16,8 @@ __all__ = ["GreedyAgent", "ScriptedAgent"]
 
 class GreedyAgent(Script):
     """Walks toward objectives and attacks at good odds."""
+
+    boldness = munich_v1.GREEDY
 
     def choose(self, batch: Batch) -> NDArray[np.int32]:
         return best_rated(batch, greedy.choose)

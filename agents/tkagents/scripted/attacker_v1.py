@@ -54,5 +54,6 @@ _PLANS: Plans = {"axis": _axis, "western": _western, "soviet": _soviet}
 class AttackerAgent(DoctrineAgent):
     """Closes with the enemy everywhere and attacks at poor odds, whichever side has the objectives to take."""
 
+    boldness = 1.0
     doctrines = pack_doctrines(WEIGHTS)
     plans = _PLANS

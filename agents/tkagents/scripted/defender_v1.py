@@ -50,5 +50,6 @@ _PLANS: Plans = {"axis": _axis, "western": _western, "soviet": _soviet}
 class DefenderAgent(DoctrineAgent):
     """Keeps a second line, stands in cities and behind rivers, gives ground, and attacks only at good odds."""
 
+    boldness = -1.0
     doctrines = pack_doctrines(WEIGHTS)
     plans = _PLANS

@@ -22,8 +22,10 @@ def to_bytes(game: Game) -> bytes:
 
 
 def as_seen_by(game: Game, faction: str) -> Game:
-    """The game with its whole log, but with the dice and the other factions' secrets drawn afresh."""
-    return Game._resume(game._rules, game.view(faction).sample_game()._state, game.events())
+    """The game with the dice and the other factions' secrets drawn afresh. One that is over has no secrets."""
+    if game.is_over:
+        return game.clone()
+    return Game._resume(game._rules, game.view(faction).sample_game()._state, game.events(faction))
 
 
 def rules(game: Game) -> Ruleset[Any]:

@@ -33,14 +33,15 @@ def play(
         library = Library(saves or default_saves(), Roster(RUNS, opponent))
         if source is None:
             address = "/"
+            _warm(Game(tkenv.scenarios()[0], 0))
         elif source in tkenv.scenarios() and faction is None and opponent is None:
             address = f"/?scenario={source}"
+            _warm(Game(source, 0))
         else:
             game = Game.load(source) if _is_save(source) else Game(source)
             address = f"/#/game/{library.adopt(game, faction)}"
             _warm(game)
-        _warm(Game(tkenv.scenarios()[0], 0))
-        for name in tkenv.scenarios():
+        for name in () if address.startswith("/#/game") else tkenv.scenarios():
             preview(name)
         _serve(library, listener, address, browser)
 

@@ -14,9 +14,10 @@ from tkapp.server.roster import HUMAN, Roster
 from tkapp.server.session import Session, summary
 from tkapp.server.store import Folder, Record, Seat, Settings
 from tkenv import Game, SaveError, TkError
-from tkenv.catalogue import is_family
+from tkenv.catalogue import is_family, load_ruleset
 from tkenv.files import unknown
-from tkenv.guide import Json, guide_for
+from tkenv.guide import Json, guide_for, guide_of
+from tkenv.render import to_svg
 from tkenv.seeds import checked_seed
 
 GAME_ID = re.compile(r"[0-9a-f]{12}")
@@ -128,13 +129,13 @@ def _shortest_first() -> list[str]:
 @cache
 def preview(scenario: str) -> str:
     """The set-up as SVG."""
-    return Game(_shipped(scenario), 0).to_svg()
+    rules = load_ruleset(_shipped(scenario))
+    return to_svg(rules.scene(rules.opening(0)))
 
 
 @cache
 def _scenario_card(name: str) -> Json:
-    game, drawn = Game(name, 0), is_family(name)
-    info, guide = tkenv.scenario_info(name), guide_for(game)
+    info, guide, drawn = tkenv.scenario_info(name), guide_of(name), is_family(name)
     turns = f"{info.turns} turns, {info.first_turn} to {info.last_turn}"
     length = f"{turns if info.turns > 1 else f'1 turn, {info.first_turn}'}; {info.ground_units} units"
     return {

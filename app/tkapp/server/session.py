@@ -17,7 +17,7 @@ from tkapp.server.autoplay import Autoplay, Errand
 from tkapp.server.errors import StaleError
 from tkapp.server.roster import HUMAN, Roster, adviser
 from tkapp.server.store import Folder, Settings, Summary
-from tkenv import Game, SaveError, TkError
+from tkenv import Event, Game, SaveError, TkError
 from tkenv.agents import Agent
 from tkenv.files import Spec, validate
 from tkenv.guide import Gesture, Json, Narrator, Selection, guide_for, rolls
@@ -178,9 +178,15 @@ class Session:
         view = game.view(self._viewer(game))
         return {"position": self.guide.position(view), "scenery": self.guide.scenery(view)}
 
+    def _censored(self, events: list[Event]) -> list[Event]:
+        """People who share the page share its log, which then holds only what all of them may know."""
+        for faction in self._people() or self._game.factions[:1]:
+            events = engine.rules(self._game).censor(events, faction)
+        return events
+
     def _narrate(self, game: Game) -> Narrator:
         narrator = self.guide.narrator()
-        narrator.feed(game.events())
+        narrator.feed(self._censored(game.events()))
         return narrator
 
     def _commit(self, game: Game, undo: tuple[str, ...]) -> None:
@@ -196,7 +202,7 @@ class Session:
         known = self._earlier | {before: self._game}
         self._earlier = {name: known[name] for name in self._record.undo if name in known}
         self._game, self._drawing = game, drawing
-        self._narrator.feed(news)
+        self._narrator.feed(self._censored(news))
 
     def _check_current(self) -> None:
         if self.closed or not self._folder.exists() or self._folder.read() != self._record:

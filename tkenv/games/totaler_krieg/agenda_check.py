@@ -2,7 +2,7 @@
 
 from tkenv.core.agenda import MAX_DEPTH, Frame
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.pack.names import word
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu
 from tkenv.games.totaler_krieg.politics.script import script_of

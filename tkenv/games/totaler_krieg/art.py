@@ -1,16 +1,11 @@
 """How a map of this game is drawn."""
 
-import json
-from functools import cache
 from pathlib import Path
-from typing import Literal
 
-from tkenv.errors import ScenarioError
-from tkenv.files import Spec, validate
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
-from tkenv.games.totaler_krieg.pack.map_spec import HexSpec, MapSpec, links
-from tkenv.render import Label, MapArt, Tile
-from tkenv.render.scene import Link
+from tkenv.games.totaler_krieg.pack.map_spec import NUMBERING, HexSpec, MapSpec
+from tkenv.render import MapArt, Tile
+from tkenv.render.outlines import outlines
 
 _DATA = Path(__file__).parent / "data"
 
@@ -62,51 +57,20 @@ NATION_COLOURS = {
 }
 
 
-class _LabelSpec(Spec):
-    text: str
-    x: float
-    y: float
-    kind: Literal["country", "sea"]
-
-
-class _ScenerySpec(Spec):
-    """A shipped map's coasts and lettering, in the plane of `Grid.centre`. They have no effect on play."""
-
-    format: Literal[1] = 1
-    land: tuple[list[float], ...] = ()
-    lakes: tuple[list[float], ...] = ()
-    labels: tuple[_LabelSpec, ...] = ()
-
-
 def map_art(spec: MapSpec) -> MapArt:
     """What the renderer needs to draw a map. Keep the result: the drawing is cached for each one."""
-    scenery, sides = _scenery(spec.name.lower()), spec.hexsides
+    sides, joined = spec.hexsides, NUMBERING.links
     along = {"river": sides.river, "canal": sides.canal, "mountain": sides.mountain, "sea": sides.sea}
     return MapArt(
         grid=GRID,
         tiles={hex_index(number): _tile(number, hex_) for number, hex_ in spec.all_hexes().items()},
-        hexsides={kind: _links(chains) for kind, chains in (along | {"strait": sides.strait}).items()},
-        routes={"rail": _links(sides.rail), "road": _links(sides.road)},
-        land=scenery.land,
-        lakes=scenery.lakes,
-        labels=[Label(label.text, label.x, label.y, label.kind) for label in scenery.labels],
+        hexsides={kind: joined(chains) for kind, chains in (along | {"strait": sides.strait}).items()},
+        routes={"rail": joined(sides.rail), "road": joined(sides.road)},
         faction_colours=FACTION_COLOURS,
         nation_colours=NATION_COLOURS,
+        **outlines(_DATA, spec.name),
     )
 
 
 def _tile(number: str, spec: HexSpec) -> Tile:
     return Tile(number, spec.terrain, spec.name or "", spec.city or "", bool(spec.port), spec.strategic or "")
-
-
-def _links(chains: list[str]) -> list[Link]:
-    return [(hex_index(a), hex_index(b)) for chain in chains for a, b in links(chain)]
-
-
-@cache
-def _scenery(name: str) -> _ScenerySpec:
-    # A scenario chooses the name, so it is compared with the shipped files and never made into a path.
-    for path in _DATA.glob("*-art.json"):
-        if path.name == f"{name}-art.json":
-            return validate(_ScenerySpec, json.loads(path.read_bytes()), path.name, ScenarioError)
-    return _ScenerySpec()

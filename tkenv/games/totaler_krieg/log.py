@@ -4,9 +4,10 @@ import numpy as np
 
 from tkenv.core.events import Entry
 from tkenv.core.records import dtype_of
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.ledger import RECORD, Ledger
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
-from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.news import unpack_news
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tkenv.core.records import NONE
+from tkenv.core.words import word
 from tkenv.errors import TkError
-from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.political_view import PoliticalView, faction_name
 from tkenv.games.totaler_krieg.rules import terms
 from tkenv.games.totaler_krieg.rules.geography import controller, distance, in_enemy_zoc, in_home_country, weather_at

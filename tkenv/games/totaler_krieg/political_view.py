@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from tkenv.core.agenda import top
 from tkenv.core.records import NONE
+from tkenv.core.words import word
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES
 from tkenv.games.totaler_krieg.rules.state import State

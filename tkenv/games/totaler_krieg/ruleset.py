@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.core.agenda import top
+from tkenv.core.batch import DECISION, GAME_OVER, PYTHON_STEP
 from tkenv.core.crew import Crew
 from tkenv.core.events import ENTRY_SIZE
 from tkenv.core.records import NONE, RecordArray, copy_of, dtype_of, to_bytes
+from tkenv.core.words import word
 from tkenv.errors import IllegalActionError, ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg import words
@@ -28,14 +30,14 @@ from tkenv.games.totaler_krieg.ledger import Ledger, glance
 from tkenv.games.totaler_krieg.log import set_up_events, unpack
 from tkenv.games.totaler_krieg.pack.build import build
 from tkenv.games.totaler_krieg.pack.files import Pack, resolve
-from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.card_check import check_cards
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu, run_tasks
 from tkenv.games.totaler_krieg.politics.tasks import Menu
 from tkenv.games.totaler_krieg.rules.batch import phase_of
-from tkenv.games.totaler_krieg.rules.machine import DECISION, GAME_OVER, PYTHON_STEP, run
+from tkenv.games.totaler_krieg.rules.machine import run
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PROCEDURE, NOWHERE, POOL, Option, Step
 from tkenv.games.totaler_krieg.rules.victory import score

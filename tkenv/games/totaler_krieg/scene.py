@@ -4,7 +4,7 @@ from collections import Counter as Tally
 from typing import TYPE_CHECKING
 
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.pack.names import word
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.political_view import faction_name
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (

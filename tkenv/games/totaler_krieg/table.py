@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tkenv.core.actions import Choices
+from tkenv.core.batch import PENDING
 from tkenv.core.crew import Crew
 from tkenv.core.events import Log
-from tkenv.core.records import NONE, RecordArray
+from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.chronicler import Chronicler
 from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -17,43 +18,30 @@ from tkenv.games.totaler_krieg.politics.runner import run_tasks
 from tkenv.games.totaler_krieg.politics.tasks import Menu
 from tkenv.games.totaler_krieg.rules import batch
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.ruleset import Batch, Chronicle, Progress, SingleTable, Slots
+from tkenv.kernel_table import Features, KernelTable
+from tkenv.ruleset import Chronicle, Progress, Slots
 
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
 
-class TotalerKriegTable(SingleTable[State]):
+class TotalerKriegTable(KernelTable):
     def __init__(self, rules: "TotalerKrieg", num_games: int, crew: Crew) -> None:
-        self._rules, self._crew = rules, crew
-        self._states = RecordArray(State, num_games)
-        self._legal = RecordArray(Choices, num_games, dense=False)
-        self._summary = np.zeros((4, num_games), np.int32)
+        super().__init__(rules, State, num_games, crew)
+        self._rules = rules
         self._works = [Work() for _ in range(crew.size)]
         self._europes: dict[int, Europe] = {}
         self._menus: dict[int, Menu] = {}  # of the political decisions that games wait at
         self._chronicler: Chronicler | None = None
         self.listener: Callable[[Log], None] | None = None  # hears what the political steps log, before it is dropped
-        self.to_move = self._summary[batch.TO_MOVE]
 
     @cached_property
     def _observer(self) -> Observer:
         return Observer(self._rules.board, self._rules.atlas, len(self.to_move), self._crew)
 
-    def state(self, slot: int) -> State:
-        return self._states[slot]
-
-    def legal_actions(self, slot: int) -> tuple[int, ...]:
-        choices = self._legal[slot]
-        return tuple(choices.actions[: choices.count])
-
     def seat(self, slot: int, state: State) -> None:
-        self._states[slot] = state
         self._menus.pop(slot, None)
-        self.step(np.array([slot], np.int64), np.array([NONE], np.int64))
-
-    def first_illegal(self, which: Slots, actions: Slots) -> int:
-        return batch.first_illegal(self._legal.array, which, actions)
+        super().seat(slot, state)
 
     def step(self, which: Slots, actions: Slots) -> None:
         stepped = which
@@ -81,7 +69,7 @@ class TotalerKriegTable(SingleTable[State]):
             self._europes[slot] = self._rules.europe(self._states[slot], self._works[0])
         europe = self._europes[slot]
         europe.log.count = 0
-        menu = run_tasks(europe, self._summary.item(batch.PENDING, slot), self._menus.pop(slot, None))
+        menu = run_tasks(europe, self._summary.item(PENDING, slot), self._menus.pop(slot, None))
         if self.listener:
             self.listener(europe.log)
         if menu:
@@ -89,15 +77,9 @@ class TotalerKriegTable(SingleTable[State]):
             self._offer(slot, europe.state, menu.actions())
         return menu is not None
 
-    def _offer(self, slot: int, state: State, actions: Sequence[int]) -> None:
-        legal = self._legal[slot]
-        legal.count, legal.actions[: len(actions)] = len(actions), actions
-        batch.note_decision(self._rules.board, state, legal, self._summary, slot)
-
     def show(self, slot: int, state: State, legal: Sequence[int]) -> None:
-        self._states[slot] = state
         self._menus.pop(slot, None)
-        self._offer(slot, state, legal)
+        super().show(slot, state, legal)
 
     def keep_chronicles(self, maps: bool) -> None:
         self._chronicler = Chronicler(self._rules, self._states, maps)
@@ -106,20 +88,8 @@ class TotalerKriegTable(SingleTable[State]):
         assert self._chronicler is not None, "keep_chronicles comes first"
         return self._chronicler.chronicle(slot)
 
-    def observe(self, which: Slots, features: bool) -> Batch:
-        offsets = np.empty(len(which) + 1, np.int64)
-        to_move, kinds = np.empty(len(which), np.int32), np.empty(len(which), np.int32)
-        actions = np.empty(batch.count_actions(self._summary, which, offsets, to_move, kinds), np.int32)
-        batch.list_actions(self._legal.array, which, actions)
-        if not features:
-            no_rows, no_states = np.empty((len(actions), 0), np.float32), np.empty((len(which), 0), np.float32)
-            return Batch(actions, offsets, to_move, kinds, no_rows, no_states, ())
-        rows, overviews = self._observer.observe(self._states, which, actions, offsets)
-        return Batch(actions, offsets, to_move, kinds, rows, overviews, self._rules.feature_names)
+    def _features(self, which: Slots, actions: NDArray[np.int32], offsets: Slots) -> Features:
+        return self._observer.observe(self._states, which, actions, offsets)
 
-    def progress(self, which: Slots) -> Progress:
-        steps = np.zeros((len(which), len(self._rules.sides)), np.int32)
-        turns, phases, rolls = np.empty((3, len(which)), np.int32)
-        progress = Progress(turns, np.empty(len(which), np.float32), steps, phases, rolls)
+    def _measure(self, which: Slots, progress: Progress) -> None:
         batch.measure(self._rules.board, self._states.array, which, *progress)
-        return progress

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.agenda import top
 from tkenv.core.records import NONE
+from tkenv.core.words import word
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES, word
+from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
 from tkenv.games.totaler_krieg.rules.attacks import (
     best_support,
     find_ready,

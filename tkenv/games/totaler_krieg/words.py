@@ -2,7 +2,8 @@
 
 from tkenv.core.agenda import top
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.core.words import word
+from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import NUM_MARKER_KINDS, MarkerKind, Mode, Result, Segment, Step
 from tkenv.ruleset import Action

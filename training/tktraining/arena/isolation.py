@@ -16,6 +16,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from tkenv.catalogue import scenarios_in_use
 from tkenv.errors import TkError
 from tktraining.arena.host import Host
 from tktraining.arena.keeper import COMPILED, COMPILING, FORK, NUMBER, kill_group
@@ -25,7 +26,9 @@ from tktraining.cluster import ONE_THREAD
 POSITIONS_BYTES = 64 << 20  # only the pages that are used take memory
 LONGEST_ANSWER = 1 << 20
 CAN_FORK = hasattr(os, "fork")
-_START = "import sys; sys.path[:] = sys.argv[2:]; from tktraining.arena.keeper import keep; keep(int(sys.argv[1]))"
+_START = (
+    "import sys; sys.path[:] = sys.argv[2:]; from tktraining.arena.keeper import keep; keep(int(sys.argv[1]), {!r})"
+)
 
 
 class FaultError(Exception):
@@ -67,7 +70,14 @@ class _Keeper:
         ours, theirs = socket.socketpair()
         with theirs:
             process = subprocess.Popen(
-                [sys.executable, "-u", "-c", _START, str(theirs.fileno()), *map(str, sys.path)],
+                [
+                    sys.executable,
+                    "-u",
+                    "-c",
+                    _START.format(" ".join(scenarios_in_use())),
+                    str(theirs.fileno()),
+                    *map(str, sys.path),
+                ],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],

@@ -30,10 +30,10 @@ COMPILING, COMPILED = "compiling", "compiled"
 _PR_SET_PDEATHSIG = 1
 
 
-def keep(descriptor: int) -> NoReturn:
+def keep(descriptor: int, scenarios: str) -> NoReturn:
     control, children = socket.socket(fileno=descriptor), set()
     try:
-        tkenv.warm_up()
+        tkenv.warm_up(scenarios=scenarios.split())
         gc.freeze()  # or each child's first collection would copy every page
         while True:
             request, descriptors, *_ = socket.recv_fds(control, NUMBER.size, 3)

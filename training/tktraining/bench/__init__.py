@@ -34,7 +34,7 @@ def measure(
         if is_family(scenario):
             raise ConfigError(f"{scenario} is a family; measure one of its members, such as {scenario}-train-0")
         tkenv.scenario_info(scenario)
-    tkenv.warm_up(features=True)
+    tkenv.warm_up(scenarios=scenarios)
     report: Json = {
         "format_version": FORMAT_VERSION,
         "rules_version": tkenv.Game(scenarios[0], seed=0).rules_version,

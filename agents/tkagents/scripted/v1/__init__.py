@@ -34,7 +34,7 @@ class ScriptedAgent(Script):
     act_batch = Script.act_batch  # which plays as the `act` above does
 
     def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
-        chosen = self.choose(batch)
-        for row in _IS_POLITICAL[batch.decision_kind].nonzero()[0]:
+        chosen = super().act_observed(games, which, batch)
+        for row in _IS_POLITICAL[batch.decision_kind].nonzero()[0] if games.political_kinds else ():
             chosen[row] = self.act(games.view(which[row]))
         return chosen

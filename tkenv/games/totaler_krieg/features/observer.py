@@ -1,15 +1,15 @@
 """Features for a batch of games."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.core.columns import as_records, column_names
 from tkenv.core.crew import Crew
 from tkenv.core.kernels import Int32s, Int64s, kernel
 from tkenv.core.memory import CACHE_LINE, prefetch
-from tkenv.core.records import NONE, Record, RecordArray, dtype_of, fields_of
+from tkenv.core.records import NONE, RecordArray, dtype_of
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.decisions import write_decision
 from tkenv.games.totaler_krieg.features.lens import Lens, note_sites
@@ -23,17 +23,9 @@ from tkenv.games.totaler_krieg.rules.prefetching import prefetch_agenda, prefetc
 from tkenv.games.totaler_krieg.rules.state import Area, Counter, State, Work
 from tkenv.games.totaler_krieg.rules.supply import hold_still, let_go
 
-
-def _column_names(cls: Any) -> tuple[str, ...]:
-    names: list[str] = []
-    for name, (ctype, *_) in fields_of(cls).items():
-        names += [f"{name}_{inner}" for inner in _column_names(ctype)] if issubclass(ctype, Record) else [name]
-    return tuple(names)
-
-
-FEATURE_NAMES = _column_names(Row)
-STATE_FEATURE_NAMES = _column_names(Overview)
-UNIT_FEATURE_NAMES = _column_names(Piece)
+FEATURE_NAMES = column_names(Row)
+STATE_FEATURE_NAMES = column_names(Overview)
+UNIT_FEATURE_NAMES = column_names(Piece)
 NUM_FEATURES = len(FEATURE_NAMES)
 _AREA_BYTES, _COUNTER_BYTES, _SPOT_BYTES, _WAYS_BYTES = (dtype_of(cls).itemsize for cls in (Area, Counter, Spot, Ways))
 _ROW = len(GRID.columns)
@@ -107,8 +99,7 @@ class Observer:
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         cells = np.empty((len(actions), NUM_FEATURES), np.float32)
         overviews = np.empty((len(which), len(STATE_FEATURE_NAMES)), np.float32)
-        as_rows: Any = np.frombuffer(cells, dtype_of(Row))
-        as_overviews: Any = np.frombuffer(overviews, dtype_of(Overview))
+        as_rows, as_overviews = as_records(cells, Row), as_records(overviews, Overview)
 
         def write(thread: int, start: int, stop: int) -> None:
             _write_batch(

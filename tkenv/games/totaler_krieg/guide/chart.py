@@ -2,22 +2,20 @@
 
 from itertools import product
 
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.guide import deck, diplomacy, layout
 from tkenv.games.totaler_krieg.guide.layout import is_drawn
 from tkenv.games.totaler_krieg.guide.moment import Moment
 from tkenv.games.totaler_krieg.guide.story import marker_name
-from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.political_view import faction_name
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, NUM_HEXES, MarkerKind
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.scene import FIXED_COLOURS, piece_of
 from tkenv.guide import Json
-from tkenv.render import Piece, geometry, map_svg
-from tkenv.render.counters import Paint, face_svg
-from tkenv.render.markup import SANS, element, ink_on
+from tkenv.guide_parts import Chart, nation_colours
+from tkenv.render import Piece, geometry
 
 _AIR_RANK, _MARKER_RANK = 900, 1000
-_INHERITED = {"font_family": SANS, "text_anchor": "middle", "fill_rule": "evenodd", "stroke_linecap": "round"}
 
 
 def _hexes(rules: TotalerKrieg) -> Json:
@@ -36,49 +34,38 @@ def _hexes(rules: TotalerKrieg) -> Json:
 
 def map_info(rules: TotalerKrieg) -> Json:
     art, names, opening = rules.art, rules.names, rules.opening(0)
-    drawn: list[str] = []
+    chart = Chart(art)
     pieces: Json = {}
-
-    def face(piece: Piece, label: str, rank: int, paint: Paint | None = None) -> Json:
-        drawn.append(element("g", face_svg(art, piece, paint), id=f"face-{len(drawn)}", **_INHERITED))
-        return {"id": f"face-{len(drawn) - 1}", "label": label, "marker": not piece.values, "rank": rank}
 
     for unit, (name, model) in enumerate(zip(names.counters, names.models, strict=True)):
         nation, faces = rules.board.prints[unit].nation, []
         for side, spec in enumerate(model.faces):
             piece = piece_of(rules, unit, side, opening.counters[unit].faction)
             fixed = model.marker in FIXED_COLOURS
-            paint = None if fixed else Paint(f"var(--nation-{nation})", f"var(--on-nation-{nation})")
             rank = 100 * piece.steps + rules.board.prints[unit].faces[side].attack if spec.values else _AIR_RANK
             what = " ".join(filter(None, [spec.values, spec.symbol, piece.caption * (spec.symbol == "marker")]))
-            faces.append(face(piece, f"{name}: {what} ({model.nation})", rank, paint))
+            faces.append(chart.face(piece, f"{name}: {what} ({model.nation})", rank, None if fixed else nation))
         faction = faction_name(opening.counters[unit].faction) or ""
         pieces[name] = {"faction": faction, "faces": faces}
 
     for name, owner in diplomacy.TOKENS.items():
         piece = Piece(0, name, owner, "", "marker", "", 0)
-        pieces[f"{name} marker"] = {"faction": owner, "faces": [face(piece, f"{name} marker", _MARKER_RANK)]}
+        pieces[f"{name} marker"] = {"faction": owner, "faces": [chart.face(piece, f"{name} marker", _MARKER_RANK)]}
 
     hexes = _hexes(rules)
     for kind, index in product(list(MarkerKind)[1:], range(len(FACTION_NAMES))):
         owner, label = FACTION_NAMES[index], f"{word(kind).title()} marker"
-        info = {"faction": owner, "faces": [face(Piece(0, label, owner, "", word(kind), "", 0), label, _MARKER_RANK)]}
+        info = {
+            "faction": owner,
+            "faces": [chart.face(Piece(0, label, owner, "", word(kind), "", 0), label, _MARKER_RANK)],
+        }
         pieces[marker_name(word(kind), owner, "").removesuffix("@")] = info
 
     theatre = [hex_ for hex_ in rules.scene(opening).focus if hex_ < NUM_HEXES] or list(art.tiles)
     if rules.board.political:
         theatre = list(art.tiles)
-    (x, y), first = geometry.centre(art.grid, theatre[0]), theatre[0]
-    return {
-        "svg": map_svg(art),
-        "defs": "".join(drawn),
-        "view": list(geometry.window(art.grid, theatre, geometry.HEX_WIDTH * (4 if rules.board.political else 1))),
-        "corners": [[cx - x, cy - y] for cx, cy in geometry.corners(art.grid, first)],
-        "hexes": hexes,
-        "pieces": pieces,
-        "cards": deck.card_faces(rules),
-        "factions": {name: {"label": name.title(), "colour": art.faction_colour(name)} for name in rules.info.factions},
-    }
+    frame = chart.map_info(theatre, 4 if rules.board.political else 1, rules.info.factions)
+    return frame | {"hexes": hexes, "pieces": pieces, "cards": deck.card_faces(rules)}
 
 
 def palette(now: Moment) -> dict[str, str]:
@@ -87,7 +74,7 @@ def palette(now: Moment) -> dict[str, str]:
     for nation, units in enumerate(now.rules.gazetteer.counters):
         if units:
             colour = now.rules.art.faction_colour(faction_name(now.state.areas[nation].faction) or "")
-            colours |= {f"--nation-{nation}": colour, f"--on-nation-{nation}": ink_on(colour)}
+            colours |= nation_colours(nation, colour)
     return colours
 
 

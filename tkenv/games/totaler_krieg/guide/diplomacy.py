@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from tkenv.core.records import NONE
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.guide.layout import seat_of
 from tkenv.games.totaler_krieg.guide.moment import Moment
-from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.political_view import Country
 from tkenv.games.totaler_krieg.rules.state import Area
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, FIRST_POLICY, Leaning, Posture, Status

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from tkenv.core.agenda import pop, push
 from tkenv.core.records import NONE, copy_of
+from tkenv.core.words import word
 from tkenv.game import Game
 from tkenv.games.totaler_krieg.guide.story import Story
-from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.state import Marker, State
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -20,6 +20,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 from tkenv.games.totaler_krieg.rules.victory import settle_objectives
 from tkenv.guide import Milestone
+from tkenv.guide_parts import Still
 from tkenv.ruleset import Event
 
 if TYPE_CHECKING:
@@ -27,13 +28,6 @@ if TYPE_CHECKING:
 
 _MARKERS = {word(kind): int(kind) for kind in MarkerKind}
 _SEGMENTS = {word(segment): int(segment) for segment in Segment}
-
-
-class _Still(Game):
-    """A position that is only looked at. A campaign cannot play on from the log, which lacks the Pending Cards."""
-
-    def _play(self, action: int | None) -> None:
-        self._legal = ()
 
 
 def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone]:
@@ -64,7 +58,7 @@ def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone
             _lay_markers(start, markers)
             _set_delays(rules, start, events[index:])
             label = f"{event.details['turn']}: {str(event.details['faction']).title()} turn"
-            game = (_Still if rules.board.political else Game)._resume(rules, start, events[:index])
+            game = (Still if rules.board.political else Game)._resume(rules, start, events[:index])
             found.append(Milestone(len(story.beats), label, game))
         story.feed([event])
     return found

@@ -4,10 +4,10 @@ from collections import Counter as Tally
 from collections import defaultdict
 
 from tkenv.core.records import to_bytes
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.guide import chart, deck, diplomacy
 from tkenv.games.totaler_krieg.guide.moment import Moment
 from tkenv.games.totaler_krieg.guide.trays import trays
-from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.rules.board import Goal
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, weather_at
 from tkenv.games.totaler_krieg.rules.supply import is_supplied, trace
@@ -22,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.guide import Json
+from tkenv.guide_parts import overlay
 from tkenv.render.svg import territory_svg
 
 _WEATHER_NOTES = {
@@ -148,11 +149,6 @@ def _arrows(now: Moment) -> list[Json]:
     return [{"from": each.hex, "to": each.shore, "faction": each.faction} for each in now.view.beachheads()]
 
 
-def _overlay(id_: str, label: str, legend: dict[str, str], hexes: dict[str, str]) -> Json:
-    entries = [{"colour": colour, "label": meaning} for colour, meaning in legend.items()]
-    return {"id": id_, "label": label, "legend": entries, "hexes": hexes}
-
-
 class Painter:
     def __init__(self, rules: TotalerKrieg) -> None:
         self._rules = rules
@@ -207,11 +203,11 @@ class Painter:
         stances = [diplomacy.colour(area) for area in state.areas]
         politics = {places[hex_]: tint for hex_, area in self._land if board.political and (tint := stances[area])}
         return [
-            *([_overlay("politics", "Politics", diplomacy.LEGEND, politics)] if board.political else []),
-            _overlay("supply", "Supply", {_CUT_OFF: f"No supply for {whose} units"}, cut_off),
-            _overlay("zoc", "Zones of control", {_ENEMY_ZOC: "Enemy zone of control"}, zoc),
-            _overlay("control", "Control", sides, control),
-            _overlay(
+            *([overlay("politics", "Politics", diplomacy.LEGEND, politics)] if board.political else []),
+            overlay("supply", "Supply", {_CUT_OFF: f"No supply for {whose} units"}, cut_off),
+            overlay("zoc", "Zones of control", {_ENEMY_ZOC: "Enemy zone of control"}, zoc),
+            overlay("control", "Control", sides, control),
+            overlay(
                 "weather", "Weather", {tint: word(each).title() for each, tint in _WEATHER_COLOURS.items()}, weather
             ),
         ]

@@ -8,13 +8,14 @@ from typing import Any, cast
 import numpy as np
 
 from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.numbering import links
 from tkenv.core.patches import tabulate
 from tkenv.core.records import NONE, dtype_of, fields_of
 from tkenv.errors import ScenarioError
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
 from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.map_spec import HexSpec, links
+from tkenv.games.totaler_krieg.pack.map_spec import HexSpec
 from tkenv.games.totaler_krieg.pack.names import Names, check_limit
 from tkenv.games.totaler_krieg.rules.board import (
     EDGE,

@@ -1,10 +1,11 @@
 """Writes a scenario's counters into the records, and checks the set-up."""
 
 from tkenv.core.records import NONE
+from tkenv.core.words import word
 from tkenv.errors import ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec, FaceSpec
-from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
 from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board, CounterList, Face, Print
 from tkenv.games.totaler_krieg.rules.geography import hexside_between, is_neutral

@@ -1,10 +1,10 @@
 """The schema of a map, shipped or written inside a scenario."""
 
-from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
+from tkenv.core.numbering import Numbering
 from tkenv.files import Spec
 from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
 
@@ -12,27 +12,9 @@ FactionName = Literal["axis", "western", "soviet"]
 TerrainName = Literal["sea", "clear", "desert", "hills", "forest", "swamp"]
 
 
-def _hex_number(name: str) -> str:
-    hex_index(name)
-    return name
-
-
-def links(chain: str) -> list[tuple[str, str]]:
-    """The hexsides that a chain such as "w3825 w3826 w3827" crosses."""
-    return list(pairwise(chain.split()))
-
-
-def _chain(chain: str) -> str:
-    if not links(chain):
-        raise ValueError(f"{chain!r} needs at least two hex numbers")
-    for a, b in links(chain):
-        if GRID.distance(hex_index(a), hex_index(b)) != 1:
-            raise ValueError(f"{a} and {b} are not adjacent")
-    return chain
-
-
-HexNumber = Annotated[str, AfterValidator(_hex_number)]
-Chain = Annotated[str, AfterValidator(_chain)]
+NUMBERING = Numbering(GRID, hex_name, hex_index)
+HexNumber = Annotated[str, AfterValidator(NUMBERING.checked_hex)]
+Chain = Annotated[str, AfterValidator(NUMBERING.checked_chain)]
 
 
 class AreaSpec(Spec):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Sized
 from enum import IntEnum
 
+from tkenv.core.words import word
 from tkenv.errors import ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.grid import hex_name
@@ -42,10 +43,6 @@ OFF_MAP = (
 )  # fmt: skip
 ZONE_BOXES = ("On Station", "Convoys", "Used")
 _HEX_NAMES = [hex_name(index) for index in range(NUM_HEXES)]
-
-
-def word(member: IntEnum) -> str:
-    return member.name.lower().replace("_", " ")
 
 
 def _words(members: type[IntEnum]) -> dict[int, str]:

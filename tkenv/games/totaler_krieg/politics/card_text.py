@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.pack.card_spec import CARD_EVENTS, SELECTED, EffectSpec, RequirementSpec, StepsSpec
-from tkenv.games.totaler_krieg.pack.names import Names, word
+from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, EVENTS, FACTION_TITLES
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, PostureBox
 

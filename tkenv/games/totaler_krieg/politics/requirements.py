@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from tkenv.core.records import NONE
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, RequirementSpec
-from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR, word
+from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.rules.terms import (

@@ -4,8 +4,8 @@ import importlib
 import pkgutil
 
 from tkenv.core.records import NONE
+from tkenv.core.words import word
 from tkenv.games.totaler_krieg import politics
-from tkenv.games.totaler_krieg.pack.names import word
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, TASKS, Call, Menu
 from tkenv.games.totaler_krieg.rules.terms import FIRST_PROCEDURE, FIRST_PYTHON_STEP, Step

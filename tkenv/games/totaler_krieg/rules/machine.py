@@ -2,6 +2,7 @@
 
 from tkenv.core.actions import collect
 from tkenv.core.agenda import Frame
+from tkenv.core.batch import DECISION, GAME_OVER, LOG_FULL, PYTHON_STEP
 from tkenv.core.events import HIGH_WATER
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
@@ -119,8 +120,6 @@ from tkenv.games.totaler_krieg.rules.support import (
 )
 from tkenv.games.totaler_krieg.rules.terms import FIRST_PROCEDURE, FIRST_PYTHON_STEP, Step
 from tkenv.games.totaler_krieg.rules.transport import do_convoy, offer_convoys, sail
-
-DECISION, GAME_OVER, PYTHON_STEP, LOG_FULL = range(4)
 
 
 @kernel

@@ -1,0 +1,99 @@
+"""The columns of an attack, and of an air mission."""
+
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.features.atlas import Atlas
+from tkenv.games.munich_war.features.lens import Lens, column_against, stake_at, worth_against
+from tkenv.games.munich_war.features.places import locate, write_bearings
+from tkenv.games.munich_war.features.rows import Row
+from tkenv.games.munich_war.rules.air import air_in, dogfight_column
+from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
+from tkenv.games.munich_war.rules.odds import has_known_fort, reckon, result_at
+from tkenv.games.munich_war.rules.pieces import attack_of, is_known, steps_of
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.terms import MAX_COLUMNS
+from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_neutral, side_of
+
+
+@kernel
+def _toll(loss: int, units: int, steps: int) -> int:
+    return steps if loss == TOTAL else units if loss >= EVERY else loss
+
+
+@kernel
+def write_outlook(board: Board, state: State, work: Work, hex_: int, mobile: bool, row: Row) -> None:
+    """Of the attack in `work.odds`."""
+    odds, side = work.odds, int(state.phasing)
+    units, steps, hemmed, unit = 0, 0, 0, int(state.cells[hex_].top)
+    while unit != NONE:
+        units, steps = units + 1, steps + (steps_of(board, state, unit) if is_known(board, state, unit, side) else 2)
+        unit = int(state.counters[unit].below)
+    for direction in range(DIRECTIONS):
+        edge = board.hexes[hex_].sides[direction]
+        blocked = not edge.dry or is_neutral(board, state, edge.to) or state.cells[edge.to].side == side
+        hemmed += blocked or in_enemy_zoc(state, 1 - side, edge.to)
+    fort, attackers = has_known_fort(board, state, side, hex_), 1 + odds.attack // 5
+    row.defender_losses = row.attacker_losses = row.clear_chance = 0
+    for die in range(1, 7):
+        outcome = board.outcomes[result_at(board, mobile, odds.column, die)]
+        retreats = outcome.defender_retreat > 0 and not fort
+        lost = min(steps, _toll(outcome.defender_loss, units, steps) + units * (retreats and hemmed == DIRECTIONS))
+        own = (
+            min(units, attackers)
+            if outcome.attacker_loss == MATCHING
+            else _toll(outcome.attacker_loss, attackers, 2 * attackers)
+        )
+        row.defender_losses += lost / 6
+        row.attacker_losses += min(own, 6) / 6
+        row.clear_chance += (retreats or lost == steps) / 6
+    row.column, row.defender_strength, row.defender_hemmed = odds.column / 8, odds.defence / 8, hemmed / 6
+    row.points_taken, row.has_fort = stake_at(board, state, side, hex_) / 5, fort
+    row.invades, row.has_air = is_neutral(board, state, hex_), air_in(board, state, side, hex_) != NONE
+    locate(board, hex_, row)
+
+
+@kernel
+def write_attack(board: Board, atlas: Atlas, state: State, work: Work, hex_: int, nation: int, row: Row) -> None:
+    """Before it is declared: with the air unit that is there, on the better table."""
+    air = air_in(board, state, state.phasing, hex_)
+    helps = air != NONE and board.prints[air].nation == (state.battle.nation if nation == NONE else nation)
+    reckon(board, state, work, hex_, nation, attack_of(board, state, air) if helps else 0)
+    column = work.odds.column
+    mobile = work.odds.may_be_mobile and atlas.worth[MAX_COLUMNS + column] >= atlas.worth[column]
+    write_outlook(board, state, work, hex_, mobile, row)
+
+
+@kernel
+def count_other_targets(board: Board, state: State, unit: int, hex_: int) -> int:
+    count = 0
+    for direction in range(DIRECTIONS):
+        to = board.hexes[state.counters[unit].place].sides[direction].to
+        count += to != hex_ and state.cells[to].side == 1 - state.phasing
+    return count
+
+
+@kernel
+def write_mission(board: Board, atlas: Atlas, state: State, lens: Lens, unit: int, hex_: int, row: Row) -> None:
+    """`lens` has mustered the air unit's nation."""
+    side = side_of(board, state, unit)
+    write_bearings(board, atlas, lens, hex_, row)
+    row.invades, row.is_centre = (
+        is_neutral(board, state, hex_),
+        board.hexes[hex_].centre and not state.cells[hex_].terror,
+    )
+    row.flak = state.cells[hex_].side == 1 - side and has_known_fort(board, state, side, hex_)
+    for index in range(lens.num_stacks):
+        stack = lens.stacks[index]
+        if stack.hex == hex_:
+            total = stack.committed + 2 * stack.potential // 3
+            column = column_against(board, stack, total, attack_of(board, state, unit))
+            alone = worth_against(atlas, stack, column_against(board, stack, total, 0), False)
+            row.air_worth, row.column = worth_against(atlas, stack, column, False) - alone, column / 8
+            row.defender_strength, row.points_taken = stack.defence / 8, stack.points / 5
+    quarry = air_in(board, state, 1 - side, hex_)
+    if quarry != NONE:
+        row.air_differential, row.has_air = (
+            dogfight_column(board, state, unit, quarry) - 1,
+            attack_of(board, state, quarry),
+        )

@@ -1,0 +1,104 @@
+"""A row for each action of a decision."""
+
+from collections.abc import Sequence
+
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.kernels import Int32s, kernel
+from tkenv.core.memory import wipe
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.features.atlas import Atlas
+from tkenv.games.munich_war.features.battles import count_other_targets, write_attack, write_mission, write_outlook
+from tkenv.games.munich_war.features.lens import Lens, focus, muster
+from tkenv.games.munich_war.features.places import compare, write_bearings, write_counter, write_place
+from tkenv.games.munich_war.features.rows import Row
+from tkenv.games.munich_war.rules.attacks import strongest_nation
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.odds import committed_support, reckon
+from tkenv.games.munich_war.rules.pieces import attack_of, is_air, is_land
+from tkenv.games.munich_war.rules.retreat import retreat_cost
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.terms import EDGE, NUM_HEXES, Option, Step
+from tkenv.games.munich_war.rules.territory import in_enemy_zoc
+
+
+@kernel
+def _write_option(action: int, row: Row) -> None:
+    row.picks_counter = FIRST_COUNTER <= action < FIRST_PLACE
+    row.passes = action == Option.DONE or action == Option.STAY or action == Option.DEFAULT_DEPLOYMENT
+    roundabout = action == Option.ANOTHER_UNIT or action == Option.WAYPOINT
+    row.detours = roundabout or action == Option.ELSEWHERE or action == Option.LEAVE_MAP
+    row.by_rail, row.by_sea = action == Option.RAIL, action == Option.SEA
+    row.by_air = action == Option.AIR or action == Option.TRANSPORT
+    row.commits = action == Option.EVERYTHING or action == Option.MOBILE or action == Option.UNITS
+    row.bombs_city = action == Option.CITY
+
+
+@kernel
+def _write_battle(board: Board, atlas: Atlas, state: State, work: Work, step: int, action: int, row: Row) -> None:
+    battle, picked = state.battle, action - FIRST_COUNTER
+    if step == Step.ATTACK:
+        if action >= FIRST_PLACE:
+            hex_ = action - FIRST_PLACE
+            write_attack(board, atlas, state, work, hex_, strongest_nation(board, state, hex_), row)
+    elif step == Step.CHOOSE_ATTACKERS:
+        write_attack(board, atlas, state, work, battle.hex, strongest_nation(board, state, battle.hex), row)
+        best = row.column
+        if action == Option.DONE:
+            write_attack(board, atlas, state, work, battle.hex, NONE, row)
+        elif row.picks_counter:
+            state.counters[picked].fighting = True
+            write_attack(board, atlas, state, work, battle.hex, NONE, row)
+            state.counters[picked].fighting = False
+            row.other_targets = count_other_targets(board, state, picked, battle.hex) / 3
+        row.column_shortfall = 2 * (best - row.column)
+    else:
+        more = (1 if row.is_special else attack_of(board, state, picked)) if row.picks_counter else 0
+        reckon(board, state, work, battle.hex, NONE, committed_support(board, state) + (battle.special != NONE) + more)
+        write_outlook(board, state, work, battle.hex, battle.mobile or action == Option.MOBILE, row)
+
+
+@kernel
+def write_decision(
+    board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, start: Row, actions: Int32s, rows: Sequence[Row]
+) -> None:
+    frame = state.agenda.frames[state.agenda.depth - 1]
+    step, side, unit = frame.step, int(frame.faction), int(frame.unit)
+    fights = Step.ATTACK <= step <= Step.SUPPORT
+    if not fights:
+        focus(board, atlas, state, lens, side)
+    origin = EDGE if unit == NONE else int(state.counters[unit].place)
+    wipe(start)
+    if unit != NONE:
+        muster(board, state, lens, board.prints[unit].nation, unit)
+    if origin < NUM_HEXES:
+        write_bearings(board, atlas, lens, origin, start)
+    for index in range(len(actions)):
+        action, row = int(actions[index]), rows[index]
+        wipe(row)
+        _write_option(action, row)
+        subject = action - FIRST_COUNTER if row.picks_counter else unit
+        if subject != NONE:
+            write_counter(board, state, subject, row)
+        if fights:
+            _write_battle(board, atlas, state, work, step, action, row)
+            continue
+        hex_ = (
+            action - FIRST_PLACE
+            if action >= FIRST_PLACE
+            else EDGE
+            if subject == NONE
+            else state.counters[subject].place
+        )
+        if hex_ >= NUM_HEXES:
+            continue
+        if row.picks_counter or not (is_land(board, subject) or is_air(board, subject)):
+            write_bearings(board, atlas, lens, hex_, row)
+            row.in_enemy_zoc = in_enemy_zoc(state, side, hex_)
+        elif is_air(board, subject):
+            write_mission(board, atlas, state, lens, subject, hex_, row)
+        else:
+            write_place(board, atlas, state, work, lens, subject, hex_, row)
+            if origin < NUM_HEXES:
+                compare(row, start)
+            if step == Step.RETREAT and action >= FIRST_PLACE:
+                row.retreat_losses = retreat_cost(board, state, work, unit, hex_)

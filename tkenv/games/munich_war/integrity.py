@@ -1,0 +1,84 @@
+"""Checks a loaded position, since kernels trust every number in it."""
+
+from collections import defaultdict
+
+from tkenv.core.agenda import Frame
+from tkenv.core.dice import MAX_LOADED
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.pack.names import Names
+from tkenv.games.munich_war.rules.board import CLOSED, Board
+from tkenv.games.munich_war.rules.pieces import rebuild_index
+from tkenv.games.munich_war.rules.state import State
+from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, UNUSED, Kind, Mode, Status, Step, Terrain
+
+_ABOUT_A_UNIT = (
+    Step.PLACE_ARRIVAL, Step.AIR_TARGET, Step.AIRLIFT_MISSION, Step.INTERCEPTION_TARGET, Step.TERROR_VICTIM, Step.RAIL,
+    Step.FLY, Step.SAIL, Step.ASSAULT_FROM,
+)  # fmt: skip
+_IN_BATTLE = (Step.RESOLVE, Step.END_BATTLE, *(step for step in Step if Step.CHOOSE_ATTACKERS <= step <= Step.ADVANCE))
+_DEEPEST = 12
+
+
+def _require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
+
+
+def _check_counters(board: Board, names: Names, state: State) -> None:
+    stacks = defaultdict(list)
+    for name, model, counter in zip(names.counters, board.prints, state.counters, strict=False):
+        country = state.countries[model.nation]
+        _require(NONE not in (counter.place, counter.aim, counter.believed), f"{name} is nowhere")
+        _require(counter.place == UNUSED or country.side != NONE, f"{name} belongs to nobody")
+        _require(not counter.veiled and counter.reduced < model.steps, f"{name} has no such face")
+        _require(0 <= counter.owes <= 3 and 0 <= counter.due < 32, f"{name} is impossibly late")
+        if counter.place < NUM_HEXES:
+            terrain = board.hexes[counter.place].terrain
+            on_land = model.kind <= Kind.ANTI_AIRCRAFT
+            _require(terrain > (Terrain.SEA if on_land and not model.marines else Terrain.OFF_MAP), f"{name} is at sea")
+            stacks[counter.place] += [(counter.level, country.side)] * on_land
+    for hex_, stack in stacks.items():
+        levels, sides = sorted(level for level, _ in stack), {side for _, side in stack}
+        _require(
+            levels == list(range(len(stack))) and len(sides) < 2, f"the stack in {names.places[hex_]} is impossible"
+        )
+
+
+def _check_frame(board: Board, state: State, frame: Frame) -> None:
+    _require(NONE not in (frame.step, frame.faction, frame.place, frame.mode), "a step is incomplete")
+    about = frame.step in _ABOUT_A_UNIT or (frame.step == Step.MOVE and frame.mode != Mode.PLAIN)
+    _require(frame.unit != NONE or not about, "a step lacks its unit")
+    if about and frame.step != Step.TERROR_VICTIM:
+        model, place = board.prints[frame.unit], state.counters[frame.unit].place
+        _require(state.countries[model.nation].side == frame.faction, "a step is about the other side's unit")
+        moves = Step.MOVE <= frame.step <= Step.ASSAULT_FROM
+        _require(not moves or (model.kind == Kind.MOBILE and place <= EAST), "a step moves a unit that cannot move")
+    _require(frame.step not in _IN_BATTLE or state.battle.hex < NUM_HEXES, "a step lacks its battle")
+    _require(
+        -CLOSED <= frame.amount <= CLOSED and (frame.step != Step.SURPRISE or frame.amount >= 0),
+        "a step counts too far",
+    )
+
+
+def check_position(board: Board, names: Names, state: State) -> None:
+    """Raises ValueError if it is impossible, and otherwise rebuilds its derived fields."""
+    _require(
+        0 <= state.turn < board.turns and NONE not in (state.phasing, state.segment, state.battle.hex),
+        "the turn is impossible",
+    )
+    _require(0 <= state.dice.num_loaded <= MAX_LOADED, "the dice are impossible")
+    _require(all(1 <= die <= 6 for die in state.dice.loaded[: state.dice.num_loaded]), "the dice are impossible")
+    for name, country in zip(names.countries[1:], state.countries[1:], strict=False):
+        _require(0 <= country.status <= Status.SURRENDERED, f"{name} has an impossible status")
+        _require(country.side != NONE or country.status == Status.NEUTRAL, f"{name} fights for nobody")
+    _check_counters(board, names, state)
+    _require(0 < state.agenda.depth <= _DEEPEST, "the sequence of play is impossible")
+    frames = state.agenda.frames[: state.agenda.depth]
+    for depth, frame in enumerate(frames):
+        _require(
+            (frame.step in (Step.OPEN_SEGMENT, Step.CLOSE_SEGMENT)) == (depth == 0),
+            "the sequence of play is impossible",
+        )
+        _require(frame.step != Step.CHOOSE_UNIT or frames[depth - 1].step == Step.MOVE, "a unit is chosen for nothing")
+        _check_frame(board, state, frame)
+    rebuild_index(board, state)

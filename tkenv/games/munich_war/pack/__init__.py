@@ -1,0 +1,1 @@
+"""The schemas of the data files, and their translation into records."""

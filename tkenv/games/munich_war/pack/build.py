@@ -1,0 +1,176 @@
+"""A scenario as a board and an opening position."""
+
+from collections import defaultdict
+
+from tkenv.core.records import NONE
+from tkenv.core.words import word
+from tkenv.errors import ScenarioError
+from tkenv.games.munich_war.pack.build_map import build_map, find_ways_home, sea_bits
+from tkenv.games.munich_war.pack.names import Names
+from tkenv.games.munich_war.pack.scenario_spec import ChartsSpec, ScenarioSpec
+from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
+from tkenv.games.munich_war.rules.state import State
+from tkenv.games.munich_war.rules.terms import (
+    ALPINE,
+    AVAILABLE,
+    EDGE,
+    ELIMINATED,
+    FACTION_NAMES,
+    FOOT,
+    MAX_COLUMNS,
+    MECHANIZED,
+    NUM_HEXES,
+    REINFORCEMENTS,
+    UNUSED,
+    Dogfight,
+    Kind,
+    Result,
+    Status,
+    Step,
+    Terrain,
+    Terror,
+    Zone,
+)
+
+# The attacker's and the defender's loss, their retreats, and whether the attacker may advance.
+OUTCOMES = {
+    Result.AA: (1, 0, 0, 0, False),
+    Result.AD: (EVERY, 0, 1, 0, False),
+    Result.AP: (0, 0, 2, 0, False),
+    Result.AS: (0, 0, 0, 0, False),
+    Result.AW: (0, 0, 1, 0, False),
+    Result.AZ: (TOTAL, 0, 0, 0, False),
+    Result.BB: (MATCHING, EVERY, 0, 0, True),
+    Result.DA: (0, 1, 0, 0, True),
+    Result.DD: (0, EVERY, 0, 1, True),
+    Result.DP: (0, 0, 0, 2, True),
+    Result.DW: (0, 0, 0, 1, True),
+    Result.DZ: (0, TOTAL, 0, 0, True),
+    Result.MA: (0, 1, 0, 1, True),
+    Result.MD: (1, 0, 0, 1, True),
+    Result.OR: (0, EVERY, 0, 3, True),
+}
+_KINDS = {word(kind).replace("anti ", "anti-"): kind for kind in Kind}
+_MECHANIZED = ("armor", "mechanized", "armored cavalry", "motorized anti-aircraft")
+
+
+def _charts(charts: ChartsSpec, board: Board) -> None:
+    board.num_columns, board.columns[: len(charts.columns)] = len(charts.columns), charts.columns
+    board.city_shift, board.river_shift = charts.city_shift, charts.river.shift
+    for rows, target, start, results in (
+        (charts.assault, board.results, 0, Result),
+        (charts.mobile, board.results, 6 * MAX_COLUMNS, Result),
+        (charts.interception, board.dogfights, 0, Dogfight),
+        (charts.terror, board.bombings, 0, Terror),
+    ):
+        for die, row in enumerate(rows):
+            for column, cell in enumerate(row.upper().split()):
+                target[start + 6 * column + die] = results[cell]
+    for result, effects in OUTCOMES.items():
+        each = board.outcomes[result]
+        each.attacker_loss, each.defender_loss, each.attacker_retreat, each.defender_retreat, each.advance = effects
+
+
+def _countries(spec: ScenarioSpec, names: Names, board: Board, state: State) -> None:
+    board.num_countries = len(names.countries)
+    state.countries[0].status, state.countries[0].side, board.lands[0].joins = Status.BELLIGERENT, NONE, NONE
+    belligerents = {name: side for side, each in enumerate((spec.axis, spec.allied)) for name in each}
+    later = {
+        name: side for side, each in enumerate((spec.intervention.axis, spec.intervention.allied)) for name in each
+    }
+    sides = belligerents | later
+    for nation, (name, entry) in enumerate(spec.forces.countries.items(), 1):
+        land, country, owner = board.lands[nation], state.countries[nation], entry.part_of or name
+        land.rail, land.surrender, land.off_map_points = entry.rail, entry.surrender, entry.off_map_points
+        land.mobilizes, land.edge_entry, land.minor = entry.mobilizes, entry.edge_entry, entry.kept_by is not None
+        land.seas, land.bombards = sea_bits(entry.seas), sea_bits(entry.bombards)
+        land.invades = sum({1 << names.country(victim) for victim in entry.invades})
+        land.joins, land.part_of = later.get(name, NONE), names.country(owner)
+        country.status = Status.BELLIGERENT if owner in belligerents else Status.NEUTRAL
+        country.side = sides.get(owner, NONE if entry.kept_by is None else FACTION_NAMES.index(entry.kept_by))
+    for name in ("Germany", "Soviet Union") if spec.options.polish_politics else ():
+        if name in sides and sides[name] == sides.get("Poland"):
+            poland, other = names.country("Poland"), names.country(name)
+            board.lands[poland].shuns |= 1 << other
+            board.lands[other].shuns |= sum(
+                1 << each for each, land in enumerate(board.lands) if land.part_of == poland
+            )
+
+
+def _print(names: Names, board: Board, unit: int) -> None:
+    model, entry = board.prints[unit], names.models[unit]
+    for face, values in zip(model.faces, (entry.values, entry.back or entry.values), strict=True):
+        face.attack, face.defence, face.movement = entry.factors(values)
+    model.steps, model.nation = 1 + (entry.back is not None), names.country(names.nations[unit])
+    model.kind = _KINDS.get(entry.type, Kind.MOBILE)
+    model.gait = MECHANIZED if entry.type in _MECHANIZED else ALPINE if entry.type == "alpine" else FOOT
+    model.army, model.pursuit, model.marines = entry.size == "army", "+" in entry.values, entry.type == "marines"
+    model.flak = entry.type == "fortification" or entry.type.endswith("anti-aircraft")
+    big = model.gait == MECHANIZED and entry.size in ("army", "corps")
+    model.points = 2 if model.kind in (Kind.AIRSTRIKE, Kind.AIRLIFT) else int(big)
+    model.reinforcement = not (entry.at or entry.available)
+    model.zone = {None: Zone.HOME, "city": Zone.CITY, "fixed": Zone.FIXED}.get(entry.zone, Zone.BORDER)
+    model.border = names.country(entry.zone or "") if model.zone == Zone.BORDER else NONE
+    number = entry.names.index(names.counters[unit])
+    model.start = names.hex(entry.at.split()[number]) if entry.at else AVAILABLE if entry.available else REINFORCEMENTS
+
+
+def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> None:
+    board.num_counters, armor = len(names.counters), spec.options.additional_armor
+    stacks: dict[int, list[int]] = defaultdict(list)
+    for unit, (name, entry) in enumerate(zip(names.counters, names.models, strict=True)):
+        _print(names, board, unit)
+        model, counter, option = (
+            board.prints[unit],
+            state.counters[unit],
+            spec.forces.countries[names.nations[unit]].armor_option,
+        )
+        in_play = state.countries[model.nation].side != NONE and (armor or not entry.optional)
+        counter.place = UNUSED if not in_play else ELIMINATED if armor and name in option.eliminated else model.start
+        counter.reduced = entry.reduced and not (armor and name in option.full_strength)
+        counter.aim, counter.believed = EDGE, AVAILABLE if counter.place == AVAILABLE else EDGE
+        counter.seen = counter.place in (AVAILABLE, ELIMINATED)  # from the order of battle
+        counter.seen_reduced = counter.seen and counter.reduced
+        if counter.place < NUM_HEXES:
+            stacks[counter.place].append(unit)
+    for hex_, units in stacks.items():
+        units.sort(key=lambda unit: board.prints[unit].kind == Kind.MOBILE)
+        for level, unit in enumerate(units):
+            state.counters[unit].level = level
+        top = state.counters[units[-1]]
+        top.seen, top.seen_reduced = True, top.reduced
+        if (
+            len({state.countries[board.prints[unit].nation].side for unit in units}) > 1
+            or board.hexes[hex_].terrain == Terrain.SEA
+        ):
+            raise ScenarioError(f"{names.describe(names.places[hex_])} is at sea, or holds units of both sides")
+
+
+def build(spec: ScenarioSpec, names: Names) -> tuple[Board, State]:
+    """The position still lacks its derived fields, so that no kernel runs until a game is played."""
+    board, state, options = Board(), State(), spec.options
+    board.turns = spec.turns
+    board.options.ask_deployment, board.options.free_deployment = (
+        options.deployment == "ask",
+        options.deployment == "free",
+    )
+    for name in ("surprise_attack", "naval_evacuation", "naval_moves", "soviet_preparedness"):
+        setattr(board.options, name, getattr(options, name))
+    for name in ("germany", "finland", "britain", "france", "italy", "romania"):
+        setattr(board, name, names.find_country(name.title()))
+    board.russia = names.find_country("Soviet Union")
+    board.copenhagen, board.mannerheim = names.find_hex("Copenhagen"), names.find_hex("Mannerheim Line")
+    _charts(spec.charts, board)
+    _countries(spec, names, board, state)
+    build_map(spec, names, board)
+    _counters(spec, names, board, state)
+    sides = [country.side if country.status == Status.BELLIGERENT else NONE for country in state.countries]
+    for site, cell in zip(board.hexes, state.cells, strict=True):
+        cell.holder = cell.control = sides[site.country]
+    for nation in range(1, board.num_countries):
+        passable = {nation} | {each for each, side in enumerate(sides) if side != NONE}
+        find_ways_home(board, nation, set() if state.countries[nation].side == NONE else passable)
+    battle, frame = state.battle, state.agenda.frames[0]
+    battle.hex, battle.nation, battle.air, battle.fleet, battle.special = EDGE, NONE, NONE, NONE, NONE
+    state.agenda.depth, frame.step, frame.unit, frame.place = 1, Step.OPEN_SEGMENT, NONE, EDGE
+    return board, state

@@ -1,0 +1,279 @@
+"""Air missions, interception and terror bombing (16)."""
+
+from tkenv.core.actions import FIRST_PLACE, offer
+from tkenv.core.agenda import Frame, pop, push
+from tkenv.core.dice import roll
+from tkenv.core.events import note
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import arrive, begin, take, was_reached
+from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
+from tkenv.games.munich_war.rules.board import Board, home_of
+from tkenv.games.munich_war.rules.pieces import (
+    attack_of,
+    has_flak,
+    has_nation,
+    is_air,
+    is_mobile,
+    movement_of,
+    reduce,
+    send,
+)
+from tkenv.games.munich_war.rules.politics import intrude, is_enemy_land
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.terms import (
+    AVAILABLE,
+    EDGE,
+    ELIMINATED,
+    MECHANIZED,
+    NUM_HEXES,
+    UTILIZED,
+    Cause,
+    Dogfight,
+    Kind,
+    Mode,
+    Option,
+    Step,
+    Terror,
+)
+from tkenv.games.munich_war.rules.territory import (
+    controller,
+    in_enemy_zoc,
+    is_barred,
+    is_neutral,
+    may_invade,
+    serves,
+    side_of,
+)
+
+
+@kernel
+def is_launch_hex(board: Board, state: State, nation: int, hex_: int) -> bool:
+    """16.3."""
+    side = state.countries[nation].side
+    if not board.hexes[hex_].city or state.cells[hex_].terror or in_enemy_zoc(state, side, hex_):
+        return False
+    return (home_of(board, hex_) == nation and controller(state, hex_) == side) or has_nation(
+        board, state, hex_, nation
+    )
+
+
+@kernel
+def fly_out(board: Board, state: State, work: Work, unit: int, start: int, invading: bool) -> None:
+    """Search the hexes in range of one hex, or of every launch hex (NONE). An invader flies on only over its victim."""
+    search, nation, reach = work.search, board.prints[unit].nation, movement_of(board, state, unit)
+    begin(search)
+    for index in range(board.num_sites):
+        hex_ = board.sites[index]
+        if (start == NONE or start == hex_) and is_launch_hex(board, state, nation, hex_):
+            arrive(search, hex_, 0, True)
+    while search.head != search.tail:
+        here = take(search)
+        cost, over_neutral = search.nodes[here].cost + 1, is_neutral(board, state, here)
+        for direction in range(DIRECTIONS):
+            to = board.hexes[here].sides[direction].to
+            if to == EDGE or was_reached(search, to):
+                continue
+            if over_neutral:
+                free = board.hexes[to].country == board.hexes[here].country
+            else:
+                free = not is_neutral(board, state, to) or (invading and may_invade(board, nation, to))
+            if free:
+                arrive(search, to, cost, cost < reach)
+
+
+@kernel
+def air_in(board: Board, state: State, side: int, hex_: int) -> int:
+    """A side's air unit in a hex, or NONE."""
+    for unit in range(board.num_counters if state.cells[hex_].watched[side] else 0):
+        counter = state.counters[unit]
+        if counter.place == hex_ and is_air(board, unit) and not counter.veiled and side_of(board, state, unit) == side:
+            return unit
+    return NONE
+
+
+@kernel
+def _has_base(board: Board, state: State, nation: int) -> bool:
+    for index in range(board.num_sites):
+        if is_launch_hex(board, state, nation, board.sites[index]):
+            return True
+    return False
+
+
+@kernel
+def _is_ready(board: Board, state: State, unit: int, side: int) -> bool:
+    counter = state.counters[unit]
+    return counter.place == AVAILABLE and not counter.acted and is_air(board, unit) and serves(board, state, unit, side)
+
+
+@kernel
+def offer_launches(board: Board, state: State, work: Work, side: int) -> None:
+    for unit in range(board.num_counters):
+        if _is_ready(board, state, unit, side) and _has_base(board, state, board.prints[unit].nation):
+            offer_unit(work, unit)
+    offer(work.offers, Option.DONE)
+
+
+@kernel
+def may_bomb_city(board: Board, state: State, side: int, hex_: int) -> bool:
+    """16.8. A neutral city has become an enemy one by the time that bombs fall."""
+    hostile = is_enemy_land(board, state, side, hex_) or is_neutral(board, state, hex_)
+    return board.hexes[hex_].city and hostile and state.cells[hex_].side != side and not state.cells[hex_].terror
+
+
+@kernel
+def offer_targets(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """The hexes where the unit could do something. The rest serve only to look, and lie behind ELSEWHERE."""
+    unit, side = int(frame.unit), int(frame.faction)
+    fly_out(board, state, work, unit, NONE, True)
+    for index in range(work.search.count):
+        hex_ = work.search.reached[index]
+        if board.prints[unit].kind == Kind.AIRLIFT:
+            useful = has_nation(board, state, hex_, board.prints[unit].nation)
+        else:
+            useful = is_barred(state, side, hex_) or may_bomb_city(board, state, side, hex_)
+        if air_in(board, state, side, hex_) == NONE:
+            if useful or frame.mode == Mode.ANYWHERE:
+                offer_hex(work, hex_)
+            else:
+                offer(work.offers, Option.ELSEWHERE)
+    offer(work.offers, Option.STAY)
+
+
+@kernel
+def is_portable(board: Board, unit: int) -> bool:
+    """16.10.1."""
+    return is_mobile(board, unit) and board.prints[unit].gait != MECHANIZED and not board.prints[unit].army
+
+
+@kernel
+def _could_carry(board: Board, state: State, unit: int, hex_: int) -> bool:
+    other = int(state.cells[hex_].top) if is_launch_hex(board, state, board.prints[unit].nation, hex_) else NONE
+    while other != NONE and not is_portable(board, other):
+        other = int(state.counters[other].below)
+    return other != NONE and board.prints[unit].kind == Kind.AIRLIFT
+
+
+@kernel
+def do_mission(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    unit, side = int(frame.unit), int(frame.faction)
+    if action == Option.ELSEWHERE:
+        frame.mode = Mode.ANYWHERE
+        return
+    pop(state.agenda)
+    state.counters[unit].acted = True
+    if action != Option.STAY:
+        hex_ = action - FIRST_PLACE
+        intrude(board, state, work, side, hex_)
+        state.counters[unit].grounded = False
+        send(board, state, work, unit, hex_, Cause.MISSION)
+        if _could_carry(board, state, unit, hex_):
+            then(state, Step.AIRLIFT_MISSION, side, unit)
+
+
+@kernel
+def offer_quarry(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+    """Whether enemy air units that nobody intercepts yet are in range. `listing` offers their hexes."""
+    side, searched, found = side_of(board, state, unit), False, False
+    for other in range(board.num_counters):
+        place = state.counters[other].place
+        flying = place < NUM_HEXES and is_air(board, other) and not state.counters[other].veiled
+        if flying and side_of(board, state, other) != side and air_in(board, state, side, place) == NONE:
+            if not searched:
+                fly_out(board, state, work, unit, NONE, False)
+            searched = True
+            found |= was_reached(work.search, place)
+            if listing and was_reached(work.search, place):
+                offer_hex(work, place)
+    return found
+
+
+@kernel
+def offer_interceptors(board: Board, state: State, work: Work, side: int) -> None:
+    for unit in range(board.num_counters):
+        ready = board.prints[unit].kind == Kind.AIRSTRIKE and _is_ready(board, state, unit, side)
+        if ready and offer_quarry(board, state, work, unit, False):
+            offer_unit(work, unit)
+    offer(work.offers, Option.DONE)
+
+
+@kernel
+def land_again(board: Board, state: State, work: Work, unit: int) -> None:
+    """Back to the Utilized Display, unless it is lost or there already (16.4)."""
+    counter = state.counters[unit]
+    counter.load, counter.aim = 0, EDGE
+    if counter.place < NUM_HEXES:
+        send(board, state, work, unit, UTILIZED, Cause.RETURN)
+
+
+@kernel
+def dogfight_column(board: Board, state: State, interceptor: int, quarry: int) -> int:
+    return 1 + max(-1, min(1, attack_of(board, state, interceptor) - attack_of(board, state, quarry)))
+
+
+@kernel
+def _damage(board: Board, state: State, work: Work, unit: int) -> None:
+    reduce(board, state, work, unit)
+    if state.counters[unit].place < NUM_HEXES and attack_of(board, state, unit) == 0:
+        state.counters[unit].grounded = board.prints[unit].kind == Kind.AIRSTRIKE
+        if state.counters[unit].grounded:
+            land_again(board, state, work, unit)
+
+
+@kernel
+def fight_in_the_air(board: Board, state: State, work: Work) -> None:
+    """The combats do not affect each other, so their order is no decision (16.6)."""
+    for unit in range(board.num_counters):
+        hex_ = int(state.counters[unit].place)
+        if hex_ < NUM_HEXES and is_air(board, unit) and side_of(board, state, unit) != state.phasing:
+            quarry = air_in(board, state, state.phasing, hex_)
+            column, die = dogfight_column(board, state, unit, quarry), roll(state.dice)
+            result = board.dogfights[6 * column + die - 1]
+            note(work.log, Cause.DOGFIGHT, NONE, column, hex_, die, result)
+            if result == Dogfight.DL or result == Dogfight.ML:
+                _damage(board, state, work, quarry)
+            if result == Dogfight.AL or result == Dogfight.ML:
+                _damage(board, state, work, unit)
+            if result == Dogfight.AE or result == Dogfight.DE:
+                send(board, state, work, unit if result == Dogfight.AE else quarry, ELIMINATED, Cause.LOSS)
+            if result == Dogfight.DB:
+                land_again(board, state, work, quarry)
+            land_again(board, state, work, unit)
+
+
+@kernel
+def offer_terror(board: Board, state: State, work: Work, frame: Frame) -> None:
+    side, frame.unit = int(frame.faction), NONE
+    for unit in range(board.num_counters):
+        hex_ = state.counters[unit].place
+        if hex_ < NUM_HEXES and board.prints[unit].kind == Kind.AIRSTRIKE and not state.counters[unit].acted:
+            frame.unit = unit
+            offer(work.offers, Option.STAY)
+            if may_bomb_city(board, state, side, hex_):
+                offer(work.offers, Option.CITY)
+            if is_barred(state, side, hex_):
+                offer(work.offers, Option.UNITS)
+            return
+
+
+@kernel
+def do_terror(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    unit, hex_ = int(frame.unit), int(state.counters[frame.unit].place)
+    state.counters[unit].acted = True
+    if action == Option.STAY:
+        return
+    column, die = min(attack_of(board, state, unit), 2), roll(state.dice)
+    result = board.bombings[6 * column + die - 1]
+    note(work.log, Cause.BOMBING, NONE, column, hex_, die, result)
+    if result == Terror.TERROR and action == Option.UNITS:  # it stays to see the stack
+        push(state.agenda, Step.TERROR_VICTIM, frame.faction, unit, hex_, 0, 0)
+        return
+    if result == Terror.TERROR:
+        state.cells[hex_].terror = True
+        note(work.log, Cause.TERRORIZED, NONE, NONE, hex_, 0, 0)
+    if result == Terror.DEFIANCE or (
+        result == Terror.FLAK and is_barred(state, frame.faction, hex_) and has_flak(board, state, hex_)
+    ):
+        reduce(board, state, work, unit)
+    land_again(board, state, work, unit)

@@ -1,0 +1,83 @@
+"""What one side may not know (15)."""
+
+from tkenv.core.agenda import pop
+from tkenv.core.kernels import kernel
+from tkenv.core.memory import overwrite
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.combat import clear_battle
+from tkenv.games.munich_war.rules.pieces import LEVELS, is_shown, rebuild_index
+from tkenv.games.munich_war.rules.state import Counter, State, Work
+from tkenv.games.munich_war.rules.terms import AVAILABLE, EDGE, UNUSED, UTILIZED, Kind, Mode, Step
+from tkenv.games.munich_war.rules.territory import side_of
+
+
+@kernel
+def _rank(counter: Counter) -> int:
+    return ((counter.place * LEVELS + counter.level) * 32 + counter.due) * 2 + counter.acted
+
+
+@kernel
+def _forget(board: Board, state: State, unit: int) -> None:
+    counter = state.counters[unit]
+    counter.reduced = counter.seen_reduced
+    if counter.place == AVAILABLE or counter.place == UTILIZED:
+        counter.place, counter.acted = counter.believed, False
+    counter.veiled = not counter.seen
+
+
+@kernel
+def are_alike(board: Board, one: int, other: int) -> bool:
+    """Whether the order of battle leaves two unseen counters free to be in each other's places."""
+    a, b = board.prints[one], board.prints[other]
+    return a.nation == b.nation and a.reinforcement == b.reinforcement
+
+
+@kernel
+def _hide_intentions(board: Board, state: State) -> None:
+    """Back out of the other side's decision to where it had picked no counter."""
+    frame = state.agenda.frames[state.agenda.depth - 1]
+    step = frame.step
+    if step == Step.CHOOSE_ATTACKERS:
+        clear_battle(state)
+        for unit in range(board.num_counters):
+            state.counters[unit].fighting = False
+    if step == Step.ASSAULT_FROM:
+        state.counters[frame.unit].aim = EDGE
+    in_the_air = step == Step.AIR_TARGET or step == Step.AIRLIFT_MISSION or step == Step.INTERCEPTION_TARGET
+    on_the_move = Step.CHOOSE_UNIT <= step <= Step.ASSAULT_FROM
+    if in_the_air or on_the_move or step == Step.PLACE_ARRIVAL or step == Step.CHOOSE_ATTACKERS:
+        pop(state.agenda)
+    frame = state.agenda.frames[state.agenda.depth - 1]
+    if frame.step == Step.MOVE:
+        frame.amount, frame.mode = 0, Mode.PLAIN
+    if frame.step == Step.MOVE or frame.step == Step.DEPLOY or frame.step == Step.SEA_SUPPLY:
+        frame.unit = NONE
+
+
+@kernel
+def conceal(board: Board, state: State, work: Work, side: int) -> None:
+    """Counters that the side has seen are left as it last saw them. The rest are sorted among their like and veiled.
+
+    So positions that differ only in secrets become the same bytes.
+    """
+    if not state.over and state.agenda.frames[state.agenda.depth - 1].faction != side:
+        _hide_intentions(board, state)
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if side_of(board, state, unit) == 1 - side and counter.place != UNUSED:
+            if not is_shown(board, state, unit) and not counter.veiled:
+                _forget(board, state, unit)
+            if board.prints[unit].kind == Kind.AIRLIFT:
+                counter.load = 0
+    for unit in range(board.num_counters):
+        for other in range(unit + 1, board.num_counters if state.counters[unit].veiled else 0):
+            one, two = state.counters[unit], state.counters[other]
+            if two.veiled and are_alike(board, unit, other) and _rank(two) < _rank(one):
+                overwrite(work.spare, one)
+                overwrite(one, two)
+                overwrite(two, work.spare)
+    for nation in range(board.num_countries):
+        state.countries[nation].points *= state.countries[nation].side == side
+    state.armies[1 - side].points = 0
+    rebuild_index(board, state)

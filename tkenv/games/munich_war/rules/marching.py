@@ -1,0 +1,117 @@
+"""Where a unit can go by land: across country, by road and by rail (8, 10.3)."""
+
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.core.search import arrive, begin, take, was_reached
+from tkenv.games.munich_war.rules.agenda import offer_hex
+from tkenv.games.munich_war.rules.board import CLOSED, Board, distance, home_of
+from tkenv.games.munich_war.rules.pieces import movement_of, send
+from tkenv.games.munich_war.rules.stacking import has_other_nation
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, POINT, Status
+from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, side_of, tread
+
+
+@kernel
+def allowance(board: Board, state: State, unit: int, supplied: bool) -> int:
+    """In halves. Out of supply it is halved, and rounded up (14.6)."""
+    factor = movement_of(board, state, unit)
+    return POINT * (factor if supplied else (factor + 1) // 2)
+
+
+@kernel
+def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool, goal: int) -> None:
+    """Search the hexes that a unit can reach, or only the way to `goal`. One that is `fresh` has not begun to move.
+
+    An invasion interrupts a move, since it brings zones of control to life.
+    """
+    search, nation, start = work.search, int(board.prints[unit].nation), int(state.counters[unit].place)
+    side, gait = state.countries[nation].side, board.prints[unit].gait + 3 * state.storms
+    engaged, neutral, hostile = in_enemy_zoc(state, side, start), 0, 0
+    for country in range(board.num_countries):
+        status = state.countries[country].status
+        neutral |= int(status == Status.NEUTRAL) << country
+        hostile |= int(state.countries[country].side != side) << country
+    closed = (neutral & ~board.lands[nation].invades) | (board.lands[nation].shuns & ~neutral)
+    begin(search)
+    arrive(search, start, 0, True)
+    while search.head != search.tail:
+        here = take(search)
+        spent = search.nodes[here].cost
+        if goal != NONE and here != start and spent + distance(board, here, goal) > points:
+            continue
+        for direction in range(DIRECTIONS):
+            edge = board.hexes[here].sides[direction]
+            to, cost = edge.to, spent + edge.costs[gait]
+            if cost > points and not (fresh and here == start and cost < CLOSED):  # 8.3
+                continue
+            site, cell = board.hexes[to], state.cells[to]
+            cost += POINT * (site.entrenchment & (not edge.rail) & (hostile >> site.country & 1))
+            zoc = cell.zones[1 - side] > 0
+            barred = (closed >> site.country & 1 == 1) | ((cell.side != NONE) & (cell.side != side))
+            if here == start:
+                barred |= (engaged & zoc) | ((cost > points) & (not fresh))
+            else:
+                barred |= cost > points
+            if not barred and (not was_reached(search, to) or cost < search.nodes[to].cost):
+                work.came_from[to] = here
+                arrive(search, to, cost, (cost < points) & (not zoc) & (neutral >> site.country & 1 == 0))
+                if to == goal:
+                    points = min(points, cost)
+
+
+@kernel
+def may_entrain(board: Board, state: State, unit: int) -> bool:
+    """Supply aside (8.6, 8.6.2)."""
+    nation, place = board.prints[unit].nation, state.counters[unit].place
+    on_track = place == EAST or (board.hexes[place].rail and home_of(board, place) == nation)
+    return on_track and state.countries[nation].railed < board.lands[nation].rail
+
+
+@kernel
+def ride(board: Board, state: State, work: Work, unit: int, most: int) -> bool:
+    """Search the hexes that a unit can reach by rail, until `most` are found. Returns whether it can leave the map."""
+    search, nation, start = work.search, int(board.prints[unit].nation), int(state.counters[unit].place)
+    side, leaves = state.countries[nation].side, False
+    begin(search)
+    arrive(search, start, 0, start != EAST)
+    for index in range(board.num_sites if start == EAST else 0):
+        hex_ = board.sites[index]
+        if board.hexes[hex_].rail_exit and not is_barred(state, side, hex_):
+            work.came_from[hex_] = start
+            arrive(search, hex_, 1, not in_enemy_zoc(state, side, hex_))
+    while search.count <= most and search.head != search.tail:
+        here = take(search)
+        leaves |= board.hexes[here].rail_exit and start != EAST and nation == board.russia
+        for direction in range(DIRECTIONS):
+            edge = board.hexes[here].sides[direction]
+            if edge.rail and home_of(board, edge.to) == nation and not was_reached(search, edge.to):
+                zoc = in_enemy_zoc(state, side, edge.to)
+                if not is_barred(state, side, edge.to) and not (zoc and in_enemy_zoc(state, side, here)):
+                    work.came_from[edge.to] = here
+                    arrive(search, edge.to, search.nodes[here].cost + 1, not zoc)
+    return leaves
+
+
+@kernel
+def offer_found(board: Board, state: State, work: Work, unit: int) -> None:
+    """The hexes of the last search, but for the unit's own and those with another nation's units (8.2)."""
+    for index in range(1, work.search.count):
+        hex_ = work.search.reached[index]
+        if state.cells[hex_].top == NONE or not has_other_nation(board, state, hex_, board.prints[unit].nation):
+            offer_hex(work, hex_)
+
+
+@kernel
+def walk(board: Board, state: State, work: Work, unit: int, goal: int, cause: int) -> None:
+    """Take a unit along the last search's way to `goal`, and the hexes on it with it (2.3)."""
+    side, start, length = side_of(board, state, unit), int(state.counters[unit].place), 0
+    hex_ = goal
+    while hex_ != start:
+        work.path[length], length, hex_ = hex_, length + 1, int(work.came_from[hex_])
+    if start < NUM_HEXES:
+        tread(board, state, work, side, start)
+    for index in range(length - 1, -1, -1):
+        tread(board, state, work, side, work.path[index])
+    send(board, state, work, unit, goal, cause)

@@ -1,0 +1,180 @@
+"""Replacement Points, reinforcements and refit (7)."""
+
+from tkenv.core.actions import FIRST_COUNTER, offer
+from tkenv.core.agenda import Frame, pop
+from tkenv.core.dice import roll
+from tkenv.core.kernels import kernel
+from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.pieces import is_air, is_land, is_mobile, put, send
+from tkenv.games.munich_war.rules.politics import is_german_held
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.supply import is_supplied
+from tkenv.games.munich_war.rules.terms import (
+    ALPINE,
+    AVAILABLE,
+    MECHANIZED,
+    NUM_HEXES,
+    REINFORCEMENTS,
+    TRACK,
+    UTILIZED,
+    Cause,
+    Kind,
+    Option,
+    Status,
+    Terrain,
+)
+from tkenv.games.munich_war.rules.territory import (
+    controller,
+    in_enemy_zoc,
+    is_barred,
+    is_clear_for,
+    is_neutral,
+    serves,
+    side_of,
+    tread,
+)
+
+
+@kernel
+def ready_support(board: Board, state: State, work: Work, side: int) -> int:
+    """Empty the Utilized Display. Returns how many air units are then available."""
+    air = 0
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if side_of(board, state, unit) == side and (counter.place == UTILIZED or counter.place == AVAILABLE):
+            if counter.place == UTILIZED and not (counter.grounded and counter.reduced):
+                send(board, state, work, unit, AVAILABLE, Cause.RETURN)
+            counter.believed = UTILIZED if counter.grounded and counter.seen_reduced else AVAILABLE
+            air += is_air(board, unit) and counter.place == AVAILABLE and serves(board, state, unit, side)
+    return air
+
+
+@kernel
+def offer_grounding(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """Storms keep `amount` more air units down (20a)."""
+    for unit in range(board.num_counters if frame.amount else 0):
+        if (
+            is_air(board, unit)
+            and state.counters[unit].place == AVAILABLE
+            and serves(board, state, unit, frame.faction)
+        ):
+            offer_unit(work, unit)
+
+
+@kernel
+def income(board: Board, state: State, nation: int) -> int:
+    """7.1, 7.1.1 and 10.6."""
+    land, side = board.lands[nation], state.countries[nation].side
+    points = int(land.off_map_points)
+    for index in range(board.num_sites):
+        hex_ = board.sites[index]
+        site = board.hexes[hex_]
+        if not state.cells[hex_].terror and is_clear_for(state, side, hex_):
+            points += site.centre and site.country == nation and land.mobilizes
+            home = state.countries[site.country]
+            lost = home.status == Status.SURRENDERED and home.side == side
+            points += site.objective and nation == board.germany and is_german_held(board, state, hex_) and not lost
+    return points
+
+
+@kernel
+def grant_points(board: Board, state: State, side: int) -> None:
+    for nation in range(0 if state.armies[side].starved else board.num_countries):
+        if state.countries[nation].side == side and state.countries[nation].status == Status.BELLIGERENT:
+            state.countries[nation].points = income(board, state, nation)
+
+
+@kernel
+def price_of(board: Board, state: State, unit: int) -> int:
+    """The Mobilization Chart."""
+    dear = is_air(board, unit) or board.prints[unit].gait == MECHANIZED
+    return 2 if dear and state.counters[unit].place != REINFORCEMENTS else 1
+
+
+@kernel
+def _may_refit(board: Board, state: State, work: Work, unit: int) -> bool:
+    place = state.counters[unit].place
+    if not state.counters[unit].reduced or board.prints[unit].kind == Kind.FORTIFICATION:
+        return False
+    if place >= NUM_HEXES:
+        return place == AVAILABLE or place == UTILIZED
+    if is_neutral(board, state, place):  # on the alert (23.2), where no line can be traced
+        return True
+    return not in_enemy_zoc(state, side_of(board, state, unit), place) and is_supplied(board, state, work, unit)
+
+
+@kernel
+def offer_purchases(board: Board, state: State, work: Work, side: int) -> None:
+    for unit in range(board.num_counters):
+        country = state.countries[board.prints[unit].nation]
+        points = country.points + state.armies[side].points * (country.status == Status.BELLIGERENT)
+        affordable = country.side == side and points >= price_of(board, state, unit)
+        if affordable and (state.counters[unit].place == REINFORCEMENTS or _may_refit(board, state, work, unit)):
+            offer_unit(work, unit)
+    offer(work.offers, Option.DONE)
+
+
+@kernel
+def do_purchase(board: Board, state: State, work: Work, side: int, action: int) -> None:
+    if action == Option.DONE:
+        state.armies[side].points = 0
+        for nation in range(board.num_countries):
+            state.countries[nation].points = 0
+        pop(state.agenda)
+        return
+    unit = action - FIRST_COUNTER
+    counter = state.counters[unit]
+    if state.armies[side].points:
+        state.armies[side].points -= price_of(board, state, unit)
+    else:
+        state.countries[board.prints[unit].nation].points -= price_of(board, state, unit)
+    if counter.place == REINFORCEMENTS:
+        counter.due = state.turn + (roll(state.dice) + 1) // 2
+        send(board, state, work, unit, TRACK, Cause.MOBILIZATION)
+    else:
+        put(board, state, work, unit, counter.place, False, Cause.REFIT)
+
+
+@kernel
+def is_entry(board: Board, unit: int, hex_: int) -> bool:
+    """Whether the map lets a reinforcement appear there (7.2.2)."""
+    model, site = board.prints[unit], board.hexes[hex_]
+    if site.country != model.nation or site.terrain <= Terrain.SEA:
+        return False
+    climbs = model.gait == ALPINE or (site.rail and model.kind == Kind.MOBILE)
+    by_edge = site.on_edge and board.lands[model.nation].edge_entry and (site.terrain != Terrain.MOUNTAIN or climbs)
+    return site.centre or by_edge
+
+
+@kernel
+def offer_entries(board: Board, state: State, work: Work, unit: int) -> None:
+    side = side_of(board, state, unit)
+    for hex_ in range(NUM_HEXES):
+        cell = state.cells[hex_]
+        if is_entry(board, unit, hex_) and not cell.filled:
+            in_city = board.hexes[hex_].centre and not cell.terror and is_clear_for(state, side, hex_)
+            by_edge = board.hexes[hex_].on_edge and board.lands[board.prints[unit].nation].edge_entry
+            if in_city or (by_edge and controller(state, hex_) != 1 - side and not is_barred(state, side, hex_)):
+                offer_hex(work, hex_)
+
+
+@kernel
+def offer_arrivals(board: Board, state: State, work: Work, side: int) -> None:
+    """Support units need no place, and arrive here and now."""
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        if counter.place == TRACK and counter.due <= state.turn and serves(board, state, unit, side):
+            if is_land(board, unit):
+                offer_unit(work, unit)
+            else:
+                counter.due = 0
+                send(board, state, work, unit, AVAILABLE, Cause.ARRIVAL)
+
+
+@kernel
+def do_entry(board: Board, state: State, work: Work, unit: int, hex_: int) -> None:
+    state.counters[unit].due, state.cells[hex_].filled = 0, True
+    send(board, state, work, unit, hex_, Cause.ARRIVAL)
+    if is_mobile(board, unit):
+        tread(board, state, work, side_of(board, state, unit), hex_)

@@ -1,0 +1,159 @@
+"""The Movement Phase: whose turn it is to move, and by what means (8)."""
+
+from tkenv.core.actions import FIRST_PLACE, offer
+from tkenv.core.agenda import Frame, pop
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.rules.agenda import offer_hex, then
+from tkenv.games.munich_war.rules.air import air_in, fly_out, is_portable, land_again
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.marching import allowance, may_entrain, offer_found, ride, spread, walk
+from tkenv.games.munich_war.rules.naval import offer_voyages
+from tkenv.games.munich_war.rules.pieces import LEVELS, is_mobile, send
+from tkenv.games.munich_war.rules.politics import intrude
+from tkenv.games.munich_war.rules.stacking import has_other_nation
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.supply import is_supplied
+from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, NUM_PLACES, Cause, Mode, Option, Step
+from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_clear_for, is_open_to, serves, side_of, tread
+
+
+@kernel
+def can_move(board: Board, state: State, unit: int, side: int) -> bool:
+    counter = state.counters[unit]
+    present = (counter.place < NUM_HEXES) | (counter.place == EAST)
+    return present & (not counter.acted) & is_mobile(board, unit) and serves(board, state, unit, side)
+
+
+@kernel
+def _next_mover(board: Board, state: State, side: int) -> int:
+    """By hex and from the bottom of a stack up, an order that tells the opponent nothing."""
+    found, first = NONE, NUM_PLACES * LEVELS
+    for unit in range(board.num_counters):
+        rank = state.counters[unit].place * LEVELS + state.counters[unit].level
+        if not state.counters[unit].acted and rank < first and can_move(board, state, unit, side):
+            found, first = unit, rank
+    return found
+
+
+@kernel
+def _airlift_for(board: Board, state: State, unit: int) -> int:
+    side, place = side_of(board, state, unit), state.counters[unit].place
+    carrier = air_in(board, state, side, place) if is_portable(board, unit) else NONE
+    return (
+        carrier if carrier != NONE and state.counters[carrier].load and not in_enemy_zoc(state, side, place) else NONE
+    )
+
+
+@kernel
+def offer_flights(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+    """Whether the unit can be flown anywhere (16.10.1). `listing` offers the hexes."""
+    carrier, side, nation = _airlift_for(board, state, unit), side_of(board, state, unit), board.prints[unit].nation
+    if carrier == NONE:
+        return False
+    fly_out(board, state, work, carrier, state.counters[unit].place, False)
+    found = False
+    for index in range(1, work.search.count):
+        hex_ = work.search.reached[index]
+        safe = board.hexes[hex_].city and not state.cells[hex_].terror and is_clear_for(state, side, hex_)
+        if safe and is_open_to(board, state, nation, hex_, False) and not has_other_nation(board, state, hex_, nation):
+            found = True
+            if listing:
+                offer_hex(work, hex_)
+    return found
+
+
+@kernel
+def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
+    """`amount` is the unit's remaining points."""
+    side, fresh = int(frame.faction), frame.mode == Mode.PLAIN or frame.mode == Mode.CHOSEN
+    if frame.mode == Mode.PLAIN:
+        frame.unit = _next_mover(board, state, side)
+    unit = int(frame.unit)
+    if unit == NONE:
+        return
+    supplied = fresh and is_supplied(board, state, work, unit)
+    if fresh:
+        frame.amount = allowance(board, state, unit, supplied)
+    if state.counters[unit].place != EAST:
+        spread(board, state, work, unit, frame.amount, fresh, NONE)
+        offer_found(board, state, work, unit)
+    if work.offers.count > 1 and frame.mode != Mode.WAYPOINT:
+        offer(work.offers, Option.WAYPOINT)
+    offer(work.offers, Option.STAY)
+    if not fresh:
+        return
+    if supplied and may_entrain(board, state, unit) and (ride(board, state, work, unit, 1) or work.search.count > 1):
+        offer(work.offers, Option.RAIL)
+    if offer_voyages(board, state, work, unit, False):
+        offer(work.offers, Option.SEA)
+    if offer_flights(board, state, work, unit, False):
+        offer(work.offers, Option.AIR)
+    for other in range(board.num_counters if frame.mode == Mode.PLAIN else 0):
+        if other != unit and can_move(board, state, other, side):
+            offer(work.offers, Option.ANOTHER_UNIT)
+            break
+
+
+@kernel
+def _march(board: Board, state: State, work: Work, frame: Frame, hex_: int) -> bool:
+    """Returns whether the unit may go on."""
+    unit, side = int(frame.unit), int(frame.faction)
+    spread(board, state, work, unit, frame.amount, frame.mode == Mode.PLAIN or frame.mode == Mode.CHOSEN, hex_)
+    frame.amount -= work.search.nodes[hex_].cost
+    invaded = intrude(board, state, work, side, hex_)
+    walk(board, state, work, unit, hex_, Cause.MOVE)
+    return (invaded or frame.mode == Mode.WAYPOINT) and frame.amount > 0 and not in_enemy_zoc(state, side, hex_)
+
+
+@kernel
+def do_move(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+    unit, side = int(frame.unit), int(frame.faction)
+    if action == Option.ANOTHER_UNIT:
+        then(state, Step.CHOOSE_UNIT, side, unit)
+    elif action == Option.WAYPOINT:
+        frame.mode = Mode.WAYPOINT
+    elif action >= FIRST_PLACE and _march(board, state, work, frame, action - FIRST_PLACE):
+        frame.mode = Mode.ONWARD
+    else:
+        state.counters[unit].acted = True
+        frame.unit, frame.amount, frame.mode = NONE, 0, Mode.PLAIN
+        if action == Option.RAIL or action == Option.SEA or action == Option.AIR:
+            then(
+                state,
+                Step.RAIL if action == Option.RAIL else Step.SAIL if action == Option.SEA else Step.FLY,
+                side,
+                unit,
+            )
+
+
+@kernel
+def do_choose_unit(state: State, unit: int) -> None:
+    pop(state.agenda)
+    frame = state.agenda.frames[state.agenda.depth - 1]
+    frame.unit, frame.mode = unit, Mode.CHOSEN
+
+
+@kernel
+def offer_stations(board: Board, state: State, work: Work, unit: int) -> None:
+    if ride(board, state, work, unit, NUM_HEXES):
+        offer(work.offers, Option.LEAVE_MAP)
+    offer_found(board, state, work, unit)
+
+
+@kernel
+def do_rail(board: Board, state: State, work: Work, unit: int, action: int) -> None:
+    state.countries[board.prints[unit].nation].railed += 1
+    if action == Option.LEAVE_MAP:
+        tread(board, state, work, side_of(board, state, unit), state.counters[unit].place)
+        send(board, state, work, unit, EAST, Cause.RAIL)
+    else:
+        ride(board, state, work, unit, NUM_HEXES)
+        walk(board, state, work, unit, action - FIRST_PLACE, Cause.RAIL)
+
+
+@kernel
+def do_flight(board: Board, state: State, work: Work, unit: int, hex_: int) -> None:
+    land_again(board, state, work, _airlift_for(board, state, unit))
+    work.came_from[hex_] = state.counters[unit].place
+    walk(board, state, work, unit, hex_, Cause.FLIGHT)

@@ -1,0 +1,151 @@
+"""The column of an attack (11.9 to 11.15, 19, 20e)."""
+
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.kernels import kernel
+from tkenv.core.memory import wipe
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.rules.board import Board, home_of
+from tkenv.games.munich_war.rules.naval import is_afloat
+from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_known, is_mobile
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.supply import is_supplied
+from tkenv.games.munich_war.rules.terms import ALPINE, MAX_COLUMNS, MECHANIZED, NUM_HEXES, Kind, Terrain
+from tkenv.games.munich_war.rules.territory import is_neutral, may_invade, serves
+
+UNKNOWN_MOBILE = 3  # the factor that is assumed for a covered unit
+ASSAULT_TABLE, MOBILE_TABLE = 0, 1
+
+
+@kernel
+def base_column(board: Board, attack: int, defence: int) -> int:
+    column = 0
+    while column + 1 < board.num_columns and 100 * attack >= board.columns[column + 1] * defence:
+        column += 1
+    return column
+
+
+@kernel
+def result_at(board: Board, table: int, column: int, die: int) -> int:
+    return board.results[(table * MAX_COLUMNS + column) * 6 + die - 1]
+
+
+@kernel
+def apparent_defence(board: Board, state: State, side: int, hex_: int) -> int:
+    """A stack's defence, as far as a side can tell."""
+    defence, unit = 0, int(state.cells[hex_].top)
+    while unit != NONE:
+        defence += defence_of(board, state, unit) if is_known(board, state, unit, side) else UNKNOWN_MOBILE
+        unit = int(state.counters[unit].below)
+    return defence
+
+
+@kernel
+def has_known_fort(board: Board, state: State, side: int, hex_: int) -> bool:
+    unit = int(state.cells[hex_].top)
+    while unit != NONE and not (is_known(board, state, unit, side) and board.prints[unit].kind == Kind.FORTIFICATION):
+        unit = int(state.counters[unit].below)
+    return unit != NONE
+
+
+@kernel
+def ground_shift(board: Board, state: State, hex_: int) -> int:
+    """The better of the terrain and an unharmed city (11.11, 16.8.2)."""
+    return max(board.hexes[hex_].shift, board.city_shift * (board.hexes[hex_].city and not state.cells[hex_].terror))
+
+
+@kernel
+def is_entrenched(board: Board, state: State, hex_: int) -> bool:
+    unit = int(state.cells[hex_].top)
+    while unit != NONE and board.prints[unit].nation == home_of(board, hex_):
+        unit = int(state.counters[unit].below)
+    return unit == NONE and board.hexes[hex_].entrenchment
+
+
+@kernel
+def _is_ringed(board: Board, state: State, side: int, hex_: int, held: int) -> bool:
+    """11.14. `held` has a bit for each direction in which attackers stand."""
+    climbers, unit = False, int(state.cells[hex_].top)
+    while unit != NONE:
+        climbers |= is_known(board, state, unit, side) and board.prints[unit].gait == ALPINE
+        unit = int(state.counters[unit].below)
+    for direction in range(DIRECTIONS):
+        edge = board.hexes[hex_].sides[direction]
+        too_steep = board.hexes[edge.to].terrain == Terrain.MOUNTAIN and not climbers
+        covered = held >> direction & 1 == 1 or too_steep or not edge.dry
+        for turn in (1, DIRECTIONS - 1):  # an attacker on either side of this hex is next to it too
+            beside = (direction + turn) % DIRECTIONS
+            toward = (beside + (DIRECTIONS - 2 if turn == 1 else 2)) % DIRECTIONS
+            covered |= held >> beside & 1 == 1 and board.hexes[board.hexes[hex_].sides[beside].to].sides[toward].dry
+        if not covered and not is_neutral(board, state, edge.to):
+            return False
+    return True
+
+
+@kernel
+def direction_to(board: Board, hex_: int, other: int) -> int:
+    for direction in range(DIRECTIONS):
+        if board.hexes[hex_].sides[direction].to == other:
+            return direction
+    return NONE
+
+
+@kernel
+def may_attack(board: Board, state: State, unit: int, hex_: int) -> bool:
+    counter = state.counters[unit]
+    if counter.place >= NUM_HEXES or counter.acted or counter.shaken or not is_mobile(board, unit):
+        return False
+    if not serves(board, state, unit, state.phasing) or attack_of(board, state, unit) == 0:
+        return False
+    if is_afloat(board, state, unit):
+        return counter.aim == hex_
+    direction = direction_to(board, hex_, counter.place)
+    if direction == NONE or not board.hexes[hex_].sides[direction].dry:
+        return False
+    return not is_neutral(board, state, hex_) or may_invade(board, board.prints[unit].nation, hex_)
+
+
+@kernel
+def reckon(board: Board, state: State, work: Work, hex_: int, nation: int, support: int) -> None:
+    """Fill in `work.odds`, as the attacker sees them, for the units that are fighting.
+
+    With a nation, every unit of it that could attack is counted as well. `support` is the columns that air, ships and
+    special forces give.
+    """
+    odds, side = work.odds, int(state.phasing)
+    wipe(odds)
+    held, count, cut_off, over_river, alpine, attacker = 0, 0, 0, True, False, nation
+    for direction in range(DIRECTIONS):
+        edge = board.hexes[hex_].sides[direction]
+        unit = int(state.cells[edge.to].top) if state.cells[edge.to].side == side else NONE
+        while unit != NONE:
+            model = board.prints[unit]
+            if state.counters[unit].fighting or (model.nation == nation and may_attack(board, state, unit, hex_)):
+                odds.attack += attack_of(board, state, unit)
+                odds.may_be_mobile |= model.gait == MECHANIZED
+                held, count, attacker = held | 1 << direction, count + 1, int(model.nation)
+                cut_off += not is_supplied(board, state, work, unit)
+                over_river, alpine = over_river and edge.river, alpine or model.gait == ALPINE
+            unit = int(state.counters[unit].below)
+    site = board.hexes[hex_]
+    odds.defence = apparent_defence(board, state, side, hex_)
+    odds.may_be_mobile &= not has_known_fort(board, state, side, hex_)
+    steep = site.terrain == Terrain.ROUGH or site.terrain == Terrain.MOUNTAIN
+    odds.terrain = -min(ground_shift(board, state, hex_), 1 if alpine and steep else MAX_COLUMNS)
+    odds.river = -board.river_shift * (over_river and count > 0)
+    odds.entrenchment = -int(is_entrenched(board, state, hex_))
+    odds.supply = 0 if cut_off == 0 else -2 if cut_off == count else -1
+    odds.concentric, odds.support = _is_ringed(board, state, side, hex_, held), support
+    eastern = site.country == board.russia or site.country == board.finland
+    odds.storms = -int(state.storms and eastern and site.country != attacker)
+    odds.base = base_column(board, odds.attack, odds.defence)
+    shift = odds.terrain + odds.river + odds.entrenchment + odds.supply + odds.concentric + support + odds.storms
+    odds.column = max(0, min(board.num_columns - 1, odds.base + shift))
+
+
+@kernel
+def committed_support(board: Board, state: State) -> int:
+    """The columns from the air unit and the fleet."""
+    air, fleet = state.battle.air, state.battle.fleet
+    return (0 if air == NONE else attack_of(board, state, air)) + (
+        0 if fleet == NONE else attack_of(board, state, fleet)
+    )

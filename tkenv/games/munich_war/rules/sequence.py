@@ -1,0 +1,124 @@
+"""The Sequence of Play (4)."""
+
+from tkenv.core.agenda import Frame, pop, push
+from tkenv.core.events import note
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.rules.agenda import then
+from tkenv.games.munich_war.rules.air import land_again
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.deployment import prepare_russia
+from tkenv.games.munich_war.rules.mobilization import ready_support
+from tkenv.games.munich_war.rules.naval import end_landing, is_afloat
+from tkenv.games.munich_war.rules.pieces import is_land
+from tkenv.games.munich_war.rules.politics import check_surrenders, roll_event
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Segment, Step
+
+
+@kernel
+def _open_set_up(board: Board, state: State, work: Work) -> None:
+    options = board.options
+    if options.soviet_preparedness:
+        prepare_russia(board, state, work)
+    if options.surprise_attack:
+        then(state, Step.SURPRISE, AXIS, NONE)
+    then(state, Step.LIFT_UNITS, AXIS, NONE)
+    for side in (AXIS, ALLIED):
+        state.armies[side].deploys_freely = options.free_deployment
+        if options.ask_deployment:
+            then(state, Step.SET_UP, side, NONE)
+
+
+@kernel
+def _open_mobilization(board: Board, state: State, work: Work, side: int) -> None:
+    air = ready_support(board, state, work, side)
+    then(state, Step.MOBILIZE, side, NONE)
+    then(state, Step.GRANT_POINTS, side, NONE)
+    then(state, Step.CHOOSE_ARRIVAL, side, NONE)
+    if state.storms:
+        push(state.agenda, Step.GROUND_AIR, side, NONE, EDGE, (air + 1) // 2, 0)
+
+
+@kernel
+def open_segment(board: Board, state: State, work: Work, frame: Frame) -> None:
+    segment, side = state.segment, int(state.phasing)
+    frame.step = Step.CLOSE_SEGMENT
+    note(work.log, Cause.SEGMENT, NONE, state.turn, NONE, side, segment)
+    if segment == Segment.MOVEMENT or segment == Segment.COMBAT:
+        then(state, Step.OVERSTACK, 1 - side, NONE)
+        then(state, Step.OVERSTACK, side, NONE)
+    if segment == Segment.SET_UP:
+        _open_set_up(board, state, work)
+    elif segment == Segment.EVENTS:
+        roll_event(board, state, work)
+    elif segment == Segment.MOBILIZATION:
+        _open_mobilization(board, state, work, side)
+    elif segment == Segment.AIR_MISSIONS:
+        then(state, Step.LAUNCH, side, NONE)
+    elif segment == Segment.INTERCEPTION:
+        then(state, Step.DOGFIGHTS, side, NONE)
+        then(state, Step.INTERCEPT, 1 - side, NONE)
+    elif segment == Segment.TERROR_BOMBING:
+        then(state, Step.TERROR, side, NONE)
+    elif segment == Segment.MOVEMENT:
+        then(state, Step.MOVE, side, NONE)
+    elif segment == Segment.COMBAT:
+        then(state, Step.ATTACK, side, NONE)
+        then(state, Step.SEA_SUPPLY, side, NONE)
+    elif segment == Segment.SURRENDER:
+        check_surrenders(board, state, work, side)
+
+
+@kernel
+def _tidy(board: Board, state: State, work: Work) -> None:
+    segment = state.segment
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        counter.acted = False
+        if counter.place < NUM_HEXES:
+            sailed = segment == Segment.MOVEMENT and board.prints[unit].kind == Kind.TRANSPORT
+            if sailed or (segment == Segment.AIR_RETURN and not is_land(board, unit)):
+                land_again(board, state, work, unit)
+        if segment == Segment.AIR_RETURN:
+            counter.supplied = counter.shaken = False
+    for hex_ in range(NUM_HEXES if segment == Segment.MOBILIZATION else 0):
+        state.cells[hex_].filled = False
+
+
+@kernel
+def close_segment(board: Board, state: State, work: Work, frame: Frame) -> None:
+    _tidy(board, state, work)
+    frame.step = Step.OPEN_SEGMENT
+    if state.segment == Segment.SET_UP:
+        state.segment = Segment.AIR_MISSIONS
+    elif state.segment != Segment.SURRENDER:
+        state.segment += 1
+    elif state.phasing == AXIS:
+        state.phasing, state.segment = ALLIED, Segment.MOBILIZATION if state.turn else Segment.AIR_MISSIONS
+    elif state.turn + 1 < board.turns:
+        state.turn, state.phasing, state.segment = state.turn + 1, AXIS, Segment.EVENTS
+        state.armies[AXIS].starved = state.armies[ALLIED].starved = False
+        for nation in range(board.num_countries):
+            state.countries[nation].railed = 0
+    else:
+        state.over = True
+
+
+@kernel
+def end_attacks(board: Board, state: State, work: Work) -> None:
+    """Marines whose target others have cleared go ashore."""
+    pop(state.agenda)
+    for unit in range(board.num_counters):
+        if is_afloat(board, state, unit):
+            end_landing(board, state, work, unit, True)
+
+
+@kernel
+def faction_turn(state: State) -> int:
+    return 2 * state.turn + state.phasing
+
+
+@kernel
+def phase_of(state: State) -> int:
+    return faction_turn(state) * (Segment.SURRENDER + 1) + state.segment

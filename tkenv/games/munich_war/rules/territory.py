@@ -1,0 +1,97 @@
+"""Zones of control (10), control of hexes (2.3) and who may enter which country (5)."""
+
+from tkenv.core.events import note
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.rules.board import Board, home_of
+from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.terms import Cause, Status
+
+
+@kernel
+def side_of(board: Board, state: State, unit: int) -> int:
+    """For a neutral's unit, the player who deployed it."""
+    return state.countries[board.prints[unit].nation].side
+
+
+@kernel
+def serves(board: Board, state: State, unit: int, side: int) -> bool:
+    country = state.countries[board.prints[unit].nation]
+    return (country.side == side) & (country.status == Status.BELLIGERENT)
+
+
+@kernel
+def is_neutral(board: Board, state: State, hex_: int) -> bool:
+    """The sea is nobody's, and is not neutral."""
+    return state.countries[board.hexes[hex_].country].status == Status.NEUTRAL
+
+
+@kernel
+def may_invade(board: Board, nation: int, hex_: int) -> bool:
+    return board.lands[nation].invades >> board.hexes[hex_].country & 1 == 1
+
+
+@kernel
+def is_open_to(board: Board, state: State, nation: int, hex_: int, invading: bool) -> bool:
+    """Whether politics let a nation's land units in (5.1, 5.5, 23.5)."""
+    if is_neutral(board, state, hex_):
+        return invading and may_invade(board, nation, hex_)
+    return board.lands[nation].shuns >> board.hexes[hex_].country & 1 == 0
+
+
+@kernel
+def in_enemy_zoc(state: State, side: int, hex_: int) -> bool:
+    return state.cells[hex_].zones[1 - side] > 0
+
+
+@kernel
+def is_barred(state: State, side: int, hex_: int) -> bool:
+    """Whether enemy or neutral units are there."""
+    return (state.cells[hex_].side != NONE) & (state.cells[hex_].side != side)
+
+
+@kernel
+def controller(state: State, hex_: int) -> int:
+    """NONE for a hex that is disputed, neutral or abandoned."""
+    cell = state.cells[hex_]
+    if cell.side == 0 or cell.side == 1:
+        return NONE if in_enemy_zoc(state, cell.side, hex_) else cell.side
+    return NONE if cell.zones[0] > 0 and cell.zones[1] > 0 else cell.control
+
+
+@kernel
+def is_clear_for(state: State, side: int, hex_: int) -> bool:
+    """Friendly controlled, and in no enemy zone of control."""
+    return controller(state, hex_) == side and not in_enemy_zoc(state, side, hex_)
+
+
+@kernel
+def set_control(state: State, work: Work, hex_: int, holder: int, control: int) -> None:
+    cell = state.cells[hex_]
+    if cell.holder != holder or cell.control != control:
+        cell.holder, cell.control = holder, control
+        note(work.log, Cause.CONTROL, NONE, NONE, hex_, holder, control)
+
+
+@kernel
+def _is_homeland(board: Board, state: State, side: int, hex_: int) -> bool:
+    return state.countries[home_of(board, hex_)].side == side
+
+
+@kernel
+def tread(board: Board, state: State, work: Work, side: int, hex_: int) -> None:
+    """A mobile unit is in the hex, if only in passing.
+
+    A homeland is lost only to undisputed occupation; a conquest also to a mere zone of control.
+    """
+    control = state.cells[hex_].control
+    if not in_enemy_zoc(state, side, hex_):
+        control = side
+    elif control != side and not _is_homeland(board, state, 1 - side, hex_):
+        control = NONE
+    set_control(state, work, hex_, side, control)
+    for direction in range(DIRECTIONS):
+        edge = board.hexes[hex_].sides[direction]
+        if state.cells[edge.to].control == 1 - side and edge.dry and not _is_homeland(board, state, 1 - side, edge.to):
+            set_control(state, work, edge.to, state.cells[edge.to].holder, NONE)

@@ -1,0 +1,74 @@
+"""Many games of one scenario in one block of memory. Each game adds the kernels that play and describe them."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv.core import batch
+from tkenv.core.actions import Choices
+from tkenv.core.crew import Crew
+from tkenv.core.records import NONE, RecordArray
+from tkenv.ruleset import Batch, Progress, Ruleset, SingleTable, Slots
+
+Features = tuple[NDArray[np.float32], NDArray[np.float32]]  # a row for each action, and one for each game
+
+
+class KernelTable(SingleTable[Any]):
+    def __init__(self, rules: Ruleset[Any], state: type[Any], num_games: int, crew: Crew) -> None:
+        self._ruleset, self._crew = rules, crew
+        self._states = RecordArray(state, num_games)
+        self._legal = RecordArray(Choices, num_games, dense=False)
+        self._summary = np.zeros((4, num_games), np.int32)
+        self.to_move = self._summary[batch.TO_MOVE]
+
+    @abstractmethod
+    def _features(self, which: Slots, actions: NDArray[np.int32], offsets: Slots) -> Features: ...
+
+    @abstractmethod
+    def _measure(self, which: Slots, progress: Progress) -> None:
+        """Fill it in. Its steps are zero to begin with."""
+
+    def state(self, slot: int) -> Any:
+        return self._states[slot]
+
+    def legal_actions(self, slot: int) -> tuple[int, ...]:
+        choices = self._legal[slot]
+        return tuple(choices.actions[: choices.count])
+
+    def seat(self, slot: int, state: Any) -> None:
+        self._states[slot] = state
+        self.step(np.array([slot], np.int64), np.array([NONE], np.int64))
+
+    def show(self, slot: int, state: Any, legal: Sequence[int]) -> None:
+        self._states[slot] = state
+        self._offer(slot, state, legal)
+
+    def _offer(self, slot: int, state: Any, actions: Sequence[int]) -> None:
+        legal, rules = self._legal[slot], self._ruleset
+        legal.count, legal.actions[: len(actions)] = len(actions), actions
+        seat = rules.info.factions.index(rules.to_move(state) or "")
+        self._summary[: batch.PENDING, slot] = seat, state.agenda.frames[state.agenda.depth - 1].step, len(actions)
+
+    def first_illegal(self, which: Slots, actions: Slots) -> int:
+        return batch.first_illegal(self._legal.array, which, actions)
+
+    def observe(self, which: Slots, features: bool) -> Batch:
+        offsets = np.empty(len(which) + 1, np.int64)
+        to_move, kinds = np.empty(len(which), np.int32), np.empty(len(which), np.int32)
+        actions = np.empty(batch.count_actions(self._summary, which, offsets, to_move, kinds), np.int32)
+        batch.list_actions(self._legal.array, which, actions)
+        if not features:
+            no_rows, no_states = np.empty((len(actions), 0), np.float32), np.empty((len(which), 0), np.float32)
+            return Batch(actions, offsets, to_move, kinds, no_rows, no_states, ())
+        rows, overviews = self._features(which, actions, offsets)
+        return Batch(actions, offsets, to_move, kinds, rows, overviews, self._ruleset.feature_names)
+
+    def progress(self, which: Slots) -> Progress:
+        steps = np.zeros((len(which), len(self._ruleset.sides)), np.int32)
+        turns, phases, rolls = np.empty((3, len(which)), np.int32)
+        progress = Progress(turns, np.empty(len(which), np.float32), steps, phases, rolls)
+        self._measure(which, progress)
+        return progress
