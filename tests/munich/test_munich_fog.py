@@ -111,17 +111,19 @@ def test_the_log_tells_nothing_of_which_unit_lies_beneath():
 
 @pytest.mark.parametrize(
     ("name", "match"),
-    list(zip(
-        SCENARIOS,
-        [
-            ("random", "random"),
-            ("scripted", "random"),
-            ("greedy", "scripted"),
-            ("trained", "scripted"),
-            ("random", "trained"),
-        ],
-        strict=True,
-    )),
+    list(
+        zip(
+            SCENARIOS,
+            [
+                ("random", "random"),
+                ("scripted", "random"),
+                ("greedy", "scripted"),
+                ("trained", "scripted"),
+                ("random", "trained"),
+            ],
+            strict=True,
+        )
+    ),
 )
 def test_conformance(name, match, tmp_path):
     """A game beside a clone, a loaded save and a slot of a VectorGame, whose features come from the bare position."""

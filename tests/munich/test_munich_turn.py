@@ -337,7 +337,13 @@ def test_the_surrender_of_the_last_enemy_is_an_automatic_victory():
 def test_victory_points():
     hexes = {"0801": {"city": "centre"}, "0803": {"city": "centre", "objective": True}, "0101": {"objective": True}}
     game = position(
-        unit("G1", "0802"), unit("G2", "0703"), unit("G3", "0101"), unit("G4", "0905"), unit("C1", "0405"), hexes=hexes, allied=["Britain"]
+        unit("G1", "0802"),
+        unit("G2", "0703"),
+        unit("G3", "0101"),
+        unit("G4", "0905"),
+        unit("C1", "0405"),
+        hexes=hexes,
+        allied=["Britain"],
     )
     move(move(move(move(game, "G1", "waypoint", "0801", "0701"), "G2", "0803"), "G4", "1005"), "G3", "stay")
     assert game.view().victory_points == {"axis": 1 + 2 + 5, "allied": 0}

@@ -25,7 +25,7 @@ def _require(condition: bool, problem: str) -> None:
 
 
 def _check_counters(board: Board, names: Names, state: State) -> None:
-    stacks = defaultdict(list)
+    stacks: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for name, model, counter in zip(names.counters, board.prints, state.counters, strict=False):
         country = state.countries[model.nation]
         _require(NONE not in (counter.place, counter.aim, counter.believed), f"{name} is nowhere")

@@ -51,7 +51,7 @@ def make_atlas(board: Board, opening: State) -> Atlas:
     ]
     atlas.num_prizes = min(len(hexes), MAX_PRIZES)
     for prize, hex_ in zip(atlas.prizes, hexes, strict=False):
-        prize.hex, prize.distances[:] = hex_, dijkstra(graph, indices=hex_).clip(max=FAR).astype(int).tolist()
+        prize.hex, prize.distances[:] = hex_, dijkstra(graph, indices=[hex_])[0].clip(max=FAR).astype(int).tolist()
     steps = {0: 0.0, 1: 1.0, EVERY: 1.4, MATCHING: 1.4, TOTAL: 2.4}
     for column in range(len(atlas.worth)):
         outcomes = [board.outcomes[result] for result in board.results[6 * column : 6 * column + 6]]

@@ -9,10 +9,9 @@ from tkenv.games.munich_war.grid import hex_index, hex_name
 from tkenv.games.munich_war.rules.attacks import strongest_nation
 from tkenv.games.munich_war.rules.movement import can_move
 from tkenv.games.munich_war.rules.odds import may_attack
-from tkenv.games.munich_war.rules.state import Unit
 from tkenv.games.munich_war.rules.terms import FACTION_NAMES, Mode
 from tkenv.games.munich_war.rules.territory import is_neutral
-from tkenv.games.munich_war.view import MunichWarView, Prospect, units_of
+from tkenv.games.munich_war.view import MunichWarView, Prospect, Unit, units_of
 from tkenv.games.munich_war.words import RESULTS
 from tkenv.guide import Json, Selection
 

@@ -90,7 +90,8 @@ def _next_to_deploy(board: Board, state: State, frame: Frame) -> int:
 def offer_deployment(board: Board, state: State, work: Work, frame: Frame) -> None:
     unit = frame.unit = _next_to_deploy(board, state, frame)
     for hex_ in range(0 if unit == NONE else NUM_HEXES):
-        if is_legal_start(board, unit, hex_) and not is_in_excess(board, state, unit, hex_):
+        at_home = board.hexes[hex_].country == board.prints[unit].nation
+        if at_home and is_legal_start(board, unit, hex_) and not is_in_excess(board, state, unit, hex_):
             offer_hex(work, hex_)
 
 

@@ -2,7 +2,7 @@
 
 from tkenv.core.agenda import pop
 from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite
+from tkenv.core.memory import overwrite, wipe
 from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.combat import clear_battle
@@ -80,4 +80,5 @@ def conceal(board: Board, state: State, work: Work, side: int) -> None:
     for nation in range(board.num_countries):
         state.countries[nation].points *= state.countries[nation].side == side
     state.armies[1 - side].points = 0
+    wipe(state.trail)
     rebuild_index(board, state)

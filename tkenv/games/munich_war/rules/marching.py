@@ -5,7 +5,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import arrive, begin, take, was_reached
 from tkenv.games.munich_war.rules.agenda import offer_hex
-from tkenv.games.munich_war.rules.board import CLOSED, Board, distance, home_of
+from tkenv.games.munich_war.rules.board import CLOSED, Board, home_of
 from tkenv.games.munich_war.rules.pieces import movement_of, send
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import State, Work
@@ -21,8 +21,8 @@ def allowance(board: Board, state: State, unit: int, supplied: bool) -> int:
 
 
 @kernel
-def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool, goal: int) -> None:
-    """Search the hexes that a unit can reach, or only the way to `goal`. One that is `fresh` has not begun to move.
+def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool) -> None:
+    """Search the hexes that a unit can reach, and leave its trail. One that is `fresh` has not begun to move.
 
     An invasion interrupts a move, since it brings zones of control to life.
     """
@@ -30,35 +30,34 @@ def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh
     side, gait = state.countries[nation].side, board.prints[unit].gait + 3 * state.storms
     engaged, neutral, hostile = in_enemy_zoc(state, side, start), 0, 0
     for country in range(board.num_countries):
-        status = state.countries[country].status
-        neutral |= int(status == Status.NEUTRAL) << country
+        neutral |= int(state.countries[country].status == Status.NEUTRAL) << country
         hostile |= int(state.countries[country].side != side) << country
     closed = (neutral & ~board.lands[nation].invades) | (board.lands[nation].shuns & ~neutral)
     begin(search)
     arrive(search, start, 0, True)
     while search.head != search.tail:
         here = take(search)
-        spent = search.nodes[here].cost
-        if goal != NONE and here != start and spent + distance(board, here, goal) > points:
-            continue
+        spent, first = search.nodes[here].cost, here == start
+        limit = CLOSED - 1 if first and fresh else points  # 8.3
         for direction in range(DIRECTIONS):
             edge = board.hexes[here].sides[direction]
             to, cost = edge.to, spent + edge.costs[gait]
-            if cost > points and not (fresh and here == start and cost < CLOSED):  # 8.3
-                continue
-            site, cell = board.hexes[to], state.cells[to]
+            site, cell, node = board.hexes[to], state.cells[to], search.nodes[to]
             cost += POINT * (site.entrenchment & (not edge.rail) & (hostile >> site.country & 1))
-            zoc = cell.zones[1 - side] > 0
+            zoc, better = cell.zones[1 - side] > 0, (node.search != search.number) | (cost < node.cost)
             barred = (closed >> site.country & 1 == 1) | ((cell.side != NONE) & (cell.side != side))
-            if here == start:
-                barred |= (engaged & zoc) | ((cost > points) & (not fresh))
-            else:
-                barred |= cost > points
-            if not barred and (not was_reached(search, to) or cost < search.nodes[to].cost):
-                work.came_from[to] = here
+            if better & (cost <= limit) & (not (barred | (first & engaged & zoc))):
+                state.trail.ways[to].side, state.trail.ways[to].cost = direction, cost
                 arrive(search, to, cost, (cost < points) & (not zoc) & (neutral >> site.country & 1 == 0))
-                if to == goal:
-                    points = min(points, cost)
+
+
+@kernel
+def retrace(board: Board, state: State, work: Work, start: int, hex_: int) -> None:
+    """Turn the trail to a hex into a way to `walk`."""
+    while hex_ != start:
+        back = (state.trail.ways[hex_].side + DIRECTIONS // 2) % DIRECTIONS
+        work.came_from[hex_] = board.hexes[hex_].sides[back].to
+        hex_ = work.came_from[hex_]
 
 
 @kernel

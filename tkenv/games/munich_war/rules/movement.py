@@ -3,18 +3,19 @@
 from tkenv.core.actions import FIRST_PLACE, offer
 from tkenv.core.agenda import Frame, pop
 from tkenv.core.kernels import kernel
+from tkenv.core.memory import wipe
 from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.agenda import offer_hex, then
 from tkenv.games.munich_war.rules.air import air_in, fly_out, is_portable, land_again
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.marching import allowance, may_entrain, offer_found, ride, spread, walk
+from tkenv.games.munich_war.rules.marching import allowance, may_entrain, offer_found, retrace, ride, spread, walk
 from tkenv.games.munich_war.rules.naval import offer_voyages
 from tkenv.games.munich_war.rules.pieces import LEVELS, is_mobile, send
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, NUM_PLACES, Cause, Mode, Option, Step
+from tkenv.games.munich_war.rules.terms import AVAILABLE, EAST, NUM_HEXES, Cause, Mode, Option, Step
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_clear_for, is_open_to, serves, side_of, tread
 
 
@@ -28,10 +29,11 @@ def can_move(board: Board, state: State, unit: int, side: int) -> bool:
 @kernel
 def _next_mover(board: Board, state: State, side: int) -> int:
     """By hex and from the bottom of a stack up, an order that tells the opponent nothing."""
-    found, first = NONE, NUM_PLACES * LEVELS
+    found, first = NONE, AVAILABLE * LEVELS
     for unit in range(board.num_counters):
-        rank = state.counters[unit].place * LEVELS + state.counters[unit].level
-        if not state.counters[unit].acted and rank < first and can_move(board, state, unit, side):
+        counter = state.counters[unit]
+        rank, ours = counter.place * LEVELS + counter.level, side_of(board, state, unit) == side
+        if ours & (not counter.acted) & (rank < first) and can_move(board, state, unit, side):
             found, first = unit, rank
     return found
 
@@ -76,7 +78,7 @@ def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
     if fresh:
         frame.amount = allowance(board, state, unit, supplied)
     if state.counters[unit].place != EAST:
-        spread(board, state, work, unit, frame.amount, fresh, NONE)
+        spread(board, state, work, unit, frame.amount, fresh)
         offer_found(board, state, work, unit)
     if work.offers.count > 1 and frame.mode != Mode.WAYPOINT:
         offer(work.offers, Option.WAYPOINT)
@@ -99,8 +101,8 @@ def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
 def _march(board: Board, state: State, work: Work, frame: Frame, hex_: int) -> bool:
     """Returns whether the unit may go on."""
     unit, side = int(frame.unit), int(frame.faction)
-    spread(board, state, work, unit, frame.amount, frame.mode == Mode.PLAIN or frame.mode == Mode.CHOSEN, hex_)
-    frame.amount -= work.search.nodes[hex_].cost
+    retrace(board, state, work, state.counters[unit].place, hex_)
+    frame.amount -= state.trail.ways[hex_].cost
     invaded = intrude(board, state, work, side, hex_)
     walk(board, state, work, unit, hex_, Cause.MOVE)
     return (invaded or frame.mode == Mode.WAYPOINT) and frame.amount > 0 and not in_enemy_zoc(state, side, hex_)
@@ -125,6 +127,7 @@ def do_move(board: Board, state: State, work: Work, frame: Frame, action: int) -
                 side,
                 unit,
             )
+    wipe(state.trail)
 
 
 @kernel

@@ -82,6 +82,21 @@ class Battle(Record):
 
 
 @record
+class Way(Record):
+    """How a search came to a hex."""
+
+    side: I8  # of the hex before
+    cost: I8
+
+
+@record
+class Trail(Record):
+    """The ways of the move that is on offer, so that making it needs no second search. Otherwise all zero."""
+
+    ways: Annotated[list[Way], array(Way, NUM_PLACES)]
+
+
+@record
 class State(Record):
     dice: Dice
     over: Flag
@@ -96,6 +111,7 @@ class State(Record):
     agenda: Agenda
     counters: Annotated[list[Counter], array(Counter, MAX_COUNTERS), Keyed("counter")]
     cells: Annotated[list[Cell], array(Cell, NUM_PLACES), Keyed("hex")]
+    trail: Annotated[Trail, Trail, DERIVED]
 
 
 @record
