@@ -82,7 +82,12 @@ class RewardConfig(Spec):
     discount: Portion = Field(default=1.0, description="Discount per faction turn")
     lambda_within_turn: Share = Field(default=1.0, description="GAE's lambda between decisions of one faction turn")
     lambda_across_turns: Share = Field(default=0.7, description="GAE's lambda from one faction turn to the next")
+    radius: Positive | None = Field(default=None, description="Local credit: hexes at which a reward counts half")
+    distant: Share = Field(default=0.2, description="With local credit, the weight of the usual advantage beside it")
     strategic_lambda: Share = Field(default=0.95, description="The same, for cards, diplomacy and invasions")
+    strategic_features: tuple[str, ...] = Field(
+        default=(), description="A decision is strategic too if an action of it has one of these features"
+    )
 
     def potential(self) -> Potential:
         return Potential(score=self.score, steps=self.steps, state_features=self.state_features, result=self.result)

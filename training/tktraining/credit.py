@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints
 from tkagents.network import Network
-from tktraining.config import TrainConfig, anneal
+from tktraining.config import RewardConfig, TrainConfig, anneal
+from tktraining.locality import Whereabouts
 from tktraining.samples import Decisions, Halves, Positions, Rollout, estimate_advantages, rows_of
 
 
@@ -16,7 +18,7 @@ class Tape:
     features: Halves  # the stored rows, of which decision i owns `offsets[i]:offsets[i + 1]`
     log_weights: Floats
 
-    def __init__(self, games: Any, steps: int) -> None:
+    def __init__(self, games: Any, steps: int, local: bool = False) -> None:
         positions, decisions, factions = (steps + 1, games.num_games), (steps, games.num_games), len(games.factions)
         self.states = np.empty((*positions, len(games.state_feature_names)), np.float32)
         self.kinds, self.factions, self.seats, self.movers, self.matchups, self.turns = np.empty(
@@ -28,6 +30,7 @@ class Tape:
         self.terminated, self.truncated = np.zeros((2, *decisions), np.bool_)
         self.taught, self.boards = np.zeros((2, *decisions), np.int32)
         self.offsets = np.zeros(steps * games.num_games + 1, np.int64)
+        self.whereabouts = Whereabouts(games.feature_names, *decisions) if local else None
         self.bouts: list[tuple[str, int, float]] = []
 
     def note_position(self, step: int, batch: Any, progress: Any, seats: Ints, movers: Ints, matchups: Ints) -> None:
@@ -38,6 +41,11 @@ class Tape:
         )
         self.seats[step], self.movers[step], self.matchups[step] = seats, movers, matchups
         self.turns[step], self.scores[step], self.steps[step] = progress.faction_turn, progress.score, progress.steps
+
+    def note_choice(self, step: int, batch: Any, chances: Floats, rows: Ints) -> None:
+        self.chances[step] = chances[rows]
+        if self.whereabouts:
+            self.whereabouts.note(step, batch, chances, rows)
 
     def note_end(self, step: int, slot: int, result: Any) -> None:
         self.terminated[step, slot], self.truncated[step, slot] = result.terminated[slot], result.truncated[slot]
@@ -52,6 +60,12 @@ def _rewards(config: TrainConfig, games: Any, tape: Tape, spent: float) -> Float
     shaping = np.where(ended, final, material[1:]) - material[:-1]  # never into the next game
     shaping += np.where(ended, 0, np.diff(tape.states @ potential.state_weights(games), axis=0))
     return np.asarray(anneal(1.0, config.reward.final_shaping, spent) * shaping + potential.result * tape.results)
+
+
+def _nearby(reward: RewardConfig, tape: Tape, rewards: Floats, new_turn: NDArray[np.bool_]) -> Floats:
+    assert reward.radius is not None and tape.whereabouts is not None
+    decays = np.where(new_turn, reward.discount * reward.lambda_across_turns, reward.lambda_within_turn)
+    return tape.whereabouts.returns(rewards, decays * ~(tape.terminated | tape.truncated), reward.radius)
 
 
 def _standardised(advantages: Floats) -> Floats:
@@ -87,13 +101,22 @@ def credit(
     )
     sides = np.asarray(games.sides, np.float32)[tape.factions.ravel()[:played]]
     strategic = np.isin(games.decision_kinds, games.strategic_kinds)[kinds[:played]]
+    for column in map(games.feature_names.index, reward.strategic_features):
+        marked = np.cumsum(np.concatenate([[0], tape.features[: tape.offsets[-1], column] != 0]))
+        strategic |= np.diff(marked[tape.offsets]) > 0
+    local = (
+        near if reward.radius is None else _nearby(reward, tape, course[0], course[2]).ravel() + reward.distant * near
+    )
     advantages, decisions = np.empty(played, np.float32), []
     for policy in range(len(network.layout.factions)):
         own = (tape.seats.ravel()[:played] == policy) & (np.diff(tape.offsets) > 1)
         usual, rare = np.flatnonzero(own & ~strategic), np.flatnonzero(own & strategic)
         if len(usual) + len(rare) < 2:
             continue
-        advantages[usual] = _standardised(sides[usual] * near[usual])
+        advantages[usual] = sides[usual] * local[usual]
+        if tape.whereabouts:
+            advantages[usual] -= tape.whereabouts.baseline(usual, kinds[usual], advantages[usual])
+        advantages[usual] = _standardised(advantages[usual])
         advantages[rare] = _standardised(sides[rare] * far[rare])
         kept = np.sort(np.concatenate([usual[_strongest(advantages[usual], config.rollout.keep)], rare]))
         rows, offsets = rows_of(tape.offsets, kept)

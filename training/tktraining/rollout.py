@@ -40,6 +40,8 @@ class Collector:
         self.games = games = tkenv.VectorGame(source, num_games, training_seed(rng), games_per_map=maps)
         for name in (config.reward.state_features or {}).keys() - set(games.state_feature_names):
             raise ConfigError(f"reward.state_features: {unknown('state feature', name, games.state_feature_names)}")
+        for name in set(config.reward.strategic_features) - set(games.feature_names):
+            raise ConfigError(f"reward.strategic_features: {unknown('feature', name, games.feature_names)}")
         self._players: dict[str, Player] = {}
         self.opponents = [self._player(name) for name in config.fixed_agents]
         self._mains = np.array([factions.index(faction) for faction in games.factions])
@@ -71,7 +73,8 @@ class Collector:
         self._seated = True
         self._starts.note(games)
         self._sight.forget()
-        tape, dice, boards = Tape(games, steps), self.rng.random((steps, 2, games.num_games)), dict[Board, int]()
+        tape = Tape(games, steps, local=self.config.reward.radius is not None)
+        dice, boards = self.rng.random((steps, 2, games.num_games)), dict[Board, int]()
         for step in range(steps + 1):
             batch = games.observe(features=True)
             seats = self._lineups.seats[self._slots, batch.to_move]
@@ -86,7 +89,8 @@ class Collector:
             logits, picks = network.logits(batch, seats, embedded), dict[Player, Ints]()
             taught = self._teach(network, batch, logits, picks)
             rows, chances = choose(logits, batch.offsets, 1.0, dice[step, 0])
-            tape.chances[step], tape.taught[step] = chances[rows], (taught != rows) - 2 * (taught < 0)
+            tape.note_choice(step, batch, chances, rows)
+            tape.taught[step] = (taught != rows) - 2 * (taught < 0)
             learning = (seats >= 0) & (seats < len(learner.layout.factions))
             self._record(tape.offsets[step * games.num_games :], batch, chances, rows, taught, learning, dice[step, 1])
             result = games.step(self._with_opponents(batch, batch.actions[rows], seats, picks))

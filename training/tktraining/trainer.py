@@ -131,7 +131,7 @@ class Run:
         tkenv.warm_up(features=True)
         self.seats: list[Seating] = []
         layouts = []
-        for scenario in config.scenarios:
+        for scenario in dict.fromkeys(config.scenarios):
             games = tkenv.VectorGame(scenario, num_games=1, seed=0)
             layouts.append(Layout.of(games, ()))
             unused = {name: game for name, game in unused.items() if game.is_over or not games.fits(game)}
