@@ -22,7 +22,7 @@ from tkagents.trained import checkpoint_for
 from tkenv import View
 from tkenv.errors import AgentError, IllegalActionError
 
-ROLLOUTS = 600  # about a second of `barbarossa`
+ROLLOUTS = 600  # under a second of `barbarossa`
 LEAST_ROLLOUTS = 16  # with fewer left for a plan, the policy's is played untried
 PATIENCE = 24  # a plan of this many decisions gets half of what is left of the turn's budget
 CAUTION = 0.5  # standard errors by which another plan must lead

@@ -16,6 +16,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 class _Bot(Spec):
     game: str
+    stage: str  # of the recipe
     scenarios: tuple[str, ...] = ()  # any, if empty
     least_turns: int = 1
 

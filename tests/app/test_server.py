@@ -109,7 +109,15 @@ def test_the_catalogue_lists_scenarios_bots_and_saves(tmp_path):
     catalogue = client.get("/api/catalogue").json()
     assert sorted(card["name"] for card in catalogue["scenarios"]) == sorted(tkenv.scenarios())
     *levels, mine = catalogue["agents"]
-    assert [level["id"] for level in levels] == ["random", "greedy", "scripted", "trained", "attacker", "defender"]
+    assert [level["id"] for level in levels] == [
+        "random",
+        "greedy",
+        "scripted",
+        "trained",
+        "search",
+        "attacker",
+        "defender",
+    ]
     assert mine["label"] == "mine" and "mine" not in mine["id"]
     assert "<svg" in client.get(f"/api/scenarios/{SCENARIO}/preview").text
 

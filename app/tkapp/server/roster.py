@@ -17,6 +17,7 @@ DIFFICULTIES = {
     "greedy": "Easy (greedy)",
     "scripted": "Medium (scripted)",
     "trained": "Hard (trained AI)",
+    "search": "Expert (trained AI that looks ahead)",
 }
 STYLES = {
     "attacker": "All-out attacker (scripted)",

@@ -1,0 +1,84 @@
+"""Trains the shipped networks again: python -m tools.recipe [--install] [STAGE...]
+
+Runs the stages of experiments/recipe in order, into runs/recipe. A finished stage is skipped and a stopped one resumed.
+It then draws the learning curves. `--install` also replaces the shipped weights and docs/curves.png.
+"""
+
+import io
+import json
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from tkagents.checkpoint import POLICY_FILE
+from tkagents.trained import WEIGHTS
+from tkapp.watcher import TrainingDisplay
+from tkenv.files import read_toml, write_atomically
+from tktraining.runs import TRAINER_FILE
+from tktraining.trainer import train
+
+ROOT = Path(__file__).parents[1]
+RECIPE, RUNS = ROOT / "experiments" / "recipe", ROOT / "runs" / "recipe"
+PANELS = {
+    "Barbarossa": ("5-barbarossa", "6-barbarossa-league"),
+    "Short scenarios": ("1-basics", "4-battles"),
+    "Campaigns, from the basics": ("2-war-school", "3-campaigns"),
+}
+
+
+def _curves(stages: tuple[str, ...]) -> tuple[dict[str, dict[float, list[float]]], list[float]]:
+    """Each scenario's margins against the script by millions of decisions, and where the stages end."""
+    curves: dict[str, dict[float, list[float]]] = defaultdict(lambda: defaultdict(list))
+    ends = [0.0]
+    for stage in stages:
+        log, final = (
+            EventAccumulator(str(RUNS / stage)).Reload(),
+            json.loads((RUNS / stage / "evaluation.json").read_text()),
+        )
+        for tag in (each for each in log.Tags()["scalars"] if each.startswith("evaluation_margin/")):
+            for point in log.Scalars(tag):
+                curves[tag.split("/")[1]][ends[-1] + point.step / 1e6].append(point.value)
+        ends.append(ends[-1] + final["decisions"] / 1e6)
+        for result in (each for each in final["results"] if each["opponent"].startswith("scripted")):
+            curves[result["scenario"]][ends[-1]].append(result["mean_margin"])
+    return curves, ends[1:-1]
+
+
+def draw() -> bytes:
+    figure, picture = Figure((13, 3.8), layout="constrained"), io.BytesIO()
+    for axes, (title, stages) in zip(figure.subplots(1, len(PANELS)), PANELS.items(), strict=True):
+        curves, ends = _curves(stages)
+        for scenario, points in curves.items():
+            axes.plot(
+                sorted(points), [np.mean(points[at]) for at in sorted(points)], marker="o", markersize=4, label=scenario
+            )
+        for end in ends:
+            axes.axvline(end, color="0.7", linestyle=":")
+        axes.axhline(0, color="0.3", linewidth=0.8)
+        axes.set(title=title, xlabel="Million decisions", ylabel="Margin over scripted-v1, both seats", xlim=(0, None))
+        axes.legend(frameon=False)
+    figure.savefig(picture, format="png", dpi=90)
+    return picture.getvalue()
+
+
+def main(arguments: list[str]) -> None:
+    wanted = [each for each in arguments if each != "--install"]
+    for config in sorted(RECIPE.glob("*.toml")):
+        run = RUNS / config.stem
+        if config.stem in (wanted or [config.stem]) and not (run / "evaluation.json").exists():
+            with TrainingDisplay() as watcher:
+                if train(config, run, (run / TRAINER_FILE).exists(), watcher).interrupted:
+                    sys.exit("Stopped. Repeat the command to go on.")
+    if not wanted:
+        write_atomically((ROOT / "docs" if "--install" in arguments else RUNS) / "curves.png", draw())
+    for name, bot in read_toml(WEIGHTS / "index.toml").items() if "--install" in arguments else ():
+        if bot["stage"] in (wanted or [bot["stage"]]):
+            write_atomically(WEIGHTS / f"{name}.safetensors", (RUNS / bot["stage"] / POLICY_FILE).read_bytes())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
