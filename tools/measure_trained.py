@@ -6,6 +6,7 @@ The parts are short, levels, search, long, seats and munich. All play the arena'
 import sys
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from scipy import stats
@@ -84,7 +85,7 @@ def main(part: str) -> None:
         for scenario in (*short_scenarios(), "skirmish"):
             _match(scenario, "trained", ("scripted", "attacker", "defender"), PAIRS)
     elif part == "levels":
-        for lower, higher in zip(LEVELS, LEVELS[1:], strict=False):
+        for lower, higher in pairwise(LEVELS):
             _match("barbarossa", higher, [lower], PAIRS)
     elif part == "search":
         _match("barbarossa", "search", ["trained"], FEW_PAIRS)

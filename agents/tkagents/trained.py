@@ -1,6 +1,6 @@
 """`trained`: the shipped networks, of which each scenario is played by the one that was trained for it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +31,7 @@ def _bots() -> dict[str, _Bot]:
     return {name: validate(_Bot, bot, name) for name, bot in read_toml(WEIGHTS / "index.toml").items()}
 
 
-@cache
+@lru_cache(maxsize=64)
 def weights_for(info: ScenarioInfo) -> Path:
     """The checkpoint with which `trained` plays a scenario."""
     for name, bot in _bots().items():
