@@ -20,6 +20,7 @@ from tkenv.games.munich_war.rules.fog import are_alike
 from tkenv.games.munich_war.rules.pieces import rebuild_index
 from tkenv.guide import Gesture, Selection, guide_for
 from tktraining.players import play_games
+from tools.soak_munich import soak
 
 rule = pytest.mark.munich
 STACKS = unit("C1", "0705", **TANKS), unit("C2", "0705"), unit("C3", "1005", **FLAK, zone="fixed"), unit("C4", "1005")
@@ -186,6 +187,10 @@ def test_the_ladder_of_agents(better, worse):
     bots = [tkagents.load(better), tkagents.load(worse)]
     first, second = (play_games("munich-western-guarantee", seats, range(16)).scores for seats in (bots, bots[::-1]))
     assert (first > second).mean() > 0.6
+
+
+def test_mixed_games_with_options_keep_their_invariants():
+    assert len(soak(20, at_once=4)) > 20
 
 
 def test_search_plays_under_fog():
