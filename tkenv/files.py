@@ -2,11 +2,9 @@
 
 import codecs
 import difflib
-import os
 import re
 import tomllib
 import unicodedata
-import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,19 +20,6 @@ class Spec(BaseModel):
     """Base of every file schema: a misspelt key is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file with `data`, or leave it as it was."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def read_toml(path: Path, error: type[TkError] = TkError) -> dict[str, Any]:

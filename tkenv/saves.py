@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from tkenv.catalogue import load_ruleset
+from tkenv.core.atomic import write_atomically
 from tkenv.core.naming import from_names, to_names
 from tkenv.errors import SaveError, ScenarioError
-from tkenv.files import Spec, validate, write_atomically
+from tkenv.files import Spec, validate
 from tkenv.ruleset import Event, Ruleset
 
 KIND = "tkenv game"

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import stats
 
 import tkagents
-from tkenv.files import write_atomically
+from tkenv.core.atomic import write_atomically
 from tktraining import runs
 from tktraining.cluster import cpu_count
 from tktraining.config import read_settings

@@ -16,7 +16,7 @@ import numpy as np
 import tkagents
 import tkenv
 from tkenv.agents import act_in
-from tkenv.files import write_atomically
+from tkenv.core.atomic import write_atomically
 from tkenv.games import TITLES
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 from tkenv.ruleset import Action

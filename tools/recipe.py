@@ -17,7 +17,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tkagents.checkpoint import POLICY_FILE
 from tkagents.trained import WEIGHTS
 from tkapp.watcher import TrainingDisplay
-from tkenv.files import read_toml, write_atomically
+from tkenv.core.atomic import write_atomically
+from tkenv.files import read_toml
 from tktraining.runs import TRAINER_FILE
 from tktraining.trainer import train
 

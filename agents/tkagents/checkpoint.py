@@ -13,8 +13,9 @@ import safetensors.numpy
 from tkagents.kernels import WIDTH_STEP, Floats
 from tkagents.network import AXES, OPTIONAL, Layout, Network
 from tkagents.versions import ADVISERS
+from tkenv.core.atomic import write_atomically
 from tkenv.errors import AgentError
-from tkenv.files import Spec, validate, write_atomically
+from tkenv.files import Spec, validate
 
 FORMAT_VERSION = 1
 HEADER_KEY = "tkagents.checkpoint"

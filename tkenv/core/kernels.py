@@ -12,6 +12,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -24,8 +25,8 @@ from numba.core.registry import CPUDispatcher
 from numba.np.numpy_support import as_dtype
 from numpy.typing import NDArray
 
+from tkenv.core.atomic import write_atomically
 from tkenv.core.linking import BITCODE, PREFIX, Linker, callee_type, translate
-from tkenv.files import write_atomically
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -113,6 +114,10 @@ class Cache(caching.FunctionCache):  # type: ignore[misc]
 
     _impl_class = _CacheImpl
 
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):  # on a full disk the code still runs, and is compiled again next time
+            super().save_overload(signature, result)
+
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     """Says once why the program has gone quiet."""
@@ -146,10 +151,13 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
     def bitcode(self) -> bytes:
         folder = cache_folder(self.py_func.__module__)
         path = folder / f"{self.py_func.__name__}-{numba.__version__}-{platform.machine()}.bc"
-        if not path.exists():
+        if path.exists():
+            return path.read_bytes()
+        code = translate(self.py_func, self.declared, self.targetoptions, self.symbol)
+        with suppress(OSError):
             folder.mkdir(exist_ok=True)
-            write_atomically(path, translate(self.py_func, self.declared, self.targetoptions, self.symbol))
-        return path.read_bytes()
+            write_atomically(path, code)
+        return code
 
     def prepare(self) -> None:
         with global_compiler_lock:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tkagents.checkpoint import Checkpoint
-from tkenv.files import write_atomically
+from tkenv.core.atomic import write_atomically
 from tktraining.config import ConfigError
 
 FORMAT_VERSION = 1

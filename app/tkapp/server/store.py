@@ -14,7 +14,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tkenv import Game, SaveError
-from tkenv.files import Spec, validate, write_atomically
+from tkenv.core.atomic import write_atomically
+from tkenv.files import Spec, validate
 
 RECORD_FILE = "session.json"
 PositionFile = Annotated[str, Field(pattern=r"^[0-9a-f]+\.tkgame$")]

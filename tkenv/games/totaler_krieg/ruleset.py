@@ -19,7 +19,8 @@ from tkenv.core.words import word
 from tkenv.errors import IllegalActionError, ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg import words
-from tkenv.games.totaler_krieg.features.atlas import Atlas, make_atlas
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.atlas_maker import make_atlas
 from tkenv.games.totaler_krieg.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, UNIT_FEATURE_NAMES, Observer
 from tkenv.games.totaler_krieg.features.pieces import write_pieces
 from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES, PlaneWriter

@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 
 from pydantic import ConfigDict
 
+from tkenv.core.atomic import write_atomically
 from tkenv.errors import TkError
-from tkenv.files import Spec, validate, write_atomically
+from tkenv.files import Spec, validate
 from tktraining.arena.results import Conditions, GameResult, Heat, Limits, Tournament, Verdict
 
 KIND = "tkenv tournament"

@@ -10,7 +10,8 @@ from typing import Literal
 
 from pydantic import Field as Bounds
 
-from tkenv.files import Spec, read_toml, unknown, validate, write_atomically
+from tkenv.core.atomic import write_atomically
+from tkenv.files import Spec, read_toml, unknown, validate
 from tktraining import puzzles
 from tktraining.arena import storage
 from tktraining.arena.director import Venue, admit, conduct

@@ -1,48 +1,30 @@
 """Tables that features need and that no move changes: distances, and what each column of the combat table yields."""
 
-from collections import Counter as Tally
-from typing import Annotated, Any, cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Annotated
 
 from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
-from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, dtype_of, record
+from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
 from tkenv.core.search import begin, reach, take
-from tkenv.games.totaler_krieg.features.gists import Gist, write_gist
-from tkenv.games.totaler_krieg.features.theatres import theatre_of
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.pack.build_map import rings
-from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.board import IMPASSABLE, RING_ENDS, Board, Field, Hex
-from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
-from tkenv.games.totaler_krieg.rules.geography import in_home_country, is_neutral
+from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, Field
+from tkenv.games.totaler_krieg.rules.geography import is_neutral
 from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.odds import result_in
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
     MAX_AREAS,
     MAX_CARDS,
     MAX_TURNS,
-    NOWHERE,
     NUM_COLUMNS,
     NUM_FACTIONS,
     NUM_HEXES,
     NUM_PLACES,
     Hexside,
-    Result,
     Route,
-    Status,
-    Weather,
 )
 
 MAX_SITES = 64
 FEW_SITES = 32
 FAR = 40
-CAPITAL_POINTS = 0.5  # in a campaign, beside a Strategic Hex's one
 
 
 @record
@@ -101,6 +83,16 @@ class Overlap(Record):
 
 
 @record
+class Gist(Record):
+    steps: I16  # its seasonal replacements, and one turn's of any others
+    counters: I16
+    blitz: I8
+    escalates: I8  # the War State that it starts
+    diplomacy: Flag
+    recyclable: Flag
+
+
+@record
 class Atlas(Record):
     num_sites: I16
     num_lanes: I16  # FEW_SITES or MAX_SITES, hidden from the compiler, which would unroll loops and not vectorize them
@@ -119,7 +111,7 @@ class Atlas(Record):
 
 
 @kernel
-def _measure_from(board: Board, state: State, work: Work, origin: int, field: Field) -> None:
+def measure_from(board: Board, state: State, work: Work, origin: int, field: Field) -> None:
     """Movement points for an army from a hex to every other, at most FAR. A campaign's neutrals may not stay so."""
     search = work.search
     for place in range(NUM_PLACES):
@@ -135,96 +127,3 @@ def _measure_from(board: Board, state: State, work: Work, origin: int, field: Fi
             if open_ and field.at[here] + cost < FAR:
                 reach(search, side.to, field.at[here] + cost)
         here = take(search)
-
-
-def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float64]]]:
-    """The richest sites, each with its points by turn."""
-    sites: dict[int, tuple[Site, NDArray[np.float64]]] = {}
-
-    def add(hex_: int, points: float, turn: int) -> Site:
-        site, by_turn = sites.setdefault(hex_, (Site(), np.zeros(MAX_TURNS + 1)))
-        site.hex, site.country = hex_, NONE
-        by_turn[: turn + 1] += abs(points)
-        return site
-
-    for goal in board.objectives[: board.num_objectives]:
-        add(goal.target, goal.points, goal.turn)
-    for hex_ in board.strategic.hexes[: board.strategic.count * board.political]:
-        if not board.countries[state.areas[board.hexes[hex_].area].country].off_limits:
-            add(hex_, 1, board.last_turn)
-    for index, country in enumerate(board.countries[: board.num_areas * board.political]):
-        is_minor = state.areas[index].country == index and not (country.major or country.off_limits)
-        if is_minor and country.capital != NOWHERE and state.areas[index].status != Status.CONQUERED:
-            add(country.capital, CAPITAL_POINTS, board.last_turn)
-    for goal in board.conquests[: board.num_conquests]:
-        capital = board.countries[goal.target].capital
-        cities = [
-            city
-            for city in board.cities.hexes[: board.cities.count]
-            if in_home_country(board, state, goal.target, city)
-        ]
-        shortcut = any(turn.orders[AXIS].case_yellow for turn in board.turns[: goal.turn + 1])
-        for city in cities:
-            share = (1 if city == capital else 1 / CASE_YELLOW_CITIES) if shortcut else 1 / len(cities)
-            site = add(city, goal.points * share, goal.turn)
-            site.country, site.needs_unit = goal.target, True
-    return sorted(sites.values(), key=lambda pair: -pair[1][0])[:MAX_SITES]
-
-
-def _write_geometry(board: Board, atlas: Atlas) -> None:
-    hexes = np.frombuffer(cast(Any, board.hexes), dtype_of(Hex))
-    strides, sides = np.frombuffer(cast(Any, atlas.strides), dtype_of(Strides)), hexes["sides"]
-    overland = np.where(sides["route"] != Route.NONE, 1, np.maximum(hexes["cost"] // POINT, 1)[:, None])
-    strides["to"], strides["cost"] = sides["to"], np.where(sides["kind"] == Hexside.SEA, IMPASSABLE, overland)
-    strides["port"], strides["leaves_land"] = hexes["port"] != 0, ~hexes["land"] | (hexes["box"] != NOWHERE)
-    centre = NUM_HEXES // 2 + len(GRID.columns) // 2
-    for overlap, near in zip(atlas.overlaps, rings()[centre], strict=False):
-        for direction, way in enumerate(rings()[near][:DIRECTIONS]):
-            overlap.ours |= (way == centre) << direction
-            overlap.beside |= (GRID.distance(way, centre) == 1) << direction
-
-
-def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Work) -> Atlas:
-    atlas, field = Atlas(), Field()
-    _write_geometry(board, atlas)
-    sites = _find_sites(board, opening)
-    atlas.num_sites, atlas.largest = len(sites), (sites[0][1][0] if sites else 0) or 1
-    atlas.num_lanes = FEW_SITES if len(sites) <= FEW_SITES else MAX_SITES
-    atlas.theatres[1 : len(names.areas)] = [theatre_of(pack.map, area) for area in names.areas[1:]]
-    atlas.salt[:] = np.random.default_rng(0).integers(2**50, size=NUM_HEXES).tolist()
-    for gist, card in zip(atlas.cards, names.card_specs, strict=False):
-        write_gist(gist, card)
-    bearings = np.frombuffer(cast(Any, atlas.bearings), dtype_of(Bearings))
-    bearings["site"], bearings["distance"] = NONE, FAR
-    for index, (site, by_turn) in enumerate(sites):
-        for stakes, points in zip(atlas.stakes, by_turn / atlas.largest, strict=True):
-            stakes.points[index] = points
-        atlas.sites[index] = site
-        _measure_from(board, opening, work, site.hex, field)
-        bearings["site"][site.hex] = index
-        bearings["distance"][:, index] = field.at[:]
-        bearings["closeness"][:, index] = 1 / (2 + bearings["distance"][:, index])
-    atlas.pull[:] = (bearings["closeness"] @ atlas.stakes[0].points[:]).tolist()
-
-    for faction in range(NUM_FACTIONS):
-        counters = opening.counters[: board.num_counters]
-        armies = Tally(each.nation for each in counters if each.faction == faction and each.place < NUM_HEXES)
-        capital = board.countries[armies.most_common(1)[0][0]].capital if armies else NOWHERE
-        if board.political and board.powers.germany != NONE:  # on every front, home lies toward Berlin or away from it
-            capital = board.countries[board.powers.germany].capital
-        depth = atlas.from_capital[faction]
-        _measure_from(board, opening, work, capital, depth)
-        if board.political and faction != AXIS:
-            depth.at[:] = [FAR - away for away in depth.at]
-
-    for index, mean in enumerate(atlas.yields):
-        weather = Weather.CLEAR if index < NUM_COLUMNS else Weather.SNOW
-        for outcome in board.columns[index % NUM_COLUMNS].outcomes:
-            result = result_in(weather, outcome.result)
-            mean.ad += (result == Result.AD) / 6
-            mean.ex += (result == Result.EX) / 6
-            mean.dr += (result > Result.EX) / 6
-            mean.hexes += max(result - Result.EX, 0) / 6
-            mean.attacker_losses += outcome.attacker_losses / 6
-            mean.defender_losses += outcome.defender_losses / 6
-    return atlas

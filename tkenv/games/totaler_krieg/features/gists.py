@@ -2,19 +2,9 @@
 
 from collections.abc import Iterator
 
-from tkenv.core.records import I8, I16, Flag, Record, record
+from tkenv.games.totaler_krieg.features.atlas import Gist
 from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, CardSpec, EffectSpec
 from tkenv.games.totaler_krieg.rules.terms import War
-
-
-@record
-class Gist(Record):
-    steps: I16  # its seasonal replacements, and one turn's of any others
-    counters: I16
-    blitz: I8
-    escalates: I8  # the War State that it starts
-    diplomacy: Flag
-    recyclable: Flag
 
 
 def _within(effects: list[EffectSpec]) -> Iterator[EffectSpec]:

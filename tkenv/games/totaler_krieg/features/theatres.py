@@ -1,8 +1,10 @@
 """The parts of the map among which a faction divides its forces in a campaign."""
 
 from enum import IntEnum, auto
+from typing import TYPE_CHECKING
 
-from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
+if TYPE_CHECKING:
+    from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
 
 
 class Theatre(IntEnum):
@@ -32,7 +34,7 @@ _LANDS = {
 _THEATRES = {land: theatre for theatre, lands in _LANDS.items() for land in lands}
 
 
-def theatre_of(map_: MapSpec, area: str) -> Theatre:
+def theatre_of(map_: "MapSpec", area: str) -> Theatre:
     while area not in _THEATRES and (parent := map_.areas[area].of):
         area = parent
     return _THEATRES.get(area, Theatre.CENTRE)
