@@ -44,7 +44,7 @@ def symbols(kinds):
 
 
 def pack(name):
-    return resolve(tomllib.loads((DATA / "scenarios" / f"{name}.toml").read_text()), name)
+    return resolve(tomllib.loads((DATA / "scenarios" / f"{name}.toml").read_text()))
 
 
 @cache

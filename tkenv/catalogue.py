@@ -16,7 +16,12 @@ import numpy as np
 
 from tkenv.errors import ScenarioError
 from tkenv.files import read_toml, unknown
-from tkenv.games import TITLES
+from tkenv.files.draft import Draft
+from tkenv.files.layers import Format, Layer
+from tkenv.files.names import plain
+from tkenv.files.problems import Where, problems_of, refusal
+from tkenv.files.toml import read_located
+from tkenv.games import TITLES, Title
 from tkenv.ruleset import Ruleset, ScenarioInfo
 from tkenv.seeds import SEED_LIMIT
 
@@ -119,15 +124,56 @@ def _generator(family: str) -> ModuleType:
     return importlib.import_module(f"tkenv.games.{title.package}.{spec.module}")
 
 
-def load_ruleset(scenario: Scenario, origin: str = "scenario") -> Ruleset[Any]:
+def load_ruleset(scenario: Scenario) -> Ruleset[Any]:
     """`scenario` is a name, the path of a file, or its contents as a mapping. A family gives its first member."""
     if isinstance(scenario, Mapping):
-        return _from_data(scenario, origin)
+        text = _as_json(scenario, "scenario")
+        return _from_mapping(text) or _build(draft_of(scenario))
     if not isinstance(scenario, str | os.PathLike):
         raise ScenarioError(f"a scenario is a name, a path or a mapping, not {scenario!r}")
     if parts := _generated(scenario):
         return _member(parts.family, parts.series or "train", parts.number or 0)
-    return _from_name(os.fspath(scenario)) or _from_file(Path(scenario))
+    return _from_name(os.fspath(scenario)) or _build(draft_of(Path(scenario)))
+
+
+def load_stored(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
+    """A scenario as `Ruleset.as_data` gave it. It is taken exactly as it stands, and can name no other file."""
+    try:
+        return _from_json(_as_json(data, origin))
+    except ScenarioError as error:
+        raise refusal(problems_of(error), origin) from None
+
+
+def draft_of(scenario: Path | Mapping[str, Any]) -> Draft:
+    """A user's file or mapping, with all that it extends. A file that states no name is called by its own."""
+    if isinstance(scenario, Mapping):
+        return Draft(Layer(json.loads(_as_json(scenario, "scenario")), Where("scenario")), _shipped(), format_of)
+    if not scenario.suffix and not os.path.lexists(scenario):
+        raise ScenarioError(unknown("scenario", str(scenario), scenarios()))
+    top = Layer(read_located(scenario, ScenarioError), Where(str(scenario)))
+    return Draft(top, _shipped(), format_of, name=scenario.stem)
+
+
+def load_data(data: Mapping[str, Any]) -> Ruleset[Any]:
+    """The last step for a draft. Its errors name keys, and no file."""
+    return _from_json(json.dumps(data))
+
+
+def format_of(game: object) -> Format:
+    """How a game's files are read; the first game's for None."""
+    found: Format = importlib.import_module(f"tkenv.games.{_title(game).package}.pack.format").FORMAT
+    return found
+
+
+def _title(game: object) -> Title:
+    for title in TITLES:
+        if game is None or (isinstance(game, str) and plain(game) == plain(title.name)):
+            return title
+    raise ScenarioError(unknown("game", game, (title.name for title in TITLES)))
+
+
+def _build(draft: Draft) -> Ruleset[Any]:
+    return draft.build(load_data)
 
 
 @lru_cache(maxsize=16)  # a cache of their own, so that a run through many members evicts nothing else
@@ -135,39 +181,36 @@ def _member(family: str, series: str, index: int) -> Ruleset[Any]:
     name = f"{family}-{series}-{index}"
     if index >= SEED_LIMIT:
         raise ScenarioError(f"{name}: the members of {family} are numbered from 0 to {SEED_LIMIT - 1}")
-    return _load(_generator(family).generate(family, index, series == "test") | {"name": name}, name)
+    return _load(_generator(family).generate(family, index, series == "test") | {"name": name})
 
 
 @lru_cache(maxsize=64)
 def _from_name(name: str) -> Ruleset[Any] | None:
     path = _shipped().get(name)
-    return _from_file(path) if path else None
-
-
-def _from_file(path: Path) -> Ruleset[Any]:
-    if not path.suffix and not path.exists():
-        raise ScenarioError(unknown("scenario", str(path), scenarios()))
-    return _from_data({"name": path.stem} | read_toml(path, ScenarioError), str(path))
-
-
-def _from_data(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
-    try:
-        text = json.dumps(dict(data))
-    except (TypeError, ValueError) as problem:
-        raise ScenarioError(f"{origin}: values must be text, numbers, lists or tables ({problem})") from None
-    return _from_json(text, origin)
+    return load_stored({"name": name} | read_toml(path, ScenarioError), str(path)) if path else None
 
 
 @lru_cache(maxsize=16)
-def _from_json(text: str, origin: str) -> Ruleset[Any]:
-    return _load(json.loads(text), origin)
+def _from_mapping(text: str) -> Ruleset[Any] | None:
+    """None if it draws on files, which may have changed by the next time."""
+    draft = draft_of(json.loads(text))
+    return None if draft.reads_files else _build(draft)
 
 
-def _load(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
-    game = data.get("game", TITLES[0].name)
-    for title in TITLES:
-        if title.name == game:
-            ruleset: Ruleset[Any] = importlib.import_module(f"tkenv.games.{title.package}.ruleset").load(data, origin)
-            _loaded_games.add(game)
-            return ruleset
-    raise ScenarioError(f"{origin}: {unknown('game', game, (title.name for title in TITLES))}")
+def _as_json(data: Mapping[str, Any], origin: str) -> str:
+    try:
+        return json.dumps(dict(data))
+    except (TypeError, ValueError, RecursionError) as problem:
+        raise ScenarioError(f"{origin}: values must be text, numbers, lists or tables ({problem})") from None
+
+
+@lru_cache(maxsize=16)
+def _from_json(text: str) -> Ruleset[Any]:
+    return _load(json.loads(text))
+
+
+def _load(data: Mapping[str, Any]) -> Ruleset[Any]:
+    title = _title(data.get("game"))
+    ruleset: Ruleset[Any] = importlib.import_module(f"tkenv.games.{title.package}.ruleset").load(data)
+    _loaded_games.add(title.name)
+    return ruleset

@@ -1,8 +1,23 @@
 """The errors that input can cause."""
 
+from typing import NamedTuple
+
+Key = tuple[str | int, ...]
+
+
+class Problem(NamedTuple):
+    """One fault in a file."""
+
+    key: Key
+    text: str
+    file: str = ""
+    line: int | None = None
+
 
 class TkError(Exception):
     """Base of every error caused by input; its message names the cause."""
+
+    problems: tuple[Problem, ...] = ()  # of a file, where they could be told apart
 
 
 class IllegalActionError(TkError, ValueError):

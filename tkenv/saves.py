@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue import load_stored
 from tkenv.core.atomic import write_atomically
 from tkenv.core.naming import from_names, to_names
 from tkenv.errors import SaveError, ScenarioError
@@ -59,7 +59,7 @@ def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
         raise SaveError(f"{origin} has save format {data.get('format')!r} and this tkenv reads {FORMAT}; upgrade tkenv")
     save = validate(_SaveSpec, data, origin, SaveError)
     try:
-        rules = load_ruleset(save.scenario, "its scenario")
+        rules = load_stored(save.scenario, "its scenario")
         state = rules.opening(0)
         from_names(state, save.position, rules.name_tables())
         rules.restore(state)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tkapp.commands import arena, bench, exploit, puzzles, report
+from tkapp.commands import arena, bench, exploit, own_data, puzzles, report
 from tkapp.commands.options import INTERRUPTED
 
 app = typer.Typer(
@@ -65,14 +65,8 @@ def scenarios() -> None:
     display.show_scenarios([tkenv.scenario_info(name) for name in tkenv.scenarios()])
 
 
-@app.command()
-def check(path: Annotated[str, typer.Argument(metavar="PATH", help="A scenario file, or a name.")]) -> None:
-    """Check a scenario file, and say what is wrong with it."""
-    import tkenv
-    from tkapp import display
-
-    display.show_scenarios([tkenv.scenario_info(path)])
-    display.say(f"{path} is valid.")
+for command in (own_data.check, own_data.copy, own_data.schema):
+    app.command()(command)
 
 
 @app.command()

@@ -17,7 +17,7 @@ class Family:
 @dataclass(frozen=True)
 class Title:
     name: str  # as a scenario's `game` gives it
-    package: str  # its `ruleset` module has `load(data, origin)`, and its scenarios are in data/scenarios
+    package: str  # it has `ruleset.load(data)` and `pack.format.FORMAT`, and its scenarios are in data/scenarios
     env_id: str
     default_scenario: str
     families: tuple[Family, ...] = ()

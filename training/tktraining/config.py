@@ -1,7 +1,6 @@
 """Every setting of a training run. A TOML config holds the same names, with one table per section."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -12,7 +11,7 @@ from tkagents.potential import Potential
 from tkagents.versions import ADVISERS
 from tkenv.catalogue import is_for_testing
 from tkenv.errors import TkError
-from tkenv.files import Spec, read_toml, validate
+from tkenv.files import Spec, validate
 
 DEFAULT_MINUTES = 3.0
 # What replaces the defaults below in a run that has a long scenario.
@@ -28,8 +27,6 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Portion = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
-
-_PATH_KEYS = {"scenarios", "opponents", "final_opponents", "start_from", "stagger_with", "positions", "agent"}
 
 
 class ConfigError(TkError, ValueError):
@@ -246,30 +243,6 @@ class TrainConfig(Spec):
 def anneal(first: float, final: float, spent: float) -> float:
     """The value of an annealed setting."""
     return first + (final - first) * spent
-
-
-def read_settings(scenario_or_config: str) -> dict[str, Any]:
-    """The settings that a command's first argument stands for. Paths in a config are relative to it."""
-    path = Path(scenario_or_config)
-    if path.suffix.lower() != ".toml":
-        return {"scenarios": [scenario_or_config]}
-    settings = read_toml(path, ConfigError)
-    if "format" in settings or not settings.keys() & TrainConfig.model_fields.keys() - {"seed"}:
-        return {"scenarios": [scenario_or_config]}
-
-    def located(value: Any) -> Any:
-        if isinstance(value, list):
-            return [located(each) for each in value]
-        if isinstance(value, str) and ("." in value or "/" in value):
-            return str(path.parent / value)
-        return value
-
-    if "scenario" in settings and "scenarios" not in settings:
-        settings["scenarios"] = [settings.pop("scenario")]
-    for table in (settings, *map(settings.get, ("rollout", "evaluation", "teacher"))):
-        if isinstance(table, dict):
-            table.update({key: located(table[key]) for key in table.keys() & _PATH_KEYS})
-    return settings
 
 
 def make_config(*layers: Mapping[str, Any], origin: str = "training settings") -> TrainConfig:

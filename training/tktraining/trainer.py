@@ -23,7 +23,8 @@ from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import runs
 from tktraining.cargo import Cargo
-from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, ConfigError, TrainConfig, make_config, read_settings
+from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, ConfigError, TrainConfig, make_config
+from tktraining.config_file import read_settings
 from tktraining.evaluation import Evaluation, Seating, evaluate, seatings
 from tktraining.fleet import Fleet, start_fleet
 from tktraining.league import League, policies_of

@@ -56,12 +56,8 @@ class _Solo(threading.local):
         self.observer: Observer | None = None
 
 
-def load(data: Mapping[str, Any], origin: str) -> "MunichWar":
-    spec = resolve(data, origin)
-    try:
-        return MunichWar(spec)
-    except ScenarioError as problem:
-        raise ScenarioError(f"{origin}: {problem}") from None
+def load(data: Mapping[str, Any]) -> "MunichWar":
+    return MunichWar(resolve(data))
 
 
 class MunichWar(Ruleset[State]):

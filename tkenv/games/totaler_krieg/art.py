@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
-from tkenv.games.totaler_krieg.pack.map_spec import NUMBERING, HexSpec, MapSpec
+from tkenv.games.totaler_krieg.pack.map_spec import HexSpec, MapSpec
+from tkenv.games.totaler_krieg.pack.references import NUMBERING
 from tkenv.render import MapArt, Tile
 from tkenv.render.outlines import outlines
 

@@ -73,12 +73,8 @@ class _Solo(threading.local):
         self.observer = Observer(rules.board, rules.atlas, 1, Crew(1))
 
 
-def load(data: Mapping[str, Any], origin: str) -> "TotalerKrieg":
-    pack = resolve(data, origin)
-    try:
-        return TotalerKrieg(pack)
-    except ScenarioError as problem:
-        raise ScenarioError(f"{origin}: {problem}") from None
+def load(data: Mapping[str, Any]) -> "TotalerKrieg":
+    return TotalerKrieg(resolve(data))
 
 
 class TotalerKrieg(Ruleset[State]):

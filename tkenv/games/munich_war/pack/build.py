@@ -4,11 +4,14 @@ from collections import defaultdict
 
 from tkenv.core.records import NONE
 from tkenv.core.words import word
-from tkenv.errors import ScenarioError
+from tkenv.errors import Problem
+from tkenv.files import Problems, at
 from tkenv.games.munich_war.pack.build_map import build_map, find_ways_home, sea_bits
+from tkenv.games.munich_war.pack.chart_spec import ChartsSpec
 from tkenv.games.munich_war.pack.names import Names
-from tkenv.games.munich_war.pack.scenario_spec import ChartsSpec, ScenarioSpec
+from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
 from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
+from tkenv.games.munich_war.rules.stacking import FULL
 from tkenv.games.munich_war.rules.state import State
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
@@ -84,8 +87,9 @@ def _countries(spec: ScenarioSpec, names: Names, board: Board, state: State) -> 
         land.rail, land.surrender, land.off_map_points = entry.rail, entry.surrender, entry.off_map_points
         land.mobilizes, land.edge_entry, land.minor = entry.mobilizes, entry.edge_entry, entry.kept_by is not None
         land.seas, land.bombards = sea_bits(entry.seas), sea_bits(entry.bombards)
-        land.invades = sum({1 << names.country(victim) for victim in entry.invades})
-        land.joins, land.part_of = later.get(name, NONE), names.country(owner)
+        with at("forces", "countries", name):
+            land.invades = sum({1 << names.country(victim) for victim in entry.invades})
+            land.joins, land.part_of = later.get(name, NONE), names.country(owner)
         country.status = Status.BELLIGERENT if owner in belligerents else Status.NEUTRAL
         country.side = sides.get(owner, NONE if entry.kept_by is None else FACTION_NAMES.index(entry.kept_by))
     for name in ("Germany", "Soviet Union") if spec.options.polish_politics else ():
@@ -115,11 +119,27 @@ def _print(names: Names, board: Board, unit: int) -> None:
     model.start = names.hex(entry.at.split()[number]) if entry.at else AVAILABLE if entry.available else REINFORCEMENTS
 
 
+def _stack_fault(board: Board, state: State, hex_: int, units: list[int]) -> str | None:
+    models, terrain = [board.prints[unit] for unit in units], board.hexes[hex_].terrain
+    mobile = [model for model in models if model.kind == Kind.MOBILE]
+    if terrain == Terrain.SEA:
+        return "is at sea"
+    if len({state.countries[model.nation].side for model in models}) > 1:
+        return "holds units of both sides"
+    crowded = sum(FULL if model.army else 1 for model in mobile) > FULL or (terrain == Terrain.MARSH and mobile[1:])
+    if crowded or len(models) - len(mobile) > 1 or len({model.nation for model in mobile}) > 1:
+        return "is overstacked (9)"
+    return None
+
+
 def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> None:
     board.num_counters, armor = len(names.counters), spec.options.additional_armor
     stacks: dict[int, list[int]] = defaultdict(list)
+    with Problems() as problems:
+        for unit, key in enumerate(names.origins):
+            with problems.at(*key):
+                _print(names, board, unit)
     for unit, (name, entry) in enumerate(zip(names.counters, names.models, strict=True)):
-        _print(names, board, unit)
         model, counter, option = (
             board.prints[unit],
             state.counters[unit],
@@ -133,17 +153,18 @@ def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> N
         counter.seen_reduced = counter.seen and counter.reduced
         if counter.place < NUM_HEXES:
             stacks[counter.place].append(unit)
-    for hex_, units in stacks.items():
+    with Problems() as problems:
+        for hex_, units in stacks.items():
+            if fault := _stack_fault(board, state, hex_, units):
+                listed = ", ".join(names.counters[unit] for unit in units[:8])
+                text = f"{names.describe(names.places[hex_])} {fault}; move {'one of ' * (len(units) > 1)}{listed}"
+                problems.add(Problem(names.origins[units[-1]], text))
+    for units in stacks.values():
         units.sort(key=lambda unit: board.prints[unit].kind == Kind.MOBILE)
         for level, unit in enumerate(units):
             state.counters[unit].level = level
         top = state.counters[units[-1]]
         top.seen, top.seen_reduced = True, top.reduced
-        if (
-            len({state.countries[board.prints[unit].nation].side for unit in units}) > 1
-            or board.hexes[hex_].terrain == Terrain.SEA
-        ):
-            raise ScenarioError(f"{names.describe(names.places[hex_])} is at sea, or holds units of both sides")
 
 
 def build(spec: ScenarioSpec, names: Names) -> tuple[Board, State]:

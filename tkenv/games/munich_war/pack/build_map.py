@@ -7,6 +7,7 @@ from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.records import NONE
 from tkenv.core.words import word
 from tkenv.errors import ScenarioError
+from tkenv.files import Problems
 from tkenv.games.munich_war.grid import GRID, NUMBERING, hex_index
 from tkenv.games.munich_war.pack.names import Names
 from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
@@ -42,10 +43,15 @@ def sea_bits(names: Iterable[str]) -> int:
 
 
 def build_map(spec: ScenarioSpec, names: Names, board: Board) -> None:
+    with Problems() as problems:
+        for number, entry in spec.map.hexes.items():
+            with problems.at("map", "hexes", number):
+                if (entry.terrain == "sea") != (entry.country is None):
+                    raise ScenarioError("a land hex has a country, and a sea hex has none")
+                if entry.country is not None:
+                    names.country(entry.country)
     for number, entry in spec.map.hexes.items():
         site = board.hexes[hex_ := hex_index(number)]
-        if (entry.terrain == "sea") != (entry.country is None):
-            raise ScenarioError(f"map.hexes.{number}: a land hex has a country, and a sea hex has none")
         site.q, site.r = GRID.axial(hex_)
         site.terrain, site.seas = Terrain[entry.terrain.upper()], sea_bits(entry.seas)
         if entry.terrain != "sea" and entry.country is not None:

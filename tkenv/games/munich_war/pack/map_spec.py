@@ -1,21 +1,32 @@
 """The schema of a map."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from tkenv.files import Spec
+from tkenv.files import Refers, Rows, Spec, Spelling
 from tkenv.games.munich_war.grid import NUMBERING
 
 TerrainName = Literal["sea", "clear", "forest", "rough", "marsh", "mountain"]
 SeaName = Literal["North Sea", "Baltic Sea", "Mediterranean", "Adriatic Sea", "Black Sea"]
-HexNumber = Annotated[str, AfterValidator(NUMBERING.checked_hex)]
-Chain = Annotated[str, AfterValidator(NUMBERING.checked_chain)]
+
+
+def as_number(text: str) -> str | None:
+    """The usual form of what looks like a hex number, which a spreadsheet may have robbed of its first zero."""
+    return text.zfill(4) if re.fullmatch("[0-9]{3,4}", text) else None
+
+
+HexNumber = Annotated[
+    str, Spelling(lambda text: as_number(text) or text), Refers("hex number"), AfterValidator(NUMBERING.checked_hex)
+]
+Chain = Annotated[str, Refers("hex number", several=True), AfterValidator(NUMBERING.checked_chain)]
+Country = Annotated[str, Refers("country")]
 
 
 class HexSpec(Spec):
     terrain: TerrainName = "clear"
-    country: str | None = None  # of every land hex
+    country: Country | None = None  # of every land hex
     name: str | None = None
     city: Literal["city", "centre", "capital"] | None = None  # a centre is a mobilization center
     port: bool = False
@@ -40,5 +51,5 @@ class MapSpec(Spec):
 
     format: Literal[1] = 1
     name: str = "custom"
-    hexes: dict[HexNumber, HexSpec]
+    hexes: Annotated[dict[HexNumber, HexSpec], Rows("hex")]
     hexsides: HexsidesSpec = HexsidesSpec()

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from tkenv.core.records import NONE
 from tkenv.core.words import word
-from tkenv.errors import ScenarioError
-from tkenv.files import unknown
+from tkenv.errors import Key, Problem, ScenarioError
+from tkenv.files import Problems, unknown
+from tkenv.files.places import named_hexes, unknown_place
 from tkenv.games.munich_war.grid import hex_index, hex_name
 from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
 from tkenv.games.munich_war.rules.terms import (
@@ -34,18 +35,28 @@ class Names:
         self.hexes = spec.map.hexes
         self.place_numbers = {name: place for place, name in enumerate(self.places)}
         self.counter_numbers = {name: unit for unit, name in enumerate(self.counters)}
-        self._spots = {each.name: hex_index(number) for number, each in self.hexes.items() if each.name}
+        named = named_hexes({number: each.name for number, each in self.hexes.items()}, self.place_numbers)
+        self._spots = {name: hex_index(number) for name, number in named.items()}
         if len(self.counters) > MAX_COUNTERS or len(self.countries) >= MAX_COUNTRIES:
             raise ScenarioError(f"there may be at most {MAX_COUNTERS} counters and {MAX_COUNTRIES - 2} countries")
-        for name in self.counters:
-            if self.counters.count(name) > 1:
-                raise ScenarioError(f"two counters are named {name!r}")
+        self.origins: list[Key] = [  # where each counter is stated
+            ("forces", "countries", nation, "units", index)
+            for nation, country in spec.forces.countries.items()
+            for index, unit in enumerate(country.units)
+            for _ in unit.names
+        ]
+        with Problems() as problems:
+            if "sea" in spec.forces.countries:
+                problems.add(Problem(("forces", "countries", "sea"), "the name 'sea' is reserved; choose another"))
+            for unit, name in enumerate(self.counters):
+                if self.counters.index(name) != unit:
+                    problems.add(Problem(self.origins[unit], f"two counters are named {name!r}"))
 
     def hex(self, name: str) -> int:
         """By its number or its name."""
         if name in self.hexes or name in self._spots:
             return hex_index(name) if name in self.hexes else self._spots[name]
-        raise ScenarioError(unknown("hex", name, self._spots))
+        raise ScenarioError(unknown_place("hex", name, self._spots, name.isdecimal()))
 
     def find_hex(self, name: str) -> int:
         return self._spots.get(name, NONE)

@@ -1,4 +1,4 @@
-"""The schemas of a scenario, of the orders of battle and of the charts."""
+"""The schemas of a scenario and of the orders of battle."""
 
 import re
 from collections.abc import Mapping
@@ -8,14 +8,19 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from tkenv.errors import ScenarioError
-from tkenv.files import Spec, read_toml, unknown, validate
-from tkenv.games.munich_war.pack.map_spec import MapSpec, SeaName
-from tkenv.games.munich_war.rules.terms import MAX_COLUMNS, MAX_TURNS, Dogfight, Result, Terror
+from tkenv.errors import Problem, ScenarioError
+from tkenv.files import Problems, Refers, Rows, Spec, Spelling, read_toml, unknown, validate
+from tkenv.files.names import dashed
+from tkenv.games.munich_war.pack.chart_spec import ChartsSpec, check_charts
+from tkenv.games.munich_war.pack.map_spec import Country, MapSpec, SeaName
+from tkenv.games.munich_war.rules.terms import MAX_COUNTERS, MAX_TURNS
 
 DATA = Path(__file__).parents[1] / "data"
+PARTS = {"map": "munich", "forces": "forces", "charts": "charts"}  # and their files
 FactionName = Literal["axis", "allied"]
 Small = Annotated[int, Field(ge=0, le=20)]
+Values = Annotated[str, Spelling(dashed)]
+UnitName = Annotated[str, Refers("unit")]
 UnitType = Literal[
     "armor", "mechanized", "armored cavalry", "motorized anti-aircraft", "infantry", "second line", "alpine", "cavalry",
     "security", "marines", "anti-aircraft", "fortification", "airstrike", "airlift", "bombardment", "transport",
@@ -37,15 +42,15 @@ _MOBILE_FORM = (rf"{_FACTOR}\+?-{_FACTOR}-([1-9]|1[0-9])", "6+-4-6")
 class UnitSpec(Spec):
     """Some counters that are alike."""
 
-    names: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
+    names: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1, max_length=MAX_COUNTERS)
     type: UnitType
     size: Literal["army", "corps", "division", "brigade", "regiment"] = "corps"
-    values: str = ""
-    back: str | None = None
-    at: str = ""  # a place of one word, or a hex number, for each
+    values: Values = ""
+    back: Values | None = None
+    at: Annotated[str, Refers("place", several=True)] = ""  # a place for each
     available: bool = False
     reduced: bool = False
-    zone: str | None = None  # where it may deploy: "fixed", "city", or next to a country
+    zone: Annotated[str, Refers("zone")] | None = None  # where it may deploy: "fixed", "city", or next to a country
     optional: bool = False  # 23.1
 
     def factors(self, values: str) -> tuple[int, int, int]:
@@ -73,72 +78,30 @@ class UnitSpec(Spec):
 class ArmorOptionSpec(Spec):
     """What 23.1 changes, beside adding the optional units."""
 
-    eliminated: list[str] = []
-    full_strength: list[str] = []
+    eliminated: list[UnitName] = []
+    full_strength: list[UnitName] = []
 
 
 class CountrySpec(Spec):
     rail: Small = 1
     surrender: int = Field(default=0, ge=0, le=6)
     capital_points: Small = 3
-    city_points: dict[str, Small] = {}
+    city_points: dict[Annotated[str, Refers("city")], Small] = {}
     off_map_points: Small = 0
     mobilizes: bool = True
     edge_entry: bool = False
     seas: list[SeaName] = []
     bombards: list[SeaName] = []
-    invades: list[str] = []
+    invades: list[Country] = []
     kept_by: FactionName | None = None  # who deploys a neutral that is set up in every scenario
-    part_of: str | None = None
-    units: list[UnitSpec] = []
+    part_of: Country | None = None
+    units: Annotated[list[UnitSpec], Rows()] = []
     armor_option: ArmorOptionSpec = ArmorOptionSpec()
 
 
 class ForcesSpec(Spec):
     format: Literal[1] = 1
     countries: dict[str, CountrySpec]
-
-
-class CostSpec(Spec):
-    foot: Small
-    mechanized: Small
-    shift: Small
-
-
-Rows = Annotated[list[str], Field(min_length=6, max_length=6)]
-
-
-class ChartsSpec(Spec):
-    format: Literal[1] = 1
-    columns: list[Annotated[int, Field(ge=0, le=10_000)]] = Field(min_length=2, max_length=MAX_COLUMNS)
-    assault: Rows
-    mobile: Rows
-    interception: Rows
-    terror: Rows
-    city_shift: Small
-    river: CostSpec
-    terrain: dict[Literal["clear", "forest", "rough", "marsh", "mountain"], CostSpec] = Field(min_length=5)
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if self.columns != sorted(set(self.columns)) or self.columns[0]:
-            raise ValueError("columns must rise from 0")
-        if any(min(cost.foot, cost.mechanized) < 1 for cost in self.terrain.values()):
-            raise ValueError("terrain costs at least 1 to enter")
-        width = len(self.columns)
-        tables = {
-            "assault": (Result, width),
-            "mobile": (Result, width),
-            "interception": (Dogfight, 3),
-            "terror": (Terror, 3),
-        }
-        for name, (results, cells) in tables.items():
-            for row in getattr(self, name):
-                if len(row.split()) != cells:
-                    raise ValueError(f"{name}: {row!r} needs {cells} results")
-                for cell in set(row.upper().split()) - set(results.__members__):
-                    raise ValueError(f"{name}: {unknown('result', cell, results.__members__)}")
-        return self
 
 
 class OptionsSpec(Spec):
@@ -152,13 +115,13 @@ class OptionsSpec(Spec):
 
 
 class SidesSpec(Spec):
-    axis: list[str] = []
-    allied: list[str] = []
+    axis: list[Country] = []
+    allied: list[Country] = []
 
 
 @cache
-def _shipped(name: str) -> dict[str, Any]:
-    return read_toml(DATA / f"{name}.toml", ScenarioError)
+def shipped(part: str) -> dict[str, Any]:
+    return read_toml(DATA / f"{PARTS[part]}.toml", ScenarioError)
 
 
 class ScenarioSpec(SidesSpec):
@@ -176,19 +139,21 @@ class ScenarioSpec(SidesSpec):
     forces: ForcesSpec
     charts: ChartsSpec
 
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        named = [*self.axis, *self.allied, *self.intervention.axis, *self.intervention.allied]
-        for name in named:
-            if name not in self.forces.countries:
-                raise ValueError(unknown("country", name, self.forces.countries))
-            if named.count(name) > 1:
-                raise ValueError(f"{name} is listed twice")
-        if not (self.axis and self.allied):
-            raise ValueError("axis and allied each need a country")
-        return self
 
-
-def resolve(data: Mapping[str, Any], origin: str) -> ScenarioSpec:
-    parts = {part: _shipped(file) for part, file in {"map": "munich", "forces": "forces", "charts": "charts"}.items()}
-    return validate(ScenarioSpec, parts | dict(data), origin, ScenarioError)
+def resolve(data: Mapping[str, Any]) -> ScenarioSpec:
+    spec = validate(ScenarioSpec, {part: shipped(part) for part in PARTS} | dict(data), "", ScenarioError)
+    named: set[str] = set()
+    with Problems() as problems:
+        for key, sides in (((), spec), (("intervention",), spec.intervention)):
+            for side in ("axis", "allied"):
+                for index, name in enumerate(getattr(sides, side)):
+                    if name not in spec.forces.countries:
+                        problems.add(Problem((*key, side, index), unknown("country", name, spec.forces.countries)))
+                    elif name in named:
+                        problems.add(Problem((*key, side, index), f"{name} is listed twice"))
+                    named.add(name)
+                if not (key or getattr(sides, side)):
+                    problems.add(Problem((side,), "axis and allied each need a country"))
+        with problems.at():
+            check_charts(spec.charts)
+    return spec

@@ -3,6 +3,7 @@
 from tkenv.core.agenda import push
 from tkenv.core.records import NONE
 from tkenv.errors import ScenarioError
+from tkenv.files import at
 from tkenv.games.totaler_krieg.pack.build_campaign import write_displays
 from tkenv.games.totaler_krieg.pack.build_map import write_charts, write_map, write_way_home
 from tkenv.games.totaler_krieg.pack.build_units import write_units
@@ -31,14 +32,16 @@ from tkenv.games.totaler_krieg.rules.victory import place_vp_marker
 
 def build(pack: Pack, names: Names) -> tuple[Board, State]:
     board, state = Board(), State()
-    write_charts(board, pack.charts)
+    with at("charts", "combat", "columns"):
+        write_charts(board, pack.charts)
     write_map(board, pack, names)
     _write_politics(board, state, pack, names)
     _write_turns(board, pack, names)
     _write_schedule(board, state, pack.scenario, names)
     _write_victory(board, state, pack.scenario, names)
     _write_start(board, state, pack.scenario, names)
-    write_displays(board, state, pack.scenario.campaign, names)
+    with at("campaign"):
+        write_displays(board, state, pack.scenario.campaign, names)
     refresh_areas(board, state)
     write_units(board, state, names)
     if board.political:
@@ -60,55 +63,67 @@ def _write_politics(board: Board, state: State, pack: Pack, names: Names) -> Non
         area.country = area.faction = area.fell = NONE
     for name, spec in pack.map.areas.items():
         area, chain = state.areas[names.area(name)], [name]
-        while spec.kind in ("dependent", "region"):
-            if spec.of is None or spec.of in chain:
-                raise ScenarioError(f"{chain[-1]} must be `of` a country, or of an area that is")
-            board.countries[names.area(chain[-1])].part_of = names.area(spec.of)
-            area.dependent |= spec.kind == "dependent"
-            chain.append(spec.of)
-            spec = pack.map.areas[spec.of]
+        with at("map", "areas", name, "of"):
+            while spec.kind in ("dependent", "region"):
+                if spec.of is None or spec.of in chain:
+                    raise ScenarioError(f"{chain[-1]} must be `of` a country, or of an area that is")
+                board.countries[names.area(chain[-1])].part_of = names.area(spec.of)
+                area.dependent |= spec.kind == "dependent"
+                chain.append(spec.of)
+                spec = pack.map.areas[spec.of]
         area.country = NONE if spec.kind == "unplayable" else names.area(chain[-1])
 
-    for stated, status in ((scenario.countries, Status.ACTIVE), (scenario.conquered, Status.CONQUERED)):
-        for name, faction in stated.items():
-            area = state.areas[names.area(name)]
-            if area.status != Status.NEUTRAL:
-                raise ScenarioError(f"{name} is both active and conquered")
+    for key, status in (("countries", Status.ACTIVE), ("conquered", Status.CONQUERED)):
+        for name, faction in getattr(scenario, key).items():
+            with at(key, name):
+                area = state.areas[names.area(name)]
+                if area.status != Status.NEUTRAL:
+                    raise ScenarioError(f"{name} is both active and conquered")
             if area.country != names.area(name):
                 cede(board, state, names.area(name), names.area(name), False)
             area.faction, area.status = FACTION_NAMES.index(faction), status
-    for lands, dependent in ((scenario.ceded, False), (scenario.dependents, True)):
-        for name, owner in lands.items():
-            cede(board, state, names.area(name), names.area(owner), dependent)
+    for key, dependent in (("ceded", False), ("dependents", True)):
+        for name, owner in getattr(scenario, key).items():
+            with at(key, name):
+                cede(board, state, names.area(name), names.area(owner), dependent)
             state.areas[names.area(name)].ceded = name != owner
-    for name in [*scenario.countries, *scenario.ceded.values(), *scenario.dependents.values()]:
-        if state.areas[names.area(name)].country != names.area(name):
-            raise ScenarioError(f"{name} is used as a country, but is part of another")
+    for key in ("countries", "ceded", "dependents"):
+        for name, value in getattr(scenario, key).items():
+            owner = name if key == "countries" else value
+            with at(key, name):
+                if state.areas[names.area(owner)].country != names.area(owner):
+                    raise ScenarioError(f"{owner} is used as a country, but is part of another")
     for name, owner in scenario.ceded_on_conquest.items():
-        if names.area(owner) != board.powers.germany:
-            raise ScenarioError(f"{name} cannot be ceded on conquest to {owner}, only to Germany (16.1.1)")
-        state.areas[names.area(name)].claims |= 1 << AXIS
+        with at("ceded_on_conquest", name):
+            if names.area(owner) != board.powers.germany:
+                raise ScenarioError(f"{name} cannot be ceded on conquest to {owner}, only to Germany (16.1.1)")
+            state.areas[names.area(name)].claims |= 1 << AXIS
     refresh_areas(board, state)
 
     playing = [faction for faction, name in enumerate(FACTION_NAMES) if name in scenario.countries.values()]
-    if AXIS not in playing or len(playing) < 2:
-        raise ScenarioError("`countries` needs an Axis country and an Allied one")
+    with at("countries"):
+        if AXIS not in playing or len(playing) < 2:
+            raise ScenarioError("`countries` needs an Axis country and an Allied one")
     for seat, index in enumerate(playing):
         board.plays[index], board.seats[index] = True, seat
     for faction, zones in scenario.convoys.items():
-        board.convoys[FACTION_NAMES.index(faction)] = names.zone_bits(zones)
+        with at("convoys", faction):
+            board.convoys[FACTION_NAMES.index(faction)] = names.zone_bits(zones)
     for faction, modifier in scenario.delay_drm.items():
         board.delay_drm[FACTION_NAMES.index(faction)] = modifier
 
 
 def _write_turns(board: Board, pack: Pack, names: Names) -> None:
     scenario = pack.scenario
-    board.first_turn = names.turn(scenario.first_turn)
-    board.last_turn = names.turn(scenario.last_turn or scenario.first_turn)
-    if board.last_turn < board.first_turn:
-        raise ScenarioError(f"the last turn, {scenario.last_turn}, comes before the first")
+    with at("first_turn"):
+        board.first_turn = names.turn(scenario.first_turn)
+    with at("last_turn"):
+        board.last_turn = names.turn(scenario.last_turn or scenario.first_turn)
+        if board.last_turn < board.first_turn:
+            raise ScenarioError(f"the last turn, {scenario.last_turn}, comes before the first")
     if isinstance(scenario.weather, dict):
-        stated = {_turn_in_play(board, names, turn): weather for turn, weather in scenario.weather.items()}
+        with at("weather"):
+            stated = {_turn_in_play(board, names, turn): weather for turn, weather in scenario.weather.items()}
     else:
         stated = dict.fromkeys(range(len(board.turns)), scenario.weather) if scenario.weather else {}
     for index, turn in enumerate(board.turns):
@@ -146,22 +161,25 @@ def _write_grants(board: Board, state: State, entry: ScheduleSpec, turn: int, na
 
 def _write_schedule(board: Board, state: State, scenario: ScenarioSpec, names: Names) -> None:
     entries: dict[tuple[int, int], int] = {}
-    for entry in scenario.schedule:
-        faction = _faction_in_play(board, entry.faction)
-        turns = [_turn_in_play(board, names, name) for name in entry.turns]
-        if (entry.replacements or entry.minor_replacements) and not any(board.turns[turn].seasonal for turn in turns):
-            raise ScenarioError(f"none of {entry.turns} is a Seasonal Turn (1.3); use conditional_replacements")
-        for turn in turns:
-            entries[turn, faction] = entries.get((turn, faction), 0) + 1
-            orders = board.turns[turn].orders[faction]
-            orders.blitz += entry.blitz
-            if orders.blitz > 4 or entries[turn, faction] > 6:
-                raise ScenarioError(f"in {names.turns[turn]}, {entry.faction} has over 4 Blitz markers or 6 entries")
-            orders.minor_steps += entry.minor_replacements
-            orders.case_yellow |= entry.case_yellow
-            if entry.failure:
-                orders.failure = MarkerKind[f"{entry.failure.upper()}_FAILURE"]
-            _write_grants(board, state, entry, turn, names)
+    for index, entry in enumerate(scenario.schedule):
+        with at("schedule", index):
+            faction = _faction_in_play(board, entry.faction)
+            turns = [_turn_in_play(board, names, name) for name in entry.turns]
+            if (entry.replacements or entry.minor_replacements) and not any(
+                board.turns[turn].seasonal for turn in turns
+            ):
+                raise ScenarioError(f"none of {entry.turns} is a Seasonal Turn (1.3); use conditional_replacements")
+            for turn in turns:
+                entries[turn, faction] = entries.get((turn, faction), 0) + 1
+                orders = board.turns[turn].orders[faction]
+                orders.blitz += entry.blitz
+                if orders.blitz > 4 or entries[turn, faction] > 6:
+                    raise ScenarioError(f"in {names.turns[turn]}, {entry.faction} has over 4 Blitzes or 6 entries")
+                orders.minor_steps += entry.minor_replacements
+                orders.case_yellow |= entry.case_yellow
+                if entry.failure:
+                    orders.failure = MarkerKind[f"{entry.failure.upper()}_FAILURE"]
+                _write_grants(board, state, entry, turn, names)
 
 
 def _write_victory(board: Board, state: State, scenario: ScenarioSpec, names: Names) -> None:
@@ -172,26 +190,32 @@ def _write_victory(board: Board, state: State, scenario: ScenarioSpec, names: Na
         return country
 
     victory = scenario.victory
-    if victory.track and (not scenario.campaign or victory.objectives or victory.conquests):
-        raise ScenarioError("victory on the VP `track` needs a `campaign`, and takes no objectives or conquests")
+    with at("victory", "track"):
+        if victory.track and (not scenario.campaign or victory.objectives or victory.conquests):
+            raise ScenarioError("victory on the VP `track` needs a `campaign`, and takes no objectives or conquests")
     board.par, board.uses_vp_track = victory.par, victory.track
     board.num_objectives, board.num_conquests = len(victory.objectives), len(victory.conquests)
-    board.final_conquest = conquerable(victory.ends_with_conquest_of) if victory.ends_with_conquest_of else NONE
-    for goal, objective in zip(board.objectives, victory.objectives, strict=False):
-        goal.target, goal.points = names.hex(objective.hex), objective.points
-        goal.turn = _turn_in_play(board, names, objective.turn)
-    for goal, conquest in zip(board.conquests, victory.conquests, strict=False):
-        goal.target, goal.points = conquerable(conquest.country), conquest.points
-        goal.turn = _turn_in_play(board, names, conquest.by)
+    with at("victory", "ends_with_conquest_of"):
+        board.final_conquest = conquerable(victory.ends_with_conquest_of) if victory.ends_with_conquest_of else NONE
+    for index, (goal, objective) in enumerate(zip(board.objectives, victory.objectives, strict=False)):
+        with at("victory", "objectives", index):
+            goal.target, goal.points = names.hex(objective.hex), objective.points
+            goal.turn = _turn_in_play(board, names, objective.turn)
+    for index, (goal, conquest) in enumerate(zip(board.conquests, victory.conquests, strict=False)):
+        with at("victory", "conquests", index):
+            goal.target, goal.points = conquerable(conquest.country), conquest.points
+            goal.turn = _turn_in_play(board, names, conquest.by)
 
 
 def _write_start(board: Board, state: State, scenario: ScenarioSpec, names: Names) -> None:
     state.turn = board.first_turn
-    state.phasing = _faction_in_play(board, scenario.start.faction or "axis")
+    with at("start", "faction"):
+        state.phasing = _faction_in_play(board, scenario.start.faction or "axis")
     state.segment = Segment[scenario.start.segment.upper().replace(" ", "_")]
     state.battle.target = state.battle.defenders_at = NOWHERE
     state.num_markers = len(scenario.markers)
-    for marker, spec in zip(state.markers, scenario.markers, strict=False):
+    for index, (marker, spec) in enumerate(zip(state.markers, scenario.markers, strict=False)):
         marker.kind = MarkerKind[spec.kind.upper().replace(" ", "_")]
-        marker.faction, marker.hex = _faction_in_play(board, spec.faction), names.hex(spec.at)
+        with at("markers", index):
+            marker.faction, marker.hex = _faction_in_play(board, spec.faction), names.hex(spec.at)
     push(state.agenda, Step.OPEN_SEGMENT, state.phasing, NONE, NOWHERE, 0, Mode.USUAL)

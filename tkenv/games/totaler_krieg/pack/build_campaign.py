@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from tkenv.core.records import NONE
 from tkenv.errors import ScenarioError
+from tkenv.files import at
 from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec
 from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR, Names
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -58,9 +59,10 @@ def write_displays(board: Board, state: State, campaign: CampaignSpec | None, na
 
 def _write_countries(board: Board, state: State, campaign: CampaignSpec, names: Names) -> None:
     def country(name: str, status: Status, why: str) -> Area:
-        area = state.areas[names.area(name)]
-        if area.country != names.area(name) or area.status != status:
-            raise ScenarioError(f"{name} is listed under `{why}`, but is no {status.name.lower()} country")
+        with at("campaign", why):
+            area = state.areas[names.area(name)]
+            if area.country != names.area(name) or area.status != status:
+                raise ScenarioError(f"{name} is listed under `{why}`, but is no {status.name.lower()} country")
         return area
 
     for name, leaning in campaign.influence.items():
@@ -106,17 +108,21 @@ def _write_current(board: Board, state: State, faction: int, card: int, names: N
 def _write_cards(board: Board, state: State, campaign: CampaignSpec, names: Names) -> None:
     cards, hands = state.displays.cards, state.displays.hands
     for faction, numbers in campaign.played.items():
-        for card in (names.card(f"{faction} {number}") for number in numbers):
-            cards[card].played = True
-            cards[card].pile = Pile.HAND if names.card_specs[card].recyclable else Pile.DISCARDED
+        with at("campaign", "played", faction):
+            for card in (names.card(f"{faction} {number}") for number in numbers):
+                cards[card].played = True
+                cards[card].pile = Pile.HAND if names.card_specs[card].recyclable else Pile.DISCARDED
     for faction, numbers in campaign.removed.items():
         for number in numbers:
-            cards[names.card(f"{faction} {number}")].pile = Pile.REMOVED
+            with at("campaign", "removed", faction):
+                cards[names.card(f"{faction} {number}")].pile = Pile.REMOVED
     for faction, number in campaign.current.items():
-        _write_current(board, state, FACTION_NAMES.index(faction), names.card(f"{faction} {number}"), names)
+        with at("campaign", "current", faction):
+            _write_current(board, state, FACTION_NAMES.index(faction), names.card(f"{faction} {number}"), names)
     for faction, number in campaign.pending.items():
         hand = hands[FACTION_NAMES.index(faction)]
-        hand.pending, hand.has_pending = names.card(f"{faction} {number}"), True
-        if cards[hand.pending].pile != Pile.HAND:
-            raise ScenarioError(f"the pending card, {faction} {number}, is not in the hand")
+        with at("campaign", "pending", faction):
+            hand.pending, hand.has_pending = names.card(f"{faction} {number}"), True
+            if cards[hand.pending].pile != Pile.HAND:
+                raise ScenarioError(f"the pending card, {faction} {number}, is not in the hand")
         cards[hand.pending].eligible = True

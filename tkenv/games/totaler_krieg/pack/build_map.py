@@ -12,6 +12,7 @@ from tkenv.core.numbering import links
 from tkenv.core.patches import tabulate
 from tkenv.core.records import NONE, dtype_of, fields_of
 from tkenv.errors import ScenarioError
+from tkenv.files import Problems, at
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
 from tkenv.games.totaler_krieg.pack.files import Pack
@@ -93,6 +94,8 @@ def _write_hex(board: Board, pack: Pack, names: Names, number: str, spec: HexSpe
         pack.map.zones[zone].closed_in_snow for zone in spec.zones if names.zone_bits([zone])
     )
     if spec.terrain == "sea":
+        if spec.city or spec.port or spec.strategic:
+            raise ScenarioError(f"sea hex {number} cannot have a city or a port, or be a Strategic Hex")
         return
     effect = pack.charts.terrain.get("city" if spec.city else spec.terrain)
     if spec.area is None:
@@ -122,19 +125,34 @@ def _write_hexsides(board: Board, pack: Pack, names: Names) -> None:
         board.rings[index].hexes[:] = ring
         for side, to in zip(hexes[index].sides, ring, strict=False):
             side.to, side.kind = to, Hexside.OPEN if land[index] and land[to] else Hexside.SEA
-    for feature in ("river", "canal", "mountain", "sea", "strait", "road", "rail"):  # a later one replaces an earlier
-        for pair in (link for chain in getattr(pack.map.hexsides, feature) for link in links(chain)):
-            a, b = map(names.place, pair)
-            if not (land[a] and land[b]) and feature != "sea":
-                raise ScenarioError(f"the {feature} between {pair[0]} and {pair[1]} needs land on both sides")
-            for here, there in ((a, b), (b, a)):
-                side = hexes[here].sides[around[here].index(there)]
-                if feature not in ("road", "rail"):
-                    side.kind = Hexside[feature.upper()]
-                elif side.kind == Hexside.SEA:
-                    raise ScenarioError(f"the {feature} between {pair[0]} and {pair[1]} crosses the sea; add a strait")
-                else:
-                    side.route, hexes[here].on_route = Route[feature.upper()], True
+    with Problems() as problems:
+        for feature in (
+            "river",
+            "canal",
+            "mountain",
+            "sea",
+            "strait",
+            "road",
+            "rail",
+        ):  # the last one stands
+            for index, chain in enumerate(getattr(pack.map.hexsides, feature)):
+                with problems.at("map", "hexsides", feature, index):
+                    for pair in links(chain):
+                        _write_link(board, feature, pair, names)
+
+
+def _write_link(board: Board, feature: str, pair: tuple[str, str], names: Names) -> None:
+    hexes, (a, b) = board.hexes, map(names.place, pair)
+    if not (hexes[a].land and hexes[b].land) and feature != "sea":
+        raise ScenarioError(f"the {feature} between {pair[0]} and {pair[1]} needs land on both sides")
+    for here, there in ((a, b), (b, a)):
+        side = hexes[here].sides[rings()[here].index(there)]
+        if feature not in ("road", "rail"):
+            side.kind = Hexside[feature.upper()]
+        elif side.kind == Hexside.SEA:
+            raise ScenarioError(f"the {feature} between {pair[0]} and {pair[1]} crosses the sea; add a strait")
+        else:
+            side.route, hexes[here].on_route = Route[feature.upper()], True
 
 
 def _write_seas(board: Board, pack: Pack, names: Names) -> None:
@@ -180,8 +198,10 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
     for index, hex_ in enumerate(board.hexes):
         hex_.box, hex_.strategic = NOWHERE, NONE
         hex_.q, hex_.r = GRID.axial(index) if index < NUM_HEXES else (FAR, FAR)
-    for number in sorted(names.hexes, key=hex_index):
-        _write_hex(board, pack, names, number, names.hexes[number])
+    with Problems() as problems:
+        for number in sorted(names.hexes, key=hex_index):
+            with problems.at("map", "hexes", number):
+                _write_hex(board, pack, names, number, names.hexes[number])
     _write_hexsides(board, pack, names)
     for hex_ in (hex_ for hex_ in board.hexes if hex_.land):
         for side in hex_.sides:
@@ -190,25 +210,28 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
         routes = [direction for direction, side in enumerate(hex_.sides) if side.route != Route.NONE]
         hex_.num_routes, hex_.routes[: len(routes)] = len(routes), routes
 
-    _write_seas(board, pack, names)
+    with at("map", "zones"):
+        _write_seas(board, pack, names)
     board.num_areas = len(names.areas)
     for power in fields_of(Powers):
         setattr(board.powers, power, names.area_numbers.get(power.replace("_", " ").title(), NONE))
     for name, area in pack.map.areas.items():
         country = board.countries[names.area(name)]
         country.major, country.blitzes_in_snow = area.kind == "major", name in SNOW_BLITZERS
-        country.capital = names.hex(area.capital) if area.capital else NOWHERE
+        with at("map", "areas", name, "capital"):
+            country.capital = names.hex(area.capital) if area.capital else NOWHERE
     for index in range(MAX_BOXES):
         board.boxes[index].faction = board.boxes[index].country = NONE
-    for index, spec in enumerate(pack.map.boxes.values()):
+    for index, (name, spec) in enumerate(pack.map.boxes.items()):
         box = board.boxes[index]
-        box.faction, box.zones = FACTION_NAMES.index(spec.faction), names.zone_bits(spec.zones)
-        box.adjacent = sum(1 << other for other, name in enumerate(names.boxes) if name in spec.adjacent)
-        box.country = names.area(spec.country) if spec.country else NONE
-        for edge in map(names.hex, spec.hexes):
-            if board.hexes[edge].box == NOWHERE:
-                _append(board.edge, edge)
-            board.hexes[edge].box = NUM_HEXES + index
+        with at("map", "boxes", name):
+            box.faction, box.zones = FACTION_NAMES.index(spec.faction), names.zone_bits(spec.zones)
+            box.adjacent = sum(1 << other for other, each in enumerate(names.boxes) if each in spec.adjacent)
+            box.country = names.area(spec.country) if spec.country else NONE
+            for edge in map(names.hex, spec.hexes):
+                if board.hexes[edge].box == NOWHERE:
+                    _append(board.edge, edge)
+                board.hexes[edge].box = NUM_HEXES + index
     _write_outlooks(board)
 
 

@@ -2,8 +2,9 @@
 
 from tkenv.core.records import NONE
 from tkenv.core.words import word
-from tkenv.errors import ScenarioError
-from tkenv.files import unknown
+from tkenv.errors import Problem, ScenarioError
+from tkenv.files import Problems, unknown
+from tkenv.files.problems import refusal
 from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec, FaceSpec
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
@@ -38,6 +39,7 @@ _KINDS = {
     **{word(kind): kind for kind in Kind if kind == Kind.HQ or kind >= Kind.DETACHMENT},
     "convoy": Kind.TROOP_CONVOY,
 }
+_MOST_IN_A_HEX = 16  # far more than rule 9 allows, and few enough for the index's sums
 _TOKENS = {word(token): token for token in Token if token}
 
 
@@ -69,7 +71,7 @@ def _write_indexes(board: Board, state: State, names: Names) -> None:
             _append(board.rarities, index)
         if front == Kind.BEACHHEAD and (faction := state.areas[printed.nation].faction) != NONE:
             if board.beachheads[faction] != NONE:
-                raise ScenarioError("a faction has one Beachhead marker (2.2.3.4)")
+                raise refusal([Problem(names.origins[index], "a faction has one Beachhead marker (2.2.3.4)")])
             board.beachheads[faction] = index
 
 
@@ -80,6 +82,7 @@ def write_units(board: Board, state: State, names: Names) -> None:
         counter.held = NONE
     for shore in state.shores:
         shore.hex = NOWHERE
+    problems = Problems()
     for index, (unit, model) in enumerate(zip(names.units, names.models, strict=True)):
         printed = board.prints[index]
         printed.twin = latest.get(unit.counter, NONE)
@@ -90,10 +93,11 @@ def write_units(board: Board, state: State, names: Names) -> None:
             printed.group = Group[unit.group.upper().replace(" ", "_")]
             _set_up(board, state, index, unit, model, names)
         except ScenarioError as problem:
-            raise ScenarioError(f"{names.counters[index]}: {problem}") from None
+            problems.add(Problem(names.origins[index], f"{unit.name or names.counters[index]}: {problem}"))
         if Kind.HQ in (face.kind for face in printed.faces):
             board.hqs[board.num_hqs] = index
             board.num_hqs += 1
+    problems.refuse()
     _write_indexes(board, state, names)
     _check_stacks(board, state, names)
 
@@ -151,7 +155,7 @@ def _set_up(board: Board, state: State, index: int, unit: UnitSpec, model: Count
         printed.arrives_turn, counter.place = names.turn(unit.arrives), ASIDE
     idle = counter.place in (ASIDE, REMOVED, CONQUERED_BOX) or printed.faces[0].kind == Kind.MARKER
     if not idle and state.areas[printed.nation].status != Status.ACTIVE:
-        raise ScenarioError(f"{model.nation} is not among the active `countries`")
+        raise ScenarioError(f"{model.nation} is not among the active `countries`; add it, or put the unit 'aside'")
 
     steps = [face.steps for face in model.faces]
     if unit.steps is not None and unit.steps not in steps:
@@ -188,24 +192,40 @@ def _set_up(board: Board, state: State, index: int, unit: UnitSpec, model: Count
     elif not board.hexes[counter.place].land and face.kind not in (Kind.AIR, Kind.CV_STRIKE):
         on_beachhead = any(other.facing and other.at == unit.at for other in names.units)
         if not on_beachhead:
-            raise ScenarioError(f"{unit.at} is at sea")
+            raise ScenarioError(f"{unit.at} is at sea{_nearest_land(board, counter.place, names)}")
+
+
+def _nearest_land(board: Board, hex_: int, names: Names) -> str:
+    land = next((each for each in board.rings[hex_].hexes if board.hexes[each].land), None)
+    return "" if land is None else f"; the nearest land is {names.describe_place(land)}"
 
 
 def _check_stacks(board: Board, state: State, names: Names) -> None:
-    holders: dict[int, int] = {}
-    singles: set[tuple[int, bool]] = set()
-    for printed, counter in zip(board.prints[: board.num_counters], state.counters, strict=False):
-        if counter.place >= NUM_HEXES or printed.faces[counter.face].kind >= Kind.AIRDROP:
-            continue
-        face, faction = printed.faces[counter.face], state.areas[printed.nation].faction
-        air, where = face.kind >= Kind.AIR, names.describe_place(counter.place)
-        if not air and holders.setdefault(counter.place, faction) != faction:
-            raise ScenarioError(f"{where} holds counters of two factions")
-        if face.steps == 0:
-            if (counter.place, air) in singles:
-                raise ScenarioError(f"{where} holds two {'air units' if air else 'markers'}")
-            singles.add((counter.place, air))
+    """The unit that is listed last in a hex is blamed for it."""
+    stacks: dict[int, list[int]] = {}
+    for unit in sorted(range(board.num_counters), key=names.origins.__getitem__):
+        counter = state.counters[unit]
+        if counter.place < NUM_HEXES and board.prints[unit].faces[counter.face].kind < Kind.AIRDROP:
+            stacks.setdefault(counter.place, []).append(unit)
+
+    def blame(place: int, fault: str) -> Problem:
+        listed = ", ".join(names.counters[unit] for unit in stacks[place][:8])
+        return Problem(names.origins[stacks[place][-1]], f"{names.describe_place(place)} {fault}; move one of {listed}")
+
+    with Problems() as problems:
+        for place, units in stacks.items():
+            faces = {unit: board.prints[unit].faces[state.counters[unit].face] for unit in units}
+            grounded = [unit for unit in units if faces[unit].kind < Kind.AIR]
+            if len({state.areas[board.prints[unit].nation].faction for unit in grounded}) > 1:
+                problems.add(blame(place, "holds counters of two factions"))
+            elif len(units) - len(grounded) > 1:
+                problems.add(blame(place, "holds two air units"))
+            elif sum(faces[unit].steps == 0 for unit in grounded) > 1:
+                problems.add(blame(place, "holds two markers"))
+            elif len(units) > _MOST_IN_A_HEX:
+                problems.add(blame(place, "is overstacked (9)"))
     rebuild_index(board, state)
-    for place in holders:
-        if is_overstacked(board, state, place, NONE):
-            raise ScenarioError(f"{names.describe_place(place)} is overstacked (9)")
+    with Problems() as problems:
+        for place in stacks:
+            if is_overstacked(board, state, place, NONE):
+                problems.add(blame(place, "is overstacked (9)"))

@@ -4,10 +4,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from tkenv.files import Spec
+from tkenv.files import Rows, Spec
 from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec, WarName
 from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
 from tkenv.games.totaler_krieg.pack.map_spec import FactionName
+from tkenv.games.totaler_krieg.pack.references import (
+    Area,
+    CardNumber,
+    Kind,
+)
 
 GroupName = Literal[
     "start", "card", "event", "outbreak of war", "their finest hour", "paris threatened", "emergency mobilization",
@@ -28,7 +33,7 @@ VpBox = Annotated[int, Field(ge=0, le=5)]
 class ForceSpec(Spec):
     """Counters of one kind in the countermix, and what brings them into play."""
 
-    counter: str
+    counter: Kind
     count: int = Field(default=1, ge=1, le=200)
     names: list[str] = []  # for the first few; the rest are numbered from the counter's label
     group: GroupName = "start"
@@ -63,23 +68,23 @@ class CampaignSpec(Spec):
     """With this table a scenario has option cards, diplomacy and every conditional event."""
 
     cards: CardsChoice = "europe"
-    forces: ForcesChoice = "europe"  # the scenario's `units` are drawn from these. The rules' markers are always there
+    forces: Annotated[ForcesChoice, Rows()] = "europe"  # `units` are drawn from these, and the rules' markers
     war: WarName = "total war"
     postures: dict[BoxName, PostureName] = {}  # War, if not stated
-    played: dict[FactionName, list[str]] = {}  # card numbers. The counters that they add have entered play
-    removed: dict[FactionName, list[str]] = {}
-    current: dict[FactionName, str] = {}  # revealed before the start; need not be listed as played
-    pending: dict[FactionName, str] = {}
+    played: dict[FactionName, list[CardNumber]] = {}  # card numbers. The counters that they add have entered play
+    removed: dict[FactionName, list[CardNumber]] = {}
+    current: dict[FactionName, CardNumber] = {}  # revealed before the start; need not be listed as played
+    pending: dict[FactionName, CardNumber] = {}
     occurred: list[OnceOnly] = []
-    influence: dict[str, FactionName | Literal["neutrality"]] = {}
-    free_passage: list[str] = []
-    no_occupation: list[str] = []
-    partners: list[str] = []
-    fallen: list[str] = []  # active countries that have been conquered or liberated before (13.8.5)
-    off_limits: list[str] = []  # neutrals that stay out of the scenario
-    claims: dict[FactionName, list[str]] = {}  # the areas whose Ceded Land marker is in a faction's Force Pool
+    influence: dict[Area, FactionName | Literal["neutrality"]] = {}
+    free_passage: list[Area] = []
+    no_occupation: list[Area] = []
+    partners: list[Area] = []
+    fallen: list[Area] = []  # active countries that have been conquered or liberated before (13.8.5)
+    off_limits: list[Area] = []  # neutrals that stay out of the scenario
+    claims: dict[FactionName, list[Area]] = {}  # the areas whose Ceded Land marker is in a faction's Force Pool
     vichy: bool = False
-    civil_war: str | None = None
+    civil_war: Area | None = None
     republican_support: Literal["western", "soviet"] | None = None
     axis_tide: bool = False  # the side of the VP marker, if the Current Strategic Value leaves that open (0.1.2)
     no_retreat: VpBox | None = None

@@ -4,14 +4,26 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from tkenv.files import Spec, unknown
+from tkenv.files import Spec, Spelling, unknown, written_like
+from tkenv.files.names import dashed
 from tkenv.games.totaler_krieg.pack.map_spec import FactionName
+from tkenv.games.totaler_krieg.pack.references import (
+    AnyArea,
+    AnyHex,
+    CardName,
+    CardNumber,
+    EventName,
+    Kind,
+    Season,
+    TableName,
+    Turn,
+)
 
 WarName = Literal["pre war", "limited war", "total war"]
 BoxName = Literal["united states", "britain", "france", "western minors", "russia", "soviet minors"]
 PolicyName = Literal["appeasement", "cordon", "entente", "guarantees", "pact", "locarno", "rapallo"]
 Standing = Literal["neutral", "axis", "western", "soviet", "conquered"]
-Faces = Annotated[str, Field(pattern=r"^[1-6](-[1-6])?$")]
+Faces = Annotated[str, Spelling(dashed), written_like("[1-6](-[1-6])?", "5 or 2-4")]
 Count = Annotated[int, Field(ge=1, le=200)]
 Steps = Annotated[int, Field(ge=0, le=30)]
 
@@ -54,21 +66,21 @@ def faces(span: str) -> range:
 class RequirementSpec(Spec):
     """Everything that is stated must hold."""
 
-    played: str | None = None  # a card of the same deck, by number
+    played: CardNumber | None = None  # a card of the same deck, by number
     war: list[WarName] = []
-    since: str | None = None  # a turn, such as "Mar-Apr 1942"
-    before: str | None = None
-    season: list[str] = []  # turns of any year, such as "Mar-Apr"
+    since: Turn | None = None  # a turn, such as "Mar-Apr 1942"
+    before: Turn | None = None
+    season: list[Season] = []  # turns of any year, such as "Mar-Apr"
     at_war: BoxName | None = None
     has_policy: BoxName | None = None
     policy: dict[BoxName, list[PolicyName]] = {}
-    status: dict[str, list[Standing]] = {}  # "France" is the country before its conquest, and "Vichy" after
-    selected: list[str] = []  # the country in question is one of these
-    unceded: str | None = None
+    status: dict[AnyArea, list[Standing]] = {}  # "France" is the country before its conquest, and "Vichy" after
+    selected: list[AnyArea] = []  # the country in question is one of these
+    unceded: AnyArea | None = None
     civil_war: bool = False
     tide: int | None = Field(default=None, ge=0, le=4)  # the VP marker reads Axis Tide, in this box or a higher one
     crusade: int | None = Field(default=None, ge=0, le=4)
-    occupies: list[str] = []  # the faction has ground units in all these hexes
+    occupies: list[AnyHex] = []  # the faction has ground units in all these hexes
     any: "list[RequirementSpec]" = []
     unless: "RequirementSpec | None" = None
 
@@ -85,23 +97,23 @@ class EffectSpec(Spec):
     when: RequirementSpec | None = None
     otherwise: "EffectSpec | None" = None
     by: FactionName | None = None  # another faction performs it
-    country: str | None = None  # this and `land` pass to the effects within, and to tables
-    land: str | None = None
+    country: AnyArea | None = None  # this and `land` pass to the effects within, and to tables
+    land: AnyArea | None = None
     select: Literal["friend", "target"] | None = None  # the faction first selects a neutral, to court or to harm
-    among: list[str] = []
+    among: list[AnyArea] = []
 
-    add: dict[str, Count] = {}  # counters to enter, by kind: markers, and those of the group "card" (1.1.2.2)
+    add: dict[Kind, Count] = {}  # counters to enter, by kind: markers, and those of the group "card" (1.1.2.2)
     to: Literal["pool", "delay", "strategic warfare", "map"] = "pool"  # on the map, in a Home Country City
-    flip: str | None = None  # a kind of marker that has entered play, to its +2 side
-    remove: list[str] = []  # cards of the same deck, by number
-    remove_one: str | None = None  # any one card in the hand with this name (1.1.2)
-    replacements: dict[str, StepsSpec] = {}
+    flip: Kind | None = None  # a kind of marker that has entered play, to its +2 side
+    remove: list[CardNumber] = []  # cards of the same deck, by number
+    remove_one: CardName | None = None  # any one card in the hand with this name (1.1.2)
+    replacements: dict[AnyArea, StepsSpec] = {}
     minor_replacements: Steps = 0
-    event: str | None = None
+    event: EventName | None = None
     failure: Literal["supply", "command"] | None = None
-    area: str | None = None  # an Area Table
+    area: TableName | None = None  # an Area Table
     box: BoxName | None = None
-    table: str | None = None
+    table: TableName | None = None
     roll: "dict[Faces, EffectSpec]" = {}  # a face that is not listed is No Result
     unmodified: bool = False
     choose: "list[EffectSpec]" = Field(default=[], max_length=6)
@@ -142,11 +154,11 @@ class CardSpec(Spec):
     requires: RequirementSpec | None = None
     forced: RequirementSpec | None = None  # while this holds, the faction must select a forced card if it can
     option_card: list[EffectSpec] = []
-    replacements: dict[str, StepsSpec] = {}
+    replacements: dict[AnyArea, StepsSpec] = {}
     minor_replacements: Steps = 0
     political_events: list[EffectSpec] = []
     conditional_events: list[EffectSpec] = []
-    produces: list[str] = []  # a Production Directive's kinds of counter, in order (15.32)
+    produces: list[Kind] = []  # a Production Directive's kinds of counter, in order (15.32)
     source: str = "reconstructed"
 
     @property
@@ -168,4 +180,4 @@ class CardsSpec(Spec):
     western: dict[str, CardSpec] = {}
     soviet: dict[str, CardSpec] = {}
     tables: dict[str, Annotated[list[EffectSpec], Field(min_length=6, max_length=6)]] = {}  # by the die, from 1
-    area_tables: dict[str, Annotated[list[str], Field(min_length=6, max_length=6)]] = {}  # likewise (15.13)
+    area_tables: dict[str, Annotated[list[AnyArea], Field(min_length=6, max_length=6)]] = {}  # likewise (15.13)

@@ -1,11 +1,19 @@
 """The schema of counters and of the game's charts."""
 
+import re
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from tkenv.files import Spec
-from tkenv.games.totaler_krieg.pack.map_spec import HexNumber, TerrainName
+from tkenv.files import Chart, Rows, Spec, Spelling, written_like
+from tkenv.files.names import dashed
+from tkenv.games.totaler_krieg.pack.map_spec import TerrainName
+from tkenv.games.totaler_krieg.pack.references import (
+    AnyArea,
+    HexNumber,
+    Kind,
+    MarkerName,
+)
 
 Symbol = Literal[
     "infantry", "garrison", "mountain", "ski", "cavalry", "airborne", "marine",
@@ -25,13 +33,18 @@ BACKS = {
 }  # fmt: skip
 WeatherName = Literal["clear", "mud", "storms", "snow"]
 Small = Annotated[int, Field(ge=0, le=20)]
+Values = Annotated[
+    str,
+    Spelling(dashed),
+    written_like(r"[0-9]{1,2}-[1-9][0-9]?-[0-6]", "4-6-2: attack to 99, defence from 1 to 99, and movement to 6"),
+]
 
 
 class FaceSpec(Spec):
     """One side of a counter."""
 
     symbol: Symbol
-    values: str | None = Field(default=None, pattern=r"^[0-9]{1,2}-[1-9][0-9]?-[0-6]$")  # attack-defence-movement
+    values: Values | None = None
     steps: int = Field(default=1, ge=1, le=3)
 
     @model_validator(mode="after")
@@ -45,7 +58,7 @@ class SiteSpec(Spec):
     """Where a fortress or garrison may be built (2.3.2.4). With nothing stated, anywhere."""
 
     hexes: list[HexNumber] = Field(default=[], max_length=4)
-    bordering: list[str] = Field(default=[], max_length=8)  # in its Home Country, on a border with one of these
+    bordering: list[AnyArea] = Field(default=[], max_length=8)  # in its Home Country, on a border with one of these
     one_per_turn: bool = False
     needs_no_retreat: bool = False
 
@@ -53,7 +66,7 @@ class SiteSpec(Spec):
 class CounterSpec(Spec):
     """A kind of counter. A scenario says how many there are of each."""
 
-    nation: str
+    nation: AnyArea
     label: str  # "Panzer Army"
     faces: list[FaceSpec] = Field(min_length=1, max_length=2)  # the weaker or mobile side first
     parts: list[Literal["infantry", "armor"]] = Field(
@@ -65,16 +78,16 @@ class CounterSpec(Spec):
     expeditionary: bool = False
     ss: bool = False
     site: SiteSpec = SiteSpec()
-    enters: list[str] = []  # the boxes, and one country, in which a British colonial is placed (1.3.4)
-    exile_of: str | None = None  # the country whose conquest brings it into play (16.1.1)
+    enters: list[AnyArea] = []  # the boxes, and one country, in which a British colonial is placed (1.3.4)
+    exile_of: AnyArea | None = None  # the country whose conquest brings it into play (16.1.1)
     vichy: bool = False  # carries reinforcement code V
     reserve: bool = False  # its country's Res unit (13.7.1)
     irreplaceable: bool = False  # leaves the game when eliminated (4.2.6.2)
-    partner: str | None = None  # a multi-national unit's second nationality, or "minor" for any friendly one (13.8.3)
-    needs: str | None = None  # the kind of counter that must be its first step
+    partner: AnyArea | None = None  # its second nationality, or "minor" for any friendly one (13.8.3)
+    needs: Kind | None = None  # the kind of counter that must be its first step
     convoy: Literal["escort", "standard", "scratch", "fleet train"] = "escort"
-    marker: str | None = None  # which of the rules' markers it is (14)
-    land: str | None = None  # the area that a Ceded Land marker names
+    marker: MarkerName | None = None  # which of the rules' markers it is (14)
+    land: AnyArea | None = None  # the area that a Ceded Land marker names
     source: str = "reconstructed"
 
     @model_validator(mode="before")
@@ -127,18 +140,35 @@ class TurnSpec(Spec):
     source: str = "reconstructed"
 
 
-Result = Annotated[str, Field(pattern=r"^(Ad|Ex|Dr[123]) [0-9]/[0-9]$")]
+def _usual_result(text: str) -> str:
+    match = re.fullmatch(r"(ad|ex|dr ?[0-9]) *([0-9]) */ *([0-9])", text.lower())
+    return f"{match[1].replace(' ', '').title()} {match[2]}/{match[3]}" if match else text
+
+
+def _read_table(key: str, headings: list[str], rows: list[Any]) -> dict[str, Any]:
+    return {"columns": headings, key: rows}
+
+
+Result = Annotated[
+    str,
+    Spelling(_usual_result),
+    written_like("(Ad|Ex|Dr[123]) [0-9]/[0-9]", "Dr2 1/0: Ad, Ex or Dr1 to Dr3, then the steps that each side loses"),
+]
+Odds = Annotated[str, Spelling(lambda text: dashed(text.replace(":", "-"))), written_like("[1-9]-[1-9]", "3-1")]
+_TABLE = Chart(_read_table, lambda key, table: (table["columns"], table[key]), headings="columns")
 
 
 class CombatTableSpec(Spec):
-    columns: list[Annotated[str, Field(pattern=r"^[1-9]-[1-9]$")]] = Field(min_length=9, max_length=9)
-    rows: list[Annotated[list[Result], Field(min_length=9, max_length=9)]] = Field(min_length=6, max_length=6)
+    columns: list[Odds] = Field(min_length=9, max_length=9)
+    rows: Annotated[list[Annotated[list[Result], Field(min_length=9, max_length=9)]], _TABLE] = Field(
+        min_length=6, max_length=6
+    )
     source: str = "reconstructed"
 
 
 class ChartsSpec(Spec):
     format: Literal[1] = 1
-    terrain: dict[TerrainName | Literal["city"], EffectSpec]
-    hexsides: dict[Literal["river", "canal", "mountain", "strait", "sea"], EffectSpec]
-    turns: list[TurnSpec] = Field(min_length=9, max_length=9)
+    terrain: Annotated[dict[TerrainName | Literal["city"], EffectSpec], Rows("terrain")]
+    hexsides: Annotated[dict[Literal["river", "canal", "mountain", "strait", "sea"], EffectSpec], Rows("hexside")]
+    turns: Annotated[list[TurnSpec], Rows()] = Field(min_length=9, max_length=9)
     combat: CombatTableSpec

@@ -6,17 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tkenv.errors import ScenarioError
-from tkenv.files import read_toml, unknown, validate
+from tkenv.errors import Problem, ScenarioError
+from tkenv.files import Problems, read_toml, unknown, validate
 from tkenv.games.totaler_krieg.pack.campaign_spec import ForceSpec, ForcesSpec
 from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec, CounterSpec, CountersSpec
-from tkenv.games.totaler_krieg.pack.forces import draw_units
+from tkenv.games.totaler_krieg.pack.forces import Stated, draw_units
 from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
-from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec, UnitSpec
+from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec
+from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS
 
 DATA = Path(__file__).parent.parent / "data"
-SHIPPED_MAPS = ("europe",)
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Pack:
     map: MapSpec
     charts: ChartsSpec
     counters: dict[str, CounterSpec]  # only the kinds that the scenario or its forces name
-    units: list[UnitSpec]  # the scenario's, with the rest of a campaign's forces
+    units: list[Stated]  # the scenario's, with the rest of a campaign's forces
     cards: CardsSpec
     forces: list[ForceSpec]
 
@@ -64,6 +64,11 @@ def shipped_forces(name: str) -> ForcesSpec:
     return validate(ForcesSpec, read_toml(path, ScenarioError), str(path), ScenarioError)
 
 
+def shipped_kinds() -> dict[str, CounterSpec]:
+    """The counters, with the rules' markers."""
+    return shipped_counters() | shipped_forces("markers").counters
+
+
 @cache
 def shipped_cards() -> CardsSpec:
     """The decks and tables are in one file each."""
@@ -82,22 +87,23 @@ def _forces(stated: str | list[ForceSpec], known: Mapping[str, CounterSpec], map
     return [*forces, *(force for force in shipped("markers") if force.counter not in kinds)]
 
 
-def resolve(data: Mapping[str, Any], origin: str) -> Pack:
-    scenario = validate(ScenarioSpec, data, origin, ScenarioError)
-    if isinstance(scenario.map, str) and scenario.map not in SHIPPED_MAPS:
-        raise ScenarioError(f"{origin}: {unknown('map', scenario.map, SHIPPED_MAPS)}")
+def resolve(data: Mapping[str, Any]) -> Pack:
+    scenario = validate(ScenarioSpec, data, "", ScenarioError)
     map_ = shipped_map(scenario.map) if isinstance(scenario.map, str) else scenario.map
-    known = shipped_counters() | shipped_forces("markers").counters | scenario.counters
-    campaign, units, cards = scenario.campaign, scenario.units, CardsSpec()
+    known, campaign, cards = shipped_kinds() | scenario.counters, scenario.campaign, CardsSpec()
+    units: list[Stated] = [(unit, ("units", index)) for index, unit in enumerate(scenario.units)]
+    own_forces = campaign.forces if campaign and isinstance(campaign.forces, list) else []
+    with Problems() as problems:
+        for key, entries in ((("units",), scenario.units), (("campaign", "forces"), own_forces)):
+            if (count := sum(entry.count for entry in entries)) > MAX_COUNTERS:
+                raise ScenarioError(f"{count} counters are more than the limit of {MAX_COUNTERS}")
+            for index, kind in enumerate(entry.counter for entry in entries):
+                if kind not in known:
+                    problems.add(Problem((*key, index), unknown("counter", kind, known)))
     forces = _forces(campaign.forces, known, map_) if campaign else []
-    for kind in [*(unit.counter for unit in units), *(force.counter for force in forces)]:
-        if kind not in known:
-            raise ScenarioError(f"{origin}: {unknown('counter', kind, known)}")
     if campaign:
         cards = shipped_cards() if isinstance(campaign.cards, str) else campaign.cards
-        try:
-            units = draw_units(scenario, campaign, cards, forces, known)
-        except ScenarioError as problem:
-            raise ScenarioError(f"{origin}: {problem}") from None
-    counters = {kind: known[kind] for kind in [*(unit.counter for unit in units), *(force.counter for force in forces)]}
-    return Pack(scenario, map_, scenario.charts or shipped_charts(), counters, units, cards, forces)
+        units = draw_units(scenario, campaign, cards, forces, known)
+    kinds = [*(unit.counter for unit, _ in units), *(force.counter for force in forces)]
+    charts = scenario.charts or shipped_charts()
+    return Pack(scenario, map_, charts, {kind: known[kind] for kind in kinds}, units, cards, forces)

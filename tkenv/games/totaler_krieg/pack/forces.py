@@ -4,12 +4,14 @@ from collections import Counter as Tally
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tkenv.errors import ScenarioError
+from tkenv.errors import Key, Problem
+from tkenv.files.problems import refusal
 from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec, ForceSpec, GroupName
 from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec
 from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
 from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec, UnitSpec
 
+Stated = tuple[UnitSpec, Key]  # a unit, and where the scenario has it
 _GONE_WITH_THE_COUNTRY = (
     "fortress", "air", "interceptor", "bomber", "cv fleet", "surface fleet", "sub fleet", "convoy", "marker",
 )  # fmt: skip
@@ -69,22 +71,25 @@ def draw_units(
     cards: CardsSpec,
     forces: list[ForceSpec],
     models: Mapping[str, CounterSpec],
-) -> list[UnitSpec]:
+) -> list[Stated]:
     """Every counter that can play in the campaign. A unit of a kind that the mix lacks is an extra."""
     mix = _mix(campaign, cards, forces, models)
     kinds, reserved = {piece.kind for piece in mix}, {unit.name for unit in scenario.units if unit.name}
-    units = [unit for unit in scenario.units if unit.counter not in kinds]
-    for unit in (each for each in scenario.units if each.counter in kinds for _ in range(each.count)):
+    stated: list[Stated] = [(unit, ("units", index)) for index, unit in enumerate(scenario.units)]
+    units = [(unit, key) for unit, key in stated if unit.counter not in kinds]
+    for unit, key in ((each, key) for each, key in stated if each.counter in kinds for _ in range(each.count)):
         alike = [piece for piece in mix if piece.kind == unit.counter]
         if not alike:
-            raise ScenarioError(f"the set-up uses more {unit.counter} counters than the campaign's forces have")
+            text = f"the set-up uses more {unit.counter} counters than the campaign's forces have"
+            raise refusal([Problem(key, text)])
         piece = min(alike, key=lambda each: (not unit.name or each.name != unit.name, each.name in reserved,
                                              not each.entered))  # fmt: skip
         mix.remove(piece)
         name = unit.name if unit.name and unit.count == 1 else piece.name
-        units.append(unit.model_copy(update={"count": 1, "name": name, "group": piece.group}))
+        units.append((unit.model_copy(update={"count": 1, "name": name, "group": piece.group}), key))
     for piece in mix:
         if not _never_plays(models[piece.kind], scenario, campaign):
             place = _waiting_place(piece, models[piece.kind], scenario, campaign)
-            units.append(UnitSpec(counter=piece.kind, name=piece.name, at=place, group=piece.group))
+            unit = UnitSpec(counter=piece.kind, name=piece.name, at=place, group=piece.group)
+            units.append((unit, ("campaign", "forces")))
     return units

@@ -2,26 +2,27 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import Field
 
-from tkenv.core.numbering import Numbering
-from tkenv.files import Spec
+from tkenv.files import Rows, Spec
 from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
+from tkenv.games.totaler_krieg.pack.references import (
+    Area,
+    Box,
+    Chain,
+    HexNumber,
+    Zone,
+)
 
 FactionName = Literal["axis", "western", "soviet"]
 TerrainName = Literal["sea", "clear", "desert", "hills", "forest", "swamp"]
-
-
-NUMBERING = Numbering(GRID, hex_name, hex_index)
-HexNumber = Annotated[str, AfterValidator(NUMBERING.checked_hex)]
-Chain = Annotated[str, AfterValidator(NUMBERING.checked_chain)]
 
 
 class AreaSpec(Spec):
     """A Country, Dependent or Region (13.2, 13.3), or land that is out of play."""
 
     kind: Literal["major", "minor", "dependent", "region", "unplayable"]
-    of: str | None = None  # the area that a Dependent belongs to, or that a Region is part of
+    of: Area | None = None  # the area that a Dependent belongs to, or that a Region is part of
     weather: Literal["north", "desert"] = "north"
     capital: HexNumber | None = None
     source: str = "reconstructed"
@@ -29,11 +30,11 @@ class AreaSpec(Spec):
 
 class HexSpec(Spec):
     terrain: TerrainName = "clear"
-    area: str | None = None  # the smallest area that a land hex lies in
+    area: Area | None = None  # the smallest area that a land hex lies in
     name: str | None = None
     city: Literal["city", "capital", "provisional"] | None = None
-    port: list[str] = []  # the Naval Zones of its Port; more than one makes a Multi-Zone Port
-    zones: list[str] = []  # the Naval Zones that the hex lies in
+    port: list[Zone] = []  # the Naval Zones of its Port; more than one makes a Multi-Zone Port
+    zones: list[Zone] = []  # the Naval Zones that the hex lies in
     strategic: FactionName | None = None
     key_port: bool = False
     ice: bool = False
@@ -46,7 +47,7 @@ class BlockSpec(Spec):
 
     corners: tuple[HexNumber, HexNumber]
     terrain: TerrainName = "clear"
-    area: str | None = None
+    area: Area | None = None
 
 
 class HexsidesSpec(Spec):
@@ -62,8 +63,8 @@ class HexsidesSpec(Spec):
 
 
 class ZoneSpec(Spec):
-    adjacent: list[str] = []
-    waterways: dict[str, list[HexNumber]] = {}  # adjacent zone: the ports of the Restricted Waterway to it
+    adjacent: list[Zone] = []
+    waterways: dict[Zone, list[HexNumber]] = {}  # adjacent zone: the ports of the Restricted Waterway to it
     closed_in_snow: bool = False  # 2.2.3.3
     source: str = "reconstructed"
 
@@ -72,9 +73,9 @@ class BoxSpec(Spec):
     """An Off-Map Box."""
 
     faction: FactionName
-    country: str | None = None  # the Major Country that it is part of (13.2.1)
-    zones: list[str] = []
-    adjacent: list[str] = []
+    country: Area | None = None  # the Major Country that it is part of (13.2.1)
+    zones: list[Zone] = []
+    adjacent: list[Box] = []
     hexes: list[HexNumber] = []  # the map-edge hexes that it adjoins
     source: str = "reconstructed"
 
@@ -82,11 +83,11 @@ class BoxSpec(Spec):
 class MapSpec(Spec):
     format: Literal[1] = 1
     name: str = "custom"
-    areas: dict[str, AreaSpec]
+    areas: Annotated[dict[str, AreaSpec], Rows("area")]
     zones: dict[str, ZoneSpec] = {}
     boxes: dict[str, BoxSpec] = {}
-    blocks: list[BlockSpec] = []
-    hexes: dict[HexNumber, HexSpec] = {}
+    blocks: list[BlockSpec] = Field(default=[], max_length=256)
+    hexes: Annotated[dict[HexNumber, HexSpec], Rows("hex")] = {}
     hexsides: HexsidesSpec = HexsidesSpec()
 
     def all_hexes(self) -> dict[str, HexSpec]:

@@ -4,12 +4,15 @@ from collections.abc import Sequence, Sized
 from enum import IntEnum
 
 from tkenv.core.words import word
-from tkenv.errors import ScenarioError
-from tkenv.files import unknown
+from tkenv.errors import Key, Problem, ScenarioError
+from tkenv.files import Problems, unknown
+from tkenv.files.places import named_hexes, unknown_place
+from tkenv.files.problems import refusal
 from tkenv.games.totaler_krieg.grid import hex_name
 from tkenv.games.totaler_krieg.pack.card_spec import CardSpec
 from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
 from tkenv.games.totaler_krieg.pack.files import Pack
+from tkenv.games.totaler_krieg.pack.references import as_number
 from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
@@ -49,6 +52,10 @@ def _words(members: type[IntEnum]) -> dict[int, str]:
     return {member.value: word(member) for member in members}
 
 
+def turn_names(seasons: Sequence[str]) -> list[str]:
+    return [f"{seasons[turn % len(seasons)]} {FIRST_YEAR + turn // len(seasons)}" for turn in range(MAX_TURNS)]
+
+
 def check_limit(what: str, things: Sized, limit: int) -> None:
     if len(things) > limit:
         raise ScenarioError(f"{len(things)} {what} are more than the limit of {limit}")
@@ -63,6 +70,10 @@ class Names:
         check_limit("areas", pack.map.areas, MAX_AREAS - 1)
         check_limit("Naval Zones", self.zones, MAX_ZONES)
         check_limit("Off-Map Boxes", self.boxes, MAX_BOXES)
+        for key, listed in (("areas", self.areas[1:]), ("zones", self.zones), ("boxes", self.boxes)):
+            for name in listed:
+                if name[:1] in ("", "(") or (key == "boxes" and name in (*OFF_MAP, *_HEX_NAMES, "nowhere")):
+                    raise refusal([Problem(("map", key, name), f"the name {name!r} is reserved; choose another")])
         spare_boxes = [f"(box {index})" for index in range(len(self.boxes), MAX_BOXES)]
         all_zones = [*self.zones, *(f"(zone {index})" for index in range(len(self.zones), MAX_ZONES))]
         zone_boxes = [f"{zone} {box}" for box in ZONE_BOXES for zone in all_zones]
@@ -75,28 +86,33 @@ class Names:
         self.card_factions = [index for index, _, deck in decks for _ in deck]
         self.tables_to_roll = [*pack.cards.tables, *pack.cards.area_tables]
         check_limit("cards", self.cards, MAX_CARDS)
-        self.turns = [f"{pack.charts.turns[turn % 9].name} {FIRST_YEAR + turn // 9}" for turn in range(MAX_TURNS)]
+        self.turns = turn_names([turn.name for turn in pack.charts.turns])
 
-        in_order = sorted(pack.units, key=lambda unit: _marching_order(pack.counters[unit.counter]))
-        self.units: list[UnitSpec] = [unit for unit in in_order for _ in range(unit.count)]
+        if len(set(self.turns)) < MAX_TURNS:
+            raise refusal([Problem(("charts", "turns"), "two turns of the year have the same name")])
+
+        in_order = sorted(pack.units, key=lambda entry: _marching_order(pack.counters[entry[0].counter]))
+        self.units: list[UnitSpec] = [unit for unit, _ in in_order for _ in range(unit.count)]
+        self.origins = [key for unit, key in in_order for _ in range(unit.count)]  # where each counter is stated
         check_limit("counters", self.units, MAX_COUNTERS)
         self.models: list[CounterSpec] = [pack.counters[unit.counter] for unit in self.units]
-        self.counters = _name_counters(self.units, self.models)
+        self.counters = _name_counters(self.units, self.models, self.origins)
 
         numbers = {name: index for index, name in enumerate(self.places) if name in self.hexes or name in self.boxes}
-        self._places = {spec.name: numbers[number] for number, spec in self.hexes.items() if spec.name} | numbers
+        named = named_hexes({number: spec.name for number, spec in self.hexes.items()}, {*self.places})
+        self._places = {name: numbers[number] for name, number in named.items()} | numbers
         self._boxes = {name: index for index, name in enumerate(self.places[:-1]) if index >= POOL and name[0] != "("}
 
     def place(self, name: str) -> int:
         """A hex of the map, by number or name, or an Off-Map Box."""
         if name not in self._places:
-            raise ScenarioError(unknown("place", name, self._places))
+            raise ScenarioError(unknown_place("place", name, self._places, bool(as_number(name))))
         return self._places[name]
 
     def anywhere(self, name: str) -> int:
         """A place, or any of the boxes and tracks: "pool", "strategic warfare", "North Sea Convoys"."""
         if name not in self._places and name not in self._boxes:
-            raise ScenarioError(unknown("place", name, self._places | self._boxes))
+            raise ScenarioError(unknown_place("place", name, self._places | self._boxes, bool(as_number(name))))
         return self._boxes.get(name) or self._places[name]
 
     def hex(self, name: str) -> int:
@@ -157,11 +173,14 @@ def _find(kind: str, name: str, names: Sequence[str]) -> int:
     return names.index(name)
 
 
-def _name_counters(units: list[UnitSpec], models: list[CounterSpec]) -> list[str]:
-    given = [unit.name for unit in units if unit.name and unit.count == 1]
-    taken = set(given)
-    if len(taken) < len(given):
-        raise ScenarioError(f"two units are named {next(name for name in given if given.count(name) > 1)!r}")
+def _name_counters(units: list[UnitSpec], models: list[CounterSpec], origins: list[Key]) -> list[str]:
+    taken: set[str] = set()
+    with Problems() as problems:
+        for unit, key in zip(units, origins, strict=True):
+            if unit.name and unit.count == 1:
+                if unit.name in taken:
+                    problems.add(Problem((*key, "name"), f"two units are named {unit.name!r}"))
+                taken.add(unit.name)
     names = []
     for unit, model in zip(units, models, strict=True):
         name = unit.name

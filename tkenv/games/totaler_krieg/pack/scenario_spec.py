@@ -4,10 +4,20 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
-from tkenv.files import Spec
+from tkenv.files import Rows, Spec
 from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec, GroupName
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec, CounterSpec, Small, WeatherName
 from tkenv.games.totaler_krieg.pack.map_spec import FactionName, MapSpec
+from tkenv.games.totaler_krieg.pack.references import (
+    Anywhere,
+    Area,
+    Kind,
+    Place,
+    Turn,
+    UnitName,
+    Zone,
+)
+from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS
 
 SegmentName = Literal[
     "option card", "logistics", "replacements", "political events", "support", "organization",
@@ -16,11 +26,11 @@ SegmentName = Literal[
 ]  # fmt: skip
 Points = Annotated[int, Field(ge=-1000, le=1000)]
 MapChoice = Annotated[
-    Annotated[str, Tag("name")] | Annotated[MapSpec, Tag("table")],
+    Annotated[Literal["europe"], Tag("name")] | Annotated[MapSpec, Tag("table")],
     Discriminator(lambda value: "name" if isinstance(value, str) else "table"),
 ]
 WeatherChoice = Annotated[
-    Annotated[WeatherName, Tag("name")] | Annotated[dict[str, WeatherName], Tag("table")],
+    Annotated[WeatherName, Tag("name")] | Annotated[dict[Turn, WeatherName], Tag("table")],
     Discriminator(lambda value: "name" if isinstance(value, str) else "table"),
 ]
 
@@ -33,22 +43,22 @@ class StartSpec(Spec):
 class UnitSpec(Spec):
     """Counters of one kind, and where they start."""
 
-    counter: str
-    at: str = "pool"  # a place, "pool" (the Force Pool), "delay" (the Delay Box) or another box or track
+    counter: Kind
+    at: Anywhere = "pool"  # a place, "pool" (the Force Pool), "delay" (the Delay Box) or another box or track
     name: str | None = None  # unique; numbered from the counter's label if not stated
     count: int = Field(default=1, ge=1, le=200)
     steps: int | None = Field(default=None, ge=1, le=3)  # the face that shows; the first, if not stated
     flipped: bool = False  # shows its detachment or port-a-fort face
-    arrives: str | None = None  # the turn in which it enters the Force Pool or Delay Box, or leaves the "turn track"
-    facing: str | None = None  # the Land hex that a Beachhead marker points to
-    holds: str | None = None  # the name of the unit in a multi-national unit's Holding Box
+    arrives: Turn | None = None  # the turn in which it enters the Force Pool or Delay Box, or leaves the "turn track"
+    facing: Place | None = None  # the Land hex that a Beachhead marker points to
+    holds: UnitName | None = None  # the name of the unit in a multi-national unit's Holding Box
     group: GroupName = "start"
 
 
 class MarkerSpec(Spec):
     kind: Literal["blitz", "supply failure", "command failure"]
     faction: FactionName
-    at: str
+    at: Place
 
 
 class StepsSpec(Spec):
@@ -61,29 +71,29 @@ class ScheduleSpec(Spec):
     """What a faction receives in each of these turns, in place of an option card."""
 
     faction: FactionName
-    turns: list[str]
+    turns: list[Turn]
     blitz: int = Field(default=0, ge=0, le=4)
     failure: Literal["supply", "command"] | None = None  # 15.14
-    replacements: dict[str, StepsSpec] = {}  # by country, in Seasonal Turns only (1.3)
+    replacements: dict[Area, StepsSpec] = {}  # by country, in Seasonal Turns only (1.3)
     minor_replacements: Small = 0  # for any of its Minor Countries (1.3.3.1)
-    conditional_replacements: dict[str, StepsSpec] = {}  # by country, at the end of its turn (6.2)
+    conditional_replacements: dict[Area, StepsSpec] = {}  # by country, at the end of its turn (6.2)
     case_yellow: bool = False  # event 16.2.1 is checked
 
 
 class ObjectiveSpec(Spec):
     """Points to the Axis for controlling a hex at the end of a turn."""
 
-    hex: str
+    hex: Place
     points: Points = 1
-    turn: str | None = None  # the last turn, if not stated
+    turn: Turn | None = None  # the last turn, if not stated
 
 
 class ConquestSpec(Spec):
     """Points to the Axis for conquering a country by the end of a turn."""
 
-    country: str
+    country: Area
     points: Points = 1
-    by: str | None = None
+    by: Turn | None = None
 
 
 class VictorySpec(Spec):
@@ -91,9 +101,9 @@ class VictorySpec(Spec):
 
     track: bool = False  # a campaign that is won on the VP Track (0), without objectives
     par: float = Field(default=0, ge=-10000, le=10000)
-    objectives: list[ObjectiveSpec] = Field(default=[], max_length=32)
+    objectives: Annotated[list[ObjectiveSpec], Rows()] = Field(default=[], max_length=32)
     conquests: list[ConquestSpec] = Field(default=[], max_length=16)
-    ends_with_conquest_of: str | None = None
+    ends_with_conquest_of: Area | None = None
 
 
 class ScenarioSpec(Spec):
@@ -105,19 +115,19 @@ class ScenarioSpec(Spec):
     source: str = "reconstructed"
     map: MapChoice = "europe"
     charts: ChartsSpec | None = None  # the shipped charts, if not stated
-    counters: dict[str, CounterSpec] = {}  # added to the shipped ones, or replacing them by name
-    first_turn: str
-    last_turn: str | None = None  # the first, if not stated
+    counters: Annotated[dict[Kind, CounterSpec], Rows("counter")] = {}  # beside the shipped ones, or in their place
+    first_turn: Turn
+    last_turn: Turn | None = None  # the first, if not stated
     start: StartSpec = StartSpec()
     weather: WeatherChoice | None = None  # everywhere, in place of the turn track's: in every turn, or by turn
-    countries: dict[str, FactionName]  # the active ones; their factions play. The rest are neutral
-    conquered: dict[str, FactionName] = {}
-    ceded: dict[str, str] = {}  # area: the country that it is now part of (13.8.1)
-    dependents: dict[str, str] = {}  # area: the country whose Dependent it now is
-    ceded_on_conquest: dict[str, str] = {}  # area: the country that takes it when its owner falls (16.1.1)
-    convoys: dict[FactionName, list[str]] = {}  # the Naval Zones in which a faction has a Supply Convoy
+    countries: dict[Area, FactionName]  # the active ones; their factions play. The rest are neutral
+    conquered: dict[Area, FactionName] = {}
+    ceded: dict[Area, Area] = {}  # area: the country that it is now part of (13.8.1)
+    dependents: dict[Area, Area] = {}  # area: the country whose Dependent it now is
+    ceded_on_conquest: dict[Area, Area] = {}  # area: the country that takes it when its owner falls (16.1.1)
+    convoys: dict[FactionName, list[Zone]] = {}  # the Naval Zones in which a faction has a Supply Convoy
     delay_drm: dict[FactionName, Annotated[int, Field(ge=-6, le=6)]] = {}
-    units: list[UnitSpec] = []
+    units: Annotated[list[UnitSpec], Rows()] = Field(default=[], max_length=MAX_COUNTERS)
     markers: list[MarkerSpec] = Field(default=[], max_length=6)
     schedule: list[ScheduleSpec] = []
     campaign: CampaignSpec | None = None

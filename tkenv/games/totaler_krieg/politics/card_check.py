@@ -3,17 +3,20 @@
 from collections.abc import Collection, Iterable
 
 from tkenv.core.records import NONE
-from tkenv.errors import ScenarioError
-from tkenv.files import unknown
+from tkenv.errors import Problem, ScenarioError
+from tkenv.files import Problems, unknown
 from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, EffectSpec, RequirementSpec
-from tkenv.games.totaler_krieg.pack.files import Pack, shipped_counters, shipped_forces, shipped_map
+from tkenv.games.totaler_krieg.pack.files import Pack, shipped_kinds, shipped_map
 from tkenv.games.totaler_krieg.pack.names import Names, check_limit
+from tkenv.games.totaler_krieg.politics.card_logic import impossible_requirements, why_never
 from tkenv.games.totaler_krieg.politics.rolls import RULEBOOK_TABLES
 from tkenv.games.totaler_krieg.politics.script import Script
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
 
 MAX_LINES = 2**15 - 1  # a frame's `amount`
 MAX_NESTING = 12  # these two keep within the agenda
 MAX_PLACED = 8
+MAX_TABLES = 120
 
 
 def _expect(kind: str, used: Iterable[str | None], known: Collection[str]) -> None:
@@ -30,7 +33,8 @@ class _Checker:
         self.pack, self.names, self.script = pack, names, Script(pack.cards, names)
         self.areas = {*pack.map.areas, *europe.areas}
         self.hexes = {*self.script.hexes, *europe.hexes, *(spec.name for spec in europe.hexes.values() if spec.name)}
-        self.kinds = {*pack.scenario.counters, *shipped_counters(), *shipped_forces("markers").counters}
+        self.kinds = {*pack.scenario.counters, *shipped_kinds()}
+        self.depths: dict[str, int] = {}  # the greatest at which each table has been found sound
 
     def card(self, card: int) -> None:
         spec, deck = self.names.card_specs[card], self.script.decks[self.names.card_factions[card]]
@@ -58,6 +62,8 @@ class _Checker:
         cards, specs = self.pack.cards, self.names.card_specs
         deck = {} if card == NONE else self.script.decks[self.names.card_factions[card]]
         self.requirement(effect.when, deck)
+        if effect.when and (why := why_never(effect.when, self.script.turns)):
+            raise ScenarioError(f"the `when` of an effect can never hold: {why}")
         nations = [name for name in effect.replacements if name != SELECTED]
         _expect("country or area", [effect.country, effect.land, *effect.among, *nations], self.areas)
         _expect("counter", [*effect.add, effect.flip], self.kinds)
@@ -72,28 +78,33 @@ class _Checker:
             raise ScenarioError("only a card that `produces` something can have a production success (15.32)")
         for each in filter(None, (effect.otherwise, *effect.do, *effect.choose, *effect.roll.values())):
             self.effect(each, card, depth + 1)
-        for each in cards.tables.get(effect.table or "", ()):
-            self.effect(each, NONE, depth + 1)
+        if effect.table in cards.tables and self.depths.get(effect.table, -1) < depth:
+            for each in cards.tables[effect.table]:
+                self.effect(each, NONE, depth + 1)
+            self.depths[effect.table] = depth
 
 
 def check_cards(pack: Pack, names: Names) -> None:
-    """Raise a ScenarioError for the first card or table that names something unknown."""
+    """Raise a ScenarioError for each card or table that names something unknown, or that can never come about."""
     if not (names.cards or names.tables_to_roll):
         return
-    checker, where = _Checker(pack, names), "the cards"
-    try:
-        check_limit("effects", checker.script.lines, MAX_LINES)
+    checker, key = _Checker(pack, names), ("campaign", "cards")
+    check_limit("effects", checker.script.lines, MAX_LINES)
+    check_limit("tables", names.tables_to_roll, MAX_TABLES)
+    with Problems() as problems:
         for name, areas in pack.cards.area_tables.items():
-            where = f"the Area Table {name!r}"
-            if name in pack.cards.tables:
-                raise ScenarioError("another table has the same name")
-            _expect("country or area", areas, checker.areas)
+            with problems.at(*key, "area_tables", name):
+                if name in pack.cards.tables:
+                    raise ScenarioError("another table has the same name")
+                _expect("country or area", areas, checker.areas)
         for name, results in pack.cards.tables.items():
-            where = f"the table {name!r}"
-            for result in results:
-                checker.effect(result, NONE, 0)
+            with problems.at(*key, "tables", name):
+                for result in results:
+                    checker.effect(result, NONE, 0)
         for card, name in enumerate(names.cards):
-            where = f"the card {name!r}"
-            checker.card(card)
-    except ScenarioError as problem:
-        raise ScenarioError(f"{where}: {problem}") from None
+            with problems.at(*key, *name.split(" ", 1)):
+                checker.card(card)
+    with Problems() as problems:
+        for faction in FACTION_NAMES:
+            for number, part, why in impossible_requirements(pack, faction, checker.script.turns):
+                problems.add(Problem((*key, faction, number, part), f"it can never hold: {why}"))

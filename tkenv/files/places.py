@@ -1,0 +1,22 @@
+"""The names that a map gives to its hexes."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from tkenv.errors import Problem
+from tkenv.files.names import unknown
+from tkenv.files.problems import Problems
+
+
+def named_hexes(names: Mapping[str, str | None], reserved: Collection[str]) -> dict[str, str]:
+    """Each name's hex, from each hex's name. A name that could mean two places is refused."""
+    found: dict[str, str] = {}
+    with Problems() as problems:
+        for number, name in names.items():
+            if name and (name in reserved or found.setdefault(name, number) != number):
+                other = f"hex {found[name]}" if name in found else "another place"
+                problems.add(Problem(("map", "hexes", number, "name"), f"{name!r} is also the name of {other}"))
+    return found
+
+
+def unknown_place(kind: str, name: str, known: Iterable[str], is_number: bool) -> str:
+    return f"the map has no hex {name}" if is_number else unknown(kind, name, known)

@@ -1,0 +1,35 @@
+"""What the reader of users' files needs to know of this game: the shipped parts, and what everything is called."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tkenv.errors import Key
+from tkenv.files.layers import SHIPPED, Format
+from tkenv.files.names import Vocabulary
+from tkenv.games.munich_war.pack.map_spec import as_number
+from tkenv.games.munich_war.pack.scenario_spec import PARTS, ScenarioSpec, shipped
+
+
+def _shipped(key: Key) -> dict[str, Callable[[], Any]]:
+    return {SHIPPED: lambda: shipped(str(key[0]))} if len(key) == 1 and key[0] in PARTS else {}
+
+
+def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
+    hexes = data.get("map", shipped("map")).get("hexes", {})
+    countries = data.get("forces", shipped("forces")).get("countries", {})
+    cities = {spec["name"]: number for number, spec in hexes.items() if "name" in spec}
+    units = [name for each in countries.values() for unit in each.get("units", ()) for name in unit.get("names", ())]
+    one_word = {name: number if " " in name else name for name, number in cities.items()}
+    return {
+        "hex number": Vocabulary("hex", cities, as_number),
+        "place": Vocabulary("place", one_word, as_number),
+        "city": Vocabulary("city", list(cities)),
+        "country": Vocabulary("country", list(countries)),
+        "zone": Vocabulary("zone", ["fixed", "city", *countries]),
+        "unit": Vocabulary("unit", units),
+    }
+
+
+FORMAT = Format(
+    ScenarioSpec, frozenset({"turns", "axis", "allied"}), _shipped, _vocabularies, (("map",),), "munich-general-war"
+)
