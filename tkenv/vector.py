@@ -1,7 +1,6 @@
 """Many games of one scenario, stepped together inside kernels."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,7 +102,7 @@ class VectorGame:
         elif seed is not None or len(seeds) != self.num_games:
             raise TkError(f"give either one seed, or {self.num_games} seeds")
         numbers = [checked_seed(each) for each in seeds]
-        self._unused = count(max(numbers) + 1)
+        self._unused = max(numbers) + 1
         self._stride = max(numbers) - min(numbers) + 1
         for slot, number in enumerate(numbers):
             self._start(slot, number)
@@ -112,7 +111,8 @@ class VectorGame:
         """Start these slots on their next seeds."""
         for slot in self._slots(which).tolist():
             # Slots that kept to their own seeds would drift apart, until no two were on one map.
-            seed = next(self._unused) if self._games_per_map > 1 else int(self._seeds[slot]) + self._stride
+            seed = self._unused if self._games_per_map > 1 else int(self._seeds[slot]) + self._stride
+            self._unused += 1
             self._start(slot, seed % SEED_LIMIT)
 
     def fits(self, game: Game, slot: int = 0) -> bool:

@@ -17,7 +17,7 @@ import tkagents
 from tkenv.core.atomic import write_atomically
 from tktraining import runs
 from tktraining.cluster import cpu_count
-from tktraining.config import read_settings
+from tktraining.config_file import read_settings
 from tktraining.players import play_games
 from tktraining.seeds import arena_seeds
 from tktraining.trainer import train

@@ -1,6 +1,7 @@
 """Checkpoints: a safetensors file whose header names the factions, features and decision kinds."""
 
 import json
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,7 @@ from tkenv.files import Spec, validate
 
 FORMAT_VERSION = 1
 HEADER_KEY = "tkagents.checkpoint"
+ATTACHMENT = "attachment"
 POLICY_FILE = "policy.safetensors"  # within a run folder
 
 
@@ -35,6 +37,7 @@ class Header(Spec):
     adviser: str | None = None
     advised: tuple[str, ...] = ()
     notes: dict[str, Any]
+    checksum: int | None = None  # of the arrays and the rest of the header
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Checkpoint:
     network: Network
     notes: Mapping[str, Any] = field(default_factory=dict)
     extras: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
+    attachment: bytes = b""  # for whoever wrote it
 
     def save(self, path: Path) -> None:
         """Write the file atomically."""
@@ -55,11 +59,14 @@ class Checkpoint:
             advised=self.network.advised,
             notes=dict(self.notes),
         )
-        arrays = self.network.arrays | {
+        arrays: dict[str, Any] = self.network.arrays | {
             f"{group}/{name}": array for group, members in self.extras.items() for name, array in members.items()
         }
-        arrays = {name: array for name, array in arrays.items() if array.size}
-        write_atomically(path, safetensors.numpy.save(arrays, {HEADER_KEY: header.model_dump_json()}))
+        arrays[ATTACHMENT] = np.frombuffer(self.attachment, np.uint8)
+        arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items() if array.size}
+        data = json.loads(header.model_dump_json())
+        data["checksum"] = _checksum(data, arrays)
+        write_atomically(path, safetensors.numpy.save(arrays, {HEADER_KEY: json.dumps(data)}))
 
     @classmethod
     def load(cls, path: str | Path) -> "Checkpoint":
@@ -72,31 +79,44 @@ class Checkpoint:
                 data = json.loads((file.metadata() or {})[HEADER_KEY])
                 version = data["format_version"]
                 arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
-        except (KeyError, TypeError, ValueError):
+        except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             raise AgentError(f"{path} is a safetensors file, but not one of our checkpoints") from None
         except (OSError, safetensors.SafetensorError) as problem:
             raise AgentError(f"cannot read the checkpoint {path}: {problem}") from None
         if version != FORMAT_VERSION:
-            raise AgentError(f"{path} has checkpoint format {version}; this release reads format {FORMAT_VERSION}")
+            raise AgentError(
+                f"{path} has checkpoint format {version}; this release reads format {FORMAT_VERSION}, so upgrade tkenv"
+            )
         header = validate(Header, data, str(path), AgentError)
         layout = Layout(
             header.factions, header.features, header.state_features, header.decision_kinds, header.unit_features
         )
         if header.adviser not in ADVISERS and (header.adviser or header.advised):
             raise AgentError(f"{path} asks the advice of {header.adviser!r}, which this release does not offer")
+        intact, attachment = header.checksum in (None, _checksum(data, arrays)), arrays.pop(ATTACHMENT, np.zeros(0))
         groups: dict[str, dict[str, Floats]] = {"": {}}
         for key, array in arrays.items():
             group, _, name = key.rpartition("/")
             groups.setdefault(group, {})[name] = array.astype(np.float32)
         for members in groups.values():
             _check(path, layout, members)
-        return cls(
-            Network(layout, groups.pop(""), header.untrained, header.adviser, header.advised), header.notes, groups
-        )
+        if not intact:
+            raise AgentError(f"{path} is damaged: its contents do not match its checksum")
+        network = Network(layout, groups.pop(""), header.untrained, header.adviser, header.advised)
+        return cls(network, header.notes, groups, attachment.tobytes())
+
+
+def _checksum(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> int:
+    total = zlib.crc32(json.dumps({**header, "checksum": None}, sort_keys=True).encode())
+    for name in sorted(arrays):
+        total = zlib.crc32(name.encode() + arrays[name].tobytes(), total)
+    return total
 
 
 def _check(path: Path, layout: Layout, arrays: dict[str, Floats]) -> None:
     """The compiled scorer trusts shapes, so a damaged file must stop here. Fills in the optional arrays."""
+    for name in arrays.keys() - AXES.keys():
+        raise AgentError(f"{path} is damaged: it has an unknown array, {name!r}")
     for name, axes in AXES.items():
         if (arrays[name].ndim != len(axes) or arrays[name].size == 0) if name in arrays else name not in OPTIONAL:
             raise AgentError(f"{path} is damaged: it has no usable {name}")

@@ -48,6 +48,10 @@ class TrainingDisplay(Watcher):
             self._next_line = progress.seconds + SECONDS_PER_LINE
             self.notice(f"{spent:4.0%}  {status}")
 
+    def saved(self, progress: Progress) -> None:
+        if not self._console.is_terminal:
+            self.notice(f"      saved at {progress.decisions:,} decisions")
+
     def evaluated(self, evaluations: Sequence[Evaluation]) -> None:
         for scenario, opponent in dict.fromkeys((each.scenario, each.opponent) for each in evaluations):
             seats = [each for each in evaluations if (each.scenario, each.opponent) == (scenario, opponent)]

@@ -20,4 +20,6 @@ def toy(monkeypatch, tmp_path):
     monkeypatch.setattr(tkenv, "warm_up", lambda scenarios: None, raising=False)
     monkeypatch.setattr(tkagents, "load", load, raising=False)
     monkeypatch.setattr("tktraining.trainer.FRESH_DEFAULTS", {})  # no script plays the toy
+    monkeypatch.setattr("tkenv.bookmarks.of_games", ToyGames.bookmark)
+    monkeypatch.setattr("tkenv.bookmarks.return_to", ToyGames.return_to)
     monkeypatch.chdir(tmp_path)

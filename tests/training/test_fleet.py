@@ -93,4 +93,4 @@ def test_a_worker_that_dies_or_hangs_is_replaced(against_a_bot, tmp_path):
 def test_a_run_whose_workers_all_keep_dying_saves_and_says_so(against_a_bot, tmp_path):
     with pytest.raises(ClusterError, match="3 Ray workers in a row"):
         against_a_bot(Saboteur((tmp_path / "always.fate").touch), decisions=8 * UPDATE)
-    assert runs.saved_run(tmp_path / "run", "")[1].notes["progress"]["decisions"] >= UPDATE
+    assert runs.load(tmp_path / "run").notes["progress"]["decisions"] >= UPDATE

@@ -10,7 +10,8 @@ from tkagents import neural
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkenv.errors import TkError
-from tktraining.config import PPOConfig, TrainConfig, make_config, read_settings
+from tktraining.config import PPOConfig, TrainConfig, make_config
+from tktraining.config_file import read_settings
 from tktraining.ppo import Learner
 from tktraining.rollout import Collector
 from tktraining.trainer import Watcher, train

@@ -90,6 +90,13 @@ class ToyGames:
             decision_kinds=self.decision_kinds,
         )
 
+    def bookmark(self):
+        return [each.tolist() for each in (self.seeds, self.moves, self.scores)]
+
+    def return_to(self, bookmark):
+        self.seeds, self.moves, self.scores = map(np.array, bookmark)
+        self.cards = [deal(each) for each in self.seeds]
+
     def _steps(self):
         return np.zeros((self.num_games, 2), int)
 

@@ -61,9 +61,8 @@ class Draft:
             paths = [path for _, path, _ in traced if path]
             if not paths or len(found) >= MAX_PROBLEMS:
                 break
-            for container, step in sorted(
-                {(id(path[-1][0]), path[-1][1]): path[-1] for path in paths}.values(), key=_last_first
-            ):
+            faulty = {(id(container), step): (container, step) for *_, (container, step) in paths}
+            for container, step in sorted(faulty.values(), key=_last_first):
                 container.pruned = True
                 gone = container.pop(step)
                 if isinstance(container, Items):

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from tkagents.network import Network
@@ -27,9 +28,16 @@ class Fleet:
 
     count = 0  # of Ray workers
 
-    def __init__(self, brief: Brief) -> None:
+    def __init__(self, brief: Brief, notice: Notice = print) -> None:
         self._worker = Worker(brief)
-        self._worker.prepare(0, 1)
+        if not (brief.bookmark and self._worker.resume()):
+            if brief.bookmark:
+                notice("The settings or the rules have changed, so the run goes on with new games.")
+            self._worker.prepare(0, 1)
+
+    def bookmark(self) -> bytes:
+        """Where the games stand. Ray workers keep none: they are a rollout ahead, and start new games on resuming."""
+        return b"" if self.count else self._worker.bookmark()
 
     def collect(self, network: Network, spent: float, rivals: Rivals) -> Callable[[], list[Rollout]]:
         """Begin one update's experience. Calling the result waits for it."""
@@ -48,7 +56,7 @@ class RayFleet(Fleet):
 
         self.count, self._notice, self._timeout = count, notice, brief.config.worker_timeout
         self._class = ray.remote(Worker).options(num_cpus=1, runtime_env={"env_vars": ONE_THREAD})
-        self._brief, self._numbers = ray.put(brief), itertools.count()
+        self._brief, self._numbers = ray.put(replace(brief, bookmark=b"")), itertools.count()
         self._starting: dict[Any, Any] = {}  # each actor by its call of `prepare`
         self._ready: list[Any] = []
         self._losses = 0
@@ -159,10 +167,10 @@ def start_fleet(brief: Brief, notice: Notice) -> Iterator[Fleet]:
         count = min(cpus, MOST_DEFAULT_WORKERS if config.workers is None else config.workers)
         if config.workers is not None and count < config.workers:
             notice(f"{config.workers} workers were asked for, but only {cpus} CPUs are available; using {count}.")
-        if config.rollout.stagger and config.rollout.stagger_with:
+        if config.rollout.stagger and config.rollout.stagger_with and (count or not brief.bookmark):
             notice(f"Spreading the first games over the turns, with {config.rollout.stagger_with}.")
         if count == 0:
-            yield Fleet(brief)
+            yield Fleet(brief, notice)
             return
         if not config.ray_address:
             stack.enter_context(local_ray(count))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tkagents.kernels import Floats
+from tkagents.kernels import Floats, Ints
 from tkagents.network import Network
 from tktraining.config import TrainConfig
 
@@ -37,6 +37,18 @@ class Lineups:
         self.focus = np.zeros(num_games, np.int64)  # the faction that the game was drawn for
         self.rival = np.full(num_games, NOBODY)
         self.matchups = np.zeros(num_games, np.int64)  # as the value function knows them
+
+    @property
+    def arrays(self) -> tuple[Ints, ...]:
+        return self.seats, self.focus, self.rival, self.matchups
+
+    def fit(self, policies: tuple[str, ...], rivals: Rivals) -> bool:
+        """Whether all who are seated exist."""
+        fixed = len(self._config.fixed_agents)
+        limits = ((-fixed, len(policies)), (0, len(self._factions)), (NOBODY, fixed + len(rivals.snapshots)), (0, 5))
+        return all(
+            low <= each.min() <= each.max() < high for each, (low, high) in zip(self.arrays, limits, strict=True)
+        )
 
     def draw(self, slot: int, policies: tuple[str, ...], rivals: Rivals, rng: np.random.Generator) -> None:
         config, factions, seats = self._config, self._factions, self.seats[slot]

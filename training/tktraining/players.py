@@ -27,11 +27,15 @@ class Player:
     def __init__(self, agent: Any, games: tkenv.VectorGame) -> None:
         self.agent, self.games = agent, games
         self.batched = is_batched(agent)
-        self.reads_batches = (
-            self.batched and type(agent).__module__.startswith("tkagents.") and hasattr(agent, "act_observed")
-        )
+        self._is_ours = self.batched and type(agent).__module__.startswith("tkagents.")
+        self.reads_batches = self._is_ours and hasattr(agent, "act_observed")
         self._seats: dict[tuple[int, str], Any] = {}
         self._playing: dict[tuple[int, str], int] = {}  # the seed of the game that each seat was last reset for
+
+    def start_afresh(self, seed: int) -> None:
+        """Make one of our agents independent of what it has played so far, as it would be after a restart."""
+        if self._is_ours and hasattr(self.agent, "reset"):
+            self.agent.reset(self.games.factions[0], seed)
 
     def act(self, which: Ints, batch: Any = None) -> Ints:
         """The agent's action in each of these slots. One of ours can use their features, if the caller has them."""

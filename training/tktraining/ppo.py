@@ -187,7 +187,7 @@ class Learner:
         for name, weight in self.model.weights.items():
             weight.data.copy_(self.model.tensor(extras["current"][name]))
             self.optimizer.state[weight] = {
-                "step": torch.tensor(float(checkpoint.notes["adam_steps"][name])),
+                "step": torch.tensor(float(checkpoint.notes["adam_steps"].get(name, 0))),
                 **{moment: self.model.tensor(extras[moment][name]).clone() for moment in MOMENTS},
             }
 

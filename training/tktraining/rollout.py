@@ -1,5 +1,7 @@
 """Playing games with the current weights, and keeping what `credit` needs to turn them into samples."""
 
+import zlib
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from tkagents.encoder import Board, Sight
 from tkagents.kernels import Floats, Ints, choose, find_rows
 from tkagents.network import ADVICE, Network
 from tkagents.neural import boards_of
+from tkenv import bookmarks
 from tkenv.files import unknown
 from tktraining.cargo import Cargo
 from tktraining.config import ConfigError, TrainConfig
@@ -32,6 +35,7 @@ class Collector:
         factions: tuple[str, ...],
         rng: np.random.Generator,
         cargo: Cargo | None = None,
+        worker: int = 0,
     ) -> None:
         """`factions` names the network's policies, of which the scenario may have only some."""
         self.config, self.scenario, self.rng = config, scenario, rng
@@ -43,6 +47,7 @@ class Collector:
         for name in set(config.reward.strategic_features) - set(games.feature_names):
             raise ConfigError(f"reward.strategic_features: {unknown('feature', name, games.feature_names)}")
         self._players: dict[str, Player] = {}
+        self._worker, self._rollout_seed = worker, 0
         self.opponents = [self._player(name) for name in config.fixed_agents]
         self._mains = np.array([factions.index(faction) for faction in games.factions])
         self._lineups = Lineups(config, tuple(games.factions), np.asarray(games.sides, np.float32), num_games)
@@ -64,11 +69,31 @@ class Collector:
             targets[behind[result.terminated | result.truncated]] = 0
         self._from_set_up = targets == 0
 
+    def bookmark(self) -> dict[str, Any]:
+        """All that one rollout leaves to the next, but for the generator."""
+        return {
+            "games": bookmarks.of_games(self.games),
+            "starts": self._starts.bookmark(),
+            "seated": self._seated,
+            "slots": [each.tolist() for each in (self._from_set_up, *self._lineups.arrays)],
+        }
+
+    def return_to(self, bookmark: Mapping[str, Any]) -> None:
+        bookmarks.return_to(self.games, bookmark["games"])
+        self._starts.return_to(self.games, bookmark["starts"])
+        self._seated = bookmark["seated"]
+        for array, values in zip((self._from_set_up, *self._lineups.arrays), bookmark["slots"], strict=True):
+            array[:] = values
+
     def collect(self, learner: Network, steps: int, spent: float, rivals: Rivals | None = None) -> Rollout:
         """Make `steps` decisions in every game, with `spent` of the run's budget used."""
         games, rivals = self.games, rivals or Rivals()
         network = _with_snapshots(learner, rivals)
-        for slot in () if self._seated else range(games.num_games):
+        self._rollout_seed = int(self.rng.integers(1 << 31))
+        for player in self._players.values():
+            player.start_afresh(self._rollout_seed)
+        seated = self._seated and self._lineups.fit(network.layout.factions, rivals)
+        for slot in () if seated else range(games.num_games):
             self._lineups.draw(slot, network.layout.factions, rivals, self.rng)
         self._seated = True
         self._starts.note(games)
@@ -147,8 +172,9 @@ class Collector:
 
     def _player(self, name: str) -> Player:
         if (name := tkagents.versioned_name(name)) not in self._players:
-            agent = tkagents.load(self.cargo.agent(name), seed=int(self.rng.integers(1 << 31)))
-            self._players[name] = Player(agent, self.games)
+            seed = zlib.crc32(f"{self.config.seed} {self.scenario} {self._worker} {name}".encode()) >> 1
+            self._players[name] = Player(tkagents.load(self.cargo.agent(name), seed=seed), self.games)
+            self._players[name].start_afresh(self._rollout_seed)
         return self._players[name]
 
     def _at_random(self, which: Ints) -> Ints:

@@ -3,21 +3,69 @@
 import itertools
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field
 
 from tkagents.checkpoint import Checkpoint
 from tkenv.core.atomic import write_atomically
-from tktraining.config import ConfigError
+from tkenv.files import Spec, validate
+from tkenv.locks import is_unused, sole_use
+from tktraining.config import ConfigError, Share, TrainConfig
 
 FORMAT_VERSION = 1
 RUNS = Path("runs")
 TRAINER_FILE = "trainer.safetensors"
+EVALUATION_FILE = "evaluation.json"
+Tally = Annotated[int, Field(ge=0, lt=1 << 62)]
 
 
-def new_folder(out: Path | None, name: str) -> Path:
-    """Make the folder of a new run: `out` if it is empty, or else the first free `runs/NAME-1`, `-2` and so on."""
+class _Progress(Spec):
+    decisions: Tally
+    games: Tally
+    seconds: float = Field(ge=0)
+
+
+class _League(Spec):
+    fixed: dict[str, dict[str, Share]]
+    snapshots: dict[str, dict[str, Share]]
+    champion: str | None
+    trials: Tally
+    exploiter_failures: Tally
+
+
+class _Notes(Spec):
+    """What resuming needs of a trainer's checkpoint."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    config: dict[str, Any]
+    source: dict[str, Any]
+    progress: _Progress
+    league: _League | None = None
+    updates: Tally
+    adam_steps: dict[str, Tally]
+
+
+def sole_use_of(folder: Path) -> AbstractContextManager[None]:
+    return sole_use(
+        folder, ConfigError(f"another command is writing to {folder}; wait for it, or choose another --out")
+    )
+
+
+@contextmanager
+def new_folder(out: Path | None, name: str) -> Iterator[Path]:
+    """Hold the folder of a new run: `out` if it is empty, or else the first free `runs/NAME-1`, `-2` and so on."""
+    folder = make_folder(out, name)
+    with sole_use_of(folder):
+        check_unused(folder)
+        yield folder
+
+
+def make_folder(out: Path | None, name: str) -> Path:
     try:
         if out is not None:
             check_unused(out)
@@ -39,11 +87,11 @@ def check_unused(out: Path) -> None:
     """A new run never overwrites anything."""
     if (out / TRAINER_FILE).exists():
         raise ConfigError(f"{out} already holds a run; continue it with --resume, or choose another --out")
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+    if not is_unused(out):
         raise ConfigError(f"{out} is not an empty folder; choose another --out")
 
 
-def saved_run(out: Path | None, name: str) -> tuple[Path, Checkpoint]:
+def to_resume(out: Path | None, name: str) -> Path:
     """The run to resume: `out`, or else the latest of this name."""
     if out is None:
         saved = {number: folder for number, folder in _numbered(name).items() if (folder / TRAINER_FILE).is_file()}
@@ -52,10 +100,26 @@ def saved_run(out: Path | None, name: str) -> tuple[Path, Checkpoint]:
         out = saved[max(saved)]
     if not (out / TRAINER_FILE).is_file():
         raise ConfigError(f"there is no run to resume in {out}: it has no {TRAINER_FILE}")
+    return out
+
+
+def load(out: Path) -> Checkpoint:
     checkpoint = Checkpoint.load(out / TRAINER_FILE)
     if "current" not in checkpoint.extras or not checkpoint.notes.keys() >= {"config", "source", "progress"}:
         raise ConfigError(f"{out / TRAINER_FILE} holds a policy without its training state; use it as start_from")
-    return out, checkpoint
+    notes = validate(_Notes, checkpoint.notes, f"{out / TRAINER_FILE} is damaged", ConfigError)
+    validate(TrainConfig, notes.config, f"{out / TRAINER_FILE} is damaged", ConfigError)
+    if not checkpoint.extras.keys() >= {"exp_avg", "exp_avg_sq"}:
+        raise ConfigError(f"{out / TRAINER_FILE} is damaged: it lacks the optimizer's state")
+    return checkpoint
+
+
+def evaluated_at(folder: Path) -> object:
+    """The decisions that the run had played at its final evaluation, or None if it has had none."""
+    try:
+        return json.loads((folder / EVALUATION_FILE).read_bytes())["decisions"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 def write_json(path: Path, data: Mapping[str, Any]) -> None:

@@ -1,8 +1,10 @@
 """Positions to start games from, so that every stage of a long war is practised however it is usually decided."""
 
+from typing import Any
+
 import numpy as np
 
-from tkenv import Game, VectorGame
+from tkenv import Game, VectorGame, bookmarks
 
 KEPT = 4  # for each faction turn
 
@@ -18,6 +20,14 @@ class Starts:
         """Keep where each game stands."""
         for slot, turn in enumerate(games.progress().faction_turn.tolist() if self._share else ()):
             self._passed[turn] = [*self._passed.get(turn, [])[1 - KEPT :], games.game(slot)]
+
+    def bookmark(self) -> list[Any]:
+        return [[turn, list(map(bookmarks.of_game, passed))] for turn, passed in self._passed.items()]
+
+    def return_to(self, games: VectorGame, bookmark: list[Any]) -> None:
+        self._passed = {
+            turn: [bookmarks.game_at(games, each) for each in passed] for turn, passed in bookmark if passed
+        }
 
     def begin(self, games: VectorGame, slot: int) -> bool:
         """Perhaps move a game that has just started to a saved position. Returns whether it did."""

@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,9 @@ class Watcher:
     def updated(self, progress: Progress, spent: float) -> None:
         """An update is done, with `spent` of the budget used."""
 
+    def saved(self, progress: Progress) -> None:
+        """The run can be resumed from here, whatever happens next."""
+
     def evaluated(self, evaluations: Sequence[Evaluation]) -> None:
         """A periodic evaluation is done."""
 
@@ -78,42 +81,55 @@ def train(
     """Train, as `tk train` does. `overrides` are settings of `TrainConfig`, with a dict for each section."""
     source, watcher = str(scenario_or_config), watcher or Watcher()
     name, folder = Path(source).stem, None if out is None else Path(out)
-    settings = read_settings(source)
-    layers, saved = [settings], None
-    if resume:
-        folder, saved = runs.saved_run(folder, name)
-        # The run's own flags still outrank its config file, except where the file has been edited since.
+    settings, saved = read_settings(source), None
+    with ExitStack() as held:
+        if resume:
+            folder = runs.to_resume(folder, name)
+            held.enter_context(runs.sole_use_of(folder))
+            saved = runs.load(folder)
+        elif folder is not None:
+            runs.check_unused(folder)
+        config = _config(settings, saved, overrides, source)
+        find_device(config.device)
+        torch.set_num_threads(config.learner_threads)
+        run = Run(config, settings, saved, watcher)
+        if saved and folder and _is_finished(config, run.progress, folder):
+            raise ConfigError(
+                f"that run has used its budget ({run.progress.seconds / 60:.1f} minutes, "
+                f"{run.progress.decisions:,} decisions); a budget counts the whole run, so give a larger one"
+            )
+        if saved and folder and "league" in saved.notes:
+            run.league.restore(folder, saved.notes["league"])
+
+        bookmark = saved.attachment if saved else b""
+        brief = Brief(config, run.learner.layout.factions, run.learner.updates, Cargo.of(config), bookmark)
+        with start_fleet(brief, watcher.notice) as workers:
+            if saved is None or folder is None:
+                folder = held.enter_context(runs.new_folder(folder, name))
+            where = f"{workers.count} Ray worker{'s' * (workers.count > 1)}" if workers.count else "one process"
+            watcher.notice(f"{'Resuming' if resume else 'Training into'} {folder} on {where}.")
+            if config.teacher.agent:
+                watcher.notice(f"The teacher is {config.teacher.agent}; --teacher none learns by self-play alone.")
+            if not run.learn(workers, folder):
+                return Summary(folder, run.progress, [], interrupted=True)
+            watcher.notice("Playing the final evaluation.")
+            evaluations = evaluate(workers, run.learner.player(), config, run.seats, final=True)
+        results = list(map(asdict, evaluations))
+        record = {"rules_version": run.rules_version, **asdict(run.progress), "results": results}
+        runs.write_json(folder / runs.EVALUATION_FILE, record)
+    return Summary(folder, run.progress, evaluations, interrupted=False)
+
+
+def _config(settings: dict[str, Any], saved: Checkpoint | None, overrides: dict[str, Any], origin: str) -> TrainConfig:
+    layers = [settings]
+    if saved:  # the run's own flags still outrank its config file, except where the file has been edited since
         edited = {key: value for key, value in settings.items() if saved.notes["source"].get(key) != value}
         layers = [saved.notes["config"] | {"ray_address": settings.get("ray_address")}, edited]
-    elif folder is not None:
-        runs.check_unused(folder)
-    config = make_config(*layers, overrides, origin=source)
+    config = make_config(*layers, overrides, origin=origin)
     defaults: list[dict[str, Any]] = [LONG_DEFAULTS] if any(map(is_long, config.scenarios)) else []
     if not (saved or config.start_from or config.faction):
         defaults.append(FRESH_DEFAULTS)
-    config = make_config(*defaults, *layers, overrides, origin=source)
-    find_device(config.device)
-    torch.set_num_threads(config.learner_threads)
-    run = Run(config, settings, saved, watcher)
-    if saved and folder and "league" in saved.notes:
-        run.league.restore(folder, saved.notes["league"])
-
-    brief = Brief(config, run.learner.layout.factions, run.learner.updates, Cargo.of(config))
-    with start_fleet(brief, watcher.notice) as workers:
-        if saved is None or folder is None:
-            folder = runs.new_folder(folder, name)
-        where = f"{workers.count} Ray worker{'s' * (workers.count > 1)}" if workers.count else "one process"
-        watcher.notice(f"{'Resuming' if resume else 'Training into'} {folder} on {where}.")
-        if config.teacher.agent:
-            watcher.notice(f"The teacher is {config.teacher.agent}; --teacher none learns by self-play alone.")
-        runs.write_json(folder / "config.json", config.model_dump())
-        if not run.learn(workers, folder):
-            return Summary(folder, run.progress, [], interrupted=True)
-        watcher.notice("Playing the final evaluation.")
-        evaluations = evaluate(workers, run.learner.player(), config, run.seats, final=True)
-    record = {"rules_version": run.rules_version, **asdict(run.progress), "results": list(map(asdict, evaluations))}
-    runs.write_json(folder / "evaluation.json", record)
-    return Summary(folder, run.progress, evaluations, interrupted=False)
+    return make_config(*defaults, *layers, overrides, origin=origin)
 
 
 class Run:
@@ -124,7 +140,7 @@ class Run:
         self.config, self.source, self.watcher = config, source, watcher
         self.progress = Progress(**saved.notes["progress"]) if saved else Progress()
         if saved:
-            _check_resumable(config, saved, self.progress)
+            _check_resumable(config, saved)
         agents = [tkagents.load(name) for name in config.agents]
         unused = {name: tkenv.Game.load(name) for name in config.rollout.positions}
         start = saved or _start_of(config)
@@ -170,22 +186,24 @@ class Run:
         started = time.monotonic() - progress.seconds
         spent = evaluated_spent = config.spent(progress.seconds, progress.decisions)
         saved_at = evaluated_at = progress.seconds
-        self.save(folder)
+        self.save(folder, workers)
+        runs.write_json(folder / "config.json", config.model_dump())
 
         with _stop_requests() as stop, SummaryWriter(str(folder), purge_step=progress.decisions + 1) as log:
             try:
-                pending: Callable[[], list[Rollout]] | None = self._collect(workers, spent)
-                while pending:
+                pending: Callable[[], list[Rollout]] | None = None
+                last = spent >= 1  # if it was stopped in its final evaluation
+                while not last:
+                    if self.league.is_trial_due(spent):
+                        self.league.hold_trial(workers)
                     began = time.monotonic()
-                    rollouts = pending()
+                    rollouts = (pending or self._collect(workers, spent))()
                     played, received = sum(rollout.played for rollout in rollouts), time.monotonic()
                     last = stop.is_set() or config.spent(received - started, progress.decisions + played) >= 1
                     # Ray workers play on with the weights from before this update; one process waits for it.
                     pending = self._collect(workers, spent) if workers.count and not last else None
                     diagnostics = learner.update(rollouts, spent)
                     learned = time.monotonic()
-                    if not workers.count and not last:
-                        pending = self._collect(workers, spent)
 
                     progress.decisions += played
                     progress.games += sum(len(rollout.results) for rollout in rollouts)
@@ -197,8 +215,6 @@ class Run:
                     diagnostics["speed/learner_busy"] = (learned - received) / (time.monotonic() - began)
                     self.watcher.updated(progress, spent)
 
-                    if not last and self.league.is_trial_due(spent):
-                        self.league.hold_trial(workers)
                     due = (spent - evaluated_spent) * (config.evaluation.times + 1) >= 1
                     if due and not last and progress.seconds - evaluated_at >= config.evaluation.min_seconds:
                         evaluated_spent, evaluated_at = spent, progress.seconds
@@ -207,25 +223,26 @@ class Run:
                         log.add_scalar(name, value, progress.decisions)
                     if progress.seconds - saved_at >= config.checkpoint_seconds:
                         saved_at = progress.seconds
-                        self.save(folder)
+                        self.save(folder, workers)
                         log.flush()
             except TkError:  # no worker is left; the learner is between updates
-                self.save(folder)
+                self.save(folder, workers)
                 raise
-            self.save(folder)
+            self.save(folder, workers)
         return spent >= 1
 
     def _collect(self, workers: Fleet, spent: float) -> Callable[[], list[Rollout]]:
         return workers.collect(self.learner.current(), spent, self.league.rivals())
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, workers: Fleet) -> None:
         """Write the state to resume from, and the small file that plays."""
         notes: dict[str, Any] = {"rules_version": self.rules_version, "progress": asdict(self.progress)}
         notes["potential"] = self.config.reward.potential().model_dump()
         resuming = {"config": self.config.model_dump(), "source": self.source, "league": self.league.save(folder)}
-        checkpoint = self.learner.checkpoint(notes | resuming)
+        checkpoint = replace(self.learner.checkpoint(notes | resuming), attachment=workers.bookmark())
         checkpoint.save(folder / runs.TRAINER_FILE)
         Checkpoint(policies_of(checkpoint.network), notes).save(folder / POLICY_FILE)
+        self.watcher.saved(self.progress)
 
     def _evaluate(self, workers: Fleet) -> dict[str, float]:
         evaluations = evaluate(workers, self.learner.player(), self.config, self.seats, final=False)
@@ -278,15 +295,14 @@ def _with_exploiters(config: TrainConfig, network: Network) -> Network:
     return network.with_policies(sources)
 
 
-def _check_resumable(config: TrainConfig, saved: Checkpoint, progress: Progress) -> None:
+def _check_resumable(config: TrainConfig, saved: Checkpoint) -> None:
     before = saved.notes["config"]["scenarios"]
     if [Path(name).name for name in before] != [Path(name).name for name in config.scenarios]:
         raise ConfigError(f"that run trained on {', '.join(before)}; to move on from it, set start_from in a config")
-    if config.spent(progress.seconds, progress.decisions) >= 1:
-        raise ConfigError(
-            f"that run has used its budget ({progress.seconds / 60:.1f} minutes, {progress.decisions:,} decisions); "
-            "a budget counts the whole run, so give a larger one"
-        )
+
+
+def _is_finished(config: TrainConfig, progress: Progress, folder: Path) -> bool:
+    return config.spent(progress.seconds, progress.decisions) >= 1 and runs.evaluated_at(folder) == progress.decisions
 
 
 @contextmanager

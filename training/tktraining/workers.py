@@ -1,6 +1,9 @@
 """One share of a run's games, as a Ray actor or an object in the learner's process."""
 
+import json
+import zlib
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +12,7 @@ import tkenv
 from tkagents.network import Network
 from tkagents.neural import NeuralAgent
 from tkenv.catalogue import is_family
+from tkenv.errors import TkError
 from tktraining.cargo import Cargo
 from tktraining.config import TrainConfig
 from tktraining.lineups import Rivals
@@ -37,6 +41,7 @@ class Brief:
     factions: tuple[str, ...]  # the network's
     updates: int  # made before this sitting
     cargo: Cargo
+    bookmark: bytes = b""  # where the games of a run in one process stood
 
 
 class Worker:
@@ -49,8 +54,37 @@ class Worker:
 
     def prepare(self, number: int, count: int) -> None:
         """Set up one of `count` equal shares of the games. No two workers of a sitting have the same number."""
+        self._set_up(number, count)
+        for collector in self.collectors if self.brief.config.rollout.stagger else ():
+            collector.stagger()
+
+    def bookmark(self) -> bytes:
+        places = [collector.bookmark() for collector in self.collectors]
+        dice = self.collectors[0].rng.bit_generator.state
+        return json.dumps({"settings": self._seating(), "generator": dice, "collectors": places}).encode()
+
+    def resume(self) -> bool:
+        """Go on alone from the brief's bookmark. False if it does not fit today's settings and rules."""
+        self._set_up(0, 1)
+        try:
+            stored = json.loads(self.brief.bookmark)
+            if stored["settings"] != self._seating():
+                return False
+            for collector, place in zip(self.collectors, stored["collectors"], strict=True):
+                collector.return_to(place)
+            self.collectors[0].rng.bit_generator.state = stored["generator"]
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, TkError, zlib.error):
+            return False
+        return True
+
+    def _seating(self) -> list[Any]:
+        config = self.brief.config
+        chosen = config.model_dump(mode="json", include={"seed", "faction", "rollout", "league"})
+        return [chosen, len(config.fixed_agents), list(self.brief.factions)]
+
+    def _set_up(self, number: int, count: int) -> None:
         config, cargo = self.brief.config, self.brief.cargo
-        rng = np.random.default_rng([config.seed, self.brief.updates, number])  # a resumed run meets new games
+        rng = np.random.default_rng([config.seed, self.brief.updates, number])  # each sitting draws new games
         scenarios = [
             index
             for index, scenario in enumerate(config.scenarios)
@@ -59,10 +93,9 @@ class Worker:
         groups = count * len(scenarios)
         num_games = max(1, round(config.rollout.games / groups))
         self.steps = max(1, config.rollout.decisions // (groups * num_games))
-        self.collectors = [Collector(config, each, num_games, self.brief.factions, rng, cargo) for each in scenarios]
-        if config.rollout.stagger:
-            for collector in self.collectors:
-                collector.stagger()
+        self.collectors = [
+            Collector(config, each, num_games, self.brief.factions, rng, cargo, number) for each in scenarios
+        ]
 
     def collect(
         self, network: Network, spent: float, shares: float = 1.0, rivals: Rivals | None = None

@@ -1,10 +1,12 @@
 """The scenarios on offer and the games in a saves folder."""
 
 import hashlib
+import logging
 import re
 import secrets
 import threading
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +26,8 @@ GAME_ID = re.compile(r"[0-9a-f]{12}")
 TUTOR = "greedy"
 DRAWN_GOALS = "The seed draws the map, the armies, the attacker and the objectives. The Goals tab lists them."
 
+log = logging.getLogger(__name__)
+
 
 class Library:
     def __init__(self, saves: Path, roster: Roster) -> None:
@@ -31,6 +35,7 @@ class Library:
         self._saves, self._roster = saves, roster
         self._lock = threading.Lock()
         self._sessions: dict[str, Session] = {}
+        self._held: dict[str, ExitStack] = {}  # the lock on each folder that this server has opened
 
     def catalogue(self) -> Json:
         entries = self._roster.entries().values()
@@ -66,14 +71,15 @@ class Library:
         with self._lock:
             session = self._sessions.get(game_id)
             if session is None or session.closed:
-                session = self._sessions[game_id] = Session(self._folder(game_id), self._roster)
+                session = self._sessions[game_id] = Session(self._hold(self._folder(game_id)), self._roster)
             return session
 
     def delete(self, game_id: str) -> None:
         with self._lock:
-            folder = self._folder(game_id)
+            folder = self._hold(self._folder(game_id))
             if session := self._sessions.pop(game_id, None):
                 session.close()
+            self._held.pop(game_id).close()
             folder.delete()
 
     def close(self) -> None:
@@ -81,6 +87,15 @@ class Library:
         with self._lock:
             for session in self._sessions.values():
                 session.close()
+            while self._held:
+                self._held.popitem()[1].close()
+
+    def _hold(self, folder: Folder) -> Folder:
+        if folder.path.name not in self._held:
+            held = ExitStack()
+            held.enter_context(folder.sole_use())
+            self._held[folder.path.name] = held
+        return folder
 
     def _folder(self, game_id: str) -> Folder:
         if not GAME_ID.fullmatch(game_id) or not (folder := Folder(self._saves / game_id)).exists():
@@ -93,7 +108,12 @@ class Library:
         seats = {name: Seat(agent=agents[name], label=self._roster.label(agents[name])) for name in game.factions}
         status = guide_for(game).status(game.view())
         folder = Folder(self._saves / secrets.token_hex(6))
-        folder.path.mkdir(parents=True)
+        try:
+            folder.path.mkdir(parents=True)
+            with self._lock:
+                self._hold(folder)
+        except OSError as problem:
+            raise SaveError(f"cannot write to {self._saves}: {problem.strerror}") from None
         record = Record(
             version=1,
             seats=seats,
@@ -114,7 +134,10 @@ class Library:
         for path in self._saves.glob("*"):
             try:
                 record = self._folder(path.name).read()
-            except TkError:  # one damaged save must not hide the others
+            except NotFoundError:
+                continue
+            except TkError as problem:  # one damaged save must not hide the others
+                log.warning("A saved game is left out of the list: %s", problem)
                 continue
             seats = {faction: seat.label for faction, seat in record.seats.items()}
             cards.append({"id": path.name, "seats": seats, **record.summary.model_dump()})

@@ -8,6 +8,7 @@ import os
 import shutil
 import sys
 import uuid
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,8 +17,10 @@ from pydantic import Field
 from tkenv import Game, SaveError
 from tkenv.core.atomic import write_atomically
 from tkenv.files import Spec, validate
+from tkenv.locks import sole_use
 
 RECORD_FILE = "session.json"
+FORMAT = 1
 PositionFile = Annotated[str, Field(pattern=r"^[0-9a-f]+\.tkgame$")]
 
 
@@ -61,12 +64,21 @@ class Folder:
     def exists(self) -> bool:
         return (self.path / RECORD_FILE).is_file()
 
+    def sole_use(self) -> AbstractContextManager[None]:
+        return sole_use(self.path, SaveError("This game is open in another `tk play`. Stop that one first."))
+
     def read(self) -> Record:
         file = self.path / RECORD_FILE
         try:
             data = json.loads(file.read_bytes())
-        except (OSError, ValueError) as problem:
-            raise SaveError(f"cannot read {file}: {problem}") from None
+        except OSError as problem:
+            raise SaveError(f"cannot read {file}: {problem.strerror}") from None
+        except (ValueError, RecursionError):
+            data = None
+        if not isinstance(data, dict):
+            raise SaveError(f"{file} is not the record of a game, or is damaged")
+        if (version := data.get("format", FORMAT)) != FORMAT:
+            raise SaveError(f"{file} has format {version!r} and this tkenv reads {FORMAT}; upgrade tkenv")
         return validate(Record, data, str(file), SaveError)
 
     def load(self, position: str) -> Game:

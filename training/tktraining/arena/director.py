@@ -95,7 +95,7 @@ class _Director:
         for index, game in enumerate(played.games):
             if game.forfeit:
                 if self._folder is None:
-                    self._folder = runs.new_folder(None, "arena")
+                    self._folder = runs.make_folder(None, "arena")
                     self._say(f"A game was forfeited, so the replays and results are kept in {self._folder}.")
                 replays.write(self._plan.fields[game.scenario], game, played.actions[index], self._folder)
         if played.notice and played.notice not in self._said:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from typing import Any, BinaryIO
 
 from pydantic import TypeAdapter
 
+from tkenv.locks import is_unused, sole_use
 from tktraining.arena.plan import Plan
 from tktraining.arena.referee import Played
 from tktraining.arena.storage import JOURNAL_FILE, RESULTS_FILE, ResultsError
@@ -60,7 +60,7 @@ def check_folder(folder: Path, resume: bool) -> None:
         raise ResultsError(f"there is no tournament to resume in {folder}")
     if not resume and (begun or (folder / RESULTS_FILE).exists()):
         raise ResultsError(f"{folder} already holds a tournament; continue it with --resume, or choose another --out")
-    if not resume and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if not resume and not is_unused(folder):
         raise ResultsError(f"{folder} is not an empty folder; choose another --out")
 
 
@@ -73,8 +73,7 @@ def open_journal(folder: Path, plan: Plan, resume: bool) -> Iterator[Journal]:
         file = path.open("r+b" if resume else "x+b", buffering=0)
     except OSError as problem:
         raise ResultsError(f"cannot write to {folder}: {problem.strerror}") from None
-    with file:
-        _lock(file, folder)
+    with file, sole_use(folder, ResultsError(f"the tournament in {folder} is still being played by another process")):
         journal, data = Journal(file, path), file.read()
         *lines, torn = data.split(b"\n")
         if lines:
@@ -86,18 +85,6 @@ def open_journal(folder: Path, plan: Plan, resume: bool) -> Iterator[Journal]:
         for record in filter(None, map(_record, lines[1:])):
             journal.finished[record["task"]] = adapter.validate_python(record["played"])
         yield journal
-
-
-def _lock(file: BinaryIO, folder: Path) -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ResultsError(f"the tournament in {folder} is still being played by another process") from None
-        except OSError:  # some network file systems have no locks
-            pass
 
 
 def _header(plan: Plan) -> dict[str, Any]:

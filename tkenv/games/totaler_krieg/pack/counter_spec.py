@@ -124,7 +124,7 @@ class CountersSpec(Spec):
     counters: dict[str, CounterSpec]
 
 
-class EffectSpec(Spec):
+class TerrainSpec(Spec):
     """A line of the Terrain Effects Chart."""
 
     cost: int = Field(default=0, ge=0, le=6)
@@ -168,7 +168,7 @@ class CombatTableSpec(Spec):
 
 class ChartsSpec(Spec):
     format: Literal[1] = 1
-    terrain: Annotated[dict[TerrainName | Literal["city"], EffectSpec], Rows("terrain")]
-    hexsides: Annotated[dict[Literal["river", "canal", "mountain", "strait", "sea"], EffectSpec], Rows("hexside")]
+    terrain: Annotated[dict[TerrainName | Literal["city"], TerrainSpec], Rows("terrain")]
+    hexsides: Annotated[dict[Literal["river", "canal", "mountain", "strait", "sea"], TerrainSpec], Rows("hexside")]
     turns: Annotated[list[TurnSpec], Rows()] = Field(min_length=9, max_length=9)
     combat: CombatTableSpec

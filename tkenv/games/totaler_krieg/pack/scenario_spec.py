@@ -61,7 +61,7 @@ class MarkerSpec(Spec):
     at: Place
 
 
-class StepsSpec(Spec):
+class GrantSpec(Spec):
     infantry: Small = 0
     armor: Small = 0
     colonial: Small = 0
@@ -74,9 +74,9 @@ class ScheduleSpec(Spec):
     turns: list[Turn]
     blitz: int = Field(default=0, ge=0, le=4)
     failure: Literal["supply", "command"] | None = None  # 15.14
-    replacements: dict[Area, StepsSpec] = {}  # by country, in Seasonal Turns only (1.3)
+    replacements: dict[Area, GrantSpec] = {}  # by country, in Seasonal Turns only (1.3)
     minor_replacements: Small = 0  # for any of its Minor Countries (1.3.3.1)
-    conditional_replacements: dict[Area, StepsSpec] = {}  # by country, at the end of its turn (6.2)
+    conditional_replacements: dict[Area, GrantSpec] = {}  # by country, at the end of its turn (6.2)
     case_yellow: bool = False  # event 16.2.1 is checked
 
 
