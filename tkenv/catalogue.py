@@ -49,13 +49,13 @@ def _generated(scenario: Scenario) -> _Generated | None:
     return _Generated(match["family"], match["series"], None if match["index"] is None else int(match["index"]))
 
 
-def _shipped() -> dict[str, Path]:
+def shipped_files() -> dict[str, Path]:
     return {name: path for title in TITLES for name, path in title.scenario_files().items()}
 
 
 def scenarios() -> list[str]:
     """The names of the shipped scenarios, and then of the families of generated ones."""
-    return [*_shipped(), *_FAMILIES]
+    return [*shipped_files(), *_FAMILIES]
 
 
 def scenarios_in_use() -> list[str]:
@@ -147,11 +147,11 @@ def load_stored(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
 def draft_of(scenario: Path | Mapping[str, Any]) -> Draft:
     """A user's file or mapping, with all that it extends. A file that states no name is called by its own."""
     if isinstance(scenario, Mapping):
-        return Draft(Layer(json.loads(_as_json(scenario, "scenario")), Where("scenario")), _shipped(), format_of)
+        return Draft(Layer(json.loads(_as_json(scenario, "scenario")), Where("scenario")), shipped_files(), format_of)
     if not scenario.suffix and not os.path.lexists(scenario):
         raise ScenarioError(unknown("scenario", str(scenario), scenarios()))
     top = Layer(read_located(scenario, ScenarioError), Where(str(scenario)))
-    return Draft(top, _shipped(), format_of, name=scenario.stem)
+    return Draft(top, shipped_files(), format_of, name=scenario.stem)
 
 
 def load_data(data: Mapping[str, Any]) -> Ruleset[Any]:
@@ -186,7 +186,7 @@ def _member(family: str, series: str, index: int) -> Ruleset[Any]:
 
 @lru_cache(maxsize=64)
 def _from_name(name: str) -> Ruleset[Any] | None:
-    path = _shipped().get(name)
+    path = shipped_files().get(name)
     return load_stored({"name": name} | read_toml(path, ScenarioError), str(path)) if path else None
 
 

@@ -35,7 +35,9 @@ def json_schema(spec: type[BaseModel], title: str, extensible: bool) -> str:
         for key, hint in fields_of(each).items():
             table["properties"][key] = _loosened(table["properties"][key], hint)
         table["properties"][EXTENDS] = {"anyOf": [_TEXT, {"type": "array", "items": _TEXT}]} if each is spec else _TEXT
-    return json.dumps({"$schema": GenerateJsonSchema.schema_dialect, **_untitled(schema), "title": title}) + "\n"
+    return (
+        json.dumps({"$schema": GenerateJsonSchema.schema_dialect, **_untitled(schema), "title": title}, indent=1) + "\n"
+    )
 
 
 def _loosened(field: dict[str, Any], hint: Any) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def schema() -> str:
     whole = json.loads(json_schema(TrainConfig, "A tkenv training config", extensible=False))
     whole["properties"] |= {"format": {"const": 1}, "scenario": {"type": "string", "description": "The only scenario"}}
     del whole["required"]
-    return json.dumps(whole) + "\n"
+    return json.dumps(whole, indent=1) + "\n"
 
 
 def _checked(path: Path) -> Table:

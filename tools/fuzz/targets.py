@@ -1,0 +1,270 @@
+"""Each loader, with sound input for it to start from. Whatever one accepts is then played."""
+
+import gzip
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from typing import Any, Protocol
+
+import numpy as np
+import safetensors.numpy
+import tomli_w
+from fastapi.testclient import TestClient
+
+import tkagents
+import tkenv
+from tkagents.checkpoint import HEADER_KEY, Checkpoint
+from tkagents.network import Layout, Network
+from tkapp.server import create_app
+from tkenv import Game, TkError, authoring
+from tkenv.agents import Agent
+from tkenv.catalogue import load_ruleset, shipped_files
+from tools.fuzz.damage import damaged, scrambled
+
+DECISIONS = 60
+MUNICH, CAMPAIGN = "munich-little-entente", "campaign-1939"
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+class Target(Protocol):
+    def offer(self, rng: Random) -> None:
+        """Raises a TkError if the input is refused."""
+
+
+def _examples(page: str) -> list[str]:
+    return re.findall("```toml\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@contextmanager
+def _accepted() -> Iterator[None]:
+    """Once input is accepted, even one of our own errors is a fault."""
+    try:
+        yield
+    except TkError as error:
+        raise RuntimeError("it was accepted, and then failed") from error
+
+
+def _play(game: Game, rng: Random, decisions: int = DECISIONS, agent: Agent | None = None) -> Game:
+    with _accepted():
+        for number in range(decisions):
+            if game.is_over:
+                break
+            if number % 15 == 0:
+                game.view().features()
+                game.describe(game.legal_actions()[-1])
+            game.step(int(agent.act(game.view())) if agent else rng.choice(game.legal_actions()))
+        game.events()
+    return game
+
+
+def _write_toml(path: Path, data: Any) -> None:
+    try:
+        path.write_bytes(tomli_w.dumps(data).encode(errors="surrogatepass"))
+    except TypeError:  # TOML has no null
+        path.write_text(json.dumps(data), encoding="utf-8")
+
+
+class Scenarios:
+    """Whole scenarios as mappings, as TOML, and as the sheets that `tk copy` writes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file, small = folder / "scenario.toml", _examples("scenarios.md")[0]
+        self._file.write_text(small, encoding="utf-8")
+        self._copies = [authoring.copy_out(str(self._file), folder / "small")] * 7
+        self._copies.append(authoring.copy_out(MUNICH, folder / "munich"))
+        generated = [load_ruleset(f"skirmish-small-train-{number}").as_data() for number in range(4)]
+        self._small = [tomllib.loads(small), *generated]
+        names = ("case-white", CAMPAIGN, "great-crusade", MUNICH)
+        self._large = [tomllib.loads(shipped_files()[name].read_text("utf-8")) for name in names]
+
+    def offer(self, rng: Random) -> None:
+        data, die = damaged(rng.choice(self._large if rng.random() < 0.12 else self._small), rng), rng.random()
+        if die < 0.45:
+            _play(Game(data, seed=0), rng)
+        elif die < 0.7:
+            _write_toml(self._file, data)
+            _play(Game(self._file, seed=0), rng)
+        else:
+            copy = rng.choice(self._copies)
+            file = rng.choice([copy, *sorted(copy.parent.glob("*.csv"))])
+            file.write_bytes(scrambled(sound := file.read_bytes(), rng))
+            try:
+                _play(Game(copy, seed=0), rng)
+            finally:
+                file.write_bytes(sound)
+
+
+class Packs:
+    """Parts of the shipped data, laid over a scenario. Some go through `tk check`, which reads on past a fault."""
+
+    def __init__(self, folder: Path) -> None:
+        self._pack, self._scenario = folder / "pack.toml", folder / "scenario.toml"
+        (small := folder / "small.toml").write_text(_examples("scenarios.md")[0], encoding="utf-8")
+        own, war, munich = (load_ruleset(each).as_data() for each in (small, CAMPAIGN, MUNICH))
+        cards = war["campaign"]["cards"]
+        self._small = [(str(small), {key: own[key]}) for key in ("charts", "counters", "map", "victory")]
+        self._small.append((str(small), {"units": {"6th Army": {"at": "e3403"}, "add": own["units"][2:4]}}))
+        self._large: list[Callable[[Random], tuple[str, Any]]] = [
+            lambda rng: (
+                CAMPAIGN,
+                {"campaign": {"cards": {key: _some(cards[key], rng) for key in cards if key != "format"}}},
+            ),
+            lambda rng: (CAMPAIGN, {"counters": _some(war["counters"], rng)}),
+            lambda rng: (
+                "case-white",
+                {"map": {key: _some(war["map"][key], rng) for key in ("hexes", "areas", "zones", "boxes")}},
+            ),
+            lambda rng: (MUNICH, {"charts": munich["charts"]}),
+            lambda rng: (MUNICH, {"forces": {"countries": _some(munich["forces"]["countries"], rng)}}),
+            lambda rng: (MUNICH, {"map": {"hexes": _some(munich["map"]["hexes"], rng)}}),
+        ]
+
+    def offer(self, rng: Random) -> None:
+        base, pack = rng.choice(self._large)(rng) if rng.random() < 0.15 else rng.choice(self._small)
+        _write_toml(self._pack, damaged(pack, rng))
+        if rng.random() < 0.15:
+            self._pack.write_bytes(scrambled(self._pack.read_bytes(), rng))
+        _write_toml(self._scenario, {"extends": [base, self._pack.name]})
+        if rng.random() < 0.2:
+            authoring.check(str(self._scenario))
+        _play(Game(self._scenario, seed=0), rng)
+
+
+def _some(table: dict[str, Any], rng: Random) -> dict[str, Any]:
+    return {key: table[key] for key in rng.sample(sorted(table), 2)}
+
+
+class Saves:
+    def __init__(self, folder: Path) -> None:
+        self._file, self._saves = folder / "game.tkgame", []
+        small = [tomllib.loads(_examples("scenarios.md")[0]), "skirmish-small-train-0", "skirmish-small-train-1"]
+        stages = [
+            *((each, moves) for each in small for moves in (5, 12, 20, 30, 45)),
+            (MUNICH, 150),
+            (MUNICH, 400),
+            (CAMPAIGN, 300),
+        ]
+        for scenario, moves in stages:
+            _play(Game(scenario, seed=moves), Random(moves), moves).save(self._file)
+            self._saves.append(json.loads(gzip.decompress(self._file.read_bytes())))
+
+    def offer(self, rng: Random) -> None:
+        save, die = dict(rng.choice(self._saves)), rng.random()
+        if die < 0.85:
+            part = "position" if die < 0.7 else "events" if die < 0.77 else "scenario"
+            save[part] = damaged(save[part], rng)
+        elif die < 0.9:
+            save |= damaged({key: save.pop(key) for key in ("kind", "format", "rules_version")}, rng)
+        packed = gzip.compress(json.dumps(save).encode(), compresslevel=1, mtime=0)
+        self._file.write_bytes(scrambled(packed, rng) if die >= 0.9 else packed)
+        _play(Game.load(self._file), rng)
+
+
+class Checkpoints:
+    """The checksum would stop nearly all of these, so most go without one, as files from another program might."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file, self._sound = folder / "policy.safetensors", []
+        self._game = _play(Game("skirmish-small-train-0", seed=0), Random(0), 8)
+        layout = Layout.of(tkenv.VectorGame(self._game.scenario), self._game.factions)
+        for encoder_width in (0, 16):
+            Checkpoint(Network.fresh(layout, 32, 8, 0, encoder_width)).save(self._file)
+            with safetensors.safe_open(self._file, "numpy") as file:
+                header = json.loads(file.metadata()[HEADER_KEY]) | {"checksum": None}
+            self._sound.append((self._file.read_bytes(), header))
+
+    def offer(self, rng: Random) -> None:
+        (data, header), die = rng.choice(self._sound), rng.random()
+        arrays = safetensors.numpy.load(data)
+        if die < 0.4:
+            header = damaged(header, rng)
+        elif die < 0.75:
+            array = arrays.pop(name := rng.choice(sorted(arrays)))
+            forms = [
+                array[1:],
+                array[..., 1:],
+                array.T,
+                array.ravel(),
+                array[None],
+                array * np.inf,
+                array * 1e38,
+                array,
+            ]
+            kind = rng.choice(("float32", "float32", "float16", "float64", "int64", "bool"))
+            arrays[rng.choice((name, name, name, f"more/{name}", "other"))] = np.ascontiguousarray(
+                rng.choice(forms), kind
+            )
+        made = safetensors.numpy.save(arrays, {HEADER_KEY: json.dumps(header)})
+        if die >= 0.75:
+            end = rng.choice((8, 2000, len(data)))
+            made = scrambled(data[:end], rng) + data[end:]
+        self._file.write_bytes(made)
+        agent = tkagents.load(self._file)
+        agent.act(self._game.view())  # it may yet say that it does not know the game
+        _play(self._game.clone(), rng, 1, agent)
+
+
+class Requests:
+    """To a server of its own, with no socket. Any status from 400 to 499 with a message is a refusal."""
+
+    def __init__(self, folder: Path) -> None:
+        app = create_app(folder / "saves", folder / "runs")
+        self._client = TestClient(app, base_url="http://127.0.0.1:8000", raise_server_exceptions=False)
+        self._games = [
+            self._start(scenario) for scenario in ("skirmish-small", "skirmish-small", "skirmish-small", MUNICH)
+        ]
+
+    def _start(self, scenario: str) -> tuple[dict[str, Any], str]:
+        wish = {"scenario": scenario, "seats": dict.fromkeys(Game(scenario, seed=1).factions, "human"), "seed": 1}
+        return wish, f"/api/games/{self._client.post('/api/games', json=wish).json()['id']}"
+
+    def offer(self, rng: Random) -> None:
+        wish, url = self._games[number := rng.randrange(len(self._games))]
+        now = self._client.get(url).raise_for_status().json()
+        controls, die = now["controls"], rng.random()
+        if not (buttons := re.findall('"id": "(.*?)"', json.dumps(controls))):  # the game is over
+            self._games[number] = self._start(wish["scenario"])
+        piece = rng.choice(list(controls["pieces"] or now["position"]))
+        places = [*controls["hexes"], now["position"].get(piece, {}).get("hex")]
+        gesture = rng.choice(({"button": rng.choice(buttons or [""])}, {"hex": rng.choice(places), "piece": piece}))
+        turn = {"version": now["version"], "since": 0, "selection": {"pieces": [piece], "hex": rng.choice(places)}}
+        body: Any = turn | {"gesture": gesture}
+        path = f"{url}/gesture"
+        if die < 0.1:
+            path, body = "/api/games", wish | {"tutorial": False}
+        elif die < 0.25:
+            path, body = f"{url}/{rng.choice(('undo', 'hint'))}", turn
+        elif die < 0.3:
+            path, body = f"{url}/settings", turn | {"settings": {"paused": False}}
+        content = json.dumps(damaged(body, rng) if rng.random() < 0.8 else body).encode()
+        if 0.3 <= die < 0.4:
+            content = scrambled(content, rng)
+        elif 0.4 <= die < 0.45:
+            save = json.loads(gzip.decompress(self._client.get(f"{self._games[0][1]}/export").content))
+            part = rng.choice(("position", "events"))
+            path, content = (
+                "/api/import",
+                gzip.compress(json.dumps(save | {part: damaged(save[part], rng)}).encode(), 1),
+            )
+        kind = "application/octet-stream" if path == "/api/import" else "application/json"
+        reply = self._client.post(path, content=content, headers={"Content-Type": kind})
+        if 400 <= reply.status_code < 500:
+            raise TkError(reply.json()["error"])
+        if reply.status_code != 200:
+            raise RuntimeError(f"{path} {content[:300]!r}: {reply.text}")
+        if path in ("/api/games", "/api/import"):
+            self._client.get(made := f"/api/games/{reply.json()['id']}").raise_for_status()
+            self._client.delete(made).raise_for_status()
+
+
+TARGETS: dict[str, Callable[[Path], Target]] = {
+    "scenario": Scenarios,
+    "pack": Packs,
+    "save": Saves,
+    "checkpoint": Checkpoints,
+    "request": Requests,
+}
