@@ -1,4 +1,4 @@
-"""Kills training, tournaments and the server at random moments, and checks what is left: python -m tools.kills --kills 50
+"""Kills training, tournaments and the server at random, and checks what is left: python -m tools.kills --kills 50
 
 Nothing that was reported saved may be lost. A run and a tournament must end just as uninterrupted ones do.
 """

@@ -14,7 +14,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from tkagents.checkpoint import POLICY_FILE
+from tkagents.checkpoint import Checkpoint
 from tkagents.trained import WEIGHTS
 from tkapp.watcher import TrainingDisplay
 from tkenv.core.atomic import write_atomically
@@ -66,6 +66,11 @@ def draw() -> bytes:
     return picture.getvalue()
 
 
+def assemble(own: Checkpoint, borrowed: dict[str, Checkpoint]) -> Checkpoint:
+    sources = {faction: (borrowed.get(faction, own).network, faction) for faction in own.network.layout.factions}
+    return Checkpoint(own.network.with_policies(sources), own.notes)
+
+
 def main(arguments: list[str]) -> None:
     wanted = [each for each in arguments if each != "--install"]
     for config in sorted(RECIPE.glob("*.toml")):
@@ -78,7 +83,8 @@ def main(arguments: list[str]) -> None:
         write_atomically((ROOT / "docs" if "--install" in arguments else RUNS) / "curves.png", draw())
     for name, bot in read_toml(WEIGHTS / "index.toml").items() if "--install" in arguments else ():
         if bot["stage"] in (wanted or [bot["stage"]]):
-            write_atomically(WEIGHTS / f"{name}.safetensors", (RUNS / bot["stage"] / POLICY_FILE).read_bytes())
+            borrowed = {faction: Checkpoint.load(RUNS / stage) for faction, stage in bot.get("borrowed", {}).items()}
+            assemble(Checkpoint.load(RUNS / bot["stage"]), borrowed).save(WEIGHTS / f"{name}.safetensors")
 
 
 if __name__ == "__main__":

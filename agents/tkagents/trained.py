@@ -4,6 +4,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Ints
 from tkagents.neural import NeuralAgent
@@ -17,6 +19,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 class _Bot(Spec):
     game: str
     stage: str  # of the recipe
+    borrowed: dict[str, str] = Field(default_factory=dict)  # factions whose policies come from other stages
     scenarios: tuple[str, ...] = ()  # any, if empty
     least_turns: int = 1
 

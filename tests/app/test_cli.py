@@ -37,7 +37,7 @@ def test_scenarios_lists_them_all_and_check_accepts_them(tk):
     assert status == 0
     for name in tkenv.scenarios():
         assert name in output
-        assert f"{name} is valid" in tk("check", name)[1]
+        assert f"{name} is valid" in tk("check", name, "--no-draw")[1]
 
 
 def test_a_run_is_trained_reported_resumed_and_played(tk):

@@ -15,6 +15,7 @@ from tkapp.server.library import Library
 from tkapp.server.replay import replay, turning_points
 from tkapp.server.roster import Roster
 from tkapp.server.routes import app_for
+from tkapp.server.store import Folder
 from tkenv.guide import rolls
 
 ORIGIN = "http://127.0.0.1:8000"
@@ -99,7 +100,8 @@ class Page:
 
 
 def stored(tmp_path, page):
-    return Library(tmp_path / "saves", Roster(tmp_path)).session(page.id).game()
+    folder = Folder(tmp_path / "saves" / page.id)
+    return folder.load(folder.read().position)
 
 
 def test_the_catalogue_lists_scenarios_bots_and_saves(tmp_path):
@@ -158,12 +160,30 @@ def test_a_second_tab_is_refused_and_then_catches_up(serve):
     assert other.beats == Page(page.client, page.id).beats
 
 
-def test_a_second_server_cannot_overwrite_a_move(serve, tmp_path):
+def test_a_second_server_cannot_touch_a_game_that_is_open(serve, tmp_path):
     page = Page.new(serve()).reach_movement()
-    other = Page(TestClient(create_app(tmp_path / "saves", tmp_path), base_url=ORIGIN), page.id)
+    other = TestClient(create_app(tmp_path / "saves", tmp_path), base_url=ORIGIN)
+    for reply in (other.get(page.url), other.delete(page.url)):
+        assert reply.is_client_error and "open in another" in reply.json()["error"]
     page.move()
-    assert other.send("finish").status_code == 409
-    assert other.poll()["position"] == page.now["position"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:40], "damaged"),
+        (lambda text: "[1, 2]", "not the record of a game"),
+        (lambda text: text.replace('"format":1', '"format":2'), "upgrade tkenv"),
+        (lambda text: re.sub('"position":"', '"position":"../', text), "position"),
+    ],
+)
+def test_a_damaged_record_is_named_and_spoils_no_other_game(serve, tmp_path, damage, cause):
+    client = serve()
+    spoilt, sound = Page.new(client, second="human"), Page.new(client, second="human")
+    client, file = serve(), tmp_path / "saves" / spoilt.id / "session.json"
+    file.write_text(damage(file.read_text()))
+    assert cause in client.get(spoilt.url).json()["error"]
+    assert sound.id in [each["id"] for each in client.get("/api/catalogue").json()["saves"]]
 
 
 def test_refusals_hints_and_bad_requests_change_nothing(serve, tmp_path):

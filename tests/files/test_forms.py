@@ -91,7 +91,11 @@ ANY_FILE = {
     "accents in names": accented,
 }
 TOML_ONLY = {
-    "capital keys": lambda text: re.sub(r"(?m)^\[?[a-z_.]+", lambda key: key[0].upper(), text).encode(),
+    "capital keys": lambda text: (
+        re.sub(r"(?m)^\[?[a-z_.]+", lambda key: key[0].upper(), text)
+        .replace("RIFLES", "rifles")  # a name that the file gives keeps its spelling
+        .encode()
+    ),
     "capital values": lambda text: re.sub(
         '"(Russia|rifles|munich-war|May-June 1941)"', lambda it: it[0].upper(), text
     ).encode(),

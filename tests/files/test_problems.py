@@ -52,7 +52,7 @@ def test_check_reports_every_problem_at_once_and_draws_the_rest():
 
 def test_check_reports_every_problem_of_munich_war_at_once():
     units = (
-        "names,type,values,at\nA,infantry,2-2-4,Berlinn\nB,infantry,2-2-4,1410\nC;D;E;F,infantry,2-2-4,"
+        "names,type,values,at\nA,infantry,2-2-4,Berlinn\nB,infantry,2-2-4,0435\nC;D;E;F,infantry,2-2-4,"
         + "Hamburg " * 4
     )
     write(units, "more.csv")

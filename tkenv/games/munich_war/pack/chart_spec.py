@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Chart, Problems, Rows, Spec, unknown
@@ -47,7 +47,8 @@ def _headed(*expected: int) -> Chart:
     return Chart(read, lambda key, table: (list(map(str, expected)), _split(table[key])))
 
 
-Results = Annotated[list[str], Field(min_length=6, max_length=6)]
+Row = Annotated[str, AfterValidator(lambda row: " ".join(row.upper().split()))]
+Results = Annotated[list[Row], Field(min_length=6, max_length=6)]
 _BY_PERCENTILE = Chart(
     lambda key, headings, rows: {"columns": list(map(_least, headings)), key: _joined(rows)},
     lambda key, table: (list(map(str, table["columns"])), _split(table[key])),
@@ -87,5 +88,5 @@ def check_charts(charts: ChartsSpec) -> None:
             for die, row in enumerate(getattr(charts, name)):
                 if len(row.split()) != cells:
                     problems.add(Problem(("charts", name, die), f"{row[:80]!r} needs {cells} results"))
-                for cell in sorted(set(row.upper().split()) - set(results.__members__)):
+                for cell in sorted(set(row.split()) - set(results.__members__)):
                     problems.add(Problem(("charts", name, die), unknown("result", cell, results.__members__)))

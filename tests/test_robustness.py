@@ -1,0 +1,40 @@
+"""A little of what `tools.fuzz` and `tools.kills` do at length."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tools import kills
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_fuzzed_input_is_refused_or_played():
+    command = [sys.executable, "-m", "tools.fuzz", "--inputs", "200"]
+    done = subprocess.run(
+        command, cwd=ROOT, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert len(re.findall(r"[1-9]\d* refused, [1-9]\d* accepted, 0 faults", done.stdout)) == 5
+
+
+@pytest.mark.parametrize("trial", [kills.kill_training, kills.kill_tournaments, kills.kill_servers])
+def test_a_kill_loses_nothing_that_was_reported_saved(trial, tmp_path):
+    trial(tmp_path, 1, Random(0))  # raises if it does
+
+
+def test_two_processes_can_compile_the_same_kernels_at_once(tmp_path):
+    code = (
+        "import numpy as np; from tkagents import kernels;"
+        "print(kernels.find_rows(np.array([4, 7, 9]), np.array([0, 3]), np.array([7])))"
+    )
+    command, fresh = [sys.executable, "-c", code], os.environ | {"TKENV_CACHE": str(tmp_path)}
+    both = [subprocess.Popen(command, env=fresh, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert [each.communicate()[0] for each in both] == ["[1]\n"] * 2
+    assert any(each.is_file() for each in tmp_path.rglob("*"))
+    assert subprocess.check_output(command, env=fresh, text=True) == "[1]\n"

@@ -1,0 +1,103 @@
+"""What users stored with a release opens in every later one.
+
+`stored/1/` holds a sample of each format at version 1. Never rewrite it: a new version adds a folder, and a migration.
+"""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+import tkagents
+import tkenv
+from tkagents.checkpoint import Checkpoint
+from tkapp.server import create_app
+from tktraining import arena
+from tktraining.arena.report import write_all
+from tktraining.exploit import exploit
+from tktraining.trainer import train
+
+
+@pytest.fixture(autouse=True)
+def samples(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("stored") / "1", tmp_path / "copy"))
+
+
+def unpacked(path):
+    return json.loads(gzip.decompress(Path(path).read_bytes()))
+
+
+def holds(new, old):
+    """Whether nothing was lost. Entries may have been added."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    return new == old
+
+
+def play_on(game, agent, decisions=150):
+    picks = []
+    while not game.is_over and len(picks) < decisions:
+        picks.append(game.describe(action := tkagents.load(agent).act(game.view())))
+        game.step(action)
+    return picks
+
+
+@pytest.mark.parametrize("name", ["campaign.tkgame", "munich.tkgame"])
+def test_a_saved_game_opens_whole_and_plays_on(name):
+    (game := tkenv.Game.load(name)).save("again.tkgame")
+    old, new = unpacked(name), unpacked("again.tkgame")
+    assert holds(new["position"], old["position"]) and new["events"] == old["events"] != []
+    assert len(play_on(game, "scripted")) == 150
+
+
+def test_a_save_and_a_checkpoint_outlive_a_new_card():
+    """It comes first in its deck, and so renumbers every other."""
+    save = unpacked("campaign.tkgame")
+    cards = save["scenario"]["campaign"]["cards"]
+    cards["axis"] = {"0": cards["axis"]["1"] | {"name": "A New Card"}} | cards["axis"]
+    Path("newer.tkgame").write_bytes(gzip.compress(json.dumps(save).encode()))
+    tkenv.Game.load("newer.tkgame").save("again.tkgame")
+    assert holds(unpacked("again.tkgame")["position"], save["position"])
+    for agent in ("trained", "run"):
+        assert len(play_on(tkenv.Game.load("newer.tkgame"), agent, 40)) == 40
+
+
+def test_a_run_plays_and_resumes():
+    assert len(play_on(tkenv.Game("case-white", 0), "run/policy.safetensors", 20)) == 20
+    before = Checkpoint.load("run/trainer.safetensors").notes
+    assert train("case-white", "run", resume=True, decisions=1536).progress.decisions == 1536
+    assert Checkpoint.load("run/trainer.safetensors").notes["updates"] == before["updates"] + 1
+
+
+def test_a_tournament_is_reported_and_its_journal_resumes():
+    stored = arena.Tournament.load("tournament")
+    assert holds(json.loads(arena.storage.encode(stored)), {"agents": {"greedy": "", "random": ""}})
+    write_all(stored, "report")
+    assert tkenv.Game.load(Path("tournament", next(game.replay for game in stored.games if game.replay))).is_over
+    Path("tournament/arena.json").unlink()
+    resumed = arena.play("pack/small.toml", ["greedy", "random"], 2, out="tournament", resume=True, workers=0)
+    assert resumed.games == stored.games
+
+
+def test_a_measurement_of_exploitability_opens():
+    result = exploit("pack/small.toml", "greedy", decisions=256, games=2, faction="axis", out="exploit")
+    assert holds(json.loads(result.to_json()), json.loads(Path("exploit/exploit.json").read_text()))
+
+
+def test_a_game_of_the_server_opens_and_undoes():
+    (folder,) = Path("saves").iterdir()
+    record, client = (
+        json.loads((folder / "session.json").read_text()),
+        TestClient(create_app(Path("saves"), Path("runs")), base_url="http://127.0.0.1:8000"),
+    )
+    now = client.get(url := f"/api/games/{folder.name}").json()
+    assert now["version"] == record["version"]
+    assert client.post(f"{url}/undo", json={"version": now["version"]}).json()["position"] != now["position"]
+
+
+def test_a_scenario_with_a_pack_and_its_sheets_opens():
+    view = tkenv.Game("pack/mine.toml", seed=0).view()
+    assert view.unit("Blue Division").place == view.unit("6th Army").place
