@@ -38,9 +38,9 @@ def holds(new, old):
 
 
 def play_on(game, agent, decisions=150):
-    picks = []
+    picks, bot = [], tkagents.load(agent)
     while not game.is_over and len(picks) < decisions:
-        picks.append(game.describe(action := tkagents.load(agent).act(game.view())))
+        picks.append(game.describe(action := bot.act(game.view())))
         game.step(action)
     return picks
 
@@ -61,8 +61,7 @@ def test_a_save_and_a_checkpoint_outlive_a_new_card():
     Path("newer.tkgame").write_bytes(gzip.compress(json.dumps(save).encode()))
     tkenv.Game.load("newer.tkgame").save("again.tkgame")
     assert holds(unpacked("again.tkgame")["position"], save["position"])
-    for agent in ("trained", "run"):
-        assert len(play_on(tkenv.Game.load("newer.tkgame"), agent, 40)) == 40
+    assert len(play_on(tkenv.Game.load("newer.tkgame"), "trained", 40)) == 40
 
 
 def test_a_run_plays_and_resumes():

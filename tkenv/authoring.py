@@ -28,7 +28,7 @@ def check(source: str, on: str | None = None) -> Findings:
         return Findings([], catalogue.load_ruleset(source))
     draft = None if on else catalogue.draft_of(path)
     if draft is None or not draft.format.required & draft.data.keys():
-        on = on or (draft and draft.format.example)
+        on = draft.format.example if draft else on
         draft = catalogue.draft_of({"extends": [on, str(path)], "name": path.stem})
     problems, rules = draft.examine(catalogue.load_data)
     return Findings(sorted(problems, key=lambda each: (each.file, each.line or 0)), rules, on)

@@ -8,7 +8,7 @@ import ctypes
 import zlib
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from tkenv.catalogue import is_family, load_ruleset
 from tkenv.core.naming import from_names, to_names
@@ -55,8 +55,8 @@ def game_at(games: VectorGame, position: list[str]) -> Game:
 
 
 def _edition(games: VectorGame) -> list[Any]:
-    rules = games._rules
-    return [rules.rules_version, _layout(type(games.game(0)._state)), zlib.crc32(str(rules.as_data()).encode())]
+    rules, kind = games._rules, cast(Any, type(games.game(0)._state))
+    return [rules.rules_version, _layout(kind), zlib.crc32(str(rules.as_data()).encode())]
 
 
 @cache

@@ -87,7 +87,7 @@ def kill_training(folder: Path, kills: int, rng: Random) -> None:
             raise LossError(f"the run had reported {reported} decisions saved")
     train(config, out, resume=(out / runs.TRAINER_FILE).exists())
     train(config, folder / "whole")
-    np.testing.assert_equal(*(Checkpoint.load(each).network.arrays for each in (out, folder / "whole")))
+    np.testing.assert_equal(Checkpoint.load(out).network.arrays, Checkpoint.load(folder / "whole").network.arrays)
 
 
 def _decisions(checkpoint: Checkpoint) -> int:

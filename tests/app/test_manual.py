@@ -64,13 +64,16 @@ def test_a_pages_commands_run(page):
 
 def test_the_arenas_example_runs():
     exec(examples("arena.md", "python")[0], {})
-    assert len(arena.Tournament.load("both").games) == 20
+    assert len(arena.Tournament.load("both").games) == 2 * (
+        10 + 5
+    )  # the pairs, and five games of scripted against itself
 
 
 def test_every_link_leads_somewhere():
     for page in map(DOCS.joinpath, PAGES):
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-            assert (target := page.parent / path if path else page).exists(), (page.name, path)
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
             if anchor:
                 titles = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
                 assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in titles], (

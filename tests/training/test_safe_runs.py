@@ -68,8 +68,7 @@ def assert_same_run(one, other):
 )
 def test_a_resumed_run_equals_an_uninterrupted_one(scenario, settings):
     train(scenario, "whole", **SMALL | settings)
-    ctrl_c = Watcher()
-    ctrl_c.updated = lambda *_: signal.raise_signal(signal.SIGINT)
+    ctrl_c = at(STEP, lambda: signal.raise_signal(signal.SIGINT))
     assert train(scenario, "parts", watcher=ctrl_c, **SMALL | settings).interrupted
     train(scenario, "parts", resume=True)
     assert_same_run("whole", "parts")

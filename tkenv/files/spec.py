@@ -91,7 +91,8 @@ def shape_of(hint: Any) -> Shape:
 
 
 def _shape(hint: Any) -> Shape:
-    waiting, notes, scalars, words = [hint], [], set(), []
+    notes: list[Any] = []
+    waiting, scalars, words = [hint], set(), []
     spec = item = entry = None
     for each in waiting:
         origin, arguments = get_origin(each), get_args(each)

@@ -141,7 +141,11 @@ def _some(table: dict[str, Any], rng: Random) -> dict[str, Any]:
 class Saves:
     def __init__(self, folder: Path) -> None:
         self._file, self._saves = folder / "game.tkgame", []
-        small = [tomllib.loads(_examples("scenarios.md")[0]), "skirmish-small-train-0", "skirmish-small-train-1"]
+        small: list[Any] = [
+            tomllib.loads(_examples("scenarios.md")[0]),
+            "skirmish-small-train-0",
+            "skirmish-small-train-1",
+        ]
         stages = [
             *((each, moves) for each in small for moves in (5, 12, 20, 30, 45)),
             (MUNICH, 150),

@@ -9,15 +9,14 @@ from tkenv.files import Spec, validate
 from tkenv.games import totaler_krieg
 from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
 from tkenv.games.totaler_krieg.pack.map_spec import (
-    NUMBERING,
     AreaSpec,
     BoxSpec,
-    HexNumber,
     HexSpec,
     MapSpec,
     TerrainName,
     ZoneSpec,
 )
+from tkenv.games.totaler_krieg.pack.references import NUMBERING, HexNumber
 from tools.mapbuilder import politics, water
 from tools.mapbuilder.art import Chart, build_art
 from tools.mapbuilder.geography import Geography, through_anchors

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, ValidationInfo
 
 from tkenv.core.numbering import Numbering
-from tkenv.files import Model, Spec, read_toml, validate
+from tkenv.files import Spec, read_toml, validate
+from tkenv.files.spec import Model
 
 FOLDER = Path(__file__).parent / "corrections"
 

@@ -21,8 +21,10 @@ class Model:
     def __init__(self, network: Network, device: torch.device) -> None:
         self.device = device
         self.is_advised = torch.tensor(network.is_advised, device=device)
+        # In a fixed order, on which the rounding of a gradient's norm depends, and so an exact resumption.
         self.weights = {
-            name: torch.tensor(array, device=device, requires_grad=True) for name, array in network.arrays.items()
+            name: torch.tensor(array, device=device, requires_grad=True)
+            for name, array in sorted(network.arrays.items())
         }
 
     def arrays(self) -> dict[str, Floats]:

@@ -1,17 +1,18 @@
 """Checks the names that a scenario's cards and tables use."""
 
 from collections.abc import Collection, Iterable
+from typing import get_args
 
 from tkenv.core.records import NONE
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, unknown
 from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, EffectSpec, RequirementSpec
 from tkenv.games.totaler_krieg.pack.files import Pack, shipped_kinds, shipped_map
+from tkenv.games.totaler_krieg.pack.map_spec import FactionName
 from tkenv.games.totaler_krieg.pack.names import Names, check_limit
 from tkenv.games.totaler_krieg.politics.card_logic import impossible_requirements, why_never
 from tkenv.games.totaler_krieg.politics.rolls import RULEBOOK_TABLES
 from tkenv.games.totaler_krieg.politics.script import Script
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
 
 MAX_LINES = 2**15 - 1  # a frame's `amount`
 MAX_NESTING = 12  # these two keep within the agenda
@@ -105,6 +106,6 @@ def check_cards(pack: Pack, names: Names) -> None:
             with problems.at(*key, *name.split(" ", 1)):
                 checker.card(card)
     with Problems() as problems:
-        for faction in FACTION_NAMES:
+        for faction in get_args(FactionName):
             for number, part, why in impossible_requirements(pack, faction, checker.script.turns):
                 problems.add(Problem((*key, faction, number, part), f"it can never hold: {why}"))

@@ -8,6 +8,7 @@ from typing import get_args
 
 from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, PolicyName, RequirementSpec, WarName
 from tkenv.games.totaler_krieg.pack.files import Pack
+from tkenv.games.totaler_krieg.pack.map_spec import FactionName
 
 _WARS, _POLICIES = get_args(WarName), get_args(PolicyName)
 Options = dict[str, frozenset[object]]  # what each of some things may still be
@@ -58,7 +59,9 @@ def why_never(
     return f"each choice under `any` fails; in the first, {reasons[0]}" if reasons and all(reasons) else None
 
 
-def impossible_requirements(pack: Pack, faction: str, turns: Mapping[str, int]) -> Iterator[tuple[str, str, str]]:
+def impossible_requirements(
+    pack: Pack, faction: FactionName, turns: Mapping[str, int]
+) -> Iterator[tuple[str, str, str]]:
     """The number of each such card of a deck, "requires" or "forced", and the reason."""
     deck: dict[str, CardSpec] = getattr(pack.cards, faction)
     campaign = pack.scenario.campaign
@@ -72,7 +75,8 @@ def impossible_requirements(pack: Pack, faction: str, turns: Mapping[str, int]) 
             return None if other in playable else f"it needs card {other}, which can never be played before it"
 
         wars = frozenset(_WARS[_WARS.index(deck[number].war) :])
-        return need and why_never(need, turns, {"state of war": wars, "selected country": frozenset()}, why_unplayed)
+        options = {"state of war": wars, "selected country": frozenset[str]()}
+        return why_never(need, turns, options, why_unplayed) if need else None
 
     flawed = {number for number, card in deck.items() if why(number, card.requires, {*deck})}
     playable = earlier | flawed  # so that the cards which wait for a flawed one are not blamed too
