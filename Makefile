@@ -6,13 +6,14 @@ NEWEST_GYMNASIUM := 1.4.0
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: help install play train test test-gymnasium lint lint-page
+.PHONY: help install play train test test-gymnasium test-wheel lint lint-page
 
 help:
 	@echo "make play            play against a bot in the browser"
 	@echo "make train           train a bot on barbarossa for three minutes, in a new folder under runs/"
 	@echo "make test            run the tests (ARGS='-k supply' picks some, WORKERS=0 keeps to one process)"
 	@echo "make test-gymnasium  test the environments on the newest supported Gymnasium; the pinned one is the oldest"
+	@echo "make test-wheel      install a wheel outside this folder, and train, rate and play with it"
 	@echo "make lint            check the style, the types and the imports"
 	@echo "make lint-page       check the style and the types of the page's JavaScript (needs Node)"
 	@echo "make install         only set up $(VENV) (PYTHON=python3.12 picks the interpreter)"
@@ -31,6 +32,9 @@ test: $(INSTALLED)
 
 test-gymnasium: $(INSTALLED) $(VENV)/gymnasium-$(NEWEST_GYMNASIUM)
 	PYTHONPATH=$(VENV)/gymnasium-$(NEWEST_GYMNASIUM) $(BIN)/python -m pytest tests/test_envs.py $(ARGS)
+
+test-wheel: $(INSTALLED)
+	$(BIN)/python -m tools.check_install $(ARGS)
 
 $(VENV)/gymnasium-%: | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --no-deps --target $@ gymnasium==$*

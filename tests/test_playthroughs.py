@@ -8,7 +8,14 @@ import pytest
 from tkagents.trained import WEIGHTS
 from tools.playthroughs import FOLDER, playthroughs
 
-TRAINED_V1 = "8cc53e32e967f8444d7d2c43e2a319e399049d9fe361295cd08281be06fdc96b"
+TRAINED_V1 = {
+    "barbarossa": "80b7f475f587b66b",
+    "battles": "323d64e4746e3987",
+    "campaigns": "ac813d1a1f33f138",
+    "case-white": "1490d00b9c354ddd",
+    "fall-of-france": "c0b6584cfa314e1a",
+    "munich": "2670380ce1194fe0",
+}
 
 
 @pytest.mark.parametrize("playthrough", playthroughs(), ids=lambda each: f"{each.agent}-{each.path.stem}")

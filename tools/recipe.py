@@ -19,46 +19,32 @@ from tkagents.trained import WEIGHTS
 from tkapp.watcher import TrainingDisplay
 from tkenv.core.atomic import write_atomically
 from tkenv.files import read_toml
-from tktraining.runs import TRAINER_FILE
+from tktraining.runs import EVALUATION_FILE, TRAINER_FILE
 from tktraining.trainer import train
 
 ROOT = Path(__file__).parents[1]
 RECIPE, RUNS = ROOT / "experiments" / "recipe", ROOT / "runs" / "recipe"
-PANELS = {
-    "Barbarossa": ("5-barbarossa", "6-barbarossa-league"),
-    "Short scenarios": ("1-basics", "4-battles"),
-    "Campaigns, from the basics": ("2-war-school", "3-campaigns"),
-}
+PANELS = {"Totaler Krieg!: stage 1": "1-basics", "Munich War: stage 9": "9-munich"}  # both start from random weights
 
 
-def _curves(stages: tuple[str, ...]) -> tuple[dict[str, dict[float, list[float]]], list[float]]:
-    """Each scenario's margins against the script by millions of decisions, and where the stages end."""
+def _curves(run: Path) -> dict[str, dict[float, list[float]]]:
+    """Each scenario's margins against the script, one for each seat, by millions of decisions."""
     curves: dict[str, dict[float, list[float]]] = defaultdict(lambda: defaultdict(list))
-    ends = [0.0]
-    for stage in stages:
-        log, final = (
-            EventAccumulator(str(RUNS / stage)).Reload(),
-            json.loads((RUNS / stage / "evaluation.json").read_text()),
-        )
-        for tag in (each for each in log.Tags()["scalars"] if each.startswith("evaluation_margin/")):
-            for point in log.Scalars(tag):
-                curves[tag.split("/")[1]][ends[-1] + point.step / 1e6].append(point.value)
-        ends.append(ends[-1] + final["decisions"] / 1e6)
-        for result in (each for each in final["results"] if each["opponent"].startswith("scripted")):
-            curves[result["scenario"]][ends[-1]].append(result["mean_margin"])
-    return curves, ends[1:-1]
+    log, final = EventAccumulator(str(run)).Reload(), json.loads((run / EVALUATION_FILE).read_bytes())
+    for tag in log.Tags()["scalars"]:
+        for point in log.Scalars(tag) if tag.startswith("evaluation_margin/") and "_vs_scripted" in tag else ():
+            curves[tag.split("/")[1]][point.step / 1e6].append(point.value)
+    for result in (each for each in final["results"] if each["opponent"].startswith("scripted")):
+        curves[result["scenario"]][final["decisions"] / 1e6].append(result["mean_margin"])
+    return curves
 
 
 def draw() -> bytes:
-    figure, picture = Figure((13, 3.8), layout="constrained"), io.BytesIO()
-    for axes, (title, stages) in zip(figure.subplots(1, len(PANELS)), PANELS.items(), strict=True):
-        curves, ends = _curves(stages)
-        for scenario, points in curves.items():
-            axes.plot(
-                sorted(points), [np.mean(points[at]) for at in sorted(points)], marker="o", markersize=4, label=scenario
-            )
-        for end in ends:
-            axes.axvline(end, color="0.7", linestyle=":")
+    figure, picture = Figure((11, 4), layout="constrained"), io.BytesIO()
+    for axes, (title, stage) in zip(figure.subplots(1, len(PANELS)), PANELS.items(), strict=True):
+        for scenario, points in _curves(RUNS / stage).items():
+            margins = [np.mean(points[at]) for at in sorted(points)]
+            axes.plot(sorted(points), margins, marker="o", markersize=4, label=scenario)
         axes.axhline(0, color="0.3", linewidth=0.8)
         axes.set(title=title, xlabel="Million decisions", ylabel="Margin over scripted-v1, both seats", xlim=(0, None))
         axes.legend(frameon=False)
@@ -75,7 +61,7 @@ def main(arguments: list[str]) -> None:
     wanted = [each for each in arguments if each != "--install"]
     for config in sorted(RECIPE.glob("*.toml")):
         run = RUNS / config.stem
-        if config.stem in (wanted or [config.stem]) and not (run / "evaluation.json").exists():
+        if config.stem in (wanted or [config.stem]) and not (run / EVALUATION_FILE).exists():
             with TrainingDisplay() as watcher:
                 if train(config, run, (run / TRAINER_FILE).exists(), watcher).interrupted:
                     sys.exit("Stopped. Repeat the command to go on.")
