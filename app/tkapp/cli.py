@@ -1,5 +1,6 @@
 """The `tk` command. Each subcommand imports what it needs, so that `tk --help` is quick."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -118,6 +119,8 @@ def main() -> None:
     """Run the command line. Bad input exits with status 2 and a message."""
     # Our matrices are small, so extra threads would only spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a code page may lack the letters of a name
     try:
         app(prog_name="tk")
     except Exception as problem:

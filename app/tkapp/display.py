@@ -1,6 +1,8 @@
 """Tables and progress bars. Results go to standard output, progress to standard error."""
 
 import shlex
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -28,6 +30,11 @@ def console(error: bool = False) -> Console:
 def say(text: str, error: bool = False) -> None:
     """Print one line, unbroken."""
     console(error).print(text, soft_wrap=True)
+
+
+def quote(word: str) -> str:
+    """As one argument of a command that the user may paste."""
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
 
 
 def show_table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -63,13 +70,13 @@ def show_scenarios(infos: Sequence[Any]) -> None:
 
 def show_run(summary: "Summary", source: str) -> None:
     """How a training run ended, and what to do with it."""
-    progress, folder = summary.progress, shlex.quote(str(summary.folder))
+    progress, folder = summary.progress, quote(str(summary.folder))
     say(
         f"{'Stopped after' if summary.interrupted else 'Trained on'} {progress.decisions:,} decisions "
         f"({progress.games:,} games) in {progress.seconds / 60:.1f} minutes. The bot is in {summary.folder}."
     )
     if summary.interrupted:
-        say(f"Continue with: tk train {shlex.quote(source)} --out {folder} --resume")
+        say(f"Continue with: tk train {quote(source)} --out {folder} --resume")
     elif summary.evaluations:
         show_table(
             ("Scenario", "Bot plays", "Against", "Games", RATE, "Margin"),
@@ -79,5 +86,5 @@ def show_run(summary: "Summary", source: str) -> None:
             ],
         )
         last = summary.evaluations[-1]
-        match = f"{shlex.quote(last.scenario)} {folder} {shlex.quote(last.opponent)}"
+        match = f"{quote(last.scenario)} {folder} {quote(last.opponent)}"
         say(f"Measure it with: tk arena {match} --games {8 * last.result.games}")

@@ -1,6 +1,5 @@
 """A tournament's results in the terminal."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -201,7 +200,7 @@ class Standings:
             self._say(f"    {_shortened(forfeit.reason)}")
             if game.replay:
                 path = str((self._tournament.folder or Path()) / game.replay)
-                quoted = shlex.quote(printable(f"./{path}" if path.startswith("-") else path))
+                quoted = display.quote(printable(f"./{path}" if path.startswith("-") else path))
                 self._console.print(f"    tk replay {quoted}", soft_wrap=True)  # unbroken, to be copied
         if rest := sum(map(len, groups[FORFEITS_SHOWN:])):
             self._say(f"  The other {rest:,} are in games.csv, and in the output of --json.")

@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from tktraining.cluster import ClusterError, joined_ray, local_ray
+from tktraining.cluster import ClusterError, joined_ray, local_ray, node_options
 
 
 def test_the_process_that_asks_for_cloud_metadata_is_never_launched(monkeypatch):
@@ -30,6 +30,7 @@ def test_the_process_that_asks_for_cloud_metadata_is_never_launched(monkeypatch)
     with local_ray(1):
         launcher.assert_not_called()
     assert (seen["address"], seen["include_dashboard"], seen["statistics"]) == ("local", False, "0")
+    assert seen["resources"] == {"TPU": 0}
     assert os.environ["RAY_USAGE_STATS_ENABLED"] == "1"
     start_head()  # left to itself, Ray does launch it
     launcher.assert_called_once()
@@ -67,3 +68,9 @@ def test_a_cluster_that_does_not_answer_is_an_error():
 def test_a_malformed_address_is_an_error(address):
     with pytest.raises(ClusterError, match="HOST:PORT"), joined_ray(address):
         pass
+
+
+def test_the_object_store_stays_within_what_ray_allows_on_macos():
+    from ray._private.ray_constants import MAC_DEGRADED_PERF_MMAP_SIZE_LIMIT
+
+    assert node_options(64)["object_store_memory"] <= MAC_DEGRADED_PERF_MMAP_SIZE_LIMIT

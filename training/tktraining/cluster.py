@@ -11,6 +11,7 @@ from unittest import mock
 from tkenv.errors import TkError
 
 OBJECT_STORE_BYTES_PER_CPU = 256 << 20
+MOST_OBJECT_STORE_BYTES = 2 << 30  # Ray refuses more on macOS
 ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")  # for a worker
 
 
@@ -30,7 +31,7 @@ def node_options(cpus: int) -> dict[str, Any]:
         "num_gpus": 0,
         "resources": {"TPU": 0},  # describing a TPU is another metadata request
         "include_dashboard": False,
-        "object_store_memory": max(cpus, 1) * OBJECT_STORE_BYTES_PER_CPU,
+        "object_store_memory": min(max(cpus, 1) * OBJECT_STORE_BYTES_PER_CPU, MOST_OBJECT_STORE_BYTES),
     }
 
 
@@ -48,6 +49,8 @@ def loopback_only() -> Iterator[None]:
             mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
             # The API server asks the cloud metadata addresses who hosts it, even with usage statistics off.
             mock.patch.object(node.Node, "start_api_server", lambda *_, **__: None),
+            # Under `uv run`, Ray would pack up the current folder and have uv install it again for every worker.
+            mock.patch.object(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
         ):
             yield
 

@@ -103,8 +103,8 @@ class RayFleet(Fleet):
             raise problem.cause if isinstance(problem.cause, TkError) else problem from None
         except ray.exceptions.GetTimeoutError:
             self._replace(actor, f"gave no answer in {self._timeout:g} seconds (worker_timeout)")
-        except ray.exceptions.RayError:
-            self._replace(actor, "was lost")
+        except ray.exceptions.RayError as problem:
+            self._replace(actor, f"was lost ({type(problem).__name__})")
         return None
 
     def _replace(self, actor: Any, fate: str) -> None:

@@ -1,6 +1,5 @@
 """`tk check`, `tk copy` and `tk schema`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -57,7 +56,7 @@ def copy(
     from tkenv import authoring
 
     made = authoring.copy_out(scenario, folder, whole)
-    display.say(f"Copied {scenario} to {made}. After editing, run: tk check {shlex.quote(str(made))}")
+    display.say(f"Copied {scenario} to {made}. After editing, run: tk check {display.quote(str(made))}")
 
 
 def schema(

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tkapp import display
 from tkapp.commands.options import Json
 
 if TYPE_CHECKING:
@@ -181,4 +181,4 @@ def _show_puzzle(puzzle: "Puzzle", results: Results) -> None:
         if result.mistake is not None and result.failure is None:
             _say(*(f"  {sentence}" for sentence in words.tell(puzzle, result.mistake.line)))
         _say(f"  {_fault(result)}")
-    _say("", f"To play it: tk play {shlex.quote(str(puzzle.path))} --as {puzzle.faction}")
+    _say("", f"To play it: tk play {display.quote(str(puzzle.path))} --as {puzzle.faction}")

@@ -8,7 +8,7 @@ import os
 import shutil
 import sys
 import uuid
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -97,7 +97,8 @@ class Folder:
         except OSError as problem:
             raise SaveError(f"cannot write {self.path / RECORD_FILE}: {problem.strerror}") from None
         for name in {file.name for file in self.path.glob("*.tkgame")} - {record.position, *record.undo}:
-            (self.path / name).unlink(missing_ok=True)
+            with suppress(OSError):  # Windows keeps a file that is being read; the next write drops it
+                (self.path / name).unlink()
 
     def delete(self) -> None:
         (self.path / RECORD_FILE).unlink(missing_ok=True)
