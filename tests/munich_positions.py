@@ -8,6 +8,8 @@ rest, with Prague in 1005. A unit's nation is given by the first letter of its n
       0606 0706
 """
 
+from unittest import mock
+
 import tkenv
 from tkenv.catalogue import load_ruleset
 from tkenv.core.dice import load_dice
@@ -17,7 +19,7 @@ from tkenv.games.munich_war.rules.terms import Segment
 
 SCENARIOS = [name for name in tkenv.scenarios() if name.startswith("munich")]
 COUNTRIES = {
-    name: {key: value for key, value in country.items() if key not in ("units", "armor_option")}
+    name: {key: value for key, value in country.items() if key not in ("units", "armor_option", "city_points")}
     for name, country in read_toml(DATA / "forces.toml")["countries"].items()
 }
 CHARTS = read_toml(DATA / "charts.toml")
@@ -81,7 +83,8 @@ def scenario(*units, hexes=None, rail=(), river=(), sea=(), axis=(), allied=(), 
 
 def position(*units, at="movement", phasing="axis", turn=1, storms=False, terror=(), dice=(), **more):
     """The game at the start of a segment. `turn` counts from 1."""
-    rules = load_ruleset(scenario(*units, **more))
+    with mock.patch("tkenv.games.munich_war.pack.build._stack_fault", return_value=None):  # as may arise in play
+        rules = load_ruleset(scenario(*units, **more))
     state = rules.opening(0)
     state.segment, state.turn, state.storms = Segment[at.upper().replace(" ", "_")], turn - 1, storms
     state.phasing = ("axis", "allied").index(phasing)

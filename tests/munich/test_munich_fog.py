@@ -57,6 +57,34 @@ def test_samples_draw_the_hidden_units_afresh_and_only_where_they_could_be():
     assert {names_in(each, "1005", "allied")[0] for each in drawn} == {"C3"}, "guns stand only where they were set up"
 
 
+@rule("15.0")
+def test_the_whole_of_an_attacking_stack_is_examined():
+    game = position(unit("G1", "0605"), unit("G2", "0605", **TANKS), *STACKS, at="combat")
+    play(game, "0705", "G2", "done")
+    assert game.view().decision_kind == "choose table" and names_in(game, "0605", "allied") == ["G1", "G2"]
+
+
+@rule("15.0", "7.2.1")
+def test_a_purchase_and_its_roll_are_secret():
+    games = []
+    for picks, die in ((["G8"], 1), (["G8"], 5), (["done"], 1)):
+        game = position(unit("G1", "0101"), unit("G8", ""), *STACKS, at="mobilization", turn=2, dice=[die])
+        games.append(play(game, *picks))
+    assert len({(game.view("allied").sample_game(0).digest(), str(game.events("allied"))) for game in games}) == 1
+
+
+@rule("15.0", "3.4.1")
+def test_the_order_of_a_free_deployment_differs_from_game_to_game():
+    def order(seed):
+        game, names = tkenv.Game({"extends": SCENARIOS[0], "options": {"deployment": "free"}}, seed), []
+        while game.view().decision_kind == "deploy":
+            names.append(game.view().subject)
+            game.step(game.legal_actions()[0])
+        return names
+
+    assert order(0) == order(0) != order(1)
+
+
 def received(game, faction):
     """All that a faction can be given."""
     view, guide = game.view(faction), guide_for(game)

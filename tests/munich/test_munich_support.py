@@ -107,6 +107,22 @@ def test_an_air_unit_that_interception_reduces_to_zero_stays_down():
     assert whereabouts(game, "GAir") == "utilized*"
 
 
+@rule("16.6.1")
+def test_a_grounded_air_unit_may_fly_as_soon_as_it_is_refitted():
+    game = intercepted("DL", WEAK_AIR)
+    game._state.armies[0].points = 2
+    game.set_dice(1)
+    assert whereabouts(play(wait(game, "mobilize"), "GAir"), "GAir") == "available"
+
+
+@rule("20.0", "16.8")
+@pytest.mark.parametrize(("storms", "column"), [(False, "2"), (True, "1")])
+def test_storms_cost_a_raid_on_russia_a_column(storms, column):
+    city = land("Soviet Union", "0705", city="city")
+    game = skies(unit("GAir", **AIR), hexes=city, allied=["Soviet Union"], storms=storms)
+    assert happened(play(game, "GAir", "0705", "city"), "bombing")[0]["column"] == column
+
+
 def bombed(result, aim, *units):
     charts, city = CHARTS | {"terror": [" ".join([result] * 3)] * 6}, {"0705": {"city": "city"}}
     return play(skies(unit("GAir", **AIR), *units, charts=charts, hexes=city), "GAir", "0705", aim)
@@ -160,7 +176,9 @@ def test_an_airlift_flies_one_small_unit_on_foot_to_a_safe_city():
 @rule("16.10.2", "14.1")
 def test_air_supply_reaches_the_target_and_its_neighbours():
     units = unit("GLift", **AIRLIFT), unit("G1", "0903"), unit("G2", "1003"), unit("G3", "1103")
-    view = play(skies(*units), "GLift", "0903").view()
+    game = play(skies(*units), "GLift")
+    assert "0803" not in offered(game) and offered(game, "option") == {"stay"}
+    view = play(game, "0903").view()
     assert [view.is_supplied(name) for name in ("G1", "G2", "G3")] == [True, True, False]
 
 

@@ -27,7 +27,7 @@ from tkenv.ruleset import Event
 
 HIDDEN = "hidden unit"  # in place of the name of a counter that may not be examined
 EVENT_NAMES = ("weather", "intervention", "intervention", "crisis elsewhere", "putsch", "blitzkrieg")
-_SECRET_PLACES = ("available", "utilized")
+_SECRET_PLACES = ("available", "utilized", "reinforcements")
 
 
 def column_name(board: Board, column: int) -> str:

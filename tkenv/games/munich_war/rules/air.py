@@ -42,6 +42,7 @@ from tkenv.games.munich_war.rules.territory import (
     in_enemy_zoc,
     is_barred,
     is_neutral,
+    is_stormbound,
     may_invade,
     serves,
     side_of,
@@ -124,7 +125,7 @@ def may_bomb_city(board: Board, state: State, side: int, hex_: int) -> bool:
 
 @kernel
 def offer_targets(board: Board, state: State, work: Work, frame: Frame) -> None:
-    """The hexes where the unit could do something. The rest serve only to look, and lie behind ELSEWHERE."""
+    """The hexes where the unit could do something. An airstrike may go ELSEWHERE too, only to look."""
     unit, side = int(frame.unit), int(frame.faction)
     fly_out(board, state, work, unit, NONE, True)
     for index in range(work.search.count):
@@ -136,7 +137,7 @@ def offer_targets(board: Board, state: State, work: Work, frame: Frame) -> None:
         if air_in(board, state, side, hex_) == NONE:
             if useful or frame.mode == Mode.ANYWHERE:
                 offer_hex(work, hex_)
-            else:
+            elif board.prints[unit].kind == Kind.AIRSTRIKE:
                 offer(work.offers, Option.ELSEWHERE)
     offer(work.offers, Option.STAY)
 
@@ -263,7 +264,8 @@ def do_terror(board: Board, state: State, work: Work, frame: Frame, action: int)
     state.counters[unit].acted = True
     if action == Option.STAY:
         return
-    column, die = min(attack_of(board, state, unit), 2), roll(state.dice)
+    stormy = is_stormbound(board, state, board.prints[unit].nation, hex_)
+    column, die = max(0, min(attack_of(board, state, unit), 2) - stormy), roll(state.dice)
     result = board.bombings[6 * column + die - 1]
     note(work.log, Cause.BOMBING, NONE, column, hex_, die, result)
     if result == Terror.TERROR and action == Option.UNITS:  # it stays to see the stack

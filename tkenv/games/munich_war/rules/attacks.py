@@ -100,6 +100,7 @@ def _declare(board: Board, state: State, work: Work) -> None:
             involved, unit = involved or state.counters[unit].fighting, int(state.counters[unit].below)
         unit = int(state.cells[hex_].top) if involved else NONE
         while unit != NONE:
+            state.counters[unit].examined = True
             if unit != state.cells[hex_].top:
                 show(board, state, work, unit, Cause.EXAMINED)
             unit = int(state.counters[unit].below)

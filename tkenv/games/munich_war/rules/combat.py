@@ -166,6 +166,6 @@ def end_battle(board: Board, state: State, work: Work) -> None:
             end_landing(board, state, work, unit, battle.advance)
         if unit == battle.air or unit == battle.fleet or unit == battle.special:
             land_again(board, state, work, unit)
-        counter.fighting, counter.hit, counter.owes = False, False, 0
+        counter.fighting, counter.examined, counter.hit, counter.owes = False, False, False, 0
     clear_battle(state)
     pop(state.agenda)

@@ -1,7 +1,7 @@
 """Setting up (3.4), with the rolls of 23.2 and 23.6."""
 
 from tkenv.core.agenda import Frame, pop, push
-from tkenv.core.dice import roll
+from tkenv.core.dice import random_bits, roll
 from tkenv.core.events import note
 from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
@@ -74,13 +74,17 @@ def lift_units(board: Board, state: State, work: Work) -> None:
 
 @kernel
 def _next_to_deploy(board: Board, state: State, frame: Frame) -> int:
-    """Units that have fewer places come first, so that the others cannot crowd them out."""
+    """Units that have fewer places come first, so that the others cannot crowd them out.
+
+    Among equals the order is drawn, or it would tell the opponent which unit went where. A unit that is up stays up.
+    """
     found, urgency = NONE, -1
     for unit in range(board.num_counters):
         model = board.prints[unit]
         ours = side_of(board, state, unit) == frame.faction and state.counters[unit].place == ASIDE
         if ours and board.lands[model.nation].minor == (frame.mode == Mode.MINORS):
             rank = 3 if model.zone == Zone.FIXED else 2 if model.kind == Kind.FORTIFICATION else int(model.zone > 0)
+            rank = (4 if unit == frame.unit else rank) << 32 | random_bits(state.dice.seed, -1 - unit)
             if rank > urgency:
                 found, urgency = unit, rank
     return found

@@ -8,13 +8,23 @@ from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.combat import clear_battle
 from tkenv.games.munich_war.rules.pieces import LEVELS, is_shown, rebuild_index
 from tkenv.games.munich_war.rules.state import Counter, State, Work
-from tkenv.games.munich_war.rules.terms import AVAILABLE, EDGE, UNUSED, UTILIZED, Kind, Mode, Step
+from tkenv.games.munich_war.rules.terms import (
+    AVAILABLE,
+    EDGE,
+    REINFORCEMENTS,
+    TRACK,
+    UNUSED,
+    UTILIZED,
+    Kind,
+    Mode,
+    Step,
+)
 from tkenv.games.munich_war.rules.territory import side_of
 
 
 @kernel
 def _rank(counter: Counter) -> int:
-    return ((counter.place * LEVELS + counter.level) * 32 + counter.due) * 2 + counter.acted
+    return (counter.place * LEVELS + counter.level) * 2 + counter.acted
 
 
 @kernel
@@ -23,6 +33,8 @@ def _forget(board: Board, state: State, unit: int) -> None:
     counter.reduced = counter.seen_reduced
     if counter.place == AVAILABLE or counter.place == UTILIZED:
         counter.place, counter.acted = counter.believed, False
+    if counter.place == TRACK:
+        counter.place, counter.due = REINFORCEMENTS, 0
     counter.veiled = not counter.seen
 
 

@@ -133,7 +133,8 @@ def do_purchase(board: Board, state: State, work: Work, side: int, action: int) 
         counter.due = state.turn + (roll(state.dice) + 1) // 2
         send(board, state, work, unit, TRACK, Cause.MOBILIZATION)
     else:
-        put(board, state, work, unit, counter.place, False, Cause.REFIT)
+        place = AVAILABLE if counter.grounded and counter.place == UTILIZED else int(counter.place)  # 16.6.1
+        put(board, state, work, unit, place, False, Cause.REFIT)
 
 
 @kernel

@@ -10,7 +10,7 @@ from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_known,
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.games.munich_war.rules.supply import is_supplied
 from tkenv.games.munich_war.rules.terms import ALPINE, MAX_COLUMNS, MECHANIZED, NUM_HEXES, Kind, Terrain
-from tkenv.games.munich_war.rules.territory import is_neutral, may_invade, serves
+from tkenv.games.munich_war.rules.territory import is_neutral, is_stormbound, may_invade, serves
 
 UNKNOWN_MOBILE = 3  # the factor that is assumed for a covered unit
 ASSAULT_TABLE, MOBILE_TABLE = 0, 1
@@ -135,8 +135,7 @@ def reckon(board: Board, state: State, work: Work, hex_: int, nation: int, suppo
     odds.entrenchment = -int(is_entrenched(board, state, hex_))
     odds.supply = 0 if cut_off == 0 else -2 if cut_off == count else -1
     odds.concentric, odds.support = _is_ringed(board, state, side, hex_, held), support
-    eastern = site.country == board.russia or site.country == board.finland
-    odds.storms = -int(state.storms and eastern and site.country != attacker)
+    odds.storms = -int(is_stormbound(board, state, attacker, hex_))
     odds.base = base_column(board, odds.attack, odds.defence)
     shift = odds.terrain + odds.river + odds.entrenchment + odds.supply + odds.concentric + support + odds.storms
     odds.column = max(0, min(board.num_columns - 1, odds.base + shift))

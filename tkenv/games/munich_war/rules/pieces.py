@@ -67,7 +67,7 @@ def is_shown(board: Board, state: State, unit: int) -> bool:
     if counter.place >= NUM_HEXES:
         return counter.place == ELIMINATED or counter.place == SURRENDERED
     cell = state.cells[counter.place]
-    examined = counter.fighting and state.battle.declared
+    examined = (counter.fighting or counter.examined) and state.battle.declared
     return cell.top == unit or examined or cell.watched[1 - side] > 0 or not is_land(board, unit)
 
 

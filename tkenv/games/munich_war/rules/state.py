@@ -28,6 +28,7 @@ class Counter(Record):
     load: I8  # of a transport, in corps; 1 for an airlift that will carry a unit
     grounded: Flag  # until it is refitted (16.6.1)
     fighting: Flag
+    examined: Flag  # it began this battle in a stack that fights
     hit: Flag  # has been reduced in this battle
     owes: I8  # hexes of retreat
     # What the other side remembers of it (15).

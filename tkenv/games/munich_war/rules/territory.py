@@ -95,3 +95,10 @@ def tread(board: Board, state: State, work: Work, side: int, hex_: int) -> None:
         edge = board.hexes[hex_].sides[direction]
         if state.cells[edge.to].control == 1 - side and edge.dry and not _is_homeland(board, state, 1 - side, edge.to):
             set_control(state, work, edge.to, state.cells[edge.to].holder, NONE)
+
+
+@kernel
+def is_stormbound(board: Board, state: State, attacker: int, hex_: int) -> bool:
+    """Whether storms cost a nation's attack on the hex a column (20e)."""
+    country = board.hexes[hex_].country
+    return state.storms and (country == board.russia or country == board.finland) and country != attacker
