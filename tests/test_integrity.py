@@ -82,6 +82,7 @@ def a_neutral_counter_at_sea(position):
         (setting("areas/Sweden", status="active"), "Sweden is active for no faction"),
         (pushing("intern", times=55), "too deep"),
         (pushing("open segment"), "two ends"),
+        (pushing("attack"), "combat outside its segments"),
         (pushing("task"), "names no task"),
         (pushing("deploy"), "names no task"),
         (pushing("move", task="take step"), "of the wrong kind"),

@@ -259,3 +259,12 @@ print(*{name.split(".")[3] for name, each in BITCODE.items() if ".games." in nam
 def test_a_bad_scenario_names_its_fault(change, message):
     with pytest.raises(tkenv.ScenarioError, match=message):
         tkenv.Game(scenario() | change)
+
+
+@pytest.mark.parametrize("picks", [[], ["GAir", "0705"]])
+def test_a_save_whose_turn_does_not_fit_its_steps_is_refused(picks, tmp_path):
+    game = play(position(unit("G1", "0305"), unit("GAir", **AIR), *STACKS, at="air missions"), *picks)
+    game._state.phasing = 1
+    game.save(tmp_path / "game.tkgame")
+    with pytest.raises(tkenv.SaveError, match="out of turn"):
+        tkenv.Game.load(tmp_path / "game.tkgame")

@@ -9,13 +9,19 @@ from tkenv.games.munich_war.pack.names import Names
 from tkenv.games.munich_war.rules.board import CLOSED, Board
 from tkenv.games.munich_war.rules.pieces import rebuild_index
 from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, UNUSED, Kind, Mode, Status, Step, Terrain
+from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, UNUSED, Kind, Mode, Segment, Status, Step, Terrain
 
 _ABOUT_A_UNIT = (
     Step.PLACE_ARRIVAL, Step.AIR_TARGET, Step.AIRLIFT_MISSION, Step.INTERCEPTION_TARGET, Step.TERROR_VICTIM, Step.RAIL,
     Step.FLY, Step.SAIL, Step.ASSAULT_FROM,
 )  # fmt: skip
 _IN_BATTLE = (Step.RESOLVE, Step.END_BATTLE, *(step for step in Step if Step.CHOOSE_ATTACKERS <= step <= Step.ADVANCE))
+_OWN_STEPS = {  # those of the phasing side, and the segment that each belongs to
+    **dict.fromkeys((Step.LAUNCH, Step.AIR_TARGET, Step.AIRLIFT_MISSION), Segment.AIR_MISSIONS),
+    **dict.fromkeys((Step.TERROR, Step.TERROR_VICTIM), Segment.TERROR_BOMBING),
+    **dict.fromkeys((step for step in Step if Step.MOVE <= step <= Step.ASSAULT_FROM), Segment.MOVEMENT),
+    **dict.fromkeys((Step.SEA_SUPPLY, Step.ATTACK, Step.CHOOSE_ATTACKERS, Step.CHOOSE_TABLE), Segment.COMBAT),
+}
 _DEEPEST = 12
 
 
@@ -44,8 +50,23 @@ def _check_counters(board: Board, names: Names, state: State) -> None:
         )
 
 
+def _check_interceptors(board: Board, state: State) -> None:
+    """The other side's air units are on the map only to intercept."""
+    aloft: tuple[list[int], list[int]] = [], []
+    for model, counter in zip(board.prints[: board.num_counters], state.counters, strict=False):
+        if model.kind in (Kind.AIRSTRIKE, Kind.AIRLIFT) and counter.place < NUM_HEXES:
+            aloft[state.countries[model.nation].side != state.phasing].append(counter.place)
+    raiders, interceptors = aloft
+    _require(not interceptors or state.segment == Segment.INTERCEPTION, "an air unit flies out of turn")
+    _require(len(set(interceptors) & set(raiders)) == len(interceptors), "an interceptor has no quarry of its own")
+
+
 def _check_frame(board: Board, state: State, frame: Frame) -> None:
     _require(NONE not in (frame.step, frame.faction, frame.place, frame.mode), "a step is incomplete")
+    turn = frame.faction, _OWN_STEPS.get(Step(frame.step))
+    _require(turn[1] is None or turn == (state.phasing, state.segment), "a step is out of turn")
+    intercepting = frame.step in (Step.INTERCEPT, Step.INTERCEPTION_TARGET)
+    _require(not intercepting or frame.faction != state.phasing, "a step is out of turn")
     about = frame.step in _ABOUT_A_UNIT or (frame.step == Step.MOVE and frame.mode != Mode.PLAIN)
     _require(frame.unit != NONE or not about, "a step lacks its unit")
     if about and frame.step != Step.TERROR_VICTIM:
@@ -81,4 +102,5 @@ def check_position(board: Board, names: Names, state: State) -> None:
         )
         _require(frame.step != Step.CHOOSE_UNIT or frames[depth - 1].step == Step.MOVE, "a unit is chosen for nothing")
         _check_frame(board, state, frame)
+    _check_interceptors(board, state)
     rebuild_index(board, state)

@@ -22,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     WESTERN,
     Mode,
     PostureBox,
+    Segment,
     Step,
     War,
 )
@@ -105,6 +106,9 @@ def check_agenda(europe: Europe) -> None:
     frames = agenda.frames[: agenda.depth]
     require(europe.state.over or (bool(frames) and frames[0].step in _LAST_STEPS), "the agenda has no end")
     require(all(frame.step not in _LAST_STEPS for frame in frames[1:]), "the agenda has two ends")
+    fighting = europe.state.segment in (Segment.BLITZ_COMBAT, Segment.REGULAR_COMBAT)
+    attacks = [frame for frame in frames if frame.step == Step.ATTACK and frame.mode != Mode.MANDATED]
+    require(fighting or not attacks, "there is combat outside its segments")
     for frame in frames:
         require(NONE not in (frame.step, frame.mode, frame.task, frame.place), "a step on the agenda is incomplete")
         in_play = frame.faction != NONE and bool(europe.board.plays[frame.faction])
