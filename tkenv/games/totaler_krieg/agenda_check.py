@@ -109,6 +109,7 @@ def check_agenda(europe: Europe) -> None:
     fighting = europe.state.segment in (Segment.BLITZ_COMBAT, Segment.REGULAR_COMBAT)
     attacks = [frame for frame in frames if frame.step == Step.ATTACK and frame.mode != Mode.MANDATED]
     require(fighting or not attacks, "there is combat outside its segments")
+    require(all(frame.faction == europe.state.phasing for frame in attacks), "a faction attacks out of turn")
     for frame in frames:
         require(NONE not in (frame.step, frame.mode, frame.task, frame.place), "a step on the agenda is incomplete")
         in_play = frame.faction != NONE and bool(europe.board.plays[frame.faction])
