@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+import tkagents
 import tkenv
 from campaigns import landmarks, topic
 from tkenv.core.naming import from_names, to_names
@@ -114,3 +115,12 @@ def test_loading_an_impossible_campaign_names_the_file_and_the_fault(tmp_path):
     path.write_bytes(gzip.compress(json.dumps(data).encode(), compresslevel=1))
     with pytest.raises(tkenv.SaveError, match=r"a\.tkgame is damaged: the step 'take step' names no unit"):
         tkenv.Game.load(path)
+
+
+def test_an_attack_out_of_turn_is_refused():
+    game, bot = tkenv.Game("case-white", seed=0), tkagents.load("scripted")
+    while game.view().decision_kind != "attack":
+        game.step(bot.act(game.view()))
+    game._state.phasing = 1
+    with pytest.raises(ValueError, match="attacks out of turn"):
+        game._rules.restore(game._state)

@@ -37,7 +37,9 @@ TOURNAMENT = """
 import sys, pathlib
 from tktraining import arena
 out, games = pathlib.Path(sys.argv[1]), int(sys.argv[2])
-report = lambda done, total: print(done, "games are done", flush=True)
+size = lambda: sum(each.stat().st_size for each in out.glob("*.jsonl"))
+before = size()  # games from before the last kill are reported first, and are no cue for the next
+report = lambda done, total: size() > before and print(done, "games are done", flush=True)
 arena.play("case-white", ["greedy", "random"], games, out=out, resume=len(sys.argv) > 3, workers=0, on_game=report)
 """
 
@@ -99,7 +101,7 @@ def kill_tournaments(folder: Path, kills: int, rng: Random) -> None:
     for _ in range(kills):
         resume = ["resume"] * (out / JOURNAL_FILE).exists()
         reported = _last_report(
-            "games are done", r"(\d+) games are", rng.uniform(0, 0.25), TOURNAMENT, out, games, *resume
+            "games are done", r"(\d+) games are", rng.uniform(0, 0.4), TOURNAMENT, out, games, *resume
         )
         if (kept := (out / JOURNAL_FILE).read_bytes().rpartition(b"\n")[0].count(b'"seats"')) < reported:
             raise LossError(f"the tournament had reported {reported} games, and has kept {kept}")
