@@ -11,7 +11,7 @@ from pathlib import Path
 import uvicorn
 
 import tkenv
-from tkapp.server.library import Library, preview
+from tkapp.server.library import Library
 from tkapp.server.roster import Roster, adviser
 from tkapp.server.routes import app_for, map_json
 from tkapp.server.store import default_saves
@@ -42,7 +42,7 @@ def play(
             address = f"/#/game/{library.adopt(game, faction)}"
             _warm(game)
         for name in () if address.startswith("/#/game") else tkenv.scenarios():
-            preview(name)
+            tkenv.scenario_info(name)  # the start screen lists them all
         _serve(library, listener, address, browser)
 
 
