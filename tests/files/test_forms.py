@@ -10,7 +10,7 @@ import pytest
 
 from own_files import MUNICH, data, differences, refusal, small, write
 from skirmish import SKIRMISH_TEXT, examples
-from tkenv import authoring
+from tkenv import TkError, authoring
 from tktraining.config_file import read_settings
 
 CRT = examples("own-data.md", "csv")[0].partition("\n")[2]
@@ -97,7 +97,7 @@ TOML_ONLY = {
         .encode()
     ),
     "capital values": lambda text: re.sub(
-        '"(Russia|rifles|munich-war|May-June 1941)"', lambda it: it[0].upper(), text
+        '"(Russia|rifles|munich-war|May-June 1941|barbarossa|axis)"', lambda it: it[0].upper(), text
     ).encode(),
     "stray spaces": lambda text: re.sub(r'"([^"\n]+)"', r'" \1  "', text).replace("\n", " \t\n").encode(),
     "a title": lambda text: f"# My file\n{text}".encode(),
@@ -213,3 +213,11 @@ def test_a_hex_number_that_lost_its_zero_in_a_spreadsheet_is_found():
     sheet.write_text(text := sheet.read_text("utf-8").replace("\n'0", "\n"), "utf-8")
     assert re.search(r"\n\d{3},", text)
     assert data(f"copy/{MUNICH}.toml") == data(MUNICH)
+
+
+@pytest.mark.parametrize("kind", DOCUMENTS)
+def test_an_empty_file_is_refused(kind):
+    name, _, read = DOCUMENTS[kind]
+    write("\n", name)
+    with pytest.raises(TkError, match="is empty"):
+        read()

@@ -27,6 +27,8 @@ def read_located(path: Path, error: type[TkError]) -> Table:
     except RecursionError:
         raise error(f"{path} is nested deeper than the limit of {MAX_DEPTH}") from None
     table: Table = _located(_parsed(text, path, error), Where(str(path)), lines)
+    if not table:
+        raise error(f"{path} is empty")
     return table
 
 

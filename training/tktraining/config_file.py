@@ -36,11 +36,14 @@ def read_settings(scenario_or_config: str) -> dict[str, Any]:
     if not is_config(path):
         return {"scenarios": [scenario_or_config]}
     settings: dict[str, Any] = json.loads(json.dumps(_checked(path)))
+    shipped = {plain(name): name for name in (*tkenv.scenarios(), *tkagents.names(), "none")}
+    if settings.get("faction"):
+        settings["faction"] = plain(settings["faction"])
 
     def located(value: Any) -> Any:
         if isinstance(value, list):
             return [located(each) for each in value]
-        return str(path.parent / value) if "." in value or "/" in value else value
+        return str(path.parent / value) if "." in value or "/" in value else shipped.get(plain(value), value)
 
     for table in (settings, *(settings.get(key, {}) for key in ("rollout", "evaluation", "teacher"))):
         table.update({key: located(table[key]) for key in table.keys() & _PATH_KEYS})
