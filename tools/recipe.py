@@ -24,7 +24,7 @@ from tktraining.trainer import train
 
 ROOT = Path(__file__).parents[1]
 RECIPE, RUNS = ROOT / "experiments" / "recipe", ROOT / "runs" / "recipe"
-PANELS = {"Totaler Krieg!: stage 1": "1-basics", "Munich War: stage 9": "9-munich"}  # both start from random weights
+DRAWN = "1-basics"  # it starts from random weights, and plays four scenarios
 
 
 def _curves(run: Path) -> dict[str, dict[float, list[float]]]:
@@ -40,14 +40,14 @@ def _curves(run: Path) -> dict[str, dict[float, list[float]]]:
 
 
 def draw() -> bytes:
-    figure, picture = Figure((11, 4), layout="constrained"), io.BytesIO()
-    for axes, (title, stage) in zip(figure.subplots(1, len(PANELS)), PANELS.items(), strict=True):
-        for scenario, points in _curves(RUNS / stage).items():
-            margins = [np.mean(points[at]) for at in sorted(points)]
-            axes.plot(sorted(points), margins, marker="o", markersize=4, label=scenario)
-        axes.axhline(0, color="0.3", linewidth=0.8)
-        axes.set(title=title, xlabel="Million decisions", ylabel="Margin over scripted-v1, both seats", xlim=(0, None))
-        axes.legend(frameon=False)
+    figure, picture = Figure((8, 4), layout="constrained"), io.BytesIO()
+    axes = figure.subplots()
+    for scenario, points in _curves(RUNS / DRAWN).items():
+        margins = [np.mean(points[at]) for at in sorted(points)]
+        axes.plot(sorted(points), margins, marker="o", markersize=4, label=scenario)
+    axes.axhline(0, color="0.3", linewidth=0.8)
+    axes.set(title=DRAWN, xlabel="Million decisions", ylabel="Margin over scripted-v1, both seats", xlim=(0, None))
+    axes.legend(frameon=False)
     figure.savefig(picture, format="png", dpi=90)
     return picture.getvalue()
 
