@@ -158,7 +158,7 @@ def test_no_set_up_invites_a_rising_or_an_occupation(name):
 
 def test_countries_that_cannot_play_bring_no_counters():
     east = pack("fire-in-the-east")
-    nations = {east.counters[unit.counter].nation for unit in east.units if not east.counters[unit.counter].marker}
+    nations = {east.counters[unit.counter].nation for unit, _ in east.units if not east.counters[unit.counter].marker}
     assert {"Germany", "Russia", "Poland"} <= nations
     assert not nations & {"Britain", "United States", "Italy", "Austria", "Czechoslovakia"}
 

@@ -207,8 +207,8 @@ def test_a_tournament_is_stored_whole_and_never_over_another(stored):
     [
         (lambda data: data.update(format_version=2), "upgrade"),
         (lambda data: data.pop("kind"), "not a tournament"),
-        (lambda data: data["games"][0].update(points="many"), "games.0.points"),
-        (lambda data: data["games"][0].update(score=float("nan")), "games.0.score"),
+        (lambda data: data["games"][0].update(points="many"), r"games\[1\].points"),
+        (lambda data: data["games"][0].update(score=float("nan")), r"games\[1\].score"),
         (lambda data: data["games"][0].update(seats=["greedy"]), "fits none"),
         (lambda data: data["games"][0].update(replay="../other.tkgame"), "outside its folder"),
     ],
