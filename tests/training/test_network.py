@@ -115,7 +115,7 @@ def test_damaged_checkpoints_are_named_as_such(tmp_path):
 def test_a_failed_save_leaves_the_old_checkpoint(tmp_path, monkeypatch):
     path = tmp_path / "bot.safetensors"
     Checkpoint(noisy(), {"name": "old"}).save(path)
-    monkeypatch.setattr("os.fsync", lambda _: (_ for _ in ()).throw(OSError("disk full")))
+    monkeypatch.setattr("os.fsync", lambda _: (_ for _ in ()).throw(OSError(28, "disk full")))
     with pytest.raises(OSError, match="disk full"):
         Checkpoint(noisy(), {"name": "new"}).save(path)
     assert Checkpoint.load(path).notes == {"name": "old"}
