@@ -68,10 +68,10 @@ def _play(client: httpx.Client) -> None:
     own = client.get("/api/catalogue").raise_for_status().json()["default_agent"]
     wish = {"scenario": SCENARIO, "seats": {"axis": "human", "western": own}, "seed": 0}
     url = f"/api/games/{client.post('/api/games', json=wish).raise_for_status().json()['id']}"
-    while not (now := client.get(url).raise_for_status().json())["status"]["result"]:
+    while not (now := client.get(url).raise_for_status().json())["scenery"]["status"]["result"]:
         if not now["thinking"]:
             client.post(f"{url}/finish", json={"version": now["version"]}).raise_for_status()
-    print("A game was played to its end:", now["status"]["result"])
+    print("A game was played to its end:", now["scenery"]["status"]["result"])
 
 
 def _stamps(home: Path) -> dict[Path, int]:
