@@ -82,10 +82,10 @@ def against_a_bot(tmp_path):
 
 def test_a_worker_that_dies_or_hangs_is_replaced(against_a_bot, tmp_path):
     watcher = Saboteur((tmp_path / "die.fate").touch, lambda: None, lambda: None, (tmp_path / "hang.fate").touch)
-    summary = against_a_bot(watcher, decisions=8 * UPDATE, worker_timeout=20)
+    summary = against_a_bot(watcher, decisions=8 * UPDATE, worker_timeout=60)
     assert [notice.split(".")[0] for notice in watcher.notices if "A worker" in notice] == [
         "A worker was lost (ActorDiedError)",
-        "A worker gave no answer in 20 seconds (worker_timeout)",
+        "A worker gave no answer in 60 seconds (worker_timeout)",
     ]
     assert (summary.interrupted, summary.progress.decisions) == (False, 8 * UPDATE)
 
