@@ -159,7 +159,7 @@ def test_circles_and_floods_of_files_are_refused():
     assert "in a circle: mine.toml extends other.toml extends mine.toml" in refusal(write('extends = "other.toml"'))
     for level in range(40):  # each twice, which would be a million million readings
         write(f'extends = ["{level + 1}.toml", "{level + 1}.toml"]', f"{level}.toml")
-    write("", "40.toml")
+    write("format = 1", "40.toml")
     assert "limit of 64 files" in refusal("0.toml")
     write("counter\n" + "rifles\n" * 10_001, "long.csv")
     assert "limit of 10,000 rows" in refusal(small('units = "long.csv"'))
