@@ -2,12 +2,12 @@
 
 import csv
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from tkenv.files.formulas import escape_formulas
 from tktraining.arena.report.findings import Findings, Post
 from tktraining.arena.report.words import printable
 from tktraining.intervals import Rate
@@ -15,8 +15,6 @@ from tktraining.intervals import Rate
 KIND = "tkenv arena summary"
 FORMAT_VERSION = 1
 Cell = str | float | None
-# Where a spreadsheet may see a formula start: in some countries it splits cells at semicolons, quoted or not.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
 def summary(found: Findings) -> dict[str, Any]:
@@ -102,4 +100,4 @@ def _csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 
 
 def _cell(value: Cell) -> Cell:
-    return _FORMULA.sub(r"\1'", printable(value)) if isinstance(value, str) else value
+    return escape_formulas(printable(value)) if isinstance(value, str) else value
