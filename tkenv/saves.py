@@ -13,11 +13,12 @@ from tkenv.core.atomic import write_atomically
 from tkenv.core.naming import from_names, to_names
 from tkenv.errors import SaveError, ScenarioError
 from tkenv.files import Spec, validate
+from tkenv.files.sizes import MB, read_bytes
 from tkenv.ruleset import Event, Ruleset
 
 KIND = "tkenv game"
 FORMAT = 1
-MAX_BYTES = 256 * 2**20
+MAX_BYTES = 256 * MB  # packed or unpacked
 
 
 class _SaveSpec(Spec):
@@ -76,8 +77,4 @@ def write(path: Path, packed: bytes) -> None:
 
 
 def read(path: Path) -> tuple[Ruleset[Any], Any, list[Event]]:
-    try:
-        packed = path.read_bytes()
-    except OSError as problem:
-        raise SaveError(f"cannot read {path}: {problem.strerror}") from None
-    return decode(packed, str(path))
+    return decode(read_bytes(path, MAX_BYTES, SaveError), str(path))

@@ -17,8 +17,10 @@ from tkagents.versions import ADVISERS
 from tkenv.core.atomic import write_atomically
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate
+from tkenv.files.sizes import GB, check_size
 
 FORMAT_VERSION = 1
+MAX_BYTES = 4 * GB
 HEADER_KEY = "tkagents.checkpoint"
 ATTACHMENT = "attachment"
 POLICY_FILE = "policy.safetensors"  # within a run folder
@@ -74,6 +76,7 @@ class Checkpoint:
         path = Path(path) / POLICY_FILE if Path(path).is_dir() else Path(path)
         if not path.is_file():
             raise AgentError(f"there is no checkpoint at {path}")
+        check_size(path, MAX_BYTES, AgentError)
         try:
             with safetensors.safe_open(path, "numpy") as file:
                 data = json.loads((file.metadata() or {})[HEADER_KEY])

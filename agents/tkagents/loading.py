@@ -11,6 +11,7 @@ from pathlib import Path
 from tkenv.agents import Agent, agent_names, blamed_on, make_agent, named_agent
 from tkenv.errors import AgentError
 from tkenv.files import unknown
+from tkenv.files.sizes import MAX_RECORD_BYTES, check_size
 from tkenv.seeds import checked_seed
 
 _bot_folders: list[str] = []  # those that were added to `sys.path`, the latest first
@@ -41,6 +42,7 @@ def _from_source(path: Path, class_name: str, seed: int) -> Agent:
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or not path.is_file():
         raise AgentError(f"there is no file {path}")
+    check_size(path, MAX_RECORD_BYTES, AgentError)
     _import_from(path.resolve().parent)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     with blamed_on(f"{path} failed to load"):

@@ -5,24 +5,14 @@ import unicodedata
 from pathlib import Path
 
 from tkenv.errors import ScenarioError, TkError
+from tkenv.files.sizes import MB, read_bytes
 
-MAX_BYTES = 2 << 20  # the map of Europe has 0.2 MB
+MAX_BYTES = 2 * MB  # the map of Europe has 0.2 MB
 _OTHER_KINDS = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook or an archive; save the sheet as CSV",
     (b"\x1f\x8b",): "compressed, as a saved game is",
     (b"{\\rtf",): "in Rich Text Format; save it as plain text",
 }
-
-
-def read_bytes(path: Path, limit: int, error: type[TkError]) -> bytes:
-    try:
-        if path.exists() and not path.is_file():
-            raise error(f"cannot read {path}: it is {'a folder' if path.is_dir() else 'not an ordinary file'}")
-        if path.stat().st_size > limit:
-            raise error(f"{path} is larger than the limit of {limit >> 20} MB")
-        return path.read_bytes()
-    except (OSError, ValueError) as problem:
-        raise error(f"cannot read {str(path)[:300]}: {getattr(problem, 'strerror', problem)}") from None
 
 
 def _decoded(data: bytes) -> str:

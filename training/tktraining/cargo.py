@@ -64,9 +64,9 @@ def _split(name: str) -> tuple[Path, str]:
 def _files_of(name: str) -> dict[str, bytes]:
     """A checkpoint, or a bot with the modules and packages beside it that loading it has imported."""
     path, member = _split(name)
+    tkagents.load(name)  # first, so that a wrong file is refused unread
     files, folder = {path.name: path.read_bytes()}, path.resolve().parent
     if member:
-        tkagents.load(name)
         for module_name, module in list(sys.modules.items()):
             file = Path(getattr(module, "__file__", None) or "")
             top = module_name.partition(".")[0]

@@ -13,6 +13,7 @@ from pydantic import ConfigDict, Field
 from tkagents.checkpoint import Checkpoint
 from tkenv.core.atomic import write_atomically
 from tkenv.files import Spec, validate
+from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
 from tkenv.locks import is_unused, sole_use
 from tktraining.config import ConfigError, Share, TrainConfig
 
@@ -117,8 +118,8 @@ def load(out: Path) -> Checkpoint:
 def evaluated_at(folder: Path) -> object:
     """The decisions that the run had played at its final evaluation, or None if it has had none."""
     try:
-        return json.loads((folder / EVALUATION_FILE).read_bytes())["decisions"]
-    except (OSError, ValueError, LookupError, TypeError):
+        return json.loads(read_bytes(folder / EVALUATION_FILE, MAX_RECORD_BYTES, ConfigError))["decisions"]
+    except (ValueError, LookupError, TypeError):
         return None
 
 

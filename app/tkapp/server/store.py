@@ -17,6 +17,7 @@ from pydantic import Field
 from tkenv import Game, SaveError
 from tkenv.core.atomic import write_atomically
 from tkenv.files import Spec, validate
+from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
 from tkenv.locks import sole_use
 
 RECORD_FILE = "session.json"
@@ -69,10 +70,9 @@ class Folder:
 
     def read(self) -> Record:
         file = self.path / RECORD_FILE
+        text = read_bytes(file, MAX_RECORD_BYTES, SaveError)
         try:
-            data = json.loads(file.read_bytes())
-        except OSError as problem:
-            raise SaveError(f"cannot read {file}: {problem.strerror}") from None
+            data = json.loads(text)
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict):

@@ -17,10 +17,11 @@ from typing import Any
 import cloudpickle
 
 import tkagents
-from tkagents.checkpoint import POLICY_FILE
+from tkagents.checkpoint import MAX_BYTES, POLICY_FILE
 from tkenv.agents import ENTRY_POINT_GROUP
 from tkenv.errors import AgentError
 from tkenv.files import unknown
+from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
 
 OUR_PACKAGES = ("tkenv", "tkagents", "tktraining", "tkapp")
 _CLASS_ID = re.compile(rb"\x8c\x20[0-9a-f]{32}")  # cloudpickle tags each class with a random one
@@ -125,21 +126,14 @@ def _named(name: str, source: str) -> Entrant:
         path = Path(file).resolve()
         if not path.is_file():
             raise AgentError(f"there is no file {file}")
-        return Entrant(name, f"{path}:{member}", files={path.name: _read(path)})
+        return Entrant(name, f"{path}:{member}", files={path.name: read_bytes(path, MAX_RECORD_BYTES, AgentError)})
     if source.endswith(".py"):
         raise AgentError(f"name the class too, as in {source}:MyBot")
     if not source or not os.path.exists(source):  # noqa: PTH110 (which, unlike Path's, accepts any text)
         raise AgentError(f"{unknown('agent', source, tkagents.names())} (nor is there such a file or folder)")
     tkagents.load(source)  # so that an error names the file, and not our copy of it
     path = Path(source, POLICY_FILE) if Path(source).is_dir() else Path(source)
-    return Entrant(name, POLICY_FILE, files={POLICY_FILE: _read(path)}, isolated=False)
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as problem:
-        raise AgentError(f"cannot read {path}: {problem.strerror}") from None
+    return Entrant(name, POLICY_FILE, files={POLICY_FILE: read_bytes(path, MAX_BYTES, AgentError)}, isolated=False)
 
 
 def _pickled(agent: Any) -> bytes:

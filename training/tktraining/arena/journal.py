@@ -12,10 +12,11 @@ from typing import Any, BinaryIO
 
 from pydantic import TypeAdapter
 
+from tkenv.files.sizes import check_size
 from tkenv.locks import is_unused, sole_use
 from tktraining.arena.plan import Plan
 from tktraining.arena.referee import Played
-from tktraining.arena.storage import JOURNAL_FILE, RESULTS_FILE, ResultsError
+from tktraining.arena.storage import JOURNAL_FILE, MAX_BYTES, RESULTS_FILE, ResultsError
 
 KIND = "tkenv tournament journal"
 FORMAT_VERSION = 1
@@ -58,6 +59,8 @@ def check_folder(folder: Path, resume: bool) -> None:
     begun = (folder / JOURNAL_FILE).is_file()
     if resume and not begun:
         raise ResultsError(f"there is no tournament to resume in {folder}")
+    if resume:
+        check_size(folder / JOURNAL_FILE, MAX_BYTES, ResultsError)
     if not resume and (begun or (folder / RESULTS_FILE).exists()):
         raise ResultsError(f"{folder} already holds a tournament; continue it with --resume, or choose another --out")
     if not resume and not is_unused(folder):

@@ -1,6 +1,7 @@
 """Tournaments as versioned JSON, and several of them as one."""
 
 import gzip
+import io
 import json
 import zlib
 from collections.abc import Iterable, Sequence
@@ -10,13 +11,16 @@ from typing import Any, TypeVar
 
 from pydantic import ConfigDict
 
+from tkenv import saves
 from tkenv.core.atomic import write_atomically
 from tkenv.errors import TkError
 from tkenv.files import Spec, validate
+from tkenv.files.sizes import GB, read_bytes
 from tktraining.arena.results import Conditions, GameResult, Heat, Limits, Tournament, Verdict
 
 KIND = "tkenv tournament"
 FORMAT_VERSION = 1
+MAX_BYTES = GB  # of results or a journal, packed or unpacked
 RESULTS_FILE = "arena.json"
 JOURNAL_FILE = "journal.jsonl"
 REPLAYS = "replays"
@@ -59,12 +63,9 @@ def load(path: Path) -> Tournament:
     file = path / RESULTS_FILE if path.is_dir() else path
     if path.is_dir() and not file.exists() and (path / JOURNAL_FILE).exists():
         raise ResultsError(f"the tournament in {path} is not finished; repeat its command with --resume")
+    packed = read_bytes(file, MAX_BYTES, ResultsError)
     try:
-        packed = file.read_bytes()
-    except OSError as problem:
-        raise ResultsError(f"cannot read {file}: {problem.strerror}") from None
-    try:
-        data = json.loads(gzip.decompress(packed) if file.suffix == ".gz" else packed)
+        data = json.loads(gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_BYTES) if file.suffix == ".gz" else packed)
     except (OSError, EOFError, zlib.error, ValueError, RecursionError):
         data = None
     if not isinstance(data, dict) or data.get("kind") != KIND:
@@ -130,7 +131,7 @@ def _with_copy(game: GameResult, number: int, old: Path | None, new: Path) -> Ga
         return replace(game, replay=None)
     replay = game.replay if _stays_inside(game.replay) else f"{REPLAYS}/{number}-{source.name}"
     (new / replay).parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(new / replay, source.read_bytes())
+    write_atomically(new / replay, read_bytes(source, saves.MAX_BYTES, ResultsError))
     return replace(game, replay=replay)
 
 
