@@ -8,6 +8,7 @@ import numpy as np
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
+from tkagents.trained import TrainedAgent
 from tkenv import Game, VectorGame
 
 SLOTS = 64
@@ -35,9 +36,12 @@ class Sketch:
 
 
 class Lookahead:
+    """The shipped bot plays any faction that the policy was not trained for."""
+
     def __init__(self, policy: NeuralAgent, potential: Potential, game: Game) -> None:
-        self._policy, self._potential = policy, potential
+        self._policy, self._potential, self._shipped = policy, potential, TrainedAgent()
         self.games = VectorGame(game, SLOTS, seed=0, autoreset=False)
+        self._is_trained = np.array([faction in policy.factions for faction in game.factions])
         self._state_weights = potential.state_weights(self.games)
 
     def _start(self, games: Sequence[Game]) -> Ints:
@@ -85,7 +89,11 @@ class Lookahead:
             games.step(actions[actions >= 0], slots[actions >= 0])
         live = slots
         while len(live := live[(games.to_move[live] >= 0) & (games.progress(live).faction_turn < horizon)]):
-            games.step(self._policy.act_batch(games, live), live)
+            own = self._is_trained[games.to_move[live]]
+            if own.any():
+                games.step(self._policy.act_batch(games, live[own]), live[own])
+            if not own.all():
+                games.step(self._shipped.act_batch(games, live[~own]), live[~own])
         return self._values(slots)
 
     def _values(self, slots: Ints) -> Floats:

@@ -82,6 +82,11 @@ class Layout:
         names = source.feature_names, source.state_feature_names, source.decision_kinds, source.unit_feature_names
         return cls(factions, *map(tuple, names))
 
+    def is_same_game(self, other: "Layout") -> bool:
+        """A game gains a kind of decision now and then, whereas two games have only a few kinds in common."""
+        shared = set(self.decision_kinds) & set(other.decision_kinds)
+        return 2 * len(shared) > max(len(self.decision_kinds), len(other.decision_kinds))
+
     def shapes(self, width: int, value_width: int, encoder_width: int = 0) -> dict[str, tuple[int, ...]]:
         """The shape of every array."""
         sizes = {axis: len(names) for axis, names in vars(self).items()} | {"matchups": MATCHUPS}
@@ -151,9 +156,11 @@ class Network:
         return replace(self, layout=layout, arrays=arrays, untrained=untrained)
 
     def adapted(self, layout: Layout) -> "Network":
-        """The same network for another layout: rows move by name, and a new name has weight zero."""
+        """The same network for another layout of its game: rows move by name, and a new name has weight zero."""
         if layout == self.layout:
             return self
+        if not layout.is_same_game(self.layout):
+            raise AgentError("this checkpoint was trained on another game, so it cannot play or learn this one")
         arrays = {}
         for name, shape in layout.shapes(*self.widths, self.encoder_width).items():
             source, target = [], []

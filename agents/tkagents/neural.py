@@ -1,6 +1,5 @@
 """The agent that plays a trained network."""
 
-import warnings
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class NeuralAgent:
-    """Plays the action that its network scores highest, or samples when `temperature` is above zero."""
+    """Plays the action that its network scores highest, or samples when `temperature` is above zero.
+
+    `factions` are those that the network was trained to play. It refuses any other, and any other game.
+    """
 
     def __init__(self, network: Network, seed: int = 0, temperature: float = 0.0) -> None:
         if not 0 <= temperature < np.inf:
@@ -30,7 +32,7 @@ class NeuralAgent:
         self._adapted: dict[Layout, Network] = {}
         self._sight: Sight | None = None
         self._adviser = None if network.adviser is None else named_agent(network.adviser)
-        self._trained = set(network.layout.factions) - set(network.untrained)
+        self.factions = tuple(each for each in network.layout.factions if each not in network.untrained)
 
     def reset(self, faction: str, seed: int) -> None:
         """Start a game; the seed matters only when sampling."""
@@ -43,7 +45,7 @@ class NeuralAgent:
 
     def act(self, view: "View") -> int:
         """Choose the action of the faction to move."""
-        self._check_seat(view.faction)
+        self.check_seat(view, view.faction)
         network, batch, embedded = self.network_for(view, (view.faction,)), view.features(), None
         if network.encoder_width:
             sight = self._sight_of(network)
@@ -64,9 +66,9 @@ class NeuralAgent:
 
     def logits(self, games: "VectorGame", which: Ints, batch: Any) -> Floats:
         """A rating for each row of the batch."""
-        if not self._trained.issuperset(games.factions):
-            for mover in np.unique(batch.to_move):
-                self._check_seat(games.factions[mover])
+        for seat, faction in enumerate(games.factions):
+            if faction not in self.factions and seat in batch.to_move:
+                self.check_seat(games, faction)
         network, embedded = self.network_for(games, tuple(games.factions)), None
         if network.encoder_width:
             sight = self._sight_of(network)
@@ -80,12 +82,17 @@ class NeuralAgent:
                 logits[own] += ADVICE * (batch.actions[own] == self._adviser.act(games.view(which[row])))
         return logits
 
+    def check_seat(self, source: Any, faction: str) -> None:
+        """Raise AgentError unless the network can play this faction in the game of a `VectorGame` or a `View`."""
+        self.network_for(source, (faction,))
+        if faction not in self.factions:
+            known = f"only for {', '.join(self.factions)}" if self.factions else "nor for any other faction"
+            raise AgentError(f"this checkpoint has no trained policy for {faction!r}, {known}")
+
     def network_for(self, source: Any, factions: tuple[str, ...]) -> Network:
         """In the layout of a `VectorGame` or a `View`."""
         layout = Layout.of(source, factions)
         if layout not in self._adapted:
-            if not set(layout.features) & set(self.network.layout.features):
-                raise AgentError("this checkpoint was trained on another game: it knows none of the action features")
             self._adapted[layout] = self.network.adapted(layout)
         return self._adapted[layout]
 
@@ -97,13 +104,6 @@ class NeuralAgent:
         rows, _ = choose(logits, batch.offsets, self.temperature, self._rng.random(len(batch.offsets) - 1))
         actions: Ints = batch.actions[rows]
         return actions
-
-    def _check_seat(self, faction: str) -> None:
-        if faction not in self.network.layout.factions:
-            known = ", ".join(self.network.layout.factions)
-            raise AgentError(f"this checkpoint has no policy for {faction!r}, only for {known}")
-        if faction not in self._trained:
-            warnings.warn(f"this checkpoint's policy for {faction!r} was never trained", stacklevel=1)
 
 
 def boards_of(sight: Sight, network: Network, games: "VectorGame", which: Ints, policies: Ints) -> list[Board]:

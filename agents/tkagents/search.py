@@ -33,7 +33,7 @@ HEAT = (0.25, 0.5, 0.75)
 class SearchAgent:
     """Its budget for each faction turn is in `rollouts`, which repeats exactly, or in `seconds`.
 
-    Without a checkpoint it searches with the weights of `trained`.
+    Without a checkpoint it searches with the weights of `trained`. With one it plays that checkpoint's `factions`.
     """
 
     def __init__(
@@ -50,6 +50,8 @@ class SearchAgent:
         if not 0 <= self._budget < math.inf:
             raise AgentError(f"a search's budget must be zero or more, not {self._budget}")
         self._own = None if checkpoint is None else Checkpoint.load(checkpoint)
+        if self._own is not None:
+            self.factions = NeuralAgent(self._own.network).factions
         self._saved: Checkpoint | None = None
         self._timed, self._seed = seconds is not None, seed
         self._seconds_each = 0.002  # of a rollout, as last measured
@@ -64,6 +66,7 @@ class SearchAgent:
         if (saved := self._own or checkpoint_for(view.info)) is not self._saved:
             self._saved, self._lookahead = saved, None
             self._policy, self._potential = NeuralAgent(saved.network), Potential.of(saved)
+        self._policy.check_seat(view, view.faction)
         if view.decision_kind in self._policy.network.advised:  # these pay off beyond any horizon that it could reach
             return self._policy.act(view)
         situation = _situation(view)

@@ -136,9 +136,9 @@ def test_the_agent_takes_its_best_action_alone_or_in_a_batch_and_samples_only_wh
 
 def test_the_agent_says_when_it_does_not_know_the_seat_or_the_game():
     games = ToyGames()
-    with pytest.raises(AgentError, match="no policy for 'red'"):
+    with pytest.raises(AgentError, match="no trained policy for 'red', only for blue"):
         neural.NeuralAgent(noisy(Layout.of(games, ("blue",)))).act(games.view(0))
-    with pytest.warns(UserWarning, match="never trained"):
+    with pytest.raises(AgentError, match="no trained policy for 'red'"):
         neural.NeuralAgent(Network.fresh(Layout.of(games, FACTIONS), 32, 8, 0)).act_batch(games, np.array([0]))
     with pytest.raises(AgentError, match="another game"):
         neural.NeuralAgent(noisy()).act(games.view(0))

@@ -35,6 +35,7 @@ def run(out="run", **settings):
 def share_of_best_play(folder):
     """Per faction and kind of decision: the gain over a random pick, as a share of the best pick's."""
     games, agent = ToyGames(num_games=240, seed=5), neural.load(folder)
+    agent.factions = FACTIONS  # measure an untrained policy too
     games.moves[:] = np.arange(240) % LENGTH
     made, possible = np.zeros((2, 2, 2))
     for slot, move in enumerate(games.moves):
@@ -59,7 +60,6 @@ def test_self_play_learns_the_best_play_of_both_seats(toy):
     assert len(log.Scalars("evaluation/toy/red_vs_first")) == 2
 
 
-@pytest.mark.filterwarnings("ignore:.*never trained")
 def test_one_faction_learns_against_fixed_opponents_and_the_other_is_left_alone(toy):
     summary = run(decisions=15_000, faction="blue", opponents=["first", "best"])
     assert share_of_best_play("run")[1].min() > 0.75

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -108,8 +108,8 @@ class Worker:
         rounds, cargo = [], self.brief.cargo
         for number, fixture in enumerate(fixtures):
             scenario, seeds = cargo.scenario(fixture.scenario), fixture.seeds[share::count]
-            ours, other = NeuralAgent(network), fixture.opponent
-            theirs = NeuralAgent(other) if isinstance(other, Network) else tkagents.load(cargo.agent(other), seed=share)
+            ours, other = _agent_of(network), fixture.opponent
+            theirs = _agent_of(other) if isinstance(other, Network) else tkagents.load(cargo.agent(other), seed=share)
             agents = [ours if each in fixture.factions else theirs for each in tkenv.scenario_info(scenario).factions]
             size = MAPS_AT_ONCE if is_family(scenario) else len(fixture.seeds)
             rounds += [(at, number, scenario, agents, seeds[at : at + size]) for at in range(0, len(seeds) or 1, size)]
@@ -120,3 +120,8 @@ class Worker:
             Outcomes(np.concatenate([part.points for part in parts]), np.concatenate([part.scores for part in parts]))
             for parts in played
         ]
+
+
+def _agent_of(network: Network) -> NeuralAgent:
+    """A run measures its own policies even before they have had a decision to learn from."""
+    return NeuralAgent(replace(network, untrained=()))
