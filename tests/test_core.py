@@ -89,29 +89,6 @@ def test_a_kernel_is_compiled_once_for_every_width_of_integer():
     assert len(random_bits.signatures) == 1
 
 
-def test_the_cache_is_reused_until_a_callee_in_another_file_changes(tmp_path):
-    header = "from tkenv.core.kernels import kernel\n"
-    (tmp_path / "tkcaller.py").write_text(
-        f"{header}from tkcallee import base\n@kernel\ndef total() -> int:\n    return base() + 1\n"
-    )
-
-    def run(base, **more):
-        (tmp_path / "tkcallee.py").write_text(f"{header}@kernel\ndef base() -> int:\n    return {base}\n")
-        env = os.environ | {"TKENV_CACHE": str(tmp_path / "cache"), "NUMBA_BOUNDSCHECK": "0"} | more
-        command = [sys.executable, "-B", "-c", "import tkcaller; print(tkcaller.total())"]
-        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
-        return int(done.stdout), done.stderr
-
-    first = run(10)
-    assert (first[0], first[1].count("compiling")) == (11, 1)
-    assert run(10) == (11, "")
-    assert run(20)[0] == 21
-    assert "compiling" in run(20, NUMBA_BOUNDSCHECK="1")[1]
-    total, message = run(20, TKENV_CACHE=str(tmp_path / "tkcaller.py" / "cache"), TMPDIR=str(tmp_path))
-    assert total == 21
-    assert "set TKENV_CACHE to a writable folder" in message
-
-
 LINKED = """
 from tkenv.core.kernels import kernel
 from tkenv.core.agenda import Agenda

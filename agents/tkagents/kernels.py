@@ -9,7 +9,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from tkenv.core.kernels import Cache
+from tkenv.core.code_cache import MachineCode
+from tkenv.core.fingerprints import fingerprint
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.integer[Any]]
@@ -22,7 +23,7 @@ WIDTH_STEP = 32  # a scorer's width is a multiple of this
 def compiled(function: Function) -> Function:
     """Compile a function that allocates or reorders sums, which the engine's `kernel` forbids, into the same cache."""
     dispatcher: Any = numba.njit(fastmath={"reassoc", "contract", "nsz"})(function)
-    dispatcher._cache = Cache(function)
+    dispatcher._cache = MachineCode(function, lambda: fingerprint(dispatcher))
     return cast(Function, dispatcher)
 
 

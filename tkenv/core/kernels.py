@@ -1,31 +1,26 @@
 """The `kernel` decorator: Numba compilation that is lazy, happens once per function and is safely cached.
 
 A kernel's signature comes from its annotations, so no literal or integer width compiles it twice. Kernels cannot
-allocate, and so count no references. Numba's own cache notices neither an edit to a callee in another file nor
-NUMBA_BOUNDSCHECK, so each module gets a cache folder named after the flag and all the source that it imports.
+allocate, and so count no references. Numba's own cache notices neither an edit to a callee in another file nor a
+changed constant, so compiled code is kept in `code_cache` under the fingerprints of the kernels that went into it.
 """
 
-import hashlib
-import os
-import platform
-import re
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
 import numpy as np
-from numba.core import caching, event
+from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.np.numpy_support import as_dtype
 from numpy.typing import NDArray
 
-from tkenv.core.atomic import write_atomically
+from tkenv.core import code_cache
+from tkenv.core.fingerprints import digest, fingerprint, type_digest
 from tkenv.core.linking import BITCODE, PREFIX, Linker, callee_type, translate
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -46,7 +41,8 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "fastmath": True,  # lets sums of features use vector instructions; the rules are all in integers
 }
-_IMPORT = re.compile(rb"^from (tk[\w.]+) import", re.MULTILINE)
+_EXTENSIONS = ("bits.py", "indexing.py", "linking.py", "patches.py")  # they change Numba, which no fingerprint shows
+_COMPILER = digest(_OPTIONS, [Path(__file__).with_name(name).read_bytes() for name in _EXTENSIONS])
 
 
 def _numba_type(hint: Any) -> Any:
@@ -58,65 +54,6 @@ def _numba_type(hint: Any) -> Any:
     if origin is Sequence:
         return _numba_type(arguments[0])[::1]
     return _SCALARS.get(hint) or hint._numba_type_
-
-
-@cache
-def _source_digest(module: str) -> str:
-    source = Path(sys.modules[module].__file__ or "").read_bytes()
-    imported = [_source_digest(name.decode()) for name in _IMPORT.findall(source) if name.decode() in sys.modules]
-    return hashlib.sha256(source + "".join(imported).encode()).hexdigest()
-
-
-@cache
-def _cache_root() -> Path:
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
-    try:
-        root = Path(os.environ.get("TKENV_CACHE") or Path(base, "tkenv")).expanduser()
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except (OSError, RuntimeError) as problem:
-        print(f"tkenv: cannot keep compiled code ({problem}); set TKENV_CACHE to a writable folder", file=sys.stderr)
-        return Path(tempfile.mkdtemp(prefix="tkenv-"))
-    return root
-
-
-def cache_folder(module: str) -> Path:
-    checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    return _cache_root() / f"{module}-{_source_digest(module)[:16]}{checked}"
-
-
-class _Locator(caching._CacheLocator):  # type: ignore[misc]
-    """The folder's name vouches for the source, so every copy of one release shares it."""
-
-    def __init__(self, function: Any) -> None:
-        self._folder = cache_folder(function.__module__)
-
-    @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator":
-        return cls(function)
-
-    def get_cache_path(self) -> str:
-        return str(self._folder)
-
-    def get_source_stamp(self) -> str:
-        return self._folder.name
-
-    def get_disambiguator(self) -> str:
-        return numba.__version__ or ""
-
-
-class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
-
-
-class Cache(caching.FunctionCache):  # type: ignore[misc]
-    """Numba's cache of a function's machine code, in the `cache_folder` of its module."""
-
-    _impl_class = _CacheImpl
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(OSError):  # on a full disk the code still runs, and is compiled again next time
-            super().save_overload(signature, result)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -148,22 +85,45 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         """Numba asks for this when another kernel uses this one."""
         return callee_type(self.declared, self.symbol)
 
+    @cached_property
+    def _interface(self) -> tuple[str, list[str]]:
+        """All that a caller's own code depends on."""
+        return self.symbol, [type_digest(kind) for kind in (self.declared.return_type, *self.declared.args)]
+
+    @cached_property
+    def _own(self) -> tuple[str, list["_Kernel"]]:
+        """A digest of this kernel's own code, and the kernels that it calls."""
+        callees = []
+
+        def stand_in(value: Any) -> object:
+            if not isinstance(value, _Kernel):
+                return None
+            callees.append(value)
+            return value._interface
+
+        return digest(_COMPILER, self._interface, fingerprint(self.py_func, stand_in)), callees
+
+    def reached(self) -> list["_Kernel"]:
+        """This kernel, and all that are linked into it."""
+        found, seen = [self], {self.symbol}
+        for each in found:
+            for callee in each._own[1]:
+                if callee.symbol not in seen:
+                    seen.add(callee.symbol)
+                    found.append(callee)
+        return found
+
     def bitcode(self) -> bytes:
-        folder = cache_folder(self.py_func.__module__)
-        path = folder / f"{self.py_func.__name__}-{numba.__version__}-{platform.machine()}.bc"
-        if path.exists():
-            return path.read_bytes()
-        code = translate(self.py_func, self.declared, self.targetoptions, self.symbol)
-        with suppress(OSError):
-            folder.mkdir(exist_ok=True)
-            write_atomically(path, code)
+        name = code_cache.entry_name(self.py_func, self._own[0], ".bc")
+        if (code := code_cache.read(name)) is None:
+            code_cache.write(name, code := translate(self.py_func, self.declared, self.targetoptions, self.symbol))
         return code
 
     def prepare(self) -> None:
         with global_compiler_lock:
             if not self._can_compile:
                 return
-            self._cache = Cache(self.py_func)
+            self._cache = code_cache.MachineCode(self.py_func, lambda: [each._own[0] for each in self.reached()])
             with event.install_listener("numba:compile", _Announcer()):
                 self.compile(self.declared)
             self.disable_compile()
@@ -214,6 +174,8 @@ def kernel(function: Function) -> Function:
     """Compile a fully annotated function on first use. With NUMBA_DISABLE_JIT=1 it stays Python, for debugging."""
     if numba.config.DISABLE_JIT:
         return function
+    while f"{PREFIX}{function.__module__}.{function.__qualname__}" in BITCODE:  # from a factory, or defined again
+        function.__qualname__ += "_"
     compiled = _Kernel(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=Linker)
     BITCODE[compiled.symbol] = compiled.bitcode
     return cast(Function, compiled)
