@@ -5,12 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tomli_w
 
 import tkagents
 import tkenv
+from campaigns import shortened
+from skirmish import SKIRMISH
 from tkagents.checkpoint import Checkpoint
 from tkagents.search import SearchAgent
-from tkagents.trained import WEIGHTS
+from tkagents.trained import WEIGHTS, weights_for
+from tkenv.catalogue import shipped_files
+from tkenv.files import read_toml
 from tktraining.trainer import train
 
 MUNICH = "munich-western-guarantee"
@@ -44,3 +49,46 @@ def test_half_a_bot_plays_and_searches_for_its_own_faction_alone(tmp_path):
             game.step(agent.act(game.view()))
         with pytest.raises(tkenv.AgentError, match="no trained policy for 'soviet', only for axis"):
             agent.act(game.view())
+
+
+def network_of(scenario):
+    return weights_for(tkenv.scenario_info(scenario)).stem
+
+
+@pytest.mark.parametrize("name", ["barbarossa", "case-white", "fall-of-france"])
+def test_a_variant_a_copy_and_a_save_keep_the_network_of_their_original(name, tmp_path):
+    data = read_toml(shipped_files()[name]) | {"name": "mine"}
+    (tmp_path / "renamed.toml").write_text(tomli_w.dumps(data))
+    tkenv.Game({"extends": name}, 0).save(tmp_path / "a.tkgame")
+    on_map = [unit for unit in data["units"] if "at" in unit]
+    fewer = data | {"units": [unit for unit in data["units"] if unit not in on_map[::2]]}
+    for scenario in (name, {"extends": name, "victory": {"par": 0.5}}, tmp_path / "renamed.toml", fewer):
+        assert network_of(scenario) == name
+    assert weights_for(tkenv.Game.load(tmp_path / "a.tkgame").view().info).stem == name
+
+
+def test_a_name_alone_chooses_no_network():
+    assert network_of(SKIRMISH | {"name": "barbarossa"}) == network_of("skirmish-large-test-0") == "battles"
+    assert network_of({"extends": "case-white", "name": "barbarossa"}) == "case-white"
+    assert network_of({"extends": MUNICH, "name": "barbarossa"}) == "munich"
+
+
+def test_a_campaign_of_any_length_gets_the_network_that_knows_cards():
+    assert network_of("fire-in-the-east") == network_of(shortened("campaign-1937", "Aug-Sept 1937")) == "campaigns"
+
+
+def test_a_variant_with_another_faction_gets_a_network_that_can_play_it():
+    finland_changes_sides = {"extends": "barbarossa", "countries": {"Finland": "western"}}
+    assert "western" in tkenv.scenario_info(finland_changes_sides).factions
+    assert network_of(finland_changes_sides) == "battles"
+
+
+@pytest.mark.parametrize("make", [lambda: tkagents.load("trained"), lambda: SearchAgent(rollouts=32)])
+def test_a_variant_that_changes_nothing_is_played_move_for_move_alike(make):
+    ends = []
+    for scenario in ("case-white", {"extends": "case-white"}):
+        game, agent = tkenv.Game(scenario, 0), make()
+        for _ in range(40):
+            game.step(agent.act(game.view()))
+        ends.append(game.digest())
+    assert ends[0] == ends[1]

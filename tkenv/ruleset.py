@@ -18,6 +18,14 @@ S = TypeVar("S")  # a game's state: a record with `dice`, `agenda` and `over`
 Slots = NDArray[np.int64]
 
 
+class Outline(NamedTuple):
+    """How a scenario opens, by which a bot knows a variant of it under any name. Each part is sorted."""
+
+    units: tuple[str, ...] = ()  # the ground units on the map
+    places: tuple[tuple[str, str], ...] = ()  # each faction with each place that its units start in
+    objectives: tuple[str, ...] = ()  # hexes and countries
+
+
 @dataclass(frozen=True)
 class ScenarioInfo:
     name: str
@@ -29,6 +37,8 @@ class ScenarioInfo:
     turns: int
     ground_units: int
     game: str
+    is_campaign: bool = False  # whether it has cards and diplomacy
+    outline: Outline = field(default=Outline(), hash=False, repr=False)
 
 
 @dataclass(frozen=True)

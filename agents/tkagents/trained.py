@@ -1,7 +1,8 @@
-"""`trained`: the shipped networks, of which each scenario is played by the one that was trained for it."""
+"""`trained`: the shipped networks. Each scenario is played by the one that fits what it holds, whatever its name."""
 
 from functools import cache, lru_cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from pydantic import Field
@@ -9,24 +10,34 @@ from pydantic import Field
 from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Ints
 from tkagents.neural import NeuralAgent
-from tkenv import ScenarioInfo, VectorGame, View
+from tkenv import ScenarioInfo, VectorGame, View, scenario_info
 from tkenv.errors import AgentError
 from tkenv.files import Spec, read_toml, validate
 
 WEIGHTS = Path(__file__).parent / "weights"
+LEAST_LIKENESS = 0.25  # of a variant to its original; the shipped battles and skirmishes are below 0.05 of each other
 
 
 class _Bot(Spec):
     game: str
     stage: str  # of the recipe
     borrowed: dict[str, str] = Field(default_factory=dict)  # factions whose policies come from other stages
-    scenarios: tuple[str, ...] = ()  # any, if empty
-    least_turns: int = 1
+    scenarios: tuple[str, ...] = ()  # it plays these battles and their variants; any scenario, if empty
+    least_turns: int = 1  # of a scenario that is not a campaign
 
     def plays(self, info: ScenarioInfo) -> bool:
-        return (
-            info.game == self.game and info.name in (self.scenarios or [info.name]) and info.turns >= self.least_turns
-        )
+        if info.game != self.game:
+            return False
+        if self.scenarios:
+            originals = map(scenario_info, self.scenarios)
+            return not info.is_campaign and any(_likeness(info, each) >= LEAST_LIKENESS for each in originals)
+        return info.is_campaign or info.turns >= self.least_turns
+
+
+def _likeness(one: ScenarioInfo, other: ScenarioInfo) -> float:
+    """The mean share that two scenarios have in common of their units, their starting places and their objectives."""
+    parts = [(set(ours), set(theirs)) for ours, theirs in zip(one.outline, other.outline, strict=True)]
+    return fmean(len(ours & theirs) / max(len(ours | theirs), 1) for ours, theirs in parts)
 
 
 @cache
@@ -37,9 +48,11 @@ def _bots() -> dict[str, _Bot]:
 @lru_cache(maxsize=64)
 def weights_for(info: ScenarioInfo) -> Path:
     """The checkpoint with which `trained` plays a scenario."""
-    for name, bot in _bots().items():
-        if bot.plays(info):
-            return WEIGHTS / f"{name}.safetensors"
+    namesake_first = sorted(_bots().items(), key=lambda each: info.name not in each[1].scenarios)  # loads no others
+    for name, bot in namesake_first:
+        path = WEIGHTS / f"{name}.safetensors"
+        if bot.plays(info) and set(info.factions) <= set(_load(path).network.layout.factions):
+            return path
     raise AgentError(f"no weights are shipped for {info.game}; train some with tk train")
 
 

@@ -44,7 +44,7 @@ from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PRO
 from tkenv.games.totaler_krieg.rules.victory import score
 from tkenv.games.totaler_krieg.table import TotalerKriegTable
 from tkenv.games.totaler_krieg.view import TotalerKriegView
-from tkenv.ruleset import Action, Batch, Event, Ruleset, ScenarioInfo
+from tkenv.ruleset import Action, Batch, Event, Outline, Ruleset, ScenarioInfo
 
 if TYPE_CHECKING:
     from tkenv.render import MapArt, Scene
@@ -110,7 +110,18 @@ class TotalerKrieg(Ruleset[State]):
             turns=board.last_turn - board.first_turn + 1,
             ground_units=sum(counter.place < POOL and counter.steps > 0 for counter in counters),
             game=self.game,
+            is_campaign=bool(board.political),
+            outline=self._outline(),
         )
+
+    def _outline(self) -> Outline:
+        board, names = self.board, self.names
+        counters = zip(names.counters, self._opening.counters, strict=False)
+        units = {name: each for name, each in counters if each.place < POOL and each.steps and each.faction != NONE}
+        places = {(FACTION_NAMES[each.faction], names.places[each.place]) for each in units.values()}
+        goals = {names.places[goal.target] for goal in board.objectives[: board.num_objectives]}
+        goals |= {names.areas[goal.target] for goal in board.conquests[: board.num_conquests]}
+        return Outline(tuple(sorted(units)), tuple(sorted(places)), tuple(sorted(goals)))
 
     @property
     def work(self) -> Work:
