@@ -1,8 +1,6 @@
 """Train a policy for each faction by self-play with RLlib's PPO. Needs the `rllib` extra; see docs/examples.md."""
 
 import argparse
-import os
-import secrets
 import tempfile
 from typing import Any
 from unittest import mock
@@ -95,8 +93,7 @@ def train(scenario: str, steps: int, seed: int, workers: int) -> dict[str, Any]:
         )
         .debugging(seed=seed)
     )
-    # Ray would keep its token in ~/.ray, and RLlib would make a folder in ~/ray_results, for which it has no setting.
-    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    # RLlib would make a folder in ~/ray_results, for which it has no setting.
     with (
         tempfile.TemporaryDirectory() as logs,
         mock.patch("ray.tune.trainable.trainable.DEFAULT_STORAGE_PATH", logs),

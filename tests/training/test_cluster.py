@@ -1,11 +1,12 @@
 import ipaddress
 import os
 import socket
+import tempfile
 from unittest import mock
 
 import pytest
 
-from tktraining.cluster import ClusterError, joined_ray, local_ray, node_options
+from tktraining.cluster import ClusterError, cpu_count, joined_ray, local_ray, node_options
 
 
 def test_the_process_that_asks_for_cloud_metadata_is_never_launched(monkeypatch):
@@ -36,10 +37,17 @@ def test_the_process_that_asks_for_cloud_metadata_is_never_launched(monkeypatch)
     launcher.assert_called_once()
 
 
-def test_a_private_ray_uses_only_loopback_and_leaves_nothing_running(monkeypatch):
+def test_a_private_ray_uses_only_loopback_and_leaves_nothing_running(monkeypatch, tmp_path):
+    """Its temporary folder is longer than a socket's path may be, and its token stays out of the home folder."""
     import ray
     from ray._private import services
 
+    (temporary := tmp_path / ("long-" * 30)).mkdir()
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.delenv("RAY_TMPDIR", raising=False)
     psutil = pytest.importorskip("psutil")  # Ray brings its own
     monkeypatch.setattr(services, "start_api_server", mock.Mock(side_effect=AssertionError("API server launched")))
     before = set(psutil.Process().children(recursive=True))
@@ -51,10 +59,22 @@ def test_a_private_ray_uses_only_loopback_and_leaves_nothing_running(monkeypatch
         with joined_ray("auto") as cpus:
             assert cpus <= 1
         assert ray.is_initialized()
+    assert list(temporary.glob("ray/session_*/logs"))
+    assert not (home / ".ray" / "auth_token").exists()
     assert addresses
     assert all((getattr(address, "ipv4_mapped", None) or address).is_loopback for address in addresses), addresses
     _, alive = psutil.wait_procs(children, timeout=20)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize(
+    ("quota", "allowed", "cpus"), [(None, 48, 48), (4.0, 48, 4), (2.5, 48, 2), (0.5, 48, 1), (4.0, 3, 3)]
+)
+def test_cpus_are_counted_under_the_quota_and_the_affinity(monkeypatch, quota, allowed, cpus):
+    monkeypatch.setattr("multiprocessing.cpu_count", lambda: 64)
+    monkeypatch.setattr("ray._private.utils._get_docker_cpus", lambda: quota)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(allowed), raising=False)
+    assert cpu_count() == cpus
 
 
 def test_a_cluster_that_does_not_answer_is_an_error():

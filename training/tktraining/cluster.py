@@ -2,9 +2,12 @@
 
 import logging
 import os
+import secrets
 import socket
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
@@ -12,6 +15,8 @@ from tkenv.errors import TkError
 
 OBJECT_STORE_BYTES_PER_CPU = 256 << 20
 MOST_OBJECT_STORE_BYTES = 2 << 30  # Ray refuses more on macOS
+MOST_DEFAULT_WORKERS = 8
+LONGEST_TEMPORARY_FOLDER = 32  # Ray adds up to 71 bytes for a socket, whose path may have 103
 ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")  # for a worker
 
 
@@ -20,8 +25,11 @@ class ClusterError(TkError):
 
 
 def cpu_count() -> int:
-    """The CPUs that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The whole CPUs that this process may use, under both its affinity and its container's quota."""
+    from ray._private.utils import get_num_cpus
+
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(allowed, int(get_num_cpus(override_docker_cpu_warning=True))))
 
 
 def node_options(cpus: int) -> dict[str, Any]:
@@ -45,6 +53,7 @@ def loopback_only() -> Iterator[None]:
         if ray.is_initialized():
             raise ClusterError("Ray is already running in this process; pass ray_address='auto' to use it")
         with (
+            _short_temporary_folder(),
             # Ray reads the variable once, and the caller may have imported it before.
             mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
             # The API server asks the cloud metadata addresses who hosts it, even with usage statistics off.
@@ -56,9 +65,37 @@ def loopback_only() -> Iterator[None]:
 
 
 @contextmanager
+def _short_temporary_folder() -> Iterator[None]:
+    """Ray keeps its sockets among its temporary files. If their paths would be too long, it is given a link instead."""
+    folder = Path(os.environ.get("RAY_TMPDIR") or tempfile.gettempdir()).absolute()
+    with ExitStack() as stack:
+        if len(os.fsencode(folder)) > LONGEST_TEMPORARY_FOLDER and os.name == "posix":
+            folder.mkdir(parents=True, exist_ok=True)
+            link = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tkenv-", dir="/tmp")), "tmp")
+            link.symlink_to(folder)
+            folder = link
+        stack.enter_context(mock.patch.dict(os.environ, RAY_TMPDIR=str(folder)))
+        yield
+
+
+@contextmanager
+def _own_token() -> Iterator[None]:
+    """A token that lives in memory. Ray would otherwise write one to ~/.ray, and offer it to every later cluster."""
+    from ray._raylet import AuthenticationTokenLoader
+
+    loader = AuthenticationTokenLoader.instance()
+    with mock.patch.dict(os.environ, RAY_AUTH_TOKEN=secrets.token_hex(32)):
+        loader.reset_cache()
+        try:
+            yield
+        finally:
+            loader.reset_cache()
+
+
+@contextmanager
 def local_ray(cpus: int) -> Iterator[None]:
     """Run a private Ray, whatever RAY_ADDRESS says, and stop it afterwards."""
-    with loopback_only():
+    with loopback_only(), _own_token():
         import ray
 
         try:

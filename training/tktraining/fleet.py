@@ -10,13 +10,12 @@ from typing import Any
 
 from tkagents.network import Network
 from tkenv.errors import TkError
-from tktraining.cluster import ONE_THREAD, ClusterError, cpu_count, joined_ray, local_ray
+from tktraining.cluster import MOST_DEFAULT_WORKERS, ONE_THREAD, ClusterError, cpu_count, joined_ray, local_ray
 from tktraining.lineups import Rivals
 from tktraining.players import Outcomes
 from tktraining.samples import Rollout
 from tktraining.workers import Brief, Fixture, Worker
 
-MOST_DEFAULT_WORKERS = 8
 ATTEMPTS = 3  # losses for each worker, with no work done in between, before the run gives up
 GRACE = 30.0  # seconds that a run waits for its other workers, once the first is ready
 
@@ -161,7 +160,10 @@ def start_fleet(brief: Brief, notice: Notice) -> Iterator[Fleet]:
     """The run's workers, ready to play: never more than there are CPUs, for which Ray would wait for ever."""
     config = brief.config
     with ExitStack() as stack:
-        cpus = stack.enter_context(joined_ray(config.ray_address)) if config.ray_address else cpu_count()
+        if config.ray_address:
+            cpus = stack.enter_context(joined_ray(config.ray_address))
+        else:
+            cpus = 1 if config.workers == 0 else cpu_count()
         if cpus == 0:
             raise ClusterError(f"the Ray cluster at {config.ray_address} has no free CPU")
         count = min(cpus, MOST_DEFAULT_WORKERS if config.workers is None else config.workers)
