@@ -23,7 +23,7 @@ class Model:
         self.is_advised = torch.tensor(network.is_advised, device=device)
         # In a fixed order, on which the rounding of a gradient's norm depends, and so an exact resumption.
         self.weights = {
-            name: torch.tensor(array, device=device, requires_grad=True)
+            name: torch.tensor(array, dtype=torch.float32, device=device, requires_grad=True)
             for name, array in sorted(network.arrays.items())
         }
 
@@ -33,8 +33,9 @@ class Model:
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
         """An array on our device, as float32 or int64."""
-        tensor = torch.from_numpy(np.require(array, requirements=("C", "W"))).to(self.device)
-        return tensor.float() if tensor.is_floating_point() else tensor.long()
+        tensor = torch.from_numpy(np.require(array, requirements=("C", "W")))
+        # Converted before it is moved, because Apple's GPUs have no float64.
+        return (tensor.float() if tensor.is_floating_point() else tensor.long()).to(self.device)
 
     def logits(
         self,
