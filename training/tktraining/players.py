@@ -2,7 +2,7 @@
 
 import copy
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,24 +11,31 @@ from numpy.typing import NDArray
 
 import tkenv
 from tkagents.kernels import Ints
-from tkenv.agents import is_batched
+from tkagents.seats import seats_of
+from tkenv.agents import blamed_on, is_batched
 from tkenv.catalogue import Scenario
 from tkenv.errors import AgentError
 
 GAMES_AT_ONCE = 64
 
 
+def is_ours(agent: object) -> bool:
+    """Whether it is a shipped agent or a checkpoint, which plays only legal actions."""
+    return type(agent).__module__.startswith("tkagents.")
+
+
 class Player:
-    """One agent acting in any slots of one `VectorGame`.
+    """One agent acting in any slots of one `VectorGame`. Any fault of its own is an AgentError that names it.
 
     An agent without `act_batch` may remember things, so each slot and faction gets its own copy, reset for each game.
     """
 
-    def __init__(self, agent: Any, games: tkenv.VectorGame) -> None:
-        self.agent, self.games = agent, games
+    def __init__(self, agent: Any, games: tkenv.VectorGame, name: str | None = None) -> None:
+        self.agent, self.games, self.name = agent, games, name or type(agent).__name__
         self.batched = is_batched(agent)
-        self._is_ours = self.batched and type(agent).__module__.startswith("tkagents.")
-        self.reads_batches = self._is_ours and hasattr(agent, "act_observed")
+        self.plays = np.isin(games.factions, seats_of(agent, self.name, games))  # for each faction
+        self._is_ours = self.batched and is_ours(agent)
+        self.reads_batches = self._is_ours and hasattr(agent, "act_observed") and bool(self.plays.all())
         self._seats: dict[tuple[int, str], Any] = {}
         self._playing: dict[tuple[int, str], int] = {}  # the seed of the game that each seat was last reset for
 
@@ -41,25 +48,46 @@ class Player:
         """The agent's action in each of these slots. One of ours can use their features, if the caller has them."""
         if batch is not None and self.reads_batches:
             return np.asarray(self.agent.act_observed(self.games, which, batch))
-        if self.batched:
+        if self._is_ours:
             return np.asarray(self.agent.act_batch(self.games, which))
-        return np.array([self._act(int(slot)) for slot in which])
+        if not self.batched:
+            return np.array([self._act(int(slot)) for slot in which], np.int64)
+        with blamed_on(f"{self.name} failed"):
+            answer = self.agent.act_batch(self.games, which.copy())
+            actions = answer.tolist() if hasattr(answer, "tolist") else answer
+            actions = list(actions) if isinstance(actions, Iterable) else None
+        if actions is None or len(actions) != len(which):
+            raise AgentError(f"{self.name} returned {answer!r:.60}, and not an action for each of {len(which)} games")
+        offered = self.games.observe(which=which)
+        legal = np.split(offered.actions, offered.offsets[1:-1])
+        return np.array([self._checked(*each) for each in zip(actions, which.tolist(), legal, strict=True)], np.int64)
 
     def _act(self, slot: int) -> int:
         faction = self.games.factions[self.games.to_move[slot]]
         seat, seed = (slot, faction), int(self.games.seeds[slot])
-        if seat not in self._seats:
-            self._seats[seat] = copy.deepcopy(self.agent) if self._seats else self.agent
-        agent = self._seats[seat]
-        if self._playing.get(seat) != seed and hasattr(agent, "reset"):
-            # Not the game's own seed, from which an agent could work out the dice.
-            agent.reset(faction, int(np.random.SeedSequence([seed, *faction.encode()]).generate_state(1)[0]))
-        self._playing[seat] = seed
-        action = agent.act(self.games.view(slot))
+        view = self.games.view(slot)
+        with blamed_on(f"{self.name} failed"):
+            if seat not in self._seats:
+                self._seats[seat] = copy.deepcopy(self.agent) if self._seats else self.agent
+            agent = self._seats[seat]
+            if self._playing.get(seat) != seed and hasattr(agent, "reset"):
+                # Not the game's own seed, from which an agent could work out the dice.
+                agent.reset(faction, int(np.random.SeedSequence([seed, *faction.encode()]).generate_state(1)[0]))
+            self._playing[seat] = seed
+            legal = tuple(view.legal_actions())
+            answer = agent.act(view)
+        return self._checked(answer, slot, legal)
+
+    def _checked(self, answer: Any, slot: int, legal: Container[int]) -> int:
         try:
-            return operator.index(action)
+            action = operator.index(answer)
         except TypeError:
-            raise AgentError(f"{type(agent).__name__}.act returned {action!r}, which is not an action") from None
+            action = None
+        if action is None or isinstance(answer, bool) or not 0 <= action < 2**31:
+            raise AgentError(f"{self.name} returned {answer!r:.60}, which is not an action")
+        if action not in legal:
+            raise AgentError(f"{self.name} returned {action}, which is not legal at: {self.games.view(slot).prompt}")
+        return action
 
 
 @dataclass(frozen=True)
@@ -71,17 +99,22 @@ class Outcomes:
 
 
 def play_games(
-    scenario: Scenario, agents: Sequence[Any], seeds: Sequence[int], on_game: Callable[[], None] = lambda: None
+    scenario: Scenario,
+    agents: Sequence[Any],
+    seeds: Sequence[int],
+    on_game: Callable[[], None] = lambda: None,
+    names: Sequence[str] = (),
 ) -> Outcomes:
-    """Play one game per seed, with one agent for each faction."""
+    """Play one game per seed, with one agent for each faction. `names` are theirs, for errors."""
     outcomes = Outcomes(np.zeros((len(seeds), len(agents))), np.zeros(len(seeds)))
     distinct = list({id(agent): agent for agent in agents}.values())
     owners = np.array([[id(each) for each in distinct].index(id(agent)) for agent in agents])
+    named = dict(zip(map(id, agents), names, strict=False))
     at_once = GAMES_AT_ONCE if all(map(is_batched, agents)) else 1
     for first in range(0, len(seeds), at_once):
         chunk = list(seeds[first : first + at_once])
         games = tkenv.VectorGame(scenario, num_games=len(chunk), seeds=chunk, autoreset=False)
-        players = [Player(agent, games) for agent in distinct]
+        players = [Player(agent, games, named.get(id(agent))) for agent in distinct]
         running = np.arange(len(chunk))
         while len(running):
             owner, chosen = owners[games.to_move[running]], np.zeros(len(running), np.int64)

@@ -128,9 +128,13 @@ class Collector:
         return credit(self.config, self.scenario, games, learner, tape, units, spent, self.rng)
 
     def _picks(self, player: Player, batch: Any, picks: dict[Player, Ints]) -> Ints:
-        """What an agent would play in every slot. One that is both teacher and opponent is asked once."""
+        """An agent's pick in every slot, or -1 where it cannot play. A teacher that is an opponent is asked once."""
         if player not in picks:
-            picks[player] = player.act(self._slots, batch)
+            if player.reads_batches:
+                picks[player] = player.act(self._slots, batch)
+            else:
+                picks[player], able = np.full(len(self._slots), -1), player.plays[batch.to_move].nonzero()[0]
+                picks[player][able] = player.act(able) if len(able) else -1
         return picks[player]
 
     def _teach(self, network: Network, batch: Any, logits: Floats, picks: dict[Player, Ints]) -> Ints:
@@ -173,7 +177,7 @@ class Collector:
     def _player(self, name: str) -> Player:
         if (name := tkagents.versioned_name(name)) not in self._players:
             seed = zlib.crc32(f"{self.config.seed} {self.scenario} {self._worker} {name}".encode()) >> 1
-            self._players[name] = Player(tkagents.load(self.cargo.agent(name), seed=seed), self.games)
+            self._players[name] = Player(tkagents.load(self.cargo.agent(name), seed=seed), self.games, name)
             self._players[name].start_afresh(self._rollout_seed)
         return self._players[name]
 

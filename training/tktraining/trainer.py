@@ -17,7 +17,6 @@ import tkagents
 import tkenv
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
 from tkagents.network import Layout, Network
-from tkagents.neural import NeuralAgent
 from tkagents.trained import checkpoint_for
 from tkenv.errors import TkError
 from tkenv.files import unknown
@@ -30,10 +29,12 @@ from tktraining.fleet import Fleet, start_fleet
 from tktraining.league import League, policies_of
 from tktraining.lengths import is_long
 from tktraining.lineups import EXPLOITER, main_policies
-from tktraining.players import Player
+from tktraining.opponents import check_agents, compile_kernels
 from tktraining.ppo import Learner, find_device
 from tktraining.samples import Rollout
 from tktraining.workers import Brief
+
+RESUMABLE = "The run is saved in {}. Once the error below is mended, repeat the command with --resume to go on."
 
 
 @dataclass
@@ -113,7 +114,11 @@ def train(
             if not run.learn(workers, folder):
                 return Summary(folder, run.progress, [], interrupted=True)
             watcher.notice("Playing the final evaluation.")
-            evaluations = evaluate(workers, run.learner.player(), config, run.seats, final=True)
+            try:
+                evaluations = evaluate(workers, run.learner.player(), config, run.seats, final=True)
+            except TkError:
+                watcher.notice(RESUMABLE.format(folder))
+                raise
         results = list(map(asdict, evaluations))
         record = {"rules_version": run.rules_version, **asdict(run.progress), "results": results}
         runs.write_json(folder / runs.EVALUATION_FILE, record)
@@ -141,7 +146,7 @@ class Run:
         self.progress = Progress(**saved.notes["progress"]) if saved else Progress()
         if saved:
             _check_resumable(config, saved)
-        agents = [tkagents.load(name) for name in config.agents]
+        agents = {name: tkagents.load(name) for name in config.agents}
         unused = {name: tkenv.Game.load(name) for name in config.rollout.positions}
         start = saved or _start_of(config)
 
@@ -152,11 +157,11 @@ class Run:
             games = tkenv.VectorGame(scenario, num_games=1, seed=0)
             layouts.append(Layout.of(games, ()))
             unused = {name: game for name, game in unused.items() if game.is_over or not games.fits(game)}
-            self.seats += seatings(config, scenario, tuple(games.factions), [int(side) for side in games.sides])
+            seats = seatings(config, scenario, tuple(games.factions), [int(side) for side in games.sides])
+            check_agents(config, agents, games, [seat.factions for seat in seats])
+            self.seats += seats
         self.rules_version = games.rules_version
-        for agent in agents:
-            if not isinstance(agent, NeuralAgent):  # compile its kernels once, before the budget starts
-                Player(agent, games).act(np.zeros(1, np.int64))
+        compile_kernels(config, agents, games)
         for name in unused:
             raise ConfigError(f"rollout.positions: {name} is not a game in progress of any of the run's scenarios")
         if len(set(layouts)) > 1:
@@ -225,8 +230,9 @@ class Run:
                         saved_at = progress.seconds
                         self.save(folder, workers)
                         log.flush()
-            except TkError:  # no worker is left; the learner is between updates
+            except TkError:  # an agent has failed, or no worker is left; the learner is between updates
                 self.save(folder, workers)
+                self.watcher.notice(RESUMABLE.format(folder))
                 raise
             self.save(folder, workers)
         return spent >= 1

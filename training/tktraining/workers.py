@@ -111,11 +111,13 @@ class Worker:
             ours, other = _agent_of(network), fixture.opponent
             theirs = _agent_of(other) if isinstance(other, Network) else tkagents.load(cargo.agent(other), seed=share)
             agents = [ours if each in fixture.factions else theirs for each in tkenv.scenario_info(scenario).factions]
+            names = [other if each is theirs and isinstance(other, str) else "the network" for each in agents]
             size = MAPS_AT_ONCE if is_family(scenario) else len(fixture.seeds)
-            rounds += [(at, number, scenario, agents, seeds[at : at + size]) for at in range(0, len(seeds) or 1, size)]
+            for at in range(0, len(seeds) or 1, size):
+                rounds.append((at, number, scenario, agents, names, seeds[at : at + size]))
         played: list[list[Outcomes]] = [[] for _ in fixtures]
-        for _, number, scenario, agents, seeds in sorted(rounds, key=lambda each: each[:2]):
-            played[number].append(play_games(scenario, agents, seeds))
+        for _, number, scenario, agents, names, seeds in sorted(rounds, key=lambda each: each[:2]):
+            played[number].append(play_games(scenario, agents, seeds, names=names))
         return [
             Outcomes(np.concatenate([part.points for part in parts]), np.concatenate([part.scores for part in parts]))
             for parts in played

@@ -1,0 +1,44 @@
+"""Which factions of a scenario an agent can play, so that a command can refuse before its first game."""
+
+from collections.abc import Iterable
+
+from tkagents.neural import NeuralAgent
+from tkagents.search import SearchAgent
+from tkagents.trained import TrainedAgent, checkpoint_for
+from tkenv import VectorGame
+from tkenv.errors import AgentError
+
+
+def seats_of(agent: object, name: str, games: VectorGame) -> tuple[str, ...]:
+    """All the factions, unless the agent plays a network that was trained for fewer. Raises AgentError for none."""
+    try:
+        if (policy := _policy_of(agent, games)) is None:
+            return tuple(games.factions)
+        policy.network_for(games, tuple(games.factions))
+    except AgentError as problem:
+        raise AgentError(f"{name} cannot play {games.scenario}: {problem}") from None
+    if seats := tuple(faction for faction in games.factions if faction in policy.factions):
+        return seats
+    raise AgentError(f"{name} was trained for none of the factions of {games.scenario} ({', '.join(games.factions)})")
+
+
+def check_seats(agent: object, name: str, games: VectorGame, needed: Iterable[str], role: str) -> None:
+    """Raise AgentError unless the agent can play all these factions. `role` says why it would have to."""
+    seats = seats_of(agent, name, games)
+    if lacking := [faction for faction in needed if faction not in seats]:
+        raise AgentError(
+            f"{name} was trained only for {' and '.join(seats)}, "
+            f"but {role} it would play {' and '.join(lacking)} in {games.scenario}"
+        )
+
+
+def _policy_of(agent: object, games: VectorGame) -> NeuralAgent | None:
+    """A subclass with an `act` of its own may hand any faction to other code."""
+    act = getattr(type(agent), "act", None)
+    if isinstance(agent, NeuralAgent) and act is NeuralAgent.act:
+        return agent
+    if isinstance(agent, TrainedAgent) and act is TrainedAgent.act:
+        return agent.policy_for(games.info)
+    if isinstance(agent, SearchAgent) and act is SearchAgent.act:
+        return NeuralAgent((agent._own or checkpoint_for(games.info)).network)
+    return None
