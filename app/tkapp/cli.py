@@ -17,6 +17,19 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+# The dependencies that `make play` leaves out.
+NOT_FOR_PLAYING = {
+    "cloudpickle",
+    "jinja2",
+    "matplotlib",
+    "pettingzoo",
+    "PIL",
+    "psutil",
+    "ray",
+    "resvg_py",
+    "tensorboard",
+    "torch",
+}
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, help="The port on 127.0.0.1 (8939 if it is free); 0 picks any.")
 ]
@@ -130,6 +143,8 @@ def main() -> None:
             print(f"error: cannot use {problem.filename}: {problem.strerror}", file=sys.stderr)
         elif isinstance(problem, TkError):
             print(f"error: {problem}", file=sys.stderr)
+        elif isinstance(problem, ModuleNotFoundError) and problem.name in NOT_FOR_PLAYING:
+            print(f"error: this command needs {problem.name}; run `make install` or `pip install .`", file=sys.stderr)
         else:
             raise
         sys.exit(2)
