@@ -115,6 +115,19 @@ def test_a_grounded_air_unit_may_fly_as_soon_as_it_is_refitted():
     assert whereabouts(play(wait(game, "mobilize"), "GAir"), "GAir") == "available"
 
 
+@rule("16.2", "4.0")
+def test_an_allied_interceptor_is_available_again_but_flies_no_second_mission_in_the_game_turn():
+    charts = CHARTS | {"interception": ["DB DB DB"] * 6}
+    air = unit("GAir", **AIR), unit("CAir", **AIR), unit("CAir2", **AIR)
+    game = play(skies(*air, unit("C1", "0705"), charts=charts, turn=2), "GAir", "0705", "CAir")
+    game.set_dice(1)
+    wait(game, "launch")
+    assert (game.to_move, game.view().turn) == ("allied", "October II 1938")
+    assert (whereabouts(game, "CAir"), offered(game, "unit")) == ("available", {"CAir2"})
+    play(wait(play(game, "done"), "launch"), "GAir", "0705")
+    assert (game.view().turn, offered(game, "unit")) == ("October III 1938", {"CAir", "CAir2"})
+
+
 @rule("20.0", "16.8")
 @pytest.mark.parametrize(("storms", "column"), [(False, "2"), (True, "1")])
 def test_storms_cost_a_raid_on_russia_a_column(storms, column):

@@ -62,7 +62,7 @@ def load(data: Mapping[str, Any]) -> "MunichWar":
 
 class MunichWar(Ruleset[State]):
     game = "munich-war"
-    rules_version = 1
+    rules_version = 2
     sides = (1, -1)
     decision_kinds = tuple(word(step) for step in Step if step < Step.OPEN_SEGMENT)
     feature_names, state_feature_names, unit_feature_names = FEATURE_NAMES, STATE_FEATURE_NAMES, UNIT_FEATURE_NAMES

@@ -104,8 +104,10 @@ def _has_base(board: Board, state: State, nation: int) -> bool:
 
 @kernel
 def _is_ready(board: Board, state: State, unit: int, side: int) -> bool:
+    """An Allied interceptor is available again within the game turn, but has had its one mission (4, 16.2)."""
     counter = state.counters[unit]
-    return counter.place == AVAILABLE and not counter.acted and is_air(board, unit) and serves(board, state, unit, side)
+    rested = counter.place == AVAILABLE and not counter.acted and counter.due <= state.turn
+    return rested and is_air(board, unit) and serves(board, state, unit, side)
 
 
 @kernel
@@ -167,7 +169,7 @@ def do_mission(board: Board, state: State, work: Work, frame: Frame, action: int
     if action != Option.STAY:
         hex_ = action - FIRST_PLACE
         intrude(board, state, work, side, hex_)
-        state.counters[unit].grounded = False
+        state.counters[unit].grounded, state.counters[unit].due = False, state.turn + 1
         send(board, state, work, unit, hex_, Cause.MISSION)
         if _could_carry(board, state, unit, hex_):
             then(state, Step.AIRLIFT_MISSION, side, unit)

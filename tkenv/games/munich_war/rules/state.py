@@ -20,7 +20,7 @@ class Counter(Record):
     place: Place
     level: I8  # in its stack, from 0 at the bottom
     reduced: Flag
-    due: I8  # the turn from which it may enter
+    due: I8  # the turn from which it may enter or, for an air unit in play, fly again (16.2)
     acted: Flag  # in this phase
     supplied: Flag  # by sea, until the turn ends
     shaken: Flag  # may not attack in this turn (23.3, 23.4)
