@@ -40,14 +40,14 @@ KINDS = {f"{nation} {name}": kind for nation in NATIONS for name, kind in _kinds
 }
 
 
-def reckoning(faction, *units, displays=None, segment="conditional events", **scenario):
+def reckoning(faction, *units, displays=None, segment="conditional events", turn="July-Aug 1940", **scenario):
     """The game stops at the segment's first decision, or else early in the next Faction Turn or at its own end."""
     return campaign(
         *units,
         *GUARDS[faction],
         faction=faction,
         segment=segment,
-        turn="July-Aug 1940",
+        turn=turn,
         counters=KINDS,
         displays={"war": "limited war", "occurred": PAST} | (displays or {}),
         **scenario,

@@ -239,6 +239,16 @@ def test_sea_and_coastal_hexes():
     assert at("Reggio-di-Calabria").zones == [WEST_MED]
 
 
+@pytest.mark.rule("2.2.3.6")
+def test_every_sea_has_a_key_port_and_the_rule_s_examples_need_theirs():
+    def key_ports(zone):
+        return {hex_.name for hex_ in MAP.hexes.values() if hex_.key_port and zone in hex_.port}
+
+    assert all(map(key_ports, MAP.zones))
+    assert key_ports("North Atlantic") == {"Gibraltar"}  # Occupied France opens it to no Axis convoy
+    assert key_ports("Central Mediterranean") == {"Malta"}
+
+
 @pytest.mark.rule("2.2.3.6", "9.2")
 def test_key_ports_ice_and_islands():
     assert at("Malta").key_port and at("Gibraltar").key_port and at("Malta").limited_stacking

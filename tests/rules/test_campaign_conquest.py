@@ -238,6 +238,38 @@ def test_the_accord_is_made_once():
     assert ostland(displays={"occurred": ["ostland accord"]}).view().postures["russia"] == "war"
 
 
+@pytest.mark.rule("16.2.2")
+@pytest.mark.parametrize(("war", "posture"), [("limited war", "ostland"), ("total war", "war")])
+def test_not_even_the_card_of_an_older_save_or_pack_makes_russia_capitulate_in_total_war(war, posture):
+    card = {"name": "Ostland Accord", "conditional_events": [{"event": "ostland accord"}]}
+    game = reckoning("axis", displays={"cards": {"axis": {"27b": card}}, "current": {"axis": "27b"}, "war": war})
+    assert game.view().postures["russia"] == posture
+
+
+ROAD_TO_MOSCOW = ("Wilno", "Minsk", "Vitebsk", "Smolensk", "Moscow")
+ROAD_TO_ROSTOV = ("Wilno", "Minsk", "Lwow", "Vinnitsa", "Kiev", "Dnepropetrovsk", "Stalino", "Rostov")
+
+
+@pytest.mark.rule("16.2.2")
+@pytest.mark.parametrize(
+    ("kind", "places", "war", "posture"),
+    [
+        ("Germany foot", ROAD_TO_ROSTOV, "limited war", "ostland"),  # the three hexes of the rule's example
+        ("Germany foot", ROAD_TO_ROSTOV[:-1], "limited war", "war"),
+        ("Germany foot", ROAD_TO_MOSCOW, "limited war", "ostland"),
+        ("Germany foot", ROAD_TO_MOSCOW, "total war", "war"),
+        ("Germany foot", ("Moscow", "Baku", "Stalingrad", "Grozny"), "limited war", "war"),  # cut off
+        ("Rumania foot", ("Odessa", "Vinnitsa", "Kiev", "Bryansk", "Moscow"), "limited war", "war"),
+    ],
+)
+def test_card_27b_needs_supplied_germans_deep_in_russia_in_limited_war(kind, places, war, posture):
+    displays = {"cards": "europe", "current": {"axis": "27b"}, "war": war}
+    game = reckoning(
+        "axis", *holding(kind, *places), conquered=POLAND, countries={"Rumania": "axis"}, displays=displays
+    )
+    assert game.view().postures["russia"] == posture
+
+
 def after_the_accord(*units, posture="ostland", **displays):
     displays |= {"postures": {"russia": posture}}
     return reckoning("soviet", *units, dependents={"Donbass": "Germany"}, displays=displays)
@@ -288,3 +320,28 @@ def test_france_may_rise_if_a_city_lacks_a_german_garrison():
 @pytest.mark.parametrize(("card", "owner"), [({}, "France"), (current("22a", "Case Yellow"), "Germany")])
 def test_an_active_vichy_regains_occupied_france_except_under_case_yellow(card, owner):
     assert after_the_armistice(countries={"France": "axis"}, **card).view().country("Paris") == owner
+
+
+@pytest.mark.rule("16.3.6", "16.2.1")
+@pytest.mark.parametrize("card", ["22a", "22b", "22c"])
+def test_france_does_not_rise_until_the_card_that_made_vichy_is_discarded(card):
+    game = reckoning(
+        "axis",
+        *holding("Germany foot", "Paris", "Lille"),
+        countries={"France": "western"},
+        conquered={"Belgium-Holland": "western"},
+        displays={"cards": "europe", "current": {"axis": card}},
+        turn="June-July 1940",
+        last_turn="Aug-Sept 1940",
+    )
+    pick(game, *asked(game, "case yellow", "country"))
+    assert game.view().country("Paris") == "Germany"
+    while not asked(game, "france rises"):
+        pick(game, min(offered(game, "option") & {"done", "stay"} or offered(game, "card")))
+    assert game.view().turn == "Aug-Sept 1940"
+
+
+@pytest.mark.rule("16.3.6")
+def test_only_card_22a_spares_the_axis_in_a_later_season():
+    displays = {"cards": "europe", "current": {"axis": "22c"}}
+    assert asked(after_the_armistice(**displays), "france rises")

@@ -71,6 +71,22 @@ def test_the_fleet_train_needs_a_box_or_a_key_port_in_us_hands(garrison, reaches
     assert (convoys(ATLANTIC) in reach, convoys(WEST_MED) in reach) == (True, reaches)
 
 
+@pytest.mark.rule("2.2.3.6")
+@pytest.mark.parametrize(
+    ("faction", "convoy", "garrison", "port", "zone"),
+    [
+        ("western", "us-fleet-train", "us-infantry", "Southampton", NORTH_SEA),
+        ("western", "us-fleet-train", "us-infantry", "Suez", "Arabian Sea"),
+        ("axis", "axis-scratch-convoy", "german-infantry", "Antwerp", NORTH_SEA),
+        ("axis", "axis-scratch-convoy", "german-infantry", "Kiel", BALTIC),
+        ("soviet", "soviet-scratch-convoy", "russian-infantry", "Leningrad", BALTIC),
+        ("soviet", "soviet-scratch-convoy", "russian-infantry", "Sevastopol", "Black Sea"),
+    ],
+)
+def test_a_key_port_serves_a_crossing_of_the_channel_and_of_the_other_seas(faction, convoy, garrison, port, zone):
+    assert convoys(zone) in places(war(("convoy", convoy, "pool"), ("unit", garrison, port), faction=faction))
+
+
 def voyage(*units, faction="western", **more):
     return war(*units, **{"segment": "operational movement", "faction": faction, "allies": ["France"]} | more)
 

@@ -9,7 +9,7 @@ ALLIED_HEXES = [
     "w3916", "w4115", "w4216", "w4514", "e1213",
 ]  # fmt: skip
 GERMAN_HEXES = ["w3322", "w3624", "w3626", "w3720", "w3922", "e3902", "w3825"]
-OWNERS_OF_NINE = ("Turkey", "Italy", "Spain", "Rumania", "Hungary", "Austria", "Czechoslovakia", "Sweden")
+OWNERS_OF_TEN = ("France", "Turkey", "Italy", "Spain", "Rumania", "Hungary", "Austria", "Czechoslovakia", "Sweden")
 WINTER, SPRING = "Jan-Feb 1942", "Mar-Apr 1942"
 VE_DAY = due("ve-day", SPRING)
 
@@ -88,10 +88,12 @@ def test_no_retreat_holds_back_the_axis_tide():
 
 
 @pytest.mark.rule("0.2")
-def test_the_allies_dominate_europe_whatever_no_retreat_is_worth():
-    countries = dict.fromkeys(OWNERS_OF_NINE, "western")
-    game = checked(*holding("rus", GERMAN_HEXES), countries=countries, displays={"no_retreat": 4})
-    assert (marker(game), game.is_over, game.score < 0) == (("allied crusade", 5), True, True)
+@pytest.mark.parametrize(("hexes", "value", "box", "over"), [(7, -17, 5, True), (6, -16, 4, False)])
+def test_the_allies_dominate_europe_at_minus_17_whatever_no_retreat_is_worth(hexes, value, box, over):
+    countries = dict.fromkeys(OWNERS_OF_TEN, "western")
+    game = checked(*holding("rus", GERMAN_HEXES[:hexes]), countries=countries, displays={"no_retreat": 4})
+    assert (game.view().strategic_value, marker(game)) == (value, ("allied crusade", box))
+    assert (game.is_over, game.score < 0) == (over, over)
 
 
 @pytest.mark.rule("0.2")
@@ -100,6 +102,14 @@ def test_the_allies_dominate_europe_whatever_no_retreat_is_worth():
 def test_germany_surrenders_at_allied_crusade_two_in_limited_war(hexes, war, over):
     game = checked(*holding("rus", GERMAN_HEXES[:hexes]), displays={"war": war})
     assert (game.is_over, game.score < 0) == (over, True)
+
+
+@pytest.mark.rule("0.2")
+@pytest.mark.parametrize(("hexes", "over"), [(0, False), (2, False), (3, True)])
+def test_germany_does_not_surrender_to_diplomacy_alone(hexes, over):
+    countries = dict.fromkeys(("France", "Spain", "Sweden", "Turkey"), "western")
+    game = checked(*holding("rus", GERMAN_HEXES[:hexes]), countries=countries, displays={"war": "limited war"})
+    assert (marker(game), game.is_over) == (("allied crusade", 2), over)
 
 
 @pytest.mark.rule("0.3", "14.38")
@@ -125,7 +135,7 @@ def test_pro_axis_neutrals_count_while_berlin_stands():
 
 @pytest.mark.rule("0.1", "0.2", "0.3")
 def test_a_campaign_cut_short_ends_with_the_final_check():
-    countries = dict.fromkeys(OWNERS_OF_NINE, "western")
+    countries = dict.fromkeys(OWNERS_OF_TEN, "western")
     stated = {"countries": countries, "displays": {"no_retreat": 4}, "last_turn": WINTER}
     game = next_turn(eve(WINTER, *holding("rus", GERMAN_HEXES), victory={"track": True, "par": -1}, **stated))
     assert (game.is_over, game.score < 0) == (True, True)

@@ -79,7 +79,7 @@ def load(data: Mapping[str, Any]) -> "TotalerKrieg":
 
 class TotalerKrieg(Ruleset[State]):
     game = "totaler-krieg"
-    rules_version = 1
+    rules_version = 2
     decision_kinds = tuple(word(step) for step in Step if step < FIRST_PROCEDURE)
     feature_names = FEATURE_NAMES
     state_feature_names = STATE_FEATURE_NAMES

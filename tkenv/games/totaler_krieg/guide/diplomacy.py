@@ -18,7 +18,7 @@ TOKENS = {
 }  # fmt: skip
 _LEANINGS = dict(zip(list(Leaning)[1:], TOKENS, strict=False))
 _VP_BOXES = (
-    (-5, "-16 or less"), (-4, "-12 to -15"), (-3, "-8 to -11"), (-2, "-4 to -7"), (-1, "0 to -3"), (0, "+1 or +2"),
+    (-5, "-17 or less"), (-4, "-12 to -16"), (-3, "-8 to -11"), (-2, "-4 to -7"), (-1, "0 to -3"), (0, "+1 or +2"),
     (1, "+3 to +5"), (2, "+6 to +8"), (3, "+9 to +11"), (4, "+12 to +14"), (5, "+15 or more"),
 )  # fmt: skip
 LEGEND = {

@@ -63,6 +63,22 @@ def faces(span: str) -> range:
     return range(int(span[0]), int(span[-1]) + 1)
 
 
+class HeldSpec(Spec):
+    nation: AnyArea
+    hexes: list[AnyHex] = Field(min_length=1)
+    at_least: int | None = Field(default=None, ge=1)  # of the hexes; without it, all of them
+
+    @property
+    def needed(self) -> int:
+        return self.at_least or len(self.hexes)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.needed > len(set(self.hexes)):
+            raise ValueError(f"{self.needed} hexes are needed, but it lists {len(set(self.hexes))} different ones")
+        return self
+
+
 class RequirementSpec(Spec):
     """Everything that is stated must hold."""
 
@@ -81,6 +97,7 @@ class RequirementSpec(Spec):
     tide: int | None = Field(default=None, ge=0, le=4)  # the VP marker reads Axis Tide, in this box or a higher one
     crusade: int | None = Field(default=None, ge=0, le=4)
     occupies: list[AnyHex] = []  # the faction has ground units in all these hexes
+    supplied_in: HeldSpec | None = None  # supplied ground units of one nation are in these hexes
     any: "list[RequirementSpec]" = []
     unless: "RequirementSpec | None" = None
 

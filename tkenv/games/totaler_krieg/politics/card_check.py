@@ -54,6 +54,9 @@ class _Checker:
         _expect("season", need.season, [turn.name for turn in self.pack.charts.turns])
         _expect("country or area", [*need.status, *need.selected, need.unceded], self.areas)
         _expect("hex", need.occupies, self.hexes)
+        if need.supplied_in:
+            _expect("country or area", [need.supplied_in.nation], self.areas)
+            _expect("hex", need.supplied_in.hexes, self.hexes)
         for each in (*need.any, need.unless):
             self.requirement(each, deck)
 

@@ -88,6 +88,9 @@ class Wording:
                 yield f"the VP marker reads {side} {lowest} or higher"
         if need.occupies:
             yield f"the faction's ground units occupy {_listed(need.occupies)}"
+        if held := need.supplied_in:
+            some = f"{held.needed} of " * (held.needed < len(held.hexes))
+            yield f"supplied ground units of {held.nation} occupy {some}{_listed(held.hexes)}"
         if need.any:
             yield f"either {', or '.join(map(self.requirement, need.any))}"
         if need.unless:

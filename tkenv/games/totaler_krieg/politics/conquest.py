@@ -6,10 +6,10 @@ from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, pre
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import fight_on, sign_armistice
 from tkenv.games.totaler_krieg.politics.influence import influence, open_to_influence
+from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit, units_of
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import may_fall, overrun_country
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import AXIS, CONQUERED_BOX, NOWHERE, Cause, Option, Status, Step
 
 BY_CASE_YELLOW = 1
@@ -46,16 +46,6 @@ def _lay_down_arms(europe: Europe, on: On) -> None:
     else:
         fight_on(europe)
     raise_exiles(europe, on.country, Cause.CONQUEST)
-
-
-def units_of(europe: Europe, nation: int, hex_: int) -> list[int]:
-    """The ground units in a hex that have this nationality, alone or with another (13.8.3)."""
-    counters = europe.counters
-    return [unit for unit in europe.stack(hex_) if nation in (counters[unit].nation, counters[unit].partner)]
-
-
-def has_supplied_unit(europe: Europe, nation: int, hex_: int) -> bool:
-    return any(is_supplied(europe.board, europe.state, europe.work, unit) for unit in units_of(europe, nation, hex_))
 
 
 def _is_beaten(europe: Europe, country: int) -> bool:

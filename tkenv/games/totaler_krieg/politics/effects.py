@@ -29,6 +29,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Posture,
     Step,
     Token,
+    War,
 )
 
 DIE_ROLLED = news("roll", "{faction} rolls {die}, with a modifier of {modifier:+d}.")
@@ -157,6 +158,8 @@ def _befall(europe: Europe, on: On, line: Line, event: str) -> None:
         amount = area_tables.index(effect.area) if effect.area in area_tables else NONE
     elif event == "production success":
         amount = line.card
+    elif event == "ostland accord" and europe.displays.war == War.TOTAL_WAR:
+        return  # whatever the card says, no Major Country capitulates then (the Designers Notes)
     if amount != NONE and (on.country != NONE or event not in EVENTS_IN_A_COUNTRY):
         europe.then(TASKS[event](on.faction, country=on.country, land=on.land, amount=amount))
 

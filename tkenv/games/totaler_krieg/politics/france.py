@@ -107,9 +107,16 @@ def lacks_german_garrison(europe: Europe, land: int) -> bool:
     return False
 
 
+def _fell_this_season(europe: Europe) -> bool:
+    fell = europe.areas[europe.board.powers.france].fell
+    return fell != NONE and not any(turn.seasonal for turn in europe.board.turns[fell + 1 : europe.state.turn + 1])
+
+
 def _may_rise(europe: Europe) -> bool:
-    occupied = is_german_dependent(europe, europe.board.powers.occupied_france)
-    return occupied and current_card(europe, AXIS) != CASE_YELLOW_CARD
+    """Rule 16.3.6 spares the Axis under card 22a. Any other card that makes Vichy has the same grace while it lasts."""
+    if not is_german_dependent(europe, europe.board.powers.occupied_france):
+        return False
+    return current_card(europe, AXIS) != CASE_YELLOW_CARD and not _fell_this_season(europe)
 
 
 def check_france_rises(europe: Europe, faction: int) -> Call | None:

@@ -3,10 +3,10 @@
 from functools import partial
 
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.politics.conquest import has_supplied_unit
 from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import turn_vichy
+from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import is_rallying_point, next_to_reactivate, overrun_country
 from tkenv.games.totaler_krieg.rules.terms import (

@@ -5,13 +5,14 @@ from functools import partial
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.cards import current_card
 from tkenv.games.totaler_krieg.politics.casualties import retire
-from tkenv.games.totaler_krieg.politics.conquest import has_supplied_unit, offer_influence
+from tkenv.games.totaler_krieg.politics.conquest import offer_influence
 from tkenv.games.totaler_krieg.politics.disbanding import forces, is_deployed, partings, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import is_german_dependent, lacks_german_garrison
 from tkenv.games.totaler_krieg.politics.internment import intern_counters
 from tkenv.games.totaler_krieg.politics.lands import cede_land, restore_land
 from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
+from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.border import has_room
 from tkenv.games.totaler_krieg.rules.conditions import Grounds

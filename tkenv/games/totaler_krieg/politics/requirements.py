@@ -5,9 +5,10 @@ from typing import Any
 
 from tkenv.core.records import NONE
 from tkenv.core.words import word
-from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, RequirementSpec
+from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, HeldSpec, RequirementSpec
 from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR
 from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
 from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -57,6 +58,12 @@ def _occupies(europe: Europe, faction: int, name: str) -> bool:
     return hex_ is not None and europe.state.cells[hex_].ground_faction == faction
 
 
+def _is_supplied_in(europe: Europe, held: HeldSpec) -> bool:
+    nation, known = named_country(europe, held.nation), script_of(europe).hexes
+    hexes = {known[name] for name in held.hexes if name in known}
+    return nation != NONE and sum(has_supplied_unit(europe, nation, hex_) for hex_ in hexes) >= held.needed
+
+
 def _has_played(europe: Europe, number: str, faction: int) -> bool:
     card = script_of(europe).decks[faction].get(number)
     return card is not None and europe.displays.cards[card].played
@@ -88,6 +95,7 @@ _TESTS: dict[str, Callable[[Europe, Any, int, int], bool]] = {
     "selected": lambda europe, names, _, country: country > 0 and europe.name(country) in names,
     "unceded": lambda europe, name, *_: _is_unceded(europe, europe.find(name)),
     "occupies": lambda europe, names, faction, _: all(_occupies(europe, faction, name) for name in names),
+    "supplied_in": lambda europe, held, *_: _is_supplied_in(europe, held),
     "any": lambda europe, needs, *who: any(holds(europe, need, *who) for need in needs),
     "unless": lambda europe, need, *who: not holds(europe, need, *who),
 }

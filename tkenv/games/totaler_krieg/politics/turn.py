@@ -67,7 +67,7 @@ def _check_victory(europe: Europe, on: On) -> None:
     value = strategic_value(board, state, final)
     mark_value(state, value)
     europe.tell(AXIS_TIDE if displays.axis_tide else ALLIED_CRUSADE, modifier=value, number=displays.vp_box)
-    if board.uses_vp_track and (verdict := automatic_victory(state)):
+    if board.uses_vp_track and (verdict := automatic_victory(board, state)):
         displays.verdict = verdict
         europe.tell(AXIS_TRIUMPH if verdict > 0 else ALLIED_TRIUMPH)
     state.over = final or displays.verdict != 0

@@ -147,7 +147,7 @@ def close_segment(board: Board, state: State, work: Work) -> None:
         if decided or (following == NONE and state.turn == board.last_turn):
             if board.uses_vp_track:  # the Final Victory Point Check (0.3)
                 mark_value(state, strategic_value(board, state, True))
-                state.displays.verdict = automatic_victory(state)
+                state.displays.verdict = automatic_victory(board, state)
             state.over = True
             return
         if following == NONE:

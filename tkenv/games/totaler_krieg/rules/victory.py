@@ -18,7 +18,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 AUTOMATIC_VICTORY = 5  # the last box on each side of the VP Track
+ALLIED_DOMINATION = -17  # the Strategic Value that reaches that box for the Allies (0.2)
 GERMAN_SURRENDER = 2  # the Allied Crusade box that ends a Limited War
+MUCH_OF_GERMANY = 3  # the Strategic Hexes in Germany that the Allies need for it
 TIE = 0.5  # which goes to the Axis (0.3)
 
 
@@ -56,8 +58,10 @@ def strategic_value(board: Board, state: State, final: bool) -> int:
 @kernel
 def vp_box(state: State, value: int) -> int:
     """The box for a Strategic Value: positive for Axis Tide, and negative for Allied Crusade (0.1.2)."""
+    if value <= ALLIED_DOMINATION:
+        return -AUTOMATIC_VICTORY
     if value <= 0:
-        return -min(1 + -value // 4, AUTOMATIC_VICTORY)
+        return -min(1 + -value // 4, AUTOMATIC_VICTORY - 1)
     limit = AUTOMATIC_VICTORY if state.displays.no_retreat == NONE else state.displays.no_retreat
     return min(value // 3, limit)
 
@@ -75,12 +79,25 @@ def place_vp_marker(board: Board, state: State) -> None:
 
 
 @kernel
-def automatic_victory(state: State) -> int:
+def _is_germany_occupied(board: Board, state: State) -> bool:
+    """Whether the Allies hold as much of Germany as its surrender takes (0.2). A small map may have less to hold."""
+    held = hexes = 0
+    for index in range(board.strategic.count):
+        hex_ = board.strategic.hexes[index]
+        if state.areas[board.hexes[hex_].area].country == board.powers.germany and board.hexes[hex_].strategic == AXIS:
+            hexes += 1
+            held += controller(board, state, hex_) > AXIS
+    return held >= min(hexes, MUCH_OF_GERMANY)
+
+
+@kernel
+def automatic_victory(board: Board, state: State) -> int:
     """Whom the VP marker gives an Automatic Victory (0.2): 1 for the Axis, -1 for the Allies, or 0."""
     displays = state.displays
     if displays.war == War.TOTAL_WAR and displays.vp_box == AUTOMATIC_VICTORY:
         return 1 if displays.axis_tide else -1
-    return -int(displays.war == War.LIMITED_WAR and not displays.axis_tide and displays.vp_box >= GERMAN_SURRENDER)
+    beaten = displays.war == War.LIMITED_WAR and not displays.axis_tide and displays.vp_box >= GERMAN_SURRENDER
+    return -int(beaten and _is_germany_occupied(board, state))
 
 
 @kernel
