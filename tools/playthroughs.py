@@ -18,12 +18,14 @@ import tkenv
 from tkenv.agents import act_in
 from tkenv.core.atomic import write_atomically
 from tkenv.games import TITLES
+from tkenv.games.munich_war.view import MunichWarView
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 from tkenv.ruleset import Action
 
 FOLDER = Path(__file__).parent.parent / "tests" / "playthroughs"
 SEED = 1
 SHORT = ("case-white", "fall-of-france", "barbarossa")
+MUNICH = "munich-western-guarantee"
 WHOLE_GAME, RANDOM_TURNS = 1000, 24  # faction turns; a campaign against random play is cut short
 
 
@@ -46,9 +48,11 @@ class Playthrough(NamedTuple):
 
 def playthroughs() -> list[Playthrough]:
     found = [Playthrough("scripted-v1", scenario, in_words=True) for scenario in SHORT]
-    found += [Playthrough("scripted-v1", scenario, against_random=True) for scenario in TITLES[0].scenario_files()]
+    shipped = [scenario for title in TITLES for scenario in title.scenario_files()]
+    found += [Playthrough("scripted-v1", scenario, against_random=True) for scenario in shipped]
+    found += [Playthrough("scripted-v1", MUNICH, in_words=True)]
     for agent in ("greedy", "attacker-v1", "defender-v1"):
-        found += [Playthrough(agent, scenario) for scenario in SHORT]
+        found += [Playthrough(agent, scenario) for scenario in (*SHORT, MUNICH)]
         found += [Playthrough(agent, scenario, faction_turns=15) for scenario in ("campaign-1939", "great-crusade")]
     return found
 
@@ -58,8 +62,8 @@ def _name(picked: Action | None) -> str:
     return str(getattr(picked, picked.kind))
 
 
-def _view(view: tkenv.View) -> TotalerKriegView:
-    assert isinstance(view, TotalerKriegView)
+def _view(view: tkenv.View) -> TotalerKriegView | MunichWarView:
+    assert isinstance(view, TotalerKriegView | MunichWarView)
     return view
 
 
