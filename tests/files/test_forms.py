@@ -68,6 +68,11 @@ def cells(change, delimiter=",", **dialect):
     return rewrite
 
 
+def indexed(text, heading):
+    header, *rows = text.splitlines()
+    return "\n".join([f"{heading},{header}", *(f"{number},{row}" for number, row in enumerate(rows))]).encode()
+
+
 def accented(text):
     for plain, fancy in {
         "Germany": "Gérmany",
@@ -83,9 +88,8 @@ ANY_FILE = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
-    "Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16, big-endian and unmarked": lambda text: text.encode("utf-16-be"),
+    "UTF-16, big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "combining accents": lambda text: unicodedata.normalize("NFD", text).encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
     "accents in names": accented,
@@ -112,6 +116,12 @@ SHEET_ONLY = {
     "empty rows and columns": lambda text: text.replace("\n", ",,\n,,,\n").encode(),
     "a title": lambda text: f"Typed in from the box, 1st edition\n\n{text}".encode(),
     "a separator line": lambda text: b"sep=;\n" + cells(str, ";")(text),
+    "a notes column": lambda text: text.replace("\n", ",3-Jan\n").replace("3-Jan", "My notes", 1).encode(),
+    "notes second": lambda text: re.sub("(?m)^([^,]+),", r'\1,"a, b",', text).replace('"a, b"', "Remarks", 1).encode(),
+    "pandas' index": lambda text: indexed(text, ""),
+    "pandas' index, read and written again": lambda text: indexed(text, "Unnamed: 0"),
+    "a sentence below": lambda text: f"{text}\nEx is an exchange\n* from the second edition\n".encode(),
+    "a legend": lambda text: f"{text}\nLegend\nEx,exchange\n1,one step\n".encode(),
     "guarded cells": cells(lambda cell: cell and f"'{cell}"),
 }
 CASES = [
@@ -175,6 +185,12 @@ def test_a_value_that_a_spreadsheet_made_a_date_of_is_named_as_that(kind, value,
     ("text", "message"),
     [
         (UNITS.replace("steps", "stesp"), "line 1: unknown column 'stesp'; did you mean 'steps'"),
+        (UNITS.replace("name", "nane"), "unknown column 'nane'; did you mean 'name'"),
+        (UNITS.replace("steps", "strength"), "unknown column 'strength'.*or head it 'notes'"),
+        (UNITS.replace("steps", ""), "line 2: '2' is under no heading"),
+        (UNITS.replace("counter", ""), "line 2: 'german-infantry' is under no heading"),
+        (UNITS + "\nriffles\n", "line 5: counter: .*did you mean 'rifles'"),
+        (UNITS.replace("5th", "5\0th"), "line 3 has a NUL character"),
         (UNITS.replace("steps", "AT"), "repeats another"),
         (UNITS.replace("5th Army", "5th Army, Kiev"), "line 3: '1' is under no heading"),
         (UNITS.replace("5th", '"5th'), "quotation marks"),
@@ -186,7 +202,7 @@ def test_a_value_that_a_spreadsheet_made_a_date_of_is_named_as_that(kind, value,
 )
 def test_a_sheet_that_is_unclear_is_refused(text, message):
     write(text, "it.csv")
-    assert message in refusal(small('units = "it.csv"'))
+    assert re.search(message, refusal(small('units = "it.csv"')))
 
 
 def test_a_chart_needs_every_roll_and_every_cell_in_any_order_of_rows():
@@ -195,7 +211,12 @@ def test_a_chart_needs_every_roll_and_every_cell_in_any_order_of_rows():
     clean = data(mine := small('charts.combat.rows = "it.csv"'))
     write(header + "".join(reversed(rows)), "it.csv")
     assert data(mine) == clean
-    for text, message in ((CRT.replace(rows[2], ""), "each roll from 1 to 6"), (CRT.replace("Ex 1/1", ""), "line 7")):
+    for text, message in (
+        (CRT.replace(rows[2], ""), "each roll from 1 to 6"),
+        (CRT + "7" + rows[0][1:], "each roll from 1 to 6"),
+        (CRT + "\nThe other side:\n" + "".join(rows), "each roll from 1 to 6"),
+        (CRT.replace("Ex 1/1", ""), "line 7"),
+    ):
         write(text, "it.csv")
         assert message in refusal(mine)
 

@@ -2,17 +2,17 @@
 
 import re
 
-# Where a spreadsheet may see a cell start: by its country and settings it splits at these, quoted or not.
-_START, _SIGN = r"(^|[;\t\r\n])", r"[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20]"
-_FORMULA = re.compile(rf"{_START}(?='*{_SIGN})")
-_ESCAPED = re.compile(rf"{_START}'(?='*{_SIGN})")
+_SIGN = r"'*[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20]"
+_BREAK = r"(?<=[;\t\r\n])"  # by its country and settings, a spreadsheet starts a new cell here, quoted or not
+_LEADING, _INNER = re.compile(_SIGN), re.compile(rf"{_BREAK}(?={_SIGN})")
+_ESCAPES = re.compile(rf"^'|{_BREAK}'(?={_SIGN})")
 
 
-def escape_formulas(text: str) -> str:
-    """With an apostrophe wherever a formula could start, even if the text has one there already."""
-    return _FORMULA.sub(r"\1'", text)
+def escape_formulas(text: str, as_text: bool = False) -> str:
+    """With an apostrophe wherever a formula could start. `as_text` puts one first in any case."""
+    return "'" * bool(as_text or _LEADING.match(text)) + _INNER.sub("'", text)
 
 
 def unescape_formulas(text: str) -> str:
-    """The text that `escape_formulas` was given."""
-    return _ESCAPED.sub(r"\1", text)
+    """Without those apostrophes. Text that starts with one of its own must have been escaped `as_text`."""
+    return _ESCAPES.sub("", text)

@@ -12,6 +12,7 @@ from tkenv.files.names import Vocabulary, plain, unknown
 from tkenv.files.problems import Items, Table, Where, entries, refusal
 from tkenv.files.tidy import EXTENDS, REMOVE, Edits, Tidier
 from tkenv.files.toml import read_located
+from tkenv.files.turns import usual_turn
 
 NOTHING, SHIPPED = "nothing", "shipped"
 
@@ -112,7 +113,7 @@ class Merger:
                         self._problems.add(inner.problem("the list has no such item to remove"))
                     for at in like:
                         listed[at] = None
-            elif len(found := names.matches(str(step))) != 1:
+            elif len(found := names.matches(str(step)) or names.matches(usual_turn(str(step)))) != 1:
                 self._problems.add(where.problem(f"{unknown('name', step, named)} (list new items under `add`)"))
             elif value == REMOVE:
                 listed[int(found[0])] = None

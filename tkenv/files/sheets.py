@@ -1,73 +1,35 @@
 """CSV as spreadsheets save it: rows of entries under named columns, and charts with a row for each roll of the die."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from tkenv.errors import Key, ScenarioError
-from tkenv.files.names import plain, unknown
+from tkenv.files.cells import MAX_COLUMNS, Cell, Row, looks_like_a_date, parse_rows
+from tkenv.files.names import closest, plain, unknown
 from tkenv.files.problems import Entry, Items, Problems, Table, Where
+from tkenv.files.remarks import without_captions, without_notes
 from tkenv.files.spec import fields_of, keys_of, shape_of
 from tkenv.files.text import read_text
 
-MAX_ROWS, MAX_COLUMNS = 10_000, 200
+MAX_ROWS = 10_000
 TITLE_ROWS = 20  # the header is among the first so many that are not blank
 FACES = [str(face) for face in range(1, 7)]
-_MONTH = (
-    r"(?:jan|janv|ene|gen|feb|f[eé]vr?|m[aä]r|mrz|mars|mrt|a[pbv]r|ma[iyg]|mei|jun|juin|giu|jul|juil|lug|aug|ago|août"
-    r"|sep|sept|set|o[cku]t|ott|nov|d[eéi][cz]|january|february|march|april|june|july|august|september|october"
-    r"|november|december)\.?"
-)
-_DATE = re.compile(
-    rf"(?:\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d{{2,4}})?|{_MONTH}[-./ ]+\d\d?(?:,? \d{{4}})?"
-    r"|\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{4}|\d\d?([./])\d\d?\3\d\d|\d\d?-(?:0\d-\d\d|\d\d?-0\d)"
-    r"|[345]\d{4}|\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)(?:[ t]\d\d?:\d\d(?::\d\d)?)?",
-    re.IGNORECASE,
-)
 _FREE_TEXT = ("source",)  # where 4.2.10 is a rule
-_AT_RISK = re.compile(r"[=+\-@'\t].*|\d+([-/:.]\d+){1,2}|0\d+", re.DOTALL)
-
-Row = tuple[int, list[str]]
-
-
-class Cell(str):
-    """Text from a sheet, which may stand for a list."""
-
-
-def _cell(text: str) -> str:
-    """Without the apostrophe or the ="..." that keeps a spreadsheet from converting it."""
-    text = text.strip()
-    return (text[2:-1] if re.fullmatch('=".*"', text) else text.removeprefix("'")).strip()
-
-
-def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
-    reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict), 1
-    try:
-        for cells in reader:
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if cells:
-                yield line, list(map(_cell, cells[: MAX_COLUMNS + 1]))
-            line = reader.line_num + 1
-    except csv.Error as problem:
-        if strict:
-            raise ScenarioError(f"line {line}: {problem}; check its quotation marks") from None
 
 
 def _sheet(path: Path, likeness: Callable[[list[Row]], int], wanted: str) -> list[Row]:
     """The rows from the header on. `likeness` rates the first of some rows as a header, and picks the delimiter too."""
-    text = re.sub(r'" +(?=[,;\t|\n])', '"', read_text(path))
-    tops = {delimiter: list(islice(_rows(text, delimiter, False), TITLE_ROWS + 1)) for delimiter in ",;\t|"}
+    text = read_text(path)
+    tops = {delimiter: list(islice(parse_rows(text, delimiter, False), TITLE_ROWS + 1)) for delimiter in ",;\t|"}
     rated = [(likeness(rows[at:]), at, delimiter) for delimiter, rows in tops.items() for at in range(len(rows))]
     rating, start, delimiter = max(rated, key=lambda each: each[0], default=(0, 0, ""))
     if not rating:
         raise ScenarioError(f"{path} has no header; it needs {wanted}")
     try:
-        rows = list(islice(_rows(text, delimiter, True), start, start + MAX_ROWS + 2))
+        rows = list(islice(parse_rows(text, delimiter, True), start, start + MAX_ROWS + 2))
     except ScenarioError as problem:
         raise ScenarioError(f"{path}, {problem}") from None
     if len(rows) > MAX_ROWS + 1 or any(len(cells) > MAX_COLUMNS for _, cells in rows):
@@ -79,9 +41,9 @@ def _sheet(path: Path, likeness: Callable[[list[Row]], int], wanted: str) -> lis
 
 
 def _is_date(text: str, where: Where, problems: Problems) -> bool:
-    if found := bool(_DATE.fullmatch(text)):
+    if found := looks_like_a_date(text):
         cause = f"{text!r} is a date or a time: a spreadsheet has converted a value such as 3-1, 1/2 or 1-2-3"
-        problems.add(where.problem(f"{cause}. Format the column as text, and type the value again"))
+        problems.add(where.problem(f"{cause}. Format the column as text and type it again, with an apostrophe first"))
     return found
 
 
@@ -122,13 +84,17 @@ def read_rows(path: Path, hint: Any, key: str | None, problems: Problems) -> Tab
     def column(heading: str) -> Key | None:
         return () if plain(heading) == key else _column(plain(heading).split()[:9], hint)
 
-    (top, headings), *rows = _sheet(
+    sheet = _sheet(
         path, lambda rows: len({*map(column, rows[0][1])} - {None}), f"columns such as {', '.join(known[:4])}"
+    )
+    (top, headings), *rows = without_notes(
+        without_captions(sheet), lambda heading: bool(heading) and column(heading) is not None
     )
     columns, header = list(map(column, headings)), Where(str(path), top)
     for number, (heading, each) in enumerate(zip(headings, columns, strict=True)):
         if each is None and heading:
-            problems.add(header.problem(unknown("column", heading, known)))
+            advice = "" if closest(heading, known) else ", or head it 'notes' to have it passed over"
+            problems.add(header.problem(unknown("column", heading, known) + advice))
         elif each is not None and any(_overlap(each, other) for other in columns[:number]):
             problems.add(header.problem(f"the column {heading!r} repeats another"))
             columns[number] = None
@@ -137,7 +103,8 @@ def read_rows(path: Path, hint: Any, key: str | None, problems: Problems) -> Tab
         where, stated = Where(str(path), line), []
         for heading, each, text in zip_longest(headings, columns, cells):
             if text and not heading:
-                problems.add(where.problem(f"{text[:60]!r} is under no heading; quote a cell that holds the separator"))
+                advice = "quote a cell that holds the separator, and head a column of remarks 'notes'"
+                problems.add(where.problem(f"{text[:60]!r} is under no heading; {advice}"))
             elif text and each is not None and (_is_free(each) or not _is_date(text, where.within(*each), problems)):
                 stated.append((each, text))
         name, values = dict(stated).get((), ""), [pair for pair in stated if pair[0]]
@@ -158,56 +125,45 @@ def _overlap(one: Key, other: Key | None) -> bool:
     return one == other or bool(one and other and all(a == b for a, b in zip(one, other, strict=False)))
 
 
+def _roll(cells: list[str]) -> str:
+    return re.sub(r"[.,]0*(?:[eE]\+?0+)?$", "", next(filter(None, cells), ""))
+
+
+def _unindexed(rows: list[Row]) -> list[Row]:
+    """A chart without the column from 0 to 5 that pandas writes before the rolls."""
+    is_indexed = sorted(cells[0] for _, cells in rows[1:7]) == list("012345")
+    return [(line, cells[1:]) for line, cells in rows] if is_indexed else rows
+
+
+def _likeness_to_a_chart(rows: list[Row]) -> int:
+    (_, header), *below = _unindexed(rows)
+    above_rolls = below and len(below[0][1]) > 1 and _roll(below[0][1]) in FACES
+    return len(rows[0][1]) if above_rolls and _roll(header) not in FACES else 0
+
+
 def read_chart(path: Path, problems: Problems) -> tuple[Row, Items]:
     """The header without its corner, and the rows for the rolls from 1 to 6 without their numbers."""
-
-    def roll(cells: list[str]) -> str:
-        return next(filter(None, cells), "").removesuffix(".0").removesuffix(",0")
-
-    def likeness(rows: list[Row]) -> int:
-        above_rolls = len(rows) > 1 and len(rows[1][1]) > 1 and roll(rows[1][1]) in FACES
-        return len(rows[0][1]) if above_rolls and roll(rows[0][1]) not in FACES else 0
-
-    (top, headings), *rows = _sheet(path, likeness, "a row of headings, and below it the rolls from 1 to 6")
-    if sorted(roll(cells) for _, cells in rows) != FACES:
+    sheet = _unindexed(
+        _sheet(path, _likeness_to_a_chart, "a row of headings, and the rolls from 1 to 6 in its first column")
+    )
+    chart, legend = sheet[: len(FACES) + 1], sheet[len(FACES) + 1 :]
+    further_rolls = [
+        cells for _, cells in legend if re.fullmatch(r"\W?\d+\W?", _roll(cells)) and sum(map(bool, cells)) > 2
+    ]
+    if further_rolls or sorted(_roll(cells) for _, cells in chart[1:]) != FACES:
         raise ScenarioError(f"{path} needs one row for each roll from 1 to 6, with the roll in its first column")
-    skipped = 1 + rows[0][1].index(next(filter(None, rows[0][1])))
-    headings, before = headings[skipped:], len(problems)
+    skipped = 1 + chart[1][1].index(next(filter(None, chart[1][1])))
+    chart = [(line, [_roll(cells) if at else "die", *cells[skipped:]]) for at, (line, cells) in enumerate(chart)]
+    (top, (_, *headings)), *rows = without_notes(chart, lambda heading: False)
+    before = len(problems)
     for text in headings:
         _is_date(text, Where(str(path), top), problems)
     found: list[Entry] = []
-    for line, cells in sorted(rows, key=lambda row: roll(row[1])):
-        where, results = Where(str(path), line), cells[skipped:]
+    for line, cells in sorted(rows, key=lambda row: row[1][0]):
+        where, results = Where(str(path), line), cells[1:]
         if len(results) != len(headings) or not all(results):
             problems.add(where.problem(f"the row needs one result under each of the {len(headings)} headings"))
         columns = [where.within(f"column {heading}") for heading in headings]
         placed = [(0, text, at) for text, at in zip(results, columns, strict=False) if not _is_date(text, at, problems)]
         found.append((0, Items(placed), where))
     return (top, headings), Items(found if len(problems) == before else ())
-
-
-def _flat(value: Any, name: str = "") -> dict[str, str]:
-    if isinstance(value, list) and not any(isinstance(each, dict) for each in value):
-        return {name: "; ".join(value)}
-    if isinstance(value, dict | list):
-        pairs = value.items() if isinstance(value, dict) else enumerate(value, 1)
-        return {key: text for step, each in pairs for key, text in _flat(each, f"{name} {step}".strip()).items()}
-    return {name: {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)}
-
-
-def rows_as_csv(entries: Mapping[str, Any] | Sequence[Any], key: str | None) -> bytes:
-    listed = [{key: name, **each} for name, each in entries.items()] if isinstance(entries, Mapping) else entries
-    rows = list(map(_flat, listed))
-    headings = list(dict.fromkeys(heading for row in rows for heading in row))
-    return _as_csv([headings, *([row.get(heading, "") for heading in headings] for row in rows)])
-
-
-def chart_as_csv(headings: list[str], rows: list[list[str]]) -> bytes:
-    return _as_csv([["die", *headings], *([face, *row] for face, row in zip(FACES, rows, strict=True))])
-
-
-def _as_csv(rows: list[list[str]]) -> bytes:
-    """An apostrophe goes before whatever a spreadsheet would take for a date, a number or a formula."""
-    text = io.StringIO()
-    csv.writer(text).writerows(["'" * bool(_AT_RISK.fullmatch(cell)) + cell for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")

@@ -11,10 +11,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from tkenv.errors import ScenarioError
+from tkenv.files.cells import Cell
 from tkenv.files.names import Vocabulary, closest, plain, unknown
 from tkenv.files.problems import Entry, Items, Problems, Table, Where, entries, problems_of
-from tkenv.files.sheets import Cell, read_chart, read_rows
+from tkenv.files.sheets import read_chart, read_rows
 from tkenv.files.spec import Chart, Refers, Rows, Shape, Spelling, fields_of, keys_of, shape_of
+from tkenv.files.text import WORKBOOKS
 from tkenv.files.toml import MAX_DEPTH
 
 MAX_FILES = 64
@@ -26,7 +28,14 @@ _TRUTHS = {
     **dict.fromkeys(("true", "yes", "y", "x", "1", "wahr", "ja", "vrai", "oui"), True),
     **dict.fromkeys(("false", "no", "n", "0", "falsch", "nein", "faux", "non"), False),
 }
+_DECIMAL = re.compile(r"[-+]?[0-9]*\.?[0-9]{1,30}(?:[eE][-+]?[0-9]{1,3})?")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+def beside(file: Path, name: str) -> Path:
+    """A path that a file states: from the file's own folder, or from the home folder if it starts with `~`."""
+    name = name.replace("\\", "/")
+    return Path.home() / name[2:] if name.partition("/")[0] == "~" else file.parent / name
 
 
 class Edits(Table):
@@ -45,7 +54,7 @@ class Tidier:
         self.files += 1
         if self.files > MAX_FILES:
             raise ScenarioError(f"it uses more than the limit of {MAX_FILES} files")
-        return Path(where.file).parent / name.replace("\\", "/")
+        return beside(Path(where.file), name)
 
     def tidy(self, data: dict[str, Any], spec: type[BaseModel], where: Where, editing: bool = False) -> Table:
         """With `editing`, the data may hold the directions by which one file changes another."""
@@ -65,9 +74,11 @@ class Tidier:
             if (rows := shape.note(Rows)) and _is_sheet(value):
                 value = self._rows(value.strip(), shape, rows, where)
             elif shape.item is not None and isinstance(value, Cell):
-                value = [each for each in re.split(r"[;|\n]" if ";" in value else r"[,|\n]", value) if each.strip()]
+                value = value.items()
         if value is _DROPPED:
             return value
+        if _is_lone_item(value, shape):
+            value = Items([(0, value, where)])
         if isinstance(value, dict) and (shape.spec or shape.entry or (editing and shape.item is not None)):
             return self._table(value, shape, where, editing, depth)
         if isinstance(value, list) and shape.item is not None:
@@ -112,6 +123,8 @@ class Tidier:
                 waiting += (read := self._chart(key, each.strip(), chart, inner))
                 table.pruned |= not read
                 continue
+            if isinstance(table, Edits) and key in ("add", "remove") and isinstance(each, dict):
+                each = Items([(0, each, inner)])
             each = self._value(each, inside, inner, editing, depth + 1) if inside else _DROPPED
             if each is not _DROPPED and key in table and table[key] != each:
                 each = self._drop(inner, f"{key!r} is stated twice, with different values")
@@ -153,6 +166,11 @@ class Tidier:
                 return _TRUTHS[text.lower()]
             if scalars & {int, float} and (whole := re.fullmatch(r"([-+]?[0-9]{1,18})([.,]00?)?", text)):
                 return int(whole[1])
+            if scalars & {int, float} and _DECIMAL.fullmatch(text) and (float in scalars or "e" in text.lower()):
+                return self._scalar(float(text), shape, where)
+        elif type(value) is float and int in scalars and float not in scalars:
+            if is_whole(value):
+                return int(value)
         elif type(value) in scalars or (type(value) in (int, float) and scalars & {int, float}):
             return value
         wanted = [kind for each, kind in _KINDS.items() if each in scalars or (each is str and is_text)]
@@ -192,5 +210,19 @@ class Tidier:
         return vocabulary.names[guess] if guess and not vocabulary.has_numbers else _DROPPED
 
 
+def is_whole(number: float) -> bool:
+    """Such as 1e6, which TOML and Python read as a float."""
+    return number.is_integer() and abs(number) < 1 << 63
+
+
+def _is_lone_item(value: Any, shape: Shape) -> bool:
+    """Whether one name or number stands where only a list of them can."""
+    if shape.item is None or shape.words or shape.scalars - {type(None)}:
+        return False
+    item = shape_of(shape.item)
+    return isinstance(value, str | int) and value != "" and bool(item.scalars or item.words)
+
+
 def _is_sheet(text: str) -> bool:
-    return text.strip().lower().endswith((".csv", ".tsv", ".txt"))
+    """A workbook counts, so that reading it says what to do."""
+    return text.strip().lower().endswith((".csv", ".tsv", ".txt", *WORKBOOKS))

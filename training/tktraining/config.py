@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 import tkagents
 from tkagents.kernels import WIDTH_STEP
@@ -12,6 +12,8 @@ from tkagents.versions import ADVISERS
 from tkenv.catalogue import is_for_testing
 from tkenv.errors import TkError
 from tkenv.files import Spec, validate
+from tkenv.files.spec import fields_of, shape_of
+from tkenv.files.tidy import is_whole
 
 DEFAULT_MINUTES = 3.0
 # What replaces the defaults below in a run that has a long scenario.
@@ -33,7 +35,18 @@ class ConfigError(TkError, ValueError):
     """The settings of a run or a match are invalid."""
 
 
-class NetworkConfig(Spec):
+class _Settings(Spec):
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_meant(cls, value: Any, field: ValidationInfo) -> Any:
+        """Python's arguments may be as a config's values: 1e6 for a count, and one name for a list."""
+        shape = shape_of(fields_of(cls)[str(field.field_name)])
+        if isinstance(value, float) and int in shape.scalars and is_whole(value):
+            return int(value)
+        return [value] if isinstance(value, str) and shape.item is not None else value
+
+
+class NetworkConfig(_Settings):
     """Sizes of a new network; one that is loaded keeps its own."""
 
     width: int = Field(default=64, ge=WIDTH_STEP, le=1024, multiple_of=WIDTH_STEP, description="Units per scorer layer")
@@ -41,7 +54,7 @@ class NetworkConfig(Spec):
     encoder_width: int = Field(default=0, ge=0, le=512, description="Units of the board encoder; 0 is none")
 
 
-class RolloutConfig(Spec):
+class RolloutConfig(_Settings):
     """How experience is collected."""
 
     decisions: Count = Field(default=32768, le=1 << 24, description="Decisions played per update, over all workers")
@@ -66,7 +79,7 @@ class RolloutConfig(Spec):
     )
 
 
-class RewardConfig(Spec):
+class RewardConfig(_Settings):
     """The reward is the change in a potential, plus the result; both are from the first faction's side."""
 
     score: Weight = Field(default=0.1, description="Potential of one victory point")
@@ -90,7 +103,7 @@ class RewardConfig(Spec):
         return Potential(score=self.score, steps=self.steps, state_features=self.state_features, result=self.result)
 
 
-class PPOConfig(Spec):
+class PPOConfig(_Settings):
     """The update. Settings with a `final_` twin move to it in a straight line over the budget."""
 
     learning_rate: Positive = Field(default=3e-3, le=1, description="Adam's step size at the start")
@@ -113,7 +126,7 @@ class PPOConfig(Spec):
     )
 
 
-class TeacherConfig(Spec):
+class TeacherConfig(_Settings):
     """An agent whose choices the policy is drawn toward. The weights fall in a straight line over the budget."""
 
     agent: str | None = Field(default=None, description='An agent, or "none"')
@@ -129,7 +142,7 @@ class TeacherConfig(Spec):
         return None if agent == "none" else agent
 
 
-class LeagueConfig(Spec):
+class LeagueConfig(_Settings):
     """Opponents other than the policy itself. The games that the two shares leave are self-play."""
 
     rival_share: Share = Field(default=0.0, description="Share of games against `opponents` and promoted snapshots")
@@ -144,7 +157,7 @@ class LeagueConfig(Spec):
         return self.rival_share + self.exploiter_share > 0
 
 
-class EvaluationConfig(Spec):
+class EvaluationConfig(_Settings):
     """Games against fixed agents, which never influence training."""
 
     times: int = Field(default=8, ge=0, description="Small evaluations spread over the budget")
@@ -157,7 +170,7 @@ class EvaluationConfig(Spec):
     final_games: Count = Field(default=50, le=10**6, description="Games per scenario, seat and opponent at the end")
 
 
-class TrainConfig(Spec):
+class TrainConfig(_Settings):
     """A training run."""
 
     scenarios: tuple[str, ...] = Field(

@@ -1,6 +1,7 @@
 """Reading a training config, as forgivingly as a scenario."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,10 @@ from tkenv.files import validate
 from tkenv.files.draft import check_version
 from tkenv.files.layers import Layer
 from tkenv.files.names import plain
-from tkenv.files.problems import Entry, Items, Table, Where, entries, refusal, trace
+from tkenv.files.problems import Entry, Table, Where, entries, refusal, trace
 from tkenv.files.schemas import json_schema
 from tkenv.files.spec import REQUIRED
-from tkenv.files.tidy import Tidier
+from tkenv.files.tidy import Tidier, beside
 from tkenv.files.toml import read_located
 from tktraining.config import ConfigError, TrainConfig, make_config
 
@@ -36,18 +37,30 @@ def read_settings(scenario_or_config: str) -> dict[str, Any]:
     if not is_config(path):
         return {"scenarios": [scenario_or_config]}
     settings: dict[str, Any] = json.loads(json.dumps(_checked(path)))
-    shipped = {plain(name): name for name in (*tkenv.scenarios(), *tkagents.names(), "none")}
     if settings.get("faction"):
         settings["faction"] = plain(settings["faction"])
-
-    def located(value: Any) -> Any:
-        if isinstance(value, list):
-            return [located(each) for each in value]
-        return str(path.parent / value) if "." in value or "/" in value else shipped.get(plain(value), value)
-
     for table in (settings, *(settings.get(key, {}) for key in ("rollout", "evaluation", "teacher"))):
-        table.update({key: located(table[key]) for key in table.keys() & _PATH_KEYS})
+        table.update({key: _located(table[key], key, path) for key in table.keys() & _PATH_KEYS})
     return settings
+
+
+def _located(value: Any, key: str, config: Path) -> Any:
+    """A bare word is a name that `key` knows, or else a file or folder beside the config if there is one."""
+    if isinstance(value, list):
+        return [_located(each, key, config) for each in value]
+    known, path = {plain(name): name for name in _names_for(key)}, beside(config, value)
+    if not set(value) & set("./\\~"):
+        if plain(value) in known:
+            return known[plain(value)]
+        if not value or not (os.path.isfile if key == "scenarios" else os.path.exists)(path):
+            return value
+    return f"./{path}" if str(path) in known.values() else str(path)
+
+
+def _names_for(key: str) -> list[str]:
+    if key == "start_from":
+        return [name for name in tkagents.names() if name.startswith("trained")]
+    return tkenv.scenarios() if key == "scenarios" else [] if key == "positions" else [*tkagents.names(), "none"]
 
 
 def check(path: str) -> None:
@@ -73,7 +86,7 @@ def _checked(path: Path) -> Table:
     stated: list[Entry] = []
     for key, value, where in entries(*layer):
         if plain(str(key)) == "scenario" and layer.stated("scenarios") is None:
-            stated.append(("scenarios", Items([(0, value, where)]), where))
+            stated.append(("scenarios", value, where))
         elif plain(str(key)) != "format" or value != 1:
             stated.append((key, value, where))
     try:

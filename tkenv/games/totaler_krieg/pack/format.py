@@ -10,6 +10,7 @@ from tkenv.core.words import word
 from tkenv.errors import Key
 from tkenv.files.layers import SHIPPED, Format
 from tkenv.files.names import Vocabulary
+from tkenv.files.turns import usual_turn
 from tkenv.games.totaler_krieg.pack import files
 from tkenv.games.totaler_krieg.pack.card_spec import CARD_EVENTS, SELECTED
 from tkenv.games.totaler_krieg.pack.names import OFF_MAP, ZONE_BOXES, turn_names
@@ -80,8 +81,8 @@ def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
         "zone": Vocabulary("Naval Zone", zones),
         "box": Vocabulary("Off-Map Box", boxes),
         "counter": Vocabulary("counter", _kinds().names | own_kinds),
-        "turn": Vocabulary("turn", turn_names(seasons)),
-        "season": Vocabulary("season", seasons),
+        "turn": _turns("turn", turn_names(seasons)),
+        "season": _turns("season", seasons),
         "card": Vocabulary("card", [number for deck in decks for number in deck]),
         "card name": Vocabulary("card name", [card.get("name", "") for deck in decks for card in deck.values()]),
         "table": Vocabulary("table", [*cards.get("tables", ()), *cards.get("area_tables", ())]),
@@ -89,6 +90,11 @@ def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
         "marker": Vocabulary("marker", map(word, Token)),
         "event": Vocabulary("event", list(CARD_EVENTS)),
     }
+
+
+def _turns(kind: str, names: list[str]) -> Vocabulary:
+    """A turn track of the user's own may spell its months in any way."""
+    return Vocabulary(kind, {usual_turn(name): name for name in names})
 
 
 def _with_strangers(own: list[str], others: list[str]) -> Vocabulary:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator
 
 from tkenv.core.numbering import Numbering
 from tkenv.files import Refers, Spelling
+from tkenv.files.turns import usual_turn
 from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
 
 
@@ -27,8 +28,8 @@ Area = Annotated[str, Refers("area")]
 Zone = Annotated[str, Refers("zone")]
 Box = Annotated[str, Refers("box")]
 Kind = Annotated[str, Refers("counter")]
-Turn = Annotated[str, Refers("turn")]
-Season = Annotated[str, Refers("season")]
+Turn = Annotated[str, Spelling(usual_turn), Refers("turn")]
+Season = Annotated[str, Spelling(usual_turn), Refers("season")]
 # Counters and cards may name what Europe has and this scenario lacks. That never matches.
 AnyArea = Annotated[str, Refers("any area")]
 AnyHex = Annotated[str, Refers("any hex")]

@@ -1,0 +1,22 @@
+"""Turns that are named after two months, as people write them."""
+
+import re
+
+from tkenv.files.names import plain
+
+_USUAL = ("Jan", "Feb", "Mar", "Apr", "May", "June", "July", "Aug", "Sept", "Oct", "Nov", "Dec")
+_IN_FULL = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+    "december",
+)  # fmt: skip
+_MONTHS = {full[:end]: usual for full, usual in zip(_IN_FULL, _USUAL, strict=True) for end in range(3, len(full) + 1)}
+
+
+def usual_turn(text: str) -> str:
+    """As in "Aug-Sept 1941", from "August/September '41" and the like. The year may be missing; other text is kept."""
+    words = [word for word in re.findall(r"[0-9]+|[^\W\d]+", plain(text)) if word not in ("to", "and", "of")]
+    months = [_MONTHS[word] for word in words if word in _MONTHS]
+    years = [word if len(word) == 4 else f"19{word}" for word in words if re.fullmatch("(19)?[0-9]{2}", word)]
+    if len(months) != 2 or len(set(years)) > 1 or len(words) > len(months) + len(years):
+        return text
+    return " ".join(["-".join(months), *years[:1]])
