@@ -10,6 +10,7 @@ import typer
 
 from tkapp.commands import arena, bench, exploit, own_data, puzzles, report
 from tkapp.commands.options import INTERRUPTED
+from tkapp.options import whole_number
 
 app = typer.Typer(
     help="Play hex wargames against bots, and train, measure and compare them.",
@@ -87,7 +88,9 @@ for command in (own_data.check, own_data.copy, own_data.schema):
 def train(
     source: Annotated[str, typer.Argument(metavar="SCENARIO_OR_CONFIG", help="A scenario, or a TOML config.")],
     minutes: Annotated[float | None, typer.Option(help="Budget in time (3 if no budget is given).")] = None,
-    decisions: Annotated[int | None, typer.Option(help="Budget in decisions played.")] = None,
+    decisions: Annotated[
+        int | None, typer.Option(parser=whole_number, metavar="N", help="Budget in decisions played.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(help="The run's folder (a new one under runs/ by default).")] = None,
     faction: Annotated[str | None, typer.Option(help="Train only this faction, against fixed opponents.")] = None,
     teacher: Annotated[

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from tkapp.cli import app
 from tktraining.config import ConfigError, make_config
 from tktraining.config_file import read_settings
 
@@ -25,6 +27,12 @@ def test_a_count_may_have_an_exponent(config):
     assert (read.decisions, read.seed, read.rollout.decisions, read.ppo.learning_rate) == (10**6, 3, 2500, 0.0001)
     with pytest.raises(ConfigError, match=r"line 2: decisions: it should be a whole number, not 1\.5"):
         config("decisions = 1.5")
+
+
+@pytest.mark.parametrize(("count", "message"), [("1e6", "not both"), ("1.5", "not a whole number")])
+def test_a_flag_may_have_an_exponent(config, count, message):
+    result = CliRunner().invoke(app, ["train", "case-white", "--minutes", "1", "--decisions", count])
+    assert message in result.output + str(result.exception)
 
 
 def test_one_name_stands_for_a_list(config):

@@ -126,7 +126,7 @@ def _overlap(one: Key, other: Key | None) -> bool:
 
 
 def _roll(cells: list[str]) -> str:
-    return re.sub(r"[.,]0*(?:[eE]\+?0+)?$", "", next(filter(None, cells), ""))
+    return re.sub(r"(?<=^\d)(?:[.,]0*)?(?:[eE]\+?0+)?$", "", next(filter(None, cells), ""))
 
 
 def _unindexed(rows: list[Row]) -> list[Row]:
