@@ -140,6 +140,7 @@ class SingleTable(Table[S]):
 class Ruleset(ABC, Generic[S]):
     game: str
     rules_version: int
+    like_versions: tuple[int, ...] = ()  # earlier ones under which this scenario plays out just the same
     info: ScenarioInfo
     sides: tuple[int, ...]  # the sign with which each faction counts the score
     decision_kinds: tuple[str, ...]

@@ -79,7 +79,7 @@ def load(data: Mapping[str, Any]) -> "TotalerKrieg":
 
 class TotalerKrieg(Ruleset[State]):
     game = "totaler-krieg"
-    rules_version = 2
+    rules_version = 2  # when it is raised, review `like_versions`
     decision_kinds = tuple(word(step) for step in Step if step < FIRST_PROCEDURE)
     feature_names = FEATURE_NAMES
     state_feature_names = STATE_FEATURE_NAMES
@@ -97,6 +97,7 @@ class TotalerKrieg(Ruleset[State]):
         check_cards(pack, self.names)
         self.board, self._opening = build(pack, self.names)
         board, scenario = self.board, pack.scenario
+        self.like_versions = () if board.political or board.uses_vp_track else (1,)
         playing = [faction for faction in range(len(FACTION_NAMES)) if board.plays[faction]]
         self.sides = tuple(1 if faction == AXIS else -1 for faction in playing)
         counters = self._opening.counters[: board.num_counters]

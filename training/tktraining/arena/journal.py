@@ -6,7 +6,7 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 
 from tkenv.files.sizes import check_size
 from tkenv.locks import is_unused, sole_use
-from tktraining.arena.plan import Plan
+from tktraining.arena.plan import Chunk, Plan
 from tktraining.arena.referee import Played
 from tktraining.arena.storage import JOURNAL_FILE, MAX_BYTES, RESULTS_FILE, ResultsError
 
@@ -70,7 +70,7 @@ def check_folder(folder: Path, resume: bool) -> None:
 @contextmanager
 def open_journal(folder: Path, plan: Plan, resume: bool) -> Iterator[Journal]:
     check_folder(folder, resume)
-    path, header = folder / JOURNAL_FILE, json.loads(json.dumps(_header(plan)))
+    path = folder / JOURNAL_FILE
     try:
         folder.mkdir(parents=True, exist_ok=True)
         file = path.open("r+b" if resume else "x+b", buffering=0)
@@ -80,10 +80,10 @@ def open_journal(folder: Path, plan: Plan, resume: bool) -> Iterator[Journal]:
         journal, data = Journal(file, path), file.read()
         *lines, torn = data.split(b"\n")
         if lines:
-            _compare(folder, _record(lines[0]), header)
+            _compare(folder, _record(lines[0]), plan)
         file.seek(file.truncate(len(data) - len(torn)))
         if not lines:
-            journal.append(header)
+            journal.append(_header(plan))
         adapter = TypeAdapter(Played)
         for record in filter(None, map(_record, lines[1:])):
             journal.finished[record["task"]] = adapter.validate_python(record["played"])
@@ -101,11 +101,25 @@ def _header(plan: Plan) -> dict[str, Any]:
     return {"kind": KIND, "format_version": FORMAT_VERSION, "settings": settings}
 
 
-def _compare(folder: Path, old: Any, new: dict[str, Any]) -> None:
+def _as_begun(plan: Plan, settings: dict[str, Any]) -> Plan:
+    """The plan under the journal's rules versions, where they play its scenarios the same."""
+    fields = dict(plan.fields)
+    for name, field in plan.fields.items():
+        if (then := settings.get(f"the rules version of {name}")) in field.like_versions:
+            fields[name] = replace(field, conditions=replace(field.conditions, rules_version=then))
+    tasks = [
+        replace(task, conditions=fields[task.conditions.scenario].conditions) if isinstance(task, Chunk) else task
+        for task in plan.tasks
+    ]
+    return replace(plan, fields=fields, tasks=tasks)
+
+
+def _compare(folder: Path, old: Any, plan: Plan) -> None:
     if not isinstance(old, dict) or old.get("kind") != KIND:
         raise ResultsError(f"cannot resume {folder}: the first line of {JOURNAL_FILE} is damaged")
     if (version := old.get("format_version")) != FORMAT_VERSION:
         raise ResultsError(f"cannot resume {folder}: its journal has format {version!r}; upgrade tkenv")
+    new = json.loads(json.dumps(_header(_as_begun(plan, old["settings"]))))
     for name, now in new["settings"].items():
         if (then := old["settings"].get(name)) != now:
             raise ResultsError(f"cannot resume {folder}: {name} was {_shown(then)}, and is now {_shown(now)}")

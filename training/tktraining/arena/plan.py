@@ -23,6 +23,7 @@ class Field:
     conditions: Conditions
     source: Scenario
     turns: int
+    like_versions: tuple[int, ...] = ()
 
     @staticmethod
     def of(scenario: Scenario) -> "Field":
@@ -33,7 +34,7 @@ class Field:
         digest = tkenv.scenario_digest(scenario)
         conditions = Conditions(name, rules.rules_version, digest, rules.info.factions, rules.sides)
         generated = isinstance(scenario, str) and (is_family(scenario) or scenario in tkenv.scenarios())
-        return Field(conditions, scenario if generated else rules.as_data(), rules.info.turns)
+        return Field(conditions, scenario if generated else rules.as_data(), rules.info.turns, rules.like_versions)
 
     @property
     def has_one_map(self) -> bool:
