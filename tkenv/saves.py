@@ -28,6 +28,7 @@ class _SaveSpec(Spec):
     scenario: dict[str, Any]
     position: dict[str, Any]
     events: list[tuple[str, str | None, str | None, str | None, dict[str, str | int]]]
+    players: dict[str, Any] | None = None  # in a game exported from the page
 
 
 @lru_cache(maxsize=8)
@@ -36,13 +37,14 @@ def _scenario_text(rules: Ruleset[Any]) -> str:
     return json.dumps(rules.as_data())
 
 
-def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event]) -> bytes:
+def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event], players: dict[str, Any] | None = None) -> bytes:
     data = {
         "kind": KIND,
         "format": FORMAT,
         "rules_version": rules.rules_version,
         "position": to_names(state, rules.name_tables()),
         "events": [[event.kind, event.unit, event.origin, event.place, event.details] for event in events],
+        **({"players": players} if players else {}),
     }
     text = f'{json.dumps(data).removesuffix("}")}, "scenario": {_scenario_text(rules)}}}'
     return gzip.compress(text.encode(), compresslevel=1, mtime=0)
@@ -67,6 +69,12 @@ def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
     except (ScenarioError, ValueError) as problem:
         raise SaveError(f"{origin} is damaged: {problem}") from None
     return rules, state, [Event(*event) for event in save.events]
+
+
+def players_of(packed: bytes) -> dict[str, Any] | None:
+    """Of a save that `decode` has accepted."""
+    players: dict[str, Any] | None = json.loads(zlib.decompressobj(wbits=31).decompress(packed)).get("players")
+    return players
 
 
 def write(path: Path, packed: bytes) -> None:
