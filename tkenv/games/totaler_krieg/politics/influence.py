@@ -5,7 +5,7 @@ from functools import partial
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.activation import activate
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, news
 from tkenv.games.totaler_krieg.politics.postures import posture_of
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -22,6 +22,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     War,
 )
 
+MAY_INFLUENCE = news("event", "{faction} may apply {event} to {country}.")
+UNUSED = news("no effect", "{faction} places and removes no marker in {country}.")
 LEANS = news("influence", "{country} receives a marker: {leaning}.")
 LEANS_NO_MORE = news("influence", "{country} loses its marker: {leaning}.")
 STRONGHOLD_LOST = news("influence", "The Stronghold marker in {country} is removed.")
@@ -116,7 +118,7 @@ def influence(europe: Europe, on: On) -> None:
     """Apply Influence to `on.country`."""
     applies = europe.is_neutral(on.country) or europe.is_active(on.country, on.faction)
     if applies and not shielded_by_civil_war(europe, on.country):
-        europe.announce("15.19", on.faction, on.country)
+        europe.tell(MAY_INFLUENCE, faction=on.faction, event=EVENT_RULES.index("15.19"), country=on.country)
         europe.then(use_influence(on.faction, country=on.country))
 
 
@@ -124,7 +126,7 @@ def influence(europe: Europe, on: On) -> None:
 def use_influence(europe: Europe, on: On) -> Menu:
     faction, country, area, name = on.faction, on.country, europe.areas[on.country], europe.name(on.country)
     menu = Menu(f"Choose how to use Influence in {name} (15.19).")
-    menu.option(Option.DONE, "Do nothing")
+    menu.option(Option.DONE, "Do nothing", partial(europe.tell, UNUSED, faction=faction, country=country))
     if area.status == Status.ACTIVE:
         if area.free_passage:
             label = f"Remove the Free Passage marker from {name}"

@@ -17,9 +17,12 @@ from tkenv.games.totaler_krieg.politics.influence import (
     set_leaning,
     shielded_by_civil_war,
 )
+from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.rolls import roll_area, roll_on
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import AXIS, WESTERN, Leaning, Option, Status, Step, War
+
+STAYS_NEUTRAL = news("no effect", "{country} stays neutral, because of a marker in it.")
 
 
 @procedure
@@ -45,6 +48,8 @@ def country_joins_axis(europe: Europe, on: On) -> None:
     if not befalls_neutral(europe, "15.6", on):
         return
     held_back = leans_away(europe, on.country, AXIS) or has_enemy_stronghold(europe, on.country, AXIS)
+    if held_back:
+        europe.tell(STAYS_NEUTRAL, country=on.country)
     europe.then((remove_obstacle if held_back else activate)(AXIS, country=on.country))
 
 
@@ -96,6 +101,7 @@ def free_passage(europe: Europe, on: On) -> None:
     if not befalls_neutral(europe, "15.15", on):
         return
     if leans_away(europe, on.country, on.faction):
+        europe.tell(STAYS_NEUTRAL, country=on.country)
         set_leaning(europe, on.country, Leaning.NONE)
     else:
         europe.then(activate(on.faction, country=on.country, amount=FREE_PASSAGE | NO_MOBILIZATION_ROLL))

@@ -1,8 +1,11 @@
 """Minor Country Created (15.25)."""
 
+from functools import partial
+
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.lands import create_country
+from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.geography import controller
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -21,6 +24,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
+
+NONE_CREATED = news("no effect", "The Axis creates no country.")
 
 # The Dependents and Regions that may become Minor Countries (13.8.2)
 ELIGIBLE = (
@@ -63,7 +68,7 @@ def minor_country_created(europe: Europe, on: On) -> None:
 @decision(Step.CHOOSE_FRIEND)
 def choose_puppet(europe: Europe, on: On) -> Menu:
     menu = Menu("You may make one of these an Axis Minor Country (15.25).")
-    menu.option(Option.DONE, "Create no country")
+    menu.option(Option.DONE, "Create no country", partial(europe.tell, NONE_CREATED))
     for area in possible_puppets(europe):
         menu.country(area, f"Make {europe.name(area)} an Axis Minor Country", install_puppet(AXIS, country=area))
     return menu
