@@ -59,6 +59,13 @@ def test_the_summary_gives_ratings_the_matrix_and_the_conditions(tmp_path):
     assert table["mine", "axis"] > table["mine", "all"] == mine["elo"] > table["mine", "soviet"]
 
 
+def test_the_page_does_not_call_a_margin_the_lead_in_victory_points(tmp_path):
+    """In Munich War the Axis loses with any lead below 11 (22.1)."""
+    write_all(duel(), tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "distance of the final score from par" in page and "victory points" not in page
+
+
 def test_the_weakest_seat_and_its_hardest_opponent_are_named():
     weakest = summary(suite())["weak_spots"]["mine"][0]
     assert (weakest["scenario"], weakest["factions"], weakest["hardest"]) == ("east", ["soviet"], ["tough"])
