@@ -72,16 +72,18 @@ class Guide(ABC):
 
     goals: list[str]
     tutorial: Tutorial | None
+    has_secrets: bool  # whether one faction may know what another may not
 
     @abstractmethod
     def map_info(self) -> Json: ...
 
     @abstractmethod
-    def position(self, view: View) -> Json: ...
+    def position(self, view: View, public: bool = False) -> Json:
+        """With `public`, only what every faction may know. The view is then `view_for` no viewer."""
 
     @abstractmethod
-    def scenery(self, view: View) -> Json:
-        """Holds no faction's secrets, since replays show it. The viewer's own belong in `controls`."""
+    def scenery(self, view: View, public: bool = False) -> Json:
+        """`public` is as for `position`."""
 
     @abstractmethod
     def status(self, view: View) -> Json:
@@ -126,6 +128,16 @@ class Guide(ABC):
 def rolls(game: Game) -> int:
     """How many dice have been rolled. Nothing before a roll may be undone."""
     return int(game._state.dice.rolls)
+
+
+def view_for(game: Game, viewer: str | None) -> View:
+    """With no viewer, it is from the side of the faction to move, but without its secrets or anyone else's."""
+    view = game.view(viewer)
+    if viewer is None:
+        for faction in game.factions:
+            game._rules.conceal(view._state, faction)
+        view._legal = ()
+    return view
 
 
 def guide_for(game: Game) -> Guide:

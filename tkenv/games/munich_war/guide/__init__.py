@@ -22,6 +22,7 @@ def _ours(view: View) -> MunichWarView:
 
 class MunichWarGuide(Guide):
     tutorial = None
+    has_secrets = True
 
     def __init__(self, rules: MunichWar) -> None:
         self._rules, self._painter, self.goals = rules, scenery.Painter(rules), scenery.goals(rules)
@@ -33,11 +34,11 @@ class MunichWarGuide(Guide):
     def map_info(self) -> Json:
         return self._map_info
 
-    def position(self, view: View) -> Json:
-        return chart.position(_ours(view))
+    def position(self, view: View, public: bool = False) -> Json:
+        return chart.position(_ours(view), public)
 
-    def scenery(self, view: View) -> Json:
-        return self._painter.scenery(_ours(view))
+    def scenery(self, view: View, public: bool = False) -> Json:
+        return self._painter.scenery(_ours(view), public)
 
     def status(self, view: View) -> Json:
         return scenery.status(_ours(view))

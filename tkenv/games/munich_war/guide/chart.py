@@ -6,7 +6,7 @@ from tkenv.games.munich_war.pack.map_spec import HexSpec
 from tkenv.games.munich_war.rules.terms import FACTION_NAMES, UNUSED, Kind
 from tkenv.games.munich_war.ruleset import MunichWar
 from tkenv.games.munich_war.scene import piece_of, terror_marker
-from tkenv.games.munich_war.view import MunichWarView
+from tkenv.games.munich_war.view import MunichWarView, Unit, units_of
 from tkenv.guide import Json
 from tkenv.guide_parts import Chart
 from tkenv.render import geometry
@@ -54,13 +54,19 @@ def map_info(rules: MunichWar) -> Json:
     return frame | {"hexes": hexes, "pieces": pieces, "cards": {}}
 
 
-def position(view: MunichWarView) -> Json:
+def visible_units(view: MunichWarView, public: bool) -> list[Unit]:
+    """On the map and off it. An onlooker is of neither side, and so may examine only what both may (15)."""
+    return units_of(view._rules, view._state, "onlooker" if public else view.faction)
+
+
+def position(view: MunichWarView, public: bool) -> Json:
     pieces = {
         unit.name or unknown_piece(unit.nation, unit.place, unit.level): {
             "hex": unit.place,
             "face": int(bool(unit.reduced)),
         }
-        for unit in view.units()
+        for unit in visible_units(view, public)
+        if unit.place in view._rules.names.hexes
     }
     board, cells = view._rules.board, view._state.cells
     ruins = [hex_name(hex_) for hex_ in board.sites[: board.num_sites] if cells[hex_].terror]

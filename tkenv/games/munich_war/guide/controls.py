@@ -9,7 +9,8 @@ from tkenv.games.munich_war.grid import hex_index, hex_name
 from tkenv.games.munich_war.rules.attacks import strongest_nation
 from tkenv.games.munich_war.rules.movement import can_move
 from tkenv.games.munich_war.rules.odds import may_attack
-from tkenv.games.munich_war.rules.terms import FACTION_NAMES, Mode
+from tkenv.games.munich_war.rules.stacking import first_overstack
+from tkenv.games.munich_war.rules.terms import EDGE, FACTION_NAMES, Mode
 from tkenv.games.munich_war.rules.territory import is_neutral
 from tkenv.games.munich_war.view import MunichWarView, Prospect, Unit, units_of
 from tkenv.games.munich_war.words import RESULTS
@@ -17,6 +18,8 @@ from tkenv.guide import Json, Selection
 
 _RULES = {"terrain": "11.11", "river": "11.11", "entrenchment": "11.12", "supply": "11.13", "concentric": "11.14"}
 _RULES |= {"support": "11.15", "storms": "20"}
+# Enter presses the primary button, so that is never one that gives up points, missions or support.
+_DEFAULTS = {"set up": "default deployment", "attack": "done"}
 
 
 def button(id_: str, label: str, unit: Unit | None = None, primary: bool = False, pressed: bool | None = None) -> Json:
@@ -100,26 +103,31 @@ def _offered(view: MunichWarView, but: tuple[str, ...] = ()) -> Json:
             found["buttons"].append(button(f"unit:{action.unit}", view.describe(number), units[action.unit]))
             found["pieces"] += [action.unit] * (units[action.unit].place in view._rules.names.hexes)
         elif action.option not in but:
-            primary = action.option in ("done", "default deployment")
+            primary = action.option == _DEFAULTS.get(view.decision_kind or "")
             found["buttons"].append(button(f"option:{action.option}", view.describe(number), primary=primary))
     return found
 
 
 def _marching(view: MunichWarView, selection: Selection) -> Json:
-    able, end = marchers(view), button("end", "End movement", primary=True)
+    crowded = first_overstack(view._rules.board, view._state, FACTION_NAMES.index(view.faction))
+    able, end, warning = marchers(view), button("end", "End movement", primary=crowded == EDGE), ""
+    if crowded != EDGE:
+        where = view._rules.names.describe(hex_name(crowded))
+        warning = f" Overstacked: {where}. Thin it out or undo, or a unit is lost at the end (9.1)."
     away = [unit for unit in view.units("off the east edge") if unit.name in able]
     pieces = [name for name in able if all(unit.name != name for unit in away)]
     name = next((each for each in selection.pieces if each in able), None)
     if name is None:
         buttons = [*(button(f"pick:{unit.name}", f"Bring back {unit.name}", unit) for unit in away), end]
-        return {"prompt": f"Click a unit to move it; {len(able)} can still move.", "pieces": pieces, "buttons": buttons}
+        prompt = f"Click a unit to move it; {len(able)} can still move.{warning}"
+        return {"prompt": prompt, "pieces": pieces, "buttons": buttons}
     trial, place = steer(view.sample_game(0), name), view._state.counters[view._rules.names.counter(name)].place
     found = _offered(trial, but=("stay", "another unit")) if trial else {"hexes": {}, "buttons": []}
     stack = [unit for unit in view.units() if unit.place == view._rules.names.places[place] and unit.name in able]
     others = [button(f"pick:{unit.name}", unit.name or "", unit, pressed=unit.name == name) for unit in stack]
     found["buttons"] = [*others * (len(others) > 1), *found["buttons"], button("clear", "Pick another unit"), end]
     return found | {
-        "prompt": f"Click a highlighted hex to move {name}." if trial else f"{name} cannot move.",
+        "prompt": (f"Click a highlighted hex to move {name}." if trial else f"{name} cannot move.") + warning,
         "pieces": pieces,
     }
 
@@ -135,15 +143,14 @@ def _attacking(view: MunichWarView, selection: Selection) -> Json:
     found["hexes"][selection.hex] |= {"tone": "chosen", "label": prospect.column, "tip": "The target."}
     notes = ["The table and any support are chosen once the attack is declared, and the stacks examined (11.8)."]
     notes += ["Each covered defender is counted as 3 (15)."] * any(not unit.name for unit in view.units(selection.hex))
-    notes += ["This invades a neutral (5.4)."] * is_neutral(
-        view._rules.board, view._state, hex_index(selection.hex or "")
-    )
+    invades = is_neutral(view._rules.board, view._state, hex_index(selection.hex or ""))
+    notes += ["This invades a neutral (5.4)."] * invades
     toggles = [button(f"toggle:{name}", name, view.unit(name), pressed=name in chosen) for name in able]
     return found | {
         "prompt": f"Attack {where}? Click units to leave them out or put them in. Nations attack apart (11.3).",
         "selection": Selection(pieces=tuple(chosen), hex=selection.hex).model_dump(),
         "pieces": able,
-        "buttons": [button("attack", "Attack", primary=True), button("clear", "Cancel"), *toggles],
+        "buttons": [button("attack", "Attack", primary=not invades), button("clear", "Cancel"), *toggles],
         "odds": _odds(prospect, f"Attack on {where}", None, notes),
     }
 

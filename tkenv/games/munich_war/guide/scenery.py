@@ -3,6 +3,7 @@
 from tkenv.core.records import NONE
 from tkenv.core.words import word
 from tkenv.games.munich_war.grid import hex_name
+from tkenv.games.munich_war.guide.chart import visible_units
 from tkenv.games.munich_war.pack.names import TURN_NAMES
 from tkenv.games.munich_war.rules.pieces import is_land
 from tkenv.games.munich_war.rules.politics import is_enemy_land
@@ -11,7 +12,7 @@ from tkenv.games.munich_war.rules.terms import AXIS, FACTION_NAMES, Segment
 from tkenv.games.munich_war.rules.territory import controller, is_neutral
 from tkenv.games.munich_war.rules.victory import OBJECTIVE_POINTS
 from tkenv.games.munich_war.ruleset import MunichWar
-from tkenv.games.munich_war.view import MunichWarView, units_of
+from tkenv.games.munich_war.view import MunichWarView
 from tkenv.games.munich_war.words import SIDES
 from tkenv.guide import Json
 from tkenv.guide_parts import nation_colours, overlay
@@ -60,8 +61,8 @@ def status(view: MunichWarView) -> Json:
         "phasing": view.phasing,
         "sequence": [{"label": word(each).capitalize(), "current": each == state.segment} for each in shown],
         "score": view.score,
-        "score_note": f"{tally}; the Axis needs a lead of 11",
-        "facts": [],
+        "score_note": tally if view.is_over else f"Axis {points['axis']}, Allies {points['allied']} if it ended now",
+        "facts": [("Axis needs", "A lead of 11")],
         "result": f"{view.victory_level}. {tally}." if view.is_over else None,
     }
 
@@ -92,9 +93,9 @@ def _flags(view: MunichWarView) -> Json:
     return {name: marks for name, marks in flags.items() if marks}
 
 
-def _trays(view: MunichWarView) -> list[Json]:
+def _trays(view: MunichWarView, public: bool) -> list[Json]:
     rules, trays = view._rules, []
-    units = [unit for unit in units_of(rules, view._state, view.faction) if unit.name]
+    units = [unit for unit in visible_units(view, public) if unit.name]
     for faction in view.factions:
         for display in _TRAYS:
             pieces = []
@@ -120,7 +121,7 @@ class Painter:
     def __init__(self, rules: MunichWar) -> None:
         self._rules, self._last_territory = rules, (list[str](), "")
 
-    def scenery(self, view: MunichWarView) -> Json:
+    def scenery(self, view: MunichWarView, public: bool) -> Json:
         rules, state = self._rules, view._state
         stances = {name: view.status(name) for name in rules.names.countries[1:]}
         if (last := self._last_territory)[0] != list(stances.values()):
@@ -141,8 +142,8 @@ class Painter:
                 overlay("zoc", "Zones of control", {_ENEMY_ZOC: "Enemy zone of control"}, zones),
                 overlay("control", "Control", dict(zip(colours, map(str.title, FACTION_NAMES), strict=True)), control),
             ],
-            "flags": _flags(view),
-            "trays": _trays(view),
+            "flags": {} if public else _flags(view),
+            "trays": _trays(view, public),
             "palette": palette,
             "notes": {name: f"{name}: {stance.title()}" for name, stance in stances.items()},
             "tokens": [],

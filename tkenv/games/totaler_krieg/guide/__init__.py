@@ -9,6 +9,7 @@ from tkenv.games.totaler_krieg.guide import chart, controls, gestures, hints, mi
 from tkenv.games.totaler_krieg.guide.moment import Moment
 from tkenv.games.totaler_krieg.guide.scenery import Painter, goals, status
 from tkenv.games.totaler_krieg.guide.story import Story
+from tkenv.games.totaler_krieg.rules.terms import Step
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.guide import Gesture, Guide, Json, Milestone, Narrator, Response, Selection
 from tkenv.ruleset import Event
@@ -21,6 +22,7 @@ class TotalerKriegGuide(Guide):
         self._painter = Painter(rules)
         self.goals = goals(rules)
         self.tutorial = tutorial.tutorial_for(rules)
+        self.has_secrets = bool(rules.board.political)  # the Pending Cards, which only `controls` shows
 
     @cached_property
     def _map_info(self) -> Json:
@@ -29,10 +31,10 @@ class TotalerKriegGuide(Guide):
     def map_info(self) -> Json:
         return self._map_info
 
-    def position(self, view: View) -> Json:
+    def position(self, view: View, public: bool = False) -> Json:
         return chart.position(Moment(view))
 
-    def scenery(self, view: View) -> Json:
+    def scenery(self, view: View, public: bool = False) -> Json:
         return self._painter.scenery(Moment(view))
 
     def status(self, view: View) -> Json:
@@ -55,8 +57,10 @@ class TotalerKriegGuide(Guide):
         return any(event.kind == "record" and str(event.details["field"]).endswith("/current") for event in events)
 
     def phase(self, view: View) -> Hashable:
-        view = Moment(view).view
-        return view.is_over, view.turn, view.phasing, view.segment
+        """What is asked between two game turns is apart from the segments. So is the choice of a Pending Card."""
+        state = Moment(view).state
+        between_turns = state.agenda.frames[0].step != Step.CLOSE_SEGMENT
+        return view.is_over, view.phase, between_turns, view.decision_kind == "choose card"
 
     def lesson(self, view: View, selection: Selection) -> Json | None:
         return tutorial.lesson(Moment(view).view, selection)

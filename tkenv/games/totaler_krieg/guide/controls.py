@@ -43,11 +43,14 @@ def _marching(now: Moment, selection: Selection) -> Json:
     phase = (
         "advance" if advancing else "reserve movement" if now.state.segment == Segment.RESERVE_MOVEMENT else "movement"
     )
-    buttons = [button(now, "end", f"End {phase}", primary=now.frame.mode != Mode.CHOSEN)]
+    counters = now.state.counters[: now.board.num_counters]
+    stacks = {each.place for each in counters if each.faction == now.faction and each.place < POOL}
+    crowded = [place for place in sorted(stacks) if is_overstacked(now.board, now.state, place, NONE)]
+    buttons = [button(now, "end", f"End {phase}", primary=not (advancing or crowded))]
     if now.frame.mode == Mode.CHOSEN:
         prompt, buttons = (
             f"Move {who} on with what is left, or stop.",
-            [button(now, "stay", "Stop here", primary=True)],
+            [button(now, "stay", "Stop here", primary=not crowded)],
         )
     elif not units:
         limit = " Reserves may not enter or leave enemy zones of control (5)." * (phase == "reserve movement")
@@ -64,9 +67,7 @@ def _marching(now: Moment, selection: Selection) -> Json:
             button(now, f"toggle:{now.name(unit)}", now.name(unit), False, unit, unit in units) for unit in stack
         ]
         buttons = [*toggles[: 12 * (len(stack) > 1)], button(now, "clear", "Pick another unit"), *buttons]
-    counters = now.state.counters[: now.board.num_counters]
-    stacks = {each.place for each in counters if each.faction == now.faction and each.place < POOL}
-    if crowded := [place for place in sorted(stacks) if is_overstacked(now.board, now.state, place, NONE)]:
+    if crowded:
         places = ", ".join(map(now.names.describe_place, crowded))
         prompt += f" Overstacked: {places}. Thin it out or undo, or steps are lost at the end (9.2)."
     shown = now.selection(units) if units else selection
@@ -123,11 +124,7 @@ def _describe(now: Moment, unit: int) -> str:
 
 
 def controls(now: Moment, selection: Selection, playing: bool) -> Json:
-    waiting = (
-        "The game is over."
-        if now.view.is_over
-        else f"The {now.view.to_move or ''} side is deciding.".replace("axis", "Axis")
-    )
+    waiting = "The game is over." if now.view.is_over else f"The {(now.view.to_move or '').title()} side is deciding."
     found: Json = {"prompt": waiting, "hexes": {}, "pieces": [], "buttons": [], "odds": None, "focus": None}
     found |= {"regions": [], "cards": [], "secret": deck.secret(now)}
     found["selection"] = now.selection(now.selected(selection)).model_dump()

@@ -12,6 +12,9 @@ from tkenv.render import geometry
 from tkenv.ruleset import Action
 
 _MOST_BUTTONS = 8  # beyond this, units and boxes that are drawn on the map are picked there
+# Enter presses the primary button. "Done" is that only where it leaves things as they are and gives nothing up.
+_HARMLESS_STEPS = (Step.COMBINE, Step.CONVERT, Step.REDUCE, Step.DETACH, Step.RAID)
+_HARMLESS_QUESTIONS = ("consider war", "reduce truces", "remove partisan base", "review lend lease")
 
 
 def button(
@@ -54,7 +57,10 @@ def _buttons(now: Moment, chosen: int | None) -> list[Json]:
     view, buttons = now.view, []
     units = sum(action.unit is not None for action in now.offered)
     places = [action.hex for action in now.offered if action.hex]
-    confirms = None if chosen is None else Action("country", country=now.names.areas[chosen])
+    harmless = now.step in _HARMLESS_STEPS or view.question in _HARMLESS_QUESTIONS
+    default = Action("option", option="done") if harmless else None
+    if chosen is not None:
+        default = Action("country", country=now.names.areas[chosen])
     for action, number in now.offered.items():
         if action.hex:
             named = action.hex not in now.names.hexes or (view.question and len(places) <= _MOST_BUTTONS)
@@ -68,7 +74,7 @@ def _buttons(now: Moment, chosen: int | None) -> list[Json]:
             if now.board.political and now.step != Step.PLACE_MARKER:
                 buttons.append(button(now, "option:elsewhere", "Show every legal place"))
         elif not action.card:
-            primary = action == (confirms or Action("option", option="done"))
+            primary = action == default
             buttons.append(
                 button(now, f"{action.kind}:{action.option or action.country}", view.describe(number), primary)
             )

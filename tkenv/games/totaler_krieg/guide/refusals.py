@@ -2,8 +2,10 @@
 
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.guide.moment import Moment
+from tkenv.games.totaler_krieg.guide.voyages import why_no_voyage
 from tkenv.games.totaler_krieg.rules.attacks import blitzes_in, defender_of
 from tkenv.games.totaler_krieg.rules.geography import (
+    has_beachhead,
     has_enemy_piece,
     has_enemy_unit,
     in_enemy_zoc,
@@ -78,14 +80,20 @@ def why_not_there(now: Moment, unit: int, place: int) -> str:
     if place >= POOL:
         return "To cross the sea, a unit starts in a Port and you click the Port or Beachhead that it sails to (3.1.2)."
     if place >= NUM_HEXES:
-        return "An Off-Map Box is entered by its own faction, from a hex beside it or by convoy (3.1.1, 3.1.2)."
-    if not board.hexes[place].land:
-        return "Ground units enter the sea only at a friendly Beachhead, from its shore or by convoy (3.1.1, 3.1.2)."
-    if is_neutral(board, state, place):
+        if board.boxes[place - NUM_HEXES].faction != counter.faction:
+            return "An Off-Map Box is entered only by its own faction (3.1.1)."
+        if not may_enter(board, state, unit, place):
+            return f"{name} may not enter that Off-Map Box (3.1.4, 13.6.1)."
+        if now.step == Step.MOVE and port_zones(board, state, place):
+            return f"{name} cannot march there (3.1.1). {why_no_voyage(now, unit, place)}"
+        return "An Off-Map Box is entered in movement, from a hex or a box beside it (3.1.1, 3.1.3)."
+    if not board.hexes[place].land and not has_beachhead(board, state, counter.faction, place):
+        return "Ground units enter the sea only at a friendly Beachhead (3.1.1, 3.1.2)."
+    if board.hexes[place].land and is_neutral(board, state, place):
         return _NEUTRAL
     if is_pac_hex(board, state, place) and not may_enter(board, state, unit, place):
         return "A Policy closes that country to this unit (13.6.1)."
-    if is_kept_home(board, state, unit, place, False):
+    if is_kept_home(board, state, unit, place, False) and not may_enter(board, state, unit, place):
         return f"A Free Passage, Mobilizing or No Occupation marker keeps {name} at home (14.13, 14.22, 14.24)."
     restrained = state.displays.war == War.PRE_WAR or is_under_policy(state, counter.nation)
     if restrained and not may_enter(board, state, unit, place):
@@ -111,11 +119,8 @@ def why_not_there(now: Moment, unit: int, place: int) -> str:
         return f"An enemy zone of control cannot be entered {cause}."
     if is_held_off(board, state, unit, place):
         return "A Truce keeps the two sides out of each other's zones of control (13.6.2)."
-    if board.hexes[place].port and port_zones(board, state, counter.place) and now.step == Step.MOVE:
-        return (
-            f"That is too far for {name} to march (3.1.1). To sail it needs an Open Port at each end, and an unused "
-            "Troop Convoy that can carry it in each Naval Zone on the way (3.1.2)."
-        )
+    if port_zones(board, state, place) and (port_zones(board, state, counter.place) or not board.hexes[place].land):
+        return f"{name} cannot march there (3.1.1). {why_no_voyage(now, unit, place)}"
     stops = any(in_enemy_zoc(state, counter.faction, reached) for reached in now.reach(unit))
     limit = ", stopping in enemy zones of control (3.1, 3.1.1)" if stops else " (3.1.1)"
     return f"{name} cannot get there with {counter.movement} movement points{limit}."

@@ -12,6 +12,7 @@ from tkenv.games.totaler_krieg.rules.board import Goal
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, weather_at
 from tkenv.games.totaler_krieg.rules.supply import is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
     FACTION_NAMES,
     NORTH,
     NUM_HEXES,
@@ -61,7 +62,8 @@ def goals(rules: TotalerKrieg) -> list[str]:
     board, names = rules.board, rules.names
     if board.uses_vp_track:
         return _track_goals(rules)
-    lines = [f"The Axis wins with more than {board.par:g} points; otherwise its enemy does."]
+    draw = f" Exactly {board.par:g} is a draw." * (board.par % 1 == 0)
+    lines = [f"The Axis wins with more than {board.par:g} points, and loses with fewer.{draw}"]
     by_turn = defaultdict(list)
     for goal in board.objectives[: board.num_objectives]:
         number = names.places[goal.target]
@@ -79,6 +81,18 @@ def goals(rules: TotalerKrieg) -> list[str]:
     ]
 
 
+def _tally(now: Moment) -> str:
+    """The engine's score counts an objective that the Axis holds before the turn in which it is judged."""
+    board, state = now.board, now.state
+    held = sum(
+        goal.points
+        for goal in board.objectives[: board.num_objectives]
+        if not state.over and goal.turn >= state.turn and controller(board, state, goal.target) == AXIS
+    )
+    earned = now.view.score + board.par - held
+    return f"Axis {earned:g}{f' earned, {held} more if held' * bool(held)}; par {board.par:g}"
+
+
 def status(now: Moment) -> Json:
     board, state, score = now.board, now.state, now.view.score
     weather = Weather(board.turns[state.turn].weather[NORTH])
@@ -87,7 +101,7 @@ def status(now: Moment) -> Json:
     shown = sorted({Segment(state.segment), *(each for each in sequence if seasonal or each > Segment.REPLACEMENTS)})
     allies = " and ".join(name.title() for name in now.view.factions[1:])
     result = "A draw." if score == 0 else f"{'Axis' if score > 0 else allies} victory, by {abs(score):g} points."
-    note, facts = f"Axis {score + board.par:g}, par {board.par:g}", []
+    note, facts = _tally(now), []
     if board.uses_vp_track:
         track = now.view.vp_track
         note = f"{track.side.title()} {track.box}, value {now.view.strategic_value:+d}"
@@ -127,7 +141,7 @@ def _objectives(now: Moment) -> list[Json]:
             "label": str(sum(goal.points for goal in due)),
             "holder": now.view.controller(now.names.places[hex_]),
             "note": "; ".join(
-                f"{_points(goal)} to the Axis at the end of {now.names.turns[goal.turn]}" for goal in due
+                f"{_points(goal)} to the Axis if held at the end of {now.names.turns[goal.turn]}" for goal in due
             ),
         }
         for hex_, due in pending.items()
