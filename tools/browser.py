@@ -34,14 +34,14 @@ class Server:
 
     def __init__(self, *arguments: str | Path, folder: Path) -> None:
         self._command = [str(part) for part in (TK, *arguments, "--no-browser")]
-        self._folder, self._port = folder, 0
+        self.folder, self._port = folder, 0
         self.start()
 
     def start(self) -> None:
-        with tempfile.NamedTemporaryFile(dir=self._folder, suffix=".log", delete=False) as log:
+        with tempfile.NamedTemporaryFile(dir=self.folder, suffix=".log", delete=False) as log:
             self._process = subprocess.Popen(
                 [*self._command, "--port", str(self._port)],
-                cwd=self._folder,
+                cwd=self.folder,
                 env=os.environ | {"PYTHONUNBUFFERED": "1", "COLUMNS": "500"},
                 stdout=log,
                 stderr=subprocess.STDOUT,

@@ -1,6 +1,7 @@
 """Plays on the page as a person does, with the mouse. It reads the server's answers only to decide where to click."""
 
 import math
+import time
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Locator, Page
 
 Json = dict[str, Any]
+ECHO_SECONDS, ECHO_PIXELS = 0.55, 10  # within these, the page takes a second click for half of a double click
 
 
 class Player:
@@ -20,6 +22,7 @@ class Player:
         self._map: Json = {}
         self._phase: object = None
         self._tried: set[str] = set()
+        self._last_click = -math.inf, (0.0, 0.0)
 
     def start(self, url: str, scenario: str, seats: dict[str, str], seed: int) -> None:
         """Begin a game from the start screen, with the dice seeded."""
@@ -33,6 +36,7 @@ class Player:
         for faction, seat in seats.items():
             self.page.select_option(f'select[data-seat="{faction}"]', seat)
         self.page.click("#begin")
+        time.sleep(ECHO_SECONDS)
         self.wait()
 
     def open(self, url: str) -> None:
@@ -78,17 +82,41 @@ class Player:
         return sent.value.status
 
     def press(self, button: str) -> int:
-        return self.send(self.page.locator(f'button[data-button="{button}"]').click)
+        return self.click(f'button[data-button="{button}"]')
+
+    def click(self, selector: str) -> int:
+        """Press a button on whichever side is farther from the last click, which spares a wait."""
+        element = self.page.locator(selector)
+        element.wait_for()
+        x, y = element.evaluate(
+            """element => {
+                element.scrollIntoView({ block: "nearest" });
+                const { x, y, width, height } = element.getBoundingClientRect();
+                return [x + width / 2, y + height / 2];
+            }"""
+        )
+        sides = [(x - ECHO_PIXELS, y), (x + ECHO_PIXELS, y)]
+        return self._click_at(max(sides, key=lambda point: math.dist(point, self._last_click[1])))
+
+    def _click_at(self, point: tuple[float, float]) -> int:
+        when, where = self._last_click
+        if math.dist(point, where) < ECHO_PIXELS:
+            time.sleep(max(0, when + ECHO_SECONDS - time.monotonic()))
+
+        def click() -> None:
+            self.page.mouse.click(*point)
+            self._last_click = time.monotonic(), point
+
+        return self.send(click)
 
     def click_hex(self, name: str) -> int:
         """A highlighted hex, or else the stack in it."""
         target = self.page.locator(f'[data-target="{name}"]')
         if not target.count():
             target = self.page.locator(f'[data-piece][data-hex="{name}"]')
-        point = self._bring_into_view(target.last)
-        return self.send(lambda: self.page.mouse.click(*point))
+        return self._click_at(self.bring_into_view(target.last))
 
-    def _bring_into_view(self, element: Locator) -> tuple[float, float]:
+    def bring_into_view(self, element: Locator) -> tuple[float, float]:
         """Drag the map until nothing but the map lies at the element's centre."""
         for _ in range(12):
             x, y, visible, middle_x, middle_y = element.evaluate(

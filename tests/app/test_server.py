@@ -9,94 +9,14 @@ from fastapi.testclient import TestClient
 
 import tkagents
 import tkenv
+from pages import FIRST, ORIGIN, SCENARIO, SECOND, Page
 from tkagents.trained import WEIGHTS
-from tkapp.server import create_app, launch
+from tkapp.server import create_app, engine, exports, launch
 from tkapp.server.library import Library
 from tkapp.server.replay import replay, turning_points
 from tkapp.server.roster import Roster
-from tkapp.server.routes import app_for
-from tkapp.server.store import Folder
+from tkapp.server.store import Folder, Seat
 from tkenv.guide import rolls
-
-ORIGIN = "http://127.0.0.1:8000"
-SCENARIO = "case-white"
-FIRST, SECOND = tkenv.scenario_info(SCENARIO).factions
-
-
-@pytest.fixture
-def serve(tmp_path):
-    """Start a server on the test's folders; a second call is a restart."""
-    libraries = []
-
-    def start(given=None):
-        for library in libraries:
-            library.close()
-        libraries.append(Library(tmp_path / "saves", Roster(tmp_path / "runs", given)))
-        return TestClient(app_for(libraries[-1]), base_url=ORIGIN)
-
-    yield start
-    libraries[-1].close()
-
-
-class Page:
-    """Keeps what a page keeps: the latest snapshot, and the log."""
-
-    def __init__(self, client, game_id):
-        self.client, self.id, self.url, self.beats = client, game_id, f"/api/games/{game_id}", []
-        self.take(client.get(self.url))
-
-    @classmethod
-    def new(cls, client, first="human", second="greedy", **more):
-        wish = {"scenario": SCENARIO, "seats": {FIRST: first, SECOND: second}, "seed": 5} | more
-        return cls(client, client.post("/api/games", json=wish).json()["id"])
-
-    def take(self, response):
-        assert response.status_code == 200, response.text
-        self.now = response.json()
-        self.beats[self.now["first_beat"] :] = self.now["beats"]
-        return self.now
-
-    def send(self, what, **more):
-        turn = {"version": self.now["version"], "since": len(self.beats)}
-        return self.client.post(
-            f"{self.url}/{what}", json=turn | {"selection": self.now["controls"]["selection"]} | more
-        )
-
-    def post(self, what, **more):
-        return self.take(self.send(what, **more))
-
-    def poll(self):
-        return self.take(self.client.get(self.url, params={"since": len(self.beats), "after": self.now["version"]}))
-
-    def wait(self):
-        while self.now["thinking"]:
-            self.poll()
-        return self
-
-    def move(self):
-        """Click a piece and then one of its destinations."""
-        version = self.now["version"]
-        for piece in self.now["controls"]["pieces"]:
-            self.post("gesture", gesture={"clear": True})
-            self.post("gesture", gesture={"hex": self.now["position"][piece]["hex"], "piece": piece})
-            for hex_, target in self.now["controls"]["hexes"].items():
-                if target["tone"] == "go" and self.post("gesture", gesture={"hex": hex_})["version"] > version:
-                    return
-        pytest.fail("no piece can move")
-
-    def reach_movement(self):
-        while not any("move" in step["label"].lower() for step in self.status["sequence"] if step["current"]):
-            self.post("finish")
-            self.wait()
-        return self
-
-    @property
-    def status(self):
-        return self.now["scenery"]["status"]
-
-    def exported(self, folder):
-        (folder / "export.tkgame").write_bytes(self.client.get(f"{self.url}/export").content)
-        return tkenv.Game.load(folder / "export.tkgame")
 
 
 def stored(tmp_path, page):
@@ -243,7 +163,7 @@ def test_undo_never_takes_back_a_bots_decision(serve, tmp_path):
     client = serve(f"{tmp_path / 'idle.py'}:Idle")
     page = Page.new(client, "human", client.get("/api/catalogue").json()["default_agent"])
     while page.status["turn_number"] == 1:
-        done = next(button for button in page.now["controls"]["buttons"] if button["primary"])
+        done = next(button for button in page.now["controls"]["buttons"] if button["id"] in ("end", "option:done"))
         page.post("gesture", gesture={"button": done["id"]})
         page.wait()
     assert rolls(stored(tmp_path, page)) == 0 and not page.now["can_undo"]
@@ -331,7 +251,56 @@ def test_an_export_keeps_the_game_but_not_its_dice(serve, tmp_path):
     answer = page.client.post("/api/import", content=(tmp_path / "export.tkgame").read_bytes())
     copy = Page(page.client, answer.json()["id"])
     assert (copy.now["position"], copy.beats) == (page.now["position"], page.beats)
-    assert [seat["human"] for seat in copy.now["seats"].values()] == [True, False]
+    assert copy.now["seats"] == page.now["seats"]
+
+
+def imported(client, data):
+    answer = client.post("/api/import", content=data)
+    assert answer.status_code == 200, answer.text
+    return Page(client, answer.json()["id"])
+
+
+@pytest.mark.parametrize("seats", [("greedy", "human"), ("human", "human"), ("random", "attacker")])
+def test_an_import_keeps_every_seat_whoever_is_to_move(serve, seats):
+    page = Page.new(serve(), *seats)
+    page.post("settings", settings={"paused": True})
+    assert imported(page.client, page.client.get(f"{page.url}/export").content).now["seats"] == page.now["seats"]
+
+
+def test_an_import_names_a_bot_that_is_not_here_and_puts_no_other_in_its_seat(serve, tmp_path):
+    (tmp_path / "mine.py").write_text("class Bot:\n    def act(self, view):\n        return view.legal_actions()[0]\n")
+    client = serve(f"{tmp_path / 'mine.py'}:Bot")
+    page = Page.new(client, second=client.get("/api/catalogue").json()["default_agent"])
+    data = client.get(f"{page.url}/export").content
+    assert imported(client, data).now["seats"] == page.now["seats"]
+    error = serve().post("/api/import", content=data).json()["error"]
+    assert "mine.py:Bot" in error and "--vs" in error
+
+
+def test_a_file_without_players_goes_to_the_side_whose_secrets_it_holds(serve, tmp_path):
+    engine.as_seen_by(tkenv.Game("munich-little-entente", 1), "axis").save(file := tmp_path / "old.tkgame")
+    assert tkenv.Game.load(file).to_move == "allied"
+    assert imported(serve(), file.read_bytes()).now["viewer"] == "axis"
+
+
+@pytest.mark.parametrize(
+    ("faction", "opponent", "labels"),
+    [
+        (None, None, ["Easy (greedy)", "Human"]),
+        (SECOND, None, ["Easy (greedy)", "Human"]),
+        (FIRST, None, ["Human", "Easy (greedy)"]),
+        (None, "random", ["Beginner (random moves)", "Human"]),
+        (None, "human", ["Human", "Human"]),
+    ],
+)
+def test_tk_play_changes_only_the_seats_that_it_is_told_to(monkeypatch, tmp_path, faction, opponent, labels):
+    seats = {FIRST: Seat(agent="greedy", label=""), SECOND: Seat(agent="human", label="")}
+    (file := tmp_path / "one.tkgame").write_bytes(exports.encode(tkenv.Game(SCENARIO, 1), seats, SECOND))
+    saves = []
+    monkeypatch.setattr(launch, "_warm", lambda game: None)
+    monkeypatch.setattr(launch, "_serve", lambda library, *_: saves.extend(library._save_cards()))
+    launch.play(str(file), faction, opponent, tmp_path / "saves", 0, False)
+    assert list(saves[0]["seats"].values()) == labels
 
 
 def test_a_replay_ends_at_the_final_position_and_favours_the_winner(serve):
@@ -346,7 +315,25 @@ def test_a_replay_ends_at_the_final_position_and_favours_the_winner(serve):
         assert replay["marks"][-1]["beat"] == len(page.beats)
         assert any(mark["turning_point"] for mark in replay["marks"])
         estimates.append([mark["estimate"] for mark in replay["marks"]])
-    assert estimates[0][0] == estimates[1][0] and estimates[0][-1] > estimates[1][-1]
+    assert estimates[0][0] == estimates[1][0] and (estimates[0][-1], estimates[1][-1]) == (1, -1)
+    assert all(0 < each < 1 for each in estimates[0][:-1])  # nothing stops the Axis
+
+
+def test_a_side_that_leads_in_steps_and_loses_is_not_drawn_as_the_winner():
+    game, bot = tkenv.Game("fall-of-france", seed=1), tkagents.load("scripted")
+    while not game.is_over:
+        game.step(bot.act(game.view()))
+    *_, before, last = (mark["estimate"] for mark in replay(game, "axis")["marks"])
+    assert last == game.returns["axis"] and abs(before) < 1
+
+
+def test_a_turning_point_is_named_after_the_turn_in_which_the_game_turned(monkeypatch):
+    game = tkenv.Game(SCENARIO, seed=1)
+    while game.view().faction_turn < 2:
+        game.step(game.legal_actions()[0])
+    monkeypatch.setattr("tkapp.server.replay.estimate", lambda at: float(at.view().faction_turn > 0))
+    (turning,) = (mark for mark in replay(game, FIRST)["marks"] if mark["turning_point"])
+    assert turning["label"] == f"{tkenv.scenario_info(SCENARIO).first_turn}: Axis turn"
 
 
 def test_turning_points_are_the_largest_swings():
@@ -413,9 +400,9 @@ def test_nothing_that_is_sent_depends_on_another_factions_pending_card(tmp_path)
         session = library.session(library.adopt(game, "western"))
         snapshot = session.snapshot(0, None)
         assert snapshot["controls"]["secret"]["card"].startswith("western")
-        marks = [mark["scenery"] for mark in replay(session.as_seen())["marks"]]
+        marks = [mark["scenery"] for mark in replay(*session.as_seen())["marks"]]
         sent.append((snapshot | {"id": ""}, marks))
-        exports = [session.as_seen() for _ in range(12)]
+        exports = [session.as_seen()[0] for _ in range(12)]
         assert len({each.view("axis").pending_card.name for each in exports}) > 1
         assert {each.view("western").pending_card for each in exports} == {game.view("western").pending_card}
     assert sent[0] == sent[1]

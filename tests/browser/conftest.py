@@ -7,6 +7,7 @@ from tools.browser import Server, find_chromium, launch
 from tools.player import Player
 
 NO_CHROMIUM = "The browser tests need Chromium on PATH (on Debian: apt install chromium)."
+DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
@@ -35,8 +36,9 @@ def console():
 
 
 @pytest.fixture
-def new_tab(browser, server, console):
-    context = browser.new_context(viewport={"width": 1366, "height": 768})
+def new_tab(browser, server, console, request):
+    """An indirect parameter gives another device."""
+    context = browser.new_context(**getattr(request, "param", DESKTOP))
     context.set_default_timeout(30_000)
     context.on("console", lambda message: message.type == "error" and console.append(message.text))
     context.on("weberror", lambda thrown: console.append(f"{thrown.error.message}\n{thrown.error.stack}"))

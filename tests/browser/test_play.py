@@ -201,20 +201,6 @@ def test_a_year_of_a_campaign_is_played_by_clicking(new_tab, server, tmp_path, f
         assert_draws(player, game)
 
 
-def test_a_pending_card_lies_face_down_in_hot_seat(new_tab, server):
-    player = new_tab(moves_per_phase=0)
-    player.start(server.url, "campaign-1937", dict.fromkeys(FACTIONS, "human"), 1)
-    secret = player.page.locator("#secret")
-    expect(player.page.locator("#hand button:disabled").first).to_be_attached()
-    player.press("card:axis 10")
-    expect(secret).to_contain_text("Axis Pending Card")
-    expect(secret).not_to_contain_text("Austria")
-    secret.click()
-    expect(secret).to_contain_text("Demand Austria")
-    player.play_until(lambda: player.snapshot()["viewer"] == "western")
-    expect(player.page.locator("body")).not_to_contain_text("Demand Austria")
-
-
 def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
     scenario, sea, shore = Path(__file__).with_name("landing.toml"), "w3715", "w3615"
     server = Server("play", scenario, "--as", "western", "--vs", "random", "--saves", tmp_path, folder=tmp_path)

@@ -1,11 +1,12 @@
 // The game screen. One loop does all the talking: it sends the player's next order if there is one, and otherwise
 // waits for news. So snapshots arrive in order, and none is asked for before the last has been played back.
 
-/** @import { Beat, Gesture, MapInfo, Settings, Snapshot } from "./protocol.js" */
+/** @import { Beat, Gesture, MapInfo, Position, Settings, Snapshot } from "./protocol.js" */
 import { gamePath, patiently, post, Refused, request, Unreachable } from "./api.js";
 import { showHand, showSecret } from "./cards.js";
 import { byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
-import { lastCombat, showButtons, showCombat, showLesson, showOdds, showResult } from "./panels.js";
+import { isEcho } from "./echoes.js";
+import { lastCombat, showButtons, showCombat, showHandover, showLesson, showOdds, showResult } from "./panels.js";
 import { duration, isInstant, Playback } from "./playback.js";
 import { Table } from "./table.js";
 
@@ -24,6 +25,20 @@ export async function openGame(id, signal) {
   /** @type {MapInfo} */
   const map = await patiently(`${gamePath(id)}/map`, signal);
   await new GameScreen(snapshot, map, signal).run();
+}
+
+/**
+ * A snapshot's position, with the pieces that its beats change where they were before.
+ * @param {Position} before
+ * @param {Snapshot} snapshot
+ */
+function beforeBeats(before, { position, beats }) {
+  const start = { ...position };
+  for (const { piece } of beats.flatMap((beat) => beat.changes)) {
+    if (piece in before) start[piece] = before[piece];
+    else delete start[piece];
+  }
+  return start;
 }
 
 class GameScreen {
@@ -107,8 +122,8 @@ class GameScreen {
     if (key === "ctrl+z") byId("undo").click();
     else if (event.repeat) return;
     else if (key === "h") byId("hint").click();
-    else if (key === "enter") /** @type {HTMLElement | null} */ (byId("buttons").querySelector(".primary"))?.click();
-    else return;
+    else if (key !== "enter") return;
+    else if (!isEcho(event)) /** @type {HTMLElement | null} */ (byId("buttons").querySelector(".primary"))?.click();
     event.preventDefault();
   }
 
@@ -122,7 +137,7 @@ class GameScreen {
   }
 
   /**
-   * A button does not wait, or a double click would end two phases.
+   * A button does not wait, since by then another may be in its place.
    * @param {Order} order
    */
   #press(order) {
@@ -171,7 +186,7 @@ class GameScreen {
     }
     // A poll knows nothing of the selection, so one that brings no news must not replace it.
     /** @param {Snapshot} snapshot */
-    const gist = ({ version, thinking, problem, settings }) => JSON.stringify([version, thinking, problem, settings]);
+    const gist = ({ version, viewer, thinking, problem, settings }) => JSON.stringify([version, viewer, thinking, problem, settings]);
     if (!signal.aborted && gist(news) !== gist(known)) await this.#accept(news, true);
   }
 
@@ -192,9 +207,11 @@ class GameScreen {
    */
   async #accept(snapshot, animate) {
     const { log, board } = this.#table;
-    const changed = !animate || snapshot.version !== this.#snapshot.version;
+    const passedOn = snapshot.viewer !== this.#snapshot.viewer;
+    const changed = !animate || passedOn || snapshot.version !== this.#snapshot.version;
     this.#busy = true;
     setState("busy");
+    if (passedOn) this.#putAway(snapshot);
     log.truncate(snapshot.first_beat);
     if (animate && snapshot.beats.length) await this.#playBack(snapshot.beats);
     else log.add(snapshot.beats);
@@ -209,6 +226,21 @@ class GameScreen {
     this.#showControls();
     this.#showSettings();
     document.body.dataset.version = String(snapshot.version);
+  }
+
+  /**
+   * Take the last player's secrets off the page, and drop their waiting clicks, before anything is played back.
+   * @param {Snapshot} next
+   */
+  #putAway(next) {
+    const { board } = this.#table;
+    this.#orders = this.#orders.filter((order) => order.settings);
+    for (const part of ["secret", "hand", "handover", "odds", "info", "advice", "refusal"]) show(part);
+    for (const part of ["buttons", "prompt"]) fill(byId(part));
+    board.setControls(null);
+    board.setHint(null);
+    board.setPosition(beforeBeats(this.#snapshot.position, next));
+    if (next.viewer === null) this.#table.setScenery(next.scenery);
   }
 
   /** @param {Beat[]} beats */
@@ -263,15 +295,16 @@ class GameScreen {
     show("info", ...controls.info.map((line) => html("p", {}, line)));
     /** @param {string} button */
     const press = (button) => this.#press({ verb: "gesture", gesture: { button } });
-    showButtons(map, controls.buttons, press);
+    showButtons(map, snapshot.handover ? [] : controls.buttons, press);
+    showHandover(map, snapshot, press);
     showHand(map, controls.cards, press);
     showSecret(map, controls.secret, Object.values(snapshot.seats).filter((seat) => seat.human).length > 1);
     showOdds(controls.odds);
     showLesson(lesson);
     showResult(snapshot);
     inputById("undo").disabled = !snapshot.can_undo;
-    inputById("hint").disabled = !this.#humanToMove;
-    inputById("finish").disabled = !this.#humanToMove;
+    for (const id of ["hint", "finish"]) inputById(id).disabled = !this.#humanToMove || !!snapshot.handover;
+    byId("export").hidden = snapshot.viewer === null;
     for (const id of ["undo", "hint", "finish"]) byId(id).hidden = this.#onlyBots;
     byId("skip").hidden = !snapshot.thinking;
   }

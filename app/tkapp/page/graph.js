@@ -1,4 +1,4 @@
-// The AI's estimate through a game, drawn above the replay's slider and on the same scale.
+// The AI's estimate through a game, drawn above the replay's slider. The middle line is an even game.
 
 /** @import { Replay } from "./protocol.js" */
 import { html, show, svg } from "./dom.js";
@@ -18,13 +18,10 @@ export function drawGraph({ marks, beats }, sides, onJump) {
     show("graph", html("p", { class: "quiet" }, "No trained network has an estimate for this game."));
     return () => {};
   }
-  const estimates = points.map((point) => point.estimate);
-  const low = Math.min(...estimates);
-  const span = Math.max(...estimates) - low;
   /** @param {number} beat */
   const x = (beat) => `${(100 * beat) / Math.max(beats.length, 1)}%`;
   /** @param {number} estimate */
-  const y = (estimate) => HEIGHT - MARGIN - (HEIGHT - 2 * MARGIN) * (span ? (estimate - low) / span : 0.5);
+  const y = (estimate) => HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * estimate;
 
   const segments = points.slice(1).map((to, index) => {
     const from = points[index];
@@ -39,7 +36,7 @@ export function drawGraph({ marks, beats }, sides, onJump) {
     dot.addEventListener("click", () => onJump(beat));
     return dot;
   });
-  const even = low < 0 && low + span > 0 && svg("line", { class: "even", x2: "100%", y1: y(0), y2: y(0) });
+  const even = svg("line", { class: "even", x2: "100%", y1: y(0), y2: y(0) });
   const cursor = svg("line", { class: "cursor", y1: 0, y2: HEIGHT });
   const scale = html(
     "div",

@@ -2,6 +2,7 @@
 
 import { messageOf } from "./api.js";
 import { byId, html, setState, show } from "./dom.js";
+import { ignoreEchoes } from "./echoes.js";
 import { openGame } from "./game.js";
 import { openReplay } from "./replay.js";
 import { openStart } from "./start.js";
@@ -26,6 +27,7 @@ async function route() {
   }
 }
 
+ignoreEchoes();
 // A clicked button gives up the focus, so that Enter and Space stay the page's shortcuts.
 document.addEventListener("click", (event) => {
   if (event.detail > 0 && event.target instanceof Element) event.target.closest("button")?.blur();

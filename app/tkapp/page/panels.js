@@ -1,7 +1,7 @@
 // The side panels, each drawn from one part of a snapshot.
 
 /** @import { Beat, Button, MapInfo, Odds, Snapshot } from "./protocol.js" */
-import { button, byId, fill, html, show, svg } from "./dom.js";
+import { button, byId, fill, html, show, svg, tint } from "./dom.js";
 
 /**
  * A counter, drawn from the definitions that the board has put in the page.
@@ -33,6 +33,20 @@ export function showButtons(map, buttons, onPress) {
   });
   fill(byId("buttons"), ...elements);
   elements.find((element) => element.dataset.button === focused)?.focus();
+}
+
+/**
+ * The notice that asks the next player to take over. Enter does not answer it, since the last one may still be pressing.
+ * @param {MapInfo} map
+ * @param {Snapshot} snapshot
+ * @param {(id: string) => void} onPress
+ */
+export function showHandover(map, { handover, controls }, onPress) {
+  if (!handover) return show("handover");
+  const { label, colour } = map.factions[handover];
+  const buttons = controls.buttons.map(({ id, label }) => button({ "data-button": id, class: "gold" }, () => onPress(id), label));
+  const note = html("p", {}, "Until they take over, the page shows only what every player may know.");
+  show("handover", tint(html("div", { class: "card" }, html("h2", {}, `The ${label} player is next`), note, ...buttons), colour));
 }
 
 /** @param {Odds | null} odds */

@@ -6,7 +6,7 @@
 // GET    /api/catalogue                  -> Catalogue
 // GET    /api/scenarios/{name}/preview   -> an image of the set-up
 // POST   /api/games          NewGame     -> { id }
-// POST   /api/import         the file    -> { id }
+// POST   /api/import         the file    -> { id }; it keeps the players that the file names
 // DELETE /api/games/{id}
 // GET    /api/games/{id}/export          -> a .tkgame file
 // GET    /api/games/{id}/map             -> MapInfo
@@ -41,7 +41,7 @@ export interface SaveCard {
   id: string;
   title: string;
   turn: string;
-  score: number;
+  score: number; // the first faction's margin
   over: boolean;
   seats: Record<string, string>; // faction: the label of who plays it
   updated: string; // ISO 8601
@@ -100,7 +100,7 @@ export interface Status {
   phasing: string; // a faction
   sequence: { label: string; current: boolean }[];
   score: number;
-  score_note: string; // "Axis 4 points, par 18.5"
+  score_note: string; // "Axis 4 earned, 6 more if held; par 18.5"
   facts: [string, string][]; // more for the status bar: a label and its value
   result: string | null; // "The Axis wins by 2.5." once the game is over
 }
@@ -123,7 +123,7 @@ export interface Section {
   cards?: string[];
 }
 
-/** Everything about a position that is drawn besides its pieces. It holds no secrets. */
+/** Everything about a position that is drawn besides its pieces, as far as the viewer may know it. */
 export interface Scenery {
   status: Status;
   territory: string; // SVG: neutral land greyed, and borders
@@ -165,7 +165,7 @@ export interface Selection {
 export interface Button {
   id: string; // sent back as a gesture
   label: string;
-  primary: boolean;
+  primary: boolean; // Enter presses it, so it gives nothing up; a decision may have none
   piece: { name: string; face: number } | null; // drawn on the button
   pressed: boolean | null; // a toggle, unless null
 }
@@ -222,7 +222,8 @@ export interface Snapshot {
   goals: string[];
   seats: Record<string, { human: boolean; label: string }>;
   settings: Settings;
-  viewer: string; // the faction whose view this is
+  viewer: string | null; // the faction whose view this is; null: it holds only what every faction may know
+  handover: string | null; // the faction that must take over, with the one button in `controls`, before play goes on
   to_move: string | null;
   thinking: boolean; // a bot is to move: poll with `after`
   position: Position;
@@ -241,7 +242,8 @@ export interface Replay {
   title: string;
   opening: Position;
   beats: Beat[];
-  // `beat` is the number of beats played before it. A higher estimate favours the first faction.
+  // `beat` is the number of beats played before it. An estimate runs from -1 to 1, a win for the first faction.
+  // A turning point is the mark that begins a turn in which the estimate moved far.
   marks: { beat: number; label: string; estimate: number | null; turning_point: boolean; scenery: Scenery }[];
   factions: string[];
 }

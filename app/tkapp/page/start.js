@@ -132,10 +132,15 @@ function seats() {
 function describeSeats() {
   const humans = Object.entries(seats()).filter(([, player]) => player === HUMAN);
   const sides = humans.map(([faction]) => capitalised(faction)).join(" and ");
-  let note = `Hot seat: ${sides} take turns at this screen, or one person plays them all. Secrets lie face down.`;
+  let note = `Hot seat: ${sides} take turns at this screen. A side’s secrets are shown only once it has taken over.`;
   if (humans.length === 0) note = "You watch the bots play each other.";
   if (humans.length === 1) note = `You play the ${capitalised(humans[0][0])} side against the AI.`;
   fill(byId("seats-note"), note);
+}
+
+/** @param {SaveCard} save */
+function outcome({ score, seats }) {
+  return score ? `finished, ${capitalised(Object.keys(seats)[0])} ${score > 0 ? "won" : "lost"}` : "finished, drawn";
 }
 
 /**
@@ -153,7 +158,7 @@ function saveRow(save, onDelete) {
       "a",
       { class: "about", href: `#/game/${id}` },
       html("b", {}, save.title),
-      ` · ${save.over ? `finished, score ${save.score}` : save.turn}`,
+      ` · ${save.over ? outcome(save) : save.turn}`,
       html("div", { class: "quiet" }, [...players, updated].join(" · ")),
     ),
     html("a", { class: "button", href: `#/game/${id}` }, save.over ? "Open" : "Resume"),

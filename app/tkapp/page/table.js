@@ -44,6 +44,9 @@ export class Table {
     };
     byId("tabs").addEventListener("click", onTab, { signal });
     this.#openTab("log");
+    /** @param {Event} event */
+    const dismiss = ({ target }) => target instanceof Element && target.closest("#refusal, #advice")?.setAttribute("hidden", "");
+    byId("notices").addEventListener("click", dismiss, { signal });
     const menu = byId("menu");
     /** @param {Event} event */
     const closeMenu = (event) => event.composedPath().includes(menu) || menu.removeAttribute("open");
@@ -86,7 +89,7 @@ export class Table {
     fill(byId("weather"), status.weather);
     byId("weather-fact").title = status.weather_note;
     fill(byId("score"), status.score_note);
-    byId("score-fact").title = this.#goals.join("\n");
+    byId("score-fact").title = [status.score_note, ...this.#goals].join("\n");
     const steps = status.sequence.map((step) => html("li", { "aria-current": step.current ? "step" : null }, step.label));
     fill(byId("sequence"), ...steps);
     byId("sequence").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
@@ -111,6 +114,7 @@ export class Table {
   /** Only the open tab is drawn: the others can hold hundreds of counters and cards. */
   #showTab() {
     if (this.#tab === "trays") showTrays(this.map, this.#scenery?.trays ?? [], this.#folds);
+    else fill(byId("trays"));
     const panel = this.#scenery?.panels.find(({ id }) => id === this.#tab);
     if (panel) showPanel(this.map, panel.sections, this.#folds, (hex) => this.board.show(hex));
   }
@@ -179,7 +183,7 @@ function markStep(heading) {
  */
 function reset(id, mode, title) {
   for (const part of ["refusal", "advice", "problem", "result", "lesson", "odds", "combat", "info", "turning"]) show(part);
-  for (const part of ["hand", "secret"]) show(part);
+  for (const part of ["hand", "secret", "handover"]) show(part);
   for (const part of ["map", "buttons", "log", "more-tabs"]) fill(byId(part));
   for (const part of document.querySelectorAll("[data-only]")) {
     part.toggleAttribute("hidden", part.getAttribute("data-only") !== mode);
@@ -190,6 +194,7 @@ function reset(id, mode, title) {
   byId("export").setAttribute("href", `${gamePath(id)}/export`);
   byId("to-replay").setAttribute("href", `#/replay/${encodeURIComponent(id)}`);
   byId("to-game").setAttribute("href", `#/game/${encodeURIComponent(id)}`);
+  byId("export").hidden = false;
   byId("skip").hidden = true;
   byId("table").hidden = false;
 }

@@ -1,7 +1,7 @@
 """Which decisions need no person, and playing them."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tkapp.server.roster import HUMAN, adviser
@@ -24,7 +24,7 @@ class Autoplay:
     seats: Mapping[str, Seat]
     settings: Settings
     errand: Errand | None
-    bot_decided: bool = False  # whether `play` has asked a seat's own bot
+    decided_for: set[str] = field(default_factory=set)  # the factions whose decisions `play` has taken
 
     def is_person(self, faction: str | None) -> bool:
         return faction is not None and self.seats[faction].agent == HUMAN
@@ -45,7 +45,7 @@ class Autoplay:
         phase, turn = self.guide.phase(view), self._faction_turn(view)
         while self.takes(view) and wanted():
             own = not self.is_person(view.faction)
-            self.bot_decided |= own
+            self.decided_for.add(view.faction)
             game.step((bot(view.faction) if own else adviser()).act(view))
             view = game.view()
             if view.is_over:

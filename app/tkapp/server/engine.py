@@ -1,12 +1,10 @@
 """All that the server needs from beneath `Game`'s public interface."""
 
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from tkenv import Game, ScenarioInfo, saves
-from tkenv.ruleset import Ruleset
+from tkenv import Event, Game, ScenarioInfo, saves
+from tkenv.guide import view_for
 
 
 def info(game: Game) -> ScenarioInfo:
@@ -17,23 +15,20 @@ def from_bytes(data: bytes, origin: str) -> Game:
     return Game._resume(*saves.decode(data, origin))
 
 
-def to_bytes(game: Game) -> bytes:
-    return saves.encode(game._rules, game._state, game.events())
+def to_bytes(game: Game, players: dict[str, Any]) -> bytes:
+    return saves.encode(game._rules, game._state, game.events(), players)
 
 
-def as_seen_by(game: Game, faction: str) -> Game:
-    """The game with the dice and the other factions' secrets drawn afresh. One that is over has no secrets."""
+def as_seen_by(game: Game, faction: str | None) -> Game:
+    """The game with the dice and the others' secrets drawn afresh; with None, everyone's. One that is over has none."""
     if game.is_over:
         return game.clone()
-    return Game._resume(game._rules, game.view(faction).sample_game()._state, game.events(faction))
+    events = known_to(game, game.events(), [faction] if faction else game.factions)
+    return Game._resume(game._rules, view_for(game, faction).sample_game()._state, events)
 
 
-def rules(game: Game) -> Ruleset[Any]:
-    return game._rules
-
-
-def steps(game: Game) -> NDArray[np.int32]:
-    """Each faction's steps in play."""
-    table = game._rules.table(1)
-    table.seat(0, game._state)
-    return np.asarray(table.progress(np.zeros(1, np.int64)).steps[0])
+def known_to(game: Game, events: list[Event], factions: Sequence[str]) -> list[Event]:
+    """What every one of these factions may know of some of the game's events."""
+    for faction in factions:
+        events = game._rules.censor(events, faction)
+    return events

@@ -11,12 +11,15 @@ from pathlib import Path
 import uvicorn
 
 import tkenv
+from tkapp.server import exports
 from tkapp.server.library import Library
 from tkapp.server.roster import Roster, adviser
 from tkapp.server.routes import app_for, map_json
 from tkapp.server.store import default_saves
-from tkenv import Game, TkError
+from tkenv import Game, SaveError, TkError
+from tkenv.files.sizes import read_bytes
 from tkenv.guide import Selection, guide_for
+from tkenv.saves import MAX_BYTES
 from tktraining.runs import RUNS
 
 HOST = "127.0.0.1"
@@ -30,7 +33,8 @@ def play(
     if source is None and faction is not None:
         raise TkError("--as needs a scenario or a saved game, as in: tk play SCENARIO --as FACTION")
     with _listen(port) as listener:
-        library = Library(saves or default_saves(), Roster(RUNS, opponent))
+        roster = Roster(RUNS, opponent)
+        library = Library(saves or default_saves(), roster)
         if source is None:
             address = "/"
             _warm(Game(tkenv.scenarios()[0], 0))
@@ -38,9 +42,9 @@ def play(
             address = f"/?scenario={source}"
             _warm(Game(source, 0))
         else:
-            game = Game.load(source) if _is_save(source) else Game(source)
-            address = f"/#/game/{library.adopt(game, faction)}"
-            _warm(game)
+            export = _read(Path(source)) if _is_save(source) else exports.Export(Game(source))
+            address = f"/#/game/{library.resume(export, faction, opponent and roster.default)}"
+            _warm(export.game)
         for name in () if address.startswith("/#/game") else tkenv.scenarios():
             tkenv.scenario_info(name)  # the start screen lists them all
         _serve(library, listener, address, browser)
@@ -48,12 +52,16 @@ def play(
 
 def replay(file: Path, port: int | None, browser: bool) -> None:
     """Serve one saved game until interrupted, from a folder that is then thrown away."""
-    game = Game.load(file)
+    export = _read(file)
     with _listen(port) as listener, tempfile.TemporaryDirectory(prefix="tk-replay-") as saves:
         library = Library(Path(saves), Roster(RUNS))
-        address = f"/#/replay/{library.adopt(game)}"
-        _warm(game)
+        address = f"/#/replay/{library.adopt(export.game, export.faction())}"
+        _warm(export.game)
         _serve(library, listener, address, browser)
+
+
+def _read(file: Path) -> exports.Export:
+    return exports.decode(read_bytes(file, MAX_BYTES, SaveError), str(file))
 
 
 def _is_save(source: str) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import tkenv
 from tkapp.server.errors import NotFoundError
+from tkapp.server.exports import Export
 from tkapp.server.roster import HUMAN, Roster
 from tkapp.server.session import Session, summary
 from tkapp.server.store import Folder, Record, Seat, Settings
@@ -59,13 +60,40 @@ class Library:
 
     def adopt(self, game: Game, faction: str | None = None) -> str:
         """Add a game, with a person as `faction` (by default the one to move) against the default agent."""
+        return self._add_played(game, _seats(game, game.view(faction).faction, self._roster.default))
+
+    def resume(self, export: Export, faction: str | None = None, opponent: str | None = None) -> str:
+        """Add a game with the players that its file names, but for a person as `faction`, or another `opponent`."""
+        game, person = export.game, export.game.view(faction or export.faction()).faction
+        if export.players is None:
+            return self.adopt(game, person)
+        seats = export.players.seats
+        agents = {name: seat.agent for name, seat in seats.items()}
+        bots = [agent for agent in agents.values() if agent != HUMAN]
+        if faction and agents[faction] != HUMAN:  # the person changes places with that bot
+            agents = {name: agents[faction] if agent == HUMAN else agent for name, agent in agents.items()}
+            agents[faction] = HUMAN
+        if opponent and (not bots or HUMAN not in agents.values()):
+            agents = _seats(game, person, opponent)
+        elif opponent:
+            agents = {name: HUMAN if agent == HUMAN else opponent for name, agent in agents.items()}
+        known = {HUMAN, *self._roster.entries()}
+        for seat in seats.values():
+            if seat.agent in agents.values() and seat.agent not in known:
+                raise TkError(
+                    f"That game was played with the bot {seat.label!r:.60}, which is not here. Start tk play in the "
+                    "folder that holds its run, or name an opponent: tk play FILE --vs AGENT"
+                )
+        return self._add_played(game, agents)
+
+    def _add_played(self, game: Game, agents: Mapping[str, str]) -> str:
         try:
             guide = guide_for(game)
             guide.narrator().feed(game.events())
             guide.milestones(game.events())
         except (LookupError, TypeError, ValueError) as problem:
             raise SaveError(f"the saved game's log is damaged: {problem!r:.100}") from None
-        return self._add(game, _seats(game, game.view(faction).faction, self._roster.default), checked_seed(None))
+        return self._add(game, agents, checked_seed(None))
 
     def session(self, game_id: str) -> Session:
         with self._lock:

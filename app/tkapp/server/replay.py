@@ -9,12 +9,13 @@ from tkagents.potential import Potential
 from tkagents.trained import checkpoint_for
 from tkapp.server import engine
 from tkenv import Game
-from tkenv.guide import Json, Milestone, guide_for
+from tkenv.guide import Json, Milestone, guide_for, view_for
 
 TURNING_POINTS = 3
 
 
-def replay(game: Game) -> Json:
+def replay(game: Game, viewer: str | None) -> Json:
+    """`game` is as the viewer has seen it. With no viewer, nobody's secrets are drawn."""
     guide, events = guide_for(game), game.events()
     narrator = guide.narrator()
     narrator.feed(events)
@@ -27,8 +28,8 @@ def replay(game: Game) -> Json:
             "beat": milestone.beat,
             "label": milestone.label,
             "estimate": estimates[index],
-            "turning_point": index in turning,
-            "scenery": guide.scenery(milestone.game.view()),
+            "turning_point": index + 1 in turning,  # a mark is named after the turn that it begins
+            "scenery": guide.scenery(view_for(milestone.game, viewer), public=viewer is None),
         }
         for index, milestone in enumerate(milestones)
     ]
@@ -49,17 +50,19 @@ def turning_points(estimates: list[float]) -> set[int]:
 
 
 def estimate(game: Game) -> float:
-    """The reward of the whole game, for the first faction: the training potential so far, and what is still to come."""
-    view, rules = game.view(), engine.rules(game)
-    saved, features = checkpoint_for(view.info), view.state_features()
-    potential = Potential.of(saved)
-    present = float(potential.of_material(rules, np.array(game.score), engine.steps(game)))
-    present += float(features @ potential.state_weights(rules))
+    """How the first faction stands, from -1 for a loss to 1 for a win.
+
+    That is the margin so far and the reward still to come. The steps in play are left out: a side can lead in those
+    and lose.
+    """
+    view = game.view()
     if view.decision_kind is None:
-        return present + potential.result * game.returns[game.factions[0]]
+        return game.returns[game.factions[0]]
+    saved, features = checkpoint_for(view.info), view.state_features()
     kind, mover = view.decision_kinds.index(view.decision_kind), game.factions.index(view.faction)
     network = _adapted(saved.network, Layout.of(view, game.factions))
-    return present + float(network.values(features[None], np.array([kind]), np.array([mover]))[0])
+    to_come = network.values(features[None], np.array([kind]), np.array([mover]))[0]
+    return float(np.tanh(Potential.of(saved).score * game.score + to_come))
 
 
 @cache

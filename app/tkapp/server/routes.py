@@ -15,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from tkapp.server import engine
+from tkapp.server import exports
 from tkapp.server.errors import STATUS
 from tkapp.server.guard import Guard
 from tkapp.server.library import Library, preview
@@ -84,8 +84,8 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
 
     @app.post("/api/import")
     async def import_game(request: Request) -> Response:
-        game = await run_in_threadpool(engine.from_bytes, await request.body(), "That file")
-        return JSONResponse({"id": await run_in_threadpool(library.adopt, game)})
+        export = await run_in_threadpool(exports.decode, await request.body(), "That file")
+        return JSONResponse({"id": await run_in_threadpool(library.resume, export)})
 
     @app.delete("/api/games/{game_id}")
     def delete(game_id: str) -> Response:
@@ -94,10 +94,12 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
 
     @app.get("/api/games/{game_id}/export")
     def export(game_id: str) -> Response:
-        game = library.session(game_id).as_seen()
+        session = library.session(game_id)
+        game, viewer = session.as_seen()
         name = re.sub(r"[^A-Za-z0-9_-]", "_", game.scenario)
         headers = {"Content-Disposition": f'attachment; filename="{name}-{game_id}.tkgame"'}
-        return Response(engine.to_bytes(game), media_type="application/octet-stream", headers=headers)
+        data = exports.encode(game, session.seats, viewer)
+        return Response(data, media_type="application/octet-stream", headers=headers)
 
     @app.get("/api/games/{game_id}/map")
     def map_info(game_id: str) -> Response:
@@ -105,7 +107,7 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
 
     @app.get("/api/games/{game_id}/replay")
     def whole_game(game_id: str) -> Response:
-        return JSONResponse(replay(library.session(game_id).as_seen()))
+        return JSONResponse(replay(*library.session(game_id).as_seen()))
 
 
 def _add_play_routes(app: FastAPI, library: Library) -> None:

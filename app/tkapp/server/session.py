@@ -6,7 +6,7 @@ A change is made on a clone, written to disk, and only then kept, so a failed re
 import logging
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -16,11 +16,13 @@ from tkapp.server import engine
 from tkapp.server.autoplay import Autoplay, Errand
 from tkapp.server.errors import StaleError
 from tkapp.server.roster import HUMAN, Roster, adviser
-from tkapp.server.store import Folder, Settings, Summary
+from tkapp.server.screen import TAKE_OVER, Screen, onlookers_controls
+from tkapp.server.store import Folder, Seat, Settings, Summary
 from tkenv import Event, Game, SaveError, TkError
 from tkenv.agents import Agent
+from tkenv.errors import AgentError
 from tkenv.files import Spec, validate
-from tkenv.guide import Gesture, Json, Narrator, Selection, guide_for, rolls
+from tkenv.guide import Gesture, Json, Narrator, Selection, guide_for, rolls, view_for
 
 KEPT_CUTS = 100
 NOTHING = Selection()
@@ -64,22 +66,28 @@ class Session:
         self._worker: threading.Thread | None = None
         self._errand: Errand | None = None
         self._problem: str | None = None
-        self._drawing = self._draw(self._game)
+        self._screen = Screen(self._game.factions, self._people(), self.guide.has_secrets)
+        self._drawn: tuple[Game, str | None, Json] | None = None  # the last drawing, with its position and viewer
         self._narrator = self._narrate(self._game)
+        self._follow()
 
     @property
     def state(self) -> tuple[int, str | None]:
         """Changes whenever a waiting page should be answered. The first item is the version."""
         return self._record.version, self._problem
 
+    @property
+    def seats(self) -> dict[str, Seat]:
+        return self._record.seats
+
     def game(self) -> Game:
         with self._lock:
             return self._game.clone()
 
-    def as_seen(self) -> Game:
-        """For an export or a replay, so it holds nothing that the person at the page may not know."""
+    def as_seen(self) -> tuple[Game, str | None]:
+        """For an export or a replay: the game without what the person at the page may not know, and their faction."""
         with self._lock:
-            return engine.as_seen_by(self._game, self._viewer(self._game))
+            return engine.as_seen_by(self._game, self._screen.viewer), self._screen.viewer
 
     def close(self) -> None:
         """Nothing is written after this returns."""
@@ -99,26 +107,35 @@ class Session:
 
     def gesture(self, turn: Turn, gesture: Gesture) -> Json:
         with self._request(turn):
+            if self._screen.awaited and gesture.button == TAKE_OVER:
+                self._write()
+                self._screen.take_over()
+                return self._snapshot(turn, NOTHING)
+            if (viewer := self._screen.viewer) is None:
+                return self._snapshot(turn, NOTHING)
             game, playing = self._game.clone(), self._playing()
-            selection, refusal = self.guide.respond(game, self._viewer(game), turn.selection, gesture, playing)
+            selection, refusal = self.guide.respond(game, viewer, turn.selection, gesture, playing)
             if playing and refusal is None and game.digest() != self._game.digest():
                 self._commit(game, (*self._record.undo, self._record.position))
+                self._follow()
             return self._snapshot(turn, selection, refusal=refusal)
 
     def undo(self, turn: Turn) -> Json:
         with self._request(turn):
             if not self._can_undo():
                 raise TkError(
-                    "There is nothing to undo: a die roll, a revealed secret or a bot's decision cannot be taken back."
+                    "There is nothing to undo: a die roll, a revealed secret, a bot's decision or a hand-over to "
+                    "another player cannot be taken back."
                 )
             *rest, name = self._record.undo
-            game = self._earlier.get(name) or self._folder.load(name)
-            narrator, drawing = self._narrate(game), self._draw(game)
+            game = self._earlier_game(name)
+            narrator = self._narrate(game)
             pairs = enumerate(zip(narrator.beats, self._narrator.beats, strict=False))
             kept = next((index for index, (new, old) in pairs if new != old), len(narrator.beats))
             cuts = (*self._record.cuts, (self._record.version + 1, kept))[-KEPT_CUTS:]
-            self._write(position=name, undo=tuple(rest), cuts=cuts, summary=summary(game, drawing["scenery"]["status"]))
-            self._game, self._narrator, self._drawing, self._errand = game, narrator, drawing, None
+            self._write(position=name, undo=tuple(rest), cuts=cuts, summary=self._summary(game))
+            self._game, self._narrator, self._errand = game, narrator, None
+            self._follow()
             return self._snapshot(turn, NOTHING)
 
     def hint(self, turn: Turn) -> Json:
@@ -140,6 +157,7 @@ class Session:
         """Settings mean the same in any position, so any version will do: a pause cannot lose a race with a bot."""
         with self._lock:
             self._write(settings=validate(Settings, self._record.settings.model_dump() | dict(changes), "settings"))
+            self._follow()
             self.wake(None)
             return self._snapshot(turn, turn.selection)
 
@@ -154,9 +172,8 @@ class Session:
     def _people(self) -> list[str]:
         return [faction for faction in self._game.factions if self._record.seats[faction].agent == HUMAN]
 
-    def _viewer(self, game: Game) -> str:
-        people, mover = self._people(), game.to_move
-        return mover if mover and mover in people else (people or game.factions)[0]
+    def _follow(self) -> None:
+        self._screen.follow(self._game, self._deciding())
 
     def _autoplay(self) -> Autoplay:
         return Autoplay(self.guide, self._record.seats, self._record.settings, self._errand)
@@ -164,25 +181,53 @@ class Session:
     def _thinking(self) -> bool:
         return self._problem is None and self._autoplay().takes(self._game.view())
 
+    def _deciding(self) -> str | None:
+        """The faction whose person must decide now."""
+        return self._game.to_move if self._game.to_move in self._people() and not self._thinking() else None
+
     def _playing(self) -> bool:
-        return self._game.to_move in self._people() and not self._thinking()
+        return self._screen.viewer is not None and self._screen.viewer == self._deciding()
 
     def _check_playing(self) -> None:
+        if self._screen.awaited:
+            raise TkError(f"The {self._screen.awaited.title()} player must take over first.")
         if not self._playing():
             raise TkError("The game is over." if self._game.is_over else "It is not your turn to decide.")
 
     def _can_undo(self) -> bool:
-        return bool(self._record.undo) and not self._thinking()
+        if not self._record.undo or self._thinking():
+            return False
+        if len(self._people()) < 2:
+            return True
+        with suppress(SaveError):  # a stored game's list may run back into another person's turn
+            return self._earlier_game(self._record.undo[-1]).to_move == self._screen.viewer
+        return False
 
-    def _draw(self, game: Game) -> Json:
-        view = game.view(self._viewer(game))
-        return {"position": self.guide.position(view), "scenery": self.guide.scenery(view)}
+    def _earlier_game(self, name: str) -> Game:
+        if name not in self._earlier:
+            self._earlier[name] = self._folder.load(name)
+        return self._earlier[name]
+
+    def _is_final(self, game: Game, news: list[Event]) -> bool:
+        """Whether the way to this later position cannot be taken back."""
+        handed_over = game.to_move in self._people() and game.to_move != self._screen.viewer
+        laid_open = self.guide.reveals(news) or (game.is_over and self.guide.has_secrets)
+        return handed_over or laid_open or rolls(game) != rolls(self._game)
+
+    def _summary(self, game: Game) -> Summary:
+        return summary(game, self.guide.status(game.view()))
+
+    def _drawing(self) -> Json:
+        game, viewer = self._game, self._screen.viewer
+        if self._drawn is None or self._drawn[:2] != (game, viewer):
+            view, public = view_for(game, viewer), viewer is None
+            drawing = {"position": self.guide.position(view, public), "scenery": self.guide.scenery(view, public)}
+            self._drawn = game, viewer, drawing
+        return self._drawn[2]
 
     def _censored(self, events: list[Event]) -> list[Event]:
         """People who share the page share its log, which then holds only what all of them may know."""
-        for faction in self._people() or self._game.factions[:1]:
-            events = engine.rules(self._game).censor(events, faction)
-        return events
+        return engine.known_to(self._game, events, self._people() or self._game.factions[:1])
 
     def _narrate(self, game: Game) -> Narrator:
         narrator = self.guide.narrator()
@@ -191,17 +236,16 @@ class Session:
 
     def _commit(self, game: Game, undo: tuple[str, ...]) -> None:
         """Keep a later position."""
-        drawing, before = self._draw(game), self._record.position
-        news = game.events()[len(self._game.events()) :]
+        before, news = self._record.position, game.events()[len(self._game.events()) :]
         self._check_current()
         self._write(
             position=self._folder.add(game),
-            undo=undo if rolls(game) == rolls(self._game) and not self.guide.reveals(news) else (),
-            summary=summary(game, drawing["scenery"]["status"]),
+            undo=() if self._is_final(game, news) else undo,
+            summary=self._summary(game),
         )
         known = self._earlier | {before: self._game}
         self._earlier = {name: known[name] for name in self._record.undo if name in known}
-        self._game, self._drawing = game, drawing
+        self._game = game
         self._narrator.feed(self._censored(news))
 
     def _check_current(self) -> None:
@@ -217,8 +261,12 @@ class Session:
         self._record, self._problem = record, None
 
     def _snapshot(self, turn: Turn, selection: Selection, refusal: str | None = None, hint: Json | None = None) -> Json:
-        record, beats = self._record, self._narrator.beats
-        view = self._game.view(self._viewer(self._game))
+        record, beats, viewer = self._record, self._narrator.beats, self._screen.viewer
+        controls, lesson = onlookers_controls(self._game.to_move, self._screen.awaited), None
+        if viewer:
+            view = self._game.view(viewer)
+            controls = self.guide.controls(view, selection, self._playing())
+            lesson = self.guide.lesson(view, selection) if record.tutorial else None
         first = min(turn.since, len(beats), *(kept for version, kept in record.cuts if version > turn.version))
         return {
             "id": self.id,
@@ -227,17 +275,18 @@ class Session:
             "goals": self.guide.goals,
             "seats": {name: {"human": seat.agent == HUMAN, "label": seat.label} for name, seat in record.seats.items()},
             "settings": record.settings.model_dump(),
-            "viewer": view.faction,
-            "to_move": view.to_move,
+            "viewer": viewer,
+            "handover": self._screen.awaited,
+            "to_move": self._game.to_move,
             "thinking": self._thinking(),
-            **self._drawing,
-            "controls": self.guide.controls(view, selection, self._playing()),
+            **self._drawing(),
+            "controls": controls,
             "first_beat": first,
             "beats": beats[first:],
             "can_undo": self._can_undo(),
             "refusal": refusal,
             "hint": hint,
-            "lesson": self.guide.lesson(view, selection) if record.tutorial else None,
+            "lesson": lesson,
             "problem": self._problem,
         }
 
@@ -260,16 +309,19 @@ class Session:
             if wanted():
                 autoplay.play(game, self._bot, wanted)
         except (Exception, SystemExit) as problem:  # a user's bot may fail in any way
-            failure = f"The bot for {game.to_move} failed: {_explain(problem)}"
+            failure = f"The bot for {game.to_move} failed: {_explain(problem, self.guide.has_secrets)}"
         with self._lock:
             self._worker = None
             try:
                 if wanted():
                     if game.digest() != self._game.digest():
-                        self._commit(game, () if autoplay.bot_decided else self._record.undo)
+                        self._commit(game, self._record.undo if autoplay.decided_for == {self._screen.viewer} else ())
+                    elif failure:
+                        self._write()  # a new version, so that a page which polls only now is answered at once
                     self._errand, self._problem = autoplay.errand, failure
             except Exception as problem:
-                self._problem = f"The bot's moves could not be kept: {_explain(problem)}"
+                self._problem = f"The bot's moves could not be kept: {_explain(problem, self.guide.has_secrets)}"
+            self._follow()
             if self._people() or game is not self._game:
                 self._start()
 
@@ -279,8 +331,9 @@ class Session:
         return self._bots[faction]
 
 
-def _explain(problem: BaseException) -> str:
-    if isinstance(problem, TkError):
+def _explain(problem: BaseException, has_secrets: bool) -> str:
+    """What a bot raises may name its card or a covered unit, so where there are secrets only the terminal gets it."""
+    if isinstance(problem, (AgentError, SaveError, StaleError) if has_secrets else TkError):
         return str(problem)
     log.error("A bot's turn failed.", exc_info=problem)
-    return repr(problem)
+    return f"{type(problem).__name__}. The terminal has the details." if has_secrets else repr(problem)

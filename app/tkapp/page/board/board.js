@@ -55,6 +55,8 @@ export class Board {
   /** @type {(() => void) | null} ends the beat being played */
   #endBeat = null;
   #framed = false;
+  /** Whether the last press was a finger's. */
+  #tapped = false;
   #fanTimer = 0;
   #listening = new AbortController();
   #resizing = new ResizeObserver(() => this.#measure());
@@ -264,7 +266,7 @@ export class Board {
     const hover = (event) => {
       if (event.pointerType === "touch") return;
       this.#point(frame.classList.contains("is-dragged") ? null : this.#hit(event));
-      this.#tooltip.avoid(pointIn(frame, event));
+      this.#tooltip.avoid(pointIn(frame, event), false);
     };
     /** @param {MouseEvent} event */
     const menu = (event) => {
@@ -272,7 +274,8 @@ export class Board {
       this.#clear();
     };
     frame.addEventListener("pointermove", hover, { signal });
-    frame.addEventListener("pointerleave", () => this.#point(null), { signal });
+    frame.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#point(null), { signal });
+    frame.addEventListener("pointerdown", (event) => (this.#tapped = event.pointerType === "touch"), { signal });
     frame.addEventListener("click", (event) => this.#click(event), { signal });
     frame.addEventListener("contextmenu", menu, { signal });
   }
@@ -380,6 +383,7 @@ export class Board {
 
   /** @param {MouseEvent} event */
   #click(event) {
+    if (event.target instanceof Node && this.#tooltip.card.contains(event.target)) return this.#point(null);
     const hit = this.#hit(event);
     if (!hit || (hit.fanned && !hit.piece)) return;
     const { hex, piece, fanned } = hit;
@@ -387,7 +391,7 @@ export class Board {
     if (!fanned) this.#rested = null;
     this.#clicked = piece ? hex : null;
     this.#pointed = hit;
-    this.#tooltip.avoid(pointIn(this.#frame, event));
+    this.#tooltip.avoid(pointIn(this.#frame, event), this.#tapped);
     this.#describe();
     if (!piece) this.#onGesture({ hex });
     else this.#onGesture(fanned || event.shiftKey ? { hex, piece, add: true } : { hex, piece });

@@ -66,6 +66,7 @@ export class Fan {
   close() {
     this.hex = null;
     this.tray.hidden = this.leader.hidden = true;
+    this.tray.replaceChildren();
   }
 
   /**

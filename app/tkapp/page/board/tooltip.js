@@ -36,13 +36,19 @@ export class Tooltip {
     this.card.hidden = false;
   }
 
-  /** @param {Point} pointer */
-  avoid({ x, y }) {
+  /**
+   * @param {Point} pointer
+   * @param {boolean} tapped whether it is a finger, on a map that may be too narrow for the card to step aside
+   */
+  avoid({ x, y }, tapped) {
+    this.card.classList.toggle("is-tapped", tapped);
+    this.card.classList.toggle("is-low", tapped && y < (this.card.parentElement?.clientHeight ?? 0) / 2);
     this.card.classList.toggle("is-aside", x < CORNER && y < CORNER);
   }
 
   hide() {
     this.card.hidden = true;
+    this.card.replaceChildren();
   }
 
   /**
