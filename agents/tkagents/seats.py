@@ -10,16 +10,16 @@ from tkenv.errors import AgentError
 
 
 def seats_of(agent: object, name: str, games: VectorGame) -> tuple[str, ...]:
-    """All the factions, unless the agent plays a network that was trained for fewer. Raises AgentError for none."""
+    """The factions for which the agent's network was trained, or else the scenario's. Another game is an AgentError."""
     try:
         if (policy := _policy_of(agent, games)) is None:
             return tuple(games.factions)
         policy.network_for(games, tuple(games.factions))
     except AgentError as problem:
         raise AgentError(f"{name} cannot play {games.scenario}: {problem}") from None
-    if seats := tuple(faction for faction in games.factions if faction in policy.factions):
-        return seats
-    raise AgentError(f"{name} was trained for none of the factions of {games.scenario} ({', '.join(games.factions)})")
+    if not policy.factions:
+        raise AgentError(f"{name} has not been trained for any faction")
+    return policy.factions
 
 
 def check_seats(agent: object, name: str, games: VectorGame, needed: Iterable[str], role: str) -> None:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -70,6 +71,8 @@ def show_scenarios(infos: Sequence[Any]) -> None:
 
 def show_run(summary: "Summary", source: str) -> None:
     """How a training run ended, and what to do with it."""
+    from tktraining.seeds import MOST_GAMES
+
     progress, folder = summary.progress, quote(str(summary.folder))
     say(
         f"{'Stopped after' if summary.interrupted else 'Trained on'} {progress.decisions:,} decisions "
@@ -86,5 +89,13 @@ def show_run(summary: "Summary", source: str) -> None:
             ],
         )
         last = summary.evaluations[-1]
-        match = f"{quote(last.scenario)} {folder} {quote(last.opponent)}"
-        say(f"Measure it with: tk arena {match} --games {8 * last.result.games}")
+        words = (last.scenario, _as_agent(summary.folder), last.opponent)
+        match = " ".join(quote(f"./{word}" if word.startswith("-") else word) for word in words)
+        say(f"Measure it with: tk arena {match} --games {min(8 * last.result.games, MOST_GAMES)}")
+
+
+def _as_agent(folder: Path) -> str:
+    """A folder that is called `trained`, say, must not be taken for the agent of that name."""
+    import tkagents
+
+    return f"./{folder}" if str(folder) in tkagents.names() else str(folder)

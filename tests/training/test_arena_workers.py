@@ -1,5 +1,6 @@
 """A tournament's results survive other workers, dead workers and interruptions."""
 
+import itertools
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import threading
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -58,12 +60,12 @@ def is_gone(process):
         return True
 
 
-def kill_the_worker_of_the_stalled_agent():
+def kill_the_worker_of_the_stalled_agent(how=signal.SIGKILL):
     """Returns the agent's process, and the one that it started."""
     wait_until(Path("stalled").exists)
     worker, *others = map(int, Path("stalled").read_text().split())
     assert worker != os.getpid()
-    os.kill(worker, signal.SIGKILL)
+    os.kill(worker, how)
     return others
 
 
@@ -80,6 +82,53 @@ def test_ray_workers_give_the_same_results_even_if_one_is_killed(undisturbed, mo
     assert notices == ["A worker died. Another takes its place, and plays its games again."]
     assert len(orphans) == 2
     wait_until(lambda: all(map(is_gone, orphans)))
+
+
+@pytest.mark.slow
+@needs_linux
+def test_a_frozen_worker_is_replaced_and_a_slow_one_is_not(undisturbed, monkeypatch):
+    monkeypatch.setattr(workers, "SILENT_SECONDS", 12.0)
+    Path(f"stall-{agent_seed(3, 'axis')}").touch()
+    orphans, notices, while_slow = [], [], []
+
+    def freeze():
+        wait_until(Path("stalled").exists)
+        time.sleep(1.5 * workers.SILENT_SECONDS)
+        while_slow.extend(notices)
+        orphans.extend(kill_the_worker_of_the_stalled_agent(signal.SIGSTOP))
+
+    (freezer := threading.Thread(target=freeze, daemon=True)).start()
+    assert play(out="results", workers=1, on_notice=notices.append) == undisturbed
+    freezer.join()
+    assert (while_slow, notices) == ([], ["A worker froze. Another takes its place, and plays its games again."])
+    wait_until(lambda: all(map(is_gone, orphans)))
+
+
+def test_a_worker_that_is_silent_or_gets_nowhere_counts_as_frozen(monkeypatch):
+    """No Ray runs here: each actor is a source of answers about its progress, with None for no answer."""
+    import ray
+
+    def get(answer, timeout):
+        if answer is None:
+            raise ray.exceptions.GetTimeoutError
+        return answer
+
+    monkeypatch.setattr(ray, "get", get)
+    actors = object.__new__(workers._Actors)
+    answers = {"busy": itertools.count(), "silent": itertools.repeat(None), "stuck": itertools.repeat(5)}
+    actors._calls = {name: (mock.Mock(**{"progress.remote": each.__next__}), 0) for name, each in answers.items()}
+    actors._pulses, actors._patience = {name: workers._Pulse(next(each)) for name, each in answers.items()}, 100
+    assert [actors._frozen(40) for _ in range(4)] == [[], ["silent"], ["silent"], ["silent", "stuck"]]
+
+
+@pytest.mark.parametrize(("asked", "started"), [(None, 8), (12, 12), (1000, 64)])
+def test_workers_are_eight_at_most_by_default_and_never_more_than_the_cpus(monkeypatch, asked, started):
+    monkeypatch.setattr(workers, "local_ray", lambda cpus: sys.exit(cpus))
+    monkeypatch.setattr(workers, "cpu_count", lambda: 64)
+    monkeypatch.setattr(workers, "_here", lambda *_, **__: [])
+    with pytest.raises(SystemExit) as stopped:
+        play(agents=["greedy", "random"], games=10_000, workers=asked)
+    assert stopped.value.code == started
 
 
 @needs_linux

@@ -3,7 +3,6 @@
 import json
 import pickle
 import shutil
-import sys
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ import pytest
 import tkagents
 import tkenv
 from campaigns import SHORT
+from tkagents import bot_files
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
@@ -107,7 +107,7 @@ def test_a_worker_without_our_disk_plays_the_scenario_and_the_opponent_that_it_w
     config = make_config(settings, SMALL)
     brief = pickle.dumps(Brief(config, factions, 0, Cargo.of(config)))
     shutil.rmtree(ours)
-    del sys.modules["habits"]
+    bot_files.close_folders()
     worker = Worker(pickle.loads(brief))
     worker.prepare(0, 1)
     games, (opponent,) = worker.collectors[0].games, worker.collectors[0].opponents

@@ -1,13 +1,14 @@
 """What a run's config names on the learner's disk, packed for workers that may not share that disk."""
 
-import sys
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import tkagents
+from tkagents import bot_files
 from tkagents.checkpoint import POLICY_FILE
+from tkagents.neighbours import code_of
 from tkenv import Game
 from tkenv.catalogue import Scenario, load_ruleset
 from tktraining.config import TrainConfig
@@ -36,7 +37,7 @@ class Cargo:
         if name not in self.agents:
             return name
         files, (path, member) = self.agents[name], _split(name)
-        if member and all(_holds(path.parent / each, data) for each, data in files.items()):
+        if member and all(_holds(path.resolve().parent / each, data) for each, data in files.items()):
             return name
         folder = Path(self._copies.name) / str(list(self.agents).index(name))
         for each, data in files.items():
@@ -62,15 +63,10 @@ def _split(name: str) -> tuple[Path, str]:
 
 
 def _files_of(name: str) -> dict[str, bytes]:
-    """A checkpoint, or a bot with the modules and packages beside it that loading it has imported."""
+    """A checkpoint, or a bot with the modules and packages beside it that it can import."""
     path, member = _split(name)
-    tkagents.load(name)  # first, so that a wrong file is refused unread
-    files, folder = {path.name: path.read_bytes()}, path.resolve().parent
-    if member:
-        for module_name, module in list(sys.modules.items()):
-            file = Path(getattr(module, "__file__", None) or "")
-            top = module_name.partition(".")[0]
-            beside = file == folder / f"{top}.py" or file.is_relative_to(folder / top)
-            if beside and file.suffix == ".py" and top not in ("tkenv", "tkagents", "tktraining", "tkapp"):
-                files[file.relative_to(folder).as_posix()] = file.read_bytes()
-    return files
+    if not member:
+        return {path.name: path.read_bytes()}
+    tkagents.load(name)
+    file = path.resolve()
+    return code_of(file.parent, [file, *bot_files.imported_from(file.parent)])

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 import tkenv
+from tkagents.loading import is_shipped
 from tkagents.seats import check_seats, seats_of
 from tkenv.errors import AgentError
 from tktraining.config import TrainConfig
-from tktraining.players import Player, is_ours
+from tktraining.players import Player
 
 
 def check_agents(
@@ -36,5 +37,5 @@ def compile_kernels(config: TrainConfig, agents: Mapping[str, Any], games: tkenv
     """Ask each agent once, so that its kernels are compiled. A user's bot is not asked about the trained seat."""
     mover = games.factions[games.to_move[0]]
     for name, agent in agents.items():
-        if mover in seats_of(agent, name, games) and (is_ours(agent) or mover != config.faction):
+        if mover in seats_of(agent, name, games) and (is_shipped(agent) or mover != config.faction):
             Player(agent, games, name).act(np.zeros(1, np.int64))

@@ -11,17 +11,13 @@ from numpy.typing import NDArray
 
 import tkenv
 from tkagents.kernels import Ints
+from tkagents.loading import is_shipped
 from tkagents.seats import seats_of
 from tkenv.agents import blamed_on, is_batched
 from tkenv.catalogue import Scenario
 from tkenv.errors import AgentError
 
 GAMES_AT_ONCE = 64
-
-
-def is_ours(agent: object) -> bool:
-    """Whether it is a shipped agent or a checkpoint, which plays only legal actions."""
-    return type(agent).__module__.startswith("tkagents.")
 
 
 class Player:
@@ -34,7 +30,7 @@ class Player:
         self.agent, self.games, self.name = agent, games, name or type(agent).__name__
         self.batched = is_batched(agent)
         self.plays = np.isin(games.factions, seats_of(agent, self.name, games))  # for each faction
-        self._is_ours = self.batched and is_ours(agent)
+        self._is_ours = self.batched and is_shipped(agent)
         self.reads_batches = self._is_ours and hasattr(agent, "act_observed") and bool(self.plays.all())
         self._seats: dict[tuple[int, str], Any] = {}
         self._playing: dict[tuple[int, str], int] = {}  # the seed of the game that each seat was last reset for

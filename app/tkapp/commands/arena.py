@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tkapp.commands.options import INTERRUPTED, Json
+from tkapp.commands.options import INTERRUPTED, DecisionSeconds, Json, LoadSeconds
 
 GAMES = 100
 MOST_GAMES_TO_SETTLE = 4000
@@ -34,12 +34,12 @@ def arena(
     out: Annotated[Path | None, typer.Option(help="A new folder for the results, replays and report.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue the tournament in --out.")] = False,
     workers: Annotated[
-        int | None, typer.Option(help="Ray workers (one per CPU, if the job is long); 0 needs no Ray.")
+        int | None, typer.Option(help="Ray workers (one per CPU up to 8, if the job is long); 0 needs no Ray.")
     ] = None,
     ray_address: Annotated[str | None, typer.Option(help="Join this Ray cluster: HOST:PORT or auto.")] = None,
-    decision_seconds: Annotated[float | None, typer.Option(help="An agent's time for a decision (10).")] = None,
+    decision_seconds: DecisionSeconds = None,
     game_seconds: Annotated[float | None, typer.Option(help="An agent's time for a game (1800).")] = None,
-    load_seconds: Annotated[float | None, typer.Option(help="An agent's time to load or compile (300).")] = None,
+    load_seconds: LoadSeconds = None,
     as_json: Json = False,
 ) -> None:
     """Play agents against each other, on paired seeds in every seat, and rate them."""

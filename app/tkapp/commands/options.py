@@ -6,3 +6,5 @@ import typer
 
 INTERRUPTED = 130
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+DecisionSeconds = Annotated[float | None, typer.Option(help="An agent's time for a decision (10).")]
+LoadSeconds = Annotated[float | None, typer.Option(help="An agent's time to load or compile (300).")]

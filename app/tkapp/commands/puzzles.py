@@ -1,8 +1,6 @@
 """`tk puzzles`."""
 
-import contextlib
 import json
-import sys
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tkapp import display
-from tkapp.commands.options import Json
+from tkapp.commands.options import DecisionSeconds, Json, LoadSeconds
 
 if TYPE_CHECKING:
     from tktraining.puzzles import Puzzle, Result
@@ -32,18 +30,27 @@ def puzzles(
     resets: Annotated[
         int | None, typer.Option(min=1, help="Seeds over which an agent's own chance is averaged; 8 by default.")
     ] = None,
+    decision_seconds: DecisionSeconds = None,
+    load_seconds: LoadSeconds = None,
     as_json: Json = False,
 ) -> None:
     """Measure agents' regret on solved positions."""
     from tkenv import TkError
+    from tktraining.arena import Limits
+    from tktraining.arena.exams import examine
     from tktraining.puzzles import find, shipped
     from tktraining.puzzles.scoring import RESETS
 
     if theme is not None and show is not None:
         raise TkError("give --theme or --show, not both")
     chosen, resets = shipped(theme) if show is None else [find(show)], resets or RESETS
-    with contextlib.redirect_stdout(sys.stderr):  # what an agent prints must not spoil the JSON
-        results = _score(agents or [], chosen, resets)
+    seconds = {"decision": decision_seconds, "load": load_seconds}
+    limits = Limits(**{name: value for name, value in seconds.items() if value is not None})
+    results: Results = {}
+    if agents:
+        with display.counting("Puzzles") as advance:
+            results = examine(agents, chosen, resets, limits, advance, lambda text: display.say(text, error=True))
+        chosen = [result.puzzle for result in next(iter(results.values()))]
     if as_json:
         print(json.dumps(_as_data(chosen, results, resets), indent=2))
     elif show is not None:
@@ -52,21 +59,6 @@ def puzzles(
         _show_regrets(results)
     else:
         _show_list(chosen)
-
-
-def _score(names: Sequence[str], chosen: Sequence["Puzzle"], resets: int) -> Results:
-    import tkagents
-    from tkapp import display
-    from tktraining.puzzles import score
-
-    agents = {tkagents.versioned_name(name): tkagents.load(name) for name in names}
-    results: dict[str, list[Result]] = {name: [] for name in agents}
-    with display.counting("Puzzles") as advance:
-        for name, agent in agents.items():
-            for puzzle in chosen:
-                results[name].append(score(agent, puzzle, resets=resets))
-                advance(sum(map(len, results.values())), len(agents) * len(chosen))
-    return results
 
 
 def _mean(results: Sequence["Result"], theme: str | None = None) -> float:

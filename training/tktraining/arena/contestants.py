@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -10,16 +11,21 @@ from typing import Any, cast
 import numpy as np
 
 import tkenv
+from tkagents.neighbours import code_of
+from tkenv.agents import blamed_on
 from tkenv.catalogue import Scenario
 from tkenv.core.dice import reseed
 from tkenv.core.records import copy_of
 from tkenv.errors import AgentError
 from tkenv.ruleset import Ruleset, SingleTable, Slots
 from tktraining.arena.entrants import Entrant
+from tktraining.arena.host import seats_by_scenario
 from tktraining.arena.isolation import Child, FaultError, Inline, start_child
 from tktraining.arena.results import Limits
+from tktraining.puzzles.scoring import ForfeitError, RemoteAgent
 
 HANG = 2  # an agent that has not answered in this many times its limit is killed
+OUR_FAULT = "through a fault of tkenv, so no result is given"
 
 
 class Games(tkenv.VectorGame):
@@ -35,47 +41,46 @@ def agent_seed(seed: int, faction: str) -> int:
     return int(np.random.SeedSequence([seed, *faction.encode()]).generate_state(1)[0])
 
 
-def checked(entrant: Entrant, limits: Limits) -> Entrant:
-    """The entrant with what loading it once reveals. Raises AgentError if it cannot be loaded."""
+def checked(entrant: Entrant, limits: Limits, scenarios: Mapping[str, Scenario]) -> Entrant:
+    """The entrant with what loading it once reveals. Raises AgentError if it cannot load, or play some scenario."""
     if not entrant.isolated:
-        if entrant.files or (network := getattr(entrant.load(0), "network", None)) is None:
+        agent = entrant.local().load(0)
+        entrant = replace(entrant, seats=seats_by_scenario(agent, entrant.name, scenarios))
+        if entrant.files or (network := getattr(agent, "network", None)) is None:
             return entrant
         weights = b"".join(array.tobytes() for _, array in sorted(network.arrays.items()))
         return replace(entrant, release=hashlib.sha256(weights).hexdigest())
     child = start_child(limits.load)
     try:
-        (batched, modules), _ = child.ask(limits.load, "probe", entrant)
+        (batched, modules, seats), _ = child.ask(limits.load, "probe", entrant, scenarios)
     except FaultError as fault:
         raise AgentError(f"cannot load {entrant.name}: {fault.reason}") from None
     finally:
         child.close()
-    code = {Path(file): Path(file).read_bytes() for file in modules if Path(file).is_file()}
-    if not entrant.files:
-        release = entrant.release + "".join(hashlib.sha256(data).hexdigest() for data in code.values())
-        return replace(entrant, batched=batched, release=release)
-    folder = Path(entrant.source.rpartition(":")[0]).parent
-    beside = {path.relative_to(folder).as_posix(): data for path, data in code.items()}
-    return replace(entrant, batched=batched, files={**entrant.files, **beside})
+    entrant = replace(entrant, batched=batched, seats={name: tuple(own) for name, own in seats.items()})
+    files = [Path(file) for file in modules if Path(file).is_file()]
+    if entrant.files:
+        return replace(entrant, files=code_of(entrant.folder, [entrant.folder / next(iter(entrant.files)), *files]))
+    release = entrant.release + "".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
+    return replace(entrant, release=release)
 
 
 class Trusted:
-    """A shipped agent or a checkpoint. It acts on the real games, and has no clock."""
+    """A shipped agent or a checkpoint. It acts on the real games, has no clock, and never forfeits."""
 
     def __init__(self, entrant: Entrant) -> None:
         self._entrant = entrant
 
     def begin(self, seed: int) -> None:
         """Forget everything, so that what follows does not depend on what this worker has played."""
-        self._agent = replace(self._entrant, source=self._entrant.local_source()).load(agent_seed(seed, ""))
+        self._agent = self._entrant.local().load(agent_seed(seed, ""))
 
     def as_agent(self) -> Any:
         return self._agent
 
     def act(self, games: Games, which: Slots) -> Any:
-        try:
+        with blamed_on(f"{self._entrant.name} failed in {games.scenario} {OUR_FAULT}"):
             return self._agent.act_batch(games, which)
-        except Exception as problem:  # such as a checkpoint that has no policy for this faction
-            raise FaultError("crash", f"act_batch raised {type(problem).__name__}: {problem}") from None
 
     def close(self) -> None:
         pass
@@ -89,6 +94,7 @@ class Isolated:
         self._child: Child | Inline | None = None
         self._games: object = None  # what the child has been laid out for
         self._loaded: set[str] = set()
+        self.requests = 0  # that have been made
         self._clocks: dict[str, dict[int, float]] = {}  # seconds used, by faction and slot
 
     def begin(self, seed: int) -> None:
@@ -116,7 +122,15 @@ class Isolated:
         return [chosen[slot] for slot in slots]
 
     def lay_out(self, games: object, scenario: Scenario, seeds: list[int], batched_factions: Sequence[str]) -> None:
-        self._ask(self._limits.load, "lay_out", scenario, [agent_seed(seed, "") for seed in seeds], batched_factions)
+        request = "lay_out", scenario, [agent_seed(seed, "") for seed in seeds], batched_factions
+        if self._child:  # the agent's code has run in it, and may be what makes it fail
+            with suppress(FaultError):
+                self._ask(self._limits.load, *request)
+        if not self._child:
+            try:
+                self._ask(self._limits.load, *request)
+            except FaultError as fault:
+                raise AgentError(f"cannot set up a game for {self._entrant.name}: {fault.reason}") from None
         self._games, self._clocks = games, {}
 
     def is_laid_out_for(self, games: object) -> bool:
@@ -124,8 +138,7 @@ class Isolated:
 
     def reset(self, faction: str, seed: int) -> None:
         if faction not in self._loaded:
-            local = replace(self._entrant, source=self._entrant.local_source(), files={})
-            self._ask(self._limits.load, "load", local, faction, seed)
+            self._ask(self._limits.load, "load", self._entrant.local(), faction, seed, not self._loaded)
             self._loaded.add(faction)
         _, seconds = self._think("reset", faction, seed)
         self._clocks[faction] = defaultdict(lambda: seconds)
@@ -158,6 +171,7 @@ class Isolated:
         return answer, seconds
 
     def _ask(self, seconds: float, request: str, *arguments: Any) -> tuple[Any, float]:
+        self.requests += 1
         self._child = self._child or start_child(self._limits.load)
         try:
             return self._child.ask(seconds, request, *arguments)
@@ -172,8 +186,8 @@ class Isolated:
             child.close()
 
 
-class _Proxy:
-    """An isolated agent for those who have only views to show, as the puzzles do. A fault is raised."""
+class _Proxy(RemoteAgent):
+    """An isolated agent for those who have only views to show, as the puzzles do."""
 
     def __init__(self, agent: Isolated) -> None:
         self._agent = agent
@@ -183,6 +197,12 @@ class _Proxy:
         self._seed = seed
 
     def act(self, view: tkenv.View) -> int:
+        try:
+            return self._act(view)
+        except FaultError as fault:
+            raise ForfeitError(fault.reason, hung=fault.kind == "hang") from None
+
+    def _act(self, view: tkenv.View) -> int:
         agent, rules = self._agent, view._rules
         if not agent.is_laid_out_for(rules):
             agent.lay_out(rules, rules.as_data(), [0], ())

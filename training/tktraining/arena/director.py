@@ -2,12 +2,14 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import tkenv
+from tkenv.catalogue import Scenario
+from tkenv.errors import TkError
 from tktraining import runs
 from tktraining.arena import replays, storage, workers
 from tktraining.arena.contestants import checked
@@ -44,14 +46,15 @@ class Venue:
             raise ConfigError("--resume needs the tournament's folder as --out")
 
 
-def admit(agents: Agents, limits: Limits) -> list[Entrant]:
-    """Load each agent once, so that one that cannot be loaded is an error before any game."""
+def admit(agents: Agents, limits: Limits, scenarios: Mapping[str, Scenario]) -> list[Entrant]:
+    """Load each agent once, so that one that cannot be loaded, or play a scenario, is an error before any game."""
     for name, seconds in asdict(limits).items():
         if math.isnan(seconds) or not 0 < seconds <= MOST_SECONDS:
             raise ConfigError(f"--{name}-seconds must be above 0 and at most {MOST_SECONDS:,.0f}, not {seconds}")
     entrants = enter(agents)
     tkenv.warm_up()  # once, before other processes would each compile
-    loaded = {name: checked(entrant, limits) for name, entrant in {each.name: each for each in entrants}.items()}
+    distinct = {each.name: each for each in entrants}
+    loaded = {name: checked(entrant, limits, scenarios) for name, entrant in distinct.items()}
     return [loaded[entrant.name] for entrant in entrants]
 
 
@@ -66,6 +69,7 @@ class _Director:
         self._finished: dict[int, Played] = {}
         self._done, self._total = 0, sum(map(count_games, plan.tasks))
         self._said: set[str] = set()
+        self._lacks_replays = False
         self._judged = 0  # tasks, from the first on
         self._scores: list[float] = []
         self._verdict: Verdict | None = None
@@ -86,24 +90,35 @@ class _Director:
                         break
             return self._conclude()
 
-    def _say(self, notice: str) -> None:
-        if self._venue.on_notice:
+    def _say(self, notice: str, repeat: bool = True) -> None:
+        if self._venue.on_notice and (repeat or notice not in self._said):
+            self._said.add(notice)
             self._venue.on_notice(notice)
 
     def _accept(self, task: int, played: Played) -> None:
         self._finished[task] = played
         for index, game in enumerate(played.games):
             if game.forfeit:
-                if self._folder is None:
-                    self._folder = runs.make_folder(None, "arena")
-                    self._say(f"A game was forfeited, so the replays and results are kept in {self._folder}.")
-                replays.write(self._plan.fields[game.scenario], game, played.actions[index], self._folder)
-        if played.notice and played.notice not in self._said:
-            self._said.add(played.notice)
-            self._say(played.notice)
+                self._store_replay(game, played.actions[index])
+        if played.notice:
+            self._say(played.notice, repeat=False)
         self._done += len(played.games)
         if self._venue.on_game:
             self._venue.on_game(self._done, self._total)
+
+    def _store_replay(self, game: GameResult, actions: str) -> bool:
+        """A replay that cannot be stored costs no result."""
+        try:
+            if self._folder is None:
+                self._folder = runs.make_folder(None, "arena")
+                self._say(f"A game was forfeited, so the replays and results are kept in {self._folder}.")
+            replays.write(self._plan.fields[game.scenario], game, actions, self._folder)
+        except (OSError, TkError) as problem:
+            if not self._lacks_replays:
+                self._say(f"A replay could not be stored ({problem}). Its game still counts.")
+            self._lacks_replays = True
+            return False
+        return True
 
     def _is_settled(self) -> bool:
         """The test reads tasks in the order of their seeds, and never in the order in which they finish."""
@@ -138,7 +153,10 @@ class _Director:
             folder=self._folder,
         )
         if self._folder:
-            storage.write(tournament, self._folder)
+            try:
+                storage.write(tournament, self._folder)
+            except OSError as problem:
+                self._say(f"The results could not be stored in {self._folder} ({problem.strerror}).")
         return tournament
 
     def _keep_replays(self, counted: list[Played]) -> dict[storage.GameKey, str]:
@@ -154,6 +172,6 @@ class _Director:
             ]
             games, ordinary = [game for game, _ in candidates], self._venue.out is not None
             for index in replays.worth_keeping(games, field.conditions.sides, ordinary):
-                replays.write(field, *candidates[index], self._folder)
-                kept[storage.key_of(games[index])] = replays.name_of(games[index])
+                if self._store_replay(*candidates[index]):
+                    kept[storage.key_of(games[index])] = replays.name_of(games[index])
         return kept

@@ -3,27 +3,23 @@
 import hashlib
 import os
 import re
-import sys
-import sysconfig
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
-
 import tkagents
 from tkagents.checkpoint import MAX_BYTES, POLICY_FILE
+from tkagents.neighbours import code_of
 from tkenv.agents import ENTRY_POINT_GROUP
 from tkenv.errors import AgentError
 from tkenv.files import unknown
-from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
+from tkenv.files.sizes import read_bytes
+from tktraining.arena import objects
 
-OUR_PACKAGES = ("tkenv", "tkagents", "tktraining", "tkapp")
 _CLASS_ID = re.compile(rb"\x8c\x20[0-9a-f]{32}")  # cloudpickle tags each class with a random one
 
 Agents = Sequence[Any] | Mapping[str, Any]
@@ -40,10 +36,13 @@ class Entrant:
     release: str = ""  # what else tells one version of it from another
     isolated: bool = True  # whether it runs code that is not ours
     batched: bool = True
+    parts: tuple["Entrant", ...] = ()  # the code in bots' folders that `pickled` refers to, a part for each folder
+    seats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by scenario, where it cannot play them all
 
     @property
     def digest(self) -> str:
         parts = [self.release.encode(), _CLASS_ID.sub(b"", self.pickled), *self.files.values()]
+        parts += [part.digest.encode() for part in self.parts]
         if self.files and self.isolated:
             parts.append(self.source.rpartition(":")[2].encode())
         hashes = b"".join(hashlib.sha256(part).digest() for part in parts)
@@ -51,10 +50,21 @@ class Entrant:
 
     def load(self, seed: int) -> Any:
         """A new instance. This runs the agent's own code."""
-        return cloudpickle.loads(self.pickled) if self.pickled else tkagents.load(self.source, seed)
+        if self.pickled:
+            return objects.loads(self.pickled, [part.folder for part in self.parts])
+        return tkagents.load(self.source, seed)
 
-    def local_source(self) -> str:
-        """The source on this machine as it was when the tournament began: a copy, if it is missing or has changed."""
+    @property
+    def folder(self) -> Path:
+        """Of a bot's file."""
+        return Path(self.source.rpartition(":")[0]).parent
+
+    def local(self) -> "Entrant":
+        """The entrant as it loads on this machine, without the contents of its files."""
+        return replace(self, source=self._local_source(), files={}, parts=tuple(part.local() for part in self.parts))
+
+    def _local_source(self) -> str:
+        """The source as it was when the tournament began: a copy, if it is missing or has changed."""
         if not self.files:
             return self.source
         file, colon, member = self.source.rpartition(":") if self.isolated else (self.source, "", "")
@@ -104,7 +114,7 @@ def enter(agents: Agents) -> list[Entrant]:
                 name += " object"
             while name in (each.name for each in entrants.values()):
                 name = f"{name} {len(entrants) + 1}"
-            entrants[key] = Entrant(name, pickled=_pickled(agent)) if source is None else _named(name, source)
+            entrants[key] = _of_object(name, agent) if source is None else _named(name, source)
     return [entrants[key] for key in order]
 
 
@@ -126,7 +136,7 @@ def _named(name: str, source: str) -> Entrant:
         path = Path(file).resolve()
         if not path.is_file():
             raise AgentError(f"there is no file {file}")
-        return Entrant(name, f"{path}:{member}", files={path.name: read_bytes(path, MAX_RECORD_BYTES, AgentError)})
+        return Entrant(name, f"{path}:{member}", files=code_of(path.parent, [path]))
     if source.endswith(".py"):
         raise AgentError(f"name the class too, as in {source}:MyBot")
     if not source or not os.path.exists(source):  # noqa: PTH110 (which, unlike Path's, accepts any text)
@@ -136,30 +146,7 @@ def _named(name: str, source: str) -> Entrant:
     return Entrant(name, POLICY_FILE, files={POLICY_FILE: read_bytes(path, MAX_BYTES, AgentError)}, isolated=False)
 
 
-def _pickled(agent: Any) -> bytes:
-    """The object with its classes, unless those are installed and so can be imported wherever it goes."""
-    if isinstance(agent, type) or not callable(getattr(agent, "act", None)):
-        raise AgentError(f"{agent!r:.60} is not an agent: pass a name, a path or an object with act(view)")
-    names = {kind.__module__ for kind in type(agent).__mro__} | {n for n in sys.modules if "tkagents_file_" in n}
-    names -= cloudpickle.list_registry_pickle_by_value()
-    modules = [sys.modules[name] for name in names if _is_loose(name)]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        with suppress(Exception):  # a global of its module may not travel, and importing the module may still work
-            return bytes(cloudpickle.dumps(agent))
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(agent))
-    except Exception as problem:
-        name = type(agent).__name__
-        raise AgentError(f"{name} cannot be sent to its own process ({problem}); name it as file.py:{name}") from None
-
-
-def _is_loose(module: str) -> bool:
-    file = getattr(sys.modules.get(module), "__file__", None)
-    if file is None or module.partition(".")[0] in OUR_PACKAGES:
-        return False
-    return not file.startswith(tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")))
+def _of_object(name: str, agent: Any) -> Entrant:
+    pickled, needed = objects.dumps(agent)
+    parts = (Entrant(name, f"{folder / 'any.py'}:", files=code_of(folder, files)) for folder, files in needed.items())
+    return Entrant(name, pickled=pickled, parts=tuple(parts))

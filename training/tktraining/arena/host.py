@@ -5,7 +5,7 @@ import operator
 import random
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import CodeType
 from typing import Any, cast
@@ -13,13 +13,18 @@ from typing import Any, cast
 import numpy as np
 
 import tkenv
+from tkagents import bot_files
+from tkagents.neighbours import OUR_PACKAGES
+from tkagents.seats import seats_of
 from tkenv.agents import is_batched
 from tkenv.catalogue import Scenario, load_ruleset
 from tkenv.core.records import from_bytes
 from tkenv.ruleset import SingleTable
-from tktraining.arena.entrants import OUR_PACKAGES, Entrant
+from tktraining.arena.entrants import Entrant
 
 LONGEST_REASON = 500
+
+Seats = dict[str, tuple[str, ...]]
 
 
 class _NoActionError(Exception):
@@ -56,18 +61,22 @@ class Host:
         except BaseException as problem:
             return "crash", _reason(request, problem)[:LONGEST_REASON]
 
-    def probe(self, entrant: Entrant) -> tuple[bool, list[str]]:
-        """Whether the agent plays in batches, and the files of code that it consists of."""
+    def probe(self, entrant: Entrant, scenarios: Mapping[str, Scenario]) -> tuple[bool, list[str], Seats]:
+        """Whether the agent plays in batches, the files of code that loading it has run, and its seats."""
         agent = entrant.load(0)
         if not callable(getattr(agent, "act", None)):
             raise tkenv.AgentError(f"it is a {type(agent).__name__}, which has no act(view)")
+        seats = seats_by_scenario(agent, entrant.name, scenarios)
         if entrant.files:
-            return is_batched(agent), _modules_in(Path(entrant.source.rpartition(":")[0]).parent)
+            return is_batched(agent), list(map(str, bot_files.imported_from(entrant.folder))), seats
         file = None if entrant.pickled else getattr(sys.modules.get(type(agent).__module__), "__file__", None)
-        return is_batched(agent), [file] if file else []
+        return is_batched(agent), [file] if file else [], seats
 
-    def load(self, entrant: Entrant, faction: str, seed: int) -> None:
-        self._agents.pop(faction, None)
+    def load(self, entrant: Entrant, faction: str, seed: int, afresh: bool) -> None:
+        """With `afresh`, a bot's modules run again, so that they carry nothing over from earlier games."""
+        if afresh:
+            self._agents.clear()
+            bot_files.close_folders()
         _seed_globals(seed)
         self._agents[faction] = entrant.load(seed)
 
@@ -105,6 +114,13 @@ class Host:
         return from_bytes(self._state_type, self._positions[index * self._size : (index + 1) * self._size])
 
 
+def seats_by_scenario(agent: object, name: str, scenarios: Mapping[str, Scenario]) -> Seats:
+    """The factions that an agent can play, for each scenario that has others."""
+    games = {key: tkenv.VectorGame(scenario, seed=0) for key, scenario in scenarios.items()}
+    seats = {key: seats_of(agent, name, each) for key, each in games.items()}
+    return {key: own for key, own in seats.items() if not set(own) >= set(games[key].factions)}
+
+
 def _number(method: str, answer: Any) -> int:
     try:
         number = operator.index(answer)
@@ -129,9 +145,13 @@ def _reason(request: str, problem: BaseException) -> str:
     theirs = [
         f" ({_place(frame.f_code)}, line {line})"
         for frame, line in traceback.walk_tb(problem.__traceback__)
-        if str(frame.f_globals.get("__name__")).partition(".")[0] not in OUR_PACKAGES
+        if _is_theirs(str(frame.f_globals.get("__name__")))
     ]
     return f"{'load' if request == 'probe' else request} raised {what:.400}{theirs[-1] if theirs else ''}"
+
+
+def _is_theirs(module: str) -> bool:
+    return bot_files.is_packaged(module) or module.partition(".")[0] not in OUR_PACKAGES
 
 
 def _place(code: CodeType) -> str:
@@ -145,13 +165,3 @@ def _seed_globals(seed: int) -> None:
     np.random.seed(seed)
     if torch := sys.modules.get("torch"):
         torch.manual_seed(seed)
-
-
-def _modules_in(folder: Path) -> list[str]:
-    """The files that have been imported from beside an agent's own."""
-    files = []
-    for name, module in list(sys.modules.items()):
-        top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and top not in OUR_PACKAGES and (path := Path(file)).is_relative_to(folder):
-            files += [file] if path.relative_to(folder).parts[0] in (top, f"{top}.py") and path.is_file() else []
-    return sorted(files)

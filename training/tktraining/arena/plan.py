@@ -1,6 +1,6 @@
 """A tournament's work, cut into chunks that are the same whoever plays them and in whatever order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,9 +52,10 @@ class Chunk:
     agents: tuple[str, str]
     seeds: range
     mixed: bool = False
+    fixed: tuple[Seats, ...] = field(default=(), repr=False)  # played on each seed, in place of a pair
 
     def games(self) -> list[tuple[int, Seats]]:
-        return [(seed, seats) for seed in self.seeds for seats in self._lineups(seed)]
+        return [(seed, seats) for seed in self.seeds for seats in self.fixed or self._lineups(seed)]
 
     def _lineups(self, seed: int) -> Iterator[Seats]:
         """The pair, and then the same two games with one ally's seat changing hands. The allies take turns by seed."""
@@ -98,9 +99,40 @@ def chunks(
     """Large enough to be quick in a batch, and small enough to share out and to lose to an interruption."""
     agents, at_once = (one.name, other.name), one.batched and other.batched and field.has_one_map
     games = (16 if at_once else 2) if field.turns > LONG_TURNS and field.has_one_map else (64 if at_once else 16)
-    size = max(1, games // len(Chunk(field.conditions, agents, seeds[:1], mixed).games()))
+    fixed = own_seats(field, one, other) or ()
+    size = max(1, games // len(Chunk(field.conditions, agents, seeds[:1], mixed, fixed).games()))
     size = min(size, most or size)
-    return [Chunk(field.conditions, agents, seeds[at : at + size], mixed) for at in range(0, len(seeds), size)]
+    return [Chunk(field.conditions, agents, seeds[at : at + size], mixed, fixed) for at in range(0, len(seeds), size)]
+
+
+def own_seats(field: Field, one: Entrant, other: Entrant) -> tuple[Seats, ...] | None:
+    """None if both agents can play every faction. Otherwise the games, if any, that keep each to its own factions.
+
+    In each, an agent that lacks some takes all the seats that it can on one side, and the other takes the rest.
+    """
+    scenario, factions, sides = field.conditions.scenario, field.conditions.factions, field.conditions.sides
+    if scenario not in one.seats and scenario not in other.seats:
+        return None
+    lineups = []
+    for limited, rest in ((one, other), (other, one)):
+        for side in (1, -1):
+            held = [
+                f
+                for f, own in zip(factions, sides, strict=True)
+                if own == side and f in limited.seats.get(scenario, ())
+            ]
+            if held and set(factions) <= {*held, *rest.seats.get(scenario, factions)}:
+                lineups.append(tuple(limited.name if faction in held else rest.name for faction in factions))
+    return tuple(dict.fromkeys(lineups))
+
+
+def check_every_seat(entrants: Iterable[Entrant], purpose: str) -> None:
+    for entrant in entrants:
+        for scenario, seats in entrant.seats.items():
+            raise ConfigError(
+                f"{entrant.name} was trained only for {' and '.join(seats)}, and {purpose} needs every faction "
+                f"of {scenario}; play it in a plain match, which rates its own seats"
+            )
 
 
 def count_games(task: Task) -> int:

@@ -1,22 +1,22 @@
-"""Playing one task of a plan. Whatever an agent does, every game gets a result."""
+"""Playing one task of a plan. Whatever a user's agent does, every game gets a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
 
-from tkenv.errors import IllegalActionError
+from tkenv.errors import AgentError, IllegalActionError
 from tkenv.ruleset import Slots
 from tkenv.view import legal_number
+from tktraining import puzzles
 from tktraining.arena import replays
-from tktraining.arena.contestants import Games, Isolated, Trusted
+from tktraining.arena.contestants import OUR_FAULT, Games, Isolated, Trusted
 from tktraining.arena.entrants import storable
 from tktraining.arena.isolation import FaultError
 from tktraining.arena.plan import Chunk, Exam, Field, Plan, Seats, Task
 from tktraining.arena.results import Forfeit, GameResult, Heat
 from tktraining.arena.storage import summed
-from tktraining.puzzles import regrets
 
 Contestant = Trusted | Isolated
 
@@ -40,7 +40,7 @@ class Referee:
     """One worker's share of a tournament."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self._plan, self._steps = plan, 0
         self._contestants: dict[str, Contestant] = {
             name: Isolated(entrant, plan.limits) if entrant.isolated else Trusted(entrant)
             for name, entrant in plan.entrants.items()
@@ -49,10 +49,21 @@ class Referee:
     def ready(self) -> None:
         """Returns once a worker has started."""
 
+    def progress(self) -> int:
+        """A number that grows for as long as a task is getting on. It may be asked from another thread."""
+        return self._steps + sum(each.requests for each in self._contestants.values() if isinstance(each, Isolated))
+
+    def _note_step(self) -> None:
+        self._steps += 1
+
     def run(self, task: Task) -> Played:
         if isinstance(task, Exam):
             self._contestants[task.agent].begin(0)
-            return Played(regrets={task.agent: regrets(self._contestants[task.agent].as_agent())})
+            agent, regrets = self._contestants[task.agent].as_agent(), {}
+            for puzzle in puzzles.shipped():
+                regrets[puzzle.name] = float(puzzles.score(agent, puzzle).regret)
+                self._note_step()
+            return Played(regrets={task.agent: regrets})
         if not all(self._plan.entrants[name].batched for name in task.agents):
             return self._play(task, together=False)
         try:
@@ -77,7 +88,7 @@ class Referee:
         actions: list[Slots] = []
         for group in groups:
             sitting = _Sitting(field, group, contestants, maps=bool(watched) and field.has_one_map)
-            sitting.play()
+            sitting.play(self._note_step)
             sitting.report(watched, games, heat, actions)
         kept = replays.worth_keeping(games, chunk.conditions.sides, ordinary=bool(watched))
         return Played(tuple(games), summed(heat), {index: replays.pack(actions[index]) for index in kept})
@@ -103,7 +114,7 @@ class _Sitting:
         self._slots: list[int] = []  # these two list every decision
         self._actions: list[int] = []
 
-    def play(self) -> None:
+    def play(self, on_step: Callable[[], None]) -> None:
         table, running = self._table, np.arange(len(self._lineups))
         while len(running):
             try:
@@ -115,6 +126,7 @@ class _Sitting:
                 self._forfeit(int(running[row]), self._illegal(int(running[row]), int(chosen[row])))
                 running, chosen = np.delete(running, row), np.delete(chosen, row)
             table.step(running, chosen)
+            on_step()
             self._slots += running.tolist()
             self._actions += chosen.tolist()
             if -1 in (to_move := table.to_move[running]).tolist():
@@ -142,7 +154,9 @@ class _Sitting:
         raise AssertionError(f"action {action} is both legal and illegal")
 
     def _forfeit(self, slot: int, fault: FaultError) -> None:
-        faction = self._games.factions[self._table.to_move[slot]]
+        faction = self._games.factions[mover := self._table.to_move[slot]]
+        if isinstance(self._contestants[holder := self._holders[slot, mover]], Trusted):
+            raise AgentError(f"{self._names[holder]} failed as {faction} {OUR_FAULT}: {fault.reason}")
         self._forfeits[slot] = Forfeit(faction, fault.kind, storable(fault.reason))
 
     def report(self, watched: frozenset[str], games: list[GameResult], heat: list[Heat], actions: list[Slots]) -> None:

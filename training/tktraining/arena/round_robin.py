@@ -7,7 +7,7 @@ from itertools import combinations
 from tkenv.catalogue import Scenario
 from tktraining.arena.director import Venue, admit, conduct
 from tktraining.arena.entrants import Agents, Entrant
-from tktraining.arena.plan import SEEDS_BETWEEN_LOOKS, Field, Plan, Task, chunks
+from tktraining.arena.plan import SEEDS_BETWEEN_LOOKS, Field, Plan, Task, check_every_seat, chunks, own_seats
 from tktraining.arena.results import ANCHOR, Limits, Tournament
 from tktraining.config import ConfigError
 from tktraining.seeds import arena_seeds
@@ -36,22 +36,38 @@ def play(
     """
     venue, limits = Venue(out, resume, workers, ray_address, on_game, on_notice), limits or Limits()
     seeds, field = arena_seeds(seed, games), Field.of(scenario)
-    listed = admit(agents, limits)
+    listed = admit(agents, limits, {field.conditions.scenario: field.for_seed(seeds[0])})
     entrants = {entrant.name: entrant for entrant in listed}
     if len(listed) < 2:
         raise ConfigError("a match needs two agents; name one twice to play it against itself")
     if until_settled and not len(listed) == len(entrants) == 2:
         raise ConfigError("--until-settled compares two different agents")
 
+    twice = [entrant for entrant in entrants.values() if listed.count(entrant) > 1]
+    check_every_seat(twice, "a match against itself")
+    check_every_seat(listed if until_settled else (), "--until-settled")
+
     pair_seeds, extras = seeds[: (games + 1) // 2], not (pairs_only or until_settled)
     tasks: list[Task] = []
+    match_seeds, playing = pair_seeds, {entrant.name for entrant in twice}
     for one, other in combinations(entrants.values(), 2):
-        tasks += chunks(field, one, other, pair_seeds, extras, SEEDS_BETWEEN_LOOKS if until_settled else None)
-    twice = [entrant for entrant in entrants.values() if listed.count(entrant) > 1]
+        if (lineups := own_seats(field, one, other)) != ():
+            match_seeds = seeds if lineups and len(lineups) == 1 else pair_seeds
+            tasks += chunks(field, one, other, match_seeds, extras, SEEDS_BETWEEN_LOOKS if until_settled else None)
+            playing |= {one.name, other.name}
+    for entrant in entrants.values():
+        for seats in entrant.seats.values():
+            trained = f"{entrant.name} was trained only for {' and '.join(seats)}"
+            if not set(seats) & set(field.conditions.factions):
+                raise ConfigError(f"{trained}, and so has no seat in {field.conditions.scenario}")
+            if entrant.name not in playing:
+                raise ConfigError(f"{trained}, and no other agent can take the other seats; add one, such as scripted")
+            if on_notice:
+                on_notice(f"{trained}, so it plays and is rated in no other seat.")
     for entrant in twice:  # swapping seats would repeat the game, so every game has its own seed
         tasks += chunks(field, entrant, entrant, seeds)
     if extras and not twice and len(entrants) == 2 and (yardstick := _yardstick(listed)):
-        tasks += chunks(field, yardstick, yardstick, pair_seeds)
+        tasks += chunks(field, yardstick, yardstick, match_seeds)
 
     command = {
         "the suite": None,
@@ -68,5 +84,5 @@ def play(
 
 def _yardstick(entrants: Sequence[Entrant]) -> Entrant | None:
     """Two agents' games cannot tell a strong seat from strong play in it. One agent's games against itself can."""
-    quick = [entrant for entrant in entrants if not entrant.isolated]
+    quick = [entrant for entrant in entrants if not entrant.isolated and not entrant.seats]
     return next((entrant for entrant in quick if entrant.name == ANCHOR), quick[0] if quick else None)

@@ -16,7 +16,7 @@ from tktraining import puzzles
 from tktraining.arena import storage
 from tktraining.arena.director import Venue, admit, conduct
 from tktraining.arena.entrants import Agents, Entrant
-from tktraining.arena.plan import Chunk, Exam, Field, Plan, Task, chunks
+from tktraining.arena.plan import Chunk, Exam, Field, Plan, Task, check_every_seat, chunks
 from tktraining.arena.results import ANCHOR, GameResult, Limits, Tournament
 from tktraining.config import ConfigError
 from tktraining.seeds import SUITE_SEEDS
@@ -67,9 +67,10 @@ def play_suite(
 ) -> Tournament:
     """Play each agent against the suite's opponents, and set it the puzzles. The options are those of `play`."""
     venue, limits = Venue(out, resume, workers, ray_address, on_game, on_notice), limits or Limits()
-    read_suite(name)
-    if not (entrants := admit(agents, limits)):
+    scenarios = {stage.name: Field.of(stage.name).for_seed(stage.first_seed) for stage in read_suite(name).scenarios}
+    if not (entrants := admit(agents, limits, scenarios)):
         raise ConfigError("name at least one agent to rate")
+    check_every_seat(entrants, "a suite")
     reference = storage.load(reference_file(name)) if reference_file(name).exists() else None
     return conduct(suite_plan(name, entrants, limits, reference, on_notice), venue)
 
@@ -82,7 +83,7 @@ def suite_plan(
     on_notice: Callable[[str], None] | None = None,
 ) -> Plan:
     suite, entrants = read_suite(name), {entrant.name: entrant for entrant in listed}
-    opponents = {opponent.name: opponent for opponent in admit(suite.opponents, limits)}
+    opponents = {opponent.name: opponent for opponent in admit(suite.opponents, limits, {})}
     # An entrant that is also an opponent plays the very games of the reference, for the sake of its maps and replays.
     matches = [(one, other) for one in entrants.values() if one.name not in opponents for other in opponents.values()]
     matches += combinations(opponents.values(), 2)

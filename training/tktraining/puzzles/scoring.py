@@ -8,11 +8,14 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import tkenv
+from tkagents.loading import is_shipped
+from tkagents.seats import check_seats
 from tkenv.agents import Agent
 from tktraining.puzzles.catalogue import Puzzle, shipped, solution
 from tktraining.puzzles.solver import Node, Roll, worth
 
 RESETS = 8
+MOST_RESETS = 1000
 MAX_REASON = 300
 
 
@@ -39,10 +42,19 @@ class Result:
     regret: Fraction  # 0 for perfect play and 1 for the worst
     mistake: Mistake | None  # the earliest, on any line
     failure: str | None  # why the agent was given the worst value
+    hung: bool = False  # whether that was for giving no answer
 
 
-class _ForfeitError(Exception):
-    pass
+class ForfeitError(Exception):
+    """The agent has done something that costs it the puzzle."""
+
+    def __init__(self, reason: str, hung: bool = False) -> None:
+        super().__init__(reason)
+        self.hung = hung
+
+
+class RemoteAgent:
+    """Stands in for an agent in another process. It raises ForfeitError for that agent's faults, and only for those."""
 
 
 class _Examination:
@@ -97,17 +109,19 @@ class _Examination:
         try:
             action = operator.index(answer)
         except TypeError:
-            raise _ForfeitError(f"act returned a {type(answer).__name__}, which is not an action") from None
+            raise ForfeitError(f"act returned a {type(answer).__name__}, which is not an action") from None
         if action not in game.legal_actions():
             shown = action if abs(action) < 2**63 else "a huge number"
-            raise _ForfeitError(f"act returned {shown}, which is not legal at: {game.prompt}")
+            raise ForfeitError(f"act returned {shown}, which is not legal at: {game.prompt}")
         return action
 
     def call(self, method: str, *arguments: Any) -> Any:
+        if is_shipped(self.agent) or isinstance(self.agent, RemoteAgent):  # a fault of ours is no forfeit
+            return getattr(self.agent, method)(*arguments)
         try:
             return getattr(self.agent, method)(*arguments)
         except (Exception, SystemExit) as problem:
-            raise _ForfeitError(f"{method} raised {type(problem).__name__}: {problem}") from None
+            raise ForfeitError(f"{method} raised {type(problem).__name__}: {problem}") from None
 
 
 def _asks_again(node: Node) -> bool:
@@ -129,15 +143,17 @@ def score(agent: Agent, puzzle: Puzzle, *, resets: int = RESETS) -> Result:
     """Score one puzzle. The agent's own chance is averaged over `resets` fixed seeds."""
     if not callable(getattr(agent, "act", None)):
         raise tkenv.AgentError(f"an agent is an object with act(view), not {agent!r:.60}; tkagents.load makes one")
-    if resets < 1:
-        raise tkenv.TkError(f"resets must be at least 1, not {resets}")
-    examination, failure = _Examination(agent, puzzle), None
+    if not 1 <= resets <= MOST_RESETS:
+        raise tkenv.TkError(f"resets must be at least 1 and at most {MOST_RESETS:,}, not {resets}")
+    check_seats(agent, "the agent", tkenv.VectorGame(puzzle.path, seed=0), [puzzle.faction], "in this puzzle")
+    examination, failure, hung = _Examination(agent, puzzle), None, False
     root = examination.root
     try:
         value = sum((examination.value(seed) for seed in _seeds(puzzle, resets)), Fraction(0)) / resets
-    except _ForfeitError as forfeit:
-        value, failure = root.worst, str(forfeit)[:MAX_REASON]
-    return Result(puzzle, value, (root.value - value) / (root.value - root.worst), examination.mistake, failure)
+    except ForfeitError as forfeit:
+        value, failure, hung = root.worst, str(forfeit)[:MAX_REASON], forfeit.hung
+    regret = (root.value - value) / (root.value - root.worst)
+    return Result(puzzle, value, regret, examination.mistake, failure, hung)
 
 
 def regrets(agent: Agent, *, theme: str | None = None, resets: int = RESETS) -> dict[str, float]:
