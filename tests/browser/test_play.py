@@ -58,7 +58,7 @@ def assert_draws(player, game):
     assert {name: place for name, place in player.pieces().items() if name in counters} == places(game)
 
 
-@pytest.mark.parametrize("faction", ["axis", "western"])
+@pytest.mark.parametrize("faction", ["axis", pytest.param("western", marks=pytest.mark.slow)])
 def test_case_white_is_played_to_the_end_by_clicking(new_tab, server, tmp_path, faction):
     player = begin(new_tab, server, faction, previews=faction == "axis")
     player.play_until(lambda: player.is_over)
@@ -171,6 +171,7 @@ def test_a_replay_steps_forward_and_back(new_tab, tmp_path):
         server.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("faction", "scenario"), [("axis", "campaign-1937"), ("western", "campaign-1937"), ("soviet", "campaign-1939")]
 )
@@ -227,6 +228,7 @@ def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
         server.kill()
 
 
+@pytest.mark.slow
 def test_munich_war_is_played_to_the_end_by_clicking_and_under_fog(new_tab, server, tmp_path):
     player = new_tab(moves_per_phase=1)
     player.start(server.url, "munich-little-entente", {"axis": "human", "allied": "scripted"}, seed=1)
