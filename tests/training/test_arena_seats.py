@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from tkagents.baseline import RandomAgent
 from tkagents.checkpoint import Checkpoint
 from tkagents.trained import checkpoint_for
 from tkapp.cli import app
+from tkapp.server.library import Library
+from tkapp.server.roster import Roster
 from tktraining import arena, puzzles
 from tktraining.exploit import exploit
 
@@ -100,6 +103,16 @@ def test_a_checkpoint_of_the_other_game_is_an_error(call):
     with pytest.raises(tkenv.AgentError, match=r"cannot play munich.*another game"):
         call(only("axis"))
     assert not Path("runs").exists()
+
+
+def test_the_page_seats_a_checkpoint_only_where_it_was_trained():
+    with closing(Library(Path("saves"), Roster(Path("runs"), only("western")))) as library:
+        with pytest.raises(tkenv.AgentError, match=r"trained only for western, but .* would play axis"):
+            library.adopt(tkenv.Game("case-white", 0), "western")
+        with pytest.raises(tkenv.AgentError, match="another game"):
+            library.adopt(tkenv.Game(MUNICH, 0))
+        assert list(Path("saves").glob("*/")) == []
+        assert Path("saves", library.adopt(tkenv.Game("case-white", 0), "axis")).is_dir()
 
 
 def test_the_puzzles_leave_out_the_factions_that_an_agent_lacks():

@@ -134,6 +134,7 @@ class Library:
         if agents.keys() != set(game.factions):
             raise TkError(f"seats: name one player for each of {', '.join(game.factions)}")
         seats = {name: Seat(agent=agents[name], label=self._roster.label(agents[name])) for name in game.factions}
+        self._roster.check(agents, game)
         status = guide_for(game).status(game.view())
         folder = Folder(self._saves / secrets.token_hex(6))
         try:

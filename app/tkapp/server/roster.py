@@ -2,12 +2,15 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import tkagents
 from tkagents.checkpoint import POLICY_FILE
+from tkagents.seats import check_seats
+from tkenv import Game, VectorGame
 from tkenv.agents import Agent
 from tkenv.errors import AgentError
 
@@ -62,6 +65,13 @@ class Roster:
         if hasattr(bot, "reset"):
             bot.reset(faction, seed)
         return bot
+
+    def check(self, agents: Mapping[str, str], game: Game) -> None:
+        """Refuse a bot of the user's own in a seat, or a game, that it was not trained for. `agents` is by faction."""
+        for agent in dict.fromkeys(agents.values()):
+            if agent != HUMAN and (entry := self._entry(agent)).group not in SHIPPED:
+                seats = [faction for faction, holder in agents.items() if holder == agent]
+                check_seats(tkagents.load(entry.source), entry.label, VectorGame(game, seed=0), seats, "as seated")
 
     def _entry(self, agent: str) -> Entry:
         if (entry := self.entries().get(agent)) is None:
