@@ -9,8 +9,7 @@ from typing import Annotated
 import typer
 
 from tkapp.commands import arena, bench, exploit, own_data, puzzles, report
-from tkapp.commands.options import INTERRUPTED
-from tkapp.options import whole_number
+from tkapp.commands.options import INTERRUPTED, whole_number
 
 app = typer.Typer(
     help="Play hex wargames against bots, and train, measure and compare them.",

@@ -119,6 +119,7 @@ def test_bench_reports_medians_and_their_ratios(tk):
     assert rows[2]["decisions_per_turn"] == pytest.approx(decisions / turns)
 
 
+@pytest.mark.slow
 def test_bench_measures_threads_cloning_and_training_beside_maskable_ppo(tk, monkeypatch):
     pytest.importorskip("sb3_contrib")
     monkeypatch.setattr("tktraining.bench.engine.MANY_GAMES", 300)

@@ -131,6 +131,7 @@ def test_workers_are_eight_at_most_by_default_and_never_more_than_the_cpus(monke
     assert stopped.value.code == started
 
 
+@pytest.mark.slow
 @needs_linux
 def test_a_tournament_that_is_killed_resumes_and_leaves_no_process(undisturbed):
     Path(f"stall-{agent_seed(10, 'axis')}").touch()

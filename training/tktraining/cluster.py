@@ -81,7 +81,7 @@ def _short_temporary_folder() -> Iterator[None]:
 @contextmanager
 def _own_token() -> Iterator[None]:
     """A token that lives in memory. Ray would otherwise write one to ~/.ray, and offer it to every later cluster."""
-    from ray._raylet import AuthenticationTokenLoader
+    from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
 
     loader = AuthenticationTokenLoader.instance()
     with mock.patch.dict(os.environ, RAY_AUTH_TOKEN=secrets.token_hex(32)):
