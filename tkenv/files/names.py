@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
+from tkenv.errors import ScenarioError
+
 _LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "\N{LATIN SMALL LETTER DOTLESS I}": "i", "æ": "ae"})
 _APOSTROPHES, _GAPS = re.compile("['\N{RIGHT SINGLE QUOTATION MARK}]"), re.compile(r"[\s_.\u2010-\u2015-]+")
 _LONGEST = 60  # characters of a name that a message repeats
@@ -26,6 +28,12 @@ def closest(name: str, known: Iterable[str]) -> str | None:
     choices = {plain(choice): choice for choice in known}
     close = difflib.get_close_matches(plain(name[:_LONGEST]), choices, n=1)
     return choices[close[0]] if close else None
+
+
+def as_name(kind: str, name: object) -> str:
+    if not isinstance(name, str):
+        raise ScenarioError(f"a {kind} is given by its name, as text, not as {name!r}")
+    return name
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from tkenv.core.records import NONE
 from tkenv.core.words import word
 from tkenv.errors import Key, Problem, ScenarioError
 from tkenv.files import Problems, unknown
+from tkenv.files.names import as_name
 from tkenv.files.places import named_hexes, unknown_place
 from tkenv.games.munich_war.grid import hex_index, hex_name
 from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
@@ -54,7 +55,7 @@ class Names:
 
     def hex(self, name: str) -> int:
         """By its number or its name."""
-        if name in self.hexes or name in self._spots:
+        if as_name("hex", name) in self.hexes or name in self._spots:
             return hex_index(name) if name in self.hexes else self._spots[name]
         raise ScenarioError(unknown_place("hex", name, self._spots, name.isdecimal()))
 
@@ -62,12 +63,12 @@ class Names:
         return self._spots.get(name, NONE)
 
     def counter(self, name: str) -> int:
-        if name not in self.counter_numbers:
+        if as_name("unit", name) not in self.counter_numbers:
             raise ScenarioError(unknown("unit", name, self.counters))
         return self.counter_numbers[name]
 
     def country(self, name: str) -> int:
-        if name not in self.countries[1:]:
+        if as_name("country", name) not in self.countries[1:]:
             raise ScenarioError(unknown("country", name, self.countries[1:]))
         return self.countries.index(name)
 

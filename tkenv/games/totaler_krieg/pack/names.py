@@ -6,6 +6,7 @@ from enum import IntEnum
 from tkenv.core.words import word
 from tkenv.errors import Key, Problem, ScenarioError
 from tkenv.files import Problems, unknown
+from tkenv.files.names import as_name
 from tkenv.files.places import named_hexes, unknown_place
 from tkenv.files.problems import refusal
 from tkenv.games.totaler_krieg.grid import hex_name
@@ -105,13 +106,13 @@ class Names:
 
     def place(self, name: str) -> int:
         """A hex of the map, by number or name, or an Off-Map Box."""
-        if name not in self._places:
+        if as_name("place", name) not in self._places:
             raise ScenarioError(unknown_place("place", name, self._places, bool(as_number(name))))
         return self._places[name]
 
     def anywhere(self, name: str) -> int:
         """A place, or any of the boxes and tracks: "pool", "strategic warfare", "North Sea Convoys"."""
-        if name not in self._places and name not in self._boxes:
+        if as_name("place", name) not in self._places and name not in self._boxes:
             raise ScenarioError(unknown_place("place", name, self._places | self._boxes, bool(as_number(name))))
         return self._boxes.get(name) or self._places[name]
 
@@ -168,7 +169,7 @@ def _marching_order(model: CounterSpec) -> tuple[bool, int]:
 
 
 def _find(kind: str, name: str, names: Sequence[str]) -> int:
-    if name not in names:
+    if as_name(kind, name) not in names:
         raise ScenarioError(unknown(kind, name, names))
     return names.index(name)
 
