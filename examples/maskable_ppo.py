@@ -15,15 +15,14 @@ from torch import Tensor, nn
 import tkenv  # noqa: F401 (registers the environment)
 
 SLOTS, COLUMNS, CONTEXT = 48, 192, 256
+ENVS = 8
 
 
 class Slots(gymnasium.Wrapper[Any, Any, Any, Any]):
     """Action `i` plays the `i`th legal action, whose features are observed. A longer list than SLOTS is sampled."""
 
     def __init__(self, scenario: str, shaping: float) -> None:
-        super().__init__(
-            gymnasium.make("tkenv/TotalerKrieg-v0", scenario=scenario, opponent="random", illegal_action="raise")
-        )
+        super().__init__(gymnasium.make("tkenv/TotalerKrieg-v0", scenario=scenario, opponent="random"))
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (CONTEXT + SLOTS * COLUMNS,))
         self.action_space = gymnasium.spaces.Discrete(SLOTS)
         self.shaping = shaping
@@ -79,7 +78,8 @@ class Policy(MaskableActorCriticPolicy):
 
 
 def train(scenario: str, steps: int, seed: int) -> MaskablePPO:
-    envs = make_vec_env(lambda: Slots(scenario, shaping=0.3), n_envs=8, seed=seed)
+    seed *= ENVS  # environment i is given `seed + i`, so runs on neighbouring seeds would share most of their games
+    envs = make_vec_env(lambda: Slots(scenario, shaping=0.3), n_envs=ENVS, seed=seed)
     settings: dict[str, Any] = {
         "n_steps": 128,
         "batch_size": 256,
@@ -92,7 +92,7 @@ def train(scenario: str, steps: int, seed: int) -> MaskablePPO:
 
 def evaluate(model: MaskablePPO, scenario: str, games: int) -> Any:
     """The result of each game: 1, 0 or -1."""
-    env = make_vec_env(lambda: Slots(scenario, shaping=0), seed=1_000_000)
+    env = make_vec_env(lambda: Slots(scenario, shaping=0), seed=2**31)
     return evaluate_policy(model, env, games, deterministic=False, return_episode_rewards=True)[0]
 
 

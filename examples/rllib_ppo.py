@@ -28,12 +28,15 @@ class Slots(PettingZooEnv):
 
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(tkenv.aec_env(config["scenario"]))
+        self.salt = config.get("seed", 0), getattr(config, "worker_index", 0)
         seen = spaces.Box(-np.inf, np.inf, (SLOTS + CONTEXT + SLOTS * COLUMNS,))
         self.observation_spaces = dict.fromkeys(self.possible_agents, seen)
         self.action_spaces = dict.fromkeys(self.possible_agents, spaces.Discrete(SLOTS))
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
-        self.np_random = self.np_random if seed is None else np.random.default_rng(seed)
+        if seed is not None:  # RLlib gives `seed + worker + i`, on which runs and workers would share their games
+            self.np_random = np.random.default_rng([seed, *self.salt])
+            seed = int(self.np_random.integers(2**62))
         observations, infos = super().reset(seed=seed)
         return self.observe(observations), infos
 
@@ -79,7 +82,8 @@ def train(scenario: str, steps: int, seed: int, workers: int) -> dict[str, Any]:
     agents = tkenv.aec_env(scenario).possible_agents
     config = (
         PPOConfig()
-        .environment(Slots, env_config={"scenario": scenario}, disable_env_checking=True)  # it ignores masks
+        .environment(Slots, env_config={"scenario": scenario, "seed": seed})
+        .environment(disable_env_checking=True)  # it ignores masks
         .env_runners(num_env_runners=workers, num_envs_per_env_runner=8, batch_mode="complete_episodes")
         .multi_agent(policies=set(agents), policy_mapping_fn=lambda agent, *_, **__: agent)
         .rl_module(rl_module_spec=RLModuleSpec(Scorer))
