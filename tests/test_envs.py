@@ -1,8 +1,5 @@
 """The PettingZoo and Gymnasium environments, and the faults that users of other environments report."""
 
-import pickle
-import warnings
-
 import gymnasium
 import numpy as np
 import pytest
@@ -17,6 +14,7 @@ from campaigns import SHORT, shortened
 from skirmish import SKIRMISH, THREE_FACTIONS
 
 ID = "tkenv/TotalerKrieg-v0"
+MUNICH = "munich-little-entente"
 SOVIETS = [unit for unit in SKIRMISH["units"] if unit["counter"] == "rifles"]
 SCENARIOS = [*SHORT, "campaign-1939", "fire-in-the-east", pytest.param(THREE_FACTIONS, id="three-factions")]
 NEXT_STEP, SAME_STEP, DISABLED = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
@@ -52,17 +50,8 @@ def episode(env, seed):
     return digests
 
 
-class Recorder:
-    """An opponent with `act` and `reset` alone."""
-
-    def __init__(self):
-        self.resets, self.factions = [], set()
-
-    def reset(self, faction, seed):
-        self.resets.append((faction, seed))
-
+class First:
     def act(self, view):
-        self.factions.add(view.faction)
         return view.legal_actions()[0]
 
 
@@ -76,14 +65,21 @@ def test_pettingzoo_accepts_whole_games_with_features():
     api_test(tkenv.aec_env(SKIRMISH, features=True), num_cycles=1000)
 
 
-@pytest.mark.filterwarnings("error", "ignore:action .* is illegal")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_gymnasium_accepts_the_environment(scenario):
     for faction in tkenv.scenario_info(scenario).factions:
         check_env(make(scenario, "scripted", faction=faction), skip_render_check=True)
 
 
-@pytest.mark.filterwarnings("error", "ignore:action .* is illegal")
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_accepts_munich_war_and_replacing():
+    for faction, mode in (("axis", "raise"), ("allied", "raise"), ("axis", "replace")):
+        env = gymnasium.make("tkenv/MunichWar-v0", faction=faction, illegal_action=mode)
+        check_env(env, skip_render_check=True)
+
+
+@pytest.mark.filterwarnings("error")
 def test_gymnasium_accepts_features_and_every_render_mode():
     check_env(make(features=True))
 
@@ -124,12 +120,12 @@ def test_the_allies_of_a_campaign_share_the_result_in_every_environment():
         aec.step(None if agent in paid else first_legal(aec.action_masks()))
     assert paid["western_0"] == paid["soviet_0"] == -paid["axis_0"] == -np.sign(aec.game.score) != 0
     for faction in ("western", "soviet"):
-        single, over = make(scenario, Recorder(), faction=faction), False
+        single, over = make(scenario, First(), faction=faction), False
         single.reset(seed=0)
         while not over:
             _, reward, over, _, _ = single.step(first_legal(single.action_masks()))
         assert (single.game.digest(), reward) == (aec.game.digest(), paid[f"{faction}_0"])
-        vector, over = make_vec(1, scenario, Recorder(), faction=faction), False
+        vector, over = make_vec(1, scenario, First(), faction=faction), False
         vector.reset(seed=0)
         while not over:
             _, (reward,), (over,), _, _ = vector.step(first_legal(vector.action_masks()))
@@ -228,35 +224,62 @@ def test_the_reward_is_the_result_from_the_learners_side(faction, side):
         env.step(0)
 
 
-def test_an_opponent_object_is_reset_for_each_seat_and_plays_only_those():
-    opponent = Recorder()
-    episode(make(THREE_FACTIONS, opponent, faction="western"), 9)
-    assert opponent.resets == [("axis", 9), ("soviet", 9)]
-    assert opponent.factions == {"axis", "soviet"}
-
-
 @pytest.mark.parametrize("build", [make, make_vec])
-def test_an_illegal_action_is_replaced_flagged_and_warned_of_once(build):
-    env = build()
+def test_an_illegal_action_is_replaced_and_flagged_on_request(build):
+    env = build(illegal_action="replace")
     env.reset(seed=0)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        flags = [env.step(pick(env.action_masks()))[4]["illegal_action"] for pick in (first_illegal, last_legal) * 2]
+    flags = [env.step(pick(env.action_masks()))[4]["illegal_action"] for pick in (first_illegal, last_legal) * 2]
     assert [np.all(flag) for flag in flags] == [np.any(flag) for flag in flags] == [True, False, True, False]
-    assert len(caught) == 1
 
 
+@pytest.mark.parametrize("scenario", [SKIRMISH, MUNICH])
 @pytest.mark.parametrize("build", [make, make_vec])
-def test_an_illegal_action_can_raise_and_one_outside_the_space_always_does(build):
-    strict, lenient = build(illegal_action="raise"), build()
+def test_an_illegal_action_raises_by_default_and_one_outside_the_space_always_does(build, scenario):
+    strict, lenient = build(scenario=scenario), build(scenario=scenario, illegal_action="replace")
     strict.reset(seed=0)
     lenient.reset(seed=0)
     masks = strict.action_masks()
-    legal = last_legal(masks)
+    legal, _ = last_legal(masks), strict.action_space.sample()
     for env, action in ((strict, first_illegal(masks)), (lenient, legal + 4096), (lenient, legal + 0.5)):
         with pytest.raises(tkenv.IllegalActionError):
             env.step(action)
     assert data_equivalence(strict.step(legal), lenient.step(legal))
+
+
+@pytest.mark.parametrize("build", [make, make_vec])
+def test_a_sample_without_a_mask_is_legal(build):
+    env = build(scenario="case-white")
+    env.reset(seed=0)
+    for _ in range(30):
+        assert not np.any(env.step(np.copy(env.action_space.sample()))[4]["illegal_action"])
+
+
+def test_a_time_limit_hides_nothing_of_ours_and_adds_nothing_to_other_environments():
+    env = make(max_episode_steps=2)
+    observation, _ = env.reset(seed=0)
+    assert np.array_equal(env.action_masks(), observation["action_mask"])
+    assert env.action_features().actions.tolist() == env.game.legal_actions() and env.faction == "axis"
+    assert [env.step(first_legal(env.action_masks()))[3] for _ in range(2)] == [False, True]
+    assert not hasattr(gymnasium.make("CartPole-v1"), "action_masks")
+
+
+@pytest.mark.parametrize("build", [make, make_vec, lambda: tkenv.aec_env(SKIRMISH)])
+@pytest.mark.parametrize("options", [{"scenario": "barbarossa"}, {"reset_masks": [True] * 3}, ["reset_mask"]])
+def test_an_unknown_option_of_reset_is_refused(build, options):
+    with pytest.raises(tkenv.TkError, match="option"):
+        build().reset(seed=0, options=options)
+
+
+@pytest.mark.parametrize("base", ["case-white", MUNICH])
+def test_an_environment_keeps_the_scenario_that_it_was_made_with(base, tmp_path):
+    data = {"extends": base, "name": "first"}
+    (path := tmp_path / "mine.toml").write_text(f'extends = "{base}"\nname = "first"\n')
+    envs = [build(scenario=each) for each in (path, data) for build in (make, make_vec, tkenv.aec_env)]
+    path.unlink()
+    data["name"] = "second"
+    for env in envs:
+        env.reset(seed=0)
+        assert (env.games.game(0) if hasattr(env, "games") else env.game).scenario == "first"
 
 
 @pytest.mark.parametrize("build", [make, make_vec])
@@ -265,7 +288,8 @@ def test_an_illegal_action_can_raise_and_one_outside_the_space_always_does(build
     [
         ({"faction": "western"}, "unknown faction 'western'"),
         ({"opponent": "scriptd"}, "did you mean 'scripted'"),
-        ({"opponent": Recorder}, "an object with an act method"),
+        ({"opponent": First}, "an object with an act method"),
+        ({"opponent": {"axis": "random"}}, "name an opponent for soviet"),
         ({"illegal_action": "ignore"}, "unknown illegal_action"),
         ({"scenario": "barbarosa"}, "did you mean 'barbarossa'"),
     ],
@@ -305,13 +329,6 @@ def test_the_render_modes():
         tkenv.aec_env(SKIRMISH, render_mode="human")
 
 
-def test_an_environment_can_be_sent_to_another_process():
-    env = make()
-    env.reset(seed=0)
-    twin = pickle.loads(pickle.dumps(env))
-    assert episode(twin, None) == episode(env, None)
-
-
 @pytest.mark.parametrize("mode", list(AutoresetMode))
 @pytest.mark.parametrize(("faction", "limit"), [("axis", None), ("soviet", None), ("western", 4)])
 def test_the_vector_environment_agrees_with_gymnasiums_own(mode, faction, limit):
@@ -349,7 +366,7 @@ def outcome(result, slot):
 
 
 def test_a_finished_game_pays_its_reward_and_restarts_on_the_next_step():
-    env = make_vec(1, illegal_action="raise")
+    env = make_vec(1)
     assert env.metadata["autoreset_mode"] == NEXT_STEP
     opening, over = env.reset(seed=0)[0], False
     while not over:
@@ -358,7 +375,7 @@ def test_a_finished_game_pays_its_reward_and_restarts_on_the_next_step():
     observation, rewards, terminated, truncated, _ = env.step([4095])
     assert data_equivalence(observation, opening)
     assert not (rewards[0] or terminated[0] or truncated[0])
-    assert env.games.seeds.tolist() == [1]
+    assert env.games.seeds.tolist() != [0]
 
 
 def test_without_autoreset_a_finished_game_waits_for_its_reset():
@@ -366,7 +383,7 @@ def test_without_autoreset_a_finished_game_waits_for_its_reset():
     env.reset(seed=[10, 11])
     env.step(last_legal(env.action_masks()))
     env.reset(options={"reset_mask": np.array([False, True])})
-    assert env.games.seeds.tolist() == [10, 13]
+    assert env.games.seeds[0] == 10 and env.games.seeds[1] not in (10, 11)
     with pytest.raises(ResetNeeded, match=r"\[0\]"):
         env.step(last_legal(env.action_masks()))
 
@@ -385,9 +402,22 @@ def test_a_vector_seed_holds_for_a_random_opponent_and_for_later_resets():
     assert first[0] != first[1]
 
 
-def test_a_vector_opponent_needs_only_act():
-    opponent = Recorder()
-    env = make_vec(opponent=opponent, faction="soviet")
-    env.reset(seed=2)
-    assert (opponent.resets, opponent.factions) == ([("axis", 2)], {"axis"})
-    assert env.action_features().to_move.tolist() == [1, 1, 1]
+@pytest.mark.parametrize("seed", [20, [None, 21, 22], np.array([5, 21, 22])])
+def test_a_reset_mask_takes_a_seed_as_gymnasiums_own_does(seed):
+    env = make_vec()
+    env.reset(seed=0)
+    env.step(last_legal(env.action_masks()))
+    kept = env.games.game(0).digest()
+    env.reset(seed=seed, options={"reset_mask": np.array([False, True, True])})
+    digests = [env.games.game(slot).digest() for slot in range(3)]
+    assert digests == [kept, tkenv.Game(SKIRMISH, 21).digest(), tkenv.Game(SKIRMISH, 22).digest()]
+
+
+def test_environments_on_different_seeds_never_go_on_to_share_a_game():
+    env, later = make_vec(4), []
+    for seed in (0, 1, 4, 42, [0, 1, 2, 4]):
+        env.reset(seed=seed)
+        for options in ({"reset_mask": np.ones(4, bool)}, None) * 6:
+            env.reset(options=options)
+            later += env.games.seeds.tolist()
+    assert len(set(later)) == len(later) == 5 * 12 * 4

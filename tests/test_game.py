@@ -6,7 +6,9 @@ import json
 import pickle
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -183,6 +185,49 @@ def test_a_vector_game_pays_the_finished_games_reward_and_restarts_on_an_unused_
         assert outcome == (list(game.returns.values()), game.score)
 
 
+@pytest.mark.parametrize(("scenario", "per_map"), [(SKIRMISH, 1), ("munich-little-entente", 1), ("skirmish-small", 8)])
+def test_batches_that_began_on_different_seeds_never_restart_on_the_same(scenario, per_map):
+    later = []
+    for first in ({"seed": 0}, {"seed": 1}, {"seed": 2}, {"seed": 2**63 - 1}, {"seeds": [0, 0]}, {"seeds": [1, 0]}):
+        games = tkenv.VectorGame(scenario, 2, games_per_map=per_map, **first)
+        for slot in (0, 1, 1, 0):
+            games.restart([slot])
+            later.append(int(games.seeds[slot]))
+    assert len(set(later)) == len(later) == 24
+    assert min(later) >= 2**62  # beyond the seeds of the arena and of evaluation
+
+
+def test_a_slots_later_seeds_do_not_depend_on_when_the_others_finish():
+    one, other = (tkenv.VectorGame(SKIRMISH, 2, seed=7) for _ in range(2))
+    one.restart([0, 0, 1])
+    other.restart([1, 0, 0])
+    assert one.seeds.tolist() == other.seeds.tolist()
+
+
+@pytest.mark.parametrize("scenario", ["case-white", "munich-little-entente", "skirmish-small"])
+def test_too_many_games_are_refused(scenario, monkeypatch):
+    for options in ({"num_games": 10**8}, {"seeds": range(10**8)}, {"seeds": range(10**30)}, {"threads": 10**8}):
+        with pytest.raises(tkenv.TkError):
+            tkenv.VectorGame(scenario, **options)
+    with pytest.raises(tkenv.TkError, match="num_envs must be"):
+        gymnasium.make_vec("tkenv/TotalerKrieg-v0", 10**8, scenario=scenario)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=10**9))
+    with pytest.raises(tkenv.TkError, match=r"1,000,000 games need at least .* this machine has 1\.0"):
+        tkenv.VectorGame(scenario, 10**6)
+    with pytest.raises(tkenv.TkError, match="10,000 games need at least"):
+        gymnasium.make_vec("tkenv/TotalerKrieg-v0", 10**4, scenario=scenario)
+
+
+@pytest.mark.parametrize("scenario", ["case-white", "munich-little-entente"])
+def test_a_save_of_older_rules_opens_and_one_of_newer_rules_does_not(scenario, tmp_path):
+    (game := tkenv.Game(scenario, 0)).save(path := tmp_path / "a.tkgame")
+    rewrite(path, lambda data: data.update(rules_version=game.rules_version - 1))
+    assert tkenv.Game.load(path).digest() == game.digest()
+    rewrite(path, lambda data: data.update(rules_version=game.rules_version + 1))
+    with pytest.raises(tkenv.SaveError, match=f"rules version {game.rules_version + 1} and this tkenv has"):
+        tkenv.Game.load(path)
+
+
 def test_one_illegal_action_stops_the_whole_batch():
     games = tkenv.VectorGame(SKIRMISH, 3, seed=0)
     legal, before = games.observe().actions[0], [games.game(slot).digest() for slot in range(3)]
@@ -244,6 +289,8 @@ def test_a_file_that_is_no_save_is_refused(saved, damage):
     ("edit", "message"),
     [
         (lambda data: data.update(format=2), "upgrade tkenv"),
+        (lambda data: data.update(rules_version=999, weather={}), "rules version 999 .* upgrade tkenv"),
+        (lambda data: data["scenario"].update(game="chess"), "not of a game that this tkenv has"),
         (lambda data: data.pop("position"), "position"),
         (lambda data: data["scenario"].update(first_turn="Never"), "unknown turn"),
         (lambda data: data["position"].update(turn="Jan-Feb 1937"), "outside the scenario"),

@@ -10,6 +10,7 @@ import tkenv
 from positions import counter, field, marker, pick, play, skip_to
 from tkenv.core.records import to_bytes
 
+SUPPORT = ("airstrike", "airlift", "bombardment", "transport", "special forces")
 KINDS = {
     "army": counter("Germany", "6-4-3", steps=2),
     "corps": counter("Germany", "2-2-2"),
@@ -250,3 +251,17 @@ def test_an_off_map_box_is_no_distance_in_hexes():
 def test_a_bad_question_is_named(question, message):
     with pytest.raises(tkenv.TkError, match=message):
         question(plain(ARMY).view())
+
+
+@pytest.mark.parametrize("scenario", ["campaign-1939", "case-white", "munich-general-war"])
+def test_the_features_of_units_are_from_the_viewers_side(scenario):
+    game, bot = tkenv.Game(scenario, 0), tkagents.load("random")
+    for _ in range(150 if scenario.startswith("munich") else 0):
+        game.step(bot.act(game.view()))
+    for faction in game.factions:
+        view = game.view(faction)
+        column = dict(zip(view.unit_feature_names, view.unit_features().T, strict=True))
+        on_map = [unit for unit in view.units() if unit.steps and unit.place[-4:].isdecimal()]
+        if scenario.startswith("munich"):
+            on_map = [unit for unit in on_map if view.status(unit.nation) != "neutral" and unit.type not in SUPPORT]
+        assert column["ours"].sum() == sum(unit.faction == faction for unit in on_map) > 0

@@ -7,13 +7,13 @@ import base64
 import ctypes
 import zlib
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, cast
+from typing import Any
 
 from tkenv.catalogue import is_family, load_ruleset
 from tkenv.core.naming import from_names, to_names
-from tkenv.core.records import dtype_of, from_bytes
+from tkenv.core.records import from_bytes
 from tkenv.game import Game
+from tkenv.pickling import edition_of
 from tkenv.vector import VectorGame
 
 
@@ -21,7 +21,7 @@ def of_games(games: VectorGame) -> dict[str, Any]:
     return {
         "edition": _edition(games),
         "seeds": games.seeds.tolist(),
-        "unused": games._unused,
+        "upcoming": games._later.upcoming.tolist(),
         "positions": [of_game(games.game(slot)) for slot in range(games.num_games)],
     }
 
@@ -30,9 +30,8 @@ def return_to(games: VectorGame, bookmark: Mapping[str, Any]) -> None:
     """Raises ValueError if the bookmark does not fit."""
     if bookmark["edition"] != _edition(games):
         raise ValueError("the scenario or the rules have changed")
-    stride = games._stride
     games.reset(seeds=bookmark["seeds"])
-    games._unused, games._stride = int(bookmark["unused"]), stride
+    games._later.upcoming[:] = bookmark.get("upcoming", games._later.upcoming)  # without them, those after its seeds
     for slot, position in zip(range(games.num_games), bookmark["positions"], strict=True):
         games.place(slot, game_at(games, position))
 
@@ -55,10 +54,4 @@ def game_at(games: VectorGame, position: list[str]) -> Game:
 
 
 def _edition(games: VectorGame) -> list[Any]:
-    rules, kind = games._rules, cast(Any, type(games.game(0)._state))
-    return [rules.rules_version, _layout(kind), zlib.crc32(str(rules.as_data()).encode())]
-
-
-@cache
-def _layout(state: Any) -> int:
-    return zlib.crc32(str(dtype_of(state)).encode())
+    return [*edition_of(games._rules), zlib.crc32(str(games._rules.as_data()).encode())]

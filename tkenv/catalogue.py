@@ -136,6 +136,23 @@ def load_ruleset(scenario: Scenario) -> Ruleset[Any]:
     return _from_name(os.fspath(scenario)) or _build(draft_of(Path(scenario)))
 
 
+class Source:
+    """A scenario that is read once, for many games. Of a family, each game has the member of its seed."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.rules = load_ruleset(scenario)
+        self.family = str(scenario) if is_family(scenario) else None
+
+    def rules_for(self, seed: int) -> Ruleset[Any]:
+        return self.rules if self.family is None else load_ruleset(scenario_for_seed(self.family, seed))
+
+
+def rules_version_of(game: object) -> int:
+    title = _title(game)
+    importlib.import_module(f"tkenv.games.{title.package}.ruleset")
+    return next(each.rules_version for each in Ruleset.__subclasses__() if each.game == title.name)
+
+
 def load_stored(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
     """A scenario as `Ruleset.as_data` gave it. It is taken exactly as it stands, and can name no other file."""
     try:

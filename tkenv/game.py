@@ -14,11 +14,10 @@ from tkenv.catalogue import Scenario, load_ruleset, scenario_for_seed
 from tkenv.core.actions import NUM_ACTIONS
 from tkenv.core.dice import load_dice
 from tkenv.core.records import copy_of, to_bytes
-from tkenv.errors import TkError
-from tkenv.files import unknown
+from tkenv.errors import SaveError, TkError
 from tkenv.ruleset import Event, Ruleset
 from tkenv.seeds import checked_seed
-from tkenv.view import View, legal_number
+from tkenv.view import View, check_faction, legal_number
 
 _Chain = tuple["_Chain | None", bytes]  # packed events after those before them; clones share the links
 
@@ -46,6 +45,10 @@ class Game:
         game = cls.__new__(cls)
         game._begin(rules, state, events)
         return game
+
+    @classmethod
+    def _start(cls, rules: Ruleset[Any], seed: int) -> Self:
+        return cls._resume(rules, rules.opening(seed), rules.set_up_events())
 
     def _play(self, action: int | None) -> None:
         self._legal, events = self._rules.play(self._state, action)
@@ -106,14 +109,12 @@ class Game:
 
     def view(self, faction: str | None = None) -> View:
         """What a faction may know; by default the one to move."""
-        if faction is not None and faction not in self.factions:
-            raise TkError(unknown("faction", faction, self.factions))
+        check_faction(faction, self.factions)
         return self._rules.view(self._state, faction or self.to_move or self.factions[0], self._legal)
 
     def events(self, faction: str | None = None) -> list[Event]:
         """Everything that has happened, from the set-up on; or only what a faction may know of it."""
-        if faction is not None and faction not in self.factions:
-            raise TkError(unknown("faction", faction, self.factions))
+        check_faction(faction, self.factions)
         chunks, link = [], self._log
         while link is not None:
             link, chunk = link
@@ -123,6 +124,8 @@ class Game:
 
     def set_dice(self, *results: int) -> None:
         """Fix the next die rolls, for tests and worked examples."""
+        if not all(isinstance(each, int | np.integer) for each in results):
+            raise TkError(f"die rolls are integers from 1 to 6, each an argument of its own, not {list(results)}")
         load_dice(self._state.dice, results)
 
     def clone(self) -> Self:
@@ -145,11 +148,11 @@ class Game:
         return hashlib.blake2b(to_bytes(self._state), digest_size=16).hexdigest()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        saves.write(Path(path), saves.encode(self._rules, self._state, self.events()))
+        saves.write(_path(path), saves.encode(self._rules, self._state, self.events()))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls._resume(*saves.read(Path(path)))
+        return cls._resume(*saves.read(_path(path)))
 
     def to_svg(self) -> str:
         from tkenv.render import to_svg
@@ -160,12 +163,20 @@ class Game:
         """The position as pixels: [height, width, 3]."""
         from tkenv.render import to_rgb
 
-        return to_rgb(self._rules.scene(self._state), width)
+        if not isinstance(width, int | np.integer):
+            raise TkError(f"a picture's width is a whole number of pixels, not {width!r}")
+        return to_rgb(self._rules.scene(self._state), int(width))
 
     _repr_svg_ = to_svg
 
     def __repr__(self) -> str:
         return f"<Game {self.scenario}, score {self.score:+g}: {self.prompt}>"
+
+
+def _path(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise SaveError(f"a saved game is named by a path, not {path!r}")
+    return Path(path)
 
 
 def _unpickle(data: bytes) -> Game:

@@ -1,6 +1,6 @@
 """Games on different boards, behind the interface of one table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,8 @@ class MixedTable(Table[Any]):
 
     def move(self, slot: int, rules: Ruleset[Any]) -> None:
         """Give a slot a place at a board, ready for `seat`. A table that this leaves empty is dropped."""
+        if self._table_of[slot] >= 0 and self.rules(slot) is rules:
+            return
         self._table_of[slot] = -1
         self._tables = {key: pair for key, pair in self._tables.items() if key in self._table_of}
         for key, (theirs, _) in self._tables.items():
@@ -58,6 +60,11 @@ class MixedTable(Table[Any]):
     def seat(self, slot: int, state: Any) -> None:
         table, place = self._find(slot)
         table.seat(place, state)
+        self.to_move[slot] = table.to_move[place]
+
+    def show(self, slot: int, state: Any, legal: Sequence[int]) -> None:
+        table, place = self._find(slot)
+        table.show(place, state, legal)
         self.to_move[slot] = table.to_move[place]
 
     def first_illegal(self, which: Slots, actions: Slots) -> int:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +53,18 @@ class Action:
     option: str | None = None
 
 
+class Details(dict[str, str | int]):
+    """A dictionary that cannot be changed, because a game shares its events with its clones."""
+
+    def _refuse(self, *arguments: object, **named: object) -> NoReturn:
+        raise TypeError("an event's details cannot be changed; dict(event.details) is a copy that can")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Details, (dict(self),)
+
+
 @dataclass(frozen=True)
 class Event:
     """Something that happened. When a counter changes its place or face, `kind` is the reason."""
@@ -62,6 +74,9 @@ class Event:
     origin: str | None = None
     place: str | None = None
     details: Mapping[str, str | int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "details", Details(self.details))
 
 
 class Batch(NamedTuple):
@@ -105,6 +120,10 @@ class Table(ABC, Generic[S]):
     def legal_actions(self, slot: int) -> tuple[int, ...]: ...
 
     @abstractmethod
+    def show(self, slot: int, state: S, legal: Sequence[int]) -> None:
+        """Copy in a position that waits at a decision, without playing anything. It may be a concealed one."""
+
+    @abstractmethod
     def seat(self, slot: int, state: S) -> None:
         """Copy a position in, and play on to its first decision."""
 
@@ -124,10 +143,6 @@ class Table(ABC, Generic[S]):
 
 class SingleTable(Table[S]):
     """A table whose games are all of one scenario. It also does what a referee needs."""
-
-    @abstractmethod
-    def show(self, slot: int, state: S, legal: Sequence[int]) -> None:
-        """Copy in a position that waits at a decision, without playing anything. It may be a concealed one."""
 
     @abstractmethod
     def keep_chronicles(self, maps: bool) -> None:
@@ -152,6 +167,15 @@ class Ruleset(ABC, Generic[S]):
     strategic_kinds: tuple[str, ...]  # those, and the others that are rare and pay off late
     plane_names: tuple[str, ...]
     plane_shape: tuple[int, int]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """A ruleset never changes, so copies of games share it."""
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from tkenv import pickling
+
+        return pickling.unpack_rules, pickling.pack_rules(self)
 
     @abstractmethod
     def as_data(self) -> dict[str, Any]:
@@ -218,7 +242,7 @@ class Ruleset(ABC, Generic[S]):
     def features(self, state: S, legal: tuple[int, ...]) -> Batch: ...
 
     @abstractmethod
-    def unit_features(self, state: S) -> NDArray[np.float32]: ...
+    def unit_features(self, state: S, faction: str) -> NDArray[np.float32]: ...
 
     @abstractmethod
     def clock(self, state: S) -> tuple[int, int]:

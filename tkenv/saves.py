@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from tkenv.catalogue import load_stored
+from tkenv.catalogue import load_stored, rules_version_of
 from tkenv.core.atomic import write_atomically
 from tkenv.core.naming import from_names, to_names
 from tkenv.errors import SaveError, ScenarioError
@@ -60,6 +60,7 @@ def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
         raise SaveError(f"{origin} is not a saved game, or is damaged")
     if data.get("format") != FORMAT:
         raise SaveError(f"{origin} has save format {data.get('format')!r} and this tkenv reads {FORMAT}; upgrade tkenv")
+    _check_rules_version(data, origin)
     save = validate(_SaveSpec, data, origin, SaveError)
     try:
         rules = load_stored(save.scenario, "its scenario")
@@ -75,6 +76,19 @@ def players_of(packed: bytes) -> dict[str, Any] | None:
     """Of a save that `decode` has accepted."""
     players: dict[str, Any] | None = json.loads(zlib.decompressobj(wbits=31).decompress(packed)).get("players")
     return players
+
+
+def _check_rules_version(data: dict[str, Any], origin: str) -> None:
+    """Before anything else is read, since newer rules may come with fields that would look like damage."""
+    saved, scenario = data.get("rules_version"), data.get("scenario")
+    if not isinstance(saved, int) or not isinstance(scenario, dict):
+        return
+    try:
+        ours = rules_version_of(scenario.get("game"))
+    except ScenarioError as problem:
+        raise SaveError(f"{origin} is not of a game that this tkenv has: {problem}") from None
+    if saved > ours:
+        raise SaveError(f"{origin} was played under rules version {saved} and this tkenv has {ours}; upgrade tkenv")
 
 
 def write(path: Path, packed: bytes) -> None:

@@ -1,9 +1,13 @@
 """Many games of one scenario, stepped together inside kernels."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+import copy
+import ctypes
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
+import psutil
 from numpy.typing import ArrayLike, NDArray
 
 from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed, scenarios_in_use
@@ -11,13 +15,37 @@ from tkenv.core.crew import Crew
 from tkenv.core.records import copy_of
 from tkenv.core.slots import are_distinct, are_slots
 from tkenv.errors import IllegalActionError, TkError
-from tkenv.files import unknown
 from tkenv.game import Game
 from tkenv.games import TITLES
 from tkenv.mixed_table import MixedTable
-from tkenv.ruleset import Batch, Progress, Ruleset, Slots
-from tkenv.seeds import SEED_LIMIT, checked_seed
-from tkenv.view import View
+from tkenv.ruleset import Batch, Progress, Ruleset, Slots, Table
+from tkenv.seeds import LaterSeeds, checked_seeds, count_of
+from tkenv.view import View, check_faction
+
+MAX_GAMES = 2**20
+MAX_THREADS = 1024
+_MAP_BYTES = 2 << 20  # at the least, for each map of a family that is in play
+
+
+def checked_count(name: str, value: int, most: int) -> int:
+    if not isinstance(value, int | np.integer) or not 1 <= value <= most:
+        raise TkError(f"{name} must be a positive integer, at most {most:,}, not {value!r}")
+    return int(value)
+
+
+def check_memory(num_games: int, bytes_each: int) -> None:
+    """Refuse games that could never fit, before any memory is taken for them."""
+    if (needed := num_games * bytes_each) > (total := psutil.virtual_memory().total):
+        sizes = f"{needed / 1e9:,.1f} GB of memory, and this machine has {total / 1e9:,.1f}"
+        raise TkError(f"{num_games:,} games need at least {sizes}; play fewer at once")
+
+
+def as_array(values: object) -> NDArray[Any]:
+    """Lists of unequal lengths become an array of no dimensions, which every caller refuses."""
+    try:
+        return np.asarray(values)
+    except ValueError:
+        return np.array(None)
 
 
 class StepResult(NamedTuple):
@@ -33,7 +61,8 @@ class StepResult(NamedTuple):
 class VectorGame:
     """Slot i starts on `seed + i`, or on `seeds[i]`, and plays what `Game` would on that seed.
 
-    A finished game restarts on the next seed that no slot has used; with `autoreset=False` it waits for `reset`.
+    A finished game restarts on a new seed, which no batch that began on other seeds will use; with `autoreset=False` it
+    waits for `restart`.
     Methods that take `which` act on those slots alone, and their rows follow its order.
 
     In a family every game has the map of its own seed, which takes time to make. With `games_per_map=n`, the seeds from
@@ -56,13 +85,12 @@ class VectorGame:
         threads: int = 1,
     ) -> None:
         if num_games is None:
-            num_games = 1 if seeds is None else len(seeds)
-        for name, value in {"num_games": num_games, "games_per_map": games_per_map, "threads": threads}.items():
-            if not isinstance(value, int | np.integer) or value < 1:
-                raise TkError(f"{name} must be a positive integer, not {value!r}")
-        self.num_games = int(num_games)
-        mixed = not isinstance(scenario, Game) and is_family(scenario)
-        self._games_per_map = int(games_per_map) if mixed else 1
+            num_games = 1 if seeds is None else count_of(seeds)
+        self.num_games = checked_count("num_games", num_games, MAX_GAMES)
+        self._threads = checked_count("threads", threads, MAX_THREADS)
+        games_per_map = checked_count("games_per_map", games_per_map, MAX_GAMES)
+        self._mixed = mixed = not isinstance(scenario, Game) and is_family(scenario)
+        self._games_per_map = games_per_map if mixed else 1
         rules = self._rules = scenario._rules if isinstance(scenario, Game) else load_ruleset(scenario)
         self.scenario = str(scenario) if mixed else rules.info.name
         self.info = rules.info  # of a family, its first member's
@@ -77,12 +105,45 @@ class VectorGame:
         self.political_kinds, self.strategic_kinds = rules.political_kinds, rules.strategic_kinds
         self.shaping = dict(rules.shaping)
         self._autoreset = autoreset
-        places, crew = min(self._games_per_map, self.num_games), Crew(int(threads))
-        self._table = MixedTable(self.num_games, places, crew) if mixed else rules.table(self.num_games, crew)
+        self._table = self._new_table()
         self._all, self._marks = np.arange(self.num_games), np.zeros(self.num_games, np.int64)
         self._seeds = np.zeros(self.num_games, np.int64)
-        self._stride = self.num_games
+        self._later = LaterSeeds(self.num_games, self._games_per_map)
         self.reset(seed, seeds=seeds)
+
+    def _new_table(self) -> Table[Any]:
+        count, crew = self.num_games, Crew(self._threads)
+        check_memory(count, ctypes.sizeof(self._rules.opening(0)) + self._mixed * _MAP_BYTES // self._games_per_map)
+        if self._mixed:
+            return MixedTable(count, min(self._games_per_map, count), crew)
+        try:
+            return self._rules.table(count, crew)
+        except (MemoryError, OSError):
+            raise TkError(f"this process may not use enough memory for {count:,} games; play fewer at once") from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A table holds pointers into its own memory, so a copy takes the positions and lays out another."""
+        table, slots = self._table, range(self.num_games)
+        held = [(self._rules_in(slot), copy_of(table.state(slot)), table.legal_actions(slot)) for slot in slots]
+        return vars(self) | {"_table": held}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._table = self._new_table()
+        for slot, (rules, position, legal) in enumerate(state["_table"]):
+            self._show(slot, rules, position, legal)
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def _show(self, slot: int, rules: Ruleset[Any], state: Any, legal: Sequence[int]) -> None:
+        """Copy a position into a slot exactly as it stands."""
+        if isinstance(self._table, MixedTable):
+            self._table.move(slot, rules)
+        if state.over:
+            self._table.seat(slot, state)
+        else:
+            self._table.show(slot, state, legal)
 
     @property
     def seeds(self) -> NDArray[np.int64]:
@@ -96,32 +157,29 @@ class VectorGame:
 
     def reset(self, seed: int | None = None, *, seeds: Sequence[int] | None = None) -> None:
         """Start a new game in every slot."""
-        if seeds is None:
-            first = checked_seed(seed)
-            seeds = [(first + slot) % SEED_LIMIT for slot in range(self.num_games)]
-        elif seed is not None or len(seeds) != self.num_games:
-            raise TkError(f"give either one seed, or {self.num_games} seeds")
-        numbers = [checked_seed(each) for each in seeds]
-        self._unused = max(numbers) + 1
-        self._stride = max(numbers) - min(numbers) + 1
-        for slot, number in enumerate(numbers):
-            self._start(slot, number)
+        numbers = checked_seeds(seed, seeds, self.num_games)
+        self._start_on(numbers, range(self.num_games))
+
+    def _start_on(self, seeds: Sequence[int | None], slots: Sequence[int]) -> None:
+        """Start these slots on their entries in `seeds`, or for None on their next seeds."""
+        self._later.follow(seeds, (slot for slot in slots if seeds[slot] is not None))
+        for slot in slots:
+            self._start(slot, self._later.take(slot) if (seed := seeds[slot]) is None else seed)
 
     def restart(self, which: ArrayLike) -> None:
         """Start these slots on their next seeds."""
         for slot in self._slots(which).tolist():
-            # Slots that kept to their own seeds would drift apart, until no two were on one map.
-            seed = self._unused if self._games_per_map > 1 else int(self._seeds[slot]) + self._stride
-            self._unused += 1
-            self._start(slot, seed % SEED_LIMIT)
+            self._start(slot, self._later.take(slot))
 
     def fits(self, game: Game, slot: int = 0) -> bool:
         """Whether a game is of the very scenario that a slot plays."""
+        if not isinstance(game, Game):
+            raise TkError(f"expected a Game, not {game!r}")
         ours, theirs = self._rules_in(int(self._slots([slot])[0])), game._rules
         return theirs is ours or (theirs.info == ours.info and theirs.as_data() == ours.as_data())
 
     def place(self, slot: int, game: Game) -> None:
-        """Put a copy of a game in a slot, with its dice. The slot keeps its seed, from which it restarts later."""
+        """Put a copy of a game in a slot, with its dice. The slot keeps its seed, and the seeds that it restarts on."""
         slot = int(self._slots([slot])[0])
         if not self.fits(game, slot):
             raise TkError(f"that game of {game.scenario} has other rules or data than slot {slot} of {self.scenario}")
@@ -130,9 +188,10 @@ class VectorGame:
         self._table.seat(slot, game._state)
 
     def unit_features(self, slot: int) -> NDArray[np.float32]:
-        """As a view's."""
+        """As in the view of the faction to move."""
         slot = int(self._slots([slot])[0])
-        return self._rules_in(slot).unit_features(self._table.state(slot))
+        rules, state = self._rules_in(slot), self._table.state(slot)
+        return rules.unit_features(state, rules.to_move(state) or self.factions[0])
 
     def _rules_in(self, slot: int) -> Ruleset[Any]:
         return self._table.rules(slot) if isinstance(self._table, MixedTable) else self._rules
@@ -148,7 +207,7 @@ class VectorGame:
     def _slots(self, which: ArrayLike | None) -> Slots:
         if which is None:
             return self._all
-        slots = np.asarray(which)
+        slots = as_array(which)
         whole = slots.ndim == 1 and (slots.dtype.kind in "iu" or not slots.size)
         if not whole or not are_slots(slots := slots.astype(np.int64), self.num_games):
             raise TkError(f"slots are integers from 0 to {self.num_games - 1}, not {which!r}")
@@ -162,7 +221,7 @@ class VectorGame:
 
     def step(self, actions: ArrayLike, which: ArrayLike | None = None) -> StepResult:
         """Play one action in each game. If any is illegal, no game changes."""
-        slots, chosen = self._slots(which), np.asarray(actions)
+        slots, chosen = self._slots(which), as_array(actions)
         if chosen.shape != slots.shape or (chosen.size and chosen.dtype.kind not in "iu"):
             raise IllegalActionError(f"expected {len(slots)} integer actions, not {chosen.shape} of {chosen.dtype}")
         if which is not None and not are_distinct(slots, self._marks):
@@ -193,8 +252,7 @@ class VectorGame:
     def view(self, slot: int, faction: str | None = None) -> View:
         """What a faction may know of one game; by default the one to move."""
         slot = int(self._slots([slot])[0])
-        if faction is not None and faction not in self.factions:
-            raise TkError(unknown("faction", faction, self.factions))
+        check_faction(faction, self.factions)
         rules, state = self._rules_in(slot), self._table.state(slot)
         viewer = faction or rules.to_move(state) or self.factions[0]
         return rules.view(state, viewer, self._table.legal_actions(slot))
@@ -210,6 +268,8 @@ def warm_up(features: bool = True, scenarios: Iterable[Scenario] | None = None) 
 
     They are those of the scenarios' games; by default, of the games that this process has loaded, or else the first.
     """
+    if scenarios is not None and (isinstance(scenarios, str | os.PathLike | Mapping) or not np.iterable(scenarios)):
+        scenarios = [cast(Scenario, scenarios)]
     wanted = {load_ruleset(scenario).game for scenario in (scenarios_in_use() if scenarios is None else scenarios)}
     for title in TITLES:
         if title.name in wanted:

@@ -1,6 +1,8 @@
 """What one faction may know of a game at one moment."""
 
 import operator
+from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,12 +11,28 @@ from numpy.typing import NDArray
 from tkenv.core.agenda import top
 from tkenv.core.dice import reseed
 from tkenv.core.records import copy_of
-from tkenv.errors import IllegalActionError
+from tkenv.errors import IllegalActionError, TkError
+from tkenv.files import unknown
 from tkenv.ruleset import Action, Batch, Ruleset
 from tkenv.seeds import checked_seed
 
 if TYPE_CHECKING:
     from tkenv.game import Game
+
+_PICKS = ("unit", "hex", "card", "country", "option")
+
+
+def check_faction(faction: str | None, factions: tuple[str, ...]) -> None:
+    """None stands for a default, and passes."""
+    if faction is not None and not (isinstance(faction, str) and faction in factions):
+        raise TkError(unknown("faction", faction, factions))
+
+
+def names_in(units: Iterable[str]) -> list[str]:
+    """One name stands for a list of one."""
+    if not isinstance(units, Iterable):
+        raise TkError(f"expected a list of the names of units, not {units!r}")
+    return [units] if isinstance(units, str) else list(units)
 
 
 def legal_number(action: Any, legal: tuple[int, ...], rules: Ruleset[Any], state: Any) -> int:
@@ -50,6 +68,11 @@ class View:
         self.state_feature_names = rules.state_feature_names
         self.unit_feature_names = rules.unit_feature_names
         self.plane_names = rules.plane_names
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle holds the concealed position, and leaves out what has been worked out from it."""
+        kind = type(self)
+        return {key: each for key, each in vars(self).items() if not isinstance(getattr(kind, key, 0), cached_property)}
 
     @property
     def is_over(self) -> bool:
@@ -93,11 +116,13 @@ class View:
 
     def find_action(self, action: Action | None = None, /, **picked: str | None) -> int:
         """The legal action that picks one thing: `find_action(hex="Minsk")`, or an `Action`."""
-        given = {kind: name for kind, name in picked.items() if name is not None and kind != "kind"}
-        if action is None:
-            if len(given) != 1 or not given.keys() <= {"unit", "hex", "card", "country", "option"}:
-                raise IllegalActionError(f"give one of unit, hex, card, country or option, not {picked}")
-            action = Action(next(iter(given)), **given)
+        if action is not None and (picked or not isinstance(action, Action)):
+            raise IllegalActionError(f'find_action takes an Action, or one keyword such as hex="Minsk", not {action!r}')
+        named = picked if action is None else vars(action)
+        given = {kind: name for kind, name in named.items() if name is not None and kind != "kind"}
+        if len(given) != 1 or not given.keys() <= set(_PICKS) or not isinstance(next(iter(given.values())), str):
+            raise IllegalActionError(f"give one of unit, hex, card, country or option, as text, not {given}")
+        action = Action(next(iter(given)), **given)
         return legal_number(self._rules.action_number(action), self._legal, self._rules, self._state)
 
     def describe(self, action: int) -> str:
@@ -113,8 +138,8 @@ class View:
         return row
 
     def unit_features(self) -> NDArray[np.float32]:
-        """A row for each ground unit on the map, from the side of the faction to move."""
-        return self._rules.unit_features(self._state)
+        """A row for each ground unit on the map, from this faction's side."""
+        return self._rules.unit_features(self._state, self.faction)
 
     def planes(self) -> NDArray[np.float32]:
         """The board from this faction's side, as [plane, row, column] in the range -1 to 1."""

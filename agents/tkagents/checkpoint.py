@@ -1,6 +1,7 @@
 """Checkpoints: a safetensors file whose header names the factions, features and decision kinds."""
 
 import json
+import os
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -73,6 +74,8 @@ class Checkpoint:
     @classmethod
     def load(cls, path: str | Path) -> "Checkpoint":
         """Read a checkpoint file, or the policy of a run folder."""
+        if not isinstance(path, str | os.PathLike):
+            raise AgentError(f"a checkpoint is named by a path, not {path!r}")
         path = Path(path) / POLICY_FILE if Path(path).is_dir() else Path(path)
         if not path.is_file():
             raise AgentError(f"there is no checkpoint at {path}")

@@ -12,6 +12,7 @@ from tkagents.kernels import Floats, Ints, choose
 from tkagents.network import ADVICE, Layout, Network
 from tkenv.agents import named_agent
 from tkenv.errors import AgentError
+from tkenv.seeds import checked_seed
 
 if TYPE_CHECKING:
     from tkenv import VectorGame, View
@@ -24,11 +25,11 @@ class NeuralAgent:
     """
 
     def __init__(self, network: Network, seed: int = 0, temperature: float = 0.0) -> None:
-        if not 0 <= temperature < np.inf:
-            raise AgentError(f"the temperature must be zero or more, not {temperature}")
+        if not isinstance(temperature, int | float | np.number) or not 0 <= temperature < np.inf:
+            raise AgentError(f"the temperature must be zero or more, not {temperature!r}")
         self.network = network
         self.temperature = float(temperature)
-        self._rng = np.random.default_rng(seed)
+        self._rng = np.random.default_rng(checked_seed(seed))
         self._adapted: dict[Layout, Network] = {}
         self._sight: Sight | None = None
         self._adviser = None if network.adviser is None else named_agent(network.adviser)

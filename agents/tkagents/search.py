@@ -21,6 +21,7 @@ from tkagents.potential import Potential
 from tkagents.trained import checkpoint_for
 from tkenv import View
 from tkenv.errors import AgentError, IllegalActionError
+from tkenv.seeds import checked_seed
 
 ROLLOUTS = 600  # under a second of `barbarossa`
 LEAST_ROLLOUTS = 16  # with fewer left for a plan, the policy's is played untried
@@ -46,17 +47,18 @@ class SearchAgent:
     ) -> None:
         if rollouts is not None and seconds is not None:
             raise AgentError("give a search its budget in rollouts or in seconds, not both")
-        self._budget = float(next(each for each in (rollouts, seconds, ROLLOUTS) if each is not None))
-        if not 0 <= self._budget < math.inf:
-            raise AgentError(f"a search's budget must be zero or more, not {self._budget}")
+        budget = next(each for each in (rollouts, seconds, ROLLOUTS) if each is not None)
+        if not isinstance(budget, int | float | np.number) or not 0 <= budget < math.inf:
+            raise AgentError(f"a search's budget must be zero or more, not {budget!r}")
+        self._budget = float(budget)
         self._own = None if checkpoint is None else Checkpoint.load(checkpoint)
         if self._own is not None:
             self.factions = NeuralAgent(self._own.network).factions
         self._saved: Checkpoint | None = None
-        self._timed, self._seed = seconds is not None, seed
+        self._timed, self._seed = seconds is not None, checked_seed(seed)
         self._seconds_each = 0.002  # of a rollout, as last measured
         self._lookahead: Lookahead | None = None
-        self.reset("", seed)
+        self.reset("", self._seed)
 
     def reset(self, faction: str, seed: int) -> None:
         self._game_seed, self._turn, self._left = seed, -1, 0.0

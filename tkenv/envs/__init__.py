@@ -19,7 +19,7 @@ def aec_env(scenario: Scenario, *, features: bool = False, render_mode: str | No
 
 
 def register_envs() -> None:
-    """Give Gymnasium each game's id. `make` adds no wrapper, since one would hide `action_masks`."""
+    """Give Gymnasium each game's id. `make` adds no checking wrapper, since one would hide `action_masks`."""
     for title in TITLES:
         if title.env_id not in gymnasium.registry:
             gymnasium.register(

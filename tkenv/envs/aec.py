@@ -1,6 +1,7 @@
 """PettingZoo: every faction is an agent, and they decide in the order that the rules give."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -8,10 +9,11 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from tkenv.catalogue import Scenario, load_ruleset
+from tkenv.catalogue import Scenario, Source
 from tkenv.core.actions import NUM_ACTIONS
 from tkenv.envs import rendering
 from tkenv.envs.observations import Observation, observation_space, observe
+from tkenv.envs.options import check_options
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tkenv.game import Game
@@ -24,13 +26,13 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, scenario: Scenario, *, features: bool = False, render_mode: str | None = None) -> None:
         super().__init__()
-        rules = load_ruleset(scenario)
+        self._source = Source(scenario)
+        rules = self._source.rules
         self.metadata = rendering.render_metadata() | {
             "name": f"{rules.game.replace('-', '_')}_v0",
             "is_parallelizable": False,
         }
         self.render_mode = rendering.checked_mode(render_mode)
-        self._scenario = scenario
         self._factions = {f"{faction}_0": faction for faction in rules.info.factions}
         self._generator = np.random.default_rng()
         self._game: Game | None = None
@@ -40,6 +42,9 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
             agent: spaces.Discrete(NUM_ACTIONS) for agent in self.possible_agents
         }
 
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
     @property
     def game(self) -> Game:
         """The game in progress."""
@@ -48,16 +53,18 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
         return self._game
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._checked(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._checked(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start `Game(scenario, seed)`. Without a seed, the next is drawn from the last one given."""
+        check_options(options, ignored="options")  # PettingZoo's `api_test` passes that one
         if seed is not None:
             self._generator = np.random.default_rng(checked_seed(seed))
-        self._game = Game(self._scenario, drawn_seed(self._generator) if seed is None else seed)
+        seed = drawn_seed(self._generator) if seed is None else checked_seed(seed)
+        self._game = Game._start(self._source.rules_for(seed), seed)
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
@@ -74,9 +81,7 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         """The mask is all zero unless the agent is to move."""
-        if agent not in self._factions:
-            raise TkError(unknown("agent", agent, self._factions))
-        return observe(self.observation_spaces[agent], self.game.view(self._factions[agent]), never_empty=False)
+        return observe(self.observation_space(agent), self.game.view(self._factions[agent]), never_empty=False)
 
     def action_masks(self) -> NDArray[np.int8]:
         """The mask of the agent to move."""
@@ -91,6 +96,11 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _checked(self, agent: str) -> str:
+        if not isinstance(agent, str) or agent not in self._factions:
+            raise TkError(unknown("agent", agent, self._factions))
+        return agent
 
     def _follow_game(self) -> None:
         """Rewards come only at the end, so nothing accumulates before it."""

@@ -1,7 +1,10 @@
 """Gymnasium's vector interface over a `VectorGame`."""
 
+import copy
+import math
+import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self, cast
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -10,20 +13,23 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from tkenv.agents import Agent, act_in
 from tkenv.catalogue import Scenario, load_ruleset
 from tkenv.core.actions import NUM_ACTIONS
 from tkenv.envs import rendering
+from tkenv.envs.actions import BatchActionSpace, admit, replaces_illegal_actions
 from tkenv.envs.observations import Observation, mask_of, observation_space, observe_all
-from tkenv.envs.seating import Referee, Seating
+from tkenv.envs.options import check_options
+from tkenv.envs.seating import Opponent, Seating
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
 from tkenv.ruleset import Batch, Slots
-from tkenv.seeds import checked_seed, drawn_seed
-from tkenv.vector import VectorGame
+from tkenv.seeds import checked_seed, checked_seeds, drawn_seed
+from tkenv.vector import MAX_GAMES, VectorGame, as_array, check_memory, checked_count
 from tkenv.view import View
 
 Flags = NDArray[np.bool_]
+
+_BYTES_PER_NUMBER = 14  # of an observation: itself, and in the batched space two bounds and two flags
 
 
 class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
@@ -36,10 +42,10 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         scenario: Scenario,
         num_envs: int = 1,
         faction: str | None = None,
-        opponent: Agent | str = "scripted",
+        opponent: Opponent = "scripted",
         *,
         features: bool = False,
-        illegal_action: str = "replace",
+        illegal_action: str = "raise",
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
@@ -50,49 +56,64 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             self.autoreset_mode = AutoresetMode(autoreset_mode)
         except ValueError:
             raise TkError(unknown("autoreset mode", autoreset_mode, (mode.value for mode in AutoresetMode))) from None
-        if max_episode_steps is not None and (not isinstance(max_episode_steps, int) or max_episode_steps < 1):
-            raise TkError(f"max_episode_steps must be a positive integer, not {max_episode_steps!r}")
-        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
+        limit = sys.maxsize if max_episode_steps is None else max_episode_steps
+        self._limit = checked_count("max_episode_steps", limit, sys.maxsize)
+        self.metadata = rendering.render_metadata() | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = rendering.checked_mode(render_mode)
-        self.games = VectorGame(scenario, num_envs, seed=0, autoreset=False, games_per_map=games_per_map)
-        self.num_envs = self.games.num_games
-        self._seating = Seating(rules.info, faction, opponent)
-        self._referee = Referee(illegal_action)
-        self.faction = self._seating.faction
         self.single_observation_space = self._space = observation_space(rules, features)
         self.single_action_space = Discrete(NUM_ACTIONS)
+        self.num_envs = checked_count("num_envs", num_envs, MAX_GAMES)
+        numbers = sum(math.prod(each.shape or ()) for each in self._space.values())
+        check_memory(self.num_envs, numbers * _BYTES_PER_NUMBER)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._limit = max_episode_steps or np.inf
+        self.action_space = self._actions = BatchActionSpace(self.num_envs)
+        self._replaces = replaces_illegal_actions(illegal_action)
+        self._seating = Seating(rules.info, faction, opponent)
+        self.faction = self._seating.faction
+        self.games = VectorGame(scenario, num_envs, seed=0, autoreset=False, games_per_map=games_per_map)
+        for seat in self._seating.opponents.values():
+            seat.spread_over(self.games)
         self._started = False
         self._lengths = np.zeros(self.num_envs, np.int64)
         self._ended = np.zeros(self.num_envs, np.bool_)
 
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Start game i on `seed + i` or `seed[i]`. With `options["reset_mask"]`, only those start their next games."""
+        """Start game i on `seed + i` or `seed[i]`, or else on its next seed. `options["reset_mask"]` picks games."""
+        check_options(options, ("reset_mask",))
+        seeds = self._seeds_of(seed)
         if options and "reset_mask" in options:
             self._require_reset()
-            chosen = np.asarray(options["reset_mask"])
-            if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_ or seed is not None:
-                raise TkError(f"reset_mask is an array of {self.num_envs} booleans, and takes no seed")
-            self._restart(np.flatnonzero(chosen))
+            chosen = as_array(options["reset_mask"])
+            if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
+                raise TkError(f"reset_mask is an array of {self.num_envs} booleans")
+            which = np.flatnonzero(chosen)
         else:
-            if isinstance(seed, Sequence | np.ndarray):
-                self.games.reset(seeds=list(seed))
-            else:
-                self.games.reset(drawn_seed(self.np_random) if seed is None else seed)
-            first = checked_seed(self.games.seeds[0])
-            super().reset(seed=None if seed is None else first)
-            self._seating.reset(first)
-            self._open(np.arange(self.num_envs))
-            self._started = True
+            which = np.arange(self.num_envs)
+            super().reset(seed=next((each for each in seeds if each is not None), None))
+            if not self._started:
+                drawn = checked_seeds(drawn_seed(self.np_random), None, self.num_envs)
+                seeds = [other if each is None else each for each, other in zip(seeds, drawn, strict=True)]
+        self.games._start_on(seeds, which.tolist())
+        self._open(which)
         return self._observe(), self._info(np.zeros(self.num_envs, np.bool_))
+
+    def _seeds_of(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if not isinstance(seed, Sequence | np.ndarray) or as_array(seed).ndim != 1:
+            return checked_seeds(cast(int, seed), None, self.num_envs)
+        if len(seed) != self.num_envs:
+            raise TkError(f"give either one seed, or {self.num_envs} seeds")
+        return [None if each is None else checked_seed(each) for each in seed]
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         self._require_reset()
-        wanted = np.asarray(actions)
+        wanted = as_array(actions)
         if wanted.shape != (self.num_envs,):
             raise IllegalActionError(f"expected {self.num_envs} actions, not an array of shape {wanted.shape}")
         ended, live = np.flatnonzero(self._ended), np.flatnonzero(~self._ended)
@@ -139,24 +160,27 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         batch = self.games.observe(which=which)
         legal, offsets = batch.actions.tolist(), batch.offsets.tolist()
         admitted = [
-            self._referee.admit(action, legal[start:stop], self.np_random)
+            admit(action, legal[start:stop], self._replaces, self.np_random)
             for action, start, stop in zip(wanted.tolist(), offsets, offsets[1:], strict=False)
         ]
         return np.array(admitted, np.int64)
 
     def _play_opponents(self, which: Slots) -> None:
-        games = self.games
+        games, self._started = self.games, False  # if an opponent fails, the learner must not be left in its seat
         while which.size:
-            for faction, agent in self._seating.opponents.items():
+            for faction, seat in self._seating.opponents.items():
                 theirs = which[games.to_move[which] == games.factions.index(faction)]
                 if theirs.size:
-                    games.step(act_in(agent, games, theirs), theirs)
+                    seat.play_in(games, theirs)
             to_move = games.to_move[which]
             which = which[(to_move >= 0) & (to_move != self._seating.seat)]
+        self._started = True
 
     def _open(self, which: Slots) -> None:
         """Bring new games to the learner's first decision."""
         self._lengths[which], self._ended[which] = 0, False
+        for seat in self._seating.opponents.values() if which.size else ():
+            seat.begin_in(self.games, which.tolist())
         self._play_opponents(which)
         if (self.games.to_move[which] < 0).any():
             raise self._seating.no_decision()
@@ -172,7 +196,7 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         arrays = observe_all(self._space, self._views(slots), never_empty=True)
         final = np.full(self.num_envs, None, object)
         for row, slot in enumerate(slots):
-            final[slot] = {key: array[row] for key, array in arrays.items()}
+            final[slot] = {key: array[row].copy() for key, array in arrays.items()}
         self._restart(slots)
         final_info = {key: ended.copy() if key.startswith("_") else values for key, values in last.items()}
         finals = {"final_obs": final, "_final_obs": ended, "final_info": final_info, "_final_info": ended.copy()}
@@ -183,7 +207,9 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return [self.games.view(slot, self.faction) for slot in (range(self.num_envs) if which is None else which)]
 
     def _observe(self) -> Observation:
-        return observe_all(self._space, self._views(), never_empty=True)
+        observations = observe_all(self._space, self._views(), never_empty=True)
+        self._actions.masks = observations["action_mask"].copy()
+        return observations
 
     def _info(self, replaced: Flags) -> dict[str, Any]:
         info = {"score": self.games.progress().score.astype(np.float64), "illegal_action": replaced}

@@ -19,7 +19,7 @@ def render_metadata() -> dict[str, Any]:
 
 
 def checked_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
+    if mode is not None and not (isinstance(mode, str) and mode in RENDER_MODES):
         raise TkError(unknown("render mode", mode, RENDER_MODES))
     return mode
 

@@ -1,75 +1,118 @@
-"""What the single and the vector Gymnasium environments share: who plays which faction, and illegal actions."""
+"""Who plays the factions that the learner of a Gymnasium environment does not.
 
-import operator
-import warnings
-from collections.abc import Sequence
-from typing import Any
+As in the arena, each faction has an agent of its own, which learns neither the dice nor another faction's secrets.
+"""
+
+import copy
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 import numpy as np
 
-from tkenv.agents import Agent, named_agent
-from tkenv.core.actions import NUM_ACTIONS
+from tkenv.agents import Agent, blamed_on, is_batched, named_agent
 from tkenv.errors import AgentError, IllegalActionError, TkError
-from tkenv.files import unknown
-from tkenv.ruleset import ScenarioInfo
+from tkenv.game import Game
+from tkenv.mirror import Mirror
+from tkenv.ruleset import ScenarioInfo, Slots
+from tkenv.seeds import agent_seed
+from tkenv.vector import VectorGame
+from tkenv.view import View, check_faction
 
-ILLEGAL_ACTION_MODES = ("replace", "raise")
+Opponent = Agent | str | Mapping[str, Agent | str]
 
 
 class Seating:
-    """The learner's faction, and an agent in every other seat."""
+    """The learner's faction, and an opponent in every other seat."""
 
-    def __init__(self, info: ScenarioInfo, faction: str | None, opponent: Agent | str) -> None:
-        self.faction = info.factions[0] if faction is None else faction
-        if self.faction not in info.factions:
-            raise TkError(unknown("faction", faction, info.factions))
-        if not isinstance(opponent, str) and (isinstance(opponent, type) or not hasattr(opponent, "act")):
-            raise AgentError(f"an opponent is a name, or an object with an act method, not {opponent!r}")
+    def __init__(self, info: ScenarioInfo, faction: str | None, opponent: Opponent) -> None:
+        check_faction(faction, info.factions)
+        self.faction = faction or info.factions[0]
         self.seat = info.factions.index(self.faction)
         self._scenario = info.name
-        self._name = opponent if isinstance(opponent, str) else None
-        self.opponents = {
-            other: named_agent(opponent) if isinstance(opponent, str) else opponent
-            for other in info.factions
-            if other != self.faction
-        }
-
-    def reset(self, seed: int) -> None:
-        """Seed the opponents. A named one that has no `reset` is made anew."""
-        for faction, agent in self.opponents.items():
-            if hasattr(agent, "reset"):
-                agent.reset(faction, seed)
-            elif self._name is not None:
-                self.opponents[faction] = named_agent(self._name, seed)
+        others = [other for other in info.factions if other != self.faction]
+        chosen = opponent if isinstance(opponent, Mapping) else dict.fromkeys(others, opponent)
+        if set(chosen) != set(others):
+            raise AgentError(f"name an opponent for {' and '.join(others)}, not for {list(chosen)}")
+        self.opponents = {other: Seat(other, chosen[other]) for other in others}
+        taken: list[Agent] = []
+        for seat in self.opponents.values():
+            if any(seat.agents[0] is each for each in taken):
+                seat.agents[0] = seat.another_agent()
+            taken.append(seat.agents[0])
 
     def no_decision(self) -> TkError:
         return TkError(f"{self._scenario} ended before the {self.faction} faction had a decision to make")
 
 
-class Referee:
-    """Replaces an illegal action with a random legal one, since Gymnasium's own checks ignore masks."""
+class Seat:
+    """One faction's opponent, in one game or in every slot of a batch."""
 
-    def __init__(self, mode: str) -> None:
-        if mode not in ILLEGAL_ACTION_MODES:
-            raise TkError(unknown("illegal_action", mode, ILLEGAL_ACTION_MODES))
-        self._replaces = mode == "replace"
-        self._warned = False
+    def __init__(self, faction: str, opponent: Agent | str) -> None:
+        if not isinstance(opponent, str) and (isinstance(opponent, type) or not hasattr(opponent, "act")):
+            raise AgentError(f"an opponent is a name, or an object with an act method, not {opponent!r}")
+        self._faction, self._name = faction, opponent if isinstance(opponent, str) else None
+        self.agents = [named_agent(opponent) if isinstance(opponent, str) else opponent]  # by slot
+        self._mirror: Mirror | None = None
 
-    def admit(self, action: Any, legal: Sequence[int], generator: np.random.Generator) -> int:
-        """The action to play. In "raise" mode an illegal one passes, for the game to refuse."""
+    def another_agent(self) -> Agent:
+        if self._name is not None:
+            return named_agent(self._name)
+        with blamed_on(f"the opponent cannot be copied to play {self._faction} apart from its other seats"):
+            return copy.deepcopy(self.agents[0])
+
+    def spread_over(self, games: VectorGame) -> None:
+        """An agent with `act_batch` plays all the slots. One that remembers its game gets a copy for each."""
+        first = self.agents[0]
+        if is_batched(first):
+            source = games.scenario if games._mixed else games.game(0)
+            self._mirror = Mirror(source, games.num_games, games._games_per_map)
+        elif hasattr(first, "reset") or self._name is not None:
+            self.agents += [self.another_agent() for _ in range(1, games.num_games)]
+        else:
+            self.agents *= games.num_games
+
+    def begin(self, seed: int, slot: int = 0) -> None:
+        """Reset the agent for a new game. A named one that has no `reset` is made anew."""
+        agent, told = self.agents[slot], agent_seed(seed, self._faction)
+        if hasattr(agent, "reset"):
+            agent.reset(self._faction, told)
+        elif self._name is not None:
+            self.agents[slot] = named_agent(self._name, told)
+
+    def begin_in(self, games: VectorGame, slots: Sequence[int]) -> None:
+        """An agent that plays all the slots is reset only when all are, and knows each new game by its label."""
+        seeds = games.seeds.tolist()
+        if self._mirror is None:
+            for slot in slots:
+                self.begin(seeds[slot], slot)
+        else:
+            self._mirror.label(slots, [agent_seed(seeds[slot], "") for slot in slots])
+            if len(slots) == games.num_games:
+                self.begin(seeds[0])
+
+    def play(self, game: Game) -> None:
+        game.step(self._choice(0, game.view()))
+
+    def play_in(self, games: VectorGame, which: Slots) -> None:
+        if self._mirror is None:
+            games.step([self._choice(slot, games.view(slot)) for slot in which.tolist()], which)
+            return
+        for slot in which.tolist():
+            view = games.view(slot)
+            self._mirror.show(slot, view._rules, view._state, view._legal)
+        actions = cast(Any, self.agents[0]).act_batch(self._mirror, np.array(which))
         try:
-            number = operator.index(action)
-        except TypeError:
-            number = -1
-        if not 0 <= number < NUM_ACTIONS:
-            raise IllegalActionError(f"an action is an integer from 0 to {NUM_ACTIONS - 1}, not {action!r}")
-        if number in legal or not self._replaces:
-            return number
-        if not self._warned:
-            self._warned = True
-            warnings.warn(
-                f"action {number} is illegal, so a random legal one is played, now and whenever this happens again. "
-                'Choose with action_masks(), or pass illegal_action="raise".',
-                stacklevel=3,
-            )
-        return legal[int(generator.integers(len(legal)))]
+            games.step(actions, which)
+        except IllegalActionError as problem:
+            raise self._blame(problem) from None
+
+    def _choice(self, slot: int, view: View) -> int:
+        action = self.agents[slot].act(view)
+        try:
+            view.action(action)
+        except IllegalActionError as problem:
+            raise self._blame(problem) from None
+        return int(action)
+
+    def _blame(self, problem: IllegalActionError) -> AgentError:
+        return AgentError(f"the opponent that plays {self._faction} chose wrongly: {problem}")

@@ -1,18 +1,19 @@
 """Gymnasium: one faction of one game, against an agent in every other seat."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from tkenv.agents import Agent
-from tkenv.catalogue import Scenario, load_ruleset
-from tkenv.core.actions import NUM_ACTIONS
+from tkenv.catalogue import Scenario, Source
 from tkenv.envs import rendering
+from tkenv.envs.actions import ActionSpace, admit, replaces_illegal_actions
 from tkenv.envs.observations import Observation, mask_of, observation_space, observe
-from tkenv.envs.seating import Referee, Seating
+from tkenv.envs.options import check_options
+from tkenv.envs.seating import Opponent, Seating
 from tkenv.game import Game
 from tkenv.ruleset import Batch
 from tkenv.seeds import checked_seed, drawn_seed
@@ -27,21 +28,24 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self,
         scenario: Scenario,
         faction: str | None = None,
-        opponent: Agent | str = "scripted",
+        opponent: Opponent = "scripted",
         *,
         features: bool = False,
-        illegal_action: str = "replace",
+        illegal_action: str = "raise",
         render_mode: str | None = None,
     ) -> None:
-        rules = load_ruleset(scenario)
-        self._scenario = scenario
-        self._seating = Seating(rules.info, faction, opponent)
-        self._referee = Referee(illegal_action)
+        self.metadata = rendering.render_metadata()
+        self._source = Source(scenario)
+        self._seating = Seating(self._source.rules.info, faction, opponent)
+        self._replaces = replaces_illegal_actions(illegal_action)
         self._game: Game | None = None
         self.faction = self._seating.faction
         self.render_mode = rendering.checked_mode(render_mode)
-        self.observation_space = self._space = observation_space(rules, features)
-        self.action_space = gymnasium.spaces.Discrete(NUM_ACTIONS)
+        self.observation_space = self._space = observation_space(self._source.rules, features)
+        self.action_space = self._actions = ActionSpace()
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     @property
     def game(self) -> Game:
@@ -54,10 +58,12 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Start `Game(scenario, seed)`. Without a seed, the next is drawn from the last one given."""
+        check_options(options)
         super().reset(seed=None if seed is None else checked_seed(seed))
         seed = drawn_seed(self.np_random) if seed is None else checked_seed(seed)
-        self._game = Game(self._scenario, seed)
-        self._seating.reset(seed)
+        self._game = Game._start(self._source.rules_for(seed), seed)
+        for seat in self._seating.opponents.values():
+            seat.begin(seed)
         self._play_opponents()
         if self._game.is_over:
             raise self._seating.no_decision()
@@ -67,7 +73,9 @@ class GameEnv(gymnasium.Env[Any, Any]):
         game = self.game
         if game.is_over:
             raise ResetNeeded("the game is over; call reset()")
-        played = self._referee.admit(action, game.legal_actions(), self.np_random)
+        if game.to_move != self.faction:
+            raise ResetNeeded(f"the opponent that plays {game.to_move} has not made its move; call reset()")
+        played = admit(action, game.legal_actions(), self._replaces or self._actions.drew(action), self.np_random)
         game.step(played)
         self._play_opponents()
         return self._observe(), game.returns[self.faction], game.is_over, False, self._info(bool(played != action))
@@ -85,10 +93,22 @@ class GameEnv(gymnasium.Env[Any, Any]):
     def _play_opponents(self) -> None:
         game = self.game
         while (faction := game.to_move) is not None and faction != self.faction:
-            game.step(self._seating.opponents[faction].act(game.view()))
+            self._seating.opponents[faction].play(game)
+        self._actions.legal = game.legal_actions()
 
     def _observe(self) -> Observation:
         return observe(self._space, self.game.view(self.faction), never_empty=True)
 
     def _info(self, replaced: bool) -> dict[str, Any]:
         return {"score": self.game.score, "illegal_action": replaced}
+
+
+def _through_time_limit(wrapper: gymnasium.Wrapper[Any, Any, Any, Any], name: str) -> Any:
+    if name in ("action_masks", "action_features", "game", "faction") and isinstance(wrapper.unwrapped, GameEnv):
+        return wrapper.env.get_wrapper_attr(name)
+    raise AttributeError(f"{type(wrapper).__name__!r} object has no attribute {name!r}")
+
+
+# `gymnasium.make` answers `max_episode_steps` with this wrapper, which passes on no attribute and cannot be swapped for
+# another. Around any other environment it behaves as before.
+gymnasium.wrappers.TimeLimit.__getattr__ = _through_time_limit  # type: ignore[attr-defined]

@@ -191,9 +191,9 @@ class MunichWar(Ruleset[State]):
         seat, kind = np.array([[NONE], [NONE]] if state.over else [[frame.faction], [frame.step]], np.int32)
         return Batch(actions, offsets, seat, kind, rows, overviews, FEATURE_NAMES)
 
-    def unit_features(self, state: State) -> NDArray[np.float32]:
+    def unit_features(self, state: State, faction: str) -> NDArray[np.float32]:
         rows = np.empty((self.board.num_counters + 1, len(UNIT_FEATURE_NAMES)), np.float32)
-        return rows[: write_pieces(self.board, state, as_records(rows, Piece))].copy()
+        return rows[: write_pieces(self.board, state, FACTION_NAMES.index(faction), as_records(rows, Piece))].copy()
 
     def clock(self, state: State) -> tuple[int, int]:
         return faction_turn(state), phase_of(state)

@@ -19,7 +19,7 @@ from tkenv.games.munich_war.rules.terms import DISPLAYS, EAST, FACTION_NAMES, NU
 from tkenv.games.munich_war.rules.territory import controller, in_enemy_zoc, is_barred
 from tkenv.games.munich_war.rules.victory import PAR, points_of
 from tkenv.games.munich_war.words import victory_level
-from tkenv.view import View
+from tkenv.view import View, names_in
 
 if TYPE_CHECKING:
     from tkenv.games.munich_war.ruleset import MunichWar
@@ -144,7 +144,7 @@ class MunichWarView(View):
 
     def prospect(self, hex_: str | None = None, attackers: Sequence[str] = ()) -> Prospect:
         """The attack under way, with the support committed so far; or one on a hex, by default with everything."""
-        rules, state = self._rules, copy_of(self._state)
+        rules, state, attackers = self._rules, copy_of(self._state), names_in(attackers)
         board, names, battle, odds = rules.board, rules.names, state.battle, rules.work.odds
         target = battle.hex if hex_ is None else names.hex(hex_)
         if self.faction != self.phasing or target >= NUM_HEXES or not is_barred(state, state.phasing, target):

@@ -286,10 +286,10 @@ class TotalerKrieg(Ruleset[State]):
             actions, offsets, np.array([seat], np.int32), np.array([kind], np.int32), rows, overviews, FEATURE_NAMES
         )
 
-    def unit_features(self, state: State) -> NDArray[np.float32]:
+    def unit_features(self, state: State, faction: str) -> NDArray[np.float32]:
         rows = np.empty((self.board.num_counters + 1, len(UNIT_FEATURE_NAMES)), np.float32)
         pieces: Any = np.frombuffer(rows, dtype_of(Piece))
-        return rows[: write_pieces(self.board, self.atlas, state, pieces)].copy()
+        return rows[: write_pieces(self.board, self.atlas, state, FACTION_NAMES.index(faction), pieces)].copy()
 
     def clock(self, state: State) -> tuple[int, int]:
         return state.faction_turn, phase_of(state)

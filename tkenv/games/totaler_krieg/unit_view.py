@@ -105,6 +105,8 @@ class UnitView(MapView):
 
     def _ground_units(self, factions: set[int], near: str | None, within: int) -> list[Unit]:
         places = [place for place in self._stacks if place < (POOL if near is None else NUM_HEXES)]
+        if not isinstance(within, int | float | np.number):
+            raise TkError(f"within is a number of hexes, not {within!r}")
         if near is not None:
             board, centre = self._rules.board, self._rules.names.hex(near)
             places = [place for place in places if distance(board, centre, place) <= within]

@@ -35,6 +35,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
 )
 from tkenv.games.totaler_krieg.unit_view import Unit, UnitView
+from tkenv.view import names_in
 
 _ATTACKER_SHIFTS = ("attacker_air", "attacker_armor", "attacker_hq", "attacker_airdrop", "attacker_marines")
 _DEFENDER_SHIFTS = ("defender_air", "defender_hq", "fortress", "mud", "terrain", "hexside")
@@ -117,7 +118,7 @@ class TotalerKriegView(UnitView):
         return list(self._rules.names.zones)
 
     def naval_zone(self, name: str) -> NavalZone:
-        if name not in self._rules.names.zones:
+        if not isinstance(name, str) or name not in self._rules.names.zones:
             raise TkError(unknown("Naval Zone", name, self._rules.names.zones))
         return NavalZone(name, *(self.units(f"{name} {box}") for box in ZONE_BOXES))
 
@@ -135,7 +136,7 @@ class TotalerKriegView(UnitView):
         """The odds of an attack in this segment by adjacent units, with each side's Ranged Support if any."""
         rules, state, names = self._rules, self._state, self._rules.names
         hex_, force = names.hex(target), rules.work.force
-        units = sorted({names.counter(name) for name in attackers})
+        units = sorted({names.counter(name) for name in names_in(attackers)})
         if not 0 < len(units) <= len(force.units) or state.cells[hex_].first == NONE:
             raise TkError(f"odds need ground units in {target}, and from 1 to {len(force.units)} attackers")
         for unit in units:

@@ -74,9 +74,9 @@ def write_overview(board: Board, atlas: Atlas, state: State, work: Work, overvie
 
 
 @kernel
-def write_pieces(board: Board, state: State, pieces: Sequence[Piece]) -> int:
-    """Those that the side to move may look at. Returns how many."""
-    side, count = state.agenda.frames[state.agenda.depth - 1].faction, 0
+def write_pieces(board: Board, state: State, side: int, pieces: Sequence[Piece]) -> int:
+    """Those that the side may look at. Returns how many."""
+    count = 0
     for unit in range(board.num_counters):
         hex_, piece = state.counters[unit].place, pieces[count]
         if hex_ < NUM_HEXES and is_known(board, state, unit, side) and is_land(board, unit):

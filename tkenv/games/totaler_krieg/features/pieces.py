@@ -15,9 +15,9 @@ from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Kind
 
 
 @kernel
-def write_pieces(board: Board, atlas: Atlas, state: State, pieces: Sequence[Piece]) -> int:
-    """Returns how many there are."""
-    faction, count = state.agenda.frames[max(state.agenda.depth - 1, 0)].faction, 0
+def write_pieces(board: Board, atlas: Atlas, state: State, faction: int, pieces: Sequence[Piece]) -> int:
+    """From the faction's side. Returns how many there are."""
+    count = 0
     for unit in members(state.in_play):
         counter, piece = state.counters[unit], pieces[count]
         if counter.steps == 0 or counter.place >= NUM_HEXES:
