@@ -117,6 +117,7 @@ def test_conformance_of_a_campaign(name, tmp_path):
     conform(shortened(name, last_turn), *match, tmp_path)
 
 
+@pytest.mark.slow
 def test_conformance_with_bounds_checking():
     run = subprocess.run(
         [sys.executable, __file__], env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True

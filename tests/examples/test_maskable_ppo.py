@@ -58,7 +58,7 @@ def test_the_command_reports_its_games_against_random(example, monkeypatch, caps
 
 
 def test_maskable_ppo_takes_the_environment_as_it_is(example):
-    env = gymnasium.make("tkenv/TotalerKrieg-v0", scenario="case-white", opponent="random", illegal_action="raise")
+    env = gymnasium.make("tkenv/TotalerKrieg-v0", scenario="case-white", opponent="random")
     model = MaskablePPO("MultiInputPolicy", env, n_steps=64, n_epochs=1, policy_kwargs={"net_arch": [4]}, seed=0)
     assert len(model.learn(192).ep_info_buffer) >= 1
     with pytest.raises(tkenv.IllegalActionError):

@@ -10,9 +10,9 @@ import pytest
 
 import tkenv
 from tkenv.core.records import NONE
+from tkenv.seeds import agent_seed
 from tktraining import arena
 from tktraining.arena import isolation
-from tktraining.arena.contestants import agent_seed
 from training.arena_bots import FATAL_DECISION, Batched, Faulty, FaultyBatch, Plain, Slow
 from training.test_arena import brief_campaign
 

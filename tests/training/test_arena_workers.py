@@ -15,9 +15,9 @@ import pytest
 
 import tkenv
 from tkenv.catalogue import load_ruleset
+from tkenv.seeds import agent_seed
 from tktraining import arena
 from tktraining.arena import workers
-from tktraining.arena.contestants import agent_seed
 from tktraining.arena.referee import Referee
 
 BOT = f"{Path(__file__).with_name('arena_bots.py')}:Stalling"

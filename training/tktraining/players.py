@@ -16,6 +16,7 @@ from tkagents.seats import seats_of
 from tkenv.agents import blamed_on, is_batched
 from tkenv.catalogue import Scenario
 from tkenv.errors import AgentError
+from tkenv.seeds import agent_seed
 
 GAMES_AT_ONCE = 64
 
@@ -67,8 +68,7 @@ class Player:
                 self._seats[seat] = copy.deepcopy(self.agent) if self._seats else self.agent
             agent = self._seats[seat]
             if self._playing.get(seat) != seed and hasattr(agent, "reset"):
-                # Not the game's own seed, from which an agent could work out the dice.
-                agent.reset(faction, int(np.random.SeedSequence([seed, *faction.encode()]).generate_state(1)[0]))
+                agent.reset(faction, agent_seed(seed, faction))
             self._playing[seat] = seed
             legal = tuple(view.legal_actions())
             answer = agent.act(view)

@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-import numpy as np
-
 import tkenv
 from tkagents.neighbours import code_of
 from tkenv.agents import blamed_on
@@ -18,6 +16,7 @@ from tkenv.core.dice import reseed
 from tkenv.core.records import copy_of
 from tkenv.errors import AgentError
 from tkenv.ruleset import Ruleset, SingleTable, Slots
+from tkenv.seeds import agent_seed
 from tktraining.arena.entrants import Entrant
 from tktraining.arena.host import seats_by_scenario
 from tktraining.arena.isolation import Child, FaultError, Inline, start_child
@@ -34,11 +33,6 @@ class Games(tkenv.VectorGame):
     def __init__(self, scenario: Scenario, seeds: Sequence[int]) -> None:
         super().__init__(scenario, seeds=seeds, autoreset=False)
         self.source, self.rules, self.table = scenario, self._rules, cast(SingleTable[Any], self._table)
-
-
-def agent_seed(seed: int, faction: str) -> int:
-    """Not the game's own seed, from which an agent could work out the dice."""
-    return int(np.random.SeedSequence([seed, *faction.encode()]).generate_state(1)[0])
 
 
 def checked(entrant: Entrant, limits: Limits, scenarios: Mapping[str, Scenario]) -> Entrant:

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import CodeType
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from tkagents.seats import seats_of
 from tkenv.agents import is_batched
 from tkenv.catalogue import Scenario, load_ruleset
 from tkenv.core.records import from_bytes
-from tkenv.ruleset import SingleTable
+from tkenv.mirror import Mirror
 from tktraining.arena.entrants import Entrant
 
 LONGEST_REASON = 500
@@ -29,19 +29,6 @@ Seats = dict[str, tuple[str, ...]]
 
 class _NoActionError(Exception):
     """The agent answered, but not with an action."""
-
-
-class Mirror(tkenv.VectorGame):
-    """What `act_batch` is given: each slot as one faction last saw it, with no dice and no secret of another's."""
-
-    def __init__(self, scenario: Scenario, labels: Sequence[int]) -> None:
-        super().__init__(scenario, len(labels), seed=0, autoreset=False)
-        self._seeds[:] = labels
-        self.show = cast(SingleTable[Any], self._table).show
-
-    def game(self, slot: int) -> tkenv.Game:
-        """A concealed position cannot be played on until what is hidden has been guessed."""
-        return self.view(slot).sample_game(int(self._seeds[slot]))
 
 
 class Host:
@@ -85,7 +72,9 @@ class Host:
         self._rules = load_ruleset(scenario)
         opening = self._rules.opening(0)
         self._state_type, self._size = type(opening), ctypes.sizeof(opening)
-        self._mirrors = {faction: Mirror(scenario, labels) for faction in batched_factions}
+        self._mirrors = {faction: Mirror(scenario, len(labels)) for faction in batched_factions}
+        for mirror in self._mirrors.values():
+            mirror.label(range(len(labels)), labels)
         tkenv.Game(scenario, 0).view().features()  # builds the scenario's tables, which is not thinking
 
     def reset(self, faction: str, seed: int) -> None:
@@ -100,7 +89,7 @@ class Host:
     def act_batch(self, faction: str, slots: list[int], legal: list[tuple[int, ...]]) -> list[int]:
         mirror = self._mirrors[faction]
         for index, slot in enumerate(slots):
-            mirror.show(slot, self._state(index), legal[index])
+            mirror.show(slot, self._rules, self._state(index), legal[index])
         answer = self._agents[faction].act_batch(mirror, np.array(slots, np.int64))
         try:
             actions = list(answer.tolist() if hasattr(answer, "tolist") else answer)
