@@ -84,6 +84,7 @@ def test_a_reference_from_other_rules_or_data_is_not_used(tiny, monkeypatch):
 def test_puzzles_reach_an_isolated_agent_and_survive_its_crashes(tiny, monkeypatch):
     few = puzzles.shipped()[::9]
     monkeypatch.setattr("tktraining.puzzles.scoring.shipped", lambda theme=None: few)
+    monkeypatch.setattr(puzzles, "shipped", lambda: few)
     tournament, *_ = run([Plain(), Faulty("segfault", "reset")], "puzzling")
     expected = puzzles.regrets(tkagents.load("greedy"))
     assert tournament.regrets["Plain"] == expected
