@@ -24,7 +24,6 @@ NOT_FOR_PLAYING = {
     "matplotlib",
     "pettingzoo",
     "PIL",
-    "psutil",
     "ray",
     "resvg_py",
     "tensorboard",

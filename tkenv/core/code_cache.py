@@ -55,9 +55,10 @@ def _checksum(name: str, data: bytes) -> bytes:
 
 
 def read(name: str) -> bytes | None:
-    for folder in filter(None, (cache_folder(), os.environ.get(_SPARE))):
+    spare = [Path(os.environ[_SPARE])] if _SPARE in os.environ else []
+    for folder in (cache_folder(), *spare):
         with suppress(OSError):
-            stored = Path(folder, name).read_bytes()
+            stored = (folder / name).read_bytes()
             if stored[:_CHECKSUM_BYTES] == _checksum(name, data := stored[_CHECKSUM_BYTES:]):
                 return data
     return None

@@ -20,7 +20,7 @@ class SeatResult:
     partners: tuple[str, ...]  # other agents on its side
     opponents: tuple[str, ...]  # the agents on the other side, each once, in the order of their seats
     result: Rate
-    mean_margin: float | None  # in victory points, from its side, over the games that nobody forfeited
+    mean_margin: float | None  # in points beyond par, from its side, over the games that nobody forfeited
     forfeits: int  # its own
 
 
