@@ -22,7 +22,7 @@ from tools.soak import soak
 
 @pytest.mark.parametrize("name", CAMPAIGNS)
 def test_a_whole_campaign_breaks_no_invariant(name):
-    found = soak(name, range(2) if name == "great-crusade" else range(2, 3))
+    found = soak(name, range(2) if name in ("great-crusade", "campaign-1941") else range(2, 3))
     assert found.faults == []
     assert found.decisions > 1000 and len(found.cards) > 5 and len(found.events) > 5
 
@@ -63,6 +63,7 @@ def test_a_campaign_in_which_everyone_passes_comes_to_total_war_and_to_an_end():
     assert turns.index(games.view(0).turn) > turns.index(first_seen[War.TOTAL_WAR])
 
 
+@pytest.mark.slow
 def test_the_landmarks_hold_every_kind_of_political_decision():
     topics = set(map(topic, games := landmarks()))
     assert {kind for kind, question in topics if question} == set(
@@ -71,6 +72,7 @@ def test_the_landmarks_hold_every_kind_of_political_decision():
     assert len(topics) > 60
 
 
+@pytest.mark.slow
 def test_a_save_and_a_clone_play_on_alike_from_every_political_question_and_decision_at_sea(tmp_path):
     generator, games = np.random.default_rng(0), {topic(game): game for game in landmarks()}
     for game in (game for game in games.values() if top(game._state.agenda).step > Step.CASE_YELLOW):

@@ -106,7 +106,9 @@ def check_slot(games, view):
 
 
 @pytest.mark.parametrize(("axis", "allies"), MATCHES)
-@pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "barbarossa")) for name in SCENARIOS]
+)
 def test_conformance(name, axis, allies, tmp_path):
     conform(SCENARIOS[name], axis, allies, tmp_path)
 

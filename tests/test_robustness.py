@@ -14,6 +14,7 @@ from tools import kills
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.mark.slow
 def test_fuzzed_input_is_refused_or_played():
     command = [sys.executable, "-m", "tools.fuzz", "--inputs", "200"]
     done = subprocess.run(
@@ -23,7 +24,14 @@ def test_fuzzed_input_is_refused_or_played():
     assert len(re.findall(r"[1-9]\d* refused, [1-9]\d* accepted, 0 faults", done.stdout)) == 5
 
 
-@pytest.mark.parametrize("trial", [kills.kill_training, kills.kill_tournaments, kills.kill_servers])
+@pytest.mark.parametrize(
+    "trial",
+    [
+        pytest.param(kills.kill_training, marks=pytest.mark.slow),
+        pytest.param(kills.kill_tournaments, marks=pytest.mark.slow),
+        kills.kill_servers,
+    ],
+)
 def test_a_kill_loses_nothing_that_was_reported_saved(trial, tmp_path):
     trial(tmp_path, 1, Random(0))  # raises if it does
 

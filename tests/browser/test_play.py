@@ -58,7 +58,8 @@ def assert_draws(player, game):
     assert {name: place for name, place in player.pieces().items() if name in counters} == places(game)
 
 
-@pytest.mark.parametrize("faction", ["axis", pytest.param("western", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("faction", ["axis", "western"])
+@pytest.mark.slow
 def test_case_white_is_played_to_the_end_by_clicking(new_tab, server, tmp_path, faction):
     player = begin(new_tab, server, faction, previews=faction == "axis")
     player.play_until(lambda: player.is_over)
@@ -71,6 +72,7 @@ def test_case_white_is_played_to_the_end_by_clicking(new_tab, server, tmp_path, 
     expect(player.page.locator("#result")).to_contain_text(f"{abs(game.score):g}")
 
 
+@pytest.mark.slow
 def test_two_people_take_turns_at_one_page(new_tab, server):
     player = new_tab()
     player.start(server.url, "case-white", {"axis": "human", "western": "human"}, 1)

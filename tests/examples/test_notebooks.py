@@ -45,7 +45,7 @@ def kernel():
         yield AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **link)
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "1-tour")) for name in CASES])
 def test_a_notebook_runs(name, kernel, tmp_path):
     parameters, pictures, claim = CASES[name]
     notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)

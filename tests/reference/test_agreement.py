@@ -8,6 +8,8 @@ from reference.comparison import ENOUGH, FEATURES, Comparison
 from reference.scenarios import in_a_melee, on_a_small_map, on_the_real_map
 from reference.world import data
 
+pytestmark = pytest.mark.slow
+
 WEATHERS = ["clear", "mud", "storms", "snow"]
 SITUATIONS = {
     "geography": [*WEATHERS, "control axis", "control western", "control soviet", "control None"],

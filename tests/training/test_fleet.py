@@ -43,6 +43,7 @@ def two_nodes():
             cluster.shutdown()
 
 
+@pytest.mark.slow
 def test_a_run_on_two_nodes_finishes_when_the_second_is_killed(tmp_path):
     scenario = shutil.copy(TITLES[0].scenario_files()["case-white"], tmp_path)
     with two_nodes() as (cluster, second):
@@ -80,6 +81,7 @@ def against_a_bot(tmp_path):
         yield lambda watcher, **more: train("case-white", tmp_path / "run", watcher=watcher, **options | more)
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_or_hangs_is_replaced(against_a_bot, tmp_path):
     watcher = Saboteur((tmp_path / "die.fate").touch, lambda: None, lambda: None, (tmp_path / "hang.fate").touch)
     summary = against_a_bot(watcher, decisions=8 * UPDATE, worker_timeout=60)

@@ -114,6 +114,7 @@ def test_a_worker_without_our_disk_plays_the_scenario_and_the_opponent_that_it_w
     assert opponent.act(np.array([0])) == games.view(0).legal_actions()[-1]
 
 
+@pytest.mark.slow
 def test_more_workers_than_cpus_are_cut_down_with_a_message(scenario, tmp_path, monkeypatch):
     import ray
 

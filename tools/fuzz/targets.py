@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any, Protocol
@@ -176,7 +177,7 @@ class Checkpoints:
         self._game = _play(Game("skirmish-small-train-0", seed=0), Random(0), 8)
         layout = Layout.of(tkenv.VectorGame(self._game.scenario), self._game.factions)
         for encoder_width in (0, 16):
-            Checkpoint(Network.fresh(layout, 32, 8, 0, encoder_width)).save(self._file)
+            Checkpoint(replace(Network.fresh(layout, 32, 8, 0, encoder_width), untrained=())).save(self._file)
             with safetensors.safe_open(self._file, "numpy") as file:
                 header = json.loads(file.metadata()[HEADER_KEY]) | {"checksum": None}
             self._sound.append((self._file.read_bytes(), header))
