@@ -48,7 +48,7 @@ def _measure(folder: Path, name: str, seed: int) -> list[float]:
     return list(json.loads(done.read_text()))
 
 
-def _over_seeds(values: list[float], sign: str = "") -> str:
+def over_seeds(values: list[float], sign: str = "") -> str:
     """The mean, with Student's 95% interval."""
     mean, half = np.mean(values), stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
     return f"{mean:{sign}.0f} ({mean - half:{sign}.0f} to {mean + half:{sign}.0f})"
@@ -66,7 +66,7 @@ def main(folder: Path, names: list[str]) -> None:
     plain = np.array(measured[: len(SEEDS)])[:, 1]
     for at, name in enumerate(names):
         decisions, scores, *duels = np.array(measured[at * len(SEEDS) :][: len(SEEDS)]).T
-        compared = [_over_seeds(list(scores - plain), "+"), _over_seeds(list(duels[0]))] if duels else ["", ""]
+        compared = [over_seeds(list(scores - plain), "+"), over_seeds(list(duels[0]))] if duels else ["", ""]
         cells = [f"`{name}`", f"{decisions.mean():.1f}", ", ".join(f"{score:.0f}" for score in scores), *compared]
         print(f"| {' | '.join(cells)} |")
 

@@ -98,7 +98,7 @@ def train(
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in --out, or the latest.")] = False,
     workers: Annotated[int | None, typer.Option(help="Ray workers (one per CPU, up to 8); 0 needs no Ray.")] = None,
     ray_address: Annotated[str | None, typer.Option(help="Join this Ray cluster: HOST:PORT or auto.")] = None,
-    device: Annotated[str | None, typer.Option(help="The learner's PyTorch device.")] = None,
+    device: Annotated[str | None, typer.Option(help="The PyTorch device on which the workers take gradients.")] = None,
 ) -> None:
     """Train a bot by PPO self-play, and report its results against the baselines."""
     from tkapp import display

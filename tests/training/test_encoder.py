@@ -12,11 +12,12 @@ from tkagents.encoder import GRID_SCALE, NEAREST, Sight, coordinates, nearest
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
 from tkenv.errors import AgentError
-from tktraining.config import PPOConfig, make_config
+from tktraining.config import make_config
 from tktraining.model import Model
 from tktraining.players import play_games
 from tktraining.ppo import Learner
 from tktraining.rollout import Collector
+from training.toy import assessed, settings
 
 
 @pytest.fixture(scope="module")
@@ -89,9 +90,9 @@ def test_a_board_is_encoded_once_in_a_phase(network):
 def test_the_learner_reproduces_the_probabilities_that_played_and_trains_the_encoder(network):
     config = make_config({"scenarios": ["case-white"]})
     rollout = Collector(config, 0, 4, network.layout.factions, np.random.default_rng(0)).collect(network, 120, 0)
-    learner = Learner(network, PPOConfig(minibatch=64))
+    learner = Learner(network, settings(ppo={"minibatch": 64}))
     for decisions in rollout.decisions:
-        found = learner.assess(decisions, np.arange(len(decisions.kinds)), rollout.boards).log_probs
+        found = assessed(network, decisions, rollout.boards).log_probs
         np.testing.assert_allclose(found.detach(), decisions.log_probs, atol=0.03)
     learner.update([rollout], 0)
     for name in ("unit_in", "query", "key", "message", "board_in"):

@@ -1,15 +1,29 @@
 """Training on a cluster that loses workers and nodes. Every node is ours, on loopback."""
 
+import copy
+import ipaddress
 import shutil
+import signal
+import time
 from contextlib import contextmanager
 
+import numpy as np
+import psutil
 import pytest
 
 import tkagents
+from tkagents.network import Layout, Network
+from tkenv import VectorGame
 from tkenv.games import TITLES
 from tktraining import runs
+from tktraining.cargo import Cargo
 from tktraining.cluster import ClusterError, local_ray, loopback_only, node_options
+from tktraining.config import make_config
+from tktraining.fleet import RayFleet
+from tktraining.lineups import Rivals
+from tktraining.ppo import Learner
 from tktraining.trainer import Watcher, train
+from tktraining.workers import Brief, Worker
 
 UPDATE = 1024
 SMALL = {
@@ -58,6 +72,104 @@ def test_a_run_on_two_nodes_finishes_when_the_second_is_killed(tmp_path):
     assert watcher.decisions[-1] - watcher.decisions[-2] == UPDATE  # the survivor plays both shares
     assert [each.result.games for each in summary.evaluations] == [4, 4]
     assert tkagents.load(tmp_path / "run").network.untrained == ()
+
+
+class Trio:
+    """Three Ray workers, and twins of them in this process that pool their samples for one learner."""
+
+    def __init__(self, **settings):
+        config = make_config({"scenarios": ["case-white"], "ppo": {"minibatch": 64}}, SMALL, settings)
+        games = VectorGame("case-white", num_games=1, seed=0)
+        network = Network.fresh(Layout.of(games, tuple(games.factions)), 32, 8, 0)
+        brief, self.notices = Brief(config, network.layout.factions, 0, Cargo.of(config)), []
+        self.learner, self.twins = Learner(network, config), [Worker(brief) for _ in range(3)]
+        for number, twin in enumerate(self.twins):
+            twin.prepare(number, 3)
+        self.fleet = RayFleet(brief, 3, self.notices.append)
+        self.fleet.launch()
+        self.processes = [psutil.Process(pid) for pid in self.on_each(lambda _: psutil.Process().pid)]
+
+    def on_each(self, function):
+        import ray
+
+        return ray.get([actor.__ray_call__.remote(function) for actor in self.fleet._ready])
+
+    def check_an_update(self, survivors, shares=1.0):
+        alone = copy.deepcopy(self.learner)
+        pooled = [each for n in survivors for each in self.twins[n].collect(alone.current(), 0.5, shares)]
+        expected, update = alone.update(pooled, 0.5), self.fleet.update(self.learner, 0.5, Rivals())
+        assert update.steps > 3 and len(update.digests) == len(survivors)
+        assert update.diagnostics == pytest.approx(expected, rel=0.01, abs=1e-4)
+        assert self.learner.adam.steps == alone.adam.steps
+        np.testing.assert_allclose(self.learner.adam.weights, alone.adam.weights, atol=2e-4)
+
+    def befall_while_learning(self, number, fate):
+        """The worker sends itself a signal just before its third exchange of gradients."""
+
+        def arm(_):
+            from tktraining.allreduce import Group
+
+            all_reduce, calls = Group.all_reduce, iter(range(1000))
+
+            def doomed(group, array):
+                if next(calls) == 2:
+                    psutil.Process().send_signal(fate)
+                all_reduce(group, array)
+
+            Group.all_reduce = doomed
+
+        self.fleet._ready[number].__ray_call__.remote(arm)
+
+
+@pytest.fixture
+def trio(monkeypatch):
+    monkeypatch.setattr("tktraining.fleet.GRACE", 600)
+    with local_ray(3):
+        yield (made := Trio())
+        made.fleet.close()
+
+
+def test_workers_make_the_update_of_one_process_on_loopback_and_again_when_one_dies_in_the_middle(trio):
+    def links():
+        return {link for each in (psutil.Process(), *trio.processes) for link in each.net_connections()}
+
+    before = links()
+    trio.check_an_update([0, 1, 2])
+    assert sum(link.status == psutil.CONN_LISTEN for link in links() - before) == 3  # Gloo's, and no store's
+    addresses = {ipaddress.ip_address(end.ip) for link in links() for end in (link.laddr, link.raddr) if end}
+    assert all((getattr(address, "ipv4_mapped", None) or address).is_loopback for address in addresses), addresses
+
+    trio.befall_while_learning(0, signal.SIGKILL)
+    trio.check_an_update([1, 2])
+    assert [notice.split(".")[0] for notice in trio.notices] == ["A worker was lost (ActorDiedError)"]
+    deadline = time.monotonic() + 300
+    while len(trio.fleet.update(trio.learner, 0.5, Rivals()).digests) < 3:  # until a new one has joined
+        assert time.monotonic() < deadline
+        time.sleep(0.5)
+
+
+@pytest.mark.slow
+def test_a_worker_that_freezes_while_they_learn_is_the_only_one_replaced(trio):
+    trio.check_an_update([0, 1, 2])
+    trio.fleet._timeout = 20
+    trio.befall_while_learning(1, signal.SIGSTOP)
+    trio.check_an_update([0, 2])
+    assert [notice.split(".")[0] for notice in trio.notices] == [
+        "A worker gave no answer in 20 seconds (worker_timeout)"
+    ]
+    assert psutil.wait_procs([trio.processes[1]], timeout=60)[0]
+
+
+@pytest.mark.slow
+def test_two_workers_train_a_league_with_an_encoder_to_the_same_weights_each_time(tmp_path):
+    league = {"rival_share": 0.25, "exploiter_share": 0.25, "trials": 1, "trial_pairs": 2, "exploiter_trials": 1}
+    options = {"league": league, "network": {"encoder_width": 8}, "ray_address": "auto", "workers": 2, **SMALL}
+    weights = []
+    for name in ("first", "second"):
+        with local_ray(2):
+            train("case-white", tmp_path / name, decisions=3 * UPDATE, **options)
+        weights.append(runs.load(tmp_path / name).extras)
+    np.testing.assert_equal(*weights)
 
 
 BOT = """

@@ -10,7 +10,7 @@ import pytest
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tktraining import seeds
-from tktraining.config import ConfigError, PPOConfig, make_config
+from tktraining.config import ConfigError, make_config
 from tktraining.league import League
 from tktraining.lineups import EXPLOITER, Lineups, Rivals, snapshot_policy
 from tktraining.players import Outcomes
@@ -33,7 +33,7 @@ def league_of(**settings):
         {"scenarios": ["toy"], "opponents": ["first", "best"], "league": {"rival_share": 0.5} | settings}
     )
     names = (*FACTIONS, *(faction + EXPLOITER for faction in FACTIONS))
-    learner = Learner(Network.fresh(Layout.of(ToyGames, names), 32, 8, 0), PPOConfig())
+    learner = Learner(Network.fresh(Layout.of(ToyGames, names), 32, 8, 0), config)
     return League(config, learner, lambda text: None), learner
 
 
@@ -117,9 +117,9 @@ def test_a_league_learns_promotes_and_resumes_whole(toy):
 
     Path("run/league/snapshot-9.safetensors").write_bytes(b"of a trial that no checkpoint knows")
     resumed = []
-    update = Learner.update
+    start = Learner.start
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Learner, "update", lambda self, *rest: resumed.append(self.current()) or update(self, *rest))
+        patch.setattr(Learner, "start", lambda self, *rest: resumed.append(self.current()) or start(self, *rest))
         train("toy", "run", resume=True, decisions=13_000)
     after = Checkpoint.load("run/trainer.safetensors").notes["league"]
     assert (after["champion"], after["trials"]) == (before.notes["league"]["champion"], 3)

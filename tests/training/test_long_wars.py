@@ -12,12 +12,15 @@ from tkagents import neural
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkenv.errors import AgentError, TkError
-from tktraining.config import ConfigError, PPOConfig, make_config
+from tktraining import backprop
+from tktraining.config import ConfigError, make_config
+from tktraining.loss import Sums, Terms
+from tktraining.minibatches import Digest, Minibatch, PolicyShare, selected
 from tktraining.ppo import Learner
 from tktraining.rollout import Collector
 from tktraining.starts import Starts
 from tktraining.trainer import train
-from training.toy import FACTIONS, LENGTH, ToyGames
+from training.toy import FACTIONS, LENGTH, ToyGames, assessed
 
 QUIET = {"workers": 0, "evaluation": {"times": 0, "opponents": [], "final_opponents": []}}
 
@@ -74,10 +77,15 @@ def test_no_strategic_decision_is_trimmed_and_each_weighs_more(toy, monkeypatch)
     network = Network.fresh(Layout.of(ToyGames, FACTIONS), 32, 8, 0)
     rollout = Collector(config, 0, 8, FACTIONS, np.random.default_rng(0)).collect(network, LENGTH, 0)
     red = rollout.decisions[0]  # in each of 8 games, 4 picks in its own turns and 2 replies
-    assert (red.strategic.sum(), (~red.strategic).sum()) == (16, 8)
-    rollout = replace(rollout, decisions=[replace(red, advantages=np.ones(24, np.float32))])
-    logged = Learner(network, PPOConfig(strategic_weight=4)).update([rollout], 0)
-    assert logged["policy_loss/red"] == pytest.approx(-(4 * 16 + 8) / 24, abs=0.01)
+    (own,) = Learner(network, config).plan([Digest.of(rollout)])
+    kept, advantages = selected(red, own.selections[0])
+    strategic = red.strategic[kept]
+    assert (strategic.sum(), (~strategic).sum()) == (16, 8)
+    share = PolicyShare(red, kept, np.ones(24, np.float32), (), 1 / 24)
+    sums = Sums({name: 0 * array for name, array in network.arrays.items()}, np.zeros((3, 4), np.float32))
+    backprop.differentiate(network, Minibatch([share], [], [0]), Terms.of(config, 0), sums)
+    assert sums.figures[0, 0] == pytest.approx(-(4 * 16 + 8) / 24, abs=0.01)
+    assert advantages[red.strategic].std() == pytest.approx(1, abs=1e-3)
 
 
 def test_a_teacher_alone_teaches_its_play(toy):
@@ -140,7 +148,7 @@ def test_the_learner_reproduces_the_probabilities_of_advised_decisions():
     rollout = Collector(config, 0, 2, games.factions, np.random.default_rng(0)).collect(network, 300, 0)
     advised = 0
     for decisions in rollout.decisions:
-        found = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds))).log_probs
+        found = assessed(network, decisions).log_probs
         np.testing.assert_allclose(found.detach(), decisions.log_probs, atol=0.01)
         advised += network.is_advised[decisions.kinds].sum()
     assert advised > 3

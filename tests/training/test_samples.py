@@ -6,11 +6,10 @@ from scipy.special import softmax
 from scipy.stats import entropy
 
 from tkagents.network import Layout, Network
-from tktraining.config import PPOConfig, make_config
-from tktraining.ppo import Learner
+from tktraining.config import make_config
 from tktraining.rollout import Collector
 from tktraining.samples import estimate_advantages, record
-from training.toy import FACTIONS, LENGTH, ToyGames, gains, mover
+from training.toy import FACTIONS, LENGTH, ToyGames, assessed, gains, mover
 
 
 def advantages(rewards, values, new_turn=(), terminated=(), truncated=(), discount=1.0):
@@ -108,14 +107,14 @@ def test_each_faction_is_credited_with_its_own_gain_even_inside_the_others_turn(
         assert set(decisions.kinds) == {0, 1}
         picks = decisions.features[decisions.offsets[:-1]].astype(float)
         gained = np.array([gains(pick[None], move)[0] for pick, move in zip(picks, moves, strict=True)])
-        np.testing.assert_allclose(decisions.advantages, (gained - gained.mean()) / gained.std(), atol=0.01)
+        np.testing.assert_allclose(decisions.advantages, 0.1 * gained, atol=0.001)
 
 
 @pytest.mark.parametrize("max_actions", [3, 50])
 def test_the_learner_finds_the_probabilities_that_the_worker_played_by(toy, max_actions):
     made, network = collector(8, rollout={"max_actions": max_actions})
     for decisions in made.collect(network, LENGTH, 0).decisions:
-        log_probs, *_ = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds)))
+        log_probs, *_ = assessed(network, decisions)
         np.testing.assert_allclose(log_probs.detach(), decisions.log_probs, atol=0.005)
         assert np.diff(decisions.offsets).max() <= max_actions
 
@@ -125,24 +124,15 @@ def test_entropy_is_over_each_decisions_legal_actions_alone(toy):
     batch = made.games.observe()
     logits = np.split(network.logits(batch, batch.to_move), batch.offsets[1:-1])
     (decisions,) = made.collect(network, 1, 0).decisions
-    _, entropies, *_ = Learner(network, PPOConfig()).assess(decisions, np.arange(16))
+    _, entropies, *_ = assessed(network, decisions)
     np.testing.assert_allclose(entropies.detach(), [entropy(softmax(each)) for each in logits], atol=0.005)
 
 
 def test_doubt_is_the_probability_of_all_the_actions_not_chosen(toy):
     made, network = collector(8, rollout={"max_actions": 3})
     for decisions in made.collect(network, LENGTH, 0).decisions:
-        _, _, log_doubts, _ = Learner(network, PPOConfig()).assess(decisions, np.arange(len(decisions.kinds)))
+        _, _, log_doubts, _ = assessed(network, decisions)
         np.testing.assert_allclose(log_doubts.detach().exp(), 1 - np.exp(decisions.log_probs), atol=0.005)
-
-
-def test_trimming_keeps_the_largest_advantages(toy):
-    rollouts = []
-    for keep in (1, 0.25):
-        made, network = collector(8, rollout={"keep": keep})
-        rollouts.append(made.collect(network, LENGTH, 0))
-    for whole, trimmed in zip(rollouts[0].decisions, rollouts[1].decisions, strict=True):
-        assert sorted(abs(trimmed.advantages)) == sorted(abs(whole.advantages))[-12:]
 
 
 def test_staggered_games_start_evenly_over_the_turns(toy):

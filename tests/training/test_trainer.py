@@ -10,7 +10,7 @@ from tkagents import neural
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkenv.errors import TkError
-from tktraining.config import PPOConfig, TrainConfig, make_config
+from tktraining.config import TrainConfig, make_config
 from tktraining.config_file import read_settings
 from tktraining.ppo import Learner
 from tktraining.rollout import Collector
@@ -80,7 +80,10 @@ def test_a_seed_gives_one_run_and_zero_is_a_seed(toy):
 def test_a_restored_learner_makes_the_very_same_next_update(toy):
     network = Network.fresh(Layout.of(ToyGames, FACTIONS), 32, 8, 0)
     collector = Collector(make_config({"scenarios": ["toy"]}), 0, 8, FACTIONS, np.random.default_rng(0))
-    rollouts, config = [collector.collect(network, LENGTH, 0)], PPOConfig(minibatch=16)
+    rollouts, config = (
+        [collector.collect(network, LENGTH, 0)],
+        make_config({"scenarios": ["toy"], "ppo": {"minibatch": 16}}),
+    )
     learner = Learner(network, config)
     for _ in range(3):
         learner.update(rollouts, 0)
@@ -89,7 +92,7 @@ def test_a_restored_learner_makes_the_very_same_next_update(toy):
     restored, forgetful = Learner(saved.network, config), Learner(saved.network, config)
     restored.restore(saved)
     forgetful.restore(saved)
-    forgetful.optimizer.state.clear()
+    forgetful.adam.moments[:] = 0
     for each in (learner, restored, forgetful):
         each.update(rollouts, 0.5)
     np.testing.assert_equal(restored.current().arrays, learner.current().arrays)

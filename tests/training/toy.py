@@ -7,6 +7,11 @@ numbers; red scores the first and blue the second, but a pick in the other side'
 from types import SimpleNamespace
 
 import numpy as np
+import torch
+
+from tktraining.autograd import assess
+from tktraining.config import make_config
+from tktraining.model import Model
 
 FACTIONS = ("red", "blue")
 LENGTH = 12
@@ -112,3 +117,12 @@ class First:
 
     def act_batch(self, games, which):
         return np.full(len(which), 100)
+
+
+def settings(**sections):
+    return make_config({"scenarios": ["toy"]}, sections)
+
+
+def assessed(network, decisions, boards=()):
+    """All of the decisions, by the loss in PyTorch."""
+    return assess(Model(network, torch.device("cpu")), decisions, np.arange(len(decisions.kinds)), boards)

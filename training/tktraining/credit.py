@@ -1,4 +1,4 @@
-"""From a stretch of play to samples: rewards, advantages, and which decisions are worth learning from."""
+"""From a stretch of play to samples: rewards and advantages."""
 
 from typing import Any
 
@@ -68,15 +68,6 @@ def _nearby(reward: RewardConfig, tape: Tape, rewards: Floats, new_turn: NDArray
     return tape.whereabouts.returns(rewards, decays * ~(tape.terminated | tape.truncated), reward.radius)
 
 
-def _standardised(advantages: Floats) -> Floats:
-    return np.asarray((advantages - advantages.mean()) / (advantages.std() + 1e-6)) if len(advantages) else advantages
-
-
-def _strongest(advantages: Floats, keep: float) -> Ints:
-    dropped = int(len(advantages) * (1 - keep))
-    return np.argpartition(np.abs(advantages), dropped)[dropped:] if len(advantages) else np.zeros(0, np.int64)
-
-
 def credit(
     config: TrainConfig,
     scenario: int,
@@ -87,7 +78,7 @@ def credit(
     spent: float,
     rng: np.random.Generator,
 ) -> Rollout:
-    """Cards, diplomacy and invasions look further ahead than other decisions, and none of them is dropped."""
+    """Cards, diplomacy and invasions look further ahead than other decisions."""
     reward, played = config.reward, tape.chances.size
     states, kinds = tape.states.reshape(tape.kinds.size, -1), tape.kinds.ravel()
     movers, matchups = tape.movers.ravel(), tape.matchups.ravel()
@@ -111,14 +102,13 @@ def credit(
     for policy in range(len(network.layout.factions)):
         own = (tape.seats.ravel()[:played] == policy) & (np.diff(tape.offsets) > 1)
         usual, rare = np.flatnonzero(own & ~strategic), np.flatnonzero(own & strategic)
-        if len(usual) + len(rare) < 2:
+        if not own.any():
             continue
         advantages[usual] = sides[usual] * local[usual]
         if tape.whereabouts:
             advantages[usual] -= tape.whereabouts.baseline(usual, kinds[usual], advantages[usual])
-        advantages[usual] = _standardised(advantages[usual])
-        advantages[rare] = _standardised(sides[rare] * far[rare])
-        kept = np.sort(np.concatenate([usual[_strongest(advantages[usual], config.rollout.keep)], rare]))
+        advantages[rare] = sides[rare] * far[rare]
+        kept = np.flatnonzero(own)
         rows, offsets = rows_of(tape.offsets, kept)
         decisions.append(
             Decisions(

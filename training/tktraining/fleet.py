@@ -1,29 +1,56 @@
 """A run's workers. One that is lost is replaced if the cluster has room, and done without until then."""
 
 import itertools
+import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 from tkagents.network import Network
 from tkenv.errors import TkError
+from tktraining import allreduce
 from tktraining.cluster import MOST_DEFAULT_WORKERS, ONE_THREAD, ClusterError, cpu_count, joined_ray, local_ray
 from tktraining.lineups import Rivals
+from tktraining.minibatches import Digest, Plan
 from tktraining.players import Outcomes
-from tktraining.samples import Rollout
-from tktraining.workers import Brief, Fixture, Worker
+from tktraining.ppo import Learner
+from tktraining.workers import Brief, Fixture, Learned, Played, Worker
 
 ATTEMPTS = 3  # losses for each worker, with no work done in between, before the run gives up
 GRACE = 30.0  # seconds that a run waits for its other workers, once the first is ready
+# The workers of a node share its GPUs, which Ray would hide from those that reserve none.
+WORKER_VARIABLES = ONE_THREAD | {"RAY_EXPERIMENTAL_NOSET_CUDA_VISIBLE_DEVICES": "1"}
 
 Notice = Callable[[str], None]
 
 
+@dataclass(frozen=True)
+class Update:
+    """What was played and learned in one update."""
+
+    digests: list[Digest]
+    diagnostics: dict[str, float]
+    steps: int  # of Adam
+    seconds: dict[str, float]  # that the average worker spent on each thing; for the rest of the time it waited
+
+
+def _accept(learner: Learner, played: Sequence[Played], plans: Sequence[Plan], learned: Sequence[Learned]) -> Update:
+    digests, result = [digest for each in played for digest in each.digests], learned[0].result
+    assert result is not None
+    seconds = {
+        "playing": fmean(each.seconds for each in played),
+        "learning": fmean(each.seconds - each.reducing for each in learned),
+        "all_reducing": fmean(each.reducing for each in learned),
+    }
+    return Update(digests, learner.accept(result, digests, plans), plans[0].steps * learner.config.ppo.epochs, seconds)
+
+
 class Fleet:
-    """One worker in this process, which plays when it is waited for."""
+    """One worker in this process."""
 
     count = 0  # of Ray workers
 
@@ -35,12 +62,16 @@ class Fleet:
             self._worker.prepare(0, 1)
 
     def bookmark(self) -> bytes:
-        """Where the games stand. Ray workers keep none: they are a rollout ahead, and start new games on resuming."""
+        """Where the games stand. Ray workers keep none, and start new games on resuming."""
         return b"" if self.count else self._worker.bookmark()
 
-    def collect(self, network: Network, spent: float, rivals: Rivals) -> Callable[[], list[Rollout]]:
-        """Begin one update's experience. Calling the result waits for it."""
-        return lambda: self._worker.collect(network, spent, 1.0, rivals)
+    def update(self, learner: Learner, spent: float, rivals: Rivals) -> Update:
+        """Play with the learner's weights, and then improve them."""
+        played = self._worker.play(learner.current(), spent, 1.0, rivals)
+        plans = learner.plan(played.digests)
+        learned = self._worker.learn(learner.start(spent), plans, allreduce.Membership("", 0, 1, 0))
+        assert isinstance(learned, Learned)
+        return _accept(learner, [played], plans, [learned])
 
     def evaluate(self, network: Network, fixtures: list[Fixture]) -> list[list[Outcomes]]:
         """The fixtures' games, in shares."""
@@ -54,11 +85,12 @@ class RayFleet(Fleet):
         import ray
 
         self.count, self._notice, self._timeout = count, notice, brief.config.worker_timeout
-        self._class = ray.remote(Worker).options(num_cpus=1, runtime_env={"env_vars": ONE_THREAD})
+        self._class = ray.remote(Worker).options(num_cpus=1, runtime_env={"env_vars": WORKER_VARIABLES})
         self._brief, self._numbers = ray.put(replace(brief, bookmark=b"")), itertools.count()
         self._starting: dict[Any, Any] = {}  # each actor by its call of `prepare`
         self._ready: list[Any] = []
         self._losses = 0
+        self._group, self._members = secrets.token_hex(16), list[Any]()
 
     def launch(self) -> None:
         import ray
@@ -117,21 +149,52 @@ class RayFleet(Fleet):
         self._notice(f"A worker {fate}. The run goes on, and another joins it when the cluster has room.")
         self._start()
 
-    def collect(self, network: Network, spent: float, rivals: Rivals) -> Callable[[], list[Rollout]]:
+    def update(self, learner: Learner, spent: float, rivals: Rivals) -> Update:
+        """If a worker is lost while they learn, the others make the update again, from its start, on their samples."""
         import ray
 
-        actors, weights, league = self._muster(), ray.put(network), ray.put(rivals)
-        calls = [actor.collect.remote(weights, spent, self.count / len(actors), league) for actor in actors]
+        played: dict[Any, Played] = {}
+        start, breaks = ray.put(learner.start(spent)), 0
+        while True:
+            played = played or self._play(learner.current(), spent, rivals)
+            plans = learner.plan([digest for each in played.values() for digest in each.digests])
+            answers = self._learn(start, played, plans)
+            if all(isinstance(answer, Learned) for answer in answers):
+                self._losses = 0
+                return _accept(learner, list(played.values()), plans, answers)
+            self._members = []
+            if None not in answers and (breaks := breaks + 1) >= ATTEMPTS:
+                cause = next(answer for answer in answers if isinstance(answer, str))
+                raise ClusterError(f"the Ray workers cannot exchange gradients; they must reach each other: {cause}")
+            played = {actor: each for actor, each in played.items() if actor in self._ready}
 
-        def wait() -> list[Rollout]:
-            deadline = time.monotonic() + self._timeout
-            shares = [self._answer(actor, call, deadline) for actor, call in zip(actors, calls, strict=True)]
-            if not any(shares):
-                return self.collect(network, spent, rivals)()
-            self._losses = 0
-            return [rollout for share in shares for rollout in share or ()]
+    def _play(self, network: Network, spent: float, rivals: Rivals) -> dict[Any, Played]:
+        """What each actor that lasted has played, of which there is at least one."""
+        import ray
 
-        return wait
+        weights, league, played = ray.put(network), ray.put(rivals), dict[Any, Played]()
+        while not played:
+            actors = self._muster()
+            calls = [actor.play.remote(weights, spent, self.count / len(actors), league) for actor in actors]
+            answers = zip(actors, self._answers(actors, calls), strict=True)
+            played = {actor: answer for actor, answer in answers if answer is not None}
+        return played
+
+    def _learn(self, start: Any, played: dict[Any, Played], plans: list[Plan]) -> list[Any]:
+        """A member waits for the others only half as long as we wait for it, so only a frozen one is replaced."""
+        actors, calls, left = list(played), [], iter(plans)
+        if actors != self._members:
+            allreduce.forget(self._group)
+            self._group, self._members = secrets.token_hex(16), actors
+        for rank, actor in enumerate(actors):
+            own = list(itertools.islice(left, len(played[actor].digests)))
+            membership = allreduce.Membership(self._group, rank, len(actors), self._timeout / 2)
+            calls.append(actor.learn.remote(start, own, membership))
+        return self._answers(actors, calls)
+
+    def _answers(self, actors: Sequence[Any], calls: Sequence[Any]) -> list[Any]:
+        deadline = time.monotonic() + self._timeout
+        return [self._answer(actor, call, deadline) for actor, call in zip(actors, calls, strict=True)]
 
     def evaluate(self, network: Network, fixtures: list[Fixture]) -> list[list[Outcomes]]:
         import ray
@@ -153,6 +216,7 @@ class RayFleet(Fleet):
 
         for actor in (*self._ready, *self._starting.values()):
             ray.kill(actor)
+        allreduce.forget(self._group)
 
 
 @contextmanager

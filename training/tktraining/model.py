@@ -19,17 +19,12 @@ class Model:
     """Trainable weights, under the names that checkpoints use."""
 
     def __init__(self, network: Network, device: torch.device) -> None:
-        self.device = device
+        self.network, self.device = network, device
         self.is_advised = torch.tensor(network.is_advised, device=device)
-        # In a fixed order, on which the rounding of a gradient's norm depends, and so an exact resumption.
         self.weights = {
             name: torch.tensor(array, dtype=torch.float32, device=device, requires_grad=True)
-            for name, array in sorted(network.arrays.items())
+            for name, array in network.arrays.items()
         }
-
-    def arrays(self) -> dict[str, Floats]:
-        """A copy of the weights."""
-        return {name: to_array(weight) for name, weight in self.weights.items()}
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
         """An array on our device, as float32 or int64."""
@@ -83,7 +78,6 @@ class Model:
 
 
 def to_array(tensor: Tensor) -> Floats:
-    """A copy that later gradient steps leave alone."""
     return np.array(tensor.detach().cpu().numpy(), np.float32)
 
 

@@ -1,229 +1,153 @@
-"""The PPO update: a clipped loss for each policy over legal actions only, and one value loss."""
+"""The PPO update, which each worker makes on its own samples, and the state that a run keeps between updates."""
 
+import copy
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from tkagents.checkpoint import Checkpoint
-from tkagents.kernels import Ints
-from tkagents.network import ADVICE, Network
-from tktraining.config import ConfigError, PPOConfig, TeacherConfig, anneal
-from tktraining.model import Model, segment_log_softmax, segment_sum, to_array
-from tktraining.samples import Decisions, Halves, Positions, Rollout, rows_of
+from tkagents.kernels import Floats
+from tkagents.network import Network
+from tktraining import backprop
+from tktraining.adam import MOMENTS, Adam
+from tktraining.config import TrainConfig, anneal
+from tktraining.loss import FIGURES, Differentiate, Sums, Terms
+from tktraining.minibatches import VALUE, Digest, Plan, minibatches, plan
+from tktraining.samples import Rollout
 
-MOMENTS = ("exp_avg", "exp_avg_sq")
+AllReduce = Callable[[Floats], None]  # replaces an array with its sum over all the workers
 
 
-class Assessment(NamedTuple):
-    """For each decision, under the weights as they are now."""
+@dataclass(frozen=True)
+class Start:
+    """What an update starts from. Nothing changes it, so an update that fails can be made again."""
 
-    log_probs: Tensor  # of its choice
-    entropies: Tensor
-    log_doubts: Tensor  # of all its other actions
-    log_taught: Tensor  # of the teacher's pick, or 0
+    network: Network  # for its names; the weights are Adam's
+    adam: Adam
+    spent: float  # the share of the budget that is used
+
+
+@dataclass(frozen=True)
+class Result:
+    adam: Adam
+    log: dict[str, float]
+
+
+def improve(
+    config: TrainConfig, start: Start, rollouts: Sequence[Rollout], plans: Sequence[Plan], all_reduce: AllReduce | None
+) -> Result:
+    """Take every step of an update. All who share `all_reduce` get the same gradients, and so the same result."""
+    ppo, adam, terms = config.ppo, copy.deepcopy(start.adam), Terms.of(config, start.spent)
+    network = replace(start.network, arrays=adam.named(adam.weights))
+    factions, differentiate = network.layout.factions, _method(config, network)
+    learning_rate = anneal(ppo.learning_rate, ppo.final_learning_rate, start.spent)
+    message = np.zeros(message_size(network), np.float32)
+    sums = Sums(adam.named(message), message[len(adam.weights) :].reshape(-1, len(FIGURES)))
+    log = defaultdict(list, {"schedule/learning_rate": [learning_rate], "schedule/entropy": [terms.entropy]})
+
+    for batch in minibatches(rollouts, plans, ppo.epochs):
+        message[:] = 0
+        differentiate(network, batch, terms, sums)
+        if all_reduce:
+            all_reduce(message)
+        for part in sorted({"value" if each == VALUE else "policy" for each in batch.present}):
+            log[f"gradient_norm/{part}"].append(adam.step(part, message, learning_rate, ppo.max_grad_norm))
+        for each in batch.present:
+            names = ["value/loss"] if each == VALUE else [f"{figure}/{factions[each]}" for figure in FIGURES]
+            for name, value in zip(names, sums.figures[each].tolist(), strict=False):
+                log[name].append(value)
+    return Result(adam, {name: sum(values) / len(values) for name, values in log.items()})
+
+
+def message_size(network: Network) -> int:
+    """The numbers that are all-reduced in each step: the gradient, and then the figures for the log."""
+    return sum(array.size for array in network.arrays.values()) + (len(network.layout.factions) + 1) * len(FIGURES)
+
+
+def _method(config: TrainConfig, network: Network) -> Differentiate:
+    if config.device == "cpu" and not network.encoder_width:
+        return backprop.differentiate
+    import torch
+
+    from tktraining import autograd
+
+    torch.set_num_threads(config.learner_threads)
+    return partial(autograd.differentiate, device=config.device)
 
 
 class Learner:
     """The weights being trained, their running average, and the optimizer."""
 
-    def __init__(
-        self,
-        network: Network,
-        config: PPOConfig,
-        device: str = "cpu",
-        seed: int = 0,
-        teacher: TeacherConfig | None = None,
-    ) -> None:
-        self.config, self.teacher = config, teacher or TeacherConfig()
-        self.layout = network.layout
-        self.model = Model(network, find_device(device))
-        self.optimizer = torch.optim.Adam(self.model.weights.values(), eps=1e-6, foreach=True)
+    def __init__(self, network: Network, config: TrainConfig) -> None:
+        self.config, self.layout = config, network.layout
+        self.adam = Adam(network.arrays)
         self._player = network
         self.updates = 0
-        self.seed = seed
 
     def current(self) -> Network:
         """The weights that collect experience."""
-        return replace(self._player, arrays=self.model.arrays())
+        return replace(self._player, arrays=self.adam.named(self.adam.weights.copy()))
 
     def player(self) -> Network:
         """The weights that are evaluated and published."""
         return self._player
 
     def update(self, rollouts: Sequence[Rollout], spent: float) -> dict[str, float]:
-        """Learn from the rollouts, with `spent` of the budget used. Returns diagnostics."""
-        config = self.config
-        rng = np.random.default_rng([self.seed, self.updates])
-        learning_rate = anneal(config.learning_rate, config.final_learning_rate, spent)
-        self.optimizer.param_groups[0]["lr"] = learning_rate
+        """Learn from rollouts that are all in this process, with `spent` of the budget used. Returns diagnostics."""
+        digests = list(map(Digest.of, rollouts))
+        plans = self.plan(digests)
+        return self.accept(improve(self.config, self.start(spent), rollouts, plans, None), digests, plans)
 
-        policies, boards = _by_policy(rollouts), [board for rollout in rollouts for board in rollout.boards]
-        positions = Positions(**_joined([rollout.positions for rollout in rollouts]))
-        steps = max(1, round(sum(len(decisions.kinds) for decisions in policies) / config.minibatch))
-        log: defaultdict[str, list[Tensor]] = defaultdict(list)
+    def plan(self, digests: Sequence[Digest]) -> list[Plan]:
+        return plan(digests, self.config, self.updates)
 
-        for _ in range(config.epochs):
-            # Every step takes an equal share of each policy's decisions and of the positions.
-            shares = [np.array_split(_shuffled(decisions, len(boards), rng), steps) for decisions in policies]
-            position_shares = np.array_split(rng.permutation(len(positions.kinds)), steps)
-            for step in range(steps):
-                losses = [
-                    self._policy_loss(decisions, share[step], boards, spent, log)
-                    for decisions, share in zip(policies, shares, strict=True)
-                    if len(share[step])
-                ]
-                if len(picked := position_shares[step]):
-                    columns = positions.states, positions.kinds, positions.movers, positions.matchups, positions.targets
-                    states, kinds, movers, matchups, targets = (self.model.tensor(column[picked]) for column in columns)
-                    losses.append(0.5 * (self.model.values(states, kinds, movers, matchups) - targets).square().mean())
-                    log["value/loss"].append(losses[-1].detach())
-                if losses:
-                    self._descend(losses, log)
+    def start(self, spent: float) -> Start:
+        return Start(replace(self._player, arrays={}), self.adam, spent)
 
+    def accept(self, result: Result, digests: Sequence[Digest], plans: Sequence[Plan]) -> dict[str, float]:
+        """Take over the result of an update. Returns diagnostics."""
+        self.adam = copy.deepcopy(result.adam)  # Ray's arrays are read-only
         self.updates += 1
-        trained = {self.layout.factions[decisions.policy] for decisions in policies}
-        decay = min(config.average, (self.updates - 1) / (self.updates + 9))  # forget the start quickly
-        averaged = {name: new + decay * (self._player.arrays[name] - new) for name, new in self.model.arrays().items()}
+        trained = {self.layout.factions[policy] for policy in plans[0].totals if policy != VALUE}
+        decay = min(self.config.ppo.average, (self.updates - 1) / (self.updates + 9))  # forget the start quickly
+        current = self.adam.named(self.adam.weights)
+        averaged = {name: new + decay * (self._player.arrays[name] - new) for name, new in current.items()}
         untrained = tuple(faction for faction in self._player.untrained if faction not in trained)
         self._player = replace(self._player, arrays=averaged, untrained=untrained)
 
-        unexplained = np.var(positions.targets - positions.values) / (np.var(positions.targets) + 1e-12)
-        return {name: torch.stack(values).mean().item() for name, values in log.items()} | {
-            "value/explained_variance": float(1 - unexplained),
-            "schedule/learning_rate": learning_rate,
-            "schedule/entropy": anneal(config.entropy, config.final_entropy, spent),
-        }
-
-    def _policy_loss(
-        self, decisions: Decisions, picked: Ints, boards: Sequence[Halves], spent: float, log: dict[str, list[Tensor]]
-    ) -> Tensor:
-        config, teacher, tensor = self.config, self.teacher, self.model.tensor
-        log_probs, entropies, log_doubts, log_taught = self.assess(decisions, picked, boards)
-        advantages, strategic = tensor(decisions.advantages[picked]), decisions.strategic[picked]
-        log_ratio = (log_probs - tensor(decisions.log_probs[picked])).clamp(max=5)
-        ratio = log_ratio.exp()
-        clipped = ratio.clamp(1 - config.clip, 1 + config.clip)
-        weights = tensor(np.where(strategic, config.strategic_weight, 1.0))
-        policy_loss = -(weights * torch.minimum(advantages * ratio, advantages * clipped)).mean()
-
-        # Where there is advice, wandering from it would start wars at random, and a teacher has nothing to add.
-        free = ~self._player.is_advised[decisions.kinds[picked]]
-        certainty = (np.log(config.doubt + 1e-12) - log_doubts).relu()
-        exploring = anneal(config.doubt_weight, 0, spent) * certainty
-        exploring = exploring - anneal(config.entropy, config.final_entropy, spent) * entropies
-        teaching = anneal(teacher.weight, teacher.final_weight, spent) + teacher.strategic_weight * strategic
-        loss: Tensor = policy_loss + (tensor(1.0 * free) * (exploring - tensor(teaching) * log_taught)).mean()
-
-        with torch.no_grad():
-            name = self.layout.factions[decisions.policy]
-            log[f"policy_loss/{name}"].append(policy_loss.detach())
-            log[f"entropy/{name}"].append(entropies.mean())
-            log[f"approx_kl/{name}"].append((ratio - 1 - log_ratio).mean())
-            log[f"clip_fraction/{name}"].append((ratio != clipped).float().mean())
-        return loss
-
-    def _descend(self, losses: list[Tensor], log: dict[str, list[Tensor]]) -> None:
-        self.optimizer.zero_grad()
-        torch.autograd.backward(losses)
-        for part in ("policy", "value"):
-            weights = [weight for name, weight in self.model.weights.items() if name.startswith(part)]
-            norm = torch.nn.utils.clip_grad_norm_(weights, self.config.max_grad_norm, error_if_nonfinite=True)
-            log[f"gradient_norm/{part}"].append(norm.cpu())
-        self.optimizer.step()
-
-    def assess(self, decisions: Decisions, picked: Ints, boards: Sequence[Halves] = ()) -> Assessment:
-        tensor, count, policy = self.model.tensor, len(picked), decisions.policy
-        rows, offsets = rows_of(decisions.offsets, picked)
-        stored, counts, taught = decisions.features.take(rows, 0), np.diff(offsets), decisions.taught[picked]
-        owners, log_weights = tensor(np.repeat(np.arange(count), counts)), tensor(decisions.log_weights[rows])
-        states, kinds = tensor(decisions.states[picked]), tensor(decisions.kinds[picked])
-        seen = decisions.boards[picked].repeat(counts)
-        embedded = self.model.embed(policy, self.layout, boards, seen, stored) if boards else None
-        lessons, advice = offsets[:-1] + np.maximum(taught, 0), np.zeros(len(rows), np.float32)
-        advice[lessons] = ADVICE * self._player.is_advised[decisions.kinds[picked]]
-        logits = self.model.logits(policy, tensor(stored), states, kinds, owners, embedded) + tensor(advice)
-        log_mass = segment_log_softmax(logits + log_weights, owners, count)
-        entropies = -segment_sum(log_mass.exp() * (log_mass - log_weights), owners, count)
-        choices = tensor(offsets[:-1])
-        doubts = segment_sum(log_mass.exp().index_fill(0, choices, 0), owners, count)
-        log_taught = log_mass.index_select(0, tensor(lessons)) * tensor(1.0 * (taught >= 0))
-        return Assessment(log_mass.index_select(0, choices), entropies, (doubts + 1e-30).log(), log_taught)
+        means, squares = np.sum([digest.moments for digest in digests], axis=0) / plans[0].totals[VALUE]
+        of_errors, of_targets = np.maximum(squares - means**2, 0)
+        return result.log | {"value/explained_variance": float(1 - of_errors / (of_targets + 1e-12))}
 
     def copy_policy(self, source: str, target: str) -> None:
         """Start one policy again as a copy of another, with its average and Adam's state."""
         one, other = map(self.layout.factions.index, (source, target))
         averaged = {name: array.copy() for name, array in self._player.arrays.items()}
-        for name, weight in self.model.weights.items():
-            if name.startswith("policy"):
-                state = self.optimizer.state.get(weight, {})
-                averaged[name][other] = averaged[name][one]
-                for tensor in (weight.data, *(state[moment] for moment in MOMENTS if state)):
-                    tensor[other] = tensor[one]
+        for arrays in (averaged, *self._state().values()):
+            for name, array in arrays.items():
+                if name.startswith("policy"):
+                    array[other] = array[one]
         self._player = replace(self._player, arrays=averaged)
 
     def checkpoint(self, notes: Mapping[str, Any]) -> Checkpoint:
         """Everything that `restore` needs. As an agent, it plays the averaged weights."""
-        states = {name: self.optimizer.state.get(weight, {}) for name, weight in self.model.weights.items()}
-        current = self.model.arrays()
-        extras = {"current": current} | {
-            moment: {name: to_array(state[moment]) if state else 0 * current[name] for name, state in states.items()}
-            for moment in MOMENTS
-        }
-        steps = {name: int(state.get("step", 0)) for name, state in states.items()}
-        return Checkpoint(self.player(), {**notes, "updates": self.updates, "adam_steps": steps}, extras)
+        notes = {**notes, "updates": self.updates, "adam_steps": dict(self.adam.steps)}
+        return Checkpoint(self.player(), notes, copy.deepcopy(self._state()))
 
     def restore(self, checkpoint: Checkpoint) -> None:
         """Go on from a checkpoint; the learner must have been built from its network, in today's layout."""
-        extras = {
-            group: Network(checkpoint.network.layout, dict(arrays)).adapted(self.layout).arrays
-            for group, arrays in checkpoint.extras.items()
-        }
         self.updates = checkpoint.notes["updates"]
-        for name, weight in self.model.weights.items():
-            weight.data.copy_(self.model.tensor(extras["current"][name]))
-            self.optimizer.state[weight] = {
-                "step": torch.tensor(float(checkpoint.notes["adam_steps"].get(name, 0))),
-                **{moment: self.model.tensor(extras[moment][name]).clone() for moment in MOMENTS},
-            }
+        self.adam.steps = {name: checkpoint.notes["adam_steps"].get(name, 0) for name in self.adam.steps}
+        for group, arrays in self._state().items():
+            saved = Network(checkpoint.network.layout, dict(checkpoint.extras[group])).adapted(self.layout).arrays
+            for name, array in arrays.items():
+                array[...] = saved[name]
 
-
-def find_device(name: str) -> torch.device:
-    """The device, once it has been seen to compute."""
-    try:
-        device = torch.device(name)
-        torch.ones(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError) as problem:
-        raise ConfigError(f"cannot use the device {name!r}: {str(problem).splitlines()[0][:200]}") from None
-    return device
-
-
-def _joined(parts: Sequence[Any], skip: Sequence[str] = ()) -> dict[str, Any]:
-    return {name: np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0]) if name not in skip}
-
-
-def _shuffled(decisions: Decisions, boards: int, rng: np.random.Generator) -> Ints:
-    """Decisions on one board stay together, so that a gradient step encodes few boards."""
-    order = rng.permutation(len(decisions.kinds))
-    return order[np.argsort(rng.permutation(boards)[decisions.boards[order]], kind="stable")] if boards else order
-
-
-def _by_policy(rollouts: Sequence[Rollout]) -> list[Decisions]:
-    """Their boards are numbered through all the rollouts."""
-    groups, boards = defaultdict(list), 0
-    for rollout in rollouts:
-        for decisions in rollout.decisions:
-            groups[decisions.policy].append(replace(decisions, boards=decisions.boards + boards))
-        boards += len(rollout.boards)
-    return [
-        Decisions(
-            policy=policy,
-            offsets=np.cumsum(np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])),
-            **_joined(parts, skip=("policy", "offsets")),
-        )
-        for policy, parts in sorted(groups.items())
-    ]
+    def _state(self) -> dict[str, dict[str, Floats]]:
+        """Views of the weights and their moments, under the names that a checkpoint gives them."""
+        flat = {"current": self.adam.weights} | dict(zip(MOMENTS, self.adam.moments, strict=True))
+        return {group: self.adam.named(array) for group, array in flat.items()}

@@ -1,4 +1,4 @@
-"""What travels from a worker to the learner, and the compiled steps that prepare it."""
+"""The samples that a worker learns from, and the compiled steps that prepare them."""
 
 from dataclasses import dataclass, field
 
@@ -21,7 +21,7 @@ class Decisions:
     states: Halves
     kinds: Ints
     log_probs: Floats  # of the choice, when it was made
-    advantages: Floats  # from the mover's side, standardised before any were dropped
+    advantages: Floats  # from the mover's side; `minibatches` standardises and trims them
     strategic: NDArray[np.bool_]
     taught: Ints  # the teacher's or adviser's pick among the decision's rows: 0, 1, or -1 for none
     boards: Ints  # for an encoder, an index into the rollout's

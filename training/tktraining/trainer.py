@@ -1,16 +1,15 @@
-"""A training run: the workers play the next rollout while the learner updates on the last."""
+"""A training run: the workers play and learn, and this process coordinates, logs, evaluates and saves."""
 
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from torch.utils.tensorboard import SummaryWriter
 
 import tkagents
@@ -21,6 +20,7 @@ from tkagents.trained import checkpoint_for
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import runs
+from tktraining.autograd import check_device
 from tktraining.cargo import Cargo
 from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, ConfigError, TrainConfig, make_config
 from tktraining.config_file import read_settings
@@ -29,9 +29,9 @@ from tktraining.fleet import Fleet, start_fleet
 from tktraining.league import League, policies_of
 from tktraining.lengths import is_long
 from tktraining.lineups import EXPLOITER, main_policies
+from tktraining.minibatches import Digest
 from tktraining.opponents import check_agents, compile_kernels
-from tktraining.ppo import Learner, find_device
-from tktraining.samples import Rollout
+from tktraining.ppo import Learner
 from tktraining.workers import Brief
 
 RESUMABLE = "The run is saved in {}. Once the error below is mended, repeat the command with --resume to go on."
@@ -91,8 +91,8 @@ def train(
         elif folder is not None:
             runs.check_unused(folder)
         config = _config(settings, saved, overrides, source)
-        find_device(config.device)
-        torch.set_num_threads(config.learner_threads)
+        if config.ray_address is None:  # on a cluster, only the workers need the device
+            check_device(config.device)
         run = Run(config, settings, saved, watcher)
         if saved and folder and _is_finished(config, run.progress, folder):
             raise ConfigError(
@@ -138,7 +138,7 @@ def _config(settings: dict[str, Any], saved: Checkpoint | None, overrides: dict[
 
 
 class Run:
-    """The learner's side of a run."""
+    """All of a run but its workers."""
 
     def __init__(self, config: TrainConfig, source: dict[str, Any], saved: Checkpoint | None, watcher: Watcher) -> None:
         """Check everything that the config names, and build the learner. `source` is the config file, as read."""
@@ -176,9 +176,7 @@ class Run:
             network = replace(
                 network, adviser=tkagents.versioned_name(config.teacher.agent or ""), advised=games.political_kinds
             )
-        self.learner = Learner(
-            _with_exploiters(config, network), config.ppo, config.device, config.seed, config.teacher
-        )
+        self.learner = Learner(_with_exploiters(config, network), config)
         if saved:
             self.learner.restore(saved)
         for faction in set(self.learner.layout.factions) - set(network.layout.factions) if saved else ():
@@ -196,28 +194,24 @@ class Run:
 
         with _stop_requests() as stop, SummaryWriter(str(folder), purge_step=progress.decisions + 1) as log:
             try:
-                pending: Callable[[], list[Rollout]] | None = None
                 last = spent >= 1  # if it was stopped in its final evaluation
                 while not last:
                     if self.league.is_trial_due(spent):
                         self.league.hold_trial(workers)
                     began = time.monotonic()
-                    rollouts = (pending or self._collect(workers, spent))()
-                    played, received = sum(rollout.played for rollout in rollouts), time.monotonic()
-                    last = stop.is_set() or config.spent(received - started, progress.decisions + played) >= 1
-                    # Ray workers play on with the weights from before this update; one process waits for it.
-                    pending = self._collect(workers, spent) if workers.count and not last else None
-                    diagnostics = learner.update(rollouts, spent)
-                    learned = time.monotonic()
+                    update = workers.update(learner, spent, self.league.rivals())
+                    digests, seconds = update.digests, time.monotonic() - began
+                    played = sum(digest.played for digest in digests)
 
                     progress.decisions += played
-                    progress.games += sum(len(rollout.results) for rollout in rollouts)
+                    progress.games += sum(len(digest.results) for digest in digests)
                     progress.seconds = time.monotonic() - started
                     spent = config.spent(progress.seconds, progress.decisions)
-                    diagnostics |= self._describe(rollouts)
-                    diagnostics |= self.league.record(bout for rollout in rollouts for bout in rollout.bouts)
-                    diagnostics["speed/decisions_per_second"] = played / (time.monotonic() - began)
-                    diagnostics["speed/learner_busy"] = (learned - received) / (time.monotonic() - began)
+                    last = stop.is_set() or spent >= 1
+                    diagnostics = update.diagnostics | self._describe(digests)
+                    diagnostics |= self.league.record(bout for digest in digests for bout in digest.bouts)
+                    diagnostics["speed/decisions_per_second"] = played / seconds
+                    diagnostics |= {f"speed/{name}": part / seconds for name, part in update.seconds.items()}
                     self.watcher.updated(progress, spent)
 
                     due = (spent - evaluated_spent) * (config.evaluation.times + 1) >= 1
@@ -236,9 +230,6 @@ class Run:
                 raise
             self.save(folder, workers)
         return spent >= 1
-
-    def _collect(self, workers: Fleet, spent: float) -> Callable[[], list[Rollout]]:
-        return workers.collect(self.learner.current(), spent, self.league.rivals())
 
     def save(self, folder: Path, workers: Fleet) -> None:
         """Write the state to resume from, and the small file that plays."""
@@ -259,12 +250,12 @@ class Run:
             scalars |= {f"evaluation/{name}": each.result.share, f"evaluation_margin/{name}": each.mean_margin}
         return scalars
 
-    def _describe(self, rollouts: Sequence[Rollout]) -> dict[str, float]:
+    def _describe(self, digests: Sequence[Digest]) -> dict[str, float]:
         """How the training games that ended went, for the first faction."""
         scalars: dict[str, float] = {}
         for index, scenario in enumerate(self.config.scenarios):
-            if own := [rollout for rollout in rollouts if rollout.scenario == index and rollout.results]:
-                results, scores = np.concatenate([[rollout.results, rollout.scores] for rollout in own], axis=1)
+            if own := [digest for digest in digests if digest.scenario == index and digest.results]:
+                results, scores = np.concatenate([[digest.results, digest.scores] for digest in own], axis=1)
                 scalars[f"games/{Path(scenario).stem}/first_faction_wins"] = float(results.mean() + 1) / 2
                 scalars[f"games/{Path(scenario).stem}/score"] = float(scores.mean())
         return scalars

@@ -1,6 +1,8 @@
-"""One share of a run's games, as a Ray actor or an object in the learner's process."""
+"""One share of a run's games and of its learning, as a Ray actor or an object in the run's own process."""
 
+import importlib
 import json
+import time
 import zlib
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,14 +11,18 @@ import numpy as np
 
 import tkagents
 import tkenv
+from tkagents.kernels import Floats
 from tkagents.network import Network
 from tkagents.neural import NeuralAgent
 from tkenv.catalogue import is_family
 from tkenv.errors import TkError
+from tktraining.allreduce import BrokenGroupError, Group, Membership
 from tktraining.cargo import Cargo
 from tktraining.config import TrainConfig
 from tktraining.lineups import Rivals
+from tktraining.minibatches import Digest, Plan
 from tktraining.players import Outcomes, play_games
+from tktraining.ppo import Result, Start, improve
 from tktraining.rollout import Collector
 from tktraining.samples import Rollout
 
@@ -44,16 +50,33 @@ class Brief:
     bookmark: bytes = b""  # where the games of a run in one process stood
 
 
+@dataclass(frozen=True)
+class Played:
+    digests: list[Digest]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Learned:
+    result: Result | None  # only from the first of a group, since all have the same
+    seconds: float
+    reducing: float  # of those seconds, with the wait for the others
+
+
 class Worker:
-    """It imports no PyTorch."""
+    """It keeps its samples, but no weights: whatever befalls it, the run's own are whole."""
 
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.collectors: list[Collector] = []
         self.steps = 0
+        self._rollouts: list[Rollout] = []
+        self._group: Group | None = None
 
     def prepare(self, number: int, count: int) -> None:
         """Set up one of `count` equal shares of the games. No two workers of a sitting have the same number."""
+        if count > 1:
+            importlib.import_module("torch.distributed")  # now, so that no group has to wait for it
         self._set_up(number, count)
         for collector in self.collectors if self.brief.config.rollout.stagger else ():
             collector.stagger()
@@ -84,6 +107,10 @@ class Worker:
 
     def _set_up(self, number: int, count: int) -> None:
         config, cargo = self.brief.config, self.brief.cargo
+        if config.device != "cpu":
+            from tktraining.autograd import check_device
+
+            check_device(config.device)
         rng = np.random.default_rng([config.seed, self.brief.updates, number])  # each sitting draws new games
         scenarios = [
             index
@@ -102,6 +129,35 @@ class Worker:
     ) -> list[Rollout]:
         """Experience for one update: more than one share of it while other workers are missing."""
         return [collector.collect(network, round(self.steps * shares), spent, rivals) for collector in self.collectors]
+
+    def play(self, network: Network, spent: float, shares: float, rivals: Rivals) -> Played:
+        """Collect, and keep the samples for `learn`."""
+        began, self._rollouts = time.perf_counter(), []
+        self._rollouts = self.collect(network, spent, shares, rivals)
+        return Played(list(map(Digest.of, self._rollouts)), time.perf_counter() - began)
+
+    def learn(self, start: Start, plans: list[Plan], membership: Membership) -> Learned | str:
+        """Make an update together with the rest of a group, or say why the group broke."""
+        began, waits = time.perf_counter(), list[float]()
+
+        def all_reduce(message: Floats) -> None:
+            asked = time.perf_counter()
+            if self._group is None or self._group.membership != membership:
+                self._group = Group(membership)
+            self._group.all_reduce(message)
+            waits.append(time.perf_counter() - asked)
+
+        try:
+            result = improve(
+                self.brief.config, start, self._rollouts, plans, all_reduce if membership.size > 1 else None
+            )
+        except BrokenGroupError as problem:
+            self._group = None  # which tells those who are waiting for this worker
+            return str(problem)
+        except Exception:
+            self._group = None
+            raise
+        return Learned(None if membership.rank else result, time.perf_counter() - began, sum(waits))
 
     def evaluate(self, network: Network, fixtures: list[Fixture], share: int, count: int) -> list[Outcomes]:
         """Play one of `count` shares of each fixture."""

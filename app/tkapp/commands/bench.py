@@ -108,7 +108,7 @@ def _training(ours: Row) -> None:
         lines.append([f"Wins of {results[0]['games']} against {opponent}, 95%", *won])
         lines.append(["  mean margin", *(f"{each['mean_margin']:+.1f}" for each in results)])
     show_table(["", *learners], lines)
-    costs = ours["costs_per_decision"]
+    costs = ours["costs"]
     say(f"Times MaskablePPO: {_ratio(ours['times_maskable_ppo']) or 'install sb3-contrib, from the bench extra'}.")
     say(
         f"tk train played {_count(ours['decisions_per_second'])} decisions, "
@@ -116,6 +116,6 @@ def _training(ours: Row) -> None:
         f"in at most {ours['bytes'] / 2**20:,.0f} MiB."
     )
     say(
-        f"A decision takes {costs['rollout']:.1f} microseconds to play, {costs['transfer']:.2f} to transfer "
-        f"({costs['bytes']:.0f} bytes) and {costs['learner']:.1f} to learn from."
+        "A worker spent {playing:.0%} of its time playing, {learning:.0%} learning, {all_reducing:.0%} exchanging "
+        "gradients and {waiting:.0%} waiting.".format_map(costs["shares"])
     )

@@ -1,30 +1,26 @@
-"""The speed of training beside MaskablePPO's, what each has learned in that time, and what limits one learner."""
+"""The speed of training beside MaskablePPO's, what each has learned in that time, and where its workers' time goes."""
 
 import tempfile
-import time
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import tkagents
 import tkenv
-from tkagents.neural import NeuralAgent
-from tktraining import trainer
+from tktraining import runs, trainer
 from tktraining.bench import peers
 from tktraining.bench.memory import sampled_memory
 from tktraining.bench.timing import Json, ratio, summary
-from tktraining.cargo import Cargo
-from tktraining.cluster import cpu_count, local_ray
-from tktraining.config import TrainConfig, make_config
+from tktraining.cluster import cpu_count
+from tktraining.config import make_config
 from tktraining.intervals import win_rate
 from tktraining.players import play_games
-from tktraining.ppo import Learner
+from tktraining.ppo import message_size
 from tktraining.seeds import arena_seeds
-from tktraining.workers import Brief, Worker
 
 OPPONENTS, GAMES = ("random", "scripted"), 32
 NO_EVALUATION = {"times": 0, "opponents": [], "final_opponents": []}
@@ -39,31 +35,26 @@ def _results(scenario: str, agent: Any) -> Json:
     return results
 
 
-def _seconds(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
-    start = time.perf_counter()
-    return call(*arguments), time.perf_counter() - start
+def costs_of(folder: Path) -> Json:
+    """From a run's log: the seconds of a second that its average worker gave to each thing, and what it exchanged.
 
-
-def _costs(config: TrainConfig, agent: NeuralAgent, repeats: int) -> Json:
-    """Microseconds for each decision that is played, with one part working at a time."""
-    import ray
-
-    torch.set_num_threads(1)
-    network, turns = agent.network, []
-    worker, learner = Worker(Brief(config, network.layout.factions, 0, Cargo.of(config))), Learner(network, config.ppo)
-    worker.prepare(0, 2)
-    with local_ray(1):
-        for _ in range(repeats + 1):
-            rollouts, playing = _seconds(worker.collect, network, 0.0, 2.0)
-            stored, sending = _seconds(ray.put, rollouts)
-            received, receiving = _seconds(ray.get, stored)
-            _, learning = _seconds(learner.update, received, 0.0)
-            parts = [part for each in rollouts for part in (each.positions, *each.decisions)]
-            size = sum(np.asarray(array).nbytes for part in parts for array in vars(part).values())
-            costs = np.array([1e6 * playing, 1e6 * (sending + receiving), 1e6 * learning, size])
-            turns.append(costs / sum(each.played for each in rollouts))
-    rollout, transfer, update, size = np.median(turns[1:], axis=0).tolist()
-    return {"rollout": rollout, "transfer": transfer, "learner": update, "bytes": size}
+    The first update is left out, since it loads kernels and connects the workers.
+    """
+    log, saved = EventAccumulator(str(folder), {"scalars": 0}).Reload(), runs.load(folder)
+    speeds = log.Scalars("speed/decisions_per_second")
+    timed = slice(len(speeds) > 1, None)
+    played = np.diff([0, *(each.step for each in speeds)])[timed]
+    seconds = played / [each.value for each in speeds[timed]]
+    shares = {
+        part: float(np.average([each.value for each in log.Scalars(f"speed/{part}")[timed]], weights=seconds))
+        for part in ("playing", "learning", "all_reducing")
+    }
+    return {
+        "decisions_per_second": float(played.sum() / seconds.sum()),
+        "shares": shares | {"waiting": 1 - sum(shares.values())},
+        "decisions_per_step": saved.notes["progress"]["decisions"] / saved.notes["adam_steps"]["value.head"],
+        "bytes_per_step": message_size(saved.network) * np.float32().itemsize,
+    }
 
 
 def measure_training(scenario: str, seconds: float, repeats: int) -> Json:
@@ -86,8 +77,7 @@ def measure_training(scenario: str, seconds: float, repeats: int) -> Json:
                 torch.set_num_threads(cpu_count())
                 maskable = peers.Maskable(scenario, seed)
                 theirs.append(maskable.learn(seconds))
-        agent = tkagents.load(run.folder)
-    assert isinstance(agent, NeuralAgent)
+        agent, costs = tkagents.load(run.folder), costs_of(run.folder)
     info = tkenv.scenario_info(scenario)
     return {
         "scenario": scenario,
@@ -101,5 +91,5 @@ def measure_training(scenario: str, seconds: float, repeats: int) -> Json:
         "results": _results(scenario, agent),
         "maskable_ppo": maskable and {"learned_per_second": summary(theirs), "results": _results(scenario, maskable)},
         "times_maskable_ppo": ratio(ours, theirs) if theirs else None,
-        "costs_per_decision": _costs(config, agent, repeats),
+        "costs": costs,
     }
