@@ -5,7 +5,7 @@ from tkenv.envs import aec_env, register_envs
 from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
 from tkenv.game import Game
 from tkenv.ruleset import Action, Batch, Event, Progress, ScenarioInfo
-from tkenv.vector import StepResult, VectorGame, warm_up
+from tkenv.vector import PlayResult, StepResult, VectorGame, warm_up
 from tkenv.view import View
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Event",
     "Game",
     "IllegalActionError",
+    "PlayResult",
     "Progress",
     "SaveError",
     "ScenarioError",

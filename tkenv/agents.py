@@ -8,15 +8,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, Protocol, cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Protocol
 
 from tkenv.errors import AgentError
 from tkenv.files import unknown
-from tkenv.vector import VectorGame
+from tkenv.policies import act_in, is_batched
 from tkenv.view import View
+
+__all__ = [
+    "ENTRY_POINT_GROUP",
+    "Agent",
+    "act_in",
+    "agent_names",
+    "blamed_on",
+    "is_batched",
+    "make_agent",
+    "named_agent",
+]
 
 ENTRY_POINT_GROUP = "tkenv.agents"
 
@@ -71,18 +79,3 @@ def _where(problem: BaseException) -> str:
     installed = [frame for frame in frames if "site-packages" in Path(frame.filename).parts]
     own = [frame for frame in frames if frame not in installed and not frame.filename.startswith(standard)]
     return next((f" ({frame.filename}, line {frame.lineno})" for frame in reversed(own or installed)), "")
-
-
-def is_batched(agent: object) -> bool:
-    """Whether `act_batch` plays as `act` does. One inherited from above an overriding `act` does not."""
-    for kind in type(agent).__mro__:
-        if "act_batch" in vars(kind) or "act" in vars(kind):
-            return vars(kind).get("act_batch") is not None
-    return False
-
-
-def act_in(agent: Agent, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int64]:
-    """An agent's actions in some slots, all at once if it can."""
-    if is_batched(agent):
-        return np.asarray(cast(Any, agent).act_batch(games, which), np.int64)
-    return np.array([agent.act(games.view(slot)) for slot in which], np.int64)

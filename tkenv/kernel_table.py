@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 
 from tkenv.core import batch
 from tkenv.core.actions import Choices
+from tkenv.core.calls import BoundKernel
 from tkenv.core.crew import Crew
 from tkenv.core.records import NONE, RecordArray
+from tkenv.decision import Decision, GameKernels
+from tkenv.playing import Playing
 from tkenv.ruleset import Batch, Progress, Ruleset, SingleTable, Slots
 
 Features = tuple[NDArray[np.float32], NDArray[np.float32]]  # a row for each action, and one for each game
@@ -23,6 +26,8 @@ class KernelTable(SingleTable[Any]):
         self._legal = RecordArray(Choices, num_games, dense=False)
         self._summary = np.zeros((4, num_games), np.int32)
         self.to_move = self._summary[batch.TO_MOVE]
+        self.offers = self._legal.array, self._summary  # where each game stands, for `playing`
+        self._bound: dict[tuple[Decision, bool], GameKernels] = {}
 
     @abstractmethod
     def _features(self, which: Slots, actions: NDArray[np.int32], offsets: Slots) -> Features: ...
@@ -30,6 +35,25 @@ class KernelTable(SingleTable[Any]):
     @abstractmethod
     def _measure(self, which: Slots, progress: Progress) -> None:
         """Fill it in. Its steps are zero to begin with."""
+
+    @abstractmethod
+    def _bind_features(self, decision: Decision) -> BoundKernel: ...
+
+    @abstractmethod
+    def _bind_rules(self, decision: Decision) -> tuple[BoundKernel, BoundKernel]:
+        """The kernels that measure and step the game at `decision.place`."""
+
+    def kernels_for(self, decision: Decision, features: bool) -> GameKernels:
+        if (decision, features) not in self._bound:
+            observe = self._bind_features(decision) if features else None
+            self._bound[decision, features] = GameKernels(observe, *self._bind_rules(decision))
+        return self._bound[decision, features]
+
+    def play(self, playing: Playing, which: Slots) -> None:
+        playing.at(self, which, which)
+
+    def settle(self, which: Slots) -> None:
+        """Play on in any of these games that the bound `step` has left at a step written in Python."""
 
     def state(self, slot: int) -> Any:
         return self._states[slot]

@@ -1,12 +1,14 @@
 """Games on different boards, behind the interface of one table."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.core.crew import Crew
+from tkenv.kernel_table import KernelTable
+from tkenv.playing import Playing
 from tkenv.ruleset import Batch, Progress, Ruleset, Slots, Table
 
 
@@ -74,6 +76,11 @@ class MixedTable(Table[Any]):
     def step(self, which: Slots, actions: Slots) -> None:
         for table, rows, places in self._split(which):
             table.step(places, actions[rows])
+            self.to_move[which[rows]] = table.to_move[places]
+
+    def play(self, playing: Playing, which: Slots) -> None:
+        for table, rows, places in self._split(which):
+            playing.at(cast(KernelTable, table), which[rows], places)
             self.to_move[which[rows]] = table.to_move[places]
 
     def observe(self, which: Slots, features: bool) -> Batch:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tkenv.core.crew import Crew
 
 if TYPE_CHECKING:
+    from tkenv.playing import Playing
     from tkenv.render import Scene
     from tkenv.view import View
 
@@ -133,6 +134,9 @@ class Table(ABC, Generic[S]):
 
     @abstractmethod
     def step(self, which: Slots, actions: Slots) -> None: ...
+
+    @abstractmethod
+    def play(self, playing: "Playing", which: Slots) -> None: ...
 
     @abstractmethod
     def observe(self, which: Slots, features: bool) -> Batch: ...

@@ -4,6 +4,7 @@ import copy
 import ctypes
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
@@ -14,10 +15,13 @@ from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed
 from tkenv.core.crew import Crew
 from tkenv.core.records import copy_of
 from tkenv.core.slots import are_distinct, are_slots
+from tkenv.decision import Decision
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.game import Game
 from tkenv.games import TITLES
 from tkenv.mixed_table import MixedTable
+from tkenv.playing import NO_LIMIT, Playing
+from tkenv.policies import seated
 from tkenv.ruleset import Batch, Progress, Ruleset, Slots, Table
 from tkenv.seeds import LaterSeeds, checked_seeds, count_of
 from tkenv.view import View, check_faction
@@ -56,6 +60,17 @@ class StepResult(NamedTuple):
     truncated: NDArray[np.bool_]  # never set: every scenario has a last turn
     final_score: NDArray[np.float32]
     final_steps: NDArray[np.int32]  # [game, faction]
+
+
+class PlayResult(NamedTuple):
+    """As a `StepResult`, with the number of decisions that each game has made."""
+
+    rewards: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    final_score: NDArray[np.float32]
+    final_steps: NDArray[np.int32]
+    decisions: NDArray[np.int64]
 
 
 class VectorGame:
@@ -125,7 +140,7 @@ class VectorGame:
         """A table holds pointers into its own memory, so a copy takes the positions and lays out another."""
         table, slots = self._table, range(self.num_games)
         held = [(self._rules_in(slot), copy_of(table.state(slot)), table.legal_actions(slot)) for slot in slots]
-        return vars(self) | {"_table": held}
+        return {name: value for name, value in vars(self).items() if name != "_decision"} | {"_table": held}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -232,7 +247,33 @@ class VectorGame:
             prompt = self._rules_in(slot).prompt(self._table.state(slot))
             raise IllegalActionError(f"action {chosen[bad]} is not legal in game {slot}. {prompt}")
         self._table.step(slots, chosen)
+        return self._outcome(slots)
 
+    def play(self, agents: Any, decisions: int | None = None, which: ArrayLike | None = None) -> PlayResult:
+        """Let agents play on until each game ends, or has made so many more decisions.
+
+        `agents` is one agent, or a mapping with one for each faction. The shipped agents and checkpoints play inside a
+        kernel, which is several times as fast as calling `step`. Any other is asked as `tkenv.agents.act_in` asks.
+        """
+        slots = self._slots(which)
+        if not are_distinct(slots, self._marks):
+            raise TkError("a slot can be played only once in a call")
+        if decisions is not None and not (isinstance(decisions, int | np.integer) and 0 <= decisions < NO_LIMIT):
+            raise TkError(f"decisions must be a whole number, zero or more, not {decisions!r}")
+        playing = seated(self, agents)
+        playing.left[:] = allowed = NO_LIMIT if decisions is None else decisions
+        return PlayResult(*self._play_on(playing, slots), allowed - playing.left[slots])
+
+    def _play_on(self, playing: Playing, slots: Slots) -> StepResult:
+        self._table.play(playing, slots[(self._table.to_move[slots] >= 0) & (playing.left[slots] > 0)])
+        return self._outcome(slots)
+
+    @cached_property
+    def _decision(self) -> Decision:
+        return Decision(self.feature_names, len(self.state_feature_names))
+
+    def _outcome(self, slots: Slots) -> StepResult:
+        """Finished games are restarted, if that is wanted."""
         shape, over = (len(slots), len(self.factions)), self._table.to_move[slots] < 0
         result = StepResult(
             np.zeros(shape, np.float32),

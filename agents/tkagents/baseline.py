@@ -6,6 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv import VectorGame, View
+from tkenv.core.calls import BoundKernel
+from tkenv.core.dice import Dice, uniform
+from tkenv.core.kernels import kernel
+from tkenv.decision import Current, Policy
+
+
+@kernel
+def _pick_any(dice: Dice, current: Current) -> None:
+    current.pick = int(uniform(dice) * current.offsets[1])
 
 
 class RandomAgent:
@@ -25,3 +34,8 @@ class RandomAgent:
     def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
         batch = games.observe(which=which)
         return batch.actions[self._generator.integers(batch.offsets[:-1], batch.offsets[1:])]
+
+    def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
+        dice = Dice()
+        dice.seed = int(self._generator.integers(1 << 63))
+        return Policy(BoundKernel(_pick_any, dice, games._decision.current), reads_features=False)

@@ -23,7 +23,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.encoder import WEIGHTS
-from tkagents.kernels import WIDTH_STEP, Floats, Ints, score
+from tkagents.kernels import WIDTH_STEP, Floats, Ints
+from tkagents.scorer import Scratch, Shape, pack, score_batch
 from tkenv.errors import AgentError
 
 # The axes of each array. Those that are fields of `Layout` are matched by name when weights meet another layout.
@@ -181,14 +182,18 @@ class Network:
         encoder needs the board `embedded` for each action.
         """
         features = np.hstack([batch.features, cast(Floats, embedded)]) if self.encoder_width else batch.features
-        return score(
-            np.ascontiguousarray(features, np.float32),
-            np.ascontiguousarray(batch.state_features, np.float32),
-            np.asarray(batch.offsets, np.int64),
-            np.asarray(batch.decision_kind, np.int64),
-            np.asarray(policies, np.int64),
-            *self._scorer,
+        logits = np.zeros(len(features), np.float32)
+        score_batch(
+            *self.packed,
+            np.ascontiguousarray(policies, np.int64),
+            np.require(features, np.float32, "CW"),
+            np.require(batch.state_features, np.float32, "CW"),
+            np.ascontiguousarray(batch.offsets, np.int64),
+            np.ascontiguousarray(batch.decision_kind, np.int64),
+            Scratch(),
+            logits,
         )
+        return logits
 
     def values(self, states: Floats, kinds: Ints, movers: Ints, matchups: Ints | int = 0) -> Floats:
         """The reward still to come in each position, from the first faction's side."""
@@ -199,9 +204,10 @@ class Network:
         return cast(Floats, np.maximum(second, 0) @ weights["value.head"])
 
     @cached_property
-    def _scorer(self) -> tuple[Floats, ...]:
-        # Copies, since weights from Ray's object store are read-only and would compile a second time.
-        names, arrays = ("state_in", "kind_in", "hidden", "hidden_bias"), self.arrays
-        rows_in = np.concatenate([arrays["policy.action_in"], arrays["policy.board_in"]], axis=1)
-        heads = arrays["policy.head"][:, None] * ~self.is_advised[:, None] + arrays["policy.kind_head"]
-        return (rows_in, *(np.array(arrays[f"policy.{name}"], order="C") for name in names), heads)
+    def packed(self) -> tuple[Shape, Floats]:
+        """The policies, as the compiled scorer reads them."""
+        policy = {name.removeprefix("policy."): array for name, array in self.arrays.items()}
+        rows_in = np.concatenate([policy["action_in"], policy["board_in"]], axis=1)
+        heads = policy["head"][:, None] * ~self.is_advised[:, None] + policy["kind_head"]
+        layers = policy["state_in"], policy["kind_in"], policy["hidden"], policy["hidden_bias"][:, None]
+        return pack([rows_in, *layers, heads])

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
@@ -10,12 +10,40 @@ from tkagents.checkpoint import Checkpoint
 from tkagents.encoder import Board, Sight
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.network import ADVICE, Layout, Network
+from tkagents.scorer import Scratch, Shape, draw, score_rows
 from tkenv.agents import named_agent
+from tkenv.core import kernels
+from tkenv.core.actions import NUM_ACTIONS
+from tkenv.core.calls import BoundKernel
+from tkenv.core.dice import Dice, uniform
+from tkenv.core.kernels import FloatTable, kernel
+from tkenv.core.records import F32, NONE, Record, array, record
+from tkenv.decision import Current, Policy
 from tkenv.errors import AgentError
 from tkenv.seeds import checked_seed
 
 if TYPE_CHECKING:
     from tkenv import VectorGame, View
+
+
+@record
+class _Choice(Record):
+    temperature: F32
+    dice: Dice
+    scratch: Scratch
+    logits: Annotated[Floats, array(F32, NUM_ACTIONS)]
+    chances: Annotated[Floats, array(F32, NUM_ACTIONS)]
+
+
+@kernel
+def _choose_one(
+    shape: Shape, weights: kernels.Floats, features: FloatTable, states: FloatTable, current: Current, choice: _Choice
+) -> None:
+    count, logits = current.offsets[1], choice.logits[:]
+    score_rows(shape, weights, current.to_move, features[:count], states[0], current.kind, choice.scratch, logits)
+    for row in range(0 if current.answer == NONE else count):
+        logits[row] += ADVICE * (current.actions[row] == current.answer)
+    current.pick = draw(logits[:count], choice.temperature, uniform(choice.dice), choice.chances[:])
 
 
 class NeuralAgent:
@@ -82,6 +110,23 @@ class NeuralAgent:
                 own = slice(batch.offsets[row], batch.offsets[row + 1])
                 logits[own] += ADVICE * (batch.actions[own] == self._adviser.act(games.view(which[row])))
         return logits
+
+    def compiled_policy(self, games: "VectorGame", factions: tuple[str, ...]) -> Policy | None:
+        """A network with an encoder plays from Python."""
+        for faction in factions:
+            self.check_seat(games, faction)
+        network, decision, choice = self.network_for(games, tuple(games.factions)), games._decision, _Choice()
+        if network.encoder_width:
+            return None
+        choice.temperature, choice.dice.seed = self.temperature, int(self._rng.integers(1 << 63))
+        seen = decision.batch.features, decision.batch.state_features
+        choose = BoundKernel(_choose_one, *network.packed, *seen, decision.current, choice)
+        adviser: Any = self._adviser
+
+        def ask(which: Ints) -> Ints:
+            return np.array([adviser.act(games.view(slot)) for slot in which])
+
+        return Policy(choose, asks=network.advised if adviser else (), ask=ask, obeys=False)
 
     def check_seat(self, source: Any, faction: str) -> None:
         """Raise AgentError unless the network can play this faction in the game of a `VectorGame` or a `View`."""

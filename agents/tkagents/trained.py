@@ -11,6 +11,7 @@ from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Ints
 from tkagents.neural import NeuralAgent
 from tkenv import ScenarioInfo, VectorGame, View, scenario_info
+from tkenv.decision import Policy
 from tkenv.errors import AgentError
 from tkenv.files import Spec, read_toml, validate
 
@@ -87,3 +88,6 @@ class TrainedAgent:
 
     def act_observed(self, games: VectorGame, which: Ints, batch: Any) -> Ints:
         return self.policy_for(games.info).act_observed(games, which, batch)
+
+    def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy | None:
+        return self.policy_for(games.info).compiled_policy(games, factions)

@@ -22,4 +22,5 @@ def toy(monkeypatch, tmp_path):
     monkeypatch.setattr("tktraining.trainer.FRESH_DEFAULTS", {})  # no script plays the toy
     monkeypatch.setattr("tkenv.bookmarks.of_games", ToyGames.bookmark)
     monkeypatch.setattr("tkenv.bookmarks.return_to", ToyGames.return_to)
+    monkeypatch.setattr("tktraining.rollout.Collector._recorder", lambda *_: None)  # the toy is not compiled
     monkeypatch.chdir(tmp_path)

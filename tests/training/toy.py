@@ -4,11 +4,13 @@ Red and blue take four turns. The owner of a turn picks two cards and the other 
 numbers; red scores the first and blue the second, but a pick in the other side's turn scores its negative.
 """
 
+from itertools import repeat
 from types import SimpleNamespace
 
 import numpy as np
 import torch
 
+from tkenv.agents import act_in
 from tktraining.autograd import assess
 from tktraining.config import make_config
 from tktraining.model import Model
@@ -81,6 +83,11 @@ class ToyGames:
         return SimpleNamespace(
             rewards=rewards, terminated=over, truncated=over & False, final_score=final, final_steps=steps
         )
+
+    def play(self, agents, decisions, which):
+        """One decision, which is as good as several to a caller that goes on until the games end."""
+        owners = [agents[FACTIONS[faction]] for faction in self.to_move[which]]
+        return self.step([act_in(*each)[0] for each in zip(owners, repeat(self), which[:, None])], which)
 
     def view(self, slot):
         batch, move = self.observe(which=[slot]), self.moves[slot]

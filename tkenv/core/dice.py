@@ -45,6 +45,13 @@ def roll(dice: Dice) -> int:
     return result
 
 
+@kernel
+def uniform(dice: Dice) -> float:
+    """From 0 up to 1. For an agent's own dice, not the game's."""
+    dice.rolls += 1
+    return random_bits(dice.seed, dice.rolls) / (1 << 32)
+
+
 def load_dice(dice: Dice, results: Sequence[int]) -> None:
     """Fix the next rolls."""
     if len(results) > MAX_LOADED or any(result not in range(1, 7) for result in results):

@@ -29,6 +29,7 @@ Int8s = Annotated[NDArray[np.int8], numba.int8[::1]]
 Int32s = Annotated[NDArray[np.int32], numba.int32[::1]]
 Int64s = Annotated[NDArray[np.int64], numba.int64[::1]]
 Floats = Annotated[NDArray[np.float32], numba.float32[::1]]
+Doubles = Annotated[NDArray[np.float64], numba.float64[::1]]
 Int32Table = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
 FloatTable = Annotated[NDArray[np.float32], numba.float32[:, ::1]]
 
@@ -133,6 +134,17 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         self.prepare()
         entry: Callable[..., Any] = self.overloads[self.declared.args].entry_point
         return entry
+
+    @cached_property
+    def address(self) -> int:
+        """Of the machine code, for `calls.BoundKernel`."""
+        self.prepare()
+        result = self.overloads[self.declared.args]
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+    def accepts(self, *args: Any) -> bool:
+        """Whether the arguments have exactly the declared types."""
+        return tuple(map(self.typeof_pyval, args)) == self.declared.args
 
     @cached_property
     def _arrays(self) -> list[tuple[int, np.dtype[Any], int]]:

@@ -34,6 +34,7 @@ I8 = Annotated[int, ctypes.c_int8]
 I16 = Annotated[int, ctypes.c_int16]
 I32 = Annotated[int, ctypes.c_int32]
 I64 = Annotated[int, ctypes.c_int64]
+F64 = Annotated[float, ctypes.c_double]
 F32 = Annotated[float, ctypes.c_float]
 
 

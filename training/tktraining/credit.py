@@ -9,37 +9,33 @@ from tkagents.kernels import Floats, Ints
 from tkagents.network import Network
 from tktraining.config import RewardConfig, TrainConfig, anneal
 from tktraining.locality import Whereabouts
-from tktraining.samples import Decisions, Halves, Positions, Rollout, estimate_advantages, rows_of
+from tktraining.samples import Decisions, Halves, Positions, Rollout, RowStore, estimate_advantages, rows_from
 
 
 class Tape:
     """What happened, by [step, game]. Positions have one more step, for the one at which play was cut."""
 
-    features: Halves  # the stored rows, of which decision i owns `offsets[i]:offsets[i + 1]`
-    log_weights: Floats
-
-    def __init__(self, games: Any, steps: int, local: bool = False) -> None:
+    def __init__(self, games: Any, steps: int, rows: RowStore, local: bool = False) -> None:
         positions, decisions, factions = (steps + 1, games.num_games), (steps, games.num_games), len(games.factions)
         self.states = np.empty((*positions, len(games.state_feature_names)), np.float32)
-        self.kinds, self.factions, self.seats, self.movers, self.matchups, self.turns = np.empty(
-            (6, *positions), np.int64
-        )
+        self.kinds, self.factions, self.seats, self.matchups, self.turns = np.empty((5, *positions), np.int64)
         self.scores, self.steps = np.empty(positions, np.float32), np.empty((*positions, factions), np.int32)
         self.chances, self.results, self.final_scores = np.zeros((3, *decisions), np.float32)
         self.final_steps = np.zeros((*decisions, factions), np.int32)
         self.terminated, self.truncated = np.zeros((2, *decisions), np.bool_)
         self.taught, self.boards = np.zeros((2, *decisions), np.int32)
-        self.offsets = np.zeros(steps * games.num_games + 1, np.int64)
+        self.rows = rows
+        self.starts, self.counts = np.zeros((2, *decisions), np.int64)  # of each decision's stored rows
         self.whereabouts = Whereabouts(games.feature_names, *decisions) if local else None
         self.bouts: list[tuple[str, int, float]] = []
 
-    def note_position(self, step: int, batch: Any, progress: Any, seats: Ints, movers: Ints, matchups: Ints) -> None:
+    def note_position(self, step: int, batch: Any, progress: Any, seats: Ints, matchups: Ints) -> None:
         self.states[step], self.kinds[step], self.factions[step] = (
             batch.state_features,
             batch.decision_kind,
             batch.to_move,
         )
-        self.seats[step], self.movers[step], self.matchups[step] = seats, movers, matchups
+        self.seats[step], self.matchups[step] = seats, matchups
         self.turns[step], self.scores[step], self.steps[step] = progress.faction_turn, progress.score, progress.steps
 
     def note_choice(self, step: int, batch: Any, chances: Floats, rows: Ints) -> None:
@@ -81,7 +77,9 @@ def credit(
     """Cards, diplomacy and invasions look further ahead than other decisions."""
     reward, played = config.reward, tape.chances.size
     states, kinds = tape.states.reshape(tape.kinds.size, -1), tape.kinds.ravel()
-    movers, matchups = tape.movers.ravel(), tape.matchups.ravel()
+    mains = np.array([network.layout.factions.index(faction) for faction in games.factions])
+    movers, matchups = mains[tape.factions.ravel()], tape.matchups.ravel()
+    starts, counts = tape.starts.ravel(), tape.counts.ravel()
     values = network.values(states, kinds, movers, matchups)
     course = _rewards(config, games, tape, spent), values.reshape(tape.kinds.shape), tape.turns[1:] != tape.turns[:-1]
     near, far = (
@@ -93,14 +91,14 @@ def credit(
     sides = np.asarray(games.sides, np.float32)[tape.factions.ravel()[:played]]
     strategic = np.isin(games.decision_kinds, games.strategic_kinds)[kinds[:played]]
     for column in map(games.feature_names.index, reward.strategic_features):
-        marked = np.cumsum(np.concatenate([[0], tape.features[: tape.offsets[-1], column] != 0]))
-        strategic |= np.diff(marked[tape.offsets]) > 0
+        marked = np.cumsum(np.concatenate([[0], tape.rows.features[: counts.sum(), column] != 0]))
+        strategic |= marked[starts + counts] > marked[starts]
     local = (
         near if reward.radius is None else _nearby(reward, tape, course[0], course[2]).ravel() + reward.distant * near
     )
     advantages, decisions = np.empty(played, np.float32), []
     for policy in range(len(network.layout.factions)):
-        own = (tape.seats.ravel()[:played] == policy) & (np.diff(tape.offsets) > 1)
+        own = (tape.seats.ravel()[:played] == policy) & (counts > 1)
         usual, rare = np.flatnonzero(own & ~strategic), np.flatnonzero(own & strategic)
         if not own.any():
             continue
@@ -109,13 +107,13 @@ def credit(
             advantages[usual] -= tape.whereabouts.baseline(usual, kinds[usual], advantages[usual])
         advantages[rare] = sides[rare] * far[rare]
         kept = np.flatnonzero(own)
-        rows, offsets = rows_of(tape.offsets, kept)
+        rows, offsets = rows_from(starts[kept], counts[kept])
         decisions.append(
             Decisions(
                 policy=policy,
                 offsets=offsets,
-                features=tape.features.take(rows, 0),
-                log_weights=tape.log_weights[rows],
+                features=tape.rows.features.take(rows, 0),
+                log_weights=tape.rows.log_weights[rows],
                 states=states[kept].astype(np.float16),
                 kinds=kinds[kept].astype(np.int16),
                 log_probs=np.log(tape.chances.ravel()[kept]),

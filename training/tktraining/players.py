@@ -15,10 +15,13 @@ from tkagents.loading import is_shipped
 from tkagents.seats import seats_of
 from tkenv.agents import blamed_on, is_batched
 from tkenv.catalogue import Scenario
+from tkenv.decision import Policy
 from tkenv.errors import AgentError
+from tkenv.policies import compiled_policy
 from tkenv.seeds import agent_seed
 
 GAMES_AT_ONCE = 64
+STRIDE = 1024  # decisions in a row, after which finished games are reported
 
 
 class Player:
@@ -40,6 +43,11 @@ class Player:
         """Make one of our agents independent of what it has played so far, as it would be after a restart."""
         if self._is_ours and hasattr(self.agent, "reset"):
             self.agent.reset(self.games.factions[0], seed)
+
+    def compiled_policy(self) -> Policy | None:
+        """That of one of our agents, if it has one and can play every faction."""
+        able = self._is_ours and self.plays.all()
+        return compiled_policy(self.agent, self.games, tuple(self.games.factions)) if able else None
 
     def act(self, which: Ints, batch: Any = None) -> Ints:
         """The agent's action in each of these slots. One of ours can use their features, if the caller has them."""
@@ -94,6 +102,14 @@ class Outcomes:
     scores: NDArray[np.float64]  # the first faction's final margin
 
 
+def _actions(players: Sequence[Player], owners: Ints, which: Ints) -> Ints:
+    chosen = np.zeros(len(which), np.int64)
+    for index, player in enumerate(players):
+        if (own := owners == index).any():
+            chosen[own] = player.act(which[own])
+    return chosen
+
+
 def play_games(
     scenario: Scenario,
     agents: Sequence[Any],
@@ -113,11 +129,11 @@ def play_games(
         players = [Player(agent, games, named.get(id(agent))) for agent in distinct]
         running = np.arange(len(chunk))
         while len(running):
-            owner, chosen = owners[games.to_move[running]], np.zeros(len(running), np.int64)
-            for index, player in enumerate(players):
-                if (own := owner == index).any():
-                    chosen[own] = player.act(running[own])
-            result = games.step(chosen, running)
+            result: tkenv.PlayResult | tkenv.StepResult
+            if all(player._is_ours for player in players):
+                result = games.play(dict(zip(games.factions, agents, strict=True)), STRIDE, running)
+            else:
+                result = games.step(_actions(players, owners[games.to_move[running]], running), running)
             ended = result.terminated | result.truncated
             for row in np.flatnonzero(ended):
                 outcomes.points[first + running[row]] = (np.sign(result.rewards[row]) + 1) / 2

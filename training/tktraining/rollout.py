@@ -13,15 +13,19 @@ from tkagents.kernels import Floats, Ints, choose, find_rows
 from tkagents.network import ADVICE, Network
 from tkagents.neural import boards_of
 from tkenv import bookmarks
+from tkenv.decision import Policy
 from tkenv.files import unknown
 from tktraining.cargo import Cargo
 from tktraining.config import ConfigError, TrainConfig
 from tktraining.credit import Tape, credit
 from tktraining.lineups import NOBODY, Lineups, Rivals, snapshot_policy
 from tktraining.players import Player
-from tktraining.samples import Rollout, record
+from tktraining.recorder import Recorder
+from tktraining.samples import Rollout, RowStore, record
 from tktraining.seeds import training_seed
 from tktraining.starts import Starts
+
+STAGGERING_STRIDE = 32  # decisions that a compiled agent plays before its games' turns are looked at
 
 
 class Collector:
@@ -49,14 +53,12 @@ class Collector:
         self._players: dict[str, Player] = {}
         self._worker, self._rollout_seed = worker, 0
         self.opponents = [self._player(name) for name in config.fixed_agents]
-        self._mains = np.array([factions.index(faction) for faction in games.factions])
         self._lineups = Lineups(config, tuple(games.factions), np.asarray(games.sides, np.float32), num_games)
         self._starts = Starts([each for each in cargo.positions if games.fits(each)], config.rollout.restart_share, rng)
         self._slots, self._seated = np.arange(num_games), False
         self._from_set_up = np.ones(num_games, np.bool_)
         self._sight = Sight(games.feature_names, games.unit_feature_names)
-        self._features = np.empty((0, len(games.feature_names)), np.float16)
-        self._log_weights = np.empty(0, np.float32)
+        self._rows = RowStore(len(games.feature_names))
 
     def stagger(self) -> None:
         """Play each game up to a different faction turn, so that every rollout sees all stages of a game."""
@@ -65,7 +67,11 @@ class Collector:
         shares = (np.arange(games.num_games) + self.rng.random()) / games.num_games
         targets = (shares * games.num_turns * len(games.factions)).astype(np.int64)
         while len(behind := np.flatnonzero(games.progress().faction_turn < targets)):
-            result = games.step(player.act(behind) if player else self._at_random(behind), behind)
+            result: tkenv.PlayResult | tkenv.StepResult
+            if player and player.compiled_policy():
+                result = games.play(player.agent, STAGGERING_STRIDE, behind)
+            else:
+                result = games.step(player.act(behind) if player else self._at_random(behind), behind)
             targets[behind[result.terminated | result.truncated]] = 0
         self._from_set_up = targets == 0
 
@@ -98,34 +104,64 @@ class Collector:
         self._seated = True
         self._starts.note(games)
         self._sight.forget()
-        tape = Tape(games, steps, local=self.config.reward.radius is not None)
+        tape = Tape(games, steps, self._rows, local=self.config.reward.radius is not None)
         dice, boards = self.rng.random((steps, 2, games.num_games)), dict[Board, int]()
-        for step in range(steps + 1):
-            batch = games.observe(features=True)
-            seats = self._lineups.seats[self._slots, batch.to_move]
-            tape.note_position(step, batch, games.progress(), seats, self._mains[batch.to_move], self._lineups.matchups)
-            if step == steps:  # the position at the cut is only valued
-                break
-            embedded = None
-            if network.encoder_width:
-                seen = boards_of(self._sight, network, games, self._slots, np.maximum(seats, 0))
-                tape.boards[step] = [boards.setdefault(board, len(boards)) for board in seen]
-                embedded = self._sight.embed(seen, batch.features, batch.offsets)
-            logits, picks = network.logits(batch, seats, embedded), dict[Player, Ints]()
-            taught = self._teach(network, batch, logits, picks)
-            rows, chances = choose(logits, batch.offsets, 1.0, dice[step, 0])
-            tape.note_choice(step, batch, chances, rows)
-            tape.taught[step] = (taught != rows) - 2 * (taught < 0)
-            learning = (seats >= 0) & (seats < len(learner.layout.factions))
-            self._record(tape.offsets[step * games.num_games :], batch, chances, rows, taught, learning, dice[step, 1])
-            result = games.step(self._with_opponents(batch, batch.actions[rows], seats, picks))
-            for slot in (result.terminated | result.truncated).nonzero()[0].tolist():
-                tape.note_end(step, slot, result)
-                self._next_game(slot, tape, float(result.rewards[slot, self._lineups.focus[slot]]))
-                self._lineups.draw(slot, network.layout.factions, rivals, self.rng)
-        tape.features, tape.log_weights = self._features, self._log_weights
+
+        def ended(step: int, slot: int, result: tkenv.StepResult) -> None:
+            tape.note_end(step, slot, result)
+            self._next_game(slot, tape, float(result.rewards[slot, self._lineups.focus[slot]]))
+            self._lineups.draw(slot, network.layout.factions, rivals, self.rng)
+
+        if recorder := self._recorder(network, len(learner.layout.factions)):
+            recorder.play(tape, dice, self._lineups, ended)
+        else:
+            for step in range(steps):
+                result = self._step(network, len(learner.layout.factions), tape, step, dice[step], boards)
+                for slot in (result.terminated | result.truncated).nonzero()[0].tolist():
+                    ended(step, slot, result)
+        self._note_position(tape, steps)  # the position at the cut is only valued
         units = [board.units.astype(np.float16) for board in boards]
         return credit(self.config, self.scenario, games, learner, tape, units, spent, self.rng)
+
+    def _recorder(self, network: Network, learners: int) -> Recorder | None:
+        """The compiled way to play, unless an encoder, local credit or an agent needs Python at every decision."""
+        teacher, adviser = self.config.teacher.agent, network.adviser
+        if network.encoder_width or self.config.reward.radius is not None:
+            return None
+        if teacher and adviser and tkagents.versioned_name(teacher) != adviser:
+            return None
+        helper: Policy | None = Policy()
+        if teacher:
+            helper = self._player(teacher).compiled_policy()
+        elif adviser:
+            helper = Policy(asks=network.advised, ask=self._player(adviser).act)
+        opponents = [policy for each in self.opponents if (policy := each.compiled_policy())]
+        if helper is None or len(opponents) < len(self.opponents):
+            return None
+        return Recorder(self.games, network, learners, self.config.rollout.max_actions, helper, opponents)
+
+    def _note_position(self, tape: Tape, step: int) -> tuple[tkenv.Batch, Ints]:
+        batch = self.games.observe(features=True)
+        seats = self._lineups.seats[self._slots, batch.to_move]
+        tape.note_position(step, batch, self.games.progress(), seats, self._lineups.matchups)
+        return batch, seats
+
+    def _step(
+        self, network: Network, learners: int, tape: Tape, step: int, dice: Any, boards: dict[Board, int]
+    ) -> tkenv.StepResult:
+        """Make one decision in every game."""
+        (batch, seats), embedded = self._note_position(tape, step), None
+        if network.encoder_width:
+            seen = boards_of(self._sight, network, self.games, self._slots, np.maximum(seats, 0))
+            tape.boards[step] = [boards.setdefault(board, len(boards)) for board in seen]
+            embedded = self._sight.embed(seen, batch.features, batch.offsets)
+        logits, picks = network.logits(batch, seats, embedded), dict[Player, Ints]()
+        taught = self._teach(network, batch, logits, picks)
+        rows, chances = choose(logits, batch.offsets, 1.0, dice[0])
+        tape.note_choice(step, batch, chances, rows)
+        tape.taught[step] = (taught != rows) - 2 * (taught < 0)
+        self._record(tape, step, batch, chances, rows, taught, (seats >= 0) & (seats < learners), dice[1])
+        return self.games.step(self._with_opponents(batch, batch.actions[rows], seats, picks))
 
     def _picks(self, player: Player, batch: Any, picks: dict[Player, Ints]) -> Ints:
         """An agent's pick in every slot, or -1 where it cannot play. A teacher that is an opponent is asked once."""
@@ -158,14 +194,14 @@ class Collector:
                 )
         return actions
 
-    def _record(self, offsets: Ints, batch: Any, chances: Floats, *decided: Any) -> None:
-        """The row buffers grow as needed, and every rollout reuses them."""
-        if (rows := offsets[0] + len(chances)) > len(self._features):
-            self._features = np.resize(self._features, (2 * rows, self._features.shape[1]))
-            self._log_weights = np.resize(self._log_weights, 2 * rows)
-        stored = self._features.view(np.uint16), self._log_weights, offsets
+    def _record(self, tape: Tape, step: int, batch: Any, chances: Floats, *decided: Any) -> None:
+        used = tape.starts[step - 1, -1] + tape.counts[step - 1, -1] if step else 0
+        self._rows.make_room(used, len(chances))
+        offsets = np.full(len(self._slots) + 1, used)
+        stored = self._rows.features.view(np.uint16), self._rows.log_weights, offsets
         rest: tuple[Any, ...] = (*decided, self.config.rollout.max_actions, *stored)
         record(batch.features, batch.offsets, chances, *rest)
+        tape.starts[step], tape.counts[step] = offsets[:-1], np.diff(offsets)
 
     def _next_game(self, slot: int, tape: Tape, result: float) -> None:
         """Only a game that was played from the set-up says how the policy fares against its rival."""

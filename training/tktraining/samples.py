@@ -1,13 +1,19 @@
 """The samples that a worker learns from, and the compiled steps that prepare them."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints, compiled
+from tkenv.core import kernels
+from tkenv.core.kernels import Doubles, FloatTable, Int64s, kernel
 
 Halves = NDArray[np.float16]
+HalfBits = Annotated[NDArray[np.uint16], numba.uint16[:, ::1]]
+Flags = Annotated[NDArray[np.bool_], numba.boolean[::1]]
 
 
 @dataclass(frozen=True)
@@ -55,35 +61,52 @@ class Rollout:
 
 def rows_of(offsets: Ints, picked: Ints) -> tuple[Ints, Ints]:
     """The rows of the picked decisions, in order, and the offsets that they have among themselves."""
-    counts = offsets[picked + 1] - offsets[picked]
-    new_offsets = np.concatenate(([0], np.cumsum(counts)))
-    return np.repeat(offsets[picked] - new_offsets[:-1], counts) + np.arange(new_offsets[-1]), new_offsets
+    return rows_from(offsets[picked], offsets[picked + 1] - offsets[picked])
 
 
-@compiled
-def _store_halves(source: NDArray[np.uint32], row: int, target: NDArray[np.uint16], place: int) -> None:
+def rows_from(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    offsets = np.concatenate(([0], np.cumsum(counts)))
+    return np.repeat(starts - offsets[:-1], counts) + np.arange(offsets[-1]), offsets
+
+
+class RowStore:
+    """Room for the rows that a rollout keeps. It grows as needed, and every rollout reuses it."""
+
+    def __init__(self, columns: int) -> None:
+        self.features, self.log_weights = np.empty((0, columns), np.float16), np.empty(0, np.float32)
+
+    def make_room(self, used: int, more: int) -> None:
+        if used + more > len(self.features):
+            features, log_weights, size = self.features[:used], self.log_weights[:used], 2 * used + more
+            self.features, self.log_weights = (
+                np.empty((size, features.shape[1]), np.float16),
+                np.empty(size, np.float32),
+            )
+            self.features[:used], self.log_weights[:used] = features, log_weights
+
+
+@kernel
+def _store_halves(source: kernels.Floats, target: HalfBits, place: int) -> None:
     """Round float32 bits to float16 bits, which Numba lacks and NumPy does slowly. Saturates, and flushes to zero."""
-    for column in range(source.shape[1]):
-        bits = np.int64(source[row, column])
-        size = ((bits & 0x7FFFFFFF) + 0x1000 - ((127 - 15) << 23)) >> 13
-        target[place, column] = 0 if size < 0x400 else np.minimum(size, 0x7BFF) | (bits >> 16 & 0x8000)
+    for column in range(len(source)):
+        bits = np.float32(source[column]).view(np.int32)
+        size = np.int32(np.int32((bits & 0x7FFFFFFF) + (0x1000 - ((127 - 15) << 23))) >> 13)
+        half = min(size, np.int32(0x7BFF)) | (bits >> 16 & 0x8000)
+        target[place, column] = np.int32(half) * np.int32(size >= np.int32(0x400))
 
 
-@compiled
-def record(
-    features: Floats,
-    offsets: Ints,
-    chances: Floats,
-    chosen: Ints,
-    taught: Ints,
-    wanted: NDArray[np.bool_],
-    dice: NDArray[np.float64],
+@kernel
+def record_rows(
+    rows: FloatTable,
+    chances: kernels.Floats,
+    chosen: int,
+    taught: int,
+    die: float,
     max_actions: int,
-    out_features: NDArray[np.uint16],
-    out_log_weights: Floats,
-    out_offsets: Ints,
-) -> None:
-    """Append up to `max_actions` rows of each wanted decision, from row `out_offsets[0]`, the chosen one first.
+    stored: HalfBits,
+    log_weights: kernels.Floats,
+) -> int:
+    """Store up to `max_actions` rows of a decision, the chosen one first. Returns how many.
 
     The `taught` row comes second, unless it is the chosen one or -1.
 
@@ -91,36 +114,58 @@ def record(
     some probability mass, and its log weight, added to its logit, gives it that mass. So the softmax over the
     stored rows reproduces the choice's probability exactly, and its gradient without bias.
     """
-    bits, place = features.view(np.uint32), out_offsets[0]
+    if len(rows) < 2:
+        return 0
+    place = 0
+    for row in (chosen, -1 if taught == chosen else taught):
+        if row >= 0:
+            _store_halves(rows[row], stored, place)
+            log_weights[place] = 0
+            place += 1
+    others, room = 0.0, max_actions - place
+    for row in range(len(rows)):
+        others += chances[row] if row != chosen and row != taught else 0.0
+    mass = others / room  # what one draw stands for
+    passed, drawn = 0.0, 0
+    for row in range(len(rows)):
+        if row == chosen or row == taught or chances[row] == 0:
+            continue
+        log_weight = 0.0
+        if len(rows) > max_actions:
+            passed += chances[row]
+            draws = min(int(passed / mass + die), room) - drawn
+            if draws == 0:
+                continue
+            drawn += draws
+            log_weight = np.log(draws * mass / chances[row])
+        _store_halves(rows[row], stored, place)
+        log_weights[place] = log_weight
+        place += 1
+    return place
+
+
+@kernel
+def record(
+    features: FloatTable,
+    offsets: Int64s,
+    chances: kernels.Floats,
+    chosen: Int64s,
+    taught: Int64s,
+    wanted: Flags,
+    dice: Doubles,
+    max_actions: int,
+    stored: HalfBits,
+    log_weights: kernels.Floats,
+    stored_offsets: Int64s,
+) -> None:
+    """Append the rows of each wanted decision of a batch, from row `stored_offsets[0]`."""
     for game in range(len(chosen)):
-        start, end = offsets[game], offsets[game + 1]
-        if wanted[game] and end - start > 1:
-            room = max_actions
-            for row in (chosen[game], -1 if taught[game] == chosen[game] else taught[game]):
-                if row >= 0:
-                    _store_halves(bits, row, out_features, place)
-                    out_log_weights[place] = 0
-                    place, room = place + 1, room - 1
-            others = 0.0
-            for row in range(start, end):
-                others += chances[row] if row != chosen[game] and row != taught[game] else 0.0
-            mass = others / room  # what one draw stands for
-            passed, drawn = 0.0, 0
-            for row in range(start, end):
-                if row == chosen[game] or row == taught[game] or chances[row] == 0:
-                    continue
-                log_weight = 0.0
-                if end - start > max_actions:
-                    passed += chances[row]
-                    draws = min(int(passed / mass + dice[game]), room) - drawn
-                    if draws == 0:
-                        continue
-                    drawn += draws
-                    log_weight = np.log(draws * mass / chances[row])
-                _store_halves(bits, row, out_features, place)
-                out_log_weights[place] = log_weight
-                place += 1
-        out_offsets[game + 1] = place
+        start, end, place = offsets[game], offsets[game + 1], stored_offsets[game]
+        if wanted[game]:
+            rows, own, lesson = features[start:end], chances[start:end], max(taught[game] - start, -1)
+            room, weights = stored[place:], log_weights[place:]
+            place += record_rows(rows, own, chosen[game] - start, lesson, dice[game], max_actions, room, weights)
+        stored_offsets[game + 1] = place
 
 
 @compiled

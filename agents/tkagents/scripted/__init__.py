@@ -3,13 +3,9 @@
 A released version never changes its choices. A new one is a new module beside it.
 """
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tkagents.scripted import greedy, munich_v1
-from tkagents.scripted.script import Script, best_rated
+from tkagents.scripted.script import Rater, Script
 from tkagents.scripted.v1 import ScriptedAgent
-from tkenv import Batch
 
 __all__ = ["GreedyAgent", "ScriptedAgent"]
 
@@ -19,5 +15,6 @@ class GreedyAgent(Script):
 
     boldness = munich_v1.GREEDY
 
-    def choose(self, batch: Batch) -> NDArray[np.int32]:
-        return best_rated(batch, greedy.choose)
+    @property
+    def rater(self) -> Rater:
+        return (greedy.choose,)

@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tkagents.scripted.script import best_rated
+from tkagents.scripted.script import Rater
 from tkagents.scripted.temper_v1 import Doctrine, Temper, choose
 from tkagents.scripted.v1 import ScriptedAgent
 from tkagents.scripted.v1.style import WEIGHTS, Posture
-from tkenv import Batch
 from tkenv.core.records import dtype_of, fields_of
 
 # Columns of the combat table, as `Row.column` gives them.
@@ -26,5 +24,6 @@ def pack_doctrines(weights: Mapping[str, tuple[float, float]]) -> Any:
 class DoctrineAgent(ScriptedAgent):
     doctrines: Any
 
-    def choose(self, batch: Batch) -> NDArray[np.int32]:
-        return best_rated(batch, choose, self.doctrines)
+    @property
+    def rater(self) -> Rater:
+        return choose, self.doctrines

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.kernels import Int32s, Int64s, kernel
+from tkenv.core.kernels import Floats, Int32s, Int64s, kernel
 from tkenv.games.munich_war.features.rows import Overview, Row
 from tkenv.games.munich_war.rules.terms import Step
 
@@ -88,9 +88,10 @@ def choose(
     steps: Int32s,
     seats: Int32s,
     picks: Int64s,
-    boldness: float,
+    temper: Floats,
 ) -> None:
-    """The Axis has to conquer, and so is the bolder side."""
+    """`temper` holds the boldness. The Axis has to conquer, and so is the bolder side."""
+    boldness = float(temper[0])
     for game in range(len(picks)):
         picks[game], best = offsets[game], 2 * NEVER
         for index in range(offsets[game], offsets[game + 1]):

@@ -8,16 +8,24 @@ from numpy.typing import NDArray
 
 from tkagents.scripted import munich_v1
 from tkenv import Batch, ScenarioInfo, VectorGame, View
+from tkenv.core.calls import BoundKernel
 from tkenv.core.columns import as_records
+from tkenv.decision import Policy
 from tkenv.games.munich_war.features import rows as munich_war
 from tkenv.games.totaler_krieg.features import rows as totaler_krieg
 
+Rater = tuple[Callable[..., None], *tuple[Any, ...]]  # a kernel, and the arguments that follow the batch's
 
-def best_rated(batch: Batch, kernel: Callable[..., None], *extra: Any, of: Any = totaler_krieg) -> NDArray[np.int32]:
+
+def _arguments(batch: Batch, picks: NDArray[np.int64], of: Any) -> tuple[Any, ...]:
     """`of` is the module that declares the batch's rows."""
     rows, overviews = as_records(batch.features, of.Row), as_records(batch.state_features, of.Overview)
+    return rows, overviews, batch.offsets, batch.decision_kind, batch.to_move, picks
+
+
+def best_rated(batch: Batch, rater: Rater, of: Any = totaler_krieg) -> NDArray[np.int32]:
     picks = np.empty(len(batch.to_move), np.int64)
-    kernel(rows, overviews, batch.offsets, batch.decision_kind, batch.to_move, picks, *extra)
+    rater[0](*_arguments(batch, picks, of), *rater[1:])
     return batch.actions[picks]
 
 
@@ -27,14 +35,20 @@ class Script:
     def __init__(self, seed: int = 0) -> None:
         """The seed is accepted as by every agent, and changes nothing."""
 
-    def choose(self, batch: Batch) -> NDArray[np.int32]:
+    @property
+    def rater(self) -> Rater:
         """In Totaler Krieg!"""
         raise NotImplementedError
 
+    def choose(self, batch: Batch) -> NDArray[np.int32]:
+        """In Totaler Krieg!"""
+        return best_rated(batch, self.rater)
+
+    def _munich_rater(self) -> Rater:
+        return munich_v1.choose, np.array([self.boldness], np.float32)
+
     def _choose_in(self, info: ScenarioInfo, batch: Batch) -> NDArray[np.int32]:
-        if info.game == "munich-war":
-            return best_rated(batch, munich_v1.choose, self.boldness, of=munich_war)
-        return self.choose(batch)
+        return best_rated(batch, self._munich_rater(), munich_war) if info.game == "munich-war" else self.choose(batch)
 
     def act(self, view: View) -> int:
         return int(self._choose_in(view.info, view.features())[0])
@@ -45,3 +59,9 @@ class Script:
     def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
         """For a caller that has the features of these slots already."""
         return self._choose_in(games.info, batch)
+
+    def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
+        rater, of = (
+            (self._munich_rater(), munich_war) if games.info.game == "munich-war" else (self.rater, totaler_krieg)
+        )
+        return Policy(BoundKernel(rater[0], *_arguments(games._decision.batch, games._decision.pick, of), *rater[1:]))

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.core.calls import BoundKernel
 from tkenv.core.crew import Crew
+from tkenv.decision import Decision
 from tkenv.games.munich_war.features.observer import Observer
 from tkenv.games.munich_war.rules import batch
 from tkenv.games.munich_war.rules.state import State, Work
@@ -54,6 +56,16 @@ class MunichWarTable(KernelTable):
 
     def _measure(self, which: Slots, progress: Progress) -> None:
         batch.measure(self._rules.board, self._states.array, which, *progress)
+
+    def _bind_features(self, decision: Decision) -> BoundKernel:
+        return self._observer.bind(self._states, decision)
+
+    def _bind_rules(self, decision: Decision) -> tuple[BoundKernel, BoundKernel]:
+        games = self._rules.board, self._states.array
+        return (
+            BoundKernel(batch.measure, *games, decision.place, *decision.progress),
+            BoundKernel(batch.step_games, *games, *self.offers, self._works[0], decision.place, decision.action),
+        )
 
     def keep_chronicles(self, maps: bool) -> None:
         self._histories, self._maps = [_History() for _ in self.to_move], maps

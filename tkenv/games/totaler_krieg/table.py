@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.core.batch import PENDING
+from tkenv.core.calls import BoundKernel
 from tkenv.core.crew import Crew
 from tkenv.core.events import Log
 from tkenv.core.records import NONE
+from tkenv.decision import Decision
 from tkenv.games.totaler_krieg.chronicler import Chronicler
 from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -44,13 +46,16 @@ class TotalerKriegTable(KernelTable):
         super().seat(slot, state)
 
     def step(self, which: Slots, actions: Slots) -> None:
-        stepped = which
-        while len(which) and self._run_kernels(which, actions):
-            which = which[self.to_move[which] == batch.NEEDS_PYTHON]
-            which = np.array([slot for slot in which.tolist() if not self._asks_in_python(slot)], np.int64)
-            actions = np.array([NONE] * len(which), np.int64)
+        if len(which) and self._run_kernels(which, actions):
+            self.settle(which)
         if self._chronicler:
-            self._chronicler.note_turns(stepped)
+            self._chronicler.note_turns(which)
+
+    def settle(self, which: Slots) -> None:
+        while waiting := which[self.to_move[which] == batch.NEEDS_PYTHON].tolist():
+            which = np.array([slot for slot in waiting if not self._asks_in_python(slot)], np.int64)
+            if not (len(which) and self._run_kernels(which, np.array([NONE] * len(which), np.int64))):
+                break
 
     def _run_kernels(self, which: Slots, actions: Slots) -> int:
         """Returns how many games have stopped at a step that is written in Python."""
@@ -93,3 +98,13 @@ class TotalerKriegTable(KernelTable):
 
     def _measure(self, which: Slots, progress: Progress) -> None:
         batch.measure(self._rules.board, self._states.array, which, *progress)
+
+    def _bind_features(self, decision: Decision) -> BoundKernel:
+        return self._observer.bind(self._states, decision)
+
+    def _bind_rules(self, decision: Decision) -> tuple[BoundKernel, BoundKernel]:
+        games = self._rules.board, self._states.array
+        return (
+            BoundKernel(batch.measure, *games, decision.place, *decision.progress),
+            BoundKernel(batch.step_games, *games, *self.offers, self._works[0], decision.place, decision.action),
+        )

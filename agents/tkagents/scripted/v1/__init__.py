@@ -1,13 +1,16 @@
 """`scripted-v1`, the anchor of every rating. Frozen: tests/playthroughs pins its choices."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.scripted.script import Script, best_rated
+from tkagents.scripted.script import Rater, Script
 from tkagents.scripted.v1 import statesman, wargamer
 from tkagents.scripted.v1.plans import PLANS
 from tkagents.scripted.v1.style import STANDARD, pack_styles
 from tkenv import Batch, VectorGame, View
+from tkenv.decision import Policy
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.view import TotalerKriegView
 
@@ -23,8 +26,9 @@ class ScriptedAgent(Script):
     styles = pack_styles(STANDARD)
     plans = PLANS
 
-    def choose(self, batch: Batch) -> NDArray[np.int32]:
-        return best_rated(batch, wargamer.choose, self.styles)
+    @property
+    def rater(self) -> Rater:
+        return wargamer.choose, self.styles
 
     def act(self, view: View) -> int:
         if view.decision_kind in statesman.DECISIONS and isinstance(view, TotalerKriegView):
@@ -38,3 +42,10 @@ class ScriptedAgent(Script):
         for row in _IS_POLITICAL[batch.decision_kind].nonzero()[0] if games.political_kinds else ():
             chosen[row] = self.act(games.view(which[row]))
         return chosen
+
+    def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
+        def ask(which: NDArray[np.int64]) -> NDArray[np.int64]:
+            return np.array([self.act(games.view(slot)) for slot in which])
+
+        asks = statesman.DECISIONS if games.political_kinds else ()
+        return replace(super().compiled_policy(games, factions), asks=asks, ask=ask)

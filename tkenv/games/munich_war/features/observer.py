@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.core.calls import BoundKernel
 from tkenv.core.columns import as_records, column_names
 from tkenv.core.crew import Crew
 from tkenv.core.kernels import Int32s, Int64s, kernel
 from tkenv.core.records import RecordArray
+from tkenv.decision import Decision
 from tkenv.games.munich_war.features.atlas import Atlas
 from tkenv.games.munich_war.features.decisions import write_decision
 from tkenv.games.munich_war.features.lens import Lens
@@ -62,3 +64,8 @@ class Observer:
 
         self._crew.share(write, len(which))
         return rows, overviews
+
+    def bind(self, states: RecordArray[State], decision: Decision) -> BoundKernel:
+        batch, games = decision.batch, (self._board, self._atlas, states.array, *self._scratch[0])
+        rows, overviews = as_records(batch.features, Row), as_records(batch.state_features, Overview)
+        return BoundKernel(_write_batch, *games, decision.place, batch.actions, batch.offsets, rows, overviews)

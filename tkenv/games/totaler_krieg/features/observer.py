@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.core.calls import BoundKernel
 from tkenv.core.columns import as_records, column_names
 from tkenv.core.crew import Crew
 from tkenv.core.kernels import Int32s, Int64s, kernel
 from tkenv.core.memory import CACHE_LINE, prefetch
 from tkenv.core.records import NONE, RecordArray, dtype_of
+from tkenv.decision import Decision
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.decisions import write_decision
 from tkenv.games.totaler_krieg.features.lens import Lens, note_sites
@@ -70,9 +72,9 @@ def _write_batch(
 ) -> None:
     for index in range(len(which)):
         state, start, stop = states[which[index]], offsets[index], offsets[index + 1]
-        following = which[min(index + 1, len(which) - 1)]
-        prefetch_agenda(states[which[min(index + 2, len(which) - 1)]])
-        _prefetch(board, atlas, states[following], surveys[following])
+        if index + 1 < len(which):
+            prefetch_agenda(states[which[min(index + 2, len(which) - 1)]])
+            _prefetch(board, atlas, states[which[index + 1]], surveys[which[index + 1]])
         note_sites(board, atlas, state, lens)
         hold_still(work)
         write_overview(board, atlas, state, work, surveys[which[index]], lens, overviews[index])
@@ -109,3 +111,8 @@ class Observer:
 
         self._crew.share(write, len(which))
         return cells, overviews
+
+    def bind(self, states: RecordArray[State], decision: Decision) -> BoundKernel:
+        batch, games = decision.batch, (self._board, self._atlas, states.array, self._surveys.array, *self._scratch[0])
+        rows, overviews = as_records(batch.features, Row), as_records(batch.state_features, Overview)
+        return BoundKernel(_write_batch, *games, decision.place, batch.actions, batch.offsets, rows, overviews)

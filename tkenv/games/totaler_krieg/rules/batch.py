@@ -39,9 +39,10 @@ def step_games(
     for index in range(len(which)):
         slot, action, status = which[index], actions[index], LOG_FULL
         state, choices, last = states[slot], legal[slot], len(which) - 1
-        prefetch_agenda(states[which[min(index + 3, last)]])
-        prefetch_counters(states[which[min(index + 2, last)]], legal[which[min(index + 2, last)]])
-        prefetch_cells(states[which[min(index + 1, last)]], actions[min(index + 1, last)])
+        if index < last:
+            prefetch_agenda(states[which[min(index + 3, last)]])
+            prefetch_counters(states[which[min(index + 2, last)]], legal[which[min(index + 2, last)]])
+            prefetch_cells(states[which[index + 1]], actions[index + 1])
         while status == LOG_FULL:
             work.log.count = 0
             status, action = run(board, state, work, action), NONE

@@ -1,0 +1,44 @@
+"""A rollout played inside the kernel is the one that stepping all the games together gives."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+
+import tkenv
+from tkagents.network import Layout, Network
+from tktraining import recorder
+from tktraining.config import make_config
+from tktraining.rollout import Collector
+
+TAUGHT = {"teacher": {"agent": "scripted-v1"}}
+
+
+def rollouts(scenario, settings, advised, steps, plain):
+    config = make_config({"scenarios": [scenario], "rollout": {"max_actions": 5}}, settings)
+    games = tkenv.VectorGame(scenario, 1, seed=0)
+    network = Network.fresh(Layout.of(games, games.factions), 32, 16, seed=0)
+    if advised:
+        network = dataclasses.replace(network, adviser="scripted-v1", advised=games.political_kinds)
+    collector = Collector(config, 0, 3, games.factions, np.random.default_rng(0))
+    assert collector._recorder(network, len(games.factions)) is not None
+    if plain:
+        collector._recorder = lambda *_: None
+    return [dataclasses.asdict(collector.collect(network, steps, 0.5)) for _ in range(2)]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "settings", "advised"),
+    [
+        ("case-white", {}, False),
+        ("munich-little-entente", TAUGHT, False),
+        ("campaign-1939", TAUGHT, True),
+        ("campaign-1939", {"faction": "western", "opponents": ["scripted"]}, True),
+    ],
+)
+def test_the_compiled_rollout_is_the_plain_one(scenario, settings, advised, monkeypatch):
+    monkeypatch.setattr(recorder, "ROWS_IN_A_STRETCH", 1500)  # several stretches
+    compiled, plain = (rollouts(scenario, settings, advised, 300, plain) for plain in (False, True))
+    assert all(rollout["decisions"] for rollout in plain)
+    assert scenario != "case-white" or any(rollout["results"] for rollout in plain)
+    np.testing.assert_equal(compiled, plain)
