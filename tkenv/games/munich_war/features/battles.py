@@ -4,8 +4,9 @@ from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.munich_war.features.atlas import Atlas
-from tkenv.games.munich_war.features.lens import Lens, column_against, stake_at, worth_against
-from tkenv.games.munich_war.features.places import locate, write_bearings
+from tkenv.games.munich_war.features.bearings import locate
+from tkenv.games.munich_war.features.census import stake_at
+from tkenv.games.munich_war.features.lens import Lens, column_against, describe_stack, worth_against
 from tkenv.games.munich_war.features.rows import Row
 from tkenv.games.munich_war.rules.air import air_in, dogfight_column
 from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
@@ -48,7 +49,7 @@ def write_outlook(board: Board, state: State, work: Work, hex_: int, mobile: boo
         row.attacker_losses += min(own, 6) / 6
         row.clear_chance += (retreats or lost == steps) / 6
     row.column, row.defender_strength, row.defender_hemmed = odds.column / 8, odds.defence / 8, hemmed / 6
-    row.points_taken, row.has_fort = stake_at(board, state, side, hex_) / 5, fort
+    row.points_taken, row.has_fort = stake_at(board, state, hex_) / 5, fort
     row.invades, row.has_air = is_neutral(board, state, hex_), air_in(board, state, side, hex_) != NONE
     locate(board, hex_, row)
 
@@ -77,20 +78,18 @@ def count_other_targets(board: Board, state: State, unit: int, hex_: int) -> int
 def write_mission(board: Board, atlas: Atlas, state: State, lens: Lens, unit: int, hex_: int, row: Row) -> None:
     """`lens` has mustered the air unit's nation."""
     side = side_of(board, state, unit)
-    write_bearings(board, atlas, lens, hex_, row)
     row.invades, row.is_centre = (
         is_neutral(board, state, hex_),
         board.hexes[hex_].centre and not state.cells[hex_].terror,
     )
     row.flak = state.cells[hex_].side == 1 - side and has_known_fort(board, state, side, hex_)
-    for index in range(lens.num_stacks):
-        stack = lens.stacks[index]
-        if stack.hex == hex_:
-            total = stack.committed + 2 * stack.potential // 3
-            column = column_against(board, stack, total, attack_of(board, state, unit))
-            alone = worth_against(atlas, stack, column_against(board, stack, total, 0), False)
-            row.air_worth, row.column = worth_against(atlas, stack, column, False) - alone, column / 8
-            row.defender_strength, row.points_taken = stack.defence / 8, stack.points / 5
+    if state.cells[hex_].side == 1 - side:
+        stack = lens.stacks[describe_stack(board, state, lens, hex_)]
+        total = stack.committed + 2 * stack.potential // 3
+        column = column_against(board, stack, total, attack_of(board, state, unit))
+        alone = worth_against(atlas, stack, column_against(board, stack, total, 0), False)
+        row.air_worth, row.column = worth_against(atlas, stack, column, False) - alone, column / 8
+        row.defender_strength, row.points_taken = stack.defence / 8, stack.points / 5
     quarry = air_in(board, state, 1 - side, hex_)
     if quarry != NONE:
         row.air_differential, row.has_air = (

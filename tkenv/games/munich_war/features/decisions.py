@@ -4,19 +4,23 @@ from collections.abc import Sequence
 
 from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.core.kernels import Int32s, kernel
-from tkenv.core.memory import wipe
+from tkenv.core.memory import overwrite, prefetch, wipe
 from tkenv.core.records import NONE
 from tkenv.games.munich_war.features.atlas import Atlas
 from tkenv.games.munich_war.features.battles import count_other_targets, write_attack, write_mission, write_outlook
-from tkenv.games.munich_war.features.lens import Lens, focus, muster
-from tkenv.games.munich_war.features.places import compare, write_bearings, write_counter, write_place
+from tkenv.games.munich_war.features.bearings import Spots, measure_spots, threat_to, write_bearings
+from tkenv.games.munich_war.features.lens import muster
+from tkenv.games.munich_war.features.places import compare, write_counter, write_place
 from tkenv.games.munich_war.features.rows import Row
+from tkenv.games.munich_war.features.scratch import Scratch
 from tkenv.games.munich_war.rules.attacks import strongest_nation
 from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.hex_sets import add
 from tkenv.games.munich_war.rules.odds import committed_support, reckon
 from tkenv.games.munich_war.rules.pieces import attack_of, is_air, is_land
 from tkenv.games.munich_war.rules.retreat import retreat_cost
 from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.supply_lines import trace_lines
 from tkenv.games.munich_war.rules.terms import EDGE, NUM_HEXES, Option, Step
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc
 
@@ -58,47 +62,80 @@ def _write_battle(board: Board, atlas: Atlas, state: State, work: Work, step: in
 
 
 @kernel
-def write_decision(
-    board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, start: Row, actions: Int32s, rows: Sequence[Row]
-) -> None:
-    frame = state.agenda.frames[state.agenda.depth - 1]
-    step, side, unit = frame.step, int(frame.faction), int(frame.unit)
-    fights = Step.ATTACK <= step <= Step.SUPPORT
-    if not fights:
-        focus(board, atlas, state, lens, side)
+def _begin_row(board: Board, state: State, unit: int, action: int, row: Row) -> None:
+    wipe(row)
+    _write_option(action, row)
+    subject = action - FIRST_COUNTER if row.picks_counter else unit
+    if subject != NONE:
+        write_counter(board, state, subject, row)
+
+
+@kernel
+def _list_spots(state: State, spots: Spots, unit: int, actions: Int32s) -> None:
     origin = EDGE if unit == NONE else int(state.counters[unit].place)
-    wipe(start)
-    if unit != NONE:
-        muster(board, state, lens, board.prints[unit].nation, unit)
-    if origin < NUM_HEXES:
-        write_bearings(board, atlas, lens, origin, start)
+    wipe(spots.as_set)
     for index in range(len(actions)):
-        action, row = int(actions[index]), rows[index]
-        wipe(row)
-        _write_option(action, row)
-        subject = action - FIRST_COUNTER if row.picks_counter else unit
-        if subject != NONE:
-            write_counter(board, state, subject, row)
-        if fights:
-            _write_battle(board, atlas, state, work, step, action, row)
-            continue
-        hex_ = (
-            action - FIRST_PLACE
-            if action >= FIRST_PLACE
-            else EDGE
-            if subject == NONE
-            else state.counters[subject].place
-        )
+        action, hex_ = int(actions[index]), origin
+        if action >= FIRST_PLACE:
+            hex_ = action - FIRST_PLACE
+        elif action >= FIRST_COUNTER:
+            hex_ = state.counters[action - FIRST_COUNTER].place
+        spots.hexes[index] = hex_
+        prefetch(state.cells[hex_], 0)
+        if hex_ < NUM_HEXES and not FIRST_COUNTER <= action < FIRST_PLACE:
+            add(spots.as_set, hex_)
+    spots.hexes[len(actions)] = origin
+
+
+@kernel
+def write_decision(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    work: Work,
+    scratch: Scratch,
+    start: Row,
+    actions: Int32s,
+    rows: Sequence[Row],
+) -> None:
+    """The census has been taken."""
+    frame, lens, spots = state.agenda.frames[state.agenda.depth - 1], scratch.lens, scratch.spots
+    step, side, unit, count = frame.step, int(frame.faction), int(frame.unit), len(actions)
+    if Step.ATTACK <= step <= Step.SUPPORT:
+        for index in range(count):
+            _begin_row(board, state, unit, actions[index], rows[index])
+            _write_battle(board, atlas, state, work, step, actions[index], rows[index])
+        return
+    _list_spots(state, spots, unit, actions)
+    first = EDGE
+    for spot in range(count + 1):
+        first = min(first, spots.hexes[spot])
+    if first < NUM_HEXES:
+        measure_spots(board, atlas, scratch.census, spots, side, count + 1)
+    if first < NUM_HEXES and unit != NONE:
+        muster(board, state, lens, unit)
+        trace_lines(board, state, work, unit, spots.as_set)
+    on_map = spots.hexes[count] < NUM_HEXES
+    wipe(start)
+    if on_map:
+        write_bearings(board, atlas, spots, count, start)
+    _begin_row(board, state, unit, FIRST_PLACE, scratch.blank)
+    for index in range(count):
+        action, row, hex_ = int(actions[index]), rows[index], int(spots.hexes[index])
+        if action >= FIRST_PLACE:
+            overwrite(row, scratch.blank)
+        else:
+            _begin_row(board, state, unit, action, row)
         if hex_ >= NUM_HEXES:
             continue
-        if row.picks_counter or not (is_land(board, subject) or is_air(board, subject)):
-            write_bearings(board, atlas, lens, hex_, row)
+        write_bearings(board, atlas, spots, index, row)
+        if FIRST_COUNTER <= action < FIRST_PLACE or not (is_land(board, unit) or is_air(board, unit)):
             row.in_enemy_zoc = in_enemy_zoc(state, side, hex_)
-        elif is_air(board, subject):
-            write_mission(board, atlas, state, lens, subject, hex_, row)
+        elif is_air(board, unit):
+            write_mission(board, atlas, state, lens, unit, hex_, row)
         else:
-            write_place(board, atlas, state, work, lens, subject, hex_, row)
-            if origin < NUM_HEXES:
+            write_place(board, atlas, state, work, lens, unit, hex_, threat_to(spots, index), row)
+            if on_map:
                 compare(row, start)
             if step == Step.RETREAT and action >= FIRST_PLACE:
                 row.retreat_losses = retreat_cost(board, state, work, unit, hex_)

@@ -1,34 +1,34 @@
-"""What one decision's rows share: the enemy's stacks as they appear, and the hexes worth taking and keeping."""
+"""What one decision's rows share: the enemy's stacks as they appear, and the attacks that could be made on them."""
 
 from typing import Annotated
 
 from tkenv.core.kernels import kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import F32, I16, NONE, Flag, Record, array, record
-from tkenv.games.munich_war.features.atlas import FAR, MAX_PRIZES, Atlas
-from tkenv.games.munich_war.rules.board import Board, distance
+from tkenv.core.records import F32, I16, Flag, Record, array, record
+from tkenv.games.munich_war.features.atlas import Atlas
+from tkenv.games.munich_war.features.census import stake_at
+from tkenv.games.munich_war.rules.board import Board, separation
 from tkenv.games.munich_war.rules.odds import (
-    UNKNOWN_MOBILE,
     apparent_defence,
     base_column,
     ground_shift,
     has_known_fort,
     is_entrenched,
 )
-from tkenv.games.munich_war.rules.pieces import attack_of, is_known, is_mobile, movement_of
-from tkenv.games.munich_war.rules.politics import is_enemy_land
+from tkenv.games.munich_war.rules.pieces import attack_of, is_mobile, movement_of
 from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import AXIS, MAX_COLUMNS, MAX_COUNTERS, MECHANIZED, NUM_HEXES, Segment
-from tkenv.games.munich_war.rules.territory import is_neutral
-from tkenv.games.munich_war.rules.victory import OBJECTIVE_POINTS
-
-NEAR = 3  # hexes
+from tkenv.games.munich_war.rules.terms import (
+    MAX_COLUMNS,
+    MAX_COUNTERS,
+    MECHANIZED,
+    NUM_HEXES,
+    NUM_PLACES,
+    Segment,
+)
 
 
 @record
 class Stack(Record):
     hex: I16
-    attack: I16
     defence: I16
     shift: I16
     committed: I16  # attack factors of the nation in question next to it, that have moved
@@ -36,104 +36,66 @@ class Stack(Record):
     mechanized: Flag  # among the committed
     fort: Flag
     points: F32
+    weighed: Flag  # and these are about the decision's unit joining an attack on it
+    column: F32
+    gain: F32
+    share: F32
 
 
 @record
-class Stake(Record):
-    prize: I16
-    points: F32
+class Helper(Record):
+    """A unit that could join an attack."""
+
+    q: I16
+    r: I16
+    reach: I16
+    committed: I16
+    potential: I16
+    mechanized: Flag  # and committed
 
 
 @record
 class Lens(Record):
+    stack_at: Annotated[list[int], array(I16, NUM_PLACES)]  # for a hex, its entry in `stacks` if it has one
     num_stacks: I16
-    num_goals: I16
-    num_wards: I16
-    stacks: Annotated[list[Stack], array(Stack, MAX_COUNTERS)]
-    goals: Annotated[list[Stake], array(Stake, MAX_PRIZES)]
-    wards: Annotated[list[Stake], array(Stake, MAX_PRIZES)]  # ours, weighted by how close the enemy is
+    num_helpers: I16
+    stacks: Annotated[list[Stack], array(Stack, MAX_COUNTERS)]  # those that a row has asked about
+    helpers: Annotated[list[Helper], array(Helper, MAX_COUNTERS)]
 
 
 @kernel
-def stake_at(board: Board, state: State, side: int, hex_: int) -> float:
-    """What a side gains, and its enemy loses, by occupying a hex and not leaving it to the other."""
-    site = board.hexes[hex_]
-    if not (site.points or site.objective or hex_ == board.mannerheim):
-        return 0.0
-    theirs = is_enemy_land(board, state, AXIS, hex_) or is_neutral(board, state, hex_)
-    if site.objective and theirs:
-        return OBJECTIVE_POINTS + site.centre
-    return site.points + site.centre + 2.0 * (hex_ == board.mannerheim)
+def muster(board: Board, state: State, lens: Lens, but: int) -> None:
+    """List the mobile units of a unit's nation, leaving out that one."""
+    land, count = board.lands[board.prints[but].nation], 0
+    for unit in range(land.first_counter, land.end_counter):
+        counter, helper, attack = state.counters[unit], lens.helpers[count], attack_of(board, state, unit)
+        free = (state.segment < Segment.MOVEMENT) | ((state.segment == Segment.MOVEMENT) & (not counter.acted))
+        helper.q, helper.r = board.hexes[counter.place].q, board.hexes[counter.place].r
+        helper.reach = movement_of(board, state, unit) if free else 1
+        helper.potential, helper.committed = attack * free, attack * (not free)
+        helper.mechanized = (board.prints[unit].gait == MECHANIZED) & (not free)
+        count += (unit != but) & (counter.place < NUM_HEXES) & is_mobile(board, unit)
+    lens.num_helpers, lens.num_stacks = count, 0
 
 
 @kernel
-def is_top(board: Board, state: State, unit: int) -> bool:
-    place = state.counters[unit].place
-    return place < NUM_HEXES and state.cells[place].top == unit
-
-
-@kernel
-def apparent_attack(board: Board, state: State, side: int, hex_: int) -> int:
-    attack, unit = 0, int(state.cells[hex_].top)
-    while unit != NONE:
-        attack += attack_of(board, state, unit) if is_known(board, state, unit, side) else UNKNOWN_MOBILE - 1
-        unit = int(state.counters[unit].below)
-    return attack
-
-
-@kernel
-def describe_stack(board: Board, state: State, side: int, hex_: int, stack: Stack) -> None:
-    wipe(stack)
-    stack.hex, stack.points = hex_, stake_at(board, state, side, hex_)
-    stack.attack, stack.defence = apparent_attack(board, state, side, hex_), apparent_defence(board, state, side, hex_)
-    stack.shift = ground_shift(board, state, hex_) + is_entrenched(board, state, hex_)
-    stack.fort = has_known_fort(board, state, side, hex_)
-
-
-@kernel
-def focus(board: Board, atlas: Atlas, state: State, lens: Lens, side: int) -> None:
-    lens.num_stacks = lens.num_goals = lens.num_wards = 0
-    for unit in range(board.num_counters):
-        if is_top(board, state, unit) and state.cells[state.counters[unit].place].side == 1 - side:
-            describe_stack(board, state, side, state.counters[unit].place, lens.stacks[lens.num_stacks])
-            lens.num_stacks += 1
-    for index in range(atlas.num_prizes):
-        prize = atlas.prizes[index]
-        cell, points = state.cells[prize.hex], stake_at(board, state, side, prize.hex)
-        if is_neutral(board, state, prize.hex):
-            continue
-        unmanned = board.hexes[prize.hex].objective and side == AXIS and cell.side != side
-        if cell.holder != side or (unmanned and is_enemy_land(board, state, side, prize.hex)):
-            lens.goals[lens.num_goals].prize, lens.goals[lens.num_goals].points = index, points
-            lens.num_goals += 1
-        else:
-            nearest = FAR
-            for other in range(lens.num_stacks):
-                if lens.stacks[other].attack:
-                    nearest = min(nearest, prize.distances[lens.stacks[other].hex])
-            if nearest < 12:
-                lens.wards[lens.num_wards].prize = index
-                lens.wards[lens.num_wards].points = points * min(1.0, (12 - nearest) / 8)
-                lens.num_wards += 1
-
-
-@kernel
-def muster(board: Board, state: State, lens: Lens, nation: int, but: int) -> None:
-    """Count what a nation has at and near each stack, leaving out one unit."""
-    for index in range(lens.num_stacks):
-        stack = lens.stacks[index]
-        stack.committed, stack.potential, stack.mechanized = 0, 0, False
-    for unit in range(board.num_counters):
-        model, counter = board.prints[unit], state.counters[unit]
-        if model.nation == nation and unit != but and counter.place < NUM_HEXES and is_mobile(board, unit):
-            free = state.segment < Segment.MOVEMENT or (state.segment == Segment.MOVEMENT and not counter.acted)
-            reach, attack = movement_of(board, state, unit) if free else 1, attack_of(board, state, unit)
-            for index in range(lens.num_stacks):
-                stack = lens.stacks[index]
-                if distance(board, counter.place, stack.hex) <= reach:
-                    stack.potential += attack * free
-                    stack.committed += attack * (not free)
-                    stack.mechanized |= model.gait == MECHANIZED and not free
+def describe_stack(board: Board, state: State, lens: Lens, hex_: int) -> int:
+    """The enemy's stack in a hex, with what the mustered nation has at and near it. Returns its index."""
+    if lens.stack_at[hex_] >= lens.num_stacks or lens.stacks[lens.stack_at[hex_]].hex != hex_:
+        stack, side = lens.stacks[lens.num_stacks], 1 - state.cells[hex_].side
+        stack.hex, lens.stack_at[hex_] = hex_, lens.num_stacks
+        lens.num_stacks += 1
+        stack.points, stack.defence = stake_at(board, state, hex_), apparent_defence(board, state, side, hex_)
+        stack.shift = ground_shift(board, state, hex_) + is_entrenched(board, state, hex_)
+        stack.fort, stack.weighed = has_known_fort(board, state, side, hex_), False
+        committed, potential, mechanized = 0, 0, False
+        for index in range(lens.num_helpers):
+            helper = lens.helpers[index]
+            near = separation(helper.q - board.hexes[hex_].q, helper.r - board.hexes[hex_].r) <= helper.reach
+            committed, potential = committed + helper.committed * near, potential + helper.potential * near
+            mechanized |= helper.mechanized & near
+        stack.committed, stack.potential, stack.mechanized = committed, potential, mechanized
+    return lens.stack_at[hex_]
 
 
 @kernel

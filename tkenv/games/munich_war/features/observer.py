@@ -12,11 +12,13 @@ from tkenv.core.kernels import Int32s, Int64s, kernel
 from tkenv.core.records import RecordArray
 from tkenv.decision import Decision
 from tkenv.games.munich_war.features.atlas import Atlas
+from tkenv.games.munich_war.features.census import take_census
 from tkenv.games.munich_war.features.decisions import write_decision
-from tkenv.games.munich_war.features.lens import Lens
 from tkenv.games.munich_war.features.overview import write_overview
 from tkenv.games.munich_war.features.rows import Overview, Piece, Row
+from tkenv.games.munich_war.features.scratch import Scratch
 from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.prefetching import prefetch_counters
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.kernel_table import Features
 from tkenv.ruleset import Slots
@@ -30,7 +32,7 @@ def _write_batch(
     atlas: Atlas,
     states: Sequence[State],
     work: Work,
-    lens: Lens,
+    scratch: Scratch,
     spare: Row,
     which: Int64s,
     actions: Int32s,
@@ -40,9 +42,12 @@ def _write_batch(
 ) -> None:
     for index, slot in enumerate(which):
         start, stop = offsets[index], offsets[index + 1]
-        write_overview(board, atlas, states[slot], work, overviews[index])
+        if index + 1 < len(which):
+            prefetch_counters(board, states[which[index + 1]])
+        take_census(board, atlas, states[slot], scratch.census)
+        write_overview(board, atlas, states[slot], scratch, overviews[index])
         if stop > start:
-            write_decision(board, atlas, states[slot], work, lens, spare, actions[start:stop], rows[start:stop])
+            write_decision(board, atlas, states[slot], work, scratch, spare, actions[start:stop], rows[start:stop])
 
 
 class Observer:
@@ -50,7 +55,7 @@ class Observer:
 
     def __init__(self, board: Board, atlas: Atlas, crew: Crew) -> None:
         self._board, self._atlas, self._crew = board, atlas, crew
-        self._scratch = [(Work(), Lens(), Row()) for _ in range(crew.size)]
+        self._scratch = [(Work(), Scratch(), Row()) for _ in range(crew.size)]
 
     def observe(self, states: RecordArray[State], which: Slots, actions: NDArray[np.int32], offsets: Slots) -> Features:
         rows = np.empty((len(actions), len(FEATURE_NAMES)), np.float32)

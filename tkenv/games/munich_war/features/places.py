@@ -1,23 +1,23 @@
 """The columns of a counter, and of a hex for it."""
 
+from tkenv.core.bits import lowest_bit
 from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.munich_war.features.atlas import FAR, Atlas
-from tkenv.games.munich_war.features.lens import NEAR, Lens, column_against, stake_at, worth_against
+from tkenv.games.munich_war.features.atlas import Atlas
+from tkenv.games.munich_war.features.census import stake_at
+from tkenv.games.munich_war.features.lens import Lens, Stack, column_against, describe_stack, worth_against
 from tkenv.games.munich_war.features.rows import Row
-from tkenv.games.munich_war.rules.board import Board, distance, home_of
+from tkenv.games.munich_war.rules.board import Board, home_of
 from tkenv.games.munich_war.rules.mobilization import price_of
 from tkenv.games.munich_war.rules.odds import apparent_defence, base_column, ground_shift, has_known_fort
 from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_land, is_mobile, movement_of, steps_of
 from tkenv.games.munich_war.rules.politics import is_enemy_land
 from tkenv.games.munich_war.rules.stacking import is_in_excess
 from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.supply import can_trace
+from tkenv.games.munich_war.rules.supply_lines import has_line
 from tkenv.games.munich_war.rules.terms import MECHANIZED, NUM_HEXES, REINFORCEMENTS, Kind
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, is_neutral, side_of
-
-GRID_SCALE = 32
 
 
 @kernel
@@ -38,64 +38,48 @@ def write_counter(board: Board, state: State, unit: int, row: Row) -> None:
 
 
 @kernel
-def locate(board: Board, hex_: int, row: Row) -> None:
-    row.grid_q, row.grid_r = board.hexes[hex_].q / GRID_SCALE, (board.hexes[hex_].r + 1) / GRID_SCALE
+def _weigh(board: Board, atlas: Atlas, stack: Stack, attack: int, mechanized: bool) -> None:
+    """What a unit would add to an attack on a stack."""
+    column = column_against(board, stack, stack.committed + attack, 0)
+    before = worth_against(atlas, stack, column_against(board, stack, stack.committed, 0), stack.mechanized)
+    total = stack.committed + stack.potential + attack
+    stack.gain = worth_against(atlas, stack, column, mechanized or stack.mechanized) - before
+    stack.share = worth_against(atlas, stack, column_against(board, stack, total, 0), mechanized) * attack / total
+    stack.column, stack.weighed = column / 8, True
 
 
 @kernel
-def write_bearings(board: Board, atlas: Atlas, lens: Lens, hex_: int, row: Row) -> None:
-    """Distances and pulls, before they are made relative to where the counter is."""
-    nearest, best, pull, home = 12, 0.0, 0.0, 0.0
-    for index in range(lens.num_stacks):
-        nearest = min(nearest, distance(board, hex_, lens.stacks[index].hex))
-    row.goal_distance = 2.0
-    for index in range(lens.num_goals):
-        away = atlas.prizes[lens.goals[index].prize].distances[hex_]
-        near = lens.goals[index].points / (1 + away)
-        pull += near
-        if away < FAR and near / (3 + away) > best:
-            best, row.goal_distance = near / (3 + away), min(away / 12, 2.0)
-    for index in range(lens.num_wards):
-        away, points = atlas.prizes[lens.wards[index].prize].distances[hex_], lens.wards[index].points / 5
-        home += points / (1 + away)
-        row.points_guarded += points * (away == 0)
-        row.points_shielded += points * (away == 1)
-    row.enemy_distance, row.goal_pull, row.home_pull = nearest / 8, pull / 5, home
-    locate(board, hex_, row)
+def _write_attacks(
+    board: Board, atlas: Atlas, state: State, lens: Lens, unit: int, hex_: int, enemies: int, row: Row
+) -> None:
+    """`enemies` has a bit for each direction in which the enemy has a stack."""
+    attack = attack_of(board, state, unit)
+    while enemies and attack:
+        stack = lens.stacks[describe_stack(board, state, lens, board.hexes[hex_].sides[lowest_bit(enemies)].to)]
+        if not stack.weighed:
+            _weigh(board, atlas, stack, attack, board.prints[unit].gait == MECHANIZED)
+        row.best_column, row.attack_gain = max(row.best_column, stack.column), max(row.attack_gain, stack.gain)
+        row.attack_share, enemies = max(row.attack_share, stack.share), enemies & enemies - 1
 
 
 @kernel
-def _write_contact(board: Board, atlas: Atlas, state: State, lens: Lens, unit: int, hex_: int, row: Row) -> None:
-    attack, mechanized, threat = attack_of(board, state, unit), board.prints[unit].gait == MECHANIZED, 0
-    for index in range(lens.num_stacks):
-        stack = lens.stacks[index]
-        away = distance(board, hex_, stack.hex)
-        threat += stack.attack * (away <= NEAR)
-        if away == 1 and attack:
-            column = column_against(board, stack, stack.committed + attack, 0)
-            before = worth_against(atlas, stack, column_against(board, stack, stack.committed, 0), stack.mechanized)
-            gain = worth_against(atlas, stack, column, mechanized or stack.mechanized) - before
-            total = stack.committed + stack.potential + attack
-            share = worth_against(atlas, stack, column_against(board, stack, total, 0), mechanized) * attack / total
-            row.best_column, row.attack_gain = max(row.best_column, column / 8), max(row.attack_gain, gain)
-            row.attack_share = max(row.attack_share, share)
+def _write_danger(board: Board, state: State, unit: int, threat: int, row: Row) -> None:
     defence = int(row.stack_defence * 8 + 0.5) + defence_of(board, state, unit)
     row.threat = min(threat / 16, 3.0)
-    row.danger = max(0.0, base_column(board, threat, defence) - 2 * row.cover) / 8 * (threat > 0)
+    row.danger = max(0.0, base_column(board, threat, defence) - 2 * row.cover) / 8
 
 
 @kernel
 def write_place(
-    board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, unit: int, hex_: int, row: Row
+    board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, unit: int, hex_: int, threat: int, row: Row
 ) -> None:
-    """A land unit of the side that decides, as if it stood in the hex."""
+    """A land unit of the side that decides, as if it stood in the hex. Its lines of supply have been traced."""
     site, cell, side, nation = (
         board.hexes[hex_],
         state.cells[hex_],
         side_of(board, state, unit),
         board.prints[unit].nation,
     )
-    write_bearings(board, atlas, lens, hex_, row)
     row.at_home, row.on_rail, row.is_centre = home_of(board, hex_) == nation, site.rail, site.centre
     row.cover = (ground_shift(board, state, hex_) + (site.entrenchment and row.at_home > 0)) / 2
     row.in_enemy_zoc, row.invades = in_enemy_zoc(state, side, hex_), is_neutral(board, state, hex_) and row.at_home == 0
@@ -106,15 +90,19 @@ def write_place(
         row.stack_defence = (apparent_defence(board, state, side, hex_) - own) / 8
         row.has_fort = has_known_fort(board, state, side, hex_)
         row.overstacks = is_in_excess(board, state, unit, hex_)
-    row.supplied = row.invades > 0 or can_trace(board, state, work, unit, hex_)
+    row.supplied = row.invades > 0 or has_line(board, state, work, unit, hex_)
     manning = site.objective and nation == board.germany and row.stack_defence == 0
     if cell.holder != side or (manning and is_enemy_land(board, state, side, hex_)):
-        row.points_taken = stake_at(board, state, side, hex_) / 5
+        row.points_taken = stake_at(board, state, hex_) / 5
+    friends, enemies, alone = 0, 0, unit if state.counters[unit].level == 0 else NONE
     for direction in range(DIRECTIONS):
         beside = state.cells[site.sides[direction].to]
-        row.friends_adjacent += (beside.side == side and (beside.top != unit or state.counters[unit].level > 0)) / 6
-    if row.enemy_distance <= NEAR / 8:
-        _write_contact(board, atlas, state, lens, unit, hex_, row)
+        friends += (beside.side == side) & (beside.top != alone)
+        enemies |= int(beside.side == 1 - side) << direction
+    row.friends_adjacent = atlas.sixths[friends]
+    _write_attacks(board, atlas, state, lens, unit, hex_, enemies, row)
+    if threat:
+        _write_danger(board, state, unit, threat, row)
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tkenv.core.columns import column_names
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, NONE, Record, record
-from tkenv.games.munich_war.features.lens import apparent_attack
+from tkenv.games.munich_war.features.census import apparent_attack
 from tkenv.games.munich_war.rules.air import air_in
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.odds import apparent_defence

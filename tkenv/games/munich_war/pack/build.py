@@ -7,6 +7,7 @@ from tkenv.core.words import word
 from tkenv.errors import Problem
 from tkenv.files import Problems, at
 from tkenv.games.munich_war.pack.build_map import build_map, find_ways_home, sea_bits
+from tkenv.games.munich_war.pack.build_sets import build_sets
 from tkenv.games.munich_war.pack.chart_spec import ChartsSpec
 from tkenv.games.munich_war.pack.names import Names
 from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
@@ -86,6 +87,8 @@ def _countries(spec: ScenarioSpec, names: Names, board: Board, state: State) -> 
         land, country, owner = board.lands[nation], state.countries[nation], entry.part_of or name
         land.rail, land.surrender, land.off_map_points = entry.rail, entry.surrender, entry.off_map_points
         land.mobilizes, land.edge_entry, land.minor = entry.mobilizes, entry.edge_entry, entry.kept_by is not None
+        land.first_counter = board.lands[nation - 1].end_counter
+        land.end_counter = land.first_counter + names.nations.count(name)
         land.seas, land.bombards = sea_bits(entry.seas), sea_bits(entry.bombards)
         with at("forces", "countries", name):
             land.invades = sum({1 << names.country(victim) for victim in entry.invades})
@@ -139,6 +142,8 @@ def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> N
         for unit, key in enumerate(names.origins):
             with problems.at(*key):
                 _print(names, board, unit)
+    valued = [unit for unit in range(board.num_counters) if board.prints[unit].points]
+    board.num_valued, board.valued[: len(valued)] = len(valued), valued
     for unit, (name, entry) in enumerate(zip(names.counters, names.models, strict=True)):
         model, counter, option = (
             board.prints[unit],
@@ -184,6 +189,7 @@ def build(spec: ScenarioSpec, names: Names) -> tuple[Board, State]:
     _charts(spec.charts, board)
     _countries(spec, names, board, state)
     build_map(spec, names, board)
+    build_sets(board)
     _counters(spec, names, board, state)
     sides = [country.side if country.status == Status.BELLIGERENT else NONE for country in state.countries]
     for site, cell in zip(board.hexes, state.cells, strict=True):

@@ -82,6 +82,7 @@ def build_map(spec: ScenarioSpec, names: Names, board: Board) -> None:
                 site.on_edge or (edge.to == EDGE and site.terrain > Terrain.SEA),
             )
             edge.costs[:] = [_cost(spec, board, edge, gait, storms) for storms in (False, True) for gait in range(3)]
+        site.rails = sum(edge.rail << direction for direction, edge in enumerate(site.sides))
     sites = [
         hex_
         for hex_, site in enumerate(board.hexes)
@@ -90,6 +91,13 @@ def build_map(spec: ScenarioSpec, names: Names, board: Board) -> None:
     if len(sites) > MAX_SITES:
         raise ScenarioError(f"a map may have at most {MAX_SITES} cities, ports, objectives and railway exits")
     board.num_sites, board.sites[: len(sites)] = len(sites), sites
+    prizes = [
+        each for each in sites if board.hexes[each].points or board.hexes[each].objective or each == board.mannerheim
+    ]
+    board.num_prizes, board.prizes[: len(prizes)] = len(prizes), prizes
+    centres = [board.hexes[each].country if board.hexes[each].centre else NONE for each in sites]
+    for nation, land in enumerate(board.lands):
+        land.first_centre = centres.index(nation) if nation in centres else len(sites)
 
 
 def find_ways_home(board: Board, nation: int, passable: set[int]) -> None:

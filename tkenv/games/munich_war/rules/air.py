@@ -4,12 +4,12 @@ from tkenv.core.actions import FIRST_PLACE, offer
 from tkenv.core.agenda import Frame, pop, push
 from tkenv.core.dice import roll
 from tkenv.core.events import note
-from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
+from tkenv.core.memory import overwrite, wipe
 from tkenv.core.records import NONE
-from tkenv.core.search import arrive, begin, take, was_reached
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
-from tkenv.games.munich_war.rules.board import Board, home_of
+from tkenv.games.munich_war.rules.board import Board, gather_land, home_of
+from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, LAST_WORD, WORDS, add, beyond, has, list_hexes
 from tkenv.games.munich_war.rules.pieces import (
     attack_of,
     has_flak,
@@ -43,7 +43,7 @@ from tkenv.games.munich_war.rules.territory import (
     is_barred,
     is_neutral,
     is_stormbound,
-    may_invade,
+    neutral_countries,
     serves,
     side_of,
 )
@@ -62,26 +62,28 @@ def is_launch_hex(board: Board, state: State, nation: int, hex_: int) -> bool:
 
 @kernel
 def fly_out(board: Board, state: State, work: Work, unit: int, start: int, invading: bool) -> None:
-    """Search the hexes in range of one hex, or of every launch hex (NONE). An invader flies on only over its victim."""
-    search, nation, reach = work.search, board.prints[unit].nation, movement_of(board, state, unit)
-    begin(search)
+    """Leave in `work.flood.reached` the hexes in range of one hex, or of every launch hex (NONE).
+
+    An invader flies on only over its victim.
+    """
+    sets, nation, neutral = work.flood, board.prints[unit].nation, neutral_countries(board, state)
+    front, over_neutrals, new = sets.front, sets.arrivals[0], sets.arrivals[1]
+    gather_land(board, neutral, sets.neutral)
+    gather_land(board, neutral & ~(board.lands[nation].invades * invading), sets.tried)
+    wipe(new)
     for index in range(board.num_sites):
         hex_ = board.sites[index]
         if (start == NONE or start == hex_) and is_launch_hex(board, state, nation, hex_):
-            arrive(search, hex_, 0, True)
-    while search.head != search.tail:
-        here = take(search)
-        cost, over_neutral = search.nodes[here].cost + 1, is_neutral(board, state, here)
-        for direction in range(DIRECTIONS):
-            to = board.hexes[here].sides[direction].to
-            if to == EDGE or was_reached(search, to):
-                continue
-            if over_neutral:
-                free = board.hexes[to].country == board.hexes[here].country
-            else:
-                free = not is_neutral(board, state, to) or (invading and may_invade(board, nation, to))
-            if free:
-                arrive(search, to, cost, cost < reach)
+            add(new, hex_)
+    overwrite(sets.reached, new)
+    for _ in range(max(movement_of(board, state, unit), 1)):
+        for word in range(WORDS):
+            front.words[word] = new.words[word] & ~sets.neutral.words[word]
+            over_neutrals.words[word] = new.words[word] & sets.neutral.words[word]
+        for word in range(FIRST_WORD, LAST_WORD + 1):
+            found = beyond(board.adjacent, front, word) & ~sets.tried.words[word]
+            new.words[word] = (found | beyond(board.inland, over_neutrals, word)) & ~sets.reached.words[word]
+            sets.reached.words[word] |= new.words[word]
 
 
 @kernel
@@ -130,8 +132,8 @@ def offer_targets(board: Board, state: State, work: Work, frame: Frame) -> None:
     """The hexes where the unit could do something. An airstrike may go ELSEWHERE too, only to look."""
     unit, side = int(frame.unit), int(frame.faction)
     fly_out(board, state, work, unit, NONE, True)
-    for index in range(work.search.count):
-        hex_ = work.search.reached[index]
+    for index in range(list_hexes(work.flood.reached, work.listed)):
+        hex_ = work.listed.hexes[index]
         if board.prints[unit].kind == Kind.AIRLIFT:
             useful = has_nation(board, state, hex_, board.prints[unit].nation)
         else:
@@ -186,8 +188,8 @@ def offer_quarry(board: Board, state: State, work: Work, unit: int, listing: boo
             if not searched:
                 fly_out(board, state, work, unit, NONE, False)
             searched = True
-            found |= was_reached(work.search, place)
-            if listing and was_reached(work.search, place):
+            found |= has(work.flood.reached, place)
+            if listing and has(work.flood.reached, place):
                 offer_hex(work, place)
     return found
 

@@ -54,8 +54,8 @@ def strongest_nation(board: Board, state: State, hex_: int) -> int:
         unit = int(state.cells[board.hexes[hex_].sides[direction].to].top)
         if unit != NONE and side_of(board, state, unit) == state.phasing and board.prints[unit].nation != best:
             nation, total = int(board.prints[unit].nation), 0
-            for other in range(board.num_counters):
-                if board.prints[other].nation == nation and may_attack(board, state, other, hex_):
+            for other in range(board.lands[nation].first_counter, board.lands[nation].end_counter):
+                if may_attack(board, state, other, hex_):
                     total += attack_of(board, state, other)
             if total > most:
                 best, most = nation, total

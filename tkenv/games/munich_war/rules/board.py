@@ -5,9 +5,19 @@ from typing import Annotated
 from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import I8, I16, I32, Flag, Record, array, record
-from tkenv.games.munich_war.rules.terms import MAX_COLUMNS, MAX_COUNTERS, MAX_COUNTRIES, MAX_SITES, NUM_PLACES
+from tkenv.games.munich_war.rules.hex_sets import WORDS, HexSet, Links
+from tkenv.games.munich_war.rules.terms import (
+    MAX_COLUMNS,
+    MAX_COUNTERS,
+    MAX_COUNTRIES,
+    MAX_SITES,
+    MOST_POINTS,
+    NUM_PLACES,
+)
 
 CLOSED = 100  # the cost of what may not be entered
+MAX_CROSSINGS = 16  # five terrains and mud, each with and without a river, and railways
+GROUP = 4  # countries whose every union is kept
 
 
 @record
@@ -35,9 +45,25 @@ class Hex(Record):
     fort: Flag
     entrenchment: Flag
     rail: Flag
+    rails: I8  # a bit for each side that has one
     rail_exit: Flag
     on_edge: Flag
     points: I8  # to a side that takes it from its enemy (22)
+
+
+@record
+class Crossing(Record):
+    """The hexsides that cost the same."""
+
+    cost: I8
+    by_rail: Flag
+    links: Links
+
+
+@record
+class Gait(Record):
+    affordable: Annotated[list[int], array(I8, MOST_POINTS + 1)]  # by points left: how many of the crossings
+    crossings: Annotated[list[Crossing], array(Crossing, MAX_CROSSINGS)]  # the cheapest first
 
 
 @record
@@ -81,6 +107,10 @@ class Land(Record):
     shuns: I32  # likewise: those that its units keep out of (23.5)
     joins: I8  # the side that intervention brings it to, or NONE
     part_of: I8  # the country whose hexes its own count as (5.6); usually itself
+    first_counter: I16  # its counters are numbered in a row
+    end_counter: I16
+    first_centre: I16  # in `sites`
+    hexes: HexSet
     homeward: Annotated[list[int], array(I8, NUM_PLACES)]  # the side of each hex on the way to supply, or NONE
 
 
@@ -115,6 +145,8 @@ class Board(Record):
     num_counters: I16
     num_countries: I8
     num_sites: I16
+    num_prizes: I16
+    num_valued: I16
     num_columns: I8
     city_shift: I8
     river_shift: I8
@@ -134,18 +166,43 @@ class Board(Record):
     dogfights: Annotated[list[int], array(I8, 3 * 6)]  # by column and roll
     bombings: Annotated[list[int], array(I8, 3 * 6)]
     sites: Annotated[list[int], array(I16, MAX_SITES)]  # the cities, ports and objectives
+    prizes: Annotated[list[int], array(I16, MAX_SITES)]  # those that can be worth victory points
+    valued: Annotated[list[int], array(I16, MAX_COUNTERS)]  # the counters whose loss is
     lands: Annotated[list[Land], array(Land, MAX_COUNTRIES)]
     prints: Annotated[list[Print], array(Print, MAX_COUNTERS)]
     hexes: Annotated[list[Hex], array(Hex, NUM_PLACES)]
+    # The map again, as sets.
+    gaits: Annotated[list[Gait], array(Gait, 6)]  # as the costs of a side
+    adjacent: Links
+    inland: Links  # within one country
+    forward: Annotated[list[Links], array(Links, 3)]  # by gait: the hexsides that it can cross
+    backward: Annotated[list[Links], array(Links, 3)]  # the same, turned round
+    entrenchments: HexSet
+    depots: HexSet  # the centers and ports
+    unions: Annotated[list[HexSet], array(HexSet, MAX_COUNTRIES // GROUP << GROUP)]  # by group, and by its bits
+
+
+@kernel
+def separation(dq: int, dr: int) -> int:
+    return max(abs(dq), abs(dr), abs(dq + dr))
 
 
 @kernel
 def distance(board: Board, one: int, other: int) -> int:
-    dq, dr = board.hexes[one].q - board.hexes[other].q, board.hexes[one].r - board.hexes[other].r
-    return max(abs(dq), abs(dr), abs(dq + dr))
+    return separation(board.hexes[one].q - board.hexes[other].q, board.hexes[one].r - board.hexes[other].r)
 
 
 @kernel
 def home_of(board: Board, hex_: int) -> int:
     """The country whose own hex it is."""
     return board.lands[board.hexes[hex_].country].part_of
+
+
+@kernel
+def gather_land(board: Board, countries: int, hexes: HexSet) -> None:
+    """The hexes of some countries, which are given as bits."""
+    for word in range(WORDS):
+        bits = 0
+        for group in range(MAX_COUNTRIES // GROUP):
+            bits |= board.unions[group << GROUP | countries >> GROUP * group & (1 << GROUP) - 1].words[word]
+        hexes.words[word] = bits

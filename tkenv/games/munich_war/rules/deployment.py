@@ -8,6 +8,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.agenda import offer_hex, then
 from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.pieces import is_air, put, send
 from tkenv.games.munich_war.rules.stacking import is_in_excess
 from tkenv.games.munich_war.rules.state import State, Work
@@ -93,9 +94,9 @@ def _next_to_deploy(board: Board, state: State, frame: Frame) -> int:
 @kernel
 def offer_deployment(board: Board, state: State, work: Work, frame: Frame) -> None:
     unit = frame.unit = _next_to_deploy(board, state, frame)
-    for hex_ in range(0 if unit == NONE else NUM_HEXES):
-        at_home = board.hexes[hex_].country == board.prints[unit].nation
-        if at_home and is_legal_start(board, unit, hex_) and not is_in_excess(board, state, unit, hex_):
+    for index in range(0 if unit == NONE else list_hexes(board.lands[board.prints[unit].nation].hexes, work.listed)):
+        hex_ = work.listed.hexes[index]
+        if is_legal_start(board, unit, hex_) and not is_in_excess(board, state, unit, hex_):
             offer_hex(work, hex_)
 
 

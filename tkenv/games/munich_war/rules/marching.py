@@ -5,12 +5,20 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.core.search import arrive, begin, take, was_reached
 from tkenv.games.munich_war.rules.agenda import offer_hex
-from tkenv.games.munich_war.rules.board import CLOSED, Board, home_of
+from tkenv.games.munich_war.rules.board import CLOSED, Board, Side, home_of
 from tkenv.games.munich_war.rules.pieces import movement_of, send
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, POINT, Status
-from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, side_of, tread
+from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, POINT
+from tkenv.games.munich_war.rules.territory import (
+    closed_countries,
+    foreign_countries,
+    in_enemy_zoc,
+    is_barred,
+    neutral_countries,
+    side_of,
+    tread,
+)
 
 
 @kernel
@@ -21,29 +29,39 @@ def allowance(board: Board, state: State, unit: int, supplied: bool) -> int:
 
 
 @kernel
-def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool) -> None:
+def gait_of(board: Board, state: State, unit: int) -> int:
+    """Which of a hexside's costs the unit pays."""
+    return board.prints[unit].gait + 3 * state.storms
+
+
+@kernel
+def step_cost(board: Board, edge: Side, gait: int, foreign: int) -> int:
+    """The entrenchments of the countries in `foreign` cost a point more, except by road."""
+    site = board.hexes[edge.to]
+    return edge.costs[gait] + POINT * (site.entrenchment & (not edge.rail) & (foreign >> site.country & 1))
+
+
+@kernel
+def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool, goal: int) -> None:
     """Search the hexes that a unit can reach, and leave its trail. One that is `fresh` has not begun to move.
 
+    The search ends early when it comes to `goal` at the cost that the trail has for it; EDGE is never come to.
     An invasion interrupts a move, since it brings zones of control to life.
     """
     search, nation, start = work.search, int(board.prints[unit].nation), int(state.counters[unit].place)
-    side, gait = state.countries[nation].side, board.prints[unit].gait + 3 * state.storms
-    engaged, neutral, hostile = in_enemy_zoc(state, side, start), 0, 0
-    for country in range(board.num_countries):
-        neutral |= int(state.countries[country].status == Status.NEUTRAL) << country
-        hostile |= int(state.countries[country].side != side) << country
-    closed = (neutral & ~board.lands[nation].invades) | (board.lands[nation].shuns & ~neutral)
+    side, gait, least = state.countries[nation].side, gait_of(board, state, unit), state.trail.ways[goal].cost
+    neutral, foreign = neutral_countries(board, state), foreign_countries(board, state, side)
+    engaged, closed = in_enemy_zoc(state, side, start), closed_countries(board, nation, neutral)
     begin(search)
     arrive(search, start, 0, True)
-    while search.head != search.tail:
+    while search.head != search.tail and not (was_reached(search, goal) and search.nodes[goal].cost == least):
         here = take(search)
         spent, first = search.nodes[here].cost, here == start
         limit = CLOSED - 1 if first and fresh else points  # 8.3
         for direction in range(DIRECTIONS):
             edge = board.hexes[here].sides[direction]
-            to, cost = edge.to, spent + edge.costs[gait]
+            to, cost = edge.to, spent + step_cost(board, edge, gait, foreign)
             site, cell, node = board.hexes[to], state.cells[to], search.nodes[to]
-            cost += POINT * (site.entrenchment & (not edge.rail) & (hostile >> site.country & 1))
             zoc, better = cell.zones[1 - side] > 0, (node.search != search.number) | (cost < node.cost)
             barred = (closed >> site.country & 1 == 1) | ((cell.side != NONE) & (cell.side != side))
             if better & (cost <= limit) & (not (barred | (first & engaged & zoc))):

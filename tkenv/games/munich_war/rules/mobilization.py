@@ -6,6 +6,7 @@ from tkenv.core.dice import roll
 from tkenv.core.kernels import kernel
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit
 from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.pieces import is_air, is_land, is_mobile, put, send
 from tkenv.games.munich_war.rules.politics import is_german_held
 from tkenv.games.munich_war.rules.state import State, Work
@@ -151,7 +152,8 @@ def is_entry(board: Board, unit: int, hex_: int) -> bool:
 @kernel
 def offer_entries(board: Board, state: State, work: Work, unit: int) -> None:
     side = side_of(board, state, unit)
-    for hex_ in range(NUM_HEXES):
+    for index in range(list_hexes(board.lands[board.prints[unit].nation].hexes, work.listed)):
+        hex_ = work.listed.hexes[index]
         cell = state.cells[hex_]
         if is_entry(board, unit, hex_) and not cell.filled:
             in_city = board.hexes[hex_].centre and not cell.terror and is_clear_for(state, side, hex_)

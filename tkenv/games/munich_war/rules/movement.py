@@ -8,34 +8,40 @@ from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.agenda import offer_hex, then
 from tkenv.games.munich_war.rules.air import air_in, fly_out, is_portable, land_again
 from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.flooding import can_flood, flood, trace_back
+from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.marching import allowance, may_entrain, offer_found, retrace, ride, spread, walk
 from tkenv.games.munich_war.rules.naval import offer_voyages
 from tkenv.games.munich_war.rules.pieces import LEVELS, is_mobile, send
 from tkenv.games.munich_war.rules.politics import intrude
+from tkenv.games.munich_war.rules.prefetching import prefetch_around
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import AVAILABLE, EAST, NUM_HEXES, Cause, Mode, Option, Step
+from tkenv.games.munich_war.rules.terms import EAST, EDGE, NUM_HEXES, Cause, Mode, Option, Step
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_clear_for, is_open_to, serves, side_of, tread
+
+_LAST = 1 << 40  # after the rank of any unit
 
 
 @kernel
 def can_move(board: Board, state: State, unit: int, side: int) -> bool:
     counter = state.counters[unit]
     present = (counter.place < NUM_HEXES) | (counter.place == EAST)
-    return present & (not counter.acted) & is_mobile(board, unit) and serves(board, state, unit, side)
+    return present & (not counter.acted) & is_mobile(board, unit) & serves(board, state, unit, side)
 
 
 @kernel
-def _next_mover(board: Board, state: State, side: int) -> int:
-    """By hex and from the bottom of a stack up, an order that tells the opponent nothing."""
-    found, first = NONE, AVAILABLE * LEVELS
-    for unit in range(board.num_counters):
-        counter = state.counters[unit]
-        rank, ours = counter.place * LEVELS + counter.level, side_of(board, state, unit) == side
-        if ours & (not counter.acted) & (rank < first) and can_move(board, state, unit, side):
-            found, first = unit, rank
-    return found
+def _next_mover(board: Board, state: State, side: int) -> tuple[int, int]:
+    """By hex and from the bottom of a stack up, an order that tells the opponent nothing. Also how many are left."""
+    first, count = _LAST, 0
+    for nation in range(board.num_countries):
+        land = board.lands[nation]
+        for unit in range(land.first_counter, land.end_counter if state.countries[nation].side == side else 0):
+            counter, ready = state.counters[unit], can_move(board, state, unit, side)
+            rank = (counter.place * LEVELS + counter.level) << 8 | unit
+            first, count = min(first, rank if ready else _LAST), count + ready
+    return first & 255 if count else NONE, count
 
 
 @kernel
@@ -55,9 +61,10 @@ def offer_flights(board: Board, state: State, work: Work, unit: int, listing: bo
         return False
     fly_out(board, state, work, carrier, state.counters[unit].place, False)
     found = False
-    for index in range(1, work.search.count):
-        hex_ = work.search.reached[index]
-        safe = board.hexes[hex_].city and not state.cells[hex_].terror and is_clear_for(state, side, hex_)
+    for index in range(list_hexes(work.flood.reached, work.listed)):
+        hex_ = work.listed.hexes[index]
+        safe = board.hexes[hex_].city and hex_ != state.counters[unit].place
+        safe = safe and not state.cells[hex_].terror and is_clear_for(state, side, hex_)
         if safe and is_open_to(board, state, nation, hex_, False) and not has_other_nation(board, state, hex_, nation):
             found = True
             if listing:
@@ -66,19 +73,27 @@ def offer_flights(board: Board, state: State, work: Work, unit: int, listing: bo
 
 
 @kernel
+def _is_fresh(frame: Frame) -> bool:
+    return frame.mode == Mode.PLAIN or frame.mode == Mode.CHOSEN
+
+
+@kernel
 def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
     """`amount` is the unit's remaining points."""
-    side, fresh = int(frame.faction), frame.mode == Mode.PLAIN or frame.mode == Mode.CHOSEN
+    side, fresh, movers = int(frame.faction), _is_fresh(frame), 0
     if frame.mode == Mode.PLAIN:
-        frame.unit = _next_mover(board, state, side)
+        frame.unit, movers = _next_mover(board, state, side)
     unit = int(frame.unit)
     if unit == NONE:
         return
+    prefetch_around(state, state.counters[unit].place)
     supplied = fresh and is_supplied(board, state, work, unit)
     if fresh:
         frame.amount = allowance(board, state, unit, supplied)
-    if state.counters[unit].place != EAST:
-        spread(board, state, work, unit, frame.amount, fresh)
+    if state.counters[unit].place != EAST and can_flood(frame.amount):
+        flood(board, state, work, unit, frame.amount, fresh)
+    elif state.counters[unit].place != EAST:
+        spread(board, state, work, unit, frame.amount, fresh, EDGE)
         offer_found(board, state, work, unit)
     if work.offers.count > 1 and frame.mode != Mode.WAYPOINT:
         offer(work.offers, Option.WAYPOINT)
@@ -91,17 +106,17 @@ def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
         offer(work.offers, Option.SEA)
     if offer_flights(board, state, work, unit, False):
         offer(work.offers, Option.AIR)
-    for other in range(board.num_counters if frame.mode == Mode.PLAIN else 0):
-        if other != unit and can_move(board, state, other, side):
-            offer(work.offers, Option.ANOTHER_UNIT)
-            break
+    if movers > 1:
+        offer(work.offers, Option.ANOTHER_UNIT)
 
 
 @kernel
 def _march(board: Board, state: State, work: Work, frame: Frame, hex_: int) -> bool:
     """Returns whether the unit may go on."""
     unit, side = int(frame.unit), int(frame.faction)
-    retrace(board, state, work, state.counters[unit].place, hex_)
+    if not (can_flood(frame.amount) and trace_back(board, state, work, unit, hex_, frame.amount)):
+        spread(board, state, work, unit, frame.amount, _is_fresh(frame), hex_)
+        retrace(board, state, work, state.counters[unit].place, hex_)
     frame.amount -= state.trail.ways[hex_].cost
     invaded = intrude(board, state, work, side, hex_)
     walk(board, state, work, unit, hex_, Cause.MOVE)

@@ -33,10 +33,10 @@ from tkenv.games.munich_war.rules.territory import controller, is_barred, is_neu
 @kernel
 def _transport_for(board: Board, state: State, unit: int) -> int:
     """An unused marker, or one that has sailed from the unit's hex with room to spare; or NONE."""
-    nation = board.prints[unit].nation
-    for marker in range(board.num_counters if board.lands[nation].seas else 0):
+    land = board.lands[board.prints[unit].nation]
+    for marker in range(land.first_counter, land.end_counter if land.seas else 0):
         counter = state.counters[marker]
-        if board.prints[marker].kind == Kind.TRANSPORT and board.prints[marker].nation == nation:
+        if board.prints[marker].kind == Kind.TRANSPORT:
             shares = counter.aim == state.counters[unit].place and counter.load + bulk_of(board, unit) <= FULL
             if counter.place == AVAILABLE or (counter.place < NUM_HEXES and shares):
                 return marker

@@ -18,9 +18,9 @@ ASSAULT_TABLE, MOBILE_TABLE = 0, 1
 
 @kernel
 def base_column(board: Board, attack: int, defence: int) -> int:
-    column = 0
-    while column + 1 < board.num_columns and 100 * attack >= board.columns[column + 1] * defence:
-        column += 1
+    column = board.num_columns - MAX_COLUMNS  # the unused ones are 0, and so are always reached
+    for index in range(1, MAX_COLUMNS):
+        column += 100 * attack >= board.columns[index] * defence
     return column
 
 

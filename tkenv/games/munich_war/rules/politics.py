@@ -46,7 +46,7 @@ def intrude(board: Board, state: State, work: Work, side: int, hex_: int) -> boo
 @kernel
 def is_enemy_land(board: Board, state: State, side: int, hex_: int) -> bool:
     country = state.countries[board.hexes[hex_].country]
-    return country.side == 1 - side and country.status != Status.NEUTRAL
+    return (country.side == 1 - side) & (country.status != Status.NEUTRAL)
 
 
 @kernel
@@ -96,7 +96,7 @@ def roll_event(board: Board, state: State, work: Work) -> None:
 def is_overrun(board: Board, state: State, nation: int) -> bool:
     """Whether the enemy controls its capital and every mobilization center."""
     found = False
-    for index in range(board.num_sites):
+    for index in range(board.lands[nation].first_centre, board.num_sites):
         hex_ = board.sites[index]
         if board.hexes[hex_].centre and board.hexes[hex_].country == nation:
             if controller(state, hex_) != 1 - state.countries[nation].side:

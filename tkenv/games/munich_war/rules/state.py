@@ -6,9 +6,11 @@ from tkenv.core.actions import Choices, Offers
 from tkenv.core.agenda import Agenda
 from tkenv.core.dice import Dice
 from tkenv.core.events import Log
+from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.records import DERIVED, I8, I16, Flag, Keyed, Named, Record, array, record
 from tkenv.core.search import Search
-from tkenv.games.munich_war.rules.terms import MAX_COUNTERS, MAX_COUNTRIES, NUM_PLACES
+from tkenv.games.munich_war.rules.hex_sets import HexList, HexSet
+from tkenv.games.munich_war.rules.terms import MAX_COUNTERS, MAX_COUNTRIES, MOST_POINTS, NUM_PLACES, POINT
 
 Place = Annotated[I16, Named("place")]
 Unit = Annotated[I16, Named("counter")]
@@ -92,7 +94,7 @@ class Way(Record):
 
 @record
 class Trail(Record):
-    """The ways of the move that is on offer, so that making it needs no second search. Otherwise all zero."""
+    """The ways of the move that is on offer, so that making it seldom needs a second search. Otherwise all zero."""
 
     ways: Annotated[list[Way], array(Way, NUM_PLACES)]
 
@@ -134,6 +136,36 @@ class Odds(Record):
 
 
 @record
+class Flood(Record):
+    """The sets of a search that takes 64 hexes at a time."""
+
+    neutral: HexSet
+    foreign: HexSet
+    tried: HexSet  # closed, or come to already
+    reached: HexSet
+    stacks: HexSet  # reached, and not empty
+    front: HexSet  # from which the next steps are taken
+    arrivals: Annotated[list[HexSet], array(HexSet, MOST_POINTS + POINT + 1)]  # by cost
+    first_steps: Annotated[list[int], array(I8, DIRECTIONS)]  # their costs
+
+
+@record
+class Lines(Record):
+    """The sets of a search for the supply of many hexes."""
+
+    wanted: HexSet
+    supplied: HexSet
+    near: HexSet  # in reach of the wanted hexes that still lack a line
+    examined: HexSet
+    open: HexSet
+    ends: HexSet  # of a line's overland part: sources, and open hexes that are railed
+    followed: HexSet  # tracks of which it is known whether they are railed
+    railed: HexSet  # tracks that lead to a source
+    front: HexSet
+    next: HexSet
+
+
+@record
 class Work(Record):
     offers: Offers
     choices: Choices
@@ -141,6 +173,9 @@ class Work(Record):
     spare: Counter
     search: Search
     tracing: Search
+    flood: Flood
+    lines: Lines
+    listed: HexList
     came_from: Annotated[list[int], array(I16, NUM_PLACES)]
     path: Annotated[list[int], array(I16, NUM_PLACES)]
     log: Log

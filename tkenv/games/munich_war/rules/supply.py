@@ -34,19 +34,19 @@ def is_source(board: Board, state: State, nation: int, hex_: int) -> bool:
 
 
 @kernel
-def _is_open(board: Board, state: State, side: int, hex_: int) -> bool:
+def is_open(board: Board, state: State, side: int, hex_: int) -> bool:
     """Whether a line may pass through the hex (14.3)."""
     cell = state.cells[hex_]
-    return cell.side == side or (cell.side == NONE and cell.zones[1 - side] == 0 and not is_neutral(board, state, hex_))
+    free = (cell.side == NONE) & (cell.zones[1 - side] == 0)
+    return (cell.side == side) | (free & (not is_neutral(board, state, hex_)))
 
 
 @kernel
-def _is_our_track(board: Board, state: State, side: int, hex_: int) -> bool:
+def is_our_track(board: Board, state: State, side: int, hex_: int) -> bool:
     """14.4."""
     cell = state.cells[hex_]
-    return board.hexes[hex_].rail and (
-        cell.side == side or (cell.side == NONE and cell.control == side and cell.zones[1 - side] == 0)
-    )
+    free = (cell.side == NONE) & (cell.zones[1 - side] == 0)
+    return board.hexes[hex_].rail & ((cell.side == side) | (free & (cell.control == side)))
 
 
 @kernel
@@ -55,10 +55,10 @@ def _has_usual_line(board: Board, state: State, nation: int, hex_: int, reach: i
     side, start, by_rail = state.countries[nation].side, hex_, False
     while not is_source(board, state, nation, hex_):
         direction = board.lands[nation].homeward[hex_]
-        if direction == NONE or (hex_ != start and not _is_open(board, state, side, hex_)):
+        if direction == NONE or (hex_ != start and not is_open(board, state, side, hex_)):
             return False
         edge = board.hexes[hex_].sides[direction]
-        if edge.rail and _is_our_track(board, state, side, hex_):
+        if edge.rail and is_our_track(board, state, side, hex_):
             by_rail = True
         elif by_rail or reach == 0:
             return False
@@ -83,12 +83,12 @@ def search_line(board: Board, state: State, work: Work, unit: int, hex_: int, re
             if edge.costs[gait] != CLOSED and not was_reached(search, edge.to) and not is_barred(state, side, edge.to):
                 if is_source(board, state, nation, edge.to):
                     return True
-                if _is_open(board, state, side, edge.to):
+                if is_open(board, state, side, edge.to):
                     arrive(search, edge.to, cost, True)
     index = 0
     while index < search.count:
         here, index = int(search.reached[index]), index + 1
-        for direction in range(DIRECTIONS if _is_our_track(board, state, side, here) else 0):
+        for direction in range(DIRECTIONS if is_our_track(board, state, side, here) else 0):
             edge = board.hexes[here].sides[direction]
             if edge.rail and not was_reached(search, edge.to) and not is_barred(state, side, edge.to):
                 if is_source(board, state, nation, edge.to):
@@ -98,22 +98,31 @@ def search_line(board: Board, state: State, work: Work, unit: int, hex_: int, re
 
 
 @kernel
+def overland_reach(board: Board, state: State, unit: int) -> int:
+    return movement_of(board, state, unit) - state.storms
+
+
+@kernel
+def has_own_fort(board: Board, state: State, unit: int, hex_: int) -> bool:
+    ours = state.cells[hex_].side == side_of(board, state, unit)
+    return ours and find_in(board, state, hex_, Kind.FORTIFICATION, board.prints[unit].nation) != NONE
+
+
+@kernel
 def can_trace(board: Board, state: State, work: Work, unit: int, hex_: int) -> bool:
     """Whether a unit in that hex would have supply over land (14.1 to 14.4, 20b)."""
-    nation, reach = board.prints[unit].nation, movement_of(board, state, unit) - state.storms
+    nation, reach = board.prints[unit].nation, overland_reach(board, state, unit)
     if not is_mobile(board, unit) or _has_usual_line(board, state, nation, hex_, reach):
         return True
-    has_fort = state.cells[hex_].side == side_of(board, state, unit)
-    has_fort = has_fort and find_in(board, state, hex_, Kind.FORTIFICATION, nation) != NONE
-    return has_fort or search_line(board, state, work, unit, hex_, reach)
+    return has_own_fort(board, state, unit, hex_) or search_line(board, state, work, unit, hex_, reach)
 
 
 @kernel
 def _has_carrier(board: Board, state: State, nation: int, hex_: int) -> bool:
     """Air supply (16.10.2), or amphibious supply (18.3). A transport is on the map in combat only for that."""
-    for carrier in range(board.num_counters):
+    for carrier in range(board.lands[nation].first_counter, board.lands[nation].end_counter):
         counter, model = state.counters[carrier], board.prints[carrier]
-        if model.nation == nation and counter.place < NUM_HEXES and not counter.veiled:
+        if counter.place < NUM_HEXES and not counter.veiled:
             by_air = model.kind == Kind.AIRLIFT and counter.load == 0
             by_sea = model.kind == Kind.TRANSPORT and state.segment == Segment.COMBAT
             if (by_air or by_sea) and distance(board, counter.place, hex_) <= 1:

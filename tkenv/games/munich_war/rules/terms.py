@@ -9,6 +9,7 @@ FACTION_NAMES = ("axis", "allied")
 MAX_COUNTERS, MAX_COUNTRIES, MAX_SITES, MAX_TURNS, MAX_COLUMNS = 192, 32, 128, 8, 12
 FIRST_NOVEMBER_TURN = 4  # turns count from 0
 POINT = 2  # movement is counted in halves
+MOST_POINTS = 12 * POINT  # of a move that `flood` searches
 
 # The places that are not hexes. EDGE is also what lies beyond the edge of the map.
 NUM_HEXES = len(GRID)

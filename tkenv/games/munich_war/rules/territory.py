@@ -4,7 +4,7 @@ from tkenv.core.events import note
 from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
-from tkenv.games.munich_war.rules.board import Board, home_of
+from tkenv.games.munich_war.rules.board import Board, Side, home_of
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.games.munich_war.rules.terms import Cause, Status
 
@@ -38,6 +38,29 @@ def is_open_to(board: Board, state: State, nation: int, hex_: int, invading: boo
     if is_neutral(board, state, hex_):
         return invading and may_invade(board, nation, hex_)
     return board.lands[nation].shuns >> board.hexes[hex_].country & 1 == 0
+
+
+@kernel
+def neutral_countries(board: Board, state: State) -> int:
+    """A bit for each, as in the next two."""
+    found = 0
+    for country in range(board.num_countries):
+        found |= int(state.countries[country].status == Status.NEUTRAL) << country
+    return found
+
+
+@kernel
+def foreign_countries(board: Board, state: State, side: int) -> int:
+    found = 0
+    for country in range(board.num_countries):
+        found |= int(state.countries[country].side != side) << country
+    return found
+
+
+@kernel
+def closed_countries(board: Board, nation: int, neutral: int) -> int:
+    """Those that are not open to a nation, even if it invades."""
+    return (neutral & ~board.lands[nation].invades) | (board.lands[nation].shuns & ~neutral)
 
 
 @kernel
@@ -80,21 +103,39 @@ def _is_homeland(board: Board, state: State, side: int, hex_: int) -> bool:
 
 
 @kernel
+def _control_after(board: Board, state: State, side: int, hex_: int) -> int:
+    control = state.cells[hex_].control
+    if not in_enemy_zoc(state, side, hex_):
+        return side
+    return control if control == side or _is_homeland(board, state, 1 - side, hex_) else NONE
+
+
+@kernel
+def _is_conquest_beyond(board: Board, state: State, side: int, edge: Side) -> bool:
+    return state.cells[edge.to].control == side and edge.dry and not _is_homeland(board, state, side, edge.to)
+
+
+@kernel
 def tread(board: Board, state: State, work: Work, side: int, hex_: int) -> None:
     """A mobile unit is in the hex, if only in passing.
 
     A homeland is lost only to undisputed occupation; a conquest also to a mere zone of control.
     """
-    control = state.cells[hex_].control
-    if not in_enemy_zoc(state, side, hex_):
-        control = side
-    elif control != side and not _is_homeland(board, state, 1 - side, hex_):
-        control = NONE
-    set_control(state, work, hex_, side, control)
+    set_control(state, work, hex_, side, _control_after(board, state, side, hex_))
     for direction in range(DIRECTIONS):
         edge = board.hexes[hex_].sides[direction]
-        if state.cells[edge.to].control == 1 - side and edge.dry and not _is_homeland(board, state, 1 - side, edge.to):
+        if _is_conquest_beyond(board, state, 1 - side, edge):
             set_control(state, work, edge.to, state.cells[edge.to].holder, NONE)
+
+
+@kernel
+def leaves_a_mark(board: Board, state: State, side: int, hex_: int) -> bool:
+    """Whether to `tread` there would change anything."""
+    cell = state.cells[hex_]
+    marks = cell.holder != side or cell.control != _control_after(board, state, side, hex_)
+    for direction in range(DIRECTIONS):
+        marks |= _is_conquest_beyond(board, state, 1 - side, board.hexes[hex_].sides[direction])
+    return marks
 
 
 @kernel

@@ -26,20 +26,42 @@ def points_at(board: Board, state: State, side: int, hex_: int) -> int:
 
 
 @kernel
+def _points_for(board: Board, state: State, unit: int) -> int:
+    """What the enemy has for a counter now."""
+    place = state.counters[unit].place
+    return board.prints[unit].points * ((place == ELIMINATED) | (place == SURRENDERED))
+
+
+@kernel
 def points_of(board: Board, state: State, side: int) -> int:
     points = 0
     for index in range(board.num_sites):
         points += points_at(board, state, side, board.sites[index])
     for unit in range(board.num_counters):
-        lost = state.counters[unit].place == ELIMINATED or state.counters[unit].place == SURRENDERED
-        points += board.prints[unit].points * (lost and side_of(board, state, unit) == 1 - side)
+        points += _points_for(board, state, unit) * (side_of(board, state, unit) == 1 - side)
     return points
+
+
+@kernel
+def _lead(board: Board, state: State) -> int:
+    """The difference between the sides' `points_of`, from only the hexes and counters that can count."""
+    lead = 0
+    for index in range(board.num_prizes):
+        hex_ = board.prizes[index]
+        taker = AXIS if state.countries[board.hexes[hex_].country].side == ALLIED else ALLIED
+        if (state.cells[hex_].holder == taker) | board.hexes[hex_].objective | (hex_ == board.mannerheim):
+            lead += points_at(board, state, taker, hex_) * (1 if taker == AXIS else -1)
+    for index in range(board.num_valued):
+        unit = board.valued[index]
+        side = side_of(board, state, unit)
+        lead += _points_for(board, state, unit) * (int(side == ALLIED) - int(side == AXIS))
+    return lead
 
 
 @kernel
 def score(board: Board, state: State) -> float:
     """The difference in points, less par. An automatic victory counts as at least a decisive one."""
-    lead = points_of(board, state, AXIS) - points_of(board, state, ALLIED)
+    lead = _lead(board, state)
     if state.verdict:
         lead = max(lead, DECISIVE_FOR_AXIS) if state.verdict > 0 else min(lead, DECISIVE_FOR_ALLIES)
     return lead - PAR

@@ -1,0 +1,165 @@
+"""How the hexes of a decision lie to the enemy's stacks and to the prizes."""
+
+import ctypes
+from typing import Annotated
+
+import numpy as np
+
+from tkenv.core.actions import NUM_ACTIONS
+from tkenv.core.bits import lowest_bit
+from tkenv.core.bytewise import keep_greatest, keep_least
+from tkenv.core.kernels import kernel
+from tkenv.core.memory import overwrite, wipe
+from tkenv.core.records import I16, I64, Record, array, record
+from tkenv.games.munich_war.features.atlas import FAR, MAX_PRIZES, Atlas, Distances
+from tkenv.games.munich_war.features.census import Camp, Census, stake_of
+from tkenv.games.munich_war.features.rows import Row
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.hex_sets import HexSet
+from tkenv.games.munich_war.rules.terms import AXIS, EDGE, NUM_HEXES
+
+GRID_SCALE = 32
+NEAR, OUT_OF_SIGHT = 3, 12  # hexes
+LANES = 32  # hexes that are measured together, in vector instructions
+
+
+@record
+class Block(Record):
+    q: Annotated[list[int], array(I16, LANES)]
+    r: Annotated[list[int], array(I16, LANES)]
+    nearest: Annotated[list[int], array(I16, LANES)]  # the distance to the enemy
+    threat: Annotated[list[int], array(I16, LANES)]  # the attack factors of his that are NEAR
+
+
+@record
+class Weights(Record):
+    """The points of each prize, if it is of that kind. A ward's are the fewer the farther the enemy is."""
+
+    goals: Annotated[list[float], array(ctypes.c_double, MAX_PRIZES)]
+    wards: Annotated[list[float], array(ctypes.c_double, MAX_PRIZES)]
+
+
+@record
+class Spots(Record):
+    """The hex of each row, and after them the one in which the decision's unit stands."""
+
+    weights: Weights
+    nearest: Distances  # of these hexes
+    farthest: Distances
+    menace: Distances  # from the nearest of the enemy's stacks that can attack
+    contenders: I64  # as bits: the goals that may be the best for one of these hexes
+    close_wards: I64  # and the wards that are in or next to one
+    first_ranks: Annotated[list[int], array(I16, MAX_PRIZES)]  # of each goal's points, in the atlas
+    hexes: Annotated[list[int], array(I16, NUM_ACTIONS)]
+    as_set: HexSet
+    blocks: Annotated[list[Block], array(Block, NUM_ACTIONS // LANES)]
+
+
+@kernel
+def _approach(block: Block, q: int, r: int, attack: int) -> None:
+    """The casts keep every lane to 16 bits."""
+    for lane in range(LANES):
+        dq, dr = np.int16(block.q[lane] - q), np.int16(block.r[lane] - r)
+        away = max(max(np.abs(dq), np.abs(dr)), np.abs(np.int16(dq + dr)))
+        block.nearest[lane] = min(np.int16(block.nearest[lane]), away)
+        block.threat[lane] += attack if away <= NEAR else 0
+
+
+@kernel
+def _find_enemies(board: Board, atlas: Atlas, enemy: Camp, spots: Spots, count: int) -> None:
+    overwrite(spots.menace, atlas.nowhere)
+    for index in range(enemy.num_forces):
+        force = enemy.forces[index]
+        keep_least(spots.menace, atlas.distances[force.hex if force.attack else EDGE])
+        block = 0
+        while block * LANES < count:
+            _approach(spots.blocks[block], board.hexes[force.hex].q, board.hexes[force.hex].r, force.attack)
+            block += 1
+
+
+@kernel
+def _weigh_goals(board: Board, atlas: Atlas, census: Census, spots: Spots, goals: int) -> None:
+    """A goal can be the best one for some hex only if at its nearest it equals every other at its farthest."""
+    floor, rest = 1, goals
+    while rest:
+        prize, rest = lowest_bit(rest), rest & rest - 1
+        points = stake_of(board, atlas, census, prize)
+        spots.weights.goals[prize], spots.first_ranks[prize] = points, points * (FAR + 1)
+        floor = max(floor, atlas.ranks[points * (FAR + 1) + spots.farthest.to[prize]])
+    spots.contenders = 0
+    while goals:
+        prize, goals = lowest_bit(goals), goals & goals - 1
+        spots.contenders |= int(atlas.ranks[spots.first_ranks[prize] + spots.nearest.to[prize]] >= floor) << prize
+
+
+@kernel
+def _weigh_wards(board: Board, atlas: Atlas, census: Census, spots: Spots, wards: int) -> None:
+    spots.close_wards = 0
+    while wards:
+        prize, wards = lowest_bit(wards), wards & wards - 1
+        urgency = max(0, min(8, OUT_OF_SIGHT - spots.menace.to[prize]))
+        spots.weights.wards[prize] = stake_of(board, atlas, census, prize) * urgency / 8
+        spots.close_wards |= int(spots.nearest.to[prize] <= 1) << prize
+
+
+@kernel
+def measure_spots(board: Board, atlas: Atlas, census: Census, spots: Spots, side: int, count: int) -> None:
+    """Goals are the prizes that a side lacks, and the objectives that the Axis has yet to man. Wards are the rest."""
+    overwrite(spots.nearest, atlas.nowhere)
+    wipe(spots.farthest)
+    for spot in range(count):
+        block, lane, hex_ = spots.blocks[spot // LANES], spot % LANES, spots.hexes[spot]
+        block.q[lane], block.r[lane] = board.hexes[hex_].q, board.hexes[hex_].r
+        block.nearest[lane], block.threat[lane] = OUT_OF_SIGHT, 0
+        if hex_ < NUM_HEXES:
+            keep_least(spots.nearest, atlas.distances[hex_])
+            keep_greatest(spots.farthest, atlas.distances[hex_])
+    _find_enemies(board, atlas, census.camps[1 - side], spots, count)
+    camp, in_play = census.camps[side], atlas.every_prize & ~census.neutral
+    goals = in_play & (~camp.held | atlas.objectives * (side == AXIS) & camp.abroad & ~camp.manned)
+    wipe(spots.weights)
+    _weigh_goals(board, atlas, census, spots, goals)
+    _weigh_wards(board, atlas, census, spots, in_play & ~goals)
+
+
+@kernel
+def nearest_enemy(spots: Spots, spot: int) -> int:
+    return spots.blocks[spot // LANES].nearest[spot % LANES]
+
+
+@kernel
+def threat_to(spots: Spots, spot: int) -> int:
+    return spots.blocks[spot // LANES].threat[spot % LANES]
+
+
+@kernel
+def locate(board: Board, hex_: int, row: Row) -> None:
+    row.grid_q, row.grid_r = board.hexes[hex_].q / GRID_SCALE, (board.hexes[hex_].r + 1) / GRID_SCALE
+
+
+@kernel
+def _best_goal_distance(atlas: Atlas, spots: Spots, distances: Distances) -> int:
+    """Of goals that rank alike, the first counts."""
+    best, found, goals = 0, FAR, spots.contenders
+    while goals:
+        prize, goals = lowest_bit(goals), goals & goals - 1
+        rank = atlas.ranks[spots.first_ranks[prize] + distances.to[prize]]
+        best, found = max(best, rank), distances.to[prize] if rank > best else found
+    return found
+
+
+@kernel
+def write_bearings(board: Board, atlas: Atlas, spots: Spots, spot: int, row: Row) -> None:
+    """Distances and pulls, before they are made relative to where the counter is."""
+    hex_, pull, home, wards = spots.hexes[spot], 0.0, 0.0, spots.close_wards
+    distances = atlas.distances[hex_]
+    for prize in range(atlas.num_prizes + 15 & -16):  # whole vectors
+        fading = 1 / (1.0 + distances.to[prize])
+        pull, home = pull + spots.weights.goals[prize] * fading, home + spots.weights.wards[prize] * fading
+    while wards:
+        prize, wards = lowest_bit(wards), wards & wards - 1
+        row.points_guarded += spots.weights.wards[prize] / 5 * (distances.to[prize] == 0)
+        row.points_shielded += spots.weights.wards[prize] / 5 * (distances.to[prize] == 1)
+    row.goal_distance = min(_best_goal_distance(atlas, spots, distances) / 12, 2.0)
+    row.enemy_distance, row.goal_pull, row.home_pull = nearest_enemy(spots, spot) / 8, pull / 5, home / 5
+    locate(board, hex_, row)

@@ -1,0 +1,166 @@
+"""A shortcut for `marching.spread`: the hexes that a unit can reach, found cost by cost and 64 hexes at a time."""
+
+from tkenv.core.bits import count_bits
+from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.kernels import kernel
+from tkenv.core.memory import wipe
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.rules.board import CLOSED, Board, Gait, gather_land
+from tkenv.games.munich_war.rules.hex_sets import (
+    FIRST_WORD,
+    LAST_WORD,
+    across,
+    add,
+    bit_of,
+    first_hex,
+    has,
+    list_hexes,
+    offer_hexes,
+    word_of,
+)
+from tkenv.games.munich_war.rules.marching import gait_of, step_cost
+from tkenv.games.munich_war.rules.stacking import has_other_nation
+from tkenv.games.munich_war.rules.state import Flood, State, Work
+from tkenv.games.munich_war.rules.terms import MOST_POINTS, POINT
+from tkenv.games.munich_war.rules.territory import (
+    closed_countries,
+    foreign_countries,
+    in_enemy_zoc,
+    is_barred,
+    is_neutral,
+    leaves_a_mark,
+    neutral_countries,
+    side_of,
+)
+
+
+@kernel
+def can_flood(points: int) -> bool:
+    return 0 <= points <= MOST_POINTS
+
+
+@kernel
+def _enter(state: State, sets: Flood, side: int, word: int, bits: int, cost: int) -> int:
+    """Reach some hexes of a word for the first time. Returns those from which the move may go on (5.4, 10.3)."""
+    barred, stopped, occupied, rest = 0, sets.neutral.words[word], 0, bits
+    while count_bits(rest):
+        hex_, bit = first_hex(word, rest), rest & -rest
+        shut = is_barred(state, side, hex_)
+        state.trail.ways[hex_].cost = cost * (not shut)
+        barred |= bit * shut
+        stopped |= bit * in_enemy_zoc(state, side, hex_)
+        occupied |= bit * (state.cells[hex_].top != NONE)
+        rest ^= bit
+    sets.tried.words[word] |= bits
+    sets.reached.words[word] |= bits & ~barred
+    sets.stacks.words[word] |= occupied & ~barred
+    return bits & ~(barred | stopped)
+
+
+@kernel
+def _step_into(gait: Gait, sets: Flood, word: int, entrenched: int, spent: int, points: int) -> None:
+    """From the front into the hexes of a word, by every kind of hexside that the points allow."""
+    below, here, above = sets.front.words[word - 1], sets.front.words[word], sets.front.words[word + 1]
+    for index in range(gait.affordable[points - spent]):
+        crossing = gait.crossings[index]
+        found, cost = across(crossing.links.words[word], below, here, above), spent + crossing.cost
+        slowed = found & entrenched * (not crossing.by_rail)
+        sets.arrivals[cost].words[word] |= found ^ slowed
+        sets.arrivals[cost + POINT].words[word] |= slowed
+
+
+@kernel
+def _first_step(board: Board, state: State, unit: int, foreign: int, direction: int) -> int:
+    """Its cost. No unit steps straight from one enemy zone of control to another (10.3)."""
+    side, start = side_of(board, state, unit), state.counters[unit].place
+    edge = board.hexes[start].sides[direction]
+    pinned = in_enemy_zoc(state, side, start) & in_enemy_zoc(state, side, edge.to)
+    return CLOSED if pinned else step_cost(board, edge, gait_of(board, state, unit), foreign)
+
+
+@kernel
+def flood(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool) -> None:
+    """Offer what `spread` and `offer_found` would, and leave the same costs in the trail, but not the sides."""
+    sets, nation, start = work.flood, int(board.prints[unit].nation), int(state.counters[unit].place)
+    side, gait = state.countries[nation].side, board.gaits[gait_of(board, state, unit)]
+    neutral, foreign = neutral_countries(board, state), foreign_countries(board, state, side)
+    gather_land(board, closed_countries(board, nation, neutral), sets.tried)
+    gather_land(board, neutral, sets.neutral)
+    gather_land(board, foreign, sets.foreign)
+    add(sets.tried, start)
+    wipe(sets.front)
+    wipe(sets.reached)
+    wipe(sets.stacks)
+    for cost in range(1, points + 1):
+        wipe(sets.arrivals[cost])
+    for direction in range(DIRECTIONS):
+        cost = sets.first_steps[direction] = _first_step(board, state, unit, foreign, direction)
+        add(sets.arrivals[min(cost, points + 1)], board.hexes[start].sides[direction].to)
+    low, high = max(word_of(start) - 1, FIRST_WORD), min(word_of(start) + 1, LAST_WORD)
+    for spent in range(1, points + 1):
+        for word in range(low, high + 1):
+            new = sets.arrivals[spent].words[word] & ~sets.tried.words[word]
+            sets.front.words[word] = _enter(state, sets, side, word, new, spent)
+        low -= (sets.front.words[low] != 0) & (low > FIRST_WORD)
+        high += (sets.front.words[high] != 0) & (high < LAST_WORD)
+        for word in range(low, high + 1 if spent < points else low):
+            _step_into(gait, sets, word, sets.foreign.words[word] & board.entrenchments.words[word], spent, points)
+    for direction in range(DIRECTIONS if fresh else 0):  # 8.3
+        to, cost = board.hexes[start].sides[direction].to, sets.first_steps[direction]
+        if (cost < CLOSED) & (not has(sets.tried, to)):
+            _enter(state, sets, side, word_of(to), bit_of(to), cost)
+    for index in range(list_hexes(sets.stacks, work.listed)):
+        hex_ = work.listed.hexes[index]
+        sets.reached.words[word_of(hex_)] ^= bit_of(hex_) * has_other_nation(board, state, hex_, nation)
+    offer_hexes(work.offers, sets.reached)
+
+
+@kernel
+def _take_dearest(state: State, work: Work, count: int) -> int:
+    """Remove the hex that costs most to reach from the first `count` of `work.path`."""
+    best = 0
+    for index in range(1, count):
+        if state.trail.ways[work.path[index]].cost > state.trail.ways[work.path[best]].cost:
+            best = index
+    hex_, work.path[best] = work.path[best], work.path[count - 1]
+    return hex_
+
+
+@kernel
+def _keep_once(work: Work, count: int, hex_: int) -> int:
+    """Add a hex to the first `count` of `work.path`, and return their new count."""
+    new = True
+    for index in range(count):
+        new &= work.path[index] != hex_
+    work.path[count] = hex_
+    return count + new
+
+
+@kernel
+def trace_back(board: Board, state: State, work: Work, unit: int, goal: int, points: int) -> bool:
+    """Turn the costs of a flood into a way to `walk`. Returns whether every cheapest way would have the same effect.
+
+    Where they differ in the hexes that they take (2.3), the way is the one that `spread` finds first.
+    """
+    side, start, gait = side_of(board, state, unit), int(state.counters[unit].place), gait_of(board, state, unit)
+    foreign, invades = foreign_countries(board, state, side), is_neutral(board, state, goal)
+    work.path[0], waiting = goal, 1
+    while waiting:
+        here, waiting = _take_dearest(state, work, waiting), waiting - 1
+        if here == start:
+            return True
+        if waiting and (invades or leaves_a_mark(board, state, side, here)):
+            return False
+        cost = state.trail.ways[here].cost
+        for direction in range(DIRECTIONS):
+            before, back = board.hexes[here].sides[direction].to, (direction + DIRECTIONS // 2) % DIRECTIONS
+            spent = state.trail.ways[before].cost
+            if before == start:
+                leads = _first_step(board, state, unit, foreign, back) == cost
+            else:
+                fits = spent + step_cost(board, board.hexes[before].sides[back], gait, foreign) == cost
+                stops = in_enemy_zoc(state, side, before) | is_neutral(board, state, before)
+                leads = fits & (spent > 0) & (cost <= points) & (not stops)
+            if leads:
+                work.came_from[here], waiting = before, _keep_once(work, waiting, before)
+    return False

@@ -1,0 +1,118 @@
+"""Sets of hexes as bits, so that a search can take a step from 64 hexes at once.
+
+Hexes are numbered row by row, so a step to a neighbour adds or takes away 1, COLUMNS - 1, COLUMNS or COLUMNS + 1: a
+shift of the whole set. Which hexes may be entered by which shift is a mask.
+"""
+
+from typing import Annotated
+
+from tkenv.core.actions import FIRST_PLACE, Offers
+from tkenv.core.bits import count_bits, lowest_bit
+from tkenv.core.kernels import kernel
+from tkenv.core.records import I16, I64, Record, array, record
+from tkenv.games.munich_war.grid import COLUMNS
+from tkenv.games.munich_war.rules.terms import NUM_PLACES
+
+FIRST_WORD, LAST_WORD = 1, (NUM_PLACES + 63) // 64  # the word on either side of these stays empty
+WORDS = LAST_WORD + 2
+SHIFTS = (1, COLUMNS - 1, COLUMNS, COLUMNS + 1)
+
+
+@record
+class HexSet(Record):
+    words: Annotated[list[int], array(I64, WORDS)]
+
+
+@record
+class HexList(Record):
+    hexes: Annotated[list[int], array(I16, NUM_PLACES)]
+
+
+@record
+class Entries(Record):
+    """For each of SHIFTS, the hexes of one word that can be entered from a lower number, and from a higher one."""
+
+    rising: Annotated[list[int], array(I64, len(SHIFTS))]
+    falling: Annotated[list[int], array(I64, len(SHIFTS))]
+
+
+@record
+class Links(Record):
+    """A set of hexsides, each in one direction."""
+
+    words: Annotated[list[Entries], array(Entries, WORDS)]
+
+
+@kernel
+def word_of(hex_: int) -> int:
+    return FIRST_WORD + (hex_ >> 6)
+
+
+@kernel
+def bit_of(hex_: int) -> int:
+    return 1 << (hex_ & 63)
+
+
+@kernel
+def first_hex(word: int, bits: int) -> int:
+    return 64 * (word - FIRST_WORD) + lowest_bit(bits)
+
+
+@kernel
+def has(hexes: HexSet, hex_: int) -> bool:
+    return hexes.words[word_of(hex_)] >> (hex_ & 63) & 1 == 1
+
+
+@kernel
+def add(hexes: HexSet, hex_: int) -> None:
+    hexes.words[word_of(hex_)] |= bit_of(hex_)
+
+
+@kernel
+def _joined(high: int, low: int, by: int) -> int:
+    """The upper word of two, when they are shifted up as one."""
+    return high << by | low >> 64 - by & (1 << by) - 1
+
+
+@kernel
+def _shifted(entries: Entries, index: int, below: int, here: int, above: int) -> int:
+    rising, falling = _joined(here, below, SHIFTS[index]), _joined(above, here, 64 - SHIFTS[index])
+    return rising & entries.rising[index] | falling & entries.falling[index]
+
+
+@kernel
+def across(entries: Entries, below: int, here: int, above: int) -> int:
+    """The hexes of a word that are one step from those of the word below, of the word itself or of the one above."""
+    found = 0
+    for index in range(len(SHIFTS)):
+        found |= _shifted(entries, index, below, here, above)
+    return found
+
+
+@kernel
+def beyond(links: Links, hexes: HexSet, word: int) -> int:
+    """The hexes of a word that are one step from a set."""
+    below, here, above = hexes.words[word - 1], hexes.words[word], hexes.words[word + 1]
+    return across(links.words[word], below, here, above) if below | here | above else 0
+
+
+@kernel
+def list_hexes(hexes: HexSet, listed: HexList) -> int:
+    """In ascending order. Returns how many."""
+    count = 0
+    for word in range(FIRST_WORD, LAST_WORD + 1):
+        bits = hexes.words[word]
+        while count_bits(bits):
+            listed.hexes[count], count, bits = first_hex(word, bits), count + 1, bits & bits - 1
+    return count
+
+
+@kernel
+def offer_hexes(offers: Offers, hexes: HexSet) -> None:
+    """When no hex is offered yet."""
+    count, used = 0, 0
+    for word in range(FIRST_WORD, LAST_WORD + 1):
+        bits, index = hexes.words[word], FIRST_PLACE // 64 + word - FIRST_WORD
+        offers.words[index], count, used = bits, count + count_bits(bits), used | int(bits != 0) << index
+    offers.count += count
+    offers.used |= used

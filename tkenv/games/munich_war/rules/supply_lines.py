@@ -1,0 +1,156 @@
+"""A shortcut for `supply.can_trace`: a unit's supply in many hexes at once, which share what is learnt of the map."""
+
+from tkenv.core.bits import count_bits, lowest_bit
+from tkenv.core.kernels import kernel
+from tkenv.core.memory import overwrite, wipe
+from tkenv.core.records import NONE
+from tkenv.games.munich_war.grid import COLUMNS
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.hex_sets import (
+    FIRST_WORD,
+    LAST_WORD,
+    HexSet,
+    Links,
+    across,
+    add,
+    first_hex,
+    has,
+)
+from tkenv.games.munich_war.rules.pieces import is_mobile
+from tkenv.games.munich_war.rules.state import Lines, State, Work
+from tkenv.games.munich_war.rules.supply import has_own_fort, is_open, is_our_track, is_source, overland_reach
+from tkenv.games.munich_war.rules.territory import is_barred
+
+
+@kernel
+def _gives_supply(board: Board, state: State, nation: int, hex_: int) -> bool:
+    if not has(board.depots, hex_):
+        return False
+    return is_source(board, state, nation, hex_) and not is_barred(state, state.countries[nation].side, hex_)
+
+
+@kernel
+def _ride_home(board: Board, state: State, work: Work, nation: int, hex_: int) -> int:
+    """Try the way that an empty map would give. Returns how many tracks of `work.path` it finds to be railed."""
+    side, count = state.countries[nation].side, 0
+    while not (has(work.lines.railed, hex_) or _gives_supply(board, state, nation, hex_)):
+        direction = board.lands[nation].homeward[hex_]
+        if direction == NONE or not (board.hexes[hex_].sides[direction].rail & is_our_track(board, state, side, hex_)):
+            return 0
+        work.path[count], count, hex_ = hex_, count + 1, int(board.hexes[hex_].sides[direction].to)
+    return count
+
+
+@kernel
+def _search_tracks(board: Board, state: State, work: Work, nation: int, start: int) -> int:
+    """Likewise, by every way (14.4). Those that it tries in vain are cut off, and are not tried again."""
+    lines, side, count, index = work.lines, state.countries[nation].side, 1, 0
+    work.path[0] = start
+    add(lines.followed, start)
+    while index < count:
+        site, index = board.hexes[work.path[index]], index + 1
+        rails = int(site.rails)
+        while rails:
+            to, rails = int(site.sides[lowest_bit(rails)].to), rails & rails - 1
+            if has(lines.railed, to) or _gives_supply(board, state, nation, to):
+                return count
+            if (not has(lines.followed, to)) & is_our_track(board, state, side, to):
+                add(lines.followed, to)
+                work.path[count], count = to, count + 1
+    return 0
+
+
+@kernel
+def _follow_tracks(board: Board, state: State, work: Work, nation: int, start: int) -> None:
+    """Find out whether our tracks lead from a hex to a source, and so from every hex on the way."""
+    if _gives_supply(board, state, nation, start):
+        work.path[0], count = start, 1
+    else:
+        count = _ride_home(board, state, work, nation, start)
+    if count == 0:
+        count = _search_tracks(board, state, work, nation, start)
+    while count:
+        count -= 1
+        add(work.lines.followed, work.path[count])
+        add(work.lines.railed, work.path[count])
+
+
+@kernel
+def _examine(board: Board, state: State, work: Work, nation: int, word: int, bits: int) -> None:
+    """Of some hexes of a word: whether a line may pass through them, and whether its overland part may end there."""
+    lines, side, passable, tracks = work.lines, state.countries[nation].side, 0, 0
+    bits &= ~lines.examined.words[word]
+    lines.examined.words[word] |= bits
+    depots = bits & board.depots.words[word]
+    while count_bits(bits):
+        hex_, bit = first_hex(word, bits), bits & -bits
+        passable |= bit * is_open(board, state, side, hex_)
+        tracks |= bit * is_our_track(board, state, side, hex_)
+        bits ^= bit
+    while count_bits(depots):
+        lines.ends.words[word] |= (depots & -depots) * _gives_supply(board, state, nation, first_hex(word, depots))
+        depots &= depots - 1
+    while tracks & ~lines.followed.words[word]:
+        _follow_tracks(board, state, work, nation, first_hex(word, tracks & ~lines.followed.words[word]))
+    lines.open.words[word] |= passable
+    lines.ends.words[word] |= passable & lines.railed.words[word]
+
+
+@kernel
+def _step(links: Links, hexes: HexSet, found: HexSet, low: int, high: int) -> None:
+    for word in range(low, high + 1):
+        found.words[word] = across(links.words[word], hexes.words[word - 1], hexes.words[word], hexes.words[word + 1])
+
+
+@kernel
+def _draw_lines(backward: Links, lines: Lines, reach: int, low: int, high: int) -> bool:
+    """Outward from the ends, through the hexes examined so far. Returns whether that supplies all that are wanted."""
+    overwrite(lines.front, lines.ends)
+    wipe(lines.next)
+    for steps in range(reach + 1):
+        if steps:
+            _step(backward, lines.front, lines.next, low, high)
+        missing = 0
+        for word in range(low, high + 1):
+            lines.front.words[word] |= lines.next.words[word] & lines.open.words[word]
+            lines.supplied.words[word] = lines.next.words[word] | lines.ends.words[word] | lines.railed.words[word]
+            missing |= lines.wanted.words[word] & ~lines.supplied.words[word]
+        if not missing:
+            return True
+    return False
+
+
+@kernel
+def trace_lines(board: Board, state: State, work: Work, unit: int, wanted: HexSet) -> None:
+    """Prepare `has_line` for the wanted hexes. Most find their lines among the others, so those are tried first."""
+    lines, nation, gait = work.lines, int(board.prints[unit].nation), board.prints[unit].gait
+    reach, low, high = overland_reach(board, state, unit), LAST_WORD, FIRST_WORD
+    if not is_mobile(board, unit):
+        return
+    wipe(lines)
+    overwrite(lines.wanted, wanted)
+    for word in range(FIRST_WORD, LAST_WORD + 1):
+        if wanted.words[word]:
+            low, high = min(low, word), word
+            _examine(board, state, work, nation, word, wanted.words[word])
+    if _draw_lines(board.backward[gait], lines, reach, low, high):
+        return
+    margin = (reach * (COLUMNS + 1) + 63) // 64
+    low, high = max(low - margin, FIRST_WORD), min(high + margin, LAST_WORD)
+    for word in range(low, high + 1):
+        lines.front.words[word] = lines.near.words[word] = wanted.words[word] & ~lines.supplied.words[word]
+    for _ in range(reach):
+        _step(board.forward[gait], lines.front, lines.next, low, high)
+        for word in range(low, high + 1):
+            new = lines.next.words[word] & ~lines.near.words[word]
+            if new & ~lines.examined.words[word]:
+                _examine(board, state, work, nation, word, new)
+            lines.near.words[word] |= new
+            lines.front.words[word] = new & lines.open.words[word] & ~lines.ends.words[word]
+    _draw_lines(board.backward[gait], lines, reach, low, high)
+
+
+@kernel
+def has_line(board: Board, state: State, work: Work, unit: int, hex_: int) -> bool:
+    """As `can_trace`, for a hex that `trace_lines` was asked about."""
+    return not is_mobile(board, unit) or has(work.lines.supplied, hex_) or has_own_fort(board, state, unit, hex_)
