@@ -256,7 +256,7 @@ def _fill(layer: Floats, values: Floats) -> None:
 def _rectify(layer: Floats) -> None:
     values = layer.ravel()
     for at in range(len(values)):
-        values[at] = ZERO if values[at] < ZERO else values[at]
+        values[at] = max(values[at], ZERO)
 
 
 @compiled

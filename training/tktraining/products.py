@@ -8,7 +8,7 @@ from numba.core import cgutils
 
 from tkagents.kernels import Floats, Ints, compiled
 
-TILE_ROWS, TILE_COLUMNS = 4, 16  # eight AVX2 registers
+TILE_ROWS, TILE_COLUMNS = 6, 16  # twelve AVX2 registers
 
 
 def _define_tile(_typing: Any, out: Any, left: Any, right: Any, rows: Any, inner: Any, start: Any, column: Any) -> Any:
