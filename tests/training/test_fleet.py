@@ -19,7 +19,7 @@ from tktraining import runs
 from tktraining.cargo import Cargo
 from tktraining.cluster import ClusterError, local_ray, loopback_only, node_options
 from tktraining.config import make_config
-from tktraining.fleet import RayFleet
+from tktraining.fleet import RayFleet, shares_by_pace
 from tktraining.lineups import Rivals
 from tktraining.ppo import Learner
 from tktraining.trainer import Watcher, train
@@ -74,11 +74,18 @@ def test_a_run_on_two_nodes_finishes_when_the_second_is_killed(tmp_path):
     assert tkagents.load(tmp_path / "run").network.untrained == ()
 
 
+def test_faster_workers_get_larger_shares_within_limits():
+    assert shares_by_pace([1, 1, 1], 3) == [1, 1, 1]
+    assert shares_by_pace([1, 1], 3) == [1.5, 1.5]
+    assert shares_by_pace([2, 3], 2) == pytest.approx([1.2, 0.8])
+    assert shares_by_pace([1, 1, 1000], 5) == pytest.approx([2, 2, 1])
+
+
 class Trio:
     """Three Ray workers, and twins of them in this process that pool their samples for one learner."""
 
-    def __init__(self, **settings):
-        config = make_config({"scenarios": ["case-white"], "ppo": {"minibatch": 64}}, SMALL, settings)
+    def __init__(self):
+        config = make_config({"scenarios": ["case-white"], "decisions": 1, "ppo": {"minibatch": 64}}, SMALL)
         games = VectorGame("case-white", num_games=1, seed=0)
         network = Network.fresh(Layout.of(games, tuple(games.factions)), 32, 8, 0)
         brief, self.notices = Brief(config, network.layout.factions, 0, Cargo.of(config)), []
@@ -94,9 +101,9 @@ class Trio:
 
         return ray.get([actor.__ray_call__.remote(function) for actor in self.fleet._ready])
 
-    def check_an_update(self, survivors, shares=1.0):
+    def check_an_update(self, survivors):
         alone = copy.deepcopy(self.learner)
-        pooled = [each for n in survivors for each in self.twins[n].collect(alone.current(), 0.5, shares)]
+        pooled = [each for n in survivors for each in self.twins[n].collect(alone.current(), 0.5)]
         expected, update = alone.update(pooled, 0.5), self.fleet.update(self.learner, 0.5, Rivals())
         assert update.steps > 3 and len(update.digests) == len(survivors)
         assert update.diagnostics == pytest.approx(expected, rel=0.01, abs=1e-4)

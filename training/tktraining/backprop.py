@@ -256,7 +256,7 @@ def _fill(layer: Floats, values: Floats) -> None:
 def _rectify(layer: Floats) -> None:
     values = layer.ravel()
     for at in range(len(values)):
-        values[at] = max(values[at], ZERO)
+        values[at] *= np.float32(values[at] > ZERO)  # a choice would compile to a masked store, which is slow
 
 
 @compiled
@@ -287,8 +287,7 @@ def _back_through_first(by_first: Floats, first: Floats, by_context: Floats) -> 
     by_context[:] = 0
     for row in range(len(first)):
         for unit in range(len(by_context)):
-            passed = by_first[row, unit]
-            passed = passed if first[row, unit] > ZERO else ZERO
+            passed = by_first[row, unit] * np.float32(first[row, unit] > ZERO)
             by_first[row, unit] = passed
             by_context[unit] += passed
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from tkagents.network import Network
 from tkenv.errors import TkError
 from tktraining import allreduce
@@ -24,6 +26,7 @@ ATTEMPTS = 3  # losses for each worker, with no work done in between, before the
 GRACE = 30.0  # seconds that a run waits for its other workers, once the first is ready
 # The workers of a node share its GPUs, which Ray would hide from those that reserve none.
 WORKER_VARIABLES = ONE_THREAD | {"RAY_EXPERIMENTAL_NOSET_CUDA_VISIBLE_DEVICES": "1"}
+PACE_MEMORY = 0.9  # of a worker's running time for a decision, for each update
 
 Notice = Callable[[str], None]
 
@@ -47,6 +50,13 @@ def _accept(learner: Learner, played: Sequence[Played], plans: Sequence[Plan], l
         "all_reducing": fmean(each.reducing for each in learned),
     }
     return Update(digests, learner.accept(result, digests, plans), plans[0].steps * learner.config.ppo.epochs, seconds)
+
+
+def shares_by_pace(paces: Sequence[float], count: int) -> list[float]:
+    """Divide `count` shares so that workers who take these times for a decision finish together, within limits."""
+    speeds = 1 / np.array(paces)
+    speeds = speeds.clip(np.median(speeds) / 2, np.median(speeds) * 2)
+    return [float(share) for share in count * speeds / speeds.sum()]
 
 
 class Fleet:
@@ -91,6 +101,8 @@ class RayFleet(Fleet):
         self._ready: list[Any] = []
         self._losses = 0
         self._group, self._members = secrets.token_hex(16), list[Any]()
+        self._paces: dict[Any, float] = {}
+        self._is_timed = brief.config.decisions is None  # otherwise no clock may bear on the result
 
     def launch(self) -> None:
         import ray
@@ -175,10 +187,22 @@ class RayFleet(Fleet):
         weights, league, played = ray.put(network), ray.put(rivals), dict[Any, Played]()
         while not played:
             actors = self._muster()
-            calls = [actor.play.remote(weights, spent, self.count / len(actors), league) for actor in actors]
+            shares = shares_by_pace([self._paces.get(actor, 1.0) for actor in actors], self.count)
+            calls = [actor.play.remote(weights, spent, own, league) for actor, own in zip(actors, shares, strict=True)]
             answers = zip(actors, self._answers(actors, calls), strict=True)
             played = {actor: answer for actor, answer in answers if answer is not None}
+        if self._is_timed:
+            self._note_paces(played)
         return played
+
+    def _note_paces(self, played: dict[Any, Played]) -> None:
+        """Each is relative to the others', since all play faster or slower as the policy changes."""
+        latest = {actor: each.seconds / sum(part.played for part in each.digests) for actor, each in played.items()}
+        usual = fmean(latest.values())
+        self._paces = {
+            actor: PACE_MEMORY * self._paces.get(actor, 1.0) + (1 - PACE_MEMORY) * pace / usual
+            for actor, pace in latest.items()
+        }
 
     def _learn(self, start: Any, played: dict[Any, Played], plans: list[Plan]) -> list[Any]:
         """A member waits for the others only half as long as we wait for it, so only a frozen one is replaced."""
