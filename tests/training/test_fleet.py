@@ -131,6 +131,7 @@ class Trio:
 @pytest.fixture
 def trio(monkeypatch):
     monkeypatch.setattr("tktraining.fleet.GRACE", 600)
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # or on a busy machine they would all seem frozen
     with local_ray(3):
         yield (made := Trio())
         made.fleet.close()
@@ -156,7 +157,25 @@ def test_workers_make_the_update_of_one_process_on_loopback_and_again_when_one_d
 
 
 @pytest.mark.slow
-def test_a_worker_that_freezes_while_they_learn_is_the_only_one_replaced(trio):
+def test_workers_cut_off_from_each_other_are_an_error_and_one_that_freezes_is_the_only_one_replaced(trio):
+    def cut_off_for_three_tries(_):
+        from tktraining.allreduce import BrokenGroupError, Group
+
+        connect, tries = Group.__init__, iter(range(1000))
+
+        def refused(group, membership):
+            if next(tries) < 3:
+                raise BrokenGroupError("connection refused")
+            connect(group, membership)
+
+        Group.__init__ = refused
+
+    trio.on_each(cut_off_for_three_tries)
+    with pytest.raises(ClusterError, match=r"cannot exchange gradients.*connection refused"):
+        trio.fleet.update(trio.learner, 0.5, Rivals())
+    assert trio.learner.updates == 0
+    for twin in trio.twins:
+        twin.collect(trio.learner.current(), 0.5)
     trio.check_an_update([0, 1, 2])
     trio.fleet._timeout = 20
     trio.befall_while_learning(1, signal.SIGSTOP)

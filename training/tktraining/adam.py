@@ -1,5 +1,6 @@
 """Adam, over weights that lie in one flat array, so that a whole gradient travels as one message."""
 
+import copy
 import math
 from collections.abc import Mapping
 
@@ -22,6 +23,11 @@ class Adam:
         self.weights = np.concatenate([arrays[name].ravel() for name in self._shapes], dtype=np.float32)
         self.moments = np.zeros((len(MOMENTS), len(self.weights)), np.float32)
         self.steps = dict.fromkeys(self._shapes, 0)
+
+    def copy(self) -> "Adam":
+        twin = copy.copy(self)
+        twin.weights, twin.moments, twin.steps = self.weights.copy(), self.moments.copy(), dict(self.steps)
+        return twin
 
     def named(self, flat: Floats) -> dict[str, Floats]:
         """Views of an array that is laid out as the weights are."""

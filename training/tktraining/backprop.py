@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints, compiled
 from tkagents.network import ADVICE, Network
-from tktraining.loss import MOST_LOG_RATIO, Sums, Terms
+from tktraining.loss import FIGURES, MOST_LOG_RATIO, Sums, Terms
 from tktraining.minibatches import VALUE, Minibatch, PolicyShare, ValueShare
-from tktraining.products import add_product
+from tktraining.products import add_product, product
+from tktraining.samples import Decisions, Positions
 
 DECISIONS_AT_ONCE = 12
 NEGLIGIBLE = 1e-20  # the products of a smaller slope would be subnormal, and slow
@@ -51,35 +52,48 @@ def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums) 
         _add_value(network.arrays, positions, sums)
 
 
+def warm_up(network: Network, terms: Terms) -> None:
+    """Compile the kernels, on a decision between two blank rows."""
+    zero, number = np.zeros(1, np.int64), np.zeros(1, np.float32)
+    features = np.zeros((2, len(network.layout.features)), np.float16)
+    states = np.zeros((1, len(network.layout.state_features)), np.float16)
+    stored = np.array([0, 2]), features, np.zeros(2, np.float32)
+    decisions = Decisions(0, *stored, states, zero, number, number, zero > 0, zero, zero)
+    positions = Positions(states, zero, zero, zero, number, number)
+    batch = Minibatch([PolicyShare(decisions, zero, number, (), 1.0)], [ValueShare(positions, zero, 1.0)], [])
+    gradient = {name: np.zeros_like(array) for name, array in network.arrays.items()}
+    differentiate(network, batch, terms, Sums(gradient, np.zeros((2, len(FIGURES)), np.float32)))
+
+
 def _add_value(weights: dict[str, Floats], share: ValueShare, sums: Sums) -> None:
     positions, picked, gradient = share.positions, share.picked, sums.gradient
     states = _widened(positions.states[picked].view(np.uint16))
     tables = {"kind_in": positions.kinds, "mover_in": positions.movers, "matchup_in": positions.matchups}
     tables = {f"value.{name}": column[picked].astype(np.int64) for name, column in tables.items()}
-    first = states @ weights["value.state_in"]
+    first = product(states, weights["value.state_in"])
     for name, rows in tables.items():
         first += weights[name].take(rows, 0)
     first = np.maximum(first, 0)
-    second = np.maximum(first @ weights["value.hidden"] + weights["value.hidden_bias"], 0)
-    errors = second @ weights["value.head"] - positions.targets[picked]
-    sums.figures[VALUE, 0] += 0.5 * share.weight * (errors @ errors)
+    second = np.maximum(product(first, weights["value.hidden"]) + weights["value.hidden_bias"], 0)
+    errors = np.einsum("pu,u->p", second, weights["value.head"]) - positions.targets[picked]
+    sums.figures[VALUE, 0] += 0.5 * share.weight * np.square(errors).sum()
 
     slopes = (share.weight * errors).astype(np.float32)
     by_second = slopes[:, None] * weights["value.head"] * (second > 0)
-    by_first = by_second @ weights["value.hidden"].T * (first > 0)
-    gradient["value.head"] += slopes @ second
+    by_first = product(by_second, weights["value.hidden"].T) * (first > 0)
+    gradient["value.head"] += np.einsum("p,pu->u", slopes, second)
     gradient["value.hidden_bias"] += by_second.sum(0)
-    gradient["value.hidden"] += first.T @ by_second
-    gradient["value.state_in"] += states.T @ by_first
+    gradient["value.hidden"] += product(first.T, by_second)
+    gradient["value.state_in"] += product(states.T, by_first)
     for name, rows in tables.items():
         _add_rows(gradient[name], rows, by_first)
 
 
 def _add_policy(network: Network, share: PolicyShare, terms: Terms, sums: Sums) -> None:
     decisions, which, policy, shared = share.decisions, share.picked, share.decisions.policy, ~network.is_advised
+    names = (*Scorer._fields[:-1], "head", "kind_head")
     weights, gradient = (
-        {name.removeprefix("policy."): array[policy] for name, array in each.items() if name.startswith("policy")}
-        for each in (network.arrays, sums.gradient)
+        {name: each[f"policy.{name}"][policy] for name in names} for each in (network.arrays, sums.gradient)
     )
     heads = weights["head"] * shared[:, None] + weights["kind_head"]
     scorer = Scorer._make([*(weights[name] for name in Scorer._fields[:-1]), heads])
@@ -114,7 +128,7 @@ def _add_scorer(
     weight: float,
 ) -> NDArray[np.float64]:
     """The forward pass of `tkagents.network`, and then the backward one. Returns the figures for the log."""
-    width, figures = len(scorer.hidden), np.zeros(4)
+    width, figures = len(scorer.hidden), np.zeros(len(FIGURES))
     transposed = scorer.hidden.T.copy()
     room = DECISIONS_AT_ONCE * picked.counts.max()
     numbers = np.arange(max(room, width, states.shape[1]))

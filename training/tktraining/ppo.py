@@ -41,7 +41,7 @@ def improve(
     config: TrainConfig, start: Start, rollouts: Sequence[Rollout], plans: Sequence[Plan], all_reduce: AllReduce | None
 ) -> Result:
     """Take every step of an update. All who share `all_reduce` get the same gradients, and so the same result."""
-    ppo, adam, terms = config.ppo, copy.deepcopy(start.adam), Terms.of(config, start.spent)
+    ppo, adam, terms = config.ppo, start.adam.copy(), Terms.of(config, start.spent)
     network = replace(start.network, arrays=adam.named(adam.weights))
     factions, differentiate = network.layout.factions, _method(config, network)
     learning_rate = anneal(ppo.learning_rate, ppo.final_learning_rate, start.spent)
@@ -96,6 +96,11 @@ class Learner:
         """The weights that are evaluated and published."""
         return self._player
 
+    def warm_up(self) -> None:
+        """Compile what an update needs, so that no worker on this machine does, and no budget pays for it."""
+        if _method(self.config, self._player) is backprop.differentiate:
+            backprop.warm_up(self.current(), Terms.of(self.config, 0))
+
     def update(self, rollouts: Sequence[Rollout], spent: float) -> dict[str, float]:
         """Learn from rollouts that are all in this process, with `spent` of the budget used. Returns diagnostics."""
         digests = list(map(Digest.of, rollouts))
@@ -110,7 +115,7 @@ class Learner:
 
     def accept(self, result: Result, digests: Sequence[Digest], plans: Sequence[Plan]) -> dict[str, float]:
         """Take over the result of an update. Returns diagnostics."""
-        self.adam = copy.deepcopy(result.adam)  # Ray's arrays are read-only
+        self.adam = result.adam.copy()  # Ray's arrays are read-only
         self.updates += 1
         trained = {self.layout.factions[policy] for policy in plans[0].totals if policy != VALUE}
         decay = min(self.config.ppo.average, (self.updates - 1) / (self.updates + 9))  # forget the start quickly

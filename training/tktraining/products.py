@@ -3,6 +3,7 @@
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
@@ -57,3 +58,13 @@ def add_product(out: Floats, left: Floats, right: Floats, rows: Ints, inner: Int
     for start in range(0, len(rows), TILE_ROWS):
         for column in range(0, out.shape[1], TILE_COLUMNS):
             _tile(out, left, right, rows, inner, start, column)
+
+
+def product(left: Floats, right: Floats) -> Floats:
+    """`left @ right`, on one thread. NumPy would start one for each CPU, and stall whenever any of them is busy."""
+    width = right.shape[1]
+    padded = np.zeros((len(right), width + -width % TILE_COLUMNS), np.float32)
+    padded[:, :width] = right
+    out = np.zeros((len(left), padded.shape[1]), np.float32)
+    add_product(out, left, padded, np.arange(len(left)), np.arange(len(right)))
+    return np.ascontiguousarray(out[:, :width])

@@ -177,6 +177,7 @@ class Run:
                 network, adviser=tkagents.versioned_name(config.teacher.agent or ""), advised=games.political_kinds
             )
         self.learner = Learner(_with_exploiters(config, network), config)
+        self.learner.warm_up()
         if saved:
             self.learner.restore(saved)
         for faction in set(self.learner.layout.factions) - set(network.layout.factions) if saved else ():

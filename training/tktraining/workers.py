@@ -127,8 +127,9 @@ class Worker:
     def collect(
         self, network: Network, spent: float, shares: float = 1.0, rivals: Rivals | None = None
     ) -> list[Rollout]:
-        """Experience for one update: more than one share of it while other workers are missing."""
-        return [collector.collect(network, round(self.steps * shares), spent, rivals) for collector in self.collectors]
+        """Experience for one update: more than one share of it if other workers are missing or slower."""
+        steps = max(1, round(self.steps * shares))
+        return [collector.collect(network, steps, spent, rivals) for collector in self.collectors]
 
     def play(self, network: Network, spent: float, shares: float, rivals: Rivals) -> Played:
         """Collect, and keep the samples for `learn`."""
