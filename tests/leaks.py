@@ -38,6 +38,8 @@ def shown_secrets(game, body):
         text = json.dumps(_without(data, lists) if isinstance(data, dict) else [])
         cards = {faction: game.view(faction).pending_card for faction in game.factions}
         return {faction for faction, card in cards.items() if card and f'"{card.name}"' in text}
+    if isinstance(data, dict) and ("marks" in data or "overlays" in data):  # a replay or its scenery: all of it is past
+        data = {"marks": data}
     named = _units_in(game, data)
     present = _units_in(game, _without(data, ("beats", "opening", "marks"))) if isinstance(data, dict) else set()
     secrets = {faction: hidden_units(game, faction) for faction in game.factions}

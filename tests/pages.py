@@ -39,6 +39,12 @@ class Page:
     def poll(self):
         return self.take(self.client.get(self.url, params={"since": len(self.beats), "after": self.now["version"]}))
 
+    def replay(self):
+        """The replies that make up the replay: its outline, and then each mark's scenery."""
+        first = self.client.get(f"{self.url}/replay")
+        version, marks = first.json()["version"], range(len(first.json()["marks"]))
+        return [first, *(self.client.get(f"{self.url}/replay/{mark}?version={version}") for mark in marks)]
+
     def wait(self):
         while self.now["thinking"]:
             self.poll()

@@ -53,7 +53,8 @@ def test_no_route_gives_a_secret_away_before_its_seat_takes_over(serve, tmp_path
             *refused,
             page.send("gesture", gesture={"hex": at["hex"], "piece": piece}),
             page.send("gesture", gesture={"button": "option:done"}),
-            *(page.client.get(page.url + route) for route in ("", "/export", "/replay")),
+            *(page.client.get(page.url + route) for route in ("", "/export")),
+            *page.replay(),
         ]
         for body in [json.dumps(page.now).encode(), *(reply.content for reply in replies)]:
             assert shown_secrets(game, body) == set()
@@ -77,10 +78,20 @@ def test_nothing_that_an_onlooker_is_sent_depends_on_a_pending_card(tmp_path):
         game = start.clone()
         game.step(game.view().find_action(card=card))
         page = adopted(tmp_path, game)
-        marks = [mark["scenery"] for mark in page.client.get(f"{page.url}/replay").json()["marks"]]
+        marks = [reply.json() for reply in page.replay()[1:]]
         sent.append((page.now | {"id": ""}, marks))
         assert len({engine.as_seen_by(game, None).view("axis").pending_card for _ in range(12)}) > 1
     assert sent[0] == sent[1]
+
+
+def test_a_replay_that_one_player_opened_is_refused_after_the_hand_over(serve):
+    page = seated(serve(), "munich-little-entente")
+    page.post("gesture", gesture=TAKE_OVER)
+    first = f"{page.url}/replay/0?version={page.replay()[0].json()['version']}"
+    while not page.now["handover"]:
+        page.post("finish")
+        page.wait()
+    assert page.client.get(first).status_code == 409
 
 
 def test_while_a_bot_has_its_turn_nobody_holds_the_screen(serve):

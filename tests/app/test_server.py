@@ -13,7 +13,7 @@ from pages import FIRST, ORIGIN, SCENARIO, SECOND, Page
 from tkagents.trained import WEIGHTS
 from tkapp.server import create_app, engine, exports, launch
 from tkapp.server.library import Library
-from tkapp.server.replay import replay, turning_points
+from tkapp.server.replay import Replay, turning_points
 from tkapp.server.roster import Roster
 from tkapp.server.store import Folder, Seat
 from tkenv.guide import rolls
@@ -319,11 +319,32 @@ def test_a_replay_ends_at_the_final_position_and_favours_the_winner(serve):
     assert all(0 < each < 1 for each in estimates[0][:-1])  # nothing stops the Axis
 
 
+def test_a_replay_sends_each_turns_scenery_when_it_is_asked_for(serve):
+    page = Page.new(serve(), "scripted", "random").wait()
+    outline, *sceneries = (reply.json() for reply in page.replay())
+    assert outline["scenery"] == sceneries[0] and not any("scenery" in mark for mark in outline["marks"])
+    assert sceneries[-1] == page.now["scenery"]
+    for mark, scenery in zip(outline["marks"][:-1], sceneries[:-1], strict=True):
+        assert mark["label"] == f"{scenery['status']['turn']}: {scenery['status']['phasing'].title()} turn"
+    for mark in (-1, len(sceneries)):
+        assert page.client.get(f"{page.url}/replay/{mark}?version={outline['version']}").status_code == 404
+
+
+def test_an_open_replay_outlasts_later_moves_until_a_newer_one_is_opened(serve):
+    page = Page.new(serve(), "human", "random")
+    first = f"{page.url}/replay/0?version={page.replay()[0].json()['version']}"
+    page.post("finish")
+    page.wait()
+    assert page.client.get(first).status_code == 200
+    page.replay()
+    assert page.client.get(first).status_code == 409
+
+
 def test_a_side_that_leads_in_steps_and_loses_is_not_drawn_as_the_winner():
     game, bot = tkenv.Game("fall-of-france", seed=1), tkagents.load("scripted")
     while not game.is_over:
         game.step(bot.act(game.view()))
-    *_, before, last = (mark["estimate"] for mark in replay(game, "axis")["marks"])
+    *_, before, last = (mark["estimate"] for mark in Replay(game, "axis", 1).outline["marks"])
     assert last == game.returns["axis"] and abs(before) < 1
 
 
@@ -332,7 +353,7 @@ def test_a_turning_point_is_named_after_the_turn_in_which_the_game_turned(monkey
     while game.view().faction_turn < 2:
         game.step(game.legal_actions()[0])
     monkeypatch.setattr("tkapp.server.replay.estimate", lambda at: float(at.view().faction_turn > 0))
-    (turning,) = (mark for mark in replay(game, FIRST)["marks"] if mark["turning_point"])
+    (turning,) = (mark for mark in Replay(game, FIRST, 1).outline["marks"] if mark["turning_point"])
     assert turning["label"] == f"{tkenv.scenario_info(SCENARIO).first_turn}: Axis turn"
 
 
@@ -400,7 +421,7 @@ def test_nothing_that_is_sent_depends_on_another_factions_pending_card(tmp_path)
         session = library.session(library.adopt(game, "western"))
         snapshot = session.snapshot(0, None)
         assert snapshot["controls"]["secret"]["card"].startswith("western")
-        marks = [mark["scenery"] for mark in replay(*session.as_seen())["marks"]]
+        marks = [session.replay().scenery(mark) for mark in range(len(session.replay().outline["marks"]))]
         sent.append((snapshot | {"id": ""}, marks))
         exports = [session.as_seen()[0] for _ in range(12)]
         assert len({each.view("axis").pending_card.name for each in exports}) > 1

@@ -152,7 +152,12 @@ def test_a_replay_steps_forward_and_back(new_tab, tmp_path):
     try:
         viewer = new_tab()
         page, slider = viewer.page, viewer.page.locator("#replay-slider")
-        page.goto(server.url)
+        held = []
+        page.route("**/replay", lambda route: held.append(route))
+        with page.expect_request("**/replay"):
+            page.goto(server.url)
+        expect(page.locator("#opening progress")).to_be_visible()
+        held[0].continue_()
         page.wait_for_selector('body[data-state="replay"]')
         assert_draws(viewer, opening)
 
@@ -163,6 +168,8 @@ def test_a_replay_steps_forward_and_back(new_tab, tmp_path):
 
         slider.fill(slider.get_attribute("max"))
         assert_draws(viewer, game)
+        expect(page.locator("#prompt")).to_contain_text("victory")  # from the last scenery, which is fetched
+        expect(page.locator("#opening")).to_be_hidden()
         point = page.locator("#graph [data-beat]").nth(2)
         point.click()
         expect(slider).to_have_value(point.get_attribute("data-beat"))

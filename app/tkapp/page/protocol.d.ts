@@ -17,6 +17,7 @@
 // POST   /api/games/{id}/finish   Turn   -> Snapshot; the AI plays the rest of this phase
 // POST   /api/games/{id}/settings Turn & { settings: Partial<Settings> } -> Snapshot; any version will do
 // GET    /api/games/{id}/replay          -> Replay
+// GET    /api/games/{id}/replay/{mark}?version=N -> Scenery at that index of `marks`; 409 if the replay is out of date
 //
 // The page's addresses are /, /?scenario=NAME, /#/game/ID and /#/replay/ID.
 
@@ -239,11 +240,13 @@ export interface Snapshot {
 }
 
 export interface Replay {
+  version: number;
   title: string;
   opening: Position;
+  scenery: Scenery; // at the first mark
   beats: Beat[];
   // `beat` is the number of beats played before it. An estimate runs from -1 to 1, a win for the first faction.
   // A turning point is the mark that begins a turn in which the estimate moved far.
-  marks: { beat: number; label: string; estimate: number | null; turning_point: boolean; scenery: Scenery }[];
+  marks: { beat: number; label: string; estimate: number | null; turning_point: boolean }[];
   factions: string[];
 }

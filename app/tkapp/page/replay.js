@@ -1,11 +1,12 @@
 // The replay screen: any moment of a saved game, reached by step, turn, slider, log or graph.
 
-/** @import { MapInfo, Position, Replay } from "./protocol.js" */
-import { gamePath, patiently } from "./api.js";
+/** @import { MapInfo, Position, Replay, Scenery } from "./protocol.js" */
+import { gamePath, messageOf, patiently, Refused } from "./api.js";
 import { button, byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { lastCombat, showCombat } from "./panels.js";
 import { duration, Playback } from "./playback.js";
+import { Sceneries } from "./sceneries.js";
 import { Table } from "./table.js";
 
 const SHORTEST_BEAT = 20;
@@ -22,14 +23,12 @@ const KEYS = {
 /**
  * @param {string} id
  * @param {AbortSignal} signal
+ * @param {number} played the step to begin at
  */
-export async function openReplay(id, signal) {
-  /** @type {Replay} */
-  const replay = await patiently(`${gamePath(id)}/replay`, signal);
-  /** @type {MapInfo} */
-  const map = await patiently(`${gamePath(id)}/map`, signal);
-  new ReplayScreen(id, replay, map, signal).seek(0);
-  setState("replay");
+export async function openReplay(id, signal, played = 0) {
+  /** @type {[Replay, MapInfo]} */
+  const [replay, map] = await Promise.all([patiently(`${gamePath(id)}/replay`, signal), patiently(`${gamePath(id)}/map`, signal)]);
+  new ReplayScreen(id, replay, map, signal).seek(played);
 }
 
 /**
@@ -55,20 +54,34 @@ class ReplayScreen {
   #playing = false;
   /** Rises whenever the player takes over, which ends any playing. */
   #epoch = 0;
-  /** @type {Replay["marks"][number] | undefined} */
-  #mark;
+  #sceneries;
+  /** @type {Scenery | undefined} The one that is drawn, which stays until the next has arrived. */
+  #scenery;
 
   /**
    * @param {string} id
    * @param {Replay} replay
    * @param {MapInfo} map
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} leaving
    */
-  constructor(id, replay, map, signal) {
+  constructor(id, replay, map, leaving) {
     const { title, beats, marks, factions } = replay;
+    const outdated = new AbortController();
+    const signal = AbortSignal.any([leaving, outdated.signal]);
+    /** @param {unknown} error */
+    const report = (error) => leaving.aborted || show("banner", `${messageOf(error)} `, html("a", { href: "/" }, "Back to the games"));
+    /** @param {unknown} error */
+    const onFailure = (error) => {
+      if (!(error instanceof Refused && error.stale)) return report(error);
+      outdated.abort();
+      return openReplay(id, leaving, this.#played).catch(report);
+    };
+    this.#sceneries = new Sceneries(id, replay, { onArrival: () => this.#describe(), onFailure }, signal);
     this.#replay = replay;
     const handlers = { onGesture: () => {}, onLine: (/** @type {number} */ index) => this.seek(index + 1) };
     this.#table = new Table({ id, mode: "replay", title, goals: [], map }, handlers, signal);
+    this.#table.setScenery(replay.scenery);
+    this.#scenery = replay.scenery;
     this.#playback = new Playback(this.#table);
     const sides = factions.map((faction) => this.#table.label(faction));
     this.#moveCursor = drawGraph(replay, sides, (beat) => this.seek(beat));
@@ -140,13 +153,14 @@ class ReplayScreen {
     const { beats, marks } = this.#replay;
     const { log } = this.#table;
     const played = this.#played;
-    const mark = marks.filter((other) => other.beat <= played).at(-1) ?? marks[0];
-    if (mark && mark !== this.#mark) this.#table.setScenery(mark.scenery);
-    this.#mark = mark;
+    const scenery = this.#sceneries.at(Math.max(0, marks.filter((mark) => mark.beat <= played).length - 1));
+    if (scenery && scenery !== this.#scenery) this.#table.setScenery(scenery);
+    this.#scenery = scenery ?? this.#scenery;
+    setState(scenery ? "replay" : "busy");
     log.truncate(played);
     log.add(beats.slice(log.beats.length, played));
     const beat = beats[played - 1];
-    const result = played === beats.length && mark?.scenery.status.result;
+    const result = played === beats.length && scenery?.status.result;
     if (result) this.#table.say(null, result);
     else this.#table.say(beat?.faction ?? null, beat?.text ?? "The opening position. Press Play, or step with ← and →.");
     showCombat(lastCombat(log.beats));

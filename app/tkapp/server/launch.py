@@ -6,6 +6,7 @@ import socket
 import tempfile
 import threading
 import webbrowser
+from collections.abc import Iterator
 from pathlib import Path
 
 import uvicorn
@@ -52,12 +53,23 @@ def play(
 
 def replay(file: Path, port: int | None, browser: bool) -> None:
     """Serve one saved game until interrupted, from a folder that is then thrown away."""
-    export = _read(file)
     with _listen(port) as listener, tempfile.TemporaryDirectory(prefix="tk-replay-") as saves:
-        library = Library(Path(saves), Roster(RUNS))
-        address = f"/#/replay/{library.adopt(export.game, export.faction())}"
-        _warm(export.game)
-        _serve(library, listener, address, browser)
+        with _no_collections():
+            export, library = _read(file), Library(Path(saves), Roster(RUNS))
+            session = library.session(library.adopt(export.game, export.faction()))
+            session.replay()
+            map_json(session.guide)
+        _serve(library, listener, f"/#/replay/{session.id}", browser)
+
+
+@contextlib.contextmanager
+def _no_collections() -> Iterator[None]:
+    """Loading a game makes many objects and little garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _read(file: Path) -> exports.Export:

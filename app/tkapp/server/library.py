@@ -88,9 +88,7 @@ class Library:
 
     def _add_played(self, game: Game, agents: Mapping[str, str]) -> str:
         try:
-            guide = guide_for(game)
-            guide.narrator().feed(game.events())
-            guide.milestones(game.events())
+            guide_for(game).milestones(game.events())  # which narrates it too
         except (LookupError, TypeError, ValueError) as problem:
             raise SaveError(f"the saved game's log is damaged: {problem!r:.100}") from None
         return self._add(game, agents, checked_seed(None))

@@ -8,38 +8,51 @@ from tkagents.network import Layout, Network
 from tkagents.potential import Potential
 from tkagents.trained import checkpoint_for
 from tkapp.server import engine
+from tkapp.server.errors import NotFoundError
 from tkenv import Game
 from tkenv.guide import Json, Milestone, guide_for, view_for
 
 TURNING_POINTS = 3
 
 
-def replay(game: Game, viewer: str | None) -> Json:
-    """`game` is as the viewer has seen it. With no viewer, nobody's secrets are drawn."""
-    guide, events = guide_for(game), game.events()
-    narrator = guide.narrator()
-    narrator.feed(events)
-    last = Milestone(len(narrator.beats), "End of the game" if game.is_over else "Latest position", game)
-    milestones = [*(each for each in guide.milestones(events) if each.beat < last.beat), last]
-    estimates = [estimate(milestone.game) for milestone in milestones]
-    turning = turning_points(estimates)
-    marks = [
-        {
-            "beat": milestone.beat,
-            "label": milestone.label,
-            "estimate": estimates[index],
-            "turning_point": index + 1 in turning,  # a mark is named after the turn that it begins
-            "scenery": guide.scenery(view_for(milestone.game, viewer), public=viewer is None),
+class Replay:
+    """`game` is as the viewer has seen it. With no viewer, nobody's secrets are drawn.
+
+    The sceneries are nine tenths of a long game's replay, so each is drawn only when it is asked for.
+    """
+
+    def __init__(self, game: Game, viewer: str | None, version: int) -> None:
+        self.viewer, self.version = viewer, version
+        self._guide, events = guide_for(game), game.events()
+        narrator = self._guide.narrator()
+        narrator.feed(events)
+        last = Milestone(len(narrator.beats), "End of the game" if game.is_over else "Latest position", game)
+        self._milestones = [*(each for each in self._guide.milestones(events) if each.beat < last.beat), last]
+        estimates = [estimate(milestone.game) for milestone in self._milestones]
+        turning = turning_points(estimates)
+        marks = [
+            {
+                "beat": milestone.beat,
+                "label": milestone.label,
+                "estimate": estimates[index],
+                "turning_point": index + 1 in turning,  # a mark is named after the turn that it begins
+            }
+            for index, milestone in enumerate(self._milestones)
+        ]
+        self.outline: Json = {
+            "version": version,
+            "title": engine.info(game).title,
+            "opening": narrator.opening,
+            "scenery": self.scenery(0),
+            "beats": narrator.beats,
+            "marks": marks,
+            "factions": game.factions,
         }
-        for index, milestone in enumerate(milestones)
-    ]
-    return {
-        "title": engine.info(game).title,
-        "opening": narrator.opening,
-        "beats": narrator.beats,
-        "marks": marks,
-        "factions": game.factions,
-    }
+
+    def scenery(self, mark: int) -> Json:
+        if not 0 <= mark < len(self._milestones):
+            raise NotFoundError(f"This replay has marks 0 to {len(self._milestones) - 1}.")
+        return self._guide.scenery(view_for(self._milestones[mark].game, self.viewer), public=self.viewer is None)
 
 
 def turning_points(estimates: list[float]) -> set[int]:

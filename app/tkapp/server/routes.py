@@ -19,7 +19,6 @@ from tkapp.server import exports
 from tkapp.server.errors import STATUS
 from tkapp.server.guard import Guard
 from tkapp.server.library import Library, preview
-from tkapp.server.replay import replay
 from tkapp.server.roster import Roster
 from tkapp.server.session import Body, Turn
 from tkenv import TkError
@@ -106,8 +105,12 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
         return Response(map_json(library.session(game_id).guide), media_type="application/json")
 
     @app.get("/api/games/{game_id}/replay")
-    def whole_game(game_id: str) -> Response:
-        return JSONResponse(replay(*library.session(game_id).as_seen()))
+    def replay(game_id: str) -> Response:
+        return JSONResponse(library.session(game_id).replay().outline)
+
+    @app.get("/api/games/{game_id}/replay/{mark}")
+    def replay_scenery(game_id: str, mark: int, version: int) -> Response:
+        return JSONResponse(library.session(game_id).replay(version).scenery(mark))
 
 
 def _add_play_routes(app: FastAPI, library: Library) -> None:

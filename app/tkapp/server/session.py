@@ -15,6 +15,7 @@ from pydantic import ConfigDict, Field
 from tkapp.server import engine
 from tkapp.server.autoplay import Autoplay, Errand
 from tkapp.server.errors import StaleError
+from tkapp.server.replay import Replay
 from tkapp.server.roster import HUMAN, Roster, adviser
 from tkapp.server.screen import TAKE_OVER, Screen, onlookers_controls
 from tkapp.server.store import Folder, Seat, Settings, Summary
@@ -68,6 +69,7 @@ class Session:
         self._problem: str | None = None
         self._screen = Screen(self._game.factions, self._people(), self.guide.has_secrets)
         self._drawn: tuple[Game, str | None, Json] | None = None  # the last drawing, with its position and viewer
+        self._replay: Replay | None = None  # the last that was asked for
         self._narrator = self._narrate(self._game)
         self._follow()
 
@@ -88,6 +90,18 @@ class Session:
         """For an export or a replay: the game without what the person at the page may not know, and their faction."""
         with self._lock:
             return engine.as_seen_by(self._game, self._screen.viewer), self._screen.viewer
+
+    def replay(self, version: int | None = None) -> Replay:
+        """The game so far; or as it was at the version of an open replay, if the same person still holds the screen."""
+        with self._lock:
+            wanted = self._record.version if version is None else version, self._screen.viewer
+            if self._replay and (self._replay.version, self._replay.viewer) == wanted:
+                return self._replay
+            if wanted[0] != self._record.version:
+                raise StaleError("The game has moved on since this replay was opened.")
+            game, viewer = self.as_seen()
+        self._replay = replay = Replay(game, viewer, wanted[0])
+        return replay
 
     def close(self) -> None:
         """Nothing is written after this returns."""

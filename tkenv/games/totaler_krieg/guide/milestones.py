@@ -1,5 +1,6 @@
 """The position at the start of each faction's turn, rebuilt from a game's log."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -38,11 +39,13 @@ def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone
     for hand in state.displays.hands:
         hand.pending, hand.has_pending = NONE, False
     markers: list[tuple[int, int, int]] = []
-    found: list[Milestone] = []
+    found: list[tuple[int, str, State, int]] = []
+    delays = _Delays(state)
     for index, event in enumerate(events):
         if event.unit is not None:
             counter = state.counters[units[event.unit]]
             counter.place, counter.face = places[str(event.place)], int(event.details["face"])
+            delays.note_place(units[event.unit], counter.place)
         elif event.kind == "marker":
             kind, faction = _MARKERS[str(event.details["marker"])], FACTION_NAMES.index(str(event.details["faction"]))
             marker = (kind, faction, places[str(event.place or event.origin)])
@@ -52,16 +55,19 @@ def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone
                 markers.remove(marker)
         elif event.kind == "record":
             rules.ledger.apply(state, event)
-        elif event.kind == "segment" and (not found or _SEGMENTS[str(event.details["segment"])] == Segment.OPTION_CARD):
-            _begin_turn(rules, state, event, len(found))
-            start = copy_of(state)
-            _lay_markers(start, markers)
-            _set_delays(rules, start, events[index:])
-            label = f"{event.details['turn']}: {str(event.details['faction']).title()} turn"
-            game = (Still if rules.board.political else Game)._resume(rules, start, events[:index])
-            found.append(Milestone(len(story.beats), label, game))
+        elif event.kind == "segment":
+            delays.note_turn(event.details["turn"])
+            if not found or _SEGMENTS[str(event.details["segment"])] == Segment.OPTION_CARD:
+                _begin_turn(rules, state, event, len(found))
+                start = copy_of(state)
+                _lay_markers(start, markers)
+                delays.watch(start)
+                label = f"{event.details['turn']}: {str(event.details['faction']).title()} turn"
+                found.append((len(story.beats), label, start, index))
         story.feed([event])
-    return found
+    delays.close()
+    kind = Still if rules.board.political else Game
+    return [Milestone(beat, label, kind._resume(rules, start, events[:index])) for beat, label, start, index in found]
 
 
 def _begin_turn(rules: "TotalerKrieg", state: State, event: Event, faction_turn: int) -> None:
@@ -86,22 +92,32 @@ def _lay_markers(state: State, markers: Sequence[tuple[int, int, int]]) -> None:
         slot.kind, slot.faction, slot.hex = marker
 
 
-def _set_delays(rules: "TotalerKrieg", state: State, later: Sequence[Event]) -> None:
+class _Delays:
     """The log holds no Delay Results, so a counter on the Turn Track is due when it is next seen, or after the log."""
-    waiting = {
-        name: counter
-        for name, counter in zip(rules.names.counters, state.counters, strict=False)
-        if counter.place == TURN_TRACK
-    }
-    for counter in state.counters:
-        counter.due = 0
-    due, turn = 1, later[0].details["turn"]
-    for event in later:
-        if not waiting:
-            break
-        if event.kind == "segment" and event.details["turn"] != turn:
-            due, turn = due + 1, event.details["turn"]
-        elif event.unit in waiting:
-            waiting.pop(event.unit).due = due
-    for counter in waiting.values():
-        counter.due = due
+
+    def __init__(self, state: State) -> None:
+        self._on_track = {unit for unit, counter in enumerate(state.counters) if counter.place == TURN_TRACK}
+        self._waiting: dict[int, list[tuple[State, int]]] = defaultdict(list)  # positions, each with its turn's number
+        self._turn: object = None
+        self._turns = 0
+        for counter in state.counters:
+            counter.due = 0
+
+    def note_turn(self, turn: object) -> None:
+        self._turn, self._turns = turn, self._turns + (turn != self._turn)
+
+    def note_place(self, unit: int, place: int) -> None:
+        self._settle(unit)
+        (self._on_track.add if place == TURN_TRACK else self._on_track.discard)(unit)
+
+    def watch(self, position: State) -> None:
+        for unit in self._on_track:
+            self._waiting[unit].append((position, self._turns))
+
+    def close(self) -> None:
+        for unit in list(self._waiting):
+            self._settle(unit)
+
+    def _settle(self, unit: int) -> None:
+        for position, turn in self._waiting.pop(unit, ()):
+            position.counters[unit].due = self._turns - turn + 1
