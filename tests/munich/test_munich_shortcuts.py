@@ -15,20 +15,21 @@ from tkenv.core.crew import Crew
 from tkenv.core.kernels import kernel
 from tkenv.core.memory import overwrite, wipe
 from tkenv.core.records import NONE, RecordArray, copy_of
+from tkenv.core.shifts import Masks, shift_plainly
 from tkenv.games.munich_war.features.atlas import FAR
 from tkenv.games.munich_war.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, Observer
 from tkenv.games.munich_war.grid import GRID
 from tkenv.games.munich_war.rules.air import fly_out, is_launch_hex
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.flooding import flood, trace_back
-from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, HexSet, has
+from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, HexSet, across, has
 from tkenv.games.munich_war.rules.marching import offer_found, retrace, spread, walk
 from tkenv.games.munich_war.rules.pieces import is_known
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.supply import can_trace
-from tkenv.games.munich_war.rules.supply_lines import has_line, trace_lines
+from tkenv.games.munich_war.rules.supply_lines import finds_line, has_line, trace_lines
 from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Status, Step
+from tkenv.games.munich_war.rules.tracing import can_trace
 from tkenv.games.munich_war.rules.victory import PAR, points_of
 
 SCENARIOS = pytest.mark.parametrize("scenario", ["munich-little-entente", "munich-general-war"])
@@ -91,14 +92,25 @@ def march(board: Board, state: State, after: State, work: Work, mover: int, goal
 
 @kernel
 def count_supplied(board: Board, state: State, work: Work, mover: int, wanted: HexSet) -> tuple[int, int]:
-    """In how many of the hexes the unit has supply, and about how many the two searches differ."""
+    """In how many of the hexes the unit has supply, and how often a shortcut differs from the plain search."""
     supplied, differing = 0, 0
     trace_lines(board, state, work, mover, wanted)
     for hex_ in range(NUM_HEXES):
         if has(wanted, hex_):
             plain = can_trace(board, state, work, mover, hex_)
             supplied, differing = supplied + plain, differing + (plain != has_line(board, state, work, mover, hex_))
+    for hex_ in range(NUM_HEXES):
+        if has(wanted, hex_):
+            differing += can_trace(board, state, work, mover, hex_) != finds_line(board, state, work, mover, hex_)
     return supplied, differing
+
+
+def test_shifts_in_vector_instructions_equal_those_of_whole_numbers():
+    rng, masks = np.random.default_rng(0), Masks()
+    for _ in range(200):
+        sparse = np.bitwise_and.reduce(rng.integers(-(2**63), 2**63, (2, 11))).tolist()
+        masks.rising[:], masks.falling[:], words = sparse[:4], sparse[4:8], sparse[8:]
+        assert across(masks, *words) % 2**64 == shift_plainly(masks, SHIFTS, *words)
 
 
 @SCENARIOS
@@ -142,7 +154,7 @@ def test_units_on_either_side_of_the_floods_limit_move_as_the_chart_says(movemen
 
 
 @SCENARIOS
-def test_lines_that_are_traced_together_agree_with_those_traced_singly(scenario):
+def test_lines_of_supply_are_those_of_the_plain_search(scenario):
     work, rng, supplied, asked = Work(), np.random.default_rng(0), 0, 0
     for board, state, mover in moves(scenario):
         anywhere = rng.integers(NUM_HEXES)

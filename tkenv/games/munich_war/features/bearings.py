@@ -61,7 +61,7 @@ def _approach(block: Block, q: int, r: int, attack: int) -> None:
     for lane in range(LANES):
         dq, dr = np.int16(block.q[lane] - q), np.int16(block.r[lane] - r)
         away = max(max(np.abs(dq), np.abs(dr)), np.abs(np.int16(dq + dr)))
-        block.nearest[lane] = min(np.int16(block.nearest[lane]), away)
+        block.nearest[lane] = int(min(np.int16(block.nearest[lane]), away))
         block.threat[lane] += attack if away <= NEAR else 0
 
 

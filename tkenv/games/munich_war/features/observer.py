@@ -15,10 +15,10 @@ from tkenv.games.munich_war.features.atlas import Atlas
 from tkenv.games.munich_war.features.census import take_census
 from tkenv.games.munich_war.features.decisions import write_decision
 from tkenv.games.munich_war.features.overview import write_overview
+from tkenv.games.munich_war.features.prefetching import prefetch_cells, prefetch_counters
 from tkenv.games.munich_war.features.rows import Overview, Piece, Row
 from tkenv.games.munich_war.features.scratch import Scratch
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.prefetching import prefetch_counters
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.kernel_table import Features
 from tkenv.ruleset import Slots
@@ -42,10 +42,12 @@ def _write_batch(
 ) -> None:
     for index, slot in enumerate(which):
         start, stop = offsets[index], offsets[index + 1]
-        if index + 1 < len(which):
-            prefetch_counters(board, states[which[index + 1]])
+        if index + 2 < len(which):
+            prefetch_counters(board, states[which[index + 2]])
         take_census(board, atlas, states[slot], scratch.census)
         write_overview(board, atlas, states[slot], scratch, overviews[index])
+        if index + 1 < len(which):
+            prefetch_cells(board, states[which[index + 1]])
         if stop > start:
             write_decision(board, atlas, states[slot], work, scratch, spare, actions[start:stop], rows[start:stop])
 

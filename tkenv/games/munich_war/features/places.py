@@ -80,19 +80,22 @@ def write_place(
         side_of(board, state, unit),
         board.prints[unit].nation,
     )
-    row.at_home, row.on_rail, row.is_centre = home_of(board, hex_) == nation, site.rail, site.centre
-    row.cover = (ground_shift(board, state, hex_) + (site.entrenchment and row.at_home > 0)) / 2
-    row.in_enemy_zoc, row.invades = in_enemy_zoc(state, side, hex_), is_neutral(board, state, hex_) and row.at_home == 0
-    if is_barred(state, side, hex_) and row.at_home == 0:  # a landing under fire
+    at_home = home_of(board, hex_) == nation
+    invades = is_neutral(board, state, hex_) & (not at_home)
+    row.at_home, row.on_rail, row.is_centre = at_home, site.rail, site.centre
+    row.cover = (ground_shift(board, state, hex_) + (site.entrenchment & at_home)) / 2
+    row.in_enemy_zoc, row.invades = in_enemy_zoc(state, side, hex_), invades
+    if is_barred(state, side, hex_) and not at_home:  # a landing under fire
         row.defender_strength = apparent_defence(board, state, side, hex_) / 8
     elif cell.top != NONE and side_of(board, state, cell.top) == side:
         own = defence_of(board, state, unit) * (state.counters[unit].place == hex_)
         row.stack_defence = (apparent_defence(board, state, side, hex_) - own) / 8
         row.has_fort = has_known_fort(board, state, side, hex_)
         row.overstacks = is_in_excess(board, state, unit, hex_)
-    row.supplied = row.invades > 0 or has_line(board, state, work, unit, hex_)
+    row.supplied = invades or has_line(board, state, work, unit, hex_)
     manning = site.objective and nation == board.germany and row.stack_defence == 0
-    if cell.holder != side or (manning and is_enemy_land(board, state, side, hex_)):
+    is_prize = (site.points != 0) | site.objective | (hex_ == board.mannerheim)
+    if is_prize and (cell.holder != side or (manning and is_enemy_land(board, state, side, hex_))):
         row.points_taken = stake_at(board, state, hex_) / 5
     friends, enemies, alone = 0, 0, unit if state.counters[unit].level == 0 else NONE
     for direction in range(DIRECTIONS):

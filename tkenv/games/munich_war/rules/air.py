@@ -9,7 +9,17 @@ from tkenv.core.memory import overwrite, wipe
 from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.board import Board, gather_land, home_of
-from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, LAST_WORD, WORDS, add, beyond, has, list_hexes
+from tkenv.games.munich_war.rules.hex_sets import (
+    FIRST_WORD,
+    LAST_WORD,
+    WORDS,
+    add,
+    beyond,
+    bit_of,
+    has,
+    offer_hexes,
+    word_of,
+)
 from tkenv.games.munich_war.rules.pieces import (
     attack_of,
     has_flak,
@@ -128,21 +138,44 @@ def may_bomb_city(board: Board, state: State, side: int, hex_: int) -> bool:
 
 
 @kernel
+def _consider(board: Board, state: State, work: Work, unit: int, hex_: int) -> None:
+    """A hex in range is out of the question if the side has an air unit there, and a target if there is work to do."""
+    side = side_of(board, state, unit)
+    if board.prints[unit].kind == Kind.AIRLIFT:
+        useful = has_nation(board, state, hex_, board.prints[unit].nation)
+    else:
+        useful = is_barred(state, side, hex_) or may_bomb_city(board, state, side, hex_)
+    if air_in(board, state, side, hex_) != NONE:
+        work.flood.reached.words[word_of(hex_)] &= ~bit_of(hex_)
+    elif useful:
+        add(work.flood.stacks, hex_)
+
+
+@kernel
 def offer_targets(board: Board, state: State, work: Work, frame: Frame) -> None:
-    """The hexes where the unit could do something. An airstrike may go ELSEWHERE too, only to look."""
-    unit, side = int(frame.unit), int(frame.faction)
+    """The hexes where the unit could do something. An airstrike may go ELSEWHERE too, only to look.
+
+    Only the hexes of counters and the sites need a look.
+    """
+    unit = int(frame.unit)
     fly_out(board, state, work, unit, NONE, True)
-    for index in range(list_hexes(work.flood.reached, work.listed)):
-        hex_ = work.listed.hexes[index]
-        if board.prints[unit].kind == Kind.AIRLIFT:
-            useful = has_nation(board, state, hex_, board.prints[unit].nation)
-        else:
-            useful = is_barred(state, side, hex_) or may_bomb_city(board, state, side, hex_)
-        if air_in(board, state, side, hex_) == NONE:
-            if useful or frame.mode == Mode.ANYWHERE:
-                offer_hex(work, hex_)
-            elif board.prints[unit].kind == Kind.AIRSTRIKE:
-                offer(work.offers, Option.ELSEWHERE)
+    reached, targets = work.flood.reached, work.flood.stacks
+    wipe(targets)
+    for other in range(board.num_counters):
+        place = int(state.counters[other].place)
+        if place < NUM_HEXES and has(reached, place):
+            _consider(board, state, work, unit, place)
+    for index in range(board.num_sites):
+        if has(reached, board.sites[index]):
+            _consider(board, state, work, unit, board.sites[index])
+    if frame.mode == Mode.ANYWHERE:
+        overwrite(targets, reached)
+    elsewhere = 0
+    for word in range(WORDS):
+        elsewhere |= reached.words[word] & ~targets.words[word]
+    if elsewhere and board.prints[unit].kind == Kind.AIRSTRIKE:
+        offer(work.offers, Option.ELSEWHERE)
+    offer_hexes(work.offers, targets)
     offer(work.offers, Option.STAY)
 
 

@@ -23,7 +23,8 @@ def offer_attacks(board: Board, state: State, work: Work) -> None:
     side, obliged = int(state.phasing), False
     for unit in range(board.num_counters):
         place = state.counters[unit].place
-        if place < NUM_HEXES and not state.counters[unit].acted and state.cells[place].side == side:
+        ready = (place < NUM_HEXES) & (not state.counters[unit].acted) & serves(board, state, unit, side)
+        if ready and state.cells[place].side == side:
             for direction in range(DIRECTIONS):
                 to = board.hexes[place].sides[direction].to
                 if is_barred(state, side, to) and may_attack(board, state, unit, to):

@@ -9,22 +9,11 @@ from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.machine import run
 from tkenv.games.munich_war.rules.pieces import is_land, steps_of
-from tkenv.games.munich_war.rules.prefetching import prefetch_around, prefetch_counters
 from tkenv.games.munich_war.rules.sequence import faction_turn, phase_of
 from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.terms import ASIDE, EAST, Step
+from tkenv.games.munich_war.rules.terms import ASIDE, EAST
 from tkenv.games.munich_war.rules.territory import serves, side_of
 from tkenv.games.munich_war.rules.victory import score
-
-
-@kernel
-def _prefetch_later(board: Board, states: Sequence[State], which: Int64s, index: int) -> None:
-    if index + 2 < len(which):
-        prefetch_counters(board, states[which[index + 2]])
-        state = states[which[index + 1]]
-        frame = state.agenda.frames[state.agenda.depth - 1]
-        if frame.step == Step.MOVE and frame.unit != NONE:
-            prefetch_around(state, state.counters[frame.unit].place)
 
 
 @kernel
@@ -38,7 +27,6 @@ def step_games(
     actions: Int64s,
 ) -> None:
     for index, slot in enumerate(which):
-        _prefetch_later(board, states, which, index)
         state, action, status = states[slot], actions[index], LOG_FULL
         while status == LOG_FULL:
             work.log.count = 0

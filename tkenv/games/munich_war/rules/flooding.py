@@ -1,6 +1,6 @@
 """A shortcut for `marching.spread`: the hexes that a unit can reach, found cost by cost and 64 hexes at a time."""
 
-from tkenv.core.bits import count_bits
+from tkenv.core.bits import count_bits, lowest_bit
 from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.memory import wipe
@@ -18,7 +18,7 @@ from tkenv.games.munich_war.rules.hex_sets import (
     offer_hexes,
     word_of,
 )
-from tkenv.games.munich_war.rules.marching import gait_of, step_cost
+from tkenv.games.munich_war.rules.marching import gait_of, is_defended, step_cost
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import Flood, State, Work
 from tkenv.games.munich_war.rules.terms import MOST_POINTS, POINT
@@ -61,21 +61,19 @@ def _enter(state: State, sets: Flood, side: int, word: int, bits: int, cost: int
 def _step_into(gait: Gait, sets: Flood, word: int, entrenched: int, spent: int, points: int) -> None:
     """From the front into the hexes of a word, by every kind of hexside that the points allow."""
     below, here, above = sets.front.words[word - 1], sets.front.words[word], sets.front.words[word + 1]
-    for index in range(gait.affordable[points - spent]):
+    for index in range(gait.affordable[points - spent] if below | here | above else 0):
         crossing = gait.crossings[index]
         found, cost = across(crossing.links.words[word], below, here, above), spent + crossing.cost
         slowed = found & entrenched * (not crossing.by_rail)
         sets.arrivals[cost].words[word] |= found ^ slowed
-        sets.arrivals[cost + POINT].words[word] |= slowed
+        if slowed:
+            sets.arrivals[cost + POINT].words[word] |= slowed
 
 
 @kernel
-def _first_step(board: Board, state: State, unit: int, foreign: int, direction: int) -> int:
-    """Its cost. No unit steps straight from one enemy zone of control to another (10.3)."""
-    side, start = side_of(board, state, unit), state.counters[unit].place
-    edge = board.hexes[start].sides[direction]
-    pinned = in_enemy_zoc(state, side, start) & in_enemy_zoc(state, side, edge.to)
-    return CLOSED if pinned else step_cost(board, edge, gait_of(board, state, unit), foreign)
+def _is_pinned(state: State, side: int, start: int, to: int) -> bool:
+    """No unit steps straight from one enemy zone of control to another (10.3)."""
+    return in_enemy_zoc(state, side, start) and in_enemy_zoc(state, side, to)
 
 
 @kernel
@@ -94,13 +92,17 @@ def flood(board: Board, state: State, work: Work, unit: int, points: int, fresh:
     for cost in range(1, points + 1):
         wipe(sets.arrivals[cost])
     for direction in range(DIRECTIONS):
-        cost = sets.first_steps[direction] = _first_step(board, state, unit, foreign, direction)
-        add(sets.arrivals[min(cost, points + 1)], board.hexes[start].sides[direction].to)
+        edge = board.hexes[start].sides[direction]
+        cost = step_cost(
+            edge, gait_of(board, state, unit), has(sets.foreign, edge.to) & has(board.entrenchments, edge.to)
+        )
+        cost = sets.first_steps[direction] = CLOSED if _is_pinned(state, side, start, edge.to) else cost
+        add(sets.arrivals[min(cost, points + 1)], edge.to)
     low, high = max(word_of(start) - 1, FIRST_WORD), min(word_of(start) + 1, LAST_WORD)
     for spent in range(1, points + 1):
         for word in range(low, high + 1):
             new = sets.arrivals[spent].words[word] & ~sets.tried.words[word]
-            sets.front.words[word] = _enter(state, sets, side, word, new, spent)
+            sets.front.words[word] = _enter(state, sets, side, word, new, spent) if new else 0
         low -= (sets.front.words[low] != 0) & (low > FIRST_WORD)
         high += (sets.front.words[high] != 0) & (high < LAST_WORD)
         for word in range(low, high + 1 if spent < points else low):
@@ -137,30 +139,40 @@ def _keep_once(work: Work, count: int, hex_: int) -> int:
 
 
 @kernel
+def _cheapest_sides(board: Board, state: State, unit: int, hex_: int) -> int:
+    """A bit for each direction in which lies a hex of the flood whose cost, with that of the step, is this one's."""
+    gait, defended = gait_of(board, state, unit), is_defended(board, state, side_of(board, state, unit), hex_)
+    found = 0
+    for direction in range(DIRECTIONS):
+        before, back = board.hexes[hex_].sides[direction].to, (direction + DIRECTIONS // 2) % DIRECTIONS
+        spent = state.trail.ways[before].cost
+        fits = spent + step_cost(board.hexes[before].sides[back], gait, defended) == state.trail.ways[hex_].cost
+        found |= int(fits & ((spent > 0) | (before == state.counters[unit].place))) << direction
+    return found
+
+
+@kernel
 def trace_back(board: Board, state: State, work: Work, unit: int, goal: int, points: int) -> bool:
     """Turn the costs of a flood into a way to `walk`. Returns whether every cheapest way would have the same effect.
 
     Where they differ in the hexes that they take (2.3), the way is the one that `spread` finds first.
     """
-    side, start, gait = side_of(board, state, unit), int(state.counters[unit].place), gait_of(board, state, unit)
-    foreign, invades = foreign_countries(board, state, side), is_neutral(board, state, goal)
-    work.path[0], waiting = goal, 1
+    side, start = side_of(board, state, unit), int(state.counters[unit].place)
+    work.path[0], waiting, invades = goal, 1, is_neutral(board, state, goal)
     while waiting:
         here, waiting = _take_dearest(state, work, waiting), waiting - 1
         if here == start:
             return True
         if waiting and (invades or leaves_a_mark(board, state, side, here)):
             return False
-        cost = state.trail.ways[here].cost
-        for direction in range(DIRECTIONS):
-            before, back = board.hexes[here].sides[direction].to, (direction + DIRECTIONS // 2) % DIRECTIONS
-            spent = state.trail.ways[before].cost
+        directions = _cheapest_sides(board, state, unit, here)
+        while directions:
+            before, directions = board.hexes[here].sides[lowest_bit(directions)].to, directions & directions - 1
             if before == start:
-                leads = _first_step(board, state, unit, foreign, back) == cost
+                leads = not _is_pinned(state, side, start, here)
             else:
-                fits = spent + step_cost(board, board.hexes[before].sides[back], gait, foreign) == cost
                 stops = in_enemy_zoc(state, side, before) | is_neutral(board, state, before)
-                leads = fits & (spent > 0) & (cost <= points) & (not stops)
+                leads = (state.trail.ways[here].cost <= points) & (not stops)
             if leads:
                 work.came_from[here], waiting = before, _keep_once(work, waiting, before)
     return False

@@ -10,6 +10,7 @@ from tkenv.core.actions import FIRST_PLACE, Offers
 from tkenv.core.bits import count_bits, lowest_bit
 from tkenv.core.kernels import kernel
 from tkenv.core.records import I16, I64, Record, array, record
+from tkenv.core.shifts import Masks, shift_all_ways
 from tkenv.games.munich_war.grid import COLUMNS
 from tkenv.games.munich_war.rules.terms import NUM_PLACES
 
@@ -29,18 +30,10 @@ class HexList(Record):
 
 
 @record
-class Entries(Record):
-    """For each of SHIFTS, the hexes of one word that can be entered from a lower number, and from a higher one."""
-
-    rising: Annotated[list[int], array(I64, len(SHIFTS))]
-    falling: Annotated[list[int], array(I64, len(SHIFTS))]
-
-
-@record
 class Links(Record):
-    """A set of hexsides, each in one direction."""
+    """A set of hexsides, each in one direction: by the shift that crosses it, and the hex that it leads to."""
 
-    words: Annotated[list[Entries], array(Entries, WORDS)]
+    words: Annotated[list[Masks], array(Masks, WORDS)]
 
 
 @kernel
@@ -69,24 +62,9 @@ def add(hexes: HexSet, hex_: int) -> None:
 
 
 @kernel
-def _joined(high: int, low: int, by: int) -> int:
-    """The upper word of two, when they are shifted up as one."""
-    return high << by | low >> 64 - by & (1 << by) - 1
-
-
-@kernel
-def _shifted(entries: Entries, index: int, below: int, here: int, above: int) -> int:
-    rising, falling = _joined(here, below, SHIFTS[index]), _joined(above, here, 64 - SHIFTS[index])
-    return rising & entries.rising[index] | falling & entries.falling[index]
-
-
-@kernel
-def across(entries: Entries, below: int, here: int, above: int) -> int:
+def across(masks: Masks, below: int, here: int, above: int) -> int:
     """The hexes of a word that are one step from those of the word below, of the word itself or of the one above."""
-    found = 0
-    for index in range(len(SHIFTS)):
-        found |= _shifted(entries, index, below, here, above)
-    return found
+    return shift_all_ways(masks, SHIFTS, below, here, above)
 
 
 @kernel

@@ -12,7 +12,6 @@ from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, POINT
 from tkenv.games.munich_war.rules.territory import (
     closed_countries,
-    foreign_countries,
     in_enemy_zoc,
     is_barred,
     neutral_countries,
@@ -35,10 +34,15 @@ def gait_of(board: Board, state: State, unit: int) -> int:
 
 
 @kernel
-def step_cost(board: Board, edge: Side, gait: int, foreign: int) -> int:
-    """The entrenchments of the countries in `foreign` cost a point more, except by road."""
-    site = board.hexes[edge.to]
-    return edge.costs[gait] + POINT * (site.entrenchment & (not edge.rail) & (foreign >> site.country & 1))
+def is_defended(board: Board, state: State, side: int, hex_: int) -> bool:
+    """Whether a hex has entrenchments that are not the side's own."""
+    return board.hexes[hex_].entrenchment & (state.countries[board.hexes[hex_].country].side != side)
+
+
+@kernel
+def step_cost(edge: Side, gait: int, defended: bool) -> int:
+    """A defended hex costs a point more, except by road."""
+    return edge.costs[gait] + POINT * (defended & (not edge.rail))
 
 
 @kernel
@@ -50,7 +54,7 @@ def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh
     """
     search, nation, start = work.search, int(board.prints[unit].nation), int(state.counters[unit].place)
     side, gait, least = state.countries[nation].side, gait_of(board, state, unit), state.trail.ways[goal].cost
-    neutral, foreign = neutral_countries(board, state), foreign_countries(board, state, side)
+    neutral = neutral_countries(board, state)
     engaged, closed = in_enemy_zoc(state, side, start), closed_countries(board, nation, neutral)
     begin(search)
     arrive(search, start, 0, True)
@@ -60,7 +64,7 @@ def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh
         limit = CLOSED - 1 if first and fresh else points  # 8.3
         for direction in range(DIRECTIONS):
             edge = board.hexes[here].sides[direction]
-            to, cost = edge.to, spent + step_cost(board, edge, gait, foreign)
+            to, cost = edge.to, spent + step_cost(edge, gait, is_defended(board, state, side, edge.to))
             site, cell, node = board.hexes[to], state.cells[to], search.nodes[to]
             zoc, better = cell.zones[1 - side] > 0, (node.search != search.number) | (cost < node.cost)
             barred = (closed >> site.country & 1 == 1) | ((cell.side != NONE) & (cell.side != side))

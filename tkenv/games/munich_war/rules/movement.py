@@ -14,21 +14,24 @@ from tkenv.games.munich_war.rules.marching import allowance, may_entrain, offer_
 from tkenv.games.munich_war.rules.naval import offer_voyages
 from tkenv.games.munich_war.rules.pieces import LEVELS, is_mobile, send
 from tkenv.games.munich_war.rules.politics import intrude
-from tkenv.games.munich_war.rules.prefetching import prefetch_around
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import EAST, EDGE, NUM_HEXES, Cause, Mode, Option, Step
+from tkenv.games.munich_war.rules.terms import EAST, EDGE, NUM_HEXES, Cause, Mode, Option, Status, Step
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_clear_for, is_open_to, serves, side_of, tread
 
 _LAST = 1 << 40  # after the rank of any unit
 
 
 @kernel
-def can_move(board: Board, state: State, unit: int, side: int) -> bool:
+def _is_ready(board: Board, state: State, unit: int) -> bool:
     counter = state.counters[unit]
-    present = (counter.place < NUM_HEXES) | (counter.place == EAST)
-    return present & (not counter.acted) & is_mobile(board, unit) & serves(board, state, unit, side)
+    return ((counter.place < NUM_HEXES) | (counter.place == EAST)) & (not counter.acted) & is_mobile(board, unit)
+
+
+@kernel
+def can_move(board: Board, state: State, unit: int, side: int) -> bool:
+    return _is_ready(board, state, unit) & serves(board, state, unit, side)
 
 
 @kernel
@@ -36,11 +39,15 @@ def _next_mover(board: Board, state: State, side: int) -> tuple[int, int]:
     """By hex and from the bottom of a stack up, an order that tells the opponent nothing. Also how many are left."""
     first, count = _LAST, 0
     for nation in range(board.num_countries):
-        land = board.lands[nation]
-        for unit in range(land.first_counter, land.end_counter if state.countries[nation].side == side else 0):
-            counter, ready = state.counters[unit], can_move(board, state, unit, side)
-            rank = (counter.place * LEVELS + counter.level) << 8 | unit
-            first, count = min(first, rank if ready else _LAST), count + ready
+        country, unit, end = (
+            state.countries[nation],
+            int(board.lands[nation].first_counter),
+            board.lands[nation].end_counter,
+        )
+        while unit < end and (country.side == side) & (country.status == Status.BELLIGERENT):
+            counter, ready = state.counters[unit], _is_ready(board, state, unit)
+            rank = (counter.place * LEVELS + counter.level) << 8 | unit | _LAST * (not ready)
+            first, count, unit = min(first, rank), count + ready, unit + 1
     return first & 255 if count else NONE, count
 
 
@@ -86,7 +93,6 @@ def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
     unit = int(frame.unit)
     if unit == NONE:
         return
-    prefetch_around(state, state.counters[unit].place)
     supplied = fresh and is_supplied(board, state, work, unit)
     if fresh:
         frame.amount = allowance(board, state, unit, supplied)

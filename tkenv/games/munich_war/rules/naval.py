@@ -12,7 +12,6 @@ from tkenv.games.munich_war.rules.pieces import is_mobile, reduce, send
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.stacking import FULL, bulk_of, has_other_nation
 from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.supply import friendly_seas
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
     AVAILABLE,
@@ -28,6 +27,7 @@ from tkenv.games.munich_war.rules.terms import (
     Terrain,
 )
 from tkenv.games.munich_war.rules.territory import controller, is_barred, is_neutral, is_open_to, serves, side_of, tread
+from tkenv.games.munich_war.rules.tracing import friendly_seas
 
 
 @kernel

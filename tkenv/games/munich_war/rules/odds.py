@@ -50,7 +50,7 @@ def has_known_fort(board: Board, state: State, side: int, hex_: int) -> bool:
 @kernel
 def ground_shift(board: Board, state: State, hex_: int) -> int:
     """The better of the terrain and an unharmed city (11.11, 16.8.2)."""
-    return max(board.hexes[hex_].shift, board.city_shift * (board.hexes[hex_].city and not state.cells[hex_].terror))
+    return max(board.hexes[hex_].shift, board.city_shift * (board.hexes[hex_].city & (not state.cells[hex_].terror)))
 
 
 @kernel

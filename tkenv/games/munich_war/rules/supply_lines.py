@@ -1,4 +1,4 @@
-"""A shortcut for `supply.can_trace`: a unit's supply in many hexes at once, which share what is learnt of the map."""
+"""A shortcut for `tracing.can_trace`: a unit's supply in many hexes at once, which share what is learnt of the map."""
 
 from tkenv.core.bits import count_bits, lowest_bit
 from tkenv.core.kernels import kernel
@@ -13,13 +13,22 @@ from tkenv.games.munich_war.rules.hex_sets import (
     Links,
     across,
     add,
+    bit_of,
     first_hex,
     has,
+    word_of,
 )
 from tkenv.games.munich_war.rules.pieces import is_mobile
 from tkenv.games.munich_war.rules.state import Lines, State, Work
-from tkenv.games.munich_war.rules.supply import has_own_fort, is_open, is_our_track, is_source, overland_reach
 from tkenv.games.munich_war.rules.territory import is_barred
+from tkenv.games.munich_war.rules.tracing import (
+    has_own_fort,
+    has_usual_line,
+    is_open,
+    is_our_track,
+    is_source,
+    overland_reach,
+)
 
 
 @kernel
@@ -154,3 +163,35 @@ def trace_lines(board: Board, state: State, work: Work, unit: int, wanted: HexSe
 def has_line(board: Board, state: State, work: Work, unit: int, hex_: int) -> bool:
     """As `can_trace`, for a hex that `trace_lines` was asked about."""
     return not is_mobile(board, unit) or has(work.lines.supplied, hex_) or has_own_fort(board, state, unit, hex_)
+
+
+@kernel
+def _search_outward(board: Board, state: State, work: Work, unit: int, hex_: int) -> bool:
+    lines, nation, forward = work.lines, int(board.prints[unit].nation), board.forward[board.prints[unit].gait]
+    low = high = word_of(hex_)
+    wipe(lines)
+    add(lines.front, hex_)
+    _examine(board, state, work, nation, low, bit_of(hex_))
+    found = has(lines.ends, hex_) | has(lines.railed, hex_)
+    for _ in range(overland_reach(board, state, unit)):
+        if found:
+            break
+        low -= (lines.front.words[low] != 0) & (low > FIRST_WORD)
+        high += (lines.front.words[high] != 0) & (high < LAST_WORD)
+        _step(forward, lines.front, lines.next, low, high)
+        for word in range(low, high + 1):
+            new = lines.next.words[word] & ~lines.examined.words[word]
+            if new and not found:
+                _examine(board, state, work, nation, word, new)
+            lines.front.words[word] = new & lines.open.words[word]
+            found |= new & lines.ends.words[word] != 0
+    return found
+
+
+@kernel
+def finds_line(board: Board, state: State, work: Work, unit: int, hex_: int) -> bool:
+    """As `can_trace`, for one hex. It forgets what `trace_lines` found."""
+    nation, reach = board.prints[unit].nation, overland_reach(board, state, unit)
+    if not is_mobile(board, unit) or has_usual_line(board, state, nation, hex_, reach):
+        return True
+    return has_own_fort(board, state, unit, hex_) or _search_outward(board, state, work, unit, hex_)
