@@ -8,7 +8,7 @@ import ctypes
 import mmap
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_type_hints
 
 import numba
@@ -28,6 +28,7 @@ R = TypeVar("R", bound=Record)
 
 NONE = -1
 HUGE_PAGE = 2 << 20
+_ITSELF = property(partial(next, iter(())))  # as `lambda self: self`, but it runs no Python
 
 Flag = Annotated[bool, ctypes.c_bool]
 I8 = Annotated[int, ctypes.c_int8]
@@ -83,7 +84,7 @@ def record(cls: type[R]) -> type[R]:
     struct._fields_ = [(name, notes[0]) for name, notes in fields_of(struct).items()]
     struct._numba_type_ = numba.from_dtype(dtype_of(struct))
     typeof_impl.register(cls)(lambda value, context: struct._numba_type_)
-    struct.data = property(lambda self: self)  # Numba unboxes a record through `.data`; a test pins this
+    struct.data = _ITSELF  # Numba unboxes a record through `.data`; a test pins this
     return cls
 
 

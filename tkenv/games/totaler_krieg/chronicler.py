@@ -8,7 +8,6 @@ import numpy as np
 from tkenv.core.events import Entry
 from tkenv.core.records import NONE, RecordArray
 from tkenv.games.totaler_krieg.rules import batch
-from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Cause
 from tkenv.ruleset import Chronicle, Slots
@@ -34,14 +33,12 @@ class Chronicler:
         self._losses: list[Counter[tuple[int, int]]] = [Counter() for _ in slots]
         self.note_turns(np.arange(len(slots)))
 
-    def step_games(
-        self, board: Board, states: Any, legal: Any, summary: Any, work: Work, which: Slots, actions: Slots
-    ) -> int:
+    def step_games(self, games: tuple[Any, Any, Any, Any, Any], work: Work, which: Slots, actions: Slots) -> int:
         """As the kernel, but a game at a time, since each game's log overwrites the last one's."""
         waiting, log = 0, work.log
         for index, slot in enumerate(which.tolist()):
             one = slice(index, index + 1)
-            waiting += batch.step_games(board, states, legal, summary, work, which[one], actions[one])
+            waiting += batch.step_games(*games, work, which[one], actions[one])
             for entry in log.entries[: log.count]:
                 if entry.kind in _LOSSES:
                     self._note_loss(slot, entry)

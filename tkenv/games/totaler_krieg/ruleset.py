@@ -32,11 +32,13 @@ from tkenv.games.totaler_krieg.log import set_up_events, unpack
 from tkenv.games.totaler_krieg.pack.build import build
 from tkenv.games.totaler_krieg.pack.files import Pack, resolve
 from tkenv.games.totaler_krieg.pack.names import Names
+from tkenv.games.totaler_krieg.politics.almanac_maker import almanac_of
 from tkenv.games.totaler_krieg.politics.card_check import check_cards
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu, run_tasks
 from tkenv.games.totaler_krieg.politics.tasks import Menu
+from tkenv.games.totaler_krieg.rules.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.batch import phase_of
 from tkenv.games.totaler_krieg.rules.machine import run
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -63,6 +65,7 @@ class _Scratch(threading.local):
 
 
 _SCRATCH = _Scratch()
+_NO_ALMANAC = Almanac()
 
 
 class _Solo(threading.local):
@@ -171,6 +174,10 @@ class TotalerKrieg(Ruleset[State]):
     @cached_property
     def gazetteer(self) -> Gazetteer:
         return Gazetteer(self.board)
+
+    @cached_property
+    def almanac(self) -> Almanac:
+        return almanac_of(self.europe(self._opening)) if self.board.political else _NO_ALMANAC
 
     @cached_property
     def ledger(self) -> Ledger:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.batch import PENDING
+from tkenv.core.batch import DECISION_KIND, NUM_CHOICES, PENDING, TO_MOVE
 from tkenv.core.calls import BoundKernel
-from tkenv.core.crew import Crew
+from tkenv.core.crew import LEAST_SHARE, Crew
 from tkenv.core.events import Log
 from tkenv.core.records import NONE
 from tkenv.decision import Decision
 from tkenv.games.totaler_krieg.chronicler import Chronicler
 from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.runner import run_tasks
+from tkenv.games.totaler_krieg.politics.runner import ROUTINE, run_tasks
 from tkenv.games.totaler_krieg.politics.tasks import Menu
 from tkenv.games.totaler_krieg.rules import batch
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -59,9 +59,12 @@ class TotalerKriegTable(KernelTable):
 
     def _run_kernels(self, which: Slots, actions: Slots) -> int:
         """Returns how many games have stopped at a step that is written in Python."""
-        games = self._rules.board, self._states.array, self._legal.array, self._summary
+        games = self._rules.board, self._rules.almanac, self._states.array, self._legal.array, self._summary
         if self._chronicler and self._chronicler.maps:
-            return self._chronicler.step_games(*games, self._works[0], which, actions)
+            return self._chronicler.step_games(games, self._works[0], which, actions)
+
+        if len(which) < 2 * LEAST_SHARE:
+            return batch.step_games(*games, self._works[0], which, actions)
 
         def run(thread: int, start: int, stop: int) -> int:
             return batch.step_games(*games, self._works[thread], which[start:stop], actions[start:stop])
@@ -74,13 +77,19 @@ class TotalerKriegTable(KernelTable):
             self._europes[slot] = self._rules.europe(self._states[slot], self._works[0])
         europe = self._europes[slot]
         europe.log.count = 0
-        menu = run_tasks(europe, self._summary.item(PENDING, slot), self._menus.pop(slot, None))
+        menu = run_tasks(europe, self._summary.item(PENDING, slot), self._menus.pop(slot, None), ROUTINE)
         if self.listener:
             self.listener(europe.log)
-        if menu:
+        if menu is None:
+            return False
+        step, faction, task = europe.asking()
+        if task not in ROUTINE:  # the kernels may answer those, and would leave its menu here
             self._menus[slot] = menu
-            self._offer(slot, europe.state, menu.actions())
-        return menu is not None
+        legal, summary, actions = self._legal[slot], self._summary, menu.actions()
+        legal.count = summary[NUM_CHOICES, slot] = len(actions)
+        legal.actions[: len(actions)] = actions
+        summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = europe.board.seats[faction], step
+        return True
 
     def show(self, slot: int, state: State, legal: Sequence[int]) -> None:
         self._menus.pop(slot, None)
@@ -103,8 +112,8 @@ class TotalerKriegTable(KernelTable):
         return self._observer.bind(self._states, decision)
 
     def _bind_rules(self, decision: Decision) -> tuple[BoundKernel, BoundKernel]:
-        games = self._rules.board, self._states.array
+        board, almanac, states, work = self._rules.board, self._rules.almanac, self._states.array, self._works[0]
         return (
-            BoundKernel(batch.measure, *games, decision.place, *decision.progress),
-            BoundKernel(batch.step_games, *games, *self.offers, self._works[0], decision.place, decision.action),
+            BoundKernel(batch.measure, board, states, decision.place, *decision.progress),
+            BoundKernel(batch.step_games, board, almanac, states, *self.offers, work, decision.place, decision.action),
         )

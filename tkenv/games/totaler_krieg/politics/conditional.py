@@ -1,10 +1,11 @@
 """The Conditional Events Segment (6.2).
 
-A check is cheap, since it nearly always finds nothing. When it does find something, it returns the step to take.
+A check that finds something returns the step to take. It is run only when its guard (`rules/guards.py`) is raised.
 """
 
 from collections.abc import Callable
 
+from tkenv.games.totaler_krieg.politics.almanac_maker import almanac_of
 from tkenv.games.totaler_krieg.politics.border_defence import check_border_defence
 from tkenv.games.totaler_krieg.politics.cards import card_conditional_events
 from tkenv.games.totaler_krieg.politics.conquest import check_conquest
@@ -22,33 +23,38 @@ from tkenv.games.totaler_krieg.politics.liberation import check_liberation, chec
 from tkenv.games.totaler_krieg.politics.occupation import check_occupation
 from tkenv.games.totaler_krieg.politics.ostland import check_russia_reunites, check_russia_rises
 from tkenv.games.totaler_krieg.politics.tasks import Call, On, procedure
+from tkenv.games.totaler_krieg.rules import guards
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN
 
 Check = Callable[[Europe, int], Call | None]
 
-PERMANENT: dict[int, tuple[Check, ...]] = {
-    AXIS: (check_conquest, check_occupation, check_internment),
+PERMANENT: dict[int, tuple[tuple[int, Check], ...]] = {  # each with its guard
+    AXIS: (
+        (guards.OVERRUN, check_conquest),
+        (guards.OCCUPATION, check_occupation),
+        (guards.INTERNMENT, check_internment),
+    ),
     WESTERN: (
-        check_reactivation,
-        check_liberation,
-        check_finest_hour,
-        check_paris_threatened,
-        check_us_impact,
-        check_france_rises,
-        check_france_reunites,
-        check_lend_lease_marker,
-        check_lend_lease,
-        check_internment,
+        (guards.REACTIVATION, check_reactivation),
+        (guards.OVERRUN, check_liberation),
+        (guards.ALARM, check_finest_hour),
+        (guards.ALARM, check_paris_threatened),
+        (guards.US_IMPACT, check_us_impact),
+        (guards.RISING, check_france_rises),
+        (guards.RISING, check_france_reunites),
+        (guards.LEND_LEASE, check_lend_lease_marker),
+        (guards.LEND_LEASE, check_lend_lease),
+        (guards.INTERNMENT, check_internment),
     ),
     SOVIET: (
-        check_reactivation,
-        check_liberation,
-        check_emergency_mobilization,
-        check_border_defence,
-        check_russia_rises,
-        check_russia_reunites,
-        check_lend_lease,
-        check_internment,
+        (guards.REACTIVATION, check_reactivation),
+        (guards.OVERRUN, check_liberation),
+        (guards.ALARM, check_emergency_mobilization),
+        (guards.BORDER, check_border_defence),
+        (guards.RISING, check_russia_rises),
+        (guards.RISING, check_russia_reunites),
+        (guards.LEND_LEASE, check_lend_lease),
+        (guards.INTERNMENT, check_internment),
     ),
 }
 REPEATED = (check_conquest, check_liberation, check_internment)  # these find one case at a time
@@ -57,8 +63,9 @@ REPEATED = (check_conquest, check_liberation, check_internment)  # these find on
 @procedure
 def conditional_events(europe: Europe, on: On) -> None:
     """The permanent events in order, from number `on.amount` on, and then those of the Current Card."""
-    for index, check in enumerate(PERMANENT[on.faction][on.amount :], on.amount):
-        if event := check(europe, on.faction):
+    raised = guards.raised_guards(europe.board, almanac_of(europe), europe.state, on.faction)
+    for index, (guard, check) in enumerate(PERMANENT[on.faction][on.amount :] if raised else (), on.amount):
+        if raised & guard and (event := check(europe, on.faction)):
             europe.then(event, conditional_events(on.faction, amount=index + (check not in REPEATED)))
             return
     europe.then(card_conditional_events(on.faction))

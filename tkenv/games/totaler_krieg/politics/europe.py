@@ -82,6 +82,11 @@ class Europe:
         step, faction, unit, place, amount, _, country, land, task = frame
         return step, task, tuple.__new__(On, (faction, country or NONE, land or NONE, unit, place, amount))
 
+    def asking(self) -> tuple[int, int, int]:
+        """The step in progress, its faction and the number of its task."""
+        frame = self._frames[self._agenda.depth - 1]
+        return frame.step, frame.faction, frame.task
+
     def pop(self) -> None:
         depth = self._agenda.depth = self._agenda.depth - 1
         _FRAME.pack_into(self._frames, depth * _FRAME.size, *_NO_FRAME)
@@ -215,12 +220,12 @@ class Europe:
         self.send(unit, TURN_TRACK)
         self.counters[unit].due = turns
 
-    def turns_to_season(self, seasons: int) -> int:
-        """How many turns ahead the Seasonal Turn lies that is this many Seasonal Turns ahead."""
-        year, ahead = self.pack.charts.turns, 0
+    def turns_to_season(self, seasons: int, turn: int | None = None) -> int:
+        """How many turns after this one, or `turn`, lies the Seasonal Turn that is this many Seasonal Turns ahead."""
+        year, now, ahead = self.pack.charts.turns, self.state.turn if turn is None else turn, 0
         while seasons:
             ahead += 1
-            seasons -= year[(self.state.turn + ahead) % len(year)].seasonal
+            seasons -= year[(now + ahead) % len(year)].seasonal
         return ahead
 
     def spare(self, units: list[int]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from tkenv.games.totaler_krieg.rules.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES
 
@@ -20,6 +21,7 @@ class Gazetteer:
         self.counters: list[list[int]] = [[] for _ in areas]
         self.towns = {*board.cities.hexes[: board.cities.count], *board.ports.hexes[: board.ports.count]}
         self.script: Script | None = None  # the scenario's cards, once `script_of` has read them
+        self.almanac: Almanac | None = None  # likewise, from `almanac_of`
         self.plays = board.plays[:]
         self.parts: dict[int, list[int]] = {}  # the Regions and Dependents that belong to each in 1937
         for area in areas:

@@ -9,7 +9,7 @@ from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
 from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, POOL, STRATEGIC_WARFARE, Cause, Group, Kind, Step
 
-_PLACES = {"pool": POOL, "delay": DELAY_BOX, "strategic warfare": STRATEGIC_WARFARE}
+PLACES = {"pool": POOL, "delay": DELAY_BOX, "strategic warfare": STRATEGIC_WARFARE}
 
 
 def _may_enter(europe: Europe, faction: int, unit: int) -> bool:
@@ -27,7 +27,7 @@ def enter(europe: Europe, faction: int, effect: EffectSpec) -> None:
             europe.then(*(place_reinforcement(faction, unit=unit) for unit in units if europe.counters[unit].steps))
         else:
             for unit in units:
-                europe.send(unit, _PLACES[effect.to], Cause.ARRIVAL)
+                europe.send(unit, PLACES[effect.to], Cause.ARRIVAL)
 
 
 @decision(Step.DEPLOY)

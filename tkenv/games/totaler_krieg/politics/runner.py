@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from collections.abc import Container
 
 from tkenv.core.records import NONE
 from tkenv.core.words import word
@@ -17,6 +18,7 @@ TASK_NAMES = {number: name for name, number in NUMBERS.items()}
 _BY_NUMBER = {number: TASKS[name] for name, number in NUMBERS.items() if name}
 _BY_STEP = {int(step): TASKS[word(step)] for step in Step if FIRST_PYTHON_STEP <= step < Step.TASK}
 _TASK = Step.TASK
+ROUTINE = frozenset(NUMBERS[name] for name in ("review hand", "choose card", "consider war"))  # see `rules/routine.py`
 
 
 def current_menu(europe: Europe) -> Menu:
@@ -27,18 +29,18 @@ def current_menu(europe: Europe) -> Menu:
     return menu
 
 
-def run_tasks(europe: Europe, action: int, menu: Menu | None = None) -> Menu | None:
+def run_tasks(europe: Europe, action: int, menu: Menu | None = None, leave: Container[int] = ()) -> Menu | None:
     """Apply a legal action, unless it is NONE, and play on while the top step is in Python.
 
     Returns the menu of the decision at which it stopped, or None if the kernels take over. Passing that back with the
-    answer saves building it again.
+    answer saves building it again. Tasks whose numbers are in `leave` go to the kernels, unless they come first.
     """
-    state = europe.state
+    state, begun = europe.state, False
     while not state.over:
         step, number, on = europe.top()
-        if not number and step < FIRST_PYTHON_STEP:
+        if (not number and step < FIRST_PYTHON_STEP) or (begun and number in leave):
             break
-        task = _BY_NUMBER[number] if number else _BY_STEP[step]
+        task, begun = _BY_NUMBER[number] if number else _BY_STEP[step], True
         if step >= FIRST_PROCEDURE:
             europe.pop()
             if task.step is _TASK:

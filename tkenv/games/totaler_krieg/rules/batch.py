@@ -6,9 +6,10 @@ from tkenv.core.actions import Choices
 from tkenv.core.batch import DECISION, DECISION_KIND, GAME_OVER, LOG_FULL, NUM_CHOICES, PENDING, TO_MOVE, keep_choices
 from tkenv.core.kernels import Floats, Int32s, Int32Table, Int64s, kernel
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.rules.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.machine import run
 from tkenv.games.totaler_krieg.rules.prefetching import prefetch_agenda, prefetch_cells, prefetch_counters
+from tkenv.games.totaler_krieg.rules.routine import run_through_routine
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, Segment
 from tkenv.games.totaler_krieg.rules.victory import score
@@ -27,6 +28,7 @@ def note_decision(board: Board, state: State, choices: Choices, summary: Int32Ta
 @kernel
 def step_games(
     board: Board,
+    almanac: Almanac,
     states: Sequence[State],
     legal: Sequence[Choices],
     summary: Int32Table,
@@ -45,7 +47,7 @@ def step_games(
             prefetch_cells(states[which[index + 1]], actions[index + 1])
         while status == LOG_FULL:
             work.log.count = 0
-            status, action = run(board, state, work, action), NONE
+            status, action = run_through_routine(board, almanac, state, work, action), NONE
         keep_choices(work.choices, choices, summary, slot)
         if status == DECISION:
             note_decision(board, state, choices, summary, slot)
