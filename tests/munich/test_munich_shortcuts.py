@@ -19,16 +19,16 @@ from tkenv.core.shifts import Masks, shift_plainly
 from tkenv.games.munich_war.features.atlas import FAR
 from tkenv.games.munich_war.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, Observer
 from tkenv.games.munich_war.grid import GRID
-from tkenv.games.munich_war.rules.air import fly_out, is_launch_hex
+from tkenv.games.munich_war.rules.air import air_in, fly_out, is_launch_hex, may_bomb_city
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.flooding import flood, trace_back
 from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, HexSet, across, has
 from tkenv.games.munich_war.rules.marching import offer_found, retrace, spread, walk
-from tkenv.games.munich_war.rules.pieces import is_known
+from tkenv.games.munich_war.rules.pieces import has_nation, is_known
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.state import State, Work
 from tkenv.games.munich_war.rules.supply_lines import finds_line, has_line, trace_lines
-from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Status, Step
+from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Mode, Option, Status, Step
 from tkenv.games.munich_war.rules.tracing import can_trace
 from tkenv.games.munich_war.rules.victory import PAR, points_of
 
@@ -205,6 +205,28 @@ def test_air_units_reach_the_hexes_in_their_range(scenario):
             assert reached == in_range(rules.board, state, plane, invading)
             found += len(reached)
     assert found > 5000
+
+
+@SCENARIOS
+def test_air_targets_are_those_of_a_look_at_every_hex_in_range(scenario):
+    (rules, positions), checked = sample(scenario), 0
+    for state, actions, *_ in positions:
+        board, frame = rules.board, top(state.agenda)
+        if frame.step != Step.AIR_TARGET:
+            continue
+        side, model = frame.faction, board.prints[frame.unit]
+        free = {hex_ for hex_ in in_range(board, state, frame.unit, True) if air_in(board, state, side, hex_) == NONE}
+        if frame.mode == Mode.ANYWHERE:
+            targets = free
+        elif model.kind == Kind.AIRLIFT:
+            targets = {hex_ for hex_ in free if has_nation(board, state, hex_, model.nation)}
+        else:
+            targets = {hex_ for hex_ in free if state.cells[hex_].side not in (NONE, side)}
+            targets |= {hex_ for hex_ in free if may_bomb_city(board, state, side, hex_)}
+        options = {Option.STAY, Option.ELSEWHERE} if free - targets and model.kind == Kind.AIRSTRIKE else {Option.STAY}
+        assert set(actions.tolist()) == options | {FIRST_PLACE + hex_ for hex_ in targets}
+        checked += 1
+    assert checked > 5
 
 
 @SCENARIOS

@@ -10,7 +10,7 @@ from tkenv.core.bits import lowest_bit
 from tkenv.core.bytewise import keep_greatest, keep_least
 from tkenv.core.kernels import kernel
 from tkenv.core.memory import overwrite, wipe
-from tkenv.core.records import I16, I64, Record, array, record
+from tkenv.core.records import F32, I16, I64, Record, array, record
 from tkenv.games.munich_war.features.atlas import FAR, MAX_PRIZES, Atlas, Distances
 from tkenv.games.munich_war.features.census import Camp, Census, stake_of
 from tkenv.games.munich_war.features.rows import Row
@@ -29,6 +29,9 @@ class Block(Record):
     r: Annotated[list[int], array(I16, LANES)]
     nearest: Annotated[list[int], array(I16, LANES)]  # the distance to the enemy
     threat: Annotated[list[int], array(I16, LANES)]  # the attack factors of his that are NEAR
+    goal_distance: Annotated[list[float], array(F32, LANES)]
+    goal_pull: Annotated[list[float], array(F32, LANES)]
+    home_pull: Annotated[list[float], array(F32, LANES)]
 
 
 @record
@@ -99,7 +102,29 @@ def _weigh_wards(board: Board, atlas: Atlas, census: Census, spots: Spots, wards
         prize, wards = lowest_bit(wards), wards & wards - 1
         urgency = max(0, min(8, OUT_OF_SIGHT - spots.menace.to[prize]))
         spots.weights.wards[prize] = stake_of(board, atlas, census, prize) * urgency / 8
-        spots.close_wards |= int(spots.nearest.to[prize] <= 1) << prize
+        spots.close_wards |= int((spots.nearest.to[prize] <= 1) & (urgency > 0)) << prize
+
+
+@kernel
+def _best_goal_distance(atlas: Atlas, spots: Spots, distances: Distances) -> int:
+    """Of goals that rank alike, the first counts."""
+    best, found, goals = 0, FAR, spots.contenders
+    while goals:
+        prize, goals = lowest_bit(goals), goals & goals - 1
+        rank = atlas.ranks[spots.first_ranks[prize] + distances.to[prize]]
+        best, found = max(best, rank), distances.to[prize] if rank > best else found
+    return found
+
+
+@kernel
+def _add_pulls(atlas: Atlas, spots: Spots, spot: int) -> None:
+    block, lane, distances = spots.blocks[spot // LANES], spot % LANES, atlas.distances[spots.hexes[spot]]
+    pull, home = 0.0, 0.0
+    for prize in range(atlas.num_prizes + 15 & -16):  # whole vectors
+        fading = 1 / (1.0 + distances.to[prize])
+        pull, home = pull + spots.weights.goals[prize] * fading, home + spots.weights.wards[prize] * fading
+    block.goal_pull[lane], block.home_pull[lane] = pull / 5, home / 5
+    block.goal_distance[lane] = min(_best_goal_distance(atlas, spots, distances) / 12, 2.0)
 
 
 @kernel
@@ -120,11 +145,8 @@ def measure_spots(board: Board, atlas: Atlas, census: Census, spots: Spots, side
     wipe(spots.weights)
     _weigh_goals(board, atlas, census, spots, goals)
     _weigh_wards(board, atlas, census, spots, in_play & ~goals)
-
-
-@kernel
-def nearest_enemy(spots: Spots, spot: int) -> int:
-    return spots.blocks[spot // LANES].nearest[spot % LANES]
+    for spot in range(count):
+        _add_pulls(atlas, spots, spot)
 
 
 @kernel
@@ -138,28 +160,15 @@ def locate(board: Board, hex_: int, row: Row) -> None:
 
 
 @kernel
-def _best_goal_distance(atlas: Atlas, spots: Spots, distances: Distances) -> int:
-    """Of goals that rank alike, the first counts."""
-    best, found, goals = 0, FAR, spots.contenders
-    while goals:
-        prize, goals = lowest_bit(goals), goals & goals - 1
-        rank = atlas.ranks[spots.first_ranks[prize] + distances.to[prize]]
-        best, found = max(best, rank), distances.to[prize] if rank > best else found
-    return found
-
-
-@kernel
 def write_bearings(board: Board, atlas: Atlas, spots: Spots, spot: int, row: Row) -> None:
     """Distances and pulls, before they are made relative to where the counter is."""
-    hex_, pull, home, wards = spots.hexes[spot], 0.0, 0.0, spots.close_wards
-    distances = atlas.distances[hex_]
-    for prize in range(atlas.num_prizes + 15 & -16):  # whole vectors
-        fading = 1 / (1.0 + distances.to[prize])
-        pull, home = pull + spots.weights.goals[prize] * fading, home + spots.weights.wards[prize] * fading
+    block, lane, hex_, wards = spots.blocks[spot // LANES], spot % LANES, spots.hexes[spot], spots.close_wards
+    row.enemy_distance, row.goal_distance = block.nearest[lane] / 8, block.goal_distance[lane]
+    row.goal_pull, row.home_pull = block.goal_pull[lane], block.home_pull[lane]
     while wards:
         prize, wards = lowest_bit(wards), wards & wards - 1
-        row.points_guarded += spots.weights.wards[prize] / 5 * (distances.to[prize] == 0)
-        row.points_shielded += spots.weights.wards[prize] / 5 * (distances.to[prize] == 1)
-    row.goal_distance = min(_best_goal_distance(atlas, spots, distances) / 12, 2.0)
-    row.enemy_distance, row.goal_pull, row.home_pull = nearest_enemy(spots, spot) / 8, pull / 5, home / 5
+        away = atlas.distances[hex_].to[prize]
+        if away <= 1:
+            row.points_guarded += spots.weights.wards[prize] / 5 * (away == 0)
+            row.points_shielded += spots.weights.wards[prize] / 5 * (away == 1)
     locate(board, hex_, row)

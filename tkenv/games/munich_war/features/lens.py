@@ -36,7 +36,7 @@ class Stack(Record):
     mechanized: Flag  # among the committed
     fort: Flag
     points: F32
-    weighed: Flag  # and these are about the decision's unit joining an attack on it
+    weighed: Flag  # whether the rest is filled in: what the decision's unit would add to an attack on it
     column: F32
     gain: F32
     share: F32

@@ -148,7 +148,7 @@ def _consider(board: Board, state: State, work: Work, unit: int, hex_: int) -> N
     if air_in(board, state, side, hex_) != NONE:
         work.flood.reached.words[word_of(hex_)] &= ~bit_of(hex_)
     elif useful:
-        add(work.flood.stacks, hex_)
+        add(work.flood.targets, hex_)
 
 
 @kernel
@@ -159,7 +159,7 @@ def offer_targets(board: Board, state: State, work: Work, frame: Frame) -> None:
     """
     unit = int(frame.unit)
     fly_out(board, state, work, unit, NONE, True)
-    reached, targets = work.flood.reached, work.flood.stacks
+    reached, targets = work.flood.reached, work.flood.targets
     wipe(targets)
     for other in range(board.num_counters):
         place = int(state.counters[other].place)

@@ -77,27 +77,45 @@ def _is_pinned(state: State, side: int, start: int, to: int) -> bool:
 
 
 @kernel
-def flood(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool) -> None:
-    """Offer what `spread` and `offer_found` would, and leave the same costs in the trail, but not the sides."""
-    sets, nation, start = work.flood, int(board.prints[unit].nation), int(state.counters[unit].place)
-    side, gait = state.countries[nation].side, board.gaits[gait_of(board, state, unit)]
-    neutral, foreign = neutral_countries(board, state), foreign_countries(board, state, side)
+def _begin(board: Board, state: State, sets: Flood, nation: int, points: int) -> None:
+    neutral = neutral_countries(board, state)
     gather_land(board, closed_countries(board, nation, neutral), sets.tried)
     gather_land(board, neutral, sets.neutral)
-    gather_land(board, foreign, sets.foreign)
-    add(sets.tried, start)
+    gather_land(board, foreign_countries(board, state, state.countries[nation].side), sets.foreign)
     wipe(sets.front)
     wipe(sets.reached)
     wipe(sets.stacks)
     for cost in range(1, points + 1):
         wipe(sets.arrivals[cost])
+
+
+@kernel
+def _take_first_steps(board: Board, state: State, sets: Flood, unit: int, points: int) -> None:
+    side, start, gait = side_of(board, state, unit), state.counters[unit].place, gait_of(board, state, unit)
+    add(sets.tried, start)
     for direction in range(DIRECTIONS):
         edge = board.hexes[start].sides[direction]
-        cost = step_cost(
-            edge, gait_of(board, state, unit), has(sets.foreign, edge.to) & has(board.entrenchments, edge.to)
-        )
+        cost = step_cost(edge, gait, has(sets.foreign, edge.to) & has(board.entrenchments, edge.to))
         cost = sets.first_steps[direction] = CLOSED if _is_pinned(state, side, start, edge.to) else cost
         add(sets.arrivals[min(cost, points + 1)], edge.to)
+
+
+@kernel
+def _offer_reached(board: Board, state: State, work: Work, nation: int) -> None:
+    """But for the hexes with another nation's units (8.2)."""
+    for index in range(list_hexes(work.flood.stacks, work.listed)):
+        hex_ = work.listed.hexes[index]
+        work.flood.reached.words[word_of(hex_)] ^= bit_of(hex_) * has_other_nation(board, state, hex_, nation)
+    offer_hexes(work.offers, work.flood.reached)
+
+
+@kernel
+def flood(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool) -> None:
+    """Offer what `spread` and `offer_found` would, and leave the same costs in the trail, but not the sides."""
+    sets, nation, start = work.flood, int(board.prints[unit].nation), int(state.counters[unit].place)
+    side, gait = state.countries[nation].side, board.gaits[gait_of(board, state, unit)]
+    _begin(board, state, sets, nation, points)
+    _take_first_steps(board, state, sets, unit, points)
     low, high = max(word_of(start) - 1, FIRST_WORD), min(word_of(start) + 1, LAST_WORD)
     for spent in range(1, points + 1):
         for word in range(low, high + 1):
@@ -111,10 +129,7 @@ def flood(board: Board, state: State, work: Work, unit: int, points: int, fresh:
         to, cost = board.hexes[start].sides[direction].to, sets.first_steps[direction]
         if (cost < CLOSED) & (not has(sets.tried, to)):
             _enter(state, sets, side, word_of(to), bit_of(to), cost)
-    for index in range(list_hexes(sets.stacks, work.listed)):
-        hex_ = work.listed.hexes[index]
-        sets.reached.words[word_of(hex_)] ^= bit_of(hex_) * has_other_nation(board, state, hex_, nation)
-    offer_hexes(work.offers, sets.reached)
+    _offer_reached(board, state, work, nation)
 
 
 @kernel

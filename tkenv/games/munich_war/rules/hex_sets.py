@@ -2,6 +2,8 @@
 
 Hexes are numbered row by row, so a step to a neighbour adds or takes away 1, COLUMNS - 1, COLUMNS or COLUMNS + 1: a
 shift of the whole set. Which hexes may be entered by which shift is a mask.
+
+A loop over a word's hexes tests `count_bits`, since in plain Python a negative number never runs out of bits.
 """
 
 from typing import Annotated

@@ -144,6 +144,7 @@ class Flood(Record):
     tried: HexSet  # closed, or come to already
     reached: HexSet
     stacks: HexSet  # reached, and not empty
+    targets: HexSet  # reached, and worth an air mission
     front: HexSet  # from which the next steps are taken
     arrivals: Annotated[list[HexSet], array(HexSet, MOST_POINTS + POINT + 1)]  # by cost
     first_steps: Annotated[list[int], array(I8, DIRECTIONS)]  # their costs
