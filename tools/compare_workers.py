@@ -66,10 +66,10 @@ def main() -> None:
 
     print("| Workers | Seed | Games | Paired score against `scripted-v1` (95%) | Mean margin |\n|---|---|---|---|---|")
     for workers, results in played.items():
-        for seed, (first, second, *margins) in (*zip(SEEDS, results, strict=True), ("all", np.hstack(list(results)))):
-            print(
-                f"| {workers} | {seed} | {2 * len(first)} | {paired_score(first, second)} | {np.mean(margins):+.2f} |"
-            )
+        by_seed = dict(zip(map(str, SEEDS), results, strict=True)) | {"all": np.hstack(list(results))}
+        for name, (first, second, *margins) in by_seed.items():
+            score = paired_score(first, second)
+            print(f"| {workers} | {name} | {2 * len(first)} | {score} | {np.mean(margins):+.2f} |")
     gains = 100 * (played[options.workers] - played[0])[:, :2].mean(axis=(1, 2))
     print(f"\nThe gain of {options.workers} workers in points, with 95% over the seeds: {over_seeds(list(gains), '+')}")
 

@@ -45,8 +45,9 @@ class Group:
         self._summing = distributed.AllreduceOptions()
         self._summing.timeout = timedelta(seconds=membership.timeout)
         self._store = _store(membership.name, time.monotonic() + seconds)
+        address = ray.util.get_node_ip_address()  # type: ignore[no-untyped-call]
         try:
-            options._devices = [gloo.create_device(hostname=ray.util.get_node_ip_address(), lazy_init=False)]
+            options._devices = [gloo.create_device(hostname=address, lazy_init=False)]
             self._gloo = gloo(self._store, membership.rank, membership.size, options)
         except (RuntimeError, TimeoutError) as problem:
             raise BrokenGroupError(_first_line(problem)) from None
@@ -73,9 +74,9 @@ def _first_line(problem: Exception) -> str:
 def _store(name: str, deadline: float) -> Any:
     """PyTorch's own store would open another port, and look up the names of those who call it."""
     from ray.experimental import internal_kv
-    from torch import distributed
+    from torch._C._distributed_c10d import Store
 
-    class RayStore(distributed.Store):
+    class RayStore(Store):
         def set(self, key: str, value: Any) -> None:
             internal_kv._internal_kv_put(f"{name}/{key}", bytes(value), namespace=NAMESPACE)
 

@@ -1,4 +1,4 @@
-"""What a run's config names on the learner's disk, packed for workers that may not share that disk."""
+"""What a run's config names on its own machine's disk, packed for workers that may not share that disk."""
 
 import tempfile
 from dataclasses import dataclass
