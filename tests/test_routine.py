@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import tkenv
+from tkagents.scripted.v1 import statesman
 from tkenv.core.records import copy_of, to_bytes
 from tkenv.games.totaler_krieg.pack.card_spec import RequirementSpec
 from tkenv.games.totaler_krieg.politics import almanac_maker, conditional, requirements
@@ -25,6 +26,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     WESTERN_EVENTS,
     Posture,
     Status,
+    Step,
     Token,
     War,
 )
@@ -167,3 +169,26 @@ def test_the_same_cards_are_selectable():
                 card for card in script_of(europe).decks[faction].values() if europe.displays.cards[card].eligible
             ]
             assert marked == requirements.selectable(europe, faction)
+
+
+def test_what_the_script_remembers_of_a_card_holds_in_any_position():
+    """It works out once what each card brings."""
+    rng, seen = random.Random(0), {}
+    game = tkenv.Game("campaign-1941", 0)
+    while not game.is_over and game._state.turn < game._rules.board.first_turn + 14:
+        if game._state.agenda.frames[game._state.agenda.depth - 1].step == Step.CHOOSE_CARD:
+            for action, worth in statesman._worth(game.view(), True).items():
+                seen.setdefault(action, []).append(worth)
+        game.step(rng.choice(game.legal_actions()))
+    assert max(map(len, seen.values())) > 3 and all(len(set(worths)) == 1 for worths in seen.values())
+
+
+def test_a_views_quick_answers_are_those_of_its_full_ones():
+    view = tkenv.Game("fire-in-the-east", 0).view()
+    assert {country.name: view.is_off_limits(country.name) for country in view.countries()} == {
+        country.name: country.off_limits for country in view.countries()
+    }
+    picks = {action: view.action(action) for action in view.legal_actions()}
+    assert view.named_actions() == {getattr(pick, pick.kind): action for action, pick in picks.items()} != {}
+    for faction in view.factions:
+        assert view.current_card_name(faction) == getattr(view.current_card(faction), "name", None)

@@ -292,7 +292,9 @@ class VectorGame:
 
     def view(self, slot: int, faction: str | None = None) -> View:
         """What a faction may know of one game; by default the one to move."""
-        slot = int(self._slots([slot])[0])
+        if not (type(slot) in (int, np.int64) and 0 <= slot < self.num_games):  # agents ask often, and this is quicker
+            slot = self._slots([slot])[0]
+        slot = int(slot)
         check_faction(faction, self.factions)
         rules, state = self._rules_in(slot), self._table.state(slot)
         viewer = faction or rules.to_move(state) or self.factions[0]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.core.agenda import top
-from tkenv.core.dice import reseed
+from tkenv.core.dice import Dice, reseed
 from tkenv.core.records import copy_of
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
@@ -19,6 +19,7 @@ from tkenv.seeds import checked_seed
 if TYPE_CHECKING:
     from tkenv.game import Game
 
+_NO_DICE = Dice()
 _PICKS = ("unit", "hex", "card", "country", "option")
 
 
@@ -57,7 +58,7 @@ class View:
     def __init__(self, rules: Ruleset[Any], state: Any, faction: str, legal: tuple[int, ...]) -> None:
         self._rules = rules
         self._state = copy_of(state)
-        reseed(self._state.dice, 0)
+        self._state.dice = _NO_DICE
         rules.conceal(self._state, faction)
         self._legal = legal if faction == rules.to_move(state) else ()
         self.faction = faction

@@ -28,6 +28,8 @@ from tkenv.view import View
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
+_WARS, _STATUSES, _POSTURES, _BOXES = (tuple(map(word, kind)) for kind in (War, Status, Posture, PostureBox))
+
 
 @dataclass(frozen=True)
 class Country:
@@ -110,15 +112,20 @@ class PoliticalView(View):
         country, land = (names.areas[area] if area > 0 else None for area in (frame.country, frame.land))
         return About(country, land, None if frame.place == NOWHERE else names.places[frame.place])
 
+    def named_actions(self) -> dict[str, int]:
+        """The legal actions, by the name of what each one picks."""
+        names = self._rules.pick_names
+        return {names[action]: action for action in self._legal}
+
     @property
     def war_state(self) -> str:
         """Pre war, limited war or total war (12)."""
-        return word(War(self._state.displays.war))
+        return _WARS[self._state.displays.war]
 
     @property
     def postures(self) -> dict[str, str]:
         """What each Posture Box holds: {"britain": "appeasement", "western minors": "war", ...} (13.6)."""
-        return {word(box): word(Posture(self._state.displays.postures[box].posture)) for box in PostureBox}
+        return {box: _POSTURES[held.posture] for box, held in zip(_BOXES, self._state.displays.postures, strict=True)}
 
     @property
     def uscl(self) -> int:
@@ -149,10 +156,17 @@ class PoliticalView(View):
 
     def nation(self, name: str) -> Country:
         """The Country of this name; for a Region or a Dependent, the one that it now belongs to."""
+        return self._country(self._owner(name))
+
+    def is_off_limits(self, name: str) -> bool:
+        """As `nation(name).off_limits`, which works out much else."""
+        return bool(self._rules.board.countries[self._owner(name)].off_limits)
+
+    def _owner(self, name: str) -> int:
         owner = self._state.areas[self._rules.names.area(name)].country
         if owner == NONE:
             raise TkError(f"{name} belongs to no country")
-        return self._country(owner)
+        return owner
 
     def _country(self, index: int) -> Country:
         europe, names = self._europe, self._rules.names
@@ -183,7 +197,7 @@ class PoliticalView(View):
 
     def status(self, country: str) -> str:
         """Active, neutral or conquered (13.4)."""
-        return word(Status(self._state.areas[self._rules.names.area(country)].status))
+        return _STATUSES[self._state.areas[self._rules.names.area(country)].status]
 
     def ceded_lands(self) -> dict[str, str]:
         """The areas in the Ceded Lands Box, each with the Country that now holds it (14.7)."""
@@ -219,6 +233,10 @@ class PoliticalView(View):
     def current_card(self, faction: str | None = None) -> Card | None:
         card = self._state.displays.hands[_faction_number(faction or self.faction)].current
         return None if card == NONE else self._card(card)
+
+    def current_card_name(self, faction: str | None = None) -> str | None:
+        card = self._state.displays.hands[_faction_number(faction or self.faction)].current
+        return None if card == NONE else self._rules.names.cards[card]
 
     @property
     def pending_card(self) -> Card | None:

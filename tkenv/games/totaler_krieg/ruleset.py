@@ -223,9 +223,10 @@ class TotalerKrieg(Ruleset[State]):
         return score(self.board, state)
 
     def conceal(self, state: State, faction: str) -> None:
-        for name, hand in zip(FACTION_NAMES, state.displays.hands, strict=True):
+        hands = state.displays.hands
+        for number, name in enumerate(FACTION_NAMES):
             if name != faction:
-                hand.pending = NONE
+                hands[number].pending = NONE
 
     def guess(self, state: State, seed: int) -> None:
         generator, cards = np.random.default_rng(seed), state.displays.cards
@@ -244,6 +245,11 @@ class TotalerKrieg(Ruleset[State]):
         if picked is None and (picked := self._pick(action)) is not None:
             self._picks[action] = picked
         return picked
+
+    @cached_property
+    def pick_names(self) -> dict[int, str]:
+        picks = {action: self._pick(action) for action in range(FIRST_PLACE + NOWHERE)}
+        return {action: getattr(picked, picked.kind) for action, picked in picks.items() if picked}
 
     def _pick(self, action: int) -> Action | None:
         names = self.names

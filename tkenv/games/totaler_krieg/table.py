@@ -82,13 +82,13 @@ class TotalerKriegTable(KernelTable):
             self.listener(europe.log)
         if menu is None:
             return False
-        step, faction, task = europe.asking()
+        step, task, on = europe.top()
         if task not in ROUTINE:  # the kernels may answer those, and would leave its menu here
             self._menus[slot] = menu
         legal, summary, actions = self._legal[slot], self._summary, menu.actions()
         legal.count = summary[NUM_CHOICES, slot] = len(actions)
         legal.actions[: len(actions)] = actions
-        summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = europe.board.seats[faction], step
+        summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = europe.board.seats[on.faction], step
         return True
 
     def show(self, slot: int, state: State, legal: Sequence[int]) -> None:

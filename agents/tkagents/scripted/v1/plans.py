@@ -62,7 +62,7 @@ def _axis(now: Outlook) -> Iterator[str]:
         yield from ("27a", "51") * (now.season == "autumn" and now.year <= 1942)
         yield from ("32a",) * (now.since("winter", 1942) or view.strategic_value >= 9)
     yield from ("6a", "1", "2", "3")
-    if any(view.status(country) == "neutral" and not view.nation(country).off_limits for country in ALLIES_WANTED[:3]):
+    if any(view.status(country) == "neutral" and not view.is_off_limits(country) for country in ALLIES_WANTED[:3]):
         yield from ("28a", "29a", "30")
     yield from ("37", "31", "55", "38", "54")
 

@@ -1,6 +1,7 @@
 """The scripted bot's cards and diplomacy. These decisions are rare, so they are plain Python on the faction's view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 from tkagents.scripted.v1.plans import ALLIES_WANTED, SHUNNED, Outlook, Plans
 from tkenv.games.totaler_krieg.view import TotalerKriegView
@@ -27,27 +28,40 @@ WELCOME = (
 UNWELCOME = ("minor country politics", "incident", "remove", "hq", "lose step", "end policy", "declare war")
 
 
-def _first(wanted: Sequence[str], offered: dict[str, int]) -> int | None:
-    return next((offered[name] for name in wanted if name in offered), None)
+# By ruleset, and by whether the weather will be fair: what each card's action brings, which no position changes.
+_WORTH: WeakKeyDictionary[object, tuple[dict[int, float], dict[int, float]]] = WeakKeyDictionary()
+
+
+def _first(wanted: Iterable[str], offered: dict[str, int]) -> int | None:
+    for name in wanted:
+        if name in offered:
+            return offered[name]
+    return None
+
+
+def _worth(view: TotalerKriegView, fair: bool) -> dict[int, float]:
+    batch = view.features()
+    column = dict(zip(batch.feature_names, batch.features.T, strict=True))
+    worth = column["card_steps"] + column["card_counters"] / 2 + column["card_blitz"] * (0.5 if fair else -0.1)
+    worth += column["card_diplomacy"] / 8 - column["card_recyclable"] / 8
+    return dict(zip(batch.actions.tolist(), worth.tolist(), strict=True))
 
 
 def _card(view: TotalerKriegView, offered: dict[str, int], plans: Plans) -> int:
     """The first card of the plan that is allowed, or else the one that brings most."""
-    numbers = {name.partition(" ")[2]: action for name, action in offered.items()}
-    now = Outlook.of(view)
-    if (planned := _first(list(plans[view.faction](now)), numbers)) is not None:
-        return planned
-    batch = view.features()
-    column = dict(zip(batch.feature_names, batch.features.T, strict=True))
-    worth = column["card_steps"] + column["card_counters"] / 2 + column["card_blitz"] * (0.5 if now.fair else -0.1)
-    worth += column["card_diplomacy"] / 8 - column["card_recyclable"] / 8
-    ratings = dict(zip(batch.actions.tolist(), worth.tolist(), strict=True))
-    return numbers[max(numbers, key=lambda number: ratings[numbers[number]] - 9 * (number in SHUNNED[view.faction]))]
+    now, deck = Outlook.of(view), f"{view.faction} "
+    for number in plans[view.faction](now):
+        if deck + number in offered:
+            return offered[deck + number]
+    ratings, shunned = _WORTH.setdefault(view._rules, ({}, {}))[now.fair], SHUNNED[view.faction]
+    if not ratings.keys() >= set(offered.values()):
+        ratings.update(_worth(view, now.fair))
+    return offered[max(offered, key=lambda name: ratings[offered[name]] - 9 * (name.removeprefix(deck) in shunned))]
 
 
 def _intended_victim(view: TotalerKriegView) -> str | None:
     """The Axis goes through the Low Countries when it falls on France."""
-    imminent = (card := view.current_card()) is not None and card.name == "axis 22a"
+    imminent = view.current_card_name() == "axis 22a"
     return "Belgium-Holland" if imminent and view.status("Belgium-Holland") == "neutral" else None
 
 
@@ -64,10 +78,8 @@ def _course(view: TotalerKriegView, offered: dict[str, int]) -> int:
 
 
 def decide(view: TotalerKriegView, plans: Plans) -> int:
-    actions = {action: view.action(action) for action in view.legal_actions()}
-    offered = {str(getattr(picked, picked.kind)): action for action, picked in actions.items()}
-    kind, done = view.decision_kind, offered.get("done")
-    countries = [picked.country for picked in actions.values() if picked.country]
+    kind, offered = view.decision_kind, view.named_actions()
+    done = offered.get("done")
     if kind == "choose card":
         return _card(view, offered, plans)
     if kind == "war and peace":
@@ -81,8 +93,9 @@ def decide(view: TotalerKriegView, plans: Plans) -> int:
         wanted = (*filter(None, [_intended_victim(view)]), "done", *VICTIMS[view.faction])
     elif kind == "choose friend":
         neutral = [name for name in FRIENDS[view.faction] if name in offered and view.status(name) == "neutral"]
+        countries = [name for name, action in offered.items() if view.action(action).country]
         wanted = (*neutral, *FRIENDS[view.faction], *countries)
     else:
         return _course(view, offered)
     chosen = _first(wanted, offered)
-    return chosen if chosen is not None else min(actions) if done is None else done
+    return chosen if chosen is not None else min(view.legal_actions()) if done is None else done

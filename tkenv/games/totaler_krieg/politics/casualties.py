@@ -8,15 +8,14 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
-from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, HOLDING_BOX, NUM_HEXES, POOL, REMOVED, Cause, Kind, Step
+from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, HOLDING_BOX, POOL, REMOVED, Cause, Kind, Step
 
 ARMOR_STEP, OWN_STEP = 1, 2  # bits of `take_step`'s amount. OWN_STEP spares the unit in the Holding Box
 
 
 def steps_on_map(europe: Europe, faction: int, nation: int = NONE) -> list[int]:
     """The steps that a faction has in hexes, of one nationality or of any."""
-    table = europe.table
-    units = europe.where((table["faction"] == faction) & (table["steps"] > 0) & (table["place"] < NUM_HEXES))
+    units = europe.ground_units(faction)
     held = [europe.counters[unit].held for unit in units if europe.counters[unit].held != NONE]
     return [unit for unit in units + held if nation in (NONE, europe.counters[unit].nation)]
 

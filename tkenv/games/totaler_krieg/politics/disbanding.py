@@ -71,9 +71,8 @@ def realign(europe: Europe, country: int, status: Status, faction: int) -> None:
 
 def raise_exiles(europe: Europe, country: int, cause: Cause) -> None:
     """Put the country's British colonial unit in the Delay Box, unless it has entered play."""
-    for unit in europe.where(europe.table["place"] == ASIDE):
-        printed = europe.board.prints[unit]
-        if printed.exile_of == country and europe.is_active(printed.nation):
+    for unit in europe.gazetteer.exiles.get(country, ()):
+        if europe.counters[unit].place == ASIDE and europe.is_active(europe.board.prints[unit].nation):
             europe.send(unit, DELAY_BOX, cause)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tkenv.core.agenda import MAX_DEPTH, Frame
 from tkenv.core.dice import roll
-from tkenv.core.events import note
+from tkenv.core.events import Entry
 from tkenv.core.records import NONE, dtype_of, fields_of
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
@@ -20,25 +20,38 @@ from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, Call, On
 from tkenv.games.totaler_krieg.rules.areas import refresh_areas
 from tkenv.games.totaler_krieg.rules.board import Board, HexList
 from tkenv.games.totaler_krieg.rules.border import Border
-from tkenv.games.totaler_krieg.rules.listings import list_counters_at, list_lands, list_minors
+from tkenv.games.totaler_krieg.rules.listings import (
+    list_counters_at,
+    list_ground_units,
+    list_lands,
+    list_minors,
+    list_pieces,
+)
 from tkenv.games.totaler_krieg.rules.pieces import put
 from tkenv.games.totaler_krieg.rules.state import Counter, State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
     NUM_FACTIONS,
+    NUM_HEXES,
+    NUM_PLACES,
     POOL,
     REMOVED,
     SOVIET,
     TURN_TRACK,
     WESTERN,
     Cause,
+    Kind,
     Status,
     Token,
 )
 
+ANYWHERE, IN_HEXES = range(NUM_PLACES), range(NUM_HEXES)
+
 _COUNTER = dtype_of(Counter)
-_FRAME = struct.Struct("".join(ctype._type_ for ctype, *_ in fields_of(Frame).values()))  # quicker than field by field
-_NO_FRAME = (0,) * len(fields_of(Frame))
+# These are quicker than field by field.
+_FRAME, _ENTRY = (struct.Struct("".join(ctype._type_ for ctype, *_ in fields_of(of).values())) for of in (Frame, Entry))
+_NO_FRAME = bytes(_FRAME.size)
+_NEWS = int(Cause.NEWS)
 
 
 class Europe:
@@ -49,7 +62,8 @@ class Europe:
         self.board, self.state, self.work = board, state, work
         self.areas, self.counters, self.displays = state.areas, state.counters, state.displays
         self.log, self._agenda = work.log, state.agenda
-        self._frames: Any = state.agenda.frames
+        frames: Any = state.agenda.frames
+        self._frames = memoryview(frames).cast("B")
         self.border: tuple[object, Border] | None = None  # as `border_defence` last charted it, and from what
 
     def listed(self, lister: Callable[..., None], *arguments: Any) -> list[int]:
@@ -66,13 +80,16 @@ class Europe:
 
     def then(self, *calls: Call) -> None:
         """Run these next, in order: before anything that is on the agenda already, an earlier `then` included."""
-        depth = self._agenda.depth
+        depth, frames, plays = self._agenda.depth, self._frames, self.gazetteer.plays
         if depth + len(calls) > MAX_DEPTH - 12:  # the kernels need the rest
             raise RuntimeError("the agenda is full")
-        for step, task, (faction, country, land, unit, place, amount), mode in reversed(calls):
-            about = (country, land, NUMBERS[task]) if task else (0, 0, 0)
-            faction = self.in_play(faction)
-            _FRAME.pack_into(self._frames, depth * _FRAME.size, step, faction, unit, place, amount, mode, *about)
+        for step, task, (faction, country, land, unit, place, amount), mode in calls[::-1]:
+            if not task:
+                country = land = 0
+            faction = faction if plays[faction] else self.in_play(faction)
+            _FRAME.pack_into(
+                frames, depth * _FRAME.size, step, faction, unit, place, amount, mode, country, land, NUMBERS[task]
+            )
             depth += 1
         self._agenda.depth = depth
 
@@ -82,14 +99,9 @@ class Europe:
         step, faction, unit, place, amount, _, country, land, task = frame
         return step, task, tuple.__new__(On, (faction, country or NONE, land or NONE, unit, place, amount))
 
-    def asking(self) -> tuple[int, int, int]:
-        """The step in progress, its faction and the number of its task."""
-        frame = self._frames[self._agenda.depth - 1]
-        return frame.step, frame.faction, frame.task
-
     def pop(self) -> None:
         depth = self._agenda.depth = self._agenda.depth - 1
-        _FRAME.pack_into(self._frames, depth * _FRAME.size, *_NO_FRAME)
+        self._frames[depth * _FRAME.size : (depth + 1) * _FRAME.size] = _NO_FRAME
 
     def in_play(self, faction: int) -> int:
         """The faction itself, or the other Allied one in a scenario that leaves it out."""
@@ -99,8 +111,10 @@ class Europe:
         return roll(self.state.dice)
 
     def tell(self, news: News, **fields: int) -> None:
-        values = [fields[name] for name in news.fields] + [0] * MAX_FIELDS
-        note(self.log, Cause.NEWS, news.number, values[0], values[1], values[2], values[3])
+        log, values = self.log, (*map(fields.__getitem__, news.fields), 0, 0, 0, 0)
+        entries: Any = log.entries
+        _ENTRY.pack_into(entries, log.count * _ENTRY.size, _NEWS, news.number, *values[:MAX_FIELDS])
+        log.count += 1
 
     def announce(self, rule: str, faction: int, country: int = NONE) -> None:
         """Log that a political or conditional event, named by its rule, takes place."""
@@ -186,6 +200,15 @@ class Europe:
 
     def counters_at(self, place: int) -> list[int]:
         return self.listed(list_counters_at, self.board, self.state, place)
+
+    def pieces(self, *kinds: Kind, faction: int = NUM_FACTIONS, at: range = ANYWHERE) -> list[int]:
+        """The counters of these kinds: one faction's or anybody's."""
+        bits = sum([1 << kind for kind in kinds])
+        return self.listed(list_pieces, self.board, self.state, faction, bits, at.start, at.stop - 1)
+
+    def ground_units(self, faction: int) -> list[int]:
+        """Those in hexes."""
+        return self.listed(list_ground_units, self.board, self.state, faction)
 
     def of_nation(self, nation: int) -> list[int]:
         """All its counters, wherever they are."""

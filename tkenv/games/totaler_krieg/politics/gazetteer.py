@@ -33,6 +33,10 @@ class Gazetteer:
                 self.cities[hex_.area] += [index] * hex_.city
                 self.touches[hex_.area] |= {self.area_of[side.to] for side in hex_.sides} - {0, hex_.area}
         self.markers: dict[int, list[int]] = {}  # by Token
+        self.groups: dict[int, list[int]] = {}  # by Group
+        self.exiles: dict[int, list[int]] = {}  # by the country that they come from
         for unit, printed in enumerate(board.prints[: board.num_counters]):
             self.counters[printed.nation].append(unit)
             self.markers.setdefault(printed.token, []).append(unit)
+            self.groups.setdefault(printed.group, []).append(unit)
+            self.exiles.setdefault(printed.exile_of, []).append(unit)

@@ -8,7 +8,7 @@ from tkenv.games.totaler_krieg.politics.postures import end_policy
 from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_internee, trespassed_country
 from tkenv.games.totaler_krieg.rules.conquest import intern_one
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, Option, Posture, Step
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Posture, Step
 
 
 @procedure
@@ -40,9 +40,7 @@ def _intern_next_counter(europe: Europe, on: On) -> None:
 
 def axis_units_in(europe: Europe, country: int) -> list[int]:
     """The Axis ground units in a country and its Dependents."""
-    table = europe.table
-    units = europe.where((table["faction"] == AXIS) & (table["steps"] > 0) & (table["place"] < NUM_HEXES))
-    return [unit for unit in units if europe.country_at(europe.counters[unit].place) == country]
+    return [unit for unit in europe.ground_units(AXIS) if europe.country_at(europe.counters[unit].place) == country]
 
 
 def intern_whole(europe: Europe, country: int, units: list[int]) -> None:

@@ -53,9 +53,9 @@ def _reactivate(europe: Europe, on: On) -> None:
 
 @decision(Step.DEPLOY)
 def _rally_reserve(europe: Europe, on: On) -> Menu:
-    table, name = europe.table, europe.names.counters[on.unit]
+    name = europe.names.counters[on.unit]
     menu = Menu(f"Place {name} in the Capital or on a Partisan Base ({REACTIVATION[on.faction]}).")
-    bases = europe.where((table["kind"] == Kind.PARTISAN_BASE) & (table["faction"] == on.faction))
+    bases = europe.pieces(Kind.PARTISAN_BASE, faction=on.faction)
     for hex_ in (europe.board.countries[on.country].capital, *(europe.counters[base].place for base in bases)):
         if is_rallying_point(europe.board, europe.state, on.faction, on.country, hex_):
             placement = partial(europe.send, on.unit, hex_, Cause.MOBILIZATION)

@@ -9,9 +9,8 @@ WAR_STATE = news("war state", "{war} is now in effect (12).")
 
 def release_group(europe: Europe, group: int, faction: int) -> None:
     """Put a faction's counters of a Group that are still aside in the Delay Box, if their country is active for it."""
-    for unit in europe.where(europe.table["place"] == ASIDE):
-        printed = europe.board.prints[unit]
-        if printed.group == group and europe.is_active(printed.nation, faction):
+    for unit in europe.gazetteer.groups.get(group, ()):
+        if europe.counters[unit].place == ASIDE and europe.is_active(europe.board.prints[unit].nation, faction):
             europe.send(unit, DELAY_BOX)
 
 

@@ -7,12 +7,22 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, has_friend, in_enemy_zoc
-from tkenv.games.totaler_krieg.rules.terms import AXIS, DELAY_BOX, NUM_HEXES, POOL, Cause, Kind, Option, Status, Step
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    DELAY_BOX,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    POOL,
+    Cause,
+    Kind,
+    Option,
+    Status,
+    Step,
+)
 
 
-def _bases(europe: Europe, faction: int | None = None) -> list[int]:
-    bases = europe.where(europe.table["kind"] == Kind.PARTISAN_BASE)
-    return [unit for unit in bases if faction in (None, europe.counters[unit].faction)]
+def _bases(europe: Europe, faction: int = NUM_FACTIONS) -> list[int]:
+    return europe.pieces(Kind.PARTISAN_BASE, faction=faction)
 
 
 def _hideouts(europe: Europe, faction: int) -> list[int]:

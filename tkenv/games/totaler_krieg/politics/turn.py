@@ -1,17 +1,13 @@
 """The start of a Game Turn: markers leave the Turn Track (7.2), and victory is checked (0)."""
 
-from typing import Any, cast
-
-import numpy as np
-
-from tkenv.core.records import dtype_of
 from tkenv.games.totaler_krieg.politics.arrivals import marker_arrives
 from tkenv.games.totaler_krieg.politics.delays import review_delays
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
-from tkenv.games.totaler_krieg.rules.state import Area
-from tkenv.games.totaler_krieg.rules.terms import AXIS, TURN_TRACK, Option, Step, Token
+from tkenv.games.totaler_krieg.rules.areas import forget_provocations
+from tkenv.games.totaler_krieg.rules.listings import list_due
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Step, Token
 from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, strategic_value
 
 AXIS_TIDE = news("vp check", "The Strategic Value is {modifier}: Axis Tide {number} (0.1).")
@@ -23,14 +19,13 @@ VE_DAY = news("v-e day", "V-E Day has come, and the game ends (0.3).")
 
 def _due(europe: Europe) -> dict[int, int]:
     """The markers in this turn's box, and their Tokens."""
-    due = [unit for unit in europe.counters_at(TURN_TRACK) if europe.counters[unit].due <= 0]
-    return {unit: europe.board.prints[unit].token for unit in due}
+    return {unit: europe.board.prints[unit].token for unit in europe.listed(list_due, europe.board, europe.state)}
 
 
 @procedure
 def begin_turn(europe: Europe, on: On) -> None:
     """Markers leave the Turn Track (7.2), and a Seasonal Turn has its Victory Point Check (0)."""
-    np.frombuffer(cast(Any, europe.areas), dtype_of(Area))["provoked"] = False
+    forget_provocations(europe.state)
     tokens = set(_due(europe).values())
     final = Token.VE_DAY in tokens and europe.board.uses_vp_track
     europe.then(_receive_markers(AXIS), _check_victory(AXIS, amount=int(final)), review_delays(AXIS))

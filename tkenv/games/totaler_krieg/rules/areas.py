@@ -33,6 +33,13 @@ def posture_box(board: Board, state: State, country: int, faction: int) -> int:
 
 
 @kernel
+def forget_provocations(state: State) -> None:
+    """A declaration of war by the West counts only for its Game Turn (3.1.4)."""
+    for area in state.areas:
+        area.provoked = False
+
+
+@kernel
 def refresh_areas(board: Board, state: State) -> None:
     for index in range(board.num_areas):
         area = state.areas[index]

@@ -1,11 +1,12 @@
 """Lists that the political steps often ask for. Each kernel fills a `HexList`, with hexes, areas or counters."""
 
+from tkenv.core.bits import members
 from tkenv.core.kernels import Int32s, kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board, HexList
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
+from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, TURN_TRACK, Kind, Status
 
 
 @kernel
@@ -37,6 +38,56 @@ def list_counters_at(board: Board, state: State, place: int, found: HexList) -> 
     found.count = 0
     for unit in range(board.num_counters):
         append(found, unit, state.counters[unit].place == place)
+
+
+@kernel
+def list_pieces(board: Board, state: State, faction: int, kinds: int, first: int, last: int, found: HexList) -> None:
+    """The faction's counters in the places from `first` to `last`, whose Kind is among the bits of `kinds`."""
+    found.count = 0
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        fits = (counter.faction == faction or faction == NUM_FACTIONS) and kinds >> counter.kind & 1 != 0
+        append(found, unit, fits and first <= counter.place <= last)
+
+
+@kernel
+def list_ground_units(board: Board, state: State, faction: int, found: HexList) -> None:
+    """The faction's that are in hexes."""
+    found.count = 0
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        append(found, unit, counter.faction == faction and counter.steps > 0 and counter.place < NUM_HEXES)
+
+
+@kernel
+def list_due(board: Board, state: State, found: HexList) -> None:
+    """The markers in this turn's box of the Turn Track (7.2)."""
+    found.count = 0
+    for unit in range(board.num_counters):
+        append(found, unit, state.counters[unit].place == TURN_TRACK and state.counters[unit].due <= 0)
+
+
+@kernel
+def list_delayed(board: Board, state: State, faction: int, found: HexList) -> None:
+    """The faction's units on the Turn Track that are not due in the very next turn (15.11)."""
+    found.count = 0
+    for unit in range(board.num_counters):
+        counter = state.counters[unit]
+        is_unit = counter.steps > 0 or Kind.AIR <= counter.kind <= Kind.SUB_FLEET
+        append(found, unit, is_unit and counter.faction == faction and counter.place == TURN_TRACK and counter.due > 1)
+
+
+@kernel
+def list_affordable(board: Board, state: State, faction: int, minor: bool, colonial: bool, found: HexList) -> None:
+    """The units in a Force Pool that one Minor Country step buys, or one colonial step (1.3.3)."""
+    found.count = 0
+    for unit in members(state.armies[faction].pooled):
+        counter, printed = state.counters[unit], board.prints[unit]
+        area = state.areas[printed.nation]
+        fits = (minor and not board.countries[printed.nation].major) or (colonial and printed.colonial)
+        buildable = (counter.kind == Kind.INFANTRY or counter.kind == Kind.ARMOR) and not printed.garrison
+        active = printed.nation > 0 and area.country == printed.nation and area.status == Status.ACTIVE
+        append(found, unit, fits and buildable and active and counter.steps == 1 and printed.price <= 1)
 
 
 @kernel

@@ -10,6 +10,7 @@ from tkenv.core.batch import DECISION, PYTHON_STEP
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.almanac import Almanac
+from tkenv.games.totaler_krieg.rules.areas import forget_provocations
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.card_needs import mark_selectable
 from tkenv.games.totaler_krieg.rules.card_routine import (
@@ -95,8 +96,7 @@ def _may_declare_any_war(almanac: Almanac, state: State, faction: int) -> bool:
 @kernel
 def _begin_turn(board: Board, almanac: Almanac, state: State, work: Work) -> None:
     """Without markers that arrive, there are the Victory Point Check (0) and the review of Delay DRMs."""
-    for area in state.areas:
-        area.provoked = False
+    forget_provocations(state)
     if board.turns[state.turn].seasonal:
         place_vp_marker(board, state)
         if board.uses_vp_track and automatic_victory(board, state) != 0:

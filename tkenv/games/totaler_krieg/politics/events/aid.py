@@ -1,12 +1,14 @@
 """Help for a faction's own forces (15.11, 15.21, 15.38, 15.40)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
+from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.rules.listings import list_affordable, list_delayed
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
@@ -14,9 +16,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
     POOL,
     STRATEGIC_WARFARE,
-    TURN_TRACK,
     Group,
-    Kind,
     Option,
     Status,
     Step,
@@ -36,10 +36,7 @@ def delay_reduction(europe: Europe, on: On) -> None:
 
 
 def _delayed_units(europe: Europe, faction: int) -> list[int]:
-    """Those on the Turn Track that are not due in the very next turn."""
-    table = europe.table
-    is_unit = (table["steps"] > 0) | ((table["kind"] >= Kind.AIR) & (table["kind"] <= Kind.SUB_FLEET))
-    return europe.where(is_unit & (table["faction"] == faction) & (table["place"] == TURN_TRACK) & (table["due"] > 1))
+    return europe.listed(list_delayed, europe.board, europe.state, faction)
 
 
 def _hasten(europe: Europe, unit: int) -> None:
@@ -61,18 +58,15 @@ def _has_location(europe: Europe, unit: int) -> bool:
     return find_locations(europe.board, europe.state, europe.work, unit, False)
 
 
-def replacements(europe: Europe, faction: int, kinds: int) -> list[int]:
+def replacements(europe: Europe, faction: int, kinds: int) -> Iterator[int]:
     """The units in a Force Pool that one step of these kinds buys, and that have somewhere to go (1.3.3, 1.3.4)."""
-    table, found = europe.table, []
-    for unit in europe.spare(
-        europe.where((table["faction"] == faction) & (table["place"] == POOL) & (table["steps"] == 1))
-    ):
-        printed = europe.board.prints[unit]
-        fits = kinds & (MINOR * (not europe.board.countries[printed.nation].major) | COLONIAL * printed.colonial)
-        buildable = europe.counters[unit].kind in (Kind.INFANTRY, Kind.ARMOR) and not printed.garrison
-        if fits and buildable and printed.price <= 1 and europe.is_active(printed.nation):
-            found += [unit] * _has_location(europe, unit)
-    return found
+    wanted = bool(kinds & MINOR), bool(kinds & COLONIAL)
+    units = europe.listed(list_affordable, europe.board, europe.state, faction, *wanted)
+    return (unit for unit in europe.spare(units) if _has_location(europe, unit))
+
+
+def has_replacement(europe: Europe, faction: int, kinds: int) -> bool:
+    return next(replacements(europe, faction, kinds), NONE) != NONE
 
 
 def _offer_replacements(europe: Europe, menu: Menu, faction: int, units: Iterable[int]) -> Menu:
@@ -100,9 +94,9 @@ def military_aid(europe: Europe, on: On) -> None:
 def choose_aid(europe: Europe, on: On) -> Menu:
     menu = Menu("Choose your Military Aid (15.21).")
     menu.option(Option.DONE, "Take nothing")
-    if replacements(europe, on.faction, MINOR):
+    if has_replacement(europe, on.faction, MINOR):
         menu.option(Option.MINOR_STEP, "Receive a Minor Country step", receive_step(on.faction, amount=MINOR))
-    if replacements(europe, on.faction, COLONIAL):
+    if has_replacement(europe, on.faction, COLONIAL):
         menu.option(Option.COLONIAL_STEP, "Receive a colonial step", receive_step(on.faction, amount=COLONIAL))
     if _delayed_units(europe, on.faction):
         menu.option(Option.HASTEN, "Take a Delay Reduction", delay_reduction(on.faction))
@@ -142,8 +136,9 @@ def raise_volkssturm(europe: Europe, on: On) -> Menu:
     """A unit that has yet to enter play comes before one that is back in the Force Pool."""
     menu = Menu("You may place a Volkssturm unit as a replacement (15.40).")
     menu.option(Option.DONE, "Raise no unit")
+    germany = europe.board.powers.germany
     units = [
-        unit for unit in europe.of_nation(europe.board.powers.germany) if europe.names.units[unit].counter == VOLKSSTURM
+        unit for unit in script_of(europe).kinds.get(VOLKSSTURM, ()) if europe.board.prints[unit].nation == germany
     ]
     unit = next((unit for place in (ASIDE, POOL) for unit in units if europe.counters[unit].place == place), NONE)
     return _offer_replacements(europe, menu, AXIS, [unit] if unit != NONE and _has_location(europe, unit) else [])

@@ -16,6 +16,7 @@ from tkenv.games.totaler_krieg.politics.casualties import (
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import first, support_units
 from tkenv.games.totaler_krieg.politics.postures import is_truce
+from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
 from tkenv.games.totaler_krieg.rules.bases import is_air_base
 from tkenv.games.totaler_krieg.rules.geography import is_enemy
@@ -44,9 +45,8 @@ GERMAN_RANGE, US_RANGE = 3, 9
 def _next_product(europe: Europe, card: int) -> int:
     """The counter that a Production Directive's next success would enter, or NONE."""
     kinds = europe.names.card_specs[card].produces[europe.displays.cards[card].successes :][:1]
-    return first(
-        [unit for unit in europe.where(europe.table["place"] == ASIDE) if europe.names.units[unit].counter in kinds]
-    )
+    units = (unit for kind in kinds for unit in script_of(europe).kinds.get(kind, ()))
+    return first([unit for unit in units if europe.counters[unit].place == ASIDE])
 
 
 @procedure

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
 from tkenv.games.totaler_krieg.politics.lands import create_country
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
@@ -13,7 +13,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONQUERED_BOX,
     DELAY_BOX,
-    NUM_HEXES,
     POOL,
     REMOVED,
     TURN_TRACK,
@@ -40,7 +39,7 @@ def _lands(europe: Europe, area: int) -> list[int]:
 
 
 def _partisans_in(europe: Europe, lands: list[int]) -> list[int]:
-    bases = europe.where((europe.table["kind"] == Kind.PARTISAN_BASE) & (europe.table["place"] < NUM_HEXES))
+    bases = europe.pieces(Kind.PARTISAN_BASE, at=IN_HEXES)
     return [unit for unit in bases if europe.gazetteer.area_of[europe.counters[unit].place] in lands]
 
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import offer_steps, place_of, steps_on_map
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.aid import COLONIAL, MINOR, receive_step, replacements
+from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
+from tkenv.games.totaler_krieg.politics.events.aid import COLONIAL, MINOR, has_replacement, receive_step
 from tkenv.games.totaler_krieg.politics.events.civil_war import is_raging
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
@@ -14,7 +14,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
     DELAY_BOX,
-    NUM_HEXES,
     POOL,
     SOVIET,
     WESTERN,
@@ -47,10 +46,9 @@ def _is_island(europe: Europe, hex_: int) -> bool:
 
 def _targets(europe: Europe, saboteur: int) -> dict[int, int]:
     """The hexes that can be sabotaged, and whose they are."""
-    targets, table = {}, europe.table
-    outposts = (table["kind"] == Kind.DETACHMENT) | (table["kind"] == Kind.LOGISTICS)
+    targets = {}
     for victim in (WESTERN, SOVIET) if saboteur == AXIS else (AXIS,):
-        for unit in europe.where(outposts & (table["faction"] == victim) & (table["place"] < NUM_HEXES)):
+        for unit in europe.pieces(Kind.DETACHMENT, Kind.LOGISTICS, faction=victim, at=IN_HEXES):
             if not _is_island(europe, europe.counters[unit].place):
                 targets[europe.counters[unit].place] = victim
         targets |= {place_of(europe, unit): victim for unit in _unreliable_steps(europe, victim)}
@@ -80,10 +78,8 @@ def allies_support_resistance(europe: Europe, on: On) -> None:
 
 @decision(Step.CHOOSE_COURSE)
 def support_resistance(europe: Europe, on: On) -> Menu:
-    menu, table = _courses(europe, "Choose how to support the resistance (15.1).", on.faction), europe.table
-    bases = europe.where(
-        (table["kind"] == Kind.PARTISAN_BASE) & (table["faction"] == on.faction) & (table["place"] == ASIDE)
-    )
+    menu = _courses(europe, "Choose how to support the resistance (15.1).", on.faction)
+    bases = europe.pieces(Kind.PARTISAN_BASE, faction=on.faction, at=range(ASIDE, ASIDE + 1))
     if bases and europe.displays.war != War.PRE_WAR:
         menu.option(Option.PARTISANS, "Add a Partisan Base to your Force Pool", partial(europe.send, bases[0], POOL))
     return menu
@@ -98,7 +94,7 @@ def hitler_supports_nationalists(europe: Europe, on: On) -> None:
 @decision(Step.CHOOSE_COURSE)
 def support_nationalists(europe: Europe, on: On) -> Menu:
     menu = _courses(europe, "Choose how to support nationalists (15.18).", AXIS)
-    if replacements(europe, AXIS, MINOR | COLONIAL):
+    if has_replacement(europe, AXIS, MINOR | COLONIAL):
         label = "Receive a German colonial or Minor Country step"
         menu.option(Option.MINOR_STEP, label, receive_step(AXIS, amount=MINOR | COLONIAL))
     return menu
