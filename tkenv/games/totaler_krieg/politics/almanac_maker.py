@@ -85,8 +85,8 @@ class _ScriptWriter:
         blank.option_card = blank.reinforcements = blank.political_events = blank.conditional_events = NONE
         for line, written in zip(self._script.lines, almanac.lines, strict=False):
             self._write_line(line, written)
-        lists = self._script.lines, self._clauses.clauses, self._steps, self._entrants, self._removals
-        if max(map(len, lists)) <= MAX_LINES:
+        items = max(len(self._steps), len(self._entrants), len(self._removals))
+        if max(len(self._script.lines), len(self._clauses.clauses), items) <= MAX_LINES:
             self._clauses.copy_to(almanac.clauses)
             _copy(self._steps, almanac.steps)
             _copy(self._entrants, almanac.entrants)

@@ -100,10 +100,10 @@ def _does_us_impact_change(almanac: Almanac, state: State) -> bool:
 @kernel
 def _may_france_rise(board: Board, almanac: Almanac, state: State) -> bool:
     """Rule 16.3.6."""
-    occupied = board.powers.occupied_france
-    if not _is_german_dependent(board, state, occupied) or _axis_plays(state, almanac.case_yellow):
+    france, occupied = board.powers.france, board.powers.occupied_france
+    if france == NONE or not _is_german_dependent(board, state, occupied) or _axis_plays(state, almanac.case_yellow):
         return False
-    status = state.areas[board.powers.france].status
+    status = state.areas[france].status
     return status == Status.ACTIVE or (status == Status.NEUTRAL and _lacks_german_garrison(board, state, occupied))
 
 
