@@ -37,6 +37,18 @@ def _type_overwrite(typing_context: Any, target: Any, source: Any) -> Any:
     return types.void(target, target), generate
 
 
+def _type_keep_copy(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(cgutils.int32_t, [cgutils.voidptr_t, cgutils.voidptr_t, cgutils.intp_t])
+        both = [builder.bitcast(each, cgutils.voidptr_t) for each in arguments[:2]]
+        order = builder.call(cgutils.get_or_insert_function(builder.module, kind, "memcmp"), [*both, arguments[2]])
+        with builder.if_then(differs := cgutils.is_not_null(builder, order)):
+            cgutils.raw_memcpy(builder, *both, arguments[2], 1)
+        return differs
+
+    return types.boolean(target, target, types.intp), generate
+
+
 if TYPE_CHECKING:
 
     def prefetch(record: object, offset: int) -> None:
@@ -48,5 +60,9 @@ if TYPE_CHECKING:
     def overwrite(target: object, source: object) -> None:
         """Copy one record over another of its type."""
 
+    def keep_copy(target: object, source: object, size: int) -> bool:
+        """Copy `size` bytes that start at one record to another of its type. Returns whether they differed."""
+
 else:
     prefetch, wipe, overwrite = map(intrinsic, (_type_prefetch, _type_wipe, _type_overwrite))
+    keep_copy = intrinsic(_type_keep_copy)

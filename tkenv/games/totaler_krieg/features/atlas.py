@@ -47,7 +47,6 @@ class Stakes(Record):
 class Bearings(Record):
     """How a hex lies to the sites."""
 
-    closeness: Annotated[list[float], array(F32, MAX_SITES)]  # 1 / (2 + distance)
     distance: Annotated[list[int], array(I8, MAX_SITES)]
     site: I8  # the one in this hex, or NONE
 
@@ -96,6 +95,8 @@ class Gist(Record):
 class Atlas(Record):
     num_sites: I16
     num_lanes: I16  # FEW_SITES or MAX_SITES, hidden from the compiler, which would unroll loops and not vectorize them
+    sites_decide: Flag  # the game is scored by the VP Track, and every Strategic Hex is a site
+    berlin: I16  # or NOWHERE
     largest: F32  # the points of the richest site, which are the unit of `stakes`
     sites: Annotated[list[Site], array(Site, MAX_SITES)]
     stakes: Annotated[list[Stakes], array(Stakes, MAX_TURNS + 1)]

@@ -113,8 +113,12 @@ def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Wor
         measure_from(board, opening, work, site.hex, field)
         bearings["site"][site.hex] = index
         bearings["distance"][:, index] = field.at[:]
-        bearings["closeness"][:, index] = 1 / (2 + bearings["distance"][:, index])
-    atlas.pull[:] = (bearings["closeness"] @ atlas.stakes[0].points[:]).tolist()
+    listed = {site.hex for site in atlas.sites[: atlas.num_sites]}
+    strategic = board.strategic.hexes[: board.strategic.count]
+    atlas.sites_decide = board.political and board.uses_vp_track and listed.issuperset(strategic)
+    atlas.berlin = NOWHERE if board.powers.germany == NONE else board.countries[board.powers.germany].capital
+    closeness = (1 / (2 + bearings["distance"])).astype(np.float32)
+    atlas.pull[:] = (closeness @ atlas.stakes[0].points[:]).tolist()
 
     for faction in range(NUM_FACTIONS):
         counters = opening.counters[: board.num_counters]

@@ -9,7 +9,7 @@ from tkenv.core.kernels import Int32s, kernel
 from tkenv.core.memory import CACHE_LINE, overwrite, prefetch, wipe
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.affairs import write_card, write_country, write_offence
-from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
+from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
 from tkenv.games.totaler_krieg.features.census import is_foe, superiority
 from tkenv.games.totaler_krieg.features.fronts import (
@@ -23,7 +23,7 @@ from tkenv.games.totaler_krieg.features.fronts import (
     weigh_forces,
 )
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
-from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus, points_open
+from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus
 from tkenv.games.totaler_krieg.features.places import (
     NEAR,
     is_worth_holding,
@@ -34,6 +34,7 @@ from tkenv.games.totaler_krieg.features.places import (
 )
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
+from tkenv.games.totaler_krieg.features.sites import points_open
 from tkenv.games.totaler_krieg.features.survey import Survey, update_survey
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
@@ -137,9 +138,7 @@ def _write_arrivals(
     odds = superiority(board, survey.census, origin) if board.political and origin < NUM_HEXES else 0.0
     recalled = lens.sees_fronts and origin < NUM_HEXES and is_recalled(survey.fronts, lens.forces, origin)
     for action in actions:
-        for offset in range(0, 4 * atlas.num_lanes + 1, CACHE_LINE):
-            prefetch(atlas.bearings[max(action - FIRST_PLACE, 0)], offset)
-        prefetch(atlas.bearings[max(action - FIRST_PLACE, 0)], 4 * MAX_SITES + CACHE_LINE // 2)
+        prefetch(atlas.bearings[max(action - FIRST_PLACE, 0)], CACHE_LINE // 2)
     shared = rows[len(actions) - 1]  # the last row is the pattern of the others
     wipe(shared)
     _write_counter(board, state, shared, lens.unit)

@@ -10,16 +10,14 @@ from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, rec
 from tkenv.games.totaler_krieg.features.atlas import FAR, MAX_SITES, Atlas, Yield
 from tkenv.games.totaler_krieg.features.census import Changes
 from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
+from tkenv.games.totaler_krieg.features.sites import Sites, axis_holds, review_sites
 from tkenv.games.totaler_krieg.features.survey import Survey
 from tkenv.games.totaler_krieg.features.ways import Flood
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, CounterList
 from tkenv.games.totaler_krieg.rules.combat import retreat_sides
 from tkenv.games.totaler_krieg.rules.geography import (
-    controller,
     distance,
     is_blitz_enabled,
-    is_neutral,
-    is_pac_hex,
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.odds import (
@@ -83,9 +81,8 @@ class Lens(Record):
     hqs_listed: I64  # the decision for which they last were
     our_hqs: CounterList  # on the map
     their_hqs: CounterList
-    # Objectives, weighted as `Row` describes
-    points: Annotated[list[float], array(F32, MAX_SITES)]
-    held: Annotated[list[int], array(I8, MAX_SITES)]  # by the Axis
+    sites: Sites
+    held: Annotated[list[int], array(I8, MAX_SITES)]  # by the Axis, without the mover
     wanted: Annotated[list[float], array(F32, MAX_SITES)]
     guarded: Annotated[list[float], array(F32, MAX_SITES)]
     unwanted: Annotated[list[int], array(I8, MAX_SITES)]  # 0, or a bit that makes any distance too far
@@ -102,26 +99,11 @@ class Lens(Record):
 
 
 @kernel
-def points_open(board: Board, atlas: Atlas, state: State, index: int) -> float:
-    site = atlas.sites[index]
-    settled = site.country != NONE and state.areas[site.country].fell != NONE
-    if board.political:
-        settled = is_neutral(board, state, site.hex) or (state.phasing == AXIS and is_pac_hex(board, state, site.hex))
-    return 0.0 if settled else atlas.stakes[state.turn].points[index]
-
-
-@kernel
-def axis_holds(board: Board, atlas: Atlas, state: State, index: int) -> bool:
-    site = atlas.sites[index]
-    return (state.cells[site.hex].ground_faction if site.needs_unit else controller(board, state, site.hex)) == AXIS
-
-
-@kernel
 def note_sites(board: Board, atlas: Atlas, state: State, lens: Lens) -> None:
     """The first thing to do for a position."""
-    for index in range(atlas.num_sites):
-        lens.points[index] = points_open(board, atlas, state, index)
-        lens.held[index] = axis_holds(board, atlas, state, index)
+    review_sites(board, atlas, state, lens.sites)
+    for index in range(MAX_SITES):
+        lens.held[index] = lens.sites.held[index]
 
 
 @kernel
@@ -130,8 +112,9 @@ def pulls(atlas: Atlas, lens: Lens, hex_: int) -> tuple[float, float, float]:
     bearings = atlas.bearings[hex_]
     nearest, goal, home = np.int8(FAR), np.float32(0), np.float32(0)
     for index in range(atlas.num_lanes):  # in narrow types, so that each loop is a few vector instructions
-        goal += lens.wanted[index] * bearings.closeness[index]
-        home += lens.guarded[index] * bearings.closeness[index]
+        closeness = np.float32(1) / np.float32(np.int32(2 + bearings.distance[index]))
+        goal += lens.wanted[index] * closeness
+        home += lens.guarded[index] * closeness
     for index in range(atlas.num_lanes):
         nearest = min(nearest, np.int8(bearings.distance[index] | lens.unwanted[index]))
     return float(nearest), float(goal), float(home)
@@ -154,7 +137,7 @@ def focus(
     if origin < NUM_HEXES and atlas.bearings[origin].site != NONE:  # the mover no longer holds it
         lens.held[atlas.bearings[origin].site] = axis_holds(board, atlas, state, atlas.bearings[origin].site)
     for index in range(atlas.num_lanes):
-        points, ours = lens.points[index], lens.held[index] == (faction == AXIS)
+        points, ours = lens.sites.points[index], lens.held[index] == (faction == AXIS)
         lens.wanted[index] = points - points * ours
         lens.guarded[index] = points * ours * survey.urgency[index]
         lens.unwanted[index] = 64 * (points == points * ours)

@@ -28,7 +28,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Weather,
 )
-from tkenv.games.totaler_krieg.rules.victory import score, strategic_value
 
 
 @kernel
@@ -107,7 +106,7 @@ def _write_deployment(board: Board, atlas: Atlas, state: State, kept: Surveys, l
     _write_stand(overview.axis, kept.axis)
     _write_stand(overview.allied, kept.allied)
     for index in range(atlas.num_sites):
-        hex_, points = atlas.sites[index].hex, lens.points[index]
+        hex_, points = atlas.sites[index].hex, lens.sites.points[index]
         army = overview.axis if state.cells[hex_].ground_faction == AXIS else overview.allied
         army.garrisons += points * defence_in(state, hex_) / 16
         overview.points_in_reach += points * (in_own_zoc(state, AXIS, hex_) & (not lens.held[index]))
@@ -126,10 +125,9 @@ def _write_supply(board: Board, state: State, work: Work, overview: Overview) ->
 
 
 @kernel
-def _write_displays(board: Board, state: State, overview: Overview) -> None:
+def _write_displays(state: State, overview: Overview) -> None:
     displays = state.displays
     overview.campaign = 1
-    overview.strategic_value = strategic_value(board, state, False) / 8
     overview.no_retreat = (displays.no_retreat + 1) / 4
     overview.uscl = displays.uscl / 4
     overview.russia_at_war = displays.postures[PostureBox.RUSSIA.value].posture == Posture.WAR
@@ -146,10 +144,9 @@ def write_overview(
     _write_totals(state, overview)
     overview.war_state = state.displays.war / 2
     if board.political:
-        _write_displays(board, state, overview)
-    overview.score = score(board, state) / atlas.largest / 4
-    for index in range(atlas.num_sites):
-        overview.points_open += lens.points[index] * (1 - lens.held[index]) / 4
+        _write_displays(state, overview)
+    overview.strategic_value = lens.sites.strategic_value / 8
+    overview.score, overview.points_open = lens.sites.score / atlas.largest / 4, lens.sites.points_open
     step = state.agenda.frames[max(state.agenda.depth - 1, 0)].step
     if not (overview.operational_movement or overview.reserve_movement or step == Step.DETACH):
         _write_deployment(board, atlas, state, kept, lens, overview)

@@ -109,6 +109,14 @@ def may_place(board: Board, state: State, unit: int, place: int) -> bool:
 
 
 @kernel
+def _may_place_in_any(board: Board, state: State, work: Work, unit: int) -> bool:
+    for index in range(work.search.count):
+        if may_place(board, state, unit, work.search.reached[index]):
+            return True
+    return False
+
+
+@kernel
 def is_placeable(board: Board, state: State, work: Work, unit: int) -> bool:
     """Whether the counter stands for a model in the phasing faction's Force Pool that could be placed somewhere."""
     kind = state.counters[unit].kind
@@ -116,11 +124,12 @@ def is_placeable(board: Board, state: State, work: Work, unit: int) -> bool:
         return False
     if kind < Kind.TROOP_CONVOY and is_grounded(board, state, unit):
         return False
-    find_range(board, state, work, unit)
-    for index in range(work.search.count):
-        if may_place(board, state, unit, work.search.reached[index]):
+    if kind <= Kind.BOMBER:  # a base itself will usually do, which saves the flight
+        find_bases(board, state, work, flag_of(board, state, unit))
+        if _may_place_in_any(board, state, work, unit):
             return True
-    return False
+    find_range(board, state, work, unit)
+    return _may_place_in_any(board, state, work, unit)
 
 
 @kernel

@@ -17,6 +17,7 @@ from tkenv.games.totaler_krieg.rules.ports import in_pre_war
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    CONVOYS,
     FIRST_POLICY,
     NORTH,
     NUM_HEXES,
@@ -59,16 +60,17 @@ def _is_at_war(state: State, area: int) -> bool:
 
 @kernel
 def _num_nearby(board: Board, place: int) -> int:
-    return 7 if place < NUM_HEXES else board.ports.count
+    if ON_STATION <= place < CONVOYS:
+        return board.seas[place - ON_STATION].ports.count
+    return 7 if place < NUM_HEXES else 0
 
 
 @kernel
 def _nearby_area(board: Board, place: int, index: int) -> int:
-    """The lands that a placement touches: a hex's own and its neighbours', or those of a zone's ports. 0 is the sea."""
+    """The lands that a placement touches: a hex's own and its neighbours', or those of a zone's ports."""
     if place < NUM_HEXES:
         return board.hexes[place if index == 0 else board.hexes[place].sides[index - 1].to].area
-    port = board.hexes[board.ports.hexes[index]]
-    return port.area if port.port >> (place - ON_STATION) & 1 else 0
+    return board.hexes[board.seas[place - ON_STATION].ports.hexes[index]].area
 
 
 @kernel
@@ -92,10 +94,12 @@ def threatened_policy(board: Board, state: State, place: int) -> int:
 def breaks_truce(board: Board, state: State, unit: int, place: int) -> bool:
     """Rules 13.6.2.1 and 13.6.2.2, for a hex or an On Station Box."""
     nation, partner, truce, war = flag_of(board, state, unit), state.counters[unit].partner, 0, False
+    last = NONE
     for index in range(_num_nearby(board, place)):
         area = _nearby_area(board, place, index)
-        truce = max(truce, _truce_with_land(state, nation, area), _truce_with_land(state, partner, area))
-        war = war or _is_at_war(state, area)
+        if area != last:
+            truce = max(truce, _truce_with_land(state, nation, area), _truce_with_land(state, partner, area))
+            war, last = war or _is_at_war(state, area), area
     if place >= NUM_HEXES:
         return truce >= Posture.ARMISTICE and not war
     cell = state.cells[place]
