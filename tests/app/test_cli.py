@@ -119,6 +119,14 @@ def test_bench_reports_medians_and_their_ratios(tk):
     assert rows[2]["decisions_per_turn"] == pytest.approx(decisions / turns)
 
 
+def test_bench_times_every_part_of_trained_play(tk):
+    (row,) = json.loads(tk(*BENCH, "--only", "trained", "--json", "--repeats", "1")[1])["trained"]
+    games = tkenv.VectorGame("case-white", row["games"], seed=0)
+    decisions = games.play(tkagents.load("trained")).decisions.mean()
+    assert row["decisions_per_second"]["median"] == pytest.approx(row["games_per_second"]["median"] * decisions)
+    assert all(0 < row["shares"][part] < 1 for part in ("features", "network", "compiled rules", "the rest"))
+
+
 @pytest.mark.slow
 def test_bench_measures_threads_cloning_and_training_beside_maskable_ppo(tk, monkeypatch):
     pytest.importorskip("sb3_contrib")

@@ -47,5 +47,5 @@ TITLES = (
         _SKIRMISHES,
         ("barbarossa", "campaign-1939"),
     ),
-    Title("munich-war", "munich_war", "tkenv/MunichWar-v0", "munich-western-guarantee"),
+    Title("munich-war", "munich_war", "tkenv/MunichWar-v0", "munich-western-guarantee", (), ("munich-little-entente",)),
 )

@@ -14,9 +14,9 @@ Row = Mapping[str, Any]
 def bench(
     as_json: Json = False,
     scenario: Annotated[
-        list[str] | None, typer.Option(help="May be repeated. By default a short scenario and a campaign.")
+        list[str] | None, typer.Option(help="May be repeated. By default a campaign, and a short one of each game.")
     ] = None,
-    only: Annotated[list[str] | None, typer.Option(help="play, scaling or training. May be repeated.")] = None,
+    only: Annotated[list[str] | None, typer.Option(help="play, trained, scaling or training. May be repeated.")] = None,
     seconds: Annotated[float, typer.Option(help="Length of each measurement.")] = 1.0,
     repeats: Annotated[int, typer.Option(help="Measurements of each kind; of training, at most three.")] = 5,
     training_seconds: Annotated[float, typer.Option(help="Length of each training run.")] = 20.0,
@@ -32,6 +32,7 @@ def bench(
         return
     tables: dict[str, Callable[[Any], None]] = {
         "play": _play,
+        "trained": _trained,
         "scaling": _scaling,
         "cloning": _cloning,
         "training": _training,
@@ -66,10 +67,25 @@ def _play(rows: Sequence[Row]) -> None:
             ["KiB a game", *(f"{row['bytes_per_game'] / 1024:,.0f}" for row in own)],
             ["Chess moves a second", *(_count(row["chess_per_second"]) for row in own)],
             ["Times chess", *(_ratio(row["times_chess"]) for row in own)],
+            ["Decisions a second in the kernel", *(_count(row["in_kernel_per_second"]) for row in own)],
+            ["Times chess in the kernel", *(_ratio(row["in_kernel_times_chess"]) for row in own)],
         ]
         show_table(["", *(row["mode"].capitalize() for row in own)], [line for line in lines if line[1]])
     if rows[0]["times_chess"] is None:
         say("Install open_spiel, from the bench extra, to compare with its chess.")
+
+
+def _trained(rows: Sequence[Row]) -> None:
+    from tkapp.display import say, show_table
+
+    say(f"Whole games on one core with trained in every seat, {rows[0]['games']} of each scenario")
+    lines = [
+        ["Games a second", *(_ratio(row["games_per_second"]) for row in rows)],
+        ["Decisions a second", *(_count(row["decisions_per_second"]) for row in rows)],
+    ]
+    for part in dict.fromkeys(part for row in rows for part in row["shares"]):
+        lines.append([f"Time in {part}", *(f"{row['shares'].get(part, 0):.0%}" for row in rows)])
+    show_table(["", *(row["scenario"] for row in rows)], lines)
 
 
 def _scaling(rows: Sequence[Row]) -> None:

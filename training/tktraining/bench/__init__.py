@@ -7,12 +7,12 @@ import tkenv
 from tkenv.catalogue import is_family
 from tkenv.files import unknown
 from tkenv.games import TITLES
-from tktraining.bench import engine
+from tktraining.bench import engine, profile
 from tktraining.bench.timing import Json
 from tktraining.config import ConfigError
 
 FORMAT_VERSION = 1
-PARTS = ("play", "scaling", "training")
+PARTS = ("play", "trained", "scaling", "training")
 TRAINING_REPEATS = 3
 
 
@@ -24,12 +24,12 @@ def measure(
     training_seconds: float = 20.0,
     on_stage: Callable[[int, int], None] = lambda done, total: None,
 ) -> Json:
-    """Play and cloning are measured in every scenario, and the rest in the first."""
+    """Play, trained play and cloning are measured in every scenario, and the rest in the first."""
     if not (0 < seconds < float("inf") and 0 < training_seconds < float("inf")) or repeats < 1:
         raise ConfigError("the seconds and the repeats must be more than zero")
     for part in set(parts) - set(PARTS):
         raise ConfigError(unknown("part", part, PARTS))
-    scenarios = scenarios or TITLES[0].benchmarks
+    scenarios = scenarios or [scenario for title in TITLES for scenario in title.benchmarks]
     for scenario in scenarios:
         if is_family(scenario):
             raise ConfigError(f"{scenario} is a family; measure one of its members, such as {scenario}-train-0")
@@ -44,6 +44,8 @@ def measure(
         on_stage(done, len(wanted))
         if part == "play":
             report["play"] = [row for each in scenarios for row in engine.measure_play(each, seconds, repeats)]
+        elif part == "trained":
+            report["trained"] = [profile.measure_trained(each, repeats) for each in scenarios]
         elif part == "scaling":
             report["scaling"] = engine.measure_scaling(scenarios[0], seconds, repeats)
             report["cloning"] = [engine.measure_cloning(each, seconds, repeats) for each in scenarios]

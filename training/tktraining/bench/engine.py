@@ -8,7 +8,7 @@ from typing import Any
 
 import tkenv
 from tktraining.bench import peers
-from tktraining.bench.games import MODES, Sample, play
+from tktraining.bench.games import MODES, Sample, play, play_in_kernel
 from tktraining.bench.memory import own_memory
 from tktraining.bench.timing import Json, Play, one_core, ratio, summary, take_turns
 
@@ -31,7 +31,10 @@ def _weighed(sample: Sample, mode: str, num_games: int) -> tuple[Play, float]:
 
 
 def measure_play(scenario: str, seconds: float, repeats: int) -> list[Json]:
-    """A row for each mode. Scripted play needs the features, so it is set beside chess with its observations."""
+    """A row for each mode, played through `step` and inside the kernel.
+
+    Scripted play needs the features, so it is set beside chess with its observations.
+    """
     samples = {player: Sample.of(scenario, player) for player in ("random", "scripted")}
     rows = []
     for mode in MODES:
@@ -40,7 +43,9 @@ def measure_play(scenario: str, seconds: float, repeats: int) -> list[Json]:
         ours, memory = _weighed(sample, mode, NUM_GAMES)
         chess = {"chess": peers.chess(observed=mode != "random")} if peers.has("pyspiel") else {}
         with one_core():
-            rates = take_turns({"ours": ours, **chess}, seconds, repeats)
+            compiled = play_in_kernel(sample.batch(NUM_GAMES), mode)
+            sum(islice(compiled, SETTLING))
+            rates = take_turns({"ours": ours, "compiled": compiled, **chess}, seconds, repeats)
         decisions = summary(rates["ours"])
         rows.append(
             {
@@ -54,6 +59,8 @@ def measure_play(scenario: str, seconds: float, repeats: int) -> list[Json]:
                 "bytes_per_game": memory,
                 "chess_per_second": summary(rates["chess"]) if chess else None,
                 "times_chess": ratio(rates["ours"], rates["chess"]) if chess else None,
+                "in_kernel_per_second": summary(rates["compiled"]),
+                "in_kernel_times_chess": ratio(rates["compiled"], rates["chess"]) if chess else None,
             }
         )
     return rows

@@ -1,7 +1,7 @@
 """Batches whose games are at every stage, so that a second of play is a fair sample of whole games."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,15 @@ import tkagents
 import tkenv
 from tkenv.agents import act_in
 from tkenv.core.records import copy_of
+from tkenv.playing import Playing
+from tkenv.policies import compiled_policy
 from tkenv.ruleset import Slots
 from tktraining.bench.timing import Play
 
 MODES = ("random", "random with features", "scripted")
 SAMPLE_GAMES = {"random": 64, "scripted": 8}
 POSITIONS = 256
+STRETCH = 250  # decisions of each game in one call of `VectorGame.play`
 
 Policy = Callable[[tkenv.VectorGame, Slots | None], NDArray[Any]]
 
@@ -72,3 +75,16 @@ def play(games: tkenv.VectorGame, mode: str) -> Play:
     while True:
         games.step(policy(games, None))
         yield games.num_games
+
+
+def play_in_kernel(games: tkenv.VectorGame, mode: str) -> Play:
+    """As `VectorGame.play` does. Random play with features writes them all at each decision, and reads none."""
+    policy = compiled_policy(tkagents.load(mode.split()[0]), games, games.factions)
+    assert policy is not None
+    policies = [replace(policy, reads_features=mode != "random")]
+    playing = Playing(games._decision, games.decision_kinds, policies, games.num_games)
+    while True:
+        for which in np.array_split(games._all, max(games.num_games // 32, 1)):
+            playing.left[which] = STRETCH
+            games._play_on(playing, which)
+            yield int((STRETCH - playing.left[which]).sum())
