@@ -177,7 +177,7 @@ def test_workers_cut_off_from_each_other_are_an_error_and_one_that_freezes_is_th
     for twin in trio.twins:
         twin.collect(trio.learner.current(), 0.5)
     trio.check_an_update([0, 1, 2])
-    trio.fleet._timeout = 20
+    trio.fleet._timeout, trio.fleet._members = 20, []  # a group keeps the timeout that it was formed with
     trio.befall_while_learning(1, signal.SIGSTOP)
     trio.check_an_update([0, 2])
     assert [notice.split(".")[0] for notice in trio.notices] == [

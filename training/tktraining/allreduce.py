@@ -41,7 +41,7 @@ class Group:
         self.membership, self._torch = membership, torch
         gloo: Any = distributed.ProcessGroupGloo
         options, seconds = gloo._Options(), min(membership.timeout, MOST_SECONDS_TO_CONNECT)
-        options._threads, options._timeout = 1, timedelta(seconds=seconds)
+        options._threads, options._timeout = 1, timedelta(seconds=seconds / 5)  # Gloo waits five of them to connect
         self._summing = distributed.AllreduceOptions()
         self._summing.timeout = timedelta(seconds=membership.timeout)
         self._store = _store(membership.name, time.monotonic() + seconds)
