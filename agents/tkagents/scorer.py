@@ -17,6 +17,7 @@ from tkenv.core.memory import CACHE_LINE
 from tkenv.core.records import F32, I64, Record, array, record
 
 MAX_WIDTH, MAX_COLUMNS = 1024, 2048
+TILE = 16  # rows that go through a layer together, while its weights are in the nearest cache
 
 
 @record
@@ -35,9 +36,9 @@ class Shape(Record):
 @record
 class Scratch(Record):
     varying: Annotated[list[int], array(I64, MAX_COLUMNS // LANES)]  # one bit for each column that differs between rows
-    active: Annotated[list[int], array(I64, MAX_WIDTH // LANES)]  # one for each unit of the first layer
-    shared: Annotated[NDArray[np.float32], array(F32, MAX_WIDTH)]  # the part of that layer that all rows share
-    first: Annotated[NDArray[np.float32], array(F32, MAX_WIDTH)]
+    active: Annotated[list[int], array(I64, TILE * MAX_WIDTH // LANES)]  # one for each unit of `first`
+    shared: Annotated[NDArray[np.float32], array(F32, MAX_WIDTH)]  # the part of the first layer that all rows share
+    first: Annotated[NDArray[np.float32], array(F32, TILE * MAX_WIDTH)]
 
 
 def aligned(size: int) -> NDArray[np.float32]:
@@ -92,6 +93,33 @@ def _write_shared(shape: Shape, weights: Floats, row: Floats, state: Floats, kin
 
 
 @kernel
+def _write_first_layer(shape: Shape, weights: Floats, rows: FloatTable, scratch: Scratch) -> None:
+    width, columns = shape.width, rows.shape[1]
+    for unit in range(0, width, LANES):
+        for index in range(len(rows)):
+            row, total = rows[index], load(scratch.shared, unit)
+            for column in range(0, columns, LANES):
+                bits = nonzero(load_some(row, column, columns - column)) & scratch.varying[column // LANES]
+                total = _add_rows(total, weights, column * width + unit, width, row, column, bits)
+            store(scratch.first, index * width + unit, rectify(total))
+            scratch.active[(index * width + unit) // LANES] = nonzero(rectify(total))
+
+
+@kernel
+def _write_logits(shape: Shape, weights: Floats, kind: int, scratch: Scratch, logits: Floats) -> None:
+    width = shape.width
+    for index in range(len(logits)):
+        logit = np.float32(0)
+        for unit in range(0, width, LANES):
+            total = load(weights, shape.hidden_bias + unit)
+            for source in range(0, width, LANES):
+                start, first = shape.hidden + source * width + unit, index * width + source
+                total = _add_rows(total, weights, start, width, scratch.first[:], first, scratch.active[first // LANES])
+            logit += dot(rectify(total), load(weights, shape.heads + kind * width + unit))
+        logits[index] = logit
+
+
+@kernel
 def score_rows(
     shape: Shape,
     policies: Floats,
@@ -103,28 +131,13 @@ def score_rows(
     logits: Floats,
 ) -> None:
     """One decision's logits."""
-    width, columns, weights = shape.width, rows.shape[1], policies[policy * shape.size :]
+    weights = policies[policy * shape.size :]
     _find_varying(scratch, rows)
     _write_shared(shape, weights, rows[0], state, kind, scratch)
-    for index in range(len(rows)):
-        row, logit = rows[index], np.float32(0)
-        for unit in range(0, width, LANES):
-            total = load(scratch.shared, unit)
-            for column in range(0, columns, LANES):
-                bits = nonzero(load_some(row, column, columns - column)) & scratch.varying[column // LANES]
-                total = _add_rows(total, weights, column * width + unit, width, row, column, bits)
-            total = rectify(total)
-            store(scratch.first, unit, total)
-            scratch.active[unit // LANES] = nonzero(total)
-        for unit in range(0, width, LANES):
-            total = load(weights, shape.hidden_bias + unit)
-            for source in range(0, width, LANES):
-                start = shape.hidden + source * width + unit
-                total = _add_rows(
-                    total, weights, start, width, scratch.first[:], source, scratch.active[source // LANES]
-                )
-            logit += dot(rectify(total), load(weights, shape.heads + kind * width + unit))
-        logits[index] = logit
+    for start in range(0, len(rows), TILE):
+        stop = min(start + TILE, len(rows))
+        _write_first_layer(shape, weights, rows[start:stop], scratch)
+        _write_logits(shape, weights, kind, scratch, logits[start:stop])
 
 
 @kernel
