@@ -37,6 +37,10 @@ CAPITALS = ["Berlin", "Paris", "London", "Moscow", "Warsaw"]
 UNUSUAL = [
     {},
     {"unless": {}},
+    {"war": ["pre war", "total war"], "at_war": "britain"},
+    *({key: 2} for key in ("tide", "crusade")),
+    {"civil_war": True},
+    {"has_policy": "france"},
     {"since": "Mar-Apr 1940", "before": "Mar-Apr 1942", "season": ["Mar-Apr", "Nov-Dec"]},
     {"any": [{"tide": 0}, {"crusade": 2}], "unless": {"any": [{"civil_war": True}, {"has_policy": "russia"}]}},
     {"status": {"France": ["western"], "Poland": ["neutral", "conquered"]}},
@@ -150,6 +154,7 @@ def test_a_guard_is_raised_whenever_its_check_acts():
 
 
 def test_clauses_hold_when_their_requirements_do():
+    assert {key for need in UNUSUAL for key in need.model_fields_set} == set(RequirementSpec.model_fields)
     for _, europe in upheavals(25):
         needs = UNUSUAL + [line.effect.when for line in script_of(europe).lines if line.effect.when]
         writer, almanac = ClauseWriter(europe), Almanac()
