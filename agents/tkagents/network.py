@@ -186,8 +186,8 @@ class Network:
         score_batch(
             *self.packed,
             np.ascontiguousarray(policies, np.int64),
-            np.require(features, np.float32, "CW"),
-            np.require(batch.state_features, np.float32, "CW"),
+            np.require(features, np.float32, ("C", "W")),
+            np.require(batch.state_features, np.float32, ("C", "W")),
             np.ascontiguousarray(batch.offsets, np.int64),
             np.ascontiguousarray(batch.decision_kind, np.int64),
             Scratch(),

@@ -144,7 +144,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
     def accepts(self, *args: Any) -> bool:
         """Whether the arguments have exactly the declared types."""
-        return tuple(map(self.typeof_pyval, args)) == self.declared.args
+        return bool(tuple(map(self.typeof_pyval, args)) == self.declared.args)
 
     @cached_property
     def _arrays(self) -> list[tuple[int, np.dtype[Any], int]]:
