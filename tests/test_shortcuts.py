@@ -107,7 +107,7 @@ def test_a_roster_lists_its_members_in_order():
 
 def test_only_records_that_cannot_overlap_are_declared_separate():
     step = marching.offer_march  # of (board, state, work, frame), and a frame lies within a state
-    assert separate_records(step.py_func, step.declared) == ["board", "work"]
+    assert separate_records(step.py_func, step.declared.args) == ["board", "work"]
 
 
 def test_a_kernel_still_refuses_arguments_that_do_not_fit_once_it_has_been_called():

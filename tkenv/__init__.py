@@ -5,8 +5,9 @@ from tkenv.envs import aec_env, register_envs
 from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
 from tkenv.game import Game
 from tkenv.ruleset import Action, Batch, Event, Progress, ScenarioInfo
-from tkenv.vector import PlayResult, StepResult, VectorGame, warm_up
+from tkenv.vector import PlayResult, StepResult, VectorGame
 from tkenv.view import View
+from tkenv.warming import warm_up
 
 __all__ = [
     "Action",

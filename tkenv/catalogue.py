@@ -63,6 +63,12 @@ def scenarios_in_use() -> list[str]:
     return [title.default_scenario for title in TITLES if title.name in (_loaded_games or [TITLES[0].name])]
 
 
+def game_of(scenario: Scenario) -> str:
+    """A shipped scenario is not loaded for this, since loading one may compile kernels."""
+    shipped = (title.name for title in TITLES if isinstance(scenario, str) and scenario in title.scenario_files())
+    return next(shipped, None) or load_ruleset(scenario).game
+
+
 def is_family(scenario: Scenario) -> bool:
     """Whether a name stands for many generated scenarios."""
     parts = _generated(scenario)

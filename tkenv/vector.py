@@ -2,23 +2,21 @@
 
 import copy
 import ctypes
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import psutil
 from numpy.typing import ArrayLike, NDArray
 
-from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed, scenarios_in_use
+from tkenv.catalogue import Scenario, is_family, load_ruleset, scenario_for_seed
 from tkenv.core.crew import Crew
 from tkenv.core.records import copy_of
 from tkenv.core.slots import are_distinct, are_slots
 from tkenv.decision import Decision
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.game import Game
-from tkenv.games import TITLES
 from tkenv.mixed_table import MixedTable
 from tkenv.playing import NO_LIMIT, Playing
 from tkenv.policies import seated
@@ -304,19 +302,3 @@ class VectorGame:
         """An independent copy of one game. Its log starts here."""
         slot = int(self._slots([slot])[0])
         return Game._resume(self._rules_in(slot), copy_of(self._table.state(slot)))
-
-
-def warm_up(features: bool = True, scenarios: Iterable[Scenario] | None = None) -> None:
-    """Compile the kernels now, or load them, so that processes started later find them ready.
-
-    They are those of the scenarios' games; by default, of the games that this process has loaded, or else the first.
-    """
-    if scenarios is not None and (isinstance(scenarios, str | os.PathLike | Mapping) or not np.iterable(scenarios)):
-        scenarios = [cast(Scenario, scenarios)]
-    wanted = {load_ruleset(scenario).game for scenario in (scenarios_in_use() if scenarios is None else scenarios)}
-    for title in TITLES:
-        if title.name in wanted:
-            games = VectorGame(title.default_scenario, seed=0)
-            games.step(games.observe(features).actions[:1])
-            games.progress()
-            games.game(0).view()

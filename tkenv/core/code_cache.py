@@ -11,7 +11,7 @@ import pickle
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -76,6 +76,17 @@ def write(name: str, data: bytes) -> None:
     except OSError as problem:
         with suppress(OSError):
             write_in(_spare_folder(problem))
+
+
+def make_room(modules: Iterable[str]) -> None:
+    """Before child processes compile these modules' kernels, so that any spare folder is this process's."""
+    try:
+        for folder in (cache_folder() / module for module in modules):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as problem:
+        with suppress(OSError):
+            _spare_folder(problem)
 
 
 def _spare_folder(problem: OSError) -> Path:

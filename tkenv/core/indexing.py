@@ -6,7 +6,7 @@ checking catches an index of -1.
 
 from typing import Any
 
-from numba.core import compiler, compiler_machinery, ir, types, untyped_passes
+from numba.core import compiler_machinery, ir, types
 from numba.extending import intrinsic
 
 
@@ -22,7 +22,7 @@ def _type_unsigned(typing_context: Any, index: Any) -> Any:
 _unsigned = intrinsic(_type_unsigned)
 
 
-class _UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
+class UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
     _name = "tkenv_unsigned_indexes"
 
     def __init__(self) -> None:
@@ -44,12 +44,4 @@ class _UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
         return True
 
 
-compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)(_UnsignedIndexes)
-
-
-class Compiler(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.add_pass_after(_UnsignedIndexes, untyped_passes.LiteralUnroll)
-        pipeline.finalize()
-        return [pipeline]
+compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)(UnsignedIndexes)

@@ -5,23 +5,22 @@ allocate, and so count no references. Numba's own cache notices neither an edit 
 changed constant, so compiled code is kept in `code_cache` under the fingerprints of the kernels that went into it.
 """
 
-import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.np.numpy_support import as_dtype
 from numpy.typing import NDArray
 
-from tkenv.core import code_cache
+from tkenv.core import code_cache, filling
 from tkenv.core.fingerprints import digest, fingerprint, type_digest
-from tkenv.core.linking import BITCODE, PREFIX, Linker, callee_type, translate
+from tkenv.core.linking import BITCODE, BY_ADDRESS, Linker, callee_type, symbol_of, translate
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,7 +30,10 @@ Int64s = Annotated[NDArray[np.int64], numba.int64[::1]]
 Floats = Annotated[NDArray[np.float32], numba.float32[::1]]
 Doubles = Annotated[NDArray[np.float64], numba.float64[::1]]
 Int32Table = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
+Int64Table = Annotated[NDArray[np.int64], numba.int64[:, ::1]]
 FloatTable = Annotated[NDArray[np.float32], numba.float32[:, ::1]]
+
+KERNELS: dict[str, "Kernel"] = {}  # by symbol, all that have been defined
 
 _SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, type(None): numba.void}
 _OPTIONS = {
@@ -42,7 +44,8 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "fastmath": True,  # lets sums of features use vector instructions; the rules are all in integers
 }
-_EXTENSIONS = ("bits.py", "indexing.py", "linking.py", "patches.py")  # they change Numba, which no fingerprint shows
+# These change Numba, which no fingerprint shows.
+_EXTENSIONS = ("bits.py", "indexing.py", "linking.py", "patches.py", "pipeline.py")
 _COMPILER = digest(_OPTIONS, [Path(__file__).with_name(name).read_bytes() for name in _EXTENSIONS])
 
 
@@ -57,24 +60,10 @@ def _numba_type(hint: Any) -> Any:
     return _SCALARS.get(hint) or hint._numba_type_
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Says once why the program has gone quiet."""
-
-    announced = False
-
-    def on_start(self, _: object) -> None:
-        if not _Announcer.announced:
-            _Announcer.announced = True
-            print("tkenv: compiling kernels, which takes a minute or two; later starts reuse them", file=sys.stderr)
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-class _Kernel(CPUDispatcher):  # type: ignore[misc]
+class Kernel(CPUDispatcher):  # type: ignore[misc]
     @cached_property
     def symbol(self) -> str:
-        return f"{PREFIX}{self.py_func.__module__}.{self.py_func.__qualname__}"
+        return symbol_of(self.py_func)
 
     @cached_property
     def declared(self) -> Any:
@@ -92,21 +81,21 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         return self.symbol, [type_digest(kind) for kind in (self.declared.return_type, *self.declared.args)]
 
     @cached_property
-    def _own(self) -> tuple[str, list["_Kernel"]]:
+    def _own(self) -> tuple[str, list["Kernel"]]:
         """A digest of this kernel's own code, and the kernels that it calls."""
         callees = []
 
         def stand_in(value: Any) -> object:
-            if not isinstance(value, _Kernel):
+            if not isinstance(value, Kernel):
                 return None
             callees.append(value)
             return value._interface
 
         return digest(_COMPILER, self._interface, fingerprint(self.py_func, stand_in)), callees
 
-    def reached(self) -> list["_Kernel"]:
+    def reached(self) -> list["Kernel"]:
         """This kernel, and all that are linked into it."""
-        found, seen = [self], {self.symbol}
+        found, seen = [self], {self.symbol, *BY_ADDRESS}
         for each in found:
             for callee in each._own[1]:
                 if callee.symbol not in seen:
@@ -114,20 +103,47 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
                     found.append(callee)
         return found
 
+    def called_by_address(self) -> list["Kernel"]:
+        """The kernels whose own machine code this one's needs."""
+        callees = (callee for each in self.reached() for callee in each._own[1])
+        direct = dict.fromkeys(callee for callee in callees if callee.symbol in BY_ADDRESS and callee is not self)
+        return [each for callee in direct for each in (*callee.called_by_address(), callee)]
+
+    @cached_property
+    def _bitcode_name(self) -> str:
+        return code_cache.entry_name(self.py_func, self._own[0], ".bc")
+
+    @cached_property
+    def _machine_code(self) -> code_cache.MachineCode:
+        return code_cache.MachineCode(self.py_func, lambda: [each._own[0] for each in self.reached()])
+
+    def is_translated(self) -> bool:
+        return code_cache.read(self._bitcode_name) is not None
+
+    def is_compiled(self) -> bool:
+        return not self._can_compile or code_cache.read(self._machine_code.name(self.declared)) is not None
+
     def bitcode(self) -> bytes:
-        name = code_cache.entry_name(self.py_func, self._own[0], ".bc")
-        if (code := code_cache.read(name)) is None:
-            code_cache.write(name, code := translate(self.py_func, self.declared, self.targetoptions, self.symbol))
+        if (code := code_cache.read(self._bitcode_name)) is None:
+            code = translate(self.py_func, self.declared, self.targetoptions, self.symbol)
+            code_cache.write(self._bitcode_name, code)
         return code
 
-    def prepare(self) -> None:
+    def load(self, runnable: bool = True) -> None:
+        """From the cache, or else compile it in this process. Code that is only for the cache need not be runnable."""
         with global_compiler_lock:
             if not self._can_compile:
                 return
-            self._cache = code_cache.MachineCode(self.py_func, lambda: [each._own[0] for each in self.reached()])
-            with event.install_listener("numba:compile", _Announcer()):
-                self.compile(self.declared)
+            for callee in self.called_by_address():
+                llvm.add_symbol(callee.symbol, callee.address if runnable else 1)
+            self._cache = self._machine_code
+            self.compile(self.declared)
             self.disable_compile()
+
+    def prepare(self) -> None:
+        if self._can_compile:
+            filling.fill([self])
+            self.load()
 
     @cached_property
     def _entry(self) -> Callable[..., Any]:
@@ -186,8 +202,19 @@ def kernel(function: Function) -> Function:
     """Compile a fully annotated function on first use. With NUMBA_DISABLE_JIT=1 it stays Python, for debugging."""
     if numba.config.DISABLE_JIT:
         return function
-    while f"{PREFIX}{function.__module__}.{function.__qualname__}" in BITCODE:  # from a factory, or defined again
+    while symbol_of(function) in KERNELS:  # from a factory, or defined again
         function.__qualname__ += "_"
-    compiled = _Kernel(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=Linker)
-    BITCODE[compiled.symbol] = compiled.bitcode
+    compiled = Kernel(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=Linker)
+    KERNELS[compiled.symbol], BITCODE[compiled.symbol] = compiled, compiled.bitcode
     return cast(Function, compiled)
+
+
+def large_kernel(function: Function) -> Function:
+    """A kernel that is never linked into its callers, which use its own machine code, so that it is optimized once.
+
+    It may call itself, but no two large kernels may call each other.
+    """
+    compiled = kernel(function)
+    if isinstance(compiled, Kernel):
+        BY_ADDRESS.add(compiled.symbol)
+    return compiled

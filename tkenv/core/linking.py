@@ -2,7 +2,8 @@
 
 Numba optimizes every function together with all that it calls, so a deep tree of calls is optimized many times over.
 Here a kernel calls another by a fixed symbol, each is translated to LLVM's form once, and only a kernel that Python
-calls is linked with what it needs, optimized and turned into machine code.
+calls is linked with what it needs, optimized and turned into machine code. A few large ones are called
+by address instead of being linked.
 
 LLVM is also told which of a kernel's records cannot overlap. It would otherwise read every field again after any store.
 """
@@ -17,10 +18,15 @@ from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import make_concrete_template
 
-from tkenv.core.indexing import Compiler
+from tkenv.core.pipeline import Compiler
 
 PREFIX = "kernel."
 BITCODE: dict[str, Callable[[], bytes]] = {}  # by symbol, for every kernel that has been defined
+BY_ADDRESS: set[str] = set()  # the symbols of kernels that are not linked into their callers
+
+
+def symbol_of(function: Any) -> str:
+    return f"{PREFIX}{function.__module__}.{function.__qualname__}"
 
 
 def _records_in(kind: Any) -> Iterator[Any]:
@@ -33,9 +39,9 @@ def _records_in(kind: Any) -> Iterator[Any]:
             yield from _records_in(field.type)
 
 
-def separate_records(function: Any, signature: Any) -> list[str]:
+def separate_records(function: Any, parameters: Any) -> list[str]:
     """The parameters that are records of a type which neither holds that of another parameter nor is held in it."""
-    kinds = dict(zip(inspect.signature(function).parameters, signature.args, strict=True))
+    kinds = dict(zip(inspect.signature(function).parameters, parameters, strict=True))
     within = {name: list(_records_in(kind)) for name, kind in kinds.items()}
     return [
         name
@@ -69,8 +75,8 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         self._linking_libraries.clear()
 
     def finalize(self) -> None:
-        module, linked = self._final_module, []
-        while missing := [each.name for each in module.functions if each.is_declaration and each.name in BITCODE]:
+        module, linked, linkable = self._final_module, [], BITCODE.keys() - (BY_ADDRESS - {self.name})
+        while missing := [each.name for each in module.functions if each.is_declaration and each.name in linkable]:
             for symbol in missing:
                 module.link_in(llvm.parse_bitcode(BITCODE[symbol]()))
             linked += missing
@@ -89,8 +95,11 @@ class Linker(Compiler):
 
     def define_pipelines(self) -> list[Any]:
         if self.state.library is None:
-            self.state.library = _Library(self.state.targetctx.codegen(), "kernel")
+            function = self.state.func_id.func
+            self.state.library = _Library(self.state.targetctx.codegen(), symbol_of(function))
             self.state.library.enable_object_caching()
+            if symbol_of(function) in BY_ADDRESS:
+                self.state.library.separate = separate_records(function, self.state.args)
         return super().define_pipelines()
 
 
@@ -101,7 +110,7 @@ def translate(function: Any, signature: Any, options: dict[str, Any], symbol: st
     flags.no_compile = flags.no_cpython_wrapper = True
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Library(target.codegen(), symbol)
-    library.separate = separate_records(function, signature)
+    library.separate = separate_records(function, signature.args)
     result = compiler.compile_extra(
         typing, target, function, signature.args, signature.return_type, flags, {}, library, Compiler
     )

@@ -34,6 +34,8 @@ def play(
     if source is None and faction is not None:
         raise TkError("--as needs a scenario or a saved game, as in: tk play SCENARIO --as FACTION")
     with _listen(port) as listener:
+        if source is None or source in tkenv.scenarios():
+            tkenv.warm_up(scenarios=[source or tkenv.scenarios()[0]])  # first, so that no core is idle
         roster = Roster(RUNS, opponent)
         library = Library(saves or default_saves(), roster)
         if source is None:
@@ -93,6 +95,7 @@ def _listen(port: int | None) -> socket.socket:
 
 def _warm(game: Game) -> None:
     """Load the kernels and draw the map now, so that the first click is as quick as the rest."""
+    tkenv.warm_up()
     guide, view = guide_for(game), game.view()
     map_json(guide)
     guide.scenery(view)

@@ -33,7 +33,7 @@ _PR_SET_PDEATHSIG = 1
 def keep(descriptor: int, scenarios: str) -> NoReturn:
     control, children = socket.socket(fileno=descriptor), set()
     try:
-        tkenv.warm_up(scenarios=scenarios.split())
+        _load_kernels(scenarios.split())
         gc.freeze()  # or each child's first collection would copy every page
         while True:
             request, descriptors, *_ = socket.recv_fds(control, NUMBER.size, 3)
@@ -65,6 +65,15 @@ def kill_group(child: int) -> None:
     for kill in (os.kill, os.killpg):
         with suppress(ProcessLookupError, PermissionError):
             kill(child, signal.SIGKILL)
+
+
+def _load_kernels(scenarios: list[str]) -> None:
+    """The largest are loaded once, for all the children."""
+    tkenv.warm_up(scenarios=scenarios)
+    for scenario in scenarios:
+        games = tkenv.VectorGame(scenario, seed=0)
+        games.step(games.observe(features=True).actions[:1])
+        games.game(0).view()
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]

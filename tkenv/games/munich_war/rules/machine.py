@@ -5,7 +5,7 @@ from tkenv.core.agenda import Frame, pop
 from tkenv.core.batch import DECISION, GAME_OVER, LOG_FULL
 from tkenv.core.events import HIGH_WATER
 from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
+from tkenv.core.kernels import kernel, large_kernel
 from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.air import (
@@ -236,7 +236,7 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
             fight_in_the_air(board, state, work)
 
 
-@kernel
+@large_kernel
 def run(board: Board, state: State, work: Work, action: int) -> int:
     """Apply a legal action, unless it is NONE, and play on. Returns why it stopped.
 

@@ -4,7 +4,7 @@ from tkenv.core.actions import collect
 from tkenv.core.agenda import Frame
 from tkenv.core.batch import DECISION, GAME_OVER, LOG_FULL, PYTHON_STEP
 from tkenv.core.events import HIGH_WATER
-from tkenv.core.kernels import kernel
+from tkenv.core.kernels import kernel, large_kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.airdrops import (
     do_airdrop,
@@ -339,7 +339,7 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
         sail(board, state, work, frame)
 
 
-@kernel
+@large_kernel
 def run(board: Board, state: State, work: Work, action: int) -> int:
     """Apply a legal action, unless it is NONE, and play on. Returns why it stopped.
 

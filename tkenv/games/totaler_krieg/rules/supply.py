@@ -8,7 +8,7 @@ its ports are listed once and only when the land has failed.
 
 from tkenv.core.bits import lowest_bit
 from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
+from tkenv.core.kernels import kernel, large_kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import PLAIN, Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
@@ -336,7 +336,7 @@ def _met_patrol(board: Board, state: State, tracer: Tracer, nation: int) -> bool
     return patrolled & tracer.lanes != 0
 
 
-@kernel
+@large_kernel
 def _look_for_line(
     board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, overland: bool
 ) -> bool:
