@@ -10,17 +10,26 @@ from typing import Any
 
 import numpy as np
 
-from tkagents.kernels import Floats, Ints, compiled
+from tkagents.kernels import Floats, Ints
+from tkenv.core.kernels import FloatTable, Int64s, Int64Table, kernel
 
 NEAREST = 8
 COORDINATES, GRID_SCALE = ("grid_q", "grid_r"), 32  # the features that say where a row or a unit is
 WEIGHTS = ("unit_in", "query", "key", "message")
 
 
-@compiled
 def nearest(places: Floats, units: Floats, starts: Ints, stops: Ints) -> tuple[Ints, Floats]:
     """For each place, the nearest of `units[start:stop]`, and 1 / (1 + distance). What is missing has 0 for both."""
     found, closeness = np.zeros((len(places), NEAREST), np.int64), np.zeros((len(places), NEAREST), np.float32)
+    places, units = np.array(places, np.float32, order="C"), np.array(units, np.float32, order="C")
+    _find_nearest(places, units, np.array(starts, np.int64), np.array(stops, np.int64), found, closeness)
+    return found, closeness
+
+
+@kernel
+def _find_nearest(
+    places: FloatTable, units: FloatTable, starts: Int64s, stops: Int64s, found: Int64Table, closeness: FloatTable
+) -> None:
     for row in range(len(places)):
         for unit in range(starts[row], stops[row] if places[row, 1] != 0 else 0):
             dq, dr = places[row, 0] - units[unit, 0], places[row, 1] - units[unit, 1]
@@ -30,7 +39,6 @@ def nearest(places: Floats, units: Floats, starts: Ints, stops: Ints) -> tuple[I
                     found[row, at], closeness[row, at] = found[row, at - 1], closeness[row, at - 1]
                     at -= 1
                 found[row, at], closeness[row, at] = unit, close
-    return found, closeness
 
 
 def encode(weights: Sequence[Any], units: Any, neighbours: Any, closeness: Any) -> Any:

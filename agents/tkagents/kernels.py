@@ -27,15 +27,19 @@ def compiled(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-@compiled
 def find_rows(actions: Ints, offsets: Ints, picks: Ints) -> Ints:
     """The row of each decision's pick, or -1."""
-    rows = np.full(len(picks), -1)
+    rows = np.full(len(picks), -1, np.int64)
+    _find_rows(np.array(actions, np.int64), np.array(offsets, np.int64), np.array(picks, np.int64), rows)
+    return rows
+
+
+@kernel
+def _find_rows(actions: Int64s, offsets: Int64s, picks: Int64s, rows: Int64s) -> None:
     for game in range(len(picks)):
         for row in range(offsets[game], offsets[game + 1]):
             if actions[row] == picks[game]:
                 rows[game] = row
-    return rows
 
 
 @kernel

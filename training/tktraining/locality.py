@@ -5,6 +5,7 @@ Otherwise a unit would earn credit by walking toward victories, and escape blame
 """
 
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -86,6 +87,14 @@ def _sum_nearby(rewards: Floats, decays: Floats, circles: Floats, spots: Floats,
                 total += shares[ahead] * outcomes[ahead] / (np.float32(1) + far * far)
             returns[step, game] = total
     return returns
+
+
+def warm_up() -> None:
+    """Compile this module's functions, on one decision with one action."""
+    batch = SimpleNamespace(features=np.zeros((1, len(COORDINATES)), np.float32), offsets=np.array([0, 1], np.int64))
+    whereabouts, one = Whereabouts(COORDINATES, 1, 1), np.ones((1, 1), np.float32)
+    whereabouts.note(0, batch, one[0], np.zeros(1, np.int64))
+    whereabouts.returns(one, one, 1.0)
 
 
 class Whereabouts:

@@ -7,13 +7,14 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.kernels import Floats, Ints, compiled
+from tkagents.kernels import Floats, Ints
 from tkenv.core import kernels
 from tkenv.core.kernels import Doubles, FloatTable, Int64s, kernel
 
 Halves = NDArray[np.float16]
 HalfBits = Annotated[NDArray[np.uint16], numba.uint16[:, ::1]]
 Flags = Annotated[NDArray[np.bool_], numba.boolean[::1]]
+FlagTable = Annotated[NDArray[np.bool_], numba.boolean[:, ::1]]
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,6 @@ def record(
         stored_offsets[game + 1] = place
 
 
-@compiled
 def estimate_advantages(
     rewards: Floats,
     values: Floats,
@@ -184,8 +184,27 @@ def estimate_advantages(
     A truncated game's last position is lost to its restart. Its future is taken to be what the value function
     expected, and not zero: that step has no advantage.
     """
+    advantages = np.zeros((len(rewards) + 1, rewards.shape[1]), np.float32)
+    rewards, values = np.ascontiguousarray(rewards, np.float32), np.ascontiguousarray(values, np.float32)
+    flags = np.array([new_turn, terminated, truncated], np.bool_)
+    lambdas = float(lambda_within_turn), float(lambda_across_turns)
+    _advantages(rewards, values, flags[0], flags[1], flags[2], float(discount), *lambdas, advantages)
+    return advantages[:-1]
+
+
+@kernel
+def _advantages(
+    rewards: FloatTable,
+    values: FloatTable,
+    new_turn: FlagTable,
+    terminated: FlagTable,
+    truncated: FlagTable,
+    discount: float,
+    lambda_within_turn: float,
+    lambda_across_turns: float,
+    advantages: FloatTable,
+) -> None:
     steps, games = rewards.shape
-    advantages = np.zeros((steps + 1, games), np.float32)
     for step in range(steps - 1, -1, -1):
         for game in range(games):
             if terminated[step, game]:
@@ -194,4 +213,3 @@ def estimate_advantages(
                 gamma, lambda_ = (discount, lambda_across_turns) if new_turn[step, game] else (1.0, lambda_within_turn)
                 future = values[step + 1, game] + lambda_ * advantages[step + 1, game]
                 advantages[step, game] = rewards[step, game] + gamma * future - values[step, game]
-    return advantages[:steps]

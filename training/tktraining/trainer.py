@@ -19,7 +19,7 @@ from tkagents.network import Layout, Network
 from tkagents.trained import checkpoint_for
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tktraining import runs
+from tktraining import locality, runs
 from tktraining.autograd import check_device
 from tktraining.cargo import Cargo
 from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, ConfigError, TrainConfig, make_config
@@ -178,6 +178,8 @@ class Run:
             )
         self.learner = Learner(_with_exploiters(config, network), config)
         self.learner.warm_up()
+        if config.reward.radius is not None:
+            locality.warm_up()
         if saved:
             self.learner.restore(saved)
         for faction in set(self.learner.layout.factions) - set(network.layout.factions) if saved else ():
