@@ -32,7 +32,8 @@ def warm_up(features: bool = True, scenarios: Iterable[Scenario] | None = None) 
 def kernels_of(games: set[str], features: bool = True) -> list[Kernel]:
     """Those that Python may call in these games. Training's are among them once it has been imported."""
     others = tuple(f"tkenv.games.{title.package}." for title in TITLES if title.name not in games)
-    packages = [f"tkenv.games.{title.package}" for title in TITLES if title.name in games] + [_AGENTS] * features
+    packages = [f"tkenv.games.{title.package}" for title in TITLES if title.name in games]
+    packages += [_AGENTS] if features else []
     modules = {name: code for package in packages for name, code in modules_in(package)}
     foreign = {name for name, code in modules.items() if any(each.startswith(others) for each in code.co_names)}
     found = (each for name, code in (*modules.items(), *_shared_modules()) for each in entries_in(name, code))

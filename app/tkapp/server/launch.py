@@ -46,6 +46,8 @@ def play(
             _warm(Game(source, 0))
         else:
             export = _read(Path(source)) if _is_save(source) else exports.Export(Game(source))
+            if source not in tkenv.scenarios():  # only a file's contents say which game it is
+                tkenv.warm_up()
             address = f"/#/game/{library.resume(export, faction, opponent and roster.default)}"
             _warm(export.game)
         for name in () if address.startswith("/#/game") else tkenv.scenarios():
@@ -95,7 +97,6 @@ def _listen(port: int | None) -> socket.socket:
 
 def _warm(game: Game) -> None:
     """Load the kernels and draw the map now, so that the first click is as quick as the rest."""
-    tkenv.warm_up()
     guide, view = guide_for(game), game.view()
     map_json(guide)
     guide.scenery(view)

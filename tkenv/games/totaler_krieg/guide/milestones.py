@@ -66,8 +66,8 @@ def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone
                 found.append((len(story.beats), label, start, index))
         story.feed([event])
     delays.close()
-    kind = Still if rules.board.political else Game
-    return [Milestone(beat, label, kind._resume(rules, start, events[:index])) for beat, label, start, index in found]
+    made = Still if rules.board.political else Game
+    return [Milestone(beat, label, made._resume(rules, start, events[:index])) for beat, label, start, index in found]
 
 
 def _begin_turn(rules: "TotalerKrieg", state: State, event: Event, faction_turn: int) -> None:
