@@ -22,7 +22,7 @@ from tkenv.ruleset import Slots
 if TYPE_CHECKING:
     from tkenv.kernel_table import KernelTable
 
-GROUP = 8  # games: together they fit the cache, and share the cost of a call from Python
+GROUP = 16  # games: together they fit the cache, and share the cost of a call from Python
 MOST_IN_A_CALL = 4096  # decisions of one game, so that Ctrl-C is heard
 NO_LIMIT = 1 << 62
 

@@ -26,7 +26,7 @@ def play(count, seed):
     games, live = tkenv.VectorGame(sys.argv[1], count, seed=seed, autoreset=False), np.arange(count)
     while len(live):
         if hasattr(games, "play"):
-            result = games.play(bot, 2000, live[:8])
+            result = games.play(bot, 2000, live[:16])
             yield int(result.decisions.sum())
         else:
             games.step(act_in(bot, games, live), live)

@@ -90,7 +90,7 @@ class Observer:
     def __init__(self, board: Board, atlas: Atlas, num_games: int, crew: Crew) -> None:
         self._board, self._atlas, self._crew = board, atlas, crew
         self._surveys = RecordArray(Surveys, num_games, dense=board.political)
-        self._scratch = [(Work(), RecordArray(Lens, 1)[0]) for _ in range(crew.size)]
+        self._scratch = [(Work(), Lens()) for _ in range(crew.size)]
 
     def observe(
         self,

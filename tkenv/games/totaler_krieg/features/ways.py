@@ -33,7 +33,6 @@ UNREACHED = 120
 CROSSING, ASSAULT = 4, 28  # the movement points that stand for a crossing to a friendly port, and to a hostile one
 HARBOUR, HOSTILE = 1, 2
 QUEUE = 1 << 15
-REMEMBERED = 127  # a City changes hands whenever a unit enters or leaves it, so the same goals often come back
 
 
 @record
@@ -67,12 +66,6 @@ class Chart(Record):
 
 
 @record
-class Measured(Record):
-    key: I64
-    costs: Field
-
-
-@record
 class Flood(Record):
     """Scratch space for a search over the whole map. A place is queued again whenever it gets cheaper."""
 
@@ -80,7 +73,6 @@ class Flood(Record):
     head: I64
     tail: I64
     queue: Annotated[list[int], array(I16, QUEUE)]
-    measured: Annotated[list[Measured], array(Measured, REMEMBERED)]  # earlier searches, of any game on this board
 
 
 @kernel
@@ -222,6 +214,8 @@ def _measure_overland(
         if chart.towns[city].start and atlas.theatres[board.hexes[city].area] == theatre:
             _lower(flood, city, chart.towns[city].start - 1)
     _spread(board, atlas, state, chart, flood, faction, False)
+    for place in range(NUM_PLACES):
+        chart.ways[place].overland[theatre] = min(flood.costs.at[place] & 127, UNREACHED)
 
 
 @kernel
@@ -235,27 +229,8 @@ def _measure_by_sea(
         flood.queue[flood.tail & QUEUE - 1] = place
         flood.tail += (cost < UNREACHED) & (strides.port | strides.leaves_land)
     _spread(board, atlas, state, chart, flood, faction, True)
-
-
-@kernel
-def _find_ways(
-    board: Board, atlas: Atlas, state: State, chart: Chart, flood: Flood, faction: int, theatre: int, by_sea: bool
-) -> None:
-    key = 500_009 * (chart.land_key + chart.goal_keys[theatre]) + by_sea * chart.port_key
-    key = 8 * key + 2 * faction + by_sea + 1
-    measured = flood.measured[key % REMEMBERED]
-    if measured.key != key:
-        if by_sea:
-            _measure_by_sea(board, atlas, state, chart, flood, faction, theatre)
-        else:
-            _measure_overland(board, atlas, state, chart, flood, faction, theatre)
-        measured.key = key
-        for place in range(NUM_PLACES):
-            measured.costs.at[place] = min(flood.costs.at[place] & 127, UNREACHED)
-    for place in range(NUM_PLACES if by_sea else 0):
-        chart.ways[place].any_way[theatre] = measured.costs.at[place]
-    for place in range(0 if by_sea else NUM_PLACES):
-        chart.ways[place].overland[theatre] = measured.costs.at[place]
+    for place in range(NUM_PLACES):
+        chart.ways[place].any_way[theatre] = min(flood.costs.at[place] & 127, UNREACHED)
 
 
 @kernel
@@ -268,8 +243,8 @@ def update_ways(
         key = chart.land_key + chart.goal_keys[theatre]
         if chart.overland_keys[theatre] != key:
             chart.overland_keys[theatre], changed = key, True
-            _find_ways(board, atlas, state, chart, flood, faction, theatre, False)
+            _measure_overland(board, atlas, state, chart, flood, faction, theatre)
         if by_sea and chart.sea_keys[theatre] != key + chart.port_key:
             chart.sea_keys[theatre] = key + chart.port_key
-            _find_ways(board, atlas, state, chart, flood, faction, theatre, True)
+            _measure_by_sea(board, atlas, state, chart, flood, faction, theatre)
     return changed
