@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
@@ -13,7 +14,7 @@ from pages import FIRST, ORIGIN, SCENARIO, SECOND, Page
 from tkagents.trained import WEIGHTS
 from tkapp.server import create_app, engine, exports, launch
 from tkapp.server.library import Library
-from tkapp.server.replay import Replay, turning_points
+from tkapp.server.replay import Replay, estimate, turning_points
 from tkapp.server.roster import Roster
 from tkapp.server.store import Folder, Seat
 from tkenv.guide import rolls
@@ -355,6 +356,20 @@ def test_a_turning_point_is_named_after_the_turn_in_which_the_game_turned(monkey
     monkeypatch.setattr("tkapp.server.replay.estimate", lambda at: float(at.view().faction_turn > 0))
     (turning,) = (mark for mark in Replay(game, FIRST, 1).outline["marks"] if mark["turning_point"])
     assert turning["label"] == f"{tkenv.scenario_info(SCENARIO).first_turn}: Axis turn"
+
+
+@pytest.mark.parametrize(("axis", "allies", "result"), [("scripted", "random", 1), ("random", "scripted", -1)])
+def test_a_campaigns_estimate_starts_open_and_comes_to_favour_the_side_that_plays_well(axis, allies, result):
+    games = tkenv.VectorGame("campaign-1941", 1, seed=0, autoreset=False)
+    agents, estimates = (
+        {faction: tkagents.load(axis if faction == "axis" else allies) for faction in games.factions},
+        [],
+    )
+    while games.to_move[0] >= 0:
+        estimates.append(estimate(games.game(0)))
+        games.play(agents, 100)
+    assert np.sign(games.progress().score[0]) == result
+    assert abs(estimates[0]) < 0.5 < result * estimates[-1]
 
 
 def test_turning_points_are_the_largest_swings():

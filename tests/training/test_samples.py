@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 
 import numpy as np
@@ -148,6 +149,7 @@ def test_a_collector_does_not_grow(toy):
     sizes = []
     for _ in range(12):
         made.collect(network, 2 * LENGTH, 0)
+        gc.collect()  # which also empties Python's lists of free tuples
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[-1] - sizes[1] < 50_000  # ten rollouts' samples would be three times this

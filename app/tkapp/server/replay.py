@@ -1,9 +1,10 @@
-"""A whole game for stepping through, with the value network's opinion of each faction turn."""
+"""A whole game for stepping through, with the AI's estimate of each faction turn."""
 
 from functools import cache
 
 import numpy as np
 
+from tkagents.chances import axis_chance
 from tkagents.network import Layout, Network
 from tkagents.potential import Potential
 from tkagents.trained import checkpoint_for
@@ -65,12 +66,14 @@ def turning_points(estimates: list[float]) -> set[int]:
 def estimate(game: Game) -> float:
     """How the first faction stands, from -1 for a loss to 1 for a win.
 
-    That is the margin so far and the reward still to come. The steps in play are left out: a side can lead in those
-    and lose.
+    In a campaign that follows its chance of winning. Otherwise it is the margin so far and the reward still to come.
+    The steps in play are left out: a side can lead in those and lose.
     """
     view = game.view()
     if view.decision_kind is None:
         return game.returns[game.factions[0]]
+    if view.info.is_campaign:
+        return float(2 * axis_chance(view.state_features()[None], view.state_feature_names)[0] - 1)
     saved, features = checkpoint_for(view.info), view.state_features()
     kind, mover = view.decision_kinds.index(view.decision_kind), game.factions.index(view.faction)
     network = _adapted(saved.network, Layout.of(view, game.factions))
