@@ -119,7 +119,9 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
         row.points_due = now[bearings.site] - later[bearings.site]
     if enemy_distance <= NEAR:
         for index in range(atlas.num_lanes):
-            on_the_way = enemy_distance + bearings.distance[index] <= survey.site_distance[index] + 1
+            on_the_way = np.int32(bearings.distance[index] - survey.site_distance[index]) <= np.int32(
+                1 - enemy_distance
+            )
             shields += lens.guarded[index] * np.float32(on_the_way)
         row.shields = float(shields)
 
