@@ -144,8 +144,10 @@ def main() -> None:
             print(f"error: cannot use {problem.filename}: {problem.strerror}", file=sys.stderr)
         elif isinstance(problem, TkError):
             print(f"error: {problem}", file=sys.stderr)
-        elif isinstance(problem, ModuleNotFoundError) and problem.name in NOT_FOR_PLAYING:
-            print(f"error: this command needs {problem.name}; run `make install` or `pip install .`", file=sys.stderr)
+        elif (
+            isinstance(problem, ModuleNotFoundError) and (needed := str(problem.name).split(".")[0]) in NOT_FOR_PLAYING
+        ):
+            print(f"error: this command needs {needed}; run `make install` or `pip install .`", file=sys.stderr)
         else:
             raise
         sys.exit(2)

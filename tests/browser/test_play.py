@@ -110,6 +110,7 @@ def test_a_reload_loses_nothing(new_tab, server):
     assert player.pieces() == before
 
 
+@pytest.mark.slow
 def test_a_killed_server_loses_nothing(new_tab, server, console, tmp_path):
     player = begin(new_tab, server)
     make_a_move(player)

@@ -136,7 +136,7 @@ def test_no_conditional_event_is_overdue(name):
     europe, every_turn = set_up(name), (check_lend_lease, check_lend_lease_marker)
     for faction, checks in PERMANENT.items():
         if europe.board.plays[faction]:
-            assert [check.__name__ for check in checks if check not in every_turn and check(europe, faction)] == []
+            assert [check.__name__ for _, check in checks if check not in every_turn and check(europe, faction)] == []
 
 
 @pytest.mark.rule("16.5.3")

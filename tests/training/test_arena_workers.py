@@ -70,6 +70,7 @@ def kill_the_worker_of_the_stalled_agent(how=signal.SIGKILL):
 
 
 @needs_linux
+@pytest.mark.slow
 def test_ray_workers_give_the_same_results_even_if_one_is_killed(undisturbed, monkeypatch):
     monkeypatch.setattr(workers, "cpu_count", lambda: 2)
     Path(f"stall-{agent_seed(3, 'axis')}").touch()

@@ -230,6 +230,7 @@ def test_a_worker_that_dies_or_hangs_is_replaced(against_a_bot, tmp_path):
     assert (summary.interrupted, summary.progress.decisions) == (False, 8 * UPDATE)
 
 
+@pytest.mark.slow
 def test_a_run_whose_workers_all_keep_dying_saves_and_says_so(against_a_bot, tmp_path):
     with pytest.raises(ClusterError, match="3 Ray workers in a row"):
         against_a_bot(Saboteur((tmp_path / "always.fate").touch), decisions=8 * UPDATE)

@@ -25,8 +25,6 @@ from tktraining.samples import Rollout, RowStore, record
 from tktraining.seeds import training_seed
 from tktraining.starts import Starts
 
-STAGGERING_STRIDE = 32  # decisions that a compiled agent plays before its games' turns are looked at
-
 
 class Collector:
     """Games of one scenario, or of a family's training members, that carry on from one rollout to the next."""
@@ -67,11 +65,7 @@ class Collector:
         shares = (np.arange(games.num_games) + self.rng.random()) / games.num_games
         targets = (shares * games.num_turns * len(games.factions)).astype(np.int64)
         while len(behind := np.flatnonzero(games.progress().faction_turn < targets)):
-            result: tkenv.PlayResult | tkenv.StepResult
-            if player and player.compiled_policy():
-                result = games.play(player.agent, STAGGERING_STRIDE, behind)
-            else:
-                result = games.step(player.act(behind) if player else self._at_random(behind), behind)
+            result = games.step(player.act(behind) if player else self._at_random(behind), behind)
             targets[behind[result.terminated | result.truncated]] = 0
         self._from_set_up = targets == 0
 
