@@ -7,6 +7,7 @@ import itertools
 
 import numpy as np
 import tomli_w
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -42,7 +43,7 @@ def main() -> None:
     terms = chances.terms(states, names)
     inputs = np.column_stack(list(terms.values())).astype(np.float64)
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         log_odds = inputs @ weights
         value = np.mean(np.logaddexp(0, log_odds) - wins * log_odds) + RIDGE * weights @ weights
         return value, (expit(log_odds) - wins) @ inputs / len(wins) + 2 * RIDGE * weights
