@@ -46,7 +46,7 @@ def main() -> None:
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         log_odds = inputs @ weights
         value = np.mean(np.logaddexp(0, log_odds) - wins * log_odds) + RIDGE * weights @ weights
-        return value, (expit(log_odds) - wins) @ inputs / len(wins) + 2 * RIDGE * weights
+        return float(value), (expit(log_odds) - wins) @ inputs / len(wins) + 2 * RIDGE * weights
 
     weights = minimize(loss, np.zeros(len(terms)), jac=True).x.round(3).tolist()
     text = "# Written by tools/fit_chances.py.\n" + tomli_w.dumps(dict(zip(terms, weights, strict=True)))
