@@ -79,6 +79,17 @@ def test_a_tournament_is_reported_and_its_journal_resumes():
     Path("tournament/arena.json").unlink()
     resumed = arena.play("pack/small.toml", ["greedy", "random"], 2, out="tournament", resume=True, workers=0)
     assert resumed.games == stored.games
+    assert "These results hold no blunders" in Path("report/report.html").read_text()
+
+
+def test_a_tournament_of_format_2_holds_its_blunders_and_its_journal_resumes():
+    shutil.copytree(Path(__file__).with_name("stored") / "2" / "tournament", "second")
+    stored, data = arena.Tournament.load("second"), json.loads(Path("second/arena.json").read_text())
+    counts = dict(zip(data["blunder_fields"], data["games"][0]["blunders"][0], strict=True))
+    assert holds(stored.games[0].blunders[0]._asdict(), counts) and counts["steps"] > 0
+    Path("second/arena.json").unlink()
+    resumed = arena.play("pack/small.toml", ["greedy", "random"], 2, out="second", resume=True, workers=0)
+    assert resumed.games == stored.games
 
 
 def test_a_measurement_of_exploitability_opens():

@@ -41,6 +41,8 @@ class _Seat(Record):
 @record
 class _Slot(Record):
     left: I64  # decisions that it may still make
+    horizon: I64  # the faction turn at which it stops, with none left; or 0
+    spare: I64  # those that it had left on coming there
     answer: I64
     asking: I64  # the policy whose answer it waits for, or NONE
     policies: Annotated[list[int], array(I64, MAX_FACTIONS)]
@@ -78,6 +80,7 @@ def _play(
     current: Current,
     which: Int64s,
     places: Int64s,
+    played: Int32Table,
 ) -> None:
     for index in range(len(which)):
         slot, place = slots[which[index]], places[index]
@@ -86,6 +89,11 @@ def _play(
             current.to_move, current.kind = summary[TO_MOVE, place], summary[DECISION_KIND, place]
             if current.to_move < 0:
                 break
+            if slot.horizon > 0:
+                invoke(game.measure, current)
+                if current.turn >= slot.horizon:
+                    slot.spare, slot.left = slot.left, 0
+                    break
             seat = seats[slot.policies[current.to_move]]
             if seat.asks[current.kind] and slot.answer == NONE:
                 slot.asking = slot.policies[current.to_move]
@@ -93,6 +101,8 @@ def _play(
             current.answer, slot.answer = slot.answer, NONE
             obeys = seat.obeys and current.answer != NONE
             current.action = current.answer if obeys else _choose(game, seat, legal[place], current)
+            if slot.left <= played.shape[1]:
+                played[which[index], played.shape[1] - slot.left] = current.action
             invoke(game.step, current)
             slot.left -= 1
 
@@ -101,9 +111,14 @@ class Playing:
     """Some policies, seated at the games of one `VectorGame`.
 
     `seats[slot, faction]` is the number of a policy, and `left[slot]` how many decisions the game may still make.
+    A game also stops when faction turn `horizons[slot]` begins, unless that is 0; what it had left is then in `spare`.
+    With `remembered=n`, `played[slot]` lists the actions of a game that was left n decisions.
     """
 
-    def __init__(self, decision: Decision, kinds: Sequence[str], policies: Sequence[Policy], num_games: int) -> None:
+    def __init__(
+        self, decision: Decision, kinds: Sequence[str], policies: Sequence[Policy], num_games: int, remembered: int = 0
+    ) -> None:
+        self.played = np.zeros((num_games, remembered), np.int32)
         self._decision, self._policies = decision, policies
         self._seats, self._slots = RecordArray(_Seat, len(policies)), RecordArray(_Slot, num_games)
         for number, policy in enumerate(policies):
@@ -114,6 +129,7 @@ class Playing:
             seat.asks[: len(kinds)] = [kind in policy.asks or not policy.choose for kind in kinds]
         fields = self._slots.array
         self.seats, self.left = fields["policies"], fields["left"]
+        self.horizons, self.spare = fields["horizon"], fields["spare"]
         self._answers, self._asking = fields["answer"], fields["asking"]
         self._answers[:] = self._asking[:] = NONE
         self._group = GROUP if all(policy.choose for policy in policies) else num_games  # Python answers in batches
@@ -129,7 +145,7 @@ class Playing:
             while waiting and len(going) < self._group:
                 going.append(waiting.pop())
             own, their_places = np.array([*zip(*going, strict=True)])
-            _play(*fixed, own, their_places)
+            _play(*fixed, own, their_places, self.played)
             table.settle(their_places)
             if asking := [pair for pair in going if slots[pair[0]].asking != NONE]:
                 self._ask(table, *np.array([*zip(*asking, strict=True)]))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, Self, Type
 import numpy as np
 from numpy.typing import NDArray
 
+from tkenv.blunders import Blunders
 from tkenv.core.crew import Crew
 
 if TYPE_CHECKING:
@@ -101,11 +102,12 @@ class Progress(NamedTuple):
 
 
 class Chronicle(NamedTuple):
-    """How one game has gone. The maps give steps by hex, and there is one for each faction."""
+    """How one game has gone. All but the scores are by faction, and the maps give steps by hex."""
 
     scores: tuple[float, ...]  # after each game turn that is over
     presence: tuple[dict[str, int], ...]  # summed over the ends of those turns
     losses: tuple[dict[str, int], ...]
+    blunders: tuple[Blunders, ...]
 
 
 class Table(ABC, Generic[S]):
@@ -149,8 +151,8 @@ class SingleTable(Table[S]):
     """A table whose games are all of one scenario. It also does what a referee needs."""
 
     @abstractmethod
-    def keep_chronicles(self, maps: bool) -> None:
-        """Follow the games that have just been seated. Without `maps`, which cost time, only their scores."""
+    def keep_chronicles(self) -> None:
+        """Follow the games that have just been seated, whether they are then stepped or played."""
 
     @abstractmethod
     def chronicle(self, slot: int) -> Chronicle: ...

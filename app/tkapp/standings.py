@@ -1,13 +1,14 @@
 """A tournament's results in the terminal."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from rich import box
 from rich.table import Table
 
 from tkapp import display
+from tktraining.arena.blunders import ALL, MEASURES, BlunderReport
 from tktraining.arena.ratings import Rating
 from tktraining.arena.report import words
 from tktraining.arena.report.findings import Findings, Lapse, Post
@@ -39,6 +40,7 @@ class Standings:
             self._matrix()
             self._seats()
             self._weak_spots()
+        self._blunders()
         self._regrets()
         self._forfeits()
         for verdict in tournament.verdicts:
@@ -168,6 +170,35 @@ class Standings:
             where = _seat(post) if candidate else f"{post.agent} in {_seat(post)}"
             won = f"won {post.result.share:.0%} of {words.count(post.result.games, 'game')}"
             self._say(f"  {where}: {won}, and did worst against {' and '.join(post.hardest)}.")
+
+    def _blunders(self) -> None:
+        found, candidate = self._found, self._found.candidate
+        if candidate and len(found.blunders) > 1:
+            own = {name: agents[candidate] for name, agents in found.blunders.items() if candidate in agents}
+            self._blunder_table(f"of {candidate}", own)
+        else:
+            for name, agents in found.blunders.items():
+                self._blunder_table(f"in {name}", agents)
+        if found.without_blunders:
+            self._console.print()
+            self._say(words.without_blunders(found.without_blunders, self._tournament))
+
+    def _blunder_table(self, subject: str, columns: Mapping[str, Mapping[str, BlunderReport]]) -> None:
+        cells: dict[str, dict[str, str]] = {"Games": {}} | {measure.title: {} for measure in MEASURES.values()}
+        for column, reports in columns.items():
+            cells["Games"][column] = f"{reports[ALL].games:,}"
+            for key, figure in reports[ALL].figures.items():
+                cells[MEASURES[key].title][column] = str(figure)
+            for faction, report in reports.items():
+                if report.opening_share:
+                    cells.setdefault(f"Commonest opening as {faction}", {})[column] = str(report.opening_share)
+        self._grid(
+            f"Blunders {subject}, per 100 games or as shares, with 95% intervals",
+            "",
+            [title for title, row in cells.items() if row],
+            list(columns),
+            lambda row, column: cells[row].get(column, "-"),
+        )
 
     def _regrets(self) -> None:
         regrets = self._found.regrets

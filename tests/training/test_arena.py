@@ -205,7 +205,7 @@ def test_a_tournament_is_stored_whole_and_never_over_another(stored):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda data: data.update(format_version=2), "upgrade"),
+        (lambda data: data.update(format_version=3), "upgrade"),
         (lambda data: data.pop("kind"), "not a tournament"),
         (lambda data: data["games"][0].update(points="many"), r"games\[1\].points"),
         (lambda data: data["games"][0].update(score=float("nan")), r"games\[1\].score"),

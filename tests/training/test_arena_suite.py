@@ -103,4 +103,4 @@ def test_the_reference_of_v1_is_complete_and_a_sample_of_it_replays():
         for index, stage in enumerate(suite.read_suite("v1").scenarios):
             chunk = Chunk(plan.fields[stage.name].conditions, matches[index % 2], stage.seeds[-1:])
             for game in referee.run(chunk).games:
-                assert replace(game, replay=None) in reference.games
+                assert replace(game, blunders=()) in [replace(each, blunders=()) for each in reference.games]

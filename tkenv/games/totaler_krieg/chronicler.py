@@ -1,80 +1,126 @@
-"""The score of many games turn by turn, and where their armies stood and bled."""
+"""The score of many games turn by turn, where their armies stood and bled, and their blunders."""
 
-from collections import Counter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
-import numpy as np
-
-from tkenv.core.events import Entry
-from tkenv.core.records import NONE, RecordArray
-from tkenv.games.totaler_krieg.rules import batch
+from tkenv.core.actions import Choices
+from tkenv.core.batch import TO_MOVE
+from tkenv.core.bits import members
+from tkenv.core.events import Log
+from tkenv.core.kernels import Int32Table, Int64s, kernel
+from tkenv.core.records import F64, I8, I16, I32, NONE, Record, RecordArray, array, record
+from tkenv.games.totaler_krieg import blunders
+from tkenv.games.totaler_krieg.blunders import Watch, read_cards, read_entry, steps_lost
+from tkenv.games.totaler_krieg.rules.almanac import Almanac
+from tkenv.games.totaler_krieg.rules.batch import NEEDS_PYTHON, step_games
+from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Cause
-from tkenv.ruleset import Chronicle, Slots
+from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS, MAX_TURNS, NUM_FACTIONS, NUM_HEXES, POOL, Cause
+from tkenv.games.totaler_krieg.rules.victory import score
+from tkenv.ruleset import Chronicle
 
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
-_LOSSES = frozenset(map(int, (Cause.LOSS, Cause.OVERRUN, Cause.OVERSTACKING, Cause.STRANDED)))
+
+@record
+class _Maps(Record):
+    presence: Annotated[list[int], array(I32, NUM_HEXES)]
+    losses: Annotated[list[int], array(I32, NUM_HEXES)]
+
+
+@record
+class _History(Record):
+    turns: I16  # that are over
+    scores: Annotated[list[float], array(F64, MAX_TURNS)]
+    maps: Annotated[list[_Maps], array(_Maps, NUM_FACTIONS)]
+    factions: Annotated[list[int], array(I8, MAX_COUNTERS)]  # as last known: a conquered country's counters have none
+    watch: Watch
+
+
+@kernel
+def _read_log(board: Board, state: State, log: Log, scratch: Work, history: _History, chooser: int) -> None:
+    for index in range(log.count):
+        entry = log.entries[index]
+        read_entry(board, state, scratch, history.watch, entry, chooser)
+        fought = entry.kind == Cause.LOSS or entry.kind == Cause.OVERRUN
+        if fought or entry.kind == Cause.OVERSTACKING or entry.kind == Cause.STRANDED:
+            faction, place = state.counters[entry.unit].faction, entry.origin if entry.origin < POOL else entry.place
+            faction = history.factions[entry.unit] if faction == NONE else faction
+            if faction != NONE and place < NUM_HEXES:
+                history.maps[faction].losses[place] += steps_lost(board, entry)
+
+
+@kernel
+def _read_position(board: Board, state: State, history: _History) -> None:
+    """Kernels do not stop between turns, so a turn's end is read at the first decision after it."""
+    read_cards(state, history.watch)
+    while board.first_turn + history.turns < state.turn + state.over:
+        history.scores[history.turns] = score(board, state)
+        history.turns += 1
+        for unit in range(board.num_counters):
+            if state.counters[unit].faction != NONE:
+                history.factions[unit] = state.counters[unit].faction
+        for unit in members(state.in_play):
+            counter = state.counters[unit]
+            if counter.place < NUM_HEXES and counter.faction != NONE:
+                history.maps[counter.faction].presence[counter.place] += counter.steps
+
+
+@kernel
+def step_and_read(
+    board: Board,
+    almanac: Almanac,
+    states: Sequence[State],
+    legal: Sequence[Choices],
+    summary: Int32Table,
+    work: Work,
+    which: Int64s,
+    actions: Int64s,
+    histories: Sequence[_History],
+    scratch: Work,
+) -> int:
+    """As `step_games`, but a game at a time, since each game's log overwrites the last one's."""
+    waiting = 0
+    for index in range(len(which)):
+        slot, end = which[index], index + 1
+        state = states[slot]
+        chooser = NONE if actions[index] == NONE else state.agenda.frames[state.agenda.depth - 1].faction
+        waiting += step_games(board, almanac, states, legal, summary, work, which[index:end], actions[index:end])
+        _read_log(board, state, work.log, scratch, histories[slot], chooser)
+        if summary[TO_MOVE, slot] != NEEDS_PYTHON:
+            _read_position(board, state, histories[slot])
+    return waiting
 
 
 class Chronicler:
-    """Kernels do not stop between turns, so a turn's end is read at the first decision after it."""
+    def __init__(self, rules: "TotalerKrieg", states: RecordArray[State]) -> None:
+        self._rules, self._states = rules, states
+        self._histories, self._scratch = RecordArray(_History, len(states.raw)), Work()
+        self.arguments = self._histories.array, self._scratch  # the last of `step_and_read`
+        self._histories.array["factions"] = states.array["counters"]["faction"]
+        set_up = rules.opening(0)
+        for slot in range(len(states.raw)):
+            blunders.begin(rules.board, set_up, states[slot], self._histories[slot].watch)
+            _read_position(rules.board, states[slot], self._histories[slot])
 
-    def __init__(self, rules: "TotalerKrieg", states: RecordArray[State], maps: bool) -> None:
-        self.maps, self._rules = maps, rules
-        slots = range(len(states.raw))
-        self._states = [states[slot] for slot in slots]
-        self._counters = states.array["counters"][:, : rules.board.num_counters]
-        self._factions = self._counters["faction"].copy()  # as last known: a conquered country's counters have none
-        self._turns = [rules.board.first_turn for _ in slots]
-        self._scores: list[list[float]] = [[] for _ in slots]
-        self._presence: list[Counter[tuple[int, int]]] = [Counter() for _ in slots]  # by faction and hex
-        self._losses: list[Counter[tuple[int, int]]] = [Counter() for _ in slots]
-        self.note_turns(np.arange(len(slots)))
-
-    def step_games(self, games: tuple[Any, Any, Any, Any, Any], work: Work, which: Slots, actions: Slots) -> int:
-        """As the kernel, but a game at a time, since each game's log overwrites the last one's."""
-        waiting, log = 0, work.log
-        for index, slot in enumerate(which.tolist()):
-            one = slice(index, index + 1)
-            waiting += batch.step_games(*games, work, which[one], actions[one])
-            for entry in log.entries[: log.count]:
-                if entry.kind in _LOSSES:
-                    self._note_loss(slot, entry)
-        return waiting
-
-    def _note_loss(self, slot: int, entry: Entry) -> None:
-        """A unit that has no reduced face gives way to a smaller one, whose entry counts against the loss."""
-        faces, faction = self._rules.board.prints[entry.unit].faces, self._states[slot].counters[entry.unit].faction
-        lost = faces[entry.detail].steps * (entry.origin < POOL) - faces[entry.value].steps * (entry.place < POOL)
-        place = entry.origin if entry.origin < POOL else entry.place
-        self._losses[slot][int(self._factions[slot, entry.unit]) if faction == NONE else faction, place] += lost
-
-    def note_turns(self, which: Slots) -> None:
-        for slot in which.tolist():
-            state = self._states[slot]
-            while self._turns[slot] < state.turn + state.over:
-                self._turns[slot] += 1
-                self._scores[slot].append(float(self._rules.score(state)))
-                if self.maps:
-                    self._note_presence(slot)
-
-    def _note_presence(self, slot: int) -> None:
-        counters, presence = self._counters[slot], self._presence[slot]
-        factions, places, steps = counters["faction"], counters["place"], counters["steps"]
-        np.copyto(self._factions[slot], factions, where=factions != NONE)
-        on_map = (places < NUM_HEXES) & (steps > 0)
-        for faction, place, count in zip(*(each[on_map].tolist() for each in (factions, places, steps)), strict=True):
-            presence[faction, place] += count
+    def read_tasks(self, slot: int, log: Log, at_decision: bool) -> None:
+        """After steps that are written in Python."""
+        board, state, history = self._rules.board, self._states[slot], self._histories[slot]
+        _read_log(board, state, log, self._scratch, history, NONE)
+        if at_decision:
+            _read_position(board, state, history)
 
     def chronicle(self, slot: int) -> Chronicle:
-        return Chronicle(tuple(self._scores[slot]), self._named(self._presence[slot]), self._named(self._losses[slot]))
+        board, names, history = self._rules.board, self._rules.names, self._histories[slot]
+        factions = [faction for faction in range(NUM_FACTIONS) if board.plays[faction]]
 
-    def _named(self, counts: Counter[tuple[int, int]]) -> tuple[dict[str, int], ...]:
-        board, places = self._rules.board, self._rules.names.places
-        maps: tuple[dict[str, int], ...] = tuple({} for _ in self._rules.sides)
-        for (faction, place), steps in counts.items():
-            if steps > 0 and place < NUM_HEXES and faction != NONE and board.plays[faction]:
-                maps[board.seats[faction]][places[place]] = steps
-        return maps
+        def named(steps: list[int]) -> dict[str, int]:
+            return {names.places[hex_]: count for hex_, count in enumerate(steps[:]) if count > 0}
+
+        return Chronicle(
+            tuple(history.scores[: history.turns]),
+            tuple(named(history.maps[faction].presence) for faction in factions),
+            tuple(named(history.maps[faction].losses) for faction in factions),
+            tuple(blunders.counted(board, names, history.watch, faction) for faction in factions),
+        )

@@ -13,7 +13,7 @@ from tkenv.core.crew import LEAST_SHARE, Crew
 from tkenv.core.events import Log
 from tkenv.core.records import NONE
 from tkenv.decision import Decision
-from tkenv.games.totaler_krieg.chronicler import Chronicler
+from tkenv.games.totaler_krieg.chronicler import Chronicler, step_and_read
 from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.runner import ROUTINE, run_tasks
@@ -48,8 +48,6 @@ class TotalerKriegTable(KernelTable):
     def step(self, which: Slots, actions: Slots) -> None:
         if len(which) and self._run_kernels(which, actions):
             self.settle(which)
-        if self._chronicler:
-            self._chronicler.note_turns(which)
 
     def settle(self, which: Slots) -> None:
         while waiting := which[self.to_move[which] == batch.NEEDS_PYTHON].tolist():
@@ -60,9 +58,8 @@ class TotalerKriegTable(KernelTable):
     def _run_kernels(self, which: Slots, actions: Slots) -> int:
         """Returns how many games have stopped at a step that is written in Python."""
         games = self._rules.board, self._rules.almanac, self._states.array, self._legal.array, self._summary
-        if self._chronicler and self._chronicler.maps:
-            return self._chronicler.step_games(games, self._works[0], which, actions)
-
+        if self._chronicler:
+            return step_and_read(*games, self._works[0], which, actions, *self._chronicler.arguments)
         if len(which) < 2 * LEAST_SHARE:
             return batch.step_games(*games, self._works[0], which, actions)
 
@@ -80,6 +77,8 @@ class TotalerKriegTable(KernelTable):
         menu = run_tasks(europe, self._summary.item(PENDING, slot), self._menus.pop(slot, None), ROUTINE)
         if self.listener:
             self.listener(europe.log)
+        if self._chronicler:
+            self._chronicler.read_tasks(slot, europe.log, menu is not None)
         if menu is None:
             return False
         step, task, on = europe.top()
@@ -95,8 +94,9 @@ class TotalerKriegTable(KernelTable):
         self._menus.pop(slot, None)
         super().show(slot, state, legal)
 
-    def keep_chronicles(self, maps: bool) -> None:
-        self._chronicler = Chronicler(self._rules, self._states, maps)
+    def keep_chronicles(self) -> None:
+        self._chronicler = Chronicler(self._rules, self._states)
+        self._bound.clear()
 
     def chronicle(self, slot: int) -> Chronicle:
         assert self._chronicler is not None, "keep_chronicles comes first"
@@ -113,7 +113,8 @@ class TotalerKriegTable(KernelTable):
 
     def _bind_rules(self, decision: Decision) -> tuple[BoundKernel, BoundKernel]:
         board, almanac, states, work = self._rules.board, self._rules.almanac, self._states.array, self._works[0]
-        return (
-            BoundKernel(batch.measure, board, states, decision.place, *decision.progress),
-            BoundKernel(batch.step_games, board, almanac, states, *self.offers, work, decision.place, decision.action),
-        )
+        measure = BoundKernel(batch.measure, board, states, decision.place, *decision.progress)
+        step = board, almanac, states, *self.offers, work, decision.place, decision.action
+        if self._chronicler:
+            return measure, BoundKernel(step_and_read, *step, *self._chronicler.arguments)
+        return measure, BoundKernel(batch.step_games, *step)

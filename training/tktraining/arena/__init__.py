@@ -1,14 +1,16 @@
 """Tournaments between agents, and what their results say. What is listed here is the public interface."""
 
+from tktraining.arena.blunders import BlunderReport
 from tktraining.arena.payoffs import SeatResult, pair_scores, payoff_matrix, seat_results
 from tktraining.arena.ratings import Rating, Ratings, rate
 from tktraining.arena.results import Conditions, Forfeit, GameResult, Heat, Limits, Tournament, Verdict
-from tktraining.arena.round_robin import play
+from tktraining.arena.round_robin import count_blunders, play
 from tktraining.arena.sequential import judge
 from tktraining.arena.storage import ResultsError, pool
 from tktraining.arena.suite import play_suite
 
 __all__ = [
+    "BlunderReport",
     "Conditions",
     "Forfeit",
     "GameResult",
@@ -20,6 +22,7 @@ __all__ = [
     "SeatResult",
     "Tournament",
     "Verdict",
+    "count_blunders",
     "judge",
     "pair_scores",
     "payoff_matrix",

@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import Any, cast
 
 import tkenv
+from tkagents.baseline import RandomAgent
 from tkagents.neighbours import code_of
 from tkenv.agents import blamed_on
 from tkenv.catalogue import Scenario
 from tkenv.core.dice import reseed
 from tkenv.core.records import copy_of
+from tkenv.decision import Policy
 from tkenv.errors import AgentError
+from tkenv.policies import compiled_policy
 from tkenv.ruleset import Ruleset, SingleTable, Slots
 from tkenv.seeds import agent_seed
 from tktraining.arena.entrants import Entrant
@@ -75,6 +78,13 @@ class Trusted:
     def act(self, games: Games, which: Slots) -> Any:
         with blamed_on(f"{self._entrant.name} failed in {games.scenario} {OUR_FAULT}"):
             return self._agent.act_batch(games, which)
+
+    def policy(self, games: Games, factions: tuple[str, ...]) -> Policy | None:
+        """Its compiled policy, if that plays what `act` would. That of `random` draws other numbers."""
+        if isinstance(self._agent, RandomAgent):
+            return None
+        with blamed_on(f"{self._entrant.name} failed in {games.scenario} {OUR_FAULT}"):
+            return compiled_policy(self._agent, games, factions)
 
     def close(self) -> None:
         pass

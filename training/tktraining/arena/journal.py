@@ -16,10 +16,9 @@ from tkenv.files.sizes import check_size
 from tkenv.locks import is_unused, sole_use
 from tktraining.arena.plan import Chunk, Plan
 from tktraining.arena.referee import Played
-from tktraining.arena.storage import JOURNAL_FILE, MAX_BYTES, RESULTS_FILE, ResultsError
+from tktraining.arena.storage import FORMAT_VERSION, JOURNAL_FILE, MAX_BYTES, READABLE, RESULTS_FILE, ResultsError
 
 KIND = "tkenv tournament journal"
-FORMAT_VERSION = 1
 
 
 class Journal:
@@ -117,7 +116,7 @@ def _as_begun(plan: Plan, settings: dict[str, Any]) -> Plan:
 def _compare(folder: Path, old: Any, plan: Plan) -> None:
     if not isinstance(old, dict) or old.get("kind") != KIND:
         raise ResultsError(f"cannot resume {folder}: the first line of {JOURNAL_FILE} is damaged")
-    if (version := old.get("format_version")) != FORMAT_VERSION:
+    if (version := old.get("format_version")) not in READABLE:
         raise ResultsError(f"cannot resume {folder}: its journal has format {version!r}; upgrade tkenv")
     new = json.loads(json.dumps(_header(_as_begun(plan, old["settings"]))))
     for name, now in new["settings"].items():

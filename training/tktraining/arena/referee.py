@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 
+from tkenv.agents import blamed_on
+from tkenv.decision import Policy
 from tkenv.errors import AgentError, IllegalActionError
+from tkenv.playing import MOST_IN_A_CALL, Playing
 from tkenv.ruleset import Slots
 from tkenv.view import legal_number
 from tktraining import puzzles
@@ -109,12 +112,43 @@ class _Sitting:
         self._holders = np.array([[self._names.index(name) for name in seats] for _, seats in games])
         self._games = Games(field.for_seed(games[0][0]), [seed for seed, _ in games])
         self._table = self._games.table
-        self._table.keep_chronicles(maps)
+        self._table.keep_chronicles()
         self._forfeits: dict[int, Forfeit] = {}
         self._slots: list[int] = []  # these two list every decision
         self._actions: list[int] = []
 
     def play(self, on_step: Callable[[], None]) -> None:
+        if policies := self._policies():
+            with blamed_on(f"{' or '.join(self._names)} failed in {self._games.scenario} {OUR_FAULT}"):
+                self._play_in_kernel(policies, on_step)
+        else:
+            self._play_in_steps(on_step)
+
+    def _policies(self) -> list[Policy]:
+        """A compiled policy for each contestant, or none."""
+        policies = []
+        for index, contestant in enumerate(self._contestants):
+            factions = tuple(compress(self._games.factions, (self._holders == index).any(axis=0)))
+            if not isinstance(contestant, Trusted) or not (policy := contestant.policy(self._games, factions)):
+                return []
+            policies.append(policy)
+        return policies
+
+    def _play_in_kernel(self, policies: Sequence[Policy], on_step: Callable[[], None]) -> None:
+        games, running = self._games, np.arange(len(self._lineups))
+        playing = Playing(games._decision, games.decision_kinds, policies, games.num_games, remembered=MOST_IN_A_CALL)
+        playing.seats[:, : len(games.factions)] = self._holders
+        while len(running):
+            playing.left[:] = MOST_IN_A_CALL
+            self._table.play(playing, running)
+            on_step()
+            for slot in running.tolist():
+                actions = playing.played[slot, : MOST_IN_A_CALL - playing.left[slot]].tolist()
+                self._slots += [slot] * len(actions)
+                self._actions += actions
+            running = running[self._table.to_move[running] >= 0]
+
+    def _play_in_steps(self, on_step: Callable[[], None]) -> None:
         table, running = self._table, np.arange(len(self._lineups))
         while len(running):
             try:
@@ -168,9 +202,8 @@ class _Sitting:
             score = float(self._games.rules.score(self._table.state(slot)))
             winner = -sides[factions.index(forfeit.faction)] if forfeit else int(np.sign(score))
             actions.append(own := played[slots == slot])
-            games.append(
-                GameResult(scenario, seed, seats, (1 + winner) / 2, score, len(own), chronicle.scores, forfeit)
-            )
+            result = GameResult(scenario, seed, seats, (1 + winner) / 2, score, len(own), chronicle.scores, forfeit)
+            games.append(replace(result, blunders=chronicle.blunders))
             for agent, faction, *maps in zip(seats, factions, chronicle.presence, chronicle.losses, strict=True):
                 if self._maps and agent in watched:
                     presence, losses = ({place: float(steps) for place, steps in each.items()} for each in maps)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from tkenv.blunders import Blunders
+
 ANCHOR = "scripted-v1"
 ForfeitKind = Literal["crash", "hang", "time", "illegal"]
 
@@ -49,6 +51,7 @@ class GameResult:
     scores: tuple[float, ...] = ()  # that margin after each game turn
     forfeit: Forfeit | None = None  # that faction's side has lost, whatever the score
     replay: str | None = None  # a saved game, relative to the tournament's folder
+    blunders: tuple[Blunders, ...] = ()  # of each faction; none in results of format 1
 
 
 @dataclass(frozen=True)

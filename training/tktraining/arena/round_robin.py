@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from tkenv.catalogue import Scenario
+from tktraining.arena.blunders import BlunderReport, reports
 from tktraining.arena.director import Venue, admit, conduct
 from tktraining.arena.entrants import Agents, Entrant
 from tktraining.arena.plan import SEEDS_BETWEEN_LOOKS, Field, Plan, Task, check_every_seat, chunks, own_seats
@@ -80,6 +81,16 @@ def play(
     }
     fields, watched = {field.conditions.scenario: field}, frozenset(entrants)
     return conduct(Plan(fields, entrants, tasks, limits, watched, command, seed, until_settled=until_settled), venue)
+
+
+def count_blunders(
+    scenario: Scenario, agents: Agents, games: int = 20, seed: int = 0
+) -> dict[str, dict[str, BlunderReport]]:
+    """The blunders of a match in this process, by agent and then "all" or a faction. A lone agent takes every seat."""
+    if isinstance(agents, Sequence) and len(agents) == 1:
+        agents = [*agents, *agents]
+    tournament = play(scenario, agents, games, seed, pairs_only=True, workers=0)
+    return reports(tournament.games, tournament.conditions[0].factions)
 
 
 def _yardstick(entrants: Sequence[Entrant]) -> Entrant | None:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic import ConfigDict
 
 from tkenv import saves
+from tkenv.blunders import Blunders
 from tkenv.core.atomic import write_atomically
 from tkenv.errors import TkError
 from tkenv.files import Spec, validate
@@ -19,7 +20,8 @@ from tkenv.files.sizes import GB, read_bytes
 from tktraining.arena.results import Conditions, GameResult, Heat, Limits, Tournament, Verdict
 
 KIND = "tkenv tournament"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+READABLE = (1, FORMAT_VERSION)  # the games of format 1 hold no blunders
 MAX_BYTES = GB  # of results or a journal, packed or unpacked
 RESULTS_FILE = "arena.json"
 JOURNAL_FILE = "journal.jsonl"
@@ -56,7 +58,7 @@ def key_of(game: GameResult) -> GameKey:
 def encode(tournament: Tournament) -> str:
     fields = asdict(tournament)
     del fields["folder"]
-    return json.dumps({"kind": KIND, "format_version": FORMAT_VERSION, **fields})
+    return json.dumps({"kind": KIND, "format_version": FORMAT_VERSION, "blunder_fields": Blunders._fields, **fields})
 
 
 def load(path: Path) -> Tournament:
@@ -70,8 +72,8 @@ def load(path: Path) -> Tournament:
         data = None
     if not isinstance(data, dict) or data.get("kind") != KIND:
         raise ResultsError(f"{file} is not a tournament, or is damaged")
-    if (version := data.get("format_version")) != FORMAT_VERSION:
-        raise ResultsError(f"{file} has format {version!r} and this tkenv reads {FORMAT_VERSION}; upgrade tkenv")
+    if (version := data.get("format_version")) not in READABLE:
+        raise ResultsError(f"{file} has format {version!r} and this tkenv reads up to {FORMAT_VERSION}; upgrade tkenv")
     tournament = Tournament(**vars(validate(_Stored, data, str(file), ResultsError)), folder=file.parent)
     if flaw := next(iter(_flaws(tournament)), None):
         raise ResultsError(f"{file} is damaged: {flaw}")
@@ -97,11 +99,17 @@ def _flaws(tournament: Tournament) -> Iterable[str]:
             yield f"{which} seats an agent that is not listed"
         if game.points not in (0, 0.5, 1):
             yield f"{which} has {game.points} points"
+        if len(game.blunders) not in (0, len(game.seats)) or any(map(_is_negative, game.blunders)):
+            yield f"the blunders of {which} do not fit it"
         if game.replay is not None and not _stays_inside(game.replay):
             yield f"the replay of {which} lies outside its folder"
     for heat in tournament.heat:
         if heat.faction not in factions.get(heat.scenario, ()) or heat.agent not in tournament.agents or heat.games < 1:
             yield f"a heat map of {heat.scenario} fits none of its games"
+
+
+def _is_negative(blunders: Blunders) -> bool:
+    return any(isinstance(count, int) and count < 0 for count in blunders)
 
 
 def _stays_inside(replay: str) -> bool:
@@ -166,8 +174,9 @@ def pool(tournaments: Iterable[Tournament]) -> Tournament:
             if game.replay and part.folder:
                 game = replace(game, replay=str((part.folder / game.replay).absolute()))
             first = games.setdefault(key_of(game), game)
-            if not first.replay and replace(game, replay=None) == first:
-                games[key_of(game)] = game
+            if replace(game, replay=first.replay, blunders=first.blunders) == first:
+                replay, blunders = first.replay or game.replay, first.blunders or game.blunders
+                games[key_of(game)] = replace(first, replay=replay, blunders=blunders)
     return Tournament(
         tuple(conditions.values()),
         agents,

@@ -44,6 +44,11 @@ def summary(found: Findings) -> dict[str, Any]:
             | {"scenario": lapse.game.scenario, "seed": lapse.game.seed, "replay": lapse.game.replay}
             for lapse in found.lapses
         ],
+        "blunders": {
+            name: {agent: {faction: _plain(each) for faction, each in own.items()} for agent, own in agents.items()}
+            for name, agents in found.blunders.items()
+        },
+        "games_without_blunders": found.without_blunders,
         "verdicts": [_plain(verdict) for verdict in tournament.verdicts],
         "puzzles_digest": tournament.puzzles_digest,
         "regrets": {agent: dict(regrets) for agent, regrets in tournament.regrets.items()},

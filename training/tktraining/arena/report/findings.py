@@ -9,6 +9,8 @@ from statistics import fmean
 import numpy as np
 
 from tktraining import puzzles
+from tktraining.arena import blunders
+from tktraining.arena.blunders import BlunderReport
 from tktraining.arena.payoffs import SeatResult, payoff_matrix, seat_results
 from tktraining.arena.ratings import Ratings, rate
 from tktraining.arena.results import Conditions, Forfeit, GameResult, Tournament
@@ -141,6 +143,20 @@ class Findings:
     def worst_puzzles(self, agent: str) -> dict[str, float]:
         regrets = sorted(self.tournament.regrets.get(agent, {}).items(), key=lambda item: -item[1])
         return {puzzle: regret for puzzle, regret in regrets[:WEAK_SPOTS] if regret > 0}
+
+    @cached_property
+    def blunders(self) -> dict[str, dict[str, dict[str, BlunderReport]]]:
+        """By scenario, agent and faction, with the candidate first."""
+        order, found = sorted(self.agents, key=lambda agent: agent != self.candidate), {}
+        for name, rules in self.conditions.items():
+            if reports := blunders.reports((game for game in self.contests if game.scenario == name), rules.factions):
+                found[name] = {agent: reports[agent] for agent in order if agent in reports}
+        return found
+
+    @cached_property
+    def without_blunders(self) -> int:
+        """How many games were stored without them."""
+        return sum(not game.blunders for game in self.tournament.games)
 
     @cached_property
     def lapses(self) -> list[Lapse]:

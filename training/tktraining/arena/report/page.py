@@ -16,6 +16,7 @@ from markupsafe import Markup
 import tkenv
 from tkenv.catalogue import load_ruleset
 from tkenv.render import Scene
+from tktraining.arena.blunders import MEASURES
 from tktraining.arena.report import charts, maps, replays, words
 from tktraining.arena.report.findings import Findings
 from tktraining.arena.report.replays import Film, Replay
@@ -66,6 +67,7 @@ def render(found: Findings) -> str:
         style=Markup(_asset("report.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        measures=MEASURES,
         max_rows=MAX_ROWS,
     )
 

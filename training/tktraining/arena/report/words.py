@@ -61,6 +61,12 @@ def extent(tournament: Tournament) -> str:
     return f"{count(len(tournament.games), 'game')} on {count(seeds, 'seed')}, rules version {versions or 'unknown'}"
 
 
+def without_blunders(games: int, tournament: Tournament) -> str:
+    if games == len(tournament.games):
+        return "These results hold no blunders: they were stored without them."
+    return f"Left out for want of stored blunders: {count(games, 'game')}." if games else ""
+
+
 def worst_puzzles(agent: str, regrets: Mapping[str, float]) -> str:
     return f"{agent} has most regret on {', '.join(f'{name} ({regret:.2f})' for name, regret in regrets.items())}."
 
