@@ -137,3 +137,14 @@ def test_a_shipped_agent_that_fails_in_a_puzzle_gets_no_regret(monkeypatch):
     monkeypatch.setattr(RandomAgent, "act", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         puzzles.score(RandomAgent(), puzzles.find("hold-the-river-open-flank"))
+
+
+def test_a_shipped_agent_that_plays_one_game_at_a_time_takes_its_seats(monkeypatch):
+    """With no budget, `search-v1` plays what its policy does."""
+    monkeypatch.setattr("tkagents.search.ROLLOUTS", 0)
+    played = [
+        arena.play("case-white", [name, "greedy"], 4, workers=0, pairs_only=True)
+        for name in ("search-v1", "trained-v1")
+    ]
+    searched, plain = ([(game.score, game.decisions) for game in each.games] for each in played)
+    assert searched == plain

@@ -17,7 +17,7 @@ from tkenv.core.dice import reseed
 from tkenv.core.records import copy_of
 from tkenv.decision import Policy
 from tkenv.errors import AgentError
-from tkenv.policies import compiled_policy
+from tkenv.policies import compiled_policy, is_batched
 from tkenv.ruleset import Ruleset, SingleTable, Slots
 from tkenv.seeds import agent_seed
 from tktraining.arena.entrants import Entrant
@@ -42,7 +42,7 @@ def checked(entrant: Entrant, limits: Limits, scenarios: Mapping[str, Scenario])
     """The entrant with what loading it once reveals. Raises AgentError if it cannot load, or play some scenario."""
     if not entrant.isolated:
         agent = entrant.local().load(0)
-        entrant = replace(entrant, seats=seats_by_scenario(agent, entrant.name, scenarios))
+        entrant = replace(entrant, batched=is_batched(agent), seats=seats_by_scenario(agent, entrant.name, scenarios))
         if entrant.files or (network := getattr(agent, "network", None)) is None:
             return entrant
         weights = b"".join(array.tobytes() for _, array in sorted(network.arrays.items()))
@@ -71,13 +71,27 @@ class Trusted:
     def begin(self, seed: int) -> None:
         """Forget everything, so that what follows does not depend on what this worker has played."""
         self._agent = self._entrant.local().load(agent_seed(seed, ""))
+        self._games: Games | None = None
+        self._seated: dict[str, Any] = {}  # without `act_batch`, an instance for each faction of the one game
 
     def as_agent(self) -> Any:
         return self._agent
 
     def act(self, games: Games, which: Slots) -> Any:
         with blamed_on(f"{self._entrant.name} failed in {games.scenario} {OUR_FAULT}"):
-            return self._agent.act_batch(games, which)
+            if self._entrant.batched:
+                return self._agent.act_batch(games, which)
+            view = games.view(0)
+            return [self._seated_as(games, view.faction).act(view)]
+
+    def _seated_as(self, games: Games, faction: str) -> Any:
+        if self._games is not games:
+            self._games, self._seated = games, {}
+        if faction not in self._seated:
+            seed = agent_seed(int(games.seeds[0]), faction)
+            agent = self._seated[faction] = self._entrant.local().load(seed)
+            agent.reset(faction, seed)
+        return self._seated[faction]
 
     def policy(self, games: Games, factions: tuple[str, ...]) -> Policy | None:
         """Its compiled policy, if that plays what `act` would. That of `random` draws other numbers."""
