@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -59,9 +60,9 @@ class Lookahead:
             actions = np.array([(*sketches[slot].beginning[step : step + 1], -1)[0] for slot in live])
             if len(free := live[actions < 0]):
                 batch = games.observe(features=True, which=free)
-                logits, counts = self._policy.logits(games, free, batch), np.diff(batch.offsets)
+                logits, counts = self._logits(free, batch), np.diff(batch.offsets)
                 swerving = [sketches[slot].swerves and len(sketches[slot].beginning) == step for slot in free]
-                heat = np.where(swerving, 8.0, temperatures[free]).repeat(counts)
+                heat = (np.where(swerving, 8.0, temperatures[free]) * self._may_vary(batch)).repeat(counts)
                 noisy = (logits + heat * rng.gumbel(size=len(logits))).astype(np.float32)
                 actions[actions < 0] = batch.actions[choose(noisy, batch.offsets, 0.0, np.zeros(len(free)))[0]]
             games.step(actions, live)
@@ -76,18 +77,29 @@ class Lookahead:
         ended = games.progress(np.arange(len(sketches))).faction_turn != start.faction_turn
         return [Plan(tuple(actions), bool(ends)) for actions, ends in zip(played, ended, strict=True)]
 
+    def _logits(self, slots: Ints, batch: Any) -> Floats:
+        return self._policy.logits(self.games, slots, batch)
+
+    def _may_vary(self, batch: Any) -> Any:
+        """Whether a sketch may depart from the policy, in all of a batch's decisions or in each."""
+        return True
+
     def outcomes(self, trials: Sequence[tuple[Plan, Game]], horizon: int) -> Floats:
         """What each plan comes to in its game when faction turn `horizon` begins, from the first faction's side."""
         return np.concatenate([self._outcomes(trials[at : at + SLOTS], horizon) for at in range(0, len(trials), SLOTS)])
 
-    def _outcomes(self, trials: Sequence[tuple[Plan, Game]], horizon: int) -> Floats:
-        games, slots = self.games, self._start([game for _, game in trials])
-        script = np.full((max(len(plan.actions) for plan, _ in trials), len(trials)), -1)
-        for slot, (plan, _) in enumerate(trials):
-            script[: len(plan.actions), slot] = plan.actions
+    def _follow(self, plans: Sequence[tuple[int, ...]], samples: Sequence[Game]) -> Ints:
+        """Put each game in a slot and play its plan's actions. Returns the slots."""
+        slots, script = self._start(samples), np.full((max(map(len, plans)), len(plans)), -1)
+        for slot, plan in enumerate(plans):
+            script[: len(plan), slot] = plan
         for actions in script:
-            games.step(actions[actions >= 0], slots[actions >= 0])
-        live = slots
+            self.games.step(actions[actions >= 0], slots[actions >= 0])
+        return slots
+
+    def _outcomes(self, trials: Sequence[tuple[Plan, Game]], horizon: int) -> Floats:
+        games = self.games
+        live = slots = self._follow([plan.actions for plan, _ in trials], [game for _, game in trials])
         while len(live := live[(games.to_move[live] >= 0) & (games.progress(live).faction_turn < horizon)]):
             own = self._is_trained[games.to_move[live]]
             if own.any():

@@ -71,13 +71,13 @@ class SearchAgent:
         self._policy.check_seat(view, view.faction)
         if view.decision_kind in self._policy.network.advised:  # these pay off beyond any horizon that it could reach
             return self._policy.act(view)
-        situation = _situation(view)
+        situation = situation_of(view)
         if not self._course or self._course[0][0] != situation:
             if view.faction_turn != self._turn:
                 self._turn, self._left = view.faction_turn, self._budget
             rng = np.random.default_rng([self._seed, self._game_seed, *situation])
             try:
-                self._course = _course(view, self._choose(view, rng))
+                self._course = course_of(view, self._choose(view, rng))
             except IllegalActionError:  # a secret came to light in the middle of a plan, which then fitted one sample
                 return self._policy.act(view)
         return self._course.popleft()[1]
@@ -91,36 +91,38 @@ class SearchAgent:
         rollouts = int(share / self._seconds_each if self._timed else max(share, min(self._left, self._budget / 16)))
         best, used = usual, 0
         if rollouts >= LEAST_ROLLOUTS:
-            others = self._lookahead.plans(game, _variations(usual, rollouts, rng), rng)
-            best, used = self._contest(view, list(dict.fromkeys([usual, *others])), rollouts, rng)
+            others = self._lookahead.plans(game, variations(usual, rollouts, rng), rng)
+            best, used = contest(self._lookahead, view, list(dict.fromkeys([usual, *others])), rollouts, rng)
         seconds = time.perf_counter() - began
         if used:
             self._seconds_each += (seconds / used - self._seconds_each) / 4
         self._left -= seconds if self._timed else used
         return best
 
-    def _contest(self, view: View, plans: list[Plan], rollouts: int, rng: np.random.Generator) -> tuple[Plan, int]:
-        """The first plan is the policy's own. Returns the winner, and the rollouts that were used."""
-        assert self._lookahead is not None
-        games = self._lookahead.games
-        side, horizon = games.sides[games.factions.index(view.faction)], view.faction_turn + 1 + plans[0].ends_turn
-        rounds, used = max(math.ceil(math.log2(len(plans))) - 1, 1), 0
-        gains: Floats = np.zeros((len(plans), 0), np.float32)  # over the first plan, by sample
-        for done in range(rounds if len(plans) > 1 else 0):
-            count = max((rollouts - used) // (rounds - done) // len(plans), 1)
-            samples = [view.sample_game(int(rng.integers(1 << 62))) for _ in range(count)]
-            trials = [(plan, sample) for plan in plans for sample in samples]
-            outcomes = side * self._lookahead.outcomes(trials, horizon).reshape(len(plans), count)
-            gains, used = np.hstack([gains, outcomes - outcomes[0]]), used + len(trials)
-            if done < rounds - 1:
-                kept = [0, *1 + np.argsort(-gains[1:].mean(1), kind="stable")[: len(plans) // 2]]
-                plans, gains = [plans[index] for index in kept], gains[kept]
-        if not used:
-            return plans[0], 0
-        return plans[int(np.argmax(gains.mean(1) - CAUTION * gains.std(1) / gains.shape[1] ** 0.5))], used
+
+def contest(
+    lookahead: Lookahead, view: View, plans: list[Plan], rollouts: int, rng: np.random.Generator
+) -> tuple[Plan, int]:
+    """The first plan is the policy's own. Returns the winner, and the rollouts that were used."""
+    games = lookahead.games
+    side, horizon = games.sides[games.factions.index(view.faction)], view.faction_turn + 1 + plans[0].ends_turn
+    rounds, used = max(math.ceil(math.log2(len(plans))) - 1, 1), 0
+    gains: Floats = np.zeros((len(plans), 0), np.float32)  # over the first plan, by sample
+    for done in range(rounds if len(plans) > 1 else 0):
+        count = max((rollouts - used) // (rounds - done) // len(plans), 1)
+        samples = [view.sample_game(int(rng.integers(1 << 62))) for _ in range(count)]
+        trials = [(plan, sample) for plan in plans for sample in samples]
+        outcomes = side * lookahead.outcomes(trials, horizon).reshape(len(plans), count)
+        gains, used = np.hstack([gains, outcomes - outcomes[0]]), used + len(trials)
+        if done < rounds - 1:
+            kept = [0, *1 + np.argsort(-gains[1:].mean(1), kind="stable")[: len(plans) // 2]]
+            plans, gains = [plans[index] for index in kept], gains[kept]
+    if not used:
+        return plans[0], 0
+    return plans[int(np.argmax(gains.mean(1) - CAUTION * gains.std(1) / gains.shape[1] ** 0.5))], used
 
 
-def _variations(usual: Plan, rollouts: int, rng: np.random.Generator) -> list[Sketch]:
+def variations(usual: Plan, rollouts: int, rng: np.random.Generator) -> list[Sketch]:
     count, length = min(max(rollouts // 10, 4), SLOTS), len(usual.actions)
     if length >= LONG:
         return [Sketch((), HEAT[index % len(HEAT)]) for index in range(count)]
@@ -130,15 +132,15 @@ def _variations(usual: Plan, rollouts: int, rng: np.random.Generator) -> list[Sk
     ]
 
 
-def _situation(view: View) -> bytes:
+def situation_of(view: View) -> bytes:
     """Enough of a decision to notice that a game has not gone by the plan."""
     described = repr((view.phase, view.decision_kind, view.legal_actions()))
     return hashlib.blake2b(described.encode(), digest_size=8).digest()
 
 
-def _course(view: View, plan: Plan) -> deque[tuple[bytes, int]]:
+def course_of(view: View, plan: Plan) -> deque[tuple[bytes, int]]:
     game, course = view.sample_game(0), deque[tuple[bytes, int]]()
     for action in plan.actions:
-        course.append((_situation(game.view()), action))
+        course.append((situation_of(game.view()), action))
         game.step(action)
     return course

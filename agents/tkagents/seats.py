@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from tkagents import search_v2
 from tkagents.neural import NeuralAgent
 from tkagents.search import SearchAgent
 from tkagents.trained import TrainedAgent, checkpoint_for
@@ -41,4 +42,6 @@ def _policy_of(agent: object, games: VectorGame) -> NeuralAgent | None:
         return agent.policy_for(games.info)
     if isinstance(agent, SearchAgent) and act is SearchAgent.act:
         return NeuralAgent((agent._own or checkpoint_for(games.info)).network)
+    if isinstance(agent, search_v2.SearchAgent) and act is search_v2.SearchAgent.act:
+        return NeuralAgent(agent.checkpoint_for(games.info).network)
     return None
