@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -45,13 +46,18 @@ def years(scenario: str, names: Sequence[str], seed: int) -> Iterator[tuple[str,
         "",
     )
     while not (game := games.game(0)).is_over:
-        if year != (turn := game.view().turn)[-4:]:
+        if year != (turn := _date(game))[-4:]:
             year = turn[-4:]
             yield turn, game._rules.scene(game._state)
         playing.left[:], playing.horizons[:] = NO_LIMIT, games.progress().faction_turn + 1
         games._play_on(playing, np.arange(1))
     winners = " and ".join(faction.title() for faction, result in game.returns.items() if result > 0)
-    yield f"{game.view().turn}: {f'{winners} win' if winners else 'a draw'}", game._rules.scene(game._state)
+    yield f"{_date(game)}: {f'{winners} win' if winners else 'a draw'}", game._rules.scene(game._state)
+
+
+def _date(game: tkenv.Game) -> str:
+    view: Any = game.view()
+    return str(view.turn)
 
 
 def _font(size: int) -> ImageFont.FreeTypeFont:

@@ -1,6 +1,7 @@
 """`search-v2`: it tries plans near the front as `search-v1` does, and plays out a campaign's big choices for turns."""
 
-from collections import deque
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,18 @@ from tkenv.seeds import checked_seed
 
 DECISIONS = 160_000
 OFF_TURN = 16  # in another faction's turn, the budget is divided by this
+
+
+@dataclass
+class _Seat:
+    """What the agent keeps for one faction."""
+
+    turn: int = -1  # the faction turn of the next two
+    for_tactics: int = 0  # decisions left
+    for_big_choices: int = 0
+    leaning: int = NONE  # the feature column of the theatre that it reinforces
+    review: int = 0  # the faction turn from which it chooses that afresh
+    plan: deque[tuple[bytes, int]] = field(default_factory=deque)  # the actions to come, each after what it expects
 
 
 class SearchAgent:
@@ -49,79 +62,72 @@ class SearchAgent:
         return self._own or checkpoint_for(info)
 
     def reset(self, faction: str, seed: int) -> None:
-        self._game_seed, self._turn = seed, -1
-        self._for_tactics = self._for_big_choices = 0  # what is left in this faction turn
-        self._leanings: dict[str, int] = {}  # by faction: the feature column of the theatre that it reinforces
-        self._reviews: dict[str, int] = {}  # and the faction turn from which it chooses that afresh
-        self._course: deque[tuple[bytes, int]] = deque()  # what is left of a plan: each action after what it expects
+        self._game_seed, self._seats = seed, defaultdict[str, _Seat](_Seat)
 
     def act(self, view: View) -> int:
         if (saved := self.checkpoint_for(view.info)) is not self._saved:
             self._saved, self._policy, self._playouts = saved, NeuralAgent(saved.network), None
         self._policy.check_seat(view, view.faction)
-        if view.faction_turn != self._turn:
-            self._begin_turn(view)
-        situation = situation_of(view)
+        seat, situation = self._seat_at(view), situation_of(view)
         rng = np.random.default_rng([self._seed, self._game_seed, *situation])
         if view.info.is_campaign and view.decision_kind in REDEPLOYMENTS:
-            self._review_theatres(view, rng)
-        if (
-            view.info.is_campaign
-            and view.decision_kind in STAKES
-            and (action := self._big_choice(view, rng)) is not None
-        ):
-            if self._course and self._course.popleft() != (situation, action):
-                self._course.clear()
+            self._review_theatres(view, seat, rng)
+        is_big = view.info.is_campaign and view.decision_kind in STAKES
+        if is_big and (action := self._big_choice(view, seat, rng)) is not None:
+            if seat.plan and seat.plan.popleft() != (situation, action):
+                seat.plan.clear()
             return action
-        if not self._course or self._course[0][0] != situation:
+        if not seat.plan or seat.plan[0][0] != situation:
             try:
-                self._course = course_of(view, self._best_plan(view, rng))
+                seat.plan = course_of(view, self._best_plan(view, seat, rng))
             except IllegalActionError:  # a secret came to light in the middle of a plan, which then fitted one sample
-                self._course.clear()
+                seat.plan.clear()
                 return self._policy.act(view)
-        return self._course.popleft()[1]
+        return seat.plan.popleft()[1]
 
-    def _begin_turn(self, view: Any) -> None:
-        self._turn = view.faction_turn
-        self._for_tactics = self._for_big_choices = (
-            self._budget // 2 // (1 if view.phasing == view.faction else OFF_TURN)
-        )
-        self._leanings = {name: column for name, column in self._leanings.items() if self._turn < self._reviews[name]}
+    def _seat_at(self, view: Any) -> _Seat:
+        seat = self._seats[view.faction]
+        if seat.turn != view.faction_turn:
+            seat.turn = view.faction_turn
+            seat.for_tactics = seat.for_big_choices = self._budget // (
+                2 if view.phasing == view.faction else 2 * OFF_TURN
+            )
+            seat.leaning = seat.leaning if seat.turn < seat.review else NONE
+        return seat
 
     def _set_up(self, view: View, left: int, rng: np.random.Generator) -> tuple[Playouts, Game]:
         """The play-outs with a budget, and a game that fits the view."""
-        assert self._saved is not None
         game = view.sample_game(int(rng.integers(1 << 62)))
         if self._playouts is None or not self._playouts.games.fits(game):
-            self._playouts = Playouts(self._policy, Potential.of(self._saved), game)
+            self._playouts = Playouts(self._policy, Potential.of(self.checkpoint_for(view.info)), game)
         self._playouts.left, self._playouts.seat = left, game.factions.index(view.faction)
-        self._playouts.leaning = self._leanings.get(view.faction, NONE)
+        self._playouts.leaning = self._seats[view.faction].leaning
         return self._playouts, game
 
-    def _review_theatres(self, view: View, rng: np.random.Generator) -> None:
+    def _review_theatres(self, view: View, seat: _Seat, rng: np.random.Generator) -> None:
         """Every few turns, in one whose budget no card has taken, see whether a theatre should be given more."""
-        if self._turn < self._reviews.get(view.faction, 0) or self._for_big_choices <= self._budget // 4:
+        if seat.turn < seat.review or seat.for_big_choices <= self._budget // 4:
             return
-        playouts, _ = self._set_up(view, self._for_big_choices, rng)
+        playouts, _ = self._set_up(view, seat.for_big_choices, rng)
         columns = big_choices.theatres(view, playouts.games.sides[playouts.seat])
-        best = best_course(playouts, view, [Course((), column) for column in (NONE, *columns)], THEATRE, rng)
-        if best.leaning != NONE:
-            self._leanings[view.faction] = best.leaning
-            self._course.clear()
-        self._for_big_choices = playouts.left
-        self._reviews[view.faction] = self._turn + THEATRE.turns * len(view.info.factions)
+        seat.leaning = best_course(
+            playouts, view, [Course((), each) for each in (NONE, *columns)], THEATRE, rng
+        ).leaning
+        seat.for_big_choices, seat.review = playouts.left, seat.turn + THEATRE.turns * len(view.info.factions)
+        if seat.leaning != NONE:
+            seat.plan.clear()
 
-    def _big_choice(self, view: View, rng: np.random.Generator) -> int | None:
+    def _big_choice(self, view: View, seat: _Seat, rng: np.random.Generator) -> int | None:
         """None leaves the decision to the plan of which it is a part."""
-        kind, (playouts, game) = str(view.decision_kind), self._set_up(view, self._for_big_choices, rng)
+        kind, (playouts, game) = str(view.decision_kind), self._set_up(view, seat.for_big_choices, rng)
         batch, logits = playouts.rate(game)
-        courses = [Course((action,), playouts.leaning) for action in big_choices.options(kind, batch, logits)]
+        courses = [Course((action,), seat.leaning) for action in big_choices.options(kind, batch, logits)]
         best = best_course(playouts, view, courses, STAKES[kind], rng)
-        self._for_big_choices = playouts.left
+        seat.for_big_choices = playouts.left
         return None if kind in big_choices.LANDINGS and best is courses[0] else best.actions[0]
 
-    def _best_plan(self, view: View, rng: np.random.Generator) -> Plan:
-        playouts, game = self._set_up(view, self._for_tactics, rng)
+    def _best_plan(self, view: View, seat: _Seat, rng: np.random.Generator) -> Plan:
+        playouts, game = self._set_up(view, seat.for_tactics, rng)
         (best,) = playouts.plans(game, [Sketch()], rng)
         left, length = playouts.left, len(best.actions)
         allowed = max(left * length // (length + PATIENCE), min(left, self._budget // 32))
@@ -130,5 +136,5 @@ class SearchAgent:
             if (rollouts := allowed // (left - playouts.left) * 4 // 5) >= LEAST_ROLLOUTS:  # the rest is for sketching
                 others = playouts.plans(game, variations(best, rollouts, rng), rng)
                 best, _ = contest(playouts, view, list(dict.fromkeys([best, *others])), rollouts, rng)
-        self._for_tactics = playouts.left
+        seat.for_tactics = playouts.left
         return best
