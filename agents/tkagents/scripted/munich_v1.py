@@ -46,7 +46,7 @@ def _in_the_air(step: int, row: Row) -> float:
 
 
 @kernel
-def _rate(overview: Overview, step: int, row: Row, boldness: float) -> float:
+def rate(overview: Overview, step: int, row: Row, boldness: float) -> float:
     strength = row.attack + row.defence
     if step == Step.SET_UP or step == Step.SEA_SUPPLY or step == Step.AIRLIFT_MISSION:
         return row.passes
@@ -100,6 +100,6 @@ def choose(
             elif boldness == GREEDY:
                 rating = _rate_greedily(steps[game], rows[index])
             else:
-                rating = _rate(overviews[game], steps[game], rows[index], boldness + 0.5 - seats[game])
+                rating = rate(overviews[game], steps[game], rows[index], boldness + 0.5 - seats[game])
             if rating > best:
                 picks[game], best = index, rating

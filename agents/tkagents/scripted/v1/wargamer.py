@@ -10,7 +10,7 @@ from tkenv.games.totaler_krieg.rules.terms import Option, Step
 
 
 @kernel
-def _safety(posture: Posture, row: Row) -> float:
+def safety(posture: Posture, row: Row) -> float:
     """Stay in supply, in cover, and where the enemy can do least."""
     near = row.enemy_distance < 4 / 8
     return (
@@ -58,9 +58,9 @@ def _pressure(posture: Posture, row: Row) -> float:
 
 
 @kernel
-def _position(posture: Posture, row: Row, fighting: bool) -> float:
+def position(posture: Posture, row: Row, fighting: bool) -> float:
     """What a hex is worth to a unit. `fighting` is whether there are attacks to come in this turn."""
-    rating = _safety(posture, row) + _ground(posture, row) + fighting * _pressure(posture, row)
+    rating = safety(posture, row) + _ground(posture, row) + fighting * _pressure(posture, row)
     rating += posture.combining * row.can_combine * row.supplied * (1 - fighting / 2)
     if row.is_hq:
         exposed = row.in_enemy_zoc * (1 - min(row.stack_defence, 1.0) / 2)
@@ -119,7 +119,7 @@ def _combat(posture: Posture, step: int, row: Row) -> float:
         stands = posture.standing * row.points_guarded * (row.steps > row.owed)
         return stands - 1 + posture.supply * (0.5 + 2 * row.steps)
     return (
-        _safety(posture, row)
+        safety(posture, row)
         + posture.line * row.gaps_covered
         + posture.shielding * min(row.shields, 2.0)
         + row.homeward / 4
@@ -203,7 +203,7 @@ def rate(posture: Posture, overview: Overview, step: int, row: Row, axis: bool) 
         or (step == Step.DEPLOY and row.steps)
     ):
         fighting = overview.operational_movement > 0 or overview.blitz_combat > 0
-        return _position(posture, row, fighting) + overview.campaign * _transfer(posture, row) + row.passes / 50
+        return position(posture, row, fighting) + overview.campaign * _transfer(posture, row) + row.passes / 50
     if Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE:
         return rate_at_sea(overview, step, row, axis)
     if step == Step.PLACE_AIR and row.hostile_shore:

@@ -1,0 +1,289 @@
+"""A campaign's decisions on land, at sea and in the air: each action is rated, and the best is played."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from tkagents.scripted.v1.admiral import LEAST_WORTH, NEVER
+from tkagents.scripted.v1.style import Posture
+from tkagents.scripted.v1.wargamer import rate
+from tkagents.scripted.v2.air import covers_battle, has_battle, rate_airdrop, rate_bombing, rate_drop_zone
+from tkagents.scripted.v2.garrisons import VITAL
+from tkagents.scripted.v2.landmarks import Landmarks
+from tkagents.scripted.v2.marching import rate_arrival, rate_march
+from tkagents.scripted.v2.navy import cargo, escorting, rate_convoy, rate_landing, rate_shore
+from tkagents.scripted.v2.orders import list_tasks, make_plan, share_out
+from tkagents.scripted.v2.organization import (
+    has_army_to_break_down,
+    may_build,
+    may_combine_in,
+    rate_detachment,
+    rate_recall,
+    should_break_down,
+)
+from tkagents.scripted.v2.plan import Orders, Staff
+from tkagents.scripted.v2.seeds import told_seed
+from tkagents.scripted.v2.strategies import draw, revise
+from tkagents.scripted.v2.weights import Discipline
+from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.core.agenda import Frame
+from tkenv.core.kernels import Int32s, Int64s, kernel
+from tkenv.core.records import I8, NONE, Record, array, record
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.rows import Overview, Row
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import weather_at
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    NUM_MARKER_KINDS,
+    ON_STATION,
+    POOL,
+    Kind,
+    MarkerKind,
+    Option,
+    Step,
+    Weather,
+)
+
+
+@record
+class Headquarters(Record):
+    """What all the games of a batch share."""
+
+    strategies: Annotated[list[int], array(I8, NUM_FACTIONS)]  # NONE where each game's seed is to draw one
+    marks: Landmarks
+    orders: Orders
+    work: Work
+
+
+@kernel
+def _rate_support(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    staff: Staff,
+    orders: Orders,
+    frame: Frame,
+    row: Row,
+    place: int,
+    usual: float,
+) -> float:
+    """A place for an Air Force, a fleet, a Bomber or a carrier's strike."""
+    kind = state.counters[frame.unit].kind
+    if row.on_station:
+        escorts = kind == Kind.SURFACE_FLEET or kind == Kind.AIR
+        return max(row.interdicts, escorting(board, state, staff, orders, place) if escorts else 0.0)
+    if place >= NUM_HEXES:
+        return usual
+    if kind == Kind.BOMBER:
+        return rate_bombing(board, state, frame.faction, place)
+    landing = NEVER
+    if kind == Kind.SURFACE_FLEET or kind == Kind.AIR:
+        landing = rate_landing(board, atlas, state, staff, orders, place)
+        landing = landing / 2 if kind == Kind.AIR and frame.faction != AXIS else landing  # a fleet does it better
+    fights = kind != Kind.SURFACE_FLEET and has_battle(row, False) and not row.hostile_shore
+    fights = fights and covers_battle(board, atlas, state, staff.distances, frame.faction, place, False)
+    return max(landing, usual if fights else NEVER)
+
+
+@kernel
+def _rate_at_sea(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    staff: Staff,
+    orders: Orders,
+    frame: Frame,
+    row: Row,
+    action: int,
+    usual: float,
+) -> float:
+    step, place = frame.step, action - FIRST_PLACE
+    if step == Step.CONVOY_MODE:
+        return (
+            3 * row.supplies
+            if action == Option.SUPPLY
+            else max(cargo(board, state, staff, orders, frame.place) / 4, 0.01)
+        )
+    if step == Step.ESCORT:
+        return row.interdicts + 0.01 if row.passes else escorting(board, state, staff, orders, frame.place)
+    if step == Step.FACE_BEACHHEAD:
+        return LEAST_WORTH if row.passes else rate_shore(board, atlas, state, staff, orders, frame.place, place)
+    if action < FIRST_PLACE or row.breaks_policy:
+        return usual
+    if step == Step.PLACE_CONVOY:
+        return rate_convoy(board, state, staff, orders, row, place) if place >= ON_STATION else usual
+    return _rate_support(board, atlas, state, staff, orders, frame, row, place, usual)
+
+
+@kernel
+def _rate_organization(
+    board: Board, atlas: Atlas, state: State, hq: Headquarters, staff: Staff, frame: Frame, row: Row, action: int
+) -> float:
+    step, unit, orders = frame.step, action - FIRST_COUNTER, hq.orders
+    if row.passes:
+        return 0.0
+    if step == Step.REDUCE:
+        wanted = action == Option.BREAK_DOWN and has_army_to_break_down(board, atlas, state, staff, orders)
+        return 1.0 if wanted else NEVER
+    if step == Step.BREAK_DOWN:
+        return 9 * should_break_down(board, atlas, state, staff, orders, unit) - row.attack
+    if step == Step.COMBINE:
+        able = may_build(board, atlas, state, hq.work, staff, orders, unit)
+        return 1 + row.attack_change + row.is_armor if able else NEVER
+    able = may_combine_in(board, atlas, state, staff, orders, state.counters[unit].place)
+    cheap = row.is_detachment / 4 - row.attack - row.defence - row.has_stronger_face / 8 - row.is_armor
+    return 9 * able + cheap + row.points_guarded - row.enemy_distance / 16
+
+
+@kernel
+def _rate_in_battle(
+    board: Board, state: State, discipline: Discipline, frame: Frame, row: Row, place: int, usual: float
+) -> float:
+    """As `scripted-v1` does, but storm the Cities that decide a country's fate, and stand in a capital."""
+    if frame.step == Step.ATTACK and not row.passes:
+        foul = weather_at(board, state, place) != Weather.CLEAR
+        return usual + discipline.storming * row.retreat_chance * row.takes_city - discipline.patience * foul
+    if frame.step == Step.CONTEST and row.picks_counter and usual > NEVER:
+        return usual + (state.counters[frame.unit].kind == Kind.BOMBER and frame.place < NUM_HEXES)
+    if frame.step == Step.DEFENDER_RETREAT and row.sacrifices:
+        country = state.areas[board.hexes[frame.place].area].country
+        is_capital = country != NONE and board.countries[country].capital == frame.place
+        return usual + VITAL / 4 * (is_capital and row.steps > row.owed)
+    return usual
+
+
+@kernel
+def _rate_other(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    hq: Headquarters,
+    staff: Staff,
+    posture: Posture,
+    discipline: Discipline,
+    overview: Overview,
+    frame: Frame,
+    row: Row,
+    action: int,
+) -> float:
+    """Any action but a place for a ground unit."""
+    step, faction, place, unit = frame.step, frame.faction, action - FIRST_PLACE, action - FIRST_COUNTER
+    if step == Step.COMBINE or step == Step.COMBINE_PART or step == Step.REDUCE or step == Step.BREAK_DOWN:
+        return _rate_organization(board, atlas, state, hq, staff, frame, row, action)
+    if step == Step.DETACH and not row.passes:
+        if row.picks_counter:
+            return rate_recall(board, atlas, state, staff, unit)
+        return rate_detachment(board, atlas, state, staff, place)
+    if step == Step.AIRDROP:
+        return 0.0 if row.passes else rate_airdrop(board, state, faction, unit)
+    if step == Step.DROP_ZONE:
+        return max(rate_drop_zone(board, state, faction, frame.unit, place), -9 + row.supplied - row.on_enemy)
+    usual = rate(posture, overview, step, row, faction == AXIS)
+    if row.detours:
+        return usual
+    if step == Step.PLACE_AIR or Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE:
+        return _rate_at_sea(board, atlas, state, staff, hq.orders, frame, row, action, usual)
+    if step == Step.PLACE_MARKER and frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ and place >= 0:
+        fights = has_battle(row, True) and covers_battle(board, atlas, state, staff.distances, faction, place, True)
+        return usual if fights else NEVER
+    return _rate_in_battle(board, state, discipline, frame, row, place, usual)
+
+
+@kernel
+def _places_troops(state: State, frame: Frame, actions: Int32s) -> bool:
+    if frame.step != Step.DEPLOY:
+        return frame.step == Step.PLACE_REPLACEMENT
+    in_play = actions[0] >= FIRST_PLACE and actions[len(actions) - 1] < FIRST_PLACE + POOL
+    return in_play and frame.unit != NONE and state.counters[frame.unit].steps > 0
+
+
+@kernel
+def _decide(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    hq: Headquarters,
+    staff: Staff,
+    strategy: int,
+    overview: Overview,
+    actions: Int32s,
+    rows: Sequence[Row],
+) -> int:
+    frame = state.agenda.frames[state.agenda.depth - 1]
+    step, faction, orders, doctrine, task = (
+        frame.step,
+        frame.faction,
+        hq.orders,
+        staff.doctrines.of[frame.faction],
+        NONE,
+    )
+    marches, arrives = step == Step.MOVE or step == Step.ADVANCE, _places_troops(state, frame, actions)
+    supports = step == Step.PLACE_AIR or Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE
+    organizes = step == Step.COMBINE or step == Step.COMBINE_PART or step == Step.REDUCE or step == Step.BREAK_DOWN
+    if marches or arrives or supports or organizes or step == Step.DETACH or step == Step.PLACE_MARKER:
+        strategy = revise(board, state, hq.marks, strategy)
+        make_plan(board, atlas, state, hq.marks, staff, faction, strategy)
+    if marches or arrives or supports or organizes:
+        list_tasks(board, atlas, state, hq.marks, staff, orders)
+        task = share_out(board, state, staff, orders, frame.unit if marches else NONE)
+    nerve = doctrine.offence.posture.nerve if faction == AXIS else doctrine.defence.posture.nerve
+    pick, best = 0, 9 * NEVER
+    for index in range(len(actions)):
+        row, action = rows[index], actions[index]
+        manner = doctrine.offence if row.superiority > nerve else doctrine.defence
+        posture, discipline = manner.posture, manner.discipline
+        if not (marches or arrives):
+            rating = _rate_other(board, atlas, state, hq, staff, posture, discipline, overview, frame, row, action)
+        elif row.detours or row.breaks_policy:
+            rating = NEVER
+        elif marches:
+            origin = state.counters[frame.unit].place
+            place = origin if row.passes else action - FIRST_PLACE
+            rating = rate_march(board, atlas, state, posture, discipline, staff, orders, task, row, origin, place)
+        else:
+            rating = rate_arrival(
+                board, atlas, state, posture, discipline, staff, orders, frame.unit, row, action - FIRST_PLACE
+            )
+        if rating > best:
+            pick, best = index, rating
+    return pick
+
+
+@kernel
+def choose(
+    board: Board,
+    atlas: Atlas,
+    hq: Headquarters,
+    states: Sequence[State],
+    staffs: Sequence[Staff],
+    seeds: Int64s,
+    which: Int64s,
+    rows: Sequence[Row],
+    overviews: Sequence[Overview],
+    actions: Int32s,
+    offsets: Int64s,
+    picks: Int64s,
+) -> None:
+    for game in range(len(which)):
+        slot, start, stop = which[game], offsets[game], offsets[game + 1]
+        state, staff = states[slot], staffs[slot]
+        picks[game] = start
+        if stop > start:
+            faction = state.agenda.frames[state.agenda.depth - 1].faction
+            strategy = hq.strategies[faction]
+            if strategy == NONE:
+                strategy = draw(told_seed(staff.mixer, seeds[slot], faction), faction)
+            picks[game] += _decide(
+                board,
+                atlas,
+                state,
+                hq,
+                staff,
+                strategy,
+                overviews[game],
+                actions[start:stop],
+                rows[start:stop],
+            )

@@ -1,0 +1,137 @@
+"""The line to hold: a post before each group of the enemy, on the side toward the capital that it threatens."""
+
+import math
+
+from tkagents.scripted.v2.distances import FAR, Distances, city_near, way_between
+from tkagents.scripted.v2.landmarks import capital_of
+from tkagents.scripted.v2.plan import Duty, Plan, Stack, Stance, add_task
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.theatres import Theatre
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import distance, is_neutral
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Hexside, Status
+
+DONE = 1000  # added to the depth of a stack that a post faces
+
+
+@kernel
+def home_of(board: Board, atlas: Atlas, state: State, faction: int, hex_: int) -> int:
+    """The capital that the faction defends at a hex, or NONE."""
+    area = state.areas[board.hexes[hex_].area]
+    if area.status == Status.ACTIVE and area.faction == faction and not area.dependent:
+        return capital_of(board, area.country)
+    if faction != WESTERN:
+        return capital_of(board, board.powers.germany if faction == AXIS else board.powers.russia)
+    france = board.powers.france
+    if france != NONE and atlas.theatres[board.hexes[hex_].area] != Theatre.AFRICA and not state.displays.vichy:
+        return capital_of(board, france) if state.areas[france].faction == WESTERN else NONE
+    return NONE
+
+
+@kernel
+def _step_toward(board: Board, atlas: Atlas, state: State, distances: Distances, hex_: int, home: int) -> int:
+    """The neighbour that is nearest to `home`; of two such, the one with the better cover."""
+    best, least = hex_, 2 * way_between(board, atlas, distances, hex_, home) - 1
+    for side in board.hexes[hex_].sides:
+        if side.kind != Hexside.SEA and not is_neutral(board, state, side.to):
+            covered = board.hexes[side.to].shift + board.side_shift[side.kind] > 0
+            cost = 2 * way_between(board, atlas, distances, side.to, home) - covered
+            if cost < least:
+                best, least = side.to, cost
+    return best
+
+
+@kernel
+def _post_before(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Plan, stack: Stack) -> int:
+    home, post = home_of(board, atlas, state, plan.faction, stack.hex), stack.hex
+    if way_between(board, atlas, distances, post, home) == FAR:
+        return post
+    stance = plan.fronts[atlas.theatres[board.hexes[post].area]].stance
+    for _ in range(3 if stance == Stance.FALL_BACK and stack.depth > 8 else 1):
+        post = _step_toward(board, atlas, state, distances, post, home)
+    for _ in range(3):
+        if is_foe(state.cells[post].ground_faction, plan.faction):
+            post = _step_toward(board, atlas, state, distances, post, home)
+    return post
+
+
+@kernel
+def _danger(board: Board, plan: Plan, hex_: int, garrisons: int) -> float:
+    """From 0 to 1, as the enemy nears one of the places that the plan garrisons."""
+    nearest = 8
+    for index in range(garrisons):
+        nearest = min(nearest, distance(board, hex_, plan.tasks.of[index].hex))
+    return 1 - nearest / 8
+
+
+@kernel
+def _foremost(plan: Plan) -> int:
+    """The stack that has come farthest and that no post faces yet, or NONE."""
+    best, least = NONE, DONE
+    for index in range(plan.num_stacks):
+        if plan.stacks[index].depth < least:
+            best, least = index, plan.stacks[index].depth
+    return best
+
+
+@kernel
+def _gather_group(board: Board, plan: Plan, leader: Stack) -> int:
+    """The steps of a stack, of those beside it and of those close behind it, which one post will face."""
+    steps, depth = 0, leader.depth
+    for index in range(plan.num_stacks):
+        stack = plan.stacks[index]
+        if stack.depth < DONE and distance(board, stack.hex, leader.hex) <= 1 + (stack.depth >= depth + 2):
+            steps += stack.steps
+            stack.depth += DONE
+    return steps
+
+
+@kernel
+def _is_screened(board: Board, plan: Plan, leader: Stack) -> bool:
+    """Whether others of the enemy stand well in front of a stack."""
+    screened = False
+    for index in range(plan.num_stacks):
+        stack = plan.stacks[index]
+        ahead = leader.depth % DONE - stack.depth % DONE
+        screened |= stack.steps > 0 and ahead >= 2 and distance(board, stack.hex, leader.hex) <= min(ahead + 1, 8)
+    return screened
+
+
+@kernel
+def _is_allys_concern(board: Board, state: State, faction: int, hex_: int) -> bool:
+    area = state.areas[board.hexes[hex_].area]
+    return faction == WESTERN and area.faction == SOVIET and area.status == Status.ACTIVE
+
+
+@kernel
+def draw_line(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Plan) -> None:
+    """The garrisons have been planned."""
+    garrisons = plan.tasks.count
+    for index in range(plan.num_stacks):
+        stack = plan.stacks[index]
+        stack.depth = way_between(
+            board, atlas, distances, stack.hex, home_of(board, atlas, state, plan.faction, stack.hex)
+        )
+        stack.depth += DONE * (stack.steps == 0 or _is_allys_concern(board, state, plan.faction, stack.hex))
+    index = _foremost(plan)
+    while index != NONE:
+        leader = plan.stacks[index]
+        post = _post_before(board, atlas, state, distances, plan, leader)
+        for side in board.hexes[post].sides:  # the enemy is on a Beachhead
+            post = side.to if not board.hexes[post].land and distances.nearest[side.to] != NONE else post
+        theatre = atlas.theatres[board.hexes[post].area]
+        steps = _gather_group(board, plan, leader)
+        share = plan.fronts[atlas.theatres[board.hexes[leader.hex].area]].share * steps
+        city = city_near(board, atlas, distances, post) if share > 0 else NONE
+        if city != NONE and plan.fronts[theatre].stance != Stance.IGNORE:
+            urgency = plan.priorities.post + plan.priorities.danger * _danger(board, plan, leader.hex, garrisons)
+            urgency += plan.priorities.mass * math.log2(steps / 4) - plan.priorities.rear * _is_screened(
+                board, plan, leader
+            )
+            room = int(share * (2.5 if plan.faction == WESTERN else 6) + 1)
+            add_task(plan.tasks, Duty.LINE, post, city, theatre, urgency, plan.priorities.post_fade / share, room)
+        index = _foremost(plan)

@@ -1,0 +1,122 @@
+"""Where a unit goes: toward its task, and near the enemy to the hex that the tactics of `scripted-v1` like best."""
+
+from tkagents.scripted.v1.style import Posture
+from tkagents.scripted.v1.wargamer import position, safety
+from tkagents.scripted.v2.distances import FAR, way_between
+from tkagents.scripted.v2.garrisons import VITAL
+from tkagents.scripted.v2.line import home_of
+from tkagents.scripted.v2.orders import SILENT, UNFIT, call_of, misfit, way_to
+from tkagents.scripted.v2.plan import Duty, Orders, Staff
+from tkagents.scripted.v2.weights import Discipline
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.fronts import theatres_open_to
+from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Segment
+
+ENGAGED = 5  # movement points from its post within which a unit takes part in the fighting
+
+
+@kernel
+def keeping(board: Board, discipline: Discipline, orders: Orders, row: Row, place: int) -> float:
+    """What it is worth to be the only unit in a hex that needs a garrison."""
+    if row.stack_units > 0 or not (board.hexes[place].city or board.hexes[place].port != 0):
+        return 0.0
+    keep = 0.0
+    for number in range(orders.tasks.count):
+        task = orders.tasks.of[number]
+        keep = max(keep, task.keep * (task.hex == place))
+    return keep if keep > 1 else keep * discipline.holding
+
+
+@kernel
+def _manners(state: State, row: Row) -> float:
+    """Keep off an ally's land, and man the border that Russia has annexed (16.1.2, 16.5.4)."""
+    last_move = state.segment != Segment.OPERATIONAL_MOVEMENT
+    duty = 12 * row.border_duty * row.passes * (row.stack_units < 0.5) * (row.enemy_distance < 3 / 8)
+    return duty - 3 * row.crosses_ally - row.occupies_ally * (8 if last_move else 2)
+
+
+@kernel
+def _pursuit_of_task(
+    board: Board,
+    state: State,
+    posture: Posture,
+    discipline: Discipline,
+    staff: Staff,
+    orders: Orders,
+    number: int,
+    row: Row,
+    origin: int,
+    place: int,
+) -> float:
+    fighting = state.segment == Segment.OPERATIONAL_MOVEMENT or state.segment == Segment.BLITZ_COMBAT
+    if number == NONE:
+        return position(posture, row, fighting) if row.enemy_distance <= 3 / 8 else safety(posture, row)
+    task = orders.tasks.of[number]
+    start, away = way_to(board, staff, task, origin), way_to(board, staff, task, place)
+    if task.duty == Duty.GARRISON:
+        return safety(posture, row) + (VITAL / 2 + task.keep) * (away == 0) - 1.2 * away
+    if task.duty == Duty.EXPEDITION:
+        return safety(posture, row) + 2 * row.takes_city - 0.9 * away
+    if task.duty == Duty.OBJECTIVE:
+        engaged, pull = row.enemy_distance + row.approach / 2 <= 4 / 8 and start < 20, discipline.to_objective * away
+    else:
+        engaged, pull = start <= ENGAGED, discipline.to_line * max(away - 1, 0)
+    if engaged:
+        return position(posture, row, fighting) - pull
+    return safety(posture, row) + posture.combining * row.can_combine + fighting * row.attack_gain - 0.9 * away
+
+
+@kernel
+def rate_march(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    posture: Posture,
+    discipline: Discipline,
+    staff: Staff,
+    orders: Orders,
+    number: int,
+    row: Row,
+    origin: int,
+    place: int,
+) -> float:
+    """`number` is the unit's task, or NONE."""
+    rating = _pursuit_of_task(board, state, posture, discipline, staff, orders, number, row, origin, place)
+    rating += discipline.in_supply * row.supplied * (0.5 + 2 * row.steps) + discipline.staying * row.passes
+    if row.starts_unsupplied and not row.supplied and place < NUM_HEXES:  # it is cut off, and makes for home
+        home = home_of(board, atlas, state, staff.plan.faction, origin)
+        back = way_between(board, atlas, staff.distances, place, home)
+        holds = number != NONE and orders.tasks.of[number].duty == Duty.GARRISON
+        rating -= back * (way_between(board, atlas, staff.distances, origin, home) < FAR and not holds)
+    return rating + keeping(board, discipline, orders, row, place) + _manners(state, row)
+
+
+@kernel
+def rate_arrival(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    posture: Posture,
+    discipline: Discipline,
+    staff: Staff,
+    orders: Orders,
+    unit: int,
+    row: Row,
+    place: int,
+) -> float:
+    """A new unit goes where it is nearest to the loudest call that the army has left unanswered."""
+    loudest, theatres = -60.0, theatres_open_to(board, atlas, state, unit)
+    for number in range(orders.tasks.count):
+        task = orders.tasks.of[number]
+        away, call = way_to(board, staff, task, place), call_of(task, orders.filled[number])
+        unfit = misfit(board, state, unit, task.duty)
+        if away < FAR and call > SILENT and unfit < UNFIT and theatres >> task.theatre & 1:
+            loudest = max(loudest, call - unfit - (away / 4 if task.duty == Duty.EXPEDITION else away))
+    rating = loudest / 2 + safety(posture, row) + (1 + discipline.in_supply) * row.supplied
+    rating += posture.combining * row.can_combine + posture.guarding_cities * row.guards_city
+    return rating + keeping(board, discipline, orders, row, place) - 8 * row.occupies_ally

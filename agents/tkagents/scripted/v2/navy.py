@@ -1,0 +1,102 @@
+"""Convoys, patrols and invasions, in the service of the plan's expeditions."""
+
+from tkagents.scripted.v1.admiral import NEVER
+from tkagents.scripted.v2.distances import FAR, way_between
+from tkagents.scripted.v2.expeditions import EMBARKING
+from tkagents.scripted.v2.plan import Duty, Orders, Staff
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.goals import beachhead_of
+from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_pac_hex, weather_at
+from tkenv.games.totaler_krieg.rules.odds import defence_in
+from tkenv.games.totaler_krieg.rules.ports import port_zones
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import AXIS, CONVOYS, MAX_ZONES, ON_STATION, POOL, Weather
+
+LEAST_INVADERS = 3
+DETOUR = 8  # movement points by which a landing may miss the shortest way
+
+
+@kernel
+def waiting(board: Board, state: State, staff: Staff, orders: Orders, box: int) -> int:
+    """The corps in a Naval Zone's ports whose way leads through one of its boxes."""
+    zone, count = (box - ON_STATION) % MAX_ZONES, 0
+    for index in range(orders.num_troops):
+        number, place = orders.given[index], orders.places[index]
+        if number == NONE or orders.tasks.of[number].duty != Duty.EXPEDITION:
+            continue
+        field = staff.routes[orders.tasks.of[number].city].field
+        leads = field.at[box] + EMBARKING <= field.at[place] + DETOUR * (box < CONVOYS) and field.at[box] < FAR
+        count += (
+            leads
+            and port_zones(board, state, place) >> zone & 1 == 1
+            and state.counters[orders.units[index]].steps == 1
+        )
+    return count
+
+
+@kernel
+def cargo(board: Board, state: State, staff: Staff, orders: Orders, box: int) -> float:
+    """The corps that wait beyond what the zone's convoys will carry, which is one in each Movement Phase."""
+    zone = (box - ON_STATION) % MAX_ZONES
+    return waiting(board, state, staff, orders, CONVOYS + zone) - 1.8 * state.zones[zone].troops[staff.plan.faction]
+
+
+@kernel
+def _opposition(board: Board, staff: Staff, shore: int) -> int:
+    """The enemy's attack factors that could strike at a landing in his next turn."""
+    attack = 0
+    for index in range(staff.plan.num_stacks):
+        stack = staff.plan.stacks[index]
+        attack += stack.attack * (distance(board, stack.hex, shore) <= 4)
+    return attack
+
+
+@kernel
+def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, hex_: int, shore: int) -> float:
+    """Land in fair weather, at a Port that is weakly held, with enough troops to stay and near the goal."""
+    faction, land = staff.plan.faction, board.hexes[shore]
+    if land.port == 0 or not is_foe(controller(board, state, shore), faction) or is_pac_hex(board, state, shore):
+        return NEVER
+    invaders, army, goal = 0, 0, NONE
+    for zone in range(board.num_zones):
+        if board.hexes[hex_].zones >> zone & 1:
+            invaders = max(invaders, waiting(board, state, staff, orders, ON_STATION + zone))
+    for number in range(orders.tasks.count):
+        if orders.tasks.of[number].duty == Duty.EXPEDITION and orders.filled[number] > army:
+            army, goal = orders.filled[number], orders.tasks.of[number].hex
+    defence, opposition = defence_in(state, shore), _opposition(board, staff, shore)
+    away = way_between(board, atlas, staff.distances, shore, goal)
+    ready = invaders >= LEAST_INVADERS and army >= (4 if faction == AXIS else 6) + opposition // 2
+    if not ready or away > 16 or defence > 3 or weather_at(board, state, shore) == Weather.MUD:
+        return NEVER
+    return max(6 + land.city - 0.2 * away - 0.9 * defence - 0.15 * opposition, 1.0)
+
+
+@kernel
+def rate_landing(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, hex_: int) -> float:
+    """A Beachhead in a sea hex, facing its best shore."""
+    best = NEVER
+    if not board.hexes[hex_].land and beachhead_of(board, state, staff.plan.faction) == POOL:
+        for side in board.hexes[hex_].sides:
+            best = max(best, rate_shore(board, atlas, state, staff, orders, hex_, side.to))
+    return best
+
+
+@kernel
+def escorting(board: Board, state: State, staff: Staff, orders: Orders, box: int) -> float:
+    """What a fleet or Air Force is worth as a Troop Convoy, beside the convoys that are still to be placed."""
+    spare = cargo(board, state, staff, orders, box) - (1 if staff.plan.faction == AXIS else 2)
+    return min(spare / 4 + 0.25, 1.5) * (spare > 0)
+
+
+@kernel
+def rate_convoy(board: Board, state: State, staff: Staff, orders: Orders, row: Row, box: int) -> float:
+    """Supply comes first, and then the troops for a Beachhead."""
+    beachhead = beachhead_of(board, state, staff.plan.faction)
+    assault = NONE < beachhead < POOL and board.hexes[beachhead].zones >> (box - CONVOYS) & 1 == 1
+    return max(3 * row.supplies, cargo(board, state, staff, orders, box) / 4 * (1 + 2 * assault))

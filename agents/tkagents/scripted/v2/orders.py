@@ -1,0 +1,180 @@
+"""Making the plan, and sharing out the army: again and again, the loudest call takes the unit that suits it best."""
+
+from tkagents.scripted.v2.distances import FAR, note_neutrals, way
+from tkagents.scripted.v2.expeditions import mount
+from tkagents.scripted.v2.garrisons import occupy_towns, plan_garrisons, plan_reserves
+from tkagents.scripted.v2.landmarks import Landmarks
+from tkagents.scripted.v2.line import draw_line
+from tkagents.scripted.v2.objectives import aim
+from tkagents.scripted.v2.plan import MAX_TROOPS, Duty, Orders, Staff, Task, copy_tasks
+from tkagents.scripted.v2.theatres import find_enemy, weigh_theatres
+from tkenv.core.bits import members
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.fronts import theatres_open_to
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, NUM_HEXES, Kind, Status
+
+UNFIT = 200  # a cost at which a unit cannot take a task
+BUSY = 32767  # a task's costs are MAX_TROOPS times the true ones, plus the unit's number
+SILENT = -1000.0
+MINORS_RANGE = 14
+
+
+@kernel
+def _plan_key(board: Board, state: State, faction: int, strategy: int) -> int:
+    """Of all that a plan is worked out from. A faction's own moves change none of it."""
+    displays, ours = state.displays, state.armies[faction]
+    key = state.map_key
+    for foe in range(NUM_FACTIONS):
+        key += state.armies[foe].key * is_foe(foe, faction)
+    hand = displays.hands[faction]
+    for part in (128 * strategy + state.turn, ours.attack + 0, 512 * hand.current + hand.pending):
+        key = (key * 1021 + part) % 1_000_000_000_000_037
+    return 64 * key + 16 * displays.war + 2 * displays.uscl + displays.vichy
+
+
+@kernel
+def make_plan(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    marks: Landmarks,
+    staff: Staff,
+    faction: int,
+    strategy: int,
+) -> None:
+    plan, key = staff.plan, _plan_key(board, state, faction, strategy)
+    note_neutrals(board, atlas, state, staff.distances)
+    if plan.key == key:
+        return
+    plan.key, plan.faction, plan.strategy, plan.tasks.count = key, faction, strategy, 0
+    find_enemy(board, atlas, state, plan)
+    weigh_theatres(board, state, marks, staff.doctrines.of[faction], plan)
+    plan_garrisons(board, atlas, state, staff.distances, plan)
+    draw_line(board, atlas, state, staff.distances, plan)
+    plan_reserves(board, atlas, state, staff.distances, plan)
+
+
+@kernel
+def misfit(board: Board, state: State, unit: int, duty: int) -> int:
+    """In movement points. Garrisons are for small units, the axis is for armor, and only corps can sail."""
+    counter = state.counters[unit]
+    armor, hq = counter.kind == Kind.ARMOR, counter.kind == Kind.HQ
+    if duty == Duty.GARRISON:
+        return min(counter.attack + 2 * counter.steps - 2 + 3 * armor + 12 * hq, 20) * (counter.movement > 0)
+    if counter.movement == 0:
+        return UNFIT
+    if duty == Duty.EXPEDITION:
+        sails = board.countries[counter.nation].major and (counter.faction != AXIS or counter.steps == 1)
+        return 0 if sails else UNFIT
+    return 2 * armor + hq if duty == Duty.LINE else 2 * (not armor)
+
+
+@kernel
+def _muster(board: Board, atlas: Atlas, state: State, orders: Orders, faction: int) -> None:
+    count = 0
+    for unit in members(state.armies[faction].fielded):
+        if count == MAX_TROOPS:
+            break
+        counter, land = state.counters[unit], board.hexes[state.counters[unit].place]
+        orders.units[count], orders.places[count], orders.given[count] = unit, counter.place, NONE
+        orders.q[count], orders.r[count] = land.q if counter.place < NUM_HEXES else 999, land.r
+        orders.theatres[count] = theatres_open_to(board, atlas, state, unit)
+        welcome = faction != AXIS or is_expeditionary(board, state, unit) or counter.movement == 0
+        orders.hosts[count] = NONE if welcome else counter.partner
+        far = board.countries[counter.nation].major or counter.nation == board.powers.france or faction == AXIS
+        orders.ranges[count] = 0 if counter.movement == 0 else FAR - 1 if far else MINORS_RANGE
+        for duty in range(len(orders.misfits)):
+            orders.misfits[duty].of[count] = misfit(board, state, unit, duty)
+        count += 1
+    orders.num_troops = count
+
+
+@kernel
+def list_tasks(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Staff, orders: Orders) -> None:
+    """The plan's own, and those that depend on what we hold at this moment."""
+    _muster(board, atlas, state, orders, staff.plan.faction)
+    copy_tasks(orders.tasks, staff.plan.tasks)
+    occupy_towns(board, atlas, state, staff.distances, staff.plan, orders)
+    aim(board, atlas, state, staff.distances, staff.plan, orders)
+    mount(board, atlas, state, marks, staff, orders)
+
+
+@kernel
+def way_to(board: Board, staff: Staff, task: Task, place: int) -> int:
+    if task.duty == Duty.EXPEDITION:
+        return staff.routes[task.city].field.at[place]
+    return way(board, staff.distances, task.city, task.hex, place)
+
+
+@kernel
+def _price(board: Board, state: State, staff: Staff, orders: Orders, number: int) -> None:
+    task, costs = orders.tasks.of[number], orders.costs[number]
+    sails = task.duty == Duty.EXPEDITION
+    field = staff.routes[task.city].field if sails else staff.distances.fields[task.city]
+    q, r, start, misfits = (
+        board.hexes[task.hex].q,
+        board.hexes[task.hex].r,
+        field.at[task.hex],
+        orders.misfits[task.duty],
+    )
+    area = state.areas[board.hexes[task.hex].area]
+    host = area.country if area.faction == AXIS and area.status == Status.ACTIVE else NONE
+    for index in range(orders.num_troops):
+        costs.of[index] = field.at[orders.places[index]]
+    for index in range(orders.num_troops):  # as `way_to` has it, but in vector instructions
+        dq, dr, measured = orders.q[index] - q, orders.r[index] - r, costs.of[index]
+        straight = ((abs(dq) + abs(dr) + abs(dq + dr)) >> 1) * (orders.q[index] != 999)
+        away = max(straight, measured - start)
+        barred = (measured == FAR) | (away > orders.ranges[index]) | (orders.theatres[index] >> task.theatre & 1 == 0)
+        barred |= (host != NONE) & (orders.hosts[index] != NONE) & (orders.hosts[index] != host)  # 3.1.4, 16.1.2
+        cost = (measured >> 2 if sails else away) + misfits.of[index] + UNFIT * barred
+        costs.of[index] = min(cost, UNFIT) * MAX_TROOPS + index
+
+
+@kernel
+def call_of(task: Task, filled: int) -> float:
+    return SILENT if filled >= task.room else task.urgency - task.fade * filled
+
+
+@kernel
+def _review(orders: Orders, number: int) -> None:
+    """Find the free unit that suits a task best, and how loudly the task calls it."""
+    costs, cheapest = orders.costs[number], BUSY
+    for index in range(orders.num_troops):
+        cheapest = min(cheapest, max(costs.of[index], orders.busy.of[index]))
+    call, cost = call_of(orders.tasks.of[number], orders.filled[number]), cheapest // MAX_TROOPS
+    silent = cost >= UNFIT or call == SILENT
+    orders.cheapest[number] = NONE if silent else cheapest % MAX_TROOPS
+    orders.calls[number] = SILENT if silent else call - cost
+
+
+@kernel
+def share_out(board: Board, state: State, staff: Staff, orders: Orders, wanted: int) -> int:
+    """Give out tasks until the unit `wanted` has one, and return that or NONE. With NONE for a unit, give out all."""
+    for index in range(orders.num_troops):
+        orders.busy.of[index] = 0
+    for number in range(orders.tasks.count):
+        orders.filled[number] = 0
+        _price(board, state, staff, orders, number)
+        _review(orders, number)
+    while True:
+        loudest, call = NONE, SILENT
+        for number in range(orders.tasks.count):
+            if orders.calls[number] > call:
+                loudest, call = number, orders.calls[number]
+        if loudest == NONE:
+            return NONE
+        index = orders.cheapest[loudest]
+        orders.given[index], orders.busy.of[index] = loudest, BUSY
+        if orders.units[index] == wanted:
+            return loudest
+        orders.filled[loudest] += state.counters[orders.units[index]].steps
+        for number in range(orders.tasks.count):
+            if orders.cheapest[number] == index:
+                _review(orders, number)
