@@ -13,6 +13,7 @@ from tkenv.core.crew import Crew
 
 if TYPE_CHECKING:
     from tkenv.playing import Playing
+    from tkenv.regions import RegionLog
     from tkenv.render import Scene
     from tkenv.view import View
 
@@ -146,6 +147,10 @@ class Table(ABC, Generic[S]):
     @abstractmethod
     def progress(self, which: Slots) -> Progress: ...
 
+    def region_log(self) -> "RegionLog | None":
+        """A new one for these games, if their map is divided into regions."""
+        return None
+
 
 class SingleTable(Table[S]):
     """A table whose games are all of one scenario. It also does what a referee needs."""
@@ -169,6 +174,7 @@ class Ruleset(ABC, Generic[S]):
     state_feature_names: tuple[str, ...]
     shaping: Mapping[str, float]  # a suggested potential for shaping rewards: a weight for some state features
     unit_feature_names: tuple[str, ...]
+    region_feature_names: tuple[str, ...] = ()
     political_kinds: tuple[str, ...]  # the decision kinds of cards and diplomacy
     strategic_kinds: tuple[str, ...]  # those, and the others that are rare and pay off late
     plane_names: tuple[str, ...]

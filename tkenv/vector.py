@@ -115,6 +115,7 @@ class VectorGame:
         self.feature_names = rules.feature_names
         self.state_feature_names = rules.state_feature_names
         self.unit_feature_names = rules.unit_feature_names
+        self.region_feature_names = rules.region_feature_names
         self.political_kinds, self.strategic_kinds = rules.political_kinds, rules.strategic_kinds
         self.shaping = dict(rules.shaping)
         self._autoreset = autoreset

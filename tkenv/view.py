@@ -68,6 +68,7 @@ class View:
         self.feature_names = rules.feature_names
         self.state_feature_names = rules.state_feature_names
         self.unit_feature_names = rules.unit_feature_names
+        self.region_feature_names = rules.region_feature_names
         self.plane_names = rules.plane_names
 
     def __getstate__(self) -> dict[str, Any]:

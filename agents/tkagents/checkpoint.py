@@ -4,7 +4,7 @@ import json
 import os
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,12 @@ from tkagents.kernels import WIDTH_STEP, Floats
 from tkagents.network import AXES, OPTIONAL, Layout, Network
 from tkagents.versions import ADVISERS
 from tkenv.core.atomic import write_atomically
+from tkenv.core.columns import IDENTITIES
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import GB, check_size
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added identities, and the heads for the chance of winning and for regions
 MAX_BYTES = 4 * GB
 HEADER_KEY = "tkagents.checkpoint"
 ATTACHMENT = "attachment"
@@ -36,6 +37,7 @@ class Header(Spec):
     state_features: tuple[str, ...]
     decision_kinds: tuple[str, ...]
     unit_features: tuple[str, ...] = ()
+    region_features: tuple[str, ...] = ()
     untrained: tuple[str, ...]
     adviser: str | None = None
     advised: tuple[str, ...] = ()
@@ -89,14 +91,12 @@ class Checkpoint:
             raise AgentError(f"{path} is a safetensors file, but not one of our checkpoints") from None
         except (OSError, safetensors.SafetensorError) as problem:
             raise AgentError(f"cannot read the checkpoint {path}: {problem}") from None
-        if version != FORMAT_VERSION:
+        if version not in range(1, FORMAT_VERSION + 1):
             raise AgentError(
-                f"{path} has checkpoint format {version}; this release reads format {FORMAT_VERSION}, so upgrade tkenv"
+                f"{path} has checkpoint format {version}; this release reads up to {FORMAT_VERSION}, so upgrade tkenv"
             )
         header = validate(Header, data, str(path), AgentError)
-        layout = Layout(
-            header.factions, header.features, header.state_features, header.decision_kinds, header.unit_features
-        )
+        layout = Layout(*(getattr(header, each.name) for each in fields(Layout)))
         if header.adviser not in ADVISERS and (header.adviser or header.advised):
             raise AgentError(f"{path} asks the advice of {header.adviser!r}, which this release does not offer")
         intact, attachment = header.checksum in (None, _checksum(data, arrays)), arrays.pop(ATTACHMENT, np.zeros(0))
@@ -129,9 +129,11 @@ def _check(path: Path, layout: Layout, arrays: dict[str, Floats]) -> None:
     width, value_width = Network(layout, arrays).widths
     if width % WIDTH_STEP:
         raise AgentError(f"{path} is damaged: its width, {width}, is not a multiple of {WIDTH_STEP}")
-    encoder_width = arrays["policy.query"].shape[-1] if "policy.query" in arrays else 0
-    for name, shape in layout.shapes(width, value_width, encoder_width).items():
-        if name not in arrays and encoder_width and name.startswith("policy"):
+    parts = Network(layout, arrays).parts
+    if parts["identities"] not in (0, IDENTITIES):
+        raise AgentError(f"{path} is damaged: it has {parts['identities']} identities, not {IDENTITIES}")
+    for name, shape in layout.shapes(width, value_width, **parts).items():
+        if name not in arrays and all(shape) and name != "value.matchup_in":
             raise AgentError(f"{path} is damaged: it has no usable {name}")
         arrays.setdefault(name, np.zeros(shape, np.float32))
         if arrays[name].shape != shape:

@@ -6,12 +6,14 @@ Each faction has its own scorer, which maps one action's feature row to one logi
     second = relu(first @ hidden + hidden_bias)
     logit  = second . (head + kind_head[decision kind])
 
-With an encoder (`tkagents.encoder`), `board embedding @ board_in` joins the first layer. In a kind of decision for
-which the network has an adviser, the shared `head` is left out and the adviser's pick gets ADVICE added, so that the
-policy starts as a copy of the adviser and can learn to differ.
+A feature whose name starts with "identity_" stands for a card, a country or the like, and adds its own row of
+`identity_in` to the first layer. With an encoder (`tkagents.encoder`), so does `board embedding @ board_in`.
+In a kind of decision for which the network has an adviser, the shared `head` is left out and the adviser's pick gets
+ADVICE added, so that the policy starts as a copy of the adviser and can learn to differ.
 
-One value function, from the first faction's side, serves every faction. `tktraining.model` is the same
-arithmetic with gradients.
+One value function, from the first faction's side, serves every faction. It has three heads, each with two layers of
+its own: the reward still to come, the chance of winning, and the gains to come in one region of the map.
+`tktraining.model` is the same arithmetic with gradients.
 """
 
 from collections.abc import Mapping
@@ -36,6 +38,7 @@ AXES: dict[str, tuple[str, ...]] = {
     "policy.hidden_bias": ("factions", "width"),
     "policy.head": ("factions", "width"),
     "policy.kind_head": ("factions", "decision_kinds", "width"),
+    "policy.identity_in": ("factions", "identities", "width"),
     "policy.unit_in": ("factions", "unit_features", "encoder_width"),
     "policy.query": ("factions", "encoder_width", "encoder_width"),
     "policy.key": ("factions", "encoder_width", "encoder_width"),
@@ -48,8 +51,26 @@ AXES: dict[str, tuple[str, ...]] = {
     "value.hidden": ("value_width", "value_width"),
     "value.hidden_bias": ("value_width",),
     "value.head": ("value_width",),
+    "value.chance_matchup_in": ("matchups", "chance_width"),
+    "value.chance_state_in": ("state_features", "chance_width"),
+    "value.chance_hidden": ("chance_width", "chance_width"),
+    "value.chance_hidden_bias": ("chance_width",),
+    "value.chance_head": ("chance_width",),
+    "value.region_matchup_in": ("matchups", "region_width"),
+    "value.region_state_in": ("region_features", "region_width"),
+    "value.region_hidden": ("region_width", "region_width"),
+    "value.region_hidden_bias": ("region_width",),
+    "value.region_head": ("region_width",),
 }
-OPTIONAL = tuple(name for name, axes in AXES.items() if {"encoder_width", "matchups"} & set(axes))  # empty, or zero
+REWARD, CHANCE, REGION = HEADS = ("value.", "value.chance_", "value.region_")  # how their arrays' names begin
+# The parts that a network may lack, each with the array and the axis that give its size.
+PARTS = {
+    "encoder_width": ("policy.query", -1),
+    "identities": ("policy.identity_in", 1),
+    "chance_width": ("value.chance_head", 0),
+    "region_width": ("value.region_head", 0),
+}
+OPTIONAL = tuple(name for name, axes in AXES.items() if {*PARTS, "matchups"} & set(axes))  # empty, or zero
 MATCHUPS = 5  # 0 is play between equals; the others are the league's, against a fixed agent or a snapshot
 ADVICE = 7.0
 
@@ -76,22 +97,27 @@ class Layout:
     state_features: tuple[str, ...]
     decision_kinds: tuple[str, ...]
     unit_features: tuple[str, ...] = ()
+    region_features: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, source: Any, factions: tuple[str, ...]) -> "Layout":
         """The layout of a `VectorGame` or a `View`."""
         names = source.feature_names, source.state_feature_names, source.decision_kinds, source.unit_feature_names
-        return cls(factions, *map(tuple, names))
+        return cls(factions, *map(tuple, (*names, source.region_feature_names)))
+
+    @property
+    def identity_columns(self) -> list[int]:
+        return [column for column, name in enumerate(self.features) if name.startswith("identity_")]
 
     def is_same_game(self, other: "Layout") -> bool:
         """A game gains a kind of decision now and then, whereas two games have only a few kinds in common."""
         shared = set(self.decision_kinds) & set(other.decision_kinds)
         return 2 * len(shared) > max(len(self.decision_kinds), len(other.decision_kinds))
 
-    def shapes(self, width: int, value_width: int, encoder_width: int = 0) -> dict[str, tuple[int, ...]]:
-        """The shape of every array."""
+    def shapes(self, width: int, value_width: int, **parts: int) -> dict[str, tuple[int, ...]]:
+        """The shape of every array. `parts` are the sizes of any of PARTS."""
         sizes = {axis: len(names) for axis, names in vars(self).items()} | {"matchups": MATCHUPS}
-        sizes |= {"width": width, "value_width": value_width, "encoder_width": encoder_width}
+        sizes |= {"width": width, "value_width": value_width} | dict.fromkeys(PARTS, 0) | parts
         return {name: tuple(sizes[axis] for axis in axes) for name, axes in AXES.items()}
 
 
@@ -106,7 +132,9 @@ class Network:
     advised: tuple[str, ...] = ()  # the kinds of decision in which it is asked
 
     @classmethod
-    def fresh(cls, layout: Layout, width: int, value_width: int, seed: int, encoder_width: int = 0) -> "Network":
+    def fresh(
+        cls, layout: Layout, width: int, value_width: int, seed: int, encoder_width: int = 0, **parts: int
+    ) -> "Network":
         """Random weights whose policy is close to uniform and whose value is close to zero."""
         if width % WIDTH_STEP:
             raise AgentError(f"a scorer's width must be a multiple of {WIDTH_STEP}, not {width}")
@@ -118,13 +146,14 @@ class Network:
             "policy.head": 0.05 / width**0.5,
             "policy.unit_in": (2 / max(len(layout.unit_features), 1)) ** 0.5,
             **{f"policy.{name}": max(encoder_width, 1) ** -0.5 for name in ("query", "key", "message")},
-            "value.state_in": (2 / len(layout.state_features)) ** 0.5,
-            "value.hidden": (2 / value_width) ** 0.5,
-            "value.head": 0.05 / value_width**0.5,
         }
+        shapes = layout.shapes(width, value_width, encoder_width=encoder_width, **parts)
+        for head in HEADS:
+            inputs, units = (max(size, 1) for size in shapes[f"{head}state_in"])
+            deviations |= {f"{head}state_in": (2 / inputs) ** 0.5, f"{head}hidden": (2 / units) ** 0.5}
+            deviations[f"{head}head"] = 0.05 / units**0.5
         arrays = {
-            name: rng.normal(0, deviations.get(name, 0), shape).astype(np.float32)
-            for name, shape in layout.shapes(width, value_width, encoder_width).items()
+            name: rng.normal(0, deviations.get(name, 0), shape).astype(np.float32) for name, shape in shapes.items()
         }
         return cls(layout, arrays, layout.factions)
 
@@ -136,7 +165,27 @@ class Network:
     @property
     def encoder_width(self) -> int:
         """0 without an encoder."""
-        return int(self.arrays["policy.query"].shape[-1])
+        return self.parts["encoder_width"]
+
+    @property
+    def parts(self) -> dict[str, int]:
+        """The size of each of PARTS; 0 for one that it lacks."""
+        return {
+            part: self.arrays[name].shape[axis] if name in self.arrays else 0 for part, (name, axis) in PARTS.items()
+        }
+
+    def grown(self, seed: int, width: int = 0, value_width: int = 0, **parts: int) -> "Network":
+        """At least as large as these sizes. Nothing listens to a new unit yet, so the network plays as it did."""
+        widths = map(max, self.widths, (width, value_width))
+        sizes = {part: max(size, parts.get(part, 0)) for part, size in self.parts.items()}
+        arrays = Network.fresh(self.layout, next(widths), next(widths), seed, **sizes).arrays
+        for name, old in self.arrays.items():
+            if old.size and name.endswith("hidden"):
+                arrays[name][..., : old.shape[-1]] = 0
+            elif old.size and name.endswith("head"):
+                arrays[name][...] = 0
+            arrays[name][tuple(map(slice, old.shape))] = old
+        return replace(self, arrays=arrays)
 
     def encoder(self, policy: int) -> list[Floats]:
         return [self.arrays[f"policy.{name}"][policy] for name in WEIGHTS]
@@ -163,7 +212,7 @@ class Network:
         if not layout.is_same_game(self.layout):
             raise AgentError("this checkpoint was trained on another game, so it cannot play or learn this one")
         arrays = {}
-        for name, shape in layout.shapes(*self.widths, self.encoder_width).items():
+        for name, shape in layout.shapes(*self.widths, **self.parts).items():
             source, target = [], []
             for axis, size in zip(AXES[name], shape, strict=True):
                 old, new = (getattr(each, axis, range(size)) for each in (self.layout, layout))
@@ -197,11 +246,29 @@ class Network:
 
     def values(self, states: Floats, kinds: Ints, movers: Ints, matchups: Ints | int = 0) -> Floats:
         """The reward still to come in each position, from the first faction's side."""
-        weights = self.arrays
-        first = states @ weights["value.state_in"] + weights["value.kind_in"][kinds] + weights["value.mover_in"][movers]
-        first += weights["value.matchup_in"][matchups]
-        second = np.maximum(first, 0) @ weights["value.hidden"] + weights["value.hidden_bias"]
-        return cast(Floats, np.maximum(second, 0) @ weights["value.head"])
+        return self._head(REWARD, states, kind_in=kinds, mover_in=movers, matchup_in=matchups)
+
+    def chances(self, states: Floats, matchups: Ints | int = 0) -> Floats:
+        """The first faction's chance of winning from each position; a half, for a network that has no such head."""
+        return cast(Floats, (1 + np.tanh(self._head(CHANCE, states, matchup_in=matchups) / 2)) / 2)
+
+    def region_values(self, regions: Floats, matchups: Ints | int = 0) -> Floats:
+        """What the first faction will gain in each of some regions."""
+        return self._head(REGION, regions, matchup_in=matchups)
+
+    def _head(self, head: str, inputs: Floats, **rows: Ints | int) -> Floats:
+        first = inputs @ self.arrays[f"{head}state_in"]
+        for table, row in rows.items():
+            first += self.arrays[head + table][row]
+        second = np.maximum(first, 0, out=first) @ self.arrays[f"{head}hidden"]
+        second += self.arrays[f"{head}hidden_bias"]
+        return cast(Floats, np.maximum(second, 0, out=second) @ self.arrays[f"{head}head"])
+
+    @property
+    def identity_columns(self) -> range:
+        """Those that it has rows for. They follow each other."""
+        columns = self.layout.identity_columns if self.parts["identities"] else []
+        return range(columns[0], columns[-1] + 1) if columns else range(0)
 
     @cached_property
     def packed(self) -> tuple[Shape, Floats]:
@@ -210,4 +277,4 @@ class Network:
         rows_in = np.concatenate([policy["action_in"], policy["board_in"]], axis=1)
         heads = policy["head"][:, None] * ~self.is_advised[:, None] + policy["kind_head"]
         layers = policy["state_in"], policy["kind_in"], policy["hidden"], policy["hidden_bias"][:, None]
-        return pack([rows_in, *layers, heads])
+        return pack([rows_in, *layers, heads, policy["identity_in"]], self.identity_columns)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tkagents.lanes import LANES, Lanes, add_scaled, differing, dot, load, load_some, nonzero, rectify, store
 from tkenv.core.bits import lowest_bit
+from tkenv.core.columns import IDENTITIES
 from tkenv.core.kernels import Floats, FloatTable, Int64s, kernel
 from tkenv.core.memory import CACHE_LINE
 from tkenv.core.records import F32, I64, Record, array, record
@@ -31,6 +32,9 @@ class Shape(Record):
     hidden: I64
     hidden_bias: I64
     heads: I64
+    identity_in: I64
+    first_identity: I64  # these two are columns of the features
+    identities_end: I64
 
 
 @record
@@ -47,12 +51,13 @@ def aligned(size: int) -> NDArray[np.float32]:
     return block[-block.ctypes.data % CACHE_LINE // block.itemsize :][:size]
 
 
-def pack(parts: Sequence[NDArray[np.float32]]) -> tuple[Shape, NDArray[np.float32]]:
+def pack(parts: Sequence[NDArray[np.float32]], identities: range) -> tuple[Shape, NDArray[np.float32]]:
     """`parts` are [policy, row, unit], in the order of `Shape`. Units are added, with no weight, to fill the lanes."""
     rows, shape = np.concatenate(parts, axis=1), Shape()
     shape.width = -(-rows.shape[2] // LANES) * LANES
     ends = (np.cumsum([part.shape[1] for part in parts]) * shape.width).tolist()
-    shape.state_in, shape.kind_in, shape.hidden, shape.hidden_bias, shape.heads, shape.size = ends
+    shape.state_in, shape.kind_in, shape.hidden, shape.hidden_bias, shape.heads, shape.identity_in, shape.size = ends
+    shape.first_identity, shape.identities_end = identities.start, identities.stop
     weights = aligned(len(rows) * shape.size)
     weights.reshape(len(rows), -1, shape.width)[..., : rows.shape[2]] = rows
     return shape, weights
@@ -101,6 +106,10 @@ def _write_first_layer(shape: Shape, weights: Floats, rows: FloatTable, scratch:
             for column in range(0, columns, LANES):
                 bits = nonzero(load_some(row, column, columns - column)) & scratch.varying[column // LANES]
                 total = _add_rows(total, weights, column * width + unit, width, row, column, bits)
+            for column in range(shape.first_identity, shape.identities_end):
+                if row[column] != 0:
+                    number = int(row[column] * IDENTITIES) & IDENTITIES - 1
+                    total = add_scaled(total, load(weights, shape.identity_in + number * width + unit), 1.0)
             store(scratch.first, index * width + unit, rectify(total))
             scratch.active[(index * width + unit) // LANES] = nonzero(rectify(total))
 

@@ -37,7 +37,7 @@ class ToyGames:
     feature_names = ("first", "second")
     state_feature_names = ("progress", "score")
     decision_kinds = ("own turn", "reply")
-    unit_feature_names = political_kinds = strategic_kinds = ()
+    unit_feature_names = region_feature_names = political_kinds = strategic_kinds = ()
     sides = np.array([1, -1])
     num_turns = 2
     rules_version = 1
@@ -99,6 +99,7 @@ class ToyGames:
             feature_names=self.feature_names,
             state_feature_names=self.state_feature_names,
             unit_feature_names=(),
+            region_feature_names=(),
             decision_kinds=self.decision_kinds,
         )
 

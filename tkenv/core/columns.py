@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from tkenv.core.records import Record, dtype_of, fields_of
 
+# A column whose name starts with "identity_" holds a whole number over this, which float16 keeps exactly; 0 is none.
+IDENTITIES = 1024
+
 
 def column_names(cls: Any) -> tuple[str, ...]:
     names: list[str] = []

@@ -4,6 +4,7 @@ A patch has 16 rows of 16 bits in axial coordinates, so each direction is the sa
 is around is bit CENTRE of row CENTRE. Patches combine with `&`, `|` and `~`, and `<< 1` moves their hexes east.
 """
 
+import functools
 import operator
 from typing import TYPE_CHECKING, Any
 
@@ -116,6 +117,10 @@ def row_of(patch: Patch, row: int) -> int:
     raise NotImplementedError
 
 
+def count_in(patch: Patch) -> int:
+    raise NotImplementedError
+
+
 def stored(table: object, index: int) -> Patch:
     """From a record that holds what `tabulate` gave, starting at this entry."""
     raise NotImplementedError
@@ -153,6 +158,12 @@ def _rows_in(builder: Any, patch: Any) -> Any:
     return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", patch, _VECTOR(None)), _VECTOR.element), _WORD)
 
 
+def _count_in(builder: Any, patch: Any) -> Any:
+    words = builder.bitcast(patch, ir.VectorType(_WORD, SIZE * SIZE // 64))
+    counts = [builder.ctpop(builder.extract_element(words, _INDEX(index))) for index in range(words.type.count)]
+    return functools.reduce(builder.add, counts)
+
+
 _WORD, _P, _I = ir.IntType(64), _PatchType, types.Integer
 _teach(operator.and_, ir.IRBuilder.and_, _PATCH, _P, _P)
 _teach(operator.or_, ir.IRBuilder.or_, _PATCH, _P, _P)
@@ -163,6 +174,7 @@ _teach(north, lambda code, patch: code.shuffle_vector(patch, _VECTOR(None), _lan
 _teach(south, lambda code, patch: code.shuffle_vector(patch, _VECTOR(None), _lanes(*range(1, SIZE + 1))), _PATCH, _P)
 _teach(centre, _centre, _PATCH, _I)
 _teach(rows_in, _rows_in, types.int64, _P)
+_teach(count_in, _count_in, types.int64, _P)
 _teach(row_of, lambda code, patch, row: code.zext(code.extract_element(patch, row), _WORD), types.int64, _P, _I)
 _teach(stored, lambda code, table, at: _load(code, table, code.add(at, at), _VECTOR), _PATCH, types.Record, _I)
 _teach(exceeding, _exceeding, _PATCH, types.Record, *[_I] * 6)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from tkagents.kernels import Ints
-from tkagents.network import ADVICE, Network
+from tkagents.network import ADVICE, CHANCE, HEADS, Network
 from tktraining.config import ConfigError
-from tktraining.loss import MOST_LOG_RATIO, Sums, Terms
-from tktraining.minibatches import VALUE, Minibatch, PolicyShare, ValueShare
+from tktraining.loss import MOST_LOG_RATIO, Lesson, Sums, Terms, lessons
+from tktraining.minibatches import VALUE, Minibatch, PolicyShare
 from tktraining.model import Model, segment_log_softmax, segment_sum, to_array
 from tktraining.samples import Decisions, Halves, rows_of
 
@@ -35,8 +36,9 @@ def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums, 
         sums.figures[share.decisions.policy] += to_array(figures)
         losses.append(loss)
     for positions in batch.values:
-        losses.append(_value_loss(model, positions))
-        sums.figures[VALUE, 0] += losses[-1].item()
+        for lesson in lessons(network, positions):
+            losses.append(positions.weight * _value_loss(model, lesson))
+            sums.figures[VALUE, HEADS.index(lesson.head)] += losses[-1].item()
     if losses:
         torch.autograd.backward(losses)
     for name, weight in model.weights.items():
@@ -64,11 +66,12 @@ def _policy_loss(model: Model, share: PolicyShare, terms: Terms) -> tuple[Tensor
     return share.weight * losses.sum(), share.weight * figures.sum(1)
 
 
-def _value_loss(model: Model, share: ValueShare) -> Tensor:
-    positions = share.positions
-    columns = positions.states, positions.kinds, positions.movers, positions.matchups, positions.targets
-    states, kinds, movers, matchups, targets = (model.tensor(column[share.picked]) for column in columns)
-    return 0.5 * share.weight * (model.values(states, kinds, movers, matchups) - targets).square().sum()
+def _value_loss(model: Model, lesson: Lesson) -> Tensor:
+    rows, targets = {table: model.tensor(row) for table, row in lesson.rows.items()}, model.tensor(lesson.targets)
+    predicted = model.head(lesson.head, model.tensor(lesson.inputs), **rows)
+    if lesson.head == CHANCE:
+        return binary_cross_entropy_with_logits(predicted, targets, reduction="sum")
+    return 0.5 * (predicted - targets).square().sum()
 
 
 def assess(model: Model, decisions: Decisions, picked: Ints, boards: Sequence[Halves] = ()) -> Assessment:

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints, compiled
-from tkagents.network import ADVICE, Network
-from tktraining.loss import FIGURES, MOST_LOG_RATIO, Sums, Terms
+from tkagents.network import ADVICE, CHANCE, HEADS, Network
+from tkenv.core.columns import IDENTITIES
+from tktraining.loss import FIGURES, MOST_LOG_RATIO, Lesson, Sums, Terms, lessons
 from tktraining.minibatches import VALUE, Minibatch, PolicyShare, ValueShare
 from tktraining.products import add_product, product
 from tktraining.samples import Decisions, Positions
@@ -29,6 +30,7 @@ class Scorer(NamedTuple):
     kind_in: Floats
     hidden: Floats
     hidden_bias: Floats
+    identity_in: Floats
     heads: Floats  # by kind of decision, with the shared head in each
 
 
@@ -49,7 +51,8 @@ def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums) 
     for share in batch.policies:
         _add_policy(network, share, terms, sums)
     for positions in batch.values:
-        _add_value(network.arrays, positions, sums)
+        for lesson in lessons(network, positions):
+            _add_value(network, lesson, positions.weight, sums)
 
 
 def warm_up(network: Network, terms: Terms) -> None:
@@ -65,28 +68,33 @@ def warm_up(network: Network, terms: Terms) -> None:
     differentiate(network, batch, terms, Sums(gradient, np.zeros((2, len(FIGURES)), np.float32)))
 
 
-def _add_value(weights: dict[str, Floats], share: ValueShare, sums: Sums) -> None:
-    positions, picked, gradient = share.positions, share.picked, sums.gradient
-    states = _widened(positions.states[picked].view(np.uint16))
-    tables = {"kind_in": positions.kinds, "mover_in": positions.movers, "matchup_in": positions.matchups}
-    tables = {f"value.{name}": column[picked].astype(np.int64) for name, column in tables.items()}
-    first = product(states, weights["value.state_in"])
-    for name, rows in tables.items():
-        first += weights[name].take(rows, 0)
+def _add_value(network: Network, lesson: Lesson, weight: float, sums: Sums) -> None:
+    names = ("state_in", "hidden", "hidden_bias", "head", *lesson.rows)
+    weights, gradient = ({name: each[lesson.head + name] for name in names} for each in (network.arrays, sums.gradient))
+    inputs = _widened(lesson.inputs.view(np.uint16))
+    first = product(inputs, weights["state_in"])
+    for table, rows in lesson.rows.items():
+        first += weights[table].take(rows, 0)
     first = np.maximum(first, 0)
-    second = np.maximum(product(first, weights["value.hidden"]) + weights["value.hidden_bias"], 0)
-    errors = np.einsum("pu,u->p", second, weights["value.head"]) - positions.targets[picked]
-    sums.figures[VALUE, 0] += 0.5 * share.weight * np.square(errors).sum()
+    second = np.maximum(product(first, weights["hidden"]) + weights["hidden_bias"], 0)
+    predicted = np.einsum("pu,u->p", second, weights["head"])
+    if lesson.head == CHANCE:
+        errors = (1 + np.tanh(predicted / 2)) / 2 - lesson.targets
+        losses = np.logaddexp(0, predicted) - predicted * lesson.targets
+    else:
+        errors = predicted - lesson.targets
+        losses = 0.5 * np.square(errors)
+    sums.figures[VALUE, HEADS.index(lesson.head)] += weight * losses.sum()
 
-    slopes = (share.weight * errors).astype(np.float32)
-    by_second = slopes[:, None] * weights["value.head"] * (second > 0)
-    by_first = product(by_second, weights["value.hidden"].T) * (first > 0)
-    gradient["value.head"] += np.einsum("p,pu->u", slopes, second)
-    gradient["value.hidden_bias"] += by_second.sum(0)
-    gradient["value.hidden"] += product(first.T, by_second)
-    gradient["value.state_in"] += product(states.T, by_first)
-    for name, rows in tables.items():
-        _add_rows(gradient[name], rows, by_first)
+    slopes = (weight * errors).astype(np.float32)
+    by_second = slopes[:, None] * weights["head"] * (second > 0)
+    by_first = product(by_second, weights["hidden"].T) * (first > 0)
+    gradient["head"] += np.einsum("p,pu->u", slopes, second)
+    gradient["hidden_bias"] += by_second.sum(0)
+    gradient["hidden"] += product(first.T, by_second)
+    gradient["state_in"] += product(inputs.T, by_first)
+    for table, rows in lesson.rows.items():
+        _add_rows(gradient[table], rows, by_first)
 
 
 def _add_policy(network: Network, share: PolicyShare, terms: Terms, sums: Sums) -> None:
@@ -111,7 +119,8 @@ def _add_policy(network: Network, share: PolicyShare, terms: Terms, sums: Sums) 
     )
     stored = decisions.features.view(np.uint16), decisions.log_weights
     states = _widened(decisions.states[which].view(np.uint16))
-    sums.figures[policy] += _add_scorer(scorer, by_scorer, *stored, states, picked, terms, share.weight)
+    identities = np.array(network.identity_columns, np.int64)
+    sums.figures[policy] += _add_scorer(scorer, by_scorer, *stored, states, identities, picked, terms, share.weight)
     gradient["kind_head"] += by_scorer.heads
     gradient["head"] += by_scorer.heads[shared].sum(0)
 
@@ -123,6 +132,7 @@ def _add_scorer(
     stored: NDArray[np.uint16],
     log_weights: Floats,
     states: Floats,
+    identities: Ints,
     picked: Picked,
     terms: Terms,
     weight: float,
@@ -154,6 +164,7 @@ def _add_scorer(
             low, high = offsets[each], offsets[each + 1]
             _fill(first[low:high], context[each])
             add_product(first, features, scorer.action_in, rows[low:high], columns[each, : used[each]])
+        _add_identities(first, scorer.identity_in, features[: len(rows)], identities, False)
         _rectify(first[: len(rows)])
         _fill(second[: len(rows)], scorer.hidden_bias)
         add_product(second, first, scorer.hidden, rows, units)
@@ -172,6 +183,7 @@ def _add_scorer(
             low, high = offsets[each], offsets[each + 1]
             _back_through_first(by_first[low:high], first[low:high], context[each])
             add_product(gradient.action_in, features.T, by_first, columns[each, : used[each]], rows[low:high])
+        _add_identities(by_first, gradient.identity_in, features[: len(rows)], identities, True)
         _add_rows(gradient.kind_in, kinds, context)
         add_product(gradient.state_in, own_states.T, context, state_columns, decisions)
     return figures
@@ -304,6 +316,19 @@ def _back_through_first(by_first: Floats, first: Floats, by_context: Floats) -> 
             passed = by_first[row, unit] * np.float32(first[row, unit] > ZERO)
             by_first[row, unit] = passed
             by_context[unit] += passed
+
+
+@compiled
+def _add_identities(layer: Floats, table: Floats, features: Floats, columns: Ints, backward: bool) -> None:
+    """Add each row's entries of the table to its part of the layer; or `backward`, the other way round."""
+    for row in range(len(features)):
+        for column in columns:
+            number = int(features[row, column] * IDENTITIES) & IDENTITIES - 1
+            for unit in range(table.shape[1] if number else 0):
+                if backward:
+                    table[number, unit] += layer[row, unit]
+                else:
+                    layer[row, unit] += table[number, unit]
 
 
 @compiled

@@ -47,7 +47,7 @@ class _Settings(Spec):
 
 
 class NetworkConfig(_Settings):
-    """Sizes of a new network; one that is loaded keeps its own."""
+    """Sizes of a new network. One that is loaded keeps its own, or grows to a larger width that is stated here."""
 
     width: int = Field(default=64, ge=WIDTH_STEP, le=1024, multiple_of=WIDTH_STEP, description="Units per scorer layer")
     value_width: int = Field(default=64, ge=1, le=4096, description="Units per layer of the value function")
@@ -94,6 +94,12 @@ class RewardConfig(_Settings):
     lambda_across_turns: Share = Field(default=0.7, description="GAE's lambda from one faction turn to the next")
     radius: Positive | None = Field(default=None, description="Local credit: hexes at which a reward counts half")
     distant: Share = Field(default=0.2, description="With local credit, the weight of the usual advantage beside it")
+    regional_discount: Portion = Field(
+        default=0.9, description="With local credit, a region's discount per faction turn"
+    )
+    costs: dict[str, float] = Field(
+        default={}, description="What each named feature of an action costs, in standard deviations of the advantages"
+    )
     strategic_lambda: Share = Field(default=0.95, description="The same, for cards, diplomacy and invasions")
     strategic_features: tuple[str, ...] = Field(
         default=(), description="A decision is strategic too if an action of it has one of these features"

@@ -1,5 +1,6 @@
 """From a stretch of play to samples: rewards and advantages."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,15 +8,15 @@ from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints
 from tkagents.network import Network
-from tktraining.config import RewardConfig, TrainConfig, anneal
-from tktraining.locality import Whereabouts
+from tktraining.config import TrainConfig, anneal
+from tktraining.locality import RegionalCredit
 from tktraining.samples import Decisions, Halves, Positions, Rollout, RowStore, estimate_advantages, rows_from
 
 
 class Tape:
     """What happened, by [step, game]. Positions have one more step, for the one at which play was cut."""
 
-    def __init__(self, games: Any, steps: int, rows: RowStore, local: bool = False) -> None:
+    def __init__(self, games: Any, steps: int, rows: RowStore) -> None:
         positions, decisions, factions = (steps + 1, games.num_games), (steps, games.num_games), len(games.factions)
         self.states = np.empty((*positions, len(games.state_feature_names)), np.float32)
         self.kinds, self.factions, self.seats, self.matchups, self.turns = np.empty((5, *positions), np.int64)
@@ -26,7 +27,6 @@ class Tape:
         self.taught, self.boards = np.zeros((2, *decisions), np.int32)
         self.rows = rows
         self.starts, self.counts = np.zeros((2, *decisions), np.int64)  # of each decision's stored rows
-        self.whereabouts = Whereabouts(games.feature_names, *decisions) if local else None
         self.bouts: list[tuple[str, int, float]] = []
 
     def note_position(self, step: int, batch: Any, progress: Any, seats: Ints, matchups: Ints) -> None:
@@ -37,11 +37,6 @@ class Tape:
         )
         self.seats[step], self.matchups[step] = seats, matchups
         self.turns[step], self.scores[step], self.steps[step] = progress.faction_turn, progress.score, progress.steps
-
-    def note_choice(self, step: int, batch: Any, chances: Floats, rows: Ints) -> None:
-        self.chances[step] = chances[rows]
-        if self.whereabouts:
-            self.whereabouts.note(step, batch, chances, rows)
 
     def note_end(self, step: int, slot: int, result: Any) -> None:
         self.terminated[step, slot], self.truncated[step, slot] = result.terminated[slot], result.truncated[slot]
@@ -58,10 +53,26 @@ def _rewards(config: TrainConfig, games: Any, tape: Tape, spent: float) -> Float
     return np.asarray(anneal(1.0, config.reward.final_shaping, spent) * shaping + potential.result * tape.results)
 
 
-def _nearby(reward: RewardConfig, tape: Tape, rewards: Floats, new_turn: NDArray[np.bool_]) -> Floats:
-    assert reward.radius is not None and tape.whereabouts is not None
-    decays = np.where(new_turn, reward.discount * reward.lambda_across_turns, reward.lambda_within_turn)
-    return tape.whereabouts.returns(rewards, decays * ~(tape.terminated | tape.truncated), reward.radius)
+def _chance_targets(network: Network, tape: Tape, new_turn: NDArray[np.bool_], lambda_: float) -> Floats:
+    """Each game's result, or as far as it is not known the chance that was seen at the start of later turns."""
+    chances, asked = np.zeros(tape.kinds.shape, np.float32), np.ones(tape.kinds.shape, np.bool_)
+    asked[1:-1] = new_turn[:-1]
+    asked[:-1] |= tape.truncated
+    chances[asked] = network.chances(tape.states[asked], tape.matchups[asked])
+    points = tape.terminated * (tape.results + 1) / 2
+    changes = estimate_advantages(points, chances, new_turn, tape.terminated, tape.truncated, 1.0, 1.0, lambda_)
+    return np.clip(chances[:-1] + changes, 0, 1).ravel()
+
+
+def _regrets(costs: dict[str, float], names: Sequence[str], features: Halves, offsets: Ints) -> Floats:
+    """How much more each decision's choice costs than the cheapest of its stored rows."""
+    columns = features[:, list(map(names.index, costs))].astype(np.float32)
+    by_row = columns @ np.array(list(costs.values()), np.float32)
+    return np.asarray(by_row[offsets[:-1]] - np.minimum.reduceat(by_row, offsets[:-1]))
+
+
+def _unit(values: Floats) -> Floats:
+    return np.asarray(values / (values.std() + 1e-6)) if len(values) else values
 
 
 def credit(
@@ -73,6 +84,7 @@ def credit(
     boards: list[Halves],
     spent: float,
     rng: np.random.Generator,
+    regional: RegionalCredit | None = None,
 ) -> Rollout:
     """Cards, diplomacy and invasions look further ahead than other decisions."""
     reward, played = config.reward, tape.chances.size
@@ -93,32 +105,34 @@ def credit(
     for column in map(games.feature_names.index, reward.strategic_features):
         marked = np.cumsum(np.concatenate([[0], tape.rows.features[: counts.sum(), column] != 0]))
         strategic |= marked[starts + counts] > marked[starts]
-    local = (
-        near if reward.radius is None else _nearby(reward, tape, course[0], course[2]).ravel() + reward.distant * near
-    )
-    advantages, decisions = np.empty(played, np.float32), []
+    decisions = []
     for policy in range(len(network.layout.factions)):
-        own = (tape.seats.ravel()[:played] == policy) & (counts > 1)
-        usual, rare = np.flatnonzero(own & ~strategic), np.flatnonzero(own & strategic)
-        if not own.any():
+        kept = np.flatnonzero((tape.seats.ravel()[:played] == policy) & (counts > 1))
+        if not len(kept):
             continue
-        advantages[usual] = sides[usual] * local[usual]
-        if tape.whereabouts:
-            advantages[usual] -= tape.whereabouts.baseline(usual, kinds[usual], advantages[usual])
-        advantages[rare] = sides[rare] * far[rare]
-        kept = np.flatnonzero(own)
         rows, offsets = rows_from(starts[kept], counts[kept])
+        features, rare = tape.rows.features.take(rows, 0), strategic[kept]
+        advantages = np.where(rare, far[kept], near[kept])
+        if regional:
+            local, placed = regional.near(kept, features[offsets[:-1]], games.feature_names)
+            advantages[~rare], placed = _unit(advantages[~rare]), placed & ~rare
+            advantages[placed] = _unit(local[placed]) + reward.distant * advantages[placed]
+        advantages *= sides[kept]
+        if reward.costs:
+            regrets = _regrets(reward.costs, games.feature_names, features, offsets)
+            for which in (each for each in (rare, ~rare) if each.any()):
+                advantages[which] -= regrets[which] * (advantages[which].std() + 1e-6)
         decisions.append(
             Decisions(
                 policy=policy,
                 offsets=offsets,
-                features=tape.rows.features.take(rows, 0),
+                features=features,
                 log_weights=tape.rows.log_weights[rows],
                 states=states[kept].astype(np.float16),
                 kinds=kinds[kept].astype(np.int16),
                 log_probs=np.log(tape.chances.ravel()[kept]),
-                advantages=advantages[kept],
-                strategic=strategic[kept],
+                advantages=advantages,
+                strategic=rare,
                 taught=tape.taught.ravel()[kept].astype(np.int8),
                 boards=tape.boards.ravel()[kept],
             )
@@ -131,6 +145,8 @@ def credit(
         matchups=matchups[sample].astype(np.int8),
         values=values[sample],
         targets=values[sample] + near[sample],
+        chances=_chance_targets(network, tape, course[2], reward.strategic_lambda)[sample],
+        regions=regional.samples(len(sample), rng) if regional else None,
     )
     ended = tape.terminated | tape.truncated
     results, scores = tape.results[ended].tolist(), tape.final_scores[ended].tolist()

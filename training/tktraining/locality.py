@@ -1,125 +1,99 @@
 """Local credit: a decision answers for what then happens near it, and hardly for battles on other fronts.
 
-Whatever weighs the outcomes of a decision is worked out from all its actions, never from the one that was played.
-Otherwise a unit would earn credit by walking toward victories, and escape blame by walking away from defeats.
+The value function has a head that foresees each region's gains. A region's advantage is worked out as a whole game's
+is, from one picture of the map to the next, and a decision gets the sum over the regions near its hexes.
 """
 
 from collections.abc import Sequence
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.encoder import COORDINATES, GRID_SCALE
+from tkagents.encoder import GRID_SCALE
 from tkagents.kernels import Floats, Ints, compiled
+from tkagents.network import Network
+from tkenv.regions import Pictures
+from tktraining.config import RewardConfig
+from tktraining.samples import RegionSamples
 
-NEGLIGIBLE = 0.02  # the weight in time at which the sum stops
-RIDGE = 10.0
-NOWHERE = np.float32(np.nan)
-
-
-@compiled
-def _on_plane(q: float, r: float) -> tuple[float, float]:
-    """In hexes."""
-    return GRID_SCALE * (q + r / 2), GRID_SCALE * r * 0.75**0.5
+PLACES = ("grid_q", "grid_r", "origin_q", "origin_r")  # the columns that say where an action leads, and from where
 
 
 @compiled
-def _locate(
-    features: Floats,
-    offsets: Ints,
-    chances: Floats,
-    chosen: Ints,
-    q: int,
-    r: int,
-    circles: Floats,
-    spots: Floats,
-    expected: Floats,
-) -> None:
-    for game in range(len(chosen)):
-        count, east, north, squares = 0, 0.0, 0.0, 0.0
-        mean = expected[game]
-        mean[:] = 0
-        for row in range(offsets[game], offsets[game + 1]):
-            if features[row, r] != 0:
-                x, y = _on_plane(features[row, q], features[row, r])
-                count, east, north, squares = count + 1, east + x, north + y, squares + x * x + y * y
-            chance = chances[row]
-            if chance > 1e-4:
-                for column in range(len(mean)):
-                    mean[column] += chance * features[row, column]
-        circles[game], spots[game] = NOWHERE, NOWHERE
-        if count:
-            east, north = east / count, north / count
-            circles[game, 0] = spots[game, 0] = east
-            circles[game, 1] = spots[game, 1] = north
-            circles[game, 2] = max(squares / count - east * east - north * north, 0.0) ** 0.5
-        if features[chosen[game], r] != 0:
-            spots[game, 0], spots[game, 1] = _on_plane(features[chosen[game], q], features[chosen[game], r])
+def _estimate(
+    gains: Floats, values: Floats, slots: Ints, turns: Ints, follows: Ints, discount: float, lambda_: float
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """GAE for every region. A game's last picture has no advantages, and is not `judged`."""
+    advantages, judged = np.zeros(gains.shape, np.float32), np.zeros(len(gains), np.bool_)
+    later = np.full(slots.max() + 1, -1)
+    for picture in range(len(gains) - 1, -1, -1):
+        following, later[slots[picture]] = later[slots[picture]], picture
+        if following >= 0 and follows[following]:
+            passed, judged[picture] = turns[following] - turns[picture], True
+            gamma, decay = np.float32(discount**passed), np.float32(lambda_**passed)
+            for region in range(gains.shape[1]):
+                future = values[following, region] + decay * advantages[following, region]
+                advantages[picture, region] = gains[following, region] + gamma * future - values[picture, region]
+    return advantages, judged
 
 
 @compiled
-def _sum_nearby(rewards: Floats, decays: Floats, circles: Floats, spots: Floats, radius: float) -> Floats:
-    steps, games = rewards.shape
-    returns = np.zeros((steps, games), np.float32)
-    east, north, weights = np.empty(steps, np.float32), np.empty(steps, np.float32), np.empty(steps, np.float32)
-    for game in range(games):
-        reward, decay, x, y = rewards[:, game].copy(), decays[:, game].copy(), NOWHERE, NOWHERE
-        for step in range(steps):
-            if not np.isnan(spots[step, game, 0]):
-                x, y = spots[step, game, 0], spots[step, game, 1]
-            east[step], north[step] = x, y
-        stop = steps
-        for step in range(steps - 1, -1, -1):
-            for later in range(step + 1, stop if decay[step] != 1 else 0):
-                weights[later] *= decay[step]
-            weights[step] = 1
-            while weights[stop - 1] < NEGLIGIBLE:
-                stop -= 1
-            x, y, total = circles[step, game, 0], circles[step, game, 1], np.float32(0)
-            scale = np.float32(1 / (radius + circles[step, game, 2]) ** 2)
-            xs, ys, shares, outcomes = east[step:stop], north[step:stop], weights[step:stop], reward[step:stop]
-            for ahead in range(len(xs)):
-                dx, dy = xs[ahead] - x, ys[ahead] - y
-                far = (dx * dx + dy * dy) * scale
-                far = far if far > 0 else np.float32(0)  # what is nowhere is near everything
-                total += shares[ahead] * outcomes[ahead] / (np.float32(1) + far * far)
-            returns[step, game] = total
-    return returns
+def _sum_nearby(advantages: Floats, pictures: Ints, places: Floats, q: Floats, r: Floats, radius: float) -> Floats:
+    sums, scale, one = np.zeros(len(pictures), np.float32), np.float32(1 / radius**2), np.float32(1)
+    for decision in range(len(pictures)):
+        to_q, to_r, from_q, from_r = places[decision]
+        if from_r == 0:
+            from_q, from_r = to_q, to_r
+        own, total = advantages[pictures[decision]], np.float32(0)
+        for region in range(len(own)):
+            a, b, c, d = q[region] - to_q, r[region] - to_r, q[region] - from_q, r[region] - from_r
+            far = min(a * a + a * b + b * b, c * c + c * d + d * d) * scale
+            total += own[region] / (one + far * far * far)
+        sums[decision] = total
+    return sums
+
+
+class RegionalCredit:
+    """The advantages of one rollout's regions. `matchups` is by [step, game], as on the tape."""
+
+    def __init__(
+        self, pictures: Pictures, centres: Floats, network: Network, matchups: Ints, reward: RewardConfig
+    ) -> None:
+        self._pictures, self._centres, self._radius = pictures, centres, float(reward.radius or 1)
+        self._owners = pictures.cells // len(centres)
+        self._matchups = matchups[pictures.decisions, pictures.slots][self._owners]
+        self._values = np.zeros(pictures.gains.shape, np.float32)
+        self._values.ravel()[pictures.cells] = network.region_values(pictures.rows, self._matchups)
+        course = pictures.slots, pictures.turns, pictures.follows, reward.regional_discount, reward.lambda_across_turns
+        self._advantages, self._judged = _estimate(pictures.gains, self._values, *course)
+        latest = np.zeros(matchups.shape, np.int64)
+        latest[pictures.decisions, pictures.slots] = np.arange(len(pictures.slots))
+        self._latest = np.maximum.accumulate(latest).ravel()
+
+    def near(
+        self, decisions: Ints, rows: NDArray[np.float16], names: Sequence[str]
+    ) -> tuple[Floats, NDArray[np.bool_]]:
+        """The first faction's advantage around the chosen `rows` of some decisions, and which of them have one."""
+        places = np.ascontiguousarray(GRID_SCALE * rows[:, list(map(names.index, PLACES))].astype(np.float32))
+        pictures, (q, r) = self._latest[decisions], np.ascontiguousarray(self._centres.T)
+        sums = _sum_nearby(self._advantages, pictures, places, q, r, self._radius)
+        return sums, (places[:, 1] != 0) & self._judged[pictures]
+
+    def samples(self, count: int, rng: np.random.Generator) -> RegionSamples | None:
+        """Regions at random, with the targets of their head."""
+        usable = np.flatnonzero(self._judged[self._owners])
+        if not len(usable):
+            return None
+        usable = usable[
+            np.argsort(self._pictures.slots[self._owners[usable]], kind="stable")
+        ]  # however play was ordered
+        picked = rng.choice(usable, count)
+        targets = (self._values + self._advantages).ravel()[self._pictures.cells[picked]]
+        return RegionSamples(self._pictures.rows[picked].astype(np.float16), self._matchups[picked], targets)
 
 
 def warm_up() -> None:
-    """Compile this module's functions, on one decision with one action."""
-    batch = SimpleNamespace(features=np.zeros((1, len(COORDINATES)), np.float32), offsets=np.array([0, 1], np.int64))
-    whereabouts, one = Whereabouts(COORDINATES, 1, 1), np.ones((1, 1), np.float32)
-    whereabouts.note(0, batch, one[0], np.zeros(1, np.int64))
-    whereabouts.returns(one, one, 1.0)
-
-
-class Whereabouts:
-    """Where the decisions of a rollout took place, by [step, game]."""
-
-    def __init__(self, feature_names: Sequence[str], steps: int, games: int) -> None:
-        self._q, self._r = map(feature_names.index, COORDINATES)
-        self._circles = np.empty((steps, games, 3), np.float32)  # the centre and spread of its hexes
-        self._spots = np.empty((steps, games, 2), np.float32)  # the hex that was played
-        self._expected = np.empty((steps, games, len(feature_names)), np.float32)  # its mean row under the policy
-
-    def note(self, step: int, batch: Any, chances: Floats, chosen: Ints) -> None:
-        found = self._circles[step], self._spots[step], self._expected[step]
-        _locate(batch.features, batch.offsets, chances, chosen, self._q, self._r, *found)
-
-    def returns(self, rewards: Floats, decays: NDArray[Any], radius: float) -> Floats:
-        """Each decision's later rewards, of which one counts half at `radius` hexes beyond the decision's spread.
-
-        A reward belongs to the last hex that was played. No value function enters, since it knows no places.
-        """
-        return _sum_nearby(rewards.astype(np.float32), decays.astype(np.float32), self._circles, self._spots, radius)
-
-    def baseline(self, decisions: Ints, kinds: Ints, returns: Floats) -> Floats:
-        """What the place promises whatever is played there: a ridge regression on the kind and the mean row."""
-        expected = self._expected.reshape(-1, self._expected.shape[-1])[decisions]
-        inputs = np.hstack([expected, kinds[:, None] == np.unique(kinds)], dtype=np.float32)
-        squares = (inputs.T @ inputs).astype(np.float64) + RIDGE * np.eye(inputs.shape[1])
-        return np.asarray(inputs @ np.linalg.solve(squares, returns @ inputs).astype(np.float32))
+    """Compile this module's functions, on one picture of one region."""
+    table, zero = np.zeros((1, 1), np.float32), np.zeros(1, np.int64)
+    _estimate(table, table, zero, zero, zero, 1.0, 1.0)
+    _sum_nearby(table, zero, np.zeros((1, len(PLACES)), np.float32), table[0], table[0], 1.0)

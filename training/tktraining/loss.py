@@ -1,16 +1,18 @@
 """What the two ways of taking PPO's gradient share: the weights of the loss's terms, and where the results go."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from tkagents.kernels import Floats
-from tkagents.network import Network
+from tkagents.kernels import Floats, Ints
+from tkagents.network import CHANCE, REGION, REWARD, Network
 from tktraining.config import TrainConfig, anneal
-from tktraining.minibatches import Minibatch
+from tktraining.minibatches import Minibatch, ValueShare
+from tktraining.samples import Halves
 
 FIGURES = ("policy_loss", "entropy", "approx_kl", "clip_fraction")
+VALUE_FIGURES = ("value/loss", "value/chance_loss", "value/region_loss")  # of each head
 MOST_LOG_RATIO = 5.0
 
 
@@ -39,11 +41,35 @@ class Terms(NamedTuple):
         )
 
 
+class Lesson(NamedTuple):
+    """What one of the value function's heads is to predict."""
+
+    head: str
+    inputs: Halves
+    rows: dict[str, Ints]  # of each of its tables
+    targets: Floats
+
+
+def lessons(network: Network, share: ValueShare) -> Iterator[Lesson]:
+    """The chance of winning has a cross-entropy for its loss, and the others half the squared error."""
+    positions, picked = share.positions, share.picked
+    states, tables = positions.states[picked], {"matchup_in": positions.matchups[picked].astype(np.int64)}
+    others = {
+        "kind_in": positions.kinds[picked].astype(np.int64),
+        "mover_in": positions.movers[picked].astype(np.int64),
+    }
+    yield Lesson(REWARD, states, tables | others, positions.targets[picked])
+    if network.parts["chance_width"] and positions.chances is not None:
+        yield Lesson(CHANCE, states, tables, positions.chances[picked])
+    if regions := positions.regions:
+        yield Lesson(REGION, regions.rows[picked], {"matchup_in": regions.matchups[picked]}, regions.targets[picked])
+
+
 class Sums(NamedTuple):
     """Weighted sums over a minibatch's samples, to which each worker adds its own."""
 
     gradient: dict[str, Floats]
-    figures: Floats  # a row of FIGURES for each policy, and a last row that begins with the value's loss
+    figures: Floats  # a row of FIGURES for each policy, and a last row that begins with VALUE_FIGURES
 
 
 Differentiate = Callable[[Network, Minibatch, Terms, Sums], None]

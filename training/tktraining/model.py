@@ -12,6 +12,7 @@ from torch.nn.functional import one_hot
 from tkagents.encoder import WEIGHTS, coordinates, encode, nearest, pool
 from tkagents.kernels import Floats, Ints
 from tkagents.network import Layout, Network
+from tkenv.core.columns import IDENTITIES
 from tktraining.samples import Halves
 
 
@@ -49,6 +50,9 @@ class Model:
         kind = one_hot(kinds, len(kind_in)).float()
         context = states @ state_in + kind @ kind_in
         first = torch.addmm(context.index_select(0, owners), features, action_in)
+        for column in self.network.identity_columns:
+            numbers = (features[:, column] * IDENTITIES).long()
+            first = first + self.weights["policy.identity_in"][policy].index_select(0, numbers) * (numbers > 0)[:, None]
         if embedded is not None:
             first = torch.addmm(first, embedded, self.weights["policy.board_in"][policy])
         second = torch.addmm(hidden_bias, first.relu_(), hidden).relu_()
@@ -66,15 +70,13 @@ class Model:
         embedded: Tensor = pool(encode(weights, *map(self.tensor, (units, *neighbours))), *map(self.tensor, found))
         return embedded
 
-    def values(self, states: Tensor, kinds: Tensor, movers: Tensor, matchups: Tensor | None = None) -> Tensor:
-        """The reward still to come in each position, from the first faction's side."""
-        state_in, kind_in, mover_in, hidden, hidden_bias, head = (
-            self.weights[f"value.{name}"]
-            for name in ("state_in", "kind_in", "mover_in", "hidden", "hidden_bias", "head")
-        )
-        first = states @ state_in + kind_in.index_select(0, kinds) + mover_in.index_select(0, movers)
-        first = first + self.weights["value.matchup_in"].index_select(0, 0 * movers if matchups is None else matchups)
-        return torch.addmm(hidden_bias, first.relu_(), hidden).relu_() @ head
+    def head(self, head: str, inputs: Tensor, **rows: Tensor) -> Tensor:
+        """One of the value function's heads. `rows` picks a row of each of its tables."""
+        first = inputs @ self.weights[f"{head}state_in"]
+        for table, row in rows.items():
+            first = first + self.weights[head + table].index_select(0, row)
+        second = torch.addmm(self.weights[f"{head}hidden_bias"], first.relu_(), self.weights[f"{head}hidden"])
+        return second.relu_() @ self.weights[f"{head}head"]
 
 
 def to_array(tensor: Tensor) -> Floats:

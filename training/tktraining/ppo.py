@@ -15,7 +15,7 @@ from tkagents.network import Network
 from tktraining import backprop
 from tktraining.adam import MOMENTS, Adam
 from tktraining.config import TrainConfig, anneal
-from tktraining.loss import FIGURES, Differentiate, Sums, Terms
+from tktraining.loss import FIGURES, VALUE_FIGURES, Differentiate, Sums, Terms
 from tktraining.minibatches import VALUE, Digest, Plan, minibatches, plan
 from tktraining.samples import Rollout
 
@@ -57,7 +57,7 @@ def improve(
         for part in sorted({"value" if each == VALUE else "policy" for each in batch.present}):
             log[f"gradient_norm/{part}"].append(adam.step(part, message, learning_rate, ppo.max_grad_norm))
         for each in batch.present:
-            names = ["value/loss"] if each == VALUE else [f"{figure}/{factions[each]}" for figure in FIGURES]
+            names = list(VALUE_FIGURES) if each == VALUE else [f"{figure}/{factions[each]}" for figure in FIGURES]
             for name, value in zip(names, sums.figures[each].tolist(), strict=False):
                 log[name].append(value)
     return Result(adam, {name: sum(values) / len(values) for name, values in log.items()})
@@ -150,7 +150,7 @@ class Learner:
         for group, arrays in self._state().items():
             saved = Network(checkpoint.network.layout, dict(checkpoint.extras[group])).adapted(self.layout).arrays
             for name, array in arrays.items():
-                array[...] = saved[name]
+                array[tuple(map(slice, saved[name].shape))] = saved[name]  # it may have grown since
 
     def _state(self) -> dict[str, dict[str, Floats]]:
         """Views of the weights and their moments, under the names that a checkpoint gives them."""

@@ -19,6 +19,7 @@ from tkenv.core.kernels import Floats, FloatTable, kernel
 from tkenv.core.records import F32, F64, I32, I64, NONE, Flag, Record, RecordArray, array, record
 from tkenv.decision import MAX_FACTIONS, MAX_KINDS, Current, Policy
 from tkenv.playing import Playing
+from tkenv.regions import RegionLog
 from tktraining.credit import Tape
 from tktraining.lineups import Lineups
 from tktraining.samples import HalfBits, record_rows
@@ -56,6 +57,7 @@ class _Shared(Record):
     learners: I64  # the network's first policies; the others are snapshots
     max_actions: I64
     rows_used: I64
+    note_regions: Call
     scratch: Scratch
     logits: Annotated[NDArray[np.float32], array(F32, NUM_ACTIONS)]
     chances: Annotated[NDArray[np.float32], array(F32, NUM_ACTIONS)]
@@ -110,6 +112,8 @@ def _decide(
     entry, rows = entries[index], features[: current.offsets[1]]
     game.step += 1
     _note_position(current, game, entry)
+    if shared.note_regions.address != 0:
+        invoke(shared.note_regions, current)
     for column in range(len(state)):
         states[index, column] = state[column]
     helped = _row_of_helper(helper, current)
@@ -142,6 +146,7 @@ class Recorder:
     max_actions: int
     teacher: Policy
     opponents: Sequence[Policy]
+    regions: RegionLog | None = None
 
     def play(
         self, tape: Tape, dice: NDArray[np.float64], lineups: Lineups, ended: Callable[[int, int, StepResult], None]
@@ -149,6 +154,8 @@ class Recorder:
         """Fill in the tape but for its last position. `ended(step, slot, result)` hears of each finished game."""
         games, shared, (steps, num_games) = self.games, _Shared(), tape.chances.shape
         shared.learners, shared.max_actions = self.learners, min(self.max_actions, NUM_ACTIONS)
+        if noting := self.regions and self.regions.bound(games._decision.place):
+            shared.note_regions = noting.call
         slots, entries = RecordArray(_Game, num_games).array, RecordArray(_Entry, steps * num_games).array
         entries["dice"] = dice.transpose(0, 2, 1).reshape(-1, 2)
         stretch, factions = max(ROWS_IN_A_STRETCH // (num_games * shared.max_actions), 1), len(games.factions)

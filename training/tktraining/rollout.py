@@ -19,6 +19,7 @@ from tktraining.cargo import Cargo
 from tktraining.config import ConfigError, TrainConfig
 from tktraining.credit import Tape, credit
 from tktraining.lineups import NOBODY, Lineups, Rivals, snapshot_policy
+from tktraining.locality import RegionalCredit
 from tktraining.players import Player
 from tktraining.recorder import Recorder
 from tktraining.samples import Rollout, RowStore, record
@@ -46,8 +47,9 @@ class Collector:
         self.games = games = tkenv.VectorGame(source, num_games, training_seed(rng), games_per_map=maps)
         for name in (config.reward.state_features or {}).keys() - set(games.state_feature_names):
             raise ConfigError(f"reward.state_features: {unknown('state feature', name, games.state_feature_names)}")
-        for name in set(config.reward.strategic_features) - set(games.feature_names):
-            raise ConfigError(f"reward.strategic_features: {unknown('feature', name, games.feature_names)}")
+        for setting in ("strategic_features", "costs"):
+            for name in set(getattr(config.reward, setting)) - set(games.feature_names):
+                raise ConfigError(f"reward.{setting}: {unknown('feature', name, games.feature_names)}")
         self._players: dict[str, Player] = {}
         self._worker, self._rollout_seed = worker, 0
         self.opponents = [self._player(name) for name in config.fixed_agents]
@@ -57,6 +59,7 @@ class Collector:
         self._from_set_up = np.ones(num_games, np.bool_)
         self._sight = Sight(games.feature_names, games.unit_feature_names)
         self._rows = RowStore(len(games.feature_names))
+        self._regions = None if config.reward.radius is None else games._table.region_log()
 
     def stagger(self) -> None:
         """Play each game up to a different faction turn, so that every rollout sees all stages of a game."""
@@ -98,11 +101,15 @@ class Collector:
         self._seated = True
         self._starts.note(games)
         self._sight.forget()
-        tape = Tape(games, steps, self._rows, local=self.config.reward.radius is not None)
+        tape = Tape(games, steps, self._rows)
+        if regions := self._regions:
+            regions.begin(steps)
         dice, boards = self.rng.random((steps, 2, games.num_games)), dict[Board, int]()
 
         def ended(step: int, slot: int, result: tkenv.StepResult) -> None:
             tape.note_end(step, slot, result)
+            if regions:
+                regions.note_new_game(slot)
             self._next_game(slot, tape, float(result.rewards[slot, self._lineups.focus[slot]]))
             self._lineups.draw(slot, network.layout.factions, rivals, self.rng)
 
@@ -115,12 +122,15 @@ class Collector:
                     ended(step, slot, result)
         self._note_position(tape, steps)  # the position at the cut is only valued
         units = [board.units.astype(np.float16) for board in boards]
-        return credit(self.config, self.scenario, games, learner, tape, units, spent, self.rng)
+        regional = regions and RegionalCredit(
+            regions.close(), regions.centres, learner, tape.matchups, self.config.reward
+        )
+        return credit(self.config, self.scenario, games, learner, tape, units, spent, self.rng, regional)
 
     def _recorder(self, network: Network, learners: int) -> Recorder | None:
-        """The compiled way to play, unless an encoder, local credit or an agent needs Python at every decision."""
+        """The compiled way to play, unless an encoder or an agent needs Python at every decision."""
         teacher, adviser = self.config.teacher.agent, network.adviser
-        if network.encoder_width or self.config.reward.radius is not None:
+        if network.encoder_width:
             return None
         if teacher and adviser and tkagents.versioned_name(teacher) != adviser:
             return None
@@ -132,7 +142,9 @@ class Collector:
         opponents = [policy for each in self.opponents if (policy := each.compiled_policy())]
         if helper is None or len(opponents) < len(self.opponents):
             return None
-        return Recorder(self.games, network, learners, self.config.rollout.max_actions, helper, opponents)
+        return Recorder(
+            self.games, network, learners, self.config.rollout.max_actions, helper, opponents, self._regions
+        )
 
     def _note_position(self, tape: Tape, step: int) -> tuple[tkenv.Batch, Ints]:
         batch = self.games.observe(features=True)
@@ -152,7 +164,9 @@ class Collector:
         logits, picks = network.logits(batch, seats, embedded), dict[Player, Ints]()
         taught = self._teach(network, batch, logits, picks)
         rows, chances = choose(logits, batch.offsets, 1.0, dice[0])
-        tape.note_choice(step, batch, chances, rows)
+        tape.chances[step] = chances[rows]
+        if self._regions:
+            self._regions.note(self._slots)
         tape.taught[step] = (taught != rows) - 2 * (taught < 0)
         self._record(tape, step, batch, chances, rows, taught, (seats >= 0) & (seats < learners), dice[1])
         return self.games.step(self._with_opponents(batch, batch.actions[rows], seats, picks))

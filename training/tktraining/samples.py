@@ -1,7 +1,7 @@
 """The samples that a worker learns from, and the compiled steps that prepare them."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numba
 import numpy as np
@@ -34,6 +34,12 @@ class Decisions:
     boards: Ints  # for an encoder, an index into the rollout's
 
 
+class RegionSamples(NamedTuple):
+    rows: Halves
+    matchups: Ints
+    targets: Floats
+
+
 @dataclass(frozen=True)
 class Positions:
     """Positions with the value function's targets, from the first faction's side."""
@@ -44,6 +50,8 @@ class Positions:
     matchups: Ints
     values: Floats  # as predicted during the rollout
     targets: Floats
+    chances: Floats | None = None  # the targets of the chance of winning
+    regions: RegionSamples | None = None  # as many as there are positions, and unrelated to them
 
 
 @dataclass(frozen=True)

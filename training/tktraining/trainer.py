@@ -17,6 +17,7 @@ import tkenv
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.trained import checkpoint_for
+from tkenv.core.columns import IDENTITIES
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tktraining import locality, runs
@@ -172,6 +173,7 @@ class Run:
         factions = tuple(dict.fromkeys([*(start.network.layout.factions if start else ()), *played]))
 
         network = _first_network(config, Layout.of(games, factions), start.network if start else None)
+        network = network.grown(config.seed, **_sizes_wanted(config, network, resumed=saved is not None))
         if config.teacher.advises:
             network = replace(
                 network, adviser=tkagents.versioned_name(config.teacher.agent or ""), advised=games.political_kinds
@@ -278,13 +280,25 @@ def _first_network(config: TrainConfig, layout: Layout, start: Network | None) -
         return Network.fresh(
             layout, config.network.width, config.network.value_width, config.seed, config.network.encoder_width
         )
-    network, fresh = start.adapted(layout), Network.fresh(layout, *start.widths, config.seed, start.encoder_width)
+    network, fresh = start.adapted(layout), Network.fresh(layout, *start.widths, config.seed, **start.parts)
     known = len(start.layout.factions)  # they come first
     arrays = {
         name: np.concatenate([array[:known], fresh.arrays[name][known:]]) if name.startswith("policy") else array
         for name, array in network.arrays.items()
     }
     return replace(network, arrays=arrays)
+
+
+def _sizes_wanted(config: TrainConfig, network: Network, resumed: bool) -> dict[str, int]:
+    """A network gains the parts that the run can train, and any widths that a new run's config states."""
+    stated = {"width", "value_width"} & (set() if resumed else config.network.model_fields_set)
+    sizes = {name: getattr(config.network, name) for name in stated}
+    heads, parts = max(network.widths[1], sizes.get("value_width", 0)), network.parts
+    sizes["chance_width"] = heads
+    if any(tkenv.scenario_info(scenario).is_campaign for scenario in config.scenarios):
+        sizes["identities"] = IDENTITIES
+        sizes["region_width"] = heads if config.reward.radius is not None else parts["region_width"]
+    return sizes
 
 
 def _with_exploiters(config: TrainConfig, network: Network) -> Network:

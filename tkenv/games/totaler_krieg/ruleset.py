@@ -24,6 +24,7 @@ from tkenv.games.totaler_krieg.features.atlas_maker import make_atlas
 from tkenv.games.totaler_krieg.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, UNIT_FEATURE_NAMES, Observer
 from tkenv.games.totaler_krieg.features.pieces import write_pieces
 from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES, PlaneWriter
+from tkenv.games.totaler_krieg.features.regions import REGION_FEATURE_NAMES
 from tkenv.games.totaler_krieg.features.rows import SHAPING, Piece
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.integrity import check_position
@@ -87,6 +88,7 @@ class TotalerKrieg(Ruleset[State]):
     feature_names = FEATURE_NAMES
     state_feature_names = STATE_FEATURE_NAMES
     unit_feature_names = UNIT_FEATURE_NAMES
+    region_feature_names = REGION_FEATURE_NAMES
     political_kinds = tuple(word(step) for step in Step if Step.CHOOSE_CARD <= step <= Step.CHOOSE_COURSE)
     strategic_kinds = (*political_kinds, *map(word, _INVASION_STEPS))
     shaping = SHAPING

@@ -11,9 +11,10 @@ from tkenv.core.batch import DECISION_KIND, NUM_CHOICES, PENDING, TO_MOVE
 from tkenv.core.calls import BoundKernel
 from tkenv.core.crew import LEAST_SHARE, Crew
 from tkenv.core.events import Log
-from tkenv.core.records import NONE
+from tkenv.core.records import NONE, RecordArray
 from tkenv.decision import Decision
 from tkenv.games.totaler_krieg.chronicler import Chronicler, step_and_read
+from tkenv.games.totaler_krieg.features import regions
 from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.runner import ROUTINE, run_tasks
@@ -21,6 +22,7 @@ from tkenv.games.totaler_krieg.politics.tasks import Menu
 from tkenv.games.totaler_krieg.rules import batch
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.kernel_table import Features, KernelTable
+from tkenv.regions import RegionLog
 from tkenv.ruleset import Chronicle, Progress, Slots
 
 if TYPE_CHECKING:
@@ -101,6 +103,20 @@ class TotalerKriegTable(KernelTable):
     def chronicle(self, slot: int) -> Chronicle:
         assert self._chronicler is not None, "keep_chronicles comes first"
         return self._chronicler.chronicle(slot)
+
+    def region_log(self) -> RegionLog | None:
+        """Only a campaign has fronts far enough apart."""
+        rules, count = self._rules, len(self.to_move)
+        if not rules.board.political:
+            return None
+        games = (
+            rules.board,
+            rules.atlas,
+            self._states.array,
+            RecordArray(regions.Memory, count).array,
+            regions.Scratch(),
+        )
+        return RegionLog(regions.watch_games, games, regions.centres(), len(rules.region_feature_names), count)
 
     def _features(self, which: Slots, actions: NDArray[np.int32], offsets: Slots) -> Features:
         return self._observer.observe(self._states, which, actions, offsets)

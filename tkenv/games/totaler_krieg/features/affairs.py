@@ -1,5 +1,7 @@
 """Features of cards and countries, and of the political cost of a move."""
 
+from tkenv.core.actions import FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.core.agenda import Frame
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
@@ -20,6 +22,27 @@ def write_card(atlas: Atlas, state: State, row: Row, card: int) -> None:
     row.card_escalates = gist.escalates > state.displays.war
     row.card_diplomacy = gist.diplomacy
     row.card_recyclable = gist.recyclable
+
+
+@kernel
+def write_plan(atlas: Atlas, state: State, row: Row, faction: int) -> None:
+    card = state.displays.hands[faction].pending
+    if card != NONE:
+        row.plan_blitz, row.plan_escalates = (
+            atlas.cards[card].blitz / 2,
+            atlas.cards[card].escalates > state.displays.war,
+        )
+
+
+@kernel
+def write_question(atlas: Atlas, state: State, row: Row, frame: Frame, action: int) -> None:
+    """What a political decision is about."""
+    identity, card = row.identity, state.displays.hands[frame.faction].current
+    if FIRST_COUNTER <= action < FIRST_PLACE:
+        identity.pick = atlas.picks[FIRST_COUNTRY + state.counters[action - FIRST_COUNTER].nation]
+    identity.question = atlas.questions[frame.task]
+    identity.about = atlas.picks[FIRST_COUNTRY + frame.country] if frame.country > 0 else 0.0
+    identity.current_card = 0.0 if card == NONE else atlas.current_cards[card]
 
 
 @kernel

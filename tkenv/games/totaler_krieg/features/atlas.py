@@ -1,12 +1,14 @@
 """Tables that features need and that no move changes: distances, and what each column of the combat table yields."""
 
+from enum import IntEnum, auto
 from typing import Annotated
 
+from tkenv.core.actions import NUM_ACTIONS
 from tkenv.core.hexes import DIRECTIONS
 from tkenv.core.kernels import kernel
 from tkenv.core.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
 from tkenv.core.search import begin, reach, take
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, Field
+from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, Crossings, Field
 from tkenv.games.totaler_krieg.rules.geography import is_neutral
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -25,6 +27,23 @@ from tkenv.games.totaler_krieg.rules.terms import (
 MAX_SITES = 64
 FEW_SITES = 32
 FAR = 40
+MAX_CAPITALS = 8
+MAX_TOWNS = NUM_HEXES
+MAX_TASKS = 1024
+
+
+class Outline(IntEnum):
+    """The sets of `Atlas.outlines`."""
+
+    LAND = 0
+    CITIES = auto()
+    SITES = auto()
+
+
+@record
+class Town(Record):
+    hex: I16
+    worth: F32  # in ground steps, beside its points
 
 
 @record
@@ -109,6 +128,18 @@ class Atlas(Record):
     strides: Annotated[list[Strides], array(Strides, NUM_PLACES)]
     overlaps: Annotated[list[Overlap], array(Overlap, RING_ENDS[1])]
     cards: Annotated[list[Gist], array(Gist, MAX_CARDS)]
+    outlines: Crossings
+    theatre_at: Field
+    num_capitals: I8
+    capitals: Annotated[list[int], array(I16, MAX_CAPITALS)]  # of the Major Countries
+    num_towns: I16
+    towns: Annotated[list[Town], array(Town, MAX_TOWNS)]  # the Cities and the sites
+    turns_a_year: I8
+    seasons: Annotated[list[int], array(I8, MAX_TURNS)]  # of each turn: how many Seasonal Turns its year has had
+    # Identities: of what each action picks, of each card while it is current, and of each political question
+    picks: Annotated[list[float], array(F32, NUM_ACTIONS)]
+    current_cards: Annotated[list[float], array(F32, MAX_CARDS)]
+    questions: Annotated[list[float], array(F32, MAX_TASKS)]
 
 
 @kernel

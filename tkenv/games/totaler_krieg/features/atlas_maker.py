@@ -7,24 +7,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.core.hexes import DIRECTIONS
+from tkenv.core.patches import tabulate
 from tkenv.core.records import NONE, dtype_of
 from tkenv.games.totaler_krieg.features.atlas import (
     FAR,
     FEW_SITES,
+    MAX_CAPITALS,
     MAX_SITES,
     Atlas,
     Bearings,
+    Outline,
     Site,
     Strides,
     measure_from,
 )
 from tkenv.games.totaler_krieg.features.gists import write_gist
+from tkenv.games.totaler_krieg.features.identities import write_identities
 from tkenv.games.totaler_krieg.features.theatres import theatre_of
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.pack.build_map import rings
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.board import IMPASSABLE, Board, Field, Hex
+from tkenv.games.totaler_krieg.rules.board import CROSSING_ROWS, CROSSING_SETS, IMPASSABLE, Board, Field, Hex
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
 from tkenv.games.totaler_krieg.rules.geography import in_home_country
 from tkenv.games.totaler_krieg.rules.movement import POINT
@@ -45,6 +49,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 CAPITAL_POINTS = 0.5  # in a campaign, beside a Strategic Hex's one
+CITY_WORTH, CAPITAL_WORTH = 1.0, 5.0  # in ground steps; the second is a Major Country's
 
 
 def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float64]]]:
@@ -94,6 +99,31 @@ def _write_geometry(board: Board, atlas: Atlas) -> None:
             overlap.beside |= (GRID.distance(way, centre) == 1) << direction
 
 
+def _write_towns(board: Board, atlas: Atlas) -> None:
+    hexes = np.frombuffer(cast(Any, board.hexes), dtype_of(Hex))
+    sets = np.zeros((len(Outline), NUM_HEXES), np.bool_)
+    sets[Outline.LAND], sets[Outline.CITIES] = hexes["land"][:NUM_HEXES], hexes["city"][:NUM_HEXES]
+    sets[Outline.SITES, [site.hex for site in atlas.sites[: atlas.num_sites] if site.hex < NUM_HEXES]] = True
+    outlines = np.frombuffer(cast(Any, atlas.outlines), np.uint16).reshape(-1, CROSSING_SETS, CROSSING_ROWS)
+    outlines[:, : len(Outline)] = tabulate(GRID, sets)
+    atlas.theatre_at.at[:] = np.array(atlas.theatres)[hexes["area"]].tolist()
+
+    majors = [
+        each.capital for each in board.countries[: board.num_areas] if each.major and 0 <= each.capital < NUM_HEXES
+    ]
+    atlas.num_capitals = min(len(majors), MAX_CAPITALS)
+    atlas.capitals[: atlas.num_capitals] = majors[:MAX_CAPITALS]
+    towns = np.flatnonzero(sets[Outline.CITIES] | sets[Outline.SITES]).tolist()
+    atlas.num_towns = len(towns)
+    for town, hex_ in zip(atlas.towns, towns, strict=False):
+        town.hex, town.worth = hex_, CAPITAL_WORTH if hex_ in majors else CITY_WORTH
+
+
+def _write_calendar(pack: Pack, atlas: Atlas) -> None:
+    seasons = np.cumsum([turn.seasonal for turn in pack.charts.turns])
+    atlas.turns_a_year, atlas.seasons[:] = len(seasons), np.resize(seasons, MAX_TURNS).tolist()
+
+
 def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Work) -> Atlas:
     atlas, field = Atlas(), Field()
     _write_geometry(board, atlas)
@@ -113,6 +143,9 @@ def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Wor
         measure_from(board, opening, work, site.hex, field)
         bearings["site"][site.hex] = index
         bearings["distance"][:, index] = field.at[:]
+    _write_towns(board, atlas)
+    _write_calendar(pack, atlas)
+    write_identities(atlas, names)
     listed = {site.hex for site in atlas.sites[: atlas.num_sites]}
     strategic = board.strategic.hexes[: board.strategic.count]
     atlas.sites_decide = board.political and board.uses_vp_track and listed.issuperset(strategic)

@@ -8,9 +8,16 @@ from tkenv.core.bits import members
 from tkenv.core.kernels import Int32s, kernel
 from tkenv.core.memory import CACHE_LINE, overwrite, prefetch, wipe
 from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.affairs import write_card, write_country, write_offence
+from tkenv.games.totaler_krieg.features.affairs import (
+    write_card,
+    write_country,
+    write_offence,
+    write_plan,
+    write_question,
+)
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
+from tkenv.games.totaler_krieg.features.capitals import empty_capitals, write_capitals
 from tkenv.games.totaler_krieg.features.census import is_foe, superiority
 from tkenv.games.totaler_krieg.features.fronts import (
     EVERYWHERE,
@@ -29,9 +36,11 @@ from tkenv.games.totaler_krieg.features.places import (
     is_worth_holding,
     write_ground,
     write_pressure,
+    write_redeployment,
     write_stand,
     write_support,
 )
+from tkenv.games.totaler_krieg.features.reach import REACH, write_reach
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
 from tkenv.games.totaler_krieg.features.sites import points_open
@@ -47,8 +56,11 @@ from tkenv.games.totaler_krieg.rules.supply import forget_lines, is_supplied, tr
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
+    FIRST_POLITICAL_DECISION,
+    MAX_COUNTERS,
     NOWHERE,
     NUM_HEXES,
+    NUM_MARKER_KINDS,
     ON_STATION,
     POOL,
     SOVIET,
@@ -56,6 +68,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     USED,
     WESTERN,
     Kind,
+    MarkerKind,
     Option,
     Step,
 )
@@ -68,6 +81,8 @@ def _write_option(row: Row, action: int) -> None:
     row.commits = action == Option.EVERYTHING or action == Option.RETREAT or FIRST_COUNTRY <= action < FIRST_CARD
     row.sacrifices = action == Option.LOSE_STEP or action == Option.ELIMINATE
     row.picks_counter = FIRST_COUNTER <= action < FIRST_PLACE
+    row.counter_number = row.picks_counter * (action + 1 - FIRST_COUNTER) / MAX_COUNTERS
+    row.box_number = max(action + 1 - FIRST_PLACE - NUM_HEXES, 0) / 64
     if action < FIRST_COUNTRY:
         bits = row.option
         bits.bit1, bits.bit2, bits.bit4 = action & 1, action >> 1 & 1, action >> 2 & 1
@@ -143,12 +158,19 @@ def _write_arrivals(
     wipe(shared)
     _write_counter(board, state, shared, lens.unit)
     shared.starts_unsupplied = origin < POOL and not trace(board, state, work, nation, origin)
+    shared.strands = shared.starts_unsupplied * lens.steps / 3
     shared.owed = frame.amount / 3 * retreating
+    if origin < NUM_HEXES:
+        shared.origin_q, shared.origin_r = board.hexes[origin].q / 32, board.hexes[origin].r / 32
+    behind_lines = lens.sees_fronts and (origin >= NUM_HEXES or survey.spots[origin].enemy_distance > NEAR + 2)
+    if behind_lines:
+        write_plan(atlas, state, shared, frame.faction)
+    capitals = empty_capitals(board, atlas, state, frame.faction)
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
         if index < len(actions) - 1:
             overwrite(row, shared)
-        if action < FIRST_PLACE:
+        if not FIRST_PLACE <= action < FIRST_PLACE + NUM_HEXES:
             _write_option(row, action)
         if action == Option.ANOTHER_UNIT:
             continue
@@ -158,6 +180,13 @@ def _write_arrivals(
         if hex_ != origin or not retreating:
             write_stand(board, atlas, state, survey, lens, row, hex_)
         row.steps = lens.steps / 3
+        row.strands = row.steps * (1 - row.supplied)
+        if survey.spots[hex_].enemy_distance <= REACH and hex_ < NUM_HEXES:
+            write_reach(board, atlas, state, row, frame.faction, hex_)
+        if capitals:
+            write_capitals(board, atlas, survey, row, capitals, origin, hex_)
+        if behind_lines:
+            write_redeployment(survey, lens, row, hex_)
         if board.political:
             row.superiority, row.recalled = odds, recalled
             write_offence(board, state, row, frame.faction, hex_, nation if stranger else NONE)
@@ -262,8 +291,13 @@ def _write_pick(
         if board.political and (declaring or step == Step.ATTACKER_RESULT):
             row.superiority = superiority(board, survey.census, hex_)
         if covers or step == Step.PLACE_MARKER or step == Step.CONTEST:
-            if survey.spots[hex_].enemy_distance <= NEAR:
+            near = survey.spots[hex_].enemy_distance <= NEAR
+            if near:
                 write_support(board, atlas, state, work, lens, row, hex_, step != Step.PLACE_MARKER)
+            blitz = step == Step.PLACE_MARKER and frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ
+            supports = blitz or (step == Step.PLACE_AIR and state.counters[frame.unit].kind == Kind.AIR)
+            row.wasted = (row.wasted or not near) if supports else step == Step.PLACE_MARKER and not near
+            row.wasted *= board.hexes[hex_].land
         elif not declaring:
             write_stand(board, atlas, state, survey, lens, row, hex_)
         else:
@@ -271,6 +305,10 @@ def _write_pick(
         if step == Step.DETACH or step == Step.LOGISTICS:  # what the marker holds once the units have left
             abroad = board.political and board.hexes[hex_].port != 0 and state.areas[board.hexes[hex_].area].dependent
             row.takes_city = 1.0 if is_worth_holding(board, state, frame.faction, hex_) else 0.5 * abroad
+        if step == Step.DETACH:  # only a unit in its hex can have placed a Detachment
+            row.undoes = row.picks_counter and state.cells[hex_].first != NONE
+            threatened = board.hexes[hex_].city and survey.spots[hex_].enemy_distance <= REACH
+            row.wasted = not (row.picks_counter or row.takes_city or threatened)
     if (placing or step == Step.CONTEST) and frame.unit != NONE:
         _write_at_sea(board, state, work, survey, lens, frame, row, hex_)
     if placing and board.political and frame.faction == AXIS and action >= FIRST_PLACE and hex_ < CONVOYS:
@@ -291,12 +329,39 @@ def _write_pick(
                 row.overseas = _is_marooned(board, state, survey, lens, unit) and _has_room_to_split(board, state, unit)
     if step == Step.BREAK_DOWN:
         row.overstacks = not _has_room_to_split(board, state, action - FIRST_COUNTER)
+    if step == Step.COMBINE or step == Step.COMBINE_PART:  # an army that must sail would have to be broken down again
+        row.undoes = row.overseas
+    elif step == Step.BREAK_DOWN or (step == Step.REDUCE and action != Option.DONE):
+        row.undoes = not row.overseas
     if step == Step.ATTACKER_RESULT:
         write_defenders(board, state, work, row, hex_, hex_)
         row.force_has_armor = state.battle.had_armor
         row.owed = state.battle.result / 3
     elif step == Step.LOSE_STEP:
         row.owed = frame.amount / 3
+
+
+@kernel
+def _write_picks(
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    work: Work,
+    survey: Survey,
+    lens: Lens,
+    frame: Frame,
+    actions: Int32s,
+    rows: Sequence[Row],
+) -> None:
+    focus(board, atlas, state, survey, lens, frame.faction, NOWHERE, NONE)
+    best = 0.0
+    for index in range(len(actions)):
+        wipe(rows[index])
+        _write_option(rows[index], actions[index])
+        _write_pick(board, atlas, state, work, survey, lens, frame, rows[index], actions[index])
+        best = max(best, rows[index].column)
+    for index in range(len(actions) if Step.CHOOSE_ATTACKERS <= frame.step <= Step.DEFENCE_SUPPORT else 0):
+        rows[index].column_shortfall = 2 * (best - rows[index].column)
 
 
 @kernel
@@ -338,13 +403,11 @@ def write_decision(
         lens.forces.open_ = theatres_open_to(board, atlas, state, frame.unit) if marches else EVERYWHERE
     if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:
         _write_arrivals(board, atlas, state, work, survey, lens, frame, actions, rows)
-        return
-    focus(board, atlas, state, survey, lens, frame.faction, NOWHERE, NONE)
-    best = 0.0
-    for index in range(len(actions)):
-        wipe(rows[index])
-        _write_option(rows[index], actions[index])
-        _write_pick(board, atlas, state, work, survey, lens, frame, rows[index], actions[index])
-        best = max(best, rows[index].column)
-    for index in range(len(actions) if Step.CHOOSE_ATTACKERS <= step <= Step.DEFENCE_SUPPORT else 0):
-        rows[index].column_shortfall = 2 * (best - rows[index].column)
+    else:
+        _write_picks(board, atlas, state, work, survey, lens, frame, actions, rows)
+    for index in range(len(actions) if board.political and step != Step.MOVE else 0):
+        rows[index].identity.pick = atlas.picks[actions[index]]
+        if step >= FIRST_POLITICAL_DECISION:
+            write_question(atlas, state, rows[index], frame, actions[index])
+        if step >= FIRST_POLITICAL_DECISION or ships:
+            write_plan(atlas, state, rows[index], frame.faction)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tkenv.core.bits import lowest_bit
 from tkenv.core.kernels import kernel
@@ -12,6 +13,7 @@ from tkenv.games.totaler_krieg.features.census import Changes
 from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
 from tkenv.games.totaler_krieg.features.sites import Sites, axis_holds, review_sites
 from tkenv.games.totaler_krieg.features.survey import Survey
+from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
 from tkenv.games.totaler_krieg.features.ways import Flood
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, CounterList
 from tkenv.games.totaler_krieg.rules.combat import retreat_sides
@@ -93,6 +95,8 @@ class Lens(Record):
     sees_fronts: Flag  # the decision is about where to go in a campaign
     may_sail: Flag
     forces: Forces
+    steps_in: Annotated[NDArray[np.float32], array(F32, 2 * NUM_THEATRES)]  # by side and theatre
+    shares: Annotated[NDArray[np.float32], array(F32, NUM_THEATRES)]  # room for a `ByTheatre`
     changes: Changes
     flood: Flood
     targets: Annotated[list[Target], array(Target, NUM_PLACES)]

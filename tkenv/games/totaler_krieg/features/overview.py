@@ -9,6 +9,7 @@ from tkenv.games.totaler_krieg.features.lens import Lens
 from tkenv.games.totaler_krieg.features.places import in_own_zoc
 from tkenv.games.totaler_krieg.features.rows import Army, Overview
 from tkenv.games.totaler_krieg.features.survey import Stand, Surveys
+from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, write_by_theatre
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
 from tkenv.games.totaler_krieg.rules.odds import defence_in
@@ -16,7 +17,9 @@ from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.supply import trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    FIRST_POLICY,
     NORTH,
+    NOWHERE,
     NUM_FACTIONS,
     NUM_HEXES,
     SOVIET,
@@ -25,6 +28,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Posture,
     PostureBox,
     Segment,
+    Status,
     Step,
     Weather,
 )
@@ -136,6 +140,71 @@ def _write_displays(state: State, overview: Overview) -> None:
 
 
 @kernel
+def _write_date(atlas: Atlas, state: State, overview: Overview) -> None:
+    years, since, seasons, season = (
+        state.turn // atlas.turns_a_year,
+        overview.since,
+        atlas.seasons[state.turn],
+        overview.season,
+    )
+    since.y1938, since.y1939, since.y1940, since.y1941 = years >= 1, years >= 2, years >= 3, years >= 4
+    since.y1942, since.y1943, since.y1944, since.y1945 = years >= 5, years >= 6, years >= 7, years >= 8
+    season.spring, season.summer, season.autumn = seasons == 1, seasons == 2, seasons == 3
+    season.winter = not 1 <= seasons <= 3
+
+
+@kernel
+def _write_theatres(atlas: Atlas, state: State, lens: Lens, overview: Overview) -> None:
+    for index in range(2 * NUM_THEATRES):
+        lens.steps_in[index] = 0
+    for faction in range(NUM_FACTIONS):
+        for unit in members(state.armies[faction].fielded):
+            counter = state.counters[unit]
+            steps = counter.steps * (counter.place < NUM_HEXES)
+            lens.steps_in[(faction != AXIS) * NUM_THEATRES + atlas.theatre_at.at[counter.place]] += steps * (1 / 30)
+    write_by_theatre(overview.axis_in, lens.steps_in[:NUM_THEATRES])
+    write_by_theatre(overview.allied_in, lens.steps_in[NUM_THEATRES:])
+    for theatre in range(NUM_THEATRES):
+        lens.shares[theatre] = lens.sites.balances[theatre] / 4
+    write_by_theatre(overview.sites_in, lens.shares[:])
+
+
+@kernel
+def _card_blitz(atlas: Atlas, state: State, faction: int) -> float:
+    card = state.displays.hands[faction].current
+    return 0.0 if card == NONE else atlas.cards[card].blitz / 2
+
+
+@kernel
+def _write_politics(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
+    postures, france = state.displays.postures, board.powers.france
+    russia, britain = postures[PostureBox.RUSSIA.value].posture, postures[PostureBox.BRITAIN.value].posture
+    overview.russia_in_pact, overview.guarantees = russia == Posture.PACT, britain == Posture.GUARANTEES
+    overview.truce = 0 < russia < FIRST_POLICY or 0 < britain < FIRST_POLICY
+    overview.vichy, overview.america_at_war = (
+        state.displays.vichy,
+        postures[PostureBox.UNITED_STATES.value].posture == 0,
+    )
+    overview.france_active = france != NONE and state.areas[france].status == Status.ACTIVE
+    axis = allied = conquered = 0
+    for country in range(board.num_areas):
+        area = state.areas[country]
+        active = (area.country == country) & (area.status == Status.ACTIVE)
+        axis, allied = axis + (active & (area.faction == AXIS)), allied + (active & (area.faction != AXIS))
+        conquered += (area.country == country) & (area.status == Status.CONQUERED)
+    overview.axis_countries, overview.allied_countries, overview.conquered_countries = (
+        axis / 4,
+        allied / 4,
+        conquered / 4,
+    )
+    overview.axis_beachhead = state.shores[AXIS].hex != NOWHERE
+    overview.western_beachhead = state.shores[WESTERN].hex != NOWHERE
+    overview.axis_card_blitz = _card_blitz(atlas, state, AXIS)
+    overview.western_card_blitz = _card_blitz(atlas, state, WESTERN)
+    overview.soviet_card_blitz = _card_blitz(atlas, state, SOVIET)
+
+
+@kernel
 def write_overview(
     board: Board, atlas: Atlas, state: State, work: Work, kept: Surveys, lens: Lens, overview: Overview
 ) -> None:
@@ -143,8 +212,12 @@ def write_overview(
     _write_clock(board, state, overview)
     _write_totals(state, overview)
     overview.war_state = state.displays.war / 2
+    _write_date(atlas, state, overview)
     if board.political:
         _write_displays(state, overview)
+        _write_theatres(atlas, state, lens, overview)
+        _write_politics(board, atlas, state, overview)
+        overview.lead = 1 if lens.sites.score > 0 else -1
     overview.strategic_value = lens.sites.strategic_value / 8
     overview.score, overview.points_open = lens.sites.score / atlas.largest / 4, lens.sites.points_open
     step = state.agenda.frames[max(state.agenda.depth - 1, 0)].step

@@ -22,6 +22,8 @@ from tkenv.games.totaler_krieg.features.lens import (
 )
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.survey import HORIZON, QUARTERS, Survey
+from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, write_by_theatre
+from tkenv.games.totaler_krieg.features.ways import UNREACHED
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
@@ -81,6 +83,23 @@ def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Ro
     )
     if exposed and cell.first == NONE and controller(board, state, hex_) == faction:
         row.guards_city = max(row.guards_city, 0.5)
+
+
+@kernel
+def write_redeployment(survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+    """Which theatres a unit behind the lines would come nearer to."""
+    chart, placed = survey.fronts.chart, lens.origin >= POOL
+    for theatre in range(NUM_THEATRES):
+        start, end = chart.ways[lens.origin], chart.ways[hex_]
+        before = start.any_way[theatre] if lens.may_sail else start.overland[theatre]
+        after = end.any_way[theatre] if lens.may_sail else end.overland[theatre]
+        gain = 1 - after / 24 if placed else min(max((before - after) / 4, -2.0), 2.0)
+        wanted = chart.goals[theatre] > 0 and after < (24 if placed else UNREACHED) and lens.forces.open_ >> theatre & 1
+        lens.shares[theatre] = gain if wanted else 0.0
+    write_by_theatre(row.toward, lens.shares[:])
+    row.joins_front = row.goal_approach
+    aimless = row.goal_approach <= 0 and row.takes_city + row.guards_city + row.keeps_capital + row.can_combine == 0
+    row.wanders = aimless and hex_ != lens.origin and not placed and row.capital_approach <= 0
 
 
 @kernel
@@ -246,6 +265,7 @@ def write_support(
     manned = int(state.cells[hex_].first != NONE)  # one bit for each hex within three, found without a branch
     for index in range(RING_ENDS[2]):
         manned |= (state.cells[board.rings[hex_].hexes[index]].first != NONE) << index + 1
+    friends = 0
     while manned:
         index = lowest_bit(manned) - 1
         manned &= manned - 1
@@ -253,6 +273,7 @@ def write_support(
         covered = index < 0 or (index < RING_ENDS[0] and clear) if air else index < RING_ENDS[1]
         fresh = air or not is_blitz_enabled(board, state, faction, near)
         if state.cells[near].ground_faction == faction:
+            friends += index < RING_ENDS[1]
             row.friends_covered += (covered and in_enemy_zoc(state, faction, near)) / 3
             unit = state.cells[near].first
             while unit != NONE:
@@ -273,3 +294,4 @@ def write_support(
                 )
                 row.shift_worth += weight * better / 6
     row.armor_nearby = min(row.armor_nearby, 3.0)
+    row.wasted = friends == 0 or row.targets_covered + row.friends_covered * air == 0

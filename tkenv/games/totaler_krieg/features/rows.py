@@ -17,6 +17,28 @@ class Bits(Record):
 
 
 @record
+class ByTheatre(Record):
+    centre: F32
+    west: F32
+    britain: F32
+    north: F32
+    italy: F32
+    balkans: F32
+    east: F32
+    africa: F32
+
+
+@record
+class Identities(Record):
+    """Numbers that stand for things, and have no order: see `identities.py`. They are given only in a campaign."""
+
+    pick: F32  # the option, country, card or box; in a political decision also a counter's country
+    question: F32  # these three in a political decision
+    about: F32  # the country that it is about
+    current_card: F32
+
+
+@record
 class Row(Record):
     """One legal action, from the side of the faction that decides."""
 
@@ -147,6 +169,38 @@ class Row(Record):
     # Where the hex lies, in axial coordinates / 32. `grid_r` is 0 only in a row that has no hex
     grid_q: F32
     grid_r: F32
+    origin_q: F32  # where the unit or stack that would go there is
+    origin_r: F32
+
+    # What tells actions apart that are otherwise alike
+    counter_number: F32  # / 1024, of the counter that is picked
+    box_number: F32  # / 64, of a place that is off the map
+    identity: Identities
+
+    # The shape of the front, for a unit that goes to a hex within six of the enemy. Reach is that of one turn
+    in_enemy_reach: F32  # 1 in its Operational Movement, and a half in its Reserve Movement
+    ground_denied: F32  # / 12: hexes that the enemy could reach only if the unit were not there
+    cities_screened: F32  # / 2: the Cities among them
+    sites_screened: F32  # the objectives
+    flanks_screened: F32  # / 3: those beside our other stacks
+    flank_exposure: F32  # / 6: its neighbours that the enemy holds or could reach
+    rear_exposure: F32  # / 12: likewise, two hexes away
+    onward_cities: F32  # / 2: the enemy's empty Cities that the unit could reach from there
+    onward_sites: F32
+    keeps_capital: F32  # a Major Country's Capital that would be empty, the more the closer the enemy
+    capital_approach: F32  # / 4: hexes closer to such a one, likewise
+
+    # For a unit behind the lines of a campaign
+    toward: ByTheatre  # / 4: movement points closer to the enemy's Cities there; for a new unit, how close it is
+    joins_front: F32  # as `goal_approach`
+    plan_blitz: F32  # / 2: of the faction's own Pending Card
+    plan_escalates: F32
+
+    # What is seldom wise
+    strands: F32  # / 3: steps that would stand out of supply
+    undoes: F32  # takes back what may have been done in this segment
+    wasted: F32  # a marker or air unit out of reach of any battle, or a Detachment where it holds nothing
+    wanders: F32  # a move behind the lines that leads to no front and no City
 
 
 @record
@@ -189,6 +243,26 @@ class Army(Record):
 
 
 @record
+class Years(Record):
+    y1938: F32
+    y1939: F32
+    y1940: F32
+    y1941: F32
+    y1942: F32
+    y1943: F32
+    y1944: F32
+    y1945: F32
+
+
+@record
+class Seasons(Record):
+    spring: F32
+    summer: F32
+    autumn: F32
+    winter: F32
+
+
+@record
 class Overview(Record):
     """The whole game, from the Axis's side whoever decides."""
 
@@ -217,6 +291,26 @@ class Overview(Record):
     russia_at_war: F32
     britain_at_war: F32
     western_steps: F32  # / 60
+    since: Years  # 1 from the start of that year
+    season: Seasons
+    axis_in: ByTheatre  # / 30: steps; in a campaign, as are the rest
+    allied_in: ByTheatre
+    sites_in: ByTheatre  # / 4: the objectives that the Axis holds, less those that it does not
+    russia_in_pact: F32
+    guarantees: F32
+    truce: F32
+    vichy: F32
+    france_active: F32
+    america_at_war: F32
+    axis_countries: F32  # / 4: active ones
+    allied_countries: F32
+    conquered_countries: F32
+    axis_beachhead: F32
+    western_beachhead: F32
+    axis_card_blitz: F32  # / 2: of the Current Card
+    western_card_blitz: F32
+    soviet_card_blitz: F32
+    lead: F32  # the sign of the score
 
 
 # What these are worth to the Axis beside its score and steps. All pay off too late for a learner to notice unaided.

@@ -6,6 +6,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.memory import keep_copy
 from tkenv.core.records import F32, I8, I16, NONE, Record, array, dtype_of, record
 from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
+from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.displays import Displays
 from tkenv.games.totaler_krieg.rules.geography import controller, is_neutral, is_pac_hex
@@ -23,6 +24,7 @@ class Sites(Record):
     points_open: F32
     score: F32
     strategic_value: I16
+    balances: Annotated[list[float], array(F32, NUM_THEATRES)]  # points that the Axis holds, less the others
     # What they were worked out from
     clock: I16
     upheaval: I16
@@ -78,5 +80,9 @@ def review_sites(board: Board, atlas: Atlas, state: State, sites: Sites) -> None
         sites.held[index] = axis_holds(board, atlas, state, index)
     for index in range(atlas.num_sites):
         sites.points_open += sites.points[index] * (1 - sites.held[index]) / 4
+    for theatre in range(NUM_THEATRES):
+        sites.balances[theatre] = 0
+    for index in range(atlas.num_sites * board.political):
+        sites.balances[atlas.theatre_at.at[atlas.sites[index].hex]] += sites.points[index] * (2 * sites.held[index] - 1)
     sites.score = score(board, state)
     sites.strategic_value = strategic_value(board, state, False) if board.political else 0

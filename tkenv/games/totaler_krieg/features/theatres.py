@@ -3,11 +3,16 @@
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING
 
+from tkenv.core.kernels import Floats, kernel
+from tkenv.games.totaler_krieg.features.rows import ByTheatre
+
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
 
 
 class Theatre(IntEnum):
+    """In the order of `rows.ByTheatre`."""
+
     CENTRE = 0  # and any land that is not listed below
     WEST = auto()
     BRITAIN = auto()
@@ -38,3 +43,9 @@ def theatre_of(map_: "MapSpec", area: str) -> Theatre:
     while area not in _THEATRES and (parent := map_.areas[area].of):
         area = parent
     return _THEATRES.get(area, Theatre.CENTRE)
+
+
+@kernel
+def write_by_theatre(columns: ByTheatre, values: Floats) -> None:
+    columns.centre, columns.west, columns.britain, columns.north = values[0], values[1], values[2], values[3]
+    columns.italy, columns.balkans, columns.east, columns.africa = values[4], values[5], values[6], values[7]

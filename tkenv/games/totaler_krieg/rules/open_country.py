@@ -23,6 +23,7 @@ from tkenv.games.totaler_krieg.rules.board import (
     FOR_THREE,
     FOR_TWO,
     Board,
+    Crossings,
 )
 from tkenv.games.totaler_krieg.rules.geography import (
     distance,
@@ -43,13 +44,19 @@ _RIM = 1 | 1 << SIZE - 1
 
 
 @kernel
-def _set(board: Board, origin: int, number: int) -> Patch:
+def tabulated(board: Board, table: Crossings, origin: int, number: int) -> Patch:
+    """One of a table's sets, around a hex."""
     hex_ = board.hexes[origin]
-    return stored(board.crossings, ((hex_.q - FIRST_Q) * CROSSING_SETS + number) * CROSSING_ROWS + hex_.r - _FIRST_ROW)
+    return stored(table, ((hex_.q - FIRST_Q) * CROSSING_SETS + number) * CROSSING_ROWS + hex_.r - _FIRST_ROW)
 
 
 @kernel
-def _beyond(board: Board, origin: int, hexes: Patch, sides: int) -> Patch:
+def _set(board: Board, origin: int, number: int) -> Patch:
+    return tabulated(board, board.crossings, origin, number)
+
+
+@kernel
+def beyond(board: Board, origin: int, hexes: Patch, sides: int) -> Patch:
     """Where one step leads from these hexes, across the hexsides of one kind."""
     up = hexes & _set(board, origin, sides + 1) | (hexes & _set(board, origin, sides + 2)) >> 1
     down = hexes & _set(board, origin, sides + 4) | (hexes & _set(board, origin, sides + 5)) << 1
@@ -64,7 +71,7 @@ def _first_in_row(board: Board, origin: int, row: int) -> int:
 
 
 @kernel
-def _hazardous(board: Board, state: State, faction: int, origin: int, hazards: int, limit: int) -> Patch:
+def hazardous(board: Board, state: State, faction: int, origin: int, hazards: int, limit: int) -> Patch:
     return exceeding(state.hazards[faction], origin, board.hexes[origin].r & 1, _WIDTH, 0, hazards, limit)
 
 
@@ -86,7 +93,7 @@ def _is_ordinary(board: Board, state: State, unit: int) -> bool:
 def _could_overrun(board: Board, state: State, unit: int, passed: Patch) -> bool:
     """Whether a lone step stands in the open beside any of these hexes."""
     origin, faction = state.counters[unit].place, state.counters[unit].faction
-    enemies = _beyond(board, origin, passed, BY_LAND) & _hazardous(board, state, faction, origin, ENEMY_UNIT, 0)
+    enemies = beyond(board, origin, passed, BY_LAND) & hazardous(board, state, faction, origin, ENEMY_UNIT, 0)
     rows = rows_in(enemies)
     while rows:
         first, bits = _first_in_row(board, origin, lowest_bit(rows)), row_of(enemies, lowest_bit(rows))
@@ -108,18 +115,18 @@ def offer_open_country(board: Board, state: State, work: Work, unit: int) -> boo
         return False
     counter, reserve = state.counters[unit], state.segment == Segment.RESERVE_MOVEMENT
     origin, faction, allowance, nothing = counter.place, counter.faction, POINT * counter.movement, centre(0)
-    barred = _hazardous(board, state, faction, origin, ENEMY_UNIT + ZOCS * reserve, 0)
-    halting = _hazardous(board, state, faction, origin, ENEMY_MARKER + FRIENDLESS + ZOCS, FRIENDLESS)
+    barred = hazardous(board, state, faction, origin, ENEMY_UNIT + ZOCS * reserve, 0)
+    halting = hazardous(board, state, faction, origin, ENEMY_MARKER + FRIENDLESS + ZOCS, FRIENDLESS)
     known, wary, reached, passed = nothing, nothing, centre(1), centre(1)
     # Where the unit can go on from, having spent one half point less than now, two less, and so on.
     less_1, less_2, less_3, less_4, less_5, less_6 = centre(1), nothing, nothing, nothing, nothing, nothing
     for spent in range(1, allowance + 1):
-        quick = _beyond(board, origin, less_1, BY_ROUTE) if counter.steps == 1 else nothing
-        slow = _beyond(board, origin, less_2, FOR_ONE)
+        quick = beyond(board, origin, less_1, BY_ROUTE) if counter.steps == 1 else nothing
+        slow = beyond(board, origin, less_2, FOR_ONE)
         if spent >= 2 * POINT:
-            slow = slow | _beyond(board, origin, less_4, FOR_TWO) | _beyond(board, origin, less_6, FOR_THREE)
+            slow = slow | beyond(board, origin, less_4, FOR_TWO) | beyond(board, origin, less_6, FOR_THREE)
         if spent == allowance:  # one hex can always be entered (3.1)
-            slow = slow | _beyond(board, origin, centre(1), BY_LAND)
+            slow = slow | beyond(board, origin, centre(1), BY_LAND)
         while rows_in((quick | slow) & ~known):  # each area is looked at when it is first come to
             row = lowest_bit(rows_in((quick | slow) & ~known))
             hex_ = _first_in_row(board, origin, row) + lowest_bit(row_of((quick | slow) & ~known, row))
@@ -132,7 +139,7 @@ def offer_open_country(board: Board, state: State, work: Work, unit: int) -> boo
             elif breaks_policy(board, state, faction, hex_):
                 halting = halting | area
             elif weather_at(board, state, hex_) != Weather.CLEAR:
-                halting = halting | area & _hazardous(board, state, faction, origin, ZOCS, 0)
+                halting = halting | area & hazardous(board, state, faction, origin, ZOCS, 0)
             if reserve and in_active_enemy_country(board, state, faction, hex_):
                 wary = wary | area
         fresh = (quick & ~wary | slow) & ~(barred | reached)
