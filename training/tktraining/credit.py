@@ -71,6 +71,12 @@ def _regrets(costs: dict[str, float], names: Sequence[str], features: Halves, of
     return np.asarray(by_row[offsets[:-1]] - np.minimum.reduceat(by_row, offsets[:-1]))
 
 
+def _repeats(kinds: Ints, strategic: NDArray[np.bool_], most: int) -> Ints:
+    """A strategic decision of a kind that came up n times counts `most` over n times."""
+    times = np.bincount(kinds, strategic)[kinds]
+    return np.where(strategic, np.maximum(most // np.maximum(times, 1), 1), 1).astype(np.int64)
+
+
 def _unit(values: Floats) -> Floats:
     return np.asarray(values / (values.std() + 1e-6)) if len(values) else values
 
@@ -110,6 +116,7 @@ def credit(
         kept = np.flatnonzero((tape.seats.ravel()[:played] == policy) & (counts > 1))
         if not len(kept):
             continue
+        kept = np.repeat(kept, _repeats(kinds[kept], strategic[kept], config.rollout.repeat_rare))
         rows, offsets = rows_from(starts[kept], counts[kept])
         features, rare = tape.rows.features.take(rows, 0), strategic[kept]
         advantages = np.where(rare, far[kept], near[kept])

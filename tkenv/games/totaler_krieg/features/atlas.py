@@ -44,6 +44,7 @@ class Outline(IntEnum):
 class Town(Record):
     hex: I16
     worth: F32  # in ground steps, beside its points
+    prize: F32  # its share of a Minor Country's army, while that is active
 
 
 @record
@@ -134,6 +135,7 @@ class Atlas(Record):
     capitals: Annotated[list[int], array(I16, MAX_CAPITALS)]  # of the Major Countries
     num_towns: I16
     towns: Annotated[list[Town], array(Town, MAX_TOWNS)]  # the Cities and the sites
+    town_at: Annotated[list[int], array(I16, NUM_PLACES)]  # its number in `towns`, or NONE
     turns_a_year: I8
     seasons: Annotated[list[int], array(I8, MAX_TURNS)]  # of each turn: how many Seasonal Turns its year has had
     # Identities: of what each action picks, of each card while it is current, and of each political question

@@ -49,7 +49,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 CAPITAL_POINTS = 0.5  # in a campaign, beside a Strategic Hex's one
-CITY_WORTH, CAPITAL_WORTH = 1.0, 5.0  # in ground steps; the second is a Major Country's
+CITY_WORTH, CAPITAL_WORTH = 0.7, 4.0  # in ground steps; the second is a Major Country's
 
 
 def _find_sites(board: Board, state: State) -> list[tuple[Site, NDArray[np.float64]]]:
@@ -99,7 +99,24 @@ def _write_geometry(board: Board, atlas: Atlas) -> None:
             overlap.beside |= (GRID.distance(way, centre) == 1) << direction
 
 
-def _write_towns(board: Board, atlas: Atlas) -> None:
+def _prizes(board: Board, state: State) -> dict[int, float]:
+    """A Minor Country's army goes with its Cities (16.1.1), and above all with its Capital (16.2.1)."""
+    armies = Tally[int]()
+    for printed in board.prints[: board.num_counters]:
+        armies[printed.nation] += printed.faces[0].steps == 1
+    prizes = {}
+    for nation, country in enumerate(board.countries[: board.num_areas * board.political]):
+        cities = [
+            each for each in board.cities.hexes[: board.cities.count] if in_home_country(board, state, nation, each)
+        ]
+        for city in () if country.major else cities:
+            prizes[city] = armies[nation] * (
+                0.3 / min(len(cities), CASE_YELLOW_CITIES) + 0.3 * (city == country.capital)
+            )
+    return prizes
+
+
+def _write_towns(board: Board, opening: State, atlas: Atlas) -> None:
     hexes = np.frombuffer(cast(Any, board.hexes), dtype_of(Hex))
     sets = np.zeros((len(Outline), NUM_HEXES), np.bool_)
     sets[Outline.LAND], sets[Outline.CITIES] = hexes["land"][:NUM_HEXES], hexes["city"][:NUM_HEXES]
@@ -115,8 +132,10 @@ def _write_towns(board: Board, atlas: Atlas) -> None:
     atlas.capitals[: atlas.num_capitals] = majors[:MAX_CAPITALS]
     towns = np.flatnonzero(sets[Outline.CITIES] | sets[Outline.SITES]).tolist()
     atlas.num_towns = len(towns)
-    for town, hex_ in zip(atlas.towns, towns, strict=False):
-        town.hex, town.worth = hex_, CAPITAL_WORTH if hex_ in majors else CITY_WORTH
+    atlas.town_at[:], prizes = [NONE] * len(atlas.town_at), _prizes(board, opening)
+    for number, hex_ in enumerate(towns):
+        town, atlas.town_at[hex_] = atlas.towns[number], number
+        town.hex, town.worth, town.prize = hex_, CAPITAL_WORTH if hex_ in majors else CITY_WORTH, prizes.get(hex_, 0)
 
 
 def _write_calendar(pack: Pack, atlas: Atlas) -> None:
@@ -143,7 +162,7 @@ def make_atlas(pack: Pack, names: Names, board: Board, opening: State, work: Wor
         measure_from(board, opening, work, site.hex, field)
         bearings["site"][site.hex] = index
         bearings["distance"][:, index] = field.at[:]
-    _write_towns(board, atlas)
+    _write_towns(board, opening, atlas)
     _write_calendar(pack, atlas)
     write_identities(atlas, names)
     listed = {site.hex for site in atlas.sites[: atlas.num_sites]}

@@ -1,5 +1,7 @@
 """Which Cities a faction is after in a campaign, and which Ports it can use."""
 
+import math
+
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
@@ -11,6 +13,7 @@ from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Hexside, Status, War
 
 POST = 10  # the head start of a place that the Axis has only to guard against a landing
+POINT_WORTH, RISING_WORTH = 3.0, 1.5  # in ground steps
 
 
 @kernel
@@ -44,6 +47,18 @@ def awaits_occupation(board: Board, state: State, faction: int, hex_: int) -> bo
         return False
     undying = faction == AXIS and area.country == board.powers.france  # it falls by Case Yellow, or fights on
     return not (board.countries[area.country].major or undying)
+
+
+@kernel
+def worth_of(board: Board, atlas: Atlas, state: State, number: int) -> float:
+    """What one of the atlas's towns is worth to either side, in ground steps."""
+    town = atlas.towns[number]
+    site, area, worth = atlas.bearings[town.hex].site, state.areas[board.areas.at[town.hex]], town.worth
+    if site != NONE:
+        worth += POINT_WORTH * math.sqrt(atlas.stakes[state.turn].points[site] * atlas.largest)
+    if area.status == Status.ACTIVE and not area.dependent:
+        return worth + town.prize
+    return worth + RISING_WORTH * needs_garrison(board, state, AXIS, town.hex)
 
 
 @kernel

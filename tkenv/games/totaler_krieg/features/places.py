@@ -8,7 +8,7 @@ from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.fronts import appeal
-from tkenv.games.totaler_krieg.features.goals import awaits_occupation, is_paris, needs_garrison
+from tkenv.games.totaler_krieg.features.goals import awaits_occupation, is_paris, needs_garrison, worth_of
 from tkenv.games.totaler_krieg.features.lens import (
     NO_HEXSIDE,
     Lens,
@@ -63,7 +63,7 @@ def is_worth_holding(board: Board, state: State, faction: int, hex_: int) -> boo
 
 
 @kernel
-def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+def _write_front(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
     """In a campaign, the goal is the front that calls loudest, and a City far from the enemy needs no guard."""
     land, cell, faction, away = board.hexes[hex_], state.cells[hex_], lens.faction, survey.spots[hex_].enemy_distance
     if lens.sees_fronts:
@@ -77,6 +77,13 @@ def _write_front(board: Board, state: State, survey: Survey, lens: Lens, row: Ro
         )
     elif land.city and cell.first == NONE and controller(board, state, hex_) == faction:
         row.guards_city = 3 / (2 + away) * (away < HORIZON / 2)
+    if atlas.town_at[hex_] != NONE and cell.ground_faction != faction:
+        worth = min(worth_of(board, atlas, state, atlas.town_at[hex_]) / 8, 2.0)
+        gained = row.takes_city > 0 or is_foe(controller(board, state, hex_), faction)
+        row.town_gained, row.town_kept = (
+            worth * gained,
+            worth * (not gained and cell.marker == NONE) * max(1 - away / 8, 0.0),
+        )
     exposed = land.strategic != NONE and (land.port != 0 or (faction == AXIS and is_paris(board, hex_)))
     exposed |= (
         faction == AXIS and land.strategic == AXIS and (state.displays.war == War.PRE_WAR or state.displays.uscl > 1)
@@ -125,7 +132,7 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
         row.homeward = min(max((from_capital[lens.origin] - from_capital[hex_]) / 4, -2.0), 2.0)
         row.goal_approach = min(max((lens.origin_goal_distance - nearest) / 4, -2.0), 2.0)
     if board.political:
-        _write_front(board, state, survey, lens, row, hex_)
+        _write_front(board, atlas, state, survey, lens, row, hex_)
     elif (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_):
         row.takes_city = controller(board, state, hex_) != faction
     elif land.city and state.cells[hex_].first == NONE:

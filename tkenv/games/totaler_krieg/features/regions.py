@@ -13,7 +13,7 @@ from tkenv.core.kernels import Floats, FloatTable, Int32s, Int64s, kernel
 from tkenv.core.memory import wipe
 from tkenv.core.records import F32, I8, I16, NONE, Record, array, record
 from tkenv.games.totaler_krieg.features.atlas import MAX_TOWNS, Atlas
-from tkenv.games.totaler_krieg.features.goals import awaits_occupation, needs_garrison
+from tkenv.games.totaler_krieg.features.goals import awaits_occupation, needs_garrison, worth_of
 from tkenv.games.totaler_krieg.features.ways import QUEUE, Flood
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.board import Board, Field
@@ -108,6 +108,7 @@ class Memory(Record):
 
     stage: I8
     holders: Annotated[list[float], array(F32, MAX_TOWNS)]  # 1 for the Axis, -1 for the Allies
+    worths: Annotated[list[float], array(F32, MAX_TOWNS)]
     places: Annotated[list[int], array(I16, MAX_COUNTERS)]
     strengths: Annotated[list[float], array(F32, MAX_COUNTERS)]
     shortages: Annotated[list[float], array(F32, MAX_COUNTERS)]
@@ -245,21 +246,15 @@ def _add_support(board: Board, state: State, scratch: Scratch) -> None:
 
 @kernel
 def _add_towns(board: Board, atlas: Atlas, state: State, scratch: Scratch, memory: Memory, gains: Floats) -> None:
-    """A town that is held without the garrison that its rising or its conquest turns on counts for less."""
+    """A town that is held without the garrison that its rising or its conquest turns on counts for neither side."""
     for index in range(atlas.num_towns):
-        hex_, site, worth = (
-            atlas.towns[index].hex,
-            atlas.bearings[atlas.towns[index].hex].site,
-            atlas.towns[index].worth,
-        )
-        if site != NONE:
-            worth += 3.5 * (atlas.stakes[state.turn].points[site] * atlas.largest) ** 0.7
+        hex_, worth = atlas.towns[index].hex, worth_of(board, atlas, state, index)
         holder, cell, share = controller(board, state, hex_), state.cells[hex_], 0.0
         if holder != NONE and state.areas[board.areas.at[hex_]].status != Status.NEUTRAL:
             share = 1.0 if holder == AXIS else -1.0
             if cell.first == NONE:
                 weak = cell.marker == NONE and needs_garrison(board, state, holder, hex_)
-                share *= 0.5 if weak or awaits_occupation(board, state, holder, hex_) else 1.0
+                share *= 0.0 if weak or awaits_occupation(board, state, holder, hex_) else 1.0
                 soon = scratch.arrivals[int(holder == AXIS)].at[hex_]
                 if soon <= TURN * TURNS_AHEAD:
                     _add(scratch, hex_, holder, Sum.OPEN_IN_ONE + max(soon - 1, 0) // TURN, worth / 4)
@@ -267,8 +262,8 @@ def _add_towns(board: Board, atlas: Atlas, state: State, scratch: Scratch, memor
                 _add(scratch, hex_, holder, Sum.BESIEGED, worth * scratch.odds[hex_] / 4)
             _add(scratch, hex_, holder, Sum.HELD, worth / 8)
         if memory.stage != NONE and memory.stage != Stage.POLITICS:
-            gains[region_of(hex_)] += SCALE * worth * (share - memory.holders[index]) / 2
-        memory.holders[index] = share
+            gains[region_of(hex_)] += SCALE * max(worth, memory.worths[index]) * (share - memory.holders[index]) / 2
+        memory.holders[index], memory.worths[index] = share, worth
 
 
 @kernel

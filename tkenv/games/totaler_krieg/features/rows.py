@@ -187,6 +187,8 @@ class Row(Record):
     rear_exposure: F32  # / 12: likewise, two hexes away
     onward_cities: F32  # / 2: the enemy's empty Cities that the unit could reach from there
     onward_sites: F32
+    town_gained: F32  # / 8: in a campaign, the worth in steps of a City that would otherwise not be ours, or might rise
+    town_kept: F32  # likewise, of an empty one of ours within the enemy's reach
     keeps_capital: F32  # a Major Country's Capital that would be empty, the more the closer the enemy
     capital_approach: F32  # / 4: hexes closer to such a one, likewise
 
