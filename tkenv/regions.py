@@ -84,12 +84,12 @@ class RegionLog:
         self,
         watch: Callable[..., None],
         games: Sequence[Any],
-        centres: Sequence[tuple[float, float]],
+        centres: NDArray[np.float32],
         columns: int,
         num_games: int,
     ) -> None:
         self._watch, self._games, self._columns = watch, games, columns
-        self.centres = np.array(centres, np.float32)
+        self.centres = centres
         self._shelf, self._watches = Shelf(), RecordArray(Watch, num_games).array
         self._make_room(0)
 

@@ -101,10 +101,8 @@ def credit(
     values = network.values(states, kinds, movers, matchups)
     course = _rewards(config, games, tape, spent), values.reshape(tape.kinds.shape), tape.turns[1:] != tape.turns[:-1]
     near, far = (
-        estimate_advantages(
-            *course, tape.terminated, tape.truncated, reward.discount, reward.lambda_within_turn, across
-        ).ravel()
-        for across in (reward.lambda_across_turns, reward.strategic_lambda)
+        estimate_advantages(*course, tape.terminated, tape.truncated, reward.discount, *lambdas).ravel()
+        for lambdas in ((reward.lambda_within_turn, reward.lambda_across_turns), (1.0, reward.strategic_lambda))
     )
     sides = np.asarray(games.sides, np.float32)[tape.factions.ravel()[:played]]
     strategic = np.isin(games.decision_kinds, games.strategic_kinds)[kinds[:played]]

@@ -30,7 +30,7 @@ def _estimate(
         following, later[slots[picture]] = later[slots[picture]], picture
         if following >= 0 and follows[following]:
             passed, judged[picture] = turns[following] - turns[picture], True
-            gamma, decay = np.float32(discount**passed), np.float32(lambda_**passed)
+            gamma, decay = np.float32(discount**passed), np.float32(lambda_)
             for region in range(gains.shape[1]):
                 future = values[following, region] + decay * advantages[following, region]
                 advantages[picture, region] = gains[following, region] + gamma * future - values[picture, region]
@@ -64,7 +64,7 @@ class RegionalCredit:
         self._matchups = matchups[pictures.decisions, pictures.slots][self._owners]
         self._values = np.zeros(pictures.gains.shape, np.float32)
         self._values.ravel()[pictures.cells] = network.region_values(pictures.rows, self._matchups)
-        course = pictures.slots, pictures.turns, pictures.follows, reward.regional_discount, reward.lambda_across_turns
+        course = pictures.slots, pictures.turns, pictures.follows, reward.regional_discount, reward.regional_lambda
         self._advantages, self._judged = _estimate(pictures.gains, self._values, *course)
         latest = np.zeros(matchups.shape, np.int64)
         latest[pictures.decisions, pictures.slots] = np.arange(len(pictures.slots))

@@ -293,11 +293,11 @@ def _sizes_wanted(config: TrainConfig, network: Network, resumed: bool) -> dict[
     """A network gains the parts that the run can train, and any widths that a new run's config states."""
     stated = {"width", "value_width"} & (set() if resumed else config.network.model_fields_set)
     sizes = {name: getattr(config.network, name) for name in stated}
-    heads, parts = max(network.widths[1], sizes.get("value_width", 0)), network.parts
-    sizes["chance_width"] = heads
+    sizes["chance_width"] = heads = max(network.widths[1], sizes.get("value_width", 0))
     if any(tkenv.scenario_info(scenario).is_campaign for scenario in config.scenarios):
         sizes["identities"] = IDENTITIES
-        sizes["region_width"] = heads if config.reward.radius is not None else parts["region_width"]
+    if config.reward.radius is not None and network.layout.region_features:
+        sizes["region_width"] = heads
     return sizes
 
 

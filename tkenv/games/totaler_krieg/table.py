@@ -104,11 +104,8 @@ class TotalerKriegTable(KernelTable):
         assert self._chronicler is not None, "keep_chronicles comes first"
         return self._chronicler.chronicle(slot)
 
-    def region_log(self) -> RegionLog | None:
-        """Only a campaign has fronts far enough apart."""
+    def region_log(self) -> RegionLog:
         rules, count = self._rules, len(self.to_move)
-        if not rules.board.political:
-            return None
         games = (
             rules.board,
             rules.atlas,

@@ -1,11 +1,15 @@
-"""A campaign's map in regions: what stands in each, what could get there, and what has been won or lost there.
+"""The map in regions: what stands in each, what could get there, and what has been won or lost there.
 
 All is from the Axis's side, and worth is counted in ground steps.
 """
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
+from functools import cache
 from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tkenv.core.bits import members
 from tkenv.core.hexes import DIRECTIONS
@@ -39,7 +43,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 from tkenv.regions import Picture, Shelf, Watch, begin_picture, is_due
 
-SIZE = 4  # a region is this many hexes wide and high
+SIZE = 3  # a region is this many hexes wide and high
 _WIDTH, _HEIGHT = len(GRID.columns), len(GRID.rows)
 ACROSS, DOWN = -(-_WIDTH // SIZE), -(-_HEIGHT // SIZE)
 NUM_REGIONS = ACROSS * DOWN
@@ -124,11 +128,12 @@ class Scratch(Record):
     work: Work
 
 
-def centres() -> list[tuple[float, float]]:
+@cache
+def centres() -> NDArray[np.float32]:
     """Of the regions, in axial coordinates."""
-    rows, columns = (range(SIZE // 2, SIZE * count, SIZE) for count in (DOWN, ACROSS))
-    corner_q, corner_r = GRID.axial(0)
-    return [(corner_q + column - row / 2, corner_r + row - 0.5) for row in rows for column in columns]
+    hexes, regions = np.array([GRID.axial(hex_) for hex_ in range(NUM_HEXES)]), np.arange(NUM_HEXES)
+    regions = regions // _WIDTH // SIZE * ACROSS + regions % _WIDTH // SIZE
+    return np.array([hexes[regions == region].mean(0) for region in range(NUM_REGIONS)], np.float32)
 
 
 @kernel
