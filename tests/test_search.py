@@ -22,7 +22,8 @@ def play(game, agent, decisions=10**6):
 
 def test_with_no_budget_it_plays_as_its_policy_does():
     played = [
-        play(tkenv.Game("case-white", 3), agent, 150) for agent in (SearchAgent(rollouts=0), tkagents.load("trained"))
+        play(tkenv.Game("case-white", 3), agent, 150)
+        for agent in (SearchAgent(rollouts=0), tkagents.load("trained-v1"))
     ]
     assert played[0] == played[1]
 
@@ -39,7 +40,7 @@ def test_a_budget_in_rollouts_is_kept_and_repeats_exactly(monkeypatch):
     monkeypatch.setattr(Lookahead, "outcomes", counted)
     assert play(games[1], SearchAgent(rollouts=300), 150) == first
     assert 150 < max(spent.values()) <= 300
-    assert first != play(tkenv.Game("case-white", 3), tkagents.load("trained"), 150)
+    assert first != play(tkenv.Game("case-white", 3), tkagents.load("trained-v1"), 150)
 
 
 def test_its_choice_depends_on_no_secret():

@@ -52,7 +52,7 @@ def test_half_a_bot_plays_and_searches_for_its_own_faction_alone(tmp_path):
 
 
 def network_of(scenario):
-    return weights_for(tkenv.scenario_info(scenario)).stem
+    return weights_for(tkenv.scenario_info(scenario), "trained-v1").stem
 
 
 @pytest.mark.parametrize("name", ["barbarossa", "case-white", "fall-of-france"])
@@ -64,7 +64,7 @@ def test_a_variant_a_copy_and_a_save_keep_the_network_of_their_original(name, tm
     fewer = data | {"units": [unit for unit in data["units"] if unit not in on_map[::2]]}
     for scenario in (name, {"extends": name, "victory": {"par": 0.5}}, tmp_path / "renamed.toml", fewer):
         assert network_of(scenario) == name
-    assert weights_for(tkenv.Game.load(tmp_path / "a.tkgame").view().info).stem == name
+    assert weights_for(tkenv.Game.load(tmp_path / "a.tkgame").view().info, "trained-v1").stem == name
 
 
 def test_a_name_alone_chooses_no_network():

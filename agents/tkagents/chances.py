@@ -1,35 +1,23 @@
-"""The Axis's chance of winning a campaign of Totaler Krieg!, as a logistic function of the position.
+"""The first faction's chance of winning, by the value function of `trained-v2`."""
 
-A long war's value function cannot say this, since it mostly foresees the steps that will be lost on the way.
-`python -m tools.fit_chances` fits the weights to games between the shipped bots.
-"""
-
-from collections.abc import Sequence
-from functools import cache
-
-import numpy as np
+from functools import lru_cache
+from typing import Any
 
 from tkagents.kernels import Floats
-from tkagents.trained import WEIGHTS
-from tkenv.files import read_toml
-
-FILE = WEIGHTS / "chances.toml"
+from tkagents.network import Layout, Network
+from tkagents.trained import checkpoint_for
 
 
-def terms(states: Floats, names: Sequence[str]) -> dict[str, Floats]:
-    """What the chance depends on, for rows of state features. Each term counts more, or less, as time runs out."""
-    column = dict(zip(names, states.T, strict=True))
-    plain = {name: column[name] for name in ("score", "strategic_value", "war_state", "russia_at_war", "uscl")}
-    plain["constant"] = np.ones(len(states), np.float32)
-    plain["steps"] = np.log((column["axis_steps"] + 0.1) / (column["allied_steps"] + 0.1))
-    return plain | {f"{name}_in_time": term * column["time_used"] for name, term in plain.items()}
+def chances_of_winning(source: Any, state_features: Floats, network: Network | None = None) -> Floats:
+    """For rows of the state features of a `VectorGame` or a `View`, if the shipped bot plays on in every seat.
+
+    A `network` of your own is asked instead, unless it has no head for this.
+    """
+    if network is None or not network.parts["chance_width"]:
+        network = checkpoint_for(source.info, "trained-v2").network
+    return _adapted(network, Layout.of(source, ())).chances(state_features)
 
 
-@cache
-def _weights() -> dict[str, float]:
-    return read_toml(FILE)
-
-
-def axis_chance(states: Floats, names: Sequence[str]) -> Floats:
-    log_odds = sum(_weights()[name] * term for name, term in terms(states, names).items())
-    return np.asarray((1 + np.tanh(np.asarray(log_odds) / 2)) / 2, np.float32)
+@lru_cache(maxsize=8)
+def _adapted(network: Network, layout: Layout) -> Network:
+    return network.adapted(layout)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from tkagents.chances import axis_chance
+from tkagents.chances import chances_of_winning
 from tkagents.kernels import Floats, Ints
 from tkagents.lookahead import SLOTS, Lookahead, Plan, Sketch
 from tkagents.neural import NeuralAgent
@@ -126,7 +126,9 @@ class Playouts(Lookahead):
     def _chances(self, slots: Ints) -> Floats:
         games = self.games
         batch, results = games.observe(features=True, which=slots), (1 + np.sign(games.progress(slots).score)) / 2
-        return np.where(batch.to_move < 0, results, axis_chance(batch.state_features, games.state_feature_names))
+        return np.where(
+            batch.to_move < 0, results, chances_of_winning(games, batch.state_features, self._policy.network)
+        )
 
     def _played(self, trials: Sequence[tuple[Course, Game]], horizon: int) -> Iterator[Ints]:
         """Plays as many at a time as there are slots, and yields those slots."""

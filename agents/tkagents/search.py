@@ -34,7 +34,7 @@ HEAT = (0.25, 0.5, 0.75)
 class SearchAgent:
     """Its budget for each faction turn is in `rollouts`, which repeats exactly, or in `seconds`.
 
-    Without a checkpoint it searches with the weights of `trained`. With one it plays that checkpoint's `factions`.
+    Without a checkpoint it searches with the weights of `trained-v1`. With one it plays that checkpoint's `factions`.
     """
 
     def __init__(
@@ -65,7 +65,7 @@ class SearchAgent:
         self._course: deque[tuple[bytes, int]] = deque()  # what is left of a plan: each action after what it expects
 
     def act(self, view: View) -> int:
-        if (saved := self._own or checkpoint_for(view.info)) is not self._saved:
+        if (saved := self._own or checkpoint_for(view.info, "trained-v1")) is not self._saved:
             self._saved, self._lookahead = saved, None
             self._policy, self._potential = NeuralAgent(saved.network), Potential.of(saved)
         self._policy.check_seat(view, view.faction)

@@ -59,7 +59,7 @@ class SearchAgent:
         return vars(self) | {"_playouts": None}
 
     def checkpoint_for(self, info: ScenarioInfo) -> Checkpoint:
-        return self._own or checkpoint_for(info)
+        return self._own or checkpoint_for(info, "trained-v2")
 
     def reset(self, faction: str, seed: int) -> None:
         self._game_seed, self._seats = seed, defaultdict[str, _Seat](_Seat)

@@ -6,6 +6,7 @@ from tkagents import search_v2
 from tkagents.neural import NeuralAgent
 from tkagents.search import SearchAgent
 from tkagents.trained import TrainedAgent, checkpoint_for
+from tkagents.trained_v2 import TrainedV2Agent
 from tkenv import VectorGame
 from tkenv.errors import AgentError
 
@@ -38,10 +39,10 @@ def _policy_of(agent: object, games: VectorGame) -> NeuralAgent | None:
     act = getattr(type(agent), "act", None)
     if isinstance(agent, NeuralAgent) and act is NeuralAgent.act:
         return agent
-    if isinstance(agent, TrainedAgent) and act is TrainedAgent.act:
+    if isinstance(agent, TrainedAgent) and act in (TrainedAgent.act, TrainedV2Agent.act):
         return agent.policy_for(games.info)
     if isinstance(agent, SearchAgent) and act is SearchAgent.act:
-        return NeuralAgent((agent._own or checkpoint_for(games.info)).network)
+        return NeuralAgent((agent._own or checkpoint_for(games.info, "trained-v1")).network)
     if isinstance(agent, search_v2.SearchAgent) and act is search_v2.SearchAgent.act:
         return NeuralAgent(agent.checkpoint_for(games.info).network)
     return None

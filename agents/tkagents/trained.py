@@ -1,4 +1,4 @@
-"""`trained`: the shipped networks. Each scenario is played by the one that fits what it holds, whatever its name."""
+"""The shipped networks, and `trained-v1`, which plays each scenario with the one that fits what it holds."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,6 +10,7 @@ from pydantic import Field
 from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Ints
 from tkagents.neural import NeuralAgent
+from tkagents.versions import versioned_name
 from tkenv import ScenarioInfo, VectorGame, View, scenario_info
 from tkenv.decision import Policy
 from tkenv.errors import AgentError
@@ -47,8 +48,10 @@ def _bots() -> dict[str, _Bot]:
 
 
 @lru_cache(maxsize=64)
-def weights_for(info: ScenarioInfo) -> Path:
-    """The checkpoint with which `trained` plays a scenario."""
+def weights_for(info: ScenarioInfo, agent: str = "trained") -> Path:
+    """The checkpoint with which a version of `trained` plays a scenario."""
+    if versioned_name(agent) == "trained-v2" and (path := WEIGHTS / f"{info.game}-v2.safetensors").exists():
+        return path
     namesake_first = sorted(_bots().items(), key=lambda each: info.name not in each[1].scenarios)  # loads no others
     for name, bot in namesake_first:
         path = WEIGHTS / f"{name}.safetensors"
@@ -62,18 +65,20 @@ def _load(path: Path) -> Checkpoint:
     return Checkpoint.load(path)
 
 
-def checkpoint_for(info: ScenarioInfo) -> Checkpoint:
-    return _load(weights_for(info))
+def checkpoint_for(info: ScenarioInfo, agent: str = "trained") -> Checkpoint:
+    return _load(weights_for(info, agent))
 
 
 class TrainedAgent:
+    version = "trained-v1"
+
     def __init__(self, seed: int = 0) -> None:
         """It always plays its best action, so the seed changes nothing."""
         self._policies: dict[Path, NeuralAgent] = {}
 
     def policy_for(self, info: ScenarioInfo) -> NeuralAgent:
-        if (path := weights_for(info)) not in self._policies:
-            self._policies[path] = NeuralAgent(checkpoint_for(info).network)
+        if (path := weights_for(info, self.version)) not in self._policies:
+            self._policies[path] = NeuralAgent(_load(path).network)
         return self._policies[path]
 
     def reset(self, faction: str, seed: int) -> None:

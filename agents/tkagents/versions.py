@@ -2,7 +2,7 @@
 
 ALIASES = {
     "scripted": "scripted-v1",
-    "trained": "trained-v1",
+    "trained": "trained-v2",
     "attacker": "attacker-v1",
     "defender": "defender-v1",
     "search": "search-v1",

@@ -269,8 +269,8 @@ class Run:
 def _start_of(config: TrainConfig) -> Checkpoint | None:
     if config.start_from is None:
         return None
-    if tkagents.versioned_name(config.start_from) == "trained-v1":
-        return checkpoint_for(tkenv.scenario_info(config.scenarios[0]))
+    if tkagents.versioned_name(config.start_from) in ("trained-v1", "trained-v2"):
+        return checkpoint_for(tkenv.scenario_info(config.scenarios[0]), config.start_from)
     return Checkpoint.load(config.start_from)
 
 

@@ -1,13 +1,8 @@
 """A whole game for stepping through, with the AI's estimate of each faction turn."""
 
-from functools import cache
-
 import numpy as np
 
-from tkagents.chances import axis_chance
-from tkagents.network import Layout, Network
-from tkagents.potential import Potential
-from tkagents.trained import checkpoint_for
+from tkagents.chances import chances_of_winning
 from tkapp.server import engine
 from tkapp.server.errors import NotFoundError
 from tkenv import Game
@@ -64,23 +59,8 @@ def turning_points(estimates: list[float]) -> set[int]:
 
 
 def estimate(game: Game) -> float:
-    """How the first faction stands, from -1 for a loss to 1 for a win.
-
-    In a campaign that follows its chance of winning. Otherwise it is the margin so far and the reward still to come.
-    The steps in play are left out: a side can lead in those and lose.
-    """
+    """How the first faction stands, from -1 for a certain loss to 1 for a certain win."""
     view = game.view()
     if view.decision_kind is None:
         return game.returns[game.factions[0]]
-    if view.info.is_campaign:
-        return float(2 * axis_chance(view.state_features()[None], view.state_feature_names)[0] - 1)
-    saved, features = checkpoint_for(view.info), view.state_features()
-    kind, mover = view.decision_kinds.index(view.decision_kind), game.factions.index(view.faction)
-    network = _adapted(saved.network, Layout.of(view, game.factions))
-    to_come = network.values(features[None], np.array([kind]), np.array([mover]))[0]
-    return float(np.tanh(Potential.of(saved).score * game.score + to_come))
-
-
-@cache
-def _adapted(network: Network, layout: Layout) -> Network:
-    return network.adapted(layout)
+    return float(2 * chances_of_winning(view, view.state_features()[None])[0] - 1)

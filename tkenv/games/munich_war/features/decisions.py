@@ -35,6 +35,8 @@ def _write_option(action: int, row: Row) -> None:
     row.by_air = action == Option.AIR or action == Option.TRANSPORT
     row.commits = action == Option.EVERYTHING or action == Option.MOBILE or action == Option.UNITS
     row.bombs_city = action == Option.CITY
+    row.option_number = (action < FIRST_COUNTER) * (action + 1) / 16
+    row.counter_number = row.picks_counter * (action + 1 - FIRST_COUNTER) / 1024
 
 
 @kernel
@@ -105,6 +107,7 @@ def write_decision(
         for index in range(count):
             _begin_row(board, state, unit, actions[index], rows[index])
             _write_battle(board, atlas, state, work, step, actions[index], rows[index])
+            rows[index].place_number = max(actions[index] + 1 - FIRST_PLACE, 0) / 4096
         return
     _list_spots(state, spots, unit, actions)
     first = EDGE
@@ -127,6 +130,7 @@ def write_decision(
         else:
             _begin_row(board, state, unit, action, row)
         if hex_ >= NUM_HEXES:
+            row.place_number = max(action + 1 - FIRST_PLACE, 0) / 4096
             continue
         write_bearings(board, atlas, spots, index, row)
         if FIRST_COUNTER <= action < FIRST_PLACE or not (is_land(board, unit) or is_air(board, unit)):

@@ -88,6 +88,11 @@ class Row(Record):
     grid_q: F32
     grid_r: F32
 
+    # What tells actions apart that are otherwise alike
+    option_number: F32  # / 16
+    counter_number: F32  # / 1024
+    place_number: F32  # / 4096, of a target or a place that is off the map
+
 
 @record
 class Piece(Record):

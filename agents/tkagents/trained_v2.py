@@ -1,0 +1,68 @@
+"""`trained-v2`: one network for each game. It plays its best action, but draws a campaign's first cards by lot."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tkagents.kernels import Ints, choose
+from tkagents.trained import TrainedAgent
+from tkenv import VectorGame, View
+from tkenv.decision import Policy
+from tkenv.seeds import agent_seed, checked_seed
+
+CARD = "choose card"
+OPENING = 10  # game turns, in which four cards are selected
+TEMPERATURE = 2.0
+CHOICES = 3  # the best cards, among which it draws
+
+
+class TrainedV2Agent(TrainedAgent):
+    """The lot follows from the seed that `reset` gives a faction, or failing that from `seed`.
+
+    In a batch each game draws as if `reset` had been called.
+    """
+
+    version = "trained-v2"
+
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__()
+        self._seed, self._seeds = checked_seed(seed), dict[str, int]()
+
+    def reset(self, faction: str, seed: int) -> None:
+        self._seeds[faction] = seed
+
+    def act(self, view: View) -> int:
+        if view.decision_kind != CARD:
+            return super().act(view)
+        return self._card(view, self._seeds.get(view.faction, agent_seed(self._seed, view.faction)))
+
+    def act_batch(self, games: VectorGame, which: Ints) -> Ints:
+        return self.act_observed(games, which, games.observe(features=True, which=which))
+
+    def act_observed(self, games: VectorGame, which: Ints, batch: Any) -> Ints:
+        actions = super().act_observed(games, which, batch)
+        if games.info.is_campaign and (cards := batch.decision_kind == games.decision_kinds.index(CARD)).any():
+            actions[cards] = self._cards(games, np.asarray(which)[cards])
+        return actions
+
+    def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy | None:
+        policy = super().compiled_policy(games, factions)
+        return policy and replace(policy, asks=(CARD,), ask=partial(self._cards, games), obeys=True)
+
+    def _cards(self, games: VectorGame, which: Ints) -> Ints:
+        views = zip(map(games.view, which.tolist()), games.seeds[which].tolist(), strict=True)
+        return np.array([self._card(view, agent_seed(seed, view.faction)) for view, seed in views])
+
+    def _card(self, view: View, seed: int) -> int:
+        """A card that starts an offensive or a war is played when it is due, so it is neither put off nor drawn."""
+        batch, network = view.features(), self.policy_for(view.info).network_for(view, (view.faction,))
+        logits = network.logits(batch, np.zeros(1, np.int64))
+        timely = batch.features[:, [view.feature_names.index(name) for name in ("card_blitz", "card_escalates")]].any(1)
+        if view.faction_turn >= OPENING * len(view.info.factions) or timely[logits.argmax()]:
+            return int(batch.actions[logits.argmax()])
+        best = np.flatnonzero(~timely)[np.argsort(-logits[~timely], kind="stable")[:CHOICES]]
+        die = np.random.default_rng([seed, view.faction_turn]).random(1)
+        (drawn,), _ = choose(logits[best], np.array([0, len(best)]), TEMPERATURE, die)
+        return int(batch.actions[best[drawn]])

@@ -1,0 +1,94 @@
+"""`trained-v2`, and the features that it was given."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import tkagents
+import tkenv
+from tkagents.chances import chances_of_winning
+from tkagents.trained import checkpoint_for, weights_for
+from tkenv.seeds import agent_seed
+
+
+def test_each_game_has_one_network_which_asks_no_advice_and_plays_every_faction():
+    by_game = {}
+    for scenario in (*tkenv.scenarios(), "skirmish-large-test-0", {"extends": "case-white", "name": "mine"}):
+        info = tkenv.scenario_info(scenario)
+        network = checkpoint_for(info).network
+        assert by_game.setdefault(info.game, weights_for(info)) == weights_for(info, "trained-v2")
+        assert network.adviser is None
+        assert set(info.factions) <= set(network.layout.factions) - set(network.untrained)
+    assert len(set(by_game.values())) == 2
+
+
+@pytest.mark.parametrize(
+    ("scenario", "agent", "stride"),
+    [("campaign-1937", "random", 3), ("campaign-1941", "scripted-v1", 5), ("munich-general-war", "random", 1)],
+)
+def test_two_actions_never_have_the_same_features(scenario, agent, stride):
+    games, bot, kinds = tkenv.VectorGame(scenario, 4, seed=0), tkagents.load(agent), set()
+    for _ in range(600):
+        batch = games.observe(features=True)
+        for rows, kind in zip(np.split(batch.features, batch.offsets[1:-1]), batch.decision_kind, strict=True):
+            assert len({row.tobytes() for row in rows}) == len(rows), games.decision_kinds[kind]
+            kinds.add(kind)
+        games.play(bot, stride)
+    assert len(kinds) >= 8
+
+
+def identities(scenario):
+    game, bot = tkenv.Game(scenario, 0), tkagents.load("scripted-v1")
+    while game.view().decision_kind != "choose card":
+        game.step(bot.act(game.view()))
+    view = game.view()
+    column = view.features().features[:, view.feature_names.index("identity_pick")]
+    return dict(zip((view.action(action).card for action in view.legal_actions()), column.tolist(), strict=True))
+
+
+def test_a_card_has_one_identity_in_every_scenario_and_shares_it_with_no_other():
+    early, late = identities("campaign-1937"), identities("campaign-1939")
+    assert len(set(early.values())) == len(early) > 1
+    assert len(shared := early.keys() & late.keys()) > 0
+    assert all(early[card] == late[card] for card in shared)
+
+
+def openings(games, turns=7):
+    played = [[] for _ in range(games.num_games)]
+    bot = tkagents.load("trained-v2")
+    while len(behind := np.flatnonzero(games.progress().faction_turn < 3 * turns)):
+        games.play(bot, 25, behind)
+    for slot, cards in enumerate(played):
+        cards += [card.name for card in games.view(slot).discards()]
+    return [tuple(cards) for cards in played]
+
+
+def test_its_opening_follows_from_the_seed_and_varies_with_it():
+    first, again = (openings(tkenv.VectorGame("campaign-1937", 12, seed=0)) for _ in range(2))
+    assert first == again
+    assert len(Counter(first)) >= 3
+
+
+def test_it_draws_the_same_cards_alone_as_in_a_batch():
+    games, game, bot = (
+        tkenv.VectorGame("campaign-1937", 1, seed=5),
+        tkenv.Game("campaign-1937", 5),
+        tkagents.load("trained"),
+    )
+    games.play(bot, 700)
+    for faction in game.factions:
+        bot.reset(faction, agent_seed(5, faction))
+    for _ in range(700):
+        game.step(bot.act(game.view()))
+    assert game.digest() == games.game(0).digest()
+
+
+@pytest.mark.parametrize("scenario", ["fall-of-france", "munich-little-entente"])
+def test_its_chance_of_winning_foretells_results_better_than_their_average_does(scenario):
+    games, bot = tkenv.VectorGame(scenario, 48, seed=0, autoreset=False), tkagents.load("trained-v2")
+    latest, results = np.zeros(48), np.zeros(48)
+    while len(live := np.flatnonzero(games.to_move >= 0)):
+        latest[live] = chances_of_winning(games, games.observe(features=True, which=live).state_features)
+        results[live] = games.play(bot, 20, live).rewards[:, 0] > 0
+    assert np.mean((latest - results) ** 2) < max(results.var(), 0.02)
