@@ -37,4 +37,6 @@ def test_every_stored_playthrough_is_played():
 
 def test_the_weights_of_trained_v1_are_the_released_ones():
     digests = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in WEIGHTS.glob("*.safetensors")}
-    assert digests == TRAINED_V1, "other weights need a new version, in a file of their own beside these"
+    assert digests.items() >= TRAINED_V1.items(), (
+        "other weights need a new version, in a file of their own beside these"
+    )

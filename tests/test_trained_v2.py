@@ -39,19 +39,19 @@ def test_two_actions_never_have_the_same_features(scenario, agent, stride):
 
 
 def identities(scenario):
-    game, bot = tkenv.Game(scenario, 0), tkagents.load("scripted-v1")
-    while game.view().decision_kind != "choose card":
-        game.step(bot.act(game.view()))
-    view = game.view()
-    column = view.features().features[:, view.feature_names.index("identity_pick")]
-    return dict(zip((view.action(action).card for action in view.legal_actions()), column.tolist(), strict=True))
+    game, bot, found = tkenv.Game(scenario, 0), tkagents.load("scripted-v1"), {}
+    while (view := game.view()).faction_turn < 3:
+        if view.decision_kind == "choose card":
+            column = view.features().features[:, view.feature_names.index("identity_pick")]
+            found |= zip((view.action(each).card for each in view.legal_actions()), column.tolist(), strict=True)
+        game.step(bot.act(view))
+    return found
 
 
-def test_a_card_has_one_identity_in_every_scenario_and_shares_it_with_no_other():
-    early, late = identities("campaign-1937"), identities("campaign-1939")
-    assert len(set(early.values())) == len(early) > 1
-    assert len(shared := early.keys() & late.keys()) > 0
-    assert all(early[card] == late[card] for card in shared)
+def test_a_card_has_one_identity_in_every_scenario():
+    early, late = identities("campaign-1939"), identities("campaign-1941")
+    assert len(shared := early.keys() & late.keys()) > 1
+    assert all(early[card] == late[card] > 0 for card in shared)
 
 
 def openings(games, turns=7):

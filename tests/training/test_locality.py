@@ -1,53 +1,109 @@
-"""Local credit."""
+"""Local credit, costs and the chance of winning."""
 
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+import tkenv
 from tkagents.encoder import GRID_SCALE
-from tktraining.config import ConfigError, make_config
-from tktraining.locality import Whereabouts
+from tkagents.network import Layout, Network
+from tkenv.regions import Pictures
+from tktraining import autograd, backprop, credit
+from tktraining.config import ConfigError, RewardConfig, make_config
+from tktraining.locality import PLACES, RegionalCredit
+from tktraining.loss import Sums, Terms
+from tktraining.minibatches import Digest, minibatches, plan
 from tktraining.rollout import Collector
 from tktraining.trainer import train
 
-
-def whereabouts(*decisions):
-    """Each is the columns of its hexes, along one row, and the index of the one that was played."""
-    noted = Whereabouts(("grid_q", "grid_r"), len(decisions), 1)
-    for step, (columns, chosen) in enumerate(decisions):
-        rows = np.array([[0, 0] if each is None else [each / GRID_SCALE, 1] for each in columns], np.float32)
-        batch = SimpleNamespace(features=rows, offsets=np.array([0, len(rows)]))
-        noted.note(step, batch, np.full(len(rows), 1 / len(rows), np.float32), np.array([chosen]))
-    return noted
+CENTRES = np.array([[10, 20], [12, 20], [40, 20]], np.float32)
 
 
-def returns(noted, rewards, decays):
-    return noted.returns(np.array(rewards)[:, None], np.array(decays)[:, None], 2.0)[:, 0].tolist()
+def regional(gains, values, turns, follows):
+    """One game, with a picture before each decision. The value of a region is its only feature."""
+    count, cells = len(turns), np.arange(3 * len(turns), dtype=np.int32)
+    columns = np.zeros(count, np.int64), np.arange(count), np.array(turns), np.array(follows)
+    pictures = Pictures(*columns, np.array(gains, np.float32), np.array(values, np.float32).reshape(-1, 1), cells)
+    network = SimpleNamespace(region_values=lambda rows, _: rows[:, 0])
+    reward = RewardConfig(radius=2, regional_discount=0.5, regional_lambda=0.25)
+    return RegionalCredit(pictures, CENTRES, network, np.zeros((count, 1), np.int64), reward)
 
 
-def test_a_reward_counts_half_at_the_radius_beyond_the_spread_and_decays_in_time():
-    noted = whereabouts(([9, 11], 0), ([13], 0), ([16], 0), ([10], 0))  # the first has its centre at 10, and spread 1
-    assert returns(noted, [0, 1, 0, 0], [1, 1, 1, 1])[0] == pytest.approx(1 / 2)
-    assert returns(noted, [0, 0, 1, 0], [1, 1, 1, 1])[0] == pytest.approx(1 / (1 + 2**4))
-    assert returns(noted, [0, 0, 0, 1], [0.5, 1, 0.6, 1])[0] == pytest.approx(0.3)
-    assert returns(noted, [0, 0, 0, 1], [1, 0, 1, 1])[0] == 0, "nothing crosses the end of a game"
+def near(credited, decision, to, origin=(0, 0)):
+    row = np.array([[*to, *origin]], np.float16) / GRID_SCALE
+    (value,), (placed,) = credited.near(np.array([decision]), row, PLACES)
+    return value if placed else None
 
 
-def test_walking_toward_a_victory_earns_no_more_of_it():
-    toward, away = (returns(whereabouts(([9, 11], chosen), ([14], 0)), [0, 1], [1, 1])[0] for chosen in (1, 0))
-    assert toward == away
+def test_a_gain_counts_half_at_the_radius_and_not_at_all_on_another_front():
+    credited = regional([[0, 0, 0], [0, 1, 8]], np.zeros((2, 3)), [0, 0], [0, 1])
+    assert near(credited, 0, (12, 20)) == pytest.approx(1, abs=1e-3)
+    assert near(credited, 0, (10, 20)) == pytest.approx(1 / 2, abs=1e-3)
+    assert near(credited, 0, (10, 20), origin=(40, 20)) == pytest.approx(8 + 1 / 2, abs=1e-3), (
+        "it answers for both ends"
+    )
+    assert near(credited, 0, (0, 0)) is None
 
 
-def test_a_decision_without_hexes_answers_for_everything_and_its_reward_stays_at_the_last_hex():
-    noted = whereabouts(([None], 0), ([10], 0), ([30], 0), ([None], 0))
-    assert returns(noted, [0, 0, 0, 1], [1, 1, 1, 1])[:3] == pytest.approx([1, 1 / (1 + 10**4), 1])
+def test_a_regions_advantage_is_what_it_gained_beyond_its_value():
+    gains, values = [[0, 0, 0], [0, 0, 1], [0, 0, 2]], [[0, 0, 3], [0, 0, 4], [0, 0, 8]]
+    credited = regional(gains, values, [0, 0, 1], [0, 1, 1])
+    second = 2 + 0.5 * 8 - 4  # a faction turn passes
+    assert near(credited, 1, (40, 20)) == pytest.approx(second)
+    assert near(credited, 0, (40, 20)) == pytest.approx(1 + 4 - 3 + 0.25 * second)
+    samples = credited.samples(200, np.random.default_rng(0))
+    assert set(zip(samples.rows[:, 0].tolist(), samples.targets.tolist(), strict=True)) == {(0, 0), (3, 5.5), (4, 6)}
 
 
-def test_the_baseline_takes_off_what_the_kind_of_decision_promises():
-    noted, kinds = whereabouts(*[([None], 0)] * 2000), np.arange(2000) % 2
-    baseline = noted.baseline(np.arange(2000), kinds, (3 * kinds - 1).astype(np.float32))
-    assert baseline[:2].tolist() == pytest.approx([-1, 2], rel=0.02)
+def test_nothing_crosses_the_end_of_a_game():
+    credited = regional([[0, 0, 0], [0, 0, 0], [0, 0, 5]], np.zeros((3, 3)), [7, 0, 0], [0, 0, 1])
+    assert near(credited, 0, (40, 20)) is None
+    assert near(credited, 1, (40, 20)) == pytest.approx(5)
+
+
+def test_a_choice_pays_only_what_it_costs_beyond_the_cheapest():
+    rows = np.array([[1, 0], [0, 0], [1, 1], [1, 0], [0, 1], [0, 0]], np.float16)
+    regrets = credit._regrets({"undoes": 2, "keeps": -1}, ("undoes", "keeps"), rows, np.array([0, 2, 4, 6]))
+    assert regrets.tolist() == [2, 0, 0]
+
+
+def test_only_strategic_decisions_of_rare_kinds_are_repeated():
+    kinds, strategic = np.array([0, 1, 1, 1, 2]), np.array([True, True, True, True, False])
+    assert credit._repeats(kinds, strategic, 6).tolist() == [6, 2, 2, 2, 1]
+
+
+def test_the_chance_of_winning_is_taught_the_result_and_failing_that_later_chances():
+    ended = np.array([[False], [True], [False], [False]])
+    states = np.array([0.1, 0.2, 0.3, 0.4, 0.8], np.float32).reshape(5, 1, 1)
+    tape = SimpleNamespace(states=states, terminated=ended, truncated=ended & False, results=np.float32(ended))
+    tape.kinds = tape.matchups = np.zeros((5, 1), np.int64)
+    network, new_turn = (
+        SimpleNamespace(chances=lambda rows, _: rows[:, 0]),
+        np.array([[False], [True], [True], [False]]),
+    )
+    targets = credit._chance_targets(network, tape, new_turn, 0.75)
+    assert targets.tolist() == pytest.approx([1, 1, 0.25 * 0.4 + 0.75 * 0.8, 0.8])
+
+
+def test_the_compiled_gradient_is_pytorchs_for_identities_and_every_head():
+    config = make_config({"scenarios": ["campaign-1939"], "reward": {"radius": 2}})
+    games, rng = tkenv.VectorGame("campaign-1939", 1, seed=0), np.random.default_rng(0)
+    parts = {"identities": 1024, "chance_width": 8, "region_width": 24}
+    network = Network.fresh(Layout.of(games, games.factions), 32, 16, seed=0, **parts)
+    network = Network(network.layout, {n: rng.normal(a, 0.1).astype(np.float32) for n, a in network.arrays.items()})
+    rollouts = [Collector(config, 0, 2, games.factions, rng).collect(network, 300, 0)]
+    batch = next(minibatches(rollouts, plan(list(map(Digest.of, rollouts)), config, 0), 1))
+    plain, compiled = (
+        Sums({n: 0 * a for n, a in network.arrays.items()}, np.zeros((4, 4), np.float32)) for _ in range(2)
+    )
+    autograd.differentiate(network, batch, Terms.of(config, 0), plain)
+    backprop.differentiate(network, batch, Terms.of(config, 0), compiled)
+    assert abs(plain.figures[:3, 2]).max() < 1e-4, "the scorer that played is the one that learns"
+    for name in ("policy.identity_in", "value.chance_state_in", "value.region_state_in"):
+        assert plain.gradient[name].any()
+    for name, expected in plain.gradient.items():
+        np.testing.assert_allclose(compiled.gradient[name], expected, atol=1e-3 * abs(expected).max(initial=0.01))
 
 
 def test_a_run_with_local_credit_starts_from_the_shipped_weights(tmp_path):
@@ -62,7 +118,8 @@ def test_a_run_with_local_credit_starts_from_the_shipped_weights(tmp_path):
     assert summary.evaluations[0].result.share == 1
 
 
-def test_an_unknown_strategic_feature_is_refused():
-    config = make_config({"scenarios": ["case-white"], "reward": {"strategic_features": ["oversees"]}})
+@pytest.mark.parametrize("reward", [{"strategic_features": ["oversees"]}, {"costs": {"oversees": 1}}])
+def test_an_unknown_feature_is_refused(reward):
+    config = make_config({"scenarios": ["case-white"], "reward": reward})
     with pytest.raises(ConfigError, match="did you mean 'overseas'"):
         Collector(config, 0, 1, ("axis", "western"), np.random.default_rng(0))

@@ -11,7 +11,7 @@ from scipy.special import log_softmax, softmax
 from tkagents import neural
 from tkagents.checkpoint import HEADER_KEY, Checkpoint
 from tkagents.kernels import choose
-from tkagents.network import Layout, Network
+from tkagents.network import REWARD, Layout, Network
 from tkenv.errors import AgentError
 from tktraining.model import Model, segment_log_softmax
 from training.toy import FACTIONS, ToyGames
@@ -45,7 +45,7 @@ def test_the_compiled_network_and_the_pytorch_one_agree(width, policy):
     features, states, kinds, owners = map(model.tensor, inputs)
     with torch.no_grad():
         logits = model.logits(policy, features, states, kinds, owners)
-        values = model.values(states, kinds, model.tensor(policies))
+        values = model.head(REWARD, states, kind_in=kinds, mover_in=model.tensor(policies), matchup_in=0 * kinds)
     np.testing.assert_allclose(network.logits(batch, policies), logits, atol=1e-4)
     np.testing.assert_allclose(network.values(batch.state_features, batch.decision_kind, policies), values, atol=1e-4)
 
@@ -91,6 +91,18 @@ def test_a_checkpoint_plays_alike_after_features_kinds_and_factions_are_added_an
     assert adapted.untrained == ("green",)
 
 
+def test_a_network_that_has_grown_plays_and_values_as_before_and_is_saved_whole(tmp_path):
+    network, batch, policies = noisy(width=32), batch_of([4, 6]), np.array([0, 1])
+    Checkpoint(network.grown(0, width=96, value_width=40, chance_width=8)).save(tmp_path / "bot")
+    grown = Checkpoint.load(tmp_path / "bot").network
+    assert (grown.widths, grown.parts["chance_width"]) == ((96, 40), 8)
+    assert grown.arrays["policy.action_in"][..., 32:].all(), "a new unit has something to learn from"
+    np.testing.assert_allclose(grown.logits(batch, policies), network.logits(batch, policies), atol=1e-5)
+    position = batch.state_features, batch.decision_kind, policies
+    np.testing.assert_allclose(grown.values(*position), network.values(*position), atol=1e-5)
+    assert network.chances(batch.state_features).tolist() == [0.5, 0.5]
+
+
 def test_damaged_checkpoints_are_named_as_such(tmp_path):
     path, network = tmp_path / "bot.safetensors", noisy()
 
@@ -104,8 +116,8 @@ def test_damaged_checkpoints_are_named_as_such(tmp_path):
     refused("cannot read")
     safetensors.numpy.save_file(network.arrays, path)
     refused("not one of our")
-    safetensors.numpy.save_file(network.arrays, path, {HEADER_KEY: json.dumps({"format_version": 2})})
-    refused("format 2")
+    safetensors.numpy.save_file(network.arrays, path, {HEADER_KEY: json.dumps({"format_version": 3})})
+    refused("format 3")
     Checkpoint(Network(replace(LAYOUT, features=("a",)), network.arrays)).save(path)
     refused("action_in has shape")
     Checkpoint(Network(LAYOUT, network.arrays | {"value.head": np.full(24, np.nan, np.float32)})).save(path)

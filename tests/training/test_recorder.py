@@ -17,7 +17,7 @@ TAUGHT = {"teacher": {"agent": "scripted-v1"}}
 def rollouts(scenario, settings, advised, steps, plain):
     config = make_config({"scenarios": [scenario], "rollout": {"max_actions": 5}}, settings)
     games = tkenv.VectorGame(scenario, 1, seed=0)
-    network = Network.fresh(Layout.of(games, games.factions), 32, 16, seed=0)
+    network = Network.fresh(Layout.of(games, games.factions), 32, 16, seed=0, identities=1024, region_width=8)
     if advised:
         network = dataclasses.replace(network, adviser="scripted-v1", advised=games.political_kinds)
     collector = Collector(config, 0, 3, games.factions, np.random.default_rng(0))
@@ -31,6 +31,7 @@ def rollouts(scenario, settings, advised, steps, plain):
     ("scenario", "settings", "advised"),
     [
         ("case-white", {}, False),
+        ("case-white", {"reward": {"radius": 2, "costs": {"undoes": 1}}}, False),
         ("munich-little-entente", TAUGHT, False),
         ("campaign-1939", TAUGHT, True),
         ("campaign-1939", {"faction": "western", "opponents": ["scripted"]}, True),
