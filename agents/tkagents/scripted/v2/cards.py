@@ -95,25 +95,26 @@ def _western(now: Outlook, landings: tuple[str, ...]) -> Iterator[str]:
     yield from ("7a",) * now.since("summer", 1939)
     yield from ("20a", "18", "28a", "17", "4", "1", "2", "3", "20")
     if view.war_state == "total war":
+        yield "38"
         yield from ("35", "36", "39", "40") * (now.fair and now.year >= 1943)
         yield from landings
     yield from ("30", "26", "25", "23", "44")
 
 
 def _cross_channel(now: Outlook) -> Iterator[str]:
-    return _western(now, ("31", "38", "32", "33", "34"))
+    return _western(now, ("31", "32", "33", "34"))
 
 
 def _southern_flank(now: Outlook) -> Iterator[str]:
-    return _western(now, ("32", "38", "33", "31", "34", "47"))
+    return _western(now, ("32", "33", "31", "34", "47"))
 
 
 def _soviet(now: Outlook, offensives_since: tuple[str, int]) -> Iterator[str]:
     """Build, and strike in fair weather or in the snow."""
-    yield from ("1", "2", "3", "25", "26b", "27")
+    yield from ("1", "2", "3", "25", "26b", "27", "41")
     if now.view.war_state == "total war" and now.season != "spring" and now.since(*offensives_since):
         yield from ("35", "36", "34", "33", "37", "32", "52", "50", "51")
-    yield from ("29", "42", "41", "40", "43", "30", "38", "4d", "20", "19", "24")
+    yield from ("42", "29", "43", "40", "30", "38", "4d", "20", "19", "24", "23")
 
 
 def _forward_defence(now: Outlook) -> Iterator[str]:

@@ -13,8 +13,9 @@ from tkagents.scripted.v2.marching import rate_arrival, rate_march
 from tkagents.scripted.v2.navy import cargo, escorting, rate_convoy, rate_landing, rate_shore
 from tkagents.scripted.v2.orders import list_tasks, make_plan, share_out
 from tkagents.scripted.v2.organization import (
+    building_site,
     has_army_to_break_down,
-    may_build,
+    lacks_hq,
     may_combine_in,
     rate_detachment,
     rate_recall,
@@ -32,6 +33,7 @@ from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import weather_at
+from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -85,7 +87,8 @@ def _rate_support(
         landing = landing / 2 if kind == Kind.AIR and frame.faction != AXIS else landing  # a fleet does it better
     fights = kind != Kind.SURFACE_FLEET and has_battle(row, False) and not row.hostile_shore
     fights = fights and covers_battle(board, atlas, state, staff.distances, frame.faction, place, False)
-    return max(landing, usual if fights else NEVER)
+    foul = weather_at(board, state, place) != Weather.CLEAR  # it would be in the Delay Box when the skies clear
+    return max(landing, usual - 0.3 * foul if fights else NEVER)
 
 
 @kernel
@@ -120,7 +123,15 @@ def _rate_at_sea(
 
 @kernel
 def _rate_organization(
-    board: Board, atlas: Atlas, state: State, hq: Headquarters, staff: Staff, frame: Frame, row: Row, action: int
+    board: Board,
+    atlas: Atlas,
+    state: State,
+    hq: Headquarters,
+    staff: Staff,
+    discipline: Discipline,
+    frame: Frame,
+    row: Row,
+    action: int,
 ) -> float:
     step, unit, orders = frame.step, action - FIRST_COUNTER, hq.orders
     if row.passes:
@@ -131,11 +142,19 @@ def _rate_organization(
     if step == Step.BREAK_DOWN:
         return 9 * should_break_down(board, atlas, state, staff, orders, unit) - row.attack
     if step == Step.COMBINE:
-        able = may_build(board, atlas, state, hq.work, staff, orders, unit)
-        return 1 + row.attack_change + row.is_armor if able else NEVER
-    able = may_combine_in(board, atlas, state, staff, orders, state.counters[unit].place)
+        site = building_site(board, atlas, state, hq.work, staff, orders, unit)
+        if site == NONE:
+            return NEVER
+        staffs = row.is_hq * row.in_pool * (discipline.staffing if lacks_hq(board, state, orders, site) else -0.2)
+        return max(1 + row.attack_change + row.is_armor + staffs, 0.1)
+    place = state.counters[unit].place
+    able = may_combine_in(board, atlas, state, staff, orders, place)
+    staffs = state.counters[frame.unit].kind == Kind.HQ and lacks_hq(board, state, orders, place)
+    able &= not (
+        frame.amount == 0 and state.counters[frame.unit].kind == Kind.HQ and find_kind(state, place, Kind.HQ) != NONE
+    )
     cheap = row.is_detachment / 4 - row.attack - row.defence - row.has_stronger_face / 8 - row.is_armor
-    return 9 * able + cheap + row.points_guarded - row.enemy_distance / 16
+    return 9 * able + 2 * staffs + cheap + row.points_guarded - row.enemy_distance / 16
 
 
 @kernel
@@ -172,7 +191,7 @@ def _rate_other(
     """Any action but a place for a ground unit."""
     step, faction, place, unit = frame.step, frame.faction, action - FIRST_PLACE, action - FIRST_COUNTER
     if step == Step.COMBINE or step == Step.COMBINE_PART or step == Step.REDUCE or step == Step.BREAK_DOWN:
-        return _rate_organization(board, atlas, state, hq, staff, frame, row, action)
+        return _rate_organization(board, atlas, state, hq, staff, discipline, frame, row, action)
     if step == Step.DETACH and not row.passes:
         if row.picks_counter:
             return rate_recall(board, atlas, state, staff, unit)

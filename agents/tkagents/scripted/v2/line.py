@@ -3,8 +3,9 @@
 import math
 
 from tkagents.scripted.v2.distances import FAR, Distances, city_near, way_between
+from tkagents.scripted.v2.garrisons import MUST
 from tkagents.scripted.v2.landmarks import capital_of
-from tkagents.scripted.v2.plan import Duty, Plan, Stack, Stance, add_task
+from tkagents.scripted.v2.plan import Duty, Plan, Stack, Stance, Tasks, add_task
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
@@ -33,13 +34,25 @@ def home_of(board: Board, atlas: Atlas, state: State, faction: int, hex_: int) -
 
 
 @kernel
+def _depth(board: Board, atlas: Atlas, distances: Distances, hex_: int, home: int) -> int:
+    """How far forward a hex is. Russia's rear lies toward Moscow, and also away from Berlin."""
+    depth = way_between(board, atlas, distances, hex_, home)
+    if depth == FAR or home != capital_of(board, board.powers.russia):
+        return depth
+    berlin = capital_of(board, board.powers.germany)
+    return (
+        depth if berlin == NONE else max(depth + distance(board, home, berlin) - distance(board, hex_, berlin), 0) // 2
+    )
+
+
+@kernel
 def _step_toward(board: Board, atlas: Atlas, state: State, distances: Distances, hex_: int, home: int) -> int:
     """The neighbour that is nearest to `home`; of two such, the one with the better cover."""
-    best, least = hex_, 2 * way_between(board, atlas, distances, hex_, home) - 1
+    best, least = hex_, 2 * _depth(board, atlas, distances, hex_, home) + 1
     for side in board.hexes[hex_].sides:
         if side.kind != Hexside.SEA and not is_neutral(board, state, side.to):
             covered = board.hexes[side.to].shift + board.side_shift[side.kind] > 0
-            cost = 2 * way_between(board, atlas, distances, side.to, home) - covered
+            cost = 2 * _depth(board, atlas, distances, side.to, home) - covered
             if cost < least:
                 best, least = side.to, cost
     return best
@@ -108,14 +121,45 @@ def _is_allys_concern(board: Board, state: State, faction: int, hex_: int) -> bo
 
 
 @kernel
+def _eastern_depth(board: Board, atlas: Atlas, distances: Distances, faction: int, hex_: int) -> int:
+    home = capital_of(board, board.powers.germany if faction == AXIS else board.powers.russia)
+    return _depth(board, atlas, distances, hex_, home)
+
+
+@kernel
+def find_spearheads(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Plan) -> None:
+    """Only the war between Germany and Russia has the room for an army to be outflanked in."""
+    total = 0
+    for index in range(plan.num_stacks):
+        stack = plan.stacks[index]
+        russian = state.cells[stack.hex].ground_faction == SOVIET
+        counts = russian or (plan.faction == SOVIET and atlas.theatres[board.hexes[stack.hex].area] == Theatre.EAST)
+        stack.depth = _eastern_depth(board, atlas, distances, plan.faction, stack.hex) if counts else FAR
+        total += stack.attack * (stack.depth < FAR)
+    plan.spearheads, ahead = NONE, 0
+    while plan.spearheads < FAR and 4 * ahead <= total:
+        plan.spearheads += 1
+        for index in range(plan.num_stacks):
+            ahead += plan.stacks[index].attack * (plan.stacks[index].depth == plan.spearheads < FAR)
+
+
+@kernel
+def fall_back(board: Board, atlas: Atlas, distances: Distances, plan: Plan, tasks: Tasks, first: int) -> None:
+    """Give up, more or less, those tasks from `first` on that the enemy's spearheads have passed. Not a capital."""
+    for number in range(first, tasks.count if plan.spearheads < FAR else 0):
+        task = tasks.of[number]
+        if task.theatre == Theatre.EAST and task.urgency < MUST:
+            depth = _eastern_depth(board, atlas, distances, plan.faction, task.hex)
+            task.urgency -= max(plan.priorities.exposure, 0.0) * min(max(depth - plan.spearheads - 2, 0), 12)
+
+
+@kernel
 def draw_line(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Plan) -> None:
     """The garrisons have been planned."""
     garrisons = plan.tasks.count
     for index in range(plan.num_stacks):
         stack = plan.stacks[index]
-        stack.depth = way_between(
-            board, atlas, distances, stack.hex, home_of(board, atlas, state, plan.faction, stack.hex)
-        )
+        stack.depth = _depth(board, atlas, distances, stack.hex, home_of(board, atlas, state, plan.faction, stack.hex))
         stack.depth += DONE * (stack.steps == 0 or _is_allys_concern(board, state, plan.faction, stack.hex))
     index = _foremost(plan)
     while index != NONE:

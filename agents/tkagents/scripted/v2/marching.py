@@ -87,13 +87,24 @@ def rate_march(
 ) -> float:
     """`number` is the unit's task, or NONE."""
     rating = _pursuit_of_task(board, state, posture, discipline, staff, orders, number, row, origin, place)
-    rating += discipline.in_supply * row.supplied * (0.5 + 2 * row.steps) + discipline.staying * row.passes
+    supply = discipline.in_supply + discipline.overreach * (state.segment >= Segment.REGULAR_COMBAT)
+    rating += supply * row.supplied * (0.5 + 2 * row.steps) + discipline.staying * row.passes
     if row.starts_unsupplied and not row.supplied and place < NUM_HEXES:  # it is cut off, and makes for home
         home = home_of(board, atlas, state, staff.plan.faction, origin)
         back = way_between(board, atlas, staff.distances, place, home)
         holds = number != NONE and orders.tasks.of[number].duty == Duty.GARRISON
         rating -= back * (way_between(board, atlas, staff.distances, origin, home) < FAR and not holds)
     return rating + keeping(board, discipline, orders, row, place) + _manners(state, row)
+
+
+@kernel
+def _has_partner(state: State, unit: int, place: int) -> bool:
+    """Whether a place has an odd number of the nation's corps, so that one more could make an army with one of them."""
+    corps, other = 0, state.cells[place].first
+    while other != NONE:
+        corps += state.counters[other].steps == 1 and state.counters[other].nation == state.counters[unit].nation
+        other = state.counters[other].next
+    return corps % 2 == 1
 
 
 @kernel
@@ -118,5 +129,8 @@ def rate_arrival(
         if away < FAR and call > SILENT and unfit < UNFIT and theatres >> task.theatre & 1:
             loudest = max(loudest, call - unfit - (away / 4 if task.duty == Duty.EXPEDITION else away))
     rating = loudest / 2 + safety(posture, row) + (1 + discipline.in_supply) * row.supplied
-    rating += posture.combining * row.can_combine + posture.guarding_cities * row.guards_city
+    rating += (
+        discipline.pairing * max(row.can_combine, _has_partner(state, unit, place))
+        + posture.guarding_cities * row.guards_city
+    )
     return rating + keeping(board, discipline, orders, row, place) - 8 * row.occupies_ally

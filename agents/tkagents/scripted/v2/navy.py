@@ -71,7 +71,9 @@ def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: O
             army, goal = orders.filled[number], orders.tasks.of[number].hex
     defence, opposition = defence_in(state, shore), _opposition(board, staff, shore)
     away = way_between(board, atlas, staff.distances, shore, goal)
-    ready = invaders >= LEAST_INVADERS and army >= (4 if faction == AXIS else 6) + opposition // 2
+    defenders = staff.plan.fronts[atlas.theatres[land.area]].steps * staff.plan.priorities.odds_to_land
+    needed = 4 + opposition / 2 if faction == AXIS else 10 + max(defenders, opposition / 2) - 2 * state.displays.uscl
+    ready = invaders >= LEAST_INVADERS and army >= needed
     if not ready or away > 16 or defence > 3 or weather_at(board, state, shore) == Weather.MUD:
         return NEVER
     return max(6 + land.city - 0.2 * away - 0.9 * defence - 0.15 * opposition, 1.0)

@@ -4,7 +4,7 @@ from tkagents.scripted.v2.distances import FAR, note_neutrals, way
 from tkagents.scripted.v2.expeditions import mount
 from tkagents.scripted.v2.garrisons import occupy_towns, plan_garrisons, plan_reserves
 from tkagents.scripted.v2.landmarks import Landmarks
-from tkagents.scripted.v2.line import draw_line
+from tkagents.scripted.v2.line import draw_line, fall_back, find_spearheads
 from tkagents.scripted.v2.objectives import aim
 from tkagents.scripted.v2.plan import MAX_TROOPS, Duty, Orders, Staff, Task, copy_tasks
 from tkagents.scripted.v2.theatres import find_enemy, weigh_theatres
@@ -35,7 +35,7 @@ def _plan_key(board: Board, state: State, faction: int, strategy: int) -> int:
     hand = displays.hands[faction]
     for part in (128 * strategy + state.turn, ours.attack + 0, 512 * hand.current + hand.pending):
         key = (key * 1021 + part) % 1_000_000_000_000_037
-    return 64 * key + 16 * displays.war + 2 * displays.uscl + displays.vichy
+    return 128 * key + 64 * (displays.no_retreat != NONE) + 16 * displays.war + 2 * displays.uscl + displays.vichy
 
 
 @kernel
@@ -56,7 +56,9 @@ def make_plan(
     find_enemy(board, atlas, state, plan)
     weigh_theatres(board, state, marks, staff.doctrines.of[faction], plan)
     plan_garrisons(board, atlas, state, staff.distances, plan)
+    find_spearheads(board, atlas, state, staff.distances, plan)
     draw_line(board, atlas, state, staff.distances, plan)
+    fall_back(board, atlas, staff.distances, plan, plan.tasks, 0)
     plan_reserves(board, atlas, state, staff.distances, plan)
 
 
@@ -101,6 +103,7 @@ def list_tasks(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff
     _muster(board, atlas, state, orders, staff.plan.faction)
     copy_tasks(orders.tasks, staff.plan.tasks)
     occupy_towns(board, atlas, state, staff.distances, staff.plan, orders)
+    fall_back(board, atlas, staff.distances, staff.plan, orders.tasks, staff.plan.tasks.count)
     aim(board, atlas, state, staff.distances, staff.plan, orders)
     mount(board, atlas, state, marks, staff, orders)
 

@@ -15,6 +15,7 @@ from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.composition import may_found
 from tkenv.games.totaler_krieg.rules.geography import distance
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
+from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, WESTERN, Kind
 
@@ -72,21 +73,40 @@ def may_combine_in(board: Board, atlas: Atlas, state: State, staff: Staff, order
 
 
 @kernel
-def may_build(board: Board, atlas: Atlas, state: State, work: Work, staff: Staff, orders: Orders, whole: int) -> bool:
-    if state.counters[whole].place != POOL:
-        return may_combine_in(board, atlas, state, staff, orders, state.counters[whole].place)
-    work.recruits.count = 0
+def lacks_hq(board: Board, state: State, orders: Orders, place: int) -> bool:
+    """Whether none of ours is within two hexes."""
+    for index in range(orders.num_troops):
+        if state.counters[orders.units[index]].kind == Kind.HQ and distance(board, orders.places[index], place) <= 2:
+            return False
+    return True
+
+
+@kernel
+def building_site(
+    board: Board, atlas: Atlas, state: State, work: Work, staff: Staff, orders: Orders, whole: int
+) -> int:
+    """The best place in which to build a counter, or NONE. A hex holds only one HQ (9.1)."""
+    site, is_hq = state.counters[whole].place + 0, state.counters[whole].kind == Kind.HQ
+    if site != POOL:
+        return site if may_combine_in(board, atlas, state, staff, orders, site) else NONE
+    site, work.recruits.count = NONE, 0
     for index in range(orders.num_troops):
         work.recruits.units[work.recruits.count] = orders.units[index]
         work.recruits.count += state.counters[orders.units[index]].steps == 1
     for index in range(work.recruits.count):
         unit = work.recruits.units[index]
-        counter = state.counters[unit]
-        stacked = counter.next != NONE or state.cells[counter.place].first != unit
-        founds = stacked and may_found(board, state, work, whole, unit)
-        if founds and may_combine_in(board, atlas, state, staff, orders, counter.place):
-            return True
-    return False
+        place = state.counters[unit].place
+        stacked = state.counters[unit].next != NONE or state.cells[place].first != unit
+        founds = stacked and not (is_hq and find_kind(state, place, Kind.HQ) != NONE)
+        if (
+            founds
+            and may_found(board, state, work, whole, unit)
+            and may_combine_in(board, atlas, state, staff, orders, place)
+        ):
+            site = place
+            if not is_hq or lacks_hq(board, state, orders, place):
+                break
+    return site
 
 
 @kernel

@@ -63,7 +63,7 @@ class Stack(Record):
     attack: I16
     defence: I16
     reach: I16  # movement points in a turn
-    depth: I16  # its way to the capital that we defend there
+    depth: I16  # how far it is from what we defend there
     dormant: Flag  # a Policy binds it
 
 
@@ -93,6 +93,7 @@ class Plan(Record):
     faction: I8
     strategy: I8
     main: I8  # the theatre of the main effort
+    spearheads: I16  # the depth that the foremost quarter of the enemy's eastern army has reached
     victim: I16  # the capital of the neutral to be attacked next, or NONE
     fronts: Annotated[list[Front], array(Front, NUM_THEATRES)]
     num_stacks: I64

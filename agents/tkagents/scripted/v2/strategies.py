@@ -30,7 +30,7 @@ class Strategy(IntEnum):
 
 
 OWNERS = (AXIS,) * 4 + (WESTERN,) * 2 + (SOVIET,) * 2
-_AXIS_DRAWS = (0, 0, 0, 0, 1, 1, 2, 3)
+_AXIS_DRAWS = (0,) * 9 + (1, 2, 3)  # the others are gambles
 
 
 @kernel

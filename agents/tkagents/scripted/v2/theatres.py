@@ -77,7 +77,7 @@ def _choose_axis_effort(board: Board, state: State, marks: Landmarks, plan: Plan
 
 
 @kernel
-def _stance(board: Board, state: State, plan: Plan, theatre: int) -> int:
+def _stance(board: Board, state: State, doctrine: Doctrine, plan: Plan, theatre: int) -> int:
     """Attack where the army that the other theatres leave over is a match for the enemy's."""
     theirs, elsewhere = plan.fronts[theatre].theirs, 0
     for other in range(NUM_THEATRES):
@@ -86,13 +86,15 @@ def _stance(board: Board, state: State, plan: Plan, theatre: int) -> int:
     if plan.faction == AXIS:
         if theatre != plan.main:
             return Stance.ATTACK if ours > 4 * theirs else Stance.HOLD
-        return Stance.ATTACK if ours - elsewhere / 3 > plan.priorities.boldness * theirs else Stance.HOLD
+        banked = state.displays.no_retreat != NONE  # there is little left to gain (14.25)
+        boldness = doctrine.defence.priorities.boldness if banked else doctrine.offence.priorities.boldness
+        return Stance.ATTACK if ours - elsewhere / 3 > boldness * theirs else Stance.HOLD
     if plan.faction == SOVIET:
         if SOVIET_THEATRES >> theatre & 1 == 0:
             return Stance.IGNORE
         deep = plan.strategy == Strategy.DEFENCE_IN_DEPTH
         theirs = plan.fronts[Theatre.EAST.value].theirs + plan.fronts[Theatre.CENTRE.value].theirs // 2
-        if ours > (plan.priorities.boldness + 0.2 * deep) * theirs:
+        if ours > (doctrine.offence.priorities.boldness + 0.2 * deep) * theirs:
             return Stance.ATTACK
         return Stance.FALL_BACK if deep and ours < 0.7 * theirs else Stance.HOLD
     if france_stands(board, state) and theatre != Theatre.AFRICA:
@@ -104,7 +106,6 @@ def _stance(board: Board, state: State, plan: Plan, theatre: int) -> int:
 @kernel
 def weigh_theatres(board: Board, state: State, marks: Landmarks, doctrine: Doctrine, plan: Plan) -> None:
     plan.victim = NONE
-    overwrite(plan.priorities, doctrine.offence.priorities)
     if plan.faction == AXIS:
         _choose_axis_effort(board, state, marks, plan)
     elif plan.faction == SOVIET:
@@ -112,11 +113,11 @@ def weigh_theatres(board: Board, state: State, marks: Landmarks, doctrine: Doctr
     else:
         plan.main = Theatre.ITALY if plan.strategy == Strategy.SOUTHERN_FLANK else Theatre.WEST
     for theatre in range(NUM_THEATRES):
-        plan.fronts[theatre].stance = _stance(board, state, plan, theatre)
-    if plan.fronts[plan.main].stance != Stance.ATTACK:
-        overwrite(plan.priorities, doctrine.defence.priorities)
+        plan.fronts[theatre].stance = _stance(board, state, doctrine, plan, theatre)
+    manner = doctrine.offence if plan.fronts[plan.main].stance == Stance.ATTACK else doctrine.defence
+    overwrite(plan.priorities, manner.priorities)
     for theatre in range(NUM_THEATRES):
         front = plan.fronts[theatre]
         front.share = max(plan.priorities.share, 0.1)
         if plan.faction == AXIS and theatre != plan.main:  # economy of force, and least against those at peace
-            front.share *= 0.6 if front.theirs >= front.dormant else 0.0
+            front.share *= max(plan.priorities.economy, 0.1) if front.theirs >= front.dormant else 0.0

@@ -22,7 +22,10 @@ class Discipline(Record):
     to_line: F32  # for each hex between it and its post in the line
     to_objective: F32  # likewise
     in_supply: F32
+    overreach: F32  # more for supply, in the last move of a turn
     staying: F32
+    pairing: F32  # for a new corps, a hex where it can be combined
+    staffing: F32  # building an HQ where none is near
     holding: F32  # a town that carries our supply, and that nothing else holds
     storming: F32  # a City that the plan wants
     patience: F32  # what an attack in bad weather must be worth beyond any other
@@ -38,6 +41,8 @@ class Priorities(Record):
     mass: F32  # more, each time that the enemy's steps there double
     post_fade: F32  # less, once a post has its share
     share: F32  # of the enemy's steps that a post gets
+    economy: F32  # of that share, outside the main theatre
+    exposure: F32  # less, for each movement point that a task lies beyond the enemy's spearheads
     axis: F32
     objective: F32
     objective_fade: F32  # for each step
@@ -46,6 +51,7 @@ class Priorities(Record):
     guard: F32
     guard_size: F32  # steps for each ten attack factors that could strike a City
     reserve: F32  # steps against a landing, for each of the enemy's across the water
+    odds_to_land: F32  # steps in an expedition, for each of the enemy's in the theatre
     boldness: F32  # our attack factors, as a share of the enemy's, at which to take the offensive
 
 
