@@ -24,7 +24,8 @@ SCENARIO, FIRST_SEED = "campaign-1939", 2**61  # far from the seeds of the arena
 PAIRS, TURNS, WARS, ROUNDS_ON_THEM = 24, 6, 4, 6
 LINEUPS = ((2, 2, 2), (2, 1, 1), (2, 2, 2), (2, 1, 1), (1, 2, 2))  # versions, by faction
 STEP, CITY, FRANCE = 0.15, 0.15, 3.0  # beside a Strategic Hex
-RATE = 0.35
+RATE = 0.3
+UNSIGNED = NAMES.index("to_line")  # from here on, no weight makes sense below zero
 SIDES = np.array([1, -1, -1])[:, None, None]
 
 
@@ -48,16 +49,13 @@ def _standing(games: tkenv.VectorGame, slot: int) -> float:
     return float(strategic_value(board, state, False) + STEP * steps + CITY * cities + FRANCE * state.displays.vichy)
 
 
-def _positions(lineup: tuple[int, ...], weights: Weights, seed: int) -> list[tuple[int, tkenv.Game]]:
-    """From whole wars, each with its seed. The years that decide a war come up more often."""
+def _positions(lineup: tuple[int, ...], weights: Weights, seed: int, turns: range) -> list[tuple[int, tkenv.Game]]:
+    """From a few wars, each with its seed."""
     games, found = tkenv.VectorGame(SCENARIO, WARS, seed, autoreset=False), []
     agents = _seated(games, lineup, weights)
-    while len(live := np.flatnonzero((games.to_move >= 0) & (games.progress().faction_turn < 135))):
-        turns = games.progress().faction_turn // 3
-        for slot in live.tolist():
-            found += [(seed + slot, games.game(slot))] * int(
-                1 + 2 * (3 <= turns[slot] <= 6) + (12 <= turns[slot] <= 26)
-            )
+    while len(live := np.flatnonzero((games.to_move >= 0) & (games.progress().faction_turn // 3 < turns.stop))):
+        reached = games.progress().faction_turn // 3
+        found += [(seed + slot, games.game(slot)) for slot in live.tolist() if reached[slot] >= turns.start]
         games.play(agents, 300, live)
     return found
 
@@ -72,20 +70,22 @@ def _outcomes(starts: list[tuple[int, tkenv.Game]], lineup: tuple[int, ...], wei
     return np.array([_standing(games, slot) for slot in range(len(starts))])
 
 
-def tune(minutes: float, weights: Weights, out: Path, seed: int) -> None:
+def tune(minutes: float, weights: Weights, out: Path, seed: int, turns: range) -> None:
     generator, start, rounds = np.random.default_rng(seed), time.process_time(), 0
-    spread, pools = 0.12 + 0.25 * np.abs(weights), dict[tuple[int, ...], list[tuple[int, tkenv.Game]]]()
+    spread, pools = 0.15 + 0.35 * np.abs(weights), dict[tuple[int, ...], list[tuple[int, tkenv.Game]]]()
     while (spent := (time.process_time() - start) / (60 * minutes)) < 1:
         lineup, seed = LINEUPS[rounds % len(LINEUPS)], seed + 2 * PAIRS
         if lineup not in pools or generator.integers(ROUNDS_ON_THEM) == 0:
-            pools[lineup] = pools.get(lineup, [])[-600:] + _positions(lineup, weights, seed)
+            pools[lineup] = pools.get(lineup, [])[-600:] + _positions(lineup, weights, seed, turns)
         starts = [pools[lineup][index] for index in generator.integers(len(pools[lineup]), size=PAIRS).repeat(2)]
         changes = generator.choice((-1.0, 1.0), size=(PAIRS, *weights.shape))
         both = np.stack((changes, -changes), 1).reshape(-1, *weights.shape)
         results = _outcomes(starts, lineup, weights + spread * both, seed)
         gains = np.clip((results[::2] - results[1::2]) / 3, -2, 2)
-        plays = (np.array(lineup) == 2)[:, None, None]
+        periods = np.array([[turns.stop > 2 * TURNS], [turns.start < 2 * TURNS]])  # as `Doctrines` has them
+        plays = (periods & (np.array(lineup) == 2))[..., None, None]
         weights = weights + RATE * (1 - spent / 2) * spread * np.tensordot(gains, changes, 1) / PAIRS * SIDES * plays
+        weights[..., UNSIGNED:] = weights[..., UNSIGNED:].clip(0)
         out.write_text(as_json(NAMES, weights) + "\n")
         rounds += 1
     print(f"{rounds * PAIRS:,} pairs")
@@ -96,8 +96,9 @@ def main() -> None:
     parser.add_argument("minutes", type=float, help="of processor time")
     parser.add_argument("out", type=Path, help="is written in the form of tkagents/scripted/v2/weights.json")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--turns", type=int, nargs=2, default=(0, 45), help="from and before which to start")
     options = parser.parse_args()
-    tune(options.minutes, STANDARD, options.out, FIRST_SEED + options.seed * 2**32)
+    tune(options.minutes, STANDARD, options.out, FIRST_SEED + options.seed * 2**32, range(*options.turns))
 
 
 if __name__ == "__main__":

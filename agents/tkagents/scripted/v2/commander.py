@@ -8,7 +8,7 @@ from tkagents.scripted.v1.style import Posture
 from tkagents.scripted.v1.wargamer import rate
 from tkagents.scripted.v2.air import covers_battle, has_battle, rate_airdrop, rate_bombing, rate_drop_zone
 from tkagents.scripted.v2.garrisons import VITAL
-from tkagents.scripted.v2.landmarks import Landmarks
+from tkagents.scripted.v2.landmarks import Landmarks, doctrine_of
 from tkagents.scripted.v2.marching import rate_arrival, rate_march
 from tkagents.scripted.v2.navy import cargo, escorting, rate_convoy, rate_landing, rate_shore
 from tkagents.scripted.v2.orders import list_tasks, make_plan, share_out
@@ -232,13 +232,8 @@ def _decide(
     rows: Sequence[Row],
 ) -> int:
     frame = state.agenda.frames[state.agenda.depth - 1]
-    step, faction, orders, doctrine, task = (
-        frame.step,
-        frame.faction,
-        hq.orders,
-        staff.doctrines.of[frame.faction],
-        NONE,
-    )
+    step, faction, orders, task = frame.step, frame.faction, hq.orders, NONE
+    doctrine = staff.doctrines.of[doctrine_of(board, state, faction)]
     marches, arrives = step == Step.MOVE or step == Step.ADVANCE, _places_troops(state, frame, actions)
     supports = step == Step.PLACE_AIR or Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE
     organizes = step == Step.COMBINE or step == Step.COMBINE_PART or step == Step.REDUCE or step == Step.BREAK_DOWN

@@ -12,11 +12,12 @@ from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.goals import awaits_occupation, needs_garrison
 from tkenv.games.totaler_krieg.features.theatres import Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import distance, in_home_country, is_pac_hex
+from tkenv.games.totaler_krieg.rules.geography import distance, in_home_country, is_pac_hex, is_under_policy
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Status, War
 
 MUST = 60.0  # the urgency of a garrison without which a country rises or a capital falls
+SURRENDER = 32.0  # that of one of the Strategic Hexes whose loss ends a Limited War (0.2)
 MARGIN = 3  # movement points, for what the enemy may gain by combat
 VITAL = 12.0  # in steps, what it costs to leave such a hex empty
 
@@ -89,7 +90,7 @@ def _faces_landing(board: Board, atlas: Atlas, state: State, faction: int, hex_:
     if board.hexes[hex_].port == 0 or state.displays.war == War.PRE_WAR or not board.plays[WESTERN]:
         return False
     if faction == AXIS:
-        return theatre != Theatre.EAST and state.displays.vichy
+        return theatre != Theatre.EAST and not is_under_policy(state, max(board.powers.britain, 0))
     return faction == WESTERN and theatre == Theatre.BRITAIN
 
 
@@ -101,13 +102,16 @@ def _guard(board: Board, atlas: Atlas, state: State, distances: Distances, plan:
     short, attack = _threat(board, atlas, distances, plan, hex_)
     coastal = _faces_landing(board, atlas, state, plan.faction, hex_)
     exposed = short <= MARGIN or board.countries[area.country].major if is_capital else attack > 0 or short <= -3
-    city = city_near(board, atlas, distances, hex_) if exposed or coastal else NONE
+    fatal = plan.faction == AXIS and state.displays.war == War.LIMITED_WAR and area.country == board.powers.germany
+    fatal &= short <= 0 and (plan.main != Theatre.WEST or attack > 0)
+    city = city_near(board, atlas, distances, hex_) if exposed or coastal or fatal else NONE
     if city == NONE:
         return
     steps = min(1 + int(attack * max(priorities.guard_size, 0.0) * (1 + is_capital) / 10), 6 if is_capital else 3)
     urgency = (
         MUST if is_capital and (short <= MARGIN or coastal) else priorities.guard - 6 * (attack == 0 and not coastal)
     )
+    urgency = max(urgency, SURRENDER * fatal)
     theatre = atlas.theatres[board.hexes[hex_].area]
     add_task(plan.tasks, Duty.GARRISON, hex_, city, theatre, urgency, 0.0, 1)
     plan.tasks.of[plan.tasks.count - 1].keep = VITAL if is_capital else VITAL / 4 if attack > 0 else 1.0
@@ -115,6 +119,15 @@ def _guard(board: Board, atlas: Atlas, state: State, distances: Distances, plan:
         add_task(
             plan.tasks, Duty.GARRISON, hex_, city, theatre, priorities.guard + 6 * is_capital, 8 / steps, steps - 1
         )
+
+
+@kernel
+def _man_strongpoint(board: Board, atlas: Atlas, distances: Distances, plan: Plan, hex_: int) -> None:
+    """Any of our Cities that the front runs through."""
+    city, theatre = city_near(board, atlas, distances, hex_), atlas.theatres[board.hexes[hex_].area]
+    if city != NONE and plan.fronts[theatre].stance != Stance.FALL_BACK:
+        add_task(plan.tasks, Duty.GARRISON, hex_, city, theatre, plan.priorities.strongpoint, 0.0, 1)
+        plan.tasks.of[plan.tasks.count - 1].keep = 1.0
 
 
 @kernel
@@ -179,6 +192,8 @@ def plan_garrisons(board: Board, atlas: Atlas, state: State, distances: Distance
             and not is_foe(state.cells[hex_].ground_faction, plan.faction)
         ):
             _guard(board, atlas, state, distances, plan, hex_)
+        elif worth == Worth.HOME and is_city and 0 < plan.towns[plan.num_towns - 1].enemy_distance <= 2:
+            _man_strongpoint(board, atlas, distances, plan, hex_)
 
 
 @kernel
@@ -205,7 +220,8 @@ def _wants_unit(board: Board, state: State, orders: Orders, town: Town, faction:
         return False
     if cell.marker != NONE and cell.marker_faction != faction and not is_foe(cell.marker_faction, faction):
         return False
-    return nearest_troops(board, orders, town.hex) <= min(max(town.enemy_distance + 1, 2), 12)
+    away = nearest_troops(board, orders, town.hex)
+    return away <= max(min(town.enemy_distance + 1, 4), 2) or away <= min(town.enemy_distance - 2, 12)
 
 
 @kernel
@@ -218,7 +234,10 @@ def occupy_towns(board: Board, atlas: Atlas, state: State, distances: Distances,
             urgency = plan.priorities.town + plan.priorities.prize * (town.worth == Worth.POINTS or town.needs_unit)
             urgency -= 10 * (not board.hexes[town.hex].city and plan.faction != WESTERN)
             theatre = atlas.theatres[board.hexes[town.hex].area]
+            decisive = town.needs_unit and theatre == Theatre.WEST and plan.faction == AXIS  # for Case Yellow
+            urgency += 12 * decisive
             must = town.worth == Worth.RISING
             add_task(orders.tasks, Duty.GARRISON, town.hex, city, theatre, MUST if must else urgency, 0.0, 1)
-            keep = VITAL / 3 if town.worth == Worth.POINTS or town.needs_unit else 1.0
-            orders.tasks.of[orders.tasks.count - 1].keep = VITAL if must else keep
+            keep = VITAL / 2 if decisive else VITAL / 3 if town.worth == Worth.POINTS or town.needs_unit else 1.0
+            task = orders.tasks.of[orders.tasks.count - 1]
+            task.keep, task.german = VITAL if must else keep, must or decisive

@@ -6,7 +6,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import I16, NONE, Record, record
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, Status
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, Status
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 
 
@@ -63,6 +63,12 @@ def is_active_ally(state: State, country: int) -> bool:
 @kernel
 def france_stands(board: Board, state: State) -> bool:
     return is_active_ally(state, board.powers.france) and not state.displays.vichy
+
+
+@kernel
+def doctrine_of(board: Board, state: State, faction: int) -> int:
+    """Its number in `Doctrines`. The first two years, on crowded fronts, are another kind of war."""
+    return faction + NUM_FACTIONS * france_stands(board, state)
 
 
 @kernel

@@ -125,7 +125,7 @@ def rate_arrival(
     for number in range(orders.tasks.count):
         task = orders.tasks.of[number]
         away, call = way_to(board, staff, task, place), call_of(task, orders.filled[number])
-        unfit = misfit(board, state, unit, task.duty)
+        unfit = misfit(board, state, staff.plan, unit, task.duty)
         if away < FAR and call > SILENT and unfit < UNFIT and theatres >> task.theatre & 1:
             loudest = max(loudest, call - unfit - (away / 4 if task.duty == Duty.EXPEDITION else away))
     rating = loudest / 2 + safety(posture, row) + (1 + discipline.in_supply) * row.supplied

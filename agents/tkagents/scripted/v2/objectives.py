@@ -63,7 +63,14 @@ def aim(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Pl
                 axis, least = town.hex, cost
         if town.needs_unit and plan.faction == AXIS and not (theatre == Theatre.WEST and france_stands(board, state)):
             _aim_at(
-                board, atlas, distances, orders, town.hex, plan.priorities.town + 6, 12 / (2 + defence), 2 + defence
+                board,
+                atlas,
+                distances,
+                orders,
+                town.hex,
+                plan.priorities.town + (6 if theatre == plan.main or plan.main != Theatre.WEST else -10),
+                12 / (2 + defence),
+                2 + defence,
             )
         elif nearest_troops(board, orders, town.hex) <= IN_SIGHT:
             room = 6 + 2 * defence if theatre == Theatre.AFRICA else UNLIMITED
@@ -71,7 +78,7 @@ def aim(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Pl
             _aim_at(board, atlas, distances, orders, town.hex, urgency, 2 * plan.priorities.objective_fade, room)
     if plan.faction == AXIS and plan.main == Theatre.WEST and france_stands(board, state):
         axis = capital_of(board, board.powers.france)
-    urgency = plan.priorities.axis + 6 * (plan.victim != NONE)
+    urgency = plan.priorities.axis
     _aim_at(
         board,
         atlas,

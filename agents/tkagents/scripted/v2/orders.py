@@ -3,10 +3,10 @@
 from tkagents.scripted.v2.distances import FAR, note_neutrals, way
 from tkagents.scripted.v2.expeditions import mount
 from tkagents.scripted.v2.garrisons import occupy_towns, plan_garrisons, plan_reserves
-from tkagents.scripted.v2.landmarks import Landmarks
+from tkagents.scripted.v2.landmarks import Landmarks, doctrine_of
 from tkagents.scripted.v2.line import draw_line, fall_back, find_spearheads
 from tkagents.scripted.v2.objectives import aim
-from tkagents.scripted.v2.plan import MAX_TROOPS, Duty, Orders, Staff, Task, copy_tasks
+from tkagents.scripted.v2.plan import MAX_TROOPS, Duty, Orders, Plan, Staff, Task, copy_tasks
 from tkagents.scripted.v2.theatres import find_enemy, weigh_theatres
 from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
@@ -15,14 +15,14 @@ from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.fronts import theatres_open_to
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
+from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, NUM_HEXES, Kind, Status
 
 UNFIT = 200  # a cost at which a unit cannot take a task
 BUSY = 32767  # a task's costs are MAX_TROOPS times the true ones, plus the unit's number
 SILENT = -1000.0
-MINORS_RANGE = 14
+MINORS_RANGE, DISENGAGING = 14, 4  # movement points
 
 
 @kernel
@@ -54,7 +54,7 @@ def make_plan(
         return
     plan.key, plan.faction, plan.strategy, plan.tasks.count = key, faction, strategy, 0
     find_enemy(board, atlas, state, plan)
-    weigh_theatres(board, state, marks, staff.doctrines.of[faction], plan)
+    weigh_theatres(board, state, marks, staff.doctrines.of[doctrine_of(board, state, faction)], plan)
     plan_garrisons(board, atlas, state, staff.distances, plan)
     find_spearheads(board, atlas, state, staff.distances, plan)
     draw_line(board, atlas, state, staff.distances, plan)
@@ -63,23 +63,24 @@ def make_plan(
 
 
 @kernel
-def misfit(board: Board, state: State, unit: int, duty: int) -> int:
+def misfit(board: Board, state: State, plan: Plan, unit: int, duty: int) -> int:
     """In movement points. Garrisons are for small units, the axis is for armor, and only corps can sail."""
     counter = state.counters[unit]
     armor, hq = counter.kind == Kind.ARMOR, counter.kind == Kind.HQ
+    wasted = int(max(plan.priorities.spearhead, 0.0) * armor * min(counter.steps, 2) / 2)
     if duty == Duty.GARRISON:
-        return min(counter.attack + 2 * counter.steps - 2 + 3 * armor + 12 * hq, 20) * (counter.movement > 0)
+        return min(counter.attack + 2 * counter.steps - 2 + wasted + 12 * hq, 25) * (counter.movement > 0)
     if counter.movement == 0:
         return UNFIT
     if duty == Duty.EXPEDITION:
         sails = board.countries[counter.nation].major and (counter.faction != AXIS or counter.steps == 1)
         return 0 if sails else UNFIT
-    return 2 * armor + hq if duty == Duty.LINE else 2 * (not armor)
+    return wasted + hq if duty == Duty.LINE else 2 * (not armor)
 
 
 @kernel
-def _muster(board: Board, atlas: Atlas, state: State, orders: Orders, faction: int) -> None:
-    count = 0
+def _muster(board: Board, atlas: Atlas, state: State, orders: Orders, plan: Plan) -> None:
+    count, faction = 0, plan.faction
     for unit in members(state.armies[faction].fielded):
         if count == MAX_TROOPS:
             break
@@ -87,12 +88,16 @@ def _muster(board: Board, atlas: Atlas, state: State, orders: Orders, faction: i
         orders.units[count], orders.places[count], orders.given[count] = unit, counter.place, NONE
         orders.q[count], orders.r[count] = land.q if counter.place < NUM_HEXES else 999, land.r
         orders.theatres[count] = theatres_open_to(board, atlas, state, unit)
+        alone = counter.next == NONE and state.cells[counter.place].first == unit  # it would leave a hole
+        orders.pinned[count] = DISENGAGING * in_enemy_zoc(state, faction, counter.place) * (1 + 2 * alone)
+        orders.slow[count] = counter.steps > 1  # only a corps gets the good of roads (3.1.1)
+        orders.nations[count] = counter.nation
         welcome = faction != AXIS or is_expeditionary(board, state, unit) or counter.movement == 0
         orders.hosts[count] = NONE if welcome else counter.partner
         far = board.countries[counter.nation].major or counter.nation == board.powers.france or faction == AXIS
         orders.ranges[count] = 0 if counter.movement == 0 else FAR - 1 if far else MINORS_RANGE
         for duty in range(len(orders.misfits)):
-            orders.misfits[duty].of[count] = misfit(board, state, unit, duty)
+            orders.misfits[duty].of[count] = misfit(board, state, plan, unit, duty)
         count += 1
     orders.num_troops = count
 
@@ -100,7 +105,7 @@ def _muster(board: Board, atlas: Atlas, state: State, orders: Orders, faction: i
 @kernel
 def list_tasks(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Staff, orders: Orders) -> None:
     """The plan's own, and those that depend on what we hold at this moment."""
-    _muster(board, atlas, state, orders, staff.plan.faction)
+    _muster(board, atlas, state, orders, staff.plan)
     copy_tasks(orders.tasks, staff.plan.tasks)
     occupy_towns(board, atlas, state, staff.distances, staff.plan, orders)
     fall_back(board, atlas, staff.distances, staff.plan, orders.tasks, staff.plan.tasks.count)
@@ -127,6 +132,7 @@ def _price(board: Board, state: State, staff: Staff, orders: Orders, number: int
         orders.misfits[task.duty],
     )
     area = state.areas[board.hexes[task.hex].area]
+    pinning = 0 if task.duty == Duty.GARRISON else 3  # the way beyond which a unit must leave the line
     host = area.country if area.faction == AXIS and area.status == Status.ACTIVE else NONE
     for index in range(orders.num_troops):
         costs.of[index] = field.at[orders.places[index]]
@@ -136,7 +142,14 @@ def _price(board: Board, state: State, staff: Staff, orders: Orders, number: int
         away = max(straight, measured - start)
         barred = (measured == FAR) | (away > orders.ranges[index]) | (orders.theatres[index] >> task.theatre & 1 == 0)
         barred |= (host != NONE) & (orders.hosts[index] != NONE) & (orders.hosts[index] != host)  # 3.1.4, 16.1.2
-        cost = (measured >> 2 if sails else away) + misfits.of[index] + UNFIT * barred
+        barred |= task.german & (orders.nations[index] != board.powers.germany)
+        cost = (
+            (measured >> 2 if sails else away)
+            + misfits.of[index]
+            + orders.pinned[index] * (away > pinning)
+            + UNFIT * barred
+        )
+        cost += away * orders.slow[index] * (task.duty == Duty.GARRISON)
         costs.of[index] = min(cost, UNFIT) * MAX_TROOPS + index
 
 

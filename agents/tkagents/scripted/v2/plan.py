@@ -46,6 +46,7 @@ class Task(Record):
     room: I16  # steps
     duty: I8
     theatre: I8
+    german: Flag  # no ally of Germany will do (16.3.6)
 
 
 @record
@@ -94,7 +95,7 @@ class Plan(Record):
     strategy: I8
     main: I8  # the theatre of the main effort
     spearheads: I16  # the depth that the foremost quarter of the enemy's eastern army has reached
-    victim: I16  # the capital of the neutral to be attacked next, or NONE
+    victim: I16  # a City of the neutral to be attacked next, or NONE
     fronts: Annotated[list[Front], array(Front, NUM_THEATRES)]
     num_stacks: I64
     stacks: Annotated[list[Stack], array(Stack, MAX_STACKS)]
@@ -127,6 +128,9 @@ class Orders(Record):
     q: Annotated[list[int], array(I16, MAX_TROOPS)]
     r: Annotated[list[int], array(I16, MAX_TROOPS)]
     theatres: Annotated[list[int], array(I16, MAX_TROOPS)]  # that each may go to, one bit each
+    pinned: Annotated[list[int], array(I16, MAX_TROOPS)]  # what it costs to take each out of the line
+    slow: Annotated[list[int], array(I16, MAX_TROOPS)]
+    nations: Annotated[list[int], array(I16, MAX_TROOPS)]
     hosts: Annotated[list[int], array(I16, MAX_TROOPS)]  # the only Axis country that each may stay in, or NONE for any
     ranges: Annotated[list[int], array(I16, MAX_TROOPS)]  # how far each may be sent
     misfits: Annotated[list[Costs], array(Costs, len(Duty))]
@@ -155,7 +159,7 @@ def add_task(
     tasks.count = min(tasks.count + 1, MAX_TASKS)
     task = tasks.of[tasks.count - 1]
     task.duty, task.hex, task.city, task.theatre = duty, hex_, city, theatre
-    task.urgency, task.fade, task.room, task.keep = urgency, fade, room, 0.0
+    task.urgency, task.fade, task.room, task.keep, task.german = urgency, fade, room, 0.0, False
 
 
 @kernel

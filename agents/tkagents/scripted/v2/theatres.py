@@ -59,6 +59,15 @@ def find_enemy(board: Board, atlas: Atlas, state: State, plan: Plan) -> None:
 
 
 @kernel
+def _key_city(board: Board, country: int) -> int:
+    """Its Strategic Hex, or else its capital."""
+    for index in range(board.strategic.count):
+        if board.hexes[board.strategic.hexes[index]].area == country:
+            return board.strategic.hexes[index]
+    return capital_of(board, country)
+
+
+@kernel
 def _choose_axis_effort(board: Board, state: State, marks: Landmarks, plan: Plan) -> None:
     """One enemy at a time: Poland, and then as the strategy says."""
     russia, plan.main = board.powers.russia, Theatre.EAST
@@ -69,7 +78,7 @@ def _choose_axis_effort(board: Board, state: State, marks: Landmarks, plan: Plan
     if state.displays.war != War.PRE_WAR and france_stands(board, state) and not eastward:
         if state.displays.war == War.LIMITED_WAR or not state.displays.cards[max(marks.barbarossa, 0)].played:
             plan.main = Theatre.WEST
-            plan.victim = capital_of(board, marks.belgium) if is_neutral_country(board, state, marks.belgium) else NONE
+            plan.victim = _key_city(board, marks.belgium) if is_neutral_country(board, state, marks.belgium) else NONE
     elif plan.strategy == Strategy.MEDITERRANEAN and state.displays.war == War.LIMITED_WAR:
         plan.main = Theatre.BALKANS
     elif is_neutral_country(board, state, marks.poland):
@@ -85,6 +94,7 @@ def _stance(board: Board, state: State, doctrine: Doctrine, plan: Plan, theatre:
     ours = state.armies[plan.faction].attack
     if plan.faction == AXIS:
         if theatre != plan.main:
+            theirs += plan.fronts[Theatre.CENTRE.value].theirs * (theatre == Theatre.WEST)
             return Stance.ATTACK if ours > 4 * theirs else Stance.HOLD
         banked = state.displays.no_retreat != NONE  # there is little left to gain (14.25)
         boldness = doctrine.defence.priorities.boldness if banked else doctrine.offence.priorities.boldness

@@ -43,12 +43,14 @@ class Priorities(Record):
     share: F32  # of the enemy's steps that a post gets
     economy: F32  # of that share, outside the main theatre
     exposure: F32  # less, for each movement point that a task lies beyond the enemy's spearheads
+    spearhead: F32  # less, for armor, in any task but an objective
     axis: F32
     objective: F32
     objective_fade: F32  # for each step
     town: F32
     prize: F32  # more, for a town that scores or helps to knock out a country
     guard: F32
+    strongpoint: F32  # one of our Cities in the line
     guard_size: F32  # steps for each ten attack factors that could strike a City
     reserve: F32  # steps against a landing, for each of the enemy's across the water
     odds_to_land: F32  # steps in an expedition, for each of the enemy's in the theatre
@@ -70,15 +72,15 @@ class Doctrine(Record):
 
 @record
 class Doctrines(Record):
-    of: Annotated[list[Doctrine], array(Doctrine, NUM_FACTIONS)]
+    of: Annotated[list[Doctrine], array(Doctrine, 2 * NUM_FACTIONS)]  # for each faction, and again while France stands
 
 
-FILE = Path(__file__).with_name("weights.json")  # for each name: the Axis, West and Soviets, on offence and defence
+FILE = Path(__file__).with_name("weights.json")  # for each name, its value in each Manner of `Doctrines`
 NAMES = (*fields_of(Posture), *fields_of(Discipline), *fields_of(Priorities))
 _TABLE = json.loads(FILE.read_text())
-STANDARD = np.array([_TABLE[name] for name in NAMES]).T.reshape(NUM_FACTIONS, 2, len(NAMES))
+STANDARD = np.array([_TABLE[name] for name in NAMES]).T.reshape(2, NUM_FACTIONS, 2, len(NAMES))
 
 
 def pack_doctrines(weights: ArrayLike) -> Any:
-    """Records from numbers laid out as [game, faction, manner, weight]."""
+    """Records from numbers laid out as [game, period, faction, manner, weight]."""
     return np.ascontiguousarray(weights, np.float32).reshape(-1).view(dtype_of(Doctrines))
