@@ -15,6 +15,7 @@ from tkagents.neural import NeuralAgent
 from tkagents.playouts import Course, Playouts
 from tkagents.potential import Potential
 from tkagents.search_v2 import SearchAgent
+from tkagents.trained_v2 import TrainedV2Agent
 from tkenv.errors import AgentError
 from tkenv.playing import Playing
 
@@ -32,7 +33,9 @@ def first(kind, scenario="campaign-1939"):
 
 @pytest.mark.parametrize("scenario", ["case-white", "campaign-1939", "munich-little-entente"])
 def test_with_no_budget_it_plays_as_its_policy_does(scenario):
-    played = [play(tkenv.Game(scenario, 3), agent, 150) for agent in (SearchAgent(decisions=0), policy_of(scenario))]
+    played = [
+        play(tkenv.Game(scenario, 3), agent, 150) for agent in (SearchAgent(seed=5, decisions=0), TrainedV2Agent(5))
+    ]
     assert played[0] == played[1]
 
 
@@ -66,7 +69,8 @@ def test_it_takes_the_card_that_the_play_outs_favour_whatever_the_secrets(monkey
     game = first("choose card")
     view, agent, seen = game.view(), SearchAgent(decisions=40_000), []
     playouts = Playouts(policy_of("campaign-1939"), Potential(), game)
-    best, second = big_choices.options("choose card", *playouts.rate(game))[:2]
+    best = TrainedV2Agent().act(view)
+    second = next(each for each in big_choices.options("choose card", *playouts.rate(game)) if each != best)
     card, chances = game._rules.names.cards.index(view.action(second).card), Playouts._chances
 
     def judged(self, slots):
@@ -76,7 +80,7 @@ def test_it_takes_the_card_that_the_play_outs_favour_whatever_the_secrets(monkey
 
     monkeypatch.setattr(Playouts, "_chances", judged)
     monkeypatch.setitem(big_choices.STAKES, "choose card", Stakes(3, 1.0))
-    assert agent.act(view) == second != best == policy_of("campaign-1939").act(view)
+    assert agent.act(view) == second
     rounds = len(seen)
     assert SearchAgent(decisions=40_000).act(with_other_secrets(game, game.to_move).view()) == second
     assert seen[:rounds] == seen[rounds:]

@@ -25,7 +25,7 @@ from tkenv.policies import act_in
 
 OVERHEAD = 20  # decisions that take as long as it does to set up a play-out and to judge it
 SKETCHING = 2  # as long as a decision takes when it is stepped from Python
-LEAN = 8.0  # added to the logit of an action for each unit of the feature that its faction leans on
+LEAN = 24.0  # added to the logit of an action for each unit of the feature that its faction leans on
 FRONT = 3 / 8  # as the feature `enemy_distance`
 POINTLESS = ("undoes", "wasted", "wanders", "overstacks")  # features
 

@@ -16,6 +16,7 @@ from tkagents.playouts import Course, Playouts
 from tkagents.potential import Potential
 from tkagents.search import LEAST_ROLLOUTS, PATIENCE, contest, course_of, situation_of, variations
 from tkagents.trained import checkpoint_for
+from tkagents.trained_v2 import CARD, TrainedV2Agent
 from tkenv import Game, ScenarioInfo, View
 from tkenv.core.records import NONE
 from tkenv.errors import AgentError, IllegalActionError
@@ -52,6 +53,7 @@ class SearchAgent:
             self.factions = NeuralAgent(self._own.network).factions
         self._saved: Checkpoint | None = None
         self._playouts: Playouts | None = None
+        self._trained = TrainedV2Agent(seed)  # which draws its first cards by lot
         self.reset("", self._seed)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -63,6 +65,7 @@ class SearchAgent:
 
     def reset(self, faction: str, seed: int) -> None:
         self._game_seed, self._seats = seed, defaultdict[str, _Seat](_Seat)
+        self._trained.reset(faction, seed)
 
     def act(self, view: View) -> int:
         if (saved := self.checkpoint_for(view.info)) is not self._saved:
@@ -121,6 +124,8 @@ class SearchAgent:
         """None leaves the decision to the plan of which it is a part."""
         kind, (playouts, game) = str(view.decision_kind), self._set_up(view, seat.for_big_choices, rng)
         batch, logits = playouts.rate(game)
+        if kind == CARD and self._own is None:
+            logits[batch.actions == self._trained.act(view)] = logits.max() + 1
         courses = [Course((action,), seat.leaning) for action in big_choices.options(kind, batch, logits)]
         best = best_course(playouts, view, courses, STAKES[kind], rng)
         seat.for_big_choices = playouts.left
