@@ -22,7 +22,7 @@ from tkenv.core.records import NONE
 from tkenv.errors import AgentError, IllegalActionError
 from tkenv.seeds import checked_seed
 
-DECISIONS = 160_000
+DECISIONS = 280_000  # about seven seconds of a campaign; `python -m tools.measure_search time` checks
 OFF_TURN = 16  # in another faction's turn, the budget is divided by this
 
 

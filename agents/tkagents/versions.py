@@ -5,7 +5,7 @@ ALIASES = {
     "trained": "trained-v2",
     "attacker": "attacker-v1",
     "defender": "defender-v1",
-    "search": "search-v1",
+    "search": "search-v2",
 }
 
 # Never used to train or to select a shipped bot, so that a result against them measures generalization.

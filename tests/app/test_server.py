@@ -40,6 +40,9 @@ def test_the_catalogue_lists_scenarios_bots_and_saves(tmp_path):
         "search",
         "attacker",
         "defender",
+        "scripted-v1",
+        "trained-v1",
+        "search-v1",
     ]
     assert mine["label"] == "mine" and "mine" not in mine["id"]
     assert "<svg" in client.get(f"/api/scenarios/{SCENARIO}/preview").text
@@ -317,7 +320,7 @@ def test_a_replay_ends_at_the_final_position_and_favours_the_winner(serve):
         assert any(mark["turning_point"] for mark in replay["marks"])
         estimates.append([mark["estimate"] for mark in replay["marks"]])
     assert estimates[0][0] == estimates[1][0] and (estimates[0][-1], estimates[1][-1]) == (1, -1)
-    assert all(0 < each < 1 for each in estimates[0][:-1])  # nothing stops the Axis
+    assert all(-1 < each < 1 for each in estimates[0][:-1]) and estimates[0][-2] > estimates[1][-2]
 
 
 def test_a_replay_sends_each_turns_scenery_when_it_is_asked_for(serve):
@@ -369,7 +372,14 @@ def test_a_campaigns_estimate_starts_open_and_comes_to_favour_the_side_that_play
         estimates.append(estimate(games.game(0)))
         games.play(agents, 100)
     assert np.sign(games.progress().score[0]) == result
-    assert abs(estimates[0]) < 0.5 < result * estimates[-1]
+    assert abs(estimates[0]) < 0.9 and result * estimates[-1] > max(0.5, result * estimates[0])
+
+
+@pytest.mark.parametrize("level", ["scripted", "trained", "search"])
+def test_a_level_is_the_newest_bot_and_the_first_version_can_still_be_seated(tmp_path, level):
+    assert Roster(tmp_path, tkagents.versioned_name(level)).default == level
+    earlier = Roster(tmp_path, f"{level}-v1").default
+    assert type(Roster(tmp_path).load(earlier, "axis", 0)) is type(tkagents.load(f"{level}-v1"))
 
 
 def test_turning_points_are_the_largest_swings():

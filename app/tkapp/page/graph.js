@@ -1,4 +1,4 @@
-// The AI's estimate through a game, drawn above the replay's slider. The middle line is an even game.
+// The AI's estimate of the chance of winning through a game, drawn above the replay's slider. The middle line is an even game.
 
 /** @import { Replay } from "./protocol.js" */
 import { html, show, svg } from "./dom.js";
@@ -13,25 +13,20 @@ const MARGIN = 12;
  * @returns {(played: number) => void} moves the cursor
  */
 export function drawGraph({ marks, beats }, sides, onJump) {
-  const points = marks.flatMap(({ estimate, ...mark }) => (estimate === null ? [] : [{ ...mark, estimate }]));
-  if (!points.length) {
-    show("graph", html("p", { class: "quiet" }, "No trained network has an estimate for this game."));
-    return () => {};
-  }
   /** @param {number} beat */
   const x = (beat) => `${(100 * beat) / Math.max(beats.length, 1)}%`;
   /** @param {number} estimate */
   const y = (estimate) => HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * estimate;
 
-  const segments = points.slice(1).map((to, index) => {
-    const from = points[index];
+  const segments = marks.slice(1).map((to, index) => {
+    const from = marks[index];
     return svg("line", { class: "trace", x1: x(from.beat), y1: y(from.estimate), x2: x(to.beat), y2: y(to.estimate) });
   });
-  const dots = points.map(({ beat, label, estimate, turning_point }) => {
+  const dots = marks.map(({ beat, label, estimate, turning_point }) => {
     const dot = svg(
       "circle",
       { "data-beat": beat, class: turning_point ? "turning" : null, cx: x(beat), cy: y(estimate), r: turning_point ? 7 : 4.5 },
-      svg("title", {}, `${label}: ${estimate.toFixed(2)}${turning_point ? " (turning point)" : ""}`),
+      svg("title", {}, `${label}: ${Math.round(50 * (estimate + 1))}% for ${sides[0]}${turning_point ? " (turning point)" : ""}`),
     );
     dot.addEventListener("click", () => onJump(beat));
     return dot;
@@ -42,7 +37,7 @@ export function drawGraph({ marks, beats }, sides, onJump) {
     "div",
     { class: "scale quiet" },
     html("span", {}, `▲ Better for ${sides[0]}`),
-    html("b", {}, "The AI’s estimate"),
+    html("b", {}, "Chance of winning"),
     html("span", {}, `▼ Better for ${sides.slice(1).join(", ")}`),
   );
   show("graph", scale, svg("svg", { height: HEIGHT }, even, cursor, ...segments, ...dots));

@@ -247,6 +247,6 @@ export interface Replay {
   beats: Beat[];
   // `beat` is the number of beats played before it. An estimate runs from -1 to 1, a win for the first faction.
   // A turning point is the mark that begins a turn in which the estimate moved far.
-  marks: { beat: number; label: string; estimate: number | null; turning_point: boolean }[];
+  marks: { beat: number; label: string; estimate: number; turning_point: boolean }[];
   factions: string[];
 }

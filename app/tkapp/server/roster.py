@@ -26,7 +26,12 @@ STYLES = {
     "attacker": "All-out attacker (scripted)",
     "defender": "Defender in depth (scripted)",
 }
-SHIPPED = {"Difficulty": DIFFICULTIES, "Other styles": STYLES}
+EARLIER = {
+    "scripted-v1": "Scripted, first version",
+    "trained-v1": "Trained AI, first version",
+    "search-v1": "Trained AI that looks ahead, first version",
+}
+SHIPPED = {"Difficulty": DIFFICULTIES, "Other styles": STYLES, "Earlier versions": EARLIER}
 
 
 class Entry(NamedTuple):
@@ -43,7 +48,7 @@ class Roster:
         self._runs = runs
         self._given: list[Entry] = []
         self.default = "trained"
-        ids = {tkagents.versioned_name(name): name for labels in SHIPPED.values() for name in labels} | {HUMAN: HUMAN}
+        ids = {tkagents.versioned_name(name): name for name in (HUMAN, *EARLIER, *STYLES, *DIFFICULTIES)}
         if given is not None and tkagents.versioned_name(given) in ids:
             self.default = ids[tkagents.versioned_name(given)]
         elif given is not None:
