@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from tkagents.scripted.v1.plans import ALLIES_WANTED, Outlook
 from tkagents.scripted.v2.strategies import Strategy
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES
 
 
 def _before_the_war(now: Outlook) -> Iterator[str]:
@@ -49,19 +50,28 @@ def _west_first(now: Outlook) -> Iterator[str]:
     yield from _building(now)
 
 
+def _is_germany_invaded(now: Outlook) -> bool:
+    board, state = now.view._rules.board, now.view._state
+    invaders = (
+        counter.place for counter in state.counters[: board.num_counters] if counter.steps and counter.faction > AXIS
+    )
+    return any(place < NUM_HEXES and board.hexes[place].area == board.powers.germany for place in invaders)
+
+
 def _east_first(now: Outlook) -> Iterator[str]:
     """Force the Ostland Accord on Russia before the war is total, and then turn on France with Case Red."""
     view = now.view
     yield from _before_the_war(now)
     if view.war_state == "limited war" and now.year >= 1940:
-        yield from ("22b",) * (now.season == "summer")
+        yield from ("22b",) * (now.season == "summer" and (now.year >= 1941 or not _is_germany_invaded(now)))
         if view.postures["russia"] == "war":
             held = sum(view.controller(city) == "axis" for city in ("Minsk", "Kiev", "Kharkov", "Leningrad", "Rostov"))
             yield from ("27b",) * (held >= 2 or view.controller("Moscow") == "axis")
-            yield from ("23a",) * (now.season == "summer" and now.year >= 1941)
-            yield from ("26",) * now.fair
-        else:
+            yield from ("22c", "26") * now.fair
+        elif view.postures["russia"] == "ostland":
             yield from _against_france(now)
+        else:
+            yield from ("25", "26") * now.fair
     yield from ("23a",) * (now.season == "summer" and now.year >= 1942)
     yield from _total_war(now)
     yield from _building(now)

@@ -15,6 +15,7 @@ from tkagents.scripted.v2.orders import list_tasks, make_plan, share_out
 from tkagents.scripted.v2.organization import (
     building_site,
     has_army_to_break_down,
+    has_room_for,
     lacks_hq,
     may_combine_in,
     rate_detachment,
@@ -76,7 +77,10 @@ def _rate_support(
     kind = state.counters[frame.unit].kind
     if row.on_station:
         escorts = kind == Kind.SURFACE_FLEET or kind == Kind.AIR
-        return max(row.interdicts, escorting(board, state, staff, orders, place) if escorts else 0.0)
+        patrol = row.interdicts - 0.5 * (
+            kind == Kind.AIR or (escorts and frame.faction == AXIS)
+        )  # they have better uses
+        return max(patrol, escorting(board, state, staff, orders, place) if escorts else 0.0)
     if place >= NUM_HEXES:
         return usual
     if kind == Kind.BOMBER:
@@ -196,6 +200,8 @@ def _rate_other(
         if row.picks_counter:
             return rate_recall(board, atlas, state, staff, unit)
         return rate_detachment(board, atlas, state, staff, place)
+    if step == Step.TAKE_REPLACEMENT and row.picks_counter and not has_room_for(board, state, hq.work, unit):
+        return NEVER
     if step == Step.AIRDROP:
         return 0.0 if row.passes else rate_airdrop(board, state, faction, unit)
     if step == Step.DROP_ZONE:

@@ -10,7 +10,7 @@ from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import distance, is_neutral
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, NUM_PLACES, POOL, Status
+from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, NUM_PLACES, POOL, Status
 
 FAR = 120  # no way leads there
 MAX_CITIES = 192  # on a map with more, the rest are measured from their neighbours
@@ -29,6 +29,7 @@ class Distances(Record):
     map_key: I64
     neutrals: I64  # a key of the countries that are
     blank: Field  # FAR, or NONE where nothing may pass
+    tolls: Field  # what it costs to cross the land of an Axis minor, which German armies must avoid (16.1.2)
     nearest: Annotated[list[int], array(I16, NUM_PLACES)]  # the number of the nearest City, or NONE
     queue: Queue
     keys: Annotated[list[int], array(I64, MAX_CITIES)]
@@ -53,9 +54,9 @@ def take(queue: Queue) -> int:
 
 
 @kernel
-def step_out(atlas: Atlas, field: Field, queue: Queue, here: int) -> None:
+def step_out(atlas: Atlas, field: Field, queue: Queue, here: int, toll: int) -> None:
     """`lower` for each neighbour, without a branch to mispredict."""
-    cost, strides, tail = field.at[here], atlas.strides[here], queue.tail
+    cost, strides, tail = field.at[here] + toll, atlas.strides[here], queue.tail
     for direction in range(DIRECTIONS):
         there, onward = strides.to[direction], cost + strides.cost[direction]
         known = field.at[there]
@@ -83,17 +84,24 @@ def _find_nearest_cities(board: Board, atlas: Atlas, distances: Distances) -> No
 
 
 @kernel
+def _takes_toll(board: Board, state: State, area: int) -> bool:
+    land = state.areas[area]
+    return land.status == Status.ACTIVE and land.faction == AXIS and not board.countries[land.country].major
+
+
+@kernel
 def note_neutrals(board: Board, atlas: Atlas, state: State, distances: Distances) -> None:
     """The first thing to do in a position."""
     if distances.map_key == state.map_key:
         return
     key, distances.map_key = 1, state.map_key
     for area in range(board.num_areas):
-        key += (state.areas[area].status == Status.NEUTRAL) * atlas.salt[area]
+        key += ((state.areas[area].status == Status.NEUTRAL) + 2 * _takes_toll(board, state, area)) * atlas.salt[area]
     if key != distances.neutrals:
         distances.neutrals = key
         for place in range(NUM_PLACES):
             distances.blank.at[place] = NONE if is_neutral(board, state, place) else FAR
+            distances.tolls.at[place] = _takes_toll(board, state, board.areas.at[place])
         _find_nearest_cities(board, atlas, distances)
 
 
@@ -106,7 +114,8 @@ def _measure(board: Board, atlas: Atlas, distances: Distances, city: int) -> Non
         field.at[place] = FAR if board.areas.at[place] == board.areas.at[source] else field.at[place]
     lower(field, queue, source, 0)
     while queue.head < queue.tail:
-        step_out(atlas, field, queue, take(queue))
+        here = take(queue)
+        step_out(atlas, field, queue, here, distances.tolls.at[here] * (board.areas.at[here] != board.areas.at[source]))
     for place in range(NUM_PLACES):
         field.at[place] = min(field.at[place] & 127, FAR)
     for index in range(board.edge.count):

@@ -117,7 +117,7 @@ def _chart(
     lower(field, queue, goal, 0)
     while queue.head < queue.tail:
         here = take(queue)
-        step_out(atlas, field, queue, here)
+        step_out(atlas, field, queue, here, 0)
         if atlas.strides[here].leaves_land | atlas.strides[here].port | (here == state.shores[faction].hex):
             _leave_land(board, state, field, queue, faction, here)
     for place in range(NUM_PLACES):
@@ -184,7 +184,8 @@ def mount(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Sta
         if plan.strategy == Strategy.SEA_LION:
             britain = plan.fronts[Theatre.BRITAIN.value].steps
             ashore = _steps_in(board, atlas, state, orders, Theatre.BRITAIN)
-            room = min(6 + britain - ashore, 9) * (state.displays.uscl < 2 or ashore > 0)
+            hopeful = state.displays.war != War.TOTAL_WAR or state.displays.hands[AXIS].current == marks.sealion
+            room = min(6 + britain - ashore, 6) * (hopeful or ashore > 0 or state.shores[AXIS].hex != NOWHERE)
             _send(board, atlas, state, staff, orders, 0, capital_of(board, board.powers.britain), 40.0, room)
         elif plan.strategy == Strategy.MEDITERRANEAN and fights_for_axis(state, marks.italy):
             short = min(3 + africa, 8) - _steps_in(board, atlas, state, orders, Theatre.AFRICA)

@@ -21,6 +21,8 @@ class Landmarks(Record):
     case_red: I16
     barbarossa: I16
     sealion: I16
+    summer_of_1940: I16  # turns
+    winter_of_1940: I16
 
 
 def _number(names: Sequence[str], name: str) -> int:
@@ -33,6 +35,9 @@ def find_landmarks(rules: TotalerKrieg) -> Landmarks:
     marks.poland, marks.belgium, marks.italy, marks.egypt = countries
     cards = (_number(names.cards, f"axis {number}") for number in ("22a", "22b", "22c", "23a", "23b"))
     marks.case_yellow, marks.case_otto, marks.case_red, marks.barbarossa, marks.sealion = cards
+    marks.summer_of_1940, marks.winter_of_1940 = (
+        _number(names.turns, f"{turn} 1940") for turn in ("May-June", "Nov-Dec")
+    )
     return marks
 
 

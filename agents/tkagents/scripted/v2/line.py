@@ -4,8 +4,9 @@ import math
 
 from tkagents.scripted.v2.distances import FAR, Distances, city_near, way_between
 from tkagents.scripted.v2.garrisons import MUST
-from tkagents.scripted.v2.landmarks import capital_of
+from tkagents.scripted.v2.landmarks import capital_of, france_stands
 from tkagents.scripted.v2.plan import Duty, Plan, Stack, Stance, Tasks, add_task
+from tkagents.scripted.v2.strategies import Strategy
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
@@ -16,6 +17,7 @@ from tkenv.games.totaler_krieg.rules.geography import distance, is_neutral
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Hexside, Status
 
+WEST_WALL = 10.0  # more urgency for the posts that cover Germany while her army is in Russia
 DONE = 1000  # added to the depth of a stack that a post faces
 
 
@@ -115,6 +117,11 @@ def _is_screened(board: Board, plan: Plan, leader: Stack) -> bool:
 
 
 @kernel
+def _turns_back_on_france(board: Board, state: State, plan: Plan) -> bool:
+    return plan.strategy == Strategy.EAST_FIRST and plan.main == Theatre.EAST and france_stands(board, state)
+
+
+@kernel
 def _is_allys_concern(board: Board, state: State, faction: int, hex_: int) -> bool:
     area = state.areas[board.hexes[hex_].area]
     return faction == WESTERN and area.faction == SOVIET and area.status == Status.ACTIVE
@@ -176,6 +183,7 @@ def draw_line(board: Board, atlas: Atlas, state: State, distances: Distances, pl
             urgency += plan.priorities.mass * math.log2(steps / 4) - plan.priorities.rear * _is_screened(
                 board, plan, leader
             )
+            urgency += WEST_WALL * (theatre != Theatre.EAST and _turns_back_on_france(board, state, plan))
             room = int(share * (2.5 if plan.faction == WESTERN else 6) + 1)
             add_task(plan.tasks, Duty.LINE, post, city, theatre, urgency, plan.priorities.post_fade / share, room)
         index = _foremost(plan)

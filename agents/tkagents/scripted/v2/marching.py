@@ -12,6 +12,7 @@ from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.fronts import theatres_open_to
+from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
@@ -33,11 +34,22 @@ def keeping(board: Board, discipline: Discipline, orders: Orders, row: Row, plac
 
 
 @kernel
-def _manners(state: State, row: Row) -> float:
+def _units_in(state: State, faction: int, hex_: int) -> int:
+    units, unit = 0, state.cells[hex_].first if state.cells[hex_].ground_faction == faction else NONE
+    while unit != NONE:
+        units, unit = units + 1, state.counters[unit].next
+    return units
+
+
+@kernel
+def _manners(board: Board, state: State, row: Row, place: int) -> float:
     """Keep off an ally's land, and man the border that Russia has annexed (16.1.2, 16.5.4)."""
     last_move = state.segment != Segment.OPERATIONAL_MOVEMENT
     duty = 12 * row.border_duty * row.passes * (row.stack_units < 0.5) * (row.enemy_distance < 3 / 8)
-    return duty - 3 * row.crosses_ally - row.occupies_ally * (8 if last_move else 2)
+    stranded = 0.0
+    if place == beachhead_of(board, state, state.phasing):  # those on a Beachhead must find room ashore (2.2.2)
+        stranded = 6.0 * (_units_in(state, state.phasing, state.shores[state.phasing].hex) + 3 * row.stack_units > 2.5)
+    return duty - stranded - 3 * row.crosses_ally - row.occupies_ally * (8 if last_move else 2)
 
 
 @kernel
@@ -94,7 +106,7 @@ def rate_march(
         back = way_between(board, atlas, staff.distances, place, home)
         holds = number != NONE and orders.tasks.of[number].duty == Duty.GARRISON
         rating -= back * (way_between(board, atlas, staff.distances, origin, home) < FAR and not holds)
-    return rating + keeping(board, discipline, orders, row, place) + _manners(state, row)
+    return rating + keeping(board, discipline, orders, row, place) + _manners(board, state, row, place)
 
 
 @kernel

@@ -15,7 +15,7 @@ from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_p
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.ports import port_zones
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, CONVOYS, MAX_ZONES, ON_STATION, POOL, Weather
+from tkenv.games.totaler_krieg.rules.terms import AXIS, CONVOYS, MAX_ZONES, ON_STATION, POOL, Hexside, Weather
 
 LEAST_INVADERS = 3
 DETOUR = 8  # movement points by which a landing may miss the shortest way
@@ -60,7 +60,10 @@ def _opposition(board: Board, staff: Staff, shore: int) -> int:
 def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, hex_: int, shore: int) -> float:
     """Land in fair weather, at a Port that is weakly held, with enough troops to stay and near the goal."""
     faction, land = staff.plan.faction, board.hexes[shore]
-    if land.port == 0 or not is_foe(controller(board, state, shore), faction) or is_pac_hex(board, state, shore):
+    near_port = land.port != 0
+    for side in land.sides:
+        near_port |= faction == AXIS and side.kind != Hexside.SEA and board.hexes[side.to].port != 0
+    if not near_port or not is_foe(controller(board, state, shore), faction) or is_pac_hex(board, state, shore):
         return NEVER
     invaders, army, goal = 0, 0, NONE
     for zone in range(board.num_zones):
@@ -72,11 +75,11 @@ def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: O
     defence, opposition = defence_in(state, shore), _opposition(board, staff, shore)
     away = way_between(board, atlas, staff.distances, shore, goal)
     defenders = staff.plan.fronts[atlas.theatres[land.area]].steps * staff.plan.priorities.odds_to_land
-    needed = 4 + opposition / 2 if faction == AXIS else 10 + max(defenders, opposition / 2) - 2 * state.displays.uscl
-    ready = invaders >= LEAST_INVADERS and army >= needed
+    needed = 4 if faction == AXIS else 10 + max(defenders, opposition / 2) - 2 * state.displays.uscl
+    ready = invaders >= LEAST_INVADERS - (faction == AXIS) and army >= needed
     if not ready or away > 16 or defence > 3 or weather_at(board, state, shore) == Weather.MUD:
         return NEVER
-    return max(6 + land.city - 0.2 * away - 0.9 * defence - 0.15 * opposition, 1.0)
+    return max(4 + 2 * (land.port != 0) + land.city - 0.2 * away - 0.9 * defence - 0.15 * opposition, 1.0)
 
 
 @kernel

@@ -6,6 +6,7 @@ from tkagents.scripted.v2.garrisons import Worth, worth_of
 from tkagents.scripted.v2.landmarks import capital_of
 from tkagents.scripted.v2.orders import way_to
 from tkagents.scripted.v2.plan import Duty, Orders, Staff
+from tkenv.core.actions import FIRST_PLACE, collect
 from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
@@ -16,6 +17,8 @@ from tkenv.games.totaler_krieg.rules.composition import may_found
 from tkenv.games.totaler_krieg.rules.geography import distance
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import find_kind
+from tkenv.games.totaler_krieg.rules.replacements import find_locations
+from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, WESTERN, Kind
 
@@ -70,6 +73,17 @@ def may_combine_in(board: Board, atlas: Atlas, state: State, staff: Staff, order
         if orders.places[index] == place and number != NONE and orders.tasks.of[number].duty == Duty.EXPEDITION:
             return False
     return _spare_corps(board, state, staff, orders, place) >= 4
+
+
+@kernel
+def has_room_for(board: Board, state: State, work: Work, unit: int) -> bool:
+    """Whether a replacement has a location that it would not overstack."""
+    find_locations(board, state, work, unit, True)
+    collect(work.offers, work.choices)
+    for index in range(work.choices.count):
+        if not is_overstacked(board, state, work.choices.actions[index] - FIRST_PLACE, unit):
+            return True
+    return False
 
 
 @kernel

@@ -73,9 +73,13 @@ def _choose_axis_effort(board: Board, state: State, marks: Landmarks, plan: Plan
     russia, plan.main = board.powers.russia, Theatre.EAST
     russia_is_out = not is_active_ally(state, russia) or state.areas[russia].posture == Posture.OSTLAND
     eastward = plan.strategy == Strategy.EAST_FIRST and not (russia_is_out or is_committed(state, marks.case_red))
+    invaded = plan.fronts[Theatre.CENTRE.value].theirs > 0 or state.turn >= marks.summer_of_1940
+    biding = eastward and invaded and state.turn < marks.winter_of_1940 and not is_committed(state, marks.case_otto)
     if is_active_ally(state, marks.poland) and state.areas[marks.poland].fell == NONE:
         return
-    if state.displays.war != War.PRE_WAR and france_stands(board, state) and not eastward:
+    if state.displays.war != War.PRE_WAR and france_stands(board, state) and biding:
+        plan.main = Theatre.WEST  # with the French in Germany, Case Otto has to wait a year
+    elif state.displays.war != War.PRE_WAR and france_stands(board, state) and not eastward:
         if state.displays.war == War.LIMITED_WAR or not state.displays.cards[max(marks.barbarossa, 0)].played:
             plan.main = Theatre.WEST
             plan.victim = _key_city(board, marks.belgium) if is_neutral_country(board, state, marks.belgium) else NONE
