@@ -28,7 +28,8 @@ def _total_war(now: Outlook) -> Iterator[str]:
     view = now.view
     if view.war_state == "total war":
         yield from ("32a",) * (view.strategic_value >= (6 if now.since("autumn", 1942) else 9))
-        yield from ("33", "34", "50", "35") * (now.season == "summer")
+        yield from ("33", "34") * (now.season == "summer")
+        yield from ("50",) * (now.season == "summer" and now.year <= 1942)
         yield from ("22c", "27a", "25", "51") * (now.season == "autumn" and now.year <= 1942)
         yield from ("32a",) * now.since("winter", 1942)
 
@@ -39,7 +40,7 @@ def _building(now: Outlook) -> Iterator[str]:
     if any(view.status(country) == "neutral" and not view.is_off_limits(country) for country in ALLIES_WANTED[:4]):
         yield "29a"
     yield from ("49", "22c") * (not _france_stands(now))
-    yield from ("37", "38", "54", "31", "55", "29a", "53", "52", "20")
+    yield from ("37", "38", "54", "31", "55", "29a", "53", "39", "52", "20")
 
 
 def _west_first(now: Outlook) -> Iterator[str]:

@@ -18,7 +18,7 @@ from tkenv.games.totaler_krieg.features.theatres import Theatre
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import controller, is_pac_hex
 from tkenv.games.totaler_krieg.rules.ports import box_zones
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.state import ZOCS, State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -35,7 +35,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     War,
 )
 
-EMBARKING, CROSSING, ASSAULT = 2, 4, 30  # in movement points
+EMBARKING, CROSSING, BESIEGED, ASSAULT = 2, 4, 12, 30  # in movement points
 
 
 @kernel
@@ -79,7 +79,8 @@ def _leave_land(board: Board, state: State, field: Field, queue: Queue, faction:
         if here == state.shores[faction].hex:
             lower(field, queue, beachhead, cost + 1)
         if land.port != 0 and is_harbour(board, state, faction, here):
-            _reach_zones(field, queue, land.port & seas, CONVOYS, cost + CROSSING)
+            besieged = state.hazards[faction].at[here] & ZOCS != 0
+            _reach_zones(field, queue, land.port & seas, CONVOYS, cost + CROSSING + BESIEGED * besieged)
         elif land.port != 0 and is_foe(controller(board, state, here), faction) and not is_pac_hex(board, state, here):
             _reach_zones(
                 field, queue, land.port & seas & ~_closed_seas(board, state, faction), ON_STATION, cost + ASSAULT
@@ -106,7 +107,7 @@ def _chart(
         standing = (
             2 if is_harbour(board, state, faction, port) else int(is_foe(controller(board, state, port), faction))
         )
-        key += standing * atlas.salt[port]
+        key += (standing + 4 * (state.hazards[faction].at[port] & ZOCS != 0 and standing == 2)) * atlas.salt[port]
     if key == route.key:
         return
     field, queue, route.key = route.field, distances.queue, key
@@ -146,7 +147,7 @@ def _send(
 
 
 @kernel
-def _western_goal(board: Board, state: State, marks: Landmarks, plan: Plan) -> int:
+def _western_goal(board: Board, state: State, plan: Plan) -> int:
     london, paris = capital_of(board, board.powers.britain), capital_of(board, board.powers.france)
     if plan.fronts[Theatre.BRITAIN.value].steps > 0 or state.shores[AXIS].hex != NOWHERE:
         return london
@@ -154,8 +155,6 @@ def _western_goal(board: Board, state: State, marks: Landmarks, plan: Plan) -> i
         return paris
     if state.displays.war != War.TOTAL_WAR:
         return london
-    if plan.strategy == Strategy.SOUTHERN_FLANK:
-        return capital_of(board, marks.italy)
     if paris != NONE and controller(board, state, paris) == AXIS:
         return paris
     return capital_of(board, board.powers.germany)
@@ -177,9 +176,14 @@ def mount(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Sta
     plan, cairo = staff.plan, capital_of(board, marks.egypt)
     africa = plan.fronts[Theatre.AFRICA.value].steps
     if plan.faction == WESTERN:
-        _send(board, atlas, state, staff, orders, 0, _western_goal(board, state, marks, plan), 0.0, UNLIMITED)
+        _send(board, atlas, state, staff, orders, 0, _western_goal(board, state, plan), 0.0, UNLIMITED)
         short = africa - _steps_in(board, atlas, state, orders, Theatre.AFRICA)
-        _send(board, atlas, state, staff, orders, 1, cairo, 6.0, short)
+        rome = capital_of(board, marks.italy) if fights_for_axis(state, marks.italy) else NONE
+        if short > 0 or rome == NONE or state.displays.uscl == 0 or controller(board, state, rome) != AXIS:
+            _send(board, atlas, state, staff, orders, 1, cairo, 6.0, short)
+        else:  # each unit joins the nearer of the two, or with a southern strategy nearly all go to Italy
+            urgency = 5.0 if plan.strategy == Strategy.SOUTHERN_FLANK else -0.5
+            _send(board, atlas, state, staff, orders, 1, rome, urgency, UNLIMITED)
     elif plan.faction == AXIS and not france_stands(board, state):
         if plan.strategy == Strategy.SEA_LION:
             britain = plan.fronts[Theatre.BRITAIN.value].steps

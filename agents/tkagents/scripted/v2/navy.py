@@ -15,35 +15,59 @@ from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_p
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.ports import port_zones
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, CONVOYS, MAX_ZONES, ON_STATION, POOL, Hexside, Weather
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    CONVOYS,
+    MAX_ZONES,
+    NUM_HEXES,
+    ON_STATION,
+    POOL,
+    Hexside,
+    Weather,
+)
 
 LEAST_INVADERS = 3
-DETOUR = 8  # movement points by which a landing may miss the shortest way
-
-
-@kernel
-def waiting(board: Board, state: State, staff: Staff, orders: Orders, box: int) -> int:
-    """The corps in a Naval Zone's ports whose way leads through one of its boxes."""
-    zone, count = (box - ON_STATION) % MAX_ZONES, 0
-    for index in range(orders.num_troops):
-        number, place = orders.given[index], orders.places[index]
-        if number == NONE or orders.tasks.of[number].duty != Duty.EXPEDITION:
-            continue
-        field = staff.routes[orders.tasks.of[number].city].field
-        leads = field.at[box] + EMBARKING <= field.at[place] + DETOUR * (box < CONVOYS) and field.at[box] < FAR
-        count += (
-            leads
-            and port_zones(board, state, place) >> zone & 1 == 1
-            and state.counters[orders.units[index]].steps == 1
-        )
-    return count
+DETOUR = 8  # movement points by which the way over a Beachhead may miss the shortest
+INLAND = 16  # how far from its goal an expedition may land
 
 
 @kernel
 def cargo(board: Board, state: State, staff: Staff, orders: Orders, box: int) -> float:
-    """The corps that wait beyond what the zone's convoys will carry, which is one in each Movement Phase."""
-    zone = (box - ON_STATION) % MAX_ZONES
-    return waiting(board, state, staff, orders, CONVOYS + zone) - 1.8 * state.zones[zone].troops[staff.plan.faction]
+    """The corps in a zone's ports whose way leads over it, less what its convoys will carry: one in each phase."""
+    zone, waiting = (box - ON_STATION) % MAX_ZONES, 0
+    for index in range(orders.num_troops):
+        number, place = orders.given[index], orders.places[index]
+        if number != NONE and orders.tasks.of[number].duty == Duty.EXPEDITION:
+            field = staff.routes[orders.tasks.of[number].city].field
+            leads = field.at[CONVOYS + zone] + EMBARKING <= field.at[place] + DETOUR * _is_landing_in(
+                board, state, staff, zone
+            )
+            in_port = port_zones(board, state, place) >> zone & 1 == 1
+            waiting += leads and in_port and state.counters[orders.units[index]].steps == 1
+    return waiting - 1.8 * state.zones[zone].troops[staff.plan.faction]
+
+
+@kernel
+def _is_landing_in(board: Board, state: State, staff: Staff, zone: int) -> bool:
+    beachhead = beachhead_of(board, state, staff.plan.faction)
+    return NONE < beachhead < POOL and board.hexes[beachhead].zones >> zone & 1 == 1
+
+
+@kernel
+def _invaders(
+    board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, number: int, zones: int
+) -> tuple[int, int]:
+    """An expedition's steps that have yet to cross, and its corps among them that are in ports of these zones."""
+    army = embarked = 0
+    for index in range(orders.num_troops):
+        place, steps = orders.places[index], state.counters[orders.units[index]].steps
+        if (
+            orders.given[index] == number
+            and way_between(board, atlas, staff.distances, place, orders.tasks.of[number].hex) > INLAND
+        ):
+            army += steps
+            embarked += steps == 1 and place < NUM_HEXES and board.hexes[place].port & zones != 0
+    return army, embarked
 
 
 @kernel
@@ -65,21 +89,25 @@ def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: O
         near_port |= faction == AXIS and side.kind != Hexside.SEA and board.hexes[side.to].port != 0
     if not near_port or not is_foe(controller(board, state, shore), faction) or is_pac_hex(board, state, shore):
         return NEVER
-    invaders, army, goal = 0, 0, NONE
-    for zone in range(board.num_zones):
-        if board.hexes[hex_].zones >> zone & 1:
-            invaders = max(invaders, waiting(board, state, staff, orders, ON_STATION + zone))
-    for number in range(orders.tasks.count):
-        if orders.tasks.of[number].duty == Duty.EXPEDITION and orders.filled[number] > army:
-            army, goal = orders.filled[number], orders.tasks.of[number].hex
-    defence, opposition = defence_in(state, shore), _opposition(board, staff, shore)
-    away = way_between(board, atlas, staff.distances, shore, goal)
-    defenders = staff.plan.fronts[atlas.theatres[land.area]].steps * staff.plan.priorities.odds_to_land
-    needed = 4 if faction == AXIS else 10 + max(defenders, opposition / 2) - 2 * state.displays.uscl
-    ready = invaders >= LEAST_INVADERS - (faction == AXIS) and army >= needed
-    if not ready or away > 16 or defence > 3 or weather_at(board, state, shore) == Weather.MUD:
+    defence, opposition, best = defence_in(state, shore), _opposition(board, staff, shore), NEVER
+    if (
+        faction != AXIS and state.displays.vichy and state.displays.uscl == 0
+    ):  # Britain cannot make good her losses alone
         return NEVER
-    return max(4 + 2 * (land.port != 0) + land.city - 0.2 * away - 0.9 * defence - 0.15 * opposition, 1.0)
+    if defence > 3 or weather_at(board, state, shore) == Weather.MUD:
+        return NEVER
+    defenders = staff.plan.fronts[atlas.theatres[land.area]].steps * staff.plan.priorities.odds_to_land
+    needed = 4.0 if faction == AXIS else min(10 + max(defenders, opposition / 2), 24.0) - 3 * state.displays.uscl
+    for number in range(orders.tasks.count):
+        task = orders.tasks.of[number]
+        away = way_between(board, atlas, staff.distances, shore, task.hex) if task.duty == Duty.EXPEDITION else FAR
+        if away <= INLAND:
+            army, embarked = _invaders(board, atlas, state, staff, orders, number, board.hexes[hex_].zones)
+            if army >= needed and embarked >= LEAST_INVADERS - (faction == AXIS):
+                best = max(
+                    best, 4 + 2 * (land.port != 0) + land.city - 0.2 * away - 0.9 * defence - 0.15 * opposition, 1.0
+                )
+    return best
 
 
 @kernel
@@ -102,6 +130,5 @@ def escorting(board: Board, state: State, staff: Staff, orders: Orders, box: int
 @kernel
 def rate_convoy(board: Board, state: State, staff: Staff, orders: Orders, row: Row, box: int) -> float:
     """Supply comes first, and then the troops for a Beachhead."""
-    beachhead = beachhead_of(board, state, staff.plan.faction)
-    assault = NONE < beachhead < POOL and board.hexes[beachhead].zones >> (box - CONVOYS) & 1 == 1
+    assault = _is_landing_in(board, state, staff, box - CONVOYS)
     return max(3 * row.supplies, cargo(board, state, staff, orders, box) / 4 * (1 + 2 * assault))

@@ -30,7 +30,7 @@ class Strategy(IntEnum):
 
 
 OWNERS = (AXIS,) * 4 + (WESTERN,) * 2 + (SOVIET,) * 2
-_AXIS_DRAWS = (0,) * 9 + (1, 2, 3)  # the others are gambles
+_AXIS_DRAWS = (0,) * 13 + (1, 2, 3)  # the others are gambles
 
 
 @kernel
