@@ -144,6 +144,7 @@ def test_every_city_of_occupied_france_gets_a_german_garrison_in_one_turn():
         *((f"corps {number}", CORPS, place) for number, place in enumerate(["Paris"] * 2 + ["Lille"] * 2)),
         displays={"war": "limited war", "vichy": True},
         dependents={"Occupied France": "Germany"},
+        ceded={"Alsace-Lorraine": "Germany"},
     )
     play_turn(game, until="war and peace")
     assert all(holds(game, city) for city in ("Paris", "Lille", "Nantes", "Bordeaux"))
@@ -190,13 +191,27 @@ def test_paratroops_drop_on_the_defenders_of_a_blitz_attack():
     assert drops == [game.view().hex("Poznan").number]
 
 
-@pytest.mark.slow
-def test_the_west_lands_in_france_and_supplies_its_army():
-    view = played_to("great-crusade", "Nov-Dec 1944", strategy="cross channel").view("western")
-    north = [unit for unit in view.own_units() if unit.steps and unit.place[0] == "w" and unit.place[1].isdigit()]
-    ashore = [unit for unit in north if view.distance(unit.place, "Metz") <= 5 and unit.nation != "France"]
-    supplied = sum(unit.steps for unit in ashore if view.is_supplied(unit.name))
-    assert supplied >= 10 and supplied > sum(unit.steps for unit in ashore) / 2
+def test_the_west_lands_at_an_open_port_and_is_supplied_there():
+    """Rules 2.2.3.4 and 10.2. Occupied France is bare, and an army waits in the ports of Britain."""
+    ports = ("London", "Southampton", "Plymouth", "Liverpool", "Newcastle", "Glasgow")
+    game = campaign(
+        *((f"corps {number}", "us-infantry-detachment", ports[number % 6]) for number in range(15)),
+        ("fleet", "british-fleet", "pool"),
+        *((f"convoy {number}", "british-convoy", "pool") for number in range(3)),
+        ("garrison", CORPS, "Berlin"),
+        faction="western",
+        segment="support",
+        turn="May-June 1943",
+        last_turn="Aug-Sept 1943",
+        displays={"war": "total war", "vichy": True, "uscl": 2},
+        dependents={"Occupied France": "Germany"},
+        convoys={"western": ["North Atlantic", "North Sea"]},
+    )
+    while game.view().turn != "Aug-Sept 1943":
+        play_turn(game)
+    view = game.view("western")
+    ashore = [unit.name for unit in view.own_units() if unit.steps and view.country(unit.place) in ("Germany", "France")]
+    assert sum(view.unit(name).steps for name in ashore if view.is_supplied(name)) >= 6
 
 
 @pytest.mark.parametrize("scenario", ["munich-western-guarantee", "munich-little-entente", "munich-general-war"])

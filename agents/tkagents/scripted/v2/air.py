@@ -24,7 +24,8 @@ from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, Hexside, Weather
 @kernel
 def has_battle(row: Row, blitz: bool) -> bool:
     """Whether a Blitz marker or an air unit would cover an attack of ours, or an air unit a defence."""
-    return row.shift_worth > 0 or (not blitz and row.friends_covered > 0)
+    exploits = row.targets_covered > 0 and row.armor_nearby > 0
+    return row.shift_worth > 0 or exploits or (not blitz and row.friends_covered > 0)
 
 
 @kernel

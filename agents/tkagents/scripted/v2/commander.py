@@ -43,6 +43,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     NUM_MARKER_KINDS,
     ON_STATION,
     POOL,
+    WESTERN,
     Kind,
     MarkerKind,
     Option,
@@ -66,6 +67,7 @@ def _rate_support(
     board: Board,
     atlas: Atlas,
     state: State,
+    work: Work,
     staff: Staff,
     orders: Orders,
     frame: Frame,
@@ -87,7 +89,7 @@ def _rate_support(
         return rate_bombing(board, state, frame.faction, place)
     landing = NEVER
     if kind == Kind.SURFACE_FLEET or kind == Kind.AIR:
-        landing = rate_landing(board, atlas, state, staff, orders, place)
+        landing = rate_landing(board, atlas, state, work, staff, orders, place)
         landing = landing / 2 if kind == Kind.AIR and frame.faction != AXIS else landing  # a fleet does it better
     fights = kind != Kind.SURFACE_FLEET and has_battle(row, False) and not row.hostile_shore
     fights = fights and covers_battle(board, atlas, state, staff.distances, frame.faction, place, False)
@@ -100,6 +102,7 @@ def _rate_at_sea(
     board: Board,
     atlas: Atlas,
     state: State,
+    work: Work,
     staff: Staff,
     orders: Orders,
     frame: Frame,
@@ -117,12 +120,12 @@ def _rate_at_sea(
     if step == Step.ESCORT:
         return row.interdicts + 0.01 if row.passes else escorting(board, state, staff, orders, frame.place)
     if step == Step.FACE_BEACHHEAD:
-        return LEAST_WORTH if row.passes else rate_shore(board, atlas, state, staff, orders, frame.place, place)
+        return LEAST_WORTH if row.passes else rate_shore(board, atlas, state, work, staff, orders, frame.place, place)
     if action < FIRST_PLACE or row.breaks_policy:
         return usual
     if step == Step.PLACE_CONVOY:
         return rate_convoy(board, state, staff, orders, row, place) if place >= ON_STATION else usual
-    return _rate_support(board, atlas, state, staff, orders, frame, row, place, usual)
+    return _rate_support(board, atlas, state, work, staff, orders, frame, row, place, usual)
 
 
 @kernel
@@ -168,6 +171,8 @@ def _rate_in_battle(
     """As `scripted-v1` does, but storm the Cities that decide a country's fate, and stand in a capital."""
     if frame.step == Step.ATTACK and not row.passes:
         foul = weather_at(board, state, place) != Weather.CLEAR
+        usual += VITAL * (place == state.shores[frame.faction].hex)  # a Beachhead that waits blocks every other landing
+        usual += 2 * row.retreat_chance * (board.hexes[place].port != 0 and frame.faction == WESTERN)
         return usual + discipline.storming * row.retreat_chance * row.takes_city - discipline.patience * foul
     if frame.step == Step.CONTEST and row.picks_counter and usual > NEVER:
         return usual + (state.counters[frame.unit].kind == Kind.BOMBER and frame.place < NUM_HEXES)
@@ -210,7 +215,7 @@ def _rate_other(
     if row.detours:
         return usual
     if step == Step.PLACE_AIR or Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE:
-        return _rate_at_sea(board, atlas, state, staff, hq.orders, frame, row, action, usual)
+        return _rate_at_sea(board, atlas, state, hq.work, staff, hq.orders, frame, row, action, usual)
     if step == Step.PLACE_MARKER and frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ and place >= 0:
         fights = has_battle(row, True) and covers_battle(board, atlas, state, staff.distances, faction, place, True)
         return usual if fights else NEVER

@@ -18,7 +18,7 @@ from tkenv.games.totaler_krieg.features.theatres import Theatre
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import controller, is_pac_hex
 from tkenv.games.totaler_krieg.rules.ports import box_zones
-from tkenv.games.totaler_krieg.rules.state import ZOCS, State
+from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -35,7 +35,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     War,
 )
 
-EMBARKING, CROSSING, BESIEGED, ASSAULT = 2, 4, 12, 30  # in movement points
+EMBARKING, CROSSING, ASSAULT = 2, 4, 16  # in movement points
 
 
 @kernel
@@ -79,8 +79,7 @@ def _leave_land(board: Board, state: State, field: Field, queue: Queue, faction:
         if here == state.shores[faction].hex:
             lower(field, queue, beachhead, cost + 1)
         if land.port != 0 and is_harbour(board, state, faction, here):
-            besieged = state.hazards[faction].at[here] & ZOCS != 0
-            _reach_zones(field, queue, land.port & seas, CONVOYS, cost + CROSSING + BESIEGED * besieged)
+            _reach_zones(field, queue, land.port & seas, CONVOYS, cost + CROSSING)
         elif land.port != 0 and is_foe(controller(board, state, here), faction) and not is_pac_hex(board, state, here):
             _reach_zones(
                 field, queue, land.port & seas & ~_closed_seas(board, state, faction), ON_STATION, cost + ASSAULT
@@ -107,7 +106,7 @@ def _chart(
         standing = (
             2 if is_harbour(board, state, faction, port) else int(is_foe(controller(board, state, port), faction))
         )
-        key += (standing + 4 * (state.hazards[faction].at[port] & ZOCS != 0 and standing == 2)) * atlas.salt[port]
+        key += standing * atlas.salt[port]
     if key == route.key:
         return
     field, queue, route.key = route.field, distances.queue, key
@@ -181,9 +180,9 @@ def mount(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Sta
         rome = capital_of(board, marks.italy) if fights_for_axis(state, marks.italy) else NONE
         if short > 0 or rome == NONE or state.displays.uscl == 0 or controller(board, state, rome) != AXIS:
             _send(board, atlas, state, staff, orders, 1, cairo, 6.0, short)
-        else:  # each unit joins the nearer of the two, or with a southern strategy nearly all go to Italy
-            urgency = 5.0 if plan.strategy == Strategy.SOUTHERN_FLANK else -0.5
-            _send(board, atlas, state, staff, orders, 1, rome, urgency, UNLIMITED)
+        else:  # those who are nearer to Italy go there, and with a southern strategy it comes first
+            south = plan.strategy == Strategy.SOUTHERN_FLANK
+            _send(board, atlas, state, staff, orders, 1, rome, 5.0 if south else -0.5, 22 if south else 14)
     elif plan.faction == AXIS and not france_stands(board, state):
         if plan.strategy == Strategy.SEA_LION:
             britain = plan.fronts[Theatre.BRITAIN.value].steps

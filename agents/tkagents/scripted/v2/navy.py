@@ -2,7 +2,7 @@
 
 from tkagents.scripted.v1.admiral import NEVER
 from tkagents.scripted.v2.distances import FAR, way_between
-from tkagents.scripted.v2.expeditions import EMBARKING
+from tkagents.scripted.v2.expeditions import CROSSING
 from tkagents.scripted.v2.plan import Duty, Orders, Staff
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
@@ -11,10 +11,11 @@ from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, distance, is_pac_hex, weather_at
+from tkenv.games.totaler_krieg.rules.geography import controller, distance, in_home_country, is_pac_hex, weather_at
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.ports import port_zones
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -27,21 +28,18 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 
 LEAST_INVADERS = 3
-DETOUR = 8  # movement points by which the way over a Beachhead may miss the shortest
 INLAND = 16  # how far from its goal an expedition may land
 
 
 @kernel
 def cargo(board: Board, state: State, staff: Staff, orders: Orders, box: int) -> float:
-    """The corps in a zone's ports whose way leads over it, less what its convoys will carry: one in each phase."""
+    """The corps in a zone's ports that a crossing would bring on, less what its convoys will carry: one in each phase."""
     zone, waiting = (box - ON_STATION) % MAX_ZONES, 0
     for index in range(orders.num_troops):
         number, place = orders.given[index], orders.places[index]
         if number != NONE and orders.tasks.of[number].duty == Duty.EXPEDITION:
             field = staff.routes[orders.tasks.of[number].city].field
-            leads = field.at[CONVOYS + zone] + EMBARKING <= field.at[place] + DETOUR * _is_landing_in(
-                board, state, staff, zone
-            )
+            leads = field.at[CONVOYS + zone] - CROSSING < field.at[place]
             in_port = port_zones(board, state, place) >> zone & 1 == 1
             waiting += leads and in_port and state.counters[orders.units[index]].steps == 1
     return waiting - 1.8 * state.zones[zone].troops[staff.plan.faction]
@@ -81,12 +79,27 @@ def _opposition(board: Board, staff: Staff, shore: int) -> int:
 
 
 @kernel
-def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, hex_: int, shore: int) -> float:
+def _rate_lifeline(board: Board, state: State, work: Work, shore: int) -> float:
+    """A Beachhead supplies troops that have landed and have yet to take a Port (10.2)."""
+    unit = state.cells[shore].first
+    invader = board.countries[state.counters[unit].nation].major and state.counters[unit].movement > 0
+    stranded = invader and board.hexes[shore].port == 0 and not is_supplied(board, state, work, unit)
+    overseas = state.counters[unit].faction != AXIS or in_home_country(board, state, board.powers.britain, shore)
+    return 9.0 if stranded and overseas else NEVER
+
+
+@kernel
+def rate_shore(
+    board: Board, atlas: Atlas, state: State, work: Work, staff: Staff, orders: Orders, hex_: int, shore: int
+) -> float:
     """Land in fair weather, at a Port that is weakly held, with enough troops to stay and near the goal."""
     faction, land = staff.plan.faction, board.hexes[shore]
+    if state.cells[shore].ground_faction == faction:
+        return _rate_lifeline(board, state, work, shore)
     near_port = land.port != 0
     for side in land.sides:
-        near_port |= faction == AXIS and side.kind != Hexside.SEA and board.hexes[side.to].port != 0
+        weak_port = board.hexes[side.to].port != 0 and defence_in(state, side.to) <= 4
+        near_port |= side.kind != Hexside.SEA and weak_port
     if not near_port or not is_foe(controller(board, state, shore), faction) or is_pac_hex(board, state, shore):
         return NEVER
     defence, opposition, best = defence_in(state, shore), _opposition(board, staff, shore), NEVER
@@ -94,7 +107,8 @@ def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: O
         faction != AXIS and state.displays.vichy and state.displays.uscl == 0
     ):  # Britain cannot make good her losses alone
         return NEVER
-    if defence > 3 or weather_at(board, state, shore) == Weather.MUD:
+    exposed = land.port == 0 and faction != AXIS and opposition > 6
+    if defence > 2 or exposed or weather_at(board, state, shore) == Weather.MUD:
         return NEVER
     defenders = staff.plan.fronts[atlas.theatres[land.area]].steps * staff.plan.priorities.odds_to_land
     needed = 4.0 if faction == AXIS else min(10 + max(defenders, opposition / 2), 24.0) - 3 * state.displays.uscl
@@ -103,20 +117,22 @@ def rate_shore(board: Board, atlas: Atlas, state: State, staff: Staff, orders: O
         away = way_between(board, atlas, staff.distances, shore, task.hex) if task.duty == Duty.EXPEDITION else FAR
         if away <= INLAND:
             army, embarked = _invaders(board, atlas, state, staff, orders, number, board.hexes[hex_].zones)
-            if army >= needed and embarked >= LEAST_INVADERS - (faction == AXIS):
+            if army >= min(needed, task.room - 4) and embarked >= LEAST_INVADERS - (faction == AXIS):
                 best = max(
-                    best, 4 + 2 * (land.port != 0) + land.city - 0.2 * away - 0.9 * defence - 0.15 * opposition, 1.0
+                    best, 2 + 6 * (land.port != 0) + land.city - 0.2 * away - 1.2 * defence - 0.15 * opposition, 1.0
                 )
     return best
 
 
 @kernel
-def rate_landing(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, hex_: int) -> float:
+def rate_landing(
+    board: Board, atlas: Atlas, state: State, work: Work, staff: Staff, orders: Orders, hex_: int
+) -> float:
     """A Beachhead in a sea hex, facing its best shore."""
     best = NEVER
     if not board.hexes[hex_].land and beachhead_of(board, state, staff.plan.faction) == POOL:
         for side in board.hexes[hex_].sides:
-            best = max(best, rate_shore(board, atlas, state, staff, orders, hex_, side.to))
+            best = max(best, rate_shore(board, atlas, state, work, staff, orders, hex_, side.to))
     return best
 
 

@@ -44,8 +44,9 @@ def choose(
     for game in range(len(picks)):
         style, axis = styles[game % len(styles)], seats[game] == 0
         picks[game], best = offsets[game], 2 * NEVER
+        may_pass = offsets[game + 1] > offsets[game] and rows[offsets[game]].passes > 0  # not with a Failure marker
         for index in range(offsets[game], offsets[game + 1]):
             rating = rate(style.offence if axis else style.defence, overviews[game], steps[game], rows[index], axis)
-            rating += NEVER / 2 * _is_useless(steps[game], rows[index])
+            rating += NEVER / 2 * may_pass * _is_useless(steps[game], rows[index])
             if rating > best:
                 picks[game], best = index, rating
