@@ -143,6 +143,9 @@ class TeacherConfig(_Settings):
     weight: Weight = Field(default=0.05, description="Weight of the cross-entropy with its choice, at the start")
     final_weight: Weight = Field(default=0.0, description="That weight at the end")
     strategic_weight: Weight = Field(default=0.2, description="Added for the whole run in decisions on an invasion")
+    experts: dict[str, str] = Field(
+        default={}, description="A teacher for each of some scenarios; `agent` then teaches only strategic decisions"
+    )
     advises: bool = Field(default=False, description="The bot asks it about cards and diplomacy, in play too")
 
     @field_validator("agent")
@@ -150,6 +153,9 @@ class TeacherConfig(_Settings):
     def _nobody(cls, agent: str | None) -> str | None:
         """TOML has no null."""
         return None if agent == "none" else agent
+
+    def agent_in(self, scenario: str) -> str | None:
+        return self.experts.get(scenario, self.agent)
 
 
 class LeagueConfig(_Settings):
@@ -224,7 +230,7 @@ class TrainConfig(_Settings):
     @property
     def agents(self) -> list[str]:
         """Every agent that the run will load."""
-        evaluation, helpers = self.evaluation, (self.rollout.stagger_with, self.teacher.agent)
+        evaluation, helpers = self.evaluation, (self.rollout.stagger_with, self.teacher.agent, *self.teacher.experts.values())
         names = (*self.fixed_agents, *evaluation.opponents, *evaluation.final_opponents, *filter(None, helpers))
         return list(dict.fromkeys(names))
 
@@ -240,6 +246,8 @@ class TrainConfig(_Settings):
             raise ValueError("league.rival_share and league.exploiter_share add up to more than 1")
         if self.league.is_on and self.faction is not None:
             raise ValueError("a league trains every faction, so it takes no `faction`")
+        for scenario in self.teacher.experts.keys() - set(self.scenarios):
+            raise ValueError(f"teacher.experts names {scenario!r}, which is not one of the run's scenarios")
         if self.teacher.advises and tkagents.versioned_name(self.teacher.agent or "") not in ADVISERS:
             raise ValueError(f"teacher.advises needs teacher.agent to be {' or '.join(ADVISERS)}")
         return self

@@ -109,7 +109,8 @@ def credit(
     for column in map(games.feature_names.index, reward.strategic_features):
         marked = np.cumsum(np.concatenate([[0], tape.rows.features[: counts.sum(), column] != 0]))
         strategic |= marked[starts + counts] > marked[starts]
-    decisions = []
+    decisions, experts = [], config.teacher.experts
+    is_all_taught = not experts or config.scenarios[scenario] in experts
     for policy in range(len(network.layout.factions)):
         kept = np.flatnonzero((tape.seats.ravel()[:played] == policy) & (counts > 1))
         if not len(kept):
@@ -138,7 +139,7 @@ def credit(
                 log_probs=np.log(tape.chances.ravel()[kept]),
                 advantages=advantages,
                 strategic=rare,
-                taught=tape.taught.ravel()[kept].astype(np.int8),
+                taught=np.where(rare | is_all_taught, tape.taught.ravel()[kept], -1).astype(np.int8),
                 boards=tape.boards.ravel()[kept],
             )
         )

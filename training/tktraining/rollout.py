@@ -50,6 +50,7 @@ class Collector:
         for setting in ("strategic_features", "costs"):
             for name in set(getattr(config.reward, setting)) - set(games.feature_names):
                 raise ConfigError(f"reward.{setting}: {unknown('feature', name, games.feature_names)}")
+        self._teacher = config.teacher.agent_in(config.scenarios[scenario])
         self._players: dict[str, Player] = {}
         self._worker, self._rollout_seed = worker, 0
         self.opponents = [self._player(name) for name in config.fixed_agents]
@@ -129,7 +130,7 @@ class Collector:
 
     def _recorder(self, network: Network, learners: int) -> Recorder | None:
         """The compiled way to play, unless an encoder or an agent needs Python at every decision."""
-        teacher, adviser = self.config.teacher.agent, network.adviser
+        teacher, adviser = self._teacher, network.adviser
         if network.encoder_width:
             return None
         if teacher and adviser and tkagents.versioned_name(teacher) != adviser:
@@ -183,7 +184,7 @@ class Collector:
 
     def _teach(self, network: Network, batch: Any, logits: Floats, picks: dict[Player, Ints]) -> Ints:
         """The row of each game that the adviser or else the teacher picks, or -1. Advice is added to `logits`."""
-        name, taught = self.config.teacher.agent, np.full(len(self._slots), -1)
+        name, taught = self._teacher, np.full(len(self._slots), -1)
         if name is not None:
             taught = find_rows(batch.actions, batch.offsets, self._picks(self._player(name), batch, picks))
         if network.adviser is not None and len(advised := network.is_advised[batch.decision_kind].nonzero()[0]):
