@@ -85,7 +85,10 @@ def gains_of(game, *picks):
 
 def test_a_city_that_is_taken_is_gained_in_its_region_and_a_mere_march_gains_nothing():
     def start():
-        return corridor(("ours", CORPS, "e3610"), ("second", GUARD, "e3603"), )
+        return corridor(
+            ("ours", CORPS, "e3610"),
+            ("second", GUARD, "e3603"),
+        )
 
     def change(hex_):
         gains = gains_of(start(), hex_)

@@ -27,6 +27,7 @@ class Assessment(NamedTuple):
     entropies: Tensor
     log_doubts: Tensor  # of all its other actions
     log_taught: Tensor  # of the teacher's pick, or 0
+    charges: Tensor  # the mean over its rows
 
 
 def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums, device: str = "cpu") -> None:
@@ -49,7 +50,7 @@ def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums, 
 def _policy_loss(model: Model, share: PolicyShare, terms: Terms) -> tuple[Tensor, Tensor]:
     """The loss, and the figures for the log."""
     decisions, picked, tensor = share.decisions, share.picked, model.tensor
-    log_probs, entropies, log_doubts, log_taught = assess(model, decisions, picked, share.boards)
+    log_probs, entropies, log_doubts, log_taught, charges = assess(model, decisions, picked, share.boards)
     advantages, strategic = tensor(share.advantages), decisions.strategic[picked]
     log_ratio = (log_probs - tensor(decisions.log_probs[picked])).clamp(max=MOST_LOG_RATIO)
     ratio = log_ratio.exp()
@@ -61,7 +62,7 @@ def _policy_loss(model: Model, share: PolicyShare, terms: Terms) -> tuple[Tensor
     free = tensor(1.0 * ~model.network.is_advised[decisions.kinds[picked]])
     exploring = terms.doubt_weight * (terms.log_doubt - log_doubts).relu() - terms.entropy * entropies
     teaching = tensor(terms.teaching + terms.strategic_teaching * strategic)
-    losses = surrogate + free * (exploring - teaching * log_taught)
+    losses = surrogate + charges + free * (exploring - teaching * log_taught)
     figures = torch.stack([surrogate, entropies, ratio - 1 - log_ratio, (ratio != clipped).float()])
     return share.weight * losses.sum(), share.weight * figures.sum(1)
 
@@ -90,7 +91,8 @@ def assess(model: Model, decisions: Decisions, picked: Ints, boards: Sequence[Ha
     choices = tensor(offsets[:-1])
     doubts = segment_sum(log_mass.exp().index_fill(0, choices, 0), owners, count)
     log_taught = log_mass.index_select(0, tensor(lessons)) * tensor(1.0 * (taught >= 0))
-    return Assessment(log_mass.index_select(0, choices), entropies, (doubts + 1e-30).log(), log_taught)
+    charges = segment_sum(log_mass.exp() * tensor(decisions.charges[rows]), owners, count)
+    return Assessment(log_mass.index_select(0, choices), entropies, (doubts + 1e-30).log(), log_taught, charges)
 
 
 def check_device(name: str) -> None:

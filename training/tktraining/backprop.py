@@ -61,7 +61,7 @@ def warm_up(network: Network, terms: Terms) -> None:
     features = np.zeros((2, len(network.layout.features)), np.float16)
     states = np.zeros((1, len(network.layout.state_features)), np.float16)
     stored = np.array([0, 2]), features, np.zeros(2, np.float32)
-    decisions = Decisions(0, *stored, states, zero, number, number, zero > 0, zero, zero)
+    decisions = Decisions(0, *stored, states, zero, number, number, zero > 0, zero, zero, stored[2])
     positions = Positions(states, zero, zero, zero, number, number)
     batch = Minibatch([PolicyShare(decisions, zero, number, (), 1.0)], [ValueShare(positions, zero, 1.0)], [])
     gradient = {name: np.zeros_like(array) for name, array in network.arrays.items()}
@@ -117,7 +117,7 @@ def _add_policy(network: Network, share: PolicyShare, terms: Terms, sums: Sums) 
         log_probs=decisions.log_probs[which],
         advantages=share.advantages,
     )
-    stored = decisions.features.view(np.uint16), decisions.log_weights
+    stored = decisions.features.view(np.uint16), decisions.log_weights, decisions.charges
     states = _widened(decisions.states[which].view(np.uint16))
     identities = np.array(network.identity_columns, np.int64)
     sums.figures[policy] += _add_scorer(scorer, by_scorer, *stored, states, identities, picked, terms, share.weight)
@@ -131,6 +131,7 @@ def _add_scorer(
     gradient: Scorer,
     stored: NDArray[np.uint16],
     log_weights: Floats,
+    charges: Floats,
     states: Floats,
     identities: Ints,
     picked: Picked,
@@ -174,7 +175,8 @@ def _add_scorer(
             low, high, source = offsets[each], offsets[each + 1], picked.starts[start + each]
             head, own = scorer.heads[kinds[each]], logits[low:high]
             _score(second[low:high], head, own)
-            _slopes(own, log_weights[source : source + high - low], picked, start + each, terms, weight, figures)
+            end = source + high - low
+            _slopes(own, log_weights[source:end], charges[source:end], picked, start + each, terms, weight, figures)
             _back_through_head(second[low:high], head, own, gradient.heads[kinds[each]], gradient.hidden_bias)
         add_product(gradient.hidden, first.T, second, units, rows)
         by_first[: len(rows)] = 0
@@ -193,6 +195,7 @@ def _add_scorer(
 def _slopes(
     logits: NDArray[np.float64],
     log_weights: Floats,
+    charges: Floats,
     picked: Picked,
     decision: int,
     terms: Terms,
@@ -203,7 +206,7 @@ def _slopes(
     taught, strategic, free = picked.taught[decision], picked.strategic[decision], not picked.advised[decision]
     if not free:
         logits[max(taught, 0)] += ADVICE
-    peak, total, doubt, entropy = -np.inf, 0.0, 0.0, 0.0
+    peak, total, doubt, entropy, charge = -np.inf, 0.0, 0.0, 0.0, 0.0
     for row in range(len(logits)):
         peak = max(peak, logits[row] + log_weights[row])
     masses = np.empty(len(logits))
@@ -215,6 +218,7 @@ def _slopes(
         masses[row] /= total
         logits[row] -= log_total
         entropy -= masses[row] * logits[row]
+        charge += masses[row] * charges[row]
         doubt += masses[row] if row else 0.0
 
     log_ratio = logits[0] + log_weights[0] - picked.log_probs[decision]
@@ -234,6 +238,7 @@ def _slopes(
         mass = masses[row]
         slope = toward_choice * (mass - (row == 0)) + toward_teacher * (mass - (row == taught))
         slope += toward_others * mass * (doubt - (row > 0)) + free * terms.entropy * mass * (logits[row] + entropy)
+        slope += mass * (charges[row] - charge)
         logits[row] = 0.0 if abs(weight * slope) < NEGLIGIBLE else weight * slope
 
 

@@ -230,7 +230,10 @@ class TrainConfig(_Settings):
     @property
     def agents(self) -> list[str]:
         """Every agent that the run will load."""
-        evaluation, helpers = self.evaluation, (self.rollout.stagger_with, self.teacher.agent, *self.teacher.experts.values())
+        evaluation, helpers = (
+            self.evaluation,
+            (self.rollout.stagger_with, self.teacher.agent, *self.teacher.experts.values()),
+        )
         names = (*self.fixed_agents, *evaluation.opponents, *evaluation.final_opponents, *filter(None, helpers))
         return list(dict.fromkeys(names))
 

@@ -1,6 +1,5 @@
 """From a stretch of play to samples: rewards and advantages."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints
 from tkagents.network import Network
-from tktraining.config import TrainConfig, anneal
+from tktraining.config import RewardConfig, TrainConfig, anneal
 from tktraining.locality import RegionalCredit
 from tktraining.samples import Decisions, Halves, Positions, Rollout, RowStore, estimate_advantages, rows_from
 
@@ -64,21 +63,26 @@ def _chance_targets(network: Network, tape: Tape, new_turn: NDArray[np.bool_], l
     return np.clip(chances[:-1] + changes, 0, 1).ravel()
 
 
-def _regrets(costs: dict[str, float], names: Sequence[str], features: Halves, offsets: Ints) -> Floats:
-    """How much more each decision's choice costs than the cheapest of its stored rows."""
-    columns = features[:, list(map(names.index, costs))].astype(np.float32)
-    by_row = columns @ np.array(list(costs.values()), np.float32)
-    return np.asarray(by_row[offsets[:-1]] - np.minimum.reduceat(by_row, offsets[:-1]))
-
-
 def _repeats(kinds: Ints, strategic: NDArray[np.bool_], most: int) -> Ints:
     """A strategic decision of a kind that came up n times counts `most` over n times."""
     times = np.bincount(kinds, strategic)[kinds]
     return np.where(strategic, np.maximum(most // np.maximum(times, 1), 1), 1).astype(np.int64)
 
 
-def _unit(values: Floats) -> Floats:
-    return np.asarray(values / (values.std() + 1e-6)) if len(values) else values
+def _with_local(
+    advantages: Floats, local: Floats, offsets: Ints, rare: NDArray[np.bool_], reward: RewardConfig
+) -> Floats:
+    """Mix each row's `local` advantage into the usual decisions' `advantages`, in place. Returns the rows' charges.
+
+    Both end in standard deviations. A decision that has no hex, or that ended a game, keeps the plain advantage.
+    """
+    placed, chosen = np.logical_or.reduceat(local != 0, offsets[:-1]), local[offsets[:-1]]
+    if not placed.any():
+        return np.zeros_like(local)
+    plain, deviation = advantages / (advantages[~rare].std() + 1e-6), chosen[placed].std() + 1e-6
+    mixed = np.where(placed, chosen / deviation + reward.distant * plain, plain)[~rare]
+    advantages[~rare] = mixed / (whole := mixed.std() + 1e-6)
+    return np.asarray(local / (deviation * whole), np.float32)
 
 
 def credit(
@@ -118,22 +122,20 @@ def credit(
         kept = np.repeat(kept, _repeats(kinds[kept], strategic[kept], config.rollout.repeat_rare))
         rows, offsets = rows_from(starts[kept], counts[kept])
         features, rare = tape.rows.features.take(rows, 0), strategic[kept]
-        advantages = np.where(rare, far[kept], near[kept])
+        advantages, charges = sides[kept] * np.where(rare, far[kept], near[kept]), np.zeros(len(rows), np.float32)
         if regional:
-            local, placed = regional.near(kept, features[offsets[:-1]], games.feature_names)
-            advantages[~rare], placed = _unit(advantages[~rare]), placed & ~rare
-            advantages[placed] = _unit(local[placed]) + reward.distant * advantages[placed]
-        advantages *= sides[kept]
+            local = regional.near(kept, offsets, features, games.feature_names)
+            charges = _with_local(advantages, local * (sides[kept] * ~rare).repeat(counts[kept]), offsets, rare, reward)
         if reward.costs:
-            regrets = _regrets(reward.costs, games.feature_names, features, offsets)
-            for which in (each for each in (rare, ~rare) if each.any()):
-                advantages[which] -= regrets[which] * (advantages[which].std() + 1e-6)
+            columns = features.take(list(map(games.feature_names.index, reward.costs)), axis=1)
+            charges += columns.astype(np.float32) @ np.array(list(reward.costs.values()), np.float32)
         decisions.append(
             Decisions(
                 policy=policy,
                 offsets=offsets,
                 features=features,
                 log_weights=tape.rows.log_weights[rows],
+                charges=charges,
                 states=states[kept].astype(np.float16),
                 kinds=kinds[kept].astype(np.int16),
                 log_probs=np.log(tape.chances.ravel()[kept]),

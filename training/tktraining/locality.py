@@ -1,7 +1,11 @@
 """Local credit: a decision answers for what then happens near it, and hardly for battles on other fronts.
 
 The value function has a head that foresees each region's gains. A region's advantage is worked out as a whole game's
-is, from one picture of the map to the next, and a decision gets the sum over the regions near its hexes.
+is, from one picture of the map to the next, and an action gets the sum over the regions near its hexes.
+
+That sum holds much that would have happened anyway, so a unit could earn credit by walking toward victories. The loss
+therefore charges every action with its own sum, in proportion to its probability. What is left on average is the
+difference that playing the action makes.
 """
 
 from collections.abc import Sequence
@@ -38,18 +42,37 @@ def _estimate(
 
 
 @compiled
-def _sum_nearby(advantages: Floats, pictures: Ints, places: Floats, q: Floats, r: Floats, radius: float) -> Floats:
-    sums, scale, one = np.zeros(len(pictures), np.float32), np.float32(1 / radius**2), np.float32(1)
+def _sum_nearby(
+    advantages: Floats, pictures: Ints, offsets: Ints, places: Floats, q: Floats, r: Floats, radius: float
+) -> Floats:
+    sums, scale, one = np.zeros(len(places), np.float32), np.float32(1 / radius**2), np.float32(1)
+    near_q, near_r, near = np.empty_like(q), np.empty_like(q), np.empty_like(q)
     for decision in range(len(pictures)):
-        to_q, to_r, from_q, from_r = places[decision]
-        if from_r == 0:
-            from_q, from_r = to_q, to_r
-        own, total = advantages[pictures[decision]], np.float32(0)
-        for region in range(len(own)):
-            a, b, c, d = q[region] - to_q, r[region] - to_r, q[region] - from_q, r[region] - from_r
-            far = min(a * a + a * b + b * b, c * c + c * d + d * d) * scale
-            total += own[region] / (one + far * far * far)
-        sums[decision] = total
+        own, rows = advantages[pictures[decision]], range(offsets[decision], offsets[decision + 1])
+        west, east, south, north, count = np.inf, -np.inf, np.inf, -np.inf, 0
+        for row in rows:
+            for end in (0, 2):
+                if places[row, end + 1] != 0:
+                    west, east = min(west, places[row, end]), max(east, places[row, end])
+                    south, north = min(south, places[row, end + 1]), max(north, places[row, end + 1])
+        west, east, south, north = west - 2 * radius, east + 2 * radius, south - 2 * radius, north + 2 * radius
+        for region in range(len(own)):  # those that could count for any row
+            near_q[count], near_r[count], near[count] = q[region], r[region], own[region]
+            count += (own[region] != 0) & (west < q[region] < east) & (south < r[region] < north)
+        for row in rows:
+            to, origin = 0 if places[row, 1] != 0 else 2, 2 if places[row, 3] != 0 else 0
+            to_q, to_r, from_q, from_r = (
+                places[row, to],
+                places[row, to + 1],
+                places[row, origin],
+                places[row, origin + 1],
+            )
+            total = np.float32(0)
+            for at in range(count if to_r != 0 else 0):
+                a, b, c, d = near_q[at] - to_q, near_r[at] - to_r, near_q[at] - from_q, near_r[at] - from_r
+                far = min(a * a + a * b + b * b, c * c + c * d + d * d) * scale
+                total += near[at] / (one + far * far * far) * np.float32(far < 3)
+            sums[row] = total
     return sums
 
 
@@ -70,14 +93,11 @@ class RegionalCredit:
         latest[pictures.decisions, pictures.slots] = np.arange(len(pictures.slots))
         self._latest = np.maximum.accumulate(latest).ravel()
 
-    def near(
-        self, decisions: Ints, rows: NDArray[np.float16], names: Sequence[str]
-    ) -> tuple[Floats, NDArray[np.bool_]]:
-        """The first faction's advantage around the chosen `rows` of some decisions, and which of them have one."""
-        places = np.ascontiguousarray(GRID_SCALE * rows[:, list(map(names.index, PLACES))].astype(np.float32))
-        pictures, (q, r) = self._latest[decisions], np.ascontiguousarray(self._centres.T)
-        sums = _sum_nearby(self._advantages, pictures, places, q, r, self._radius)
-        return sums, (places[:, 1] != 0) & self._judged[pictures]
+    def near(self, decisions: Ints, offsets: Ints, rows: NDArray[np.float16], names: Sequence[str]) -> Floats:
+        """The first faction's advantage around each row of some decisions. It is 0 for a row without a hex."""
+        places = GRID_SCALE * np.take(rows, list(map(names.index, PLACES)), axis=1).astype(np.float32)
+        q, r = np.ascontiguousarray(self._centres.T)
+        return _sum_nearby(self._advantages, self._latest[decisions], offsets, places, q, r, self._radius)
 
     def samples(self, count: int, rng: np.random.Generator) -> RegionSamples | None:
         """Regions at random, with the targets of their head."""
@@ -96,4 +116,4 @@ def warm_up() -> None:
     """Compile this module's functions, on one picture of one region."""
     table, zero = np.zeros((1, 1), np.float32), np.zeros(1, np.int64)
     _estimate(table, table, zero, zero, zero, 1.0, 1.0)
-    _sum_nearby(table, zero, np.zeros((1, len(PLACES)), np.float32), table[0], table[0], 1.0)
+    _sum_nearby(table, zero, np.arange(2), np.zeros((1, len(PLACES)), np.float32), table[0], table[0], 1.0)

@@ -99,10 +99,11 @@ def plan(digests: Sequence[Digest], config: TrainConfig, updates: int) -> list[P
     for number, digest in enumerate(digests):
         for policy in digest.advantages:
             pools[digest.scenario, policy].append(number)
+    keep = config.rollout.keep if config.reward.radius is None else 1.0  # or the charges would not cancel
     selections: list[dict[int, Selection]] = [{} for _ in digests]
     for (_, policy), numbers in pools.items():
         parts = [digests[number].advantages[policy] for number in numbers]
-        for number, selection in zip(numbers, _select(parts, config.rollout.keep), strict=False):
+        for number, selection in zip(numbers, _select(parts, keep), strict=False):
             selections[number][policy] = selection
 
     totals, befores = {VALUE: 0}, []

@@ -32,6 +32,7 @@ class Decisions:
     strategic: NDArray[np.bool_]
     taught: Ints  # the teacher's or adviser's pick among the decision's rows: 0, 1, or -1 for none
     boards: Ints  # for an encoder, an index into the rollout's
+    charges: Floats  # per row, in standard deviations: the loss holds their mean under the policy
 
 
 class RegionSamples(NamedTuple):
