@@ -13,8 +13,9 @@ from tktraining import autograd, backprop, credit
 from tktraining.config import ConfigError, RewardConfig, make_config
 from tktraining.locality import PLACES, RegionalCredit
 from tktraining.loss import Sums, Terms
-from tktraining.minibatches import Digest, minibatches, plan
+from tktraining.minibatches import Digest, Minibatch, PolicyShare, minibatches, plan
 from tktraining.rollout import Collector
+from tktraining.samples import Decisions
 from tktraining.trainer import train
 
 CENTRES = np.array([[10, 20], [12, 20], [40, 20]], np.float32)
@@ -32,8 +33,7 @@ def regional(gains, values, turns, follows):
 
 def near(credited, decision, to, origin=(0, 0)):
     row = np.array([[*to, *origin]], np.float16) / GRID_SCALE
-    (value,), (placed,) = credited.near(np.array([decision]), row, PLACES)
-    return value if placed else None
+    return credited.near(np.array([decision]), np.arange(2), row, PLACES)[0]
 
 
 def test_a_gain_counts_half_at_the_radius_and_not_at_all_on_another_front():
@@ -43,7 +43,7 @@ def test_a_gain_counts_half_at_the_radius_and_not_at_all_on_another_front():
     assert near(credited, 0, (10, 20), origin=(40, 20)) == pytest.approx(8 + 1 / 2, abs=1e-3), (
         "it answers for both ends"
     )
-    assert near(credited, 0, (0, 0)) is None
+    assert near(credited, 0, (0, 0)) == 0
 
 
 def test_a_regions_advantage_is_what_it_gained_beyond_its_value():
@@ -58,19 +58,52 @@ def test_a_regions_advantage_is_what_it_gained_beyond_its_value():
 
 def test_nothing_crosses_the_end_of_a_game():
     credited = regional([[0, 0, 0], [0, 0, 0], [0, 0, 5]], np.zeros((3, 3)), [7, 0, 0], [0, 0, 1])
-    assert near(credited, 0, (40, 20)) is None
+    assert near(credited, 0, (40, 20)) == 0
     assert near(credited, 1, (40, 20)) == pytest.approx(5)
 
 
-def test_a_choice_pays_only_what_it_costs_beyond_the_cheapest():
-    rows = np.array([[1, 0], [0, 0], [1, 1], [1, 0], [0, 1], [0, 0]], np.float16)
-    regrets = credit._regrets({"undoes": 2, "keeps": -1}, ("undoes", "keeps"), rows, np.array([0, 2, 4, 6]))
-    assert regrets.tolist() == [2, 0, 0]
+def pull_toward_first(luck, effect):
+    """The mean slope of the loss by a feature that only the first of two even actions has.
+
+    The region of the first gains `luck` whatever is played, and `effect` more if it is played.
+    """
+    network = Network.fresh(Layout(("red",), ("first",), ("one",), ("move",)), 32, 16, seed=0)
+    arrays = {name: 0 * array for name, array in network.arrays.items()}
+    arrays["policy.action_in"][0, 0, 0], arrays["policy.kind_in"][0, 0, 0], arrays["policy.hidden"][0, 0, 0] = 0, 1, 1
+    arrays["policy.head"][0, 0] = 1
+    rows, local = np.array([[1], [0], [0], [1]], np.float16), np.array([luck + effect, 0, 0, luck], np.float32)
+    zeros, evens = np.zeros(2, np.int64), np.full(2, np.log(0.5), np.float32)
+    stored = np.array([0, 2, 4]), rows, np.zeros(4, np.float32), np.zeros((2, 1), np.float16)
+    decisions = Decisions(0, *stored, zeros, evens, local[::2], zeros > 0, zeros - 1, zeros, local)
+    share = PolicyShare(decisions, np.arange(2), decisions.advantages, (), 0.5)
+    sums = Sums({name: 0 * array for name, array in arrays.items()}, np.zeros((2, 4), np.float32))
+    terms = Terms.of(make_config({"scenarios": ["case-white"]}), 0)
+    backprop.differentiate(Network(network.layout, arrays), Minibatch([share], [], [0]), terms, sums)
+    return -sums.gradient["policy.action_in"][0, 0, 0]
+
+
+def test_walking_toward_a_victory_earns_nothing_but_winning_it_does():
+    assert pull_toward_first(luck=5, effect=0) == pytest.approx(0, abs=1e-6)
+    assert pull_toward_first(luck=5, effect=1) == pytest.approx(1 / 2 * (1 / 2 - 1 / 4))
 
 
 def test_only_strategic_decisions_of_rare_kinds_are_repeated():
     kinds, strategic = np.array([0, 1, 1, 1, 2]), np.array([True, True, True, True, False])
     assert credit._repeats(kinds, strategic, 6).tolist() == [6, 2, 2, 2, 1]
+
+
+def test_an_expert_teaches_all_of_its_scenario_and_the_teacher_only_strategic_decisions_elsewhere():
+    teacher = {"agent": "scripted-v1", "experts": {"case-white": "trained-v1"}}
+    config, taught = make_config({"scenarios": ["case-white", "campaign-1939"], "teacher": teacher}), []
+    for scenario in range(2):
+        collector = Collector(config, scenario, 1, ("axis", "western", "soviet"), np.random.default_rng(0))
+        network = Network.fresh(Layout.of(collector.games, ("axis", "western", "soviet")), 32, 16, seed=0)
+        taught.append(collector.collect(network, 200, 0).decisions[0])
+        assert list(collector._players) == [("trained-v1", "scripted-v1")[scenario]]
+    assert (taught[0].taught >= 0).all()
+    assert taught[1].strategic.any() and ((taught[1].taught >= 0) == taught[1].strategic).all()
+    with pytest.raises(ConfigError, match="not one of the run's scenarios"):
+        make_config({"scenarios": ["barbarossa"], "teacher": teacher})
 
 
 def test_the_chance_of_winning_is_taught_the_result_and_failing_that_later_chances():
@@ -87,7 +120,7 @@ def test_the_chance_of_winning_is_taught_the_result_and_failing_that_later_chanc
 
 
 def test_the_compiled_gradient_is_pytorchs_for_identities_and_every_head():
-    config = make_config({"scenarios": ["campaign-1939"], "reward": {"radius": 2}})
+    config = make_config({"scenarios": ["campaign-1939"], "reward": {"radius": 2, "costs": {"wanders": 1}}})
     games, rng = tkenv.VectorGame("campaign-1939", 1, seed=0), np.random.default_rng(0)
     parts = {"identities": 1024, "chance_width": 8, "region_width": 24}
     network = Network.fresh(Layout.of(games, games.factions), 32, 16, seed=0, **parts)

@@ -100,7 +100,7 @@ class RewardConfig(_Settings):
     regional_discount: Portion = Field(
         default=0.9, description="With local credit, a region's discount per faction turn"
     )
-    regional_lambda: Share = Field(default=0.7, description="With local credit, GAE's lambda between parts of a turn")
+    regional_lambda: Share = Field(default=0.85, description="With local credit, GAE's lambda between parts of a turn")
     costs: dict[str, float] = Field(
         default={}, description="What each named feature of an action costs, in standard deviations of the advantages"
     )

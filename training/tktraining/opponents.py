@@ -14,7 +14,11 @@ from tktraining.players import Player
 
 
 def check_agents(
-    config: TrainConfig, agents: Mapping[str, Any], games: tkenv.VectorGame, teams: Sequence[Sequence[str]]
+    config: TrainConfig,
+    agents: Mapping[str, Any],
+    scenario: str,
+    games: tkenv.VectorGame,
+    teams: Sequence[Sequence[str]],
 ) -> None:
     """Each must be able to take the seats that it will be given. `teams` are those that are evaluated."""
     if config.faction not in (None, *games.factions):
@@ -27,7 +31,7 @@ def check_agents(
             check_seats(agents[name], name, games, [f for f in games.factions if f not in team], "in the evaluation")
     if config.rollout.stagger and (spreader := config.rollout.stagger_with):
         check_seats(agents[spreader], spreader, games, games.factions, "as rollout.stagger_with")
-    if teacher := config.teacher.agent:
+    if teacher := config.teacher.agent_in(scenario):
         seats = seats_of(agents[teacher], teacher, games)
         if config.faction not in (None, *seats):
             raise AgentError(f"{teacher} was trained only for {' and '.join(seats)}, and cannot teach {config.faction}")

@@ -159,7 +159,7 @@ class Run:
             layouts.append(Layout.of(games, ()))
             unused = {name: game for name, game in unused.items() if game.is_over or not games.fits(game)}
             seats = seatings(config, scenario, tuple(games.factions), [int(side) for side in games.sides])
-            check_agents(config, agents, games, [seat.factions for seat in seats])
+            check_agents(config, agents, scenario, games, [seat.factions for seat in seats])
             self.seats += seats
         self.rules_version = games.rules_version
         compile_kernels(config, agents, games)
