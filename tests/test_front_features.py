@@ -8,7 +8,7 @@ import pytest
 import positions
 import tkagents
 import tkenv
-from positions import PLAIN, always, counter, pick, position
+from positions import PLAIN, always, counter, pick, position, skip_to
 from tkenv.games.totaler_krieg.features import regions
 from tkenv.games.totaler_krieg.grid import hex_index
 
@@ -121,3 +121,11 @@ def test_pictures_follow_the_parts_of_a_turn_and_start_afresh_with_a_new_game():
     assert sorted(zip(pictures.slots[fresh], pictures.decisions[fresh], strict=True)) == sorted(starts)
     assert not pictures.gains[fresh].any()
     assert pictures.rows.shape[1] == len(games.region_feature_names)
+
+
+def test_going_back_in_reserve_movement_undoes_a_move():
+    game = corridor(("ours", CORPS, "e3604"), ("guard", GUARD, "e3603"), ("theirs", MILITIA, "e3614"))
+    assert not any(rows_of(game, "undoes").values())
+    pick(game, "e3606")
+    skip_to(game, "move", "axis")
+    assert [name for name, value in rows_of(game, "undoes").items() if value] == ["e3604"]

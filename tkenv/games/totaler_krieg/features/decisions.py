@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.core.agenda import Frame
-from tkenv.core.bits import members
 from tkenv.core.kernels import Int32s, kernel
 from tkenv.core.memory import CACHE_LINE, overwrite, prefetch, wipe
 from tkenv.core.records import NONE
@@ -21,9 +20,7 @@ from tkenv.games.totaler_krieg.features.capitals import empty_capitals, write_ca
 from tkenv.games.totaler_krieg.features.census import is_foe, superiority
 from tkenv.games.totaler_krieg.features.fronts import (
     EVERYWHERE,
-    appeal,
     follow_changes,
-    is_full,
     is_recalled,
     theatres_open_to,
     update_fronts,
@@ -31,6 +28,7 @@ from tkenv.games.totaler_krieg.features.fronts import (
 )
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus
+from tkenv.games.totaler_krieg.features.organizing import write_organization
 from tkenv.games.totaler_krieg.features.places import (
     NEAR,
     is_worth_holding,
@@ -48,7 +46,6 @@ from tkenv.games.totaler_krieg.features.survey import Survey, update_survey
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
 from tkenv.games.totaler_krieg.rules.losses import role_of
-from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import lay, lift
 from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
 from tkenv.games.totaler_krieg.rules.state import State, Work
@@ -66,7 +63,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     SOVIET,
     STRATEGIC_WARFARE,
     USED,
-    WESTERN,
     Kind,
     MarkerKind,
     Option,
@@ -123,6 +119,14 @@ def _write_change(board: Board, state: State, row: Row, step: int, unit: int) ->
 
 
 @kernel
+def _way_back(state: State, survey: Survey, unit: int) -> int:
+    """The hex that a unit has left in this turn or the last, unless it has come up to the enemy; or NONE."""
+    counter = state.counters[unit]
+    lately = counter.came_from != counter.place and state.turn <= counter.came_in + 1
+    return counter.came_from if lately and survey.spots[counter.place].enemy_distance > 1 else NONE
+
+
+@kernel
 def _write_arrivals(
     board: Board,
     atlas: Atlas,
@@ -165,6 +169,7 @@ def _write_arrivals(
     behind_lines = lens.sees_fronts and (origin >= NUM_HEXES or survey.spots[origin].enemy_distance > NEAR + 2)
     if behind_lines:
         write_plan(atlas, state, shared, frame.faction)
+    back = _way_back(state, survey, unit) if frame.step == Step.MOVE else NONE
     capitals = empty_capitals(board, atlas, state, frame.faction)
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
@@ -183,6 +188,8 @@ def _write_arrivals(
         row.strands = row.steps * (1 - row.supplied)
         if survey.spots[hex_].enemy_distance <= REACH and hex_ < NUM_HEXES:
             write_reach(board, atlas, state, row, frame.faction, hex_)
+        if hex_ == back:
+            row.undoes = survey.spots[hex_].enemy_distance > 1 and row.takes_city + row.keeps_capital == 0
         if capitals:
             write_capitals(board, atlas, survey, row, capitals, origin, hex_)
         if behind_lines:
@@ -196,31 +203,6 @@ def _write_arrivals(
             write_pressure(board, atlas, state, work, lens, rows[index], hex_)
     if not retreating and origin < POOL:
         lay(board, state, unit)
-
-
-@kernel
-def _is_marooned(board: Board, state: State, survey: Survey, lens: Lens, unit: int) -> bool:
-    """Whether the unit's way to a front leads over the sea. For one in the Force Pool, whether all its parts' do."""
-    counter = state.counters[unit]
-    if counter.faction != WESTERN:  # only the West has the shipping for whole armies
-        return False
-    if counter.place < POOL:
-        afar = survey.spots[counter.place].enemy_distance > NEAR + 2 and counter.movement > 0
-        return afar and appeal(survey.fronts, lens.forces, counter.faction, counter.place, True)[1]
-    part = board.countries[counter.nation].first_counter
-    while part != NONE:
-        other = state.counters[part]
-        if other.place < NUM_HEXES and other.steps == 1 and other.next != NONE:
-            near = survey.spots[other.place].enemy_distance <= NEAR + 2
-            if near or not appeal(survey.fronts, lens.forces, counter.faction, other.place, True)[1]:
-                return False
-        part = board.prints[part].next_of_nation
-    return True
-
-
-@kernel
-def _has_room_to_split(board: Board, state: State, unit: int) -> bool:
-    return not is_full(state, state.counters[unit].place) and can_break_down(board, state, unit)
 
 
 @kernel
@@ -316,23 +298,8 @@ def _write_pick(
     if step == Step.CONTEST:
         row.crosses_ally = action != Option.DONE and not is_foe(state.phasing, frame.faction)
         row.breaks_policy = 0
-    if (
-        lens.sees_fronts
-        and lens.may_sail
-        and FIRST_COUNTER <= action < FIRST_PLACE
-        and Step.COMBINE <= step <= Step.BREAK_DOWN
-    ):
-        row.overseas = _is_marooned(board, state, survey, lens, action - FIRST_COUNTER)
-    if lens.sees_fronts and lens.may_sail and action == Option.BREAK_DOWN:
-        for unit in members(state.armies[frame.faction].fielded):
-            if state.counters[unit].steps > 1 and not row.overseas:
-                row.overseas = _is_marooned(board, state, survey, lens, unit) and _has_room_to_split(board, state, unit)
-    if step == Step.BREAK_DOWN:
-        row.overstacks = not _has_room_to_split(board, state, action - FIRST_COUNTER)
-    if step == Step.COMBINE or step == Step.COMBINE_PART:  # an army that must sail would have to be broken down again
-        row.undoes = row.overseas
-    elif step == Step.BREAK_DOWN or (step == Step.REDUCE and action != Option.DONE):
-        row.undoes = not row.overseas
+    if Step.COMBINE <= step <= Step.BREAK_DOWN:
+        write_organization(board, state, survey, lens, step, row, action)
     if step == Step.ATTACKER_RESULT:
         write_defenders(board, state, work, row, hex_, hex_)
         row.force_has_armor = state.battle.had_armor

@@ -200,7 +200,7 @@ class Row(Record):
 
     # What is seldom wise
     strands: F32  # / 3: steps that would stand out of supply
-    undoes: F32  # takes back what may have been done in this segment
+    undoes: F32  # takes back a move, a combination or a Detachment, or combines what would have to be broken down
     wasted: F32  # a marker or air unit out of reach of any battle, or a Detachment where it holds nothing
     wanders: F32  # a move behind the lines that leads to no front and no City
 

@@ -79,7 +79,7 @@ def write_units(board: Board, state: State, names: Names) -> None:
     board.num_counters = len(names.units)
     latest: dict[str, int] = {}
     for counter in state.counters:
-        counter.held = NONE
+        counter.held, counter.came_from = NONE, NOWHERE
     for shore in state.shores:
         shore.hex = NOWHERE
     problems = Problems()

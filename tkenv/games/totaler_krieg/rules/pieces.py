@@ -270,6 +270,8 @@ def _relocate(board: Board, state: State, work: Work, unit: int, place: int, fac
     counter = state.counters[unit]
     note(work.log, cause, unit, counter.place, place, face, counter.face)
     work.stacks_checked = False
+    counter.came_from = counter.place if cause == Cause.MOVE else place if cause == Cause.COMBINATION else NOWHERE
+    counter.came_in = state.turn
     lift(board, state, unit)
     counter.place = place
     counter.face = face

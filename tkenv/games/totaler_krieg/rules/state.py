@@ -32,6 +32,9 @@ class Counter(Record):
     place: PlaceId
     next: Annotated[I16, DERIVED]  # the next ground unit in its place, or NONE
     held: Annotated[I16, Named("counter")]  # the unit in its Holding Box, or NONE (2.3)
+    # No rule reads these two. They let a player see what it would be taking back.
+    came_from: PlaceId  # where its last change was a move from; its own place if that was a combination; or NOWHERE
+    came_in: TurnId
     face: I8
     due: I8  # turns left on the Turn Track
     acted: Flag  # has moved, fought or converted in this segment

@@ -1,0 +1,103 @@
+"""Features of combining units and breaking them down."""
+
+from tkenv.core.actions import FIRST_COUNTER
+from tkenv.core.bits import members
+from tkenv.core.kernels import kernel
+from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.features.fronts import (
+    appeal,
+    is_full,
+)
+from tkenv.games.totaler_krieg.features.lens import Lens
+from tkenv.games.totaler_krieg.features.places import (
+    NEAR,
+)
+from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.survey import Survey
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.composition import fits_step
+from tkenv.games.totaler_krieg.rules.organization import can_break_down
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import (
+    MAX_COUNTERS,
+    NUM_HEXES,
+    POOL,
+    WESTERN,
+    Option,
+    Step,
+)
+
+
+@kernel
+def _is_marooned(board: Board, state: State, survey: Survey, lens: Lens, unit: int) -> bool:
+    """Whether the unit's way to a front leads over the sea. For one in the Force Pool, whether all its parts' do."""
+    counter = state.counters[unit]
+    if counter.faction != WESTERN:  # only the West has the shipping for whole armies
+        return False
+    if counter.place < POOL:
+        afar = survey.spots[counter.place].enemy_distance > NEAR + 2 and counter.movement > 0
+        return afar and appeal(survey.fronts, lens.forces, counter.faction, counter.place, True)[1]
+    part = board.countries[counter.nation].first_counter
+    while part != NONE:
+        other = state.counters[part]
+        if other.place < NUM_HEXES and other.steps == 1 and other.next != NONE:
+            near = survey.spots[other.place].enemy_distance <= NEAR + 2
+            if near or not appeal(survey.fronts, lens.forces, counter.faction, other.place, True)[1]:
+                return False
+        part = board.prints[part].next_of_nation
+    return True
+
+
+@kernel
+def _is_just_combined(state: State, unit: int) -> bool:
+    counter = state.counters[unit]
+    return counter.came_from == counter.place and counter.came_in == state.turn
+
+
+@kernel
+def _has_partner(state: State, unit: int) -> bool:
+    """Whether another one-step unit of its nation is stacked with it."""
+    other, found = state.cells[state.counters[unit].place].first, False
+    while other != NONE:
+        counter = state.counters[other]
+        found |= other != unit and counter.steps == 1 and counter.nation == state.counters[unit].nation
+        other = counter.next
+    return found
+
+
+@kernel
+def _would_be_marooned(board: Board, state: State, survey: Survey, lens: Lens, whole: int) -> bool:
+    """Whether a Western counter from the Force Pool could be built only where it would have to sail."""
+    for unit in members(state.armies[WESTERN].fielded):
+        founds = state.counters[unit].steps == 1 and fits_step(board, state, whole, 0, unit)
+        if founds and _has_partner(state, unit) and not _is_marooned(board, state, survey, lens, unit):
+            return False
+    return True
+
+
+@kernel
+def _has_room_to_split(board: Board, state: State, unit: int) -> bool:
+    return not is_full(state, state.counters[unit].place) and can_break_down(board, state, unit)
+
+
+@kernel
+def write_organization(
+    board: Board, state: State, survey: Survey, lens: Lens, step: int, row: Row, action: int
+) -> None:
+    """An army that must sail has to be broken down, so to build one is to undo it."""
+    sails, unit = lens.sees_fronts and lens.may_sail, action - FIRST_COUNTER
+    if sails and row.picks_counter:
+        row.overseas = _is_marooned(board, state, survey, lens, unit)
+    if step == Step.COMBINE or step == Step.COMBINE_PART:
+        new = sails and row.in_pool and state.phasing == WESTERN
+        row.undoes = row.overseas or (new and _would_be_marooned(board, state, survey, lens, unit))
+    elif step == Step.BREAK_DOWN:
+        row.overstacks = not _has_room_to_split(board, state, unit)
+        row.undoes = _is_just_combined(state, unit) or not row.overseas
+    elif step == Step.REDUCE and action != Option.DONE:
+        row.undoes = 1
+        for army in members(state.armies[state.phasing].fielded, 0 if sails and row.detours else MAX_COUNTERS):
+            marooned = state.counters[army].steps > 1 and _is_marooned(board, state, survey, lens, army)
+            if marooned and _has_room_to_split(board, state, army):
+                row.overseas = 1
+                row.undoes *= _is_just_combined(state, army)
