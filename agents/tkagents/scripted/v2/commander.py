@@ -7,11 +7,12 @@ from tkagents.scripted.v1.admiral import LEAST_WORTH, NEVER
 from tkagents.scripted.v1.style import Posture
 from tkagents.scripted.v1.wargamer import rate
 from tkagents.scripted.v2.air import covers_battle, has_battle, rate_airdrop, rate_bombing, rate_drop_zone
+from tkagents.scripted.v2.expeditions import has_expeditions
 from tkagents.scripted.v2.garrisons import VITAL
 from tkagents.scripted.v2.landmarks import Landmarks, doctrine_of
 from tkagents.scripted.v2.marching import rate_arrival, rate_march
 from tkagents.scripted.v2.navy import cargo, escorting, rate_convoy, rate_landing, rate_shore
-from tkagents.scripted.v2.orders import list_tasks, make_plan, share_out
+from tkagents.scripted.v2.orders import list_tasks, make_plan, muster, share_out
 from tkagents.scripted.v2.organization import (
     building_site,
     has_army_to_break_down,
@@ -252,8 +253,12 @@ def _decide(
         strategy = revise(board, state, hq.marks, strategy)
         make_plan(board, atlas, state, hq.marks, staff, faction, strategy)
     if marches or arrives or supports or organizes:
+        muster(board, atlas, state, orders, staff.plan)
+        orders.tasks.count = 0
+    if marches or arrives or ((supports or organizes) and has_expeditions(staff.plan)):
         list_tasks(board, atlas, state, hq.marks, staff, orders)
-        task = share_out(board, state, staff, orders, frame.unit if marches else NONE)
+        if not (organizes and faction == WESTERN):
+            task = share_out(board, state, staff, orders, frame.unit if marches else NONE)
     nerve = doctrine.offence.posture.nerve if faction == AXIS else doctrine.defence.posture.nerve
     pick, best = 0, 9 * NEVER
     for index in range(len(actions)):

@@ -170,6 +170,11 @@ def _steps_in(board: Board, atlas: Atlas, state: State, orders: Orders, theatre:
 
 
 @kernel
+def has_expeditions(plan: Plan) -> bool:
+    return plan.faction == WESTERN or plan.strategy == Strategy.SEA_LION or plan.strategy == Strategy.MEDITERRANEAN
+
+
+@kernel
 def mount(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Staff, orders: Orders) -> None:
     """The Soviet faction has no shipping to speak of."""
     plan, cairo = staff.plan, capital_of(board, marks.egypt)

@@ -2,6 +2,8 @@
 
 from enum import IntEnum, auto
 
+import numpy as np
+
 from tkagents.scripted.v2.distances import FAR, Distances, city_near, way_between
 from tkagents.scripted.v2.landmarks import capital_of, france_stands
 from tkagents.scripted.v2.plan import MAX_TOWNS, Duty, Orders, Plan, Stance, Town, add_task
@@ -165,10 +167,11 @@ def _list_town(board: Board, state: State, plan: Plan, hex_: int, worth: int) ->
         board, state
     ):  # Case Yellow counts the Cities with units in them (16.2.1)
         town.needs_unit |= board.hexes[hex_].city and in_home_country(board, state, board.powers.france, hex_)
-    town.enemy_distance = 99
+    q, r, nearest = board.hexes[hex_].q, board.hexes[hex_].r, np.int16(99)
     for index in range(plan.num_stacks):
-        if plan.stacks[index].steps > 0 or plan.stacks[index].hex == hex_:
-            town.enemy_distance = min(town.enemy_distance, distance(board, plan.stacks[index].hex, hex_))
+        dq, dr = np.int16(plan.mobile_q[index] - q), np.int16(plan.mobile_r[index] - r)
+        nearest = min(nearest, max(max(np.abs(dq), np.abs(dr)), np.abs(np.int16(dq + dr))))
+    town.enemy_distance = 0 if is_foe(state.cells[hex_].ground_faction, plan.faction) else int(nearest)
     plan.num_towns += 1
 
 
@@ -199,11 +202,11 @@ def plan_garrisons(board: Board, atlas: Atlas, state: State, distances: Distance
 @kernel
 def nearest_troops(board: Board, orders: Orders, hex_: int) -> int:
     """In hexes, as the crow flies."""
-    q, r, nearest = board.hexes[hex_].q, board.hexes[hex_].r, 198
+    q, r, nearest = board.hexes[hex_].q, board.hexes[hex_].r, np.int16(99)
     for index in range(orders.num_troops):
-        dq, dr = orders.q[index] - q, orders.r[index] - r
-        nearest = min(nearest, abs(dq) + abs(dr) + abs(dq + dr))
-    return nearest >> 1
+        dq, dr = np.int16(orders.q[index] - q), np.int16(orders.r[index] - r)
+        nearest = min(nearest, max(max(np.abs(dq), np.abs(dr)), np.abs(np.int16(dq + dr))))
+    return int(nearest)
 
 
 @kernel

@@ -1,12 +1,14 @@
 """Making the plan, and sharing out the army: again and again, the loudest call takes the unit that suits it best."""
 
+import numpy as np
+
 from tkagents.scripted.v2.distances import FAR, note_neutrals, way
 from tkagents.scripted.v2.expeditions import mount
 from tkagents.scripted.v2.garrisons import occupy_towns, plan_garrisons, plan_reserves
 from tkagents.scripted.v2.landmarks import Landmarks, doctrine_of
 from tkagents.scripted.v2.line import draw_line, fall_back, find_spearheads
 from tkagents.scripted.v2.objectives import aim
-from tkagents.scripted.v2.plan import MAX_TROOPS, Duty, Orders, Plan, Staff, Task, copy_tasks
+from tkagents.scripted.v2.plan import MAX_TROOPS, OFF_MAP, Duty, Orders, Plan, Staff, Task, copy_tasks
 from tkagents.scripted.v2.theatres import find_enemy, weigh_theatres
 from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
@@ -79,14 +81,14 @@ def misfit(board: Board, state: State, plan: Plan, unit: int, duty: int) -> int:
 
 
 @kernel
-def _muster(board: Board, atlas: Atlas, state: State, orders: Orders, plan: Plan) -> None:
+def muster(board: Board, atlas: Atlas, state: State, orders: Orders, plan: Plan) -> None:
     count, faction = 0, plan.faction
     for unit in members(state.armies[faction].fielded):
         if count == MAX_TROOPS:
             break
         counter, land = state.counters[unit], board.hexes[state.counters[unit].place]
         orders.units[count], orders.places[count], orders.given[count] = unit, counter.place, NONE
-        orders.q[count], orders.r[count] = land.q if counter.place < NUM_HEXES else 999, land.r
+        orders.q[count], orders.r[count] = land.q if counter.place < NUM_HEXES else OFF_MAP, land.r
         orders.theatres[count] = theatres_open_to(board, atlas, state, unit)
         alone = counter.next == NONE and state.cells[counter.place].first == unit  # it would leave a hole
         orders.pinned[count] = DISENGAGING * in_enemy_zoc(state, faction, counter.place) * (1 + 2 * alone)
@@ -104,8 +106,7 @@ def _muster(board: Board, atlas: Atlas, state: State, orders: Orders, plan: Plan
 
 @kernel
 def list_tasks(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Staff, orders: Orders) -> None:
-    """The plan's own, and those that depend on what we hold at this moment."""
-    _muster(board, atlas, state, orders, staff.plan)
+    """After a `muster`: the plan's own, and those that depend on what we hold at this moment."""
     copy_tasks(orders.tasks, staff.plan.tasks)
     occupy_towns(board, atlas, state, staff.distances, staff.plan, orders)
     fall_back(board, atlas, staff.distances, staff.plan, orders.tasks, staff.plan.tasks.count)
@@ -122,35 +123,33 @@ def way_to(board: Board, staff: Staff, task: Task, place: int) -> int:
 
 @kernel
 def _price(board: Board, state: State, staff: Staff, orders: Orders, number: int) -> None:
+    """What each unit would cost a task: its way as `way_to` has it, and its misfit. The casts keep it in vectors."""
     task, costs = orders.tasks.of[number], orders.costs[number]
-    sails = task.duty == Duty.EXPEDITION
+    sails, guards = task.duty == Duty.EXPEDITION, task.duty == Duty.GARRISON
     field = staff.routes[task.city].field if sails else staff.distances.fields[task.city]
-    q, r, start, misfits = (
-        board.hexes[task.hex].q,
-        board.hexes[task.hex].r,
-        field.at[task.hex],
-        orders.misfits[task.duty],
-    )
-    area = state.areas[board.hexes[task.hex].area]
-    pinning = 0 if task.duty == Duty.GARRISON else 3  # the way beyond which a unit must leave the line
-    host = area.country if area.faction == AXIS and area.status == Status.ACTIVE else NONE
+    land, area, misfits = board.hexes[task.hex], state.areas[board.hexes[task.hex].area], orders.misfits[task.duty]
+    q, r, start, theatre = np.int16(land.q), np.int16(land.r), np.int16(field.at[task.hex]), np.int16(1 << task.theatre)
+    host = np.int16(area.country if area.faction == AXIS and area.status == Status.ACTIVE else NONE)
+    nation = np.int16(board.powers.germany if task.german else NONE)
+    pinning = np.int16(0 if guards else 3)  # the way beyond which a unit must leave the line
     for index in range(orders.num_troops):
         costs.of[index] = field.at[orders.places[index]]
-    for index in range(orders.num_troops):  # as `way_to` has it, but in vector instructions
-        dq, dr, measured = orders.q[index] - q, orders.r[index] - r, costs.of[index]
-        straight = ((abs(dq) + abs(dr) + abs(dq + dr)) >> 1) * (orders.q[index] != 999)
-        away = max(straight, measured - start)
-        barred = (measured == FAR) | (away > orders.ranges[index]) | (orders.theatres[index] >> task.theatre & 1 == 0)
+    for index in range(_lanes(orders)):
+        dq, dr, measured = np.int16(orders.q[index] - q), np.int16(orders.r[index] - r), np.int16(costs.of[index])
+        straight = max(max(np.abs(dq), np.abs(dr)), np.abs(np.int16(dq + dr)))
+        away = max(np.int16(straight * (orders.q[index] != OFF_MAP)), np.int16(measured - start))
+        barred = (measured == FAR) | (away > orders.ranges[index]) | (orders.theatres[index] & theatre == 0)
         barred |= (host != NONE) & (orders.hosts[index] != NONE) & (orders.hosts[index] != host)  # 3.1.4, 16.1.2
-        barred |= task.german & (orders.nations[index] != board.powers.germany)
-        cost = (
-            (measured >> 2 if sails else away)
-            + misfits.of[index]
-            + orders.pinned[index] * (away > pinning)
-            + UNFIT * barred
-        )
-        cost += away * orders.slow[index] * (task.duty == Duty.GARRISON)
-        costs.of[index] = min(cost, UNFIT) * MAX_TROOPS + index
+        barred |= (nation != NONE) & (orders.nations[index] != nation)
+        cost = np.int16(measured >> 2 if sails else away * (1 + orders.slow[index] * guards))
+        cost = np.int16(cost + misfits.of[index] + orders.pinned[index] * (away > pinning) + UNFIT * barred)
+        costs.of[index] = int(min(cost, np.int16(UNFIT))) * MAX_TROOPS + index
+
+
+@kernel
+def _lanes(orders: Orders) -> int:
+    """The number of troops, rounded up to whole vectors."""
+    return orders.num_troops + 31 & -32
 
 
 @kernel
@@ -161,20 +160,20 @@ def call_of(task: Task, filled: int) -> float:
 @kernel
 def _review(orders: Orders, number: int) -> None:
     """Find the free unit that suits a task best, and how loudly the task calls it."""
-    costs, cheapest = orders.costs[number], BUSY
-    for index in range(orders.num_troops):
-        cheapest = min(cheapest, max(costs.of[index], orders.busy.of[index]))
-    call, cost = call_of(orders.tasks.of[number], orders.filled[number]), cheapest // MAX_TROOPS
+    costs, cheapest = orders.costs[number], np.int16(BUSY)
+    for index in range(_lanes(orders)):
+        cheapest = min(cheapest, max(np.int16(costs.of[index]), np.int16(orders.busy.of[index])))
+    call, cost = call_of(orders.tasks.of[number], orders.filled[number]), int(cheapest // MAX_TROOPS)
     silent = cost >= UNFIT or call == SILENT
-    orders.cheapest[number] = NONE if silent else cheapest % MAX_TROOPS
+    orders.cheapest[number] = NONE if silent else int(cheapest % MAX_TROOPS)
     orders.calls[number] = SILENT if silent else call - cost
 
 
 @kernel
 def share_out(board: Board, state: State, staff: Staff, orders: Orders, wanted: int) -> int:
     """Give out tasks until the unit `wanted` has one, and return that or NONE. With NONE for a unit, give out all."""
-    for index in range(orders.num_troops):
-        orders.busy.of[index] = 0
+    for index in range(MAX_TROOPS):
+        orders.busy.of[index] = BUSY * (index >= orders.num_troops)
     for number in range(orders.tasks.count):
         orders.filled[number] = 0
         _price(board, state, staff, orders, number)

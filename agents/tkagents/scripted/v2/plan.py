@@ -17,7 +17,8 @@ from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
 from tkenv.games.totaler_krieg.rules.board import Field
 
 MAX_TASKS, MAX_TROOPS, MAX_STACKS, MAX_TOWNS, MAX_EXPEDITIONS = 160, 128, 192, 256, 2
-UNLIMITED = 999
+UNLIMITED = 999  # steps
+OFF_MAP = 999  # in place of a coordinate
 
 
 class Stance(IntEnum):
@@ -99,6 +100,8 @@ class Plan(Record):
     fronts: Annotated[list[Front], array(Front, NUM_THEATRES)]
     num_stacks: I64
     stacks: Annotated[list[Stack], array(Stack, MAX_STACKS)]
+    mobile_q: Annotated[list[int], array(I16, MAX_STACKS)]  # where each stack is, or OFF_MAP if it cannot move
+    mobile_r: Annotated[list[int], array(I16, MAX_STACKS)]
     num_towns: I64
     towns: Annotated[list[Town], array(Town, MAX_TOWNS)]
     tasks: Tasks  # the line, the garrisons of our own Cities and the reserves

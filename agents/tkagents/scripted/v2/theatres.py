@@ -8,7 +8,7 @@ from tkagents.scripted.v2.landmarks import (
     is_committed,
     is_neutral_country,
 )
-from tkagents.scripted.v2.plan import MAX_STACKS, Plan, Stance
+from tkagents.scripted.v2.plan import MAX_STACKS, OFF_MAP, Plan, Stance
 from tkagents.scripted.v2.strategies import Strategy
 from tkagents.scripted.v2.weights import Doctrine
 from tkenv.core.bits import members
@@ -39,6 +39,8 @@ def _note_stack(board: Board, atlas: Atlas, state: State, plan: Plan, hex_: int)
         stack.defence += counter.defence
         stack.reach = max(stack.reach, counter.movement * (3 if counter.steps == 1 else 2))  # by road, and in reserve
         unit = counter.next
+    plan.mobile_q[plan.num_stacks - 1] = board.hexes[hex_].q if stack.steps > 0 else OFF_MAP
+    plan.mobile_r[plan.num_stacks - 1] = board.hexes[hex_].r
     front = plan.fronts[atlas.theatres[board.hexes[hex_].area]]
     front.theirs += stack.attack * (not stack.dormant)
     front.dormant += stack.attack * stack.dormant
