@@ -18,6 +18,7 @@ from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Segment
 
+AT_REST = 0.8  # what a move behind the lines must gain: less than one hex nearer to its task
 ENGAGED = 5  # movement points from its post within which a unit takes part in the fighting
 
 
@@ -42,14 +43,19 @@ def _units_in(state: State, faction: int, hex_: int) -> int:
 
 
 @kernel
+def _would_stay(state: State, row: Row) -> bool:
+    """Whether to rate a hex as the one in which the turn ends. Behind the lines a unit would otherwise go and return."""
+    return state.segment >= Segment.REGULAR_COMBAT or row.enemy_distance + row.approach / 2 > 4 / 8
+
+
+@kernel
 def _manners(board: Board, state: State, row: Row, place: int) -> float:
     """Keep off an ally's land, and man the border that Russia has annexed (16.1.2, 16.5.4)."""
-    last_move = state.segment != Segment.OPERATIONAL_MOVEMENT
     duty = 12 * row.border_duty * row.passes * (row.stack_units < 0.5) * (row.enemy_distance < 3 / 8)
     stranded = 0.0
     if place == beachhead_of(board, state, state.phasing):  # those on a Beachhead must find room ashore (2.2.2)
         stranded = 6.0 * (_units_in(state, state.phasing, state.shores[state.phasing].hex) + 3 * row.stack_units > 2.5)
-    return duty - stranded - 3 * row.crosses_ally - row.occupies_ally * (8 if last_move else 2)
+    return duty - stranded - 3 * row.crosses_ally - row.occupies_ally * (8 if _would_stay(state, row) else 2)
 
 
 @kernel
@@ -99,8 +105,11 @@ def rate_march(
 ) -> float:
     """`number` is the unit's task, or NONE."""
     rating = _pursuit_of_task(board, state, posture, discipline, staff, orders, number, row, origin, place)
-    supply = discipline.in_supply + discipline.overreach * (state.segment >= Segment.REGULAR_COMBAT)
-    rating += supply * row.supplied * (0.5 + 2 * row.steps) + discipline.staying * row.passes
+    supply = discipline.in_supply + discipline.overreach * _would_stay(state, row)
+    rating += (
+        supply * row.supplied * (0.5 + 2 * row.steps)
+        + (discipline.staying if row.enemy_distance <= 2 / 8 else AT_REST) * row.passes
+    )
     if row.starts_unsupplied and not row.supplied and place < NUM_HEXES:  # it is cut off, and makes for home
         home = home_of(board, atlas, state, staff.plan.faction, origin)
         back = way_between(board, atlas, staff.distances, place, home)

@@ -35,6 +35,9 @@ def _is_prize(board: Board, atlas: Atlas, state: State, plan: Plan, town: Town) 
         return False
     if not is_foe(controller(board, state, town.hex), plan.faction):
         return False
+    cell = state.cells[town.hex]
+    if town.worth == Worth.HOME and not is_foe(max(cell.ground_faction, cell.marker_faction), plan.faction):
+        return False  # Devastation has taken it for good (14.10)
     if plan.faction == AXIS and theatre != plan.main and is_pac_hex(board, state, town.hex):
         return False
     return town.needs_unit or town.worth >= Worth.POINTS or atlas.bearings[town.hex].site != NONE
