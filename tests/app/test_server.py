@@ -377,9 +377,12 @@ def test_a_campaigns_estimate_starts_open_and_comes_to_favour_the_side_that_play
 
 @pytest.mark.parametrize("level", ["scripted", "trained", "search"])
 def test_a_level_is_the_newest_bot_and_the_first_version_can_still_be_seated(tmp_path, level):
-    assert Roster(tmp_path, tkagents.versioned_name(level)).default == level
-    earlier = Roster(tmp_path, f"{level}-v1").default
-    assert type(Roster(tmp_path).load(earlier, "axis", 0)) is type(tkagents.load(f"{level}-v1"))
+    assert Roster(tmp_path).entries()[level].source == f"{level}-v2"
+    assert [Roster(tmp_path, f"{level}{version}").default for version in ("", "-v2", "-v1")] == [
+        level,
+        level,
+        f"{level}-v1",
+    ]
 
 
 def test_turning_points_are_the_largest_swings():

@@ -22,6 +22,7 @@ DIFFICULTIES = {
     "trained": "Hard (trained AI)",
     "search": "Expert (trained AI that looks ahead)",
 }
+LEVEL_AGENTS = {"scripted": "scripted-v2", "trained": "trained-v2", "search": "search-v2"}  # saves hold the level
 STYLES = {
     "attacker": "All-out attacker (scripted)",
     "defender": "Defender in depth (scripted)",
@@ -48,8 +49,11 @@ class Roster:
         self._runs = runs
         self._given: list[Entry] = []
         self.default = "trained"
-        ids = {tkagents.versioned_name(name): name for name in (HUMAN, *EARLIER, *STYLES, *DIFFICULTIES)}
-        if given is not None and tkagents.versioned_name(given) in ids:
+        ids = {tkagents.versioned_name(name): name for name in (HUMAN, *EARLIER, *STYLES)}
+        ids |= {agent: level for level, agent in LEVEL_AGENTS.items()}
+        if given in DIFFICULTIES:
+            self.default = given
+        elif given is not None and tkagents.versioned_name(given) in ids:
             self.default = ids[tkagents.versioned_name(given)]
         elif given is not None:
             tkagents.load(given)
@@ -58,7 +62,11 @@ class Roster:
 
     def entries(self) -> dict[str, Entry]:
         """Runs are looked for afresh, so a bot appears as soon as it is trained."""
-        shipped = [Entry(name, labels[name], group, name) for group, labels in SHIPPED.items() for name in labels]
+        shipped = [
+            Entry(name, labels[name], group, LEVEL_AGENTS.get(name, name))
+            for group, labels in SHIPPED.items()
+            for name in labels
+        ]
         found = [_own_bot(str(file.parent)) for file in sorted(self._runs.glob(f"*/{POLICY_FILE}"))]
         return {entry.id: entry for entry in (*shipped, *found, *self._given)}
 
@@ -90,7 +98,7 @@ class Roster:
 @cache
 def adviser() -> Agent:
     """Gives hints, and takes the decisions that a person hands over."""
-    return tkagents.load("trained")
+    return tkagents.load(LEVEL_AGENTS["trained"])
 
 
 def _own_bot(source: str) -> Entry:
