@@ -61,7 +61,7 @@ def test_a_named_agent_plays_a_whole_game(name):
         game.step(action)
 
 
-@pytest.mark.parametrize("name", ["greedy", "scripted"])
+@pytest.mark.parametrize("name", ["greedy", "scripted-v1"])
 @pytest.mark.parametrize("scenario", [*SHORT, *CAMPAIGNS, "skirmish"])
 def test_a_script_decides_alone_as_it_does_in_a_batch(name, scenario):
     games, bot, noise = tkenv.VectorGame(scenario, 3, seed=0), tkagents.load(name), tkagents.load("random")
@@ -99,7 +99,7 @@ assert ready() == [], ready()
 view = tkenv.Game("case-white", seed=0).view()
 bots["random"].act(view)
 assert not [symbol for symbol in ready() if "tkagents" in symbol or "observer" in symbol], ready()
-bots["scripted"].act(view)
+bots["scripted-v1"].act(view)
 assert wargamer.choose.signatures and not greedy.choose.signatures
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -210,9 +210,7 @@ def test_the_west_lands_at_an_open_port_and_is_supplied_there():
     while game.view().turn != "Aug-Sept 1943":
         play_turn(game)
     view = game.view("western")
-    ashore = [
-        unit.name for unit in view.own_units() if unit.steps and view.country(unit.place) in ("Germany", "France")
-    ]
+    ashore = [unit.name for unit in view.own_units() if view.country(unit.place) in ("Germany", "France")]
     assert sum(view.unit(name).steps for name in ashore if view.is_supplied(name)) >= 6
 
 

@@ -12,7 +12,7 @@ from tktraining.lengths import short_scenarios
     [
         ("scripted", "random", 0.9),
         ("scripted", "greedy", 0.75),
-        ("trained", "scripted", 0.5),
+        ("trained", "scripted-v1", 0.5),
     ],
 )
 def test_the_ladder_of_agents(scenario, better, worse, least):
@@ -23,5 +23,5 @@ def test_the_ladder_of_agents(scenario, better, worse, least):
 
 @pytest.mark.parametrize("scenario", short_scenarios())
 def test_either_side_can_win_between_equals(scenario):
-    tournament = arena.play(scenario, ["scripted", "scripted"], games=100, seed=7, workers=0)
+    tournament = arena.play(scenario, ["scripted-v1", "scripted-v1"], games=100, seed=7, workers=0)
     assert 20 < sum(game.points for game in tournament.games) < 80

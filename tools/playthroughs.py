@@ -51,7 +51,7 @@ def playthroughs() -> list[Playthrough]:
     shipped = [scenario for title in TITLES for scenario in title.scenario_files()]
     found += [Playthrough("scripted-v1", scenario, against_random=True) for scenario in shipped]
     found += [Playthrough("scripted-v1", MUNICH, in_words=True)]
-    for agent in ("greedy", "attacker-v1", "defender-v1"):
+    for agent in ("scripted-v2", "greedy", "attacker-v1", "defender-v1"):
         found += [Playthrough(agent, scenario) for scenario in (*SHORT, MUNICH)]
         found += [Playthrough(agent, scenario, faction_turns=15) for scenario in ("campaign-1939", "great-crusade")]
     return found

@@ -13,7 +13,7 @@ from tktraining.intervals import win_rate
 CITIES = ("Minsk", "Smolensk", "Kiev", "Kharkov", "Rostov", "Leningrad", "Moscow")
 
 
-def report(name: str = "scripted", num_games: int = 400) -> None:
+def report(name: str = "scripted-v1", num_games: int = 400) -> None:
     """Looks at every game as each Soviet turn begins."""
     games, agent = tkenv.VectorGame("barbarossa", num_games, seed=0, autoreset=False), tkagents.load(name)
     fell = np.zeros((num_games, len(CITIES)), bool)
@@ -40,4 +40,4 @@ def report(name: str = "scripted", num_games: int = 400) -> None:
 
 
 if __name__ == "__main__":
-    report(sys.argv[1] if sys.argv[1:] else "scripted", int(sys.argv[2]) if sys.argv[2:] else 400)
+    report(sys.argv[1] if sys.argv[1:] else "scripted-v1", int(sys.argv[2]) if sys.argv[2:] else 400)

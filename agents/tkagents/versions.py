@@ -1,7 +1,7 @@
 """Which version each alias means, and which agents are kept out of training."""
 
 ALIASES = {
-    "scripted": "scripted-v1",
+    "scripted": "scripted-v2",
     "trained": "trained-v2",
     "attacker": "attacker-v1",
     "defender": "defender-v1",
@@ -12,9 +12,9 @@ ALIASES = {
 HELD_OUT = ("attacker-v1", "defender-v1")
 
 # Those that a checkpoint may name as its adviser. Any other name could be code to run.
-ADVISERS = ("scripted-v1",)
+ADVISERS = ("scripted-v1", "scripted-v2")
 
 
 def versioned_name(name: str) -> str:
-    """The name that results record: "scripted-v1" for "scripted". Anything but an alias is returned unchanged."""
+    """The name that results record: "scripted-v2" for "scripted". Anything but an alias is returned unchanged."""
     return ALIASES.get(name, name)

@@ -210,7 +210,9 @@ def test_pettingzoo_accepts_the_environment(name):
     seed_test(lambda: tkenv.aec_env(name), num_cycles=20)
 
 
-@pytest.mark.parametrize(("better", "worse"), [("scripted", "random"), ("scripted", "greedy"), ("trained", "scripted")])
+@pytest.mark.parametrize(
+    ("better", "worse"), [("scripted", "random"), ("scripted", "greedy"), ("trained", "scripted-v1")]
+)
 def test_the_ladder_of_agents(better, worse):
     bots = [tkagents.load(better), tkagents.load(worse)]
     first, second = (play_games("munich-western-guarantee", seats, range(16)).scores for seats in (bots, bots[::-1]))

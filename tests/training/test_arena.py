@@ -47,7 +47,7 @@ def by_itself(scenario, result, at_turn=lambda game: None):
 
 
 def test_a_pair_is_one_seed_in_both_seats_under_versioned_names():
-    tournament = play("case-white", ["scripted", "greedy"], 3, seed=3)
+    tournament = play("case-white", ["scripted-v1", "greedy"], 3, seed=3)
     lineups = [("scripted-v1", "greedy"), ("greedy", "scripted-v1")]
     assert [(g.seed, g.seats) for g in tournament.games] == [(s, each) for s in (3000000, 3000001) for each in lineups]
     assert tournament.agents == {"scripted-v1": "", "greedy": ""}
@@ -59,7 +59,7 @@ def test_a_pair_is_one_seed_in_both_seats_under_versioned_names():
 
 
 def test_scores_heat_and_replays_agree_with_the_games_own_log():
-    tournament = play("fall-of-france", ["scripted", "greedy"], 6, out="results")
+    tournament = play("fall-of-france", ["scripted-v1", "greedy"], 6, out="results")
     presence, losses, games = Counter(), Counter(), Counter()
     opening = tkenv.Game("fall-of-france", 0).view()
     for result in tournament.games:
@@ -92,9 +92,9 @@ def test_scores_heat_and_replays_agree_with_the_games_own_log():
 
 def test_a_round_robin_plays_every_two_and_an_agent_named_twice_plays_itself():
     counts = []
-    agents = ["random", "scripted", "greedy", "scripted-v1"]
+    agents = ["random", "scripted", "greedy", "scripted-v2"]
     tournament = play("case-white", agents, 4, pairs_only=False, on_game=lambda *count: counts.append(count))
-    names = ("random", "scripted-v1", "greedy")
+    names = ("random", "scripted-v2", "greedy")
     expected = {(one, other): 2 for one in names for other in names if one != other} | {(names[1], names[1]): 4}
     assert Counter(game.seats for game in tournament.games) == expected
     assert len({(game.seed, game.seats) for game in tournament.games}) == 16
@@ -111,7 +111,7 @@ def test_allies_are_mixed_evenly_and_every_factions_rating_is_identified():
 
 
 def test_each_seed_of_a_family_is_played_on_its_own_test_member():
-    tournament = play("skirmish-small", ["scripted", "greedy"], 4, out="results")
+    tournament = play("skirmish-small", ["scripted-v1", "greedy"], 4, out="results")
     for result in tournament.games:
         assert result.score == by_itself(f"skirmish-small-test-{result.seed}", result).score
     assert (tournament.conditions[0].scenario, tournament.heat) == ("skirmish-small", ())
@@ -120,7 +120,7 @@ def test_each_seed_of_a_family_is_played_on_its_own_test_member():
 
 
 def test_an_agent_plays_the_same_games_through_views_in_batches_and_as_one_of_ours():
-    tournament = play("case-white", ["scripted", Plain(), Batched(), "greedy"], 4)
+    tournament = play("case-white", ["scripted-v1", Plain(), Batched(), "greedy"], 4)
     viewed, batched, ours = (
         [(game.score, game.decisions) for game in tournament.games if set(game.seats) == {"scripted-v1", name}]
         for name in ("Plain", "Batched", "greedy")
@@ -181,7 +181,7 @@ def test_a_name_cannot_lead_a_replay_out_of_its_folder():
         (["greedy", 7], {}, "not an agent"),
         (["greedy", Plain], {}, "not an agent"),
         (["greedy", "missing.py:Bot"], {}, "no file"),
-        ({"scripted": "random", "other": "greedy"}, {}, "name of an installed agent"),
+        ({"scripted-v1": "random", "other": "greedy"}, {}, "name of an installed agent"),
     ],
 )
 def test_bad_matches_are_refused(agents, options, message):
@@ -191,7 +191,7 @@ def test_bad_matches_are_refused(agents, options, message):
 
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
-    return play("case-white", ["scripted", "greedy"], 4, out=tmp_path_factory.mktemp("stored"))
+    return play("case-white", ["scripted-v1", "greedy"], 4, out=tmp_path_factory.mktemp("stored"))
 
 
 def test_a_tournament_is_stored_whole_and_never_over_another(stored):
@@ -222,8 +222,8 @@ def test_a_damaged_or_newer_file_is_refused(stored, damage, cause):
 
 
 def test_a_pool_counts_each_game_once(stored):
-    longer = play("case-white", ["greedy", "scripted"], 6)
-    later = play("case-white", ["scripted", "greedy"], 2, seed=1)
+    longer = play("case-white", ["greedy", "scripted-v1"], 6)
+    later = play("case-white", ["scripted-v1", "greedy"], 2, seed=1)
     pooled = arena.pool([stored, longer, later, stored])
     assert Counter(game.seed for game in pooled.games) == {0: 2, 1: 2, 2: 2, 1_000_000: 2}
     assert [heat.games for heat in pooled.heat] == [4] * 4

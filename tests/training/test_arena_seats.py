@@ -44,11 +44,11 @@ def tk(*words):
 def test_the_command_that_training_suggests_rates_only_the_trained_seat():
     Path("small.toml").write_text(
         'scenarios = ["case-white"]\n[rollout]\ndecisions = 64\ngames = 2\n'
-        '[evaluation]\ntimes = 0\nfinal_games = 1\nfinal_opponents = ["scripted"]\n'
+        '[evaluation]\ntimes = 0\nfinal_games = 1\nfinal_opponents = ["scripted-v1"]\n'
     )
     said = tk("train", "small.toml", "--faction", "axis", "--decisions", "64", "--workers", "0", "--out", "trained")
     command = shlex.split(said.stdout.partition("Measure it with: tk ")[2])
-    assert command == ["arena", "case-white", "./trained", "scripted", "--games", "8"]
+    assert command == ["arena", "case-white", "./trained", "scripted-v1", "--games", "8"]
     shown = tk(*command, "--workers", "0", "--out", "match")
     assert "./trained was trained only for axis" in shown.stderr
     tournament = arena.Tournament.load("match")

@@ -187,7 +187,7 @@ def test_a_damaged_line_of_the_journal_is_played_again():
     [
         ({"games": 4}, "--games was 2, and is now 4"),
         ({"seed": 1}, "--seed was 0"),
-        ({"agents": ["greedy", "scripted"]}, "the list of agents was greedy random, and is now greedy scripted-v1"),
+        ({"agents": ["greedy", "scripted-v1"]}, "the list of agents was greedy random, and is now greedy scripted-v1"),
         ({"scenario": "fall-of-france"}, "the scenario was case-white"),
         ({"limits": arena.Limits()}, "--decision-seconds was 600"),
         ({"resume": False}, "already holds a tournament"),
@@ -246,7 +246,7 @@ def test_a_small_job_does_not_start_ray_and_a_long_one_does(monkeypatch):
     monkeypatch.setattr(workers, "cpu_count", lambda: 2)
     monkeypatch.setattr(workers, "TRIAL_SECONDS", 0.0)
     monkeypatch.setattr(workers, "WORTH_RAY_SECONDS", 1e9)
-    options = {"agents": ["greedy", "random", "scripted"], "games": 2, "workers": None}
+    options = {"agents": ["greedy", "random", "scripted-v1"], "games": 2, "workers": None}
     assert len(play(**options).games) == 6
     monkeypatch.setattr(workers, "WORTH_RAY_SECONDS", 1e-9)
     with pytest.raises(InterruptedError, match="2"):
@@ -254,7 +254,7 @@ def test_a_small_job_does_not_start_ray_and_a_long_one_does(monkeypatch):
 
 
 def test_the_sequential_test_stops_early_whatever_the_order_in_which_games_finish(monkeypatch):
-    options = {"agents": ["random", "scripted"], "games": 96, "until_settled": True}
+    options = {"agents": ["random", "scripted-v1"], "games": 96, "until_settled": True}
     in_order = play(**options)
     (verdict,) = in_order.verdicts
     assert (verdict.agent, verdict.finding) == ("random", "worse")

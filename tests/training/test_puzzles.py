@@ -275,7 +275,7 @@ def test_a_misbehaving_agent_scores_the_worst_and_the_rest_go_on(method, reason)
 
 def test_a_name_is_not_an_agent():
     with pytest.raises(tkenv.AgentError, match=r"tkagents\.load"):
-        puzzles.regrets("scripted")
+        puzzles.regrets("scripted-v1")
 
 
 def test_the_manuals_example_runs():
@@ -299,8 +299,8 @@ def tk(monkeypatch, capsys, tmp_path):
 
 
 def test_the_command_prints_the_librarys_regrets(tk):
-    arguments = ("scripted", "random", "--theme", "choose-the-retreat", "--resets", "2")
-    expected = puzzles.regrets(tkagents.load("scripted"), theme="choose-the-retreat", resets=2)
+    arguments = ("scripted-v1", "random", "--theme", "choose-the-retreat", "--resets", "2")
+    expected = puzzles.regrets(tkagents.load("scripted-v1"), theme="choose-the-retreat", resets=2)
     status, output, _ = tk(*arguments, "--json")
     scripted = json.loads(output)["agents"]["scripted-v1"]
     assert status == 0 and {name: each["regret"] for name, each in scripted["puzzles"].items()} == expected

@@ -57,13 +57,13 @@ def test_a_campaign_has_its_own_defaults_which_a_setting_overrides(tmp_path):
 
 
 def test_games_are_staggered_by_the_agent_that_is_named():
-    config = make_config({"scenarios": ["campaign-1937"], "rollout": {"stagger_with": "scripted"}})
+    config = make_config({"scenarios": ["campaign-1937"], "rollout": {"stagger_with": "scripted-v1"}})
     collector = Collector(config, 0, 2, ("axis", "western", "soviet"), np.random.default_rng(0))
     collector.games.num_turns = 8
     collector.stagger()
     turns = collector.games.progress().faction_turn
     assert turns[0] < turns[1] and turns[1] >= 12
-    game, bot = tkenv.Game("campaign-1937", int(collector.games.seeds[1])), tkagents.load("scripted")
+    game, bot = tkenv.Game("campaign-1937", int(collector.games.seeds[1])), tkagents.load("scripted-v1")
     while game._state.faction_turn < turns[1]:
         game.step(bot.act(game.view()))
     assert game.digest() == collector.games.game(1).digest()

@@ -5,7 +5,7 @@ A released version never changes its choices. A new one is a new module beside i
 
 from tkagents.scripted import greedy, munich_v1
 from tkagents.scripted.script import Rater, Script
-from tkagents.scripted.v1 import ScriptedAgent
+from tkagents.scripted.v2 import ScriptedAgent
 
 __all__ = ["GreedyAgent", "ScriptedAgent"]
 

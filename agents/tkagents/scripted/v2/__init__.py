@@ -111,7 +111,14 @@ class ScriptedAgent(Script):
         )
         office.position[0], office.hq.strategies[faction] = view._state, self._intended(faction, self._seeds[faction])
         first, picks = np.zeros((2, 1), np.int64)
-        commander.choose(*_campaign(view._rules, office, office.position), first, first, *_decisions(batch), picks)
+        arguments: tuple[Any, ...] = (
+            *_campaign(view._rules, office, office.position),
+            first,
+            first,
+            *_decisions(batch),
+            picks,
+        )
+        commander.choose(*arguments)
         return int(batch.actions[picks[0]])
 
     act_batch = Script.act_batch  # which plays as the `act` above does
@@ -120,7 +127,8 @@ class ScriptedAgent(Script):
         slots = np.array(which, np.int64)
         if games.info.is_campaign:
             picks = np.empty(len(slots), np.int64)
-            commander.choose(*self._campaigns(games), slots, *_decisions(batch), picks)
+            arguments: tuple[Any, ...] = *self._campaigns(games), slots, *_decisions(batch), picks
+            commander.choose(*arguments)
             chosen: NDArray[np.int32] = batch.actions[picks]
         else:
             chosen = super().act_observed(games, slots, batch)

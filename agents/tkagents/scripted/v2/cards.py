@@ -60,7 +60,7 @@ def _is_germany_invaded(now: Outlook) -> bool:
 
 
 def _east_first(now: Outlook) -> Iterator[str]:
-    """Force the Ostland Accord on Russia before the war is total, and then turn on France with Case Red."""
+    """Attack Russia while the war is limited: in 1940, or in 1941 if the French are in Germany."""
     view = now.view
     yield from _before_the_war(now)
     if view.war_state == "limited war" and now.year >= 1940:

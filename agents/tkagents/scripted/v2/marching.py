@@ -44,7 +44,7 @@ def _units_in(state: State, faction: int, hex_: int) -> int:
 
 @kernel
 def _would_stay(state: State, row: Row) -> bool:
-    """Whether to rate a hex as the one in which the turn ends. Behind the lines a unit would otherwise go and return."""
+    """Whether to rate a hex as the turn's last. Behind the lines a unit would otherwise go and return."""
     return state.segment >= Segment.REGULAR_COMBAT or row.enemy_distance + row.approach / 2 > 4 / 8
 
 

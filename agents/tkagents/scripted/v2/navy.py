@@ -33,7 +33,7 @@ INLAND = 16  # how far from its goal an expedition may land
 
 @kernel
 def cargo(board: Board, state: State, staff: Staff, orders: Orders, box: int) -> float:
-    """The corps in a zone's ports that a crossing would bring on, less what its convoys will carry: one in each phase."""
+    """The corps in a zone's ports that a crossing would bring on, less the one in each phase that a convoy takes."""
     zone, waiting = (box - ON_STATION) % MAX_ZONES, 0
     for index in range(orders.num_troops):
         number, place = orders.given[index], orders.places[index]

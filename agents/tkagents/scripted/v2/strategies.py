@@ -20,7 +20,7 @@ from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Posture
 
 class Strategy(IntEnum):
     WEST_FIRST = 0  # France, and then Russia
-    EAST_FIRST = auto()  # Russia while the war is limited, and then France
+    EAST_FIRST = auto()  # Russia while the war is limited, with France unbeaten
     SEA_LION = auto()  # France, and then Britain
     MEDITERRANEAN = auto()  # France, the Balkans and Egypt, and Russia last
     CROSS_CHANNEL = auto()  # land in France

@@ -114,7 +114,7 @@ def _offered_hexes(view: TotalerKriegView) -> list[str]:
 
 
 def _choice(view: TotalerKriegView) -> int:
-    return named_agent("scripted").act(view)
+    return named_agent("scripted-v1").act(view)
 
 
 def _click(view: TotalerKriegView, place: str, sentence: str = "Suggestion: click {}.") -> _Advice:
