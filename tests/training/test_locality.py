@@ -139,7 +139,7 @@ def test_the_compiled_gradient_is_pytorchs_for_identities_and_every_head():
         np.testing.assert_allclose(compiled.gradient[name], expected, atol=1e-3 * abs(expected).max(initial=0.01))
 
 
-def test_a_run_with_local_credit_starts_from_the_shipped_weights(tmp_path):
+def test_a_short_run_with_the_settings_of_local_credit_starts_from_the_shipped_weights(tmp_path):
     settings = {
         "reward": {"radius": 2.0, "strategic_features": ["overseas"]},
         "rollout": {"decisions": 1024, "games": 8},

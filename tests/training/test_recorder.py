@@ -1,16 +1,20 @@
 """A rollout played inside the kernel is the one that stepping all the games together gives."""
 
 import dataclasses
+from pathlib import Path
 
 import numpy as np
 import pytest
+import tomli_w
 
 import tkenv
+from campaigns import shortened
 from tkagents.network import Layout, Network
 from tktraining import recorder
 from tktraining.config import make_config
 from tktraining.rollout import Collector
 
+BRIEF = "brief.toml"  # a campaign of two turns, so that games end
 TAUGHT = {"teacher": {"agent": "scripted-v1"}}
 
 
@@ -31,15 +35,17 @@ def rollouts(scenario, settings, advised, steps, plain):
     ("scenario", "settings", "advised"),
     [
         ("case-white", {}, False),
-        ("case-white", {"reward": {"radius": 2, "costs": {"undoes": 1}}}, False),
+        (BRIEF, {"reward": {"radius": 2, "costs": {"undoes": 1}}}, False),
         ("munich-little-entente", TAUGHT, False),
         ("campaign-1939", TAUGHT, True),
         ("campaign-1939", {"faction": "western", "opponents": ["scripted"]}, True),
     ],
 )
-def test_the_compiled_rollout_is_the_plain_one(scenario, settings, advised, monkeypatch):
+def test_the_compiled_rollout_is_the_plain_one(scenario, settings, advised, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    Path(BRIEF).write_text(tomli_w.dumps(shortened("campaign-1939", "Sept-Oct 1939")))
     monkeypatch.setattr(recorder, "ROWS_IN_A_STRETCH", 1500)  # several stretches
     compiled, plain = (rollouts(scenario, settings, advised, 300, plain) for plain in (False, True))
     assert all(rollout["decisions"] for rollout in plain)
-    assert scenario != "case-white" or any(rollout["results"] for rollout in plain)
+    assert scenario not in ("case-white", BRIEF) or any(rollout["results"] for rollout in plain)
     np.testing.assert_equal(compiled, plain)

@@ -95,7 +95,9 @@ class RewardConfig(_Settings):
     discount: Portion = Field(default=1.0, description="Discount per faction turn")
     lambda_within_turn: Share = Field(default=1.0, description="GAE's lambda between decisions of one faction turn")
     lambda_across_turns: Share = Field(default=0.7, description="GAE's lambda from one faction turn to the next")
-    radius: Positive | None = Field(default=None, description="Local credit: hexes at which a reward counts half")
+    radius: Positive | None = Field(
+        default=None, description="Local credit in campaigns: hexes at which a reward counts half"
+    )
     distant: Share = Field(default=0.2, description="With local credit, the weight of the usual advantage beside it")
     regional_discount: Portion = Field(
         default=0.9, description="With local credit, a region's discount per faction turn"

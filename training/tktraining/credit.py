@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints
 from tkagents.network import Network
-from tktraining.config import RewardConfig, TrainConfig, anneal
+from tktraining.config import TrainConfig, anneal
 from tktraining.locality import RegionalCredit
 from tktraining.samples import Decisions, Halves, Positions, Rollout, RowStore, estimate_advantages, rows_from
 
@@ -69,20 +69,12 @@ def _repeats(kinds: Ints, strategic: NDArray[np.bool_], most: int) -> Ints:
     return np.where(strategic, np.maximum(most // np.maximum(times, 1), 1), 1).astype(np.int64)
 
 
-def _with_local(
-    advantages: Floats, local: Floats, offsets: Ints, rare: NDArray[np.bool_], reward: RewardConfig
-) -> Floats:
-    """Mix each row's `local` advantage into the usual decisions' `advantages`, in place. Returns the rows' charges.
-
-    Both end in standard deviations. A decision that has no hex, or that ended a game, keeps the plain advantage.
-    """
-    placed, chosen = np.logical_or.reduceat(local != 0, offsets[:-1]), local[offsets[:-1]]
-    if not placed.any():
-        return np.zeros_like(local)
-    plain, deviation = advantages / (advantages[~rare].std() + 1e-6), chosen[placed].std() + 1e-6
-    mixed = np.where(placed, chosen / deviation + reward.distant * plain, plain)[~rare]
-    advantages[~rare] = mixed / (whole := mixed.std() + 1e-6)
-    return np.asarray(local / (deviation * whole), np.float32)
+def _with_local(plain: Floats, local: Floats, distant: float) -> tuple[Floats, float]:
+    """Some decisions' advantages in standard deviations, and the factor that their `local` ones have in that."""
+    factor = 1 / (local[local != 0].std() + 1e-6) if np.count_nonzero(local) > 8 else 0.0
+    mixed = factor * local + distant * plain / (plain.std() + 1e-6)
+    deviation = mixed.std() + 1e-6
+    return np.asarray(mixed / deviation, np.float32), float(factor / deviation)
 
 
 def credit(
@@ -109,7 +101,8 @@ def credit(
         for lambdas in ((reward.lambda_within_turn, reward.lambda_across_turns), (1.0, reward.strategic_lambda))
     )
     sides = np.asarray(games.sides, np.float32)[tape.factions.ravel()[:played]]
-    strategic = np.isin(games.decision_kinds, games.strategic_kinds)[kinds[:played]]
+    is_far = np.isin(games.decision_kinds, games.strategic_kinds)[kinds[:played]]
+    strategic = is_far.copy()
     for column in map(games.feature_names.index, reward.strategic_features):
         marked = np.cumsum(np.concatenate([[0], tape.rows.features[: counts.sum(), column] != 0]))
         strategic |= marked[starts + counts] > marked[starts]
@@ -124,8 +117,16 @@ def credit(
         features, rare = tape.rows.features.take(rows, 0), strategic[kept]
         advantages, charges = sides[kept] * np.where(rare, far[kept], near[kept]), np.zeros(len(rows), np.float32)
         if regional:
-            local = regional.near(kept, offsets, features, games.feature_names)
-            charges = _with_local(advantages, local * (sides[kept] * ~rare).repeat(counts[kept]), offsets, rare, reward)
+            charges = regional.near(kept, offsets, features, games.feature_names)
+            charges *= (sides[kept] * ~is_far[kept]).repeat(
+                counts[kept]
+            )  # a landing shows its losses, but not its gains
+            local, factors = charges[offsets[:-1]], np.zeros(len(kept), np.float32)
+            for which, weight in ((~rare, 1.0), (rare, config.ppo.strategic_weight)):
+                if which.any():
+                    advantages[which], factor = _with_local(advantages[which], local[which], reward.distant)
+                    factors[which] = weight * factor
+            charges *= factors.repeat(counts[kept])
         if reward.costs:
             columns = features.take(list(map(games.feature_names.index, reward.costs)), axis=1)
             charges += columns.astype(np.float32) @ np.array(list(reward.costs.values()), np.float32)

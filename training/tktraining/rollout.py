@@ -60,7 +60,7 @@ class Collector:
         self._from_set_up = np.ones(num_games, np.bool_)
         self._sight = Sight(games.feature_names, games.unit_feature_names)
         self._rows = RowStore(len(games.feature_names))
-        self._regions = None if config.reward.radius is None else games._table.region_log()
+        self._regions = games._table.region_log() if config.reward.radius and games.info.is_campaign else None
 
     def stagger(self) -> None:
         """Play each game up to a different faction turn, so that every rollout sees all stages of a game."""

@@ -296,8 +296,7 @@ def _sizes_wanted(config: TrainConfig, network: Network, resumed: bool) -> dict[
     sizes["chance_width"] = heads = max(network.widths[1], sizes.get("value_width", 0))
     if any(tkenv.scenario_info(scenario).is_campaign for scenario in config.scenarios):
         sizes["identities"] = IDENTITIES
-    if config.reward.radius is not None and network.layout.region_features:
-        sizes["region_width"] = heads
+        sizes["region_width"] = heads if config.reward.radius else 0
     return sizes
 
 
