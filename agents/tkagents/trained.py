@@ -5,8 +5,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from pydantic import Field
-
 from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Ints
 from tkagents.neural import NeuralAgent
@@ -22,8 +20,6 @@ LEAST_LIKENESS = 0.25  # of a variant to its original; the shipped battles and s
 
 class _Bot(Spec):
     game: str
-    stage: str  # of the recipe
-    borrowed: dict[str, str] = Field(default_factory=dict)  # factions whose policies come from other stages
     scenarios: tuple[str, ...] = ()  # it plays these battles and their variants; any scenario, if empty
     least_turns: int = 1  # of a scenario that is not a campaign
 

@@ -59,7 +59,10 @@ class TrainedV2Agent(TrainedAgent):
         """A card that starts an offensive or a war is played when it is due, so it is neither put off nor drawn."""
         batch, network = view.features(), self.policy_for(view.info).network_for(view, (view.faction,))
         logits = network.logits(batch, np.zeros(1, np.int64))
-        timely = batch.features[:, [view.feature_names.index(name) for name in ("card_blitz", "card_escalates")]].any(1)
+        blitz, escalates = (
+            batch.features[:, view.feature_names.index(f"card_{each}")] for each in ("blitz", "escalates")
+        )
+        timely = blitz + escalates > 0
         if view.faction_turn >= OPENING * len(view.info.factions) or timely[logits.argmax()]:
             return int(batch.actions[logits.argmax()])
         best = np.flatnonzero(~timely)[np.argsort(-logits[~timely], kind="stable")[:CHOICES]]

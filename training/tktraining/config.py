@@ -144,11 +144,13 @@ class TeacherConfig(_Settings):
     agent: str | None = Field(default=None, description='An agent, or "none"')
     weight: Weight = Field(default=0.05, description="Weight of the cross-entropy with its choice, at the start")
     final_weight: Weight = Field(default=0.0, description="That weight at the end")
-    strategic_weight: Weight = Field(default=0.2, description="Added for the whole run in decisions on an invasion")
+    strategic_weight: Weight = Field(default=0.2, description="Added for the whole run in strategic decisions")
     experts: dict[str, str] = Field(
         default={}, description="A teacher for each of some scenarios; `agent` then teaches only strategic decisions"
     )
-    advises: bool = Field(default=False, description="The bot asks it about cards and diplomacy, in play too")
+    advises: bool = Field(
+        default=False, description="The bot asks it about cards and diplomacy, in play too; false ends that"
+    )
 
     @field_validator("agent")
     @classmethod

@@ -1,6 +1,6 @@
 """What the two ways of taking PPO's gradient share: the weights of the loss's terms, and where the results go."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +46,7 @@ class Lesson(NamedTuple):
 
     head: str
     inputs: Halves
-    rows: dict[str, Ints]  # of each of its tables
+    rows: Mapping[str, Ints]  # of each of its tables
     targets: Floats
 
 
@@ -58,7 +58,7 @@ def lessons(network: Network, share: ValueShare) -> Iterator[Lesson]:
         "kind_in": positions.kinds[picked].astype(np.int64),
         "mover_in": positions.movers[picked].astype(np.int64),
     }
-    yield Lesson(REWARD, states, tables | others, positions.targets[picked])
+    yield Lesson(REWARD, states, {**tables, **others}, positions.targets[picked])
     if network.parts["chance_width"] and positions.chances is not None:
         yield Lesson(CHANCE, states, tables, positions.chances[picked])
     if regions := positions.regions:

@@ -123,9 +123,9 @@ class Collector:
                     ended(step, slot, result)
         self._note_position(tape, steps)  # the position at the cut is only valued
         units = [board.units.astype(np.float16) for board in boards]
-        regional = regions and RegionalCredit(
-            regions.close(), regions.centres, learner, tape.matchups, self.config.reward
-        )
+        regional = None
+        if regions:
+            regional = RegionalCredit(regions.close(), regions.centres, learner, tape.matchups, self.config.reward)
         return credit(self.config, self.scenario, games, learner, tape, units, spent, self.rng, regional)
 
     def _recorder(self, network: Network, learners: int) -> Recorder | None:

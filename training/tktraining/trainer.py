@@ -178,6 +178,8 @@ class Run:
             network = replace(
                 network, adviser=tkagents.versioned_name(config.teacher.agent or ""), advised=games.political_kinds
             )
+        elif "advises" in config.teacher.model_fields_set and not saved:
+            network = replace(network, adviser=None, advised=())
         self.learner = Learner(_with_exploiters(config, network), config)
         self.learner.warm_up()
         if config.reward.radius is not None:

@@ -305,7 +305,7 @@ def _write_sums(scratch: Scratch, region: int, row: Floats) -> bool:
     here = row[Sum.STEPS.value] + row[_SUMS + Sum.STEPS] + row[Sum.HELD.value] + row[_SUMS + Sum.HELD]
     axis, allied = row[_BOTH + Sum.STEPS], row[_BOTH + _SUMS + Sum.STEPS]
     stakes = axis * (allied + row[_SUMS + Sum.HELD]) + allied * row[Sum.HELD.value]
-    return stakes > 0 and (here > 0 or axis * allied > 0)
+    return bool(stakes > 0 and (here > 0 or axis * allied > 0))
 
 
 @kernel
