@@ -148,9 +148,7 @@ class TeacherConfig(_Settings):
     experts: dict[str, str] = Field(
         default={}, description="A teacher for each of some scenarios; `agent` then teaches only strategic decisions"
     )
-    advises: bool = Field(
-        default=False, description="The bot asks it about cards and diplomacy, in play too; false ends that"
-    )
+    advises: bool = Field(default=False, description="It advises on cards and diplomacy, in play too; false ends that")
 
     @field_validator("agent")
     @classmethod
