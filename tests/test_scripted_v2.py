@@ -46,9 +46,8 @@ def test_the_kernel_derives_an_agents_seed_as_numpy_does(seed):
 
 
 def test_seeds_draw_every_strategy():
-    game = tkenv.Game("campaign-1939", 0)
-    drawn = {ScriptedAgent(seed).strategy(game.view(faction)) for seed in range(100) for faction in game.factions}
-    assert drawn == set(STRATEGIES) - {"southern flank"}  # which waits for Italy to enter the war
+    drawn = {ScriptedAgent(seed).first_strategy(faction) for seed in range(200) for faction in FACTION_NAMES}
+    assert drawn == set(STRATEGIES)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ python -m tools.report_campaign campaign-1939 --games 200 --allies scripted-v1
 import argparse
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, SOVIET, WESTERN, Hexside, Step
 from tkenv.games.totaler_krieg.rules.victory import strategic_value
-from tkenv.games.totaler_krieg.view import TotalerKriegView
 from tkenv.seeds import agent_seed
 from tktraining.intervals import win_rate
 from tktraining.seeds import arena_seeds
@@ -86,7 +85,7 @@ def play(scenario: str, seeds: range, axis: str, allies: str) -> list[tuple[Euro
         for faction in games.factions:
             if isinstance(bot := bots[faction != "axis"], ScriptedAgent):
                 bot.reset(faction, agent_seed(seeds[slot], faction))
-                story.strategies.append(bot.strategy(cast(TotalerKriegView, games.view(slot, faction))))
+                story.strategies.append(bot.first_strategy(faction))
     live, seen, peace = np.arange(len(seeds)), np.full(len(seeds), -1), np.ones(len(seeds), np.bool_)
     while len(live):
         batch, turns = games.observe(which=live), games.progress(live).faction_turn

@@ -92,6 +92,11 @@ class ScriptedAgent(Script):
     def rater(self) -> Rater:
         return tactics.choose, self.styles
 
+    def first_strategy(self, faction: str) -> str:
+        """The grand strategy that a faction sets out with."""
+        number = FACTION_NAMES.index(faction)
+        return word(Strategy(self._intended(number, self._seeds[number])))
+
     def strategy(self, view: TotalerKriegView) -> str:
         """The grand strategy that the view's faction follows in this position."""
         faction = FACTION_NAMES.index(view.faction)
