@@ -103,7 +103,7 @@ def received(game, faction):
 
 @rule("15.0")
 def test_swapping_hidden_units_changes_nothing_that_the_opponent_receives():
-    game, bot, swaps = tkenv.Game("munich-general-war", 3), tkagents.load("scripted"), 0
+    game, bot, swaps = tkenv.Game("munich-general-war", 3), tkagents.load("scripted-v1"), 0
     board, rng = game._rules.board, np.random.default_rng(0)
     for number in range(600):
         if number % 40 == 20:
