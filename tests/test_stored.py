@@ -111,3 +111,10 @@ def test_a_game_of_the_server_opens_and_undoes():
 def test_a_scenario_with_a_pack_and_its_sheets_opens():
     view = tkenv.Game("pack/mine.toml", seed=0).view()
     assert view.unit("Blue Division").place == view.unit("6th Army").place
+
+
+def test_a_checkpoint_of_format_2_keeps_its_identities_and_heads():
+    path = Path(__file__).with_name("stored") / "2" / "policy.safetensors"
+    parts = Checkpoint.load(path).network.parts
+    assert (parts["identities"], parts["chance_width"], parts["region_width"]) == (1024, 4, 4)
+    assert len(play_on(tkenv.Game("case-white", 0), path, 3)) == 3

@@ -34,7 +34,7 @@ def play(count, seed):
             yield len(live)
         live = np.flatnonzero(games.to_move >= 0)
 
-bot = tkagents.load("trained")
+bot = tkagents.load("trained-v1")
 sum(play(2, 10**6))
 playing, decisions, seconds, more = play(int(sys.argv[2]), 0), 0, 0.0, 1
 print("ready", flush=True)

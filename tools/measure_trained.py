@@ -1,6 +1,7 @@
 """The figures of docs/trained.md and docs/munich-war.md: python -m tools.measure_trained PART...
 
-The parts are short, levels, search, long, seats and munich. All play the arena's seeds, which no training uses.
+The parts are short, long, seats, blunders, chances, levels and munich. `long:50` plays 50 pairs of games a match, and not 200.
+All play the arena's seeds, which no training uses.
 """
 
 import sys
@@ -13,14 +14,17 @@ from scipy import stats
 
 import tkagents
 import tkenv
+from tkagents.chances import chances_of_winning
 from tkenv.catalogue import is_family
+from tktraining import arena
 from tktraining.intervals import Rate, paired_score, win_rate
 from tktraining.lengths import is_long, short_scenarios
 from tktraining.players import Outcomes, play_games
 from tktraining.seeds import arena_seeds
 
-PAIRS, FEW_PAIRS, SEAT_GAMES = 200, 100, 200
-LEVELS = ("random", "greedy", "scripted", "trained")
+PAIRS, BOT = 200, "trained-v2"
+LEVELS = ("random", "greedy", "scripted-v2", BOT)
+SCRIPTS = ("scripted-v1", "attacker-v1", "defender-v1", "scripted-v2")
 
 
 @cache
@@ -51,14 +55,13 @@ def _match(scenario: str, ours: str, opponents: Sequence[str], count: int) -> li
     return paired
 
 
-def _seats(scenario: str) -> None:
+def _seats(scenario: str, games: int) -> None:
     factions = tkenv.scenario_info(scenario).factions
 
     def scores(seat: int) -> np.ndarray:
-        names = tuple("trained" if each == seat else "scripted" for each in range(len(factions)))
-        return np.concatenate(
-            [_play(scenario, names, first, FEW_PAIRS).scores for first in range(0, SEAT_GAMES, FEW_PAIRS)]
-        )
+        return _play(
+            scenario, tuple(BOT if each == seat else SCRIPTS[0] for each in range(len(factions))), 0, games
+        ).scores
 
     for seat, faction in enumerate(factions):
         gains = (scores(seat) - scores(-1)) * (-1 if seat else 1)
@@ -69,38 +72,62 @@ def _seats(scenario: str) -> None:
         )
 
 
-def _by_margin(ours: str, theirs: str) -> None:
+def _chances(scenario: str, count: int) -> None:
+    """How often the first faction won, by the chance that it was given, in games of the bot against itself."""
+    games, bot = tkenv.VectorGame(scenario, seeds=arena_seeds(0, count), autoreset=False), tkagents.load(BOT)
+    slots, given, won = [], [], np.zeros(count)
+    while len(live := np.flatnonzero(games.to_move >= 0)):
+        slots.append(live)
+        given.append(chances_of_winning(games, games.observe(features=True, which=live).state_features))
+        won[live] = games.play(bot, 2 * games.info.ground_units, live).rewards[:, 0] > 0
+    chances, results = np.concatenate(given), won[np.concatenate(slots)]
+    fifths = [np.minimum(chances * 5 // 1, 4) == fifth for fifth in range(5)]
+    cells = [f"{chances[own].mean():.0%} / {results[own].mean():.0%}" if own.any() else "" for own in fifths]
+    print(f"| `{scenario}` |", " | ".join(cells), f"| {np.mean((chances - results) ** 2):.3f} | {results.var():.3f} |")
+
+
+def _by_margin(ours: str, theirs: str, pairs: int) -> None:
     """A pair goes to the agent that made the better score as the Axis."""
     scenarios = [name for name in tkenv.scenarios() if tkenv.scenario_info(name).game == "munich-war"]
     leads = [
-        np.subtract(*(each.scores for each in _pairs(name, ours, theirs, PAIRS // len(scenarios))))
+        np.subtract(*(each.scores for each in _pairs(name, ours, theirs, pairs // len(scenarios))))
         for name in scenarios
     ]
     by_scenario = {name: f"{each.mean() / 2:+.1f}" for name, each in zip(scenarios, leads, strict=True)}
     print(ours, theirs, win_rate((np.sign(np.concatenate(leads)) + 1) / 2), by_scenario, flush=True)
 
 
-def main(part: str) -> None:
+def main(part: str, pairs: int) -> None:
     if part == "short":
         for scenario in (*short_scenarios(), "skirmish"):
-            _match(scenario, "trained", ("scripted", "attacker", "defender"), PAIRS)
-    elif part == "levels":
-        for lower, higher in pairwise(LEVELS):
-            _match("barbarossa", higher, [lower], PAIRS)
-    elif part == "search":
-        _match("barbarossa", "search", ["trained"], FEW_PAIRS)
+            _match(scenario, BOT, (*SCRIPTS, "trained-v1"), pairs)
     elif part == "long":
         for scenario in filter(is_long, tkenv.scenarios()):
-            _match(scenario, "trained", ["scripted"], FEW_PAIRS)
+            _match(scenario, BOT, SCRIPTS, pairs)
     elif part == "seats":
-        _seats("campaign-1939")
+        _seats("campaign-1939", 2 * pairs)
+    elif part == "blunders":
+        for seat, found in arena.count_blunders("campaign-1939", [BOT], games=pairs // 2, seed=0)[BOT].items():
+            print(f"{seat}: {found}", flush=True)
+    elif part == "chances":
+        for scenario in ("barbarossa", "munich-little-entente", "fire-in-the-east", "campaign-1939"):
+            _chances(scenario, pairs)
+    elif part == "levels":
+        for lower, higher in pairwise(LEVELS):
+            _match("barbarossa", higher, [lower], pairs)
     elif part == "munich":
-        _by_margin("scripted", "random")
-        _by_margin("trained", "scripted")
+        for ours, theirs in (
+            ("scripted-v1", "random"),
+            (BOT, "scripted-v1"),
+            (BOT, "scripted-v2"),
+            (BOT, "trained-v1"),
+        ):
+            _by_margin(ours, theirs, pairs)
     else:
         sys.exit(__doc__)
 
 
 if __name__ == "__main__":
     for argument in sys.argv[1:] or [""]:
-        main(argument)
+        name, _, number = argument.partition(":")
+        main(name, int(number or PAIRS))

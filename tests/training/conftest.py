@@ -16,7 +16,12 @@ def toy(monkeypatch, tmp_path):
         return {"best": Best, "first": First}.get(name, lambda: neural.load(name, seed))()
 
     monkeypatch.setattr(tkenv, "VectorGame", ToyGames, raising=False)
-    monkeypatch.setattr(tkenv, "scenario_info", lambda name: SimpleNamespace(factions=FACTIONS, turns=2), raising=False)
+    monkeypatch.setattr(
+        tkenv,
+        "scenario_info",
+        lambda name: SimpleNamespace(factions=FACTIONS, turns=2, is_campaign=False),
+        raising=False,
+    )
     monkeypatch.setattr(tkenv, "warm_up", lambda scenarios: None, raising=False)
     monkeypatch.setattr(tkagents, "load", load, raising=False)
     monkeypatch.setattr("tktraining.trainer.FRESH_DEFAULTS", {})  # no script plays the toy
