@@ -1,6 +1,6 @@
 """The figures of docs/trained.md and docs/munich-war.md: python -m tools.measure_trained PART...
 
-The parts are short, long, seats, blunders, chances, levels and munich. `long:50` plays 50 pairs of games a match, and not 200.
+The parts are short, long, seats, blunders, chances, levels and munich. `long:50` plays 50 pairs a match, and not 200.
 All play the arena's seeds, which no training uses.
 """
 
