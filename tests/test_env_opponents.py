@@ -101,7 +101,7 @@ def test_a_shipped_opponent_plays_the_same_in_a_batch_as_alone(scenario, name):
     faction = tkenv.scenario_info(scenario).factions[1]
     single, vector = make(scenario, name, faction=faction), make_vec(1, scenario, name, faction=faction)
     for env in (single, vector):
-        play(env, 3, 12)
+        play(env, 3, 5)  # within the first game, since the two restart differently
     assert single.game.digest() == vector.games.game(0).digest()
 
 

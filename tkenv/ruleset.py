@@ -229,6 +229,9 @@ class Ruleset(ABC, Generic[S]):
     def guess(self, state: S, seed: int) -> None:
         """Fill in what `conceal` wiped with something that fits the rest."""
 
+    def forget_history(self, state: S) -> None:
+        """Wipe what a position keeps of its past that no rule reads, so that two ways to it give the same bytes."""
+
     def censor(self, events: Sequence[Event], faction: str) -> list[Event]:
         """What a faction may know of these events. It treats each alone, and may be applied again."""
         return list(events)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tkagents.kernels import Ints, choose
+from tkagents.kernels import Ints
 from tkagents.trained import TrainedAgent
 from tkenv import VectorGame, View
 from tkenv.decision import Policy
@@ -14,8 +14,7 @@ from tkenv.seeds import agent_seed, checked_seed
 
 CARD = "choose card"
 OPENING = 10  # game turns, in which four cards are selected
-TEMPERATURE = 2.0
-CHOICES = 3  # the best cards, among which it draws
+SECOND_BEST = 0.3  # the chance that it selects that card
 
 
 class TrainedV2Agent(TrainedAgent):
@@ -65,7 +64,6 @@ class TrainedV2Agent(TrainedAgent):
         timely = blitz + escalates > 0
         if view.faction_turn >= OPENING * len(view.info.factions) or timely[logits.argmax()]:
             return int(batch.actions[logits.argmax()])
-        best = np.flatnonzero(~timely)[np.argsort(-logits[~timely], kind="stable")[:CHOICES]]
-        die = np.random.default_rng([seed, view.faction_turn]).random(1)
-        (drawn,), _ = choose(logits[best], np.array([0, len(best)]), TEMPERATURE, die)
-        return int(batch.actions[best[drawn]])
+        best = np.flatnonzero(~timely)[np.argsort(-logits[~timely], kind="stable")[:2]]
+        varies = np.random.default_rng([seed, view.faction_turn]).random() < SECOND_BEST
+        return int(batch.actions[best[-1] if varies else best[0]])

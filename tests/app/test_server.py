@@ -153,7 +153,7 @@ def test_undo_never_takes_back_a_die(serve, tmp_path):
             page.post("finish")
         else:
             assert page.send("undo").status_code == 400
-    assert outcomes == {(False, True), (True, False)}
+    assert outcomes - {(False, False)} == {(False, True), (True, False)}  # a bot's decision ends Undo too
     assert page.status["result"] and page.send("finish").json() == {"error": "The game is over."}
 
 

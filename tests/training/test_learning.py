@@ -112,7 +112,9 @@ def test_one_step_on_several_rollouts_is_the_step_on_their_concatenation(toy):
 
     def joined(one, other):
         arrays = {
-            n: np.concatenate([a, vars(other)[n]]) for n, a in vars(one).items() if n not in ("policy", "offsets")
+            n: np.concatenate([a, vars(other)[n]])
+            for n, a in vars(one).items()
+            if n not in ("policy", "offsets", "regions")
         }
         if hasattr(one, "offsets"):
             arrays["offsets"] = np.concatenate([one.offsets, one.offsets[-1] + other.offsets[1:]])

@@ -113,7 +113,7 @@ def test_a_damaged_run_is_named_and_left_as_it_is():
         (sound[: len(sound) // 2], "cannot read the checkpoint"),
         (sound[:-9] + bytes([sound[-9] ^ 1]) + sound[-8:], "checksum"),
         (Path("run/policy.safetensors").read_bytes(), "without its training state"),
-        (sound.replace(b'format_version\\": 1', b'format_version\\": 2', 1), "upgrade tkenv"),
+        (sound.replace(b'format_version\\": 2', b'format_version\\": 3', 1), "upgrade tkenv"),
     ]:
         file.write_bytes(damaged)
         with pytest.raises(TkError, match=cause):

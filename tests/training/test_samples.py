@@ -132,7 +132,7 @@ def test_entropy_is_over_each_decisions_legal_actions_alone(toy):
 def test_doubt_is_the_probability_of_all_the_actions_not_chosen(toy):
     made, network = collector(8, rollout={"max_actions": 3})
     for decisions in made.collect(network, LENGTH, 0).decisions:
-        _, _, log_doubts, _ = assessed(network, decisions)
+        log_doubts = assessed(network, decisions)[2]
         np.testing.assert_allclose(log_doubts.detach().exp(), 1 - np.exp(decisions.log_probs), atol=0.005)
 
 

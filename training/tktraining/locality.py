@@ -85,8 +85,9 @@ class RegionalCredit:
         self._pictures, self._centres, self._radius = pictures, centres, float(reward.radius or 1)
         self._owners = pictures.cells // len(centres)
         self._matchups = matchups[pictures.decisions, pictures.slots][self._owners]
-        self._values = np.zeros(pictures.gains.shape, np.float32)
-        self._values.ravel()[pictures.cells] = network.region_values(pictures.rows, self._matchups)
+        self._order = np.argsort(pictures.slots[self._owners], kind="stable")  # of the rows, however play was ordered
+        self._values, order = np.zeros(pictures.gains.shape, np.float32), self._order
+        self._values.ravel()[pictures.cells[order]] = network.region_values(pictures.rows[order], self._matchups[order])
         course = pictures.slots, pictures.turns, pictures.follows, reward.regional_discount, reward.regional_lambda
         self._advantages, self._judged = _estimate(pictures.gains, self._values, *course)
         latest = np.zeros(matchups.shape, np.int64)
@@ -101,12 +102,9 @@ class RegionalCredit:
 
     def samples(self, count: int, rng: np.random.Generator) -> RegionSamples | None:
         """Regions at random, with the targets of their head."""
-        usable = np.flatnonzero(self._judged[self._owners])
+        usable = self._order[self._judged[self._owners[self._order]]]
         if not len(usable):
             return None
-        usable = usable[
-            np.argsort(self._pictures.slots[self._owners[usable]], kind="stable")
-        ]  # however play was ordered
         picked = rng.choice(usable, count)
         targets = (self._values + self._advantages).ravel()[self._pictures.cells[picked]]
         return RegionSamples(self._pictures.rows[picked].astype(np.float16), self._matchups[picked], targets)

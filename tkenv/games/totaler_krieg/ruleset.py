@@ -42,7 +42,7 @@ from tkenv.games.totaler_krieg.politics.tasks import Menu
 from tkenv.games.totaler_krieg.rules.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.batch import phase_of
 from tkenv.games.totaler_krieg.rules.machine import run
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Counter, State, Work
 from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PROCEDURE, NOWHERE, POOL, Option, Step
 from tkenv.games.totaler_krieg.rules.victory import score
 from tkenv.games.totaler_krieg.table import TotalerKriegTable
@@ -238,6 +238,11 @@ class TotalerKrieg(Ruleset[State]):
                 hand.pending = int(
                     generator.choice([card for card, of in owners if of == faction and cards[card].eligible])
                 )
+
+    def forget_history(self, state: State) -> None:
+        records: Any = state.counters
+        counters = np.frombuffer(records, dtype_of(Counter), self.board.num_counters)
+        counters["came_from"], counters["came_in"] = NOWHERE, 0
 
     def view(self, state: State, faction: str, legal: tuple[int, ...]) -> TotalerKriegView:
         return TotalerKriegView(self, state, faction, legal)

@@ -106,6 +106,7 @@ class _Search:
         mover = self.rules.to_move(state)
         if mover is None:
             return self.ending(self.rules.score(state))
+        self.rules.forget_history(state)
         key = self.key(state)
         if key not in self.table:
             if len(self.table) >= self.limit or depth > MAX_DECISIONS:
