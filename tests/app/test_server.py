@@ -320,7 +320,7 @@ def test_a_replay_ends_at_the_final_position_and_favours_the_winner(serve):
         assert any(mark["turning_point"] for mark in replay["marks"])
         estimates.append([mark["estimate"] for mark in replay["marks"]])
     assert estimates[0][0] == estimates[1][0] and (estimates[0][-1], estimates[1][-1]) == (1, -1)
-    assert all(-1 < each < 1 for each in estimates[0][:-1]) and estimates[0][-2] > estimates[1][-2]
+    assert all(0 < each < 1 for each in estimates[0][:-1])  # nothing stops the Axis
 
 
 def test_a_replay_sends_each_turns_scenery_when_it_is_asked_for(serve):
