@@ -129,3 +129,42 @@ def test_going_back_in_reserve_movement_undoes_a_move():
     pick(game, "e3606")
     skip_to(game, "move", "axis")
     assert [name for name, value in rows_of(game, "undoes").items() if value] == ["e3604"]
+
+
+def test_going_back_to_an_empty_capital_in_the_same_turn_undoes_the_move_too():
+    game = corridor(("ours", CORPS, "e3603"), ("theirs", MILITIA, "e3609"))
+    pick(game, "e3605")
+    skip_to(game, "move", "axis")
+    assert rows_of(game, "keeps_capital")["e3603"] > 0
+    assert [name for name, value in rows_of(game, "undoes").items() if value] == ["e3603"]
+
+
+def cut_off(*units, **scenario):
+    """A campaign with one railway, along row 36. Its Russian City in e3607 carries Axis supply only while it is held."""
+    hexes = {"e3603": {"city": "city"}, "e3607": {"city": "city"}}
+    small = PLAIN | {"hexes": hexes, "hexsides": {"rail": [positions.row(36, 1, 14)]}}
+    stated = {"cards": {}, "forces": []}
+    return position(*units, ("theirs", MILITIA, "e4014"), map=small, counters=COUNTERS, campaign=stated, **scenario)
+
+
+def test_an_unsupplied_unit_regains_supply_toward_home():
+    gains = rows_of(cut_off(("ours", CORPS, "e3613"), segment="reserve movement"), "regains_supply")
+    one_hex = 1 / 3 / 3  # for one step
+    assert (gains["e3614"], gains["stay"], gains["e3612"]) == pytest.approx((-one_hex, 0, one_hex))
+
+
+def test_only_the_city_that_blocks_its_railway_relieves_a_pocket():
+    game = cut_off(("ours", CORPS, "e3606"), ("pocket", GUARD, "e3611"))
+    assert {name: value for name, value in rows_of(game, "relieves").items() if value} == {
+        "e3607": pytest.approx(1 / 6)
+    }
+    assert not any(rows_of(cut_off(("ours", CORPS, "e3606")), "relieves").values())
+
+
+@pytest.mark.parametrize(("place", "crowds"), [("Berlin", 1), ("Hamburg", 0)])
+def test_building_a_second_hq_in_a_hex_crowds_it(place, crowds):
+    corps = [(name, "german-infantry", "Berlin") for name in "ab"]
+    game = positions.campaign(*corps, ("old", "german-hq", place), ("new", "german-hq", "pool"), segment="organization")
+    view = game.view()
+    row = list(view.legal_actions()).index(view.find_action(unit="new"))
+    assert view.features().features[row, view.feature_names.index("crowds")] == crowds

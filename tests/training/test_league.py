@@ -56,6 +56,15 @@ def test_rivals_are_drawn_by_the_square_of_the_share_lost_to_them(toy):
     np.testing.assert_allclose(chances["blue"], [0.5, 0.5])
 
 
+def test_a_rival_that_is_hard_in_one_scenario_is_not_sought_out_in_another():
+    config = make_config({"scenarios": ["a", "b"], "opponents": ["first", "best"], "league": {"rival_share": 0.5}})
+    learner = Learner(Network.fresh(Layout.of(ToyGames, FACTIONS), 32, 8, 0), config)
+    league = League(config, learner, lambda text: None)
+    league.record([("a/red", 0, 0.75), ("a/red", 1, 0.25)] * 1000)
+    chances = league.rivals().chances
+    np.testing.assert_allclose([chances["a/red"], chances["b/red"]], [[0.1, 0.9], [0.5, 0.5]], atol=1e-4)
+
+
 @pytest.mark.parametrize(("pairs", "promoted"), [((28, 28), 1), ((28, 19), 0), ((19,), 0)])
 def test_a_snapshot_must_beat_every_fixed_agent_significantly(toy, pairs, promoted):
     league, _ = league_of()  # 19 of 32 is 59%, with a standard error of 9 points
@@ -88,7 +97,11 @@ def test_lineups_follow_the_shares_and_give_an_ally_varied_partners():
     config = make_config({"scenarios": ["campaign-1939"], "league": {"rival_share": 0.5, "exploiter_share": 0.2}})
     policies = (*factions, *(each + EXPLOITER for each in factions), *(snapshot_policy(0, each) for each in factions))
     rivals = Rivals(chances=dict.fromkeys(factions, np.array([0.25, 0.75])))
-    lineups, rng, drawn = Lineups(config, factions, np.array([1, -1, -1]), 1), np.random.default_rng(0), Counter()
+    lineups, rng, drawn = (
+        Lineups(config, "campaign-1939", factions, np.array([1, -1, -1]), 1),
+        np.random.default_rng(0),
+        Counter(),
+    )
     for _ in range(4000):
         lineups.draw(0, policies, rivals, rng)
         drawn[tuple(lineups.seats[0].tolist())] += 1 / 4000

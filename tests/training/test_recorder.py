@@ -38,6 +38,7 @@ def rollouts(scenario, settings, advised, steps, plain):
         (BRIEF, {"reward": {"radius": 2, "costs": {"undoes": 1}}}, False),
         ("munich-little-entente", TAUGHT, False),
         ("campaign-1939", TAUGHT, True),
+        ("campaign-1939", {"teacher": {"agent": "scripted-v1", "kinds": {"axis": ["attack", "detach"]}}}, False),
         ("campaign-1939", {"faction": "western", "opponents": ["scripted"]}, True),
     ],
 )

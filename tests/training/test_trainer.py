@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from tkagents import neural
 from tkagents.checkpoint import Checkpoint
@@ -183,3 +184,16 @@ def test_every_setting_is_documented():
         section = getattr(field.annotation, "model_fields", None)
         for key in [f"{name}.{member}" for member in section] if section else [name]:
             assert f"`{key}`" in page
+
+
+def test_a_run_values_positions_on_one_thread_so_that_their_number_changes_no_weight(toy, monkeypatch):
+    threads, values = set(), Network.values
+
+    def watched(*arguments):
+        threads.update(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+        return values(*arguments)
+
+    monkeypatch.setattr(Network, "values", watched)
+    with threadpool_limits(2, "blas"):
+        run()
+    assert threads == {1}

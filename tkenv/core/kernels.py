@@ -45,6 +45,7 @@ _OPTIONS = {
     "fastmath": True,  # lets sums of features use vector instructions; the rules are all in integers
 }
 # These change Numba, which no fingerprint shows.
+_RECORD_ARRAYS: dict[tuple[Any, ...], Any] = {}  # their Numba types
 _EXTENSIONS = ("bits.py", "indexing.py", "linking.py", "patches.py", "pipeline.py")
 _COMPILER = digest(_OPTIONS, [Path(__file__).with_name(name).read_bytes() for name in _EXTENSIONS])
 
@@ -190,6 +191,10 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         """Numba asks this about a record or an enum's member."""
         if isinstance(value, int) and not isinstance(value, bool):
             return numba.int64
+        if isinstance(value, np.ndarray) and value.dtype.names:  # which takes Numba milliseconds each time
+            if (key := (value.dtype, value.ndim, value.flags.num)) not in _RECORD_ARRAYS:
+                _RECORD_ARRAYS[key] = super().typeof_pyval(value)
+            return _RECORD_ARRAYS[key]
         return getattr(value, "_numba_type_", None) or super().typeof_pyval(value)
 
     def _compile_for_args(self, *args: Any) -> Any:

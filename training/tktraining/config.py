@@ -146,7 +146,11 @@ class TeacherConfig(_Settings):
     final_weight: Weight = Field(default=0.0, description="That weight at the end")
     strategic_weight: Weight = Field(default=0.2, description="Added for the whole run in strategic decisions")
     experts: dict[str, str] = Field(
-        default={}, description="A teacher for each of some scenarios; `agent` then teaches only strategic decisions"
+        default={},
+        description="A teacher for each of some scenarios; `agent` then teaches only strategic decisions, or `kinds`",
+    )
+    kinds: dict[str, tuple[str, ...]] = Field(
+        default={}, description="For each faction, the only kinds of decision that `agent` teaches it"
     )
     advises: bool = Field(default=False, description="It advises on cards and diplomacy, in play too; false ends that")
 

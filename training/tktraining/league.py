@@ -13,7 +13,7 @@ from tkagents.network import Network
 from tktraining.config import TrainConfig
 from tktraining.fleet import Fleet
 from tktraining.intervals import Rate, paired_score
-from tktraining.lineups import EXPLOITER, Rivals, main_policies
+from tktraining.lineups import EXPLOITER, Rivals, main_policies, seat_name
 from tktraining.ppo import Learner
 from tktraining.seeds import trial_seeds
 from tktraining.workers import Fixture
@@ -27,11 +27,11 @@ LEAST_PRIORITY = 0.02  # so that a beaten rival is met now and then
 class Rival:
     name: str  # a fixed agent's, or a snapshot's file in the league's folder
     network: Network | None = None
-    wins: dict[str, float] = field(default_factory=dict)  # each faction's running share against it
+    wins: dict[str, float] = field(default_factory=dict)  # each seat's running share against it
 
-    def priority(self, faction: str) -> float:
+    def priority(self, seat: str) -> float:
         """Prioritized fictitious self-play."""
-        return max((1 - self.wins.get(faction, 0.5)) ** 2, LEAST_PRIORITY)
+        return max((1 - self.wins.get(seat, 0.5)) ** 2, LEAST_PRIORITY)
 
 
 def policies_of(network: Network, suffix: str = "") -> Network:
@@ -49,17 +49,21 @@ class League:
     def rivals(self) -> Rivals:
         everyone = (*self._fixed, *self._snapshots) if self._config.league.is_on else ()
         chances = {}
-        for faction in main_policies(self._learner.player()) if everyone else ():
-            priorities = np.array([rival.priority(faction) for rival in everyone])
-            chances[faction] = priorities / priorities.sum()
+        for seat in self._seats() if everyone else ():
+            priorities = np.array([rival.priority(seat) for rival in everyone])
+            chances[seat] = priorities / priorities.sum()
         return Rivals(tuple(each.network for each in self._snapshots if each.network), chances)
+
+    def _seats(self) -> list[str]:
+        factions, scenarios = main_policies(self._learner.player()), dict.fromkeys(self._config.scenarios)
+        return [seat_name(self._config, scenario, faction) for scenario in scenarios for faction in factions]
 
     def record(self, bouts: Iterable[tuple[str, int, float]]) -> dict[str, float]:
         """Returns the running shares, for the log."""
         everyone = (*self._fixed, *self._snapshots)
-        for faction, number, points in bouts:
+        for seat, number, points in bouts:
             wins = everyone[number].wins
-            wins[faction] = points + MEMORY * (wins.get(faction, 0.5) - points)
+            wins[seat] = points + MEMORY * (wins.get(seat, 0.5) - points)
         return {f"league/{side}_vs_{Path(each.name).stem}": won for each in everyone for side, won in each.wins.items()}
 
     def is_trial_due(self, spent: float) -> bool:
@@ -106,8 +110,8 @@ class League:
         if len(self._snapshots) < self._config.league.snapshots:
             self._snapshots.append(rival)
         else:  # in its place, since games under way know their rivals by number
-            factions = network.layout.factions
-            needs = [(each.name == self._champion, sum(map(each.priority, factions))) for each in self._snapshots]
+            seats = self._seats()
+            needs = [(each.name == self._champion, sum(map(each.priority, seats))) for each in self._snapshots]
             self._snapshots[needs.index(min(needs))] = rival
         self._notice(f"{Path(rival.name).stem} joins the league.")
         return rival.name

@@ -1,6 +1,7 @@
 """Who sits in which seat of a training game."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -17,7 +18,7 @@ class Rivals:
     """The league as the workers need it. Rivals are numbered: the fixed agents first, and then the snapshots."""
 
     snapshots: tuple[Network, ...] = ()
-    chances: dict[str, Floats] = field(default_factory=dict)  # by faction: of meeting each rival
+    chances: dict[str, Floats] = field(default_factory=dict)  # by `seat_name`: of meeting each rival
 
 
 def main_policies(network: Network) -> tuple[str, ...]:
@@ -28,10 +29,18 @@ def snapshot_policy(number: int, faction: str) -> str:
     return f"{faction} of snapshot {number}"
 
 
+def seat_name(config: TrainConfig, scenario: str, faction: str) -> str:
+    """A rival that is hard in one scenario may be easy in another, so the league keeps their results apart."""
+    return faction if len(set(config.scenarios)) == 1 else f"{Path(scenario).stem}/{faction}"
+
+
 class Lineups:
     """A seat holds the index of a policy, or `~n` for fixed agent n. The learner's policies come first."""
 
-    def __init__(self, config: TrainConfig, factions: tuple[str, ...], sides: Floats, num_games: int) -> None:
+    def __init__(
+        self, config: TrainConfig, scenario: str, factions: tuple[str, ...], sides: Floats, num_games: int
+    ) -> None:
+        self.names = [seat_name(config, scenario, faction) for faction in factions]
         self._config, self._factions, self._sides = config, factions, sides
         self.seats = np.zeros((num_games, len(factions)), np.int64)
         self.focus = np.zeros(num_games, np.int64)  # the faction that the game was drawn for
@@ -69,7 +78,7 @@ class Lineups:
             for faction in np.flatnonzero(self._sides == self._sides[focus]).tolist():
                 seats[faction] = policies.index(factions[faction] + EXPLOITER)
         elif die < config.league.exploiter_share + config.league.rival_share:
-            chances = rivals.chances[factions[focus]]
+            chances = rivals.chances[self.names[focus]]
             rival = self.rival[slot] = int(rng.choice(len(chances), p=chances))
             self.matchups[slot] = 1 + 2 * (rival >= fixed) + (self._sides[focus] < 0)
             for faction in range(len(factions)):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import tkagents
 import tkenv
@@ -16,7 +17,7 @@ from tkenv import bookmarks
 from tkenv.decision import Policy
 from tkenv.files import unknown
 from tktraining.cargo import Cargo
-from tktraining.config import ConfigError, TrainConfig
+from tktraining.config import ConfigError, TeacherConfig, TrainConfig
 from tktraining.credit import Tape, credit
 from tktraining.lineups import NOBODY, Lineups, Rivals, snapshot_policy
 from tktraining.locality import RegionalCredit
@@ -51,10 +52,13 @@ class Collector:
             for name in set(getattr(config.reward, setting)) - set(games.feature_names):
                 raise ConfigError(f"reward.{setting}: {unknown('feature', name, games.feature_names)}")
         self._teacher = config.teacher.agent_in(config.scenarios[scenario])
+        self._untaught = _untaught(config.teacher, config.scenarios[scenario], games, factions)
         self._players: dict[str, Player] = {}
         self._worker, self._rollout_seed = worker, 0
         self.opponents = [self._player(name) for name in config.fixed_agents]
-        self._lineups = Lineups(config, tuple(games.factions), np.asarray(games.sides, np.float32), num_games)
+        self._lineups = Lineups(
+            config, config.scenarios[scenario], tuple(games.factions), np.asarray(games.sides, np.float32), num_games
+        )
         self._starts = Starts([each for each in cargo.positions if games.fits(each)], config.rollout.restart_share, rng)
         self._slots, self._seated = np.arange(num_games), False
         self._from_set_up = np.ones(num_games, np.bool_)
@@ -143,9 +147,8 @@ class Collector:
         opponents = [policy for each in self.opponents if (policy := each.compiled_policy())]
         if helper is None or len(opponents) < len(self.opponents):
             return None
-        return Recorder(
-            self.games, network, learners, self.config.rollout.max_actions, helper, opponents, self._regions
-        )
+        most, untaught = self.config.rollout.max_actions, self._untaught & ~network.is_advised
+        return Recorder(self.games, network, learners, most, helper, untaught, opponents, self._regions)
 
     def _note_position(self, tape: Tape, step: int) -> tuple[tkenv.Batch, Ints]:
         batch = self.games.observe(features=True)
@@ -187,6 +190,7 @@ class Collector:
         name, taught = self._teacher, np.full(len(self._slots), -1)
         if name is not None:
             taught = find_rows(batch.actions, batch.offsets, self._picks(self._player(name), batch, picks))
+            taught[(self._untaught & ~network.is_advised)[batch.to_move, batch.decision_kind]] = -1
         if network.adviser is not None and len(advised := network.is_advised[batch.decision_kind].nonzero()[0]):
             if name is None or tkagents.versioned_name(name) != network.adviser:
                 advice = np.full(len(self._slots), -1)
@@ -214,9 +218,9 @@ class Collector:
 
     def _next_game(self, slot: int, tape: Tape, result: float) -> None:
         """Only a game that was played from the set-up says how the policy fares against its rival."""
-        rival, faction = int(self._lineups.rival[slot]), self.games.factions[self._lineups.focus[slot]]
+        rival, seat = int(self._lineups.rival[slot]), self._lineups.names[self._lineups.focus[slot]]
         if rival != NOBODY and self._from_set_up[slot]:
-            tape.bouts.append((faction, rival, (result + 1) / 2))
+            tape.bouts.append((seat, rival, (result + 1) / 2))
         self._from_set_up[slot] = not self._starts.begin(self.games, slot)
 
     def _player(self, name: str) -> Player:
@@ -229,6 +233,19 @@ class Collector:
     def _at_random(self, which: Ints) -> Ints:
         batch = self.games.observe(features=False, which=which)
         return batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])]
+
+
+def _untaught(
+    teacher: TeacherConfig, scenario: str, games: tkenv.VectorGame, policies: tuple[str, ...]
+) -> NDArray[np.bool_]:
+    """By faction and kind of decision, whether the teacher is not asked."""
+    for faction, kinds in teacher.kinds.items():
+        if faction not in policies:
+            raise ConfigError(f"teacher.kinds: {unknown('faction', faction, policies)}")
+        for kind in set(kinds) - set(games.decision_kinds):
+            raise ConfigError(f"teacher.kinds: {unknown('kind of decision', kind, games.decision_kinds)}")
+    named = np.array([np.isin(games.decision_kinds, teacher.kinds.get(faction, ())) for faction in games.factions])
+    return ~named & (bool(teacher.kinds) and scenario not in teacher.experts)
 
 
 def _with_snapshots(learner: Network, rivals: Rivals) -> Network:

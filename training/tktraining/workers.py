@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import tkagents
 import tkenv
@@ -129,7 +130,8 @@ class Worker:
     ) -> list[Rollout]:
         """Experience for one update: more than one share of it if other workers are missing or slower."""
         steps = max(1, round(self.steps * shares))
-        return [collector.collect(network, steps, spent, rivals) for collector in self.collectors]
+        with threadpool_limits(1, "blas"):  # its rounding depends on its threads, and a seed must give one result
+            return [collector.collect(network, steps, spent, rivals) for collector in self.collectors]
 
     def play(self, network: Network, spent: float, shares: float, rivals: Rivals) -> Played:
         """Collect, and keep the samples for `learn`."""

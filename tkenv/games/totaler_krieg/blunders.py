@@ -275,7 +275,7 @@ def _read_entering(board: Board, state: State, watch: Watch, entry: Entry, facti
 
 
 @kernel
-def _is_worth_standing_in(board: Board, state: State, faction: int, place: int) -> bool:
+def is_worth_standing_in(board: Board, state: State, faction: int, place: int) -> bool:
     """Beside an enemy, or in its City or Port, a unit bars a way or opens a supply line."""
     if place >= NUM_HEXES:
         return True
@@ -288,7 +288,7 @@ def _is_worth_standing_in(board: Board, state: State, faction: int, place: int) 
 @kernel
 def _read_move(board: Board, state: State, watch: Watch, entry: Entry, faction: int) -> None:
     trip, origin, place = watch.units[entry.unit].trip, entry.origin, entry.place
-    if place == watch.cleared or origin >= NUM_HEXES or _is_worth_standing_in(board, state, faction, place):
+    if place == watch.cleared or origin >= NUM_HEXES or is_worth_standing_in(board, state, faction, place):
         trip.legs = 0
     else:
         watch.tallies[faction].undone_moves += is_shuttle(trip, origin, place, watch.turn, watch.segment)

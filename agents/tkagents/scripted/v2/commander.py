@@ -35,7 +35,6 @@ from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import weather_at
-from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -158,9 +157,6 @@ def _rate_organization(
     place = state.counters[unit].place
     able = may_combine_in(board, atlas, state, staff, orders, place)
     staffs = state.counters[frame.unit].kind == Kind.HQ and lacks_hq(board, state, orders, place)
-    able &= not (
-        frame.amount == 0 and state.counters[frame.unit].kind == Kind.HQ and find_kind(state, place, Kind.HQ) != NONE
-    )
     cheap = row.is_detachment / 4 - row.attack - row.defence - row.has_stronger_face / 8 - row.is_armor
     return 9 * able + 2 * staffs + cheap + row.points_guarded - row.enemy_distance / 16
 
@@ -200,6 +196,8 @@ def _rate_other(
 ) -> float:
     """Any action but a place for a ground unit."""
     step, faction, place, unit = frame.step, frame.faction, action - FIRST_PLACE, action - FIRST_COUNTER
+    if row.crowds:
+        return NEVER
     if step == Step.COMBINE or step == Step.COMBINE_PART or step == Step.REDUCE or step == Step.BREAK_DOWN:
         return _rate_organization(board, atlas, state, hq, staff, discipline, frame, row, action)
     if step == Step.DETACH and not row.passes:
@@ -267,7 +265,7 @@ def _decide(
         posture, discipline = manner.posture, manner.discipline
         if not (marches or arrives):
             rating = _rate_other(board, atlas, state, hq, staff, posture, discipline, overview, frame, row, action)
-        elif row.detours or row.breaks_policy:
+        elif row.detours or row.breaks_policy or row.undoes:
             rating = NEVER
         elif marches:
             origin = state.counters[frame.unit].place

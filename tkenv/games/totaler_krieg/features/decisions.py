@@ -7,6 +7,7 @@ from tkenv.core.agenda import Frame
 from tkenv.core.kernels import Int32s, kernel
 from tkenv.core.memory import CACHE_LINE, overwrite, prefetch, wipe
 from tkenv.core.records import NONE
+from tkenv.games.totaler_krieg.blunders import is_worth_standing_in
 from tkenv.games.totaler_krieg.features.affairs import (
     write_card,
     write_country,
@@ -28,7 +29,7 @@ from tkenv.games.totaler_krieg.features.fronts import (
 )
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus
-from tkenv.games.totaler_krieg.features.organizing import write_organization
+from tkenv.games.totaler_krieg.features.organizing import write_crowding, write_organization
 from tkenv.games.totaler_krieg.features.places import (
     NEAR,
     is_worth_holding,
@@ -38,6 +39,7 @@ from tkenv.games.totaler_krieg.features.places import (
     write_stand,
     write_support,
 )
+from tkenv.games.totaler_krieg.features.pockets import write_escape, write_relief
 from tkenv.games.totaler_krieg.features.reach import REACH, write_reach
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
@@ -119,11 +121,15 @@ def _write_change(board: Board, state: State, row: Row, step: int, unit: int) ->
 
 
 @kernel
-def _way_back(state: State, survey: Survey, unit: int) -> int:
-    """The hex that a unit has left in this turn or the last, unless it has come up to the enemy; or NONE."""
+def _way_back(board: Board, state: State, unit: int) -> int:
+    """The hex that a unit has left in this turn or the last, unless it has a purpose in either hex; or NONE."""
     counter = state.counters[unit]
-    lately = counter.came_from != counter.place and state.turn <= counter.came_in + 1
-    return counter.came_from if lately and survey.spots[counter.place].enemy_distance > 1 else NONE
+    if counter.came_from == counter.place or counter.came_from >= NUM_HEXES or state.turn > counter.came_in + 1:
+        return NONE
+    useful = is_worth_standing_in(board, state, counter.faction, counter.place)
+    return (
+        NONE if useful or is_worth_standing_in(board, state, counter.faction, counter.came_from) else counter.came_from
+    )
 
 
 @kernel
@@ -169,7 +175,7 @@ def _write_arrivals(
     behind_lines = lens.sees_fronts and (origin >= NUM_HEXES or survey.spots[origin].enemy_distance > NEAR + 2)
     if behind_lines:
         write_plan(atlas, state, shared, frame.faction)
-    back = _way_back(state, survey, unit) if frame.step == Step.MOVE else NONE
+    back = _way_back(board, state, unit) if frame.step == Step.MOVE else NONE
     capitals = empty_capitals(board, atlas, state, frame.faction)
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
@@ -188,15 +194,19 @@ def _write_arrivals(
         row.strands = row.steps * (1 - row.supplied)
         if survey.spots[hex_].enemy_distance <= REACH and hex_ < NUM_HEXES:
             write_reach(board, atlas, state, row, frame.faction, hex_)
-        if hex_ == back:
-            row.undoes = survey.spots[hex_].enemy_distance > 1 and row.takes_city + row.keeps_capital == 0
         if capitals:
             write_capitals(board, atlas, survey, row, capitals, origin, hex_)
+        if hex_ == back:  # a turn later, it may be that the hex needs a garrison after all
+            row.undoes = state.counters[unit].came_in == state.turn or row.takes_city + row.keeps_capital == 0
         if behind_lines:
             write_redeployment(survey, lens, row, hex_)
         if board.political:
             row.superiority, row.recalled = odds, recalled
             write_offence(board, state, row, frame.faction, hex_, nation if stranger else NONE)
+    if board.political and frame.step == Step.MOVE and origin < NUM_HEXES:
+        write_relief(board, state, work, unit, origin, actions, rows)
+        if shared.starts_unsupplied:
+            write_escape(board, state, work, unit, origin, actions, rows)
     for index in range(0 if retreating else len(actions)):  # apart, because these trace the enemy's supply
         hex_ = actions[index] - FIRST_PLACE if actions[index] >= FIRST_PLACE else origin
         if actions[index] != Option.ANOTHER_UNIT and survey.spots[hex_].enemy_distance <= 2 + lens.anchored:
@@ -300,6 +310,8 @@ def _write_pick(
         row.breaks_policy = 0
     if Step.COMBINE <= step <= Step.BREAK_DOWN:
         write_organization(board, state, survey, lens, step, row, action)
+    if board.political and FIRST_COUNTER <= action < FIRST_PLACE and step <= Step.CONVERT_FROM:
+        write_crowding(board, state, work, frame, row, action - FIRST_COUNTER)
     if step == Step.ATTACKER_RESULT:
         write_defenders(board, state, work, row, hex_, hex_)
         row.force_has_armor = state.battle.had_armor

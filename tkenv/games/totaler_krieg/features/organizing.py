@@ -1,6 +1,7 @@
-"""Features of combining units and breaking them down."""
+"""Features of building units, combining them and breaking them down."""
 
 from tkenv.core.actions import FIRST_COUNTER
+from tkenv.core.agenda import Frame
 from tkenv.core.bits import members
 from tkenv.core.kernels import kernel
 from tkenv.core.records import NONE
@@ -15,14 +16,19 @@ from tkenv.games.totaler_krieg.features.places import (
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.survey import Survey
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.composition import fits_step
+from tkenv.games.totaler_krieg.rules.composition import fits_step, may_fortify, may_found
+from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.pieces import find_kind
+from tkenv.games.totaler_krieg.rules.replacements import suits_city
+from tkenv.games.totaler_krieg.rules.stacking import MAX_LIMITED_STEPS, MAX_STEPS, is_overstacked
+from tkenv.games.totaler_krieg.rules.state import State, Work
 from tkenv.games.totaler_krieg.rules.terms import (
     MAX_COUNTERS,
     NUM_HEXES,
     POOL,
     WESTERN,
+    Kind,
     Option,
     Step,
 )
@@ -101,3 +107,53 @@ def write_organization(
             if marooned and _has_room_to_split(board, state, army):
                 row.overseas = 1
                 row.undoes *= _is_just_combined(state, army)
+
+
+@kernel
+def _has_only_full_cities(board: Board, state: State, unit: int) -> bool:
+    """Whether a replacement has Cities to arrive in, and would overstack in each."""
+    found = False
+    for index in range(board.cities.count):
+        city = board.cities.hexes[index]
+        if suits_city(board, state, unit, city) and not has_enemy_piece(state, state.counters[unit].faction, city):
+            if not is_overstacked(board, state, city, unit):
+                return False
+            found = True
+    return found
+
+
+@kernel
+def _would_crowd(board: Board, state: State, whole: int, part: int) -> bool:
+    """Whether a counter from the Force Pool would overstack, if it were made from this unit."""
+    counter, place, steps = state.counters[whole], state.counters[part].place, 0
+    if place >= NUM_HEXES:
+        return False
+    if counter.kind != Kind.FORTRESS:
+        return counter.kind == Kind.HQ and find_kind(state, place, Kind.HQ) != NONE
+    other = state.cells[place].first
+    while other != NONE:
+        steps, other = steps + state.counters[other].steps, state.counters[other].next
+    return steps - 1 + counter.steps > (MAX_LIMITED_STEPS if board.hexes[place].limited_stacking else MAX_STEPS)
+
+
+@kernel
+def _would_crowd_anywhere(board: Board, state: State, work: Work, whole: int, converts: bool) -> bool:
+    for part in members(state.armies[state.phasing].fielded):
+        if state.counters[part].steps == 1 and not _would_crowd(board, state, whole, part):
+            if may_fortify(board, state, whole, part) if converts else may_found(board, state, work, whole, part):
+                return False
+    return True
+
+
+@kernel
+def write_crowding(board: Board, state: State, work: Work, frame: Frame, row: Row, unit: int) -> None:
+    """Whether picking the unit leads to an overstack that no later choice can avoid (9.1, 9.2)."""
+    counter, step = state.counters[unit], frame.step
+    if step == Step.TAKE_REPLACEMENT:
+        few_places = board.prints[unit].colonial or not board.countries[counter.nation].major
+        row.crowds = few_places and _has_only_full_cities(board, state, unit)
+    elif step == Step.COMBINE or step == Step.CONVERT:
+        special = counter.place == POOL and (counter.kind == Kind.HQ or counter.kind == Kind.FORTRESS)
+        row.crowds = special and _would_crowd_anywhere(board, state, work, unit, step == Step.CONVERT)
+    elif step == Step.CONVERT_FROM or (step == Step.COMBINE_PART and frame.amount == 0):
+        row.crowds = _would_crowd(board, state, frame.unit, unit)

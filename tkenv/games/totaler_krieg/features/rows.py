@@ -203,6 +203,11 @@ class Row(Record):
     undoes: F32  # takes back a move, a combination or a Detachment, or combines what would have to be broken down
     wasted: F32  # a marker or air unit out of reach of any battle, or a Detachment where it holds nothing
     wanders: F32  # a move behind the lines that leads to no front and no City
+    crowds: F32  # builds a counter that could only overstack
+
+    # Pockets, for a move in a campaign
+    regains_supply: F32  # an unsupplied unit's steps / 3, by how much nearer it comes to a City that has supply
+    relieves: F32  # / 6: unsupplied steps nearby, if the unit would open a blocked hex of their line
 
 
 @record

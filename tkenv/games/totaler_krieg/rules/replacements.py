@@ -166,7 +166,7 @@ def _is_home(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def _suits_city(board: Board, state: State, unit: int, hex_: int) -> bool:
+def suits_city(board: Board, state: State, unit: int, hex_: int) -> bool:
     printed, counter, area = board.prints[unit], state.counters[unit], state.areas[board.hexes[hex_].area]
     if not printed.colonial:
         return _is_home(board, state, unit, hex_)
@@ -199,7 +199,7 @@ def find_locations(board: Board, state: State, work: Work, unit: int, listing: b
     uses_logistics = board.countries[nation].major and (faction == WESTERN or not printed.colonial)
     found = False
     for index in range(board.cities.count):
-        if _suits_city(board, state, unit, board.cities.hexes[index]):
+        if suits_city(board, state, unit, board.cities.hexes[index]):
             found |= _accept(board, state, work, faction, board.cities.hexes[index], listing)
             if found and not listing:
                 return True
