@@ -104,20 +104,21 @@ def test_a_teacher_alone_teaches_its_play(toy):
     assert np.mean([agent.act(view) == best.act(view) for view in views]) > 0.7
 
 
-def test_a_teacher_teaches_each_faction_only_the_kinds_that_are_named_for_it(toy):
-    def collector(**kinds):
-        config = make_config({"scenarios": ["toy"], "teacher": {"agent": "best", "kinds": kinds}})
+def test_a_specialist_teaches_only_the_factions_and_kinds_that_are_named_for_it(toy):
+    def collector(faction, kind):
+        specialists = [{"agent": "best", "factions": [faction], "kinds": [kind]}]
+        config = make_config({"scenarios": ["toy"], "teacher": {"specialists": specialists}})
         return Collector(config, 0, 8, FACTIONS, np.random.default_rng(0))
 
     network = Network.fresh(Layout.of(ToyGames, FACTIONS), 32, 8, 0)
-    red, blue = collector(red=["reply"]).collect(network, LENGTH, 0).decisions
+    red, blue = collector("red", "reply").collect(network, LENGTH, 0).decisions
     assert (red.taught >= 0).sum() == 16  # two replies in each game
     assert (red.kinds[red.taught >= 0] == ToyGames.decision_kinds.index("reply")).all()
     assert (blue.taught < 0).all()
-    with pytest.raises(ConfigError, match="teacher.kinds: .*'replay'.*reply"):
-        collector(red=["replay"])
-    with pytest.raises(ConfigError, match="teacher.kinds: .*'green'"):
-        collector(green=["reply"])
+    with pytest.raises(ConfigError, match=r"teacher.specialists: .*'replay'.*reply"):
+        collector("red", "replay")
+    with pytest.raises(ConfigError, match=r"teacher.specialists: .*'green'"):
+        collector("green", "reply")
 
 
 def test_only_self_play_from_fresh_weights_has_a_teacher_unasked(tmp_path):

@@ -16,6 +16,10 @@ from tktraining.rollout import Collector
 
 BRIEF = "brief.toml"  # a campaign of two turns, so that games end
 TAUGHT = {"teacher": {"agent": "scripted-v1"}}
+SPECIALISTS = [
+    {"agent": "scripted-v2", "factions": ["axis"], "kinds": ["attack", "choose card", "detach"]},
+    {"agent": "trained-v1", "factions": ["western"], "kinds": ["move", "choose card"]},
+]
 
 
 def rollouts(scenario, settings, advised, steps, plain):
@@ -38,7 +42,7 @@ def rollouts(scenario, settings, advised, steps, plain):
         (BRIEF, {"reward": {"radius": 2, "costs": {"undoes": 1}}}, False),
         ("munich-little-entente", TAUGHT, False),
         ("campaign-1939", TAUGHT, True),
-        ("campaign-1939", {"teacher": {"agent": "scripted-v1", "kinds": {"axis": ["attack", "detach"]}}}, False),
+        ("campaign-1939", {"teacher": {"specialists": SPECIALISTS}}, False),
         ("campaign-1939", {"faction": "western", "opponents": ["scripted"]}, True),
     ],
 )

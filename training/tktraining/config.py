@@ -138,6 +138,14 @@ class PPOConfig(_Settings):
     )
 
 
+class Specialist(_Settings):
+    """A teacher of some decisions only."""
+
+    agent: str
+    factions: tuple[str, ...] = Field(min_length=1)
+    kinds: tuple[str, ...] = Field(min_length=1, description="Among `VectorGame.decision_kinds`")
+
+
 class TeacherConfig(_Settings):
     """An agent whose choices the policy is drawn toward. The weights fall in a straight line over the budget."""
 
@@ -147,10 +155,10 @@ class TeacherConfig(_Settings):
     strategic_weight: Weight = Field(default=0.2, description="Added for the whole run in strategic decisions")
     experts: dict[str, str] = Field(
         default={},
-        description="A teacher for each of some scenarios; `agent` then teaches only strategic decisions, or `kinds`",
+        description="A teacher for each of some scenarios; `agent` then teaches only strategic decisions",
     )
-    kinds: dict[str, tuple[str, ...]] = Field(
-        default={}, description="For each faction, the only kinds of decision that `agent` teaches it"
+    specialists: tuple[Specialist, ...] = Field(
+        default=(), max_length=100, description="In place of `agent`, teachers for some factions and kinds of decision"
     )
     advises: bool = Field(default=False, description="It advises on cards and diplomacy, in play too; false ends that")
 
@@ -161,7 +169,10 @@ class TeacherConfig(_Settings):
         return None if agent == "none" else agent
 
     def agent_in(self, scenario: str) -> str | None:
-        return self.experts.get(scenario, self.agent)
+        return self.experts.get(scenario, None if self.specialists else self.agent)
+
+    def specialists_in(self, scenario: str) -> tuple[Specialist, ...]:
+        return () if scenario in self.experts else self.specialists
 
 
 class LeagueConfig(_Settings):
@@ -236,10 +247,9 @@ class TrainConfig(_Settings):
     @property
     def agents(self) -> list[str]:
         """Every agent that the run will load."""
-        evaluation, helpers = (
-            self.evaluation,
-            (self.rollout.stagger_with, self.teacher.agent, *self.teacher.experts.values()),
-        )
+        evaluation, teacher = self.evaluation, self.teacher
+        specialists = (each.agent for each in teacher.specialists)
+        helpers = self.rollout.stagger_with, teacher.agent, *teacher.experts.values(), *specialists
         names = (*self.fixed_agents, *evaluation.opponents, *evaluation.final_opponents, *filter(None, helpers))
         return list(dict.fromkeys(names))
 

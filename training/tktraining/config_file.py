@@ -41,6 +41,8 @@ def read_settings(scenario_or_config: str) -> dict[str, Any]:
         settings["faction"] = plain(settings["faction"])
     for table in (settings, *(settings.get(key, {}) for key in ("rollout", "evaluation", "teacher"))):
         table.update({key: _located(table[key], key, path) for key in table.keys() & _PATH_KEYS})
+    for specialist in settings.get("teacher", {}).get("specialists", ()):
+        specialist["agent"] = _located(specialist.get("agent", ""), "agent", path)
     if experts := settings.get("teacher", {}).get("experts"):
         located = {_located(key, "scenarios", path): _located(name, "agent", path) for key, name in experts.items()}
         settings["teacher"]["experts"] = located

@@ -107,7 +107,7 @@ def credit(
         marked = np.cumsum(np.concatenate([[0], tape.rows.features[: counts.sum(), column] != 0]))
         strategic |= marked[starts + counts] > marked[starts]
     decisions, experts = [], config.teacher.experts
-    is_all_taught = not experts or bool(config.teacher.kinds) or config.scenarios[scenario] in experts
+    is_all_taught = not experts or bool(config.teacher.specialists) or config.scenarios[scenario] in experts
     for policy in range(len(network.layout.factions)):
         kept = np.flatnonzero((tape.seats.ravel()[:played] == policy) & (counts > 1))
         if not len(kept):

@@ -31,6 +31,10 @@ def check_agents(
             check_seats(agents[name], name, games, [f for f in games.factions if f not in team], "in the evaluation")
     if config.rollout.stagger and (spreader := config.rollout.stagger_with):
         check_seats(agents[spreader], spreader, games, games.factions, "as rollout.stagger_with")
+    for each in config.teacher.specialists_in(scenario):
+        check_seats(
+            agents[each.agent], each.agent, games, [f for f in games.factions if f in each.factions], "as a teacher"
+        )
     if teacher := config.teacher.agent_in(scenario):
         seats = seats_of(agents[teacher], teacher, games)
         if config.faction not in (None, *seats):

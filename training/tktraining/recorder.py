@@ -70,13 +70,10 @@ class _Helper(Record):
     choose: Call
     obeys: Flag
     advised: Annotated[list[int], array(I32, MAX_KINDS)]  # by kind of decision
-    silent: Annotated[list[int], array(I32, MAX_FACTIONS * MAX_KINDS)]  # by faction and kind
 
 
 @kernel
 def _row_of_helper(helper: _Helper, current: Current) -> int:
-    if helper.silent[current.to_move * MAX_KINDS + current.kind]:
-        return NONE
     if current.answer != NONE and helper.obeys:
         for row in range(current.offsets[1]):
             if current.actions[row] == current.answer:
@@ -148,7 +145,6 @@ class Recorder:
     learners: int
     max_actions: int
     teacher: Policy
-    untaught: NDArray[np.bool_]  # by faction and kind of decision
     opponents: Sequence[Policy]
     regions: RegionLog | None = None
 
@@ -195,9 +191,6 @@ class Recorder:
         helper, decision = _Helper(), self.games._decision
         helper.choose, helper.obeys = policy.choose.call if policy.choose else Call(), policy.obeys
         helper.advised[: len(self.network.is_advised)] = (self.network.is_advised & bool(self.network.adviser)).tolist()
-        if policy is self.teacher:
-            for faction, kinds in enumerate(self.untaught.tolist()):
-                helper.silent[faction * MAX_KINDS : faction * MAX_KINDS + len(kinds)] = kinds
         seen = decision.batch.features, decision.batch.state_features[0], decision.current
         kept = tape.states.reshape(-1, tape.states.shape[-1]), tape.rows.features.view(np.uint16), tape.rows.log_weights
         choose = BoundKernel(_decide, shared, helper, *self.network.packed, *seen, slots, entries, *kept)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import tkagents
 import tkenv
@@ -17,10 +16,11 @@ from tkenv import bookmarks
 from tkenv.decision import Policy
 from tkenv.files import unknown
 from tktraining.cargo import Cargo
-from tktraining.config import ConfigError, TeacherConfig, TrainConfig
+from tktraining.config import ConfigError, TrainConfig
 from tktraining.credit import Tape, credit
 from tktraining.lineups import NOBODY, Lineups, Rivals, snapshot_policy
 from tktraining.locality import RegionalCredit
+from tktraining.panel import Panel
 from tktraining.players import Player
 from tktraining.recorder import Recorder
 from tktraining.samples import Rollout, RowStore, record
@@ -52,9 +52,10 @@ class Collector:
             for name in set(getattr(config.reward, setting)) - set(games.feature_names):
                 raise ConfigError(f"reward.{setting}: {unknown('feature', name, games.feature_names)}")
         self._teacher = config.teacher.agent_in(config.scenarios[scenario])
-        self._untaught = _untaught(config.teacher, config.scenarios[scenario], games, factions)
         self._players: dict[str, Player] = {}
         self._worker, self._rollout_seed = worker, 0
+        specialists = config.teacher.specialists_in(config.scenarios[scenario])
+        self._panel = Panel(specialists, games, factions, self._player) if specialists else None
         self.opponents = [self._player(name) for name in config.fixed_agents]
         self._lineups = Lineups(
             config, config.scenarios[scenario], tuple(games.factions), np.asarray(games.sides, np.float32), num_games
@@ -135,20 +136,23 @@ class Collector:
     def _recorder(self, network: Network, learners: int) -> Recorder | None:
         """The compiled way to play, unless an encoder or an agent needs Python at every decision."""
         teacher, adviser = self._teacher, network.adviser
-        if network.encoder_width:
+        if network.encoder_width or (self._panel and adviser):
             return None
         if teacher and adviser and tkagents.versioned_name(teacher) != adviser:
             return None
         helper: Policy | None = Policy()
         if teacher:
             helper = self._player(teacher).compiled_policy()
+        elif self._panel:
+            helper = self._panel.compiled_policy()
         elif adviser:
             helper = Policy(asks=network.advised, ask=self._player(adviser).act)
         opponents = [policy for each in self.opponents if (policy := each.compiled_policy())]
         if helper is None or len(opponents) < len(self.opponents):
             return None
-        most, untaught = self.config.rollout.max_actions, self._untaught & ~network.is_advised
-        return Recorder(self.games, network, learners, most, helper, untaught, opponents, self._regions)
+        return Recorder(
+            self.games, network, learners, self.config.rollout.max_actions, helper, opponents, self._regions
+        )
 
     def _note_position(self, tape: Tape, step: int) -> tuple[tkenv.Batch, Ints]:
         batch = self.games.observe(features=True)
@@ -190,7 +194,9 @@ class Collector:
         name, taught = self._teacher, np.full(len(self._slots), -1)
         if name is not None:
             taught = find_rows(batch.actions, batch.offsets, self._picks(self._player(name), batch, picks))
-            taught[(self._untaught & ~network.is_advised)[batch.to_move, batch.decision_kind]] = -1
+        elif self._panel:
+            chosen = self._panel.picks(batch.to_move, batch.decision_kind, lambda each: self._picks(each, batch, picks))
+            taught = find_rows(batch.actions, batch.offsets, chosen)
         if network.adviser is not None and len(advised := network.is_advised[batch.decision_kind].nonzero()[0]):
             if name is None or tkagents.versioned_name(name) != network.adviser:
                 advice = np.full(len(self._slots), -1)
@@ -233,19 +239,6 @@ class Collector:
     def _at_random(self, which: Ints) -> Ints:
         batch = self.games.observe(features=False, which=which)
         return batch.actions[self.rng.integers(batch.offsets[:-1], batch.offsets[1:])]
-
-
-def _untaught(
-    teacher: TeacherConfig, scenario: str, games: tkenv.VectorGame, policies: tuple[str, ...]
-) -> NDArray[np.bool_]:
-    """By faction and kind of decision, whether the teacher is not asked."""
-    for faction, kinds in teacher.kinds.items():
-        if faction not in policies:
-            raise ConfigError(f"teacher.kinds: {unknown('faction', faction, policies)}")
-        for kind in set(kinds) - set(games.decision_kinds):
-            raise ConfigError(f"teacher.kinds: {unknown('kind of decision', kind, games.decision_kinds)}")
-    named = np.array([np.isin(games.decision_kinds, teacher.kinds.get(faction, ())) for faction in games.factions])
-    return ~named & (bool(teacher.kinds) and scenario not in teacher.experts)
 
 
 def _with_snapshots(learner: Network, rivals: Rivals) -> Network:
