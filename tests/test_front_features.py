@@ -140,7 +140,7 @@ def test_going_back_to_an_empty_capital_in_the_same_turn_undoes_the_move_too():
 
 
 def cut_off(*units, **scenario):
-    """A campaign with one railway, along row 36. Its Russian City in e3607 carries Axis supply only while it is held."""
+    """A campaign with one railway. Its Russian City in e3607 carries Axis supply only while it is held."""
     hexes = {"e3603": {"city": "city"}, "e3607": {"city": "city"}}
     small = PLAIN | {"hexes": hexes, "hexsides": {"rail": [positions.row(36, 1, 14)]}}
     stated = {"cards": {}, "forces": []}

@@ -8,6 +8,8 @@ import pytest
 import tkagents
 import tkenv
 from tkagents.chances import chances_of_winning
+from tkagents.network import Layout, Network
+from tkagents.neural import NeuralAgent
 from tkagents.trained import checkpoint_for, weights_for
 from tkenv.seeds import agent_seed
 
@@ -92,3 +94,23 @@ def test_its_chance_of_winning_foretells_results_better_than_their_average_does(
         latest[live] = chances_of_winning(games, games.observe(features=True, which=live).state_features)
         results[live] = games.play(bot, 20, live).rewards[:, 0] > 0
     assert np.mean((latest - results) ** 2) < max(results.var(), 0.02)
+
+
+@pytest.mark.parametrize("way", ["act", "act_batch", "play"])
+def test_a_shunned_feature_is_avoided_however_the_network_rates_it(way):
+    games = tkenv.VectorGame("barbarossa", 1, seed=0)
+    network = Network.fresh(Layout.of(games, games.factions), 32, 8, 0)
+    arrays, column = {name: 0 * each for name, each in network.arrays.items()}, games.feature_names.index("passes")
+    arrays["policy.action_in"][:, column, 0] = arrays["policy.hidden"][:, 0, 0] = arrays["policy.head"][:, 0] = 1
+    start, passed = games.game(0), []
+    (passing,) = (rows := start.view().features()).actions[rows.features[:, column] > 0]
+    (after_passing := start.clone()).step(int(passing))
+    for shuns in ("", "passes"):
+        bot = NeuralAgent(Network(network.layout, arrays), shuns=shuns)
+        games.place(0, start)
+        if way == "play":
+            games.play(bot, 1)
+        else:
+            games.step([bot.act(games.view(0))] if way == "act" else bot.act_batch(games, np.arange(1)))
+        passed.append(games.game(0).digest() == after_passing.digest())
+    assert passed == [True, False]

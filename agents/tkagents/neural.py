@@ -17,7 +17,7 @@ from tkenv.core.actions import NUM_ACTIONS
 from tkenv.core.calls import BoundKernel
 from tkenv.core.dice import Dice, uniform
 from tkenv.core.kernels import FloatTable, kernel
-from tkenv.core.records import F32, NONE, Record, array, record
+from tkenv.core.records import F32, I64, NONE, Record, array, record
 from tkenv.decision import Current, Policy
 from tkenv.errors import AgentError
 from tkenv.seeds import checked_seed
@@ -25,10 +25,13 @@ from tkenv.seeds import checked_seed
 if TYPE_CHECKING:
     from tkenv import VectorGame, View
 
+SHUNNED = 1000.0  # taken from the logit of an action that has the shunned feature
+
 
 @record
 class _Choice(Record):
     temperature: F32
+    shunned: I64  # a feature's column, or NONE
     dice: Dice
     scratch: Scratch
     logits: Annotated[Floats, array(F32, NUM_ACTIONS)]
@@ -43,6 +46,8 @@ def _choose_one(
     score_rows(shape, weights, current.to_move, features[:count], states[0], current.kind, choice.scratch, logits)
     for row in range(0 if current.answer == NONE else count):
         logits[row] += ADVICE * (current.actions[row] == current.answer)
+    for row in range(0 if choice.shunned == NONE else count):
+        logits[row] -= SHUNNED * features[row, choice.shunned]
     current.pick = draw(logits[:count], choice.temperature, uniform(choice.dice), choice.chances[:])
 
 
@@ -50,12 +55,13 @@ class NeuralAgent:
     """Plays the action that its network scores highest, or samples when `temperature` is above zero.
 
     `factions` are those that the network was trained to play. It refuses any other, and any other game.
+    It plays an action with the feature `shuns`, if the game has one of that name, only when it has no other.
     """
 
-    def __init__(self, network: Network, seed: int = 0, temperature: float = 0.0) -> None:
+    def __init__(self, network: Network, seed: int = 0, temperature: float = 0.0, shuns: str = "") -> None:
         if not isinstance(temperature, int | float | np.number) or not 0 <= temperature < np.inf:
             raise AgentError(f"the temperature must be zero or more, not {temperature!r}")
-        self.network = network
+        self.network, self._shuns = network, shuns
         self.temperature = float(temperature)
         self._rng = np.random.default_rng(checked_seed(seed))
         self._adapted: dict[Layout, Network] = {}
@@ -80,7 +86,7 @@ class NeuralAgent:
             sight = self._sight_of(network)
             board = sight.board(view.faction, view.phase, network.encoder(0), view.unit_features)
             embedded = sight.embed([board], batch.features, batch.offsets)
-        logits = network.logits(batch, np.zeros(1, np.int64), embedded)
+        logits = self._rate(network, batch, np.zeros(1, np.int64), embedded)
         if self._adviser and view.decision_kind in network.advised:
             logits[batch.actions == self._adviser.act(view)] += ADVICE
         return int(self._draw(logits, batch)[0])
@@ -104,7 +110,7 @@ class NeuralAgent:
             embedded = sight.embed(
                 boards_of(sight, network, games, which, batch.to_move), batch.features, batch.offsets
             )
-        logits = network.logits(batch, batch.to_move, embedded)
+        logits = self._rate(network, batch, batch.to_move, embedded)
         if self._adviser:
             for row in network.is_advised[batch.decision_kind].nonzero()[0]:
                 own = slice(batch.offsets[row], batch.offsets[row + 1])
@@ -119,6 +125,7 @@ class NeuralAgent:
         if network.encoder_width:
             return None
         choice.temperature, choice.dice.seed = self.temperature, int(self._rng.integers(1 << 63))
+        choice.shunned = self._shunned_column(network)
         seen = decision.batch.features, decision.batch.state_features
         choose = BoundKernel(_choose_one, *network.packed, *seen, decision.current, choice)
         adviser: Any = self._adviser
@@ -141,6 +148,16 @@ class NeuralAgent:
         if layout not in self._adapted:
             self._adapted[layout] = self.network.adapted(layout)
         return self._adapted[layout]
+
+    def _shunned_column(self, network: Network) -> int:
+        names = network.layout.features
+        return names.index(self._shuns) if self._shuns in names else NONE
+
+    def _rate(self, network: Network, batch: Any, policies: Ints, embedded: Floats | None) -> Floats:
+        logits = network.logits(batch, policies, embedded)
+        if (column := self._shunned_column(network)) != NONE:
+            logits -= SHUNNED * batch.features[:, column]
+        return logits
 
     def _sight_of(self, network: Network) -> Sight:
         self._sight = self._sight or Sight(network.layout.features, network.layout.unit_features)

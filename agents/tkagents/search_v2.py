@@ -69,7 +69,8 @@ class SearchAgent:
 
     def act(self, view: View) -> int:
         if (saved := self.checkpoint_for(view.info)) is not self._saved:
-            self._saved, self._policy, self._playouts = saved, NeuralAgent(saved.network), None
+            self._saved, self._playouts = saved, None
+            self._policy = NeuralAgent(saved.network, shuns=self._trained.shuns)
         self._policy.check_seat(view, view.faction)
         seat, situation = self._seat_at(view), situation_of(view)
         rng = np.random.default_rng([self._seed, self._game_seed, *situation])

@@ -67,6 +67,7 @@ def checkpoint_for(info: ScenarioInfo, agent: str = "trained") -> Checkpoint:
 
 class TrainedAgent:
     version = "trained-v1"
+    shuns = ""  # as `NeuralAgent` takes it
 
     def __init__(self, seed: int = 0) -> None:
         """It always plays its best action, so the seed changes nothing."""
@@ -74,7 +75,7 @@ class TrainedAgent:
 
     def policy_for(self, info: ScenarioInfo) -> NeuralAgent:
         if (path := weights_for(info, self.version)) not in self._policies:
-            self._policies[path] = NeuralAgent(_load(path).network)
+            self._policies[path] = NeuralAgent(_load(path).network, shuns=self.shuns)
         return self._policies[path]
 
     def reset(self, faction: str, seed: int) -> None:

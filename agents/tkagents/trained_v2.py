@@ -24,6 +24,7 @@ class TrainedV2Agent(TrainedAgent):
     """
 
     version = "trained-v2"
+    shuns = "undoes"
 
     def __init__(self, seed: int = 0) -> None:
         super().__init__()

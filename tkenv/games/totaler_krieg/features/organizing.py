@@ -139,9 +139,10 @@ def _would_crowd(board: Board, state: State, whole: int, part: int) -> bool:
 @kernel
 def _would_crowd_anywhere(board: Board, state: State, work: Work, whole: int, converts: bool) -> bool:
     for part in members(state.armies[state.phasing].fielded):
-        if state.counters[part].steps == 1 and not _would_crowd(board, state, whole, part):
-            if may_fortify(board, state, whole, part) if converts else may_found(board, state, work, whole, part):
-                return False
+        if state.counters[part].steps != 1 or _would_crowd(board, state, whole, part):
+            continue
+        if may_fortify(board, state, whole, part) if converts else may_found(board, state, work, whole, part):
+            return False
     return True
 
 

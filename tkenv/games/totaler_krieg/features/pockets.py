@@ -53,7 +53,7 @@ def write_escape(
 def write_relief(
     board: Board, state: State, work: Work, unit: int, origin: int, actions: Int32s, rows: Sequence[Row]
 ) -> None:
-    """For a unit that is off the board. A hex counts if it has supply, but passes it on only while a friend holds it."""
+    """For a unit that is off the board. A hex counts if it has supply, but passes it on only while it is held."""
     mover = state.counters[unit]
     for other in members(state.armies[mover.faction].fielded):
         place = state.counters[other].place
