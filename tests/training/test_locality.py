@@ -87,11 +87,6 @@ def test_walking_toward_a_victory_earns_nothing_but_winning_it_does():
     assert pull_toward_first(luck=5, effect=1) == pytest.approx(1 / 2 * (1 / 2 - 1 / 4))
 
 
-def test_only_strategic_decisions_of_rare_kinds_are_repeated():
-    kinds, strategic = np.array([0, 1, 1, 1, 2]), np.array([True, True, True, True, False])
-    assert credit._repeats(kinds, strategic, 6).tolist() == [6, 2, 2, 2, 1]
-
-
 def test_an_expert_teaches_all_of_its_scenario_and_the_teacher_only_strategic_decisions_elsewhere():
     teacher = {"agent": "scripted-v1", "experts": {"case-white": "trained-v1"}}
     config, taught = make_config({"scenarios": ["case-white", "campaign-1939"], "teacher": teacher}), []

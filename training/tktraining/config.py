@@ -74,9 +74,6 @@ class RolloutConfig(_Settings):
     keep: Portion = Field(
         default=0.5, description="Share of each faction's decisions, by size of advantage, that train it"
     )
-    repeat_rare: Count = Field(
-        default=1, le=64, description="A strategic decision of a rare kind is repeated, to make this many in a rollout"
-    )
     value_keep: Portion = Field(
         default=0.25, description="Share of positions, at random, that train the value function"
     )

@@ -63,12 +63,6 @@ def _chance_targets(network: Network, tape: Tape, new_turn: NDArray[np.bool_], l
     return np.clip(chances[:-1] + changes, 0, 1).ravel()
 
 
-def _repeats(kinds: Ints, strategic: NDArray[np.bool_], most: int) -> Ints:
-    """A strategic decision of a kind that came up n times counts `most` over n times."""
-    times = np.bincount(kinds, strategic)[kinds]
-    return np.where(strategic, np.maximum(most // np.maximum(times, 1), 1), 1).astype(np.int64)
-
-
 def _with_local(plain: Floats, local: Floats, distant: float) -> tuple[Floats, float]:
     """Some decisions' advantages in standard deviations, and the factor that their `local` ones have in that."""
     factor = 1 / (local[local != 0].std() + 1e-6) if np.count_nonzero(local) > 8 else 0.0
@@ -112,7 +106,6 @@ def credit(
         kept = np.flatnonzero((tape.seats.ravel()[:played] == policy) & (counts > 1))
         if not len(kept):
             continue
-        kept = np.repeat(kept, _repeats(kinds[kept], strategic[kept], config.rollout.repeat_rare))
         rows, offsets = rows_from(starts[kept], counts[kept])
         features, rare = tape.rows.features.take(rows, 0), strategic[kept]
         advantages, charges = sides[kept] * np.where(rare, far[kept], near[kept]), np.zeros(len(rows), np.float32)
