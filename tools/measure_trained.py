@@ -7,14 +7,14 @@ All play the arena's seeds, which no training uses.
 import sys
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from scipy import stats
 
 import tkagents
 import tkenv
-from tkagents.chances import chances_of_winning
+from tkagents.chances import chances_against_a_stranger
 from tkenv.catalogue import is_family
 from tktraining import arena
 from tktraining.intervals import Rate, paired_score, win_rate
@@ -73,13 +73,17 @@ def _seats(scenario: str, games: int) -> None:
 
 
 def _chances(scenario: str, count: int) -> None:
-    """How often the first faction won, by the chance that it was given, in games of the bot against itself."""
-    games, bot = tkenv.VectorGame(scenario, seeds=arena_seeds(0, count), autoreset=False), tkagents.load(BOT)
+    """How often the first faction won, by the page's chance, with the bot and a script on either side in turn."""
+    games = tkenv.VectorGame(scenario, seeds=arena_seeds(0, count), autoreset=False)
     slots, given, won = [], [], np.zeros(count)
+    bot, rivals = tkagents.load(BOT), [tkagents.load(name) for name in ("scripted-v1", "scripted-v2")]
     while len(live := np.flatnonzero(games.to_move >= 0)):
         slots.append(live)
-        given.append(chances_of_winning(games, games.observe(features=True, which=live).state_features))
-        won[live] = games.play(bot, 2 * games.info.ground_units, live).rewards[:, 0] > 0
+        given.append(chances_against_a_stranger(games, games.observe(features=True, which=live).state_features))
+        for number, (rival, side) in enumerate(product(rivals, (1, -1))):
+            seats = {name: bot if own == side else rival for name, own in zip(games.factions, games.sides, strict=True)}
+            if len(some := live[live % 4 == number]):
+                won[some] = games.play(seats, 2 * games.info.ground_units, some).rewards[:, 0] > 0
     chances, results = np.concatenate(given), won[np.concatenate(slots)]
     fifths = [np.minimum(chances * 5 // 1, 4) == fifth for fifth in range(5)]
     cells = [f"{chances[own].mean():.0%} / {results[own].mean():.0%}" if own.any() else "" for own in fifths]

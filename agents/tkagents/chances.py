@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from tkagents.kernels import Floats
-from tkagents.network import Layout, Network
+from tkagents.network import AGAINST_FIXED, Layout, Network
 from tkagents.trained import checkpoint_for
 
 
@@ -16,6 +16,16 @@ def chances_of_winning(source: Any, state_features: Floats, network: Network | N
     if network is None or not network.parts["chance_width"]:
         network = checkpoint_for(source.info, "trained-v2").network
     return _adapted(network, Layout.of(source, ())).chances(state_features)
+
+
+def chances_against_a_stranger(source: Any, state_features: Floats) -> Floats:
+    """The same if the shipped bot plays one side, which may be either, and one of its fixed rivals the other.
+
+    In a campaign the bot's Allies are far stronger than its Axis, which says little of a game with a person in it.
+    """
+    network = _adapted(checkpoint_for(source.info, "trained-v2").network, Layout.of(source, ()))
+    first, second = (network.chances(state_features, matchup) for matchup in AGAINST_FIXED)
+    return (first + second) / 2
 
 
 @lru_cache(maxsize=8)

@@ -72,6 +72,7 @@ PARTS = {
 }
 OPTIONAL = tuple(name for name, axes in AXES.items() if {*PARTS, "matchups"} & set(axes))  # empty, or zero
 MATCHUPS = 5  # 0 is play between equals; the others are the league's, against a fixed agent or a snapshot
+AGAINST_FIXED = (1, 2)  # as the first side, and as the other
 ADVICE = 7.0
 
 

@@ -27,6 +27,7 @@ NOT_FOR_PLAYING = {
     "ray",
     "resvg_py",
     "tensorboard",
+    "threadpoolctl",
     "torch",
 }
 Port = Annotated[

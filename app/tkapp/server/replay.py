@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tkagents.chances import chances_of_winning
+from tkagents.chances import chances_against_a_stranger
 from tkapp.server import engine
 from tkapp.server.errors import NotFoundError
 from tkenv import Game
@@ -63,4 +63,4 @@ def estimate(game: Game) -> float:
     view = game.view()
     if view.decision_kind is None:
         return game.returns[game.factions[0]]
-    return float(2 * chances_of_winning(view, view.state_features()[None])[0] - 1)
+    return float(2 * chances_against_a_stranger(view, view.state_features()[None])[0] - 1)
