@@ -138,6 +138,7 @@ def test_a_short_run_with_the_settings_of_local_credit_starts_from_the_shipped_w
     settings = {
         "reward": {"radius": 2.0, "strategic_features": ["overseas"]},
         "rollout": {"decisions": 1024, "games": 8},
+        "ppo": {"learning_rate": 1e-4},  # the default is for fresh weights
     }
     quiet = {"times": 0, "final_opponents": ["random"], "final_games": 4}
     summary = train(
