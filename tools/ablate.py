@@ -1,12 +1,11 @@
-"""Measures what each technique is worth: python -m tools.ablate FOLDER [CONFIG...] [--set NAME]
+"""Measures what each technique is worth: python -m tools.ablate FOLDER [CONFIG...]
 
 Trains the configs of experiments/ablations on three seeds, a run on each core, and prints a table. Every run plays
 `scripted-v1`, and the plain run of its seed. Runs and matches that FOLDER already holds are not repeated.
-`--set` takes the configs of a subfolder, which has a plain run of its own.
 """
 
-import argparse
 import json
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -28,19 +27,19 @@ PLAIN, SEEDS, PAIRS = "plain", (1, 2, 3), 200
 NO_EVALUATION = {"times": 0, "opponents": [], "final_opponents": []}
 
 
-def _train(configs: Path, folder: Path, name: str, seed: int) -> None:
+def _train(folder: Path, name: str, seed: int) -> None:
     run = folder / f"{name}-{seed}"
     if not (done := run.with_suffix(".trained")).exists():
         resume = (run / runs.TRAINER_FILE).exists()
-        summary = train(str(configs / f"{name}.toml"), run, resume=resume, seed=seed, evaluation=NO_EVALUATION)
+        summary = train(str(CONFIGS / f"{name}.toml"), run, resume=resume, seed=seed, evaluation=NO_EVALUATION)
         write_atomically(done, str(summary.progress.decisions).encode())
 
 
-def _measure(configs: Path, folder: Path, name: str, seed: int) -> list[float]:
+def _measure(folder: Path, name: str, seed: int) -> list[float]:
     """The millions of decisions played, and the paired scores against the script and the plain run."""
     run = folder / f"{name}-{seed}"
     if not (done := run.with_suffix(".json")).exists():
-        (scenario,) = read_settings(str(configs / f"{name}.toml"))["scenarios"]
+        (scenario,) = read_settings(str(CONFIGS / f"{name}.toml"))["scenarios"]
         figures, bot = [int(run.with_suffix(".trained").read_text()) / 1e6], tkagents.load(str(run))
         for other in map(tkagents.load, ["scripted-v1", *([str(folder / f"{PLAIN}-{seed}")] * (name != PLAIN))]):
             first, second = (play_games(scenario, pair, arena_seeds(0, PAIRS)) for pair in ([bot, other], [other, bot]))
@@ -55,12 +54,12 @@ def over_seeds(values: list[float], sign: str = "") -> str:
     return f"{mean:{sign}.0f} ({mean - half:{sign}.0f} to {mean + half:{sign}.0f})"
 
 
-def main(folder: Path, names: list[str], configs: Path) -> None:
+def main(folder: Path, names: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    names = list(dict.fromkeys([PLAIN, *(names or sorted(path.stem for path in configs.glob("*.toml")))]))
-    jobs = [(configs, folder, name, seed) for name in names for seed in SEEDS]
+    names = list(dict.fromkeys([PLAIN, *(names or sorted(path.stem for path in CONFIGS.glob("*.toml")))]))
+    jobs = [(folder, name, seed) for name in names for seed in SEEDS]
     with ProcessPoolExecutor(cpu_count(), get_context("spawn")) as pool:
-        list(pool.map(_train, *zip(*sorted(jobs, key=lambda job: job[-1]), strict=True)))
+        list(pool.map(_train, *zip(*sorted(jobs, key=lambda job: job[2]), strict=True)))
         measured = list(pool.map(_measure, *zip(*jobs, strict=True)))
     print("| Config | Million decisions | Against `scripted-v1`, by seed | Gain over plain | Against plain |")
     print("|---|---|---|---|---|")
@@ -73,9 +72,4 @@ def main(folder: Path, names: list[str], configs: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("configs", nargs="*")
-    parser.add_argument("--set", default="")
-    options = parser.parse_args()
-    main(options.folder / options.set, options.configs, CONFIGS / options.set)
+    main(Path(sys.argv[1]), sys.argv[2:])
