@@ -110,7 +110,7 @@ def train(
                 folder = held.enter_context(runs.new_folder(folder, name))
             where = f"{workers.count} Ray worker{'s' * (workers.count > 1)}" if workers.count else "one process"
             watcher.notice(f"{'Resuming' if resume else 'Training into'} {folder} on {where}.")
-            if config.teacher.agent:
+            if config.teacher.agent and not config.teacher.specialists:
                 watcher.notice(f"The teacher is {config.teacher.agent}; --teacher none learns by self-play alone.")
             if not run.learn(workers, folder):
                 return Summary(folder, run.progress, [], interrupted=True)
