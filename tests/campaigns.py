@@ -6,9 +6,9 @@ import numpy as np
 
 import tkagents
 import tkenv
-from tkenv.core.agenda import top
+from tkenv.catalogue.games import GAMES
+from tkenv.engine.agenda import top
 from tkenv.files import read_toml
-from tkenv.games import TITLES
 from tkenv.games.totaler_krieg.rules.terms import FIRST_POLITICAL_DECISION
 from tktraining.lengths import is_long, short_scenarios
 
@@ -19,7 +19,7 @@ EVERY = 997
 
 def shortened(name, last_turn):
     """A shipped campaign's data, with an earlier end, no schedule, and its objectives all judged then."""
-    data = read_toml(TITLES[0].scenario_files()[name], tkenv.ScenarioError)
+    data = read_toml(GAMES[0].scenario_files()[name], tkenv.ScenarioError)
     for objective in data.get("victory", {}).get("objectives", ()):
         objective.pop("turn", None)
     return data | {"last_turn": last_turn, "schedule": []}

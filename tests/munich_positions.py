@@ -11,8 +11,8 @@ rest, with Prague in 1005. A unit's nation is given by the first letter of its n
 from unittest import mock
 
 import tkenv
-from tkenv.catalogue import load_ruleset
-from tkenv.core.dice import load_dice
+from tkenv.catalogue.scenarios import load_ruleset
+from tkenv.engine.dice import load_dice
 from tkenv.files import read_toml
 from tkenv.games.munich_war.pack.scenario_spec import DATA
 from tkenv.games.munich_war.rules.terms import Segment

@@ -6,7 +6,7 @@ import pytest
 
 import tkenv
 from skirmish import SKIRMISH_TEXT
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue.scenarios import load_ruleset
 
 MUNICH = "munich-little-entente"
 

@@ -1,8 +1,8 @@
 """Positions and questions for the tests of air and sea power, on the map of Europe."""
 
 from positions import choices, offered, pick, position
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules import bases
+from tkenv.jit.records import NONE
 
 AT_WAR = {"Germany": "axis", "Italy": "axis", "Britain": "western", "United States": "western", "Russia": "soviet"}
 FALLEN = {"France": "western", "Belgium-Holland": "western"}
@@ -45,7 +45,7 @@ def contesters(game):
 
 def _ask(game, question, *arguments):
     rules = game._rules
-    return question(rules.board, game._state, rules.work, *arguments)
+    return question(rules.board, game._state, rules.scratch, *arguments)
 
 
 def is_open(game, faction, place, zone=None):

@@ -14,7 +14,7 @@ import tkenv
 from campaigns import CAMPAIGNS, SHORT
 from skirmish import SKIRMISH
 from tkagents.scripted import GreedyAgent
-from tkenv.agents import act_in
+from tkenv.play.agents import act_in
 
 BOTS = """
 from dataclasses import dataclass
@@ -88,7 +88,7 @@ def test_no_kernel_is_compiled_or_loaded_until_an_agent_acts():
 import tkagents, tkenv
 from tkagents.scripted import greedy
 from tkagents.scripted.v1 import wargamer
-from tkenv.core.linking import BITCODE
+from tkenv.jit.linking import BITCODE
 
 def ready():
     kernels = (bitcode.__self__ for bitcode in BITCODE.values())

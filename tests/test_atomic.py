@@ -6,7 +6,7 @@ import stat
 import pytest
 
 import tkenv
-from tkenv.core.atomic import write_atomically
+from tkenv.storage.atomic import write_atomically
 
 
 def test_a_save_goes_through_a_link_and_keeps_the_mode(tmp_path):

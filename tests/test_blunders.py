@@ -7,8 +7,8 @@ import munich_positions as munich
 import tkagents
 import tkenv
 from positions import FLIPPED, THREE, TWO, always, attack, field, move, offered, pick, position, skip_to
-from tkenv.playing import Playing
-from tkenv.policies import compiled_policy
+from tkenv.engine.playing import Playing
+from tkenv.play.policies import compiled_policy
 
 NOW, LATER = "June-July 1941", "Sept-Oct 1941"
 EUROPE = {"Germany": "axis", "Russia": "soviet", "Poland": "soviet"}
@@ -20,14 +20,14 @@ def watched(game):
     """The game, with `blunders(faction)` for everything that it plays from here on."""
     games = tkenv.VectorGame(game, 1, seed=0, autoreset=False)
     games.place(0, game)
-    games._table.keep_chronicles()
+    games._table.keep_histories()
 
     def step(action):
         games.step([action])
         tkenv.Game.step(game, action)
 
     game.step = step
-    game.blunders = lambda faction="axis": games._table.chronicle(0).blunders[game.factions.index(faction)]
+    game.blunders = lambda faction="axis": games._table.history(0).blunders[game.factions.index(faction)]
     return game
 
 
@@ -241,7 +241,7 @@ def test_a_watched_campaign_plays_the_same_and_its_counts_agree_with_its_events(
     )
     plain = tkenv.VectorGame("campaign-1939", 1, seed=3, autoreset=False)
     plain.play(bot, decisions)
-    games._table.keep_chronicles()
+    games._table.keep_histories()
     playing = Playing(
         games._decision, games.decision_kinds, [compiled_policy(bot, games, games.factions)], 1, decisions
     )
@@ -253,7 +253,7 @@ def test_a_watched_campaign_plays_the_same_and_its_counts_agree_with_its_events(
             chosen[game.to_move].append(card.split()[-1])
         game.step(action)
     assert game.digest() == games.game(0).digest() == plain.game(0).digest()
-    found = games._table.chronicle(0).blunders
+    found = games._table.history(0).blunders
     assert [each.opening for each in found] == [tuple(cards[:4]) for cards in chosen.values()]
     lost = -sum(event.details["steps"] for event in game.events() if event.kind == "overstacking")
     assert sum(each.overstacked_steps for each in found) == lost > 0

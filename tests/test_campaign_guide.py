@@ -10,8 +10,8 @@ import tkenv
 from positions import befall, campaign
 from test_guide import Player
 from test_story import apply, position, told
-from tkenv.games.totaler_krieg.guide.milestones import milestones
-from tkenv.guide import Selection, guide_for
+from tkenv.games.totaler_krieg.ui.milestones import milestones
+from tkenv.ui.presenter import Selection, presenter_for
 
 PUBLIC = ("war_state", "postures", "uscl", "vp_track", "strategic_value")
 
@@ -19,8 +19,8 @@ PUBLIC = ("war_state", "postures", "uscl", "vp_track", "strategic_value")
 def click_at_random(player, dice):
     controls = player.controls
     json.dumps(controls)
-    where = player.guide.position(player.game.view())
-    drawn = player.guide.map_info()["hexes"]
+    where = player.presenter.position(player.game.view())
+    drawn = player.presenter.map_info()["hexes"]
     assert controls["hexes"].keys() <= drawn.keys()
     hexes = [{"hex": name} for name, shown in controls["hexes"].items() if shown["tone"] != "chosen"]
     lands = [area for region in controls["regions"] for area in region["areas"]]
@@ -54,7 +54,9 @@ def test_random_clicks_play_a_campaign_and_its_log_leads_to_the_real_position(sc
 def test_the_log_alone_redraws_the_countries_cards_and_displays(scenario):
     game, _ = clicked_through(scenario)
     now = {"turn": game.view().turn, "faction": game.view().phasing, "segment": "option card"}
-    rebuilt = milestones(game._rules, [*game.events(), tkenv.ruleset.Event("segment", details=now)])[-1].game.view()
+    rebuilt = milestones(game._rules, [*game.events(), tkenv.engine.ruleset.Event("segment", details=now)])[
+        -1
+    ].game.view()
     real = game.view()
     assert [getattr(rebuilt, name) for name in PUBLIC] == [getattr(real, name) for name in PUBLIC]
     assert (rebuilt.countries(), rebuilt.beachheads()) == (real.countries(), real.beachheads())
@@ -70,25 +72,27 @@ def at_card_choice(scenario="campaign-1937"):
 
 def test_a_pending_card_shows_only_in_its_own_factions_controls():
     start = at_card_choice()
-    chooser, guide, seen = start.to_move, guide_for(start), []
+    chooser, presenter, seen = start.to_move, presenter_for(start), []
     for action in start.legal_actions()[:2]:
         game = start.clone()
         game.step(action)
         own = game.view(chooser)
         assert own.pending_card.name == start.view().action(action).card
-        assert guide.controls(own, Selection(), False)["secret"]["card"] == own.pending_card.name
+        assert presenter.controls(own, Selection(), False)["secret"]["card"] == own.pending_card.name
         others = [game.view(faction) for faction in game.factions if faction != chooser]
-        public = [game.events(), told(game).beats, guide.scenery(own)]
-        seen.append([public, [(guide.scenery(each), guide.controls(each, Selection(), True)) for each in others]])
+        public = [game.events(), told(game).beats, presenter.scenery(own)]
+        seen.append(
+            [public, [(presenter.scenery(each), presenter.controls(each, Selection(), True)) for each in others]]
+        )
     assert seen[0] == seen[1]
 
 
 def test_revealing_a_card_cannot_be_undone_but_choosing_one_can():
     game = at_card_choice()
-    guide, before = guide_for(game), game.events()
-    assert guide.reveals(before)
+    presenter, before = presenter_for(game), game.events()
+    assert presenter.reveals(before)
     game.step(game.view().find_action(card="axis 10"))
-    assert not guide.reveals(game.events()[len(before) :])
+    assert not presenter.reveals(game.events()[len(before) :])
 
 
 def test_the_whole_hand_is_shown_and_only_legal_cards_can_be_chosen():
@@ -111,7 +115,7 @@ def test_a_country_is_picked_out_by_one_click_and_chosen_by_a_second():
     assert game.view().about.country == "Hungary"
     assert player.do(button="option:influence") is None
     assert game.view().nation("Hungary").influence == "axis"
-    assert {"hex": "e3201", "piece": "Pro-Axis marker"} in player.guide.scenery(game.view())["tokens"]
+    assert {"hex": "e3201", "piece": "Pro-Axis marker"} in player.presenter.scenery(game.view())["tokens"]
 
 
 def test_the_view_answers_for_countries_and_displays():
@@ -130,7 +134,7 @@ def test_the_view_answers_for_countries_and_displays():
 @pytest.mark.parametrize("scenario", ["case-white", "campaign-1939"])
 def test_no_box_hides_another_or_a_hex_that_a_unit_could_stand_in(scenario):
     game = tkenv.Game(scenario)
-    rules, drawn = game._rules, guide_for(game).map_info()["hexes"]
+    rules, drawn = game._rules, presenter_for(game).map_info()["hexes"]
     boxes = [(each["x"], each["y"]) for each in drawn.values() if "box" in each]
     assert len(set(boxes)) == len(boxes) == 3 * len(rules.names.zones) + len(rules.names.boxes) + 1
     for name in rules.names.hexes:

@@ -6,7 +6,7 @@ import pytest
 import tkagents
 import tkenv
 from campaigns import CAMPAIGNS, landmarks, topic
-from tkenv.core.agenda import top
+from tkenv.engine.agenda import top
 from tkenv.games.totaler_krieg.rules.terms import (
     FIRST_POLITICAL_DECISION,
     HOLDING_BOX,

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from tkenv.core import code_cache
-from tkenv.core.fingerprints import fingerprint
-from tkenv.core.kernels import kernel
+from tkenv.jit import code_cache
+from tkenv.jit.fingerprints import fingerprint
+from tkenv.jit.kernels import kernel
 
-HEADER = "from tkenv.core.kernels import kernel\n"
+HEADER = "from tkenv.jit.kernels import kernel\n"
 CALLER = f"{HEADER}from rules import callee\n@kernel\ndef total() -> int:\n    return callee.base() + 1\n"
 CALLEE = f"{HEADER}BASE = {{}}\n@kernel\ndef base() -> int:\n    return BASE\n"
 

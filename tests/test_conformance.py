@@ -15,10 +15,10 @@ import tkenv
 from audit import Audit
 from campaigns import SHORT, landmarks, shortened
 from skirmish import THREE_FACTIONS
-from tkenv.catalogue import load_ruleset
-from tkenv.core.records import to_bytes
+from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded
 from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.jit.records import to_bytes
 
 SCENARIOS = {name: name for name in SHORT} | {"three-factions": THREE_FACTIONS}
 MATCHES = [("random", "random"), ("greedy", "random"), ("scripted", "greedy"), ("scripted", "scripted")]
@@ -35,7 +35,7 @@ COPY_EVERY = 211
 def conform(scenario, axis, allies, folder, seed=11):
     """Play one game, beside a clone, a loaded save and the middle slot of a VectorGame. A campaign is not audited."""
     rules = load_ruleset(scenario)
-    static = to_bytes(rules.board), to_bytes(rules.atlas)
+    static = to_bytes(rules.board), to_bytes(rules.tables)
     game, games = tkenv.Game(scenario, seed), tkenv.VectorGame(scenario, 3, seed - 1)
     bots = {faction: tkagents.load(axis if faction == "axis" else allies, seed) for faction in game.factions}
     audit, audited, copies = None if rules.board.political else Audit(rules), 0, []
@@ -79,7 +79,7 @@ def conform(scenario, axis, allies, folder, seed=11):
         audit.compare(game.view())
     steps = [sum(unit.steps for unit in game.view().units() if unit.faction == each) for each in game.factions]
     assert result.final_steps[1].tolist() == steps
-    assert (to_bytes(rules.board), to_bytes(rules.atlas)) == static
+    assert (to_bytes(rules.board), to_bytes(rules.tables)) == static
 
 
 def check_decision(game, view):

@@ -19,8 +19,8 @@ from skirmish import SKIRMISH
 from test_envs import MUNICH, SAME_STEP, last_legal, make, make_vec
 from test_secrecy import with_other_secrets
 from tkagents.search import SearchAgent
-from tkenv import pickling
-from tkenv.core.records import to_bytes
+from tkenv.engine import pickling
+from tkenv.jit.records import to_bytes
 
 
 def pickled(thing):

@@ -12,12 +12,15 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.stats import chisquare
 
 from tkenv import TkError
-from tkenv.core.actions import Choices, Offers, collect, is_listed, is_offered, offer
-from tkenv.core.agenda import Agenda, pop, push, top
-from tkenv.core.dice import Dice, load_dice, random_bits, reseed, roll
-from tkenv.core.hexes import Grid
-from tkenv.core.naming import from_names, to_names
-from tkenv.core.records import (
+from tkenv.engine.actions import Choices, Offers, collect, is_listed, is_offered, offer
+from tkenv.engine.agenda import Agenda, pop, push, top
+from tkenv.engine.dice import Dice, load_dice, random_bits, reseed, roll
+from tkenv.engine.naming import from_names, to_names
+from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.hexmap.grid import Grid
+from tkenv.hexmap.search import Search, begin, reach, take, was_reached
+from tkenv.jit.records import (
     DERIVED,
     I8,
     I16,
@@ -34,9 +37,6 @@ from tkenv.core.records import (
     record,
     to_bytes,
 )
-from tkenv.core.search import Search, begin, reach, take, was_reached
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import State, Work
 
 
 @record
@@ -57,7 +57,7 @@ class Position(Record):
 TABLES = {"town": {0: "Ayr", 1: "Bath", 2: "Cork"}, "piece": {0: "king", 1: "rook", 2: "pawn"}}
 
 
-@pytest.mark.parametrize("cls", [Position, Piece, State, Board, Work])
+@pytest.mark.parametrize("cls", [Position, Piece, State, Board, Scratch])
 def test_numpy_lays_a_record_out_as_c_does(cls):
     dtype = dtype_of(cls)
     assert dtype.itemsize == ctypes.sizeof(cls)
@@ -90,8 +90,8 @@ def test_a_kernel_is_compiled_once_for_every_width_of_integer():
 
 
 LINKED = """
-from tkenv.core.kernels import kernel
-from tkenv.core.agenda import Agenda
+from tkenv.jit.kernels import kernel
+from tkenv.engine.agenda import Agenda
 from tkdeep import deepest
 
 @kernel
@@ -107,8 +107,8 @@ def both(agenda: Agenda, index: int) -> float:
     return left(agenda, index) + right(agenda, index)
 """
 DEEP = """
-from tkenv.core.kernels import kernel
-from tkenv.core.agenda import Agenda
+from tkenv.jit.kernels import kernel
+from tkenv.engine.agenda import Agenda
 
 @kernel
 def deepest(agenda: Agenda, index: int) -> tuple[int, bool]:
@@ -117,7 +117,7 @@ def deepest(agenda: Agenda, index: int) -> tuple[int, bool]:
 """
 LINKING = """
 import tkdeep, tklinked
-from tkenv.core.agenda import Agenda
+from tkenv.engine.agenda import Agenda
 
 agenda = Agenda()
 print(tklinked.both(agenda, 1), agenda.frames[1].amount, len(tkdeep.deepest.signatures), tklinked.left(agenda, 1))

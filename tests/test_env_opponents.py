@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 import tkenv
 from skirmish import SKIRMISH, THREE_FACTIONS
 from test_envs import MUNICH, SAME_STEP, First, last_legal, make, make_vec
-from tkenv.seeds import agent_seed
+from tkenv.engine.seeds import agent_seed
 
 
 class Diary(list):

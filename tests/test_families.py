@@ -13,7 +13,7 @@ import tkenv
 from skirmish import SKIRMISH, examples
 from tkapp.server.library import Library
 from tkapp.server.roster import Roster
-from tkenv import catalogue
+from tkenv.catalogue import scenarios
 from tkenv.games.totaler_krieg import skirmish
 from tktraining.config import ConfigError, make_config
 from tktraining.trainer import train
@@ -52,7 +52,7 @@ def test_a_bad_name_or_number_is_explained(call, cause):
 
 def test_a_digest_follows_the_data_and_not_where_it_came_from():
     member = "skirmish-small-train-1"
-    data = json.loads(json.dumps(catalogue.load_ruleset(member).as_data()))
+    data = json.loads(json.dumps(scenarios.load_ruleset(member).as_data()))
     assert tkenv.scenario_digest(data) == tkenv.scenario_digest(member)
     next(iter(data["counters"].values()))["faces"][0]["values"] = "9-9-4"
     assert tkenv.scenario_digest(data) != tkenv.scenario_digest(member)
@@ -61,7 +61,7 @@ def test_a_digest_follows_the_data_and_not_where_it_came_from():
 def test_a_save_needs_no_generator(tmp_path, monkeypatch):
     game = tkenv.Game(SMALL, 1)
     game.save(tmp_path / "a.tkgame")
-    catalogue._member.cache_clear()
+    scenarios._member.cache_clear()
     monkeypatch.delattr(skirmish, "generate")
     loaded = tkenv.Game.load(tmp_path / "a.tkgame")
     assert (loaded.scenario, loaded.digest(), loaded.to_svg()) == (game.scenario, game.digest(), game.to_svg())
@@ -108,9 +108,9 @@ def test_an_illegal_action_on_one_map_changes_no_game():
 
 def test_a_map_that_nobody_plays_is_not_kept():
     games = tkenv.VectorGame(SMALL, 1, seed=1)
-    rules = weakref.ref(catalogue.load_ruleset(games.game(0).scenario))
+    rules = weakref.ref(scenarios.load_ruleset(games.game(0).scenario))
     games.restart([0])
-    catalogue._member.cache_clear()
+    scenarios._member.cache_clear()
     gc.collect()
     assert rules() is None
 

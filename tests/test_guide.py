@@ -11,23 +11,23 @@ import tkagents
 import tkenv
 from positions import THREE, TWO, field, marker, row, where
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
-from tkenv.guide import Gesture, Selection, guide_for
+from tkenv.ui.presenter import Gesture, Selection, presenter_for
 
 
 class Player:
     """Clicks as the page does, keeping the selection that the controls give back."""
 
     def __init__(self, game):
-        self.game, self.guide, self.selection = game, guide_for(game), Selection()
+        self.game, self.presenter, self.selection = game, presenter_for(game), Selection()
 
     @property
     def controls(self):
-        found = self.guide.controls(self.game.view(), self.selection, True)
+        found = self.presenter.controls(self.game.view(), self.selection, True)
         self.selection = Selection(**found["selection"])
         return found
 
     def do(self, **gesture):
-        self.selection, refusal = self.guide.respond(
+        self.selection, refusal = self.presenter.respond(
             self.game, self.game.to_move, self.selection, Gesture(**gesture), True
         )
         return refusal
@@ -41,7 +41,7 @@ def test_whatever_is_offered_is_accepted_and_a_refusal_changes_nothing(scenario,
             games += 1
             player = Player(tkenv.Game(scenario, seed=games))
         controls, before = player.controls, player.game.digest()
-        position = player.guide.position(player.game.view())
+        position = player.presenter.position(player.game.view())
         json.dumps(controls)
         hexes = [name for name, shown in controls["hexes"].items() if shown["tone"] != "chosen"]
         assert controls["prompt"] and (controls["buttons"] or hexes or controls["pieces"])
@@ -140,7 +140,7 @@ def test_a_hint_changes_nothing_and_names_a_legal_choice():
     player, bot, hinted = Player(tkenv.Game("case-white", seed=2)), tkagents.load("trained"), 0
     while not player.game.is_over:
         before = player.game.digest()
-        hint, player.selection = player.guide.hint(player.game, bot)
+        hint, player.selection = player.presenter.hint(player.game, bot)
         assert hint["text"] and player.game.digest() == before
         if hint["hex"] and player.game.view().decision_kind in ("move", "attack"):
             hinted += 1
@@ -163,10 +163,12 @@ def test_the_overlays_agree_with_the_view_hex_by_hex():
     game, bot = tkenv.Game("barbarossa", seed=0), tkagents.load("scripted")
     while game.view().turn != "Sept-Oct 1941":
         game.step(bot.act(game.view()))
-    view, guide = game.view("axis"), guide_for(game)
-    shown = {overlay["id"]: overlay["hexes"] for overlay in guide.scenery(view)["overlays"]}
-    colours = {name: faction["colour"] for name, faction in guide.map_info()["factions"].items()}
-    hexes = [name for name, hex_ in guide.map_info()["hexes"].items() if "box" not in hex_ and view.controller(name)]
+    view, presenter = game.view("axis"), presenter_for(game)
+    shown = {overlay["id"]: overlay["hexes"] for overlay in presenter.scenery(view)["overlays"]}
+    colours = {name: faction["colour"] for name, faction in presenter.map_info()["factions"].items()}
+    hexes = [
+        name for name, hex_ in presenter.map_info()["hexes"].items() if "box" not in hex_ and view.controller(name)
+    ]
     assert shown["control"] == {name: colours[view.controller(name)] for name in hexes}
     assert shown["zoc"].keys() == {name for name in hexes if view.in_enemy_zoc(name)}
     assert shown["weather"].keys() == {name for name in hexes if view.weather(name) == "mud"}

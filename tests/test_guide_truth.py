@@ -11,7 +11,7 @@ from positions import TWO, befall, campaign, field, pick
 from seas import NORTH_SEA, WEST_MED, convoys, station, war
 from test_guide import Player
 from test_story import told
-from tkenv.guide import guide_for
+from tkenv.ui.presenter import presenter_for
 
 BREST = "w3612"
 BRITISH = ("convoy", "british-convoy", convoys(NORTH_SEA))
@@ -89,13 +89,13 @@ def test_a_refused_sailing_is_blamed_on_the_condition_that_fails(unit, others, p
 def test_the_score_tells_points_that_are_earned_from_those_that_are_only_held():
     victory = {"par": 2.5, "objectives": [{"hex": "e3612", "points": 3, "turn": "July-Aug 1941"}]}
     game = field(("unit", "german-infantry", "e3612"), last_turn="July-Aug 1941", victory=victory)
-    assert guide_for(game).status(game.view())["score_note"] == "Axis 0 earned, 3 more if held; par 2.5"
+    assert presenter_for(game).status(game.view())["score_note"] == "Axis 0 earned, 3 more if held; par 2.5"
     while not game.is_over:
         view = game.view()
         game.step(next(each for each in view.legal_actions() if view.action(each).option in ("stay", "done")))
-    assert guide_for(game).status(game.view())["score_note"] == "Axis 3; par 2.5"
+    assert presenter_for(game).status(game.view())["score_note"] == "Axis 3; par 2.5"
     munich = tkenv.Game("munich-little-entente", seed=1)
-    assert "if it ended now" in guide_for(munich).status(munich.view())["score_note"]
+    assert "if it ended now" in presenter_for(munich).status(munich.view())["score_note"]
 
 
 @pytest.mark.rule("15.19")

@@ -8,10 +8,10 @@ import pytest
 import tkagents
 import tkenv
 from campaigns import landmarks, topic
-from tkenv.core.naming import from_names, to_names
-from tkenv.core.records import copy_of, to_bytes
+from tkenv.engine.naming import from_names, to_names
 from tkenv.games.totaler_krieg import agenda_check
 from tkenv.games.totaler_krieg.politics.tasks import TASKS
+from tkenv.jit.records import copy_of, to_bytes
 
 
 def test_every_real_position_is_accepted_unchanged():

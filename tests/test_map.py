@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tkenv.core.numbering import links
 from tkenv.files import read_toml, validate
 from tkenv.games import totaler_krieg
 from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
 from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
+from tkenv.hexmap.numbering import links
 
 DATA = Path(totaler_krieg.__file__).parent / "data"
 MAP = validate(MapSpec, read_toml(DATA / "europe.toml"), "europe.toml")

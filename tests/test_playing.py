@@ -8,10 +8,10 @@ import pytest
 import tkagents
 import tkenv
 from tkagents.scripted import ScriptedAgent
-from tkenv.agents import act_in
-from tkenv.core.calls import BoundKernel
-from tkenv.core.dice import Dice, uniform
-from tkenv.policies import compiled_policy
+from tkenv.engine.dice import Dice, uniform
+from tkenv.jit.calls import BoundKernel
+from tkenv.play.agents import act_in
+from tkenv.play.policies import compiled_policy
 
 
 class Last:

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 import tkenv
-from tkagents.scripted.v1 import statesman
-from tkenv.core.records import copy_of, to_bytes
+from tkagents.scripted.v1 import politics
+from tkenv.games.totaler_krieg.fast import card_needs
+from tkenv.games.totaler_krieg.fast.almanac import Almanac
 from tkenv.games.totaler_krieg.pack.card_spec import RequirementSpec
 from tkenv.games.totaler_krieg.politics import almanac_maker, conditional, requirements
 from tkenv.games.totaler_krieg.politics.clauses import ClauseWriter
 from tkenv.games.totaler_krieg.politics.conditional import PERMANENT
 from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.rules import card_needs, guards
-from tkenv.games.totaler_krieg.rules.almanac import Almanac
+from tkenv.games.totaler_krieg.rules import guards
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     NUM_FACTIONS,
@@ -31,6 +31,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     War,
 )
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.jit.records import copy_of, to_bytes
 
 LONG = ("campaign-1937", "campaign-1939", "campaign-1941", "fire-in-the-east", "great-crusade")
 CAPITALS = ["Berlin", "Paris", "London", "Moscow", "Warsaw"]
@@ -162,14 +163,14 @@ def test_clauses_hold_when_their_requirements_do():
         writer.copy_to(almanac.clauses)
         for need, first in zip(needs, firsts, strict=True):
             for who in ((0, -1), (1, europe.board.powers.france), (2, europe.find("Poland"))):
-                compiled = card_needs.holds(europe.board, almanac, europe.state, europe.work, first, *who)
+                compiled = card_needs.holds(europe.board, almanac, europe.state, europe.scratch, first, *who)
                 assert compiled == requirements.holds(europe, need, *who), need
 
 
 def test_the_same_cards_are_selectable():
     for rules, europe in upheavals(100):
         for faction in range(NUM_FACTIONS):
-            card_needs.mark_selectable(europe.board, rules.almanac, europe.state, europe.work, faction)
+            card_needs.mark_selectable(europe.board, rules.almanac, europe.state, europe.scratch, faction)
             marked = [
                 card for card in script_of(europe).decks[faction].values() if europe.displays.cards[card].eligible
             ]
@@ -182,7 +183,7 @@ def test_what_the_script_remembers_of_a_card_holds_in_any_position():
     game = tkenv.Game("campaign-1941", 0)
     while not game.is_over and game._state.turn < game._rules.board.first_turn + 14:
         if game._state.agenda.frames[game._state.agenda.depth - 1].step == Step.CHOOSE_CARD:
-            for action, worth in statesman._worth(game.view(), True).items():
+            for action, worth in politics._worth(game.view(), True).items():
                 seen.setdefault(action, []).append(worth)
         game.step(rng.choice(game.legal_actions()))
     assert max(map(len, seen.values())) > 3 and all(len(set(worths)) == 1 for worths in seen.values())

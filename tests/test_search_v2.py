@@ -16,8 +16,8 @@ from tkagents.playouts import Course, Playouts
 from tkagents.potential import Potential
 from tkagents.search_v2 import SearchAgent
 from tkagents.trained_v2 import TrainedV2Agent
+from tkenv.engine.playing import Playing
 from tkenv.errors import AgentError
-from tkenv.playing import Playing
 
 
 def policy_of(scenario):

@@ -10,8 +10,8 @@ from gymnasium.utils.env_checker import data_equivalence
 import tkagents
 import tkenv
 from campaigns import landmarks, topic
-from tkenv.core.records import copy_of, to_bytes
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
+from tkenv.jit.records import copy_of, to_bytes
 
 pytestmark = pytest.mark.rule("1.1.3")
 

@@ -8,19 +8,19 @@ import pytest
 
 import tkagents
 import tkenv
-from tkenv.core.actions import Offers
-from tkenv.core.agenda import top
-from tkenv.core.bits import Roster, members, toggle
-from tkenv.core.crew import Crew
-from tkenv.core.linking import separate_records
-from tkenv.core.records import copy_of
-from tkenv.core.slots import are_slots
+from tkenv.engine.actions import Offers
+from tkenv.engine.agenda import top
+from tkenv.engine.threads import ThreadPool
+from tkenv.games.totaler_krieg.fast.open_country import offer_open_country
 from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.pack.card_spec import RequirementSpec
 from tkenv.games.totaler_krieg.politics import requirements
 from tkenv.games.totaler_krieg.rules import marching
-from tkenv.games.totaler_krieg.rules.open_country import offer_open_country
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.jit.bits import Roster, members, toggle
+from tkenv.jit.linking import separate_records
+from tkenv.jit.records import copy_of
+from tkenv.play.slots import are_slots
 
 CASES = [("barbarossa", 1500), ("fall-of-france", 400), ("campaign-1939", 5000), ("great-crusade", 2500)]
 
@@ -37,19 +37,19 @@ def mixed_play(scenario, steps):
 
 @pytest.mark.parametrize(("scenario", "steps"), CASES)
 def test_open_country_offers_what_the_rules_of_movement_find(scenario, steps):
-    work, taken = Work(), []
+    scratch, taken = Scratch(), []
     for games, _ in mixed_play(scenario, steps):
         board, state = games._rules.board, games._table.state(0)
         frame = top(state.agenda)
         if games.decision_kinds[frame.step] != "move" or frame.amount:
             continue
-        work.offers = Offers()
-        taken.append(offer_open_country(board, state, work, frame.unit))
+        scratch.offers = Offers()
+        taken.append(offer_open_country(board, state, scratch, frame.unit))
         if taken[-1]:
-            marching.find_moves(board, state, work, frame.unit, 0, False)
-            expected = sum(1 << 1536 + place for place in work.search.reached[1 : work.search.count])
-            assert int.from_bytes(bytes(work.offers.words), "little") == expected
-            assert work.offers.count == expected.bit_count()
+            marching.find_moves(board, state, scratch, frame.unit, 0, False)
+            expected = sum(1 << 1536 + place for place in scratch.search.reached[1 : scratch.search.count])
+            assert int.from_bytes(bytes(scratch.offers.words), "little") == expected
+            assert scratch.offers.count == expected.bit_count()
     assert 0.3 < np.mean(taken) < 1
 
 
@@ -57,7 +57,7 @@ def test_open_country_offers_what_the_rules_of_movement_find(scenario, steps):
 def test_features_that_are_kept_up_to_date_equal_those_worked_out_afresh(scenario, steps):
     for step, (games, batch) in enumerate(mixed_play(scenario, steps)):
         if step % 11 == 0:
-            fresh = Observer(games._rules.board, games._rules.atlas, 2, Crew(1))
+            fresh = Observer(games._rules.board, games._rules.tables, 2, ThreadPool(1))
             rows, overviews = fresh.observe(games._table._states, np.arange(2), batch.actions, batch.offsets)
             assert np.array_equal(rows, batch.features), step
             assert np.array_equal(overviews, batch.state_features), step
@@ -76,18 +76,18 @@ def test_threads_change_nothing(scenario):
 
 
 def test_a_crew_uses_its_threads_and_passes_on_their_errors():
-    crew = Crew(3)
+    pool = ThreadPool(3)
     together = threading.Barrier(3, timeout=60)
 
     def job(thread, start, stop):
         together.wait()
         return thread, (start, stop)
 
-    threads, parts = zip(*crew.share(job, 50), strict=True)
+    threads, parts = zip(*pool.share(job, 50), strict=True)
     assert (sorted(threads), parts) == ([0, 1, 2], ((0, 16), (16, 33), (33, 50)))
-    assert crew.share(lambda *part: part, 20) == [(0, 0, 20)]
+    assert pool.share(lambda *part: part, 20) == [(0, 0, 20)]
     with pytest.raises(ZeroDivisionError):
-        crew.share(lambda *part: 1 / (2 - job(*part)[0]), 50)
+        pool.share(lambda *part: 1 / (2 - job(*part)[0]), 50)
     with pytest.raises(tkenv.TkError, match="threads must be a positive integer"):
         tkenv.VectorGame("case-white", threads=0)
 

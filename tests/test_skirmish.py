@@ -12,7 +12,7 @@ import tkenv
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
 from tkenv.games.totaler_krieg.pack.files import shipped_counters
 from tkenv.games.totaler_krieg.skirmish import generate
-from tktraining.players import play_games
+from tktraining.selfplay.players import play_games
 
 SAMPLE = {"skirmish-small": 16, "skirmish-medium": 8, "skirmish-large": 4}
 MEMBERS = [(family, index, index % 2 == 0) for family, count in SAMPLE.items() for index in range(count)]

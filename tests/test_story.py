@@ -9,13 +9,13 @@ from itertools import pairwise
 import pytest
 
 from tkenv import Game
-from tkenv.agents import named_agent
-from tkenv.games.totaler_krieg.guide.milestones import milestones
-from tkenv.games.totaler_krieg.guide.story import Story, marker_name, result_after_weather, result_meaning
-from tkenv.games.totaler_krieg.guide.tutorial import lesson, tutorial_for
+from tkenv.engine.ruleset import Event
 from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
-from tkenv.guide import Gesture, Selection, guide_for
-from tkenv.ruleset import Event
+from tkenv.games.totaler_krieg.ui.milestones import milestones
+from tkenv.games.totaler_krieg.ui.story import Story, marker_name, result_after_weather, result_meaning
+from tkenv.games.totaler_krieg.ui.tutorial import lesson, tutorial_for
+from tkenv.play.agents import named_agent
+from tkenv.ui.presenter import Gesture, Selection, presenter_for
 
 GAMES = [("case-white", "random"), ("case-white", "greedy"), ("fall-of-france", "greedy"), ("barbarossa", "greedy")]
 
@@ -150,16 +150,16 @@ def follow(advice, controls):
 
 
 def test_doing_what_the_lessons_say_wins_the_tutorial():
-    guide = guide_for(Game("case-white"))
-    game, bot, selection, steps = Game("case-white", guide.tutorial.seed), named_agent("greedy"), Selection(), []
+    presenter = presenter_for(Game("case-white"))
+    game, bot, selection, steps = Game("case-white", presenter.tutorial.seed), named_agent("greedy"), Selection(), []
     while not game.is_over:
         view = game.view()
         if view.faction != "axis":
             game.step(bot.act(view))
             continue
-        advice = guide.lesson(view, selection)
-        gesture = follow(advice, guide.controls(view, selection, True))
-        selection, refusal = guide.respond(game, "axis", selection, gesture, True)
+        advice = presenter.lesson(view, selection)
+        gesture = follow(advice, presenter.controls(view, selection, True))
+        selection, refusal = presenter.respond(game, "axis", selection, gesture, True)
         steps.append(advice["step"])
         assert refusal is None
         if advice["title"] == "Supply":

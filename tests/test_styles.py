@@ -6,7 +6,7 @@ import pytest
 import tkagents
 import tkenv
 from skirmish import examples
-from tkenv.agents import act_in
+from tkenv.play.agents import act_in
 from tools.measure_styles import conduct
 
 STYLES = ("attacker-v1", "scripted-v1", "defender-v1")

@@ -14,7 +14,7 @@ from skirmish import SKIRMISH
 from tkagents.checkpoint import Checkpoint
 from tkagents.search import SearchAgent
 from tkagents.trained import WEIGHTS, weights_for
-from tkenv.catalogue import shipped_files
+from tkenv.catalogue.scenarios import shipped_files
 from tkenv.files import read_toml
 from tktraining.trainer import train
 

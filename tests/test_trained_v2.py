@@ -11,7 +11,7 @@ from tkagents.chances import chances_of_winning
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
 from tkagents.trained import checkpoint_for, weights_for
-from tkenv.seeds import agent_seed
+from tkenv.engine.seeds import agent_seed
 
 
 def test_each_game_has_one_network_which_asks_no_advice_and_plays_every_faction():

@@ -8,7 +8,7 @@ import pytest
 import tkagents
 import tkenv
 from positions import counter, field, marker, pick, play, skip_to
-from tkenv.core.records import to_bytes
+from tkenv.jit.records import to_bytes
 
 SUPPORT = ("airstrike", "airlift", "bombardment", "transport", "special forces")
 KINDS = {

@@ -10,16 +10,16 @@ from importlib import import_module
 import psutil
 import pytest
 
-from tkenv.core import cpus
-from tkenv.core.entries import entries_in, modules_in
-from tkenv.warming import kernels_of
+from tkenv.catalogue.warming import kernels_of
+from tkenv.jit import cpus
+from tkenv.jit.entries import entries_in, modules_in
 
 SESSION = """
 import sys, tempfile
 from pathlib import Path
 import tkenv
-from tkenv.core.kernels import KERNELS
-from tkenv.warming import kernels_of
+from tkenv.jit.kernels import KERNELS
+from tkenv.catalogue.warming import kernels_of
 
 game_name, scenario = sys.argv[1:]
 prepared = {each for kernel in kernels_of({game_name}) for each in (kernel, *kernel.called_by_address())}
@@ -28,11 +28,11 @@ assert not any(kernel.overloads for kernel in KERNELS.values())
 import tkagents
 from numba.core import event
 from tkapp.server.replay import Replay
-from tkenv.guide import Selection, guide_for
+from tkenv.guide import Selection, presenter_for
 
 with event.install_recorder("numba:compile") as compiles, tempfile.TemporaryDirectory() as folder:
     game, bots = tkenv.Game(scenario, 1), [tkagents.load(name) for name in ("trained", "scripted", "greedy", "random")]
-    guide = guide_for(game)
+    guide = presenter_for(game)
     for number in range(1500):
         if game.is_over:
             break
@@ -55,7 +55,7 @@ others = {each.data["dispatcher"] for _, each in compiles.buffer} - prepared
 assert not [each for each in others if each.__module__.startswith("tk") and "core" not in each.__module__], others
 """
 
-TOY = "from tkenv.core.kernels import kernel, large_kernel\n" + "".join(
+TOY = "from tkenv.jit.kernels import kernel, large_kernel\n" + "".join(
     f"@kernel\ndef part{n}() -> int:\n    return {n}\n" for n in range(6)
 )
 TOY += """
@@ -74,7 +74,7 @@ def again(times: int) -> int:
 """
 SCRIPT = """
 import subprocess
-from tkenv.core import filling
+from tkenv.jit import filling
 filling.PACKAGES, filling.WORK_FOR_A_HELPER, filling.usable_cpus = ("toy",), 1, lambda: 2
 class Popen(subprocess.Popen):
     def __init__(self, *args):
@@ -96,7 +96,7 @@ def test_a_session_calls_only_kernels_that_warm_up_prepares(case):
 
 
 def test_no_module_names_a_kernel_that_warm_up_leaves_out():
-    code = "from tkenv.warming import *; print(*(each.symbol for each in kernels_of({title.name for title in TITLES})))"
+    code = "from tkenv.catalogue.warming import *; print(*(k.symbol for k in kernels_of({g.name for g in GAMES})))"
     prepared = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     modules = [each for package in ("tkenv", "tkagents", "tkapp") for each in modules_in(package)]
     assert {kernel.symbol for module in modules for kernel in entries_in(*module)} == set(prepared)
@@ -107,7 +107,7 @@ def test_one_game_is_prepared_without_the_other_and_without_features_if_asked():
         return {kernel.__module__ for kernel in kernels_of(*args)}
 
     munich = modules({"munich-war"})
-    assert {"tkagents.scripted.munich_v1", "tkenv.games.munich_war.features.observer", "tkenv.playing"} <= munich
+    assert {"tkagents.scripted.munich_v1", "tkenv.games.munich_war.features.observer", "tkenv.engine.playing"} <= munich
     assert not [name for name in munich if "totaler" in name or "wargamer" in name]
     assert not [name for name in modules({"totaler-krieg"}) if "munich" in name]
     assert not [name for name in modules({"munich-war"}, False) if "features" in name or "scripted" in name]

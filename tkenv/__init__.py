@@ -1,13 +1,13 @@
 """Rules and environments for grand-strategy hex wargames. What is listed here is the public interface."""
 
-from tkenv.catalogue import draw_scenario, scenario_digest, scenario_info, scenarios
+from tkenv.catalogue.scenarios import draw_scenario, scenario_digest, scenario_info, scenarios
+from tkenv.catalogue.warming import warm_up
+from tkenv.engine.ruleset import Action, Batch, Event, Progress, ScenarioInfo
 from tkenv.envs import aec_env, register_envs
 from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
-from tkenv.game import Game
-from tkenv.ruleset import Action, Batch, Event, Progress, ScenarioInfo
-from tkenv.vector import PlayResult, StepResult, VectorGame
-from tkenv.view import View
-from tkenv.warming import warm_up
+from tkenv.play.game import Game
+from tkenv.play.vector import PlayResult, StepResult, VectorGame
+from tkenv.play.view import View
 
 __all__ = [
     "Action",

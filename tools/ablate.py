@@ -14,12 +14,12 @@ import numpy as np
 from scipy import stats
 
 import tkagents
-from tkenv.core.atomic import write_atomically
+from tkenv.storage.atomic import write_atomically
 from tktraining import runs
 from tktraining.cluster import cpu_count
 from tktraining.config_file import read_settings
-from tktraining.players import play_games
 from tktraining.seeds import arena_seeds
+from tktraining.selfplay.players import play_games
 from tktraining.trainer import train
 
 CONFIGS = Path(__file__).parents[1] / "experiments" / "ablations"

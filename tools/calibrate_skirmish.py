@@ -19,7 +19,7 @@ import tkenv
 from tkenv.games.totaler_krieg import skirmish
 from tkenv.games.totaler_krieg.skirmish.goals import ONE, SPREAD, Goal, Outlook, par
 from tkenv.games.totaler_krieg.skirmish.plan import COUNTRIES, ENEMY, SIZES, Plan
-from tktraining.players import play_games
+from tktraining.selfplay.players import play_games
 
 Reals = NDArray[np.float64]
 FACTIONS = list(COUNTRIES)

@@ -20,10 +20,10 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 import tkagents
 import tkenv
-from tkenv.core.atomic import write_atomically
-from tkenv.playing import NO_LIMIT
-from tkenv.policies import seated
+from tkenv.engine.playing import NO_LIMIT
+from tkenv.play.policies import seated
 from tkenv.render import Scene
+from tkenv.storage.atomic import write_atomically
 
 WIDTH, COLUMNS, GAP, CAPTION = 480, 4, 6, 22  # of a picture, in pixels
 FINE = 3  # a picture is drawn this many times as large, and then reduced

@@ -15,12 +15,12 @@ import numpy as np
 
 import tkagents
 import tkenv
-from tkenv.core.atomic import write_atomically
+from tkenv.storage.atomic import write_atomically
 from tktraining import runs
 from tktraining.cluster import cpu_count
-from tktraining.intervals import paired_score
-from tktraining.players import play_games
+from tktraining.evaluate.intervals import paired_score
 from tktraining.seeds import arena_seeds
+from tktraining.selfplay.players import play_games
 from tktraining.trainer import train
 from tools.ablate import NO_EVALUATION, SEEDS, over_seeds
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tkenv.core.records import NONE, copy_of, to_bytes
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -22,6 +21,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     War,
 )
+from tkenv.jit.records import NONE, copy_of, to_bytes
 
 TOTAL_WAR_BY = "June-July 1942"
 

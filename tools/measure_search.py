@@ -12,9 +12,9 @@ import numpy as np
 import tkagents
 import tkenv
 from tkagents.search_v2 import DECISIONS, SearchAgent
-from tktraining.intervals import Z, paired_score
-from tktraining.players import play_games
+from tktraining.evaluate.intervals import Z, paired_score
 from tktraining.seeds import arena_seeds
+from tktraining.selfplay.players import play_games
 
 TURNS = 6  # faction turns that are timed in a row
 STRIDE = 3000  # decisions of the policy alone between them

@@ -11,8 +11,8 @@ import numpy as np
 
 import tkagents
 import tkenv
-from tkenv.agents import act_in
-from tkenv.games.totaler_krieg.view import TotalerKriegView
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
+from tkenv.play.agents import act_in
 
 SCENARIOS = ("case-white", "fall-of-france", "barbarossa")
 

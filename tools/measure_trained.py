@@ -15,12 +15,12 @@ from scipy import stats
 import tkagents
 import tkenv
 from tkagents.chances import chances_against_a_stranger
-from tkenv.catalogue import is_family
+from tkenv.catalogue.scenarios import is_family
 from tktraining import arena
-from tktraining.intervals import Rate, paired_score, win_rate
+from tktraining.evaluate.intervals import Rate, paired_score, win_rate
 from tktraining.lengths import is_long, short_scenarios
-from tktraining.players import Outcomes, play_games
 from tktraining.seeds import arena_seeds
+from tktraining.selfplay.players import Outcomes, play_games
 
 PAIRS, BOT = 200, "trained-v2"
 LEVELS = ("random", "greedy", "scripted-v2", BOT)

@@ -15,12 +15,12 @@ import numpy as np
 
 import tkagents
 import tkenv
-from tkenv.agents import act_in
-from tkenv.core.atomic import write_atomically
-from tkenv.games import TITLES
+from tkenv.catalogue.games import GAMES
+from tkenv.engine.ruleset import Action
 from tkenv.games.munich_war.view import MunichWarView
-from tkenv.games.totaler_krieg.view import TotalerKriegView
-from tkenv.ruleset import Action
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
+from tkenv.play.agents import act_in
+from tkenv.storage.atomic import write_atomically
 
 FOLDER = Path(__file__).parent.parent / "tests" / "playthroughs"
 SEED = 1
@@ -48,7 +48,7 @@ class Playthrough(NamedTuple):
 
 def playthroughs() -> list[Playthrough]:
     found = [Playthrough("scripted-v1", scenario, in_words=True) for scenario in SHORT]
-    shipped = [scenario for title in TITLES for scenario in title.scenario_files()]
+    shipped = [scenario for title in GAMES for scenario in title.scenario_files()]
     found += [Playthrough("scripted-v1", scenario, against_random=True) for scenario in shipped]
     found += [Playthrough("scripted-v1", MUNICH, in_words=True)]
     for agent in ("scripted-v2", "greedy", "attacker-v1", "defender-v1"):

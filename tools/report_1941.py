@@ -6,9 +6,9 @@ import numpy as np
 
 import tkagents
 import tkenv
-from tkenv.agents import act_in
-from tkenv.games.totaler_krieg.view import TotalerKriegView
-from tktraining.intervals import win_rate
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
+from tkenv.play.agents import act_in
+from tktraining.evaluate.intervals import win_rate
 
 CITIES = ("Minsk", "Smolensk", "Kiev", "Kharkov", "Rostov", "Leningrad", "Moscow")
 

@@ -14,13 +14,13 @@ import tkagents
 import tkenv
 from tkagents.scripted.v2 import STRATEGIES, ScriptedAgent
 from tkagents.scripted.v2.strategies import OWNERS
-from tkenv.core.records import NONE
+from tkenv.engine.seeds import agent_seed
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, SOVIET, WESTERN, Hexside, Step
 from tkenv.games.totaler_krieg.rules.victory import strategic_value
-from tkenv.seeds import agent_seed
-from tktraining.intervals import win_rate
+from tkenv.jit.records import NONE
+from tktraining.evaluate.intervals import win_rate
 from tktraining.seeds import arena_seeds
 
 AT_ONCE = 50

@@ -19,11 +19,11 @@ from numpy.typing import NDArray
 
 import tkagents
 import tkenv
-from tkenv.core.events import Entry, Log
-from tkenv.core.records import dtype_of
+from tkenv.engine.log import Entry, Log
 from tkenv.games.totaler_krieg.pack.files import shipped_cards
 from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, EVENTS, OCCURS, OCCURS_IN
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, FIRST_POLITICAL_DECISION, Cause
+from tkenv.jit.records import dtype_of
 from tools.invariants import faults
 
 SCENARIOS = ("campaign-1937", "campaign-1939", "campaign-1937", "campaign-1941")

@@ -10,10 +10,10 @@ import numpy as np
 
 import tkagents
 import tkenv
-from tkenv.agents import act_in
-from tkenv.core.records import copy_of, to_bytes
 from tkenv.files import read_toml
 from tkenv.games.munich_war.pack.scenario_spec import DATA, OptionsSpec
+from tkenv.jit.records import copy_of, to_bytes
+from tkenv.play.agents import act_in
 
 AT_ONCE, CHECK_EVERY, MOST_DECISIONS = 100, 150, 20_000
 SWITCHES = [name for name in OptionsSpec.model_fields if name != "deployment"]

@@ -2,6 +2,6 @@
 
 from tkagents.loading import load
 from tkagents.versions import HELD_OUT, versioned_name
-from tkenv.agents import agent_names as names
+from tkenv.play.agents import agent_names as names
 
 __all__ = ["HELD_OUT", "load", "names", "versioned_name"]

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv import VectorGame, View
-from tkenv.core.calls import BoundKernel
-from tkenv.core.dice import Dice, uniform
-from tkenv.core.kernels import kernel
-from tkenv.decision import Current, Policy
+from tkenv.engine.decision import Current, Policy
+from tkenv.engine.dice import Dice, uniform
+from tkenv.jit.calls import BoundKernel
+from tkenv.jit.kernels import kernel
 
 
 @kernel

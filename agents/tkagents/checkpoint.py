@@ -15,11 +15,11 @@ import safetensors.numpy
 from tkagents.kernels import WIDTH_STEP, Floats
 from tkagents.network import AXES, OPTIONAL, Layout, Network
 from tkagents.versions import ADVISERS
-from tkenv.core.atomic import write_atomically
-from tkenv.core.columns import IDENTITIES
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import GB, check_size
+from tkenv.jit.columns import IDENTITIES
+from tkenv.storage.atomic import write_atomically
 
 FORMAT_VERSION = 2  # which added identities, and the heads for the chance of winning and for regions
 MAX_BYTES = 4 * GB

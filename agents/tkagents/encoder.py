@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tkagents.kernels import Floats, Ints
-from tkenv.core.kernels import FloatTable, Int64s, Int64Table, kernel
+from tkenv.jit.kernels import FloatTable, Int64s, Int64Table, kernel
 
 NEAREST = 8
 COORDINATES, GRID_SCALE = ("grid_q", "grid_r"), 32  # the features that say where a row or a unit is

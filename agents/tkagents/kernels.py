@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.scorer import draw
-from tkenv.core import kernels
-from tkenv.core.code_cache import MachineCode
-from tkenv.core.fingerprints import fingerprint
-from tkenv.core.kernels import Doubles, Int64s, kernel
+from tkenv.jit import kernels
+from tkenv.jit.code_cache import MachineCode
+from tkenv.jit.fingerprints import fingerprint
+from tkenv.jit.kernels import Doubles, Int64s, kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.integer[Any]]

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from tkenv.core.kernels import Floats
+from tkenv.jit.kernels import Floats
 
 LANES = 64  # eight registers of AVX2: enough independent sums to keep its multipliers busy
 

@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 
 from tkagents import bot_files
-from tkenv.agents import Agent, agent_names, blamed_on, make_agent, named_agent
+from tkenv.engine.seeds import checked_seed
 from tkenv.errors import AgentError
 from tkenv.files import unknown
-from tkenv.seeds import checked_seed
+from tkenv.play.agents import Agent, agent_names, blamed_on, make_agent, named_agent
 
 
 def load(agent: str | os.PathLike[str], seed: int = 0) -> Agent:

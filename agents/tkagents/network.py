@@ -13,7 +13,7 @@ ADVICE added, so that the policy starts as a copy of the adviser and can learn t
 
 One value function, from the first faction's side, serves every faction. It has three heads, each with two layers of
 its own: the reward still to come, the chance of winning, and the gains to come in one region of the map.
-`tktraining.model` is the same arithmetic with gradients.
+`tktraining.learn.model` is the same arithmetic with gradients.
 """
 
 from collections.abc import Mapping

@@ -11,16 +11,16 @@ from tkagents.encoder import Board, Sight
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.network import ADVICE, Layout, Network
 from tkagents.scorer import Scratch, Shape, draw, score_rows
-from tkenv.agents import named_agent
-from tkenv.core import kernels
-from tkenv.core.actions import NUM_ACTIONS
-from tkenv.core.calls import BoundKernel
-from tkenv.core.dice import Dice, uniform
-from tkenv.core.kernels import FloatTable, kernel
-from tkenv.core.records import F32, I64, NONE, Record, array, record
-from tkenv.decision import Current, Policy
+from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.decision import Current, Policy
+from tkenv.engine.dice import Dice, uniform
+from tkenv.engine.seeds import checked_seed
 from tkenv.errors import AgentError
-from tkenv.seeds import checked_seed
+from tkenv.jit import kernels
+from tkenv.jit.calls import BoundKernel
+from tkenv.jit.kernels import FloatTable, kernel
+from tkenv.jit.records import F32, I64, NONE, Record, array, record
+from tkenv.play.agents import named_agent
 
 if TYPE_CHECKING:
     from tkenv import VectorGame, View

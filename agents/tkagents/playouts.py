@@ -14,14 +14,14 @@ from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
 from tkagents.scorer import Scratch, Shape, score_rows
 from tkenv import Batch, Game
-from tkenv.core import kernels
-from tkenv.core.actions import NUM_ACTIONS
-from tkenv.core.calls import BoundKernel
-from tkenv.core.kernels import FloatTable, Int64Table, kernel
-from tkenv.core.records import F32, NONE, Record, array, record
-from tkenv.decision import Current, Policy
-from tkenv.playing import Playing
-from tkenv.policies import act_in
+from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.decision import Current, Policy
+from tkenv.engine.playing import Playing
+from tkenv.jit import kernels
+from tkenv.jit.calls import BoundKernel
+from tkenv.jit.kernels import FloatTable, Int64Table, kernel
+from tkenv.jit.records import F32, NONE, Record, array, record
+from tkenv.play.policies import act_in
 
 OVERHEAD = 20  # decisions that take as long as it does to set up a play-out and to judge it
 SKETCHING = 2  # as long as a decision takes when it is stepped from Python

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.lanes import LANES, Lanes, add_scaled, differing, dot, load, load_some, nonzero, rectify, store
-from tkenv.core.bits import lowest_bit
-from tkenv.core.columns import IDENTITIES
-from tkenv.core.kernels import Floats, FloatTable, Int64s, kernel
-from tkenv.core.memory import CACHE_LINE
-from tkenv.core.records import F32, I64, Record, array, record
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.columns import IDENTITIES
+from tkenv.jit.kernels import Floats, FloatTable, Int64s, kernel
+from tkenv.jit.memory import CACHE_LINE
+from tkenv.jit.records import F32, I64, Record, array, record
 
 MAX_WIDTH, MAX_COLUMNS = 1024, 2048
 TILE = 16  # rows that go through a layer together, while its weights are in the nearest cache

@@ -20,8 +20,8 @@ from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
 from tkagents.trained import checkpoint_for
 from tkenv import View
+from tkenv.engine.seeds import checked_seed
 from tkenv.errors import AgentError, IllegalActionError
-from tkenv.seeds import checked_seed
 
 ROLLOUTS = 600  # under a second of `barbarossa`
 LEAST_ROLLOUTS = 16  # with fewer left for a plan, the policy's is played untried

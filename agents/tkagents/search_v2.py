@@ -18,9 +18,9 @@ from tkagents.search import LEAST_ROLLOUTS, PATIENCE, contest, course_of, situat
 from tkagents.trained import checkpoint_for
 from tkagents.trained_v2 import CARD, TrainedV2Agent
 from tkenv import Game, ScenarioInfo, View
-from tkenv.core.records import NONE
+from tkenv.engine.seeds import checked_seed
 from tkenv.errors import AgentError, IllegalActionError
-from tkenv.seeds import checked_seed
+from tkenv.jit.records import NONE
 
 DECISIONS = 280_000  # about seven seconds of a campaign; `python -m tools.measure_search time` checks
 OFF_TURN = 16  # in another faction's turn, the budget is divided by this

@@ -10,7 +10,7 @@ from tkagents.kernels import Ints
 from tkagents.neural import NeuralAgent
 from tkagents.versions import versioned_name
 from tkenv import ScenarioInfo, VectorGame, View, scenario_info
-from tkenv.decision import Policy
+from tkenv.engine.decision import Policy
 from tkenv.errors import AgentError
 from tkenv.files import Spec, read_toml, validate
 

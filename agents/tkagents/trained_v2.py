@@ -9,8 +9,8 @@ import numpy as np
 from tkagents.kernels import Ints
 from tkagents.trained import TrainedAgent
 from tkenv import VectorGame, View
-from tkenv.decision import Policy
-from tkenv.seeds import agent_seed, checked_seed
+from tkenv.engine.decision import Policy
+from tkenv.engine.seeds import agent_seed, checked_seed
 
 CARD = "choose card"
 OPENING = 10  # game turns, in which four cards are selected

@@ -14,7 +14,7 @@ from tktraining.arena.report import words
 from tktraining.arena.report.findings import Findings, Lapse, Post
 from tktraining.arena.report.words import printable
 from tktraining.arena.results import Tournament
-from tktraining.intervals import Rate
+from tktraining.evaluate.intervals import Rate
 
 WIDTH = 100
 COLUMNS = 5  # of agents in one table

@@ -7,7 +7,7 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 
 from tkapp.display import console
-from tktraining.evaluation import Evaluation
+from tktraining.evaluate.evaluation import Evaluation
 from tktraining.trainer import Progress, Watcher
 
 SECONDS_PER_LINE = 10.0

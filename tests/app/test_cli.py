@@ -10,7 +10,7 @@ import pytest
 import tkagents
 import tkenv
 from tkapp.cli import main
-from tkenv.games import TITLES
+from tkenv.catalogue.games import GAMES
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_arena_says_how_to_go_on_after_ctrl_c(tk, monkeypatch):
 
 
 def test_the_allies_of_a_campaign_share_a_result_in_the_arena(tk):
-    text = TITLES[0].scenario_files()["campaign-1937"].read_text(encoding="utf-8")
+    text = GAMES[0].scenario_files()["campaign-1937"].read_text(encoding="utf-8")
     Path("brief.toml").write_text(re.sub("last_turn = .*", 'last_turn = "Mar-Apr 1938"', text), encoding="utf-8")
     status, output, _ = tk("arena", "brief.toml", "scripted", "random", "--games", "2", "--out", "results")
     assert (status, "western+soviet" in output) == (0, True)

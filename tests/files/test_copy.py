@@ -8,7 +8,7 @@ import pytest
 import tomli_w
 
 from own_files import MUNICH, data, differences, small, write
-from tkenv import authoring
+from tkenv.catalogue import authoring
 from tkenv.files.formulas import escape_formulas, unescape_formulas
 
 IN_A_LIST = [

@@ -8,8 +8,8 @@ import pytest
 import tkenv
 from own_files import MUNICH, data, differences, refusal, small, write
 from skirmish import DOCS, SKIRMISH_TEXT, examples
-from tkenv import authoring
-from tkenv.catalogue import shipped_files
+from tkenv.catalogue import authoring
+from tkenv.catalogue.scenarios import shipped_files
 from tktraining import config_file
 
 WINTER, PACK, WITH_PACK = examples("own-data.md", "toml")

@@ -10,7 +10,8 @@ import pytest
 
 from own_files import MUNICH, data, differences, refusal, small, write
 from skirmish import SKIRMISH_TEXT, examples
-from tkenv import TkError, authoring
+from tkenv import TkError
+from tkenv.catalogue import authoring
 from tktraining.config_file import read_settings
 
 CRT = examples("own-data.md", "csv")[0].partition("\n")[2]

@@ -9,7 +9,8 @@ from typer.testing import CliRunner
 
 from own_files import MUNICH, data, refusal, small, write
 from tkapp.cli import app
-from tkenv import TkError, authoring
+from tkenv import TkError
+from tkenv.catalogue import authoring
 from tktraining.config_file import read_settings
 
 FAULTY = """extends = "campaign-1939"

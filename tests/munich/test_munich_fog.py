@@ -15,11 +15,11 @@ import tkenv
 from munich_positions import AIR, FLAK, SCENARIOS, TANKS, attack, play, position, scenario, unit
 from test_conformance import check_decision, check_slot
 from tkagents.search import SearchAgent
-from tkenv.core.records import copy_of, to_bytes
 from tkenv.games.munich_war.rules.fog import are_alike
 from tkenv.games.munich_war.rules.pieces import rebuild_index
-from tkenv.guide import Gesture, Selection, guide_for
-from tktraining.players import play_games
+from tkenv.jit.records import copy_of, to_bytes
+from tkenv.ui.presenter import Gesture, Selection, presenter_for
+from tktraining.selfplay.players import play_games
 from tools.soak_munich import soak
 
 rule = pytest.mark.munich
@@ -87,8 +87,8 @@ def test_the_order_of_a_free_deployment_differs_from_game_to_game():
 
 def received(game, faction):
     """All that a faction can be given."""
-    view, guide = game.view(faction), guide_for(game)
-    page = guide.position(view), guide.scenery(view), guide.controls(view, Selection(), True)
+    view, presenter = game.view(faction), presenter_for(game)
+    page = presenter.position(view), presenter.scenery(view), presenter.controls(view, Selection(), True)
     arrays = *view.features()[:6], view.planes(), view.unit_features()
     sample = view.sample_game(1).digest()
     return (
@@ -181,7 +181,7 @@ def test_conformance(name, match, tmp_path):
         game.score,
     )
     assert all(each.events() == game.events() for each in copies) and to_bytes(game._rules.board) == static
-    narrator = guide_for(game).narrator()
+    narrator = presenter_for(game).narrator()
     narrator.feed(game.events())
     drawn = dict(narrator.opening)
     for change in (change for beat in narrator.beats for change in beat["changes"]):
@@ -189,10 +189,10 @@ def test_conformance(name, match, tmp_path):
     for faction in game.factions:
         assert all(
             drawn[piece] == at
-            for piece, at in guide_for(game).position(game.view(faction)).items()
+            for piece, at in presenter_for(game).position(game.view(faction)).items()
             if "Unknown" not in piece
         )
-        assert len(guide_for(game).milestones(game.events(faction))) >= 2
+        assert len(presenter_for(game).milestones(game.events(faction))) >= 2
 
 
 @pytest.mark.filterwarnings("error", "ignore:action .* is illegal")
@@ -231,14 +231,14 @@ def test_search_plays_under_fog():
 
 def test_a_refused_click_names_its_rule():
     game = position(unit("G1", "0605"), unit("G2", "0101"), *STACKS)
-    response = guide_for(game).respond(game, "axis", Selection(pieces=("G1",)), Gesture(hex="0705"), True)
+    response = presenter_for(game).respond(game, "axis", Selection(pieces=("G1",)), Gesture(hex="0705"), True)
     assert "(8.2)" in response.refusal
 
 
 def test_playing_one_game_compiles_nothing_of_the_other():
     code = """
 import sys, tkagents, tkenv
-from tkenv.core.linking import BITCODE
+from tkenv.jit.linking import BITCODE
 game, bot = tkenv.Game(sys.argv[1], 0), tkagents.load("scripted")
 tkenv.warm_up()
 for _ in range(50):

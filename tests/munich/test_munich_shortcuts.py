@@ -9,28 +9,28 @@ import pytest
 import tkagents
 import tkenv
 from munich_positions import CHARTS, TANKS, line, position, reach, row, unit
-from tkenv.core.actions import FIRST_PLACE, Offers
-from tkenv.core.agenda import top
-from tkenv.core.crew import Crew
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite, wipe
-from tkenv.core.records import NONE, RecordArray, copy_of
-from tkenv.core.shifts import Masks, shift_plainly
-from tkenv.games.munich_war.features.atlas import FAR
+from tkenv.engine.actions import FIRST_PLACE, Offers
+from tkenv.engine.agenda import top
+from tkenv.engine.threads import ThreadPool
+from tkenv.games.munich_war.fast.flooding import flood, trace_back
+from tkenv.games.munich_war.fast.supply_lines import finds_line, has_line, trace_lines
 from tkenv.games.munich_war.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, Observer
+from tkenv.games.munich_war.features.tables import FAR
 from tkenv.games.munich_war.grid import GRID
 from tkenv.games.munich_war.rules.air import air_in, fly_out, is_launch_hex, may_bomb_city
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.flooding import flood, trace_back
 from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, HexSet, across, has
 from tkenv.games.munich_war.rules.marching import offer_found, retrace, spread, walk
 from tkenv.games.munich_war.rules.pieces import has_nation, is_known
 from tkenv.games.munich_war.rules.politics import intrude
-from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.supply_lines import finds_line, has_line, trace_lines
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Mode, Option, Status, Step
 from tkenv.games.munich_war.rules.tracing import can_trace
 from tkenv.games.munich_war.rules.victory import PAR, points_of
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite, wipe
+from tkenv.jit.records import NONE, RecordArray, copy_of
+from tkenv.jit.shifts import Masks, shift_plainly
 
 SCENARIOS = pytest.mark.parametrize("scenario", ["munich-little-entente", "munich-general-war"])
 
@@ -66,42 +66,44 @@ def as_set(words, first):
 
 
 @kernel
-def search(board: Board, state: State, work: Work, mover: int, points: int, fresh: bool, quick: bool) -> None:
+def search(board: Board, state: State, scratch: Scratch, mover: int, points: int, fresh: bool, quick: bool) -> None:
     wipe(state.trail)
     if quick:
-        flood(board, state, work, mover, points, fresh)
+        flood(board, state, scratch, mover, points, fresh)
     else:
-        spread(board, state, work, mover, points, fresh, EDGE)
-        offer_found(board, state, work, mover)
+        spread(board, state, scratch, mover, points, fresh, EDGE)
+        offer_found(board, state, scratch, mover)
 
 
 @kernel
-def march(board: Board, state: State, after: State, work: Work, mover: int, goal: int, points: int, how: int) -> bool:
+def march(
+    board: Board, state: State, after: State, scratch: Scratch, mover: int, goal: int, points: int, how: int
+) -> bool:
     """By the way of a whole plain search (0), of one that ends at the goal (1), or of `trace_back` if it has one."""
     overwrite(after, state)
-    work.log.count = 0
+    scratch.log.count = 0
     if how < 2:
-        spread(board, after, work, mover, points, True, goal if how else EDGE)
-        retrace(board, after, work, after.counters[mover].place, goal)
-    elif not trace_back(board, after, work, mover, goal, points):
+        spread(board, after, scratch, mover, points, True, goal if how else EDGE)
+        retrace(board, after, scratch, after.counters[mover].place, goal)
+    elif not trace_back(board, after, scratch, mover, goal, points):
         return False
-    intrude(board, after, work, after.countries[board.prints[mover].nation].side, goal)
-    walk(board, after, work, mover, goal, Cause.MOVE)
+    intrude(board, after, scratch, after.countries[board.prints[mover].nation].side, goal)
+    walk(board, after, scratch, mover, goal, Cause.MOVE)
     return True
 
 
 @kernel
-def count_supplied(board: Board, state: State, work: Work, mover: int, wanted: HexSet) -> tuple[int, int]:
+def count_supplied(board: Board, state: State, scratch: Scratch, mover: int, wanted: HexSet) -> tuple[int, int]:
     """In how many of the hexes the unit has supply, and how often a shortcut differs from the plain search."""
     supplied, differing = 0, 0
-    trace_lines(board, state, work, mover, wanted)
+    trace_lines(board, state, scratch, mover, wanted)
     for hex_ in range(NUM_HEXES):
         if has(wanted, hex_):
-            plain = can_trace(board, state, work, mover, hex_)
-            supplied, differing = supplied + plain, differing + (plain != has_line(board, state, work, mover, hex_))
+            plain = can_trace(board, state, scratch, mover, hex_)
+            supplied, differing = supplied + plain, differing + (plain != has_line(board, state, scratch, mover, hex_))
     for hex_ in range(NUM_HEXES):
         if has(wanted, hex_):
-            differing += can_trace(board, state, work, mover, hex_) != finds_line(board, state, work, mover, hex_)
+            differing += can_trace(board, state, scratch, mover, hex_) != finds_line(board, state, scratch, mover, hex_)
     return supplied, differing
 
 
@@ -115,30 +117,32 @@ def test_shifts_in_vector_instructions_equal_those_of_whole_numbers():
 
 @SCENARIOS
 def test_a_flood_finds_the_hexes_and_the_costs_of_the_plain_search(scenario):
-    work, found = Work(), 0
+    scratch, found = Scratch(), 0
     for board, state, mover in moves(scenario):
         for points, fresh in ((0, True), (1, False), (2, True), (7, False), (8, True), (14, True), (24, True)):
             results = []
             for quick in (False, True):
-                work.offers = Offers()
-                search(board, state, work, mover, points, fresh, quick)
-                results.append((work.offers.count, work.offers.used, work.offers.words[:], bytes(state.trail)[1::2]))
+                scratch.offers = Offers()
+                search(board, state, scratch, mover, points, fresh, quick)
+                results.append(
+                    (scratch.offers.count, scratch.offers.used, scratch.offers.words[:], bytes(state.trail)[1::2])
+                )
             assert results[0] == results[1]
-            found += work.offers.count
+            found += scratch.offers.count
     assert found > 10_000
 
 
 @SCENARIOS
 def test_a_way_that_is_traced_back_has_the_effects_of_the_plain_one(scenario):
-    work, after, traced = Work(), State(), Counter()
+    scratch, after, traced = Scratch(), State(), Counter()
     for board, state, mover in moves(scenario):
-        work.offers, points = Offers(), top(state.agenda).amount
-        search(board, state, work, mover, points, True, True)
-        for goal in as_set(work.offers.words, FIRST_PLACE // 64):
+        scratch.offers, points = Offers(), top(state.agenda).amount
+        search(board, state, scratch, mover, points, True, True)
+        for goal in as_set(scratch.offers.words, FIRST_PLACE // 64):
             results = []
             for how in range(3):
-                if march(board, state, after, work, mover, goal, points, how):
-                    results.append((bytes(after.cells), bytes(after.counters), work.log.count))
+                if march(board, state, after, scratch, mover, goal, points, how):
+                    results.append((bytes(after.cells), bytes(after.counters), scratch.log.count))
             assert all(each == results[0] for each in results)
             traced[len(results) == 3] += 1
     assert traced[True] > traced[False] > 20
@@ -155,7 +159,7 @@ def test_units_on_either_side_of_the_floods_limit_move_as_the_chart_says(movemen
 
 @SCENARIOS
 def test_lines_of_supply_are_those_of_the_plain_search(scenario):
-    work, rng, supplied, asked = Work(), np.random.default_rng(0), 0, 0
+    scratch, rng, supplied, asked = Scratch(), np.random.default_rng(0), 0, 0
     for board, state, mover in moves(scenario):
         anywhere = rng.integers(NUM_HEXES)
         for centre, count in ((state.counters[mover].place, 60), (anywhere, 30), (anywhere, 1)):
@@ -166,7 +170,7 @@ def test_lines_of_supply_are_those_of_the_plain_search(scenario):
             for hex_ in set(near.clip(0, NUM_HEXES - 1).tolist()):
                 wanted.words[FIRST_WORD + hex_ // 64] |= 1 << hex_ % 64
                 asked += 1
-            found, differing = count_supplied(board, state, work, mover, wanted)
+            found, differing = count_supplied(board, state, scratch, mover, wanted)
             assert differing == 0
             supplied += found
     assert 0.1 < supplied / asked < 0.9
@@ -195,13 +199,13 @@ def in_range(board, state, plane, invading):
 
 @SCENARIOS
 def test_air_units_reach_the_hexes_in_their_range(scenario):
-    (rules, positions), work, found = sample(scenario), Work(), 0
+    (rules, positions), scratch, found = sample(scenario), Scratch(), 0
     planes = [number for number, model in enumerate(rules.board.prints) if model.kind == Kind.AIRSTRIKE]
     for number, (state, *_) in enumerate(positions[::2]):
         plane, invading = planes[number % len(planes)], number % 3 > 0
         if state.countries[rules.board.prints[plane].nation].status == Status.BELLIGERENT:
-            fly_out(rules.board, state, work, plane, NONE, invading)
-            reached = as_set(work.flood.reached.words, FIRST_WORD)
+            fly_out(rules.board, state, scratch, plane, NONE, invading)
+            reached = as_set(scratch.flood.reached.words, FIRST_WORD)
             assert reached == in_range(rules.board, state, plane, invading)
             found += len(reached)
     assert found > 5000
@@ -241,7 +245,7 @@ def test_the_score_is_the_difference_in_points(scenario):
 def test_features_do_not_depend_on_what_was_observed_before(scenario):
     (rules, positions), states = sample(scenario), RecordArray(State, 1)
     for state, actions, rows, overview in positions:
-        states[0], observer = state, Observer(rules.board, rules.atlas, Crew(1))
+        states[0], observer = state, Observer(rules.board, rules.tables, ThreadPool(1))
         fresh = observer.observe(states, np.zeros(1, np.int64), actions, np.array([0, len(actions)]))
         assert np.array_equal(fresh[0], rows)
         assert np.array_equal(fresh[1][0], overview)
@@ -261,13 +265,13 @@ def stacks_of(board, state, side):
 
 def prizes_of(rules, state):
     """Each one's hex, its points and its country, and the distances to it."""
-    for prize, hex_ in enumerate(rules.atlas.prizes[: rules.atlas.num_prizes]):
+    for prize, hex_ in enumerate(rules.tables.prizes[: rules.tables.num_prizes]):
         site = rules.board.hexes[hex_]
         country = state.countries[site.country]
         wanted = site.objective and (country.side == ALLIED or country.status == Status.NEUTRAL)
         points = site.centre + (2 if wanted else site.points + 2 * (hex_ == rules.board.mannerheim))
         if country.status != Status.NEUTRAL:
-            yield hex_, points, country, lambda start, prize=prize: rules.atlas.distances[start].to[prize]
+            yield hex_, points, country, lambda start, prize=prize: rules.tables.distances[start].to[prize]
 
 
 @SCENARIOS

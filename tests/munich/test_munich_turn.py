@@ -27,7 +27,7 @@ from munich_positions import (
     wait,
     whereabouts,
 )
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.files import read_toml
 from tkenv.games.munich_war.pack.scenario_spec import DATA
 from tkenv.games.munich_war.words import victory_level

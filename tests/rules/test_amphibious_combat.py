@@ -3,11 +3,11 @@
 import pytest
 
 from positions import THREE, TWO, always, attack, campaign, choices, counter, field, marker, moves, offered, pick, where
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.odds import in_support_range
 from tkenv.games.totaler_krieg.rules.pieces import put
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.rules.terms import Cause
+from tkenv.jit.records import NONE
 
 LAKE = {"e3504": {"terrain": "sea"}}  # between e3503 in Germany and e3505 in Russia
 FOE = ("foe", "russian-infantry", "e3505")
@@ -24,7 +24,9 @@ def beach(*units, face=0, **more):
 
 def turn_over(game, unit, place, face=1):
     rules = game._rules
-    put(rules.board, game._state, rules.work, rules.names.counter(unit), rules.names.place(place), face, Cause.SET_UP)
+    put(
+        rules.board, game._state, rules.scratch, rules.names.counter(unit), rules.names.place(place), face, Cause.SET_UP
+    )
 
 
 @pytest.mark.rule("3.1.1", "14.5")

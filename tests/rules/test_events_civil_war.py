@@ -4,8 +4,8 @@ import pytest
 
 from event_scenes import LIMITED_WAR, area_table, displays, is_over, leaning, options, scene, side, table
 from positions import FLIPPED, befall, offered, pick, where
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.terms import SOVIET, WESTERN
+from tkenv.jit.records import NONE
 
 MADRID, BILBAO, BARCELONA, VALENCIA, SEVILLE = "w2710", "w3012", "w2715", "w2512", "w2408"
 VOLUNTEERS = ("Volunteers", "Germany infantry", "Munich")

@@ -7,7 +7,7 @@ import pytest
 
 import tkenv
 from tests.card_positions import europe_of
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.games.totaler_krieg.politics.conditional import PERMANENT
 from tkenv.games.totaler_krieg.politics.lend_lease import check_lend_lease, check_lend_lease_marker
 from tkenv.games.totaler_krieg.politics.requirements import selectable

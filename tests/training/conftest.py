@@ -25,7 +25,7 @@ def toy(monkeypatch, tmp_path):
     monkeypatch.setattr(tkenv, "warm_up", lambda scenarios: None, raising=False)
     monkeypatch.setattr(tkagents, "load", load, raising=False)
     monkeypatch.setattr("tktraining.trainer.FRESH_DEFAULTS", {})  # no script plays the toy
-    monkeypatch.setattr("tkenv.bookmarks.of_games", ToyGames.bookmark)
-    monkeypatch.setattr("tkenv.bookmarks.return_to", ToyGames.return_to)
-    monkeypatch.setattr("tktraining.rollout.Collector._recorder", lambda *_: None)  # the toy is not compiled
+    monkeypatch.setattr("tkenv.play.snapshots.of_games", ToyGames.games_snapshot)
+    monkeypatch.setattr("tkenv.play.snapshots.return_to", ToyGames.return_to)
+    monkeypatch.setattr("tktraining.selfplay.rollout.Collector._recorder", lambda *_: None)  # the toy is not compiled
     monkeypatch.chdir(tmp_path)

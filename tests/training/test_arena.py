@@ -13,10 +13,10 @@ from scipy.stats import binomtest
 import tkagents
 import tkenv
 from tkagents.trained import WEIGHTS
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.errors import TkError
 from tktraining import arena
-from tktraining.intervals import paired_score, win_rate
+from tktraining.evaluate.intervals import paired_score, win_rate
 from training.arena_bots import Batched, Plain
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tkapp.standings import Standings
-from tkenv.blunders import Blunders
+from tkenv.engine.blunders import Blunders
 from tktraining import arena
 from tktraining.arena import contestants
 from tktraining.arena.blunders import reports

@@ -9,8 +9,8 @@ import numba
 import pytest
 
 import tkenv
-from tkenv.core.records import NONE
-from tkenv.seeds import agent_seed
+from tkenv.engine.seeds import agent_seed
+from tkenv.jit.records import NONE
 from tktraining import arena
 from tktraining.arena import isolation
 from training.arena_bots import FATAL_DECISION, Batched, Faulty, FaultyBatch, Plain, Slow

@@ -14,8 +14,8 @@ from unittest import mock
 import pytest
 
 import tkenv
-from tkenv.catalogue import load_ruleset
-from tkenv.seeds import agent_seed
+from tkenv.catalogue.scenarios import load_ruleset
+from tkenv.engine.seeds import agent_seed
 from tktraining import arena
 from tktraining.arena import workers
 from tktraining.arena.referee import Referee

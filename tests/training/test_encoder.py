@@ -13,10 +13,10 @@ from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
 from tkenv.errors import AgentError
 from tktraining.config import make_config
-from tktraining.model import Model
-from tktraining.players import play_games
-from tktraining.ppo import Learner
-from tktraining.rollout import Collector
+from tktraining.learn.model import Model
+from tktraining.learn.ppo import Learner
+from tktraining.selfplay.players import play_games
+from tktraining.selfplay.rollout import Collector
 from training.toy import assessed, settings
 
 

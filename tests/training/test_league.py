@@ -11,10 +11,10 @@ from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tktraining import seeds
 from tktraining.config import ConfigError, make_config
-from tktraining.league import League
-from tktraining.lineups import EXPLOITER, Lineups, Rivals, snapshot_policy
-from tktraining.players import Outcomes
-from tktraining.ppo import Learner
+from tktraining.learn.ppo import Learner
+from tktraining.selfplay.league import League
+from tktraining.selfplay.lineups import EXPLOITER, Lineups, Rivals, snapshot_policy
+from tktraining.selfplay.players import Outcomes
 from tktraining.trainer import Watcher, train
 from training.toy import FACTIONS, ToyGames
 

@@ -7,13 +7,13 @@ import pytest
 import torch
 
 from tkagents.network import Layout, Network
-from tktraining import autograd, backprop
-from tktraining.adam import Adam
-from tktraining.loss import Sums, Terms
-from tktraining.minibatches import VALUE, Digest, minibatches, plan, selected
-from tktraining.ppo import Learner
-from tktraining.products import add_product
-from tktraining.rollout import Collector
+from tktraining.learn import autograd, backprop
+from tktraining.learn.adam import Adam
+from tktraining.learn.loss import Sums, Terms
+from tktraining.learn.minibatches import VALUE, Digest, minibatches, plan, selected
+from tktraining.learn.ppo import Learner
+from tktraining.learn.products import add_product
+from tktraining.selfplay.rollout import Collector
 from training.toy import FACTIONS, LENGTH, ToyGames, settings
 
 

@@ -8,14 +8,14 @@ import pytest
 import tkenv
 from tkagents.encoder import GRID_SCALE
 from tkagents.network import Layout, Network
-from tkenv.regions import Pictures
-from tktraining import autograd, backprop, credit
+from tkenv.engine.regions import Pictures
 from tktraining.config import ConfigError, RewardConfig, make_config
-from tktraining.locality import PLACES, RegionalCredit
-from tktraining.loss import Sums, Terms
-from tktraining.minibatches import Digest, Minibatch, PolicyShare, minibatches, plan
-from tktraining.rollout import Collector
-from tktraining.samples import Decisions
+from tktraining.learn import autograd, backprop, credit
+from tktraining.learn.locality import PLACES, RegionalCredit
+from tktraining.learn.loss import Sums, Terms
+from tktraining.learn.minibatches import Digest, Minibatch, PolicyShare, minibatches, plan
+from tktraining.learn.samples import Decisions
+from tktraining.selfplay.rollout import Collector
 from tktraining.trainer import train
 
 CENTRES = np.array([[10, 20], [12, 20], [40, 20]], np.float32)
@@ -104,13 +104,13 @@ def test_an_expert_teaches_all_of_its_scenario_and_the_teacher_only_strategic_de
 def test_the_chance_of_winning_is_taught_the_result_and_failing_that_later_chances():
     ended = np.array([[False], [True], [False], [False]])
     states = np.array([0.1, 0.2, 0.3, 0.4, 0.8], np.float32).reshape(5, 1, 1)
-    tape = SimpleNamespace(states=states, terminated=ended, truncated=ended & False, results=np.float32(ended))
-    tape.kinds = tape.matchups = np.zeros((5, 1), np.int64)
+    buffer = SimpleNamespace(states=states, terminated=ended, truncated=ended & False, results=np.float32(ended))
+    buffer.kinds = buffer.matchups = np.zeros((5, 1), np.int64)
     network, new_turn = (
         SimpleNamespace(chances=lambda rows, _: rows[:, 0]),
         np.array([[False], [True], [True], [False]]),
     )
-    targets = credit._chance_targets(network, tape, new_turn, 0.75)
+    targets = credit._chance_targets(network, buffer, new_turn, 0.75)
     assert targets.tolist() == pytest.approx([1, 1, 0.25 * 0.4 + 0.75 * 0.8, 0.8])
 
 

@@ -12,13 +12,13 @@ from tkagents import neural
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkenv.errors import AgentError, TkError
-from tktraining import backprop
 from tktraining.config import ConfigError, make_config
-from tktraining.loss import Sums, Terms
-from tktraining.minibatches import Digest, Minibatch, PolicyShare, selected
-from tktraining.ppo import Learner
-from tktraining.rollout import Collector
-from tktraining.starts import Starts
+from tktraining.learn import backprop
+from tktraining.learn.loss import Sums, Terms
+from tktraining.learn.minibatches import Digest, Minibatch, PolicyShare, selected
+from tktraining.learn.ppo import Learner
+from tktraining.selfplay.rollout import Collector
+from tktraining.selfplay.starts import Starts
 from tktraining.trainer import train
 from training.toy import FACTIONS, LENGTH, ToyGames, assessed
 

@@ -13,7 +13,7 @@ from tkagents.checkpoint import HEADER_KEY, Checkpoint
 from tkagents.kernels import choose
 from tkagents.network import REWARD, Layout, Network
 from tkenv.errors import AgentError
-from tktraining.model import Model, segment_log_softmax
+from tktraining.learn.model import Model, segment_log_softmax
 from training.toy import FACTIONS, ToyGames
 
 LAYOUT = Layout(("red", "blue"), tuple("abcde"), tuple("xyz"), ("move", "attack"))

@@ -14,15 +14,15 @@ from tkagents import bot_files
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
-from tkenv.games import TITLES
+from tkenv.catalogue.games import GAMES
 from tktraining import seeds
-from tktraining.cargo import Cargo
 from tktraining.cluster import cpu_count
 from tktraining.config import make_config
-from tktraining.players import play_games
-from tktraining.rollout import Collector
+from tktraining.distributed.files import WorkerFiles
+from tktraining.distributed.workers import Brief, Worker
+from tktraining.selfplay.players import play_games
+from tktraining.selfplay.rollout import Collector
 from tktraining.trainer import Watcher, train
-from tktraining.workers import Brief, Worker
 
 SMALL = {
     "decisions": 2048,
@@ -101,11 +101,11 @@ def test_a_worker_without_our_disk_plays_the_scenario_and_the_opponent_that_it_w
     (ours / "bot.py").write_text(
         "import habits\nclass Last:\n    def act(self, view):\n        return view.legal_actions()[habits.PICK]\n"
     )
-    shutil.copy(TITLES[0].scenario_files()[scenario], ours / "own.toml")
+    shutil.copy(GAMES[0].scenario_files()[scenario], ours / "own.toml")
     factions = tuple(tkenv.scenario_info(scenario).factions)
     settings = {"scenarios": [str(ours / "own.toml")], "faction": factions[0], "opponents": [f"{ours}/bot.py:Last"]}
     config = make_config(settings, SMALL)
-    brief = pickle.dumps(Brief(config, factions, 0, Cargo.of(config)))
+    brief = pickle.dumps(Brief(config, factions, 0, WorkerFiles.of(config)))
     shutil.rmtree(ours)
     bot_files.close_folders()
     worker = Worker(pickle.loads(brief))
@@ -118,7 +118,7 @@ def test_a_worker_without_our_disk_plays_the_scenario_and_the_opponent_that_it_w
 def test_more_workers_than_cpus_are_cut_down_with_a_message(scenario, tmp_path, monkeypatch):
     import ray
 
-    monkeypatch.setattr("tktraining.fleet.cpu_count", lambda: min(2, cpu_count()))
+    monkeypatch.setattr("tktraining.distributed.pool.cpu_count", lambda: min(2, cpu_count()))
     notices, watcher = [], Watcher()
     watcher.notice = notices.append
     summary = train(scenario, tmp_path, watcher=watcher, workers=500, **SMALL)

@@ -10,9 +10,9 @@ import tomli_w
 import tkenv
 from campaigns import shortened
 from tkagents.network import Layout, Network
-from tktraining import recorder
 from tktraining.config import make_config
-from tktraining.rollout import Collector
+from tktraining.selfplay import recorder
+from tktraining.selfplay.rollout import Collector
 
 BRIEF = "brief.toml"  # a campaign of two turns, so that games end
 TAUGHT = {"teacher": {"agent": "scripted-v1"}}

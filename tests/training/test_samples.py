@@ -8,8 +8,8 @@ from scipy.stats import entropy
 
 from tkagents.network import Layout, Network
 from tktraining.config import make_config
-from tktraining.rollout import Collector
-from tktraining.samples import estimate_advantages, record
+from tktraining.learn.samples import estimate_advantages, record
+from tktraining.selfplay.rollout import Collector
 from training.toy import FACTIONS, LENGTH, ToyGames, assessed, gains, mover
 
 

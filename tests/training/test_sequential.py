@@ -6,7 +6,7 @@ import pytest
 import tkagents
 from tkenv.errors import TkError
 from tktraining.arena.sequential import STAKES, judge
-from tktraining.players import play_games
+from tktraining.selfplay.players import play_games
 from tools.calibrate_ratings import independent_pairs, verdicts
 
 

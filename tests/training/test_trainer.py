@@ -13,8 +13,8 @@ from tkagents.network import Layout, Network
 from tkenv.errors import TkError
 from tktraining.config import TrainConfig, make_config
 from tktraining.config_file import read_settings
-from tktraining.ppo import Learner
-from tktraining.rollout import Collector
+from tktraining.learn.ppo import Learner
+from tktraining.selfplay.rollout import Collector
 from tktraining.trainer import Watcher, train
 from training.toy import FACTIONS, LENGTH, Best, ToyGames
 

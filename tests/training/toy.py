@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import numpy as np
 import torch
 
-from tkenv.agents import act_in
-from tktraining.autograd import assess
+from tkenv.play.agents import act_in
 from tktraining.config import make_config
-from tktraining.model import Model
+from tktraining.learn.autograd import assess
+from tktraining.learn.model import Model
 
 FACTIONS = ("red", "blue")
 LENGTH = 12
@@ -103,11 +103,11 @@ class ToyGames:
             decision_kinds=self.decision_kinds,
         )
 
-    def bookmark(self):
+    def games_snapshot(self):
         return [each.tolist() for each in (self.seeds, self.moves, self.scores)]
 
-    def return_to(self, bookmark):
-        self.seeds, self.moves, self.scores = map(np.array, bookmark)
+    def return_to(self, games_snapshot):
+        self.seeds, self.moves, self.scores = map(np.array, games_snapshot)
         self.cards = [deal(each) for each in self.seeds]
 
     def _steps(self):

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import gymnasium
 
-from tkenv.catalogue import Scenario
-from tkenv.games import TITLES
+from tkenv.catalogue.games import GAMES
+from tkenv.catalogue.scenarios import Scenario
 
 if TYPE_CHECKING:
     from tkenv.envs.aec import AECGameEnv
@@ -20,7 +20,7 @@ def aec_env(scenario: Scenario, *, features: bool = False, render_mode: str | No
 
 def register_envs() -> None:
     """Give Gymnasium each game's id. `make` adds no checking wrapper, since one would hide `action_masks`."""
-    for title in TITLES:
+    for title in GAMES:
         if title.env_id not in gymnasium.registry:
             gymnasium.register(
                 title.env_id,

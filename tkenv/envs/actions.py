@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.spaces import Discrete, MultiDiscrete
 from numpy.typing import NDArray
 
-from tkenv.core.actions import NUM_ACTIONS
+from tkenv.engine.actions import NUM_ACTIONS
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
 

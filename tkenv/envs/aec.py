@@ -9,16 +9,16 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from tkenv.catalogue import Scenario, Source
-from tkenv.core.actions import NUM_ACTIONS
+from tkenv.catalogue.scenarios import Scenario, Source
+from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.ruleset import Batch
+from tkenv.engine.seeds import checked_seed, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.observations import Observation, observation_space, observe
 from tkenv.envs.options import check_options
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.game import Game
-from tkenv.ruleset import Batch
-from tkenv.seeds import checked_seed, drawn_seed
+from tkenv.play.game import Game
 
 
 class AECGameEnv(AECEnv):  # type: ignore[misc]

@@ -13,8 +13,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from tkenv.catalogue import Scenario, load_ruleset
-from tkenv.core.actions import NUM_ACTIONS
+from tkenv.catalogue.scenarios import Scenario, load_ruleset
+from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.ruleset import Batch, Slots
+from tkenv.engine.seeds import checked_seed, checked_seeds, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.actions import BatchActionSpace, admit, replaces_illegal_actions
 from tkenv.envs.observations import Observation, mask_of, observation_space, observe_all
@@ -22,10 +24,8 @@ from tkenv.envs.options import check_options
 from tkenv.envs.seating import Opponent, Seating
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
-from tkenv.ruleset import Batch, Slots
-from tkenv.seeds import checked_seed, checked_seeds, drawn_seed
-from tkenv.vector import MAX_GAMES, VectorGame, as_array, check_memory, checked_count
-from tkenv.view import View
+from tkenv.play.vector import MAX_GAMES, VectorGame, as_array, check_memory, checked_count
+from tkenv.play.view import View
 
 Flags = NDArray[np.bool_]
 

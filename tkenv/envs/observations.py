@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from tkenv.core.actions import NUM_ACTIONS
-from tkenv.ruleset import Ruleset
-from tkenv.view import View
+from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.ruleset import Ruleset
+from tkenv.play.view import View
 
 DECISION_COLUMNS = 128
 STATE_COLUMNS = 128

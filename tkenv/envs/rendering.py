@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.game import Game
+from tkenv.play.game import Game
 
 RENDER_MODES = ("ansi", "rgb_array", "svg")
 FRAME_SIZE = (1024, 1024)  # every frame has one size, as video encoders need

@@ -9,14 +9,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from tkenv.agents import Agent, blamed_on, is_batched, named_agent
+from tkenv.engine.ruleset import ScenarioInfo, Slots
+from tkenv.engine.seeds import agent_seed
 from tkenv.errors import AgentError, IllegalActionError, TkError
-from tkenv.game import Game
-from tkenv.mirror import Mirror
-from tkenv.ruleset import ScenarioInfo, Slots
-from tkenv.seeds import agent_seed
-from tkenv.vector import VectorGame
-from tkenv.view import View, check_faction
+from tkenv.play.agents import Agent, blamed_on, is_batched, named_agent
+from tkenv.play.game import Game
+from tkenv.play.mirror import Mirror
+from tkenv.play.vector import VectorGame
+from tkenv.play.view import View, check_faction
 
 Opponent = Agent | str | Mapping[str, Agent | str]
 

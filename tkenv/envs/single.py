@@ -8,15 +8,15 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from tkenv.catalogue import Scenario, Source
+from tkenv.catalogue.scenarios import Scenario, Source
+from tkenv.engine.ruleset import Batch
+from tkenv.engine.seeds import checked_seed, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.actions import ActionSpace, admit, replaces_illegal_actions
 from tkenv.envs.observations import Observation, mask_of, observation_space, observe
 from tkenv.envs.options import check_options
 from tkenv.envs.seating import Opponent, Seating
-from tkenv.game import Game
-from tkenv.ruleset import Batch
-from tkenv.seeds import checked_seed, drawn_seed
+from tkenv.play.game import Game
 
 
 class GameEnv(gymnasium.Env[Any, Any]):

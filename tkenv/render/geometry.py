@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tkenv.core.hexes import ROW_HEIGHT, Grid
+from tkenv.hexmap.grid import ROW_HEIGHT, Grid
 from tkenv.render.scene import Link
 
 HEX_WIDTH = 60

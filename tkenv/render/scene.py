@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tkenv.core.hexes import Grid
+from tkenv.hexmap.grid import Grid
 
 Link = tuple[int, int]  # two adjacent hexes
 

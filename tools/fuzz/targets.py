@@ -21,9 +21,10 @@ import tkenv
 from tkagents.checkpoint import HEADER_KEY, Checkpoint
 from tkagents.network import Layout, Network
 from tkapp.server import create_app
-from tkenv import Game, TkError, authoring
-from tkenv.agents import Agent
-from tkenv.catalogue import load_ruleset, shipped_files
+from tkenv import Game, TkError
+from tkenv.catalogue import authoring
+from tkenv.catalogue.scenarios import load_ruleset, shipped_files
+from tkenv.play.agents import Agent
 from tools.fuzz.damage import damaged, scrambled
 
 DECISIONS = 60

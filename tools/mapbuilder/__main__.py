@@ -5,8 +5,8 @@ import json
 import sys
 from pathlib import Path
 
-from tkenv.core.atomic import write_atomically
 from tkenv.errors import TkError
+from tkenv.storage.atomic import write_atomically
 from tools.mapbuilder import europe, munich
 
 MAPS = {"europe": europe, "munich": munich}

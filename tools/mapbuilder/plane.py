@@ -5,7 +5,7 @@ import math
 import numpy as np
 import shapely
 
-from tkenv.core.numbering import Numbering
+from tkenv.hexmap.numbering import Numbering
 from tools.mapbuilder.schema import Side
 
 _RADIUS = 1 / math.sqrt(3)

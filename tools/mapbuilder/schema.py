@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, ValidationInfo
 
-from tkenv.core.numbering import Numbering
 from tkenv.files import Spec, read_toml, validate
 from tkenv.files.spec import Model
+from tkenv.hexmap.numbering import Numbering
 
 FOLDER = Path(__file__).parent / "corrections"
 

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
-from tkenv.core.numbering import Numbering
 from tkenv.files import Spec
+from tkenv.hexmap.numbering import Numbering
 from tools.mapbuilder.schema import Side
 
 LONGEST_CHAIN = 18  # hexes that fit on a line of the file

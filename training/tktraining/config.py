@@ -9,7 +9,7 @@ import tkagents
 from tkagents.kernels import WIDTH_STEP
 from tkagents.potential import Potential
 from tkagents.versions import ADVISERS
-from tkenv.catalogue import is_for_testing
+from tkenv.catalogue.scenarios import is_for_testing
 from tkenv.errors import TkError
 from tkenv.files import Spec, validate
 from tkenv.files.spec import fields_of, shape_of

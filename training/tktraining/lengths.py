@@ -1,7 +1,7 @@
 """Short scenarios and long ones, whose games take tens of times as many decisions."""
 
 import tkenv
-from tkenv.games import TITLES
+from tkenv.catalogue.games import GAMES
 
 MOST_SHORT_TURNS = 12
 
@@ -13,4 +13,4 @@ def is_long(scenario: str) -> bool:
 
 def short_scenarios() -> list[str]:
     """The shipped scenarios of the first game that are not, without the families."""
-    return [name for name in TITLES[0].scenario_files() if not is_long(name)]
+    return [name for name in GAMES[0].scenario_files() if not is_long(name)]

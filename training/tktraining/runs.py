@@ -11,10 +11,10 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field
 
 from tkagents.checkpoint import Checkpoint
-from tkenv.core.atomic import write_atomically
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
-from tkenv.locks import is_unused, sole_use
+from tkenv.storage.atomic import write_atomically
+from tkenv.storage.locks import is_unused, sole_use
 from tktraining.config import ConfigError, Share, TrainConfig
 
 FORMAT_VERSION = 1

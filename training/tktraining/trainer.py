@@ -17,23 +17,24 @@ import tkenv
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.trained import checkpoint_for
-from tkenv.core.columns import IDENTITIES
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tktraining import locality, runs
-from tktraining.autograd import check_device
-from tktraining.cargo import Cargo
+from tkenv.jit.columns import IDENTITIES
+from tktraining import runs
 from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, ConfigError, TrainConfig, make_config
 from tktraining.config_file import read_settings
-from tktraining.evaluation import Evaluation, Seating, evaluate, seatings
-from tktraining.fleet import Fleet, start_fleet
-from tktraining.league import League, policies_of
+from tktraining.distributed.files import WorkerFiles
+from tktraining.distributed.pool import WorkerPool, start_pool
+from tktraining.distributed.workers import Brief
+from tktraining.evaluate.evaluation import Evaluation, Seating, evaluate, seatings
+from tktraining.learn import locality
+from tktraining.learn.autograd import check_device
+from tktraining.learn.minibatches import Digest
+from tktraining.learn.ppo import Learner
 from tktraining.lengths import is_long
-from tktraining.lineups import EXPLOITER, main_policies
-from tktraining.minibatches import Digest
-from tktraining.opponents import check_agents, compile_kernels
-from tktraining.ppo import Learner
-from tktraining.workers import Brief
+from tktraining.selfplay.league import League, policies_of
+from tktraining.selfplay.lineups import EXPLOITER, main_policies
+from tktraining.selfplay.opponents import check_agents, compile_kernels
 
 RESUMABLE = "The run is saved in {}. Once the error below is mended, repeat the command with --resume to go on."
 
@@ -103,9 +104,9 @@ def train(
         if saved and folder and "league" in saved.notes:
             run.league.restore(folder, saved.notes["league"])
 
-        bookmark = saved.attachment if saved else b""
-        brief = Brief(config, run.learner.layout.factions, run.learner.updates, Cargo.of(config), bookmark)
-        with start_fleet(brief, watcher.notice) as workers:
+        games_snapshot = saved.attachment if saved else b""
+        brief = Brief(config, run.learner.layout.factions, run.learner.updates, WorkerFiles.of(config), games_snapshot)
+        with start_pool(brief, watcher.notice) as workers:
             if saved is None or folder is None:
                 folder = held.enter_context(runs.new_folder(folder, name))
             where = f"{workers.count} Ray worker{'s' * (workers.count > 1)}" if workers.count else "one process"
@@ -190,7 +191,7 @@ class Run:
             self.learner.copy_policy(faction.removesuffix(EXPLOITER), faction)
         self.league = League(config, self.learner, watcher.notice)
 
-    def learn(self, workers: Fleet, folder: Path) -> bool:
+    def learn(self, workers: WorkerPool, folder: Path) -> bool:
         """Train until the budget is spent (true) or a signal asks to stop (false), and save either way."""
         config, progress, learner = self.config, self.progress, self.learner
         started = time.monotonic() - progress.seconds
@@ -238,17 +239,17 @@ class Run:
             self.save(folder, workers)
         return spent >= 1
 
-    def save(self, folder: Path, workers: Fleet) -> None:
+    def save(self, folder: Path, workers: WorkerPool) -> None:
         """Write the state to resume from, and the small file that plays."""
         notes: dict[str, Any] = {"rules_version": self.rules_version, "progress": asdict(self.progress)}
         notes["potential"] = self.config.reward.potential().model_dump()
         resuming = {"config": self.config.model_dump(), "source": self.source, "league": self.league.save(folder)}
-        checkpoint = replace(self.learner.checkpoint(notes | resuming), attachment=workers.bookmark())
+        checkpoint = replace(self.learner.checkpoint(notes | resuming), attachment=workers.games_snapshot())
         checkpoint.save(folder / runs.TRAINER_FILE)
         Checkpoint(policies_of(checkpoint.network), notes).save(folder / POLICY_FILE)
         self.watcher.saved(self.progress)
 
-    def _evaluate(self, workers: Fleet) -> dict[str, float]:
+    def _evaluate(self, workers: WorkerPool) -> dict[str, float]:
         evaluations = evaluate(workers, self.learner.player(), self.config, self.seats, final=False)
         self.watcher.evaluated(evaluations)
         scalars: dict[str, float] = {}

@@ -9,7 +9,7 @@ from tkagents.scripted.script import Rater
 from tkagents.scripted.temper_v1 import Doctrine, Temper, choose
 from tkagents.scripted.v1 import ScriptedAgent
 from tkagents.scripted.v1.style import WEIGHTS, Posture
-from tkenv.core.records import dtype_of, fields_of
+from tkenv.jit.records import dtype_of, fields_of
 
 # Columns of the combat table, as `Row.column` gives them.
 ONE_TO_TWO, THREE_TO_TWO, TWO_TO_ONE, THREE_TO_ONE = 1 / 8, 3 / 8, 4 / 8, 5 / 8

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.kernels import Int32s, Int64s, kernel
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.rules.terms import Step
+from tkenv.jit.kernels import Int32s, Int64s, kernel
 
 TWO_TO_ONE = 4 / 8
 NEVER = -1000.0

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.kernels import Floats, Int32s, Int64s, kernel
 from tkenv.games.munich_war.features.rows import Overview, Row
 from tkenv.games.munich_war.rules.terms import Step
+from tkenv.jit.kernels import Floats, Int32s, Int64s, kernel
 
 NEVER = -1000.0
 GREEDY = -9.0  # in place of a boldness

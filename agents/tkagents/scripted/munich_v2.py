@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from tkagents.scripted.munich_v1 import NEVER, rate
 from tkenv import View
-from tkenv.core.actions import FIRST_PLACE
-from tkenv.core.agenda import top
-from tkenv.core.kernels import Int32s, Int64s, kernel
-from tkenv.core.records import F32, Record, dtype_of, fields_of, record
+from tkenv.engine.actions import FIRST_PLACE
+from tkenv.engine.agenda import top
 from tkenv.games.munich_war.features.rows import Overview, Row
 from tkenv.games.munich_war.grid import GRID
 from tkenv.games.munich_war.rules.terms import Step
+from tkenv.jit.kernels import Int32s, Int64s, kernel
+from tkenv.jit.records import F32, Record, dtype_of, fields_of, record
 
 CAPITAL = 0.55  # the least `points_guarded` of a capital with the enemy close by
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from tkagents.scripted import munich_v1
 from tkenv import Batch, ScenarioInfo, VectorGame, View
-from tkenv.core.calls import BoundKernel
-from tkenv.core.columns import as_records
-from tkenv.decision import Policy
+from tkenv.engine.decision import Policy
 from tkenv.games.munich_war.features import rows as munich_war
 from tkenv.games.totaler_krieg.features import rows as totaler_krieg
+from tkenv.jit.calls import BoundKernel
+from tkenv.jit.columns import as_records
 
 Rater = tuple[Callable[..., None], *tuple[Any, ...]]  # a kernel, and the arguments that follow the batch's
 

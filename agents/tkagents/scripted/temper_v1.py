@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from tkagents.scripted.v1.admiral import NEVER
+from tkagents.scripted.v1.land import rate
+from tkagents.scripted.v1.sea import NEVER
 from tkagents.scripted.v1.style import Posture
-from tkagents.scripted.v1.wargamer import rate
-from tkenv.core.kernels import Int32s, Int64s, kernel
-from tkenv.core.records import F32, Record, record
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.rules.terms import Step
+from tkenv.jit.kernels import Int32s, Int64s, kernel
+from tkenv.jit.records import F32, Record, record
 
 
 @record

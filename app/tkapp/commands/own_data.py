@@ -18,9 +18,10 @@ def check(
 ) -> None:
     """Report every problem in a file of your own, and draw its set-up."""
     from tkapp import display
-    from tkenv import authoring, render
-    from tkenv.core.atomic import write_atomically
+    from tkenv import render
+    from tkenv.catalogue import authoring
     from tkenv.files.problems import refusal
+    from tkenv.storage.atomic import write_atomically
     from tktraining import config_file
 
     if config_file.is_config(Path(path)):
@@ -53,7 +54,7 @@ def copy(
 ) -> None:
     """Copy a scenario out as files to edit: TOML, with its tables and units as CSV."""
     from tkapp import display
-    from tkenv import authoring
+    from tkenv.catalogue import authoring
 
     made = authoring.copy_out(scenario, folder, whole)
     display.say(f"Copied {scenario} to {made}. After editing, run: tk check {display.quote(str(made))}")
@@ -63,7 +64,7 @@ def schema(
     kind: Annotated[str, typer.Argument(metavar="KIND", help=f"totaler-krieg, munich-war or {TRAINING}.")],
 ) -> None:
     """Print the JSON Schema of a game's scenarios and packs, or of training configs."""
-    from tkenv import authoring
+    from tkenv.catalogue import authoring
     from tkenv.errors import ScenarioError
     from tkenv.files import unknown
     from tktraining import config_file

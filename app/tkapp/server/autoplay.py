@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tkapp.server.roster import HUMAN, adviser
 from tkapp.server.store import Seat, Settings
 from tkenv import Game, View
-from tkenv.agents import Agent
-from tkenv.guide import Guide
+from tkenv.play.agents import Agent
+from tkenv.ui.presenter import Presenter
 
 
 class Errand(NamedTuple):
@@ -20,7 +20,7 @@ class Errand(NamedTuple):
 
 @dataclass
 class Autoplay:
-    guide: Guide
+    presenter: Presenter
     seats: Mapping[str, Seat]
     settings: Settings
     errand: Errand | None
@@ -35,14 +35,14 @@ class Autoplay:
             return False
         if not self.is_person(view.faction):
             return not self.settings.paused
-        if self.errand == (view.faction, self.guide.phase(view)):
+        if self.errand == (view.faction, self.presenter.phase(view)):
             return True
-        return self.settings.auto_defence and self.guide.is_routine(view)
+        return self.settings.auto_defence and self.presenter.is_routine(view)
 
     def play(self, game: Game, bot: Callable[[str], Agent], wanted: Callable[[], bool]) -> None:
         """Play on until a person must decide, the faction turn ends, or the result is no longer wanted."""
         view = game.view()
-        phase, turn = self.guide.phase(view), self._faction_turn(view)
+        phase, turn = self.presenter.phase(view), self._faction_turn(view)
         while self.takes(view) and wanted():
             own = not self.is_person(view.faction)
             self.decided_for.add(view.faction)
@@ -50,7 +50,7 @@ class Autoplay:
             view = game.view()
             if view.is_over:
                 return
-            before, phase = phase, self.guide.phase(view)
+            before, phase = phase, self.presenter.phase(view)
             if phase != before and self._faction_turn(view) != turn:
                 self.errand = None
                 return
@@ -58,5 +58,5 @@ class Autoplay:
                 self.errand = None
 
     def _faction_turn(self, view: View) -> tuple[int, str]:
-        status = self.guide.status(view)
+        status = self.presenter.status(view)
         return status["turn_number"], status["phasing"]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tkenv import Event, Game, ScenarioInfo, saves
-from tkenv.guide import view_for
+from tkenv import Event, Game, ScenarioInfo
+from tkenv.play import saves
+from tkenv.ui.presenter import view_for
 
 
 def info(game: Game) -> ScenarioInfo:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from tkapp.server import engine
 from tkapp.server.store import Seat
-from tkenv import Game, SaveError, saves
+from tkenv import Game, SaveError
 from tkenv.files import Spec, validate
+from tkenv.play import saves
 
 
 class Players(Spec):

@@ -19,8 +19,8 @@ from tkapp.server.routes import app_for, map_json
 from tkapp.server.store import default_saves
 from tkenv import Game, SaveError, TkError
 from tkenv.files.sizes import read_bytes
-from tkenv.guide import Selection, guide_for
-from tkenv.saves import MAX_BYTES
+from tkenv.play.saves import MAX_BYTES
+from tkenv.ui.presenter import Selection, presenter_for
 from tktraining.runs import RUNS
 
 HOST = "127.0.0.1"
@@ -62,7 +62,7 @@ def replay(file: Path, port: int | None, browser: bool) -> None:
             export, library = _read(file), Library(Path(saves), Roster(RUNS))
             session = library.session(library.adopt(export.game, export.faction()))
             session.replay()
-            map_json(session.guide)
+            map_json(session.presenter)
         _serve(library, listener, f"/#/replay/{session.id}", browser)
 
 
@@ -97,12 +97,12 @@ def _listen(port: int | None) -> socket.socket:
 
 def _warm(game: Game) -> None:
     """Load the kernels and draw the map now, so that the first click is as quick as the rest."""
-    guide, view = guide_for(game), game.view()
-    map_json(guide)
-    guide.scenery(view)
+    presenter, view = presenter_for(game), game.view()
+    map_json(presenter)
+    presenter.scenery(view)
     if not game.is_over:
-        guide.controls(view, Selection(), True)
-        guide.controls(view, guide.hint(game, adviser())[1], True)
+        presenter.controls(view, Selection(), True)
+        presenter.controls(view, presenter.hint(game, adviser())[1], True)
 
 
 class _Server(uvicorn.Server):

@@ -17,11 +17,11 @@ from tkapp.server.roster import HUMAN, Roster
 from tkapp.server.session import Session, summary
 from tkapp.server.store import Folder, Record, Seat, Settings
 from tkenv import Game, SaveError, TkError
-from tkenv.catalogue import is_family, load_ruleset
+from tkenv.catalogue.scenarios import is_family, load_ruleset
+from tkenv.engine.seeds import checked_seed
 from tkenv.files import unknown
-from tkenv.guide import Json, guide_for, guide_of
 from tkenv.render import to_svg
-from tkenv.seeds import checked_seed
+from tkenv.ui.presenter import Json, presenter_for, presenter_of
 
 GAME_ID = re.compile(r"[0-9a-f]{12}")
 TUTOR = "greedy"
@@ -52,7 +52,7 @@ class Library:
         return self._add(Game(_shipped(scenario), seed), seats, seed)
 
     def new_tutorial(self, scenario: str) -> str:
-        tutorial = guide_for(Game(_shipped(scenario), 0)).tutorial
+        tutorial = presenter_for(Game(_shipped(scenario), 0)).tutorial
         if tutorial is None:
             raise TkError(f"{scenario} has no tutorial")
         game = Game(scenario, tutorial.seed)
@@ -88,7 +88,7 @@ class Library:
 
     def _add_played(self, game: Game, agents: Mapping[str, str]) -> str:
         try:
-            guide_for(game).milestones(game.events())  # which narrates it too
+            presenter_for(game).milestones(game.events())  # which narrates it too
         except (LookupError, TypeError, ValueError) as problem:
             raise SaveError(f"the saved game's log is damaged: {problem!r:.100}") from None
         return self._add(game, agents, checked_seed(None))
@@ -133,7 +133,7 @@ class Library:
             raise TkError(f"seats: name one player for each of {', '.join(game.factions)}")
         seats = {name: Seat(agent=agents[name], label=self._roster.label(agents[name])) for name in game.factions}
         self._roster.check(agents, game)
-        status = guide_for(game).status(game.view())
+        status = presenter_for(game).status(game.view())
         folder = Folder(self._saves / secrets.token_hex(6))
         try:
             folder.path.mkdir(parents=True)
@@ -185,7 +185,7 @@ def preview(scenario: str) -> str:
 
 @cache
 def _scenario_card(name: str) -> Json:
-    info, guide, drawn = tkenv.scenario_info(name), guide_of(name), is_family(name)
+    info, presenter, drawn = tkenv.scenario_info(name), presenter_of(name), is_family(name)
     turns = f"{info.turns} turns, {info.first_turn} to {info.last_turn}"
     length = f"{turns if info.turns > 1 else f'1 turn, {info.first_turn}'}; {info.ground_units} units"
     return {
@@ -194,8 +194,8 @@ def _scenario_card(name: str) -> Json:
         "description": info.description,
         "factions": info.factions,
         "length": f"One of many is shown: {info.turns} turns, {info.ground_units} units" if drawn else length,
-        "goals": [DRAWN_GOALS] if drawn else guide.goals,
-        "has_tutorial": guide.tutorial is not None,
+        "goals": [DRAWN_GOALS] if drawn else presenter.goals,
+        "has_tutorial": presenter.tutorial is not None,
     }
 
 

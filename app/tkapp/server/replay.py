@@ -6,7 +6,7 @@ from tkagents.chances import chances_against_a_stranger
 from tkapp.server import engine
 from tkapp.server.errors import NotFoundError
 from tkenv import Game
-from tkenv.guide import Json, Milestone, guide_for, view_for
+from tkenv.ui.presenter import Json, Milestone, presenter_for, view_for
 
 TURNING_POINTS = 3
 
@@ -19,11 +19,11 @@ class Replay:
 
     def __init__(self, game: Game, viewer: str | None, version: int) -> None:
         self.viewer, self.version = viewer, version
-        self._guide, events = guide_for(game), game.events()
-        narrator = self._guide.narrator()
+        self._presenter, events = presenter_for(game), game.events()
+        narrator = self._presenter.narrator()
         narrator.feed(events)
         last = Milestone(len(narrator.beats), "End of the game" if game.is_over else "Latest position", game)
-        self._milestones = [*(each for each in self._guide.milestones(events) if each.beat < last.beat), last]
+        self._milestones = [*(each for each in self._presenter.milestones(events) if each.beat < last.beat), last]
         estimates = [estimate(milestone.game) for milestone in self._milestones]
         turning = turning_points(estimates)
         marks = [
@@ -48,7 +48,7 @@ class Replay:
     def scenery(self, mark: int) -> Json:
         if not 0 <= mark < len(self._milestones):
             raise NotFoundError(f"This replay has marks 0 to {len(self._milestones) - 1}.")
-        return self._guide.scenery(view_for(self._milestones[mark].game, self.viewer), public=self.viewer is None)
+        return self._presenter.scenery(view_for(self._milestones[mark].game, self.viewer), public=self.viewer is None)
 
 
 def turning_points(estimates: list[float]) -> set[int]:

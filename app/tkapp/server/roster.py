@@ -11,8 +11,8 @@ import tkagents
 from tkagents.checkpoint import POLICY_FILE
 from tkagents.seats import check_seats
 from tkenv import Game, VectorGame
-from tkenv.agents import Agent
 from tkenv.errors import AgentError
+from tkenv.play.agents import Agent
 
 HUMAN = "human"
 DIFFICULTIES = {

@@ -22,7 +22,7 @@ from tkapp.server.library import Library, preview
 from tkapp.server.roster import Roster
 from tkapp.server.session import Body, Turn
 from tkenv import TkError
-from tkenv.guide import Gesture, Guide
+from tkenv.ui.presenter import Gesture, Presenter
 
 PAGE = Path(__file__).parent.parent / "page"
 POLL_SECONDS = 10.0
@@ -62,8 +62,8 @@ def app_for(library: Library) -> FastAPI:
 
 
 @lru_cache(maxsize=8)
-def map_json(guide: Guide) -> bytes:
-    return bytes(JSONResponse(guide.map_info()).body)
+def map_json(presenter: Presenter) -> bytes:
+    return bytes(JSONResponse(presenter.map_info()).body)
 
 
 def _add_library_routes(app: FastAPI, library: Library) -> None:
@@ -102,7 +102,7 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
 
     @app.get("/api/games/{game_id}/map")
     def map_info(game_id: str) -> Response:
-        return Response(map_json(library.session(game_id).guide), media_type="application/json")
+        return Response(map_json(library.session(game_id).presenter), media_type="application/json")
 
     @app.get("/api/games/{game_id}/replay")
     def replay(game_id: str) -> Response:

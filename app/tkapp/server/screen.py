@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tkenv import Game
-from tkenv.guide import Json, Selection
+from tkenv.ui.presenter import Json, Selection
 
 TAKE_OVER = "take over"  # the id of the button
 

@@ -20,10 +20,10 @@ from tkapp.server.roster import HUMAN, Roster, adviser
 from tkapp.server.screen import TAKE_OVER, Screen, onlookers_controls
 from tkapp.server.store import Folder, Seat, Settings, Summary
 from tkenv import Event, Game, SaveError, TkError
-from tkenv.agents import Agent
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate
-from tkenv.guide import Gesture, Json, Narrator, Selection, guide_for, rolls, view_for
+from tkenv.play.agents import Agent
+from tkenv.ui.presenter import Gesture, Json, Narrator, Selection, presenter_for, rolls, view_for
 
 KEPT_CUTS = 100
 NOTHING = Selection()
@@ -59,7 +59,7 @@ class Session:
         if self._record.seats.keys() != set(self._game.factions):
             raise SaveError(f"{folder.path} is damaged: its seats are not its game's factions")
         self.id = folder.path.name
-        self.guide = guide_for(self._game)
+        self.presenter = presenter_for(self._game)
         self.closed = False
         self._lock = threading.RLock()
         self._earlier: dict[str, Game] = {}  # the undo positions that need no loading
@@ -67,7 +67,7 @@ class Session:
         self._worker: threading.Thread | None = None
         self._errand: Errand | None = None
         self._problem: str | None = None
-        self._screen = Screen(self._game.factions, self._people(), self.guide.has_secrets)
+        self._screen = Screen(self._game.factions, self._people(), self.presenter.has_secrets)
         self._drawn: tuple[Game, str | None, Json] | None = None  # the last drawing, with its position and viewer
         self._replay: Replay | None = None  # the last that was asked for
         self._narrator = self._narrate(self._game)
@@ -128,7 +128,7 @@ class Session:
             if (viewer := self._screen.viewer) is None:
                 return self._snapshot(turn, NOTHING)
             game, playing = self._game.clone(), self._playing()
-            selection, refusal = self.guide.respond(game, viewer, turn.selection, gesture, playing)
+            selection, refusal = self.presenter.respond(game, viewer, turn.selection, gesture, playing)
             if playing and refusal is None and game.digest() != self._game.digest():
                 self._commit(game, (*self._record.undo, self._record.position))
                 self._follow()
@@ -155,7 +155,7 @@ class Session:
     def hint(self, turn: Turn) -> Json:
         with self._request(turn):
             self._check_playing()
-            hint, selection = self.guide.hint(self._game.clone(), adviser())
+            hint, selection = self.presenter.hint(self._game.clone(), adviser())
             return self._snapshot(turn, selection, hint=hint)
 
     def finish(self, turn: Turn) -> Json:
@@ -164,7 +164,7 @@ class Session:
             view = self._game.view()
             self._write(undo=(*self._record.undo, self._record.position))
             self._earlier[self._record.position] = self._game
-            self._errand = Errand(view.faction, self.guide.phase(view))
+            self._errand = Errand(view.faction, self.presenter.phase(view))
             return self._snapshot(turn, NOTHING)
 
     def configure(self, turn: Turn, changes: Mapping[str, bool]) -> Json:
@@ -190,7 +190,7 @@ class Session:
         self._screen.follow(self._game, self._deciding())
 
     def _autoplay(self) -> Autoplay:
-        return Autoplay(self.guide, self._record.seats, self._record.settings, self._errand)
+        return Autoplay(self.presenter, self._record.seats, self._record.settings, self._errand)
 
     def _thinking(self) -> bool:
         return self._problem is None and self._autoplay().takes(self._game.view())
@@ -225,17 +225,20 @@ class Session:
     def _is_final(self, game: Game, news: list[Event]) -> bool:
         """Whether the way to this later position cannot be taken back."""
         handed_over = game.to_move in self._people() and game.to_move != self._screen.viewer
-        laid_open = self.guide.reveals(news) or (game.is_over and self.guide.has_secrets)
+        laid_open = self.presenter.reveals(news) or (game.is_over and self.presenter.has_secrets)
         return handed_over or laid_open or rolls(game) != rolls(self._game)
 
     def _summary(self, game: Game) -> Summary:
-        return summary(game, self.guide.status(game.view()))
+        return summary(game, self.presenter.status(game.view()))
 
     def _drawing(self) -> Json:
         game, viewer = self._game, self._screen.viewer
         if self._drawn is None or self._drawn[:2] != (game, viewer):
             view, public = view_for(game, viewer), viewer is None
-            drawing = {"position": self.guide.position(view, public), "scenery": self.guide.scenery(view, public)}
+            drawing = {
+                "position": self.presenter.position(view, public),
+                "scenery": self.presenter.scenery(view, public),
+            }
             self._drawn = game, viewer, drawing
         return self._drawn[2]
 
@@ -244,7 +247,7 @@ class Session:
         return engine.known_to(self._game, events, self._people() or self._game.factions[:1])
 
     def _narrate(self, game: Game) -> Narrator:
-        narrator = self.guide.narrator()
+        narrator = self.presenter.narrator()
         narrator.feed(self._censored(game.events()))
         return narrator
 
@@ -279,14 +282,14 @@ class Session:
         controls, lesson = onlookers_controls(self._game.to_move, self._screen.awaited), None
         if viewer:
             view = self._game.view(viewer)
-            controls = self.guide.controls(view, selection, self._playing())
-            lesson = self.guide.lesson(view, selection) if record.tutorial else None
+            controls = self.presenter.controls(view, selection, self._playing())
+            lesson = self.presenter.lesson(view, selection) if record.tutorial else None
         first = min(turn.since, len(beats), *(kept for version, kept in record.cuts if version > turn.version))
         return {
             "id": self.id,
             "version": record.version,
             "title": record.summary.title,
-            "goals": self.guide.goals,
+            "goals": self.presenter.goals,
             "seats": {name: {"human": seat.agent == HUMAN, "label": seat.label} for name, seat in record.seats.items()},
             "settings": record.settings.model_dump(),
             "viewer": viewer,
@@ -323,7 +326,7 @@ class Session:
             if wanted():
                 autoplay.play(game, self._bot, wanted)
         except (Exception, SystemExit) as problem:  # a user's bot may fail in any way
-            failure = f"The bot for {game.to_move} failed: {_explain(problem, self.guide.has_secrets)}"
+            failure = f"The bot for {game.to_move} failed: {_explain(problem, self.presenter.has_secrets)}"
         with self._lock:
             self._worker = None
             try:
@@ -334,7 +337,7 @@ class Session:
                         self._write()  # a new version, so that a page which polls only now is answered at once
                     self._errand, self._problem = autoplay.errand, failure
             except Exception as problem:
-                self._problem = f"The bot's moves could not be kept: {_explain(problem, self.guide.has_secrets)}"
+                self._problem = f"The bot's moves could not be kept: {_explain(problem, self.presenter.has_secrets)}"
             self._follow()
             if self._people() or game is not self._game:
                 self._start()

@@ -15,10 +15,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tkenv import Game, SaveError
-from tkenv.core.atomic import write_atomically
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
-from tkenv.locks import sole_use
+from tkenv.storage.atomic import write_atomically
+from tkenv.storage.locks import sole_use
 
 RECORD_FILE = "session.json"
 FORMAT = 1

@@ -6,16 +6,16 @@ The log is read after each action, when the kernels have played on to the next d
 from collections.abc import Iterable
 from typing import Annotated
 
-from tkenv.blunders import BATTLE_RANGE, IDLE_RANGE, Blunders, Tally, Trip, blunders_of, is_shuttle
-from tkenv.core.events import Entry, Log
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I8, I16, NONE, Flag, Record, array, record
+from tkenv.engine.blunders import BATTLE_RANGE, IDLE_RANGE, Blunders, Tally, Trip, blunders_of, is_shuttle
+from tkenv.engine.log import Entry, Log
 from tkenv.games.munich_war.rules.board import Board, distance
 from tkenv.games.munich_war.rules.pieces import is_land, is_mobile, steps_of
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.supply import is_supplied
 from tkenv.games.munich_war.rules.terms import EAST, MAX_COUNTERS, NUM_HEXES, Cause, Kind, Segment, Status
 from tkenv.games.munich_war.rules.territory import serves, side_of
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I8, I16, NONE, Flag, Record, array, record
 
 _NOT_IN_THIS_GAME = (
     "minor_capitals",
@@ -75,12 +75,12 @@ def _has_unit_within(board: Board, state: State, side: int, hex_: int, reach: in
 
 
 @kernel
-def _count_supply(board: Board, state: State, work: Work, tally: Tally, side: int) -> None:
+def _count_supply(board: Board, state: State, scratch: Scratch, tally: Tally, side: int) -> None:
     for unit in range(board.num_counters):
         place = state.counters[unit].place
         if (place < NUM_HEXES or place == EAST) and is_mobile(board, unit) and serves(board, state, unit, side):
             tally.steps += steps_of(board, state, unit)
-            tally.unsupplied_steps += steps_of(board, state, unit) * (not is_supplied(board, state, work, unit))
+            tally.unsupplied_steps += steps_of(board, state, unit) * (not is_supplied(board, state, scratch, unit))
 
 
 @kernel
@@ -115,10 +115,10 @@ def _count_strays(board: Board, state: State, watch: Watch, side: int) -> None:
 
 
 @kernel
-def _read_segment(board: Board, state: State, work: Work, watch: Watch, entry: Entry) -> None:
+def _read_segment(board: Board, state: State, scratch: Scratch, watch: Watch, entry: Entry) -> None:
     watch.turn, watch.segment, side = entry.origin, entry.detail, entry.value
     if watch.segment == Segment.MOVEMENT:
-        _count_supply(board, state, work, watch.tallies[side], side)
+        _count_supply(board, state, scratch, watch.tallies[side], side)
     elif watch.segment == Segment.COMBAT:
         _count_strays(board, state, watch, side)
     elif watch.segment == Segment.SURRENDER:
@@ -165,8 +165,8 @@ def _read_change(board: Board, state: State, watch: Watch, entry: Entry, takes_g
 
 
 @kernel
-def read_log(board: Board, state: State, log: Log, work: Work, watch: Watch) -> None:
-    """`work` is not that of the log."""
+def read_log(board: Board, state: State, log: Log, scratch: Scratch, watch: Watch) -> None:
+    """`scratch` is not that of the log."""
     takes_ground = False
     for index in range(log.count):
         takes_ground |= log.entries[index].kind == Cause.CONTROL
@@ -175,7 +175,7 @@ def read_log(board: Board, state: State, log: Log, work: Work, watch: Watch) -> 
         if entry.kind < Cause.UNCOVERED and side_of(board, state, entry.unit) != NONE:
             _read_change(board, state, watch, entry, takes_ground)
         elif entry.kind == Cause.SEGMENT:
-            _read_segment(board, state, work, watch, entry)
+            _read_segment(board, state, scratch, watch, entry)
         elif entry.kind == Cause.COMBAT:
             _read_combat(board, state, watch, entry.place)
         elif entry.kind == Cause.CONTROL and entry.place < NUM_HEXES and watch.hexes[entry.place].capital:

@@ -2,8 +2,8 @@
 
 import re
 
-from tkenv.core.hexes import Grid
-from tkenv.core.numbering import Numbering
+from tkenv.hexmap.grid import Grid
+from tkenv.hexmap.numbering import Numbering
 
 COLUMNS, ROWS = 39, 35
 GRID = Grid(rows=range(ROWS), columns=range(COLUMNS))

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 
-from tkenv.core.agenda import Frame
-from tkenv.core.dice import MAX_LOADED
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import Frame
+from tkenv.engine.dice import MAX_LOADED
 from tkenv.games.munich_war.pack.names import Names
 from tkenv.games.munich_war.rules.board import CLOSED, Board
 from tkenv.games.munich_war.rules.pieces import rebuild_index
 from tkenv.games.munich_war.rules.state import State
 from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, UNUSED, Kind, Mode, Segment, Status, Step, Terrain
+from tkenv.jit.records import NONE
 
 _ABOUT_A_UNIT = (
     Step.PLACE_ARRIVAL, Step.AIR_TARGET, Step.AIRLIFT_MISSION, Step.INTERCEPTION_TARGET, Step.TERROR_VICTIM, Step.RAIL,

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tkenv.core.events import Entry
-from tkenv.core.records import NONE, dtype_of
-from tkenv.core.words import word
+from tkenv.engine.log import Entry
+from tkenv.engine.ruleset import Event
+from tkenv.engine.words import word
 from tkenv.games.munich_war.pack.names import TURN_NAMES, Names
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.pieces import ALLIED_SIDE, LEVELS, REDUCED, SHOWN
@@ -23,7 +23,7 @@ from tkenv.games.munich_war.rules.terms import (
     Segment,
     Terror,
 )
-from tkenv.ruleset import Event
+from tkenv.jit.records import NONE, dtype_of
 
 HIDDEN = "hidden unit"  # in place of the name of a counter that may not be examined
 EVENT_NAMES = ("weather", "intervention", "intervention", "crisis elsewhere", "putsch", "blitzkrieg")

@@ -9,38 +9,38 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import top
-from tkenv.core.batch import LOG_FULL
-from tkenv.core.columns import as_records
-from tkenv.core.crew import Crew
-from tkenv.core.events import ENTRY_SIZE
-from tkenv.core.records import NONE, RecordArray, copy_of
-from tkenv.core.words import word
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import top
+from tkenv.engine.log import ENTRY_SIZE
+from tkenv.engine.ruleset import Action, Batch, Event, Ruleset, ScenarioInfo
+from tkenv.engine.summary import LOG_FULL
+from tkenv.engine.threads import ThreadPool
+from tkenv.engine.words import word
 from tkenv.errors import IllegalActionError, ScenarioError
 from tkenv.files import unknown
 from tkenv.games.munich_war import log, words
-from tkenv.games.munich_war.features.atlas import Atlas, make_atlas
 from tkenv.games.munich_war.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, UNIT_FEATURE_NAMES, Observer
 from tkenv.games.munich_war.features.overview import write_pieces
 from tkenv.games.munich_war.features.planes import NUM_PLANES, PLANE_NAMES, USED_PLANES, Pixel, write_planes
 from tkenv.games.munich_war.features.rows import SHAPING, Piece
+from tkenv.games.munich_war.features.tables import FeatureTables, make_tables
 from tkenv.games.munich_war.grid import COLUMNS, ROWS
-from tkenv.games.munich_war.guess import guess
 from tkenv.games.munich_war.integrity import check_position
 from tkenv.games.munich_war.pack.build import build
 from tkenv.games.munich_war.pack.names import TURN_NAMES, Names
 from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec, resolve
+from tkenv.games.munich_war.rules.determinize import determinize
 from tkenv.games.munich_war.rules.fog import conceal
 from tkenv.games.munich_war.rules.machine import run
 from tkenv.games.munich_war.rules.pieces import rebuild_index
 from tkenv.games.munich_war.rules.sequence import faction_turn, phase_of
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import FACTION_NAMES, NUM_HEXES, Option, Step
 from tkenv.games.munich_war.rules.victory import score
 from tkenv.games.munich_war.table import MunichWarTable
 from tkenv.games.munich_war.view import MunichWarView
-from tkenv.ruleset import Action, Batch, Event, Ruleset, ScenarioInfo
+from tkenv.jit.columns import as_records
+from tkenv.jit.records import NONE, RecordArray, copy_of
 
 if TYPE_CHECKING:
     from tkenv.render import MapArt, Scene
@@ -52,7 +52,7 @@ class _Solo(threading.local):
     """Room in which one thread works on single positions."""
 
     def __init__(self) -> None:
-        self.work, self.states = Work(), RecordArray(State, 1)
+        self.scratch, self.states = Scratch(), RecordArray(State, 1)
         self.observer: Observer | None = None
 
 
@@ -86,9 +86,9 @@ class MunichWar(Ruleset[State]):
         )
 
     @property
-    def work(self) -> Work:
+    def scratch(self) -> Scratch:
         """This thread's scratch space."""
-        return self._solo.work
+        return self._solo.scratch
 
     @cached_property
     def _opening(self) -> State:
@@ -96,8 +96,8 @@ class MunichWar(Ruleset[State]):
         return state
 
     @cached_property
-    def atlas(self) -> Atlas:
-        return make_atlas(self.board, self._unindexed)
+    def tables(self) -> FeatureTables:
+        return make_tables(self.board, self._unindexed)
 
     @cached_property
     def art(self) -> "MapArt":
@@ -127,13 +127,13 @@ class MunichWar(Ruleset[State]):
         check_position(self.board, self.names, state)
 
     def play(self, state: State, action: int | None) -> tuple[tuple[int, ...], bytes]:
-        work, events, status = self.work, b"", LOG_FULL
-        entries: Any = work.log.entries
+        scratch, events, status = self.scratch, b"", LOG_FULL
+        entries: Any = scratch.log.entries
         while status == LOG_FULL:
-            work.log.count = 0
-            status, action = run(self.board, state, work, NONE if action is None else action), None
-            events += ctypes.string_at(entries, work.log.count * ENTRY_SIZE)
-        return tuple(work.choices.actions[: work.choices.count]), events
+            scratch.log.count = 0
+            status, action = run(self.board, state, scratch, NONE if action is None else action), None
+            events += ctypes.string_at(entries, scratch.log.count * ENTRY_SIZE)
+        return tuple(scratch.choices.actions[: scratch.choices.count]), events
 
     def unpack_events(self, packed: bytes) -> list[Event]:
         return log.unpack(self.board, self.names, packed)
@@ -148,10 +148,10 @@ class MunichWar(Ruleset[State]):
         return score(self.board, state)
 
     def conceal(self, state: State, faction: str) -> None:
-        conceal(self.board, state, self.work, FACTION_NAMES.index(faction))
+        conceal(self.board, state, self.scratch, FACTION_NAMES.index(faction))
 
-    def guess(self, state: State, seed: int) -> None:
-        guess(self.board, state, self._opening, seed)
+    def determinize(self, state: State, seed: int) -> None:
+        determinize(self.board, state, self._opening, seed)
 
     def view(self, state: State, faction: str, legal: tuple[int, ...]) -> MunichWarView:
         return MunichWarView(self, state, faction, legal)
@@ -185,7 +185,7 @@ class MunichWar(Ruleset[State]):
 
     def features(self, state: State, legal: tuple[int, ...]) -> Batch:
         solo, frame = self._solo, top(state.agenda)
-        solo.states[0], solo.observer = state, solo.observer or Observer(self.board, self.atlas, Crew(1))
+        solo.states[0], solo.observer = state, solo.observer or Observer(self.board, self.tables, ThreadPool(1))
         actions, offsets = np.array(legal, np.int32), np.array([0, len(legal)], np.int64)
         rows, overviews = solo.observer.observe(solo.states, np.zeros(1, np.int64), actions, offsets)
         seat, kind = np.array([[NONE], [NONE]] if state.over else [[frame.faction], [frame.step]], np.int32)
@@ -211,5 +211,5 @@ class MunichWar(Ruleset[State]):
 
         return make_scene(self, state, faction)
 
-    def table(self, num_games: int, crew: Crew | None = None) -> MunichWarTable:
-        return MunichWarTable(self, num_games, crew or Crew(1))
+    def table(self, num_games: int, pool: ThreadPool | None = None) -> MunichWarTable:
+        return MunichWarTable(self, num_games, pool or ThreadPool(1))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.games.munich_war.grid import GRID, NUMBERING, hex_index
 from tkenv.games.munich_war.pack.map_spec import HexSpec, MapSpec
 from tkenv.games.munich_war.pack.names import TURN_NAMES, Names

@@ -6,29 +6,29 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.calls import BoundKernel
-from tkenv.core.crew import Crew
-from tkenv.decision import Decision
-from tkenv.games.munich_war.chronicler import Chronicler, step_and_read
+from tkenv.engine.batch import Features, ScenarioBatch
+from tkenv.engine.decision import Decision
+from tkenv.engine.ruleset import GameHistory, Progress, Slots
+from tkenv.engine.threads import ThreadPool
 from tkenv.games.munich_war.features.observer import Observer
+from tkenv.games.munich_war.history import HistoryRecorder, step_and_read
 from tkenv.games.munich_war.rules import batch
-from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.kernel_table import Features, KernelTable
-from tkenv.ruleset import Chronicle, Progress, Slots
+from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.jit.calls import BoundKernel
 
 if TYPE_CHECKING:
     from tkenv.games.munich_war.ruleset import MunichWar
 
 
-class MunichWarTable(KernelTable):
-    def __init__(self, rules: "MunichWar", num_games: int, crew: Crew) -> None:
-        super().__init__(rules, State, num_games, crew)
-        self._rules, self._works = rules, [Work() for _ in range(crew.size)]
-        self._chronicler: Chronicler | None = None
+class MunichWarTable(ScenarioBatch):
+    def __init__(self, rules: "MunichWar", num_games: int, pool: ThreadPool) -> None:
+        super().__init__(rules, State, num_games, pool)
+        self._rules, self._works = rules, [Scratch() for _ in range(pool.size)]
+        self._chronicler: HistoryRecorder | None = None
 
     @cached_property
     def _observer(self) -> Observer:
-        return Observer(self._rules.board, self._rules.atlas, self._crew)
+        return Observer(self._rules.board, self._rules.tables, self._pool)
 
     def step(self, which: Slots, actions: Slots) -> None:
         games = self._rules.board, self._states.array, self._legal.array, self._summary
@@ -39,7 +39,7 @@ class MunichWarTable(KernelTable):
         if self._chronicler:
             step_and_read(*games, self._works[0], which, actions, *self._chronicler.arguments)
         else:
-            self._crew.share(run, len(which))
+            self._pool.share(run, len(which))
 
     def _features(self, which: Slots, actions: NDArray[np.int32], offsets: Slots) -> Features:
         return self._observer.observe(self._states, which, actions, offsets)
@@ -58,10 +58,10 @@ class MunichWarTable(KernelTable):
             return measure, BoundKernel(step_and_read, *step, *self._chronicler.arguments)
         return measure, BoundKernel(batch.step_games, *step)
 
-    def keep_chronicles(self) -> None:
-        self._chronicler = Chronicler(self._rules, self._states)
+    def keep_histories(self) -> None:
+        self._chronicler = HistoryRecorder(self._rules, self._states)
         self._bound.clear()
 
-    def chronicle(self, slot: int) -> Chronicle:
-        assert self._chronicler is not None, "keep_chronicles comes first"
-        return self._chronicler.chronicle(slot)
+    def history(self, slot: int) -> GameHistory:
+        assert self._chronicler is not None, "keep_histories comes first"
+        return self._chronicler.history(slot)

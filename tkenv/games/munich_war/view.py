@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tkenv.core.agenda import top
-from tkenv.core.records import NONE, copy_of
-from tkenv.core.words import word
+from tkenv.engine.agenda import top
+from tkenv.engine.words import word
 from tkenv.errors import TkError
 from tkenv.games.munich_war.log import column_name
 from tkenv.games.munich_war.pack.names import TURN_NAMES
@@ -19,7 +18,8 @@ from tkenv.games.munich_war.rules.terms import DISPLAYS, EAST, FACTION_NAMES, NU
 from tkenv.games.munich_war.rules.territory import controller, in_enemy_zoc, is_barred
 from tkenv.games.munich_war.rules.victory import PAR, points_of
 from tkenv.games.munich_war.words import victory_level
-from tkenv.view import View, names_in
+from tkenv.jit.records import NONE, copy_of
+from tkenv.play.view import View, names_in
 
 if TYPE_CHECKING:
     from tkenv.games.munich_war.ruleset import MunichWar
@@ -140,12 +140,12 @@ class MunichWarView(View):
         unit, rules = self.unit(name), self._rules
         if unit is None or unit.faction != self.faction or unit.place not in rules.names.hexes:
             raise TkError(f"{name} is not a unit of the {self.faction} side on the map")
-        return is_supplied(rules.board, self._state, rules.work, rules.names.counter(name))
+        return is_supplied(rules.board, self._state, rules.scratch, rules.names.counter(name))
 
     def prospect(self, hex_: str | None = None, attackers: Sequence[str] = ()) -> Prospect:
         """The attack under way, with the support committed so far; or one on a hex, by default with everything."""
         rules, state, attackers = self._rules, copy_of(self._state), names_in(attackers)
-        board, names, battle, odds = rules.board, rules.names, state.battle, rules.work.odds
+        board, names, battle, odds = rules.board, rules.names, state.battle, rules.scratch.odds
         target = battle.hex if hex_ is None else names.hex(hex_)
         if self.faction != self.phasing or target >= NUM_HEXES or not is_barred(state, state.phasing, target):
             raise TkError(f"the {self.faction} side has nothing to attack there")
@@ -154,7 +154,7 @@ class MunichWarView(View):
                 raise TkError(f"{names.counters[unit]} cannot attack {hex_}")
             state.counters[unit].fighting = True
         nation = NONE if attackers or battle.declared else strongest_nation(board, state, target)
-        reckon(board, state, rules.work, target, nation, committed_support(board, state))
+        reckon(board, state, rules.scratch, target, nation, committed_support(board, state))
         reasons = ("terrain", "river", "entrenchment", "supply", "concentric", "support", "storms")
         tables = ("assault", "mobile")[: 1 + odds.may_be_mobile]
         return Prospect(

@@ -1,12 +1,12 @@
 """Prompts and actions in words."""
 
-from tkenv.core.agenda import top
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import top
+from tkenv.engine.ruleset import Action
 from tkenv.games.munich_war.pack.names import Names
 from tkenv.games.munich_war.rules.state import State
 from tkenv.games.munich_war.rules.terms import EDGE, FACTION_NAMES, REINFORCEMENTS, Step
 from tkenv.games.munich_war.rules.victory import DECISIVE_FOR_ALLIES, DECISIVE_FOR_AXIS, PAR
-from tkenv.ruleset import Action
+from tkenv.jit.records import NONE
 
 SIDES = {"axis": "the Axis", "allied": "the Allies"}
 # For each decision: its prompt, and what picking a counter and a hex does.

@@ -1,12 +1,11 @@
 """Checks on the agenda of a position that came from a file: every step has the arguments that it will use."""
 
-from tkenv.core.agenda import MAX_DEPTH, Frame
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.agenda import MAX_DEPTH, Frame
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu
 from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import TASKS, On
+from tkenv.games.totaler_krieg.politics.tasks import TASKS, TaskArgs
 from tkenv.games.totaler_krieg.rules.terms import (
     CONVOYS,
     FIRST_POLITICAL_DECISION,
@@ -26,6 +25,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     War,
 )
+from tkenv.jit.records import NONE
 
 _DEEPEST = MAX_DEPTH - 12  # the kernels need the rest
 _LAST_STEPS = (Step.CLOSE_SEGMENT, Step.OPEN_SEGMENT, Step.END_TURN)
@@ -114,12 +114,12 @@ def check_agenda(europe: Europe) -> None:
         require(NONE not in (frame.step, frame.mode, frame.task, frame.place), "a step on the agenda is incomplete")
         in_play = frame.faction != NONE and bool(europe.board.plays[frame.faction])
         require(in_play, "a step belongs to no faction in play")
-        on = On(frame.faction, frame.country, frame.land, frame.unit, frame.place, frame.amount)
+        args = TaskArgs(frame.faction, frame.country, frame.land, frame.unit, frame.place, frame.amount)
         if name := TASK_NAMES[frame.task]:
             require(frame.step == TASKS[name].step, f"the step {name!r} is of the wrong kind")
-            _check_task(name, on, amounts)
+            _check_task(name, args, amounts)
         elif frame.step >= FIRST_PYTHON_STEP:
-            _check_task(word(Step(frame.step)), on, amounts)
+            _check_task(word(Step(frame.step)), args, amounts)
         else:
             _check_compiled(frame)
 
@@ -134,16 +134,16 @@ def _check_compiled(frame: Frame) -> None:
     require(frame.amount in _STEP_AMOUNTS.get(step, _ANY_AMOUNT), f"the amount of the step {name!r} is out of range")
 
 
-def _check_task(name: str, on: On, amounts: dict[str, range]) -> None:
+def _check_task(name: str, args: TaskArgs, amounts: dict[str, range]) -> None:
     require(name in TASKS, f"the step {name!r} names no task")
     if name == "align":  # its place is the number of the task that waits for it
-        waiting = TASK_NAMES.get(on.place, "")
-        require(on.country > 0 and waiting not in ("", name), "the step 'align' names no country, or no task")
-        name, on = waiting, on._replace(place=NOWHERE)
-    require(on.unit != NONE or name not in TASKS_ABOUT_A_UNIT, f"the step {name!r} names no unit")
-    require(on.country > 0 or name not in TASKS_ABOUT_A_COUNTRY, f"the step {name!r} names no country")
-    require(on.place in TASK_PLACES.get(name, _ANY_PLACE), f"the step {name!r} has the wrong kind of place")
-    require(on.amount in amounts.get(name, _ANY_AMOUNT), f"the amount of the step {name!r} is out of range")
+        waiting = TASK_NAMES.get(args.place, "")
+        require(args.country > 0 and waiting not in ("", name), "the step 'align' names no country, or no task")
+        name, args = waiting, args._replace(place=NOWHERE)
+    require(args.unit != NONE or name not in TASKS_ABOUT_A_UNIT, f"the step {name!r} names no unit")
+    require(args.country > 0 or name not in TASKS_ABOUT_A_COUNTRY, f"the step {name!r} names no country")
+    require(args.place in TASK_PLACES.get(name, _ANY_PLACE), f"the step {name!r} has the wrong kind of place")
+    require(args.amount in amounts.get(name, _ANY_AMOUNT), f"the amount of the step {name!r} is out of range")
 
 
 def check_question(europe: Europe) -> None:

@@ -5,11 +5,8 @@ The log is read after each action, when the kernels have played on to the next d
 
 from typing import Annotated
 
-from tkenv.blunders import BATTLE_RANGE, IDLE_RANGE, Blunders, Tally, Trip, blunders_of, is_shuttle
-from tkenv.core.bits import members
-from tkenv.core.events import Entry
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I8, I16, NONE, Flag, Record, array, record
+from tkenv.engine.blunders import BATTLE_RANGE, IDLE_RANGE, Blunders, Tally, Trip, blunders_of, is_shuttle
+from tkenv.engine.log import Entry
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.rules.airdrops import AIRDROP_RANGE
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
@@ -21,8 +18,8 @@ from tkenv.games.totaler_krieg.rules.geography import (
     in_active_enemy_country,
     posture_of,
 )
-from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.supply import hold_still, is_supplied, let_go
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.games.totaler_krieg.rules.supply import begin_supply_cache, end_supply_cache, is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     MAX_AREAS,
@@ -40,6 +37,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     War,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I8, I16, NONE, Flag, Record, array, record
 
 OPENING = 4  # cards
 AIR_COVER = 2  # an air unit shifts a battle next to its hex, and an attacker stands next to that
@@ -127,13 +127,13 @@ def _has_unit_within(board: Board, state: State, faction: int, hex_: int, reach:
 
 
 @kernel
-def _count_supply(board: Board, state: State, work: Work, tally: Tally, faction: int) -> None:
+def _count_supply(board: Board, state: State, scratch: Scratch, tally: Tally, faction: int) -> None:
     steps = unsupplied = 0
-    hold_still(work)
+    begin_supply_cache(scratch)
     for unit in members(state.armies[faction].fielded):
         steps += state.counters[unit].steps
-        unsupplied += state.counters[unit].steps * (not is_supplied(board, state, work, unit))
-    let_go(work)
+        unsupplied += state.counters[unit].steps * (not is_supplied(board, state, scratch, unit))
+    end_supply_cache(scratch)
     tally.steps += steps
     tally.unsupplied_steps += unsupplied
     if state.displays.war == War.TOTAL_WAR:
@@ -196,7 +196,7 @@ def _count_strays(board: Board, state: State, watch: Watch, faction: int) -> Non
 
 
 @kernel
-def _read_segment(board: Board, state: State, work: Work, watch: Watch, entry: Entry) -> None:
+def _read_segment(board: Board, state: State, scratch: Scratch, watch: Watch, entry: Entry) -> None:
     watch.turn, watch.segment, faction = entry.unit, entry.value, entry.detail
     if watch.segment == Segment.OPTION_CARD:
         watch.num_blitzes = 0
@@ -207,7 +207,7 @@ def _read_segment(board: Board, state: State, work: Work, watch: Watch, entry: E
             notes.placed = False
             notes.given[0] = notes.given[1] = 0
     elif watch.segment == Segment.ORGANIZATION:  # convoys and air units are back on the map
-        _count_supply(board, state, work, watch.tallies[faction], faction)
+        _count_supply(board, state, scratch, watch.tallies[faction], faction)
     elif watch.segment == Segment.BLITZ_COMBAT:
         _count_strays(board, state, watch, faction)
     elif watch.segment == Segment.CONDITIONAL_EVENTS:
@@ -356,12 +356,12 @@ def _read_change(board: Board, state: State, watch: Watch, entry: Entry) -> None
 
 
 @kernel
-def read_entry(board: Board, state: State, work: Work, watch: Watch, entry: Entry, chooser: int) -> None:
-    """`chooser` is the faction whose action began this log, or NONE. `work` is not that of the log."""
+def read_entry(board: Board, state: State, scratch: Scratch, watch: Watch, entry: Entry, chooser: int) -> None:
+    """`chooser` is the faction whose action began this log, or NONE. `scratch` is not that of the log."""
     if entry.kind < Cause.SEGMENT:
         _read_change(board, state, watch, entry)
     elif entry.kind == Cause.SEGMENT:
-        _read_segment(board, state, work, watch, entry)
+        _read_segment(board, state, scratch, watch, entry)
     elif entry.kind == Cause.MARKER and entry.place != NOWHERE:
         _read_marker(board, state, watch, entry, chooser)
     elif entry.kind == Cause.COMBAT:

@@ -2,7 +2,7 @@
 
 import re
 
-from tkenv.core.hexes import Grid
+from tkenv.hexmap.grid import Grid
 
 GRID = Grid(rows=range(10, 52), columns=range(1, 56))
 WEST_COLUMNS = 27

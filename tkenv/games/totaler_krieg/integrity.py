@@ -2,8 +2,7 @@
 
 from collections import Counter as Tally
 
-from tkenv.core.dice import MAX_LOADED
-from tkenv.core.records import NONE
+from tkenv.engine.dice import MAX_LOADED
 from tkenv.games.totaler_krieg.agenda_check import check_agenda, check_question, require
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -26,6 +25,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
 )
 from tkenv.games.totaler_krieg.rules.victory import AUTOMATIC_VICTORY
+from tkenv.jit.records import NONE
 
 _MARKERS_PLACED_IN_A_TURN = 5
 _HIGHEST_USCL = 9

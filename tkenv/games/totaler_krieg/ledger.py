@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tkenv.core.events import Entry
-from tkenv.core.naming import Tables
-from tkenv.core.records import NONE, Keyed, Named, fields_of, to_bytes
+from tkenv.engine.log import Entry
+from tkenv.engine.naming import Tables
+from tkenv.engine.ruleset import Event
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import Cause
-from tkenv.ruleset import Event
+from tkenv.jit.records import NONE, Keyed, Named, fields_of, to_bytes
 
 RECORD = len(Cause)  # the kind of its log entries
 _KEPT = ("case_yellow_used", "displays", "shores", "areas")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tkenv.core.events import Entry
-from tkenv.core.records import dtype_of
-from tkenv.core.words import word
+from tkenv.engine.log import Entry
+from tkenv.engine.ruleset import Event
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.ledger import RECORD, Ledger
 from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
 from tkenv.games.totaler_krieg.pack.names import Names
@@ -12,7 +12,7 @@ from tkenv.games.totaler_krieg.politics.news import unpack_news
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import ASIDE, FACTION_NAMES, NOWHERE, POOL, Cause, MarkerKind, Segment
-from tkenv.ruleset import Event
+from tkenv.jit.records import dtype_of
 
 
 def _change(board: Board, names: Names, cause: Cause, unit: int, origin: int, place: int, face: int, was: int) -> Event:

@@ -1,20 +1,20 @@
 """Distances in movement points, for views."""
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import Int32s, kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import begin, reach, take
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import may_enter
 from tkenv.games.totaler_krieg.rules.movement import entry_cost
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import Hexside
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import begin, reach, take
+from tkenv.jit.kernels import Int32s, kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def measure_ways_to(board: Board, state: State, work: Work, unit: int, target: int, costs: Int32s) -> None:
+def measure_ways_to(board: Board, state: State, scratch: Scratch, unit: int, target: int, costs: Int32s) -> None:
     """Write what the unit would pay to march to the target from each hex with a way by land, enemies aside."""
-    search = work.search
+    search = scratch.search
     begin(search)
     reach(search, target, 0)
     here = take(search)

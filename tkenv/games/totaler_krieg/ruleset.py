@@ -9,23 +9,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
-from tkenv.core.agenda import top
-from tkenv.core.batch import DECISION, GAME_OVER, PYTHON_STEP
-from tkenv.core.crew import Crew
-from tkenv.core.events import ENTRY_SIZE
-from tkenv.core.records import NONE, RecordArray, copy_of, dtype_of, to_bytes
-from tkenv.core.words import word
+from tkenv.engine.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.engine.agenda import top
+from tkenv.engine.log import ENTRY_SIZE
+from tkenv.engine.ruleset import Action, Batch, Event, Outline, Ruleset, ScenarioInfo
+from tkenv.engine.summary import DECISION, GAME_OVER, PYTHON_STEP
+from tkenv.engine.threads import ThreadPool
+from tkenv.engine.words import word
 from tkenv.errors import IllegalActionError, ScenarioError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg import words
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.atlas_maker import make_atlas
+from tkenv.games.totaler_krieg.fast.almanac import Almanac
 from tkenv.games.totaler_krieg.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, UNIT_FEATURE_NAMES, Observer
 from tkenv.games.totaler_krieg.features.pieces import write_pieces
 from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES, PlaneWriter
 from tkenv.games.totaler_krieg.features.regions import REGION_FEATURE_NAMES
 from tkenv.games.totaler_krieg.features.rows import SHAPING, Piece
+from tkenv.games.totaler_krieg.features.table_maker import make_tables
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.integrity import check_position
 from tkenv.games.totaler_krieg.ledger import Ledger, glance
@@ -39,15 +40,14 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES, current_menu, run_tasks
 from tkenv.games.totaler_krieg.politics.tasks import Menu
-from tkenv.games.totaler_krieg.rules.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.batch import phase_of
 from tkenv.games.totaler_krieg.rules.machine import run
-from tkenv.games.totaler_krieg.rules.state import Counter, State, Work
+from tkenv.games.totaler_krieg.rules.state import Counter, Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, FIRST_PROCEDURE, NOWHERE, POOL, Option, Step
 from tkenv.games.totaler_krieg.rules.victory import score
 from tkenv.games.totaler_krieg.table import TotalerKriegTable
-from tkenv.games.totaler_krieg.view import TotalerKriegView
-from tkenv.ruleset import Action, Batch, Event, Outline, Ruleset, ScenarioInfo
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
+from tkenv.jit.records import NONE, RecordArray, copy_of, dtype_of, to_bytes
 
 if TYPE_CHECKING:
     from tkenv.render import MapArt, Scene
@@ -61,7 +61,7 @@ _INVASION_STEPS = (
 
 class _Scratch(threading.local):
     def __init__(self) -> None:
-        self.work = Work()
+        self.scratch = Scratch()
         self.menu: tuple[object, bytes, Menu] | None = None  # the last one read, with its rules and position
 
 
@@ -74,7 +74,7 @@ class _Solo(threading.local):
 
     def __init__(self, rules: "TotalerKrieg") -> None:
         self.states = RecordArray(State, 1)
-        self.observer = Observer(rules.board, rules.atlas, 1, Crew(1))
+        self.observer = Observer(rules.board, rules.tables, 1, ThreadPool(1))
 
 
 def load(data: Mapping[str, Any]) -> "TotalerKrieg":
@@ -130,13 +130,13 @@ class TotalerKrieg(Ruleset[State]):
         return Outline(tuple(sorted(units)), tuple(sorted(places)), tuple(sorted(goals)))
 
     @property
-    def work(self) -> Work:
+    def scratch(self) -> Scratch:
         """This thread's scratch space."""
-        return _SCRATCH.work
+        return _SCRATCH.scratch
 
     @cached_property
-    def atlas(self) -> Atlas:
-        return make_atlas(self.pack, self.names, self.board, self._opening, self.work)
+    def tables(self) -> FeatureTables:
+        return make_tables(self.pack, self.names, self.board, self._opening, self.scratch)
 
     @cached_property
     def art(self) -> "MapArt":
@@ -185,8 +185,8 @@ class TotalerKrieg(Ruleset[State]):
     def ledger(self) -> Ledger:
         return Ledger(self.name_tables())
 
-    def europe(self, state: State, work: Work | None = None) -> Europe:
-        return Europe(self.pack, self.names, self.gazetteer, self.board, state, work or self.work)
+    def europe(self, state: State, scratch: Scratch | None = None) -> Europe:
+        return Europe(self.pack, self.names, self.gazetteer, self.board, state, scratch or self.scratch)
 
     def menu(self, state: State) -> Menu | None:
         """The words of the decision in progress, if it is a political one."""
@@ -198,12 +198,12 @@ class TotalerKrieg(Ruleset[State]):
         return _SCRATCH.menu[2]
 
     def play(self, state: State, action: int | None) -> tuple[tuple[int, ...], bytes]:
-        work, events = self.work, b""
-        log = work.log
+        scratch, events = self.scratch, b""
+        log = scratch.log
         log.count, before = 0, glance(state)
-        status = run(self.board, state, work, NONE if action is None else action)
+        status = run(self.board, state, scratch, NONE if action is None else action)
         while True:
-            asked = run_tasks(self.europe(state, work), work.pending) if status == PYTHON_STEP else None
+            asked = run_tasks(self.europe(state, scratch), scratch.pending) if status == PYTHON_STEP else None
             entries: Any = log.entries
             events += ctypes.string_at(entries, log.count * ENTRY_SIZE)
             log.count = 0
@@ -212,8 +212,8 @@ class TotalerKrieg(Ruleset[State]):
             if asked:
                 return tuple(asked.actions()), events
             if status in (DECISION, GAME_OVER):
-                return tuple(work.choices.actions[: work.choices.count]), events
-            status = run(self.board, state, work, NONE)
+                return tuple(scratch.choices.actions[: scratch.choices.count]), events
+            status = run(self.board, state, scratch, NONE)
 
     def unpack_events(self, packed: bytes) -> list[Event]:
         return unpack(self.board, self.names, self.pack.charts, self.ledger, packed)
@@ -230,7 +230,7 @@ class TotalerKrieg(Ruleset[State]):
             if name != faction:
                 hands[number].pending = NONE
 
-    def guess(self, state: State, seed: int) -> None:
+    def determinize(self, state: State, seed: int) -> None:
         generator, cards = np.random.default_rng(seed), state.displays.cards
         for faction, hand in enumerate(state.displays.hands):
             if hand.has_pending and hand.pending == NONE:
@@ -309,7 +309,7 @@ class TotalerKrieg(Ruleset[State]):
     def unit_features(self, state: State, faction: str) -> NDArray[np.float32]:
         rows = np.empty((self.board.num_counters + 1, len(UNIT_FEATURE_NAMES)), np.float32)
         pieces: Any = np.frombuffer(rows, dtype_of(Piece))
-        return rows[: write_pieces(self.board, self.atlas, state, FACTION_NAMES.index(faction), pieces)].copy()
+        return rows[: write_pieces(self.board, self.tables, state, FACTION_NAMES.index(faction), pieces)].copy()
 
     def clock(self, state: State) -> tuple[int, int]:
         return state.faction_turn, phase_of(state)
@@ -322,5 +322,5 @@ class TotalerKrieg(Ruleset[State]):
 
         return make_scene(self, state)
 
-    def table(self, num_games: int, crew: Crew | None = None) -> TotalerKriegTable:
-        return TotalerKriegTable(self, num_games, crew or Crew(1))
+    def table(self, num_games: int, pool: ThreadPool | None = None) -> TotalerKriegTable:
+        return TotalerKriegTable(self, num_games, pool or ThreadPool(1))

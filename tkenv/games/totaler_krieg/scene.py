@@ -3,9 +3,7 @@
 from collections import Counter as Tally
 from typing import TYPE_CHECKING
 
-from tkenv.core.records import NONE
-from tkenv.core.words import word
-from tkenv.games.totaler_krieg.political_view import faction_name
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
@@ -19,6 +17,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Weather,
 )
+from tkenv.games.totaler_krieg.view.politics import faction_name
+from tkenv.jit.records import NONE
 from tkenv.render import Piece, Scene
 
 if TYPE_CHECKING:

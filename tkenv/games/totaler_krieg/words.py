@@ -1,12 +1,12 @@
 """Decisions and actions in plain words."""
 
-from tkenv.core.agenda import top
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.agenda import top
+from tkenv.engine.ruleset import Action
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import NUM_MARKER_KINDS, MarkerKind, Mode, Result, Segment, Step
-from tkenv.ruleset import Action
+from tkenv.jit.records import NONE
 
 _PLACING = {
     "elsewhere": "Place {unit} away from the enemy",

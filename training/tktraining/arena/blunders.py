@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.blunders import Blunders
+from tkenv.engine.blunders import Blunders
 from tktraining.arena.results import GameResult
-from tktraining.intervals import Z, win_rate
+from tktraining.evaluate.intervals import Z, win_rate
 
 ALL = "all"  # in place of a faction: every seat that the agent held
 LEAST_SEEDS = 5  # for an interval

@@ -11,15 +11,15 @@ from typing import Any, cast
 import tkenv
 from tkagents.baseline import RandomAgent
 from tkagents.neighbours import code_of
-from tkenv.agents import blamed_on
-from tkenv.catalogue import Scenario
-from tkenv.core.dice import reseed
-from tkenv.core.records import copy_of
-from tkenv.decision import Policy
+from tkenv.catalogue.scenarios import Scenario
+from tkenv.engine.decision import Policy
+from tkenv.engine.dice import reseed
+from tkenv.engine.ruleset import Ruleset, SingleBatch, Slots
+from tkenv.engine.seeds import agent_seed
 from tkenv.errors import AgentError
-from tkenv.policies import compiled_policy, is_batched
-from tkenv.ruleset import Ruleset, SingleTable, Slots
-from tkenv.seeds import agent_seed
+from tkenv.jit.records import copy_of
+from tkenv.play.agents import blamed_on
+from tkenv.play.policies import compiled_policy, is_batched
 from tktraining.arena.entrants import Entrant
 from tktraining.arena.host import seats_by_scenario
 from tktraining.arena.isolation import Child, FaultError, Inline, start_child
@@ -35,7 +35,7 @@ class Games(tkenv.VectorGame):
 
     def __init__(self, scenario: Scenario, seeds: Sequence[int]) -> None:
         super().__init__(scenario, seeds=seeds, autoreset=False)
-        self.source, self.rules, self.table = scenario, self._rules, cast(SingleTable[Any], self._table)
+        self.source, self.rules, self.table = scenario, self._rules, cast(SingleBatch[Any], self._table)
 
 
 def checked(entrant: Entrant, limits: Limits, scenarios: Mapping[str, Scenario]) -> Entrant:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import tkenv
-from tkenv.catalogue import Scenario
+from tkenv.catalogue.scenarios import Scenario
 from tkenv.errors import TkError
 from tktraining import runs
 from tktraining.arena import replays, storage, workers

@@ -14,10 +14,10 @@ from typing import Any
 import tkagents
 from tkagents.checkpoint import MAX_BYTES, POLICY_FILE
 from tkagents.neighbours import code_of
-from tkenv.agents import ENTRY_POINT_GROUP
 from tkenv.errors import AgentError
 from tkenv.files import unknown
 from tkenv.files.sizes import read_bytes
+from tkenv.play.agents import ENTRY_POINT_GROUP
 from tktraining.arena import objects
 
 _CLASS_ID = re.compile(rb"\x8c\x20[0-9a-f]{32}")  # cloudpickle tags each class with a random one

@@ -16,10 +16,10 @@ import tkenv
 from tkagents import bot_files
 from tkagents.neighbours import OUR_PACKAGES
 from tkagents.seats import seats_of
-from tkenv.agents import is_batched
-from tkenv.catalogue import Scenario, load_ruleset
-from tkenv.core.records import from_bytes
-from tkenv.mirror import Mirror
+from tkenv.catalogue.scenarios import Scenario, load_ruleset
+from tkenv.jit.records import from_bytes
+from tkenv.play.agents import is_batched
+from tkenv.play.mirror import Mirror
 from tktraining.arena.entrants import Entrant
 
 LONGEST_REASON = 500

@@ -16,10 +16,10 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from tkenv.catalogue import scenarios_in_use
+from tkenv.catalogue.scenarios import scenarios_in_use
 from tkenv.errors import TkError
+from tktraining.arena.fork_server import COMPILED, COMPILING, FORK, NUMBER, kill_group
 from tktraining.arena.host import Host
-from tktraining.arena.keeper import COMPILED, COMPILING, FORK, NUMBER, kill_group
 from tktraining.arena.results import ForfeitKind
 from tktraining.cluster import ONE_THREAD
 
@@ -27,7 +27,8 @@ POSITIONS_BYTES = 64 << 20  # only the pages that are used take memory
 LONGEST_ANSWER = 1 << 20
 CAN_FORK = hasattr(os, "fork")
 _START = (
-    "import sys; sys.path[:] = sys.argv[2:]; from tktraining.arena.keeper import keep; keep(int(sys.argv[1]), {!r})"
+    "import sys; sys.path[:] = sys.argv[2:]; from tktraining.arena.fork_server import serve; "
+    "serve(int(sys.argv[1]), {!r})"
 )
 
 
@@ -40,7 +41,7 @@ class FaultError(Exception):
 
 
 class _Keeper:
-    """This process's line to its keeper, which is started when first needed and ends when the line closes."""
+    """This process's line to its fork server, which is started when first needed and ends when the line closes."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -50,7 +51,7 @@ class _Keeper:
 
     def fork(self, descriptors: list[int]) -> int:
         with self._lock:
-            for _ in range(2):  # the last keeper may have been killed
+            for _ in range(2):  # the last fork server may have been killed
                 self._running = self._running or self._start()
                 if (child := self._ask(FORK, descriptors)) is not None:
                     self._children.add(child)

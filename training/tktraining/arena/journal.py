@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from pydantic import TypeAdapter
 
 from tkenv.files.sizes import check_size
-from tkenv.locks import is_unused, sole_use
+from tkenv.storage.locks import is_unused, sole_use
 from tktraining.arena.plan import Chunk, Plan
 from tktraining.arena.referee import Played
 from tktraining.arena.storage import FORMAT_VERSION, JOURNAL_FILE, MAX_BYTES, READABLE, RESULTS_FILE, ResultsError

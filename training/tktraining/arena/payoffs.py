@@ -7,7 +7,7 @@ import numpy as np
 
 from tktraining.arena.results import GameResult, Tournament
 from tktraining.arena.selection import first_side_points, select, team
-from tktraining.intervals import Rate, paired_score, win_rate
+from tktraining.evaluate.intervals import Rate, paired_score, win_rate
 
 
 @dataclass(frozen=True)

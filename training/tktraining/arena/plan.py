@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import tkenv
-from tkenv.catalogue import Scenario, is_family, load_ruleset
+from tkenv.catalogue.scenarios import Scenario, is_family, load_ruleset
 from tktraining.arena.entrants import Entrant, storable
 from tktraining.arena.results import Conditions, GameResult, Limits
 from tktraining.config import ConfigError

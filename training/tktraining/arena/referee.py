@@ -6,12 +6,12 @@ from itertools import compress, groupby
 
 import numpy as np
 
-from tkenv.agents import blamed_on
-from tkenv.decision import Policy
+from tkenv.engine.decision import Policy
+from tkenv.engine.playing import MOST_IN_A_CALL, Playing
+from tkenv.engine.ruleset import Slots
 from tkenv.errors import AgentError, IllegalActionError
-from tkenv.playing import MOST_IN_A_CALL, Playing
-from tkenv.ruleset import Slots
-from tkenv.view import legal_number
+from tkenv.play.agents import blamed_on
+from tkenv.play.view import legal_number
 from tktraining import puzzles
 from tktraining.arena import replays
 from tktraining.arena.contestants import OUR_FAULT, Games, Isolated, Trusted
@@ -112,7 +112,7 @@ class _Sitting:
         self._holders = np.array([[self._names.index(name) for name in seats] for _, seats in games])
         self._games = Games(field.for_seed(games[0][0]), [seed for seed, _ in games])
         self._table = self._games.table
-        self._table.keep_chronicles()
+        self._table.keep_histories()
         self._forfeits: dict[int, Forfeit] = {}
         self._slots: list[int] = []  # these two list every decision
         self._actions: list[int] = []
@@ -198,13 +198,13 @@ class _Sitting:
         scenario, factions, sides = self._conditions.scenario, self._conditions.factions, self._conditions.sides
         slots, played = np.array(self._slots, np.int64), np.array(self._actions, np.int64)
         for slot, (seed, seats) in enumerate(self._lineups):
-            chronicle, forfeit = self._table.chronicle(slot), self._forfeits.get(slot)
+            history, forfeit = self._table.history(slot), self._forfeits.get(slot)
             score = float(self._games.rules.score(self._table.state(slot)))
             winner = -sides[factions.index(forfeit.faction)] if forfeit else int(np.sign(score))
             actions.append(own := played[slots == slot])
-            result = GameResult(scenario, seed, seats, (1 + winner) / 2, score, len(own), chronicle.scores, forfeit)
-            games.append(replace(result, blunders=chronicle.blunders))
-            for agent, faction, *maps in zip(seats, factions, chronicle.presence, chronicle.losses, strict=True):
+            result = GameResult(scenario, seed, seats, (1 + winner) / 2, score, len(own), history.scores, forfeit)
+            games.append(replace(result, blunders=history.blunders))
+            for agent, faction, *maps in zip(seats, factions, history.presence, history.losses, strict=True):
                 if self._maps and agent in watched:
                     presence, losses = ({place: float(steps) for place, steps in each.items()} for each in maps)
                     heat.append(Heat(scenario, agent, faction, 1, presence, losses))

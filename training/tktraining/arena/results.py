@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from tkenv.blunders import Blunders
+from tkenv.engine.blunders import Blunders
 
 ANCHOR = "scripted-v1"
 ForfeitKind = Literal["crash", "hang", "time", "illegal"]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from tkenv.catalogue import Scenario
+from tkenv.catalogue.scenarios import Scenario
 from tktraining.arena.blunders import BlunderReport, reports
 from tktraining.arena.director import Venue, admit, conduct
 from tktraining.arena.entrants import Agents, Entrant

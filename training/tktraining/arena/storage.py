@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 
 from pydantic import ConfigDict
 
-from tkenv import saves
-from tkenv.blunders import Blunders
-from tkenv.core.atomic import write_atomically
+from tkenv.engine.blunders import Blunders
 from tkenv.errors import TkError
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import GB, read_bytes
+from tkenv.play import saves
+from tkenv.storage.atomic import write_atomically
 from tktraining.arena.results import Conditions, GameResult, Heat, Limits, Tournament, Verdict
 
 KIND = "tkenv tournament"

@@ -10,8 +10,8 @@ from typing import Literal
 
 from pydantic import Field as Bounds
 
-from tkenv.core.atomic import write_atomically
 from tkenv.files import Spec, read_toml, unknown, validate
+from tkenv.storage.atomic import write_atomically
 from tktraining import puzzles
 from tktraining.arena import storage
 from tktraining.arena.director import Venue, admit, conduct

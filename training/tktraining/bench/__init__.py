@@ -4,9 +4,9 @@ import platform
 from collections.abc import Callable, Sequence
 
 import tkenv
-from tkenv.catalogue import is_family
+from tkenv.catalogue.games import GAMES
+from tkenv.catalogue.scenarios import is_family
 from tkenv.files import unknown
-from tkenv.games import TITLES
 from tktraining.bench import engine, profile
 from tktraining.bench.timing import Json
 from tktraining.config import ConfigError
@@ -29,7 +29,7 @@ def measure(
         raise ConfigError("the seconds and the repeats must be more than zero")
     for part in set(parts) - set(PARTS):
         raise ConfigError(unknown("part", part, PARTS))
-    scenarios = scenarios or [scenario for title in TITLES for scenario in title.benchmarks]
+    scenarios = scenarios or [scenario for title in GAMES for scenario in title.benchmarks]
     for scenario in scenarios:
         if is_family(scenario):
             raise ConfigError(f"{scenario} is a family; measure one of its members, such as {scenario}-train-0")

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 import tkagents
 import tkenv
-from tkenv.agents import act_in
-from tkenv.core.records import copy_of
-from tkenv.playing import Playing
-from tkenv.policies import compiled_policy
-from tkenv.ruleset import Slots
+from tkenv.engine.playing import Playing
+from tkenv.engine.ruleset import Slots
+from tkenv.jit.records import copy_of
+from tkenv.play.agents import act_in
+from tkenv.play.policies import compiled_policy
 from tktraining.bench.timing import Play
 
 MODES = ("random", "random with features", "scripted")

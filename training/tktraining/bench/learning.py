@@ -17,10 +17,10 @@ from tktraining.bench.memory import sampled_memory
 from tktraining.bench.timing import Json, ratio, summary
 from tktraining.cluster import cpu_count
 from tktraining.config import make_config
-from tktraining.intervals import win_rate
-from tktraining.players import play_games
-from tktraining.ppo import message_size
+from tktraining.evaluate.intervals import win_rate
+from tktraining.learn.ppo import message_size
 from tktraining.seeds import arena_seeds
+from tktraining.selfplay.players import play_games
 
 OPPONENTS, GAMES = ("random", "scripted"), 32
 NO_EVALUATION = {"times": 0, "opponents": [], "final_opponents": []}

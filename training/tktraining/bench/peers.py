@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import tkenv
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue.scenarios import load_ruleset
+from tkenv.engine.ruleset import Slots
 from tkenv.envs.batched import VectorGameEnv
 from tkenv.envs.observations import observe_all
-from tkenv.ruleset import Slots
 from tktraining.bench.timing import Play
 from tktraining.seeds import training_seed
 

@@ -9,12 +9,12 @@ import numba
 
 import tkagents
 import tkenv
-from tkenv.core.calls import BoundKernel, Call, invoke
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I64, Record, array, record
-from tkenv.decision import Current
-from tkenv.playing import NO_LIMIT, Playing
-from tkenv.policies import compiled_policy
+from tkenv.engine.decision import Current
+from tkenv.engine.playing import NO_LIMIT, Playing
+from tkenv.jit.calls import BoundKernel, Call, invoke
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I64, Record, array, record
+from tkenv.play.policies import compiled_policy
 from tktraining.bench.timing import Json, one_core, summary
 
 GAMES = 8  # in each repeat

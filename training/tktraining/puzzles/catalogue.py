@@ -7,6 +7,7 @@ from typing import Literal
 
 import tkenv
 import tkenv.games
+from tkenv.catalogue.games import GAMES
 from tkenv.files import Spec, read_toml, unknown, validate
 from tktraining.puzzles.solver import Solution, solve
 
@@ -43,7 +44,7 @@ class Puzzle:
 
 
 def folders() -> list[Path]:
-    found = (Path(tkenv.games.__file__).parent / title.package / "data" / "puzzles" for title in tkenv.games.TITLES)
+    found = (Path(tkenv.games.__file__).parent / title.package / "data" / "puzzles" for title in GAMES)
     return [folder for folder in found if (folder / INDEX).exists()]
 
 

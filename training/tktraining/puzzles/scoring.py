@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import tkenv
 from tkagents.loading import is_shipped
 from tkagents.seats import check_seats
-from tkenv.agents import Agent
+from tkenv.play.agents import Agent
 from tktraining.puzzles.catalogue import Puzzle, shipped, solution
 from tktraining.puzzles.solver import Node, Roll, worth
 

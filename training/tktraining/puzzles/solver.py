@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tkenv.catalogue import Scenario, load_ruleset
-from tkenv.core.dice import load_dice, reseed
-from tkenv.core.records import copy_of, to_bytes
+from tkenv.catalogue.scenarios import Scenario, load_ruleset
+from tkenv.engine.dice import load_dice, reseed
+from tkenv.engine.ruleset import Ruleset
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.ruleset import Ruleset
+from tkenv.jit.records import copy_of, to_bytes
 
 FACES = range(1, 7)
 MAX_POSITIONS = 200_000

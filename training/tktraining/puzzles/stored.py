@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import tkenv
-from tkenv.core.atomic import write_atomically
+from tkenv.storage.atomic import write_atomically
 from tktraining.puzzles.catalogue import Puzzle, folders, shipped, solution
 
 FORMAT_VERSION = 1

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import tkenv
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue.scenarios import load_ruleset
 from tktraining.puzzles.catalogue import Puzzle, solution
 from tktraining.puzzles.scoring import Line, Mistake, Step, play
 from tktraining.puzzles.solver import Move, Outcome

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.scripted.script import Rater, Script
-from tkagents.scripted.v1 import statesman, wargamer
+from tkagents.scripted.v1 import land, politics
 from tkagents.scripted.v1.plans import PLANS
 from tkagents.scripted.v1.style import STANDARD, pack_styles
 from tkenv import Batch, VectorGame, View
-from tkenv.decision import Policy
+from tkenv.engine.decision import Policy
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.view import TotalerKriegView
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 
-_IS_POLITICAL = np.array([kind in statesman.DECISIONS for kind in TotalerKrieg.decision_kinds])
+_IS_POLITICAL = np.array([kind in politics.DECISIONS for kind in TotalerKrieg.decision_kinds])
 
 
 class ScriptedAgent(Script):
@@ -28,11 +28,11 @@ class ScriptedAgent(Script):
 
     @property
     def rater(self) -> Rater:
-        return wargamer.choose, self.styles
+        return land.choose, self.styles
 
     def act(self, view: View) -> int:
-        if view.decision_kind in statesman.DECISIONS and isinstance(view, TotalerKriegView):
-            return statesman.decide(view, self.plans)
+        if view.decision_kind in politics.DECISIONS and isinstance(view, TotalerKriegView):
+            return politics.decide(view, self.plans)
         return super().act(view)
 
     act_batch = Script.act_batch  # which plays as the `act` above does
@@ -47,5 +47,5 @@ class ScriptedAgent(Script):
         def ask(which: NDArray[np.int64]) -> NDArray[np.int64]:
             return np.array([self.act(games.view(slot)) for slot in which])
 
-        asks = statesman.DECISIONS if games.political_kinds else ()
+        asks = politics.DECISIONS if games.political_kinds else ()
         return replace(super().compiled_policy(games, factions), asks=asks, ask=ask)

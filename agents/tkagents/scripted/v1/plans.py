@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from tkenv.games.totaler_krieg.view import TotalerKriegView
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 
 SEASONS = {"Mar-Apr": "summer", "May-June": "autumn", "Aug-Sept": "winter", "Nov-Dec": "spring"}  # a turn: the next
 ALLIES_WANTED = ("Italy", "Rumania", "Hungary", "Finland", "Bulgaria")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tkenv.core.records import F32, Record, dtype_of, fields_of, record
+from tkenv.jit.records import F32, Record, dtype_of, fields_of, record
 
 
 @record

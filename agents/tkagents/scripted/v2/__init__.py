@@ -16,27 +16,27 @@ from numpy.typing import NDArray
 
 from tkagents.scripted import munich_v2
 from tkagents.scripted.script import Rater, Script
-from tkagents.scripted.v1 import statesman, style
+from tkagents.scripted.v1 import politics, style
 from tkagents.scripted.v2 import commander, diplomacy, tactics
 from tkagents.scripted.v2.landmarks import find_landmarks
 from tkagents.scripted.v2.plan import Staff
 from tkagents.scripted.v2.strategies import OWNERS, Strategy, draw, revise
 from tkagents.scripted.v2.weights import STANDARD, pack_doctrines
 from tkenv import Batch, ScenarioInfo, VectorGame, View
-from tkenv.core.calls import BoundKernel
-from tkenv.core.columns import as_records
-from tkenv.core.records import NONE, RecordArray
-from tkenv.core.words import word
-from tkenv.decision import Policy
+from tkenv.engine.batch import ScenarioBatch
+from tkenv.engine.decision import Policy
+from tkenv.engine.seeds import agent_seed
+from tkenv.engine.words import word
 from tkenv.errors import AgentError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.view import TotalerKriegView
-from tkenv.kernel_table import KernelTable
-from tkenv.seeds import agent_seed
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
+from tkenv.jit.calls import BoundKernel
+from tkenv.jit.columns import as_records
+from tkenv.jit.records import NONE, RecordArray
 
 STRATEGIES = {word(strategy): strategy for strategy in Strategy}
 _told = lru_cache(4096)(agent_seed)
@@ -174,17 +174,17 @@ class ScriptedAgent(Script):
         return self._offices.of[owner]
 
     def _campaigns(self, games: VectorGame) -> tuple[Any, ...]:
-        office, table = self._office(games, games._rules, games.num_games), cast(KernelTable, games._table)
+        office, table = self._office(games, games._rules, games.num_games), cast(ScenarioBatch, games._table)
         office.hq.strategies[:] = self._chosen
         return *_campaign(games._rules, office, table._states), games._seeds
 
 
 def _asked_in_python(info: ScenarioInfo) -> tuple[str, ...]:
-    return ("deploy",) if info.game == "munich-war" else statesman.DECISIONS if info.is_campaign else ()
+    return ("deploy",) if info.game == "munich-war" else politics.DECISIONS if info.is_campaign else ()
 
 
 def _campaign(rules: Any, office: _Office, states: RecordArray[State]) -> tuple[Any, ...]:
-    return rules.board, rules.atlas, office.hq, states.array, office.staffs.array
+    return rules.board, rules.tables, office.hq, states.array, office.staffs.array
 
 
 def _decisions(batch: Batch) -> tuple[Any, ...]:

@@ -1,12 +1,10 @@
 """Air units, Blitz markers and airdrops go where there is a battle, and Bombers where they take a Strategic Hex."""
 
-from tkagents.scripted.v1.admiral import NEVER
+from tkagents.scripted.v1.sea import NEVER
 from tkagents.scripted.v2.distances import Distances, way_between
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     controller,
@@ -19,6 +17,8 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, Hexside, Weather
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -29,21 +29,23 @@ def has_battle(row: Row, blitz: bool) -> bool:
 
 
 @kernel
-def _can_be_attacked(board: Board, atlas: Atlas, state: State, distances: Distances, faction: int, target: int) -> bool:
+def _can_be_attacked(
+    board: Board, tables: FeatureTables, state: State, distances: Distances, faction: int, target: int
+) -> bool:
     """Whether one of our units could come up to an enemy stack overland in this turn."""
     for index in range(RING_ENDS[2]):
         near = board.rings[target].hexes[index]
         unit = state.cells[near].first if state.cells[near].ground_faction == faction else NONE
         if unit != NONE and not is_pac_unit(state, unit):
             afloat = not (board.hexes[near].land and board.hexes[target].land)
-            if afloat or way_between(board, atlas, distances, near, target) <= 4:
+            if afloat or way_between(board, tables, distances, near, target) <= 4:
                 return True
     return False
 
 
 @kernel
 def covers_battle(
-    board: Board, atlas: Atlas, state: State, distances: Distances, faction: int, hex_: int, blitz: bool
+    board: Board, tables: FeatureTables, state: State, distances: Distances, faction: int, hex_: int, blitz: bool
 ) -> bool:
     """`has_battle` again, minding the sea, the Policies and the weather (11.3 to 11.5)."""
     for index in range(-1, RING_ENDS[1] if blitz else RING_ENDS[0]):
@@ -53,7 +55,7 @@ def covers_battle(
         weather = weather_at(board, state, target)
         fair = not blitz or weather == Weather.CLEAR or (weather == Weather.SNOW and faction == SOVIET)
         fresh = not (blitz and is_blitz_enabled(board, state, faction, target))
-        if fair and fresh and _can_be_attacked(board, atlas, state, distances, faction, target):
+        if fair and fresh and _can_be_attacked(board, tables, state, distances, faction, target):
             return True
     return False
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from tkagents.scripted.v1.admiral import LEAST_WORTH, NEVER
+from tkagents.scripted.v1.land import rate
+from tkagents.scripted.v1.sea import LEAST_WORTH, NEVER
 from tkagents.scripted.v1.style import Posture
-from tkagents.scripted.v1.wargamer import rate
 from tkagents.scripted.v2.air import covers_battle, has_battle, rate_airdrop, rate_bombing, rate_drop_zone
 from tkagents.scripted.v2.expeditions import has_expeditions
 from tkagents.scripted.v2.garrisons import VITAL
@@ -27,15 +27,13 @@ from tkagents.scripted.v2.plan import Orders, Staff
 from tkagents.scripted.v2.seeds import told_seed
 from tkagents.scripted.v2.strategies import draw, revise
 from tkagents.scripted.v2.weights import Discipline
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import Frame
-from tkenv.core.kernels import Int32s, Int64s, kernel
-from tkenv.core.records import I8, NONE, Record, array, record
-from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import weather_at
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NUM_FACTIONS,
@@ -50,6 +48,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Weather,
 )
+from tkenv.jit.kernels import Int32s, Int64s, kernel
+from tkenv.jit.records import I8, NONE, Record, array, record
 
 
 @record
@@ -59,15 +59,15 @@ class Headquarters(Record):
     strategies: Annotated[list[int], array(I8, NUM_FACTIONS)]  # NONE where each game's seed is to draw one
     marks: Landmarks
     orders: Orders
-    work: Work
+    scratch: Scratch
 
 
 @kernel
 def _rate_support(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
-    work: Work,
+    scratch: Scratch,
     staff: Staff,
     orders: Orders,
     frame: Frame,
@@ -89,10 +89,10 @@ def _rate_support(
         return rate_bombing(board, state, frame.faction, place)
     landing = NEVER
     if kind == Kind.SURFACE_FLEET or kind == Kind.AIR:
-        landing = rate_landing(board, atlas, state, work, staff, orders, place)
+        landing = rate_landing(board, tables, state, scratch, staff, orders, place)
         landing = landing / 2 if kind == Kind.AIR and frame.faction != AXIS else landing  # a fleet does it better
     fights = kind != Kind.SURFACE_FLEET and has_battle(row, False) and not row.hostile_shore
-    fights = fights and covers_battle(board, atlas, state, staff.distances, frame.faction, place, False)
+    fights = fights and covers_battle(board, tables, state, staff.distances, frame.faction, place, False)
     foul = weather_at(board, state, place) != Weather.CLEAR  # it would be in the Delay Box when the skies clear
     return max(landing, usual - 0.3 * foul if fights else NEVER)
 
@@ -100,9 +100,9 @@ def _rate_support(
 @kernel
 def _rate_at_sea(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
-    work: Work,
+    scratch: Scratch,
     staff: Staff,
     orders: Orders,
     frame: Frame,
@@ -120,18 +120,20 @@ def _rate_at_sea(
     if step == Step.ESCORT:
         return row.interdicts + 0.01 if row.passes else escorting(board, state, staff, orders, frame.place)
     if step == Step.FACE_BEACHHEAD:
-        return LEAST_WORTH if row.passes else rate_shore(board, atlas, state, work, staff, orders, frame.place, place)
+        return (
+            LEAST_WORTH if row.passes else rate_shore(board, tables, state, scratch, staff, orders, frame.place, place)
+        )
     if action < FIRST_PLACE or row.breaks_policy:
         return usual
     if step == Step.PLACE_CONVOY:
         return rate_convoy(board, state, staff, orders, row, place) if place >= ON_STATION else usual
-    return _rate_support(board, atlas, state, work, staff, orders, frame, row, place, usual)
+    return _rate_support(board, tables, state, scratch, staff, orders, frame, row, place, usual)
 
 
 @kernel
 def _rate_organization(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
     hq: Headquarters,
     staff: Staff,
@@ -144,18 +146,18 @@ def _rate_organization(
     if row.passes:
         return 0.0
     if step == Step.REDUCE:
-        wanted = action == Option.BREAK_DOWN and has_army_to_break_down(board, atlas, state, staff, orders)
+        wanted = action == Option.BREAK_DOWN and has_army_to_break_down(board, tables, state, staff, orders)
         return 1.0 if wanted else NEVER
     if step == Step.BREAK_DOWN:
-        return 9 * should_break_down(board, atlas, state, staff, orders, unit) - row.attack
+        return 9 * should_break_down(board, tables, state, staff, orders, unit) - row.attack
     if step == Step.COMBINE:
-        site = building_site(board, atlas, state, hq.work, staff, orders, unit)
+        site = building_site(board, tables, state, hq.scratch, staff, orders, unit)
         if site == NONE:
             return NEVER
         staffs = row.is_hq * row.in_pool * (discipline.staffing if lacks_hq(board, state, orders, site) else -0.2)
         return max(1 + row.attack_change + row.is_armor + staffs, 0.1)
     place = state.counters[unit].place
-    able = may_combine_in(board, atlas, state, staff, orders, place)
+    able = may_combine_in(board, tables, state, staff, orders, place)
     staffs = state.counters[frame.unit].kind == Kind.HQ and lacks_hq(board, state, orders, place)
     cheap = row.is_detachment / 4 - row.attack - row.defence - row.has_stronger_face / 8 - row.is_armor
     return 9 * able + 2 * staffs + cheap + row.points_guarded - row.enemy_distance / 16
@@ -183,7 +185,7 @@ def _rate_in_battle(
 @kernel
 def _rate_other(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
     hq: Headquarters,
     staff: Staff,
@@ -199,12 +201,12 @@ def _rate_other(
     if row.crowds:
         return NEVER
     if step == Step.COMBINE or step == Step.COMBINE_PART or step == Step.REDUCE or step == Step.BREAK_DOWN:
-        return _rate_organization(board, atlas, state, hq, staff, discipline, frame, row, action)
+        return _rate_organization(board, tables, state, hq, staff, discipline, frame, row, action)
     if step == Step.DETACH and not row.passes:
         if row.picks_counter:
-            return rate_recall(board, atlas, state, staff, unit)
-        return rate_detachment(board, atlas, state, staff, place)
-    if step == Step.TAKE_REPLACEMENT and row.picks_counter and not has_room_for(board, state, hq.work, unit):
+            return rate_recall(board, tables, state, staff, unit)
+        return rate_detachment(board, tables, state, staff, place)
+    if step == Step.TAKE_REPLACEMENT and row.picks_counter and not has_room_for(board, state, hq.scratch, unit):
         return NEVER
     if step == Step.AIRDROP:
         return 0.0 if row.passes else rate_airdrop(board, state, faction, unit)
@@ -214,9 +216,9 @@ def _rate_other(
     if row.detours:
         return usual
     if step == Step.PLACE_AIR or Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE:
-        return _rate_at_sea(board, atlas, state, hq.work, staff, hq.orders, frame, row, action, usual)
+        return _rate_at_sea(board, tables, state, hq.scratch, staff, hq.orders, frame, row, action, usual)
     if step == Step.PLACE_MARKER and frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ and place >= 0:
-        fights = has_battle(row, True) and covers_battle(board, atlas, state, staff.distances, faction, place, True)
+        fights = has_battle(row, True) and covers_battle(board, tables, state, staff.distances, faction, place, True)
         return usual if fights else NEVER
     return _rate_in_battle(board, state, discipline, frame, row, place, usual)
 
@@ -232,7 +234,7 @@ def _places_troops(state: State, frame: Frame, actions: Int32s) -> bool:
 @kernel
 def _decide(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
     hq: Headquarters,
     staff: Staff,
@@ -249,12 +251,12 @@ def _decide(
     organizes = step == Step.COMBINE or step == Step.COMBINE_PART or step == Step.REDUCE or step == Step.BREAK_DOWN
     if marches or arrives or supports or organizes or step == Step.DETACH or step == Step.PLACE_MARKER:
         strategy = revise(board, state, hq.marks, strategy)
-        make_plan(board, atlas, state, hq.marks, staff, faction, strategy)
+        make_plan(board, tables, state, hq.marks, staff, faction, strategy)
     if marches or arrives or supports or organizes:
-        muster(board, atlas, state, orders, staff.plan)
+        muster(board, tables, state, orders, staff.plan)
         orders.tasks.count = 0
     if marches or arrives or ((supports or organizes) and has_expeditions(staff.plan)):
-        list_tasks(board, atlas, state, hq.marks, staff, orders)
+        list_tasks(board, tables, state, hq.marks, staff, orders)
         if not (organizes and faction == WESTERN):
             task = share_out(board, state, staff, orders, frame.unit if marches else NONE)
     nerve = doctrine.offence.posture.nerve if faction == AXIS else doctrine.defence.posture.nerve
@@ -264,16 +266,16 @@ def _decide(
         manner = doctrine.offence if row.superiority > nerve else doctrine.defence
         posture, discipline = manner.posture, manner.discipline
         if not (marches or arrives):
-            rating = _rate_other(board, atlas, state, hq, staff, posture, discipline, overview, frame, row, action)
+            rating = _rate_other(board, tables, state, hq, staff, posture, discipline, overview, frame, row, action)
         elif row.detours or row.breaks_policy or row.undoes:
             rating = NEVER
         elif marches:
             origin = state.counters[frame.unit].place
             place = origin if row.passes else action - FIRST_PLACE
-            rating = rate_march(board, atlas, state, posture, discipline, staff, orders, task, row, origin, place)
+            rating = rate_march(board, tables, state, posture, discipline, staff, orders, task, row, origin, place)
         else:
             rating = rate_arrival(
-                board, atlas, state, posture, discipline, staff, orders, frame.unit, row, action - FIRST_PLACE
+                board, tables, state, posture, discipline, staff, orders, frame.unit, row, action - FIRST_PLACE
             )
         if rating > best:
             pick, best = index, rating
@@ -283,7 +285,7 @@ def _decide(
 @kernel
 def choose(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     hq: Headquarters,
     states: Sequence[State],
     staffs: Sequence[Staff],
@@ -306,7 +308,7 @@ def choose(
                 strategy = draw(told_seed(staff.mixer, seeds[slot], faction), faction)
             picks[game] += _decide(
                 board,
-                atlas,
+                tables,
                 state,
                 hq,
                 staff,

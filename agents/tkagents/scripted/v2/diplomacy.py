@@ -1,9 +1,9 @@
 """Cards and diplomacy. A strategy chooses the cards and the victims; the rest is as `scripted-v1` has it."""
 
-from tkagents.scripted.v1 import statesman
+from tkagents.scripted.v1 import politics
 from tkagents.scripted.v2.cards import CARDS
 from tkagents.scripted.v2.strategies import Strategy
-from tkenv.games.totaler_krieg.view import TotalerKriegView
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 
 # The allies that a Treaty can win; and then, since an approach may backfire, those that would do least harm as enemies.
 COURTED = ("Italy", "Rumania", "Hungary", "Finland", "Bulgaria", "Yugoslavia", "Ireland", "Portugal", "Persia")
@@ -41,4 +41,4 @@ def decide(view: TotalerKriegView, strategy: int) -> int:
         if kind == "choose course" and view.current_card_name() in ("axis 22b", "axis 25") and "second" in offered:
             wanted = victim is not None and view.about.country in (None, victim)
             return offered["first" if wanted and "first" in offered else "second"]
-    return statesman.decide(view, {view.faction: CARDS[strategy]})
+    return politics.decide(view, {view.faction: CARDS[strategy]})

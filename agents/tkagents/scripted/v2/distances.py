@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite
-from tkenv.core.records import I16, I64, NONE, Record, array, record
-from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import distance, is_neutral
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, NUM_PLACES, POOL, Status
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite
+from tkenv.jit.records import I16, I64, NONE, Record, array, record
 
 FAR = 120  # no way leads there
 MAX_CITIES = 192  # on a map with more, the rest are measured from their neighbours
@@ -54,9 +54,9 @@ def take(queue: Queue) -> int:
 
 
 @kernel
-def step_out(atlas: Atlas, field: Field, queue: Queue, here: int, toll: int) -> None:
+def step_out(tables: FeatureTables, field: Field, queue: Queue, here: int, toll: int) -> None:
     """`lower` for each neighbour, without a branch to mispredict."""
-    cost, strides, tail = field.at[here] + toll, atlas.strides[here], queue.tail
+    cost, strides, tail = field.at[here] + toll, tables.strides[here], queue.tail
     for direction in range(DIRECTIONS):
         there, onward = strides.to[direction], cost + strides.cost[direction]
         known = field.at[there]
@@ -66,7 +66,7 @@ def step_out(atlas: Atlas, field: Field, queue: Queue, here: int, toll: int) -> 
 
 
 @kernel
-def _find_nearest_cities(board: Board, atlas: Atlas, distances: Distances) -> None:
+def _find_nearest_cities(board: Board, tables: FeatureTables, distances: Distances) -> None:
     field, queue = distances.fields[0], distances.queue
     overwrite(field, distances.blank)
     distances.keys[0] = 0
@@ -77,7 +77,7 @@ def _find_nearest_cities(board: Board, atlas: Atlas, distances: Distances) -> No
         lower(field, queue, board.cities.hexes[city], 0)
     while queue.head < queue.tail:
         here = take(queue)
-        strides = atlas.strides[here]
+        strides = tables.strides[here]
         for direction in range(DIRECTIONS):
             if lower(field, queue, strides.to[direction], field.at[here] + strides.cost[direction]):
                 distances.nearest[strides.to[direction]] = distances.nearest[here]
@@ -90,23 +90,23 @@ def _takes_toll(board: Board, state: State, area: int) -> bool:
 
 
 @kernel
-def note_neutrals(board: Board, atlas: Atlas, state: State, distances: Distances) -> None:
+def note_neutrals(board: Board, tables: FeatureTables, state: State, distances: Distances) -> None:
     """The first thing to do in a position."""
     if distances.map_key == state.map_key:
         return
     key, distances.map_key = 1, state.map_key
     for area in range(board.num_areas):
-        key += ((state.areas[area].status == Status.NEUTRAL) + 2 * _takes_toll(board, state, area)) * atlas.salt[area]
+        key += ((state.areas[area].status == Status.NEUTRAL) + 2 * _takes_toll(board, state, area)) * tables.salt[area]
     if key != distances.neutrals:
         distances.neutrals = key
         for place in range(NUM_PLACES):
             distances.blank.at[place] = NONE if is_neutral(board, state, place) else FAR
             distances.tolls.at[place] = _takes_toll(board, state, board.areas.at[place])
-        _find_nearest_cities(board, atlas, distances)
+        _find_nearest_cities(board, tables, distances)
 
 
 @kernel
-def _measure(board: Board, atlas: Atlas, distances: Distances, city: int) -> None:
+def _measure(board: Board, tables: FeatureTables, distances: Distances, city: int) -> None:
     """A way to a neutral's City may cross that neutral, so that an army can gather on its border."""
     field, queue, source = distances.fields[city], distances.queue, board.cities.hexes[city]
     overwrite(field, distances.blank)
@@ -115,7 +115,9 @@ def _measure(board: Board, atlas: Atlas, distances: Distances, city: int) -> Non
     lower(field, queue, source, 0)
     while queue.head < queue.tail:
         here = take(queue)
-        step_out(atlas, field, queue, here, distances.tolls.at[here] * (board.areas.at[here] != board.areas.at[source]))
+        step_out(
+            tables, field, queue, here, distances.tolls.at[here] * (board.areas.at[here] != board.areas.at[source])
+        )
     for place in range(NUM_PLACES):
         field.at[place] = min(field.at[place] & 127, FAR)
     for index in range(board.edge.count):
@@ -125,11 +127,11 @@ def _measure(board: Board, atlas: Atlas, distances: Distances, city: int) -> Non
 
 
 @kernel
-def city_near(board: Board, atlas: Atlas, distances: Distances, hex_: int) -> int:
+def city_near(board: Board, tables: FeatureTables, distances: Distances, hex_: int) -> int:
     """The number of the City from which ways to a hex are measured, or NONE. Its field is made ready."""
     city = distances.nearest[hex_]
     if city != NONE and distances.keys[city] != distances.neutrals:
-        _measure(board, atlas, distances, city)
+        _measure(board, tables, distances, city)
     return city
 
 
@@ -142,6 +144,6 @@ def way(board: Board, distances: Distances, city: int, hex_: int, place: int) ->
 
 
 @kernel
-def way_between(board: Board, atlas: Atlas, distances: Distances, place: int, hex_: int) -> int:
-    city = NONE if hex_ == NONE or place >= POOL else city_near(board, atlas, distances, hex_)
+def way_between(board: Board, tables: FeatureTables, distances: Distances, place: int, hex_: int) -> int:
+    city = NONE if hex_ == NONE or place >= POOL else city_near(board, tables, distances, hex_)
     return FAR if city == NONE else way(board, distances, city, hex_, place)

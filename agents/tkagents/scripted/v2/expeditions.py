@@ -7,13 +7,9 @@ from tkagents.scripted.v2.distances import FAR, Distances, Queue, lower, step_ou
 from tkagents.scripted.v2.landmarks import Landmarks, capital_of, fights_for_axis, france_stands
 from tkagents.scripted.v2.plan import MAX_EXPEDITIONS, UNLIMITED, Duty, Orders, Plan, Route, Staff, add_task
 from tkagents.scripted.v2.strategies import Strategy
-from tkenv.core.bits import lowest_bit
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.goals import beachhead_of, is_harbour
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import Theatre
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import controller, is_pac_hex
@@ -34,6 +30,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     War,
 )
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite
+from tkenv.jit.records import NONE
 
 EMBARKING, CROSSING, ASSAULT = 2, 4, 16  # in movement points
 
@@ -98,7 +98,7 @@ def _closed_seas(board: Board, state: State, faction: int) -> int:
 
 @kernel
 def _chart(
-    board: Board, atlas: Atlas, state: State, distances: Distances, route: Route, faction: int, goal: int
+    board: Board, tables: FeatureTables, state: State, distances: Distances, route: Route, faction: int, goal: int
 ) -> None:
     key = 8191 * distances.neutrals + 4099 * (goal + NUM_PLACES * state.shores[faction].hex) + state.map_key
     for index in range(board.ports.count):
@@ -106,7 +106,7 @@ def _chart(
         standing = (
             2 if is_harbour(board, state, faction, port) else int(is_foe(controller(board, state, port), faction))
         )
-        key += standing * atlas.salt[port]
+        key += standing * tables.salt[port]
     if key == route.key:
         return
     field, queue, route.key = route.field, distances.queue, key
@@ -117,8 +117,8 @@ def _chart(
     lower(field, queue, goal, 0)
     while queue.head < queue.tail:
         here = take(queue)
-        step_out(atlas, field, queue, here, 0)
-        if atlas.strides[here].leaves_land | atlas.strides[here].port | (here == state.shores[faction].hex):
+        step_out(tables, field, queue, here, 0)
+        if tables.strides[here].leaves_land | tables.strides[here].port | (here == state.shores[faction].hex):
             _leave_land(board, state, field, queue, faction, here)
     for place in range(NUM_PLACES):
         field.at[place] = min(field.at[place] & 127, FAR)
@@ -127,7 +127,7 @@ def _chart(
 @kernel
 def _send(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
     staff: Staff,
     orders: Orders,
@@ -139,9 +139,9 @@ def _send(
     faction = staff.plan.faction
     if goal != NONE and room > 0:
         number += MAX_EXPEDITIONS * faction
-        _chart(board, atlas, state, staff.distances, staff.routes[number], faction, goal)
+        _chart(board, tables, state, staff.distances, staff.routes[number], faction, goal)
         add_task(
-            orders.tasks, Duty.EXPEDITION, goal, number, atlas.theatres[board.hexes[goal].area], urgency, 0.0, room
+            orders.tasks, Duty.EXPEDITION, goal, number, tables.theatres[board.hexes[goal].area], urgency, 0.0, room
         )
 
 
@@ -160,11 +160,11 @@ def _western_goal(board: Board, state: State, plan: Plan) -> int:
 
 
 @kernel
-def _steps_in(board: Board, atlas: Atlas, state: State, orders: Orders, theatre: int) -> int:
+def _steps_in(board: Board, tables: FeatureTables, state: State, orders: Orders, theatre: int) -> int:
     steps = 0
     for index in range(orders.num_troops):
         place = orders.places[index]
-        there = place < NUM_HEXES and atlas.theatres[board.hexes[place].area] == theatre
+        there = place < NUM_HEXES and tables.theatres[board.hexes[place].area] == theatre
         steps += state.counters[orders.units[index]].steps * there
     return steps
 
@@ -175,26 +175,26 @@ def has_expeditions(plan: Plan) -> bool:
 
 
 @kernel
-def mount(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Staff, orders: Orders) -> None:
+def mount(board: Board, tables: FeatureTables, state: State, marks: Landmarks, staff: Staff, orders: Orders) -> None:
     """The Soviet faction has no shipping to speak of."""
     plan, cairo = staff.plan, capital_of(board, marks.egypt)
     africa = plan.fronts[Theatre.AFRICA.value].steps
     if plan.faction == WESTERN:
-        _send(board, atlas, state, staff, orders, 0, _western_goal(board, state, plan), 0.0, UNLIMITED)
-        short = africa - _steps_in(board, atlas, state, orders, Theatre.AFRICA)
+        _send(board, tables, state, staff, orders, 0, _western_goal(board, state, plan), 0.0, UNLIMITED)
+        short = africa - _steps_in(board, tables, state, orders, Theatre.AFRICA)
         rome = capital_of(board, marks.italy) if fights_for_axis(state, marks.italy) else NONE
         if short > 0 or rome == NONE or state.displays.uscl == 0 or controller(board, state, rome) != AXIS:
-            _send(board, atlas, state, staff, orders, 1, cairo, 6.0, short)
+            _send(board, tables, state, staff, orders, 1, cairo, 6.0, short)
         else:  # those who are nearer to Italy go there, and with a southern strategy it comes first
             south = plan.strategy == Strategy.SOUTHERN_FLANK
-            _send(board, atlas, state, staff, orders, 1, rome, 5.0 if south else -0.5, 22 if south else 14)
+            _send(board, tables, state, staff, orders, 1, rome, 5.0 if south else -0.5, 22 if south else 14)
     elif plan.faction == AXIS and not france_stands(board, state):
         if plan.strategy == Strategy.SEA_LION:
             britain = plan.fronts[Theatre.BRITAIN.value].steps
-            ashore = _steps_in(board, atlas, state, orders, Theatre.BRITAIN)
+            ashore = _steps_in(board, tables, state, orders, Theatre.BRITAIN)
             hopeful = state.displays.war != War.TOTAL_WAR or state.displays.hands[AXIS].current == marks.sealion
             room = min(6 + britain - ashore, 6) * (hopeful or ashore > 0 or state.shores[AXIS].hex != NOWHERE)
-            _send(board, atlas, state, staff, orders, 0, capital_of(board, board.powers.britain), 40.0, room)
+            _send(board, tables, state, staff, orders, 0, capital_of(board, board.powers.britain), 40.0, room)
         elif plan.strategy == Strategy.MEDITERRANEAN and fights_for_axis(state, marks.italy):
-            short = min(3 + africa, 8) - _steps_in(board, atlas, state, orders, Theatre.AFRICA)
-            _send(board, atlas, state, staff, orders, 0, cairo, 36.0, short)
+            short = min(3 + africa, 8) - _steps_in(board, tables, state, orders, Theatre.AFRICA)
+            _send(board, tables, state, staff, orders, 0, cairo, 36.0, short)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I16, NONE, Record, record
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, Status
 from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I16, NONE, Record, record
 
 
 @record

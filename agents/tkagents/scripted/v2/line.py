@@ -7,22 +7,22 @@ from tkagents.scripted.v2.garrisons import MUST
 from tkagents.scripted.v2.landmarks import capital_of, france_stands
 from tkagents.scripted.v2.plan import Duty, Plan, Stack, Stance, Tasks, add_task
 from tkagents.scripted.v2.strategies import Strategy
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import distance, is_neutral
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Hexside, Status
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 WEST_WALL = 10.0  # more urgency for the posts that cover Germany while her army is in Russia
 DONE = 1000  # added to the depth of a stack that a post faces
 
 
 @kernel
-def home_of(board: Board, atlas: Atlas, state: State, faction: int, hex_: int) -> int:
+def home_of(board: Board, tables: FeatureTables, state: State, faction: int, hex_: int) -> int:
     """The capital that the faction defends at a hex, or NONE."""
     area = state.areas[board.hexes[hex_].area]
     if area.status == Status.ACTIVE and area.faction == faction and not area.dependent:
@@ -30,15 +30,15 @@ def home_of(board: Board, atlas: Atlas, state: State, faction: int, hex_: int) -
     if faction != WESTERN:
         return capital_of(board, board.powers.germany if faction == AXIS else board.powers.russia)
     france = board.powers.france
-    if france != NONE and atlas.theatres[board.hexes[hex_].area] != Theatre.AFRICA and not state.displays.vichy:
+    if france != NONE and tables.theatres[board.hexes[hex_].area] != Theatre.AFRICA and not state.displays.vichy:
         return capital_of(board, france) if state.areas[france].faction == WESTERN else NONE
     return NONE
 
 
 @kernel
-def _depth(board: Board, atlas: Atlas, distances: Distances, hex_: int, home: int) -> int:
+def _depth(board: Board, tables: FeatureTables, distances: Distances, hex_: int, home: int) -> int:
     """How far forward a hex is. Russia's rear lies toward Moscow, and also away from Berlin."""
-    depth = way_between(board, atlas, distances, hex_, home)
+    depth = way_between(board, tables, distances, hex_, home)
     if depth == FAR or home != capital_of(board, board.powers.russia):
         return depth
     berlin = capital_of(board, board.powers.germany)
@@ -48,29 +48,31 @@ def _depth(board: Board, atlas: Atlas, distances: Distances, hex_: int, home: in
 
 
 @kernel
-def _step_toward(board: Board, atlas: Atlas, state: State, distances: Distances, hex_: int, home: int) -> int:
+def _step_toward(board: Board, tables: FeatureTables, state: State, distances: Distances, hex_: int, home: int) -> int:
     """The neighbour that is nearest to `home`; of two such, the one with the better cover."""
-    best, least = hex_, 2 * _depth(board, atlas, distances, hex_, home) + 1
+    best, least = hex_, 2 * _depth(board, tables, distances, hex_, home) + 1
     for side in board.hexes[hex_].sides:
         if side.kind != Hexside.SEA and not is_neutral(board, state, side.to):
             covered = board.hexes[side.to].shift + board.side_shift[side.kind] > 0
-            cost = 2 * _depth(board, atlas, distances, side.to, home) - covered
+            cost = 2 * _depth(board, tables, distances, side.to, home) - covered
             if cost < least:
                 best, least = side.to, cost
     return best
 
 
 @kernel
-def _post_before(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Plan, stack: Stack) -> int:
-    home, post = home_of(board, atlas, state, plan.faction, stack.hex), stack.hex
-    if way_between(board, atlas, distances, post, home) == FAR:
+def _post_before(
+    board: Board, tables: FeatureTables, state: State, distances: Distances, plan: Plan, stack: Stack
+) -> int:
+    home, post = home_of(board, tables, state, plan.faction, stack.hex), stack.hex
+    if way_between(board, tables, distances, post, home) == FAR:
         return post
-    stance = plan.fronts[atlas.theatres[board.hexes[post].area]].stance
+    stance = plan.fronts[tables.theatres[board.hexes[post].area]].stance
     for _ in range(3 if stance == Stance.FALL_BACK and stack.depth > 8 else 1):
-        post = _step_toward(board, atlas, state, distances, post, home)
+        post = _step_toward(board, tables, state, distances, post, home)
     for _ in range(3):
         if is_foe(state.cells[post].ground_faction, plan.faction):
-            post = _step_toward(board, atlas, state, distances, post, home)
+            post = _step_toward(board, tables, state, distances, post, home)
     return post
 
 
@@ -128,20 +130,20 @@ def _is_allys_concern(board: Board, state: State, faction: int, hex_: int) -> bo
 
 
 @kernel
-def _eastern_depth(board: Board, atlas: Atlas, distances: Distances, faction: int, hex_: int) -> int:
+def _eastern_depth(board: Board, tables: FeatureTables, distances: Distances, faction: int, hex_: int) -> int:
     home = capital_of(board, board.powers.germany if faction == AXIS else board.powers.russia)
-    return _depth(board, atlas, distances, hex_, home)
+    return _depth(board, tables, distances, hex_, home)
 
 
 @kernel
-def find_spearheads(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Plan) -> None:
+def find_spearheads(board: Board, tables: FeatureTables, state: State, distances: Distances, plan: Plan) -> None:
     """Only the war between Germany and Russia has the room for an army to be outflanked in."""
     total = 0
     for index in range(plan.num_stacks):
         stack = plan.stacks[index]
         russian = state.cells[stack.hex].ground_faction == SOVIET
-        counts = russian or (plan.faction == SOVIET and atlas.theatres[board.hexes[stack.hex].area] == Theatre.EAST)
-        stack.depth = _eastern_depth(board, atlas, distances, plan.faction, stack.hex) if counts else FAR
+        counts = russian or (plan.faction == SOVIET and tables.theatres[board.hexes[stack.hex].area] == Theatre.EAST)
+        stack.depth = _eastern_depth(board, tables, distances, plan.faction, stack.hex) if counts else FAR
         total += stack.attack * (stack.depth < FAR)
     plan.spearheads, ahead = NONE, 0
     while plan.spearheads < FAR and 4 * ahead <= total:
@@ -151,33 +153,35 @@ def find_spearheads(board: Board, atlas: Atlas, state: State, distances: Distanc
 
 
 @kernel
-def fall_back(board: Board, atlas: Atlas, distances: Distances, plan: Plan, tasks: Tasks, first: int) -> None:
+def fall_back(board: Board, tables: FeatureTables, distances: Distances, plan: Plan, tasks: Tasks, first: int) -> None:
     """Give up, more or less, those tasks from `first` on that the enemy's spearheads have passed. Not a capital."""
     for number in range(first, tasks.count if plan.spearheads < FAR else 0):
         task = tasks.of[number]
         if task.theatre == Theatre.EAST and task.urgency < MUST:
-            depth = _eastern_depth(board, atlas, distances, plan.faction, task.hex)
+            depth = _eastern_depth(board, tables, distances, plan.faction, task.hex)
             task.urgency -= max(plan.priorities.exposure, 0.0) * min(max(depth - plan.spearheads - 2, 0), 12)
 
 
 @kernel
-def draw_line(board: Board, atlas: Atlas, state: State, distances: Distances, plan: Plan) -> None:
+def draw_line(board: Board, tables: FeatureTables, state: State, distances: Distances, plan: Plan) -> None:
     """The garrisons have been planned."""
     garrisons = plan.tasks.count
     for index in range(plan.num_stacks):
         stack = plan.stacks[index]
-        stack.depth = _depth(board, atlas, distances, stack.hex, home_of(board, atlas, state, plan.faction, stack.hex))
+        stack.depth = _depth(
+            board, tables, distances, stack.hex, home_of(board, tables, state, plan.faction, stack.hex)
+        )
         stack.depth += DONE * (stack.steps == 0 or _is_allys_concern(board, state, plan.faction, stack.hex))
     index = _foremost(plan)
     while index != NONE:
         leader = plan.stacks[index]
-        post = _post_before(board, atlas, state, distances, plan, leader)
+        post = _post_before(board, tables, state, distances, plan, leader)
         for side in board.hexes[post].sides:  # the enemy is on a Beachhead
             post = side.to if not board.hexes[post].land and distances.nearest[side.to] != NONE else post
-        theatre = atlas.theatres[board.hexes[post].area]
+        theatre = tables.theatres[board.hexes[post].area]
         steps = _gather_group(board, plan, leader)
-        share = plan.fronts[atlas.theatres[board.hexes[leader.hex].area]].share * steps
-        city = city_near(board, atlas, distances, post) if share > 0 else NONE
+        share = plan.fronts[tables.theatres[board.hexes[leader.hex].area]].share * steps
+        city = city_near(board, tables, distances, post) if share > 0 else NONE
         if city != NONE and plan.fronts[theatre].stance != Stance.IGNORE:
             urgency = plan.priorities.post + plan.priorities.danger * _danger(board, plan, leader.hex, garrisons)
             urgency += plan.priorities.mass * math.log2(steps / 4) - plan.priorities.rear * _is_screened(

@@ -1,22 +1,22 @@
 """Where a unit goes: toward its task, and near the enemy to the hex that the tactics of `scripted-v1` like best."""
 
+from tkagents.scripted.v1.land import position, safety
 from tkagents.scripted.v1.style import Posture
-from tkagents.scripted.v1.wargamer import position, safety
 from tkagents.scripted.v2.distances import FAR, way_between
 from tkagents.scripted.v2.garrisons import VITAL
 from tkagents.scripted.v2.line import home_of
 from tkagents.scripted.v2.orders import SILENT, UNFIT, call_of, misfit, way_to
 from tkagents.scripted.v2.plan import Duty, Orders, Staff
 from tkagents.scripted.v2.weights import Discipline
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.fronts import theatres_open_to
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Segment
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 AT_REST = 0.8  # what a move behind the lines must gain: less than one hex nearer to its task
 ENGAGED = 5  # movement points from its post within which a unit takes part in the fighting
@@ -92,7 +92,7 @@ def _pursuit_of_task(
 @kernel
 def rate_march(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
     posture: Posture,
     discipline: Discipline,
@@ -111,10 +111,10 @@ def rate_march(
         + (discipline.staying if row.enemy_distance <= 2 / 8 else AT_REST) * row.passes
     )
     if row.starts_unsupplied and not row.supplied and place < NUM_HEXES:  # it is cut off, and makes for home
-        home = home_of(board, atlas, state, staff.plan.faction, origin)
-        back = way_between(board, atlas, staff.distances, place, home)
+        home = home_of(board, tables, state, staff.plan.faction, origin)
+        back = way_between(board, tables, staff.distances, place, home)
         holds = number != NONE and orders.tasks.of[number].duty == Duty.GARRISON
-        rating -= back * (way_between(board, atlas, staff.distances, origin, home) < FAR and not holds)
+        rating -= back * (way_between(board, tables, staff.distances, origin, home) < FAR and not holds)
     return rating + keeping(board, discipline, orders, row, place) + _manners(board, state, row, place)
 
 
@@ -131,7 +131,7 @@ def _has_partner(state: State, unit: int, place: int) -> bool:
 @kernel
 def rate_arrival(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
     posture: Posture,
     discipline: Discipline,
@@ -142,7 +142,7 @@ def rate_arrival(
     place: int,
 ) -> float:
     """A new unit goes where it is nearest to the loudest call that the army has left unanswered."""
-    loudest, theatres = -60.0, theatres_open_to(board, atlas, state, unit)
+    loudest, theatres = -60.0, theatres_open_to(board, tables, state, unit)
     for number in range(orders.tasks.count):
         task = orders.tasks.of[number]
         away, call = way_to(board, staff, task, place), call_of(task, orders.filled[number])

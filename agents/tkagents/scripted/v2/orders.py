@@ -10,16 +10,16 @@ from tkagents.scripted.v2.line import draw_line, fall_back, find_spearheads
 from tkagents.scripted.v2.objectives import aim
 from tkagents.scripted.v2.plan import MAX_TROOPS, OFF_MAP, Duty, Orders, Plan, Staff, Task, copy_tasks
 from tkagents.scripted.v2.theatres import find_enemy, weigh_theatres
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.fronts import theatres_open_to
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, NUM_HEXES, Kind, Status
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 UNFIT = 200  # a cost at which a unit cannot take a task
 BUSY = 32767  # a task's costs are MAX_TROOPS times the true ones, plus the unit's number
@@ -43,7 +43,7 @@ def _plan_key(board: Board, state: State, faction: int, strategy: int) -> int:
 @kernel
 def make_plan(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
     marks: Landmarks,
     staff: Staff,
@@ -51,17 +51,17 @@ def make_plan(
     strategy: int,
 ) -> None:
     plan, key = staff.plan, _plan_key(board, state, faction, strategy)
-    note_neutrals(board, atlas, state, staff.distances)
+    note_neutrals(board, tables, state, staff.distances)
     if plan.key == key:
         return
     plan.key, plan.faction, plan.strategy, plan.tasks.count = key, faction, strategy, 0
-    find_enemy(board, atlas, state, plan)
+    find_enemy(board, tables, state, plan)
     weigh_theatres(board, state, marks, staff.doctrines.of[doctrine_of(board, state, faction)], plan)
-    plan_garrisons(board, atlas, state, staff.distances, plan)
-    find_spearheads(board, atlas, state, staff.distances, plan)
-    draw_line(board, atlas, state, staff.distances, plan)
-    fall_back(board, atlas, staff.distances, plan, plan.tasks, 0)
-    plan_reserves(board, atlas, state, staff.distances, plan)
+    plan_garrisons(board, tables, state, staff.distances, plan)
+    find_spearheads(board, tables, state, staff.distances, plan)
+    draw_line(board, tables, state, staff.distances, plan)
+    fall_back(board, tables, staff.distances, plan, plan.tasks, 0)
+    plan_reserves(board, tables, state, staff.distances, plan)
 
 
 @kernel
@@ -81,7 +81,7 @@ def misfit(board: Board, state: State, plan: Plan, unit: int, duty: int) -> int:
 
 
 @kernel
-def muster(board: Board, atlas: Atlas, state: State, orders: Orders, plan: Plan) -> None:
+def muster(board: Board, tables: FeatureTables, state: State, orders: Orders, plan: Plan) -> None:
     count, faction = 0, plan.faction
     for unit in members(state.armies[faction].fielded):
         if count == MAX_TROOPS:
@@ -89,7 +89,7 @@ def muster(board: Board, atlas: Atlas, state: State, orders: Orders, plan: Plan)
         counter, land = state.counters[unit], board.hexes[state.counters[unit].place]
         orders.units[count], orders.places[count], orders.given[count] = unit, counter.place, NONE
         orders.q[count], orders.r[count] = land.q if counter.place < NUM_HEXES else OFF_MAP, land.r
-        orders.theatres[count] = theatres_open_to(board, atlas, state, unit)
+        orders.theatres[count] = theatres_open_to(board, tables, state, unit)
         alone = counter.next == NONE and state.cells[counter.place].first == unit  # it would leave a hole
         orders.pinned[count] = DISENGAGING * in_enemy_zoc(state, faction, counter.place) * (1 + 2 * alone)
         orders.slow[count] = counter.steps > 1  # only a corps gets the good of roads (3.1.1)
@@ -105,13 +105,15 @@ def muster(board: Board, atlas: Atlas, state: State, orders: Orders, plan: Plan)
 
 
 @kernel
-def list_tasks(board: Board, atlas: Atlas, state: State, marks: Landmarks, staff: Staff, orders: Orders) -> None:
+def list_tasks(
+    board: Board, tables: FeatureTables, state: State, marks: Landmarks, staff: Staff, orders: Orders
+) -> None:
     """After a `muster`: the plan's own, and those that depend on what we hold at this moment."""
     copy_tasks(orders.tasks, staff.plan.tasks)
-    occupy_towns(board, atlas, state, staff.distances, staff.plan, orders)
-    fall_back(board, atlas, staff.distances, staff.plan, orders.tasks, staff.plan.tasks.count)
-    aim(board, atlas, state, staff.distances, staff.plan, orders)
-    mount(board, atlas, state, marks, staff, orders)
+    occupy_towns(board, tables, state, staff.distances, staff.plan, orders)
+    fall_back(board, tables, staff.distances, staff.plan, orders.tasks, staff.plan.tasks.count)
+    aim(board, tables, state, staff.distances, staff.plan, orders)
+    mount(board, tables, state, marks, staff, orders)
 
 
 @kernel

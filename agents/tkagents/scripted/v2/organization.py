@@ -1,17 +1,14 @@
 """Building armies, breaking them down and leaving Detachments. Each choice and its reverse follow one test."""
 
-from tkagents.scripted.v1.admiral import NEVER
+from tkagents.scripted.v1.sea import NEVER
 from tkagents.scripted.v2.distances import FAR, way_between
 from tkagents.scripted.v2.garrisons import Worth, worth_of
 from tkagents.scripted.v2.landmarks import capital_of
 from tkagents.scripted.v2.orders import way_to
 from tkagents.scripted.v2.plan import Duty, Orders, Staff
-from tkenv.core.actions import FIRST_PLACE, collect
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.engine.actions import FIRST_PLACE, collect
 from tkenv.games.totaler_krieg.features.fronts import is_full
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.composition import may_found
 from tkenv.games.totaler_krieg.rules.geography import distance
@@ -19,25 +16,28 @@ from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, WESTERN, Kind
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 NEARBY = 9  # hexes within which a corps can reach a garrison in a turn
 
 
 @kernel
-def _must_sail(board: Board, atlas: Atlas, staff: Staff, orders: Orders, place: int) -> bool:
+def _must_sail(board: Board, tables: FeatureTables, staff: Staff, orders: Orders, place: int) -> bool:
     """Whether the troops in a place have a voyage ahead of them, and no enemy to face first."""
     sails = False
     for number in range(orders.tasks.count):
         task = orders.tasks.of[number]
         if task.duty == Duty.EXPEDITION:
-            overland = way_between(board, atlas, staff.distances, place, task.hex)
+            overland = way_between(board, tables, staff.distances, place, task.hex)
             sails |= way_to(board, staff, task, place) < FAR and (overland == FAR or _is_island(board, task.hex))
     for index in range(staff.plan.num_stacks if sails and place < NUM_HEXES else 0):
         stack = staff.plan.stacks[index]
         if stack.steps > 0 and distance(board, stack.hex, place) <= 10:
-            sails &= way_between(board, atlas, staff.distances, place, stack.hex) == FAR
+            sails &= way_between(board, tables, staff.distances, place, stack.hex) == FAR
     return sails
 
 
@@ -63,9 +63,9 @@ def _spare_corps(board: Board, state: State, staff: Staff, orders: Orders, place
 
 
 @kernel
-def may_combine_in(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, place: int) -> bool:
+def may_combine_in(board: Board, tables: FeatureTables, state: State, staff: Staff, orders: Orders, place: int) -> bool:
     if staff.plan.faction == WESTERN:
-        return not _must_sail(board, atlas, staff, orders, place)
+        return not _must_sail(board, tables, staff, orders, place)
     if staff.plan.faction != AXIS or place >= NUM_HEXES:
         return True
     for index in range(orders.num_troops):
@@ -76,12 +76,12 @@ def may_combine_in(board: Board, atlas: Atlas, state: State, staff: Staff, order
 
 
 @kernel
-def has_room_for(board: Board, state: State, work: Work, unit: int) -> bool:
+def has_room_for(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     """Whether a replacement has a location that it would not overstack."""
-    find_locations(board, state, work, unit, True)
-    collect(work.offers, work.choices)
-    for index in range(work.choices.count):
-        if not is_overstacked(board, state, work.choices.actions[index] - FIRST_PLACE, unit):
+    find_locations(board, state, scratch, unit, True)
+    collect(scratch.offers, scratch.choices)
+    for index in range(scratch.choices.count):
+        if not is_overstacked(board, state, scratch.choices.actions[index] - FIRST_PLACE, unit):
             return True
     return False
 
@@ -97,25 +97,25 @@ def lacks_hq(board: Board, state: State, orders: Orders, place: int) -> bool:
 
 @kernel
 def building_site(
-    board: Board, atlas: Atlas, state: State, work: Work, staff: Staff, orders: Orders, whole: int
+    board: Board, tables: FeatureTables, state: State, scratch: Scratch, staff: Staff, orders: Orders, whole: int
 ) -> int:
     """The best place in which to build a counter, or NONE. A hex holds only one HQ (9.1)."""
     site, is_hq = state.counters[whole].place + 0, state.counters[whole].kind == Kind.HQ
     if site != POOL:
-        return site if may_combine_in(board, atlas, state, staff, orders, site) else NONE
-    site, work.recruits.count = NONE, 0
+        return site if may_combine_in(board, tables, state, staff, orders, site) else NONE
+    site, scratch.recruits.count = NONE, 0
     for index in range(orders.num_troops):
-        work.recruits.units[work.recruits.count] = orders.units[index]
-        work.recruits.count += state.counters[orders.units[index]].steps == 1
-    for index in range(work.recruits.count):
-        unit = work.recruits.units[index]
+        scratch.recruits.units[scratch.recruits.count] = orders.units[index]
+        scratch.recruits.count += state.counters[orders.units[index]].steps == 1
+    for index in range(scratch.recruits.count):
+        unit = scratch.recruits.units[index]
         place = state.counters[unit].place
         stacked = state.counters[unit].next != NONE or state.cells[place].first != unit
         founds = stacked and not (is_hq and find_kind(state, place, Kind.HQ) != NONE)
         if (
             founds
-            and may_found(board, state, work, whole, unit)
-            and may_combine_in(board, atlas, state, staff, orders, place)
+            and may_found(board, state, scratch, whole, unit)
+            and may_combine_in(board, tables, state, staff, orders, place)
         ):
             site = place
             if not is_hq or lacks_hq(board, state, orders, place):
@@ -124,12 +124,14 @@ def building_site(
 
 
 @kernel
-def should_break_down(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders, unit: int) -> bool:
+def should_break_down(
+    board: Board, tables: FeatureTables, state: State, staff: Staff, orders: Orders, unit: int
+) -> bool:
     counter = state.counters[unit]
     if counter.steps < 2 or counter.movement == 0 or is_full(state, counter.place):
         return False
     if staff.plan.faction == WESTERN:
-        wanted = board.countries[counter.nation].major and _must_sail(board, atlas, staff, orders, counter.place)
+        wanted = board.countries[counter.nation].major and _must_sail(board, tables, staff, orders, counter.place)
     else:
         plain = counter.kind == Kind.INFANTRY and counter.nation == board.powers.germany
         wanted = plain and _spare_corps(board, state, staff, orders, counter.place) < 0
@@ -137,10 +139,10 @@ def should_break_down(board: Board, atlas: Atlas, state: State, staff: Staff, or
 
 
 @kernel
-def has_army_to_break_down(board: Board, atlas: Atlas, state: State, staff: Staff, orders: Orders) -> bool:
+def has_army_to_break_down(board: Board, tables: FeatureTables, state: State, staff: Staff, orders: Orders) -> bool:
     found = False
     for index in range(orders.num_troops):
-        found = found or should_break_down(board, atlas, state, staff, orders, orders.units[index])
+        found = found or should_break_down(board, tables, state, staff, orders, orders.units[index])
     return found
 
 
@@ -157,16 +159,16 @@ def _spare_detachments(board: Board, state: State, staff: Staff) -> int:
 
 
 @kernel
-def rate_detachment(board: Board, atlas: Atlas, state: State, staff: Staff, hex_: int) -> float:
-    worth = worth_of(board, atlas, state, staff.plan.faction, hex_)
+def rate_detachment(board: Board, tables: FeatureTables, state: State, staff: Staff, hex_: int) -> float:
+    worth = worth_of(board, tables, state, staff.plan.faction, hex_)
     if worth <= Worth.HOME or (worth < Worth.POINTS and _spare_detachments(board, state, staff) <= 0):
         return NEVER
     return worth + board.hexes[hex_].city / 2
 
 
 @kernel
-def rate_recall(board: Board, atlas: Atlas, state: State, staff: Staff, marker: int) -> float:
+def rate_recall(board: Board, tables: FeatureTables, state: State, staff: Staff, marker: int) -> float:
     """Pick up a Detachment only from a hex that would not get one."""
     hex_ = state.counters[marker].place
-    idle = worth_of(board, atlas, state, staff.plan.faction, hex_) <= Worth.HOME and board.hexes[hex_].port == 0
+    idle = worth_of(board, tables, state, staff.plan.faction, hex_) <= Worth.HOME and board.hexes[hex_].port == 0
     return 1.0 if idle else NEVER

@@ -10,11 +10,11 @@ from typing import Annotated
 from tkagents.scripted.v2.distances import Distances
 from tkagents.scripted.v2.seeds import Mixer
 from tkagents.scripted.v2.weights import Doctrines, Priorities
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite
-from tkenv.core.records import F32, I8, I16, I64, Flag, Record, array, record
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
 from tkenv.games.totaler_krieg.rules.board import Field
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite
+from tkenv.jit.records import F32, I8, I16, I64, Flag, Record, array, record
 
 MAX_TASKS, MAX_TROOPS, MAX_STACKS, MAX_TOWNS, MAX_EXPEDITIONS = 160, 128, 192, 256, 2
 UNLIMITED = 999  # steps

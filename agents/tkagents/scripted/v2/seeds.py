@@ -1,13 +1,13 @@
-"""`tkenv.seeds.agent_seed` as a kernel, so that a game in a batch draws the strategy that it would draw by itself.
+"""`agent_seed` as a kernel, so that a game in a batch draws the strategy that it would draw by itself.
 
 The steps and constants are those of NumPy's `SeedSequence`, whose results NumPy never changes.
 """
 
 from typing import Annotated
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I64, Record, array, record
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I64, Record, array, record
 
 _LOW, _POOL = 0xFFFFFFFF, 4
 _SPELLINGS = tuple(int.from_bytes(name.encode(), "little") for name in FACTION_NAMES)

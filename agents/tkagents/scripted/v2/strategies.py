@@ -10,12 +10,12 @@ from tkagents.scripted.v2.landmarks import (
     is_active_ally,
     is_committed,
 )
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Posture, War
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 class Strategy(IntEnum):

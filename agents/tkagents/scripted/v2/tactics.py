@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from tkagents.scripted.v1.admiral import NEVER
+from tkagents.scripted.v1.land import rate
+from tkagents.scripted.v1.sea import NEVER
 from tkagents.scripted.v1.style import Posture, Style
-from tkagents.scripted.v1.wargamer import rate
 from tkagents.scripted.v2.air import has_battle
-from tkenv.core.kernels import Int32s, Int64s, kernel
-from tkenv.core.records import fields_of
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.rules.terms import Step
+from tkenv.jit.kernels import Int32s, Int64s, kernel
+from tkenv.jit.records import fields_of
 
 NAMES = tuple(fields_of(Posture))
 _TABLE = json.loads(Path(__file__).with_suffix(".json").read_text())  # for each name: the Axis, and the Allies

@@ -11,23 +11,23 @@ from tkagents.scripted.v2.landmarks import (
 from tkagents.scripted.v2.plan import MAX_STACKS, OFF_MAP, Plan, Stance
 from tkagents.scripted.v2.strategies import Strategy
 from tkagents.scripted.v2.weights import Doctrine
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite, wipe
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_pac_unit
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, NUM_HEXES, SOVIET, Posture, War
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite, wipe
+from tkenv.jit.records import NONE
 
 SOVIET_THEATRES = 1 << Theatre.EAST | 1 << Theatre.CENTRE | 1 << Theatre.BALKANS
 
 
 @kernel
-def _note_stack(board: Board, atlas: Atlas, state: State, plan: Plan, hex_: int) -> None:
+def _note_stack(board: Board, tables: FeatureTables, state: State, plan: Plan, hex_: int) -> None:
     stack, unit = plan.stacks[plan.num_stacks], state.cells[hex_].first
     plan.num_stacks += 1
     wipe(stack)
@@ -41,14 +41,14 @@ def _note_stack(board: Board, atlas: Atlas, state: State, plan: Plan, hex_: int)
         unit = counter.next
     plan.mobile_q[plan.num_stacks - 1] = board.hexes[hex_].q if stack.steps > 0 else OFF_MAP
     plan.mobile_r[plan.num_stacks - 1] = board.hexes[hex_].r
-    front = plan.fronts[atlas.theatres[board.hexes[hex_].area]]
+    front = plan.fronts[tables.theatres[board.hexes[hex_].area]]
     front.theirs += stack.attack * (not stack.dormant)
     front.dormant += stack.attack * stack.dormant
     front.steps += stack.steps
 
 
 @kernel
-def find_enemy(board: Board, atlas: Atlas, state: State, plan: Plan) -> None:
+def find_enemy(board: Board, tables: FeatureTables, state: State, plan: Plan) -> None:
     plan.num_stacks = 0
     for front in plan.fronts:
         wipe(front)
@@ -57,7 +57,7 @@ def find_enemy(board: Board, atlas: Atlas, state: State, plan: Plan) -> None:
             for unit in members(state.armies[foe].fielded):
                 place = state.counters[unit].place
                 if place < NUM_HEXES and state.cells[place].first == unit and plan.num_stacks < MAX_STACKS:
-                    _note_stack(board, atlas, state, plan, place)
+                    _note_stack(board, tables, state, plan, place)
 
 
 @kernel

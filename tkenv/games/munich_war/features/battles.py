@@ -1,20 +1,20 @@
 """The columns of an attack, and of an air mission."""
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.munich_war.features.atlas import Atlas
 from tkenv.games.munich_war.features.bearings import locate
-from tkenv.games.munich_war.features.census import stake_at
-from tkenv.games.munich_war.features.lens import Lens, column_against, describe_stack, worth_against
+from tkenv.games.munich_war.features.context import DecisionContext, column_against, describe_stack, worth_against
 from tkenv.games.munich_war.features.rows import Row
+from tkenv.games.munich_war.features.snapshot import stake_at
+from tkenv.games.munich_war.features.tables import FeatureTables
 from tkenv.games.munich_war.rules.air import air_in, dogfight_column
 from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
 from tkenv.games.munich_war.rules.odds import has_known_fort, reckon, result_at
 from tkenv.games.munich_war.rules.pieces import attack_of, is_known, steps_of
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import MAX_COLUMNS
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_neutral, side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -23,9 +23,9 @@ def _toll(loss: int, units: int, steps: int) -> int:
 
 
 @kernel
-def write_outlook(board: Board, state: State, work: Work, hex_: int, mobile: bool, row: Row) -> None:
-    """Of the attack in `work.odds`."""
-    odds, side = work.odds, int(state.phasing)
+def write_outlook(board: Board, state: State, scratch: Scratch, hex_: int, mobile: bool, row: Row) -> None:
+    """Of the attack in `scratch.odds`."""
+    odds, side = scratch.odds, int(state.phasing)
     units, steps, hemmed, unit = 0, 0, 0, int(state.cells[hex_].top)
     while unit != NONE:
         units, steps = units + 1, steps + (steps_of(board, state, unit) if is_known(board, state, unit, side) else 2)
@@ -55,14 +55,16 @@ def write_outlook(board: Board, state: State, work: Work, hex_: int, mobile: boo
 
 
 @kernel
-def write_attack(board: Board, atlas: Atlas, state: State, work: Work, hex_: int, nation: int, row: Row) -> None:
+def write_attack(
+    board: Board, tables: FeatureTables, state: State, scratch: Scratch, hex_: int, nation: int, row: Row
+) -> None:
     """Before it is declared: with the air unit that is there, on the better table."""
     air = air_in(board, state, state.phasing, hex_)
     helps = air != NONE and board.prints[air].nation == (state.battle.nation if nation == NONE else nation)
-    reckon(board, state, work, hex_, nation, attack_of(board, state, air) if helps else 0)
-    column = work.odds.column
-    mobile = work.odds.may_be_mobile and atlas.worth[MAX_COLUMNS + column] >= atlas.worth[column]
-    write_outlook(board, state, work, hex_, mobile, row)
+    reckon(board, state, scratch, hex_, nation, attack_of(board, state, air) if helps else 0)
+    column = scratch.odds.column
+    mobile = scratch.odds.may_be_mobile and tables.worth[MAX_COLUMNS + column] >= tables.worth[column]
+    write_outlook(board, state, scratch, hex_, mobile, row)
 
 
 @kernel
@@ -75,8 +77,10 @@ def count_other_targets(board: Board, state: State, unit: int, hex_: int) -> int
 
 
 @kernel
-def write_mission(board: Board, atlas: Atlas, state: State, lens: Lens, unit: int, hex_: int, row: Row) -> None:
-    """`lens` has mustered the air unit's nation."""
+def write_mission(
+    board: Board, tables: FeatureTables, state: State, context: DecisionContext, unit: int, hex_: int, row: Row
+) -> None:
+    """`context` has mustered the air unit's nation."""
     side = side_of(board, state, unit)
     row.invades, row.is_centre = (
         is_neutral(board, state, hex_),
@@ -84,11 +88,11 @@ def write_mission(board: Board, atlas: Atlas, state: State, lens: Lens, unit: in
     )
     row.flak = state.cells[hex_].side == 1 - side and has_known_fort(board, state, side, hex_)
     if state.cells[hex_].side == 1 - side:
-        stack = lens.stacks[describe_stack(board, state, lens, hex_)]
+        stack = context.stacks[describe_stack(board, state, context, hex_)]
         total = stack.committed + 2 * stack.potential // 3
         column = column_against(board, stack, total, attack_of(board, state, unit))
-        alone = worth_against(atlas, stack, column_against(board, stack, total, 0), False)
-        row.air_worth, row.column = worth_against(atlas, stack, column, False) - alone, column / 8
+        alone = worth_against(tables, stack, column_against(board, stack, total, 0), False)
+        row.air_worth, row.column = worth_against(tables, stack, column, False) - alone, column / 8
         row.defender_strength, row.points_taken = stack.defence / 8, stack.points / 5
     quarry = air_in(board, state, 1 - side, hex_)
     if quarry != NONE:

@@ -5,18 +5,18 @@ from typing import Annotated
 
 import numpy as np
 
-from tkenv.core.actions import NUM_ACTIONS
-from tkenv.core.bits import lowest_bit
-from tkenv.core.bytewise import keep_greatest, keep_least
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite, wipe
-from tkenv.core.records import F32, I16, I64, Record, array, record
-from tkenv.games.munich_war.features.atlas import FAR, MAX_PRIZES, Atlas, Distances
-from tkenv.games.munich_war.features.census import Camp, Census, stake_of
+from tkenv.engine.actions import NUM_ACTIONS
 from tkenv.games.munich_war.features.rows import Row
+from tkenv.games.munich_war.features.snapshot import Camp, CounterSnapshot, stake_of
+from tkenv.games.munich_war.features.tables import FAR, MAX_PRIZES, Distances, FeatureTables
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import HexSet
 from tkenv.games.munich_war.rules.terms import AXIS, EDGE, NUM_HEXES
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.bytewise import keep_greatest, keep_least
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite, wipe
+from tkenv.jit.records import F32, I16, I64, Record, array, record
 
 GRID_SCALE = 32
 NEAR, OUT_OF_SIGHT = 3, 12  # hexes
@@ -69,11 +69,11 @@ def _approach(block: Block, q: int, r: int, attack: int) -> None:
 
 
 @kernel
-def _find_enemies(board: Board, atlas: Atlas, enemy: Camp, spots: Spots, count: int) -> None:
-    overwrite(spots.menace, atlas.nowhere)
+def _find_enemies(board: Board, tables: FeatureTables, enemy: Camp, spots: Spots, count: int) -> None:
+    overwrite(spots.menace, tables.nowhere)
     for index in range(enemy.num_forces):
         force = enemy.forces[index]
-        keep_least(spots.menace, atlas.distances[force.hex if force.attack else EDGE])
+        keep_least(spots.menace, tables.distances[force.hex if force.attack else EDGE])
         block = 0
         while block * LANES < count:
             _approach(spots.blocks[block], board.hexes[force.hex].q, board.hexes[force.hex].r, force.attack)
@@ -81,72 +81,74 @@ def _find_enemies(board: Board, atlas: Atlas, enemy: Camp, spots: Spots, count: 
 
 
 @kernel
-def _weigh_goals(board: Board, atlas: Atlas, census: Census, spots: Spots, goals: int) -> None:
+def _weigh_goals(board: Board, tables: FeatureTables, snapshot: CounterSnapshot, spots: Spots, goals: int) -> None:
     """A goal can be the best one for some hex only if at its nearest it equals every other at its farthest."""
     floor, rest = 1, goals
     while rest:
         prize, rest = lowest_bit(rest), rest & rest - 1
-        points = stake_of(board, atlas, census, prize)
+        points = stake_of(board, tables, snapshot, prize)
         spots.weights.goals[prize], spots.first_ranks[prize] = points, points * (FAR + 1)
-        floor = max(floor, atlas.ranks[points * (FAR + 1) + spots.farthest.to[prize]])
+        floor = max(floor, tables.ranks[points * (FAR + 1) + spots.farthest.to[prize]])
     spots.contenders = 0
     while goals:
         prize, goals = lowest_bit(goals), goals & goals - 1
-        spots.contenders |= int(atlas.ranks[spots.first_ranks[prize] + spots.nearest.to[prize]] >= floor) << prize
+        spots.contenders |= int(tables.ranks[spots.first_ranks[prize] + spots.nearest.to[prize]] >= floor) << prize
 
 
 @kernel
-def _weigh_wards(board: Board, atlas: Atlas, census: Census, spots: Spots, wards: int) -> None:
+def _weigh_wards(board: Board, tables: FeatureTables, snapshot: CounterSnapshot, spots: Spots, wards: int) -> None:
     spots.close_wards = 0
     while wards:
         prize, wards = lowest_bit(wards), wards & wards - 1
         urgency = max(0, min(8, OUT_OF_SIGHT - spots.menace.to[prize]))
-        spots.weights.wards[prize] = stake_of(board, atlas, census, prize) * urgency / 8
+        spots.weights.wards[prize] = stake_of(board, tables, snapshot, prize) * urgency / 8
         spots.close_wards |= int((spots.nearest.to[prize] <= 1) & (urgency > 0)) << prize
 
 
 @kernel
-def _best_goal_distance(atlas: Atlas, spots: Spots, distances: Distances) -> int:
+def _best_goal_distance(tables: FeatureTables, spots: Spots, distances: Distances) -> int:
     """Of goals that rank alike, the first counts."""
     best, found, goals = 0, FAR, spots.contenders
     while goals:
         prize, goals = lowest_bit(goals), goals & goals - 1
-        rank = atlas.ranks[spots.first_ranks[prize] + distances.to[prize]]
+        rank = tables.ranks[spots.first_ranks[prize] + distances.to[prize]]
         best, found = max(best, rank), distances.to[prize] if rank > best else found
     return found
 
 
 @kernel
-def _add_pulls(atlas: Atlas, spots: Spots, spot: int) -> None:
-    block, lane, distances = spots.blocks[spot // LANES], spot % LANES, atlas.distances[spots.hexes[spot]]
+def _add_pulls(tables: FeatureTables, spots: Spots, spot: int) -> None:
+    block, lane, distances = spots.blocks[spot // LANES], spot % LANES, tables.distances[spots.hexes[spot]]
     pull, home = 0.0, 0.0
-    for prize in range(atlas.num_prizes + 15 & -16):  # whole vectors
+    for prize in range(tables.num_prizes + 15 & -16):  # whole vectors
         fading = 1 / (1.0 + distances.to[prize])
         pull, home = pull + spots.weights.goals[prize] * fading, home + spots.weights.wards[prize] * fading
     block.goal_pull[lane], block.home_pull[lane] = pull / 5, home / 5
-    block.goal_distance[lane] = min(_best_goal_distance(atlas, spots, distances) / 12, 2.0)
+    block.goal_distance[lane] = min(_best_goal_distance(tables, spots, distances) / 12, 2.0)
 
 
 @kernel
-def measure_spots(board: Board, atlas: Atlas, census: Census, spots: Spots, side: int, count: int) -> None:
+def measure_spots(
+    board: Board, tables: FeatureTables, snapshot: CounterSnapshot, spots: Spots, side: int, count: int
+) -> None:
     """Goals are the prizes that a side lacks, and the objectives that the Axis has yet to man. Wards are the rest."""
-    overwrite(spots.nearest, atlas.nowhere)
+    overwrite(spots.nearest, tables.nowhere)
     wipe(spots.farthest)
     for spot in range(count):
         block, lane, hex_ = spots.blocks[spot // LANES], spot % LANES, spots.hexes[spot]
         block.q[lane], block.r[lane] = board.hexes[hex_].q, board.hexes[hex_].r
         block.nearest[lane], block.threat[lane] = OUT_OF_SIGHT, 0
         if hex_ < NUM_HEXES:
-            keep_least(spots.nearest, atlas.distances[hex_])
-            keep_greatest(spots.farthest, atlas.distances[hex_])
-    _find_enemies(board, atlas, census.camps[1 - side], spots, count)
-    camp, in_play = census.camps[side], atlas.every_prize & ~census.neutral
-    goals = in_play & (~camp.held | atlas.objectives * (side == AXIS) & camp.abroad & ~camp.manned)
+            keep_least(spots.nearest, tables.distances[hex_])
+            keep_greatest(spots.farthest, tables.distances[hex_])
+    _find_enemies(board, tables, snapshot.camps[1 - side], spots, count)
+    camp, in_play = snapshot.camps[side], tables.every_prize & ~snapshot.neutral
+    goals = in_play & (~camp.held | tables.objectives * (side == AXIS) & camp.abroad & ~camp.manned)
     wipe(spots.weights)
-    _weigh_goals(board, atlas, census, spots, goals)
-    _weigh_wards(board, atlas, census, spots, in_play & ~goals)
+    _weigh_goals(board, tables, snapshot, spots, goals)
+    _weigh_wards(board, tables, snapshot, spots, in_play & ~goals)
     for spot in range(count):
-        _add_pulls(atlas, spots, spot)
+        _add_pulls(tables, spots, spot)
 
 
 @kernel
@@ -160,14 +162,14 @@ def locate(board: Board, hex_: int, row: Row) -> None:
 
 
 @kernel
-def write_bearings(board: Board, atlas: Atlas, spots: Spots, spot: int, row: Row) -> None:
+def write_bearings(board: Board, tables: FeatureTables, spots: Spots, spot: int, row: Row) -> None:
     """Distances and pulls, before they are made relative to where the counter is."""
     block, lane, hex_, wards = spots.blocks[spot // LANES], spot % LANES, spots.hexes[spot], spots.close_wards
     row.enemy_distance, row.goal_distance = block.nearest[lane] / 8, block.goal_distance[lane]
     row.goal_pull, row.home_pull = block.goal_pull[lane], block.home_pull[lane]
     while wards:
         prize, wards = lowest_bit(wards), wards & wards - 1
-        away = atlas.distances[hex_].to[prize]
+        away = tables.distances[hex_].to[prize]
         if away <= 1:
             row.points_guarded += spots.weights.wards[prize] / 5 * (away == 0)
             row.points_shielded += spots.weights.wards[prize] / 5 * (away == 1)

@@ -2,27 +2,27 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.kernels import Int32s, kernel
-from tkenv.core.memory import overwrite, prefetch, wipe
-from tkenv.core.records import NONE
-from tkenv.games.munich_war.features.atlas import Atlas
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.games.munich_war.fast.supply_lines import trace_lines
 from tkenv.games.munich_war.features.battles import count_other_targets, write_attack, write_mission, write_outlook
 from tkenv.games.munich_war.features.bearings import Spots, measure_spots, threat_to, write_bearings
-from tkenv.games.munich_war.features.lens import muster
+from tkenv.games.munich_war.features.context import muster
 from tkenv.games.munich_war.features.places import compare, write_counter, write_place
 from tkenv.games.munich_war.features.rows import Row
-from tkenv.games.munich_war.features.scratch import Scratch
+from tkenv.games.munich_war.features.scratch import FeatureScratch
+from tkenv.games.munich_war.features.tables import FeatureTables
 from tkenv.games.munich_war.rules.attacks import strongest_nation
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import add
 from tkenv.games.munich_war.rules.odds import committed_support, reckon
 from tkenv.games.munich_war.rules.pieces import attack_of, is_air, is_land
 from tkenv.games.munich_war.rules.retreat import retreat_cost
-from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.supply_lines import trace_lines
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import EDGE, NUM_HEXES, Option, Step
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc
+from tkenv.jit.kernels import Int32s, kernel
+from tkenv.jit.memory import overwrite, prefetch, wipe
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -40,27 +40,31 @@ def _write_option(action: int, row: Row) -> None:
 
 
 @kernel
-def _write_battle(board: Board, atlas: Atlas, state: State, work: Work, step: int, action: int, row: Row) -> None:
+def _write_battle(
+    board: Board, tables: FeatureTables, state: State, scratch: Scratch, step: int, action: int, row: Row
+) -> None:
     battle, picked = state.battle, action - FIRST_COUNTER
     if step == Step.ATTACK:
         if action >= FIRST_PLACE:
             hex_ = action - FIRST_PLACE
-            write_attack(board, atlas, state, work, hex_, strongest_nation(board, state, hex_), row)
+            write_attack(board, tables, state, scratch, hex_, strongest_nation(board, state, hex_), row)
     elif step == Step.CHOOSE_ATTACKERS:
-        write_attack(board, atlas, state, work, battle.hex, strongest_nation(board, state, battle.hex), row)
+        write_attack(board, tables, state, scratch, battle.hex, strongest_nation(board, state, battle.hex), row)
         best = row.column
         if action == Option.DONE:
-            write_attack(board, atlas, state, work, battle.hex, NONE, row)
+            write_attack(board, tables, state, scratch, battle.hex, NONE, row)
         elif row.picks_counter:
             state.counters[picked].fighting = True
-            write_attack(board, atlas, state, work, battle.hex, NONE, row)
+            write_attack(board, tables, state, scratch, battle.hex, NONE, row)
             state.counters[picked].fighting = False
             row.other_targets = count_other_targets(board, state, picked, battle.hex) / 3
         row.column_shortfall = 2 * (best - row.column)
     else:
         more = (1 if row.is_special else attack_of(board, state, picked)) if row.picks_counter else 0
-        reckon(board, state, work, battle.hex, NONE, committed_support(board, state) + (battle.special != NONE) + more)
-        write_outlook(board, state, work, battle.hex, battle.mobile or action == Option.MOBILE, row)
+        reckon(
+            board, state, scratch, battle.hex, NONE, committed_support(board, state) + (battle.special != NONE) + more
+        )
+        write_outlook(board, state, scratch, battle.hex, battle.mobile or action == Option.MOBILE, row)
 
 
 @kernel
@@ -92,21 +96,21 @@ def _list_spots(state: State, spots: Spots, unit: int, actions: Int32s) -> None:
 @kernel
 def write_decision(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
-    work: Work,
     scratch: Scratch,
+    room: FeatureScratch,
     start: Row,
     actions: Int32s,
     rows: Sequence[Row],
 ) -> None:
     """The census has been taken."""
-    frame, lens, spots = state.agenda.frames[state.agenda.depth - 1], scratch.lens, scratch.spots
+    frame, context, spots = state.agenda.frames[state.agenda.depth - 1], room.context, room.spots
     step, side, unit, count = frame.step, int(frame.faction), int(frame.unit), len(actions)
     if Step.ATTACK <= step <= Step.SUPPORT:
         for index in range(count):
             _begin_row(board, state, unit, actions[index], rows[index])
-            _write_battle(board, atlas, state, work, step, actions[index], rows[index])
+            _write_battle(board, tables, state, scratch, step, actions[index], rows[index])
             rows[index].place_number = max(actions[index] + 1 - FIRST_PLACE, 0) / 4096
         return
     _list_spots(state, spots, unit, actions)
@@ -114,32 +118,32 @@ def write_decision(
     for spot in range(count + 1):
         first = min(first, spots.hexes[spot])
     if first < NUM_HEXES:
-        measure_spots(board, atlas, scratch.census, spots, side, count + 1)
+        measure_spots(board, tables, room.snapshot, spots, side, count + 1)
     if first < NUM_HEXES and unit != NONE:
-        muster(board, state, lens, unit)
-        trace_lines(board, state, work, unit, spots.as_set)
+        muster(board, state, context, unit)
+        trace_lines(board, state, scratch, unit, spots.as_set)
     on_map = spots.hexes[count] < NUM_HEXES
     wipe(start)
     if on_map:
-        write_bearings(board, atlas, spots, count, start)
-    _begin_row(board, state, unit, FIRST_PLACE, scratch.blank)
+        write_bearings(board, tables, spots, count, start)
+    _begin_row(board, state, unit, FIRST_PLACE, room.blank)
     for index in range(count):
         action, row, hex_ = int(actions[index]), rows[index], int(spots.hexes[index])
         if action >= FIRST_PLACE:
-            overwrite(row, scratch.blank)
+            overwrite(row, room.blank)
         else:
             _begin_row(board, state, unit, action, row)
         if hex_ >= NUM_HEXES:
             row.place_number = max(action + 1 - FIRST_PLACE, 0) / 4096
             continue
-        write_bearings(board, atlas, spots, index, row)
+        write_bearings(board, tables, spots, index, row)
         if FIRST_COUNTER <= action < FIRST_PLACE or not (is_land(board, unit) or is_air(board, unit)):
             row.in_enemy_zoc = in_enemy_zoc(state, side, hex_)
         elif is_air(board, unit):
-            write_mission(board, atlas, state, lens, unit, hex_, row)
+            write_mission(board, tables, state, context, unit, hex_, row)
         else:
-            write_place(board, atlas, state, work, lens, unit, hex_, threat_to(spots, index), row)
+            write_place(board, tables, state, scratch, context, unit, hex_, threat_to(spots, index), row)
             if on_map:
                 compare(row, start)
             if step == Step.RETREAT and action >= FIRST_PLACE:
-                row.retreat_losses = retreat_cost(board, state, work, unit, hex_)
+                row.retreat_losses = retreat_cost(board, state, scratch, unit, hex_)

@@ -2,16 +2,12 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.bits import lowest_bit
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import NONE
-from tkenv.games.munich_war.features.atlas import Atlas
 from tkenv.games.munich_war.features.bearings import GRID_SCALE
-from tkenv.games.munich_war.features.census import stake_of
 from tkenv.games.munich_war.features.pressure import write_pressure
 from tkenv.games.munich_war.features.rows import Array, Overview, Piece
-from tkenv.games.munich_war.features.scratch import Scratch
+from tkenv.games.munich_war.features.scratch import FeatureScratch
+from tkenv.games.munich_war.features.snapshot import stake_of
+from tkenv.games.munich_war.features.tables import FeatureTables
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.pieces import (
     attack_of,
@@ -26,20 +22,26 @@ from tkenv.games.munich_war.rules.sequence import faction_turn
 from tkenv.games.munich_war.rules.state import State
 from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, MECHANIZED, NUM_HEXES, Segment, Status
 from tkenv.games.munich_war.rules.victory import score
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import NONE
 
 
 @kernel
-def _write_array(board: Board, atlas: Atlas, state: State, scratch: Scratch, side: int, army: Array) -> None:
-    census, camp = scratch.census, scratch.census.camps[side]
+def _write_array(
+    board: Board, tables: FeatureTables, state: State, room: FeatureScratch, side: int, army: Array
+) -> None:
+    snapshot, camp = room.snapshot, room.snapshot.camps[side]
     for index in range(camp.num_forces):
         army.units += camp.forces[index].units / 40
         army.strength += camp.forces[index].attack / 100
         army.in_contact += camp.forces[index].in_contact / 20
     manned = camp.manned
     while manned:
-        army.garrisons += stake_of(board, atlas, census, lowest_bit(manned)) / 20
+        army.garrisons += stake_of(board, tables, snapshot, lowest_bit(manned)) / 20
         manned &= manned - 1
-    write_pressure(board, atlas, census, scratch.pressures, side, army)
+    write_pressure(board, tables, snapshot, room.pressures, side, army)
     for nation in range(board.num_countries):
         country = state.countries[nation]
         if country.status == Status.BELLIGERENT and country.side == side and board.lands[nation].part_of == nation:
@@ -48,7 +50,7 @@ def _write_array(board: Board, atlas: Atlas, state: State, scratch: Scratch, sid
 
 
 @kernel
-def write_overview(board: Board, atlas: Atlas, state: State, scratch: Scratch, overview: Overview) -> None:
+def write_overview(board: Board, tables: FeatureTables, state: State, room: FeatureScratch, overview: Overview) -> None:
     """The census has been taken."""
     wipe(overview)
     used = faction_turn(state) / 2
@@ -60,8 +62,8 @@ def write_overview(board: Board, atlas: Atlas, state: State, scratch: Scratch, o
         if board.lands[nation].joins != NONE and state.countries[nation].status == Status.NEUTRAL:
             overview.intervention_due = 1
     overview.score = score(board, state) / 10
-    _write_array(board, atlas, state, scratch, AXIS, overview.axis)
-    _write_array(board, atlas, state, scratch, ALLIED, overview.allied)
+    _write_array(board, tables, state, room, AXIS, overview.axis)
+    _write_array(board, tables, state, room, ALLIED, overview.allied)
 
 
 @kernel

@@ -1,23 +1,29 @@
 """The columns of a counter, and of a hex for it."""
 
-from tkenv.core.bits import lowest_bit
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.munich_war.features.atlas import Atlas
-from tkenv.games.munich_war.features.census import stake_at
-from tkenv.games.munich_war.features.lens import Lens, Stack, column_against, describe_stack, worth_against
+from tkenv.games.munich_war.fast.supply_lines import has_line
+from tkenv.games.munich_war.features.context import (
+    DecisionContext,
+    Stack,
+    column_against,
+    describe_stack,
+    worth_against,
+)
 from tkenv.games.munich_war.features.rows import Row
+from tkenv.games.munich_war.features.snapshot import stake_at
+from tkenv.games.munich_war.features.tables import FeatureTables
 from tkenv.games.munich_war.rules.board import Board, home_of
 from tkenv.games.munich_war.rules.mobilization import price_of
 from tkenv.games.munich_war.rules.odds import apparent_defence, base_column, ground_shift, has_known_fort
 from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_land, is_mobile, movement_of, steps_of
 from tkenv.games.munich_war.rules.politics import is_enemy_land
 from tkenv.games.munich_war.rules.stacking import is_in_excess
-from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.supply_lines import has_line
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import MECHANIZED, NUM_HEXES, REINFORCEMENTS, Kind
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, is_neutral, side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -38,26 +44,33 @@ def write_counter(board: Board, state: State, unit: int, row: Row) -> None:
 
 
 @kernel
-def _weigh(board: Board, atlas: Atlas, stack: Stack, attack: int, mechanized: bool) -> None:
+def _weigh(board: Board, tables: FeatureTables, stack: Stack, attack: int, mechanized: bool) -> None:
     """What a unit would add to an attack on a stack."""
     column = column_against(board, stack, stack.committed + attack, 0)
-    before = worth_against(atlas, stack, column_against(board, stack, stack.committed, 0), stack.mechanized)
+    before = worth_against(tables, stack, column_against(board, stack, stack.committed, 0), stack.mechanized)
     total = stack.committed + stack.potential + attack
-    stack.gain = worth_against(atlas, stack, column, mechanized or stack.mechanized) - before
-    stack.share = worth_against(atlas, stack, column_against(board, stack, total, 0), mechanized) * attack / total
+    stack.gain = worth_against(tables, stack, column, mechanized or stack.mechanized) - before
+    stack.share = worth_against(tables, stack, column_against(board, stack, total, 0), mechanized) * attack / total
     stack.column, stack.weighed = column / 8, True
 
 
 @kernel
 def _write_attacks(
-    board: Board, atlas: Atlas, state: State, lens: Lens, unit: int, hex_: int, enemies: int, row: Row
+    board: Board,
+    tables: FeatureTables,
+    state: State,
+    context: DecisionContext,
+    unit: int,
+    hex_: int,
+    enemies: int,
+    row: Row,
 ) -> None:
     """`enemies` has a bit for each direction in which the enemy has a stack."""
     attack = attack_of(board, state, unit)
     while enemies and attack:
-        stack = lens.stacks[describe_stack(board, state, lens, board.hexes[hex_].sides[lowest_bit(enemies)].to)]
+        stack = context.stacks[describe_stack(board, state, context, board.hexes[hex_].sides[lowest_bit(enemies)].to)]
         if not stack.weighed:
-            _weigh(board, atlas, stack, attack, board.prints[unit].gait == MECHANIZED)
+            _weigh(board, tables, stack, attack, board.prints[unit].gait == MECHANIZED)
         row.best_column, row.attack_gain = max(row.best_column, stack.column), max(row.attack_gain, stack.gain)
         row.attack_share, enemies = max(row.attack_share, stack.share), enemies & enemies - 1
 
@@ -71,7 +84,15 @@ def _write_danger(board: Board, state: State, unit: int, threat: int, row: Row) 
 
 @kernel
 def write_place(
-    board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, unit: int, hex_: int, threat: int, row: Row
+    board: Board,
+    tables: FeatureTables,
+    state: State,
+    scratch: Scratch,
+    context: DecisionContext,
+    unit: int,
+    hex_: int,
+    threat: int,
+    row: Row,
 ) -> None:
     """A land unit of the side that decides, as if it stood in the hex. Its lines of supply have been traced."""
     site, cell, side, nation = (
@@ -92,7 +113,7 @@ def write_place(
         row.stack_defence = (apparent_defence(board, state, side, hex_) - own) / 8
         row.has_fort = has_known_fort(board, state, side, hex_)
         row.overstacks = is_in_excess(board, state, unit, hex_)
-    row.supplied = invades or has_line(board, state, work, unit, hex_)
+    row.supplied = invades or has_line(board, state, scratch, unit, hex_)
     manning = site.objective and nation == board.germany and row.stack_defence == 0
     is_prize = (site.points != 0) | site.objective | (hex_ == board.mannerheim)
     if is_prize and (cell.holder != side or (manning and is_enemy_land(board, state, side, hex_))):
@@ -102,8 +123,8 @@ def write_place(
         beside = state.cells[site.sides[direction].to]
         friends += (beside.side == side) & (beside.top != alone)
         enemies |= int(beside.side == 1 - side) << direction
-    row.friends_adjacent = atlas.sixths[friends]
-    _write_attacks(board, atlas, state, lens, unit, hex_, enemies, row)
+    row.friends_adjacent = tables.sixths[friends]
+    _write_attacks(board, tables, state, context, unit, hex_, enemies, row)
     if threat:
         _write_danger(board, state, unit, threat, row)
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.columns import column_names
-from tkenv.core.kernels import kernel
-from tkenv.core.records import F32, NONE, Record, record
-from tkenv.games.munich_war.features.census import apparent_attack
+from tkenv.games.munich_war.features.snapshot import apparent_attack
 from tkenv.games.munich_war.rules.air import air_in
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.odds import apparent_defence
 from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, State
 from tkenv.games.munich_war.rules.terms import NUM_HEXES, Terrain
 from tkenv.games.munich_war.rules.territory import controller, is_neutral
+from tkenv.jit.columns import column_names
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import F32, NONE, Record, record
 
 
 @record

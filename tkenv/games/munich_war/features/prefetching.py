@@ -1,10 +1,10 @@
 """Hints to the processor. The games of a batch do not fit its cache, and a census would wait for each hex in turn."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import CACHE_LINE, prefetch
-from tkenv.core.records import dtype_of
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.state import Counter, State
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import CACHE_LINE, prefetch
+from tkenv.jit.records import dtype_of
 
 _COUNTER = dtype_of(Counter).itemsize
 

@@ -3,7 +3,7 @@
 Columns are only ever appended: checkpoints find theirs by name.
 """
 
-from tkenv.core.records import F32, Record, record
+from tkenv.jit.records import F32, Record, record
 
 
 @record

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.errors import Problem
 from tkenv.files import Problems, at
+from tkenv.games.munich_war.fast.build_sets import build_sets
 from tkenv.games.munich_war.pack.build_map import build_map, find_ways_home, sea_bits
-from tkenv.games.munich_war.pack.build_sets import build_sets
 from tkenv.games.munich_war.pack.chart_spec import ChartsSpec
 from tkenv.games.munich_war.pack.names import Names
 from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
@@ -35,6 +34,7 @@ from tkenv.games.munich_war.rules.terms import (
     Terror,
     Zone,
 )
+from tkenv.jit.records import NONE
 
 # The attacker's and the defender's loss, their retreats, and whether the attacker may advance.
 OUTCOMES = {

@@ -3,9 +3,7 @@
 import heapq
 from collections.abc import Iterable
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.errors import ScenarioError
 from tkenv.files import Problems
 from tkenv.games.munich_war.grid import GRID, NUMBERING, hex_index
@@ -23,6 +21,8 @@ from tkenv.games.munich_war.rules.terms import (
     SEAS,
     Terrain,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.records import NONE
 
 
 def _cost(spec: ScenarioSpec, board: Board, edge: Side, gait: int, storms: bool) -> int:

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.errors import Key, Problem, ScenarioError
 from tkenv.files import Problems, unknown
 from tkenv.files.names import as_name
@@ -20,6 +19,7 @@ from tkenv.games.munich_war.rules.terms import (
     Segment,
     Step,
 )
+from tkenv.jit.records import NONE
 
 MONTHS, WEEKS = ("October", "November"), ("I", "II", "III", "IV")
 TURN_NAMES = tuple(f"{month} {week} 1938" for month in MONTHS for week in WEEKS)

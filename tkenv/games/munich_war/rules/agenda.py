@@ -1,10 +1,10 @@
 """Shorthands for the agenda and for offers."""
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, offer
-from tkenv.core.agenda import push
-from tkenv.core.kernels import kernel
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE, offer
+from tkenv.engine.agenda import push
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import EDGE
+from tkenv.jit.kernels import kernel
 
 
 @kernel
@@ -14,10 +14,10 @@ def then(state: State, step: int, side: int, unit: int) -> None:
 
 
 @kernel
-def offer_unit(work: Work, unit: int) -> None:
-    offer(work.offers, FIRST_COUNTER + unit)
+def offer_unit(scratch: Scratch, unit: int) -> None:
+    offer(scratch.offers, FIRST_COUNTER + unit)
 
 
 @kernel
-def offer_hex(work: Work, hex_: int) -> None:
-    offer(work.offers, FIRST_PLACE + hex_)
+def offer_hex(scratch: Scratch, hex_: int) -> None:
+    offer(scratch.offers, FIRST_PLACE + hex_)

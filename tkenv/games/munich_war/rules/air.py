@@ -1,12 +1,9 @@
 """Air missions, interception and terror bombing (16)."""
 
-from tkenv.core.actions import FIRST_PLACE, offer
-from tkenv.core.agenda import Frame, pop, push
-from tkenv.core.dice import roll
-from tkenv.core.events import note
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite, wipe
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_PLACE, offer
+from tkenv.engine.agenda import Frame, pop, push
+from tkenv.engine.dice import roll
+from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.board import Board, gather_land, home_of
 from tkenv.games.munich_war.rules.hex_sets import (
@@ -31,7 +28,7 @@ from tkenv.games.munich_war.rules.pieces import (
     send,
 )
 from tkenv.games.munich_war.rules.politics import intrude, is_enemy_land
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import (
     AVAILABLE,
     EDGE,
@@ -57,6 +54,9 @@ from tkenv.games.munich_war.rules.territory import (
     serves,
     side_of,
 )
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite, wipe
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -71,12 +71,12 @@ def is_launch_hex(board: Board, state: State, nation: int, hex_: int) -> bool:
 
 
 @kernel
-def fly_out(board: Board, state: State, work: Work, unit: int, start: int, invading: bool) -> None:
-    """Leave in `work.flood.reached` the hexes in range of one hex, or of every launch hex (NONE).
+def fly_out(board: Board, state: State, scratch: Scratch, unit: int, start: int, invading: bool) -> None:
+    """Leave in `scratch.flood.reached` the hexes in range of one hex, or of every launch hex (NONE).
 
     An invader flies on only over its victim.
     """
-    sets, nation, neutral = work.flood, board.prints[unit].nation, neutral_countries(board, state)
+    sets, nation, neutral = scratch.flood, board.prints[unit].nation, neutral_countries(board, state)
     front, over_neutrals, new = sets.front, sets.arrivals[0], sets.arrivals[1]
     gather_land(board, neutral, sets.neutral)
     gather_land(board, neutral & ~(board.lands[nation].invades * invading), sets.tried)
@@ -123,11 +123,11 @@ def _is_ready(board: Board, state: State, unit: int, side: int) -> bool:
 
 
 @kernel
-def offer_launches(board: Board, state: State, work: Work, side: int) -> None:
+def offer_launches(board: Board, state: State, scratch: Scratch, side: int) -> None:
     for unit in range(board.num_counters):
         if _is_ready(board, state, unit, side) and _has_base(board, state, board.prints[unit].nation):
-            offer_unit(work, unit)
-    offer(work.offers, Option.DONE)
+            offer_unit(scratch, unit)
+    offer(scratch.offers, Option.DONE)
 
 
 @kernel
@@ -138,7 +138,7 @@ def may_bomb_city(board: Board, state: State, side: int, hex_: int) -> bool:
 
 
 @kernel
-def _consider(board: Board, state: State, work: Work, unit: int, hex_: int) -> None:
+def _consider(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
     """A hex in range is out of the question if the side has an air unit there, and a target if there is work to do."""
     side = side_of(board, state, unit)
     if board.prints[unit].kind == Kind.AIRLIFT:
@@ -146,37 +146,37 @@ def _consider(board: Board, state: State, work: Work, unit: int, hex_: int) -> N
     else:
         useful = is_barred(state, side, hex_) or may_bomb_city(board, state, side, hex_)
     if air_in(board, state, side, hex_) != NONE:
-        work.flood.reached.words[word_of(hex_)] &= ~bit_of(hex_)
+        scratch.flood.reached.words[word_of(hex_)] &= ~bit_of(hex_)
     elif useful:
-        add(work.flood.targets, hex_)
+        add(scratch.flood.targets, hex_)
 
 
 @kernel
-def offer_targets(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_targets(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """The hexes where the unit could do something. An airstrike may go ELSEWHERE too, only to look.
 
     Only the hexes of counters and the sites need a look.
     """
     unit = int(frame.unit)
-    fly_out(board, state, work, unit, NONE, True)
-    reached, targets = work.flood.reached, work.flood.targets
+    fly_out(board, state, scratch, unit, NONE, True)
+    reached, targets = scratch.flood.reached, scratch.flood.targets
     wipe(targets)
     for other in range(board.num_counters):
         place = int(state.counters[other].place)
         if place < NUM_HEXES and has(reached, place):
-            _consider(board, state, work, unit, place)
+            _consider(board, state, scratch, unit, place)
     for index in range(board.num_sites):
         if has(reached, board.sites[index]):
-            _consider(board, state, work, unit, board.sites[index])
+            _consider(board, state, scratch, unit, board.sites[index])
     if frame.mode == Mode.ANYWHERE:
         overwrite(targets, reached)
     elsewhere = 0
     for word in range(WORDS):
         elsewhere |= reached.words[word] & ~targets.words[word]
     if elsewhere and board.prints[unit].kind == Kind.AIRSTRIKE:
-        offer(work.offers, Option.ELSEWHERE)
-    offer_hexes(work.offers, targets)
-    offer(work.offers, Option.STAY)
+        offer(scratch.offers, Option.ELSEWHERE)
+    offer_hexes(scratch.offers, targets)
+    offer(scratch.offers, Option.STAY)
 
 
 @kernel
@@ -194,7 +194,7 @@ def _could_carry(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def do_mission(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_mission(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     unit, side = int(frame.unit), int(frame.faction)
     if action == Option.ELSEWHERE:
         frame.mode = Mode.ANYWHERE
@@ -203,15 +203,15 @@ def do_mission(board: Board, state: State, work: Work, frame: Frame, action: int
     state.counters[unit].acted = True
     if action != Option.STAY:
         hex_ = action - FIRST_PLACE
-        intrude(board, state, work, side, hex_)
+        intrude(board, state, scratch, side, hex_)
         state.counters[unit].grounded, state.counters[unit].due = False, state.turn + 1
-        send(board, state, work, unit, hex_, Cause.MISSION)
+        send(board, state, scratch, unit, hex_, Cause.MISSION)
         if _could_carry(board, state, unit, hex_):
             then(state, Step.AIRLIFT_MISSION, side, unit)
 
 
 @kernel
-def offer_quarry(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+def offer_quarry(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
     """Whether enemy air units that nobody intercepts yet are in range. `listing` offers their hexes."""
     side, searched, found = side_of(board, state, unit), False, False
     for other in range(board.num_counters):
@@ -219,30 +219,30 @@ def offer_quarry(board: Board, state: State, work: Work, unit: int, listing: boo
         flying = place < NUM_HEXES and is_air(board, other) and not state.counters[other].veiled
         if flying and side_of(board, state, other) != side and air_in(board, state, side, place) == NONE:
             if not searched:
-                fly_out(board, state, work, unit, NONE, False)
+                fly_out(board, state, scratch, unit, NONE, False)
             searched = True
-            found |= has(work.flood.reached, place)
-            if listing and has(work.flood.reached, place):
-                offer_hex(work, place)
+            found |= has(scratch.flood.reached, place)
+            if listing and has(scratch.flood.reached, place):
+                offer_hex(scratch, place)
     return found
 
 
 @kernel
-def offer_interceptors(board: Board, state: State, work: Work, side: int) -> None:
+def offer_interceptors(board: Board, state: State, scratch: Scratch, side: int) -> None:
     for unit in range(board.num_counters):
         ready = board.prints[unit].kind == Kind.AIRSTRIKE and _is_ready(board, state, unit, side)
-        if ready and offer_quarry(board, state, work, unit, False):
-            offer_unit(work, unit)
-    offer(work.offers, Option.DONE)
+        if ready and offer_quarry(board, state, scratch, unit, False):
+            offer_unit(scratch, unit)
+    offer(scratch.offers, Option.DONE)
 
 
 @kernel
-def land_again(board: Board, state: State, work: Work, unit: int) -> None:
+def land_again(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """Back to the Utilized Display, unless it is lost or there already (16.4)."""
     counter = state.counters[unit]
     counter.load, counter.aim = 0, EDGE
     if counter.place < NUM_HEXES:
-        send(board, state, work, unit, UTILIZED, Cause.RETURN)
+        send(board, state, scratch, unit, UTILIZED, Cause.RETURN)
 
 
 @kernel
@@ -251,16 +251,16 @@ def dogfight_column(board: Board, state: State, interceptor: int, quarry: int) -
 
 
 @kernel
-def _damage(board: Board, state: State, work: Work, unit: int) -> None:
-    reduce(board, state, work, unit)
+def _damage(board: Board, state: State, scratch: Scratch, unit: int) -> None:
+    reduce(board, state, scratch, unit)
     if state.counters[unit].place < NUM_HEXES and attack_of(board, state, unit) == 0:
         state.counters[unit].grounded = board.prints[unit].kind == Kind.AIRSTRIKE
         if state.counters[unit].grounded:
-            land_again(board, state, work, unit)
+            land_again(board, state, scratch, unit)
 
 
 @kernel
-def fight_in_the_air(board: Board, state: State, work: Work) -> None:
+def fight_in_the_air(board: Board, state: State, scratch: Scratch) -> None:
     """The combats do not affect each other, so their order is no decision (16.6)."""
     for unit in range(board.num_counters):
         hex_ = int(state.counters[unit].place)
@@ -268,35 +268,35 @@ def fight_in_the_air(board: Board, state: State, work: Work) -> None:
             quarry = air_in(board, state, state.phasing, hex_)
             column, die = dogfight_column(board, state, unit, quarry), roll(state.dice)
             result = board.dogfights[6 * column + die - 1]
-            note(work.log, Cause.DOGFIGHT, NONE, column, hex_, die, result)
+            note(scratch.log, Cause.DOGFIGHT, NONE, column, hex_, die, result)
             if result == Dogfight.DL or result == Dogfight.ML:
-                _damage(board, state, work, quarry)
+                _damage(board, state, scratch, quarry)
             if result == Dogfight.AL or result == Dogfight.ML:
-                _damage(board, state, work, unit)
+                _damage(board, state, scratch, unit)
             if result == Dogfight.AE or result == Dogfight.DE:
-                send(board, state, work, unit if result == Dogfight.AE else quarry, ELIMINATED, Cause.LOSS)
+                send(board, state, scratch, unit if result == Dogfight.AE else quarry, ELIMINATED, Cause.LOSS)
             if result == Dogfight.DB:
-                land_again(board, state, work, quarry)
-            land_again(board, state, work, unit)
+                land_again(board, state, scratch, quarry)
+            land_again(board, state, scratch, unit)
 
 
 @kernel
-def offer_terror(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_terror(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     side, frame.unit = int(frame.faction), NONE
     for unit in range(board.num_counters):
         hex_ = state.counters[unit].place
         if hex_ < NUM_HEXES and board.prints[unit].kind == Kind.AIRSTRIKE and not state.counters[unit].acted:
             frame.unit = unit
-            offer(work.offers, Option.STAY)
+            offer(scratch.offers, Option.STAY)
             if may_bomb_city(board, state, side, hex_):
-                offer(work.offers, Option.CITY)
+                offer(scratch.offers, Option.CITY)
             if is_barred(state, side, hex_):
-                offer(work.offers, Option.UNITS)
+                offer(scratch.offers, Option.UNITS)
             return
 
 
 @kernel
-def do_terror(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_terror(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     unit, hex_ = int(frame.unit), int(state.counters[frame.unit].place)
     state.counters[unit].acted = True
     if action == Option.STAY:
@@ -304,15 +304,15 @@ def do_terror(board: Board, state: State, work: Work, frame: Frame, action: int)
     stormy = is_stormbound(board, state, board.prints[unit].nation, hex_)
     column, die = max(0, min(attack_of(board, state, unit), 2) - stormy), roll(state.dice)
     result = board.bombings[6 * column + die - 1]
-    note(work.log, Cause.BOMBING, NONE, column, hex_, die, result)
+    note(scratch.log, Cause.BOMBING, NONE, column, hex_, die, result)
     if result == Terror.TERROR and action == Option.UNITS:  # it stays to see the stack
         push(state.agenda, Step.TERROR_VICTIM, frame.faction, unit, hex_, 0, 0)
         return
     if result == Terror.TERROR:
         state.cells[hex_].terror = True
-        note(work.log, Cause.TERRORIZED, NONE, NONE, hex_, 0, 0)
+        note(scratch.log, Cause.TERRORIZED, NONE, NONE, hex_, 0, 0)
     if result == Terror.DEFIANCE or (
         result == Terror.FLAK and is_barred(state, frame.faction, hex_) and has_flak(board, state, hex_)
     ):
-        reduce(board, state, work, unit)
-    land_again(board, state, work, unit)
+        reduce(board, state, scratch, unit)
+    land_again(board, state, scratch, unit)

@@ -1,10 +1,7 @@
 """Declaring an attack: its target, its units, its table and its support (11.2 to 11.8, 16.9, 17, 18.1)."""
 
-from tkenv.core.actions import FIRST_COUNTER, offer
-from tkenv.core.agenda import pop
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, offer
+from tkenv.engine.agenda import pop
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.air import air_in, land_again
 from tkenv.games.munich_war.rules.board import Board
@@ -12,13 +9,16 @@ from tkenv.games.munich_war.rules.naval import is_afloat, may_bombard
 from tkenv.games.munich_war.rules.odds import may_attack
 from tkenv.games.munich_war.rules.pieces import attack_of, is_land, send, show
 from tkenv.games.munich_war.rules.politics import intrude
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import AVAILABLE, NUM_HEXES, Cause, Kind, Option, Step
 from tkenv.games.munich_war.rules.territory import is_barred, serves, side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def offer_attacks(board: Board, state: State, work: Work) -> None:
+def offer_attacks(board: Board, state: State, scratch: Scratch) -> None:
     """Marines at sea must attack (18.2.2)."""
     side, obliged = int(state.phasing), False
     for unit in range(board.num_counters):
@@ -28,10 +28,10 @@ def offer_attacks(board: Board, state: State, work: Work) -> None:
             for direction in range(DIRECTIONS):
                 to = board.hexes[place].sides[direction].to
                 if is_barred(state, side, to) and may_attack(board, state, unit, to):
-                    offer_hex(work, to)
+                    offer_hex(scratch, to)
                     obliged |= is_afloat(board, state, unit)
     if not obliged:
-        offer(work.offers, Option.DONE)
+        offer(scratch.offers, Option.DONE)
 
 
 @kernel
@@ -70,25 +70,25 @@ def _is_candidate(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def offer_attackers(board: Board, state: State, work: Work) -> None:
+def offer_attackers(board: Board, state: State, scratch: Scratch) -> None:
     count, last = 0, NONE
     for unit in range(board.num_counters):
         if _is_candidate(board, state, unit):
             count, last = count + 1, unit
     for unit in range(last + 1 if count > 1 else 0):
         if _is_candidate(board, state, unit):
-            offer_unit(work, unit)
+            offer_unit(scratch, unit)
     if count:
-        offer(work.offers, Option.EVERYTHING)
+        offer(scratch.offers, Option.EVERYTHING)
     if state.battle.nation != NONE:
-        offer(work.offers, Option.DONE)
+        offer(scratch.offers, Option.DONE)
 
 
 @kernel
-def _declare(board: Board, state: State, work: Work) -> None:
+def _declare(board: Board, state: State, scratch: Scratch) -> None:
     """Both sides examine the stacks, and there is no going back (15)."""
     battle, side = state.battle, int(state.phasing)
-    intrude(board, state, work, side, battle.hex)
+    intrude(board, state, scratch, side, battle.hex)
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         counter.acted |= counter.fighting
@@ -103,11 +103,11 @@ def _declare(board: Board, state: State, work: Work) -> None:
         while unit != NONE:
             state.counters[unit].examined = True
             if unit != state.cells[hex_].top:
-                show(board, state, work, unit, Cause.EXAMINED)
+                show(board, state, scratch, unit, Cause.EXAMINED)
             unit = int(state.counters[unit].below)
     air = air_in(board, state, side, battle.hex)
     if air != NONE and board.prints[air].kind == Kind.AIRSTRIKE and board.prints[air].nation != battle.nation:
-        land_again(board, state, work, air)
+        land_again(board, state, scratch, air)
     then(state, Step.END_BATTLE, side, NONE)
     then(state, Step.RESOLVE, side, NONE)
     then(state, Step.SUPPORT, side, NONE)
@@ -115,7 +115,7 @@ def _declare(board: Board, state: State, work: Work) -> None:
 
 
 @kernel
-def do_attacker(board: Board, state: State, work: Work, action: int) -> None:
+def do_attacker(board: Board, state: State, scratch: Scratch, action: int) -> None:
     if action >= FIRST_COUNTER:
         _enlist(board, state, action - FIRST_COUNTER)
         return
@@ -125,11 +125,11 @@ def do_attacker(board: Board, state: State, work: Work, action: int) -> None:
             if _is_candidate(board, state, unit):
                 _enlist(board, state, unit)
     pop(state.agenda)
-    _declare(board, state, work)
+    _declare(board, state, scratch)
 
 
 @kernel
-def offer_support(board: Board, state: State, work: Work) -> None:
+def offer_support(board: Board, state: State, scratch: Scratch) -> None:
     battle = state.battle
     for unit in range(board.num_counters):
         model, place = board.prints[unit], state.counters[unit].place
@@ -141,12 +141,12 @@ def offer_support(board: Board, state: State, work: Work) -> None:
         else:
             fits = model.kind == Kind.SPECIAL_FORCES and battle.special == NONE and place == AVAILABLE
         if fits and serves(board, state, unit, state.phasing):
-            offer_unit(work, unit)
-    offer(work.offers, Option.DONE)
+            offer_unit(scratch, unit)
+    offer(scratch.offers, Option.DONE)
 
 
 @kernel
-def do_support(board: Board, state: State, work: Work, unit: int) -> None:
+def do_support(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     battle, kind = state.battle, board.prints[unit].kind
     if kind == Kind.AIRSTRIKE:
         battle.air = unit
@@ -155,4 +155,4 @@ def do_support(board: Board, state: State, work: Work, unit: int) -> None:
         battle.fleet = unit
     else:
         battle.special = unit
-    send(board, state, work, unit, battle.hex, Cause.MISSION)
+    send(board, state, scratch, unit, battle.hex, Cause.MISSION)

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.actions import Choices
-from tkenv.core.batch import DECISION_KIND, LOG_FULL, TO_MOVE, keep_choices
-from tkenv.core.kernels import Floats, Int32s, Int32Table, Int64s, kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import Choices
+from tkenv.engine.summary import DECISION_KIND, LOG_FULL, TO_MOVE, keep_choices
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.machine import run
 from tkenv.games.munich_war.rules.pieces import is_land, steps_of
 from tkenv.games.munich_war.rules.sequence import faction_turn, phase_of
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import ASIDE, EAST
 from tkenv.games.munich_war.rules.territory import serves, side_of
 from tkenv.games.munich_war.rules.victory import score
+from tkenv.jit.kernels import Floats, Int32s, Int32Table, Int64s, kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -22,16 +22,16 @@ def step_games(
     states: Sequence[State],
     legal: Sequence[Choices],
     summary: Int32Table,
-    work: Work,
+    scratch: Scratch,
     which: Int64s,
     actions: Int64s,
 ) -> None:
     for index, slot in enumerate(which):
         state, action, status = states[slot], actions[index], LOG_FULL
         while status == LOG_FULL:
-            work.log.count = 0
-            status, action = run(board, state, work, action), NONE
-        keep_choices(work.choices, legal[slot], summary, slot)
+            scratch.log.count = 0
+            status, action = run(board, state, scratch, action), NONE
+        keep_choices(scratch.choices, legal[slot], summary, slot)
         frame = state.agenda.frames[state.agenda.depth - 1]
         summary[TO_MOVE, slot] = NONE if state.over else frame.faction
         summary[DECISION_KIND, slot] = NONE if state.over else frame.step

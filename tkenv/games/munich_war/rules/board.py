@@ -2,9 +2,6 @@
 
 from typing import Annotated
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I8, I16, I32, Flag, Record, array, record
 from tkenv.games.munich_war.rules.hex_sets import WORDS, HexSet, Links
 from tkenv.games.munich_war.rules.terms import (
     MAX_COLUMNS,
@@ -14,6 +11,9 @@ from tkenv.games.munich_war.rules.terms import (
     MOST_POINTS,
     NUM_PLACES,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I8, I16, I32, Flag, Record, array, record
 
 CLOSED = 100  # the cost of what may not be entered
 MAX_CROSSINGS = 16  # five terrains and mud, each with and without a river, and railways

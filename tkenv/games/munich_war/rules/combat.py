@@ -1,13 +1,9 @@
 """Resolving an attack, and its losses and advance (11.16 to 11.18, 13, 17.1)."""
 
-from tkenv.core.actions import FIRST_PLACE, offer
-from tkenv.core.agenda import Frame, pop, push
-from tkenv.core.dice import roll
-from tkenv.core.events import note
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_PLACE, offer
+from tkenv.engine.agenda import Frame, pop, push
+from tkenv.engine.dice import roll
+from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.air import land_again
 from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
@@ -15,7 +11,7 @@ from tkenv.games.munich_war.rules.marching import walk
 from tkenv.games.munich_war.rules.naval import end_landing, is_afloat
 from tkenv.games.munich_war.rules.odds import committed_support, reckon, result_at
 from tkenv.games.munich_war.rules.pieces import attack_of, find_in, has_flak, reduce, send
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
     EDGE,
@@ -30,6 +26,10 @@ from tkenv.games.munich_war.rules.terms import (
     Terrain,
 )
 from tkenv.games.munich_war.rules.territory import is_barred, is_open_to, side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -40,24 +40,24 @@ def _fights_for(board: Board, state: State, unit: int, side: int) -> bool:
 
 
 @kernel
-def _raid(board: Board, state: State, work: Work) -> int:
+def _raid(board: Board, state: State, scratch: Scratch) -> int:
     """Returns the columns that special forces give."""
     unit, hex_ = int(state.battle.special), int(state.battle.hex)
     if unit == NONE:
         return 0
     die = roll(state.dice)
     succeeds = die <= attack_of(board, state, unit)
-    note(work.log, Cause.SPECIAL_FORCES, NONE, NONE, hex_, die, succeeds)
+    note(scratch.log, Cause.SPECIAL_FORCES, NONE, NONE, hex_, die, succeeds)
     fort = find_in(board, state, hex_, Kind.FORTIFICATION, NONE)
     if not succeeds:
-        send(board, state, work, unit, ELIMINATED, Cause.LOSS)
+        send(board, state, scratch, unit, ELIMINATED, Cause.LOSS)
     elif fort != NONE:
-        reduce(board, state, work, fort)
+        reduce(board, state, scratch, fort)
     return int(succeeds)
 
 
 @kernel
-def _strike(board: Board, state: State, work: Work, side: int, loss: int, retreat: int) -> int:
+def _strike(board: Board, state: State, scratch: Scratch, side: int, loss: int, retreat: int) -> int:
     """Apply a side's share of a result, or push the steps that will. Returns how many units are hit."""
     count = 0
     for unit in range(board.num_counters):
@@ -65,9 +65,9 @@ def _strike(board: Board, state: State, work: Work, side: int, loss: int, retrea
             count += 1
             state.counters[unit].owes = 0 if is_afloat(board, state, unit) else retreat
             if loss == TOTAL:
-                send(board, state, work, unit, ELIMINATED, Cause.LOSS)
+                send(board, state, scratch, unit, ELIMINATED, Cause.LOSS)
             elif loss == EVERY:
-                reduce(board, state, work, unit)
+                reduce(board, state, scratch, unit)
     if retreat:
         then(state, Step.RETREAT, side, NONE)
     if 0 < loss < EVERY:
@@ -76,38 +76,38 @@ def _strike(board: Board, state: State, work: Work, side: int, loss: int, retrea
 
 
 @kernel
-def resolve(board: Board, state: State, work: Work) -> None:
+def resolve(board: Board, state: State, scratch: Scratch) -> None:
     battle, side = state.battle, int(state.phasing)
     pop(state.agenda)
-    shift = _raid(board, state, work) + committed_support(board, state)
+    shift = _raid(board, state, scratch) + committed_support(board, state)
     if state.cells[battle.hex].top == NONE:  # special forces took a lone fortification's last step
         battle.advance = True
         then(state, Step.ADVANCE, side, NONE)
         return
-    reckon(board, state, work, battle.hex, NONE, shift)
+    reckon(board, state, scratch, battle.hex, NONE, shift)
     die, flak = roll(state.dice), has_flak(board, state, battle.hex)
-    result = result_at(board, battle.mobile, work.odds.column, die)
-    note(work.log, Cause.COMBAT, NONE, work.odds.column + MAX_COLUMNS * battle.mobile, battle.hex, die, result)
+    result = result_at(board, battle.mobile, scratch.odds.column, die)
+    note(scratch.log, Cause.COMBAT, NONE, scratch.odds.column + MAX_COLUMNS * battle.mobile, battle.hex, die, result)
     outcome = board.outcomes[result]
     if battle.air != NONE and die == 1 and flak:
-        reduce(board, state, work, battle.air)
+        reduce(board, state, scratch, battle.air)
     battle.advance = outcome.advance
     if outcome.advance:
         then(state, Step.ADVANCE, side, NONE)
-    hit = _strike(board, state, work, 1 - side, outcome.defender_loss, outcome.defender_retreat)
+    hit = _strike(board, state, scratch, 1 - side, outcome.defender_loss, outcome.defender_retreat)
     loss = hit if outcome.attacker_loss == MATCHING else outcome.attacker_loss
-    _strike(board, state, work, side, loss, outcome.attacker_retreat)
+    _strike(board, state, scratch, side, loss, outcome.attacker_retreat)
 
 
 @kernel
-def offer_losses(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_losses(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`amount` more units, each once. On the Mobile table the attacker's mechanized units go first (11.16)."""
     first = state.battle.mobile and frame.faction == state.phasing
     for mechanized_only in (first, False):
-        for unit in range(board.num_counters if frame.amount and work.offers.count == 0 else 0):
+        for unit in range(board.num_counters if frame.amount and scratch.offers.count == 0 else 0):
             fits = not mechanized_only or board.prints[unit].gait == MECHANIZED
             if fits and _fights_for(board, state, unit, frame.faction) and not state.counters[unit].hit:
-                offer_unit(work, unit)
+                offer_unit(scratch, unit)
 
 
 @kernel
@@ -119,15 +119,15 @@ def _may_advance_into(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def offer_advance(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_advance(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """For each attacker in turn. Pursuit needs the Mobile table and fair weather (13.1, 20c)."""
     hex_, frame.unit = int(state.battle.hex), NONE
     for unit in range(board.num_counters):
         ashore = _fights_for(board, state, unit, frame.faction) and not is_afloat(board, state, unit)
         if ashore and _may_advance_into(board, state, unit, hex_):
             frame.unit = unit
-            offer(work.offers, Option.STAY)
-            offer_hex(work, hex_)
+            offer(scratch.offers, Option.STAY)
+            offer_hex(scratch, hex_)
             pursues = board.prints[unit].pursuit and state.battle.mobile and not state.storms
             for direction in range(DIRECTIONS if pursues else 0):
                 edge = board.hexes[hex_].sides[direction]
@@ -136,16 +136,16 @@ def offer_advance(board: Board, state: State, work: Work, frame: Frame) -> None:
                     and edge.to != state.counters[unit].place
                     and _may_advance_into(board, state, unit, edge.to)
                 ):
-                    offer_hex(work, edge.to)
+                    offer_hex(scratch, edge.to)
             return
 
 
 @kernel
-def do_advance(board: Board, state: State, work: Work, unit: int, action: int) -> None:
+def do_advance(board: Board, state: State, scratch: Scratch, unit: int, action: int) -> None:
     if action != Option.STAY:
-        work.came_from[action - FIRST_PLACE] = state.battle.hex
-        work.came_from[state.battle.hex] = state.counters[unit].place
-        walk(board, state, work, unit, action - FIRST_PLACE, Cause.ADVANCE)
+        scratch.came_from[action - FIRST_PLACE] = state.battle.hex
+        scratch.came_from[state.battle.hex] = state.counters[unit].place
+        walk(board, state, scratch, unit, action - FIRST_PLACE, Cause.ADVANCE)
     state.counters[unit].fighting = False
 
 
@@ -158,14 +158,14 @@ def clear_battle(state: State) -> None:
 
 
 @kernel
-def end_battle(board: Board, state: State, work: Work) -> None:
+def end_battle(board: Board, state: State, scratch: Scratch) -> None:
     battle = state.battle
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if counter.fighting and is_afloat(board, state, unit):
-            end_landing(board, state, work, unit, battle.advance)
+            end_landing(board, state, scratch, unit, battle.advance)
         if unit == battle.air or unit == battle.fleet or unit == battle.special:
-            land_again(board, state, work, unit)
+            land_again(board, state, scratch, unit)
         counter.fighting, counter.examined, counter.hit, counter.owes = False, False, False, 0
     clear_battle(state)
     pop(state.agenda)

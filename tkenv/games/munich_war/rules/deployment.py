@@ -1,17 +1,14 @@
 """Setting up (3.4), with the rolls of 23.2 and 23.6."""
 
-from tkenv.core.agenda import Frame, pop, push
-from tkenv.core.dice import random_bits, roll
-from tkenv.core.events import note
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import Frame, pop, push
+from tkenv.engine.dice import random_bits, roll
+from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.agenda import offer_hex, then
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.pieces import is_air, put, send
 from tkenv.games.munich_war.rules.stacking import is_in_excess
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import (
     ALLIED,
     ALPINE,
@@ -31,6 +28,9 @@ from tkenv.games.munich_war.rules.terms import (
     Zone,
 )
 from tkenv.games.munich_war.rules.territory import side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -52,22 +52,22 @@ def is_legal_start(board: Board, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def prepare_russia(board: Board, state: State, work: Work) -> None:
+def prepare_russia(board: Board, state: State, scratch: Scratch) -> None:
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if board.prints[unit].nation == board.russia and counter.reduced and roll(state.dice) >= 5:
-            put(board, state, work, unit, counter.place, False, Cause.REFIT)
+            put(board, state, scratch, unit, counter.place, False, Cause.REFIT)
 
 
 @kernel
-def lift_units(board: Board, state: State, work: Work) -> None:
+def lift_units(board: Board, state: State, scratch: Scratch) -> None:
     """Those of a side that deploys freely. They return in the order of 3.4.1."""
     for tops in range(2):  # last, so that nothing is uncovered
         for unit in range(board.num_counters):
             counter = state.counters[unit]
             on_map = counter.place < NUM_HEXES and state.armies[side_of(board, state, unit)].deploys_freely
             if on_map and (tops == 1 or state.cells[counter.place].top != unit):
-                send(board, state, work, unit, ASIDE, Cause.SET_UP)
+                send(board, state, scratch, unit, ASIDE, Cause.SET_UP)
                 counter.seen = counter.seen_reduced = False
     for side, mode in ((AXIS, 0), (ALLIED, 0), (AXIS, 1), (ALLIED, 1)):
         push(state.agenda, Step.DEPLOY, side, NONE, EDGE, 0, Mode.MINORS if mode else Mode.PLAIN)
@@ -92,16 +92,16 @@ def _next_to_deploy(board: Board, state: State, frame: Frame) -> int:
 
 
 @kernel
-def offer_deployment(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_deployment(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     unit = frame.unit = _next_to_deploy(board, state, frame)
-    for index in range(0 if unit == NONE else list_hexes(board.lands[board.prints[unit].nation].hexes, work.listed)):
-        hex_ = work.listed.hexes[index]
+    for index in range(0 if unit == NONE else list_hexes(board.lands[board.prints[unit].nation].hexes, scratch.listed)):
+        hex_ = scratch.listed.hexes[index]
         if is_legal_start(board, unit, hex_) and not is_in_excess(board, state, unit, hex_):
-            offer_hex(work, hex_)
+            offer_hex(scratch, hex_)
 
 
 @kernel
-def surprise(board: Board, state: State, work: Work, frame: Frame) -> None:
+def surprise(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Rolls for one country, and comes up again for the next."""
     nation = int(frame.amount)
     frame.amount += 1
@@ -114,10 +114,10 @@ def surprise(board: Board, state: State, work: Work, frame: Frame) -> None:
     if not fielded or (country.side == AXIS and country.status == Status.BELLIGERENT):
         return
     die = roll(state.dice)
-    note(work.log, Cause.SURPRISE, NONE, nation, NONE, die, country.side)
+    note(scratch.log, Cause.SURPRISE, NONE, nation, NONE, die, country.side)
     for unit in range(board.num_counters if die <= 3 else 0):
         if board.prints[unit].nation == nation and is_air(board, unit) and state.counters[unit].place == AVAILABLE:
-            send(board, state, work, unit, UTILIZED, Cause.RETURN)
+            send(board, state, scratch, unit, UTILIZED, Cause.RETURN)
             state.counters[unit].believed = UTILIZED
     if die == 6 and country.side == ALLIED:
         country.points = 1

@@ -1,13 +1,10 @@
 """What one side may not know (15)."""
 
-from tkenv.core.agenda import pop
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import overwrite, wipe
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import pop
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.combat import clear_battle
 from tkenv.games.munich_war.rules.pieces import LEVELS, is_shown, rebuild_index
-from tkenv.games.munich_war.rules.state import Counter, State, Work
+from tkenv.games.munich_war.rules.state import Counter, Scratch, State
 from tkenv.games.munich_war.rules.terms import (
     AVAILABLE,
     EDGE,
@@ -20,6 +17,9 @@ from tkenv.games.munich_war.rules.terms import (
     Step,
 )
 from tkenv.games.munich_war.rules.territory import side_of
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite, wipe
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -68,7 +68,7 @@ def _hide_intentions(board: Board, state: State) -> None:
 
 
 @kernel
-def conceal(board: Board, state: State, work: Work, side: int) -> None:
+def conceal(board: Board, state: State, scratch: Scratch, side: int) -> None:
     """Counters that the side has seen are left as it last saw them. The rest are sorted among their like and veiled.
 
     So positions that differ only in secrets become the same bytes.
@@ -86,9 +86,9 @@ def conceal(board: Board, state: State, work: Work, side: int) -> None:
         for other in range(unit + 1, board.num_counters if state.counters[unit].veiled else 0):
             one, two = state.counters[unit], state.counters[other]
             if two.veiled and are_alike(board, unit, other) and _rank(two) < _rank(one):
-                overwrite(work.spare, one)
+                overwrite(scratch.spare, one)
                 overwrite(one, two)
-                overwrite(two, work.spare)
+                overwrite(two, scratch.spare)
     for nation in range(board.num_countries):
         state.countries[nation].points *= state.countries[nation].side == side
     state.armies[1 - side].points = 0

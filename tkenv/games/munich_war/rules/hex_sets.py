@@ -8,13 +8,13 @@ A loop over a word's hexes tests `count_bits`, since in plain Python a negative 
 
 from typing import Annotated
 
-from tkenv.core.actions import FIRST_PLACE, Offers
-from tkenv.core.bits import count_bits, lowest_bit
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I16, I64, Record, array, record
-from tkenv.core.shifts import Masks, shift_all_ways
+from tkenv.engine.actions import FIRST_PLACE, Offers
 from tkenv.games.munich_war.grid import COLUMNS
 from tkenv.games.munich_war.rules.terms import NUM_PLACES
+from tkenv.jit.bits import count_bits, lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I16, I64, Record, array, record
+from tkenv.jit.shifts import Masks, shift_all_ways
 
 FIRST_WORD, LAST_WORD = 1, (NUM_PLACES + 63) // 64  # the word on either side of these stays empty
 WORDS = LAST_WORD + 2

@@ -1,14 +1,10 @@
 """Where a unit can go by land: across country, by road and by rail (8, 10.3)."""
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import arrive, begin, take, was_reached
 from tkenv.games.munich_war.rules.agenda import offer_hex
 from tkenv.games.munich_war.rules.board import CLOSED, Board, Side, home_of
 from tkenv.games.munich_war.rules.pieces import movement_of, send
 from tkenv.games.munich_war.rules.stacking import has_other_nation
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, POINT
 from tkenv.games.munich_war.rules.territory import (
     closed_countries,
@@ -18,6 +14,10 @@ from tkenv.games.munich_war.rules.territory import (
     side_of,
     tread,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import arrive, begin, take, was_reached
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -46,13 +46,13 @@ def step_cost(edge: Side, gait: int, defended: bool) -> int:
 
 
 @kernel
-def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh: bool, goal: int) -> None:
+def spread(board: Board, state: State, scratch: Scratch, unit: int, points: int, fresh: bool, goal: int) -> None:
     """Search the hexes that a unit can reach, and leave its trail. One that is `fresh` has not begun to move.
 
     The search ends early when it comes to `goal` at the cost that the trail has for it; EDGE is never come to.
     An invasion interrupts a move, since it brings zones of control to life.
     """
-    search, nation, start = work.search, int(board.prints[unit].nation), int(state.counters[unit].place)
+    search, nation, start = scratch.search, int(board.prints[unit].nation), int(state.counters[unit].place)
     side, gait, least = state.countries[nation].side, gait_of(board, state, unit), state.trail.ways[goal].cost
     neutral = neutral_countries(board, state)
     engaged, closed = in_enemy_zoc(state, side, start), closed_countries(board, nation, neutral)
@@ -74,12 +74,12 @@ def spread(board: Board, state: State, work: Work, unit: int, points: int, fresh
 
 
 @kernel
-def retrace(board: Board, state: State, work: Work, start: int, hex_: int) -> None:
+def retrace(board: Board, state: State, scratch: Scratch, start: int, hex_: int) -> None:
     """Turn the trail to a hex into a way to `walk`."""
     while hex_ != start:
         back = (state.trail.ways[hex_].side + DIRECTIONS // 2) % DIRECTIONS
-        work.came_from[hex_] = board.hexes[hex_].sides[back].to
-        hex_ = work.came_from[hex_]
+        scratch.came_from[hex_] = board.hexes[hex_].sides[back].to
+        hex_ = scratch.came_from[hex_]
 
 
 @kernel
@@ -91,16 +91,16 @@ def may_entrain(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def ride(board: Board, state: State, work: Work, unit: int, most: int) -> bool:
+def ride(board: Board, state: State, scratch: Scratch, unit: int, most: int) -> bool:
     """Search the hexes that a unit can reach by rail, until `most` are found. Returns whether it can leave the map."""
-    search, nation, start = work.search, int(board.prints[unit].nation), int(state.counters[unit].place)
+    search, nation, start = scratch.search, int(board.prints[unit].nation), int(state.counters[unit].place)
     side, leaves = state.countries[nation].side, False
     begin(search)
     arrive(search, start, 0, start != EAST)
     for index in range(board.num_sites if start == EAST else 0):
         hex_ = board.sites[index]
         if board.hexes[hex_].rail_exit and not is_barred(state, side, hex_):
-            work.came_from[hex_] = start
+            scratch.came_from[hex_] = start
             arrive(search, hex_, 1, not in_enemy_zoc(state, side, hex_))
     while search.count <= most and search.head != search.tail:
         here = take(search)
@@ -110,29 +110,29 @@ def ride(board: Board, state: State, work: Work, unit: int, most: int) -> bool:
             if edge.rail and home_of(board, edge.to) == nation and not was_reached(search, edge.to):
                 zoc = in_enemy_zoc(state, side, edge.to)
                 if not is_barred(state, side, edge.to) and not (zoc and in_enemy_zoc(state, side, here)):
-                    work.came_from[edge.to] = here
+                    scratch.came_from[edge.to] = here
                     arrive(search, edge.to, search.nodes[here].cost + 1, not zoc)
     return leaves
 
 
 @kernel
-def offer_found(board: Board, state: State, work: Work, unit: int) -> None:
+def offer_found(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """The hexes of the last search, but for the unit's own and those with another nation's units (8.2)."""
-    for index in range(1, work.search.count):
-        hex_ = work.search.reached[index]
+    for index in range(1, scratch.search.count):
+        hex_ = scratch.search.reached[index]
         if state.cells[hex_].top == NONE or not has_other_nation(board, state, hex_, board.prints[unit].nation):
-            offer_hex(work, hex_)
+            offer_hex(scratch, hex_)
 
 
 @kernel
-def walk(board: Board, state: State, work: Work, unit: int, goal: int, cause: int) -> None:
+def walk(board: Board, state: State, scratch: Scratch, unit: int, goal: int, cause: int) -> None:
     """Take a unit along the last search's way to `goal`, and the hexes on it with it (2.3)."""
     side, start, length = side_of(board, state, unit), int(state.counters[unit].place), 0
     hex_ = goal
     while hex_ != start:
-        work.path[length], length, hex_ = hex_, length + 1, int(work.came_from[hex_])
+        scratch.path[length], length, hex_ = hex_, length + 1, int(scratch.came_from[hex_])
     if start < NUM_HEXES:
-        tread(board, state, work, side, start)
+        tread(board, state, scratch, side, start)
     for index in range(length - 1, -1, -1):
-        tread(board, state, work, side, work.path[index])
-    send(board, state, work, unit, goal, cause)
+        tread(board, state, scratch, side, scratch.path[index])
+    send(board, state, scratch, unit, goal, cause)

@@ -1,15 +1,14 @@
 """Replacement Points, reinforcements and refit (7)."""
 
-from tkenv.core.actions import FIRST_COUNTER, offer
-from tkenv.core.agenda import Frame, pop
-from tkenv.core.dice import roll
-from tkenv.core.kernels import kernel
+from tkenv.engine.actions import FIRST_COUNTER, offer
+from tkenv.engine.agenda import Frame, pop
+from tkenv.engine.dice import roll
 from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.pieces import is_air, is_land, is_mobile, put, send
 from tkenv.games.munich_war.rules.politics import is_german_held
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.supply import is_supplied
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
@@ -35,24 +34,25 @@ from tkenv.games.munich_war.rules.territory import (
     side_of,
     tread,
 )
+from tkenv.jit.kernels import kernel
 
 
 @kernel
-def ready_support(board: Board, state: State, work: Work, side: int) -> int:
+def ready_support(board: Board, state: State, scratch: Scratch, side: int) -> int:
     """Empty the Utilized Display. Returns how many air units are then available."""
     air = 0
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if side_of(board, state, unit) == side and (counter.place == UTILIZED or counter.place == AVAILABLE):
             if counter.place == UTILIZED and not (counter.grounded and counter.reduced):
-                send(board, state, work, unit, AVAILABLE, Cause.RETURN)
+                send(board, state, scratch, unit, AVAILABLE, Cause.RETURN)
             counter.believed = UTILIZED if counter.grounded and counter.seen_reduced else AVAILABLE
             air += is_air(board, unit) and counter.place == AVAILABLE and serves(board, state, unit, side)
     return air
 
 
 @kernel
-def offer_grounding(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_grounding(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Storms keep `amount` more air units down (20a)."""
     for unit in range(board.num_counters if frame.amount else 0):
         if (
@@ -60,7 +60,7 @@ def offer_grounding(board: Board, state: State, work: Work, frame: Frame) -> Non
             and state.counters[unit].place == AVAILABLE
             and serves(board, state, unit, frame.faction)
         ):
-            offer_unit(work, unit)
+            offer_unit(scratch, unit)
 
 
 @kernel
@@ -94,7 +94,7 @@ def price_of(board: Board, state: State, unit: int) -> int:
 
 
 @kernel
-def _may_refit(board: Board, state: State, work: Work, unit: int) -> bool:
+def _may_refit(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     place = state.counters[unit].place
     if not state.counters[unit].reduced or board.prints[unit].kind == Kind.FORTIFICATION:
         return False
@@ -102,22 +102,22 @@ def _may_refit(board: Board, state: State, work: Work, unit: int) -> bool:
         return place == AVAILABLE or place == UTILIZED
     if is_neutral(board, state, place):  # on the alert (23.2), where no line can be traced
         return True
-    return not in_enemy_zoc(state, side_of(board, state, unit), place) and is_supplied(board, state, work, unit)
+    return not in_enemy_zoc(state, side_of(board, state, unit), place) and is_supplied(board, state, scratch, unit)
 
 
 @kernel
-def offer_purchases(board: Board, state: State, work: Work, side: int) -> None:
+def offer_purchases(board: Board, state: State, scratch: Scratch, side: int) -> None:
     for unit in range(board.num_counters):
         country = state.countries[board.prints[unit].nation]
         points = country.points + state.armies[side].points * (country.status == Status.BELLIGERENT)
         affordable = country.side == side and points >= price_of(board, state, unit)
-        if affordable and (state.counters[unit].place == REINFORCEMENTS or _may_refit(board, state, work, unit)):
-            offer_unit(work, unit)
-    offer(work.offers, Option.DONE)
+        if affordable and (state.counters[unit].place == REINFORCEMENTS or _may_refit(board, state, scratch, unit)):
+            offer_unit(scratch, unit)
+    offer(scratch.offers, Option.DONE)
 
 
 @kernel
-def do_purchase(board: Board, state: State, work: Work, side: int, action: int) -> None:
+def do_purchase(board: Board, state: State, scratch: Scratch, side: int, action: int) -> None:
     if action == Option.DONE:
         state.armies[side].points = 0
         for nation in range(board.num_countries):
@@ -132,10 +132,10 @@ def do_purchase(board: Board, state: State, work: Work, side: int, action: int) 
         state.countries[board.prints[unit].nation].points -= price_of(board, state, unit)
     if counter.place == REINFORCEMENTS:
         counter.due = state.turn + (roll(state.dice) + 1) // 2
-        send(board, state, work, unit, TRACK, Cause.MOBILIZATION)
+        send(board, state, scratch, unit, TRACK, Cause.MOBILIZATION)
     else:
         place = AVAILABLE if counter.grounded and counter.place == UTILIZED else int(counter.place)  # 16.6.1
-        put(board, state, work, unit, place, False, Cause.REFIT)
+        put(board, state, scratch, unit, place, False, Cause.REFIT)
 
 
 @kernel
@@ -150,34 +150,34 @@ def is_entry(board: Board, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def offer_entries(board: Board, state: State, work: Work, unit: int) -> None:
+def offer_entries(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     side = side_of(board, state, unit)
-    for index in range(list_hexes(board.lands[board.prints[unit].nation].hexes, work.listed)):
-        hex_ = work.listed.hexes[index]
+    for index in range(list_hexes(board.lands[board.prints[unit].nation].hexes, scratch.listed)):
+        hex_ = scratch.listed.hexes[index]
         cell = state.cells[hex_]
         if is_entry(board, unit, hex_) and not cell.filled:
             in_city = board.hexes[hex_].centre and not cell.terror and is_clear_for(state, side, hex_)
             by_edge = board.hexes[hex_].on_edge and board.lands[board.prints[unit].nation].edge_entry
             if in_city or (by_edge and controller(state, hex_) != 1 - side and not is_barred(state, side, hex_)):
-                offer_hex(work, hex_)
+                offer_hex(scratch, hex_)
 
 
 @kernel
-def offer_arrivals(board: Board, state: State, work: Work, side: int) -> None:
+def offer_arrivals(board: Board, state: State, scratch: Scratch, side: int) -> None:
     """Support units need no place, and arrive here and now."""
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if counter.place == TRACK and counter.due <= state.turn and serves(board, state, unit, side):
             if is_land(board, unit):
-                offer_unit(work, unit)
+                offer_unit(scratch, unit)
             else:
                 counter.due = 0
-                send(board, state, work, unit, AVAILABLE, Cause.ARRIVAL)
+                send(board, state, scratch, unit, AVAILABLE, Cause.ARRIVAL)
 
 
 @kernel
-def do_entry(board: Board, state: State, work: Work, unit: int, hex_: int) -> None:
+def do_entry(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
     state.counters[unit].due, state.cells[hex_].filled = 0, True
-    send(board, state, work, unit, hex_, Cause.ARRIVAL)
+    send(board, state, scratch, unit, hex_, Cause.ARRIVAL)
     if is_mobile(board, unit):
-        tread(board, state, work, side_of(board, state, unit), hex_)
+        tread(board, state, scratch, side_of(board, state, unit), hex_)

@@ -1,24 +1,24 @@
 """The Movement Phase: whose turn it is to move, and by what means (8)."""
 
-from tkenv.core.actions import FIRST_PLACE, offer
-from tkenv.core.agenda import Frame, pop
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_PLACE, offer
+from tkenv.engine.agenda import Frame, pop
+from tkenv.games.munich_war.fast.flooding import can_flood, flood, trace_back
 from tkenv.games.munich_war.rules.agenda import offer_hex, then
 from tkenv.games.munich_war.rules.air import air_in, fly_out, is_portable, land_again
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.flooding import can_flood, flood, trace_back
 from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.marching import allowance, may_entrain, offer_found, retrace, ride, spread, walk
 from tkenv.games.munich_war.rules.naval import offer_voyages
 from tkenv.games.munich_war.rules.pieces import LEVELS, is_mobile, send
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.stacking import has_other_nation
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.supply import is_supplied
 from tkenv.games.munich_war.rules.terms import EAST, EDGE, NUM_HEXES, Cause, Mode, Option, Status, Step
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_clear_for, is_open_to, serves, side_of, tread
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import NONE
 
 _LAST = 1 << 40  # after the rank of any unit
 
@@ -61,21 +61,21 @@ def _airlift_for(board: Board, state: State, unit: int) -> int:
 
 
 @kernel
-def offer_flights(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+def offer_flights(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
     """Whether the unit can be flown anywhere (16.10.1). `listing` offers the hexes."""
     carrier, side, nation = _airlift_for(board, state, unit), side_of(board, state, unit), board.prints[unit].nation
     if carrier == NONE:
         return False
-    fly_out(board, state, work, carrier, state.counters[unit].place, False)
+    fly_out(board, state, scratch, carrier, state.counters[unit].place, False)
     found = False
-    for index in range(list_hexes(work.flood.reached, work.listed)):
-        hex_ = work.listed.hexes[index]
+    for index in range(list_hexes(scratch.flood.reached, scratch.listed)):
+        hex_ = scratch.listed.hexes[index]
         safe = board.hexes[hex_].city and hex_ != state.counters[unit].place
         safe = safe and not state.cells[hex_].terror and is_clear_for(state, side, hex_)
         if safe and is_open_to(board, state, nation, hex_, False) and not has_other_nation(board, state, hex_, nation):
             found = True
             if listing:
-                offer_hex(work, hex_)
+                offer_hex(scratch, hex_)
     return found
 
 
@@ -85,7 +85,7 @@ def _is_fresh(frame: Frame) -> bool:
 
 
 @kernel
-def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_moves(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`amount` is the unit's remaining points."""
     side, fresh, movers = int(frame.faction), _is_fresh(frame), 0
     if frame.mode == Mode.PLAIN:
@@ -93,50 +93,54 @@ def offer_moves(board: Board, state: State, work: Work, frame: Frame) -> None:
     unit = int(frame.unit)
     if unit == NONE:
         return
-    supplied = fresh and is_supplied(board, state, work, unit)
+    supplied = fresh and is_supplied(board, state, scratch, unit)
     if fresh:
         frame.amount = allowance(board, state, unit, supplied)
     if state.counters[unit].place != EAST and can_flood(frame.amount):
-        flood(board, state, work, unit, frame.amount, fresh)
+        flood(board, state, scratch, unit, frame.amount, fresh)
     elif state.counters[unit].place != EAST:
-        spread(board, state, work, unit, frame.amount, fresh, EDGE)
-        offer_found(board, state, work, unit)
-    if work.offers.count > 1 and frame.mode != Mode.WAYPOINT:
-        offer(work.offers, Option.WAYPOINT)
-    offer(work.offers, Option.STAY)
+        spread(board, state, scratch, unit, frame.amount, fresh, EDGE)
+        offer_found(board, state, scratch, unit)
+    if scratch.offers.count > 1 and frame.mode != Mode.WAYPOINT:
+        offer(scratch.offers, Option.WAYPOINT)
+    offer(scratch.offers, Option.STAY)
     if not fresh:
         return
-    if supplied and may_entrain(board, state, unit) and (ride(board, state, work, unit, 1) or work.search.count > 1):
-        offer(work.offers, Option.RAIL)
-    if offer_voyages(board, state, work, unit, False):
-        offer(work.offers, Option.SEA)
-    if offer_flights(board, state, work, unit, False):
-        offer(work.offers, Option.AIR)
+    if (
+        supplied
+        and may_entrain(board, state, unit)
+        and (ride(board, state, scratch, unit, 1) or scratch.search.count > 1)
+    ):
+        offer(scratch.offers, Option.RAIL)
+    if offer_voyages(board, state, scratch, unit, False):
+        offer(scratch.offers, Option.SEA)
+    if offer_flights(board, state, scratch, unit, False):
+        offer(scratch.offers, Option.AIR)
     if movers > 1:
-        offer(work.offers, Option.ANOTHER_UNIT)
+        offer(scratch.offers, Option.ANOTHER_UNIT)
 
 
 @kernel
-def _march(board: Board, state: State, work: Work, frame: Frame, hex_: int) -> bool:
+def _march(board: Board, state: State, scratch: Scratch, frame: Frame, hex_: int) -> bool:
     """Returns whether the unit may go on."""
     unit, side = int(frame.unit), int(frame.faction)
-    if not (can_flood(frame.amount) and trace_back(board, state, work, unit, hex_, frame.amount)):
-        spread(board, state, work, unit, frame.amount, _is_fresh(frame), hex_)
-        retrace(board, state, work, state.counters[unit].place, hex_)
+    if not (can_flood(frame.amount) and trace_back(board, state, scratch, unit, hex_, frame.amount)):
+        spread(board, state, scratch, unit, frame.amount, _is_fresh(frame), hex_)
+        retrace(board, state, scratch, state.counters[unit].place, hex_)
     frame.amount -= state.trail.ways[hex_].cost
-    invaded = intrude(board, state, work, side, hex_)
-    walk(board, state, work, unit, hex_, Cause.MOVE)
+    invaded = intrude(board, state, scratch, side, hex_)
+    walk(board, state, scratch, unit, hex_, Cause.MOVE)
     return (invaded or frame.mode == Mode.WAYPOINT) and frame.amount > 0 and not in_enemy_zoc(state, side, hex_)
 
 
 @kernel
-def do_move(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_move(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     unit, side = int(frame.unit), int(frame.faction)
     if action == Option.ANOTHER_UNIT:
         then(state, Step.CHOOSE_UNIT, side, unit)
     elif action == Option.WAYPOINT:
         frame.mode = Mode.WAYPOINT
-    elif action >= FIRST_PLACE and _march(board, state, work, frame, action - FIRST_PLACE):
+    elif action >= FIRST_PLACE and _march(board, state, scratch, frame, action - FIRST_PLACE):
         frame.mode = Mode.ONWARD
     else:
         state.counters[unit].acted = True
@@ -159,25 +163,25 @@ def do_choose_unit(state: State, unit: int) -> None:
 
 
 @kernel
-def offer_stations(board: Board, state: State, work: Work, unit: int) -> None:
-    if ride(board, state, work, unit, NUM_HEXES):
-        offer(work.offers, Option.LEAVE_MAP)
-    offer_found(board, state, work, unit)
+def offer_stations(board: Board, state: State, scratch: Scratch, unit: int) -> None:
+    if ride(board, state, scratch, unit, NUM_HEXES):
+        offer(scratch.offers, Option.LEAVE_MAP)
+    offer_found(board, state, scratch, unit)
 
 
 @kernel
-def do_rail(board: Board, state: State, work: Work, unit: int, action: int) -> None:
+def do_rail(board: Board, state: State, scratch: Scratch, unit: int, action: int) -> None:
     state.countries[board.prints[unit].nation].railed += 1
     if action == Option.LEAVE_MAP:
-        tread(board, state, work, side_of(board, state, unit), state.counters[unit].place)
-        send(board, state, work, unit, EAST, Cause.RAIL)
+        tread(board, state, scratch, side_of(board, state, unit), state.counters[unit].place)
+        send(board, state, scratch, unit, EAST, Cause.RAIL)
     else:
-        ride(board, state, work, unit, NUM_HEXES)
-        walk(board, state, work, unit, action - FIRST_PLACE, Cause.RAIL)
+        ride(board, state, scratch, unit, NUM_HEXES)
+        walk(board, state, scratch, unit, action - FIRST_PLACE, Cause.RAIL)
 
 
 @kernel
-def do_flight(board: Board, state: State, work: Work, unit: int, hex_: int) -> None:
-    land_again(board, state, work, _airlift_for(board, state, unit))
-    work.came_from[hex_] = state.counters[unit].place
-    walk(board, state, work, unit, hex_, Cause.FLIGHT)
+def do_flight(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
+    land_again(board, state, scratch, _airlift_for(board, state, unit))
+    scratch.came_from[hex_] = state.counters[unit].place
+    walk(board, state, scratch, unit, hex_, Cause.FLIGHT)

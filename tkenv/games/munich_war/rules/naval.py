@@ -1,17 +1,14 @@
 """Naval transport, amphibious assault and supply (18), with the options of 23.3 and 23.4."""
 
-from tkenv.core.actions import offer
-from tkenv.core.agenda import Frame, push
-from tkenv.core.dice import roll
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import offer
+from tkenv.engine.agenda import Frame, push
+from tkenv.engine.dice import roll
 from tkenv.games.munich_war.rules.agenda import offer_hex
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.pieces import is_mobile, reduce, send
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.stacking import FULL, bulk_of, has_other_nation
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
     AVAILABLE,
@@ -28,6 +25,9 @@ from tkenv.games.munich_war.rules.terms import (
 )
 from tkenv.games.munich_war.rules.territory import controller, is_barred, is_neutral, is_open_to, serves, side_of, tread
 from tkenv.games.munich_war.rules.tracing import friendly_seas
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -106,7 +106,7 @@ def _may_land(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def offer_voyages(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+def offer_voyages(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
     """Whether the unit can sail. `listing` offers the hexes."""
     start, found = state.counters[unit].place, False
     if board.hexes[start].seas == 0 or not _is_on_our_sea(board, state, board.prints[unit].nation, start):
@@ -121,30 +121,30 @@ def offer_voyages(board: Board, state: State, work: Work, unit: int, listing: bo
             found = True
             if not listing:
                 break
-            offer_hex(work, hex_)
+            offer_hex(scratch, hex_)
     return found
 
 
 @kernel
-def sail(board: Board, state: State, work: Work, unit: int, hex_: int) -> None:
+def sail(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
     side, counter, marker = side_of(board, state, unit), state.counters[unit], _transport_for(board, state, unit)
     model, evacuates = board.prints[unit], _is_evacuation(board, state, unit)
     by_sea = _is_on_our_sea(board, state, model.nation, hex_) and (model.marines or _is_harbour(board, state, hex_))
-    tread(board, state, work, side, counter.place)
-    intrude(board, state, work, side, hex_)
+    tread(board, state, scratch, side, counter.place)
+    intrude(board, state, scratch, side, hex_)
     state.counters[marker].aim = counter.place
     state.counters[marker].load += bulk_of(board, unit)
-    send(board, state, work, marker, hex_, Cause.VOYAGE)
+    send(board, state, scratch, marker, hex_, Cause.VOYAGE)
     counter.supplied, counter.shaken = True, not by_sea
     if is_barred(state, side, hex_):
         counter.aim = hex_
         push(state.agenda, Step.ASSAULT_FROM, side, unit, hex_, 0, 0)
         return
-    send(board, state, work, unit, hex_, Cause.VOYAGE)
-    tread(board, state, work, side, hex_)
+    send(board, state, scratch, unit, hex_, Cause.VOYAGE)
+    tread(board, state, scratch, side, hex_)
     if evacuates and roll(state.dice) >= 4:
         counter.shaken = True
-        reduce(board, state, work, unit)
+        reduce(board, state, scratch, unit)
 
 
 @kernel
@@ -153,19 +153,19 @@ def is_afloat(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def end_landing(board: Board, state: State, work: Work, unit: int, succeeds: bool) -> None:
+def end_landing(board: Board, state: State, scratch: Scratch, unit: int, succeeds: bool) -> None:
     """Marines at sea go ashore or are lost (18.2.2)."""
     counter, side = state.counters[unit], side_of(board, state, unit)
     hex_, counter.aim = int(counter.aim), EDGE
     if succeeds and not is_barred(state, side, hex_):
-        send(board, state, work, unit, hex_, Cause.ADVANCE)
-        tread(board, state, work, side, hex_)
+        send(board, state, scratch, unit, hex_, Cause.ADVANCE)
+        tread(board, state, scratch, side, hex_)
     else:
-        send(board, state, work, unit, ELIMINATED, Cause.LOSS)
+        send(board, state, scratch, unit, ELIMINATED, Cause.LOSS)
 
 
 @kernel
-def offer_sea_supply(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_sea_supply(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """For each unused transport in turn: the friendly ports in or next to which its nation has units in contact."""
     side, frame.unit = int(frame.faction), NONE
     for marker in range(board.num_counters):
@@ -176,7 +176,7 @@ def offer_sea_supply(board: Board, state: State, work: Work, frame: Frame) -> No
             break
     if frame.unit == NONE:
         return
-    offer(work.offers, Option.DONE)
+    offer(scratch.offers, Option.DONE)
     for unit in range(board.num_counters):
         place = state.counters[unit].place
         if (
@@ -188,7 +188,7 @@ def offer_sea_supply(board: Board, state: State, work: Work, frame: Frame) -> No
                 port = place if direction == DIRECTIONS else board.hexes[place].sides[direction].to
                 friendly = state.cells[port].side == side or controller(state, port) == side
                 if friendly and _is_harbour(board, state, port):
-                    offer_hex(work, port)
+                    offer_hex(scratch, port)
 
 
 @kernel

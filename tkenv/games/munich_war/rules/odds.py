@@ -1,16 +1,16 @@
 """The column of an attack (11.9 to 11.15, 19, 20e)."""
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import NONE
 from tkenv.games.munich_war.rules.board import Board, home_of
 from tkenv.games.munich_war.rules.naval import is_afloat
 from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_known, is_mobile
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.supply import is_supplied
 from tkenv.games.munich_war.rules.terms import ALPINE, MAX_COLUMNS, MECHANIZED, NUM_HEXES, Kind, Terrain
 from tkenv.games.munich_war.rules.territory import is_neutral, is_stormbound, may_invade, serves
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import NONE
 
 UNKNOWN_MOBILE = 3  # the factor that is assumed for a covered unit
 ASSAULT_TABLE, MOBILE_TABLE = 0, 1
@@ -105,13 +105,13 @@ def may_attack(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def reckon(board: Board, state: State, work: Work, hex_: int, nation: int, support: int) -> None:
-    """Fill in `work.odds`, as the attacker sees them, for the units that are fighting.
+def reckon(board: Board, state: State, scratch: Scratch, hex_: int, nation: int, support: int) -> None:
+    """Fill in `scratch.odds`, as the attacker sees them, for the units that are fighting.
 
     With a nation, every unit of it that could attack is counted as well. `support` is the columns that air, ships and
     special forces give.
     """
-    odds, side = work.odds, int(state.phasing)
+    odds, side = scratch.odds, int(state.phasing)
     wipe(odds)
     held, count, cut_off, over_river, alpine, attacker = 0, 0, 0, True, False, nation
     for direction in range(DIRECTIONS):
@@ -123,7 +123,7 @@ def reckon(board: Board, state: State, work: Work, hex_: int, nation: int, suppo
                 odds.attack += attack_of(board, state, unit)
                 odds.may_be_mobile |= model.gait == MECHANIZED
                 held, count, attacker = held | 1 << direction, count + 1, int(model.nation)
-                cut_off += not is_supplied(board, state, work, unit)
+                cut_off += not is_supplied(board, state, scratch, unit)
                 over_river, alpine = over_river and edge.river, alpine or model.gait == ALPINE
             unit = int(state.counters[unit].below)
     site = board.hexes[hex_]

@@ -1,11 +1,8 @@
 """Counters and their stacks. Every change to a counter goes through `put`."""
 
-from tkenv.core.events import note
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, State, Work
+from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, Scratch, State
 from tkenv.games.munich_war.rules.terms import (
     AVAILABLE,
     ELIMINATED,
@@ -18,6 +15,9 @@ from tkenv.games.munich_war.rules.terms import (
     Status,
 )
 from tkenv.games.munich_war.rules.territory import is_neutral, serves, side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 LEVELS = 128  # a log entry holds the level that a counter left times this, plus the one that it came to
 REDUCED, SHOWN, ALLIED_SIDE = 1, 2, 4  # the bits of its value
@@ -79,18 +79,18 @@ def is_known(board: Board, state: State, unit: int, side: int) -> bool:
 
 @kernel
 def _report(
-    board: Board, state: State, work: Work, cause: int, unit: int, origin: int, level: int, shown: bool
+    board: Board, state: State, scratch: Scratch, cause: int, unit: int, origin: int, level: int, shown: bool
 ) -> None:
     counter = state.counters[unit]
     if shown:
         counter.seen, counter.seen_reduced = True, counter.reduced
     value = REDUCED * counter.reduced + SHOWN * shown + ALLIED_SIDE * (side_of(board, state, unit) == 1)
-    note(work.log, cause, unit, origin, counter.place, value, level * LEVELS + counter.level)
+    note(scratch.log, cause, unit, origin, counter.place, value, level * LEVELS + counter.level)
 
 
 @kernel
-def show(board: Board, state: State, work: Work, unit: int, cause: int) -> None:
-    _report(board, state, work, cause, unit, state.counters[unit].place, state.counters[unit].level, True)
+def show(board: Board, state: State, scratch: Scratch, unit: int, cause: int) -> None:
+    _report(board, state, scratch, cause, unit, state.counters[unit].place, state.counters[unit].level, True)
 
 
 @kernel
@@ -161,7 +161,7 @@ def _lay(board: Board, state: State, unit: int) -> None:
 
 
 @kernel
-def put(board: Board, state: State, work: Work, unit: int, place: int, reduced: bool, cause: int) -> None:
+def put(board: Board, state: State, scratch: Scratch, unit: int, place: int, reduced: bool, cause: int) -> None:
     counter = state.counters[unit]
     origin, level, shown = int(counter.place), int(counter.level), is_shown(board, state, unit)
     uncovers = origin != place and origin < NUM_HEXES and state.cells[origin].top == unit
@@ -175,37 +175,37 @@ def put(board: Board, state: State, work: Work, unit: int, place: int, reduced: 
     shown |= is_shown(board, state, unit)
     if place == AVAILABLE or place == UTILIZED:
         counter.believed = place if shown or origin > UTILIZED else counter.believed
-    _report(board, state, work, cause, unit, origin, level, shown)
+    _report(board, state, scratch, cause, unit, origin, level, shown)
     if uncovers and state.cells[origin].top != NONE:
-        show(board, state, work, state.cells[origin].top, Cause.UNCOVERED)
+        show(board, state, scratch, state.cells[origin].top, Cause.UNCOVERED)
     if place < NUM_HEXES:
-        _look_around(board, state, work, unit)
+        _look_around(board, state, scratch, unit)
 
 
 @kernel
-def _look_around(board: Board, state: State, work: Work, unit: int) -> None:
+def _look_around(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """An air unit sees what lies under the enemy's stacks in and next to its hex."""
     place, enemy = state.counters[unit].place, 1 - side_of(board, state, unit)
     for direction in range(DIRECTIONS + 1 if is_air(board, unit) else 0):
         other = int(state.cells[place if direction == DIRECTIONS else board.hexes[place].sides[direction].to].top)
         while other != NONE:
             if side_of(board, state, other) == enemy and state.cells[state.counters[other].place].top != other:
-                show(board, state, work, other, Cause.EXAMINED)
+                show(board, state, scratch, other, Cause.EXAMINED)
             other = int(state.counters[other].below)
 
 
 @kernel
-def send(board: Board, state: State, work: Work, unit: int, place: int, cause: int) -> None:
-    put(board, state, work, unit, place, state.counters[unit].reduced, cause)
+def send(board: Board, state: State, scratch: Scratch, unit: int, place: int, cause: int) -> None:
+    put(board, state, scratch, unit, place, state.counters[unit].reduced, cause)
 
 
 @kernel
-def reduce(board: Board, state: State, work: Work, unit: int) -> None:
+def reduce(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """Flip or eliminate a unit (11.17)."""
     if steps_of(board, state, unit) > 1:
-        put(board, state, work, unit, state.counters[unit].place, True, Cause.LOSS)
+        put(board, state, scratch, unit, state.counters[unit].place, True, Cause.LOSS)
     else:
-        send(board, state, work, unit, ELIMINATED, Cause.LOSS)
+        send(board, state, scratch, unit, ELIMINATED, Cause.LOSS)
 
 
 @kernel

@@ -1,13 +1,11 @@
 """Belligerency (5), events (6) and surrender (21)."""
 
-from tkenv.core.dice import roll
-from tkenv.core.events import note
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.dice import roll
+from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.agenda import then
 from tkenv.games.munich_war.rules.board import Board, home_of
 from tkenv.games.munich_war.rules.pieces import has_nation, rebuild_index, send
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import (
     ALLIED,
     AXIS,
@@ -20,10 +18,12 @@ from tkenv.games.munich_war.rules.terms import (
     Step,
 )
 from tkenv.games.munich_war.rules.territory import controller, is_neutral
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def join(board: Board, state: State, work: Work, nation: int, side: int, invaded: bool) -> None:
+def join(board: Board, state: State, scratch: Scratch, nation: int, side: int, invaded: bool) -> None:
     for country in range(board.num_countries):
         if board.lands[country].part_of == nation:
             state.countries[country].status, state.countries[country].side = Status.BELLIGERENT, side
@@ -31,15 +31,15 @@ def join(board: Board, state: State, work: Work, nation: int, side: int, invaded
         if home_of(board, hex_) == nation:
             state.cells[hex_].holder = state.cells[hex_].control = side
     rebuild_index(board, state)
-    note(work.log, Cause.BELLIGERENT, NONE, nation, NONE, side, invaded)
+    note(scratch.log, Cause.BELLIGERENT, NONE, nation, NONE, side, invaded)
 
 
 @kernel
-def intrude(board: Board, state: State, work: Work, side: int, hex_: int) -> bool:
+def intrude(board: Board, state: State, scratch: Scratch, side: int, hex_: int) -> bool:
     """A side enters or attacks a hex. Returns whether that is an invasion (5.4)."""
     invades = is_neutral(board, state, hex_)
     if invades:
-        join(board, state, work, home_of(board, hex_), 1 - side, True)
+        join(board, state, scratch, home_of(board, hex_), 1 - side, True)
     return invades
 
 
@@ -66,7 +66,7 @@ def _german_prizes(board: Board, state: State) -> int:
 
 
 @kernel
-def roll_event(board: Board, state: State, work: Work) -> None:
+def roll_event(board: Board, state: State, scratch: Scratch) -> None:
     """The entry's detail is whether the event had an effect, or the side that a crisis favours."""
     die = roll(state.dice)
     if die == 1:
@@ -86,10 +86,10 @@ def roll_event(board: Board, state: State, work: Work) -> None:
     else:
         effect = int(_german_prizes(board, state) >= 3)
         state.armies[ALLIED].starved = effect == 1
-    note(work.log, Cause.EVENT, NONE, NONE, NONE, die, effect)
+    note(scratch.log, Cause.EVENT, NONE, NONE, NONE, die, effect)
     for nation in range(board.num_countries if die == 2 or die == 3 else 0):
         if board.lands[nation].joins != NONE and state.countries[nation].status == Status.NEUTRAL:
-            join(board, state, work, nation, board.lands[nation].joins, False)
+            join(board, state, scratch, nation, board.lands[nation].joins, False)
 
 
 @kernel
@@ -106,17 +106,17 @@ def is_overrun(board: Board, state: State, nation: int) -> bool:
 
 
 @kernel
-def _surrender(board: Board, state: State, work: Work, nation: int) -> None:
+def _surrender(board: Board, state: State, scratch: Scratch, nation: int) -> None:
     for unit in range(board.num_counters):
         place = state.counters[unit].place
         if board.prints[unit].nation == nation and (place < ELIMINATED):
             state.counters[unit].due = 0
-            send(board, state, work, unit, SURRENDERED, Cause.SURRENDER)
+            send(board, state, scratch, unit, SURRENDERED, Cause.SURRENDER)
     state.countries[nation].status = Status.SURRENDERED
 
 
 @kernel
-def check_surrenders(board: Board, state: State, work: Work, side: int) -> None:
+def check_surrenders(board: Board, state: State, scratch: Scratch, side: int) -> None:
     """A side with no power left has lost (22). A country without a capital, such as Luxembourg, is no power."""
     standing, fallen = False, False
     for nation in range(board.num_countries):
@@ -124,9 +124,9 @@ def check_surrenders(board: Board, state: State, work: Work, side: int) -> None:
         if country.status == Status.BELLIGERENT and country.side == side:
             if land.surrender and is_overrun(board, state, nation):
                 die = roll(state.dice)
-                note(work.log, Cause.SURRENDER_ROLL, NONE, nation, NONE, die, die <= land.surrender)
+                note(scratch.log, Cause.SURRENDER_ROLL, NONE, nation, NONE, die, die <= land.surrender)
                 if die <= land.surrender:
-                    _surrender(board, state, work, nation)
+                    _surrender(board, state, scratch, nation)
                     fallen = True
             standing |= country.status == Status.BELLIGERENT and (land.surrender > 0 or land.off_map_points > 0)
     if fallen and not standing:

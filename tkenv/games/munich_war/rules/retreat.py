@@ -1,19 +1,19 @@
 """Retreat after combat (12)."""
 
-from tkenv.core.actions import FIRST_PLACE, offer
-from tkenv.core.agenda import Frame
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import arrive, begin, take, was_reached
+from tkenv.engine.actions import FIRST_PLACE, offer
+from tkenv.engine.agenda import Frame
 from tkenv.games.munich_war.rules.agenda import offer_hex
 from tkenv.games.munich_war.rules.board import Board, distance
 from tkenv.games.munich_war.rules.marching import walk
 from tkenv.games.munich_war.rules.pieces import find_in, is_mobile, reduce, send, steps_of
 from tkenv.games.munich_war.rules.stacking import is_in_excess
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import ALPINE, ELIMINATED, NUM_HEXES, Cause, Kind, Option, Terrain
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, is_open_to, side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import arrive, begin, take, was_reached
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 LONGEST = 8  # hexes that a unit goes in search of room
 
@@ -24,9 +24,9 @@ def _has_friendly_fort(board: Board, state: State, hex_: int) -> bool:
 
 
 @kernel
-def _fall_back(board: Board, state: State, work: Work, unit: int) -> None:
+def _fall_back(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """Search the ways that the unit would survive. A hex's cost is the steps lost on the way to it."""
-    search, model, side = work.search, board.prints[unit], side_of(board, state, unit)
+    search, model, side = scratch.search, board.prints[unit], side_of(board, state, unit)
     start, owes = int(state.counters[unit].place), state.counters[unit].owes
     begin(search)
     arrive(search, start, 0, True)
@@ -43,14 +43,14 @@ def _fall_back(board: Board, state: State, work: Work, unit: int) -> None:
             better = not was_reached(search, to) or cost < search.nodes[to].cost
             survives = cost < steps_of(board, state, unit)
             if climbs and better and survives and is_open_to(board, state, model.nation, to, False):
-                work.came_from[to] = here
+                scratch.came_from[to] = here
                 arrive(search, to, cost, away < owes or (away < LONGEST and is_in_excess(board, state, unit, to)))
 
 
 @kernel
-def _offer_refuges(board: Board, state: State, work: Work, unit: int) -> None:
+def _offer_refuges(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """The nearest hexes with room at the distance owed or beyond, and any friendly fortification on the way."""
-    search, start, owes = work.search, state.counters[unit].place, int(state.counters[unit].owes)
+    search, start, owes = scratch.search, state.counters[unit].place, int(state.counters[unit].owes)
     nearest = LONGEST
     for index in range(1, search.count):
         hex_ = search.reached[index]
@@ -61,11 +61,11 @@ def _offer_refuges(board: Board, state: State, work: Work, unit: int) -> None:
         away = distance(board, start, hex_)
         stops = away == nearest or (away < owes and _has_friendly_fort(board, state, hex_))
         if stops and not is_in_excess(board, state, unit, hex_):
-            offer_hex(work, hex_)
+            offer_hex(scratch, hex_)
 
 
 @kernel
-def offer_retreat(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_retreat(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """For each unit in turn. One that has nowhere to go is eliminated here."""
     frame.unit = NONE
     for unit in range(board.num_counters):
@@ -73,29 +73,29 @@ def offer_retreat(board: Board, state: State, work: Work, frame: Frame) -> None:
         if counter.owes == 0 or counter.place >= NUM_HEXES or side_of(board, state, unit) != frame.faction:
             continue
         if is_mobile(board, unit):
-            _fall_back(board, state, work, unit)
-            _offer_refuges(board, state, work, unit)
+            _fall_back(board, state, scratch, unit)
+            _offer_refuges(board, state, scratch, unit)
         if _has_friendly_fort(board, state, counter.place):
-            offer(work.offers, Option.STAY)
-        if work.offers.count:
+            offer(scratch.offers, Option.STAY)
+        if scratch.offers.count:
             frame.unit = unit
             return
         counter.owes = 0
-        send(board, state, work, unit, ELIMINATED, Cause.LOSS)
+        send(board, state, scratch, unit, ELIMINATED, Cause.LOSS)
 
 
 @kernel
-def retreat_cost(board: Board, state: State, work: Work, unit: int, hex_: int) -> int:
+def retreat_cost(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> int:
     """Steps lost on the way to a hex that is on offer."""
-    _fall_back(board, state, work, unit)
-    return work.search.nodes[hex_].cost
+    _fall_back(board, state, scratch, unit)
+    return scratch.search.nodes[hex_].cost
 
 
 @kernel
-def do_retreat(board: Board, state: State, work: Work, unit: int, action: int) -> None:
+def do_retreat(board: Board, state: State, scratch: Scratch, unit: int, action: int) -> None:
     if action != Option.STAY:
-        losses = retreat_cost(board, state, work, unit, action - FIRST_PLACE)
-        walk(board, state, work, unit, action - FIRST_PLACE, Cause.RETREAT)
+        losses = retreat_cost(board, state, scratch, unit, action - FIRST_PLACE)
+        walk(board, state, scratch, unit, action - FIRST_PLACE, Cause.RETREAT)
         if losses:
-            reduce(board, state, work, unit)
+            reduce(board, state, scratch, unit)
     state.counters[unit].owes = 0

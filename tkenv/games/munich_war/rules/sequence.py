@@ -1,9 +1,7 @@
 """The Sequence of Play (4)."""
 
-from tkenv.core.agenda import Frame, pop, push
-from tkenv.core.events import note
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import Frame, pop, push
+from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.agenda import then
 from tkenv.games.munich_war.rules.air import land_again
 from tkenv.games.munich_war.rules.board import Board
@@ -12,15 +10,17 @@ from tkenv.games.munich_war.rules.mobilization import ready_support
 from tkenv.games.munich_war.rules.naval import end_landing, is_afloat
 from tkenv.games.munich_war.rules.pieces import is_land
 from tkenv.games.munich_war.rules.politics import check_surrenders, roll_event
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Segment, Step
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def _open_set_up(board: Board, state: State, work: Work) -> None:
+def _open_set_up(board: Board, state: State, scratch: Scratch) -> None:
     options = board.options
     if options.soviet_preparedness:
-        prepare_russia(board, state, work)
+        prepare_russia(board, state, scratch)
     if options.surprise_attack:
         then(state, Step.SURPRISE, AXIS, NONE)
     then(state, Step.LIFT_UNITS, AXIS, NONE)
@@ -31,8 +31,8 @@ def _open_set_up(board: Board, state: State, work: Work) -> None:
 
 
 @kernel
-def _open_mobilization(board: Board, state: State, work: Work, side: int) -> None:
-    air = ready_support(board, state, work, side)
+def _open_mobilization(board: Board, state: State, scratch: Scratch, side: int) -> None:
+    air = ready_support(board, state, scratch, side)
     then(state, Step.MOBILIZE, side, NONE)
     then(state, Step.GRANT_POINTS, side, NONE)
     then(state, Step.CHOOSE_ARRIVAL, side, NONE)
@@ -41,19 +41,19 @@ def _open_mobilization(board: Board, state: State, work: Work, side: int) -> Non
 
 
 @kernel
-def open_segment(board: Board, state: State, work: Work, frame: Frame) -> None:
+def open_segment(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     segment, side = state.segment, int(state.phasing)
     frame.step = Step.CLOSE_SEGMENT
-    note(work.log, Cause.SEGMENT, NONE, state.turn, NONE, side, segment)
+    note(scratch.log, Cause.SEGMENT, NONE, state.turn, NONE, side, segment)
     if segment == Segment.MOVEMENT or segment == Segment.COMBAT:
         then(state, Step.OVERSTACK, 1 - side, NONE)
         then(state, Step.OVERSTACK, side, NONE)
     if segment == Segment.SET_UP:
-        _open_set_up(board, state, work)
+        _open_set_up(board, state, scratch)
     elif segment == Segment.EVENTS:
-        roll_event(board, state, work)
+        roll_event(board, state, scratch)
     elif segment == Segment.MOBILIZATION:
-        _open_mobilization(board, state, work, side)
+        _open_mobilization(board, state, scratch, side)
     elif segment == Segment.AIR_MISSIONS:
         then(state, Step.LAUNCH, side, NONE)
     elif segment == Segment.INTERCEPTION:
@@ -67,11 +67,11 @@ def open_segment(board: Board, state: State, work: Work, frame: Frame) -> None:
         then(state, Step.ATTACK, side, NONE)
         then(state, Step.SEA_SUPPLY, side, NONE)
     elif segment == Segment.SURRENDER:
-        check_surrenders(board, state, work, side)
+        check_surrenders(board, state, scratch, side)
 
 
 @kernel
-def _tidy(board: Board, state: State, work: Work) -> None:
+def _tidy(board: Board, state: State, scratch: Scratch) -> None:
     segment = state.segment
     for unit in range(board.num_counters):
         counter = state.counters[unit]
@@ -79,7 +79,7 @@ def _tidy(board: Board, state: State, work: Work) -> None:
         if counter.place < NUM_HEXES:
             sailed = segment == Segment.MOVEMENT and board.prints[unit].kind == Kind.TRANSPORT
             if sailed or (segment == Segment.AIR_RETURN and not is_land(board, unit)):
-                land_again(board, state, work, unit)
+                land_again(board, state, scratch, unit)
         if segment == Segment.AIR_RETURN:
             counter.supplied = counter.shaken = False
     for hex_ in range(NUM_HEXES if segment == Segment.MOBILIZATION else 0):
@@ -87,8 +87,8 @@ def _tidy(board: Board, state: State, work: Work) -> None:
 
 
 @kernel
-def close_segment(board: Board, state: State, work: Work, frame: Frame) -> None:
-    _tidy(board, state, work)
+def close_segment(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
+    _tidy(board, state, scratch)
     frame.step = Step.OPEN_SEGMENT
     if state.segment == Segment.SET_UP:
         state.segment = Segment.AIR_MISSIONS
@@ -106,12 +106,12 @@ def close_segment(board: Board, state: State, work: Work, frame: Frame) -> None:
 
 
 @kernel
-def end_attacks(board: Board, state: State, work: Work) -> None:
+def end_attacks(board: Board, state: State, scratch: Scratch) -> None:
     """Marines whose target others have cleared go ashore."""
     pop(state.agenda)
     for unit in range(board.num_counters):
         if is_afloat(board, state, unit):
-            end_landing(board, state, work, unit, True)
+            end_landing(board, state, scratch, unit, True)
 
 
 @kernel

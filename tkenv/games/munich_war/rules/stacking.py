@@ -1,14 +1,14 @@
 """Stacking (9)."""
 
-from tkenv.core.agenda import Frame
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import Frame
 from tkenv.games.munich_war.rules.agenda import offer_unit
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.pieces import is_mobile
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import EDGE, Terrain
 from tkenv.games.munich_war.rules.territory import serves
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 FULL = 3  # corps, or one army
 
@@ -55,10 +55,10 @@ def first_overstack(board: Board, state: State, side: int) -> int:
 
 
 @kernel
-def offer_overstack(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_overstack(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     frame.place = first_overstack(board, state, frame.faction)
     unit = int(state.cells[frame.place].top)
     while unit != NONE:
         if is_in_excess(board, state, unit, frame.place):
-            offer_unit(work, unit)
+            offer_unit(scratch, unit)
         unit = int(state.counters[unit].below)

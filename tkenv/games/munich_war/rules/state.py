@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from tkenv.core.actions import Choices, Offers
-from tkenv.core.agenda import Agenda
-from tkenv.core.dice import Dice
-from tkenv.core.events import Log
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.records import DERIVED, I8, I16, Flag, Keyed, Named, Record, array, record
-from tkenv.core.search import Search
+from tkenv.engine.actions import Choices, Offers
+from tkenv.engine.agenda import Agenda
+from tkenv.engine.dice import Dice
+from tkenv.engine.log import Log
 from tkenv.games.munich_war.rules.hex_sets import HexList, HexSet
 from tkenv.games.munich_war.rules.terms import MAX_COUNTERS, MAX_COUNTRIES, MOST_POINTS, NUM_PLACES, POINT
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import Search
+from tkenv.jit.records import DERIVED, I8, I16, Flag, Keyed, Named, Record, array, record
 
 Place = Annotated[I16, Named("place")]
 Unit = Annotated[I16, Named("counter")]
@@ -167,7 +167,7 @@ class Lines(Record):
 
 
 @record
-class Work(Record):
+class Scratch(Record):
     offers: Offers
     choices: Choices
     odds: Odds

@@ -1,11 +1,11 @@
 """Supply (14)."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.games.munich_war.fast.supply_lines import finds_line
 from tkenv.games.munich_war.rules.board import Board, distance
-from tkenv.games.munich_war.rules.state import State, Work
-from tkenv.games.munich_war.rules.supply_lines import finds_line
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, Kind, Segment
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -31,11 +31,11 @@ def _has_landed(state: State, hex_: int) -> bool:
 
 
 @kernel
-def is_supplied(board: Board, state: State, work: Work, unit: int) -> bool:
+def is_supplied(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     place = state.counters[unit].place
     return (
         place == EAST
-        or finds_line(board, state, work, unit, place)
+        or finds_line(board, state, scratch, unit, place)
         or _has_carrier(board, state, board.prints[unit].nation, place)
         or (state.segment == Segment.COMBAT and _has_landed(state, place))
     )

@@ -1,12 +1,12 @@
 """Zones of control (10), control of hexes (2.3) and who may enter which country (5)."""
 
-from tkenv.core.events import note
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.board import Board, Side, home_of
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import Cause, Status
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -90,11 +90,11 @@ def is_clear_for(state: State, side: int, hex_: int) -> bool:
 
 
 @kernel
-def set_control(state: State, work: Work, hex_: int, holder: int, control: int) -> None:
+def set_control(state: State, scratch: Scratch, hex_: int, holder: int, control: int) -> None:
     cell = state.cells[hex_]
     if cell.holder != holder or cell.control != control:
         cell.holder, cell.control = holder, control
-        note(work.log, Cause.CONTROL, NONE, NONE, hex_, holder, control)
+        note(scratch.log, Cause.CONTROL, NONE, NONE, hex_, holder, control)
 
 
 @kernel
@@ -116,16 +116,16 @@ def _is_conquest_beyond(board: Board, state: State, side: int, edge: Side) -> bo
 
 
 @kernel
-def tread(board: Board, state: State, work: Work, side: int, hex_: int) -> None:
+def tread(board: Board, state: State, scratch: Scratch, side: int, hex_: int) -> None:
     """A mobile unit is in the hex, if only in passing.
 
     A homeland is lost only to undisputed occupation; a conquest also to a mere zone of control.
     """
-    set_control(state, work, hex_, side, _control_after(board, state, side, hex_))
+    set_control(state, scratch, hex_, side, _control_after(board, state, side, hex_))
     for direction in range(DIRECTIONS):
         edge = board.hexes[hex_].sides[direction]
         if _is_conquest_beyond(board, state, 1 - side, edge):
-            set_control(state, work, edge.to, state.cells[edge.to].holder, NONE)
+            set_control(state, scratch, edge.to, state.cells[edge.to].holder, NONE)
 
 
 @kernel

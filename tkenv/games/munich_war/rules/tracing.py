@@ -1,14 +1,14 @@
 """Lines of supply over land (14.1 to 14.4), traced the plain way."""
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import arrive, begin, take, was_reached
 from tkenv.games.munich_war.rules.board import CLOSED, Board
 from tkenv.games.munich_war.rules.pieces import find_in, is_mobile, movement_of
-from tkenv.games.munich_war.rules.state import State, Work
+from tkenv.games.munich_war.rules.state import Scratch, State
 from tkenv.games.munich_war.rules.terms import BALTIC, NORTH_SEA, Kind
 from tkenv.games.munich_war.rules.territory import controller, is_barred, is_neutral, side_of
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import arrive, begin, take, was_reached
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -69,9 +69,9 @@ def has_usual_line(board: Board, state: State, nation: int, hex_: int, reach: in
 
 
 @kernel
-def search_line(board: Board, state: State, work: Work, unit: int, hex_: int, reach: int) -> bool:
+def search_line(board: Board, state: State, scratch: Scratch, unit: int, hex_: int, reach: int) -> bool:
     """First overland. Every railway hex that this reaches then starts a search along the tracks."""
-    search, nation, gait = work.tracing, board.prints[unit].nation, board.prints[unit].gait
+    search, nation, gait = scratch.tracing, board.prints[unit].nation, board.prints[unit].gait
     side = state.countries[nation].side
     begin(search)
     arrive(search, hex_, 0, True)
@@ -109,9 +109,9 @@ def has_own_fort(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def can_trace(board: Board, state: State, work: Work, unit: int, hex_: int) -> bool:
+def can_trace(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> bool:
     """Whether a unit in that hex would have supply over land (14.1 to 14.4, 20b)."""
     nation, reach = board.prints[unit].nation, overland_reach(board, state, unit)
     if not is_mobile(board, unit) or has_usual_line(board, state, nation, hex_, reach):
         return True
-    return has_own_fort(board, state, unit, hex_) or search_line(board, state, work, unit, hex_, reach)
+    return has_own_fort(board, state, unit, hex_) or search_line(board, state, scratch, unit, hex_, reach)

@@ -1,12 +1,12 @@
 """Victory points (22)."""
 
-from tkenv.core.kernels import kernel
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.pieces import has_nation
 from tkenv.games.munich_war.rules.politics import is_enemy_land, is_german_held
 from tkenv.games.munich_war.rules.state import State
 from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, ELIMINATED, SURRENDERED
 from tkenv.games.munich_war.rules.territory import side_of
+from tkenv.jit.kernels import kernel
 
 PAR = 10.5  # the Axis wins with 11 points more than the Allies (22.1)
 DECISIVE_FOR_AXIS, DECISIVE_FOR_ALLIES = 31, 0

@@ -1,52 +1,52 @@
 """Features of cards and countries, and of the political cost of a move."""
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
-from tkenv.core.agenda import Frame
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_pac_hex, is_under_policy
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Leaning, Status
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def write_card(atlas: Atlas, state: State, row: Row, card: int) -> None:
-    gist = atlas.cards[card]
-    row.card_blitz = gist.blitz / 2
-    row.card_steps = min(gist.steps / 8, 2.0)
-    row.card_counters = min(gist.counters / 6, 2.0)
-    row.card_escalates = gist.escalates > state.displays.war
-    row.card_diplomacy = gist.diplomacy
-    row.card_recyclable = gist.recyclable
+def write_card(tables: FeatureTables, state: State, row: Row, card: int) -> None:
+    summary = tables.cards[card]
+    row.card_blitz = summary.blitz / 2
+    row.card_steps = min(summary.steps / 8, 2.0)
+    row.card_counters = min(summary.counters / 6, 2.0)
+    row.card_escalates = summary.escalates > state.displays.war
+    row.card_diplomacy = summary.diplomacy
+    row.card_recyclable = summary.recyclable
 
 
 @kernel
-def write_plan(atlas: Atlas, state: State, row: Row, faction: int) -> None:
+def write_plan(tables: FeatureTables, state: State, row: Row, faction: int) -> None:
     card = state.displays.hands[faction].pending
     if card != NONE:
         row.plan_blitz, row.plan_escalates = (
-            atlas.cards[card].blitz / 2,
-            atlas.cards[card].escalates > state.displays.war,
+            tables.cards[card].blitz / 2,
+            tables.cards[card].escalates > state.displays.war,
         )
 
 
 @kernel
-def write_question(atlas: Atlas, state: State, row: Row, frame: Frame, action: int) -> None:
+def write_question(tables: FeatureTables, state: State, row: Row, frame: Frame, action: int) -> None:
     """What a political decision is about."""
     identity, card = row.identity, state.displays.hands[frame.faction].current
     if FIRST_COUNTER <= action < FIRST_PLACE:
-        identity.pick = atlas.picks[FIRST_COUNTRY + state.counters[action - FIRST_COUNTER].nation]
-    identity.question = atlas.questions[frame.task]
-    identity.about = atlas.picks[FIRST_COUNTRY + frame.country] if frame.country > 0 else 0.0
-    identity.current_card = 0.0 if card == NONE else atlas.current_cards[card]
+        identity.pick = tables.picks[FIRST_COUNTRY + state.counters[action - FIRST_COUNTER].nation]
+    identity.question = tables.questions[frame.task]
+    identity.about = tables.picks[FIRST_COUNTRY + frame.country] if frame.country > 0 else 0.0
+    identity.current_card = 0.0 if card == NONE else tables.current_cards[card]
 
 
 @kernel
-def write_country(board: Board, atlas: Atlas, state: State, row: Row, faction: int, country: int) -> None:
+def write_country(board: Board, tables: FeatureTables, state: State, row: Row, faction: int, country: int) -> None:
     area = state.areas[country]
     if area.status != Status.NEUTRAL:
         row.allegiance = -1 if is_foe(area.faction, faction) else 1

@@ -1,36 +1,38 @@
 """A Major Country's Capital that stands empty, and what a move does about it."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.survey import HORIZON, Survey
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
+from tkenv.games.totaler_krieg.features.threats import HORIZON, ThreatMap
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import distance
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Status
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 CALL = 14  # hexes from which an empty Capital draws a unit
 UNTHREATENED = 0.4  # a landing, an airdrop or a declaration of war can still come
 
 
 @kernel
-def empty_capitals(board: Board, atlas: Atlas, state: State, faction: int) -> int:
-    """One bit for each of `atlas.capitals` that is the faction's and holds no ground unit."""
+def empty_capitals(board: Board, tables: FeatureTables, state: State, faction: int) -> int:
+    """One bit for each of `tables.capitals` that is the faction's and holds no ground unit."""
     found = 0
-    for index in range(atlas.num_capitals):
-        hex_ = atlas.capitals[index]
+    for index in range(tables.num_capitals):
+        hex_ = tables.capitals[index]
         area = state.areas[board.hexes[hex_].area]
         found |= (area.status == Status.ACTIVE and area.faction == faction and state.cells[hex_].first == NONE) << index
     return found
 
 
 @kernel
-def write_capitals(board: Board, atlas: Atlas, survey: Survey, row: Row, empty: int, origin: int, hex_: int) -> None:
-    for index in range(atlas.num_capitals if hex_ < NUM_HEXES else 0):
+def write_capitals(
+    board: Board, tables: FeatureTables, threats: ThreatMap, row: Row, empty: int, origin: int, hex_: int
+) -> None:
+    for index in range(tables.num_capitals if hex_ < NUM_HEXES else 0):
         if empty >> index & 1:
-            capital = atlas.capitals[index]
-            danger = min(UNTHREATENED + (HORIZON - survey.spots[capital].enemy_distance) / 6, 1.5)
+            capital = tables.capitals[index]
+            danger = min(UNTHREATENED + (HORIZON - threats.spots[capital].enemy_distance) / 6, 1.5)
             row.keeps_capital += danger * (hex_ == capital)
             if origin < NUM_HEXES and distance(board, origin, capital) <= CALL:
                 closer = distance(board, origin, capital) - distance(board, hex_, capital)

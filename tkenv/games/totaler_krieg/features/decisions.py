@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
-from tkenv.core.agenda import Frame
-from tkenv.core.kernels import Int32s, kernel
-from tkenv.core.memory import CACHE_LINE, overwrite, prefetch, wipe
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.blunders import is_worth_standing_in
 from tkenv.games.totaler_krieg.features.affairs import (
     write_card,
@@ -15,10 +12,9 @@ from tkenv.games.totaler_krieg.features.affairs import (
     write_plan,
     write_question,
 )
-from tkenv.games.totaler_krieg.features.atlas import Atlas
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
 from tkenv.games.totaler_krieg.features.capitals import empty_capitals, write_capitals
-from tkenv.games.totaler_krieg.features.census import is_foe, superiority
+from tkenv.games.totaler_krieg.features.context import DecisionContext, carry, focus
 from tkenv.games.totaler_krieg.features.fronts import (
     EVERYWHERE,
     follow_changes,
@@ -28,7 +24,6 @@ from tkenv.games.totaler_krieg.features.fronts import (
     weigh_forces,
 )
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
-from tkenv.games.totaler_krieg.features.lens import Lens, carry, focus
 from tkenv.games.totaler_krieg.features.organizing import write_crowding, write_organization
 from tkenv.games.totaler_krieg.features.places import (
     NEAR,
@@ -44,13 +39,15 @@ from tkenv.games.totaler_krieg.features.reach import REACH, write_reach
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
 from tkenv.games.totaler_krieg.features.sites import points_open
-from tkenv.games.totaler_krieg.features.survey import Survey, update_survey
+from tkenv.games.totaler_krieg.features.snapshot import is_foe, superiority
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
+from tkenv.games.totaler_krieg.features.threats import ThreatMap, update_survey
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
 from tkenv.games.totaler_krieg.rules.losses import role_of
 from tkenv.games.totaler_krieg.rules.pieces import lay, lift
 from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import forget_lines, is_supplied, trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -70,6 +67,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Option,
     Step,
 )
+from tkenv.jit.kernels import Int32s, kernel
+from tkenv.jit.memory import CACHE_LINE, overwrite, prefetch, wipe
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -135,11 +135,11 @@ def _way_back(board: Board, state: State, unit: int) -> int:
 @kernel
 def _write_arrivals(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
-    work: Work,
-    survey: Survey,
-    lens: Lens,
+    scratch: Scratch,
+    threats: ThreatMap,
+    context: DecisionContext,
     frame: Frame,
     actions: Int32s,
     rows: Sequence[Row],
@@ -149,34 +149,34 @@ def _write_arrivals(
     origin = frame.place if retreating else state.counters[unit].place
     if not retreating and origin < POOL:
         lift(board, state, unit)
-    focus(board, atlas, state, survey, lens, frame.faction, origin if origin < POOL else NOWHERE, unit)
+    focus(board, tables, state, threats, context, frame.faction, origin if origin < POOL else NOWHERE, unit)
     member = state.cells[origin].first if retreating else NONE
     while member != NONE:
         if state.counters[member].role == role_of(state, frame.faction):
-            carry(state, lens, member)
+            carry(state, context, member)
         member = state.counters[member].next
     if not retreating:
-        carry(state, lens, unit)
-    nation = state.counters[lens.unit].nation
-    forget_lines(work)
-    stranger = lens.steps > 1 or not (board.countries[nation].major or is_expeditionary(board, state, lens.unit))
-    odds = superiority(board, survey.census, origin) if board.political and origin < NUM_HEXES else 0.0
-    recalled = lens.sees_fronts and origin < NUM_HEXES and is_recalled(survey.fronts, lens.forces, origin)
+        carry(state, context, unit)
+    nation = state.counters[context.unit].nation
+    forget_lines(scratch)
+    stranger = context.steps > 1 or not (board.countries[nation].major or is_expeditionary(board, state, context.unit))
+    odds = superiority(board, threats.snapshot, origin) if board.political and origin < NUM_HEXES else 0.0
+    recalled = context.sees_fronts and origin < NUM_HEXES and is_recalled(threats.fronts, context.forces, origin)
     for action in actions:
-        prefetch(atlas.bearings[max(action - FIRST_PLACE, 0)], CACHE_LINE // 2)
+        prefetch(tables.bearings[max(action - FIRST_PLACE, 0)], CACHE_LINE // 2)
     shared = rows[len(actions) - 1]  # the last row is the pattern of the others
     wipe(shared)
-    _write_counter(board, state, shared, lens.unit)
-    shared.starts_unsupplied = origin < POOL and not trace(board, state, work, nation, origin)
-    shared.strands = shared.starts_unsupplied * lens.steps / 3
+    _write_counter(board, state, shared, context.unit)
+    shared.starts_unsupplied = origin < POOL and not trace(board, state, scratch, nation, origin)
+    shared.strands = shared.starts_unsupplied * context.steps / 3
     shared.owed = frame.amount / 3 * retreating
     if origin < NUM_HEXES:
         shared.origin_q, shared.origin_r = board.hexes[origin].q / 32, board.hexes[origin].r / 32
-    behind_lines = lens.sees_fronts and (origin >= NUM_HEXES or survey.spots[origin].enemy_distance > NEAR + 2)
+    behind_lines = context.sees_fronts and (origin >= NUM_HEXES or threats.spots[origin].enemy_distance > NEAR + 2)
     if behind_lines:
-        write_plan(atlas, state, shared, frame.faction)
+        write_plan(tables, state, shared, frame.faction)
     back = _way_back(board, state, unit) if frame.step == Step.MOVE else NONE
-    capitals = empty_capitals(board, atlas, state, frame.faction)
+    capitals = empty_capitals(board, tables, state, frame.faction)
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
         if index < len(actions) - 1:
@@ -186,68 +186,85 @@ def _write_arrivals(
         if action == Option.ANOTHER_UNIT:
             continue
         hex_ = action - FIRST_PLACE if action >= FIRST_PLACE else origin
-        row.supplied = trace(board, state, work, nation, hex_)
-        write_ground(board, atlas, state, survey, lens, row, hex_)
+        row.supplied = trace(board, state, scratch, nation, hex_)
+        write_ground(board, tables, state, threats, context, row, hex_)
         if hex_ != origin or not retreating:
-            write_stand(board, atlas, state, survey, lens, row, hex_)
-        row.steps = lens.steps / 3
+            write_stand(board, tables, state, threats, context, row, hex_)
+        row.steps = context.steps / 3
         row.strands = row.steps * (1 - row.supplied)
-        if survey.spots[hex_].enemy_distance <= REACH and hex_ < NUM_HEXES:
-            write_reach(board, atlas, state, row, frame.faction, hex_)
+        if threats.spots[hex_].enemy_distance <= REACH and hex_ < NUM_HEXES:
+            write_reach(board, tables, state, row, frame.faction, hex_)
         if capitals:
-            write_capitals(board, atlas, survey, row, capitals, origin, hex_)
+            write_capitals(board, tables, threats, row, capitals, origin, hex_)
         if hex_ == back:  # a turn later, it may be that the hex needs a garrison after all
             row.undoes = state.counters[unit].came_in == state.turn or row.takes_city + row.keeps_capital == 0
         if behind_lines:
-            write_redeployment(survey, lens, row, hex_)
+            write_redeployment(threats, context, row, hex_)
         if board.political:
             row.superiority, row.recalled = odds, recalled
             write_offence(board, state, row, frame.faction, hex_, nation if stranger else NONE)
     if board.political and frame.step == Step.MOVE and origin < NUM_HEXES:
-        write_relief(board, state, work, unit, origin, actions, rows)
+        write_relief(board, state, scratch, unit, origin, actions, rows)
         if shared.starts_unsupplied:
-            write_escape(board, state, work, unit, origin, actions, rows)
+            write_escape(board, state, scratch, unit, origin, actions, rows)
     for index in range(0 if retreating else len(actions)):  # apart, because these trace the enemy's supply
         hex_ = actions[index] - FIRST_PLACE if actions[index] >= FIRST_PLACE else origin
-        if actions[index] != Option.ANOTHER_UNIT and survey.spots[hex_].enemy_distance <= 2 + lens.anchored:
-            write_pressure(board, atlas, state, work, lens, rows[index], hex_)
+        if actions[index] != Option.ANOTHER_UNIT and threats.spots[hex_].enemy_distance <= 2 + context.anchored:
+            write_pressure(board, tables, state, scratch, context, rows[index], hex_)
     if not retreating and origin < POOL:
         lay(board, state, unit)
 
 
 @kernel
 def _write_at_sea(
-    board: Board, state: State, work: Work, survey: Survey, lens: Lens, frame: Frame, row: Row, place: int
+    board: Board,
+    state: State,
+    scratch: Scratch,
+    threats: ThreatMap,
+    context: DecisionContext,
+    frame: Frame,
+    row: Row,
+    place: int,
 ) -> None:
     """The row of an action that picks a place for a support unit or convoy, or an option about one."""
     step, subject = frame.step, frame.unit
     _write_counter(board, state, row, subject)
-    if step == Step.FACE_BEACHHEAD and lens.sees_fronts and lens.may_sail:
+    if step == Step.FACE_BEACHHEAD and context.sees_fronts and context.may_sail:
         write_landing(
-            board, state, survey, lens.forces, row, frame.faction, frame.place, NONE if place == NOWHERE else place
+            board, state, threats, context.forces, row, frame.faction, frame.place, NONE if place == NOWHERE else place
         )
         return
     if step == Step.CONVOY_MODE or step == Step.ESCORT or step == Step.CONTEST:
         place = frame.place
     row.strategic_warfare = place == STRATEGIC_WARFARE
     if ON_STATION <= place < USED:
-        write_zone(board, state, work, survey, lens.forces, row, subject, place, lens.sees_fronts and lens.may_sail)
+        write_zone(
+            board,
+            state,
+            scratch,
+            threats,
+            context.forces,
+            row,
+            subject,
+            place,
+            context.sees_fronts and context.may_sail,
+        )
     elif place < NUM_HEXES and not board.hexes[place].land and step != Step.PLACE_STRIKE:
         row.at_sea = 1
         kind, owner = state.counters[subject].kind, state.counters[subject].faction
-        lands = lens.sees_fronts and lens.may_sail and (kind == Kind.AIR or kind == Kind.SURFACE_FLEET)
+        lands = context.sees_fronts and context.may_sail and (kind == Kind.AIR or kind == Kind.SURFACE_FLEET)
         if lands and beachhead_of(board, state, owner) == POOL:
-            write_landing(board, state, survey, lens.forces, row, frame.faction, place, NONE)
+            write_landing(board, state, threats, context.forces, row, frame.faction, place, NONE)
 
 
 @kernel
 def _write_pick(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
-    work: Work,
-    survey: Survey,
-    lens: Lens,
+    scratch: Scratch,
+    threats: ThreatMap,
+    context: DecisionContext,
     frame: Frame,
     row: Row,
     action: int,
@@ -260,15 +277,15 @@ def _write_pick(
         hex_ = state.counters[unit].place
         _write_counter(board, state, row, unit)
         _write_change(board, state, row, step, unit)
-        row.supplied = hex_ < POOL and is_supplied(board, state, work, unit)
+        row.supplied = hex_ < POOL and is_supplied(board, state, scratch, unit)
     elif FIRST_CARD <= action < FIRST_COUNTER:
-        write_card(atlas, state, row, action - FIRST_CARD)
+        write_card(tables, state, row, action - FIRST_CARD)
     elif FIRST_COUNTRY <= action < FIRST_CARD and board.political:
-        write_country(board, atlas, state, row, frame.faction, action - FIRST_COUNTRY)
+        write_country(board, tables, state, row, frame.faction, action - FIRST_COUNTRY)
     elif FIRST_COUNTRY <= action < FIRST_CARD:
-        for index in range(atlas.num_sites):
-            row.points_taken += points_open(board, atlas, state, index) * (
-                atlas.sites[index].country == action - FIRST_COUNTRY
+        for index in range(tables.num_sites):
+            row.points_taken += points_open(board, tables, state, index) * (
+                tables.sites[index].country == action - FIRST_COUNTRY
             )
     placing = step == Step.PLACE_AIR or Step.PLACE_FLEET <= step <= Step.PLACE_STRIKE
     covers = step == Step.PLACE_AIR or step == Step.PLACE_FLEET or step == Step.PLACE_STRIKE or step == Step.DROP_ZONE
@@ -277,43 +294,43 @@ def _write_pick(
     elif (declaring and step != Step.ATTACK) or step == Step.ATTACKER_RESULT:
         hex_ = state.battle.target
     if hex_ < NUM_HEXES:
-        write_ground(board, atlas, state, survey, lens, row, hex_)
+        write_ground(board, tables, state, threats, context, row, hex_)
         if board.political:
             write_offence(board, state, row, frame.faction, hex_, NONE)
         if board.political and (declaring or step == Step.ATTACKER_RESULT):
-            row.superiority = superiority(board, survey.census, hex_)
+            row.superiority = superiority(board, threats.snapshot, hex_)
         if covers or step == Step.PLACE_MARKER or step == Step.CONTEST:
-            near = survey.spots[hex_].enemy_distance <= NEAR
+            near = threats.spots[hex_].enemy_distance <= NEAR
             if near:
-                write_support(board, atlas, state, work, lens, row, hex_, step != Step.PLACE_MARKER)
+                write_support(board, tables, state, scratch, context, row, hex_, step != Step.PLACE_MARKER)
             blitz = step == Step.PLACE_MARKER and frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ
             supports = blitz or (step == Step.PLACE_AIR and state.counters[frame.unit].kind == Kind.AIR)
             row.wasted = (row.wasted or not near) if supports else step == Step.PLACE_MARKER and not near
             row.wasted *= board.hexes[hex_].land
         elif not declaring:
-            write_stand(board, atlas, state, survey, lens, row, hex_)
+            write_stand(board, tables, state, threats, context, row, hex_)
         else:
-            write_attack(board, atlas, state, work, row, step, action)
+            write_attack(board, tables, state, scratch, row, step, action)
         if step == Step.DETACH or step == Step.LOGISTICS:  # what the marker holds once the units have left
             abroad = board.political and board.hexes[hex_].port != 0 and state.areas[board.hexes[hex_].area].dependent
             row.takes_city = 1.0 if is_worth_holding(board, state, frame.faction, hex_) else 0.5 * abroad
         if step == Step.DETACH:  # only a unit in its hex can have placed a Detachment
             row.undoes = row.picks_counter and state.cells[hex_].first != NONE
-            threatened = board.hexes[hex_].city and survey.spots[hex_].enemy_distance <= REACH
+            threatened = board.hexes[hex_].city and threats.spots[hex_].enemy_distance <= REACH
             row.wasted = not (row.picks_counter or row.takes_city or threatened)
     if (placing or step == Step.CONTEST) and frame.unit != NONE:
-        _write_at_sea(board, state, work, survey, lens, frame, row, hex_)
+        _write_at_sea(board, state, scratch, threats, context, frame, row, hex_)
     if placing and board.political and frame.faction == AXIS and action >= FIRST_PLACE and hex_ < CONVOYS:
         row.breaks_policy = threatened_policy(board, state, hex_) != NONE
     if step == Step.CONTEST:
         row.crosses_ally = action != Option.DONE and not is_foe(state.phasing, frame.faction)
         row.breaks_policy = 0
     if Step.COMBINE <= step <= Step.BREAK_DOWN:
-        write_organization(board, state, survey, lens, step, row, action)
+        write_organization(board, state, threats, context, step, row, action)
     if board.political and FIRST_COUNTER <= action < FIRST_PLACE and step <= Step.CONVERT_FROM:
-        write_crowding(board, state, work, frame, row, action - FIRST_COUNTER)
+        write_crowding(board, state, scratch, frame, row, action - FIRST_COUNTER)
     if step == Step.ATTACKER_RESULT:
-        write_defenders(board, state, work, row, hex_, hex_)
+        write_defenders(board, state, scratch, row, hex_, hex_)
         row.force_has_armor = state.battle.had_armor
         row.owed = state.battle.result / 3
     elif step == Step.LOSE_STEP:
@@ -323,46 +340,46 @@ def _write_pick(
 @kernel
 def _write_picks(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
-    work: Work,
-    survey: Survey,
-    lens: Lens,
+    scratch: Scratch,
+    threats: ThreatMap,
+    context: DecisionContext,
     frame: Frame,
     actions: Int32s,
     rows: Sequence[Row],
 ) -> None:
-    focus(board, atlas, state, survey, lens, frame.faction, NOWHERE, NONE)
+    focus(board, tables, state, threats, context, frame.faction, NOWHERE, NONE)
     best = 0.0
     for index in range(len(actions)):
         wipe(rows[index])
         _write_option(rows[index], actions[index])
-        _write_pick(board, atlas, state, work, survey, lens, frame, rows[index], actions[index])
+        _write_pick(board, tables, state, scratch, threats, context, frame, rows[index], actions[index])
         best = max(best, rows[index].column)
     for index in range(len(actions) if Step.CHOOSE_ATTACKERS <= frame.step <= Step.DEFENCE_SUPPORT else 0):
         rows[index].column_shortfall = 2 * (best - rows[index].column)
 
 
 @kernel
-def _is_free_to_sail(state: State, survey: Survey, unit: int) -> bool:
-    return state.counters[unit].steps == 1 and survey.spots[state.counters[unit].place].enemy_distance > 2
+def _is_free_to_sail(state: State, threats: ThreatMap, unit: int) -> bool:
+    return state.counters[unit].steps == 1 and threats.spots[state.counters[unit].place].enemy_distance > 2
 
 
 @kernel
 def write_decision(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     state: State,
-    work: Work,
-    survey: Survey,
-    lens: Lens,
+    scratch: Scratch,
+    threats: ThreatMap,
+    context: DecisionContext,
     actions: Int32s,
     rows: Sequence[Row],
 ) -> None:
     """The state is changed on the way, and put back."""
     frame = state.agenda.frames[state.agenda.depth - 1]
     step = frame.step
-    update_survey(board, atlas, state, survey, lens.changes, lens.flood, frame.faction)
+    update_survey(board, tables, state, threats, context.changes, context.flood, frame.faction)
     marches = step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT
     if step == Step.DEPLOY and frame.unit != NONE and actions[0] >= FIRST_PLACE:
         marches = state.counters[frame.unit].steps > 0 and actions[len(actions) - 1] < FIRST_PLACE + POOL
@@ -371,22 +388,22 @@ def write_decision(
         or Step.PLACE_FLEET <= step <= Step.FACE_BEACHHEAD
         or Step.COMBINE <= step <= Step.BREAK_DOWN
     )
-    lens.sees_fronts = board.political and (marches or ships or step == Step.LOGISTICS)
-    lens.may_sail = frame.faction != SOVIET and (ships or (marches and _is_free_to_sail(state, survey, frame.unit)))
+    context.sees_fronts = board.political and (marches or ships or step == Step.LOGISTICS)
+    context.may_sail = frame.faction != SOVIET and (ships or (marches and _is_free_to_sail(state, threats, frame.unit)))
     if board.political:
-        follow_changes(board, atlas, state, survey.fronts, lens.changes, frame.faction)
-        lens.forces.num_cut_off = NONE
-    if lens.sees_fronts:
-        update_fronts(board, atlas, state, survey.fronts, lens.flood, frame.faction, lens.may_sail)
-        weigh_forces(state, survey.fronts, lens.forces, frame.faction)
-        lens.forces.open_ = theatres_open_to(board, atlas, state, frame.unit) if marches else EVERYWHERE
+        follow_changes(board, tables, state, threats.fronts, context.changes, frame.faction)
+        context.forces.num_cut_off = NONE
+    if context.sees_fronts:
+        update_fronts(board, tables, state, threats.fronts, context.flood, frame.faction, context.may_sail)
+        weigh_forces(state, threats.fronts, context.forces, frame.faction)
+        context.forces.open_ = theatres_open_to(board, tables, state, frame.unit) if marches else EVERYWHERE
     if marches or step == Step.ATTACKER_RETREAT or step == Step.DEFENDER_RETREAT:
-        _write_arrivals(board, atlas, state, work, survey, lens, frame, actions, rows)
+        _write_arrivals(board, tables, state, scratch, threats, context, frame, actions, rows)
     else:
-        _write_picks(board, atlas, state, work, survey, lens, frame, actions, rows)
+        _write_picks(board, tables, state, scratch, threats, context, frame, actions, rows)
     for index in range(len(actions) if board.political and step != Step.MOVE else 0):
-        rows[index].identity.pick = atlas.picks[actions[index]]
+        rows[index].identity.pick = tables.picks[actions[index]]
         if step >= FIRST_POLITICAL_DECISION:
-            write_question(atlas, state, rows[index], frame, actions[index])
+            write_question(tables, state, rows[index], frame, actions[index])
         if step >= FIRST_POLITICAL_DECISION or ships:
-            write_plan(atlas, state, rows[index], frame.faction)
+            write_plan(tables, state, rows[index], frame.faction)

@@ -3,19 +3,19 @@
 import math
 from typing import Annotated
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import F32, I8, I16, NONE, Flag, Record, array, record
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import Changes, is_foe, is_in_hex
+from tkenv.games.totaler_krieg.features.snapshot import Changes, is_foe, is_in_hex
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
+from tkenv.games.totaler_krieg.features.theatre_distances import UNREACHED, Chart, Flood, review_towns, update_ways
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
-from tkenv.games.totaler_krieg.features.ways import UNREACHED, Chart, Flood, review_towns, update_ways
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_expeditionary, is_under_policy
 from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_COUNTERS, MAX_ZONES, NUM_FACTIONS, NUM_HEXES, WESTERN, War
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import F32, I8, I16, NONE, Flag, Record, array, record
 
 HALVING = 16.0  # the movement points that halve a front's call
 EVERYWHERE = (1 << NUM_THEATRES) - 1
@@ -63,12 +63,12 @@ class Forces(Record):
 
 
 @kernel
-def theatres_open_to(board: Board, atlas: Atlas, state: State, unit: int) -> int:
+def theatres_open_to(board: Board, tables: FeatureTables, state: State, unit: int) -> int:
     """One bit each. The units of an Axis minor cannot cross Germany (3.1.4), so they keep to their own part."""
     counter = state.counters[unit]
     if counter.faction != AXIS or board.countries[counter.nation].major or is_expeditionary(board, state, unit):
         return EVERYWHERE
-    home = atlas.theatres[counter.nation]
+    home = tables.theatres[counter.nation]
     return 1 << home | (home == Theatre.ITALY) << Theatre.AFRICA.value
 
 
@@ -90,9 +90,9 @@ def _add_share(fronts: Fronts, unit: int, sign: int) -> None:
 
 
 @kernel
-def _recount(board: Board, atlas: Atlas, state: State, fronts: Fronts, unit: int) -> None:
+def _recount(board: Board, tables: FeatureTables, state: State, fronts: Fronts, unit: int) -> None:
     counter, share = state.counters[unit], fronts.shares[unit]
-    ways, open_ = fronts.chart.ways[counter.place].overland, theatres_open_to(board, atlas, state, unit)
+    ways, open_ = fronts.chart.ways[counter.place].overland, theatres_open_to(board, tables, state, unit)
     nearest = UNREACHED * NUM_THEATRES  # the distance, and then the theatre
     for theatre in range(NUM_THEATRES):
         nearest = min(nearest, ways[theatre] * NUM_THEATRES + theatre if open_ >> theatre & 1 else nearest)
@@ -106,28 +106,30 @@ def _recount(board: Board, atlas: Atlas, state: State, fronts: Fronts, unit: int
 
 @kernel
 def _follow_unit(
-    board: Board, atlas: Atlas, state: State, fronts: Fronts, faction: int, unit: int, posting: int, sign: int
+    board: Board, tables: FeatureTables, state: State, fronts: Fronts, faction: int, unit: int, posting: int, sign: int
 ) -> None:
     """Count a foe in or out of a hex; or count again the friends that a friend leaves or joins."""
     if not is_in_hex(board, unit, posting):
         return
     counter, hex_ = state.counters[unit], posting >> 1
     if is_foe(counter.faction, faction):
-        troops = fronts.troops[atlas.theatres[board.hexes[hex_].area]]
+        troops = fronts.troops[tables.theatres[board.hexes[hex_].area]]
         steps, dormant = sign * board.prints[unit].faces[posting & 1].steps, is_under_policy(state, counter.nation)
         troops.theirs += steps * (not dormant)
         troops.dormant += steps * dormant
     elif sign < 0:
-        _recount(board, atlas, state, fronts, unit)
+        _recount(board, tables, state, fronts, unit)
     other = NONE if is_foe(state.cells[hex_].ground_faction, faction) else state.cells[hex_].first
     while other != NONE:
-        _recount(board, atlas, state, fronts, other)
+        _recount(board, tables, state, fronts, other)
         other = state.counters[other].next
 
 
 @kernel
-def follow_changes(board: Board, atlas: Atlas, state: State, fronts: Fronts, changes: Changes, faction: int) -> None:
-    review_towns(board, atlas, state, fronts.chart, changes, faction)
+def follow_changes(
+    board: Board, tables: FeatureTables, state: State, fronts: Fronts, changes: Changes, faction: int
+) -> None:
+    review_towns(board, tables, state, fronts.chart, changes, faction)
     if changes.afresh:
         for troops in fronts.troops:
             wipe(troops)
@@ -135,20 +137,20 @@ def follow_changes(board: Board, atlas: Atlas, state: State, fronts: Fronts, cha
             wipe(share)
     for index in range(changes.count):
         change = changes.of[index]
-        _follow_unit(board, atlas, state, fronts, faction, change.unit, change.before, -1)
-        _follow_unit(board, atlas, state, fronts, faction, change.unit, change.after, 1)
+        _follow_unit(board, tables, state, fronts, faction, change.unit, change.before, -1)
+        _follow_unit(board, tables, state, fronts, faction, change.unit, change.after, 1)
 
 
 @kernel
 def update_fronts(
-    board: Board, atlas: Atlas, state: State, fronts: Fronts, flood: Flood, faction: int, by_sea: bool
+    board: Board, tables: FeatureTables, state: State, fronts: Fronts, flood: Flood, faction: int, by_sea: bool
 ) -> None:
-    if not update_ways(board, atlas, state, fronts.chart, flood, faction, by_sea):
+    if not update_ways(board, tables, state, fronts.chart, flood, faction, by_sea):
         return
     for friend in range(NUM_FACTIONS):
         if not is_foe(friend, faction):
             for unit in members(state.armies[friend].fielded):
-                _recount(board, atlas, state, fronts, unit)
+                _recount(board, tables, state, fronts, unit)
 
 
 @kernel

@@ -2,15 +2,15 @@
 
 import math
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Hexside, Status, War
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 POST = 10  # the head start of a place that the Axis has only to guard against a landing
 POINT_WORTH, RISING_WORTH = 3.0, 1.5  # in ground steps
@@ -50,39 +50,39 @@ def awaits_occupation(board: Board, state: State, faction: int, hex_: int) -> bo
 
 
 @kernel
-def worth_of(board: Board, atlas: Atlas, state: State, number: int) -> float:
+def worth_of(board: Board, tables: FeatureTables, state: State, number: int) -> float:
     """What one of the atlas's towns is worth to either side, in ground steps."""
-    town = atlas.towns[number]
-    site, area, worth = atlas.bearings[town.hex].site, state.areas[board.areas.at[town.hex]], town.worth
+    town = tables.towns[number]
+    site, area, worth = tables.bearings[town.hex].site, state.areas[board.areas.at[town.hex]], town.worth
     if site != NONE:
-        worth += POINT_WORTH * math.sqrt(atlas.stakes[state.turn].points[site] * atlas.largest)
+        worth += POINT_WORTH * math.sqrt(tables.stakes[state.turn].points[site] * tables.largest)
     if area.status == Status.ACTIVE and not area.dependent:
         return worth + town.prize
     return worth + RISING_WORTH * needs_garrison(board, state, AXIS, town.hex)
 
 
 @kernel
-def _faces_east(board: Board, atlas: Atlas, state: State, hex_: int) -> bool:
+def _faces_east(board: Board, tables: FeatureTables, state: State, hex_: int) -> bool:
     """Whether a hex borders on a neutral in the east, where the first war is likely to come."""
     for side in board.hexes[hex_].sides:
         area = board.hexes[side.to].area
         if (
             side.kind != Hexside.SEA
             and state.areas[area].status == Status.NEUTRAL
-            and atlas.theatres[area] == Theatre.EAST
+            and tables.theatres[area] == Theatre.EAST
         ):
             return True
     return False
 
 
 @kernel
-def head_start(board: Board, atlas: Atlas, state: State, faction: int, hex_: int) -> int:
+def head_start(board: Board, tables: FeatureTables, state: State, faction: int, hex_: int) -> int:
     """How far a City counts as being from itself, the less the more it matters; NONE unless it is a goal."""
     land, cell = board.hexes[hex_], state.cells[hex_]
-    area, theatre = state.areas[land.area], atlas.theatres[land.area]
+    area, theatre = state.areas[land.area], tables.theatres[land.area]
     if faction == AXIS and state.displays.war == War.PRE_WAR:
         german = land.strategic != NONE and area.country == board.powers.germany
-        return 0 if german and _faces_east(board, atlas, state, hex_) else NONE
+        return 0 if german and _faces_east(board, tables, state, hex_) else NONE
     allys_home = (faction == WESTERN and theatre == Theatre.EAST) or (faction == SOVIET and theatre == Theatre.BRITAIN)
     if area.status == Status.NEUTRAL or allys_home:
         return NONE

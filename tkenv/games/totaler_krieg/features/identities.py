@@ -7,12 +7,12 @@ within its own deck or map gets the next free one.
 import zlib
 from collections.abc import Iterable
 
-from tkenv.core.actions import FIRST_CARD, FIRST_COUNTRY, FIRST_PLACE
-from tkenv.core.columns import IDENTITIES
-from tkenv.games.totaler_krieg.features.atlas import Atlas
+from tkenv.engine.actions import FIRST_CARD, FIRST_COUNTRY, FIRST_PLACE
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, NUM_PLACES
+from tkenv.jit.columns import IDENTITIES
 
 OPTIONS, BOXES, QUESTIONS = range(1, 65), range(65, 132), range(132, 260)
 COUNTRIES, CARDS, CURRENT_CARDS = range(260, 516), range(516, 770), range(770, IDENTITIES)
@@ -32,7 +32,7 @@ def _distinct(names: Iterable[str], among: range) -> list[int]:
     return numbers
 
 
-def write_identities(atlas: Atlas, names: Names) -> None:
+def write_identities(tables: FeatureTables, names: Names) -> None:
     picks = dict(enumerate(OPTIONS))
     picks |= zip(range(FIRST_PLACE + NUM_HEXES, FIRST_PLACE + NUM_PLACES), BOXES, strict=True)
     picks |= enumerate(_distinct(names.areas[1:], COUNTRIES), FIRST_COUNTRY + 1)
@@ -40,8 +40,8 @@ def write_identities(atlas: Atlas, names: Names) -> None:
         deck = {card: name for card, name in enumerate(names.cards) if names.card_factions[card] == faction}
         for card, number in zip(deck, _distinct(deck.values(), CARDS), strict=True):
             picks[FIRST_CARD + card] = number
-            atlas.current_cards[card] = (number - CARDS.start + CURRENT_CARDS.start) / IDENTITIES
+            tables.current_cards[card] = (number - CARDS.start + CURRENT_CARDS.start) / IDENTITIES
     for action, number in picks.items():
-        atlas.picks[action] = number / IDENTITIES
+        tables.picks[action] = number / IDENTITIES
     for task, name in TASK_NAMES.items():
-        atlas.questions[task] = _number(name, QUESTIONS) / IDENTITIES if name else 0
+        tables.questions[task] = _number(name, QUESTIONS) / IDENTITIES if name else 0

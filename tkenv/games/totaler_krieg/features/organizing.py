@@ -1,20 +1,17 @@
 """Features of building units, combining them and breaking them down."""
 
-from tkenv.core.actions import FIRST_COUNTER
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER
+from tkenv.engine.agenda import Frame
+from tkenv.games.totaler_krieg.features.context import DecisionContext
 from tkenv.games.totaler_krieg.features.fronts import (
     appeal,
     is_full,
 )
-from tkenv.games.totaler_krieg.features.lens import Lens
 from tkenv.games.totaler_krieg.features.places import (
     NEAR,
 )
 from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.survey import Survey
+from tkenv.games.totaler_krieg.features.threats import ThreatMap
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.composition import fits_step, may_fortify, may_found
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
@@ -22,7 +19,7 @@ from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.replacements import suits_city
 from tkenv.games.totaler_krieg.rules.stacking import MAX_LIMITED_STEPS, MAX_STEPS, is_overstacked
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
     MAX_COUNTERS,
     NUM_HEXES,
@@ -32,23 +29,26 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Option,
     Step,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def _is_marooned(board: Board, state: State, survey: Survey, lens: Lens, unit: int) -> bool:
+def _is_marooned(board: Board, state: State, threats: ThreatMap, context: DecisionContext, unit: int) -> bool:
     """Whether the unit's way to a front leads over the sea. For one in the Force Pool, whether all its parts' do."""
     counter = state.counters[unit]
     if counter.faction != WESTERN:  # only the West has the shipping for whole armies
         return False
     if counter.place < POOL:
-        afar = survey.spots[counter.place].enemy_distance > NEAR + 2 and counter.movement > 0
-        return afar and appeal(survey.fronts, lens.forces, counter.faction, counter.place, True)[1]
+        afar = threats.spots[counter.place].enemy_distance > NEAR + 2 and counter.movement > 0
+        return afar and appeal(threats.fronts, context.forces, counter.faction, counter.place, True)[1]
     part = board.countries[counter.nation].first_counter
     while part != NONE:
         other = state.counters[part]
         if other.place < NUM_HEXES and other.steps == 1 and other.next != NONE:
-            near = survey.spots[other.place].enemy_distance <= NEAR + 2
-            if near or not appeal(survey.fronts, lens.forces, counter.faction, other.place, True)[1]:
+            near = threats.spots[other.place].enemy_distance <= NEAR + 2
+            if near or not appeal(threats.fronts, context.forces, counter.faction, other.place, True)[1]:
                 return False
         part = board.prints[part].next_of_nation
     return True
@@ -72,11 +72,11 @@ def _has_partner(state: State, unit: int) -> bool:
 
 
 @kernel
-def _would_be_marooned(board: Board, state: State, survey: Survey, lens: Lens, whole: int) -> bool:
+def _would_be_marooned(board: Board, state: State, threats: ThreatMap, context: DecisionContext, whole: int) -> bool:
     """Whether a Western counter from the Force Pool could be built only where it would have to sail."""
     for unit in members(state.armies[WESTERN].fielded):
         founds = state.counters[unit].steps == 1 and fits_step(board, state, whole, 0, unit)
-        if founds and _has_partner(state, unit) and not _is_marooned(board, state, survey, lens, unit):
+        if founds and _has_partner(state, unit) and not _is_marooned(board, state, threats, context, unit):
             return False
     return True
 
@@ -88,22 +88,22 @@ def _has_room_to_split(board: Board, state: State, unit: int) -> bool:
 
 @kernel
 def write_organization(
-    board: Board, state: State, survey: Survey, lens: Lens, step: int, row: Row, action: int
+    board: Board, state: State, threats: ThreatMap, context: DecisionContext, step: int, row: Row, action: int
 ) -> None:
     """An army that must sail has to be broken down, so to build one is to undo it."""
-    sails, unit = lens.sees_fronts and lens.may_sail, action - FIRST_COUNTER
+    sails, unit = context.sees_fronts and context.may_sail, action - FIRST_COUNTER
     if sails and row.picks_counter:
-        row.overseas = _is_marooned(board, state, survey, lens, unit)
+        row.overseas = _is_marooned(board, state, threats, context, unit)
     if step == Step.COMBINE or step == Step.COMBINE_PART:
         new = sails and row.in_pool and state.phasing == WESTERN
-        row.undoes = row.overseas or (new and _would_be_marooned(board, state, survey, lens, unit))
+        row.undoes = row.overseas or (new and _would_be_marooned(board, state, threats, context, unit))
     elif step == Step.BREAK_DOWN:
         row.overstacks = not _has_room_to_split(board, state, unit)
         row.undoes = _is_just_combined(state, unit) or not row.overseas
     elif step == Step.REDUCE and action != Option.DONE:
         row.undoes = 1
         for army in members(state.armies[state.phasing].fielded, 0 if sails and row.detours else MAX_COUNTERS):
-            marooned = state.counters[army].steps > 1 and _is_marooned(board, state, survey, lens, army)
+            marooned = state.counters[army].steps > 1 and _is_marooned(board, state, threats, context, army)
             if marooned and _has_room_to_split(board, state, army):
                 row.overseas = 1
                 row.undoes *= _is_just_combined(state, army)
@@ -137,17 +137,17 @@ def _would_crowd(board: Board, state: State, whole: int, part: int) -> bool:
 
 
 @kernel
-def _would_crowd_anywhere(board: Board, state: State, work: Work, whole: int, converts: bool) -> bool:
+def _would_crowd_anywhere(board: Board, state: State, scratch: Scratch, whole: int, converts: bool) -> bool:
     for part in members(state.armies[state.phasing].fielded):
         if state.counters[part].steps != 1 or _would_crowd(board, state, whole, part):
             continue
-        if may_fortify(board, state, whole, part) if converts else may_found(board, state, work, whole, part):
+        if may_fortify(board, state, whole, part) if converts else may_found(board, state, scratch, whole, part):
             return False
     return True
 
 
 @kernel
-def write_crowding(board: Board, state: State, work: Work, frame: Frame, row: Row, unit: int) -> None:
+def write_crowding(board: Board, state: State, scratch: Scratch, frame: Frame, row: Row, unit: int) -> None:
     """Whether picking the unit leads to an overstack that no later choice can avoid (9.1, 9.2)."""
     counter, step = state.counters[unit], frame.step
     if step == Step.TAKE_REPLACEMENT:
@@ -155,6 +155,6 @@ def write_crowding(board: Board, state: State, work: Work, frame: Frame, row: Ro
         row.crowds = few_places and _has_only_full_cities(board, state, unit)
     elif step == Step.COMBINE or step == Step.CONVERT:
         special = counter.place == POOL and (counter.kind == Kind.HQ or counter.kind == Kind.FORTRESS)
-        row.crowds = special and _would_crowd_anywhere(board, state, work, unit, step == Step.CONVERT)
+        row.crowds = special and _would_crowd_anywhere(board, state, scratch, unit, step == Step.CONVERT)
     elif step == Step.CONVERT_FROM or (step == Step.COMBINE_PART and frame.amount == 0):
         row.crowds = _would_crowd(board, state, frame.unit, unit)

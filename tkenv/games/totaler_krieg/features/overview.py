@@ -1,19 +1,15 @@
 """Features of the whole game."""
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.lens import Lens
+from tkenv.games.totaler_krieg.features.context import DecisionContext
 from tkenv.games.totaler_krieg.features.places import in_own_zoc
 from tkenv.games.totaler_krieg.features.rows import Army, Overview
-from tkenv.games.totaler_krieg.features.survey import Stand, Surveys
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, write_by_theatre
+from tkenv.games.totaler_krieg.features.threats import Stand, ThreatMaps
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
 from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -32,6 +28,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Weather,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -76,13 +76,13 @@ def _write_totals(state: State, overview: Overview) -> None:
 
 
 @kernel
-def _sum_stand(board: Board, atlas: Atlas, state: State, stand: Stand, faction: int) -> None:
-    depth = atlas.from_capital[(SOVIET if board.plays[SOVIET] else WESTERN) * (faction == AXIS)].at
+def _sum_stand(board: Board, tables: FeatureTables, state: State, stand: Stand, faction: int) -> None:
+    depth = tables.from_capital[(SOVIET if board.plays[SOVIET] else WESTERN) * (faction == AXIS)].at
     for unit in members(state.armies[faction].fielded):
         counter = state.counters[unit]
         place, on_map = counter.place, counter.place < NUM_HEXES
         stand.remoteness += counter.attack * depth[place] * on_map
-        stand.near_objectives += counter.steps * on_map * atlas.pull[place]
+        stand.near_objectives += counter.steps * on_map * tables.pull[place]
         if in_enemy_zoc(state, faction, place):
             stand.in_contact += counter.steps
             stand.surrounded += counter.steps * (not _has_exit(board, state, faction, place))
@@ -96,7 +96,9 @@ def _write_stand(army: Army, stand: Stand) -> None:
 
 
 @kernel
-def _write_deployment(board: Board, atlas: Atlas, state: State, kept: Surveys, lens: Lens, overview: Overview) -> None:
+def _write_deployment(
+    board: Board, tables: FeatureTables, state: State, kept: ThreatMaps, context: DecisionContext, overview: Overview
+) -> None:
     key = state.map_key
     for faction in range(NUM_FACTIONS):
         key += state.armies[faction].key
@@ -106,25 +108,25 @@ def _write_deployment(board: Board, atlas: Atlas, state: State, kept: Surveys, l
         wipe(kept.axis)
         wipe(kept.allied)
         for faction in range(NUM_FACTIONS):
-            _sum_stand(board, atlas, state, kept.axis if faction == AXIS else kept.allied, faction)
+            _sum_stand(board, tables, state, kept.axis if faction == AXIS else kept.allied, faction)
     _write_stand(overview.axis, kept.axis)
     _write_stand(overview.allied, kept.allied)
-    for index in range(atlas.num_sites):
-        hex_, points = atlas.sites[index].hex, lens.sites.points[index]
+    for index in range(tables.num_sites):
+        hex_, points = tables.sites[index].hex, context.sites.points[index]
         army = overview.axis if state.cells[hex_].ground_faction == AXIS else overview.allied
         army.garrisons += points * defence_in(state, hex_) / 16
-        overview.points_in_reach += points * (in_own_zoc(state, AXIS, hex_) & (not lens.held[index]))
+        overview.points_in_reach += points * (in_own_zoc(state, AXIS, hex_) & (not context.held[index]))
 
 
 @kernel
-def _write_supply(board: Board, state: State, work: Work, overview: Overview) -> None:
+def _write_supply(board: Board, state: State, scratch: Scratch, overview: Overview) -> None:
     for faction in range(NUM_FACTIONS):
         steps = 0
         for majors in (True, False):  # apart, so that each series of traces is a long one
             for unit in members(state.armies[faction].fielded):
                 counter = state.counters[unit]
                 if board.countries[counter.nation].major == majors:
-                    steps += counter.steps * (not trace(board, state, work, counter.nation, counter.place))
+                    steps += counter.steps * (not trace(board, state, scratch, counter.nation, counter.place))
         (overview.axis if faction == AXIS else overview.allied).unsupplied += steps / 10
 
 
@@ -140,11 +142,11 @@ def _write_displays(state: State, overview: Overview) -> None:
 
 
 @kernel
-def _write_date(atlas: Atlas, state: State, overview: Overview) -> None:
+def _write_date(tables: FeatureTables, state: State, overview: Overview) -> None:
     years, since, seasons, season = (
-        state.turn // atlas.turns_a_year,
+        state.turn // tables.turns_a_year,
         overview.since,
-        atlas.seasons[state.turn],
+        tables.seasons[state.turn],
         overview.season,
     )
     since.y1938, since.y1939, since.y1940, since.y1941 = years >= 1, years >= 2, years >= 3, years >= 4
@@ -154,29 +156,29 @@ def _write_date(atlas: Atlas, state: State, overview: Overview) -> None:
 
 
 @kernel
-def _write_theatres(atlas: Atlas, state: State, lens: Lens, overview: Overview) -> None:
+def _write_theatres(tables: FeatureTables, state: State, context: DecisionContext, overview: Overview) -> None:
     for index in range(2 * NUM_THEATRES):
-        lens.steps_in[index] = 0
+        context.steps_in[index] = 0
     for faction in range(NUM_FACTIONS):
         for unit in members(state.armies[faction].fielded):
             counter = state.counters[unit]
             steps = counter.steps * (counter.place < NUM_HEXES)
-            lens.steps_in[(faction != AXIS) * NUM_THEATRES + atlas.theatre_at.at[counter.place]] += steps * (1 / 30)
-    write_by_theatre(overview.axis_in, lens.steps_in[:NUM_THEATRES])
-    write_by_theatre(overview.allied_in, lens.steps_in[NUM_THEATRES:])
+            context.steps_in[(faction != AXIS) * NUM_THEATRES + tables.theatre_at.at[counter.place]] += steps * (1 / 30)
+    write_by_theatre(overview.axis_in, context.steps_in[:NUM_THEATRES])
+    write_by_theatre(overview.allied_in, context.steps_in[NUM_THEATRES:])
     for theatre in range(NUM_THEATRES):
-        lens.shares[theatre] = lens.sites.balances[theatre] / 4
-    write_by_theatre(overview.sites_in, lens.shares[:])
+        context.shares[theatre] = context.sites.balances[theatre] / 4
+    write_by_theatre(overview.sites_in, context.shares[:])
 
 
 @kernel
-def _card_blitz(atlas: Atlas, state: State, faction: int) -> float:
+def _card_blitz(tables: FeatureTables, state: State, faction: int) -> float:
     card = state.displays.hands[faction].current
-    return 0.0 if card == NONE else atlas.cards[card].blitz / 2
+    return 0.0 if card == NONE else tables.cards[card].blitz / 2
 
 
 @kernel
-def _write_politics(board: Board, atlas: Atlas, state: State, overview: Overview) -> None:
+def _write_politics(board: Board, tables: FeatureTables, state: State, overview: Overview) -> None:
     postures, france = state.displays.postures, board.powers.france
     russia, britain = postures[PostureBox.RUSSIA.value].posture, postures[PostureBox.BRITAIN.value].posture
     overview.russia_in_pact, overview.guarantees = russia == Posture.PACT, britain == Posture.GUARANTEES
@@ -199,30 +201,36 @@ def _write_politics(board: Board, atlas: Atlas, state: State, overview: Overview
     )
     overview.axis_beachhead = state.shores[AXIS].hex != NOWHERE
     overview.western_beachhead = state.shores[WESTERN].hex != NOWHERE
-    overview.axis_card_blitz = _card_blitz(atlas, state, AXIS)
-    overview.western_card_blitz = _card_blitz(atlas, state, WESTERN)
-    overview.soviet_card_blitz = _card_blitz(atlas, state, SOVIET)
+    overview.axis_card_blitz = _card_blitz(tables, state, AXIS)
+    overview.western_card_blitz = _card_blitz(tables, state, WESTERN)
+    overview.soviet_card_blitz = _card_blitz(tables, state, SOVIET)
 
 
 @kernel
 def write_overview(
-    board: Board, atlas: Atlas, state: State, work: Work, kept: Surveys, lens: Lens, overview: Overview
+    board: Board,
+    tables: FeatureTables,
+    state: State,
+    scratch: Scratch,
+    kept: ThreatMaps,
+    context: DecisionContext,
+    overview: Overview,
 ) -> None:
     wipe(overview)
     _write_clock(board, state, overview)
     _write_totals(state, overview)
     overview.war_state = state.displays.war / 2
-    _write_date(atlas, state, overview)
+    _write_date(tables, state, overview)
     if board.political:
         _write_displays(state, overview)
-        _write_theatres(atlas, state, lens, overview)
-        _write_politics(board, atlas, state, overview)
-        overview.lead = 1 if lens.sites.score > 0 else -1
-    overview.strategic_value = lens.sites.strategic_value / 8
-    overview.score, overview.points_open = lens.sites.score / atlas.largest / 4, lens.sites.points_open
+        _write_theatres(tables, state, context, overview)
+        _write_politics(board, tables, state, overview)
+        overview.lead = 1 if context.sites.score > 0 else -1
+    overview.strategic_value = context.sites.strategic_value / 8
+    overview.score, overview.points_open = context.sites.score / tables.largest / 4, context.sites.points_open
     step = state.agenda.frames[max(state.agenda.depth - 1, 0)].step
     if not (overview.operational_movement or overview.reserve_movement or step == Step.DETACH):
-        _write_deployment(board, atlas, state, kept, lens, overview)
+        _write_deployment(board, tables, state, kept, context, overview)
         may_open_turn = step <= Step.COMBINE or step == Step.CONVERT or step == Step.REDUCE
         if overview.before_movement and may_open_turn and step != Step.PLACE_REPLACEMENT and not board.political:
-            _write_supply(board, state, work, overview)
+            _write_supply(board, state, scratch, overview)

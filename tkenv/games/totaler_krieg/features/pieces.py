@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
 from tkenv.games.totaler_krieg.features.rows import Piece
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_under_policy
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Kind
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def write_pieces(board: Board, atlas: Atlas, state: State, faction: int, pieces: Sequence[Piece]) -> int:
+def write_pieces(board: Board, tables: FeatureTables, state: State, faction: int, pieces: Sequence[Piece]) -> int:
     """From the faction's side. Returns how many there are."""
     count = 0
     for unit in members(state.in_play):
@@ -32,6 +32,6 @@ def write_pieces(board: Board, atlas: Atlas, state: State, faction: int, pieces:
         piece.is_armor, piece.is_hq = counter.kind == Kind.ARMOR, counter.kind == Kind.HQ
         piece.is_minor = not board.countries[counter.nation].major
         piece.in_enemy_zoc, piece.cover = in_enemy_zoc(state, counter.faction, counter.place), land.shift / 2
-        piece.on_objective = atlas.bearings[counter.place].site != NONE
+        piece.on_objective = tables.bearings[counter.place].site != NONE
         piece.dormant = is_under_policy(state, counter.nation)
     return count

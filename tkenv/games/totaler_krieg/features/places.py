@@ -2,16 +2,9 @@
 
 import numpy as np
 
-from tkenv.core.bits import count_bits, lowest_bit
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.features.atlas import Atlas
-from tkenv.games.totaler_krieg.features.census import is_foe
-from tkenv.games.totaler_krieg.features.fronts import appeal
-from tkenv.games.totaler_krieg.features.goals import awaits_occupation, is_paris, needs_garrison, worth_of
-from tkenv.games.totaler_krieg.features.lens import (
+from tkenv.games.totaler_krieg.features.context import (
     NO_HEXSIDE,
-    Lens,
+    DecisionContext,
     column_against,
     defender_losses,
     has_hq_cover,
@@ -20,10 +13,14 @@ from tkenv.games.totaler_krieg.features.lens import (
     worth,
     yield_of,
 )
+from tkenv.games.totaler_krieg.features.fronts import appeal
+from tkenv.games.totaler_krieg.features.goals import awaits_occupation, is_paris, needs_garrison, worth_of
 from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.survey import HORIZON, QUARTERS, Survey
+from tkenv.games.totaler_krieg.features.snapshot import is_foe
+from tkenv.games.totaler_krieg.features.tables import FeatureTables
+from tkenv.games.totaler_krieg.features.theatre_distances import UNREACHED
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, write_by_theatre
-from tkenv.games.totaler_krieg.features.ways import UNREACHED
+from tkenv.games.totaler_krieg.features.threats import HORIZON, QUARTERS, ThreatMap
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
@@ -35,8 +32,11 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.odds import shifted_column
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
-from tkenv.games.totaler_krieg.rules.state import ZOCS, State, Work
+from tkenv.games.totaler_krieg.rules.state import ZOCS, Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, Hexside, Kind, Status, War, Weather
+from tkenv.jit.bits import count_bits, lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 NEAR = 3  # hexes from the enemy within which a hex is looked at closely
 
@@ -63,13 +63,20 @@ def is_worth_holding(board: Board, state: State, faction: int, hex_: int) -> boo
 
 
 @kernel
-def _write_front(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+def _write_front(
+    board: Board, tables: FeatureTables, state: State, threats: ThreatMap, context: DecisionContext, row: Row, hex_: int
+) -> None:
     """In a campaign, the goal is the front that calls loudest, and a City far from the enemy needs no guard."""
-    land, cell, faction, away = board.hexes[hex_], state.cells[hex_], lens.faction, survey.spots[hex_].enemy_distance
-    if lens.sees_fronts:
-        call, row.overseas = appeal(survey.fronts, lens.forces, faction, hex_, lens.may_sail)
+    land, cell, faction, away = (
+        board.hexes[hex_],
+        state.cells[hex_],
+        context.faction,
+        threats.spots[hex_].enemy_distance,
+    )
+    if context.sees_fronts:
+        call, row.overseas = appeal(threats.fronts, context.forces, faction, hex_, context.may_sail)
         row.goal_distance = min(1 - call / 16, 6.0)
-        row.goal_approach = min(max((call - lens.origin_appeal) / 4, -3.0), 3.0) * (lens.origin < POOL)
+        row.goal_approach = min(max((call - context.origin_appeal) / 4, -3.0), 3.0) * (context.origin < POOL)
     row.beyond_front = 0
     if is_worth_holding(board, state, faction, hex_):
         row.takes_city = (cell.ground_faction != faction) * (
@@ -77,8 +84,8 @@ def _write_front(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
         )
     elif land.city and cell.first == NONE and controller(board, state, hex_) == faction:
         row.guards_city = 3 / (2 + away) * (away < HORIZON / 2)
-    if atlas.town_at[hex_] != NONE and cell.ground_faction != faction:
-        worth = min(worth_of(board, atlas, state, atlas.town_at[hex_]) / 8, 2.0)
+    if tables.town_at[hex_] != NONE and cell.ground_faction != faction:
+        worth = min(worth_of(board, tables, state, tables.town_at[hex_]) / 8, 2.0)
         gained = row.takes_city > 0 or is_foe(controller(board, state, hex_), faction)
         row.town_gained, row.town_kept = (
             worth * gained,
@@ -93,27 +100,31 @@ def _write_front(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
 
 
 @kernel
-def write_redeployment(survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+def write_redeployment(threats: ThreatMap, context: DecisionContext, row: Row, hex_: int) -> None:
     """Which theatres a unit behind the lines would come nearer to."""
-    chart, placed = survey.fronts.chart, lens.origin >= POOL
+    chart, placed = threats.fronts.chart, context.origin >= POOL
     for theatre in range(NUM_THEATRES):
-        start, end = chart.ways[lens.origin], chart.ways[hex_]
-        before = start.any_way[theatre] if lens.may_sail else start.overland[theatre]
-        after = end.any_way[theatre] if lens.may_sail else end.overland[theatre]
+        start, end = chart.ways[context.origin], chart.ways[hex_]
+        before = start.any_way[theatre] if context.may_sail else start.overland[theatre]
+        after = end.any_way[theatre] if context.may_sail else end.overland[theatre]
         gain = 1 - after / 24 if placed else min(max((before - after) / 4, -2.0), 2.0)
-        wanted = chart.goals[theatre] > 0 and after < (24 if placed else UNREACHED) and lens.forces.open_ >> theatre & 1
-        lens.shares[theatre] = gain if wanted else 0.0
-    write_by_theatre(row.toward, lens.shares[:])
+        wanted = (
+            chart.goals[theatre] > 0 and after < (24 if placed else UNREACHED) and context.forces.open_ >> theatre & 1
+        )
+        context.shares[theatre] = gain if wanted else 0.0
+    write_by_theatre(row.toward, context.shares[:])
     row.joins_front = row.goal_approach
     aimless = row.goal_approach <= 0 and row.takes_city + row.guards_city + row.keeps_capital + row.can_combine == 0
-    row.wanders = aimless and hex_ != lens.origin and not placed and row.capital_approach <= 0
+    row.wanders = aimless and hex_ != context.origin and not placed and row.capital_approach <= 0
 
 
 @kernel
-def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+def write_ground(
+    board: Board, tables: FeatureTables, state: State, threats: ThreatMap, context: DecisionContext, row: Row, hex_: int
+) -> None:
     """Terrain, distances, cities and objectives."""
-    land, spot, faction = board.hexes[hex_], survey.spots[hex_], lens.faction
-    nearest, goal, home = pulls(atlas, lens, hex_)
+    land, spot, faction = board.hexes[hex_], threats.spots[hex_], context.faction
+    nearest, goal, home = pulls(tables, context, hex_)
     row.enemy_distance = spot.enemy_distance / 8
     row.in_enemy_zoc = in_enemy_zoc(state, faction, hex_)
     row.grid_q, row.grid_r = land.q / 32 * (hex_ < NUM_HEXES), land.r / 32 * (hex_ < NUM_HEXES)
@@ -122,40 +133,42 @@ def write_ground(board: Board, atlas: Atlas, state: State, survey: Survey, lens:
     row.on_route = land.on_route
     row.threat = min(spot.threat / (24 * QUARTERS), 2.0)
     row.behind_enemy = min(spot.behind / 12, 2.0)
-    row.beyond_front = min(max((atlas.from_capital[faction].at[hex_] - survey.front) / 8, -2.0), 2.0)
+    row.beyond_front = min(max((tables.from_capital[faction].at[hex_] - threats.front) / 8, -2.0), 2.0)
     row.goal_distance = min(nearest / 16, 2.0)
-    row.goal_pull = 2 * (goal - lens.origin_goal_pull)
-    row.home_pull = 2 * (home - lens.origin_home_pull)
-    if lens.origin < NUM_HEXES:
-        from_capital = atlas.from_capital[faction].at
-        row.approach = (survey.spots[lens.origin].enemy_distance - spot.enemy_distance) / 4
-        row.homeward = min(max((from_capital[lens.origin] - from_capital[hex_]) / 4, -2.0), 2.0)
-        row.goal_approach = min(max((lens.origin_goal_distance - nearest) / 4, -2.0), 2.0)
+    row.goal_pull = 2 * (goal - context.origin_goal_pull)
+    row.home_pull = 2 * (home - context.origin_home_pull)
+    if context.origin < NUM_HEXES:
+        from_capital = tables.from_capital[faction].at
+        row.approach = (threats.spots[context.origin].enemy_distance - spot.enemy_distance) / 4
+        row.homeward = min(max((from_capital[context.origin] - from_capital[hex_]) / 4, -2.0), 2.0)
+        row.goal_approach = min(max((context.origin_goal_distance - nearest) / 4, -2.0), 2.0)
     if board.political:
-        _write_front(board, atlas, state, survey, lens, row, hex_)
+        _write_front(board, tables, state, threats, context, row, hex_)
     elif (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_):
         row.takes_city = controller(board, state, hex_) != faction
     elif land.city and state.cells[hex_].first == NONE:
         row.guards_city = 3 / (2 + spot.enemy_distance)
-    bearings, shields, enemy_distance = atlas.bearings[hex_], np.float32(0), spot.enemy_distance
+    bearings, shields, enemy_distance = tables.bearings[hex_], np.float32(0), spot.enemy_distance
     if bearings.site != NONE:
-        row.points_taken = lens.wanted[bearings.site]
-        row.points_guarded = lens.guarded[bearings.site]
-        now, later = atlas.stakes[state.turn].points, atlas.stakes[state.turn + 1].points
+        row.points_taken = context.wanted[bearings.site]
+        row.points_guarded = context.guarded[bearings.site]
+        now, later = tables.stakes[state.turn].points, tables.stakes[state.turn + 1].points
         row.points_due = now[bearings.site] - later[bearings.site]
     if enemy_distance <= NEAR:
-        for index in range(atlas.num_lanes):
-            on_the_way = np.int32(bearings.distance[index] - survey.site_distance[index]) <= np.int32(
+        for index in range(tables.num_lanes):
+            on_the_way = np.int32(bearings.distance[index] - threats.site_distance[index]) <= np.int32(
                 1 - enemy_distance
             )
-            shields += lens.guarded[index] * np.float32(on_the_way)
+            shields += context.guarded[index] * np.float32(on_the_way)
         row.shields = float(shields)
 
 
 @kernel
-def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: Lens, row: Row, hex_: int) -> None:
+def write_stand(
+    board: Board, tables: FeatureTables, state: State, threats: ThreatMap, context: DecisionContext, row: Row, hex_: int
+) -> None:
     """The stack that would stand there, its neighbours and its danger."""
-    faction, spot, cell = lens.faction, survey.spots[hex_], state.cells[hex_]
+    faction, spot, cell = context.faction, threats.spots[hex_], state.cells[hex_]
     if cell.first == NONE and spot.enemy_distance > NEAR:
         row.exits = 1
         return
@@ -168,19 +181,19 @@ def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: 
         steps += counter.steps
         defence += counter.defence
         anchored |= counter.kind == Kind.HQ or counter.movement == 0
-        if lens.units == 1 and counter.nation == state.counters[lens.unit].nation:
-            grows = board.prints[unit].faces[1].steps > counter.steps and lens.steps == 1
-            fed = board.prints[lens.unit].faces[1].steps > lens.steps and counter.steps == 1
-            if grows and board.prints[unit].parts[counter.steps] == state.counters[lens.unit].kind:
+        if context.units == 1 and counter.nation == state.counters[context.unit].nation:
+            grows = board.prints[unit].faces[1].steps > counter.steps and context.steps == 1
+            fed = board.prints[context.unit].faces[1].steps > context.steps and counter.steps == 1
+            if grows and board.prints[unit].parts[counter.steps] == state.counters[context.unit].kind:
                 row.can_combine = 1
-            if fed and board.prints[lens.unit].parts[lens.steps] == counter.kind:
+            if fed and board.prints[context.unit].parts[context.steps] == counter.kind:
                 row.can_combine = 1
         unit = counter.next
     row.stack_units = min(units / 3, 2.0)
     row.stack_defence = min(defence / 8, 2.0)
-    if units > 0 and lens.units > 0:
-        crowded = units + lens.units > MAX_UNITS or steps + lens.steps > MAX_STEPS
-        row.overstacks = hex_ < NUM_HEXES and (crowded or is_overstacked(board, state, hex_, lens.unit))
+    if units > 0 and context.units > 0:
+        crowded = units + context.units > MAX_UNITS or steps + context.steps > MAX_STEPS
+        row.overstacks = hex_ < NUM_HEXES and (crowded or is_overstacked(board, state, hex_, context.unit))
     if spot.enemy_distance > NEAR:
         row.exits = 1
         return
@@ -188,7 +201,7 @@ def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: 
     exits = friends = facing = sheltered = 0
     gaps = int(units == 0 and not in_own_zoc(state, faction, hex_))
     for side in board.hexes[hex_].sides:  # & and |, because branches here would be mispredicted
-        holder, away = state.cells[side.to].ground_faction, survey.spots[side.to].enemy_distance
+        holder, away = state.cells[side.to].ground_faction, threats.spots[side.to].enemy_distance
         open_ = (side.kind != Hexside.SEA) & (away < HORIZON)  # the survey does not enter neutral land
         friend, empty = open_ & (holder == faction), open_ & (holder == NONE)
         closer = open_ & (away < spot.enemy_distance)
@@ -201,30 +214,32 @@ def write_stand(board: Board, atlas: Atlas, state: State, survey: Survey, lens: 
     row.friends_adjacent = friends / 6
     row.gaps_covered = gaps / 6
     row.river_cover = sheltered / max(facing, 1)
-    covered, weather = has_hq_cover(board, state, lens, hex_), weather_at(board, state, hex_)
+    covered, weather = has_hq_cover(board, state, context, hex_), weather_at(board, state, hex_)
     row.hq_cover = covered
     row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
     open_ground = board.hexes[hex_].shift == 0 and weather != Weather.MUD and not covered
-    row.overrun_risk = spot.armor_in_reach > 0 and open_ground and steps + lens.steps == 1
+    row.overrun_risk = spot.armor_in_reach > 0 and open_ground and steps + context.steps == 1
 
     threat, bad = spot.threat * 2 // (3 * QUARTERS), weather != Weather.CLEAR
     shift = (spot.armor_in_reach > 0) - board.hexes[hex_].shift - (facing > 0 and sheltered == facing) - covered
     stuck = anchored or exits == 0
-    if threat == 0 or steps + lens.steps == 0:
+    if threat == 0 or steps + context.steps == 0:
         return
-    column = shifted_column(board, threat, defence + lens.defence, shift)
+    column = shifted_column(board, threat, defence + context.defence, shift)
     row.danger = column / 8
-    losses = defender_losses(atlas.yields[yield_of(column, bad)], steps + lens.steps, stuck or lens.anchored)
-    if steps > 0 and lens.units > 0:
+    losses = defender_losses(tables.yields[yield_of(column, bad)], steps + context.steps, stuck or context.anchored)
+    if steps > 0 and context.units > 0:
         column = shifted_column(board, threat, defence, shift)
-        losses -= defender_losses(atlas.yields[yield_of(column, bad)], steps, stuck)
+        losses -= defender_losses(tables.yields[yield_of(column, bad)], steps, stuck)
     row.added_losses = losses / 2
 
 
 @kernel
-def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, row: Row, hex_: int) -> None:
+def write_pressure(
+    board: Board, tables: FeatureTables, state: State, scratch: Scratch, context: DecisionContext, row: Row, hex_: int
+) -> None:
     """The attacks that the carried unit could join from there, and the retreats that it would close."""
-    counter, faction = state.counters[lens.unit], lens.faction
+    counter, faction = state.counters[context.unit], context.faction
     hq, blitzes = counter.kind == Kind.HQ, counter.kind == Kind.ARMOR and row.blitz_enabled > 0
     row.overruns = is_foe(state.cells[hex_].ground_faction, faction)
     enemies = front = 0  # one bit for each hex within two, found without a branch
@@ -238,35 +253,42 @@ def write_pressure(board: Board, atlas: Atlas, state: State, work: Work, lens: L
         index = lowest_bit(enemies)
         enemies &= enemies - 1
         near = board.rings[hex_].hexes[index]
-        study(board, state, work, lens, near)
-        target = lens.targets[near]
-        closed = atlas.overlaps[index].ours | atlas.overlaps[index].beside & ~target.manned
+        study(board, state, scratch, context, near)
+        target = context.targets[near]
+        closed = tables.overlaps[index].ours | tables.overlaps[index].beside & ~target.manned
         exits, left = count_bits(target.exits), count_bits(target.exits & ~closed)
         row.exits_closed += target.steps * (exits - left) / (3 * max(exits, 1))
         row.steps_trapped += target.steps / 3 * (exits > 0 and left == 0)
 
         kind = board.hexes[hex_].sides[index].kind if index < RING_ENDS[0] else Hexside.SEA.value
-        joins = lens.attack > 0 and (not target.has_hq if hq else kind != Hexside.SEA)
-        attack, hexside = lens.attack * joins, board.side_shift[kind] if joins and not hq else NO_HEXSIDE
+        joins = context.attack > 0 and (not target.has_hq if hq else kind != Hexside.SEA)
+        attack, hexside = context.attack * joins, board.side_shift[kind] if joins and not hq else NO_HEXSIDE
         armor = target.has_armor and not target.bad_weather
         shift = int(armor or (joins and blitzes and not target.bad_weather)) + int(joins and hq)
         stuck = target.anchored or left == 0
         column = column_against(board, target, attack, shift, hexside)
-        without = worth(atlas, target, target.idle_column, target.anchored | (exits == 0))
-        row.attack_gain = max(row.attack_gain, worth(atlas, target, column, stuck) - without)
+        without = worth(tables, target, target.idle_column, target.anchored | (exits == 0))
+        row.attack_gain = max(row.attack_gain, worth(tables, target, column, stuck) - without)
         if joins:
             row.best_column = max(row.best_column, column / 8)
             share = attack / (target.attack + attack + target.coming // 2)
             eventual = column_against(board, target, attack + target.coming // 2, shift, hexside)
-            row.attack_share = max(row.attack_share, share * worth(atlas, target, eventual, stuck))
+            row.attack_share = max(row.attack_share, share * worth(tables, target, eventual, stuck))
 
 
 @kernel
 def write_support(
-    board: Board, atlas: Atlas, state: State, work: Work, lens: Lens, row: Row, hex_: int, air: bool
+    board: Board,
+    tables: FeatureTables,
+    state: State,
+    scratch: Scratch,
+    context: DecisionContext,
+    row: Row,
+    hex_: int,
+    air: bool,
 ) -> None:
     """What an air unit or a marker in the hex would cover."""
-    faction, clear = lens.faction, weather_at(board, state, hex_) == Weather.CLEAR
+    faction, clear = context.faction, weather_at(board, state, hex_) == Weather.CLEAR
     row.on_enemy = is_foe(state.cells[hex_].ground_faction, faction)
     row.blitz_enabled = is_blitz_enabled(board, state, faction, hex_)
     manned = int(state.cells[hex_].first != NONE)  # one bit for each hex within three, found without a branch
@@ -288,16 +310,16 @@ def write_support(
                     row.armor_nearby += state.counters[unit].attack / (8 if index < RING_ENDS[1] else 16)
                 unit = state.counters[unit].next
         elif covered and fresh and is_foe(state.cells[near].ground_faction, faction):
-            study(board, state, work, lens, near)
-            target, weight = lens.targets[near], 1.0 if index < RING_ENDS[0] else 0.5
+            study(board, state, scratch, context, near)
+            target, weight = context.targets[near], 1.0 if index < RING_ENDS[0] else 0.5
             stuck, column = (
                 target.anchored or target.exits == 0,
                 column_against(board, target, target.coming // 2, 0, 1),
             )
             row.targets_covered += weight / 3
             if target.attack + target.coming > 0:
-                better = worth(atlas, target, min(column + 2, 8), stuck) - worth(
-                    atlas, target, max(min(column, 7) - 1, 0), stuck
+                better = worth(tables, target, min(column + 2, 8), stuck) - worth(
+                    tables, target, max(min(column, 7) - 1, 0), stuck
                 )
                 row.shift_worth += weight * better / 6
     row.armor_nearby = min(row.armor_nearby, 3.0)

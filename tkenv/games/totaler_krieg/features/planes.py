@@ -5,8 +5,6 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.kernels import FloatTable, kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, is_neutral, weather_at
 from tkenv.games.totaler_krieg.rules.state import State
@@ -22,6 +20,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Posture,
     Weather,
 )
+from tkenv.jit.kernels import FloatTable, kernel
+from tkenv.jit.records import NONE
 
 NUM_PLANES = 48
 

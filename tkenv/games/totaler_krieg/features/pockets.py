@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.actions import FIRST_PLACE
-from tkenv.core.bits import members
-from tkenv.core.kernels import Int32s, kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_PLACE
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller, distance
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import carries_supply, trace
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Option
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import Int32s, kernel
+from tkenv.jit.records import NONE
 
 RELIEF = 5  # hexes from a pocket within which a blocked route is taken to be the cause
 
@@ -24,24 +24,24 @@ def _destination(action: int, origin: int) -> int:
 
 
 @kernel
-def _nearest_depot(board: Board, state: State, work: Work, unit: int, origin: int) -> int:
+def _nearest_depot(board: Board, state: State, scratch: Scratch, unit: int, origin: int) -> int:
     """The nearest friendly City in which the unit would be supplied, or NONE."""
     counter, depot, least = state.counters[unit], NONE, NUM_HEXES
     for index in range(board.cities.count):
         city = board.cities.hexes[index]
         away = distance(board, origin, city)
         friendly = away < least and controller(board, state, city) == counter.faction
-        if friendly and trace(board, state, work, counter.nation, city):
+        if friendly and trace(board, state, scratch, counter.nation, city):
             depot, least = city, away
     return depot
 
 
 @kernel
 def write_escape(
-    board: Board, state: State, work: Work, unit: int, origin: int, actions: Int32s, rows: Sequence[Row]
+    board: Board, state: State, scratch: Scratch, unit: int, origin: int, actions: Int32s, rows: Sequence[Row]
 ) -> None:
     """For a unit that is out of supply."""
-    depot = _nearest_depot(board, state, work, unit, origin)
+    depot = _nearest_depot(board, state, scratch, unit, origin)
     for index in range(0 if depot == NONE else len(actions)):
         hex_, row = _destination(actions[index], origin), rows[index]
         if hex_ != NONE:
@@ -51,14 +51,14 @@ def write_escape(
 
 @kernel
 def write_relief(
-    board: Board, state: State, work: Work, unit: int, origin: int, actions: Int32s, rows: Sequence[Row]
+    board: Board, state: State, scratch: Scratch, unit: int, origin: int, actions: Int32s, rows: Sequence[Row]
 ) -> None:
     """For a unit that is off the board. A hex counts if it has supply, but passes it on only while it is held."""
     mover = state.counters[unit]
     for other in members(state.armies[mover.faction].fielded):
         place = state.counters[other].place
         near = place < NUM_HEXES and distance(board, origin, place) <= RELIEF + mover.movement
-        if not near or trace(board, state, work, mover.nation, place):
+        if not near or trace(board, state, scratch, mover.nation, place):
             continue
         for index in range(len(actions)):
             hex_, row = _destination(actions[index], origin), rows[index]

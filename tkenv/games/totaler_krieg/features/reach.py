@@ -4,15 +4,15 @@ It is an estimate, made on the 16 by 16 hexes around the one that is picked. A t
 Operational Movement, which may end in a zone of control, and three of Reserve Movement, which may not (3.1, 5).
 """
 
-from tkenv.core.kernels import kernel
-from tkenv.core.patches import Patch, centre, count_in, north, south
-from tkenv.games.totaler_krieg.features.atlas import Atlas, Outline
+from tkenv.games.totaler_krieg.fast.open_country import beyond, hazardous, tabulated
 from tkenv.games.totaler_krieg.features.rows import Row
+from tkenv.games.totaler_krieg.features.tables import FeatureTables, Outline
 from tkenv.games.totaler_krieg.rules.board import BY_LAND, BY_ROUTE, FOR_ONE, Board
 from tkenv.games.totaler_krieg.rules.geography import carries_zoc
-from tkenv.games.totaler_krieg.rules.open_country import beyond, hazardous, tabulated
 from tkenv.games.totaler_krieg.rules.state import CLOSED, ENEMY_MARKER, ENEMY_UNIT, ZOCS, State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN
+from tkenv.hexmap.patches import Patch, centre, count_in, north, south
+from tkenv.jit.kernels import kernel
 
 REACH = 6  # hexes from the enemy within which this is worked out
 
@@ -57,12 +57,12 @@ def _second_phase(board: Board, hex_: int, starts: Patch, barred: Patch, zones: 
 
 
 @kernel
-def write_reach(board: Board, atlas: Atlas, state: State, row: Row, faction: int, hex_: int) -> None:
+def write_reach(board: Board, tables: FeatureTables, state: State, row: Row, faction: int, hex_: int) -> None:
     """For a unit that would stand in the hex, and is off the board."""
     axis, here = faction == AXIS, centre(1)
-    land = tabulated(board, atlas.outlines, hex_, Outline.LAND.value)
-    cities = tabulated(board, atlas.outlines, hex_, Outline.CITIES.value)
-    sites = tabulated(board, atlas.outlines, hex_, Outline.SITES.value)
+    land = tabulated(board, tables.outlines, hex_, Outline.LAND.value)
+    cities = tabulated(board, tables.outlines, hex_, Outline.CITIES.value)
+    sites = tabulated(board, tables.outlines, hex_, Outline.SITES.value)
     foes = _against(board, state, axis, hex_, ENEMY_UNIT) & land & ~here
     friends = _against(board, state, not axis, hex_, ENEMY_UNIT) & land
     closed = _against(board, state, axis, hex_, CLOSED | ENEMY_MARKER)

@@ -11,19 +11,15 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.bits import members
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import Floats, FloatTable, Int32s, Int64s, kernel
-from tkenv.core.memory import wipe
-from tkenv.core.records import F32, I8, I16, NONE, Record, array, record
-from tkenv.games.totaler_krieg.features.atlas import MAX_TOWNS, Atlas
+from tkenv.engine.regions import Picture, Shelf, Watch, begin_picture, is_due
 from tkenv.games.totaler_krieg.features.goals import awaits_occupation, needs_garrison, worth_of
-from tkenv.games.totaler_krieg.features.ways import QUEUE, Flood
+from tkenv.games.totaler_krieg.features.tables import MAX_TOWNS, FeatureTables
+from tkenv.games.totaler_krieg.features.theatre_distances import QUEUE, Flood
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, is_under_policy
-from tkenv.games.totaler_krieg.rules.state import State, Work
-from tkenv.games.totaler_krieg.rules.supply import hold_still, is_supplied, let_go
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.games.totaler_krieg.rules.supply import begin_supply_cache, end_supply_cache, is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     MAX_COUNTERS,
@@ -41,7 +37,11 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Weather,
 )
-from tkenv.regions import Picture, Shelf, Watch, begin_picture, is_due
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import Floats, FloatTable, Int32s, Int64s, kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import F32, I8, I16, NONE, Record, array, record
 
 SIZE = 3  # a region is this many hexes wide and high
 _WIDTH, _HEIGHT = len(GRID.columns), len(GRID.rows)
@@ -119,13 +119,13 @@ class Memory(Record):
 
 
 @record
-class Scratch(Record):
+class RegionTotals(Record):
     sums: Annotated[list[float], array(F32, (NUM_REGIONS + 1) * _BOTH)]  # the last region is all that is off the map
     arrivals: Annotated[list[Field], array(Field, 2)]  # by side, in movement points
     odds: Annotated[list[float], array(F32, NUM_PLACES)]  # against the stack there
     supplied: Annotated[list[int], array(I8, MAX_COUNTERS)]
     flood: Flood
-    work: Work
+    scratch: Scratch
 
 
 @cache
@@ -148,8 +148,8 @@ def _stage_of(segment: int) -> int:
 
 
 @kernel
-def _add(scratch: Scratch, place: int, faction: int, column: int, amount: float) -> None:
-    scratch.sums[region_of(place) * _BOTH + (faction != AXIS) * _SUMS + column] += amount
+def _add(totals: RegionTotals, place: int, faction: int, column: int, amount: float) -> None:
+    totals.sums[region_of(place) * _BOTH + (faction != AXIS) * _SUMS + column] += amount
 
 
 @kernel
@@ -161,9 +161,9 @@ def _holds_foe(state: State, faction: int, hex_: int) -> bool:
 
 
 @kernel
-def _measure_arrivals(board: Board, atlas: Atlas, state: State, scratch: Scratch, faction: int) -> None:
+def _measure_arrivals(board: Board, tables: FeatureTables, state: State, totals: RegionTotals, faction: int) -> None:
     """How soon a side could be in each hex. Entering a zone of control ends a turn."""
-    costs, flood = scratch.arrivals[int(faction != AXIS)].at, scratch.flood
+    costs, flood = totals.arrivals[int(faction != AXIS)].at, totals.flood
     for place in range(NUM_PLACES):
         costs[place] = TURN * TURNS_AHEAD + 1
     head = tail = 0
@@ -177,7 +177,7 @@ def _measure_arrivals(board: Board, atlas: Atlas, state: State, scratch: Scratch
     while head < tail:
         here = flood.queue[head & QUEUE - 1]
         head += 1
-        strides = atlas.strides[here]
+        strides = tables.strides[here]
         for direction in range(DIRECTIONS):
             there, cost = strides.to[direction], costs[here] + strides.cost[direction]
             if cost < costs[there]:
@@ -190,10 +190,10 @@ def _measure_arrivals(board: Board, atlas: Atlas, state: State, scratch: Scratch
 
 
 @kernel
-def _add_stack(board: Board, state: State, scratch: Scratch, hex_: int) -> None:
+def _add_stack(board: Board, state: State, totals: RegionTotals, hex_: int) -> None:
     """What threatens the stack in a hex."""
     faction, steps, defence, attack, exits, exposed = state.cells[hex_].ground_faction, 0, 0, 0, 0, 0
-    unit, theirs = state.cells[hex_].first, scratch.arrivals[int(faction == AXIS)].at
+    unit, theirs = state.cells[hex_].first, totals.arrivals[int(faction == AXIS)].at
     while unit != NONE:
         steps, defence = steps + state.counters[unit].steps, defence + state.counters[unit].defence
         unit = state.counters[unit].next
@@ -206,73 +206,75 @@ def _add_stack(board: Board, state: State, scratch: Scratch, hex_: int) -> None:
             while unit != NONE:
                 attack += state.counters[unit].attack
                 unit = state.counters[unit].next
-    scratch.odds[hex_] = min(attack / (max(defence, 1) * (1 + board.hexes[hex_].shift / 2)), 6.0) / 3
-    _add(scratch, hex_, faction, Sum.OUTFLANKED, steps * (exposed / 6) ** 2 / 3)
+    totals.odds[hex_] = min(attack / (max(defence, 1) * (1 + board.hexes[hex_].shift / 2)), 6.0) / 3
+    _add(totals, hex_, faction, Sum.OUTFLANKED, steps * (exposed / 6) ** 2 / 3)
     if attack > 0:
-        _add(scratch, hex_, faction, Sum.IN_CONTACT, steps / 8)
-        _add(scratch, hex_, faction, Sum.STACKS_IN_CONTACT, 1 / 4)
-        _add(scratch, hex_, faction, Sum.HEMMED_IN, steps * (exits <= 1) / 4)
-        _add(scratch, hex_, faction, Sum.SURROUNDED, steps * (exits == 0) / 4)
-        _add(scratch, hex_, faction, Sum.OUTNUMBERED, min(steps, 2) * scratch.odds[hex_] / 3)
+        _add(totals, hex_, faction, Sum.IN_CONTACT, steps / 8)
+        _add(totals, hex_, faction, Sum.STACKS_IN_CONTACT, 1 / 4)
+        _add(totals, hex_, faction, Sum.HEMMED_IN, steps * (exits <= 1) / 4)
+        _add(totals, hex_, faction, Sum.SURROUNDED, steps * (exits == 0) / 4)
+        _add(totals, hex_, faction, Sum.OUTNUMBERED, min(steps, 2) * totals.odds[hex_] / 3)
 
 
 @kernel
-def _add_units(board: Board, state: State, scratch: Scratch, faction: int) -> None:
+def _add_units(board: Board, state: State, totals: RegionTotals, faction: int) -> None:
     for majors in (True, False):  # apart, so that each series of traces is a long one
         for unit in members(state.armies[faction].fielded):
             if board.countries[state.counters[unit].nation].major == majors:
-                scratch.supplied[unit] = is_supplied(board, state, scratch.work, unit)
+                totals.supplied[unit] = is_supplied(board, state, totals.scratch, unit)
     for unit in members(state.armies[faction].fielded):
         counter = state.counters[unit]
         place = counter.place
         if is_under_policy(state, counter.nation):
-            _add(scratch, place, faction, Sum.DORMANT, counter.steps / 10)
+            _add(totals, place, faction, Sum.DORMANT, counter.steps / 10)
             continue
-        _add(scratch, place, faction, Sum.STEPS, counter.steps / 10)
-        _add(scratch, place, faction, Sum.ATTACK, counter.attack / 16)
-        _add(scratch, place, faction, Sum.DEFENCE, counter.defence / 16)
-        _add(scratch, place, faction, Sum.ARMOR, counter.attack * (counter.kind == Kind.ARMOR) / 8)
-        _add(scratch, place, faction, Sum.HQS, (counter.kind == Kind.HQ) / 2)
-        _add(scratch, place, faction, Sum.UNSUPPLIED, counter.steps * (1 - scratch.supplied[unit]) / 4)
+        _add(totals, place, faction, Sum.STEPS, counter.steps / 10)
+        _add(totals, place, faction, Sum.ATTACK, counter.attack / 16)
+        _add(totals, place, faction, Sum.DEFENCE, counter.defence / 16)
+        _add(totals, place, faction, Sum.ARMOR, counter.attack * (counter.kind == Kind.ARMOR) / 8)
+        _add(totals, place, faction, Sum.HQS, (counter.kind == Kind.HQ) / 2)
+        _add(totals, place, faction, Sum.UNSUPPLIED, counter.steps * (1 - totals.supplied[unit]) / 4)
         if place < NUM_HEXES and state.cells[place].first == unit:
-            _add_stack(board, state, scratch, place)
+            _add_stack(board, state, totals, place)
 
 
 @kernel
-def _add_support(board: Board, state: State, scratch: Scratch) -> None:
+def _add_support(board: Board, state: State, totals: RegionTotals) -> None:
     for index in range(board.supports.count):
         counter = state.counters[board.supports.units[index]]
         if counter.place < NUM_HEXES and Kind.AIR <= counter.kind <= Kind.CV_STRIKE:
-            _add(scratch, counter.place, counter.faction, Sum.AIR, 0.5)
+            _add(totals, counter.place, counter.faction, Sum.AIR, 0.5)
     for index in range(state.num_markers):
         marker = state.markers[index]
-        _add(scratch, marker.hex, marker.faction, Sum.BLITZES, 0.5 if marker.kind == MarkerKind.BLITZ else -0.5)
+        _add(totals, marker.hex, marker.faction, Sum.BLITZES, 0.5 if marker.kind == MarkerKind.BLITZ else -0.5)
 
 
 @kernel
-def _add_towns(board: Board, atlas: Atlas, state: State, scratch: Scratch, memory: Memory, gains: Floats) -> None:
+def _add_towns(
+    board: Board, tables: FeatureTables, state: State, totals: RegionTotals, memory: Memory, gains: Floats
+) -> None:
     """A town that is held without the garrison that its rising or its conquest turns on counts for neither side."""
-    for index in range(atlas.num_towns):
-        hex_, worth = atlas.towns[index].hex, worth_of(board, atlas, state, index)
+    for index in range(tables.num_towns):
+        hex_, worth = tables.towns[index].hex, worth_of(board, tables, state, index)
         holder, cell, share = controller(board, state, hex_), state.cells[hex_], 0.0
         if holder != NONE and state.areas[board.areas.at[hex_]].status != Status.NEUTRAL:
             share = 1.0 if holder == AXIS else -1.0
             if cell.first == NONE:
                 weak = cell.marker == NONE and needs_garrison(board, state, holder, hex_)
                 share *= 0.0 if weak or awaits_occupation(board, state, holder, hex_) else 1.0
-                soon = scratch.arrivals[int(holder == AXIS)].at[hex_]
+                soon = totals.arrivals[int(holder == AXIS)].at[hex_]
                 if soon <= TURN * TURNS_AHEAD:
-                    _add(scratch, hex_, holder, Sum.OPEN_IN_ONE + max(soon - 1, 0) // TURN, worth / 4)
+                    _add(totals, hex_, holder, Sum.OPEN_IN_ONE + max(soon - 1, 0) // TURN, worth / 4)
             else:
-                _add(scratch, hex_, holder, Sum.BESIEGED, worth * scratch.odds[hex_] / 4)
-            _add(scratch, hex_, holder, Sum.HELD, worth / 8)
+                _add(totals, hex_, holder, Sum.BESIEGED, worth * totals.odds[hex_] / 4)
+            _add(totals, hex_, holder, Sum.HELD, worth / 8)
         if memory.stage != NONE and memory.stage != Stage.POLITICS:
             gains[region_of(hex_)] += SCALE * max(worth, memory.worths[index]) * (share - memory.holders[index]) / 2
         memory.holders[index], memory.worths[index] = share, worth
 
 
 @kernel
-def _add_losses(board: Board, state: State, scratch: Scratch, memory: Memory, gains: Floats) -> None:
+def _add_losses(board: Board, state: State, totals: RegionTotals, memory: Memory, gains: Floats) -> None:
     """Units that come and go by politics are nobody's doing on the map, and do not count."""
     fought = Stage.PREPARATION <= memory.stage <= Stage.COMBAT
     for unit in range(board.num_counters):
@@ -282,7 +284,7 @@ def _add_losses(board: Board, state: State, scratch: Scratch, memory: Memory, ga
             continue
         sign = (1 if counter.faction == AXIS else -1) * fielded
         strength = sign * (counter.steps + ATTACK_WORTH * counter.attack)
-        shortage = sign * SUPPLY_WORTH * counter.steps * (1 - scratch.supplied[unit])
+        shortage = sign * SUPPLY_WORTH * counter.steps * (1 - totals.supplied[unit])
         stayed = memory.stage != NONE and fielded and memory.strengths[unit] != 0
         gain = (strength - memory.strengths[unit]) * fought - (shortage - memory.shortages[unit]) * (fought or stayed)
         region = region_of(counter.place if counter.place < NUM_HEXES else before)
@@ -292,9 +294,9 @@ def _add_losses(board: Board, state: State, scratch: Scratch, memory: Memory, ga
 
 
 @kernel
-def _write_sums(scratch: Scratch, region: int, row: Floats) -> bool:
+def _write_sums(totals: RegionTotals, region: int, row: Floats) -> bool:
     """Returns whether anything could happen there soon."""
-    down, across, sums = region // ACROSS, region % ACROSS, scratch.sums
+    down, across, sums = region // ACROSS, region % ACROSS, totals.sums
     for column in range(_BOTH):
         row[column], row[_BOTH + column] = sums[region * _BOTH + column], 0
     for other_down in range(max(down - 1, 0), min(down + 2, DOWN)):
@@ -309,7 +311,7 @@ def _write_sums(scratch: Scratch, region: int, row: Floats) -> bool:
 
 
 @kernel
-def _write_whole(board: Board, state: State, scratch: Scratch, region: int, row: Floats) -> None:
+def _write_whole(board: Board, state: State, totals: RegionTotals, region: int, row: Floats) -> None:
     down, across = region // ACROSS, region % ACROSS
     for column in range(len(row)):
         row[column] = 0
@@ -326,18 +328,18 @@ def _write_whole(board: Board, state: State, scratch: Scratch, region: int, row:
     for other_down in range(max(down - 2, 0), min(down + 3, DOWN)):
         for other_across in range(max(across - 2, 0), min(across + 3, ACROSS)):
             start = (other_down * ACROSS + other_across) * _BOTH
-            rest[7] += scratch.sums[start + Sum.STEPS] / 6
-            rest[8] += scratch.sums[start + _SUMS + Sum.STEPS] / 6
+            rest[7] += totals.sums[start + Sum.STEPS] / 6
+            rest[8] += totals.sums[start + _SUMS + Sum.STEPS] / 6
     rest[9], rest[10] = state.armies[AXIS].steps / 150, (state.armies[WESTERN].steps + state.armies[SOVIET].steps) / 150
 
 
 @kernel
 def watch_games(
     board: Board,
-    atlas: Atlas,
+    tables: FeatureTables,
     states: Sequence[State],
     memories: Sequence[Memory],
-    scratch: Scratch,
+    totals: RegionTotals,
     which: Int64s,
     shelf: Shelf,
     watches: Sequence[Watch],
@@ -357,19 +359,19 @@ def watch_games(
             memory.stage = NONE
         picture = begin_picture(shelf, watches[slot], pictures, gains, slot, state.faction_turn)
         for index in range((NUM_REGIONS + 1) * _BOTH):
-            scratch.sums[index] = 0
-        _measure_arrivals(board, atlas, state, scratch, AXIS)
-        _measure_arrivals(board, atlas, state, scratch, SOVIET)
-        hold_still(scratch.work)
+            totals.sums[index] = 0
+        _measure_arrivals(board, tables, state, totals, AXIS)
+        _measure_arrivals(board, tables, state, totals, SOVIET)
+        begin_supply_cache(totals.scratch)
         for faction in range(NUM_FACTIONS):
-            _add_units(board, state, scratch, faction)
-        let_go(scratch.work)
-        _add_support(board, state, scratch)
-        _add_towns(board, atlas, state, scratch, memory, gains[picture])
-        _add_losses(board, state, scratch, memory, gains[picture])
+            _add_units(board, state, totals, faction)
+        end_supply_cache(totals.scratch)
+        _add_support(board, state, totals)
+        _add_towns(board, tables, state, totals, memory, gains[picture])
+        _add_losses(board, state, totals, memory, gains[picture])
         memory.stage = stage
         for region in range(NUM_REGIONS):
-            if _write_sums(scratch, region, rows[shelf.rows]):
-                _write_whole(board, state, scratch, region, rows[shelf.rows][2 * _BOTH :])
+            if _write_sums(totals, region, rows[shelf.rows]):
+                _write_whole(board, state, totals, region, rows[shelf.rows][2 * _BOTH :])
                 regions[shelf.rows] = picture * NUM_REGIONS + region
                 shelf.rows += 1

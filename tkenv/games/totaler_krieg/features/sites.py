@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-from tkenv.core.kernels import kernel
-from tkenv.core.memory import keep_copy
-from tkenv.core.records import F32, I8, I16, NONE, Record, array, dtype_of, record
-from tkenv.games.totaler_krieg.features.atlas import MAX_SITES, Atlas
+from tkenv.games.totaler_krieg.features.tables import MAX_SITES, FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.displays import Displays
@@ -13,6 +10,9 @@ from tkenv.games.totaler_krieg.rules.geography import controller, is_neutral, is
 from tkenv.games.totaler_krieg.rules.state import Area, State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_AREAS
 from tkenv.games.totaler_krieg.rules.victory import score, strategic_value
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import keep_copy
+from tkenv.jit.records import F32, I8, I16, NONE, Record, array, dtype_of, record
 
 _AREA_BYTES, _DISPLAY_BYTES = dtype_of(Area).itemsize, dtype_of(Displays).itemsize
 
@@ -34,17 +34,17 @@ class Sites(Record):
 
 
 @kernel
-def points_open(board: Board, atlas: Atlas, state: State, index: int) -> float:
-    site = atlas.sites[index]
+def points_open(board: Board, tables: FeatureTables, state: State, index: int) -> float:
+    site = tables.sites[index]
     settled = site.country != NONE and state.areas[site.country].fell != NONE
     if board.political:
         settled = is_neutral(board, state, site.hex) or (state.phasing == AXIS and is_pac_hex(board, state, site.hex))
-    return 0.0 if settled else atlas.stakes[state.turn].points[index]
+    return 0.0 if settled else tables.stakes[state.turn].points[index]
 
 
 @kernel
-def axis_holds(board: Board, atlas: Atlas, state: State, index: int) -> bool:
-    site = atlas.sites[index]
+def axis_holds(board: Board, tables: FeatureTables, state: State, index: int) -> bool:
+    site = tables.sites[index]
     return (state.cells[site.hex].ground_faction if site.needs_unit else controller(board, state, site.hex)) == AXIS
 
 
@@ -57,13 +57,13 @@ def _garrison(board: Board, state: State, hex_: int) -> int:
 
 
 @kernel
-def _has_changed(board: Board, atlas: Atlas, state: State, sites: Sites) -> bool:
+def _has_changed(board: Board, tables: FeatureTables, state: State, sites: Sites) -> bool:
     """Whether anything that the VP Track depends on differs from when this was last asked, of whatever game."""
     clock = 4 * state.turn + state.phasing + 2
     changed = (sites.clock != clock) | (sites.upheaval != state.upheaval)
     sites.clock, sites.upheaval = clock, state.upheaval
-    for index in range(atlas.num_sites + 1):
-        garrison = _garrison(board, state, atlas.sites[index].hex if index < atlas.num_sites else atlas.berlin)
+    for index in range(tables.num_sites + 1):
+        garrison = _garrison(board, state, tables.sites[index].hex if index < tables.num_sites else tables.berlin)
         changed |= sites.garrisons[index] != garrison
         sites.garrisons[index] = garrison
     changed |= keep_copy(sites.displays, state.displays, _DISPLAY_BYTES)
@@ -71,18 +71,20 @@ def _has_changed(board: Board, atlas: Atlas, state: State, sites: Sites) -> bool
 
 
 @kernel
-def review_sites(board: Board, atlas: Atlas, state: State, sites: Sites) -> None:
-    if atlas.sites_decide and not _has_changed(board, atlas, state, sites):
+def review_sites(board: Board, tables: FeatureTables, state: State, sites: Sites) -> None:
+    if tables.sites_decide and not _has_changed(board, tables, state, sites):
         return
     sites.points_open = 0
-    for index in range(atlas.num_sites):
-        sites.points[index] = points_open(board, atlas, state, index)
-        sites.held[index] = axis_holds(board, atlas, state, index)
-    for index in range(atlas.num_sites):
+    for index in range(tables.num_sites):
+        sites.points[index] = points_open(board, tables, state, index)
+        sites.held[index] = axis_holds(board, tables, state, index)
+    for index in range(tables.num_sites):
         sites.points_open += sites.points[index] * (1 - sites.held[index]) / 4
     for theatre in range(NUM_THEATRES):
         sites.balances[theatre] = 0
-    for index in range(atlas.num_sites * board.political):
-        sites.balances[atlas.theatre_at.at[atlas.sites[index].hex]] += sites.points[index] * (2 * sites.held[index] - 1)
+    for index in range(tables.num_sites * board.political):
+        sites.balances[tables.theatre_at.at[tables.sites[index].hex]] += sites.points[index] * (
+            2 * sites.held[index] - 1
+        )
     sites.score = score(board, state)
     sites.strategic_value = strategic_value(board, state, False) if board.political else 0

@@ -3,8 +3,8 @@
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING
 
-from tkenv.core.kernels import Floats, kernel
 from tkenv.games.totaler_krieg.features.rows import ByTheatre
+from tkenv.jit.kernels import Floats, kernel
 
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.pack.map_spec import MapSpec

@@ -1,7 +1,6 @@
 """Turns a pack into the static record and the opening position."""
 
-from tkenv.core.agenda import push
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import push
 from tkenv.errors import ScenarioError
 from tkenv.files import at
 from tkenv.games.totaler_krieg.pack.build_campaign import write_displays
@@ -28,6 +27,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Weather,
 )
 from tkenv.games.totaler_krieg.rules.victory import place_vp_marker
+from tkenv.jit.records import NONE
 
 
 def build(pack: Pack, names: Names) -> tuple[Board, State]:

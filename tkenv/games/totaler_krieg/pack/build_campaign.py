@@ -2,7 +2,6 @@
 
 from enum import IntEnum
 
-from tkenv.core.records import NONE
 from tkenv.errors import ScenarioError
 from tkenv.files import at
 from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec
@@ -20,6 +19,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     War,
 )
+from tkenv.jit.records import NONE
 
 TURNS_IN_A_YEAR = 9
 

@@ -7,10 +7,6 @@ from typing import Any, cast
 
 import numpy as np
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.numbering import links
-from tkenv.core.patches import tabulate
-from tkenv.core.records import NONE, dtype_of, fields_of
 from tkenv.errors import ScenarioError
 from tkenv.files import Problems, at
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
@@ -44,6 +40,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Result,
     Route,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.numbering import links
+from tkenv.hexmap.patches import tabulate
+from tkenv.jit.records import NONE, dtype_of, fields_of
 
 SNOW_BLITZERS = ("Finland", "Russia", "Sweden")  # 4.1.2
 ROUGH = ("hills", "forest", "swamp")  # where Partisan Bases may go (1.2.2.1)

@@ -1,7 +1,6 @@
 """Writes a scenario's counters into the records, and checks the set-up."""
 
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, unknown
 from tkenv.files.problems import refusal
@@ -31,6 +30,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Token,
 )
+from tkenv.jit.records import NONE
 
 _KINDS = {
     **dict.fromkeys(("infantry", "garrison", "mountain", "ski", "cavalry", "airborne", "marine"), Kind.INFANTRY),

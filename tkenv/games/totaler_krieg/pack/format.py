@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.errors import Key
 from tkenv.files.layers import SHIPPED, Format
 from tkenv.files.names import Vocabulary

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Sized
 from enum import IntEnum
 
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.errors import Key, Problem, ScenarioError
 from tkenv.files import Problems, unknown
 from tkenv.files.names import as_name

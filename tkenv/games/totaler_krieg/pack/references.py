@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from tkenv.core.numbering import Numbering
 from tkenv.files import Refers, Spelling
 from tkenv.files.turns import usual_turn
 from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
+from tkenv.hexmap.numbering import Numbering
 
 
 def as_number(text: str) -> str | None:

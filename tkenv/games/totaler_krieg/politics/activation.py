@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.alignment import aligned
 from tkenv.games.totaler_krieg.politics.deployment import is_vichy, mobilization_roll, set_up_country
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
 from tkenv.games.totaler_krieg.politics.postures import end_policy, posture_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -25,12 +24,13 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 __all__ = [
     "END_POLICY", "FREE_PASSAGE", "NO_MOBILIZATION_ROLL", "activate", "activate_as_allied", "aligned", "partnership",
 ]  # fmt: skip
 
-NO_MOBILIZATION_ROLL, FREE_PASSAGE, END_POLICY = 1, 2, 4  # bits of `on.amount`
+NO_MOBILIZATION_ROLL, FREE_PASSAGE, END_POLICY = 1, 2, 4  # bits of `args.amount`
 POSSIBLE_PARTNERS = ("France", "Italy", "Poland", "Spain", "Turkey")
 
 ACTIVATED = news("activation", "{country} joins {faction} (13.7).")
@@ -38,34 +38,34 @@ PARTNERSHIP = news("partnership", "{country} becomes the Partnership Country of 
 
 
 @procedure
-def activate(europe: Europe, on: On) -> None:
-    """Activate the neutral `on.country` for `on.faction`, and set it up."""
-    country, area = on.country, europe.areas[on.country]
+def activate(europe: Europe, args: TaskArgs) -> None:
+    """Activate the neutral `args.country` for `args.faction`, and set it up."""
+    country, area = args.country, europe.areas[args.country]
     if not europe.is_neutral(country):
         return
     vichy, divided = is_vichy(europe, country), europe.displays.civil_war == country
-    europe.tell(ACTIVATED, country=country, faction=on.faction)
+    europe.tell(ACTIVATED, country=country, faction=args.faction)
     _clear_civil_war(europe, country)
     if vichy:
-        _settle_vichy_navy(europe, on.faction)
-    area.status, area.faction, area.leaning = Status.ACTIVE, on.faction, Leaning.NONE
-    area.free_passage = bool(on.amount & FREE_PASSAGE)
+        _settle_vichy_navy(europe, args.faction)
+    area.status, area.faction, area.leaning = Status.ACTIVE, args.faction, Leaning.NONE
+    area.free_passage = bool(args.amount & FREE_PASSAGE)
     area.mobilizing = not area.free_passage
     europe.refresh()
-    if on.faction != AXIS and on.amount & END_POLICY:
-        end_policy(europe, posture_of(europe, country, on.faction))
-    if on.faction != AXIS and area.posture == Posture.WAR:
+    if args.faction != AXIS and args.amount & END_POLICY:
+        end_policy(europe, posture_of(europe, country, args.faction))
+    if args.faction != AXIS and area.posture == Posture.WAR:
         enter_war_state(europe, War.LIMITED_WAR)
-    if not (vichy or divided or on.amount & (NO_MOBILIZATION_ROLL | FREE_PASSAGE)):
-        europe.then(mobilization_roll(on.faction, country=country))
-    europe.then(set_up_country(on.faction, country=country))
+    if not (vichy or divided or args.amount & (NO_MOBILIZATION_ROLL | FREE_PASSAGE)):
+        europe.then(mobilization_roll(args.faction, country=country))
+    europe.then(set_up_country(args.faction, country=country))
 
 
 @procedure
-def activate_as_allied(europe: Europe, on: On) -> None:
+def activate_as_allied(europe: Europe, args: TaskArgs) -> None:
     """The same for whichever Allied faction rule 13.5 gives. With END_POLICY, its Policy ends."""
-    if europe.is_neutral(on.country):
-        europe.then(aligned(europe, activate(on.faction, country=on.country, amount=on.amount)))
+    if europe.is_neutral(args.country):
+        europe.then(aligned(europe, activate(args.faction, country=args.country, amount=args.amount)))
 
 
 def _clear_civil_war(europe: Europe, country: int) -> None:
@@ -87,13 +87,13 @@ def _settle_vichy_navy(europe: Europe, faction: int) -> None:
 
 
 @decision(Step.CHOOSE_FRIEND)
-def partnership(europe: Europe, on: On) -> Menu:
+def partnership(europe: Europe, args: TaskArgs) -> Menu:
     """Select the faction's Partnership Country, if any is eligible."""
     menu = Menu("Choose your Partnership Country (13.8.5).")
     for country in map(europe.find, POSSIBLE_PARTNERS):
         area = europe.areas[country]
         spent = area.partner or area.fell != NONE or area.liberated or is_vichy(europe, country)
-        if europe.is_active(country, on.faction) and not spent:
+        if europe.is_active(country, args.faction) and not spent:
             menu.country(country, f"Make {europe.name(country)} your partner", partial(_make_partner, europe, country))
     return menu
 

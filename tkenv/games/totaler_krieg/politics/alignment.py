@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from tkenv.core.agenda import top
+from tkenv.engine.agenda import top
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     REPUBLICAN,
@@ -42,23 +42,23 @@ def alignments(europe: Europe, country: int) -> tuple[int, ...]:
 def aligned(europe: Europe, then: Call) -> Call:
     """Put `then` on the agenda, to wait for the Allied faction of the neutral `then.on.country` (13.5).
 
-    Returns the step that finds that faction and makes it `on.faction`. It must go directly above.
+    Returns the step that finds that faction and makes it `args.faction`. It must go directly above.
     """
     europe.then(then)
-    return _align(AXIS, country=then.on.country)
+    return _align(AXIS, country=then.args.country)
 
 
 @procedure
-def _align(europe: Europe, on: On) -> None:
-    factions = alignments(europe, on.country)
+def _align(europe: Europe, args: TaskArgs) -> None:
+    factions = alignments(europe, args.country)
     if len(factions) == 1:
         _hand_next_step_to(europe, factions[0])
     elif europe.displays.war == War.PRE_WAR:
-        europe.then(_choose_alignment(AXIS, country=on.country))
+        europe.then(_choose_alignment(AXIS, country=args.country))
     else:
         die = europe.roll()
         faction = WESTERN if die <= 3 else SOVIET
-        europe.tell(ALIGNMENT_ROLL, die=die, country=on.country, faction=faction)
+        europe.tell(ALIGNMENT_ROLL, die=die, country=args.country, faction=faction)
         _hand_next_step_to(europe, faction)
 
 
@@ -67,8 +67,8 @@ def _hand_next_step_to(europe: Europe, faction: int) -> None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _choose_alignment(europe: Europe, on: On) -> Menu:
-    name = europe.name(on.country)
+def _choose_alignment(europe: Europe, args: TaskArgs) -> Menu:
+    name = europe.name(args.country)
     menu = Menu(f"Choose the Allied faction that {name} aligns with (13.5).")
     menu.option(Option.WESTERN, f"Align {name} with the West", partial(_hand_next_step_to, europe, WESTERN))
     menu.option(Option.SOVIET, f"Align {name} with the Soviet faction", partial(_hand_next_step_to, europe, SOVIET))

@@ -3,7 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from tkenv.core.records import NONE, fields_of
+from tkenv.games.totaler_krieg.fast.almanac import (
+    FAILS,
+    MAX_LINES,
+    SELECTED_COUNTRY,
+    Almanac,
+    CardFace,
+    Deed,
+    Line,
+    Regions,
+    Span,
+    TaskNumbers,
+)
 from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, StepsSpec, faces
 from tkenv.games.totaler_krieg.politics import script
 from tkenv.games.totaler_krieg.politics.border_defence import WATCHED
@@ -16,19 +27,8 @@ from tkenv.games.totaler_krieg.politics.reinforcements import PLACES
 from tkenv.games.totaler_krieg.politics.requirements import WARS, is_offensive, year_of
 from tkenv.games.totaler_krieg.politics.rolls import ABOUT_NO_COUNTRY, LEND_LEASE
 from tkenv.games.totaler_krieg.politics.tasks import NUMBERS
-from tkenv.games.totaler_krieg.rules.almanac import (
-    FAILS,
-    MAX_LINES,
-    SELECTED_COUNTRY,
-    Almanac,
-    CardFace,
-    Deed,
-    Line,
-    Regions,
-    Span,
-    TaskNumbers,
-)
 from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_CARDS, MAX_TURNS, SOVIET, Token
+from tkenv.jit.records import NONE, fields_of
 
 
 def _extend(listed: list[Any], items: Iterable[Any]) -> tuple[int, int]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import eliminate
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.internment import intern_counters
@@ -12,7 +11,7 @@ from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.pacific import pacific_limited_war, pacific_total_war
 from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -35,6 +34,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     War,
 )
 from tkenv.games.totaler_krieg.rules.victory import AUTOMATIC_VICTORY
+from tkenv.jit.records import NONE
 
 MAX_USCL = 4
 PLUS_ONE, PLUS_TWO = range(2)
@@ -132,17 +132,17 @@ def _materiel_shortages(europe: Europe, unit: int) -> None:
 
 
 @procedure
-def _shortages_set_in(europe: Europe, on: On) -> None:
-    _to_strategic_warfare(europe, on.unit)
+def _shortages_set_in(europe: Europe, args: TaskArgs) -> None:
+    _to_strategic_warfare(europe, args.unit)
 
 
 @decision(Step.CHOOSE_COURSE)
-def _direct_lend_lease(europe: Europe, on: On) -> Menu:
+def _direct_lend_lease(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Conditional Events Box that receives the Lend-Lease marker (14.17).")
     if europe.board.plays[WESTERN]:
-        menu.option(Option.WESTERN, "Send Lend-Lease to France", partial(_move, europe, on.unit, WESTERN_EVENTS))
+        menu.option(Option.WESTERN, "Send Lend-Lease to France", partial(_move, europe, args.unit, WESTERN_EVENTS))
     if europe.board.plays[SOVIET]:
-        menu.option(Option.SOVIET, "Send Lend-Lease to Russia", partial(_move, europe, on.unit, SOVIET_EVENTS))
+        menu.option(Option.SOVIET, "Send Lend-Lease to Russia", partial(_move, europe, args.unit, SOVIET_EVENTS))
     return menu
 
 
@@ -162,11 +162,11 @@ def _reich_annex(europe: Europe, unit: int) -> None:
 
 
 @decision(Step.CHOOSE_TARGET)
-def _choose_annexation(europe: Europe, on: On) -> Menu:
+def _choose_annexation(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a country to make part of Germany. Its counters leave the game (14.30).")
     for country in _annexable(europe):
         capital = europe.board.countries[country].capital
-        place = partial(_move, europe, on.unit, capital if 0 <= capital < NUM_HEXES else REMOVED)
+        place = partial(_move, europe, args.unit, capital if 0 <= capital < NUM_HEXES else REMOVED)
         annex = partial(cede_land, europe, country, europe.board.powers.germany, annexed=True)
         menu.country(country, f"Annex {europe.name(country)}", place, annex)
     return menu
@@ -197,7 +197,7 @@ _ARRIVALS: dict[int, Callable[[Europe, int], None]] = {
 
 
 @procedure
-def marker_arrives(europe: Europe, on: On) -> None:
-    """The marker `on.unit` takes effect, whether it comes from the Turn Track or straight from a card."""
-    if europe.counters[on.unit].place != REMOVED:
-        _ARRIVALS.get(europe.board.prints[on.unit].token, _to_strategic_warfare)(europe, on.unit)
+def marker_arrives(europe: Europe, args: TaskArgs) -> None:
+    """The marker `args.unit` takes effect, whether it comes from the Turn Track or straight from a card."""
+    if europe.counters[args.unit].place != REMOVED:
+        _ARRIVALS.get(europe.board.prints[args.unit].token, _to_strategic_warfare)(europe, args.unit)

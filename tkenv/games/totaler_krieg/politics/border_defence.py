@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.casualties import describe
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.border import (
     Border,
     Garrisons,
@@ -28,6 +27,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     PostureBox,
     Step,
 )
+from tkenv.jit.records import NONE
 
 STEPS_PER_HEX, STEPS_PER_REGION = 2, 4
 WATCHED = {  # the countries whose Border is manned hex by hex; with none, the Region is manned as a whole
@@ -108,7 +108,7 @@ class Inspection:
 
     def sources(self, region: int, place: int = NOWHERE) -> list[int]:
         europe = self._europe
-        return europe.listed(list_guards, europe.board, europe.state, europe.work, *self._about, region, place)
+        return europe.listed(list_guards, europe.board, europe.state, europe.scratch, *self._about, region, place)
 
     def regions_to_fill(self) -> list[int]:
         return [region for region in self._regions if self.sources(region)]
@@ -120,7 +120,7 @@ def check_border_defence(europe: Europe, faction: int) -> Call | None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _choose_border(europe: Europe, on: On) -> Menu:
+def _choose_border(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the next Region whose Border Defense the Axis will complete (16.5.4).")
     for region in Inspection(europe).regions_to_fill():
         notice = partial(europe.announce, "16.5.4", SOVIET, region)
@@ -130,28 +130,30 @@ def _choose_border(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def _man_border(europe: Europe, on: On) -> None:
-    if Inspection(europe).sources(on.land):
-        europe.then(_pick_border_guard(AXIS, land=on.land), _man_border(AXIS, land=on.land))
+def _man_border(europe: Europe, args: TaskArgs) -> None:
+    if Inspection(europe).sources(args.land):
+        europe.then(_pick_border_guard(AXIS, land=args.land), _man_border(AXIS, land=args.land))
 
 
 @decision(Step.STRIKE)
-def _pick_border_guard(europe: Europe, on: On) -> Menu:
-    """After a breakdown, the unit must come from that hex, `on.place`."""
-    menu = Menu(f"Choose a Russian unit to redeploy to {europe.name(on.land)}, whole or in part (16.5.4).")
-    units, post = Inspection(europe).sources(on.land, on.place), partial(_post_border_guard, AXIS, land=on.land)
+def _pick_border_guard(europe: Europe, args: TaskArgs) -> Menu:
+    """After a breakdown, the unit must come from that hex, `args.place`."""
+    menu = Menu(f"Choose a Russian unit to redeploy to {europe.name(args.land)}, whole or in part (16.5.4).")
+    units, post = Inspection(europe).sources(args.land, args.place), partial(_post_border_guard, AXIS, land=args.land)
     menu.each(FIRST_COUNTER, units, lambda unit: (f"Draw on {describe(europe, unit)}", post(unit=unit)))
     return menu
 
 
 @decision(Step.STRIKE)
-def _post_border_guard(europe: Europe, on: On) -> Menu:
-    garrisons, name, counter = Inspection(europe), europe.names.counters[on.unit], europe.counters[on.unit]
-    menu = Menu(f"Redeploy {name} to {europe.name(on.land)} (16.5.4).")
-    where, send = europe.names.describe_place, partial(europe.send, on.unit, face=counter.face)
-    hexes = garrisons.destinations(on.unit, on.land)
+def _post_border_guard(europe: Europe, args: TaskArgs) -> Menu:
+    garrisons, name, counter = Inspection(europe), europe.names.counters[args.unit], europe.counters[args.unit]
+    menu = Menu(f"Redeploy {name} to {europe.name(args.land)} (16.5.4).")
+    where, send = europe.names.describe_place, partial(europe.send, args.unit, face=counter.face)
+    hexes = garrisons.destinations(args.unit, args.land)
     menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Redeploy {name} to {where(hex_)}", partial(send, hex_)))
-    if garrisons.may_break_down(on.unit, on.land):
-        split, again = partial(start_breakdown, europe.state, on.unit), _pick_border_guard
-        menu.option(Option.BREAK_DOWN, f"Make {name} break down", split, again(AXIS, land=on.land, place=counter.place))
+    if garrisons.may_break_down(args.unit, args.land):
+        split, again = partial(start_breakdown, europe.state, args.unit), _pick_border_guard
+        menu.option(
+            Option.BREAK_DOWN, f"Make {name} break down", split, again(AXIS, land=args.land, place=counter.place)
+        )
     return menu

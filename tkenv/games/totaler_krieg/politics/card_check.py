@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from typing import get_args
 
-from tkenv.core.records import NONE
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, unknown
 from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, EffectSpec, RequirementSpec
@@ -13,6 +12,7 @@ from tkenv.games.totaler_krieg.pack.names import Names, check_limit
 from tkenv.games.totaler_krieg.politics.card_logic import impossible_requirements, why_never
 from tkenv.games.totaler_krieg.politics.rolls import RULEBOOK_TABLES
 from tkenv.games.totaler_krieg.politics.script import Script
+from tkenv.jit.records import NONE
 
 MAX_LINES = 2**15 - 1  # a frame's `amount`
 MAX_NESTING = 12  # these two keep within the agenda

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.pack.card_spec import CARD_EVENTS, SELECTED, EffectSpec, RequirementSpec, StepsSpec
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, EVENTS, FACTION_TITLES

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from tkenv.core.actions import FIRST_CARD
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_CARD
 from tkenv.games.totaler_krieg.politics.effects import run_from
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.requirements import is_offensive, selectable, year_of
 from tkenv.games.totaler_krieg.politics.script import Sections, script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import Pile, Step
+from tkenv.jit.records import NONE
 
 REVEALED = news("card", "{faction} plays {card}.")
 NOTHING_REVEALED = news("no card", "{faction} has no Current Card this season.")
@@ -31,16 +31,16 @@ def _sections(europe: Europe, faction: int) -> Sections:
 
 
 @procedure
-def play_card(europe: Europe, on: On) -> None:
+def play_card(europe: Europe, args: TaskArgs) -> None:
     """The Option Card Segment (1.1.1). Reinforcements come last (1.1.2.2)."""
-    _discard(europe, on.faction)
-    _reveal(europe, on.faction)
-    sections = _sections(europe, on.faction)
+    _discard(europe, args.faction)
+    _reveal(europe, args.faction)
+    sections = _sections(europe, args.faction)
     europe.then(
-        compiled(Step.REPATRIATE, on.faction),
-        *run_from(sections.option_card, on),
-        review_hand(on.faction),
-        *run_from(sections.reinforcements, on),
+        compiled(Step.REPATRIATE, args.faction),
+        *run_from(sections.option_card, args),
+        review_hand(args.faction),
+        *run_from(sections.reinforcements, args),
     )
 
 
@@ -67,25 +67,25 @@ def _reveal(europe: Europe, faction: int) -> None:
 
 
 @procedure
-def review_hand(europe: Europe, on: On) -> None:
+def review_hand(europe: Europe, args: TaskArgs) -> None:
     """Mark the cards that the faction may select, and ask for one (1.1.3)."""
-    legal, cards = set(selectable(europe, on.faction)), europe.displays.cards
-    for card in script_of(europe).decks[on.faction].values():
+    legal, cards = set(selectable(europe, args.faction)), europe.displays.cards
+    for card in script_of(europe).decks[args.faction].values():
         cards[card].eligible = card in legal
     if legal:
-        europe.then(choose_card(on.faction))
+        europe.then(choose_card(args.faction))
     else:
-        europe.tell(NOTHING_SELECTABLE, faction=on.faction)
+        europe.tell(NOTHING_SELECTABLE, faction=args.faction)
 
 
 @decision(Step.CHOOSE_CARD)
-def choose_card(europe: Europe, on: On) -> Menu:
+def choose_card(europe: Europe, args: TaskArgs) -> Menu:
     season = europe.state.turn + europe.turns_to_season(1)
     when = f"in {europe.names.turns[season]}" if season < len(europe.names.turns) else "next season"
     menu = Menu(f"Select your Pending Card, to be revealed {when} (1.1.3).")
     cards, name = europe.displays.cards, europe.names.describe_card
-    eligible = [card for card in script_of(europe).decks[on.faction].values() if cards[card].eligible]
-    menu.each(FIRST_CARD, eligible, lambda card: (f"Select {name(card)}", partial(_select, europe, on.faction, card)))
+    eligible = [card for card in script_of(europe).decks[args.faction].values() if cards[card].eligible]
+    menu.each(FIRST_CARD, eligible, lambda card: (f"Select {name(card)}", partial(_select, europe, args.faction, card)))
     return menu
 
 
@@ -95,15 +95,15 @@ def _select(europe: Europe, faction: int, card: int) -> None:
 
 
 @procedure
-def political_events(europe: Europe, on: On) -> None:
+def political_events(europe: Europe, args: TaskArgs) -> None:
     """Rule 2.1. A Blitz card yields its markers in every turn of its season (2.2.4)."""
-    hand = europe.displays.hands[on.faction]
+    hand = europe.displays.hands[args.faction]
     if hand.current != NONE:
         hand.blitz += europe.names.card_specs[hand.current].blitz
-        europe.then(*run_from(_sections(europe, on.faction).political_events, on))
+        europe.then(*run_from(_sections(europe, args.faction).political_events, args))
 
 
 @procedure
-def card_conditional_events(europe: Europe, on: On) -> None:
+def card_conditional_events(europe: Europe, args: TaskArgs) -> None:
     """Step 2 of 6.2."""
-    europe.then(*run_from(_sections(europe, on.faction).conditional_events, on))
+    europe.then(*run_from(_sections(europe, args.faction).conditional_events, args))

@@ -3,12 +3,12 @@
 A step is named by a counter: a ground unit for its own next step, or the unit in a multi-national unit's Holding Box.
 """
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
 from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, HOLDING_BOX, POOL, REMOVED, Cause, Kind, Step
+from tkenv.jit.records import NONE
 
 ARMOR_STEP, OWN_STEP = 1, 2  # bits of `take_step`'s amount. OWN_STEP spares the unit in the Holding Box
 
@@ -80,66 +80,66 @@ def _leave_held_unit(europe: Europe, unit: int) -> None:
 
 
 @procedure
-def take_step(europe: Europe, on: On) -> None:
-    """`on.unit` loses one step."""
-    counter, whole = europe.counters[on.unit], carrier(europe, on.unit)
-    if whole != on.unit:
-        europe.then(break_up(on.faction, unit=whole), take_step(on.faction, unit=on.unit))
+def take_step(europe: Europe, args: TaskArgs) -> None:
+    """`args.unit` loses one step."""
+    counter, whole = europe.counters[args.unit], carrier(europe, args.unit)
+    if whole != args.unit:
+        europe.then(break_up(args.faction, unit=whole), take_step(args.faction, unit=args.unit))
     elif counter.place >= POOL:
         return
     elif counter.steps <= 1:
-        eliminate(europe, on.unit)
+        eliminate(europe, args.unit)
     elif counter.face == 1 and counter.held == NONE:
-        europe.send(on.unit, counter.place)
-    elif counter.steps == 2 and counter.face == 0 and counter.held != NONE and on.amount & OWN_STEP:
-        _leave_held_unit(europe, on.unit)
+        europe.send(args.unit, counter.place)
+    elif counter.steps == 2 and counter.face == 0 and counter.held != NONE and args.amount & OWN_STEP:
+        _leave_held_unit(europe, args.unit)
     else:
-        lose_step(europe.board, europe.state, europe.work, on.unit, bool(on.amount & ARMOR_STEP))
+        lose_step(europe.board, europe.state, europe.scratch, args.unit, bool(args.amount & ARMOR_STEP))
 
 
 @procedure
-def break_up(europe: Europe, on: On) -> None:
-    """An Emergency Breakdown of `on.unit`, all the way to one-step units (2.3.4).
+def break_up(europe: Europe, args: TaskArgs) -> None:
+    """An Emergency Breakdown of `args.unit`, all the way to one-step units (2.3.4).
 
     A step that the Force Pool has no unit for is lost.
     """
-    counter = europe.counters[on.unit]
+    counter = europe.counters[args.unit]
     if counter.place >= POOL or counter.steps < 2:
         return
-    again = break_up(on.faction, unit=on.unit)
+    again = break_up(args.faction, unit=args.unit)
     if counter.kind == Kind.FORTRESS:
-        eliminate(europe, on.unit)
-    elif can_break_down(europe.board, europe.state, on.unit):
+        eliminate(europe, args.unit)
+    elif can_break_down(europe.board, europe.state, args.unit):
         europe.then(again)
-        start_breakdown(europe.state, on.unit)
+        start_breakdown(europe.state, args.unit)
     else:
-        europe.then(take_step(on.faction, unit=on.unit, amount=OWN_STEP), again)
+        europe.then(take_step(args.faction, unit=args.unit, amount=OWN_STEP), again)
 
 
 @decision(Step.SACRIFICE)
-def lose_steps(europe: Europe, on: On) -> Menu:
-    """The faction gives up `on.amount` steps of the nationality `on.country`, or of any."""
-    steps = steps_on_map(europe, on.faction, on.country) if on.amount > 0 else []
-    whose = "your own" if on.country == NONE else europe.name(on.country)
-    menu = Menu(f"Choose a step of {whose} to eliminate: {on.amount} to go (2.1).")
-    return offer_steps(europe, menu, steps, lose_steps(on.faction, country=on.country, amount=on.amount - 1))
+def lose_steps(europe: Europe, args: TaskArgs) -> Menu:
+    """The faction gives up `args.amount` steps of the nationality `args.country`, or of any."""
+    steps = steps_on_map(europe, args.faction, args.country) if args.amount > 0 else []
+    whose = "your own" if args.country == NONE else europe.name(args.country)
+    menu = Menu(f"Choose a step of {whose} to eliminate: {args.amount} to go (2.1).")
+    return offer_steps(europe, menu, steps, lose_steps(args.faction, country=args.country, amount=args.amount - 1))
 
 
 @decision(Step.SACRIFICE)
-def lose_armor_or_infantry(europe: Europe, on: On) -> Menu:
-    """One armor step or two infantry steps of the nationality `on.country` (15.7, 15.22, 15.24)."""
-    menu = Menu(f"{europe.name(on.country)} must eliminate one armor step or two infantry steps (2.1).")
-    steps = steps_on_map(europe, on.faction, on.country)
+def lose_armor_or_infantry(europe: Europe, args: TaskArgs) -> Menu:
+    """One armor step or two infantry steps of the nationality `args.country` (15.7, 15.22, 15.24)."""
+    menu = Menu(f"{europe.name(args.country)} must eliminate one armor step or two infantry steps (2.1).")
+    steps = steps_on_map(europe, args.faction, args.country)
     armor = [unit for unit in steps if is_armor_step(europe, unit)]
     infantry = [unit for unit in steps if unit not in armor]
     offer_steps(europe, menu, armor, armor=True)
     own_steps = sum(europe.counters[unit].steps - (europe.counters[unit].held != NONE) for unit in infantry)
     if own_steps >= 2 or not armor:
-        offer_steps(europe, menu, infantry, lose_infantry_step(on.faction, country=on.country))
+        offer_steps(europe, menu, infantry, lose_infantry_step(args.faction, country=args.country))
     return menu
 
 
 @decision(Step.SACRIFICE)
-def lose_infantry_step(europe: Europe, on: On) -> Menu:
-    steps = [unit for unit in steps_on_map(europe, on.faction, on.country) if not is_armor_step(europe, unit)]
-    return offer_steps(europe, Menu(f"{europe.name(on.country)} must eliminate a second infantry step (2.1)."), steps)
+def lose_infantry_step(europe: Europe, args: TaskArgs) -> Menu:
+    steps = [unit for unit in steps_on_map(europe, args.faction, args.country) if not is_armor_step(europe, unit)]
+    return offer_steps(europe, Menu(f"{europe.name(args.country)} must eliminate a second infantry step (2.1)."), steps)

@@ -22,7 +22,7 @@ from tkenv.games.totaler_krieg.politics.lend_lease import check_lend_lease, chec
 from tkenv.games.totaler_krieg.politics.liberation import check_liberation, check_reactivation
 from tkenv.games.totaler_krieg.politics.occupation import check_occupation
 from tkenv.games.totaler_krieg.politics.ostland import check_russia_reunites, check_russia_rises
-from tkenv.games.totaler_krieg.politics.tasks import Call, On, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, TaskArgs, procedure
 from tkenv.games.totaler_krieg.rules import guards
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN
 
@@ -61,11 +61,11 @@ REPEATED = (check_conquest, check_liberation, check_internment)  # these find on
 
 
 @procedure
-def conditional_events(europe: Europe, on: On) -> None:
-    """The permanent events in order, from number `on.amount` on, and then those of the Current Card."""
-    raised = guards.raised_guards(europe.board, almanac_of(europe), europe.state, on.faction)
-    for index, (guard, check) in enumerate(PERMANENT[on.faction][on.amount :] if raised else (), on.amount):
-        if raised & guard and (event := check(europe, on.faction)):
-            europe.then(event, conditional_events(on.faction, amount=index + (check not in REPEATED)))
+def conditional_events(europe: Europe, args: TaskArgs) -> None:
+    """The permanent events in order, from number `args.amount` on, and then those of the Current Card."""
+    raised = guards.raised_guards(europe.board, almanac_of(europe), europe.state, args.faction)
+    for index, (guard, check) in enumerate(PERMANENT[args.faction][args.amount :] if raised else (), args.amount):
+        if raised & guard and (event := check(europe, args.faction)):
+            europe.then(event, conditional_events(args.faction, amount=index + (check not in REPEATED)))
             return
-    europe.then(card_conditional_events(on.faction))
+    europe.then(card_conditional_events(args.faction))

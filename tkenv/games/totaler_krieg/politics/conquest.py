@@ -1,16 +1,16 @@
 """Allied Minor Country Conquest (16.1.1) and Case Yellow (16.2.1)."""
 
-from tkenv.core.events import note
-from tkenv.core.records import NONE
+from tkenv.engine.log import note
 from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import fight_on, sign_armistice
 from tkenv.games.totaler_krieg.politics.influence import influence, open_to_influence
 from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit, units_of
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import may_fall, overrun_country
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
 from tkenv.games.totaler_krieg.rules.terms import AXIS, CONQUERED_BOX, NOWHERE, Cause, Option, Status, Step
+from tkenv.jit.records import NONE
 
 BY_CASE_YELLOW = 1
 
@@ -21,31 +21,31 @@ def check_conquest(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def conquer(europe: Europe, on: On) -> None:
-    """`on.amount` is whether it is through Case Yellow."""
-    area = europe.areas[on.country]
+def conquer(europe: Europe, args: TaskArgs) -> None:
+    """`args.amount` is whether it is through Case Yellow."""
+    area = europe.areas[args.country]
     if area.fell == NONE:
         area.fell = europe.state.turn
-    if on.amount:
+    if args.amount:
         europe.state.case_yellow_used = True
     if europe.board.political:
-        europe.announce("16.2.1" if on.amount else "16.1.1", AXIS, on.country)
-    note(europe.work.log, Cause.COUNTRY_FALLS, NONE, NOWHERE, NOWHERE, on.country, on.amount)
-    europe.then(*partings(europe, on.country), _lay_down_arms(AXIS, country=on.country, amount=on.amount))
+        europe.announce("16.2.1" if args.amount else "16.1.1", AXIS, args.country)
+    note(europe.scratch.log, Cause.COUNTRY_FALLS, NONE, NOWHERE, NOWHERE, args.country, args.amount)
+    europe.then(*partings(europe, args.country), _lay_down_arms(AXIS, country=args.country, amount=args.amount))
 
 
 @procedure
-def _lay_down_arms(europe: Europe, on: On) -> None:
+def _lay_down_arms(europe: Europe, args: TaskArgs) -> None:
     powers = europe.board.powers
-    if on.country != powers.france:
-        disband(europe, on.country, Cause.CONQUEST, CONQUERED_BOX)
-        realign(europe, on.country, Status.CONQUERED, europe.areas[on.country].faction)
-        press_claims(europe, on.country, AXIS, powers.germany)
-    elif on.amount:
+    if args.country != powers.france:
+        disband(europe, args.country, Cause.CONQUEST, CONQUERED_BOX)
+        realign(europe, args.country, Status.CONQUERED, europe.areas[args.country].faction)
+        press_claims(europe, args.country, AXIS, powers.germany)
+    elif args.amount:
         sign_armistice(europe)
     else:
         fight_on(europe)
-    raise_exiles(europe, on.country, Cause.CONQUEST)
+    raise_exiles(europe, args.country, Cause.CONQUEST)
 
 
 def _is_beaten(europe: Europe, country: int) -> bool:
@@ -54,7 +54,7 @@ def _is_beaten(europe: Europe, country: int) -> bool:
 
 
 @decision(Step.CHOOSE_TARGET)
-def case_yellow(europe: Europe, on: On) -> Menu:
+def case_yellow(europe: Europe, args: TaskArgs) -> Menu:
     """Naming a country that does not qualify saves the event, and is offered as "done"."""
     menu = Menu("Choose the Allied Minor Country that Case Yellow conquers (16.2.1).")
     for country in [] if europe.state.case_yellow_used else europe.minors(Status.ACTIVE):
@@ -80,11 +80,11 @@ def offer_influence(europe: Europe, countries: list[int], rule: str) -> Menu:
 
 
 @decision(Step.CHOOSE_FRIEND)
-def _sway_from_capital(europe: Europe, on: On) -> Menu:
+def _sway_from_capital(europe: Europe, args: TaskArgs) -> Menu:
     """The last step of Case Yellow."""
-    powers, lands = europe.board.powers, europe.lands(on.country) or europe.parts(on.country)
+    powers, lands = europe.board.powers, europe.lands(args.country) or europe.parts(args.country)
     near = set(europe.neighbours(lands))
-    if on.country == powers.france and powers.occupied_france != NONE:
+    if args.country == powers.france and powers.occupied_france != NONE:
         near.update(europe.neighbours([powers.occupied_france]))
-    in_capital = units_of(europe, powers.germany, europe.board.countries[on.country].capital)
+    in_capital = units_of(europe, powers.germany, europe.board.countries[args.country].capital)
     return offer_influence(europe, sorted(near) if in_capital else [], "16.2.1")

@@ -1,10 +1,10 @@
 """The review of Delay DRMs (7.1)."""
 
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.tasks import TaskArgs, procedure
 from tkenv.games.totaler_krieg.rules.delay_review import write_delays
 
 
 @procedure
-def review_delays(europe: Europe, on: On) -> None:
-    write_delays(europe.board, europe.state, europe.work)
+def review_delays(europe: Europe, args: TaskArgs) -> None:
+    write_delays(europe.board, europe.state, europe.scratch)

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.board import Print
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
 from tkenv.games.totaler_krieg.rules.listings import list_vacant
@@ -30,6 +29,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.jit.records import NONE
 
 VICHY_COLONIALS = 3
 ITALIAN_COLONIES = ("Albania", "Libya")
@@ -139,44 +139,45 @@ def _free_hexes(europe: Europe, country: int, unit: int) -> list[int]:
 
 
 @procedure
-def set_up_country(europe: Europe, on: On) -> None:
+def set_up_country(europe: Europe, args: TaskArgs) -> None:
     """Steps 1 to 5 of rule 13.7.1, and the exceptions of 13.7.2."""
     prints = europe.board.prints
-    for unit in _waiting(europe, on.country):
-        europe.send(unit, _box_for(europe, on.country, prints[unit]), Cause.MOBILIZATION)
-    if is_vichy(europe, on.country):
-        for unit in _waiting(europe, on.country)[VICHY_COLONIALS:]:
+    for unit in _waiting(europe, args.country):
+        europe.send(unit, _box_for(europe, args.country, prints[unit]), Cause.MOBILIZATION)
+    if is_vichy(europe, args.country):
+        for unit in _waiting(europe, args.country)[VICHY_COLONIALS:]:
             europe.send(unit, POOL, Cause.MOBILIZATION)
-    elif on.country in (europe.find("Italy"), europe.board.powers.france):
+    elif args.country in (europe.find("Italy"), europe.board.powers.france):
         for unit in europe.markers(Token.WAR_ECONOMY, at=ASIDE):
-            if prints[unit].nation == on.country:
+            if prints[unit].nation == args.country:
                 europe.send(unit, DELAY_BOX, Cause.MOBILIZATION)
-    europe.then(_set_up_the_rest(on.faction, country=on.country))
+    europe.then(_set_up_the_rest(args.faction, country=args.country))
 
 
 @procedure
-def _set_up_the_rest(europe: Europe, on: On) -> None:
+def _set_up_the_rest(europe: Europe, args: TaskArgs) -> None:
     """Place counters until one leaves its owner a choice."""
     prints = europe.board.prints
-    waiting = sorted(_waiting(europe, on.country), key=lambda unit: not _has_site(prints[unit]))
+    waiting = sorted(_waiting(europe, args.country), key=lambda unit: not _has_site(prints[unit]))
     models = [prints[unit].model for unit in waiting]
     for index, unit in enumerate(waiting):
         convoy = prints[unit].faces[0].kind == Kind.TROOP_CONVOY
-        places = _convoy_boxes(europe) if convoy else _free_hexes(europe, on.country, unit)
+        places = _convoy_boxes(europe) if convoy else _free_hexes(europe, args.country, unit)
         if len(places) > models[index:].count(models[index]) or (convoy and places):
             choose = _set_up_convoy if convoy else _set_up_unit
             europe.then(
-                choose(on.faction, country=on.country, unit=unit), _set_up_the_rest(on.faction, country=on.country)
+                choose(args.faction, country=args.country, unit=unit),
+                _set_up_the_rest(args.faction, country=args.country),
             )
             return
         europe.send(unit, places[0] if places else POOL, Cause.MOBILIZATION)
 
 
 @decision(Step.DEPLOY)
-def _set_up_unit(europe: Europe, on: On) -> Menu:
-    menu = Menu(f"{europe.name(on.country)} mobilizes. Choose a hex for {europe.names.counters[on.unit]} (13.7).")
-    name, send = europe.names.describe_place, partial(europe.send, on.unit, cause=Cause.MOBILIZATION)
-    hexes = _free_hexes(europe, on.country, on.unit)
+def _set_up_unit(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"{europe.name(args.country)} mobilizes. Choose a hex for {europe.names.counters[args.unit]} (13.7).")
+    name, send = europe.names.describe_place, partial(europe.send, args.unit, cause=Cause.MOBILIZATION)
+    hexes = _free_hexes(europe, args.country, args.unit)
     menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Set up in {name(hex_)}", partial(send, hex_)))
     return menu
 
@@ -186,18 +187,18 @@ def _convoy_boxes(europe: Europe) -> list[int]:
 
 
 @decision(Step.DEPLOY)
-def _set_up_convoy(europe: Europe, on: On) -> Menu:
+def _set_up_convoy(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a Convoys Box for the Italian Convoy marker (13.7.2).")
     for box in _convoy_boxes(europe):
         label = f"Set up in the {europe.names.places[box]} Box"
-        menu.place(box, label, _set_up_convoy_mode(on.faction, unit=on.unit, place=box))
+        menu.place(box, label, _set_up_convoy_mode(args.faction, unit=args.unit, place=box))
     return menu
 
 
 @decision(Step.CHOOSE_COURSE)
-def _set_up_convoy_mode(europe: Europe, on: On) -> Menu:
+def _set_up_convoy_mode(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose what the Italian Convoy marker carries (13.7.2).")
-    place = partial(europe.send, on.unit, on.place, Cause.MOBILIZATION)
+    place = partial(europe.send, args.unit, args.place, Cause.MOBILIZATION)
     menu.option(Option.TROOPS, "Make it a Troop Convoy", partial(place, TROOP_SIDE))
     menu.option(Option.SUPPLY, "Make it a Supply Convoy", partial(place, SUPPLY_SIDE))
     return menu
@@ -213,23 +214,23 @@ def _understrength(europe: Europe, country: int) -> list[int]:
 
 
 @procedure
-def mobilization_roll(europe: Europe, on: On) -> None:
-    if _understrength(europe, on.country):
+def mobilization_roll(europe: Europe, args: TaskArgs) -> None:
+    if _understrength(europe, args.country):
         die = europe.roll()
-        europe.tell(MOBILIZATION_ROLL, country=on.country, die=die)
-        europe.then(_use_mobilization(on.faction, country=on.country, amount=die))
+        europe.tell(MOBILIZATION_ROLL, country=args.country, die=die)
+        europe.then(_use_mobilization(args.faction, country=args.country, amount=die))
 
 
 @decision(Step.FAVOUR)
-def _use_mobilization(europe: Europe, on: On) -> Menu:
-    menu = Menu(f"{europe.name(on.country)} may flip {on.amount} more of its units to two steps (13.7.1).")
+def _use_mobilization(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"{europe.name(args.country)} may flip {args.amount} more of its units to two steps (13.7.1).")
     menu.option(Option.DONE, "Flip no more units")
-    more = [_use_mobilization(on.faction, country=on.country, amount=on.amount - 1)] if on.amount > 1 else []
+    more = [_use_mobilization(args.faction, country=args.country, amount=args.amount - 1)] if args.amount > 1 else []
 
     def flip(unit: int) -> tuple[Any, ...]:
         hex_ = europe.counters[unit].place
         label = f"Flip {europe.names.counters[unit]} in {europe.names.describe_place(hex_)}"
         return label, partial(europe.send, unit, hex_, Cause.MOBILIZATION, 1), *more
 
-    menu.each(FIRST_COUNTER, _understrength(europe, on.country), flip)
+    menu.each(FIRST_COUNTER, _understrength(europe, args.country), flip)
     return menu

@@ -1,6 +1,5 @@
 """The steps that conquest, liberation and the like have in common: what becomes of a country's counters (16)."""
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import break_up, retire
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.lands import cede_land
@@ -18,6 +17,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Token,
 )
+from tkenv.jit.records import NONE
 
 
 def is_deployed(europe: Europe, unit: int) -> bool:

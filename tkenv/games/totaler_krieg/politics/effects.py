@@ -1,9 +1,8 @@
-"""Performs the effects of cards and tables. Throughout, `on.amount` is the number of a line of the script."""
+"""Performs the effects of cards and tables. Throughout, `args.amount` is the number of a line of the script."""
 
 from functools import partial
 
-from tkenv.core.actions import FIRST_COUNTRY
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTRY
 from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, EffectSpec, faces
 from tkenv.games.totaler_krieg.politics.card_text import Wording, sentence
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -14,7 +13,7 @@ from tkenv.games.totaler_krieg.politics.requirements import BOXES, POSTURES, WAR
 from tkenv.games.totaler_krieg.politics.rolls import modified, political_drm, roll_for, roll_on
 from tkenv.games.totaler_krieg.politics.script import Line, script_of
 from tkenv.games.totaler_krieg.politics.seasons import grant_listed
-from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call, Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call, Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.politics.war import start_war
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
@@ -31,6 +30,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 DIE_ROLLED = news("roll", "{faction} rolls {die}, with a modifier of {modifier:+d}.")
 DIE_TESTED = news("roll", "{faction} rolls {die}, needing {number} or less.")
@@ -41,95 +41,95 @@ BONUS = news("bonus", "The Axis earns {number} VP (0.3).")
 _FAILURES = {"supply": MarkerKind.SUPPLY_FAILURE, "command": MarkerKind.COMMAND_FAILURE}
 
 
-def run_from(line: int, on: On) -> tuple[Call, ...]:
+def run_from(line: int, args: TaskArgs) -> tuple[Call, ...]:
     """The step that performs a line and those that follow it; none for NONE."""
-    return () if line == NONE else (perform_effect(on.faction, country=on.country, land=on.land, amount=line),)
+    return () if line == NONE else (perform_effect(args.faction, country=args.country, land=args.land, amount=line),)
 
 
 @procedure
-def roll_table(europe: Europe, on: On) -> None:
-    """Here `on.amount` is the table, or NONE for one that the pack lacks."""
-    if on.amount != NONE:
-        result = roll_for(europe, on.amount, on.faction, on.country)
-        europe.then(*run_from(script_of(europe).tables[on.amount][result - 1], on))
+def roll_table(europe: Europe, args: TaskArgs) -> None:
+    """Here `args.amount` is the table, or NONE for one that the pack lacks."""
+    if args.amount != NONE:
+        result = roll_for(europe, args.amount, args.faction, args.country)
+        europe.then(*run_from(script_of(europe).tables[args.amount][result - 1], args))
 
 
 @procedure
-def perform_effect(europe: Europe, on: On) -> None:
-    line = script_of(europe).lines[on.amount]
+def perform_effect(europe: Europe, args: TaskArgs) -> None:
+    line = script_of(europe).lines[args.amount]
     effect = line.effect
-    europe.then(*run_from(line.following, on))
-    if not holds(europe, effect.when, on.faction, on.country):
-        europe.then(*run_from(line.otherwise, on))
+    europe.then(*run_from(line.following, args))
+    if not holds(europe, effect.when, args.faction, args.country):
+        europe.then(*run_from(line.otherwise, args))
         return
-    faction = FACTION_NAMES.index(effect.by) if effect.by else on.faction
-    country = named_country(europe, effect.country) if effect.country else on.country
-    land = europe.find(effect.land) if effect.land else on.land
+    faction = FACTION_NAMES.index(effect.by) if effect.by else args.faction
+    country = named_country(europe, effect.country) if effect.country else args.country
+    land = europe.find(effect.land) if effect.land else args.land
     if not europe.board.plays[faction] or (effect.country and country == NONE) or (effect.land and land == NONE):
         return
     if effect.select:
         ask = select_friend if effect.select == "friend" else select_target
-        europe.then(ask(faction, land=land, amount=on.amount))
+        europe.then(ask(faction, land=land, amount=args.amount))
     else:
-        _act(europe, On(faction, country, land, amount=on.amount))
+        _act(europe, TaskArgs(faction, country, land, amount=args.amount))
 
 
 def _heading(europe: Europe, line: Line) -> str:
     return "" if line.card == NONE else f"{europe.names.describe_card(line.card)}. "
 
 
-def _selection(europe: Europe, on: On) -> Menu:
-    line = script_of(europe).lines[on.amount]
-    then = Wording(europe.names, on.faction).action(line.effect)
+def _selection(europe: Europe, args: TaskArgs) -> Menu:
+    line = script_of(europe).lines[args.amount]
+    then = Wording(europe.names, args.faction).action(line.effect)
     menu = Menu(f"{_heading(europe, line)}Select a neutral country (13.2), and then {then}.")
-    among, act = line.effect.among, partial(act_on_selection, on.faction, land=on.land, amount=on.amount)
+    among, act = line.effect.among, partial(act_on_selection, args.faction, land=args.land, amount=args.amount)
     countries = [country for country in europe.neutrals() if not among or europe.name(country) in among]
     menu.each(FIRST_COUNTRY, countries, lambda country: (f"Select {europe.name(country)}", act(country=country)))
     return menu
 
 
 @decision(Step.CHOOSE_FRIEND)
-def select_friend(europe: Europe, on: On) -> Menu:
-    return _selection(europe, on)
+def select_friend(europe: Europe, args: TaskArgs) -> Menu:
+    return _selection(europe, args)
 
 
 @decision(Step.CHOOSE_TARGET)
-def select_target(europe: Europe, on: On) -> Menu:
-    return _selection(europe, on)
+def select_target(europe: Europe, args: TaskArgs) -> Menu:
+    return _selection(europe, args)
 
 
 @procedure
-def act_on_selection(europe: Europe, on: On) -> None:
-    europe.tell(SELECTS, faction=on.faction, country=on.country)
-    _act(europe, on)
+def act_on_selection(europe: Europe, args: TaskArgs) -> None:
+    europe.tell(SELECTS, faction=args.faction, country=args.country)
+    _act(europe, args)
 
 
-def _act(europe: Europe, on: On) -> None:
-    line = script_of(europe).lines[on.amount]
+def _act(europe: Europe, args: TaskArgs) -> None:
+    line = script_of(europe).lines[args.amount]
     effect = line.effect
-    if effect.die_at_most and not _within_ceded_lands(europe, on.faction):
+    if effect.die_at_most and not _within_ceded_lands(europe, args.faction):
         return
     if effect.replacements or effect.minor_replacements:
-        if grant_listed(europe, on, effect.replacements, effect.minor_replacements):
-            europe.then(compiled(Step.TAKE_REPLACEMENT, on.faction))
+        if grant_listed(europe, args, effect.replacements, effect.minor_replacements):
+            europe.then(compiled(Step.TAKE_REPLACEMENT, args.faction))
     elif effect.event:
-        _befall(europe, on, line, effect.event)
+        _befall(europe, args, line, effect.event)
     elif effect.roll:
-        _roll(europe, on, line)
+        _roll(europe, args, line)
     elif effect.table:
-        europe.then(roll_on(europe, effect.table, on.faction, on.country, on.land))
+        europe.then(roll_on(europe, effect.table, args.faction, args.country, args.land))
     elif effect.do:
-        europe.then(*run_from(line.do, on))
+        europe.then(*run_from(line.do, args))
     elif effect.choose:
-        europe.then(choose_alternative(on.faction, country=on.country, land=on.land, amount=on.amount))
+        europe.then(choose_alternative(args.faction, country=args.country, land=args.land, amount=args.amount))
     elif effect.start:
-        europe.then(start_war(on.faction, amount=WARS[effect.start]))
+        europe.then(start_war(args.faction, amount=WARS[effect.start]))
     elif effect.add:
-        enter(europe, on.faction, effect)
+        enter(europe, args.faction, effect)
     elif effect.remove_one:
-        europe.then(give_up_card(on.faction, amount=on.amount))
+        europe.then(give_up_card(args.faction, amount=args.amount))
     else:
-        _change_displays(europe, on.faction, effect)
+        _change_displays(europe, args.faction, effect)
 
 
 def _within_ceded_lands(europe: Europe, faction: int) -> bool:
@@ -141,14 +141,14 @@ def _within_ceded_lands(europe: Europe, faction: int) -> bool:
     return die <= count
 
 
-def _roll(europe: Europe, on: On, line: Line) -> None:
-    die, drm = europe.roll(), 0 if line.effect.unmodified else political_drm(europe, on.faction, on.country)
-    europe.tell(DIE_ROLLED, faction=on.faction, die=die, modifier=drm)
+def _roll(europe: Europe, args: TaskArgs, line: Line) -> None:
+    die, drm = europe.roll(), 0 if line.effect.unmodified else political_drm(europe, args.faction, args.country)
+    europe.tell(DIE_ROLLED, faction=args.faction, die=die, modifier=drm)
     result = next((number for span, number in line.roll.items() if modified(die, drm) in faces(span)), NONE)
-    europe.then(*run_from(result, on))
+    europe.then(*run_from(result, args))
 
 
-def _befall(europe: Europe, on: On, line: Line, event: str) -> None:
+def _befall(europe: Europe, args: TaskArgs, line: Line, event: str) -> None:
     effect, area_tables, amount = line.effect, list(europe.pack.cards.area_tables), 0
     if effect.failure:
         amount = _FAILURES[effect.failure]
@@ -160,29 +160,29 @@ def _befall(europe: Europe, on: On, line: Line, event: str) -> None:
         amount = line.card
     elif event == "ostland accord" and europe.displays.war == War.TOTAL_WAR:
         return  # whatever the card says, no Major Country capitulates then (the Designers Notes)
-    if amount != NONE and (on.country != NONE or event not in EVENTS_IN_A_COUNTRY):
-        europe.then(TASKS[event](on.faction, country=on.country, land=on.land, amount=amount))
+    if amount != NONE and (args.country != NONE or event not in EVENTS_IN_A_COUNTRY):
+        europe.then(TASKS[event](args.faction, country=args.country, land=args.land, amount=amount))
 
 
 @decision(Step.CHOOSE_COURSE)
-def choose_alternative(europe: Europe, on: On) -> Menu:
-    lines, wording = script_of(europe).lines, Wording(europe.names, on.faction)
-    about = f" for {europe.name(on.country)}" if on.country > 0 else ""
-    menu = Menu(f"{_heading(europe, lines[on.amount])}Choose one course{about} (1.1.2).")
-    for index, number in enumerate(lines[on.amount].choose):
+def choose_alternative(europe: Europe, args: TaskArgs) -> Menu:
+    lines, wording = script_of(europe).lines, Wording(europe.names, args.faction)
+    about = f" for {europe.name(args.country)}" if args.country > 0 else ""
+    menu = Menu(f"{_heading(europe, lines[args.amount])}Choose one course{about} (1.1.2).")
+    for index, number in enumerate(lines[args.amount].choose):
         effect = lines[number].effect
-        if effect.otherwise or holds(europe, effect.when, on.faction, on.country):
-            menu.option(Option(Option.FIRST + index), sentence(wording.effect(effect)), *run_from(number, on))
+        if effect.otherwise or holds(europe, effect.when, args.faction, args.country):
+            menu.option(Option(Option.FIRST + index), sentence(wording.effect(effect)), *run_from(number, args))
     return menu
 
 
 @decision(Step.CHOOSE_COURSE)
-def give_up_card(europe: Europe, on: On) -> Menu:
+def give_up_card(europe: Europe, args: TaskArgs) -> Menu:
     """The card must come from the hand (1.1.2)."""
     script, names = script_of(europe), europe.names
-    line = script.lines[on.amount]
+    line = script.lines[args.amount]
     menu = Menu(f"{_heading(europe, line)}Remove one {line.effect.remove_one} card from your hand (1.1.2).")
-    for card in script.decks[on.faction].values():
+    for card in script.decks[args.faction].values():
         if europe.displays.cards[card].pile == Pile.HAND and names.card_specs[card].name == line.effect.remove_one:
             menu.card(card, f"Remove {names.describe_card(card)}", partial(_remove_card, europe, card))
     return menu

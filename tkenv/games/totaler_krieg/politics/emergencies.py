@@ -1,12 +1,11 @@
 """What the Axis's advance sets off among the Allies (16.3.3 to 16.3.5, 16.5.3)."""
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.grid import hex_index
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.influence import influence_neighbour
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Call, On, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, TaskArgs, procedure
 from tkenv.games.totaler_krieg.politics.war import release_group
 from tkenv.games.totaler_krieg.rules.conditions import has_axis_unit
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -20,6 +19,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 ATLANTIC_BASES = tuple(map(hex_index, ("w3916", "w4624", "w3516")))  # London, Oslo and Paris
 WARTIME_MOBILIZATION = "4d"
@@ -52,7 +52,7 @@ def check_finest_hour(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def _their_finest_hour(europe: Europe, on: On) -> None:
+def _their_finest_hour(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.their_finest_hour = True
     europe.announce("16.3.3", WESTERN)
     release_group(europe, Group.THEIR_FINEST_HOUR, WESTERN)
@@ -66,7 +66,7 @@ def check_paris_threatened(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def _paris_threatened(europe: Europe, on: On) -> None:
+def _paris_threatened(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.paris_threatened = True
     europe.announce("16.3.4", WESTERN)
     release_group(europe, Group.PARIS_THREATENED, WESTERN)
@@ -95,7 +95,7 @@ def check_emergency_mobilization(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def _emergency_mobilization(europe: Europe, on: On) -> None:
+def _emergency_mobilization(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.emergency_mobilization = True
     europe.announce("16.5.3", SOVIET)
     release_group(europe, Group.EMERGENCY_MOBILIZATION, SOVIET)

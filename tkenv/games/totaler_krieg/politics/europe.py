@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.core.agenda import MAX_DEPTH, Frame
-from tkenv.core.dice import roll
-from tkenv.core.events import Entry
-from tkenv.core.records import NONE, dtype_of, fields_of
+from tkenv.engine.agenda import MAX_DEPTH, Frame
+from tkenv.engine.dice import roll
+from tkenv.engine.log import Entry
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, MAX_FIELDS, OCCURS, OCCURS_IN, News
-from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, Call, On
+from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, Call, TaskArgs
 from tkenv.games.totaler_krieg.rules.areas import refresh_areas
 from tkenv.games.totaler_krieg.rules.board import Board, HexList
 from tkenv.games.totaler_krieg.rules.border import Border
@@ -28,7 +27,7 @@ from tkenv.games.totaler_krieg.rules.listings import (
     list_pieces,
 )
 from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import Counter, State, Work
+from tkenv.games.totaler_krieg.rules.state import Counter, Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
     NUM_FACTIONS,
@@ -44,6 +43,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Token,
 )
+from tkenv.jit.records import NONE, dtype_of, fields_of
 
 ANYWHERE, IN_HEXES = range(NUM_PLACES), range(NUM_HEXES)
 
@@ -57,11 +57,13 @@ _NEWS = int(Cause.NEWS)
 class Europe:
     """Countries, counters, hexes and factions are numbers throughout, as in the kernels."""
 
-    def __init__(self, pack: Pack, names: Names, gazetteer: Gazetteer, board: Board, state: State, work: Work) -> None:
+    def __init__(
+        self, pack: Pack, names: Names, gazetteer: Gazetteer, board: Board, state: State, scratch: Scratch
+    ) -> None:
         self.pack, self.names, self.gazetteer = pack, names, gazetteer
-        self.board, self.state, self.work = board, state, work
+        self.board, self.state, self.scratch = board, state, scratch
         self.areas, self.counters, self.displays = state.areas, state.counters, state.displays
-        self.log, self._agenda = work.log, state.agenda
+        self.log, self._agenda = scratch.log, state.agenda
         frames: Any = state.agenda.frames
         self._frames = memoryview(frames).cast("B")
         self.border: tuple[object, Border] | None = None  # as `border_defence` last charted it, and from what
@@ -93,11 +95,11 @@ class Europe:
             depth += 1
         self._agenda.depth = depth
 
-    def top(self) -> tuple[int, int, On]:
+    def top(self) -> tuple[int, int, TaskArgs]:
         """The step in progress, the number of its task, and what it is about."""
         frame = _FRAME.unpack_from(self._frames, (self._agenda.depth - 1) * _FRAME.size)
         step, faction, unit, place, amount, _, country, land, task = frame
-        return step, task, tuple.__new__(On, (faction, country or NONE, land or NONE, unit, place, amount))
+        return step, task, tuple.__new__(TaskArgs, (faction, country or NONE, land or NONE, unit, place, amount))
 
     def pop(self) -> None:
         depth = self._agenda.depth = self._agenda.depth - 1
@@ -232,7 +234,7 @@ class Europe:
         counter = self.counters[unit]
         if counter.place != REMOVED and (counter.place, counter.face) != (place, face):
             counter.due = 0
-            put(self.board, self.state, self.work, unit, place, face, cause)
+            put(self.board, self.state, self.scratch, unit, place, face, cause)
 
     def stand_down(self, unit: int, cause: Cause = Cause.POLITICS) -> None:
         """To the Delay Box with a Delay Stripe, and to the Force Pool without."""

@@ -1,13 +1,12 @@
 """France's fall (16.1.1, 16.2.1), and Vichy's return to the war (16.3.2, 16.3.6, 16.5.2)."""
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.activation import activate
 from tkenv.games.totaler_krieg.politics.cards import current_card
 from tkenv.games.totaler_krieg.politics.disbanding import annex, forces, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.internment import intern_counters
 from tkenv.games.totaler_krieg.politics.lands import create_country, restore_land
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.rules.areas import cede
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
@@ -23,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
+from tkenv.jit.records import NONE
 
 COLONIAL_GARRISONS = 3
 CASE_YELLOW_CARD = "22a"
@@ -127,7 +127,7 @@ def check_france_rises(europe: Europe, faction: int) -> Call | None:
 
 
 @decision(Step.CHOOSE_FRIEND)
-def _france_rises(europe: Europe, on: On) -> Menu:
+def _france_rises(europe: Europe, args: TaskArgs) -> Menu:
     france = europe.board.powers.france
     menu = Menu("A City in Occupied France has no German garrison. You may activate Vichy (16.3.6).")
     menu.option(Option.DONE, "Leave Vichy neutral")
@@ -141,6 +141,6 @@ def check_france_reunites(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def _reunite_france(europe: Europe, on: On) -> None:
-    europe.announce("16.3.6", on.faction, europe.board.powers.occupied_france)
+def _reunite_france(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("16.3.6", args.faction, europe.board.powers.occupied_france)
     restore_land(europe, europe.board.powers.occupied_france)

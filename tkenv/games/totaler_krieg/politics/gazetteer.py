@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tkenv.games.totaler_krieg.rules.almanac import Almanac
+from tkenv.games.totaler_krieg.fast.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES
 

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.activation import activate
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, news
 from tkenv.games.totaler_krieg.politics.postures import posture_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NUM_HEXES,
@@ -21,6 +20,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 MAY_INFLUENCE = news("event", "{faction} may apply {event} to {country}.")
 UNUSED = news("no effect", "{faction} places and removes no marker in {country}.")
@@ -114,17 +114,17 @@ def _may_enlist(europe: Europe, country: int, faction: int) -> bool:
 
 
 @procedure
-def influence(europe: Europe, on: On) -> None:
-    """Apply Influence to `on.country`."""
-    applies = europe.is_neutral(on.country) or europe.is_active(on.country, on.faction)
-    if applies and not shielded_by_civil_war(europe, on.country):
-        europe.tell(MAY_INFLUENCE, faction=on.faction, event=EVENT_RULES.index("15.19"), country=on.country)
-        europe.then(use_influence(on.faction, country=on.country))
+def influence(europe: Europe, args: TaskArgs) -> None:
+    """Apply Influence to `args.country`."""
+    applies = europe.is_neutral(args.country) or europe.is_active(args.country, args.faction)
+    if applies and not shielded_by_civil_war(europe, args.country):
+        europe.tell(MAY_INFLUENCE, faction=args.faction, event=EVENT_RULES.index("15.19"), country=args.country)
+        europe.then(use_influence(args.faction, country=args.country))
 
 
 @decision(Step.CHOOSE_COURSE)
-def use_influence(europe: Europe, on: On) -> Menu:
-    faction, country, area, name = on.faction, on.country, europe.areas[on.country], europe.name(on.country)
+def use_influence(europe: Europe, args: TaskArgs) -> Menu:
+    faction, country, area, name = args.faction, args.country, europe.areas[args.country], europe.name(args.country)
     menu = Menu(f"Choose how to use Influence in {name} (15.19).")
     menu.option(Option.DONE, "Do nothing", partial(europe.tell, UNUSED, faction=faction, country=country))
     if area.status == Status.ACTIVE:
@@ -149,12 +149,14 @@ def use_influence(europe: Europe, on: On) -> Menu:
     return menu
 
 
-def _offer_influence(europe: Europe, prompt: str, on: On, countries: list[int]) -> Menu:
-    near = countries if on.land == NONE else europe.neighbours(europe.lands(on.land) or europe.parts(on.land))
+def _offer_influence(europe: Europe, prompt: str, args: TaskArgs, countries: list[int]) -> Menu:
+    near = countries if args.land == NONE else europe.neighbours(europe.lands(args.land) or europe.parts(args.land))
     menu = Menu(prompt)
     for country in countries:
         if country in near:
-            menu.country(country, f"Apply Influence to {europe.name(country)}", influence(on.faction, country=country))
+            menu.country(
+                country, f"Apply Influence to {europe.name(country)}", influence(args.faction, country=country)
+            )
     return menu
 
 
@@ -165,13 +167,13 @@ def open_to_influence(europe: Europe, faction: int) -> list[int]:
 
 
 @decision(Step.CHOOSE_FRIEND)
-def influence_neighbour(europe: Europe, on: On) -> Menu:
-    """Select a neutral or friendly minor that borders the area `on.land`, or any if that is NONE, for Influence."""
-    countries = open_to_influence(europe, on.faction)
-    return _offer_influence(europe, "Choose a country for Influence (15.19).", on, countries)
+def influence_neighbour(europe: Europe, args: TaskArgs) -> Menu:
+    """Select a neutral or friendly minor that borders the area `args.land`, or any if that is NONE, for Influence."""
+    countries = open_to_influence(europe, args.faction)
+    return _offer_influence(europe, "Choose a country for Influence (15.19).", args, countries)
 
 
 @decision(Step.CHOOSE_FRIEND)
-def influence_neutral(europe: Europe, on: On) -> Menu:
+def influence_neutral(europe: Europe, args: TaskArgs) -> Menu:
     """The same among neutrals only."""
-    return _offer_influence(europe, "Choose a neutral for Influence (15.19).", on, open_to_events(europe))
+    return _offer_influence(europe, "Choose a neutral for Influence (15.19).", args, open_to_events(europe))

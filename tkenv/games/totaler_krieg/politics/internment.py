@@ -2,38 +2,38 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.postures import end_policy
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_internee, trespassed_country
 from tkenv.games.totaler_krieg.rules.conquest import intern_one
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Posture, Step
+from tkenv.jit.records import NONE
 
 
 @procedure
-def intern_counters(europe: Europe, on: On) -> None:
+def intern_counters(europe: Europe, args: TaskArgs) -> None:
     """Intern what cannot wait for a Conditional Events Segment, including Allied counters in areas marked `expelling`.
 
-    `on.amount` may give other `Grounds`, and `on.country` the country that they concern.
+    `args.amount` may give other `Grounds`, and `args.country` the country that they concern.
     """
-    unit = next_internee(europe.board, europe.state, on.amount, on.country)
+    unit = next_internee(europe.board, europe.state, args.amount, args.country)
     if unit != NONE:
         europe.announce("16.7", europe.counters[unit].faction)
-    europe.then(_intern_next_counter(on.faction, country=on.country, amount=on.amount))
+    europe.then(_intern_next_counter(args.faction, country=args.country, amount=args.amount))
 
 
 @procedure
-def _intern_next_counter(europe: Europe, on: On) -> None:
-    unit = next_internee(europe.board, europe.state, on.amount, on.country)
+def _intern_next_counter(europe: Europe, args: TaskArgs) -> None:
+    unit = next_internee(europe.board, europe.state, args.amount, args.country)
     if unit != NONE:
-        europe.then(_intern_next_counter(on.faction, country=on.country, amount=on.amount))
+        europe.then(_intern_next_counter(args.faction, country=args.country, amount=args.amount))
         counter = europe.counters[unit]
-        if on.amount == Grounds.ANY and counter.faction == AXIS and counter.held != NONE:
+        if args.amount == Grounds.ANY and counter.faction == AXIS and counter.held != NONE:
             intern_whole(europe, europe.country_at(counter.place), [unit])
         else:
-            intern_one(europe.board, europe.state, europe.work, unit)
-    elif on.amount in (Grounds.DISPLACED, Grounds.ANY):
+            intern_one(europe.board, europe.state, europe.scratch, unit)
+    elif args.amount in (Grounds.DISPLACED, Grounds.ANY):
         for area in europe.areas[: europe.board.num_areas]:
             area.expelling = False
 
@@ -52,8 +52,8 @@ def intern_whole(europe: Europe, country: int, units: list[int]) -> None:
 
 
 @procedure
-def _unmark_spared_units(europe: Europe, on: On) -> None:
-    for unit in axis_units_in(europe, on.country):
+def _unmark_spared_units(europe: Europe, args: TaskArgs) -> None:
+    for unit in axis_units_in(europe, args.country):
         europe.counters[unit].acted = False
 
 
@@ -68,10 +68,10 @@ def check_internment(europe: Europe, faction: int) -> Call | None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _intern_or_end_policy(europe: Europe, on: On) -> Menu:
-    name, policy = europe.name(on.country), Posture(europe.areas[on.country].posture)
+def _intern_or_end_policy(europe: Europe, args: TaskArgs) -> Menu:
+    name, policy = europe.name(args.country), Posture(europe.areas[args.country].posture)
     menu = Menu(f"Axis counters in {name} violate its Policy. Intern them, or end the Policy (16.7).")
-    withdraw = intern_counters(AXIS, country=on.country, amount=Grounds.TRESPASS)
+    withdraw = intern_counters(AXIS, country=args.country, amount=Grounds.TRESPASS)
     menu.option(Option.INTERN, f"Intern the Axis counters in {name}", withdraw)
     menu.option(Option.END_POLICY, f"End the {policy.name.title()} Policy", partial(end_policy, europe, policy))
     return menu

@@ -1,12 +1,12 @@
 """Ceded Lands (13.8.1, 14.7), and countries that come into being or cease to be (13.8.2)."""
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import break_up
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import On, procedure
+from tkenv.games.totaler_krieg.politics.tasks import TaskArgs, procedure
 from tkenv.games.totaler_krieg.rules.areas import cede
 from tkenv.games.totaler_krieg.rules.terms import ASIDE, AXIS, HOLDING_BOX, REMOVED, Leaning, Status
+from tkenv.jit.records import NONE
 
 # The Regions whose Ceded Land marker makes them a Dependent, and not a part of the Home Country (13.3.1).
 DEPENDENT_REGIONS = (
@@ -110,6 +110,6 @@ def _dissolve(europe: Europe, country: int, place: int) -> None:
 
 
 @procedure
-def _withdraw_component(europe: Europe, on: On) -> None:
-    if europe.counters[on.unit].place != HOLDING_BOX:
-        europe.send(on.unit, on.place)
+def _withdraw_component(europe: Europe, args: TaskArgs) -> None:
+    if europe.counters[args.unit].place != HOLDING_BOX:
+        europe.send(args.unit, args.place)

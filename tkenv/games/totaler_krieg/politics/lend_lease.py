@@ -5,7 +5,7 @@ from functools import partial
 from tkenv.games.totaler_krieg.politics.emergencies import is_at_war
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
     REMOVED,
@@ -27,12 +27,12 @@ def check_lend_lease_marker(europe: Europe, faction: int) -> Call | None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _review_lend_lease(europe: Europe, on: On) -> Menu:
-    receiver = "France" if europe.counters[on.unit].place == WESTERN_EVENTS else "Russia"
+def _review_lend_lease(europe: Europe, args: TaskArgs) -> Menu:
+    receiver = "France" if europe.counters[args.unit].place == WESTERN_EVENTS else "Russia"
     menu = Menu(f"You may withdraw Lend-Lease from {receiver} (16.3.7).")
     menu.option(Option.DONE, f"Keep Lend-Lease going to {receiver}")
-    menu.option(Option.DELAY, "Put Lend-Lease in the Delay Box", partial(europe.send, on.unit, DELAY_BOX))
-    menu.option(Option.REMOVE, "Remove Lend-Lease from the game", partial(europe.send, on.unit, REMOVED))
+    menu.option(Option.DELAY, "Put Lend-Lease in the Delay Box", partial(europe.send, args.unit, DELAY_BOX))
+    menu.option(Option.REMOVE, "Remove Lend-Lease from the game", partial(europe.send, args.unit, REMOVED))
     return menu
 
 
@@ -46,10 +46,10 @@ def check_lend_lease(europe: Europe, faction: int) -> Call | None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _draw_on_lend_lease(europe: Europe, on: On) -> Menu:
-    rule = "16.3.7" if on.faction == WESTERN else "16.5.6"
-    menu = Menu(f"You may roll on the Lend-Lease Table for {europe.name(on.country)} ({rule}).")
+def _draw_on_lend_lease(europe: Europe, args: TaskArgs) -> Menu:
+    rule = "16.3.7" if args.faction == WESTERN else "16.5.6"
+    menu = Menu(f"You may roll on the Lend-Lease Table for {europe.name(args.country)} ({rule}).")
     menu.option(Option.DONE, "Do not roll")
-    roll = roll_on(europe, "lend-lease", on.faction, on.country)
-    menu.option(Option.ACCEPT, "Roll for Lend-Lease", partial(europe.announce, rule, on.faction), roll)
+    roll = roll_on(europe, "lend-lease", args.faction, args.country)
+    menu.option(Option.ACCEPT, "Roll for Lend-Lease", partial(europe.announce, rule, args.faction), roll)
     return menu

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import turn_vichy
 from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import is_rallying_point, next_to_reactivate, overrun_country
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -20,6 +19,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
+from tkenv.jit.records import NONE
 
 REACTIVATION = {WESTERN: "16.3.1", SOVIET: "16.5.1"}
 LIBERATION = {WESTERN: "16.3.2", SOVIET: "16.5.2"}
@@ -30,35 +30,35 @@ def check_reactivation(europe: Europe, faction: int) -> Call | None:
 
 
 @decision(Step.CHOOSE_FRIEND)
-def _choose_reactivation(europe: Europe, on: On) -> Menu:
-    menu, country = Menu(f"You may reactivate a Conquered Country ({REACTIVATION[on.faction]})."), 0
+def _choose_reactivation(europe: Europe, args: TaskArgs) -> Menu:
+    menu, country = Menu(f"You may reactivate a Conquered Country ({REACTIVATION[args.faction]})."), 0
     menu.option(Option.DONE, "Reactivate no more countries")
-    while (country := next_to_reactivate(europe.board, europe.state, on.faction, country)) != NONE:
-        revival = _reactivate(on.faction, country=country)
-        menu.country(country, f"Reactivate {europe.name(country)}", revival, _choose_reactivation(on.faction))
+    while (country := next_to_reactivate(europe.board, europe.state, args.faction, country)) != NONE:
+        revival = _reactivate(args.faction, country=country)
+        menu.country(country, f"Reactivate {europe.name(country)}", revival, _choose_reactivation(args.faction))
     return menu
 
 
 @procedure
-def _reactivate(europe: Europe, on: On) -> None:
-    europe.announce(REACTIVATION[on.faction], on.faction, on.country)
-    realign(europe, on.country, Status.ACTIVE, on.faction)
-    units = [unit for unit in europe.of_nation(on.country) if europe.counters[unit].place == CONQUERED_BOX]
+def _reactivate(europe: Europe, args: TaskArgs) -> None:
+    europe.announce(REACTIVATION[args.faction], args.faction, args.country)
+    realign(europe, args.country, Status.ACTIVE, args.faction)
+    units = [unit for unit in europe.of_nation(args.country) if europe.counters[unit].place == CONQUERED_BOX]
     for unit in units:
         europe.stand_down(unit, Cause.MOBILIZATION)
     reserve = next((unit for unit in units if europe.board.prints[unit].reserve), NONE)
     if reserve != NONE:
-        europe.then(_rally_reserve(on.faction, country=on.country, unit=reserve))
+        europe.then(_rally_reserve(args.faction, country=args.country, unit=reserve))
 
 
 @decision(Step.DEPLOY)
-def _rally_reserve(europe: Europe, on: On) -> Menu:
-    name = europe.names.counters[on.unit]
-    menu = Menu(f"Place {name} in the Capital or on a Partisan Base ({REACTIVATION[on.faction]}).")
-    bases = europe.pieces(Kind.PARTISAN_BASE, faction=on.faction)
-    for hex_ in (europe.board.countries[on.country].capital, *(europe.counters[base].place for base in bases)):
-        if is_rallying_point(europe.board, europe.state, on.faction, on.country, hex_):
-            placement = partial(europe.send, on.unit, hex_, Cause.MOBILIZATION)
+def _rally_reserve(europe: Europe, args: TaskArgs) -> Menu:
+    name = europe.names.counters[args.unit]
+    menu = Menu(f"Place {name} in the Capital or on a Partisan Base ({REACTIVATION[args.faction]}).")
+    bases = europe.pieces(Kind.PARTISAN_BASE, faction=args.faction)
+    for hex_ in (europe.board.countries[args.country].capital, *(europe.counters[base].place for base in bases)):
+        if is_rallying_point(europe.board, europe.state, args.faction, args.country, hex_):
+            placement = partial(europe.send, args.unit, hex_, Cause.MOBILIZATION)
             menu.place(hex_, f"Place {name} in {europe.names.describe_place(hex_)}", placement)
     return menu
 
@@ -69,26 +69,28 @@ def check_liberation(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def _liberate(europe: Europe, on: On) -> None:
-    europe.announce(LIBERATION[on.faction], on.faction, on.country)
-    europe.then(*partings(europe, on.country), _join_liberator(on.faction, country=on.country))
+def _liberate(europe: Europe, args: TaskArgs) -> None:
+    europe.announce(LIBERATION[args.faction], args.faction, args.country)
+    europe.then(*partings(europe, args.country), _join_liberator(args.faction, country=args.country))
 
 
 @procedure
-def _join_liberator(europe: Europe, on: On) -> None:
-    powers, western = europe.board.powers, on.faction == WESTERN
-    europe.areas[on.country].liberated = True
-    if on.country == powers.france and (europe.displays.vichy or not western):
-        turn_vichy(europe, on.faction)
+def _join_liberator(europe: Europe, args: TaskArgs) -> None:
+    powers, western = europe.board.powers, args.faction == WESTERN
+    europe.areas[args.country].liberated = True
+    if args.country == powers.france and (europe.displays.vichy or not western):
+        turn_vichy(europe, args.faction)
     else:
-        disband(europe, on.country, Cause.POLITICS)
-        realign(europe, on.country, Status.ACTIVE, on.faction)
-        press_claims(europe, on.country, on.faction, powers.britain if western else powers.russia, dependents=western)
-    raise_exiles(europe, on.country, Cause.POLITICS)
+        disband(europe, args.country, Cause.POLITICS)
+        realign(europe, args.country, Status.ACTIVE, args.faction)
+        press_claims(
+            europe, args.country, args.faction, powers.britain if western else powers.russia, dependents=western
+        )
+    raise_exiles(europe, args.country, Cause.POLITICS)
 
 
 @procedure
-def french_liberation(europe: Europe, on: On) -> None:
+def french_liberation(europe: Europe, args: TaskArgs) -> None:
     """Rule 16.4.1."""
     france, past = europe.board.powers.france, europe.displays.past
     hostile = europe.displays.vichy and europe.is_active(france) and europe.areas[france].faction != WESTERN
@@ -99,7 +101,7 @@ def french_liberation(europe: Europe, on: On) -> None:
 
 
 @decision(Step.CHOOSE_TARGET)
-def operation_avalanche(europe: Europe, on: On) -> Menu:
+def operation_avalanche(europe: Europe, args: TaskArgs) -> Menu:
     """Naming a country that does not qualify saves the event, and is offered as "done"."""
     menu = Menu("Choose the enemy Minor Country that Operation Avalanche knocks out (16.4.2).")
     for country in [] if europe.displays.past.operation_avalanche else europe.minors(Status.ACTIVE):
@@ -114,9 +116,9 @@ def operation_avalanche(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def _knock_out(europe: Europe, on: On) -> None:
+def _knock_out(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.operation_avalanche = True
-    europe.announce("16.4.2", WESTERN, on.country)
-    disband(europe, on.country, Cause.POLITICS)
-    raise_exiles(europe, on.country, Cause.POLITICS)
-    europe.areas[on.country].no_occupation = europe.areas[on.country].faction == AXIS
+    europe.announce("16.4.2", WESTERN, args.country)
+    disband(europe, args.country, Cause.POLITICS)
+    raise_exiles(europe, args.country, Cause.POLITICS)
+    europe.areas[args.country].no_occupation = europe.areas[args.country].faction == AXIS

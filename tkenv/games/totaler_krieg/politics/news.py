@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from string import Formatter
 
-from tkenv.core.records import NONE
+from tkenv.engine.ruleset import Event
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Leaning, Posture, PostureBox, War
-from tkenv.ruleset import Event
+from tkenv.jit.records import NONE
 
 MAX_FIELDS = 4
 FACTION_TITLES = ("the Axis", "the West", "the Soviet faction")

@@ -1,15 +1,15 @@
 """Axis Minor Country Occupation (16.1.2)."""
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import break_up
 from tkenv.games.totaler_krieg.politics.disbanding import is_deployed, partings
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.internment import axis_units_in, intern_whole
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import next_occupied, occupied_by
 from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
 from tkenv.games.totaler_krieg.rules.supply import is_supplied_overland
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Option, Step
+from tkenv.jit.records import NONE
 
 
 def check_occupation(europe: Europe, faction: int) -> Call | None:
@@ -17,9 +17,9 @@ def check_occupation(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def _review_occupations(europe: Europe, on: On) -> None:
-    """Each country once, beginning after `on.country`: one whose units are removed is still under Occupation."""
-    country = next_occupied(europe.board, europe.state, on.country)
+def _review_occupations(europe: Europe, args: TaskArgs) -> None:
+    """Each country once, beginning after `args.country`: one whose units are removed is still under Occupation."""
+    country = next_occupied(europe.board, europe.state, args.country)
     if country != NONE:
         europe.announce("16.1.2", AXIS, country)
         europe.then(_answer_occupation(AXIS, country=country), _review_occupations(AXIS, country=country))
@@ -36,13 +36,13 @@ def _breaks_down_harmlessly(europe: Europe, unit: int) -> bool:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _answer_occupation(europe: Europe, on: On) -> Menu:
-    name, occupiers, country = europe.name(on.country), _occupiers(europe, on.country), on.country
+def _answer_occupation(europe: Europe, args: TaskArgs) -> Menu:
+    name, occupiers, country = europe.name(args.country), _occupiers(europe, args.country), args.country
     menu = Menu(f"{name} is under Occupation. Choose what gives way (16.1.2).")
     if all(_breaks_down_harmlessly(europe, unit) for unit in occupiers):
         label = f"Break down the units that occupy {name}"
         menu.option(Option.BREAK_DOWN, label, _break_down_occupiers(AXIS, country=country))
-    if all(is_supplied_overland(europe.board, europe.state, europe.work, unit) for unit in occupiers):
+    if all(is_supplied_overland(europe.board, europe.state, europe.scratch, unit) for unit in occupiers):
         menu.option(Option.INTERN, f"Intern the units that occupy {name}", _intern_occupiers(AXIS, country=country))
     removal = (*partings(europe, country), _disarm_host(AXIS, country=country))
     menu.option(Option.REMOVE, f"Remove all the units of {name} from the map", *removal)
@@ -50,21 +50,21 @@ def _answer_occupation(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def _break_down_occupiers(europe: Europe, on: On) -> None:
-    armies = [unit for unit in _occupiers(europe, on.country) if europe.counters[unit].steps > 1]
+def _break_down_occupiers(europe: Europe, args: TaskArgs) -> None:
+    armies = [unit for unit in _occupiers(europe, args.country) if europe.counters[unit].steps > 1]
     if armies:
-        europe.then(break_up(AXIS, unit=armies[0]), _break_down_occupiers(AXIS, country=on.country))
+        europe.then(break_up(AXIS, unit=armies[0]), _break_down_occupiers(AXIS, country=args.country))
 
 
 @procedure
-def _intern_occupiers(europe: Europe, on: On) -> None:
+def _intern_occupiers(europe: Europe, args: TaskArgs) -> None:
     europe.announce("16.7", AXIS)
-    intern_whole(europe, on.country, _occupiers(europe, on.country))
+    intern_whole(europe, args.country, _occupiers(europe, args.country))
 
 
 @procedure
-def _disarm_host(europe: Europe, on: On) -> None:
-    for unit in europe.of_nation(on.country):
+def _disarm_host(europe: Europe, args: TaskArgs) -> None:
+    for unit in europe.of_nation(args.country):
         support = Kind.AIR <= europe.board.prints[unit].faces[0].kind <= Kind.SUB_FLEET
         if is_deployed(europe, unit) and (support or europe.counters[unit].steps > 0):
             europe.stand_down(unit)

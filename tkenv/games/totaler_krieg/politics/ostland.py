@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.cards import current_card
 from tkenv.games.totaler_krieg.politics.casualties import retire
 from tkenv.games.totaler_krieg.politics.conquest import offer_influence
@@ -13,7 +12,7 @@ from tkenv.games.totaler_krieg.politics.internment import intern_counters
 from tkenv.games.totaler_krieg.politics.lands import cede_land, restore_land
 from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
 from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.border import has_room
 from tkenv.games.totaler_krieg.rules.conditions import Grounds
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -34,6 +33,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.jit.records import NONE
 
 REGIONS = ("Byelorussia", "Caucasus", "Crimea", "Donbass", "Ukraine")  # the Capital of each is its Strategic Hex
 BORDERLANDS = ("Baltic States", "Finland", "Poland", "Rumania")
@@ -47,7 +47,7 @@ def _ostland(europe: Europe) -> list[int]:
 
 
 @procedure
-def ostland_accord(europe: Europe, on: On) -> None:
+def ostland_accord(europe: Europe, args: TaskArgs) -> None:
     """Russia's units leave before the internments of Steps 4 and 8, which would otherwise take some of them."""
     russia = europe.board.powers.russia
     if europe.displays.past.ostland_accord or not europe.is_active(russia):
@@ -94,7 +94,7 @@ def _create_ostland(europe: Europe) -> None:
 
 
 @procedure
-def _demobilize_russia(europe: Europe, on: On) -> None:
+def _demobilize_russia(europe: Europe, args: TaskArgs) -> None:
     """Step 6. Partisan Bases are the faction's, not Russia's, and Devastation is for good (14.10)."""
     europe.state.shores[SOVIET].hex = NOWHERE
     europe.refresh()
@@ -105,40 +105,40 @@ def _demobilize_russia(europe: Europe, on: On) -> None:
 
 
 @decision(Step.FAVOUR)
-def _raise_rump_army(europe: Europe, on: On) -> Menu:
-    """Step 7, with `on.amount` units to go."""
-    menu = Menu(f"You may place {on.amount} more one-step infantry units anywhere in Russia (16.2.2).")
+def _raise_rump_army(europe: Europe, args: TaskArgs) -> Menu:
+    """Step 7, with `args.amount` units to go."""
+    menu = Menu(f"You may place {args.amount} more one-step infantry units anywhere in Russia (16.2.2).")
     menu.option(Option.DONE, "Place no more units")
     table = europe.table
     infantry = (table["kind"] == Kind.INFANTRY) & (table["steps"] == 1) & (table["place"] == POOL)
     for unit in europe.spare(europe.where(infantry & (table["nation"] == europe.board.powers.russia))):
-        if on.amount > 0 and not europe.board.prints[unit].garrison:
-            onward = (_station_rump_unit(SOVIET, unit=unit), _raise_rump_army(SOVIET, amount=on.amount - 1))
+        if args.amount > 0 and not europe.board.prints[unit].garrison:
+            onward = (_station_rump_unit(SOVIET, unit=unit), _raise_rump_army(SOVIET, amount=args.amount - 1))
             menu.counter(unit, f"Take {europe.names.counters[unit]}", *onward)
     return menu
 
 
 @decision(Step.DEPLOY)
-def _station_rump_unit(europe: Europe, on: On) -> Menu:
-    russia, name = europe.board.powers.russia, europe.names.counters[on.unit]
+def _station_rump_unit(europe: Europe, args: TaskArgs) -> Menu:
+    russia, name = europe.board.powers.russia, europe.names.counters[args.unit]
     menu = Menu(f"Place {name} anywhere in Russia (16.2.2).")
     boxes = [NUM_HEXES + box for box in range(len(europe.names.boxes)) if europe.board.boxes[box].country == russia]
     for place in (*europe.hexes(russia), *boxes):
-        if has_room(europe.board, europe.state, on.unit, place):
+        if has_room(europe.board, europe.state, args.unit, place):
             label = f"Place {name} in {europe.names.describe_place(place)}"
-            menu.place(place, label, partial(europe.send, on.unit, place))
+            menu.place(place, label, partial(europe.send, args.unit, place))
     return menu
 
 
 @procedure
-def _enforce_peace(europe: Europe, on: On) -> None:
+def _enforce_peace(europe: Europe, args: TaskArgs) -> None:
     """Step 9."""
     for marker in europe.markers(Token.ENFORCED_PEACE):
         europe.schedule(marker, len(europe.pack.charts.turns))
 
 
 @decision(Step.CHOOSE_FRIEND)
-def _sway_from_ostland(europe: Europe, on: On) -> Menu:
+def _sway_from_ostland(europe: Europe, args: TaskArgs) -> Menu:
     """Step 10."""
     return offer_influence(europe, europe.neighbours(_ostland(europe)), "16.2.2")
 
@@ -155,7 +155,7 @@ def check_russia_rises(europe: Europe, faction: int) -> Call | None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _russia_rises(europe: Europe, on: On) -> Menu:
+def _russia_rises(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("A City in Ostland has no German garrison. You may return Russia to the war (16.5.5).")
     menu.option(Option.DONE, "Keep the Ostland Accord")
     rising = (partial(europe.announce, "16.5.5", SOVIET), partial(end_policy, europe, Posture.OSTLAND))
@@ -168,7 +168,7 @@ def check_russia_reunites(europe: Europe, faction: int) -> Call | None:
 
 
 @procedure
-def _reunite_russia(europe: Europe, on: On) -> None:
+def _reunite_russia(europe: Europe, args: TaskArgs) -> None:
     for land in _ostland(europe):
         europe.announce("16.5.5", SOVIET, land)
         restore_land(europe, land)

@@ -1,11 +1,10 @@
-"""The war with Japan (13.8.7, 14.26). Each task takes the Pacific War marker as `on.unit`."""
+"""The war with Japan (13.8.7, 14.26). Each task takes the Pacific War marker as `args.unit`."""
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     PACIFIC,
@@ -18,6 +17,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 COMMONWEALTH_SUPPORT = "western 23"
 YEARS_OF_PEACE = 3  # 1937 to 1939
@@ -45,54 +45,54 @@ def _fight_japan(europe: Europe, marker: int, faction: int, war: War) -> None:
 
 
 @procedure
-def pacific_limited_war(europe: Europe, on: On) -> None:
+def pacific_limited_war(europe: Europe, args: TaskArgs) -> None:
     die, turns_left = europe.roll(), _last_turn_of_peace(europe) - europe.state.turn
     europe.tell(PACIFIC_ROLL, die=die, war=War.LIMITED_WAR)
     if die <= 2:
-        europe.then(_japan_threatens_britain(WESTERN, unit=on.unit))
+        europe.then(_japan_threatens_britain(WESTERN, unit=args.unit))
     elif die >= 5:
-        _fight_japan(europe, on.unit, SOVIET, War.LIMITED_WAR)
+        _fight_japan(europe, args.unit, SOVIET, War.LIMITED_WAR)
     elif turns_left > 0:
         europe.tell(PEACE_CONTINUES)
-        europe.schedule(on.unit, min(europe.turns_to_season(2), turns_left))
+        europe.schedule(args.unit, min(europe.turns_to_season(2), turns_left))
     else:
-        europe.then(_choose_japanese_enemy(AXIS, unit=on.unit))
+        europe.then(_choose_japanese_enemy(AXIS, unit=args.unit))
 
 
 @decision(Step.CHOOSE_COURSE)
-def _choose_japanese_enemy(europe: Europe, on: On) -> Menu:
+def _choose_japanese_enemy(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("The peace in the Pacific cannot outlast 1939. Choose whom Japan turns on (14.26.1).")
-    menu.option(Option.WESTERN, "Limited War with Britain", _japan_threatens_britain(WESTERN, unit=on.unit))
+    menu.option(Option.WESTERN, "Limited War with Britain", _japan_threatens_britain(WESTERN, unit=args.unit))
     menu.option(
-        Option.SOVIET, "Limited War with Russia", partial(_fight_japan, europe, on.unit, SOVIET, War.LIMITED_WAR)
+        Option.SOVIET, "Limited War with Russia", partial(_fight_japan, europe, args.unit, SOVIET, War.LIMITED_WAR)
     )
     return menu
 
 
 @decision(Step.CHOOSE_COURSE)
-def _japan_threatens_britain(europe: Europe, on: On) -> Menu:
+def _japan_threatens_britain(europe: Europe, args: TaskArgs) -> Menu:
     cards = europe.names.cards
     card = cards.index(COMMONWEALTH_SUPPORT) if COMMONWEALTH_SUPPORT in cards else NONE
 
     def appease() -> None:
         europe.displays.cards[card].pile = Pile.REMOVED
-        europe.send(on.unit, REMOVED)
+        europe.send(args.unit, REMOVED)
         europe.tell(JAPAN_APPEASED, card=card)
 
     menu = Menu("Japan threatens Britain. Accept a Limited War in the Pacific, or give up a card (14.26.1).")
-    fight = partial(_fight_japan, europe, on.unit, WESTERN, War.LIMITED_WAR)
+    fight = partial(_fight_japan, europe, args.unit, WESTERN, War.LIMITED_WAR)
     menu.option(Option.ACCEPT, "Accept Limited War with Japan", fight)
-    if on.faction == WESTERN and card != NONE and europe.displays.cards[card].pile == Pile.HAND:
+    if args.faction == WESTERN and card != NONE and europe.displays.cards[card].pile == Pile.HAND:
         menu.option(Option.REMOVE, f"Remove {europe.names.describe_card(card)} from the game", appease)
     return menu
 
 
 @procedure
-def pacific_total_war(europe: Europe, on: On) -> None:
+def pacific_total_war(europe: Europe, args: TaskArgs) -> None:
     die = europe.roll()
     faction = WESTERN if die <= 3 else SOVIET
     europe.tell(PACIFIC_ROLL, die=die, war=War.TOTAL_WAR)
-    _fight_japan(europe, on.unit, faction, War.TOTAL_WAR)
+    _fight_japan(europe, args.unit, faction, War.TOTAL_WAR)
     for unit in europe.markers(Token.US_ENTRY):
         if europe.counters[unit].place != REMOVED:
             europe.schedule(unit, europe.turns_to_season(US_ENTRY_SEASONS[faction]))

@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from tkenv.core.actions import FIRST_PLACE
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_PLACE
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, has_friend, in_enemy_zoc
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -19,6 +18,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
+from tkenv.jit.records import NONE
 
 
 def _bases(europe: Europe, faction: int = NUM_FACTIONS) -> list[int]:
@@ -42,38 +42,38 @@ def _hideouts(europe: Europe, faction: int) -> list[int]:
 
 
 @procedure
-def place_partisans(europe: Europe, on: On) -> None:
+def place_partisans(europe: Europe, args: TaskArgs) -> None:
     """An Allied faction places and removes its markers."""
-    if any(europe.counters[unit].place <= POOL for unit in _bases(europe, on.faction)):
-        europe.then(_remove_partisan_base(on.faction), _raise_partisans(on.faction))
+    if any(europe.counters[unit].place <= POOL for unit in _bases(europe, args.faction)):
+        europe.then(_remove_partisan_base(args.faction), _raise_partisans(args.faction))
 
 
 @decision(Step.SACRIFICE)
-def _remove_partisan_base(europe: Europe, on: On) -> Menu:
+def _remove_partisan_base(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may take Partisan Bases off the map, into the Delay Box (1.2.2.2).")
     menu.option(Option.DONE, "Leave the Partisan Bases where they are")
-    for unit in _bases(europe, on.faction):
+    for unit in _bases(europe, args.faction):
         if (hex_ := europe.counters[unit].place) < NUM_HEXES:
             label = f"Remove the Partisan Base in {europe.names.describe_place(hex_)}"
             remove = partial(europe.send, unit, DELAY_BOX, Cause.PARTISANS)
-            menu.counter(unit, label, remove, _remove_partisan_base(on.faction))
+            menu.counter(unit, label, remove, _remove_partisan_base(args.faction))
     return menu
 
 
 @procedure
-def _raise_partisans(europe: Europe, on: On) -> None:
-    if ready := [unit for unit in _bases(europe, on.faction) if europe.counters[unit].place == POOL]:
-        europe.then(_place_partisan_base(on.faction, unit=ready[0]))
+def _raise_partisans(europe: Europe, args: TaskArgs) -> None:
+    if ready := [unit for unit in _bases(europe, args.faction) if europe.counters[unit].place == POOL]:
+        europe.then(_place_partisan_base(args.faction, unit=ready[0]))
 
 
 @decision(Step.DEPLOY)
-def _place_partisan_base(europe: Europe, on: On) -> Menu:
+def _place_partisan_base(europe: Europe, args: TaskArgs) -> Menu:
     def place(hex_: int) -> None:
-        europe.send(on.unit, hex_, Cause.PARTISANS)
-        europe.counters[on.unit].acted = True
+        europe.send(args.unit, hex_, Cause.PARTISANS)
+        europe.counters[args.unit].acted = True
 
     menu = Menu("You may place a Partisan Base in a Rough or City hex of a conquered country (1.2.2.1).")
     menu.option(Option.DONE, "Place no more Partisan Bases")
-    name, more, hexes = europe.names.describe_place, _raise_partisans(on.faction), _hideouts(europe, on.faction)
+    name, more, hexes = europe.names.describe_place, _raise_partisans(args.faction), _hideouts(europe, args.faction)
     menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Place a Partisan Base in {name(hex_)}", partial(place, hex_), more))
     return menu

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.areas import posture_box
 from tkenv.games.totaler_krieg.rules.geography import is_pac_hex, is_under_policy
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -24,6 +23,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 BOXES = {
     WESTERN: (PostureBox.UNITED_STATES, PostureBox.BRITAIN, PostureBox.FRANCE, PostureBox.WESTERN_MINORS),
@@ -79,33 +79,33 @@ def may_end_voluntarily(europe: Europe, policy: int) -> bool:
     return europe.displays.war != War.PRE_WAR and not enforced
 
 
-def _affected(europe: Europe, on: On) -> list[int]:
+def _affected(europe: Europe, args: TaskArgs) -> list[int]:
     """The areas whose Policy the act may end: that of the unit or hex itself, or else those near it."""
     board, area_of = europe.board, europe.gazetteer.area_of
-    if on.unit != NONE:
-        nations = (europe.counters[on.unit].nation, europe.counters[on.unit].partner)
+    if args.unit != NONE:
+        nations = (europe.counters[args.unit].nation, europe.counters[args.unit].partner)
         return [nation for nation in nations if is_under_policy(europe.state, nation)][:1]
-    if is_pac_hex(board, europe.state, on.place):
-        return [area_of[on.place]]
+    if is_pac_hex(board, europe.state, args.place):
+        return [area_of[args.place]]
     near = []
-    if on.place < NUM_HEXES:
-        near = [side.to for side in board.hexes[on.place].sides]
-    elif ON_STATION <= on.place < CONVOYS:
+    if args.place < NUM_HEXES:
+        near = [side.to for side in board.hexes[args.place].sides]
+    elif ON_STATION <= args.place < CONVOYS:
         ports = board.ports.hexes[: board.ports.count]
-        near = [port for port in ports if board.hexes[port].port >> (on.place - ON_STATION) & 1]
+        near = [port for port in ports if board.hexes[port].port >> (args.place - ON_STATION) & 1]
     return [area_of[hex_] for hex_ in near if is_pac_hex(board, europe.state, hex_)]
 
 
 @procedure
-def break_policy(europe: Europe, on: On) -> None:
-    """The Axis has entered, attacked or tried a placement in `on.place`, a hex or an On Station Box (13.6.1.2)."""
-    europe.then(_choose_policy_to_break(AXIS, unit=on.unit, place=on.place))
+def break_policy(europe: Europe, args: TaskArgs) -> None:
+    """The Axis has entered, attacked or tried a placement in `args.place`, a hex or an On Station Box (13.6.1.2)."""
+    europe.then(_choose_policy_to_break(AXIS, unit=args.unit, place=args.place))
 
 
 @decision(Step.CHOOSE_TARGET)
-def _choose_policy_to_break(europe: Europe, on: On) -> Menu:
+def _choose_policy_to_break(europe: Europe, args: TaskArgs) -> Menu:
     countries: dict[int, int] = {}  # one for each Policy
-    for country in sorted({europe.areas[area].country for area in _affected(europe, on)}):
+    for country in sorted({europe.areas[area].country for area in _affected(europe, args)}):
         countries.setdefault(europe.areas[country].posture, country)
     menu = Menu("This placement ends one of these Policies. Choose which (13.6.1.2).")
     for policy in [policy for policy in countries if may_end_voluntarily(europe, policy)] or countries:

@@ -11,4 +11,4 @@ def units_of(europe: Europe, nation: int, hex_: int) -> list[int]:
 
 
 def has_supplied_unit(europe: Europe, nation: int, hex_: int) -> bool:
-    return any(is_supplied(europe.board, europe.state, europe.work, unit) for unit in units_of(europe, nation, hex_))
+    return any(is_supplied(europe.board, europe.state, europe.scratch, unit) for unit in units_of(europe, nation, hex_))

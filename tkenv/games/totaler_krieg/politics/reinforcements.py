@@ -5,7 +5,7 @@ from functools import partial
 from tkenv.games.totaler_krieg.pack.card_spec import EffectSpec
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
 from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, POOL, STRATEGIC_WARFARE, Cause, Group, Kind, Step
 
@@ -31,10 +31,10 @@ def enter(europe: Europe, faction: int, effect: EffectSpec) -> None:
 
 
 @decision(Step.DEPLOY)
-def place_reinforcement(europe: Europe, on: On) -> Menu:
-    menu = Menu(f"Place {europe.names.counters[on.unit]} in a City of its Home Country (2.3.2.4).")
-    for city in europe.cities(europe.counters[on.unit].nation):
-        if not has_enemy_piece(europe.state, on.faction, city):
-            place = partial(europe.send, on.unit, city, Cause.ARRIVAL)
+def place_reinforcement(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"Place {europe.names.counters[args.unit]} in a City of its Home Country (2.3.2.4).")
+    for city in europe.cities(europe.counters[args.unit].nation):
+        if not has_enemy_piece(europe.state, args.faction, city):
+            place = partial(europe.send, args.unit, city, Cause.ARRIVAL)
             menu.place(city, f"Place it in {europe.names.describe_place(city)}", place)
     return menu

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, HeldSpec, RequirementSpec
 from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -22,6 +21,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     War,
 )
+from tkenv.jit.records import NONE
 
 WARS = {word(war): war for war in War}
 BOXES = {word(box): box for box in PostureBox}

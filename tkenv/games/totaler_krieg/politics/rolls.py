@@ -1,10 +1,10 @@
 """Rolling on the political tables (1.1.2, 2.1)."""
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call
 from tkenv.games.totaler_krieg.rules.terms import AXIS, STRATEGIC_WARFARE, Leaning, Segment, Token
+from tkenv.jit.records import NONE
 
 LEND_LEASE = "lend-lease"
 ABOUT_NO_COUNTRY = ("guarantee", "civil war", LEND_LEASE, "materiel shortages")  # so no Influence DRM applies

@@ -4,12 +4,12 @@ import importlib
 import pkgutil
 from collections.abc import Container
 
-from tkenv.core.records import NONE
-from tkenv.core.words import word
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg import politics
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, TASKS, Call, Menu
 from tkenv.games.totaler_krieg.rules.terms import FIRST_PROCEDURE, FIRST_PYTHON_STEP, Step
+from tkenv.jit.records import NONE
 
 for _module in pkgutil.walk_packages(politics.__path__, f"{politics.__name__}."):
     importlib.import_module(_module.name)  # which registers its tasks
@@ -23,8 +23,8 @@ ROUTINE = frozenset(NUMBERS[name] for name in ("review hand", "choose card", "co
 
 def current_menu(europe: Europe) -> Menu:
     """The question that the top step asks, which must be a decision in Python."""
-    _, number, on = europe.top()
-    menu = _BY_NUMBER[number].body(europe, on)
+    _, number, args = europe.top()
+    menu = _BY_NUMBER[number].body(europe, args)
     assert menu is not None
     return menu
 
@@ -37,18 +37,18 @@ def run_tasks(europe: Europe, action: int, menu: Menu | None = None, leave: Cont
     """
     state, begun = europe.state, False
     while not state.over:
-        step, number, on = europe.top()
+        step, number, args = europe.top()
         if (not number and step < FIRST_PYTHON_STEP) or (begun and number in leave):
             break
         task, begun = _BY_NUMBER[number] if number else _BY_STEP[step], True
         if step >= FIRST_PROCEDURE:
             europe.pop()
             if task.step is _TASK:
-                task.body(europe, on)
+                task.body(europe, args)
             else:  # a compiled step has called for a decision
-                europe.then(Call(task.step, task.name, on))
+                europe.then(Call(task.step, task.name, args))
             continue
-        menu = menu or task.body(europe, on)
+        menu = menu or task.body(europe, args)
         assert menu is not None
         if action == NONE:
             actions = menu.actions()

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, StepsSpec
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.requirements import named_country
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import AXIS, STRATEGIC_WARFARE, Option, Posture, PostureBox, Step, Token
+from tkenv.jit.records import NONE
 
 
 def grant(europe: Europe, faction: int, nation: int, *, infantry: int = 0, armor: int = 0, colonial: int = 0) -> bool:
@@ -22,27 +22,27 @@ def grant(europe: Europe, faction: int, nation: int, *, infantry: int = 0, armor
     return True
 
 
-def grant_listed(europe: Europe, on: On, listed: Mapping[str, StepsSpec], minor_steps: int) -> bool:
+def grant_listed(europe: Europe, args: TaskArgs, listed: Mapping[str, StepsSpec], minor_steps: int) -> bool:
     """Put the steps that a card or table lists in hand. Returns whether there are any."""
     europe.state.minor_steps += minor_steps
     granted = minor_steps > 0
     for name, steps in listed.items():
-        nation = on.country if name == SELECTED else named_country(europe, name)
+        nation = args.country if name == SELECTED else named_country(europe, name)
         granted |= grant(
-            europe, on.faction, nation, infantry=steps.infantry, armor=steps.armor, colonial=steps.colonial
+            europe, args.faction, nation, infantry=steps.infantry, armor=steps.armor, colonial=steps.colonial
         )
     return granted
 
 
 @procedure
-def seasonal_replacements(europe: Europe, on: On) -> None:
+def seasonal_replacements(europe: Europe, args: TaskArgs) -> None:
     """Put the steps in hand, for the kernel step that follows."""
-    current = europe.displays.hands[on.faction].current
+    current = europe.displays.hands[args.faction].current
     if current != NONE:
         card = europe.names.card_specs[current]
-        grant_listed(europe, on, card.replacements, card.minor_replacements)
-    _strategic_warfare(europe, on.faction)
-    if on.faction == AXIS:
+        grant_listed(europe, args, card.replacements, card.minor_replacements)
+    _strategic_warfare(europe, args.faction)
+    if args.faction == AXIS:
         _vp_track(europe)
 
 
@@ -72,10 +72,10 @@ def _vp_track(europe: Europe) -> None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def exchange_steps(europe: Europe, on: On) -> Menu:
-    menu = Menu(f"Germany receives {on.amount} more infantry steps. A pair may become one armor step (1.3.2).")
-    for armor in range(on.amount // 2 + 1):
-        infantry = on.amount - 2 * armor
+def exchange_steps(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"Germany receives {args.amount} more infantry steps. A pair may become one armor step (1.3.2).")
+    for armor in range(args.amount // 2 + 1):
+        infantry = args.amount - 2 * armor
         take = partial(grant, europe, AXIS, europe.board.powers.germany, infantry=infantry, armor=armor)
         menu.option(Option(Option.FIRST + armor), f"Take {infantry} infantry and {armor} armor", take)
     return menu

@@ -22,15 +22,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tkenv.core.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Mode, Option, Step
+from tkenv.jit.records import NONE
 
 if TYPE_CHECKING:
     from tkenv.games.totaler_krieg.politics.europe import Europe
 
 
-class On(NamedTuple):
+class TaskArgs(NamedTuple):
     """What a step is about. `faction` is the one that acts, and makes any decision."""
 
     faction: int
@@ -46,7 +46,7 @@ class Call(NamedTuple):
 
     step: Step
     task: str  # empty for a compiled step
-    on: On
+    args: TaskArgs
     mode: Mode = Mode.USUAL
 
 
@@ -54,7 +54,7 @@ def compiled(
     step: Step, faction: int, *, unit: int = NONE, place: int = NOWHERE, amount: int = 0, mode: Mode = Mode.USUAL
 ) -> Call:
     """One of the kernels' steps."""
-    return Call(step, "", On(faction, NONE, NONE, unit, place, amount), mode)
+    return Call(step, "", TaskArgs(faction, NONE, NONE, unit, place, amount), mode)
 
 
 Consequence = Call | Callable[[], object]
@@ -107,7 +107,7 @@ class Menu:
         self._entries[FIRST_PLACE + place] = Entry(label, consequences)
 
 
-Body = Callable[["Europe", On], Menu | None]
+Body = Callable[["Europe", TaskArgs], Menu | None]
 
 
 @dataclass(frozen=True)
@@ -126,8 +126,8 @@ class Task:
         place: int = NOWHERE,
         amount: int = 0,
     ) -> Call:
-        on = tuple.__new__(On, (faction, country, land, unit, place, amount))  # quicker than their constructors
-        return tuple.__new__(Call, (self.step, self.name, on, 0))
+        args = tuple.__new__(TaskArgs, (faction, country, land, unit, place, amount))  # quicker than their constructors
+        return tuple.__new__(Call, (self.step, self.name, args, 0))
 
 
 TASKS: dict[str, Task] = {}
@@ -141,11 +141,11 @@ def _register(step: Step, body: Body) -> Task:
     return task
 
 
-def procedure(body: Callable[["Europe", On], None]) -> Task:
+def procedure(body: Callable[["Europe", TaskArgs], None]) -> Task:
     """A task that asks nobody."""
     return _register(Step.TASK, body)
 
 
-def decision(kind: Step) -> Callable[[Callable[["Europe", On], Menu]], Task]:
-    """A task that asks `on.faction` a question of this kind."""
+def decision(kind: Step) -> Callable[[Callable[["Europe", TaskArgs], Menu]], Task]:
+    """A task that asks `args.faction` a question of this kind."""
     return lambda body: _register(kind, body)

@@ -4,7 +4,7 @@ from tkenv.games.totaler_krieg.politics.arrivals import marker_arrives
 from tkenv.games.totaler_krieg.politics.delays import review_delays
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.areas import forget_provocations
 from tkenv.games.totaler_krieg.rules.listings import list_due
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Step, Token
@@ -23,7 +23,7 @@ def _due(europe: Europe) -> dict[int, int]:
 
 
 @procedure
-def begin_turn(europe: Europe, on: On) -> None:
+def begin_turn(europe: Europe, args: TaskArgs) -> None:
     """Markers leave the Turn Track (7.2), and a Seasonal Turn has its Victory Point Check (0)."""
     forget_provocations(europe.state)
     tokens = set(_due(europe).values())
@@ -34,7 +34,7 @@ def begin_turn(europe: Europe, on: On) -> None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def _order_shortages(europe: Europe, on: On) -> Menu:
+def _order_shortages(europe: Europe, args: TaskArgs) -> Menu:
     markers = {token: marker_arrives(AXIS, unit=unit) for unit, token in _due(europe).items()}
     menu = Menu("Choose whether to roll for Materiel Shortages before or after the USCL rises (14.19).")
     menu.option(Option.FIRST, "Roll before the USCL rises", markers[Token.MATERIEL_SHORTAGES])
@@ -43,18 +43,18 @@ def _order_shortages(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def _receive_markers(europe: Europe, on: On) -> None:
-    """One at a time, from the first after `on.unit`."""
+def _receive_markers(europe: Europe, args: TaskArgs) -> None:
+    """One at a time, from the first after `args.unit`."""
     for unit in _due(europe):
-        if unit > on.unit:
+        if unit > args.unit:
             europe.then(marker_arrives(AXIS, unit=unit), _receive_markers(AXIS, unit=unit))
             return
 
 
 @procedure
-def _check_victory(europe: Europe, on: On) -> None:
-    """`on.amount` is whether it is the Final Victory Point Check."""
-    board, state, displays, final = europe.board, europe.state, europe.displays, bool(on.amount)
+def _check_victory(europe: Europe, args: TaskArgs) -> None:
+    """`args.amount` is whether it is the Final Victory Point Check."""
+    board, state, displays, final = europe.board, europe.state, europe.displays, bool(args.amount)
     if not (final or board.turns[state.turn].seasonal):
         return
     if final:

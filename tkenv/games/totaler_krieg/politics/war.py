@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from tkenv.core.actions import FIRST_COUNTRY
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTRY
 from tkenv.games.totaler_krieg.politics.activation import END_POLICY, activate, activate_as_allied
 from tkenv.games.totaler_krieg.politics.alignment import alignments
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -18,7 +17,7 @@ from tkenv.games.totaler_krieg.politics.postures import (
     set_posture,
     title,
 )
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     FIRST_POLICY,
@@ -32,6 +31,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 __all__ = ["may_declare_war_on", "release_group", "start_war", "war_or_peace"]
 
@@ -43,12 +43,12 @@ NO_OCCUPATION = news("no occupation", "{country} receives a No Occupation marker
 
 
 @procedure
-def start_war(europe: Europe, on: On) -> None:
-    """Go to the War State `on.amount`, unless that or a later one is in effect."""
-    if on.amount <= europe.displays.war:
+def start_war(europe: Europe, args: TaskArgs) -> None:
+    """Go to the War State `args.amount`, unless that or a later one is in effect."""
+    if args.amount <= europe.displays.war:
         return
-    enter_war_state(europe, War(on.amount))
-    if on.amount != War.TOTAL_WAR:
+    enter_war_state(europe, War(args.amount))
+    if args.amount != War.TOTAL_WAR:
         return
     for stance in europe.displays.postures:
         if stance.posture not in LASTING_POLICIES:
@@ -66,7 +66,7 @@ def start_war(europe: Europe, on: On) -> None:
 
 
 @decision(Step.WAR_AND_PEACE)
-def _lift_truces(europe: Europe, on: On) -> Menu:
+def _lift_truces(europe: Europe, args: TaskArgs) -> Menu:
     powers = europe.board.powers
     countries = (powers.united_states, powers.britain, powers.france, NONE, powers.russia, NONE)  # by Posture Box
     minors = {PostureBox.WESTERN_MINORS: Option.WESTERN_MINORS, PostureBox.SOVIET_MINORS: Option.SOVIET_MINORS}
@@ -84,12 +84,12 @@ def _lift_truces(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def war_or_peace(europe: Europe, on: On) -> None:
+def war_or_peace(europe: Europe, args: TaskArgs) -> None:
     """The War & Peace Segment."""
-    sides = [side for side in BOXES if on.faction in (AXIS, side) and europe.board.plays[side]]
-    europe.then(*(_reduce_truces(on.faction, amount=side) for side in sides if _reducible(europe, side)))
-    if europe.displays.war >= (War.LIMITED_WAR if on.faction == AXIS else War.TOTAL_WAR):
-        europe.then(_consider_war(on.faction))
+    sides = [side for side in BOXES if args.faction in (AXIS, side) and europe.board.plays[side]]
+    europe.then(*(_reduce_truces(args.faction, amount=side) for side in sides if _reducible(europe, side)))
+    if europe.displays.war >= (War.LIMITED_WAR if args.faction == AXIS else War.TOTAL_WAR):
+        europe.then(_consider_war(args.faction))
 
 
 def _may_declare_any_war(europe: Europe, faction: int) -> bool:
@@ -105,20 +105,22 @@ def may_declare_war_on(europe: Europe, faction: int, country: int) -> bool:
 
 
 @decision(Step.WAR_AND_PEACE)
-def _consider_war(europe: Europe, on: On) -> Menu:
+def _consider_war(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may declare war on a Neutral Minor Country (6.1.1).")
     menu.option(Option.DONE, "Declare no more wars this turn")
-    if any(may_declare_war_on(europe, on.faction, country) for country in europe.neutrals()):
-        menu.option(Option.DECLARE_WAR, "Declare war on a neutral", _choose_war(on.faction), _consider_war(on.faction))
+    if any(may_declare_war_on(europe, args.faction, country) for country in europe.neutrals()):
+        menu.option(
+            Option.DECLARE_WAR, "Declare war on a neutral", _choose_war(args.faction), _consider_war(args.faction)
+        )
     return menu
 
 
 @decision(Step.CHOOSE_TARGET)
-def _choose_war(europe: Europe, on: On) -> Menu:
+def _choose_war(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the country to declare war on (6.1.1).")
-    countries, war = europe.neutrals(), partial(_go_to_war, on.faction)
-    if not _may_declare_any_war(europe, on.faction):
-        countries = [country for country in countries if may_declare_war_on(europe, on.faction, country)]
+    countries, war = europe.neutrals(), partial(_go_to_war, args.faction)
+    if not _may_declare_any_war(europe, args.faction):
+        countries = [country for country in countries if may_declare_war_on(europe, args.faction, country)]
     menu.each(
         FIRST_COUNTRY, countries, lambda country: (f"Declare war on {europe.name(country)}", war(country=country))
     )
@@ -126,22 +128,22 @@ def _choose_war(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def _go_to_war(europe: Europe, on: On) -> None:
-    europe.tell(WAR_DECLARED, faction=on.faction, country=on.country)
-    if on.faction == AXIS:
-        europe.then(activate_as_allied(AXIS, country=on.country, amount=END_POLICY))
+def _go_to_war(europe: Europe, args: TaskArgs) -> None:
+    europe.tell(WAR_DECLARED, faction=args.faction, country=args.country)
+    if args.faction == AXIS:
+        europe.then(activate_as_allied(AXIS, country=args.country, amount=END_POLICY))
     else:
-        europe.areas[on.country].provoked = on.faction == WESTERN
-        europe.then(activate(AXIS, country=on.country), _offer_no_occupation(AXIS, country=on.country))
+        europe.areas[args.country].provoked = args.faction == WESTERN
+        europe.then(activate(AXIS, country=args.country), _offer_no_occupation(AXIS, country=args.country))
 
 
 @decision(Step.CHOOSE_COURSE)
-def _offer_no_occupation(europe: Europe, on: On) -> Menu:
+def _offer_no_occupation(europe: Europe, args: TaskArgs) -> Menu:
     def place() -> None:
-        europe.areas[on.country].no_occupation = True
-        europe.tell(NO_OCCUPATION, country=on.country)
+        europe.areas[args.country].no_occupation = True
+        europe.tell(NO_OCCUPATION, country=args.country)
 
-    name = europe.name(on.country)
+    name = europe.name(args.country)
     menu = Menu(
         f"You may give {name} a No Occupation marker: its units stay at home, and it is never occupied (14.24)."
     )
@@ -158,11 +160,11 @@ def _reducible(europe: Europe, side: int) -> list[PostureBox]:
 
 
 @decision(Step.WAR_AND_PEACE)
-def _reduce_truces(europe: Europe, on: On) -> Menu:
-    """`on.amount` is the Allied faction whose markers they are."""
-    now = {box: europe.displays.postures[box].posture for box in _reducible(europe, on.amount)}
+def _reduce_truces(europe: Europe, args: TaskArgs) -> Menu:
+    """`args.amount` is the Allied faction whose markers they are."""
+    now = {box: europe.displays.postures[box].posture for box in _reducible(europe, args.amount)}
     changes = ", ".join(f"{BOX_TITLES[box]} to {title(posture - 1)}" for box, posture in now.items())
-    menu = Menu(f"You may reduce the Truces of {FACTION_TITLES[on.amount]} by one level, all together (6.1.2).")
+    menu = Menu(f"You may reduce the Truces of {FACTION_TITLES[args.amount]} by one level, all together (6.1.2).")
     menu.option(Option.DONE, "Leave them as they are")
     reductions = (partial(set_posture, europe, box, posture - 1) for box, posture in now.items())
     menu.option(Option.REDUCE_TRUCE, f"Reduce them: {changes}", *reductions)

@@ -1,11 +1,7 @@
 """Airdrops and Airdrop Landings (4.1.1, 4.1.4)."""
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import begin, reach
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.rules.bases import fly
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
@@ -17,23 +13,27 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_available, is_fielded, is_of, put
 from tkenv.games.totaler_krieg.rules.restrictions import breaks_truce, is_grounded, is_near_air
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, NOWHERE, NUM_HEXES, Cause, Kind, Option, Step
+from tkenv.hexmap.search import begin, reach
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 AIRDROP_RANGE = 2
 
 
 @kernel
-def _find_drop_zones(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+def _find_drop_zones(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
     """Whether an airborne unit has a hex to drop in. With `listing`, they are all offered."""
     faction, found = state.counters[unit].faction, False
-    begin(work.search)
-    reach(work.search, state.counters[unit].place, 0)
-    fly(board, state, work, AIRDROP_RANGE, True)
-    for index in range(work.search.count):
-        hex_ = work.search.reached[index]
+    begin(scratch.search)
+    reach(scratch.search, state.counters[unit].place, 0)
+    fly(board, state, scratch, AIRDROP_RANGE, True)
+    for index in range(scratch.search.count):
+        hex_ = scratch.search.reached[index]
         if not board.hexes[hex_].land or is_neutral(board, state, hex_) or is_pac_hex(board, state, hex_):
             continue
         if is_near_air(board, state, faction, hex_) or is_failure_hex(board, state, faction, hex_):
@@ -41,21 +41,21 @@ def _find_drop_zones(board: Board, state: State, work: Work, unit: int, listing:
         if not breaks_truce(board, state, unit, hex_):
             found = True
             if listing:
-                offer_place(work, hex_)
+                offer_place(scratch, hex_)
     return found
 
 
 @kernel
-def offer_airdrops(board: Board, state: State, work: Work) -> None:
-    offer_option(work, Option.DONE)
+def offer_airdrops(board: Board, state: State, scratch: Scratch) -> None:
+    offer_option(scratch, Option.DONE)
     for index in range(board.rarities.count):
         unit = board.rarities.units[index]
         place = state.counters[unit].place
         if not is_fielded(state, unit, state.phasing) or not board.hexes[place].land or is_grounded(board, state, unit):
             continue
-        ready = is_blitz_enabled(board, state, state.phasing, place) and is_supplied(board, state, work, unit)
-        if ready and _find_drop_zones(board, state, work, unit, False):
-            offer_counter(work, unit)
+        ready = is_blitz_enabled(board, state, state.phasing, place) and is_supplied(board, state, scratch, unit)
+        if ready and _find_drop_zones(board, state, scratch, unit, False):
+            offer_counter(scratch, unit)
 
 
 @kernel
@@ -67,13 +67,13 @@ def do_airdrop(state: State, action: int) -> None:
 
 
 @kernel
-def offer_drop_zones(board: Board, state: State, work: Work, frame: Frame) -> None:
-    _find_drop_zones(board, state, work, frame.unit, True)
+def offer_drop_zones(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
+    _find_drop_zones(board, state, scratch, frame.unit, True)
 
 
 @kernel
-def do_drop(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    put(board, state, work, frame.unit, action - FIRST_PLACE, 1, Cause.AIRDROP)
+def do_drop(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
+    put(board, state, scratch, frame.unit, action - FIRST_PLACE, 1, Cause.AIRDROP)
     finish(state)
 
 
@@ -87,7 +87,7 @@ def _may_replace(board: Board, state: State, marker: int, unit: int) -> bool:
 
 
 @kernel
-def offer_airdrop_landing(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_airdrop_landing(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Takes each Airdrop marker on the map in turn."""
     frame.unit = NONE
     for index in range(board.rarities.count - 1, -1, -1):
@@ -96,15 +96,15 @@ def offer_airdrop_landing(board: Board, state: State, work: Work, frame: Frame) 
             frame.unit, frame.place = board.rarities.units[index], marker.place
     if frame.unit == NONE:
         return
-    offer_option(work, Option.DONE)
-    if not has_enemy_unit(state, frame.faction, frame.place) and is_supplied(board, state, work, frame.unit):
+    offer_option(scratch, Option.DONE)
+    if not has_enemy_unit(state, frame.faction, frame.place) and is_supplied(board, state, scratch, frame.unit):
         for unit in members(state.armies[frame.faction].pooled):
             if is_available(board, state, unit, frame.faction) and _may_replace(board, state, frame.unit, unit):
-                offer_counter(work, unit)
+                offer_counter(scratch, unit)
 
 
 @kernel
-def do_airdrop_landing(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    put(board, state, work, frame.unit, DELAY_BOX, 0, Cause.AIRDROP)
+def do_airdrop_landing(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
+    put(board, state, scratch, frame.unit, DELAY_BOX, 0, Cause.AIRDROP)
     if action != Option.DONE:
-        enter(board, state, work, action - FIRST_COUNTER, frame.place, Cause.LANDING)
+        enter(board, state, scratch, action - FIRST_COUNTER, frame.place, Cause.LANDING)

@@ -1,12 +1,12 @@
 """The Airmobile Doctrine marker (14.2), which allows one Mobile Defense or Mobile Advance a turn."""
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import POOL, TURN_TRACK, Cause, Token
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -16,10 +16,10 @@ def has_doctrine(board: Board, state: State) -> bool:
 
 
 @kernel
-def use_doctrine(board: Board, state: State, work: Work) -> None:
+def use_doctrine(board: Board, state: State, scratch: Scratch) -> None:
     marker = board.tokens[Token.AIRMOBILE_DOCTRINE.value]
     state.counters[marker].due = 1
-    put(board, state, work, marker, TURN_TRACK, 0, Cause.DELAY)
+    put(board, state, scratch, marker, TURN_TRACK, 0, Cause.DELAY)
 
 
 @kernel

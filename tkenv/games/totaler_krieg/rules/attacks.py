@@ -1,11 +1,7 @@
 """Declaring an attack: the target, the attackers and each side's HQ (4.1.2, 4.2.1, steps 1 and 2 of 4.2.2)."""
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, is_offered
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import lowest_bit, members
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE, is_offered
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     has_enemy_piece,
@@ -17,10 +13,14 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.limits import break_policies_of, may_attack
 from tkenv.games.totaler_krieg.rules.odds import could_defend, defence_in, in_support_range, includes_nation, raw_column
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, minor_of
-from tkenv.games.totaler_krieg.rules.state import Force, State, Work
+from tkenv.games.totaler_krieg.rules.state import Force, Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Mode, Option, Role, Segment, Step, Weather
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit, members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -60,13 +60,13 @@ def _may_fight(board: Board, state: State, unit: int, target: int) -> bool:
 
 
 @kernel
-def _may_assault(board: Board, state: State, work: Work, unit: int, hexside: int, target: int) -> bool:
+def _may_assault(board: Board, state: State, scratch: Scratch, unit: int, hexside: int, target: int) -> bool:
     """Whether a unit could attack the target across this hexside (4.2.1.1, 4.2.1.3)."""
     if not _may_fight(board, state, unit, target):
         return False
     if hexside != Hexside.SEA or is_beachhead_side(board, state, state.counters[unit].place, target):
         return True
-    return board.prints[unit].marine and is_supplied(board, state, work, unit)
+    return board.prints[unit].marine and is_supplied(board, state, scratch, unit)
 
 
 @kernel
@@ -76,27 +76,27 @@ def _enlist(force: Force, unit: int) -> None:
 
 
 @kernel
-def find_ready(board: Board, state: State, work: Work, target: int) -> None:
-    """List in `work.ready` the adjacent units that could attack the target, those already chosen included."""
-    work.ready.count = 0
+def find_ready(board: Board, state: State, scratch: Scratch, target: int) -> None:
+    """List in `scratch.ready` the adjacent units that could attack the target, those already chosen included."""
+    scratch.ready.count = 0
     for side in board.hexes[target].sides:
         unit = state.cells[side.to].first
         while unit != NONE:
-            if _may_assault(board, state, work, unit, side.kind, target):
-                _enlist(work.ready, unit)
+            if _may_assault(board, state, scratch, unit, side.kind, target):
+                _enlist(scratch.ready, unit)
             unit = state.counters[unit].next
 
 
 @kernel
-def gather_attackers(board: Board, state: State, work: Work, extra: int) -> int:
-    """List in `work.force` the adjacent units chosen so far and `extra`, unless NONE. Returns their attack total."""
-    work.force.count = total = 0
+def gather_attackers(board: Board, state: State, scratch: Scratch, extra: int) -> int:
+    """List in `scratch.force` the adjacent units chosen so far and `extra`, unless NONE. Returns their attack total."""
+    scratch.force.count = total = 0
     for side in board.hexes[state.battle.target].sides:
         unit = state.cells[side.to].first
         while unit != NONE:
             counter = state.counters[unit]
             if unit == extra or (counter.role == Role.ATTACKER and not counter.ranged):
-                _enlist(work.force, unit)
+                _enlist(scratch.force, unit)
                 total += counter.attack
             unit = counter.next
     return total
@@ -116,31 +116,31 @@ def _may_join(board: Board, state: State, force: Force, unit: int) -> bool:
 
 
 @kernel
-def may_support(board: Board, state: State, work: Work, hq: int, target: int) -> bool:
-    """Whether the HQ may give Ranged Support to an attack by `work.force`."""
+def may_support(board: Board, state: State, scratch: Scratch, hq: int, target: int) -> bool:
+    """Whether the HQ may give Ranged Support to an attack by `scratch.force`."""
     if not in_support_range(board, state, hq, target) or not _may_fight(board, state, hq, target):
         return False
-    force, counter = work.force, state.counters[hq]
+    force, counter = scratch.force, state.counters[hq]
     related = includes_nation(state, force, counter.nation) or includes_nation(state, force, counter.partner)
-    return related and _may_join(board, state, force, hq) and is_supplied(board, state, work, hq)
+    return related and _may_join(board, state, force, hq) and is_supplied(board, state, scratch, hq)
 
 
 @kernel
-def best_support(board: Board, state: State, work: Work, target: int) -> int:
-    """The strongest HQ that may support an attack by `work.force`, or NONE."""
+def best_support(board: Board, state: State, scratch: Scratch, target: int) -> int:
+    """The strongest HQ that may support an attack by `scratch.force`, or NONE."""
     best = NONE
     for index in range(board.num_hqs):
         hq = board.hqs[index]
         stronger = best == NONE or state.counters[hq].attack > state.counters[best].attack
-        if stronger and may_support(board, state, work, hq, target):
+        if stronger and may_support(board, state, scratch, hq, target):
             best = hq
     return best
 
 
 @kernel
-def _muster_around(board: Board, state: State, work: Work, target: int, extra: int, leader: int) -> int:
-    """Build `work.force` from the chosen units, `extra`, `leader` and all who may join them. Returns the total."""
-    force, ready = work.force, work.ready
+def _muster_around(board: Board, state: State, scratch: Scratch, target: int, extra: int, leader: int) -> int:
+    """Build `scratch.force` from the chosen units, `extra`, `leader` and all who may join them. Returns the total."""
+    force, ready = scratch.force, scratch.ready
     force.count = total = 0
     for rank in range(4):
         for index in range(ready.count):
@@ -151,28 +151,28 @@ def _muster_around(board: Board, state: State, work: Work, target: int, extra: i
                 _enlist(force, unit)
                 total += counter.attack
         if rank == 2:
-            hq = best_support(board, state, work, target)
+            hq = best_support(board, state, scratch, target)
             if hq != NONE:
                 return total + state.counters[hq].attack
     return total
 
 
 @kernel
-def muster(board: Board, state: State, work: Work, target: int, extra: int) -> int:
-    """Build in `work.force` the strongest attack by `work.ready` that includes the chosen units and `extra`.
+def muster(board: Board, state: State, scratch: Scratch, target: int, extra: int) -> int:
+    """Build in `scratch.force` the strongest attack by `scratch.ready` that includes the chosen units and `extra`.
 
     Returns its total, with the best Ranged Support. An HQ is in the force only if it is better used there.
     """
-    best, best_total = NONE, _muster_around(board, state, work, target, extra, NONE)
+    best, best_total = NONE, _muster_around(board, state, scratch, target, extra, NONE)
     rivals = False
-    for index in range(work.ready.count):
-        leader = work.ready.units[index]
+    for index in range(scratch.ready.count):
+        leader = scratch.ready.units[index]
         if minor_of(board, state, leader) != NONE or state.counters[leader].kind == Kind.HQ:
             rivals = True
-            total = _muster_around(board, state, work, target, extra, leader)
+            total = _muster_around(board, state, scratch, target, extra, leader)
             if total > best_total:
                 best, best_total = leader, total
-    return _muster_around(board, state, work, target, extra, best) if rivals else best_total
+    return _muster_around(board, state, scratch, target, extra, best) if rivals else best_total
 
 
 @kernel
@@ -188,7 +188,7 @@ def defender_of(state: State, hex_: int) -> int:
 
 
 @kernel
-def _find_targets(board: Board, state: State, work: Work, mandated: bool, listing: bool) -> bool:
+def _find_targets(board: Board, state: State, scratch: Scratch, mandated: bool, listing: bool) -> bool:
     """Offer the hexes that can be attacked, with armor if `mandated`. Without `listing`, say whether there is one."""
     for unit in members(state.armies[state.phasing].fielded):
         counter, sides = state.counters[unit], 0  # one bit for each direction, found without a branch
@@ -201,32 +201,34 @@ def _find_targets(board: Board, state: State, work: Work, mandated: bool, listin
             target = side.to
             if not is_enemy(defender_of(state, target), state.phasing) or state.attacked[target]:
                 continue
-            if listing and is_offered(work.offers, FIRST_PLACE + target):
+            if listing and is_offered(scratch.offers, FIRST_PLACE + target):
                 continue
-            if not _may_assault(board, state, work, unit, side.kind, target):
+            if not _may_assault(board, state, scratch, unit, side.kind, target):
                 continue
             if not _is_enough(board, state, counter.attack, target):
-                find_ready(board, state, work, target)
-                if not _is_enough(board, state, muster(board, state, work, target, unit if mandated else NONE), target):
+                find_ready(board, state, scratch, target)
+                if not _is_enough(
+                    board, state, muster(board, state, scratch, target, unit if mandated else NONE), target
+                ):
                     continue
             if not listing:
                 return True
-            offer_place(work, target)
+            offer_place(scratch, target)
     return False
 
 
 @kernel
-def can_attack_with_armor(board: Board, state: State, work: Work) -> bool:
+def can_attack_with_armor(board: Board, state: State, scratch: Scratch) -> bool:
     """Whether the phasing faction could carry out a Mandated Offensive (15.20)."""
-    return _find_targets(board, state, work, True, False)
+    return _find_targets(board, state, scratch, True, False)
 
 
 @kernel
-def offer_targets(board: Board, state: State, work: Work) -> None:
+def offer_targets(board: Board, state: State, scratch: Scratch) -> None:
     mandated = state.agenda.frames[state.agenda.depth - 1].mode == Mode.MANDATED
     if not mandated:
-        offer_option(work, Option.DONE)
-    _find_targets(board, state, work, mandated, True)
+        offer_option(scratch, Option.DONE)
+    _find_targets(board, state, scratch, mandated, True)
 
 
 @kernel
@@ -251,71 +253,73 @@ def do_target(state: State, action: int) -> None:
 
 
 @kernel
-def offer_attackers(board: Board, state: State, work: Work) -> None:
+def offer_attackers(board: Board, state: State, scratch: Scratch) -> None:
     """A unit is offered only if the attack can still reach the least odds with it."""
     target = state.battle.target
-    find_ready(board, state, work, target)
-    chosen = gather_attackers(board, state, work, NONE)
-    hq = best_support(board, state, work, target)
+    find_ready(board, state, scratch, target)
+    chosen = gather_attackers(board, state, scratch, NONE)
+    hq = best_support(board, state, scratch, target)
     if chosen > 0 and _is_enough(board, state, chosen + (0 if hq == NONE else state.counters[hq].attack), target):
-        offer_option(work, Option.DONE)
+        offer_option(scratch, Option.DONE)
     candidates, armor_first = 0, state.battle.mandated and chosen == 0
-    for index in range(work.ready.count):
-        unit = work.ready.units[index]
-        gather_attackers(board, state, work, NONE)
-        if not _may_join(board, state, work.force, unit) or (armor_first and state.counters[unit].kind != Kind.ARMOR):
+    for index in range(scratch.ready.count):
+        unit = scratch.ready.units[index]
+        gather_attackers(board, state, scratch, NONE)
+        if not _may_join(board, state, scratch.force, unit) or (
+            armor_first and state.counters[unit].kind != Kind.ARMOR
+        ):
             continue
         enough = _is_enough(board, state, chosen + state.counters[unit].attack, target)
-        if enough or _is_enough(board, state, muster(board, state, work, target, unit), target):
-            offer_counter(work, unit)
+        if enough or _is_enough(board, state, muster(board, state, scratch, target, unit), target):
+            offer_counter(scratch, unit)
             candidates += 1
     if candidates > 1 and not armor_first:
-        offer_option(work, Option.EVERYTHING)
+        offer_option(scratch, Option.EVERYTHING)
 
 
 @kernel
-def do_attacker(board: Board, state: State, work: Work, action: int) -> None:
+def do_attacker(board: Board, state: State, scratch: Scratch, action: int) -> None:
     if action >= FIRST_COUNTER:
         state.counters[action - FIRST_COUNTER].role = Role.ATTACKER
         return
     finish(state)
     if action == Option.EVERYTHING:
-        find_ready(board, state, work, state.battle.target)
-        muster(board, state, work, state.battle.target, NONE)
-        for index in range(work.force.count):
-            state.counters[work.force.units[index]].role = Role.ATTACKER
+        find_ready(board, state, scratch, state.battle.target)
+        muster(board, state, scratch, state.battle.target, NONE)
+        for index in range(scratch.force.count):
+            state.counters[scratch.force.units[index]].role = Role.ATTACKER
 
 
 @kernel
-def offer_attack_support(board: Board, state: State, work: Work) -> None:
+def offer_attack_support(board: Board, state: State, scratch: Scratch) -> None:
     target = state.battle.target
-    total = gather_attackers(board, state, work, NONE)
+    total = gather_attackers(board, state, scratch, NONE)
     if _is_enough(board, state, total, target):
-        offer_option(work, Option.DONE)
+        offer_option(scratch, Option.DONE)
     for index in range(board.num_hqs):
         hq = board.hqs[index]
-        if may_support(board, state, work, hq, target) and _is_enough(
+        if may_support(board, state, scratch, hq, target) and _is_enough(
             board, state, total + state.counters[hq].attack, target
         ):
-            offer_counter(work, hq)
+            offer_counter(scratch, hq)
 
 
 @kernel
-def may_defend(board: Board, state: State, work: Work, hq: int, target: int) -> bool:
+def may_defend(board: Board, state: State, scratch: Scratch, hq: int, target: int) -> bool:
     """Whether the HQ may give Ranged Support to the defence of the target now."""
     return (
         not state.counters[hq].acted
-        and could_defend(board, state, work, hq, target)
+        and could_defend(board, state, scratch, hq, target)
         and find_kind(state, target, Kind.HQ) == NONE
     )
 
 
 @kernel
-def offer_defence_support(board: Board, state: State, work: Work) -> None:
-    offer_option(work, Option.DONE)
+def offer_defence_support(board: Board, state: State, scratch: Scratch) -> None:
+    offer_option(scratch, Option.DONE)
     for index in range(board.num_hqs):
-        if may_defend(board, state, work, board.hqs[index], state.battle.target):
-            offer_counter(work, board.hqs[index])
+        if may_defend(board, state, scratch, board.hqs[index], state.battle.target):
+            offer_counter(scratch, board.hqs[index])
 
 
 @kernel

@@ -1,10 +1,5 @@
 """Air Bases, Naval Bases and the paths that support units trace from them (Glossary, 2.2.3.1)."""
 
-from tkenv.core.bits import lowest_bit, members
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import arrive, begin, reach, take, was_reached
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     has_enemy_unit,
@@ -25,21 +20,26 @@ from tkenv.games.totaler_krieg.rules.ports import (
     port_garrison,
     port_zones,
 )
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import is_supplied, survey_bases
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, WESTERN, Kind, Weather
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import arrive, begin, reach, take, was_reached
+from tkenv.jit.bits import lowest_bit, members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def is_open_port(board: Board, state: State, work: Work, faction: int, place: int, zone: int) -> bool:
+def is_open_port(board: Board, state: State, scratch: Scratch, faction: int, place: int, zone: int) -> bool:
     """Whether a hex or box is an Open Port in a Naval Zone, or with NONE in any."""
     wanted = port_zones(board, state, place) & (-1 if zone == NONE else 1 << zone)
     if wanted == 0 or not holds_port(board, state, faction, place):
         return False
-    if clear_zones(board, state, work.tracer, faction, place, PRESUMED) & wanted:
+    if clear_zones(board, state, scratch.tracer, faction, place, PRESUMED) & wanted:
         return True
-    survey_bases(board, state, work.tracer)
-    return clear_zones(board, state, work.tracer, faction, place, SURVEYED) & wanted != 0
+    survey_bases(board, state, scratch.tracer)
+    return clear_zones(board, state, scratch.tracer, faction, place, SURVEYED) & wanted != 0
 
 
 @kernel
@@ -52,31 +52,31 @@ def serves(board: Board, state: State, unit: int, nation: int) -> bool:
 
 
 @kernel
-def is_air_base(board: Board, state: State, work: Work, nation: int, hex_: int) -> bool:
+def is_air_base(board: Board, state: State, scratch: Scratch, nation: int, hex_: int) -> bool:
     land, cell = board.hexes[hex_], state.cells[hex_]
     if not (land.city or land.on_route or land.port != 0) or has_enemy_unit(state, state.areas[nation].faction, hex_):
         return False
     unit = cell.first if cell.marker == NONE else cell.marker
     while unit != NONE:
-        if serves(board, state, unit, nation) and is_supplied(board, state, work, unit):
+        if serves(board, state, unit, nation) and is_supplied(board, state, scratch, unit):
             return True
         unit = cell.first if unit == cell.marker else state.counters[unit].next
     return False
 
 
 @kernel
-def is_naval_base(board: Board, state: State, work: Work, nation: int, place: int) -> bool:
+def is_naval_base(board: Board, state: State, scratch: Scratch, nation: int, place: int) -> bool:
     if place >= NUM_HEXES:
         return board.boxes[place - NUM_HEXES].faction == WESTERN and state.areas[nation].faction == WESTERN
-    return port_garrison(board, state, place) != NONE and is_air_base(board, state, work, nation, place)
+    return port_garrison(board, state, place) != NONE and is_air_base(board, state, scratch, nation, place)
 
 
 @kernel
-def find_bases(board: Board, state: State, work: Work, nation: int) -> int:
-    """Start `work.search` from the nation's Air Bases. Returns the Naval Zones that contain its Naval Bases."""
+def find_bases(board: Board, state: State, scratch: Scratch, nation: int) -> int:
+    """Start `scratch.search` from the nation's Air Bases. Returns the Naval Zones that contain its Naval Bases."""
     faction = state.areas[nation].faction
     zones = box_zones(board, WESTERN) if faction == WESTERN else 0
-    begin(work.search)
+    begin(scratch.search)
     for unit in members(state.in_play):
         counter = state.counters[unit]
         here, land = counter.place, board.hexes[counter.place]
@@ -84,16 +84,16 @@ def find_bases(board: Board, state: State, work: Work, nation: int) -> int:
             continue
         if not serves(board, state, unit, nation) or has_enemy_unit(state, faction, here):
             continue
-        if not was_reached(work.search, here) and is_supplied(board, state, work, unit):
-            reach(work.search, here, 0)
+        if not was_reached(scratch.search, here) and is_supplied(board, state, scratch, unit):
+            reach(scratch.search, here, 0)
             zones |= 0 if is_icebound(board, state, here) else land.port
     return zones
 
 
 @kernel
-def fly(board: Board, state: State, work: Work, hexes: int, over_mud: bool) -> None:
-    """Extend `work.search` by Air Unit Paths or Airdrop Paths. One that comes to a PAC hex ends there."""
-    search = work.search
+def fly(board: Board, state: State, scratch: Scratch, hexes: int, over_mud: bool) -> None:
+    """Extend `scratch.search` by Air Unit Paths or Airdrop Paths. One that comes to a PAC hex ends there."""
+    search = scratch.search
     here = take(search)
     while here != NONE:
         flown, fresh = search.nodes[here].cost, 0  # one bit for each direction, found without a branch
@@ -109,7 +109,7 @@ def fly(board: Board, state: State, work: Work, hexes: int, over_mud: bool) -> N
 
 
 @kernel
-def _onward_zones(board: Board, state: State, work: Work, faction: int, zone: int) -> int:
+def _onward_zones(board: Board, state: State, scratch: Scratch, faction: int, zone: int) -> int:
     """The neighbours of a Naval Zone that no Restricted Waterway cuts off. A canal needs both of its ends."""
     restricted = passable = 0
     for index in range(board.num_waterways):
@@ -119,16 +119,16 @@ def _onward_zones(board: Board, state: State, work: Work, faction: int, zone: in
         restricted |= waterway.zones
         one, other = waterway.ports[0], waterway.ports[1]
         held = holds_port(board, state, faction, one) and holds_port(board, state, faction, other)
-        clear = clear_zones(board, state, work.tracer, faction, one, SURVEYED)
-        if held and clear | clear_zones(board, state, work.tracer, faction, other, SURVEYED):
+        clear = clear_zones(board, state, scratch.tracer, faction, one, SURVEYED)
+        if held and clear | clear_zones(board, state, scratch.tracer, faction, other, SURVEYED):
             passable |= waterway.zones
     return board.seas[zone].adjacent & (passable | ~restricted)
 
 
 @kernel
-def fleet_paths(board: Board, state: State, work: Work, unit: int) -> int:
+def fleet_paths(board: Board, state: State, scratch: Scratch, unit: int) -> int:
     """The Naval Zones to which a fleet or convoy can trace a Fleet Unit Path."""
-    counter, tracer = state.counters[unit], work.tracer
+    counter, tracer = state.counters[unit], scratch.tracer
     faction, nation = counter.faction, counter.nation
     survey_bases(board, state, tracer)
     reached = box_zones(board, WESTERN) if faction == WESTERN else 0
@@ -146,13 +146,13 @@ def fleet_paths(board: Board, state: State, work: Work, unit: int) -> int:
         if home:
             unsettled = board.hexes[port].port & ~(reached | zones) != 0
             reached |= (
-                board.hexes[port].port if unsettled and is_naval_base(board, state, work, nation, port) else zones
+                board.hexes[port].port if unsettled and is_naval_base(board, state, scratch, nation, port) else zones
             )
     passed = 0
     while reached & served & ~passed:
         zone = lowest_bit(reached & served & ~passed)
         passed |= 1 << zone
-        reached |= _onward_zones(board, state, work, faction, zone)
+        reached |= _onward_zones(board, state, scratch, faction, zone)
     return reached
 
 

@@ -2,17 +2,26 @@
 
 from collections.abc import Sequence
 
-from tkenv.core.actions import Choices
-from tkenv.core.batch import DECISION, DECISION_KIND, GAME_OVER, LOG_FULL, NUM_CHOICES, PENDING, TO_MOVE, keep_choices
-from tkenv.core.kernels import Floats, Int32s, Int32Table, Int64s, kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.rules.almanac import Almanac
+from tkenv.engine.actions import Choices
+from tkenv.engine.summary import (
+    DECISION,
+    DECISION_KIND,
+    GAME_OVER,
+    LOG_FULL,
+    NUM_CHOICES,
+    PENDING,
+    TO_MOVE,
+    keep_choices,
+)
+from tkenv.games.totaler_krieg.fast.almanac import Almanac
+from tkenv.games.totaler_krieg.fast.prefetching import prefetch_agenda, prefetch_cells, prefetch_counters
+from tkenv.games.totaler_krieg.fast.routine import run_through_routine
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.prefetching import prefetch_agenda, prefetch_cells, prefetch_counters
-from tkenv.games.totaler_krieg.rules.routine import run_through_routine
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, Segment
 from tkenv.games.totaler_krieg.rules.victory import score
+from tkenv.jit.kernels import Floats, Int32s, Int32Table, Int64s, kernel
+from tkenv.jit.records import NONE
 
 _SEGMENTS = len(Segment)
 NEEDS_PYTHON = -2  # in place of the faction to move
@@ -32,7 +41,7 @@ def step_games(
     states: Sequence[State],
     legal: Sequence[Choices],
     summary: Int32Table,
-    work: Work,
+    scratch: Scratch,
     which: Int64s,
     actions: Int64s,
 ) -> int:
@@ -46,14 +55,14 @@ def step_games(
             prefetch_counters(states[which[min(index + 2, last)]], legal[which[min(index + 2, last)]])
             prefetch_cells(states[which[index + 1]], actions[index + 1])
         while status == LOG_FULL:
-            work.log.count = 0
-            status, action = run_through_routine(board, almanac, state, work, action), NONE
-        keep_choices(work.choices, choices, summary, slot)
+            scratch.log.count = 0
+            status, action = run_through_routine(board, almanac, state, scratch, action), NONE
+        keep_choices(scratch.choices, choices, summary, slot)
         if status == DECISION:
             note_decision(board, state, choices, summary, slot)
         else:
             summary[TO_MOVE, slot], summary[DECISION_KIND, slot] = NONE if status == GAME_OVER else NEEDS_PYTHON, NONE
-            summary[PENDING, slot] = work.pending
+            summary[PENDING, slot] = scratch.pending
             waiting += status != GAME_OVER
     return waiting
 

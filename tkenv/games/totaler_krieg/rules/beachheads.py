@@ -1,10 +1,7 @@
 """Placing, keeping and leaving a Beachhead (2.2.2, 2.2.3.4, 2.2.5, 4.1.3)."""
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.rules.bases import zone_of
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
@@ -18,10 +15,13 @@ from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.pieces import enter, put, rebuild_index, remove
 from tkenv.games.totaler_krieg.rules.ports import is_beachhead
 from tkenv.games.totaler_krieg.rules.pursuit import may_occupy
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, POOL, USED, Cause, Kind, Mode, Option, Step
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -47,77 +47,77 @@ def may_open_beachhead(board: Board, state: State, faction: int, hex_: int) -> b
 
 
 @kernel
-def offer_shores(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_shores(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     if state.counters[frame.unit].kind == Kind.AIR:
-        offer_option(work, Option.STAY)
+        offer_option(scratch, Option.STAY)
     for side in board.hexes[frame.place].sides:
         if is_shore(board, state, side.to):
-            offer_place(work, side.to)
+            offer_place(scratch, side.to)
 
 
 @kernel
-def _move_beachhead(board: Board, state: State, work: Work, place: int, face: int, shore: int) -> None:
-    put(board, state, work, board.beachheads[state.phasing], place, face, Cause.BEACHHEAD)
+def _move_beachhead(board: Board, state: State, scratch: Scratch, place: int, face: int, shore: int) -> None:
+    put(board, state, scratch, board.beachheads[state.phasing], place, face, Cause.BEACHHEAD)
     state.shores[state.phasing].hex = shore
     rebuild_index(board, state)
 
 
 @kernel
-def do_shore(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_shore(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     """An Air Force leaves a Beachhead-2, and a Surface Fleet a Beachhead-1."""
     if action != Option.STAY:
         face = 1 if state.counters[frame.unit].kind == Kind.AIR else 0
-        put(board, state, work, frame.unit, USED + zone_of(board, frame.place), 0, Cause.BEACHHEAD)
-        _move_beachhead(board, state, work, frame.place, face, action - FIRST_PLACE)
+        put(board, state, scratch, frame.unit, USED + zone_of(board, frame.place), 0, Cause.BEACHHEAD)
+        _move_beachhead(board, state, scratch, frame.place, face, action - FIRST_PLACE)
     finish(state)
 
 
 @kernel
-def offer_upkeep(state: State, work: Work, frame: Frame) -> None:
+def offer_upkeep(state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.unit` is the marker, and `frame.place` its shore. Any Inland Advance is over."""
-    offer_option(work, Option.PICK_UP)
+    offer_option(scratch, Option.PICK_UP)
     manned = state.cells[state.counters[frame.unit].place].ground_faction == frame.faction
     if manned and has_enemy_unit(state, frame.faction, frame.place):
-        offer_option(work, Option.STAY)
+        offer_option(scratch, Option.STAY)
 
 
 @kernel
-def do_upkeep(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_upkeep(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     if action == Option.STAY:
-        _move_beachhead(board, state, work, state.counters[frame.unit].place, 0, frame.place)
+        _move_beachhead(board, state, scratch, state.counters[frame.unit].place, 0, frame.place)
     else:
-        _move_beachhead(board, state, work, POOL, 0, NOWHERE)
+        _move_beachhead(board, state, scratch, POOL, 0, NOWHERE)
     finish(state)
 
 
 @kernel
-def _may_go_ashore(board: Board, state: State, work: Work, frame: Frame, unit: int) -> bool:
+def _may_go_ashore(board: Board, state: State, scratch: Scratch, frame: Frame, unit: int) -> bool:
     """An Inland Advance has none of the limits of a Beachhead Landing, but ends no Policy that the Axis may not."""
     counter = state.counters[unit]
     if frame.mode == Mode.INLAND:
         return not breaks_policy(board, state, frame.faction, frame.place) or may_enter(board, state, unit, frame.place)
     if counter.acted or not is_blitz_enabled(board, state, frame.faction, counter.place):
         return False
-    return may_occupy(board, state, unit, frame.place) and is_supplied(board, state, work, unit)
+    return may_occupy(board, state, unit, frame.place) and is_supplied(board, state, scratch, unit)
 
 
 @kernel
-def offer_landings(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_landings(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.unit` is the marker, and `frame.place` its shore."""
     if has_enemy_unit(state, frame.faction, frame.place) or not is_shore(board, state, frame.place):
         return
-    offer_option(work, Option.DONE)
+    offer_option(scratch, Option.DONE)
     unit = state.cells[state.counters[frame.unit].place].first
     while unit != NONE:
-        if _may_go_ashore(board, state, work, frame, unit):
-            offer_counter(work, unit)
+        if _may_go_ashore(board, state, scratch, frame, unit):
+            offer_counter(scratch, unit)
         unit = state.counters[unit].next
-    if work.offers.count > 2:
-        offer_option(work, Option.EVERYTHING)
+    if scratch.offers.count > 2:
+        offer_option(scratch, Option.EVERYTHING)
 
 
 @kernel
-def do_landing(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_landing(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     if action == Option.DONE:
         finish(state)
         return
@@ -125,19 +125,19 @@ def do_landing(board: Board, state: State, work: Work, frame: Frame, action: int
     while unit != NONE:
         following = state.counters[unit].next
         if action == FIRST_COUNTER + unit or (
-            action == Option.EVERYTHING and _may_go_ashore(board, state, work, frame, unit)
+            action == Option.EVERYTHING and _may_go_ashore(board, state, scratch, frame, unit)
         ):
-            enter(board, state, work, unit, frame.place, Cause.LANDING)
+            enter(board, state, scratch, unit, frame.place, Cause.LANDING)
         unit = following
     if breaks_policy(board, state, frame.faction, frame.place):
         ask_about(state, Step.BREAK_POLICY, AXIS, NONE, frame.place)
 
 
 @kernel
-def fail_beachheads(board: Board, state: State, work: Work) -> None:
+def fail_beachheads(board: Board, state: State, scratch: Scratch) -> None:
     finish(state)
     for unit in members(state.armies[state.phasing].fielded):
         place = state.counters[unit].place
         afloat = place < NUM_HEXES and not board.hexes[place].land
         if afloat and not has_beachhead(board, state, state.phasing, place):
-            remove(board, state, work, unit, Cause.STRANDED)
+            remove(board, state, scratch, unit, Cause.STRANDED)

@@ -2,9 +2,6 @@
 
 from typing import Annotated
 
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.patches import SIZE
-from tkenv.core.records import F32, I8, I16, I32, Flag, Record, array, record
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.terms import (
     MAX_AREAS,
@@ -22,6 +19,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Hexside,
     Token,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.patches import SIZE
+from tkenv.jit.records import F32, I8, I16, I32, Flag, Record, array, record
 
 ANY_MINOR = -2
 MAX_WATERWAYS = 16

@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import I8, I16, NONE, Record, array, record
 from tkenv.games.totaler_krieg.rules.board import Board, Field, HexList
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, is_enemy
 from tkenv.games.totaler_krieg.rules.listings import append
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_AREAS, NOWHERE, NUM_HEXES, NUM_PLACES, SOVIET, Kind
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I8, I16, NONE, Record, array, record
 
 MAX_POSTS = 2 * NUM_HEXES  # two of the Regions overlap
 NO_POST = 127
@@ -109,7 +109,7 @@ def may_break_down_for(
 def list_guards(
     board: Board,
     state: State,
-    work: Work,
+    scratch: Scratch,
     border: Border,
     garrisons: Garrisons,
     region: int,
@@ -117,7 +117,7 @@ def list_guards(
     found: HexList,
 ) -> None:
     """The units, in one hex or with NOWHERE in any, that could give the Region a step."""
-    guards = work.recruits
+    guards = scratch.recruits
     guards.count = 0
     for unit in members(state.in_play):
         counter = state.counters[unit]

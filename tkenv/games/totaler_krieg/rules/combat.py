@@ -1,13 +1,9 @@
 """Resolving an attack: the die, retreats and routs (steps 3 to 8 of 4.2.2, 4.2.4, 4.2.5)."""
 
-from tkenv.core.actions import FIRST_PLACE
-from tkenv.core.agenda import Frame, push
-from tkenv.core.bits import lowest_bit, members
-from tkenv.core.dice import roll
-from tkenv.core.events import note
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_PLACE
+from tkenv.engine.agenda import Frame, push
+from tkenv.engine.dice import roll
+from tkenv.engine.log import note
 from tkenv.games.totaler_krieg.rules.airmobile import has_doctrine, is_airmobile, use_doctrine
 from tkenv.games.totaler_krieg.rules.attacks import gather_attackers, support_of
 from tkenv.games.totaler_krieg.rules.board import Board, Side
@@ -27,7 +23,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.odds import assess, is_amphibious, result_in
 from tkenv.games.totaler_krieg.rules.pieces import enter, remove
-from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, FRIENDLESS, ZOCS, State, Work
+from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.terms import (
     NOWHERE,
@@ -41,6 +37,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Role,
     Step,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit, members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -61,12 +61,12 @@ def _owe(state: State, step: int, faction: int, amount: int, mode: int) -> None:
 
 
 @kernel
-def may_convert(board: Board, state: State, work: Work, target: int) -> bool:
-    """Whether the defender may stand against `work.force`, losing steps in place of a retreat (4.2.5.3)."""
+def may_convert(board: Board, state: State, scratch: Scratch, target: int) -> bool:
+    """Whether the defender may stand against `scratch.force`, losing steps in place of a retreat (4.2.5.3)."""
     if board.hexes[target].city and not near_marker(board, state, MarkerKind.BLITZ, state.phasing, target, 0):
         return True
-    for index in range(work.force.count):
-        origin = state.counters[work.force.units[index]].place
+    for index in range(scratch.force.count):
+        origin = state.counters[scratch.force.units[index]].place
         hexside = hexside_between(board, origin, target)
         if (
             hexside != Hexside.STRAIT
@@ -78,31 +78,31 @@ def may_convert(board: Board, state: State, work: Work, target: int) -> bool:
 
 
 @kernel
-def resolve(board: Board, state: State, work: Work) -> None:
+def resolve(board: Board, state: State, scratch: Scratch) -> None:
     """Roll the die and put its consequences on the agenda, the last first."""
     battle, target = state.battle, state.battle.target
     finish(state)
     ask(state, Step.END_BATTLE, state.phasing)
-    gather_attackers(board, state, work, NONE)
+    gather_attackers(board, state, scratch, NONE)
     for unit in members(state.in_play):
         if state.counters[unit].role != Role.NONE:
             state.counters[unit].acted = True
     battle.all_german_attack = is_airmobile(board, state, Role.ATTACKER)
     if state.cells[target].first == NONE:
         if state.cells[target].marker != NONE:
-            remove(board, state, work, state.cells[target].marker, Cause.DISPLACED)
+            remove(board, state, scratch, state.cells[target].marker, Cause.DISPLACED)
         return
-    for index in range(work.force.count):
-        battle.had_armor |= state.counters[work.force.units[index]].kind == Kind.ARMOR
-        battle.amphibious |= is_amphibious(board, state, work.force.units[index], target)
+    for index in range(scratch.force.count):
+        battle.had_armor |= state.counters[scratch.force.units[index]].kind == Kind.ARMOR
+        battle.amphibious |= is_amphibious(board, state, scratch.force.units[index], target)
     attack_support, defence_support = support_of(board, state, Role.ATTACKER), support_of(board, state, Role.DEFENDER)
-    assess(board, state, work, target, attack_support, defence_support)
+    assess(board, state, scratch, target, attack_support, defence_support)
     _involve(state, target, Role.DEFENDER)
     battle.all_german_defence = is_airmobile(board, state, Role.DEFENDER)
     die = roll(state.dice)
-    outcome = board.columns[work.odds.column].outcomes[die - 1]
+    outcome = board.columns[scratch.odds.column].outcomes[die - 1]
     battle.result = result_in(weather_at(board, state, target), outcome.result)
-    note(work.log, Cause.COMBAT, NONE, NOWHERE, target, die, work.odds.column)
+    note(scratch.log, Cause.COMBAT, NONE, NOWHERE, target, die, scratch.odds.column)
     hexes = max(battle.result - Result.EX, 0)
     battle.pursuit = hexes + outcome.defender_losses
     _owe(state, Step.LOSE_STEP, battle.defender, outcome.defender_losses, Mode.USUAL)
@@ -110,7 +110,7 @@ def resolve(board: Board, state: State, work: Work) -> None:
     if hexes == 0:
         ask(state, Step.ATTACKER_RESULT, state.phasing)
     else:
-        mode = Mode.MAY_CONVERT if may_convert(board, state, work, target) else Mode.USUAL
+        mode = Mode.MAY_CONVERT if may_convert(board, state, scratch, target) else Mode.USUAL
         _owe(state, Step.DEFENDER_RETREAT, battle.defender, hexes, mode)
 
 
@@ -181,35 +181,35 @@ def _has_role(state: State, hex_: int, role: int) -> bool:
 
 
 @kernel
-def _offer_retreats(board: Board, state: State, work: Work, faction: int, here: int) -> None:
+def _offer_retreats(board: Board, state: State, scratch: Scratch, faction: int, here: int) -> None:
     sides = retreat_sides(board, state, faction, here, state.battle.target)
     for direction in range(6):
         if sides >> direction & 1:
-            offer_place(work, board.hexes[here].sides[direction].to)
+            offer_place(scratch, board.hexes[here].sides[direction].to)
 
 
 @kernel
-def _retreat(board: Board, state: State, work: Work, role: int, here: int, there: int) -> None:
+def _retreat(board: Board, state: State, scratch: Scratch, role: int, here: int, there: int) -> None:
     """Move a side's stack one hex. Units already there are caught up in the rout (4.2.5)."""
     unit = state.cells[here].first
     while unit != NONE:
         following = state.counters[unit].next
         if state.counters[unit].role == role:
-            enter(board, state, work, unit, there, Cause.RETREAT)
+            enter(board, state, scratch, unit, there, Cause.RETREAT)
         unit = following
     _involve(state, there, role)
 
 
 @kernel
-def offer_attacker_result(board: Board, state: State, work: Work) -> None:
+def offer_attacker_result(board: Board, state: State, scratch: Scratch) -> None:
     """After Ad or Ex the attacker may retreat only if every attacking stack can."""
-    offer_option(work, Option.LOSE_STEP)
+    offer_option(scratch, Option.LOSE_STEP)
     target = state.battle.target
     for side in board.hexes[target].sides:
         if _has_role(state, side.to, Role.ATTACKER) and not retreat_sides(board, state, state.phasing, side.to, target):
             return
     if not is_anchored(state, Role.ATTACKER):
-        offer_option(work, Option.RETREAT)
+        offer_option(scratch, Option.RETREAT)
 
 
 @kernel
@@ -225,22 +225,22 @@ def do_attacker_result(state: State, action: int) -> None:
 
 
 @kernel
-def offer_attacker_retreat(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_attacker_retreat(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Stacks retreat one after another; `frame.place` is the one whose turn it is."""
     for side in board.hexes[state.battle.target].sides:
         if _has_role(state, side.to, Role.ATTACKER):
             frame.place = side.to
-            _offer_retreats(board, state, work, frame.faction, side.to)
+            _offer_retreats(board, state, scratch, frame.faction, side.to)
             return
 
 
 @kernel
-def do_attacker_retreat(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    _retreat(board, state, work, Role.ATTACKER, frame.place, action - FIRST_PLACE)
+def do_attacker_retreat(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
+    _retreat(board, state, scratch, Role.ATTACKER, frame.place, action - FIRST_PLACE)
 
 
 @kernel
-def offer_mobile_defence(board: Board, state: State, work: Work) -> None:
+def offer_mobile_defence(board: Board, state: State, scratch: Scratch) -> None:
     """Offer a retreat of one hex in place of a step loss. With an HQ it must come before any conversion (14.2)."""
     battle = state.battle
     if (
@@ -254,17 +254,17 @@ def offer_mobile_defence(board: Board, state: State, work: Work) -> None:
         if counter.role == Role.DEFENDER and (counter.movement == 0 or (counter.kind == Kind.HQ and battle.converted)):
             return
     if retreat_sides(board, state, battle.defender, battle.defenders_at, battle.target):
-        offer_option(work, Option.MOBILE_DEFENCE)
+        offer_option(scratch, Option.MOBILE_DEFENCE)
 
 
 @kernel
-def do_mobile_defence(board: Board, state: State, work: Work) -> None:
-    use_doctrine(board, state, work)
+def do_mobile_defence(board: Board, state: State, scratch: Scratch) -> None:
+    use_doctrine(board, state, scratch)
     _owe(state, Step.DEFENDER_RETREAT, state.battle.defender, 1, Mode.MOBILE)
 
 
 @kernel
-def offer_defender_retreat(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_defender_retreat(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.amount` hexes are still owed. What cannot be retreated is paid in steps (4.2.5.3)."""
     frame.place = state.battle.defenders_at
     if frame.amount == 0:
@@ -272,19 +272,19 @@ def offer_defender_retreat(board: Board, state: State, work: Work, frame: Frame)
     standing = state.cells[frame.place].first != NONE
     anchored = frame.mode != Mode.MOBILE and is_anchored(state, Role.DEFENDER)
     if anchored:
-        offer_mobile_defence(board, state, work)
+        offer_mobile_defence(board, state, scratch)
     if standing and not anchored:
-        _offer_retreats(board, state, work, frame.faction, frame.place)
-    if anchored or (standing and (work.offers.count == 0 or frame.mode == Mode.MAY_CONVERT)):
-        offer_option(work, Option.LOSE_STEP)
+        _offer_retreats(board, state, scratch, frame.faction, frame.place)
+    if anchored or (standing and (scratch.offers.count == 0 or frame.mode == Mode.MAY_CONVERT)):
+        offer_option(scratch, Option.LOSE_STEP)
 
 
 @kernel
-def do_defender_retreat(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_defender_retreat(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     frame.amount -= 1
     if action == Option.MOBILE_DEFENCE:
         frame.mode = Mode.USUAL
-        do_mobile_defence(board, state, work)
+        do_mobile_defence(board, state, scratch)
         return
     if action == Option.LOSE_STEP:
         state.battle.converted = True
@@ -292,7 +292,7 @@ def do_defender_retreat(board: Board, state: State, work: Work, frame: Frame, ac
         return
     frame.mode = Mode.USUAL
     state.battle.defenders_at = action - FIRST_PLACE
-    _retreat(board, state, work, Role.DEFENDER, frame.place, action - FIRST_PLACE)
+    _retreat(board, state, scratch, Role.DEFENDER, frame.place, action - FIRST_PLACE)
 
 
 @kernel

@@ -1,18 +1,18 @@
 """Which units can make up an army, a fortress or a garrison, and where (2.3.1, 2.3.2)."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit, in_home_country
 from tkenv.games.totaler_krieg.rules.pieces import (
     find_kind,
 )
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     POOL,
     Kind,
 )
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -54,31 +54,31 @@ def fits_step(board: Board, state: State, whole: int, step: int, part: int) -> b
 
 
 @kernel
-def has_part(board: Board, state: State, work: Work, whole: int, step: int, base: int) -> bool:
+def has_part(board: Board, state: State, scratch: Scratch, whole: int, step: int, base: int) -> bool:
     """Whether a unit stacked with `base` fits that step, and both may combine where they are (2.3.1.2)."""
     place = state.counters[base].place
     part = state.cells[place].first
     while part != NONE:
         fits = part != base and fits_step(board, state, whole, step, part)
         if fits and (
-            state.counters[part].nation == state.counters[base].nation or is_supplied(board, state, work, part)
+            state.counters[part].nation == state.counters[base].nation or is_supplied(board, state, scratch, part)
         ):
             break
         part = state.counters[part].next
     if part == NONE or has_enemy_unit(state, state.counters[base].faction, place):
         return False
-    return is_supplied(board, state, work, base)
+    return is_supplied(board, state, scratch, base)
 
 
 @kernel
-def may_found(board: Board, state: State, work: Work, whole: int, unit: int) -> bool:
+def may_found(board: Board, state: State, scratch: Scratch, whole: int, unit: int) -> bool:
     """Whether the unit can be the first step of a two-step counter from the Force Pool."""
     place = state.counters[unit].place
     return (
         place < POOL
         and fits_step(board, state, whole, 0, unit)
         and _suits_site(board, state, whole, place)
-        and has_part(board, state, work, whole, 1, unit)
+        and has_part(board, state, scratch, whole, 1, unit)
     )
 
 

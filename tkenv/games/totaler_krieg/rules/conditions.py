@@ -2,9 +2,6 @@
 
 from enum import IntEnum, auto
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.areas import posture_box
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
@@ -18,6 +15,9 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_POLICY, NUM_HEXES, Kind, Status
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 class Grounds(IntEnum):

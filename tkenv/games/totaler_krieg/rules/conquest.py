@@ -1,17 +1,14 @@
 """When a country falls, and the internment that can follow (16.1.1, 16.2.1, 16.7). `politics` applies the fall."""
 
-from tkenv.core.actions import FIRST_COUNTRY
-from tkenv.core.agenda import Frame, push
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTRY
+from tkenv.engine.agenda import Frame, push
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import faces_internment, in_home_country
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
 from tkenv.games.totaler_krieg.rules.pieces import put, remove
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_option
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -26,6 +23,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 CASE_YELLOW_CITIES = 3
 
@@ -67,15 +67,15 @@ def check_conquest(board: Board, state: State) -> None:
 
 
 @kernel
-def _has_supplied_german(board: Board, state: State, work: Work, hex_: int) -> bool:
+def _has_supplied_german(board: Board, state: State, scratch: Scratch, hex_: int) -> bool:
     unit = state.cells[hex_].first if state.cells[hex_].ground_faction == AXIS else NONE
     while unit != NONE and not board.countries[state.counters[unit].nation].major:
         unit = state.counters[unit].next
-    return unit != NONE and is_supplied(board, state, work, unit)
+    return unit != NONE and is_supplied(board, state, scratch, unit)
 
 
 @kernel
-def offer_case_yellow(board: Board, state: State, work: Work) -> None:
+def offer_case_yellow(board: Board, state: State, scratch: Scratch) -> None:
     """Naming a country that does not qualify saves the event, and is offered as "done"."""
     for country in range(0 if state.case_yellow_used else board.num_areas):
         if not is_conquerable(board, state, country):
@@ -83,9 +83,9 @@ def offer_case_yellow(board: Board, state: State, work: Work) -> None:
         held = 0
         for index in range(board.cities.count):
             city = board.cities.hexes[index]
-            if in_home_country(board, state, country, city) and _has_supplied_german(board, state, work, city):
+            if in_home_country(board, state, country, city) and _has_supplied_german(board, state, scratch, city):
                 held += CASE_YELLOW_CITIES if city == board.countries[country].capital else 1
-        offer_option(work, FIRST_COUNTRY + country if held >= CASE_YELLOW_CITIES else Option.DONE.value)
+        offer_option(scratch, FIRST_COUNTRY + country if held >= CASE_YELLOW_CITIES else Option.DONE.value)
 
 
 @kernel
@@ -97,25 +97,25 @@ def do_case_yellow(state: State, action: int) -> None:
 
 
 @kernel
-def intern_one(board: Board, state: State, work: Work, unit: int) -> None:
+def intern_one(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """One stage of interning a counter (16.7). An army breaks down, or loses a step for want of a unit to take."""
     counter = state.counters[unit]
     if can_break_down(board, state, unit):
         start_breakdown(state, unit)
     elif counter.steps > 1 and counter.kind != Kind.FORTRESS:
-        lose_step(board, state, work, unit, False)
+        lose_step(board, state, scratch, unit, False)
     elif counter.steps == 1 and board.prints[unit].faces[0].movement > 0:
-        put(board, state, work, unit, INTERNED, 0, Cause.INTERNMENT)
+        put(board, state, scratch, unit, INTERNED, 0, Cause.INTERNMENT)
     else:
-        remove(board, state, work, unit, Cause.INTERNMENT)
+        remove(board, state, scratch, unit, Cause.INTERNMENT)
 
 
 @kernel
-def intern(board: Board, state: State, work: Work) -> None:
+def intern(board: Board, state: State, scratch: Scratch) -> None:
     """Runs until nothing is left that faces internment."""
     for unit in members(state.in_play):
         if faces_internment(board, state, unit):
-            intern_one(board, state, work, unit)
+            intern_one(board, state, scratch, unit)
             return
     for area in range(board.num_areas):
         state.areas[area].expelling = False
@@ -123,12 +123,12 @@ def intern(board: Board, state: State, work: Work) -> None:
 
 
 @kernel
-def repatriate(board: Board, state: State, work: Work, frame: Frame) -> None:
+def repatriate(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Interned units come home as replacements do, at the start of a season (1.1.1)."""
     for unit in range(board.num_counters):
         if state.counters[unit].place == INTERNED and state.counters[unit].faction == frame.faction:
-            if find_locations(board, state, work, unit, False):
+            if find_locations(board, state, scratch, unit, False):
                 ask_about(state, Step.PLACE_REPLACEMENT, frame.faction, unit, NOWHERE)
                 return
-            put(board, state, work, unit, POOL, 0, Cause.REPATRIATION)
+            put(board, state, scratch, unit, POOL, 0, Cause.REPATRIATION)
     finish(state)

@@ -3,18 +3,15 @@
 Where a carrier may fight on either of its sides, the same step comes again in Mode.CHOSEN to ask which.
 """
 
-from tkenv.core.actions import FIRST_COUNTER
-from tkenv.core.agenda import Frame, push
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import was_reached
+from tkenv.engine.actions import FIRST_COUNTER
+from tkenv.engine.agenda import Frame, push
 from tkenv.games.totaler_krieg.rules.bases import find_bases
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import truce_between
 from tkenv.games.totaler_krieg.rules.pieces import is_available, put
 from tkenv.games.totaler_krieg.rules.placement import find_range
 from tkenv.games.totaler_krieg.rules.restrictions import flag_of, is_grounded, is_open_to
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
@@ -31,41 +28,44 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.hexmap.search import was_reached
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 RAIDERS_MATCHED_BY = 2
 AS_STRIKE, AS_FLEET = int(Option.FIRST), int(Option.SECOND)
 
 
 @kernel
-def _send_to_battle(board: Board, state: State, work: Work, unit: int, as_air: bool) -> None:
-    put(board, state, work, unit, DELAY_BOX if as_air else NAVAL_DELAY_BOX, 0, Cause.CONTEST)
+def _send_to_battle(board: Board, state: State, scratch: Scratch, unit: int, as_air: bool) -> None:
+    put(board, state, scratch, unit, DELAY_BOX if as_air else NAVAL_DELAY_BOX, 0, Cause.CONTEST)
 
 
 @kernel
-def _commit(board: Board, state: State, work: Work, frame: Frame, unit: int, may_strike: bool) -> None:
+def _commit(board: Board, state: State, scratch: Scratch, frame: Frame, unit: int, may_strike: bool) -> None:
     """Finish the step by sending a unit to battle, or by asking on which side a carrier goes."""
     step, faction, place, kind = frame.step, frame.faction, frame.place, state.counters[unit].kind
     finish(state)
     if kind == Kind.CV_FLEET and may_strike:
         push(state.agenda, step, faction, unit, place, 0, Mode.CHOSEN)
     else:
-        _send_to_battle(board, state, work, unit, kind <= Kind.CV_STRIKE)
+        _send_to_battle(board, state, scratch, unit, kind <= Kind.CV_STRIKE)
 
 
 @kernel
-def _offer_sides(work: Work) -> None:
-    offer_option(work, AS_STRIKE)
-    offer_option(work, AS_FLEET)
+def _offer_sides(scratch: Scratch) -> None:
+    offer_option(scratch, AS_STRIKE)
+    offer_option(scratch, AS_FLEET)
 
 
 @kernel
-def _do_side(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    _send_to_battle(board, state, work, frame.unit, action == AS_STRIKE)
+def _do_side(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
+    _send_to_battle(board, state, scratch, frame.unit, action == AS_STRIKE)
     finish(state)
 
 
 @kernel
-def _could_contest(board: Board, state: State, work: Work, unit: int, placed: int, place: int) -> bool:
+def _could_contest(board: Board, state: State, scratch: Scratch, unit: int, placed: int, place: int) -> bool:
     """Whether a support unit can contest one of the kind `placed`, Truces aside."""
     kind, faction = state.counters[unit].kind, state.counters[unit].faction
     if kind == Kind.BOMBER or kind >= Kind.SUB_FLEET or (kind == Kind.SURFACE_FLEET and placed == Kind.CV_FLEET):
@@ -73,78 +73,78 @@ def _could_contest(board: Board, state: State, work: Work, unit: int, placed: in
     if is_grounded(board, state, unit) or not is_open_to(board, state, unit, kind, place):
         return False
     if place == STRATEGIC_WARFARE:
-        zones = find_bases(board, state, work, flag_of(board, state, unit))
+        zones = find_bases(board, state, scratch, flag_of(board, state, unit))
         if placed == Kind.BOMBER:
-            return faction != WESTERN and kind <= Kind.INTERCEPTOR and work.search.count > 0
+            return faction != WESTERN and kind <= Kind.INTERCEPTOR and scratch.search.count > 0
         return faction != SOVIET and zones != 0
     if kind >= Kind.CV_FLEET and board.hexes[place].land:
         return False
-    find_range(board, state, work, unit)
-    return was_reached(work.search, place)
+    find_range(board, state, scratch, unit)
+    return was_reached(scratch.search, place)
 
 
 @kernel
-def offer_contest(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_contest(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.amount` is the face that the unit being placed shows."""
     if frame.mode == Mode.CHOSEN:
-        _offer_sides(work)
+        _offer_sides(scratch)
         return
     if state.counters[frame.unit].place != POOL:
         return
     placed = board.prints[frame.unit].faces[frame.amount].kind
-    offer_option(work, Option.DONE)
+    offer_option(scratch, Option.DONE)
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         if not is_available(board, state, unit, frame.faction):
             continue
         restrained = truce_between(state, unit, frame.unit) >= Posture.ARMISTICE
-        if not restrained and _could_contest(board, state, work, unit, placed, frame.place):
-            offer_counter(work, unit)
+        if not restrained and _could_contest(board, state, scratch, unit, placed, frame.place):
+            offer_counter(scratch, unit)
 
 
 @kernel
-def do_contest(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_contest(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     if frame.mode == Mode.CHOSEN:
-        _do_side(board, state, work, frame, action)
+        _do_side(board, state, scratch, frame, action)
     elif action == Option.DONE:
         finish(state)
     else:
         placed = board.prints[frame.unit].faces[frame.amount].kind
-        _send_to_battle(board, state, work, frame.unit, placed <= Kind.CV_STRIKE)
-        _commit(board, state, work, frame, action - FIRST_COUNTER, placed >= Kind.SURFACE_FLEET)
+        _send_to_battle(board, state, scratch, frame.unit, placed <= Kind.CV_STRIKE)
+        _commit(board, state, scratch, frame, action - FIRST_COUNTER, placed >= Kind.SURFACE_FLEET)
 
 
 @kernel
-def offer_raid(board: Board, state: State, work: Work) -> None:
+def offer_raid(board: Board, state: State, scratch: Scratch) -> None:
     raiders = board.tokens[Token.SURFACE_RAIDERS.value]
     if raiders != NONE and state.counters[raiders].place == POOL:
-        offer_option(work, Option.DONE)
-        offer_option(work, Option.ACCEPT)
+        offer_option(scratch, Option.DONE)
+        offer_option(scratch, Option.ACCEPT)
 
 
 @kernel
-def do_raid(board: Board, state: State, work: Work, action: int) -> None:
+def do_raid(board: Board, state: State, scratch: Scratch, action: int) -> None:
     finish(state)
     if action == Option.ACCEPT:
-        _send_to_battle(board, state, work, board.tokens[Token.SURFACE_RAIDERS.value], False)
+        _send_to_battle(board, state, scratch, board.tokens[Token.SURFACE_RAIDERS.value], False)
         for _ in range(RAIDERS_MATCHED_BY * board.plays[WESTERN]):
             ask(state, Step.MATCH_RAIDERS, WESTERN)
 
 
 @kernel
-def offer_matches(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_matches(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     if frame.mode == Mode.CHOSEN:
-        _offer_sides(work)
+        _offer_sides(scratch)
         return
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         if state.counters[unit].kind <= Kind.SUB_FLEET and is_available(board, state, unit, WESTERN):
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
 
 
 @kernel
-def do_match(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_match(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     if frame.mode == Mode.CHOSEN:
-        _do_side(board, state, work, frame, action)
+        _do_side(board, state, scratch, frame, action)
     else:
-        _commit(board, state, work, frame, action - FIRST_COUNTER, True)
+        _commit(board, state, scratch, frame, action - FIRST_COUNTER, True)

@@ -1,11 +1,10 @@
 """The Delay Box and the Turn Track (7)."""
 
-from tkenv.core.agenda import Frame
-from tkenv.core.dice import roll
-from tkenv.core.kernels import kernel
+from tkenv.engine.agenda import Frame
+from tkenv.engine.dice import roll
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import finish
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
@@ -19,29 +18,30 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Posture,
     Status,
 )
+from tkenv.jit.kernels import kernel
 
 
 @kernel
-def delay(board: Board, state: State, work: Work, unit: int, die: int) -> None:
+def delay(board: Board, state: State, scratch: Scratch, unit: int, die: int) -> None:
     """Put a counter on the Turn Track by its Delay Result (7.1)."""
     counter = state.counters[unit]
     faction = max(counter.faction, AXIS)  # a neutral's counter has none
     modifiers, at_war = state.displays.delays[faction], state.areas[counter.nation].posture == Posture.WAR
     exposed = modifiers.at_war + modifiers.air * (Kind.AIR <= counter.kind <= Kind.CV_STRIKE)
     counter.due = max(die + board.delay_drm[faction] + modifiers.always + exposed * at_war, 1)
-    put(board, state, work, unit, TURN_TRACK, counter.face * (counter.kind == Kind.MARKER), Cause.DELAY)
+    put(board, state, scratch, unit, TURN_TRACK, counter.face * (counter.kind == Kind.MARKER), Cause.DELAY)
 
 
 @kernel
-def track_eliminated(board: Board, state: State, work: Work, frame: Frame) -> None:
+def track_eliminated(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """A unit that its owner eliminated is delayed as by a roll of 1 (2.3.3)."""
     unit = frame.unit
     finish(state)
-    delay(board, state, work, unit, 1)
+    delay(board, state, scratch, unit, 1)
 
 
 @kernel
-def advance_turn_track(board: Board, state: State, work: Work) -> None:
+def advance_turn_track(board: Board, state: State, scratch: Scratch) -> None:
     """Roll for the Delay Box, then return the counters that are due in the next turn (7.2).
 
     Political markers that are due stay on the Turn Track with no turns left, for their own rules to place (14).
@@ -51,18 +51,18 @@ def advance_turn_track(board: Board, state: State, work: Work) -> None:
         if counter.place == DELAY_BOX or counter.place == NAVAL_DELAY_BOX:
             die = roll(state.dice)
             die += roll(state.dice) if die == 6 and counter.place == NAVAL_DELAY_BOX else 0
-            delay(board, state, work, unit, die)
+            delay(board, state, scratch, unit, die)
         if counter.place == TURN_TRACK:
             counter.due -= 1
             if counter.due == 0 and counter.kind != Kind.MARKER:
-                put(board, state, work, unit, POOL, 0, Cause.ARRIVAL)
+                put(board, state, scratch, unit, POOL, 0, Cause.ARRIVAL)
 
 
 @kernel
-def receive_reinforcements(board: Board, state: State, work: Work) -> None:
+def receive_reinforcements(board: Board, state: State, scratch: Scratch) -> None:
     """Enter the phasing faction's scheduled counters, if their country is active (1.1.2.2)."""
     for unit in range(board.num_counters):
         printed, counter = board.prints[unit], state.counters[unit]
         due = counter.place == ASIDE and printed.arrives_turn == state.turn and counter.faction == state.phasing
         if due and state.areas[counter.nation].status == Status.ACTIVE:
-            put(board, state, work, unit, printed.arrives_at, 0, Cause.ARRIVAL)
+            put(board, state, scratch, unit, printed.arrives_at, 0, Cause.ARRIVAL)

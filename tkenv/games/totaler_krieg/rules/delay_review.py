@@ -1,12 +1,9 @@
 """Delay DRMs (7.1). The size of those that the rulebook leaves to the map is reconstructed."""
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.bases import is_air_base
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import distance, in_home_country
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NUM_HEXES,
@@ -19,6 +16,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 INTENSIVE_BOMBING_RANGE = 9
 
@@ -40,7 +40,7 @@ def _is_near_germany(board: Board, state: State, hex_: int) -> bool:
 
 
 @kernel
-def _bombers_reach_germany(board: Board, state: State, work: Work) -> bool:
+def _bombers_reach_germany(board: Board, state: State, scratch: Scratch) -> bool:
     """Rule 14.15."""
     america = board.powers.united_states
     at_war = state.displays.postures[PostureBox.UNITED_STATES].posture == Posture.WAR
@@ -50,13 +50,13 @@ def _bombers_reach_germany(board: Board, state: State, work: Work) -> bool:
         counter = state.counters[unit]
         american = counter.place < NUM_HEXES and (counter.nation == america or counter.partner == america)
         near = american and _is_near_germany(board, state, counter.place)
-        if near and is_air_base(board, state, work, america, counter.place):
+        if near and is_air_base(board, state, scratch, america, counter.place):
             return True
     return False
 
 
 @kernel
-def write_delays(board: Board, state: State, work: Work) -> None:
+def write_delays(board: Board, state: State, scratch: Scratch) -> None:
     """Write `displays.delays`."""
     displays, tokens = state.displays, 0
     axis, western, soviet = displays.delays[AXIS], displays.delays[WESTERN], displays.delays[SOVIET]
@@ -74,7 +74,7 @@ def write_delays(board: Board, state: State, work: Work) -> None:
 
     tide = displays.vp_box if displays.axis_tide and displays.war == War.TOTAL_WAR else 0
     reduced, shortages = _has(tokens, Token.REDUCED_US_IMPACT), _has(tokens, Token.MATERIEL_SHORTAGES)
-    bombed = _has(tokens, Token.INTENSIVE_BOMBING) and not reduced and _bombers_reach_germany(board, state, work)
+    bombed = _has(tokens, Token.INTENSIVE_BOMBING) and not reduced and _bombers_reach_germany(board, state, scratch)
     axis.always += displays.uscl - tide + bombed + shortages - (reduced and displays.uscl > 0)
     western.always += _has(tokens, Token.US_VICTORY_PROGRAM) - displays.uscl
     western.at_war += _has(tokens, Token.TYPE_XXI)

@@ -3,8 +3,6 @@
 The busiest predicates use & and | in place of `and` and `or`: a mispredicted branch costs more than it saves.
 """
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import ENEMY_MARKER, ENEMY_UNIT, ZOCS, State
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -26,6 +24,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 BLITZ_RANGE = 2
 FAILURE_RANGE = 5

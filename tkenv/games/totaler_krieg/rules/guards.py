@@ -3,9 +3,7 @@
 A guard may be raised in vain, and its check then finds nothing. It must be raised whenever the check would act.
 """
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.rules.almanac import Almanac
+from tkenv.games.totaler_krieg.fast.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.conditions import (
     Grounds,
@@ -30,6 +28,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 ALARM, BORDER, INTERNMENT, LEND_LEASE, OCCUPATION, OVERRUN, REACTIVATION, RISING, US_IMPACT = (1 << n for n in range(9))
 

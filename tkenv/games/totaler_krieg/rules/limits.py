@@ -1,7 +1,5 @@
 """What Pre-War, Policies and Truces forbid between opposing units (12.1, 13.6). `geography` has the limits on land."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
@@ -18,6 +16,8 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.steps import ask_about
 from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_POLICY, Posture, Segment, Step, War
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel

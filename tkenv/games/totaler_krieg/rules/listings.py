@@ -1,12 +1,12 @@
 """Lists that the political steps often ask for. Each kernel fills a `HexList`, with hexes, areas or counters."""
 
-from tkenv.core.bits import members
-from tkenv.core.kernels import Int32s, kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board, HexList
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, TURN_TRACK, Kind, Status
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import Int32s, kernel
+from tkenv.jit.records import NONE
 
 
 @kernel

@@ -1,17 +1,17 @@
 """Losing steps (4.2.6)."""
 
-from tkenv.core.actions import FIRST_COUNTER
-from tkenv.core.agenda import Frame, push
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER
+from tkenv.engine.agenda import Frame, push
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.combat import do_mobile_defence, offer_mobile_defence
 from tkenv.games.totaler_krieg.rules.geography import faces_internment
 from tkenv.games.totaler_krieg.rules.pieces import held_step, is_available, put, remove
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, POOL, Cause, Kind, Mode, Option, Role, Step
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -46,11 +46,11 @@ def next_part(board: Board, state: State, parent: int, step: int, after: int) ->
 
 
 @kernel
-def offer_parts(board: Board, state: State, work: Work, parent: int, step: int) -> None:
+def offer_parts(board: Board, state: State, scratch: Scratch, parent: int, step: int) -> None:
     part = next_part(board, state, parent, step, NONE)
     while part != NONE:
         if state.counters[part].place != POOL or is_available(board, state, part, state.counters[part].faction):
-            offer_counter(work, part)
+            offer_counter(scratch, part)
         part = next_part(board, state, parent, step, part)
 
 
@@ -71,37 +71,37 @@ def _cause(board: Board, state: State, unit: int) -> int:
 
 
 @kernel
-def lose_step(board: Board, state: State, work: Work, unit: int, armor_lost: bool) -> None:
+def lose_step(board: Board, state: State, scratch: Scratch, unit: int, armor_lost: bool) -> None:
     """Rule 4.2.6.2. A two-step unit that the Force Pool cannot replace is lost whole."""
     counter = state.counters[unit]
     if counter.steps > 1 and counter.face == 1:
-        put(board, state, work, unit, counter.place, 0, _cause(board, state, unit))
+        put(board, state, scratch, unit, counter.place, 0, _cause(board, state, unit))
         return
     for step in range(2 if counter.steps > 1 else 0):
         if _may_remain(board, unit, step, armor_lost) and next_part(board, state, unit, step, NONE) != NONE:
             mode = Mode.ARMOR_LOST if armor_lost else Mode.USUAL
             push(state.agenda, Step.CHOOSE_REMNANT, counter.faction, unit, NOWHERE, 0, mode)
             return
-    remove(board, state, work, unit, _cause(board, state, unit))
+    remove(board, state, scratch, unit, _cause(board, state, unit))
 
 
 @kernel
-def offer_remnants(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_remnants(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for step in range(2):
         if _may_remain(board, frame.unit, step, frame.mode == Mode.ARMOR_LOST):
-            offer_parts(board, state, work, frame.unit, step)
+            offer_parts(board, state, scratch, frame.unit, step)
 
 
 @kernel
-def do_remnant(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_remnant(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     unit, part = frame.unit, action - FIRST_COUNTER
     finish(state)
     parent, remnant, cause = state.counters[unit], state.counters[part], _cause(board, state, unit)
-    put(board, state, work, part, parent.place, 0, cause)
+    put(board, state, scratch, part, parent.place, 0, cause)
     remnant.role = parent.role
     remnant.ranged = parent.ranged
     remnant.acted = parent.acted
-    remove(board, state, work, unit, cause)
+    remove(board, state, scratch, unit, cause)
 
 
 @kernel
@@ -126,7 +126,7 @@ def role_of(state: State, faction: int) -> int:
 
 
 @kernel
-def offer_losses(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_losses(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.amount` steps are owed by the faction's side of the battle."""
     if frame.amount <= 0:
         return
@@ -134,22 +134,22 @@ def offer_losses(board: Board, state: State, work: Work, frame: Frame) -> None:
     leader = _owes_leader(board, state, role)
     attrition = state.agenda.frames[state.agenda.depth - 2].step == Step.END_BATTLE
     if role == Role.DEFENDER and attrition:
-        offer_mobile_defence(board, state, work)
+        offer_mobile_defence(board, state, scratch)
     for unit in members(state.in_play):
         if state.counters[unit].role == role and (not leader or _leads_attack(board, state, unit)):
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
 
 
 @kernel
-def do_loss(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_loss(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     role = role_of(state, frame.faction)
     frame.amount -= 1
     if action == Option.MOBILE_DEFENCE:
-        do_mobile_defence(board, state, work)
+        do_mobile_defence(board, state, scratch)
         return
     armor = _owes_leader(board, state, role) and state.counters[action - FIRST_COUNTER].kind == Kind.ARMOR
     if role == Role.ATTACKER:
         state.battle.attacker_bled = True
     else:
         state.battle.pursuit -= 1
-    lose_step(board, state, work, action - FIRST_COUNTER, armor)
+    lose_step(board, state, scratch, action - FIRST_COUNTER, armor)

@@ -1,11 +1,9 @@
 """The machine that runs the agenda: which kernels serve each step, and the loop that plays up to a real decision."""
 
-from tkenv.core.actions import collect
-from tkenv.core.agenda import Frame
-from tkenv.core.batch import DECISION, GAME_OVER, LOG_FULL, PYTHON_STEP
-from tkenv.core.events import HIGH_WATER
-from tkenv.core.kernels import kernel, large_kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import collect
+from tkenv.engine.agenda import Frame
+from tkenv.engine.log import HIGH_WATER
+from tkenv.engine.summary import DECISION, GAME_OVER, LOG_FULL, PYTHON_STEP
 from tkenv.games.totaler_krieg.rules.airdrops import (
     do_airdrop,
     do_airdrop_landing,
@@ -101,9 +99,9 @@ from tkenv.games.totaler_krieg.rules.replacements import (
 )
 from tkenv.games.totaler_krieg.rules.sequence import close_segment, end_turn, open_segment
 from tkenv.games.totaler_krieg.rules.stacking import check_stacking, do_overstack, offer_overstack
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import finish
-from tkenv.games.totaler_krieg.rules.supply import hold_still, let_go
+from tkenv.games.totaler_krieg.rules.supply import begin_supply_cache, end_supply_cache
 from tkenv.games.totaler_krieg.rules.support import (
     do_bombing,
     do_choose_support,
@@ -120,203 +118,205 @@ from tkenv.games.totaler_krieg.rules.support import (
 )
 from tkenv.games.totaler_krieg.rules.terms import FIRST_PROCEDURE, FIRST_PYTHON_STEP, Step
 from tkenv.games.totaler_krieg.rules.transport import do_convoy, offer_convoys, sail
+from tkenv.jit.kernels import kernel, large_kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def _offer(board: Board, state: State, work: Work, frame: Frame) -> None:
+def _offer(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     step = frame.step
     if step == Step.LOGISTICS:
-        offer_logistics(board, state, work)
+        offer_logistics(board, state, scratch)
     elif step == Step.TAKE_REPLACEMENT:
-        offer_replacements(board, state, work)
+        offer_replacements(board, state, scratch)
     elif step == Step.PLACE_REPLACEMENT:
-        offer_locations(board, state, work, frame)
+        offer_locations(board, state, scratch, frame)
     elif step == Step.CHOOSE_FACTION:
-        offer_factions(board, work)
+        offer_factions(board, scratch)
     elif step == Step.PLACE_MARKER:
-        offer_marker(board, state, work, frame)
+        offer_marker(board, state, scratch, frame)
     elif step == Step.DELAY_SUPPORT:
-        offer_grounding(board, state, work, frame)
+        offer_grounding(board, state, scratch, frame)
     elif step == Step.PLACE_AIR or step == Step.PLACE_FLEET or step == Step.PLACE_CONVOY:
-        offer_placement(board, state, work, frame)
+        offer_placement(board, state, scratch, frame)
     elif step == Step.CHOOSE_SUPPORT:
-        offer_other_support(board, state, work, frame)
+        offer_other_support(board, state, scratch, frame)
     elif step == Step.CONTEST:
-        offer_contest(board, state, work, frame)
+        offer_contest(board, state, scratch, frame)
     elif step == Step.COMBINE:
-        offer_combinations(board, state, work)
+        offer_combinations(board, state, scratch)
     elif step == Step.COMBINE_PART:
-        offer_combination_parts(board, state, work, frame)
+        offer_combination_parts(board, state, scratch, frame)
     elif step == Step.CONVERT:
-        offer_conversions(board, state, work)
+        offer_conversions(board, state, scratch)
     elif step == Step.CONVERT_FROM:
-        offer_conversion_sources(board, state, work, frame)
+        offer_conversion_sources(board, state, scratch, frame)
     elif step == Step.REDUCE:
-        offer_reductions(board, state, work, frame)
+        offer_reductions(board, state, scratch, frame)
     elif step == Step.ELIMINATE or step == Step.BREAK_DOWN:
-        offer_units_to_reduce(board, state, work, frame)
+        offer_units_to_reduce(board, state, scratch, frame)
     elif step == Step.TAKE_PART:
-        offer_breakdown_parts(board, state, work, frame)
+        offer_breakdown_parts(board, state, scratch, frame)
     elif step == Step.DETACH:
-        offer_detachments(board, state, work)
+        offer_detachments(board, state, scratch)
     elif step == Step.CHOOSE_DETACHMENT:
-        offer_detachment_counters(board, state, work, frame)
+        offer_detachment_counters(board, state, scratch, frame)
     elif step == Step.MOVE or step == Step.ADVANCE:
-        offer_march(board, state, work, frame)
+        offer_march(board, state, scratch, frame)
     elif step == Step.CHOOSE_UNIT:
-        offer_other_units(board, state, work, frame)
+        offer_other_units(board, state, scratch, frame)
     elif step == Step.ATTACK:
-        offer_targets(board, state, work)
+        offer_targets(board, state, scratch)
     elif step == Step.CHOOSE_ATTACKERS:
-        offer_attackers(board, state, work)
+        offer_attackers(board, state, scratch)
     elif step == Step.ATTACK_SUPPORT:
-        offer_attack_support(board, state, work)
+        offer_attack_support(board, state, scratch)
     elif step == Step.DEFENCE_SUPPORT:
-        offer_defence_support(board, state, work)
+        offer_defence_support(board, state, scratch)
     elif step == Step.ATTACKER_RESULT:
-        offer_attacker_result(board, state, work)
+        offer_attacker_result(board, state, scratch)
     elif step == Step.ATTACKER_RETREAT:
-        offer_attacker_retreat(board, state, work, frame)
+        offer_attacker_retreat(board, state, scratch, frame)
     elif step == Step.DEFENDER_RETREAT:
-        offer_defender_retreat(board, state, work, frame)
+        offer_defender_retreat(board, state, scratch, frame)
     elif step == Step.LOSE_STEP:
-        offer_losses(board, state, work, frame)
+        offer_losses(board, state, scratch, frame)
     elif step == Step.CHOOSE_REMNANT:
-        offer_remnants(board, state, work, frame)
+        offer_remnants(board, state, scratch, frame)
     elif step == Step.OVERSTACK:
-        offer_overstack(state, work, frame)
+        offer_overstack(state, scratch, frame)
     elif step == Step.CASE_YELLOW:
-        offer_case_yellow(board, state, work)
+        offer_case_yellow(board, state, scratch)
     elif step == Step.CONVOY_MODE or step == Step.ESCORT:
-        offer_convoy_roles(work, frame)
+        offer_convoy_roles(scratch, frame)
     elif step == Step.FACE_BEACHHEAD:
-        offer_shores(board, state, work, frame)
+        offer_shores(board, state, scratch, frame)
     elif step == Step.PLACE_STRIKE:
-        offer_strikes(board, state, work, frame)
+        offer_strikes(board, state, scratch, frame)
     elif step == Step.BOMB_MARKER:
-        offer_bombing(state, work, frame)
+        offer_bombing(state, scratch, frame)
     elif step == Step.RAID:
-        offer_raid(board, state, work)
+        offer_raid(board, state, scratch)
     elif step == Step.MATCH_RAIDERS:
-        offer_matches(board, state, work, frame)
+        offer_matches(board, state, scratch, frame)
     elif step == Step.KEEP_BEACHHEAD:
-        offer_upkeep(state, work, frame)
+        offer_upkeep(state, scratch, frame)
     elif step == Step.GO_ASHORE:
-        offer_landings(board, state, work, frame)
+        offer_landings(board, state, scratch, frame)
     elif step == Step.AIRDROP:
-        offer_airdrops(board, state, work)
+        offer_airdrops(board, state, scratch)
     elif step == Step.DROP_ZONE:
-        offer_drop_zones(board, state, work, frame)
+        offer_drop_zones(board, state, scratch, frame)
     elif step == Step.AIRDROP_LANDING:
-        offer_airdrop_landing(board, state, work, frame)
+        offer_airdrop_landing(board, state, scratch, frame)
     elif step == Step.CHOOSE_CONVOY:
-        offer_convoys(board, state, work, frame)
+        offer_convoys(board, state, scratch, frame)
 
 
 @kernel
-def _do(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def _do(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     step = frame.step
     if step == Step.LOGISTICS:
-        do_logistics(board, state, work, action)
+        do_logistics(board, state, scratch, action)
     elif step == Step.TAKE_REPLACEMENT:
         do_replacement(board, state, action)
     elif step == Step.PLACE_REPLACEMENT:
-        do_location(board, state, work, frame, action)
+        do_location(board, state, scratch, frame, action)
     elif step == Step.CHOOSE_FACTION:
         do_faction(board, state, action)
     elif step == Step.PLACE_MARKER:
-        do_marker(state, work, frame, action)
+        do_marker(state, scratch, frame, action)
     elif step == Step.DELAY_SUPPORT:
-        do_grounding(board, state, work, action)
+        do_grounding(board, state, scratch, action)
     elif step == Step.PLACE_AIR or step == Step.PLACE_FLEET or step == Step.PLACE_CONVOY:
         do_placement(board, state, frame, action)
     elif step == Step.CHOOSE_SUPPORT:
         do_choose_support(state, action)
     elif step == Step.CONTEST:
-        do_contest(board, state, work, frame, action)
+        do_contest(board, state, scratch, frame, action)
     elif step == Step.COMBINE:
         do_combination(state, action)
     elif step == Step.COMBINE_PART:
-        do_combination_part(board, state, work, frame, action)
+        do_combination_part(board, state, scratch, frame, action)
     elif step == Step.CONVERT:
-        do_conversion(board, state, work, action)
+        do_conversion(board, state, scratch, action)
     elif step == Step.CONVERT_FROM:
-        do_conversion_source(board, state, work, frame, action)
+        do_conversion_source(board, state, scratch, frame, action)
     elif step == Step.REDUCE:
         do_reduction(state, frame, action)
     elif step == Step.ELIMINATE:
-        do_elimination(board, state, work, action)
+        do_elimination(board, state, scratch, action)
     elif step == Step.BREAK_DOWN:
         do_breakdown(state, action)
     elif step == Step.TAKE_PART:
-        do_breakdown_part(board, state, work, frame, action)
+        do_breakdown_part(board, state, scratch, frame, action)
     elif step == Step.DETACH:
-        do_detachment(board, state, work, action)
+        do_detachment(board, state, scratch, action)
     elif step == Step.CHOOSE_DETACHMENT:
-        do_detachment_counter(board, state, work, frame, action)
+        do_detachment_counter(board, state, scratch, frame, action)
     elif step == Step.MOVE or step == Step.ADVANCE:
-        do_march(board, state, work, frame, action)
+        do_march(board, state, scratch, frame, action)
     elif step == Step.CHOOSE_UNIT:
         do_choose_unit(state, frame, action)
     elif step == Step.ATTACK:
         do_target(state, action)
     elif step == Step.CHOOSE_ATTACKERS:
-        do_attacker(board, state, work, action)
+        do_attacker(board, state, scratch, action)
     elif step == Step.ATTACK_SUPPORT or step == Step.DEFENCE_SUPPORT:
         do_support(state, frame, action)
     elif step == Step.ATTACKER_RESULT:
         do_attacker_result(state, action)
     elif step == Step.ATTACKER_RETREAT:
-        do_attacker_retreat(board, state, work, frame, action)
+        do_attacker_retreat(board, state, scratch, frame, action)
     elif step == Step.DEFENDER_RETREAT:
-        do_defender_retreat(board, state, work, frame, action)
+        do_defender_retreat(board, state, scratch, frame, action)
     elif step == Step.LOSE_STEP:
-        do_loss(board, state, work, frame, action)
+        do_loss(board, state, scratch, frame, action)
     elif step == Step.CHOOSE_REMNANT:
-        do_remnant(board, state, work, frame, action)
+        do_remnant(board, state, scratch, frame, action)
     elif step == Step.OVERSTACK:
-        do_overstack(board, state, work, action)
+        do_overstack(board, state, scratch, action)
     elif step == Step.CASE_YELLOW:
         do_case_yellow(state, action)
     elif step == Step.CONVOY_MODE or step == Step.ESCORT:
-        do_convoy_role(board, state, work, frame, action)
+        do_convoy_role(board, state, scratch, frame, action)
     elif step == Step.FACE_BEACHHEAD:
-        do_shore(board, state, work, frame, action)
+        do_shore(board, state, scratch, frame, action)
     elif step == Step.PLACE_STRIKE:
         do_strike(board, state, frame, action)
     elif step == Step.BOMB_MARKER:
-        do_bombing(board, state, work, action)
+        do_bombing(board, state, scratch, action)
     elif step == Step.RAID:
-        do_raid(board, state, work, action)
+        do_raid(board, state, scratch, action)
     elif step == Step.MATCH_RAIDERS:
-        do_match(board, state, work, frame, action)
+        do_match(board, state, scratch, frame, action)
     elif step == Step.KEEP_BEACHHEAD:
-        do_upkeep(board, state, work, frame, action)
+        do_upkeep(board, state, scratch, frame, action)
     elif step == Step.GO_ASHORE:
-        do_landing(board, state, work, frame, action)
+        do_landing(board, state, scratch, frame, action)
     elif step == Step.AIRDROP:
         do_airdrop(state, action)
     elif step == Step.DROP_ZONE:
-        do_drop(board, state, work, frame, action)
+        do_drop(board, state, scratch, frame, action)
     elif step == Step.AIRDROP_LANDING:
-        do_airdrop_landing(board, state, work, frame, action)
+        do_airdrop_landing(board, state, scratch, frame, action)
     elif step == Step.CHOOSE_CONVOY:
-        do_convoy(board, state, work, frame, action)
+        do_convoy(board, state, scratch, frame, action)
 
 
 @kernel
-def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
+def _proceed(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     step = frame.step
     if step == Step.OPEN_SEGMENT:
-        open_segment(board, state, work)
+        open_segment(board, state, scratch)
     elif step == Step.CLOSE_SEGMENT:
-        close_segment(board, state, work)
+        close_segment(board, state, scratch)
     elif step == Step.CHECK_STACKING:
-        check_stacking(board, state, work)
+        check_stacking(board, state, scratch)
     elif step == Step.LAND_AIR:
-        land_support(board, state, work, frame)
+        land_support(board, state, scratch, frame)
     elif step == Step.RESOLVE:
-        resolve(board, state, work)
+        resolve(board, state, scratch)
     elif step == Step.END_BATTLE:
         end_battle(state, frame)
     elif step == Step.CHECK_CONQUEST:
@@ -324,51 +324,51 @@ def _proceed(board: Board, state: State, work: Work, frame: Frame) -> None:
     elif step == Step.GRANT_CONDITIONAL:
         grant_conditional(board, state)
     elif step == Step.INTERN:
-        intern(board, state, work)
+        intern(board, state, scratch)
     elif step == Step.REPATRIATE:
-        repatriate(board, state, work, frame)
+        repatriate(board, state, scratch, frame)
     elif step == Step.END_TURN:
-        end_turn(board, state, work)
+        end_turn(board, state, scratch)
     elif step == Step.TRACK_ELIMINATED:
-        track_eliminated(board, state, work, frame)
+        track_eliminated(board, state, scratch, frame)
     elif step == Step.FAIL_BEACHHEADS:
-        fail_beachheads(board, state, work)
+        fail_beachheads(board, state, scratch)
     elif step == Step.RETURN_STRIKES:
-        return_strikes(board, state, work)
+        return_strikes(board, state, scratch)
     elif step == Step.SAIL:
-        sail(board, state, work, frame)
+        sail(board, state, scratch, frame)
 
 
 @large_kernel
-def run(board: Board, state: State, work: Work, action: int) -> int:
+def run(board: Board, state: State, scratch: Scratch, action: int) -> int:
     """Apply a legal action, unless it is NONE, and play on. Returns why it stopped.
 
-    At a DECISION its two or more actions are in `work.choices`. A step with a single action plays itself.
+    At a DECISION its two or more actions are in `scratch.choices`. A step with a single action plays itself.
     """
-    work.stacks_checked = False
+    scratch.stacks_checked = False
     while not state.over:
         frame = state.agenda.frames[state.agenda.depth - 1]
-        work.choices.count = 0
+        scratch.choices.count = 0
         if frame.task != 0 or frame.step >= FIRST_PYTHON_STEP:
-            work.pending = action
+            scratch.pending = action
             return PYTHON_STEP
         if action != NONE:
-            _do(board, state, work, frame, action)
+            _do(board, state, scratch, frame, action)
             action = NONE
-        elif work.log.count > HIGH_WATER:
+        elif scratch.log.count > HIGH_WATER:
             return LOG_FULL
         elif frame.step >= FIRST_PROCEDURE:
-            _proceed(board, state, work, frame)
+            _proceed(board, state, scratch, frame)
         else:
-            hold_still(work)
-            _offer(board, state, work, frame)
-            let_go(work)
-            collect(work.offers, work.choices)
-            if work.choices.count > 1:
+            begin_supply_cache(scratch)
+            _offer(board, state, scratch, frame)
+            end_supply_cache(scratch)
+            collect(scratch.offers, scratch.choices)
+            if scratch.choices.count > 1:
                 return DECISION
-            if work.choices.count == 1:
-                action = work.choices.actions[0]
+            if scratch.choices.count == 1:
+                action = scratch.choices.actions[0]
             else:
                 finish(state)
-    work.choices.count = 0
+    scratch.choices.count = 0
     return GAME_OVER

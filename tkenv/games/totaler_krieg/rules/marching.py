@@ -4,25 +4,25 @@ The next unit that can act is offered its destinations, beside "stay" and "anoth
 or cannot act yet, comes up again; the step ends when none is left that can.
 """
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, offer_reached
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import begin
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE, offer_reached
+from tkenv.engine.agenda import Frame
+from tkenv.games.totaler_krieg.fast.open_country import offer_open_country
 from tkenv.games.totaler_krieg.rules.airmobile import use_doctrine
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy
 from tkenv.games.totaler_krieg.rules.limits import break_policies_of, breaks_policy
 from tkenv.games.totaler_krieg.rules.movement import find_moves, has_plain_move, interrupts
-from tkenv.games.totaler_krieg.rules.open_country import offer_open_country
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, remove
 from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Cause, Kind, Mode, Option, Segment, Step
 from tkenv.games.totaler_krieg.rules.transport import VOYAGE, find_voyages
+from tkenv.hexmap.search import begin
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -31,31 +31,31 @@ def is_pursuit(state: State) -> bool:
 
 
 @kernel
-def can_march(board: Board, state: State, work: Work, unit: int) -> bool:
+def can_march(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     """Whether the unit could start a move or an advance at this moment."""
     counter = state.counters[unit]
     if is_pursuit(state):
-        able = counter.may_advance and find_pursuit(board, state, work, unit, 0)
+        able = counter.may_advance and find_pursuit(board, state, scratch, unit, 0)
     else:
         able = is_fielded(state, unit, state.phasing) and not counter.acted
         able = able and counter.movement > 0
         if able and not has_plain_move(board, state, unit):
-            able = find_moves(board, state, work, unit, 0, True) or find_voyages(board, state, work, unit)
-    return able and (state.segment == Segment.RESERVE_MOVEMENT or is_supplied(board, state, work, unit))
+            able = find_moves(board, state, scratch, unit, 0, True) or find_voyages(board, state, scratch, unit)
+    return able and (state.segment == Segment.RESERVE_MOVEMENT or is_supplied(board, state, scratch, unit))
 
 
 @kernel
-def find_destinations(board: Board, state: State, work: Work, unit: int, spent: int) -> None:
+def find_destinations(board: Board, state: State, scratch: Scratch, unit: int, spent: int) -> None:
     if is_pursuit(state):
-        find_pursuit(board, state, work, unit, spent)
+        find_pursuit(board, state, scratch, unit, spent)
     else:
-        find_moves(board, state, work, unit, spent, False)
+        find_moves(board, state, scratch, unit, spent, False)
         if spent == 0:
-            find_voyages(board, state, work, unit)
+            find_voyages(board, state, scratch, unit)
 
 
 @kernel
-def _next_unit(board: Board, state: State, work: Work, start: int, but: int) -> int:
+def _next_unit(board: Board, state: State, scratch: Scratch, start: int, but: int) -> int:
     """The first unit from `start`, wrapping around, that can march and is not `but`; or NONE."""
     pursuit = is_pursuit(state)
     for wrapped in (False, True):
@@ -63,43 +63,43 @@ def _next_unit(board: Board, state: State, work: Work, start: int, but: int) -> 
             if wrapped and unit >= start:
                 break
             waiting = state.counters[unit].may_advance if pursuit else not state.counters[unit].acted
-            if waiting and unit != but and can_march(board, state, work, unit):
+            if waiting and unit != but and can_march(board, state, scratch, unit):
                 return unit
     return NONE
 
 
 @kernel
-def offer_march(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_march(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.amount` is what a move under way has spent."""
     if frame.mode == Mode.USUAL:
-        frame.unit = _next_unit(board, state, work, max(frame.unit, 0), NONE)
+        frame.unit = _next_unit(board, state, scratch, max(frame.unit, 0), NONE)
         if frame.unit == NONE:
             return
-        if _next_unit(board, state, work, frame.unit + 1, frame.unit) != NONE:
-            offer_option(work, Option.ANOTHER_UNIT)
-    offer_option(work, Option.STAY)
-    if frame.amount == 0 and not is_pursuit(state) and offer_open_country(board, state, work, frame.unit):
-        begin(work.search)
-        find_voyages(board, state, work, frame.unit)
-        for index in range(work.search.count):
-            offer_place(work, work.search.reached[index])
+        if _next_unit(board, state, scratch, frame.unit + 1, frame.unit) != NONE:
+            offer_option(scratch, Option.ANOTHER_UNIT)
+    offer_option(scratch, Option.STAY)
+    if frame.amount == 0 and not is_pursuit(state) and offer_open_country(board, state, scratch, frame.unit):
+        begin(scratch.search)
+        find_voyages(board, state, scratch, frame.unit)
+        for index in range(scratch.search.count):
+            offer_place(scratch, scratch.search.reached[index])
         return
-    find_destinations(board, state, work, frame.unit, frame.amount)
-    offer_reached(work.offers, work.search, state.counters[frame.unit].place)
+    find_destinations(board, state, scratch, frame.unit, frame.amount)
+    offer_reached(scratch.offers, scratch.search, state.counters[frame.unit].place)
 
 
 @kernel
-def _is_voyage(board: Board, state: State, work: Work, unit: int, place: int) -> bool:
+def _is_voyage(board: Board, state: State, scratch: Scratch, unit: int, place: int) -> bool:
     """Whether a unit that has yet to move can reach the place only by sea (3.1.2)."""
     here, there = board.hexes[state.counters[unit].place], board.hexes[place]
     if (here.land and here.port == 0) or (there.land and there.port == 0):
         return False
-    find_destinations(board, state, work, unit, 0)
-    return work.search.nodes[place].cost == VOYAGE
+    find_destinations(board, state, scratch, unit, 0)
+    return scratch.search.nodes[place].cost == VOYAGE
 
 
 @kernel
-def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_march(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     step, faction, unit, spent = frame.step, frame.faction, frame.unit, frame.amount
     if action == Option.ANOTHER_UNIT:
         ask_about(state, Step.CHOOSE_UNIT, faction, unit, NOWHERE)
@@ -111,30 +111,30 @@ def do_march(board: Board, state: State, work: Work, frame: Frame, action: int) 
     if action == Option.STAY:
         return
     place = action - FIRST_PLACE
-    if step == Step.MOVE and spent == 0 and _is_voyage(board, state, work, unit, place):
+    if step == Step.MOVE and spent == 0 and _is_voyage(board, state, scratch, unit, place):
         ask_about(state, Step.SAIL, faction, unit, place)
         return
     if step == Step.ADVANCE and spent == 0 and state.counters[unit].kind == Kind.HQ:
-        use_doctrine(board, state, work)
+        use_doctrine(board, state, scratch)
     if interrupts(board, state, faction, place):
-        find_destinations(board, state, work, unit, spent)
+        find_destinations(board, state, scratch, unit, spent)
         ask_about(state, step, faction, unit, NOWHERE)
         rest = state.agenda.frames[state.agenda.depth - 1]
-        rest.amount = work.search.nodes[place].cost
+        rest.amount = scratch.search.nodes[place].cost
         rest.mode = Mode.CHOSEN
     if breaks_policy(board, state, faction, place):
         ask_about(state, Step.BREAK_POLICY, faction, NONE, place)
     if is_enemy(state.cells[place].ground_faction, faction):
         break_policies_of(state, place)
-        remove(board, state, work, state.cells[place].first, Cause.OVERRUN)
-    enter(board, state, work, unit, place, Cause.MOVE if step == Step.MOVE else Cause.ADVANCE)
+        remove(board, state, scratch, state.cells[place].first, Cause.OVERRUN)
+    enter(board, state, scratch, unit, place, Cause.MOVE if step == Step.MOVE else Cause.ADVANCE)
 
 
 @kernel
-def offer_other_units(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_other_units(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for unit in members(state.armies[state.phasing].fielded):
-        if unit != frame.unit and can_march(board, state, work, unit):
-            offer_counter(work, unit)
+        if unit != frame.unit and can_march(board, state, scratch, unit):
+            offer_counter(scratch, unit)
 
 
 @kernel

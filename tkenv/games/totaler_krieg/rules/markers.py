@@ -3,16 +3,13 @@
 A marker may go almost anywhere, so its offer lists the hexes near the enemy, and "elsewhere" for all the rest.
 """
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import Frame, push
-from tkenv.core.bits import members
-from tkenv.core.events import note
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import Frame, push
+from tkenv.engine.log import note
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy, near_marker
 from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -34,6 +31,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -53,12 +53,12 @@ def ask_for_marker(state: State, kind: int, owner: int, chooser: int) -> None:
 
 
 @kernel
-def offer_factions(board: Board, work: Work) -> None:
+def offer_factions(board: Board, scratch: Scratch) -> None:
     """The Axis chooses which ally places its Failure marker (15.14)."""
     if board.plays[WESTERN]:
-        offer_option(work, Option.WESTERN)
+        offer_option(scratch, Option.WESTERN)
     if board.plays[SOVIET]:
-        offer_option(work, Option.SOVIET)
+        offer_option(scratch, Option.SOVIET)
 
 
 @kernel
@@ -70,41 +70,41 @@ def do_faction(board: Board, state: State, action: int) -> None:
 
 
 @kernel
-def _offer_near_enemies(board: Board, state: State, work: Work, faction: int) -> None:
+def _offer_near_enemies(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     """Offer each Land hex outside the neutrals that `is_near_enemy`."""
     for unit in members(state.in_play):
         counter = state.counters[unit]
         if counter.steps == 0 or not is_enemy(counter.faction, faction):
             continue
         if state.areas[board.hexes[counter.place].area].status != Status.NEUTRAL:  # the sea is neutral too
-            offer_place(work, counter.place)
+            offer_place(scratch, counter.place)
         for side in board.hexes[counter.place].sides:
             if state.areas[side.area].status != Status.NEUTRAL:
-                offer_place(work, side.to)
+                offer_place(scratch, side.to)
 
 
 @kernel
-def offer_marker(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_marker(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.amount` gives the kind and the owner. A Blitz marker may go unused, unless on a Beachhead (2.2.4)."""
     if state.num_markers == MAX_MARKERS:
         return
     if frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ and state.shores[frame.faction].hex != NOWHERE:
         beachhead = state.counters[board.beachheads[frame.faction]].place
         if not near_marker(board, state, MarkerKind.BLITZ, frame.faction, beachhead, 0):
-            offer_place(work, beachhead)
+            offer_place(scratch, beachhead)
             return
     if frame.mode == Mode.USUAL:
-        offer_option(work, Option.ELSEWHERE)
+        offer_option(scratch, Option.ELSEWHERE)
         if frame.amount % NUM_MARKER_KINDS == MarkerKind.BLITZ:
-            offer_option(work, Option.DONE)
-        _offer_near_enemies(board, state, work, frame.faction)
+            offer_option(scratch, Option.DONE)
+        _offer_near_enemies(board, state, scratch, frame.faction)
     for hex_ in range(NUM_HEXES if frame.mode == Mode.ANYWHERE else 0):
         if board.hexes[hex_].exists:
-            offer_place(work, hex_)
+            offer_place(scratch, hex_)
 
 
 @kernel
-def do_marker(state: State, work: Work, frame: Frame, action: int) -> None:
+def do_marker(state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     if action == Option.ELSEWHERE:
         frame.mode = Mode.ANYWHERE
         return
@@ -114,33 +114,33 @@ def do_marker(state: State, work: Work, frame: Frame, action: int) -> None:
         marker.faction = frame.amount // NUM_MARKER_KINDS
         marker.hex = action - FIRST_PLACE
         state.num_markers += 1
-        note(work.log, Cause.MARKER, NONE, NOWHERE, marker.hex, marker.kind, marker.faction)
+        note(scratch.log, Cause.MARKER, NONE, NOWHERE, marker.hex, marker.kind, marker.faction)
     finish(state)
 
 
 @kernel
-def offer_grounding(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_grounding(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Whoever placed a Failure marker may send one of the victim's support units to the Delay Box (15.14)."""
-    offer_option(work, Option.DONE)
+    offer_option(scratch, Option.DONE)
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         counter = state.counters[unit]
         within_reach = counter.place < POOL or counter.place == TURN_TRACK
         theirs = Kind.AIR <= counter.kind <= Kind.SUB_FLEET and counter.faction == frame.amount
         if theirs and (within_reach or is_available(board, state, unit, frame.amount)):
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
 
 
 @kernel
-def do_grounding(board: Board, state: State, work: Work, action: int) -> None:
+def do_grounding(board: Board, state: State, scratch: Scratch, action: int) -> None:
     finish(state)
     if action != Option.DONE:
         state.counters[action - FIRST_COUNTER].due = 0
-        remove(board, state, work, action - FIRST_COUNTER, Cause.FAILURE)
+        remove(board, state, scratch, action - FIRST_COUNTER, Cause.FAILURE)
 
 
 @kernel
-def _clear_markers(state: State, work: Work) -> None:
+def _clear_markers(state: State, scratch: Scratch) -> None:
     """Remove the phasing faction's Blitz and Failure markers."""
     count, state.num_markers = state.num_markers, 0
     for index in range(count):
@@ -148,7 +148,7 @@ def _clear_markers(state: State, work: Work) -> None:
         kind, faction, hex_ = marker.kind, marker.faction, marker.hex
         marker.kind = marker.faction = marker.hex = 0
         if faction == state.phasing:
-            note(work.log, Cause.MARKER, NONE, hex_, NOWHERE, kind, faction)
+            note(scratch.log, Cause.MARKER, NONE, hex_, NOWHERE, kind, faction)
             continue
         kept = state.markers[state.num_markers]
         kept.kind = kind
@@ -158,14 +158,14 @@ def _clear_markers(state: State, work: Work) -> None:
 
 
 @kernel
-def adjust_markers(board: Board, state: State, work: Work) -> None:
+def adjust_markers(board: Board, state: State, scratch: Scratch) -> None:
     """The Marker Segment (4.3)."""
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         convoy = state.counters[unit]
         if USED <= convoy.place < NOWHERE and convoy.kind == Kind.TROOP_CONVOY and convoy.faction == state.phasing:
-            put(board, state, work, unit, convoy.place - USED + CONVOYS, convoy.face, Cause.CONVOY)
-    _clear_markers(state, work)
+            put(board, state, scratch, unit, convoy.place - USED + CONVOYS, convoy.face, Cause.CONVOY)
+    _clear_markers(state, scratch)
     for index in range(board.num_areas):
         if state.areas[index].faction == state.phasing:
             state.areas[index].mobilizing = False

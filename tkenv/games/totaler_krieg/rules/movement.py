@@ -1,10 +1,5 @@
 """Where a unit can move: hex to hex, by overrun and in reserve (3.1, 3.2, 5). Costs are in half movement points."""
 
-from tkenv.core.bits import lowest_bit
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import Search, arrive, begin, reach, take
 from tkenv.games.totaler_krieg.rules.board import EDGE, IMPASSABLE, Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     FAILURE_RANGE,
@@ -25,7 +20,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.limits import breaks_policy, is_held_off, may_attack
 from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts, in_support_range
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, lay, lift
-from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, ZOCS, State, Work
+from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, ZOCS, Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import forget_lines
 from tkenv.games.totaler_krieg.rules.terms import (
     FIRST_POLICY,
@@ -40,6 +35,11 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Segment,
     Weather,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import Search, arrive, begin, reach, take
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 POINT = 2
 
@@ -73,15 +73,15 @@ def must_stop(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def _suppose_in(board: Board, state: State, work: Work, unit: int, place: int) -> None:
+def _suppose_in(board: Board, state: State, scratch: Scratch, unit: int, place: int) -> None:
     lift(board, state, unit)
     state.counters[unit].place = place
     lay(board, state, unit)
-    forget_lines(work)
+    forget_lines(scratch)
 
 
 @kernel
-def _would_be_supported(board: Board, state: State, work: Work, unit: int, here: int, target: int) -> bool:
+def _would_be_supported(board: Board, state: State, scratch: Scratch, unit: int, here: int, target: int) -> bool:
     """Whether an HQ could support the target once the unit stands here, where its ZOC may cut the HQ's supply."""
     origin, present = state.counters[unit].place, find_kind(state, target, Kind.HQ)
     for index in range(board.num_hqs):
@@ -89,9 +89,9 @@ def _would_be_supported(board: Board, state: State, work: Work, unit: int, here:
         if present != NONE and hq != present:  # one HQ to a combat (4.2.1.2)
             continue
         if state.counters[hq].faction != state.counters[unit].faction and in_support_range(board, state, hq, target):
-            _suppose_in(board, state, work, unit, here)
-            supports = could_defend(board, state, work, hq, target)
-            _suppose_in(board, state, work, unit, origin)
+            _suppose_in(board, state, scratch, unit, here)
+            supports = could_defend(board, state, scratch, hq, target)
+            _suppose_in(board, state, scratch, unit, origin)
             if supports:
                 return True
     return False
@@ -105,7 +105,7 @@ def overruns(state: State, unit: int) -> bool:
 
 
 @kernel
-def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, side: Side) -> bool:
+def can_overrun(board: Board, state: State, scratch: Scratch, unit: int, here: int, side: Side) -> bool:
     """Whether the unit, on reaching this hex, may overrun the enemy across the hexside (3.2)."""
     counter, cell = state.counters[unit], state.cells[side.to]
     if not overruns(state, unit):
@@ -116,10 +116,10 @@ def can_overrun(board: Board, state: State, work: Work, unit: int, here: int, si
         return False
     if board.political and not may_attack(board, state, unit, side.to):
         return False
-    assess_defence(board, state, work, side.to, NONE)
-    if defender_shifts(work.odds) > work.odds.defender_hq:
+    assess_defence(board, state, scratch, side.to, NONE)
+    if defender_shifts(scratch.odds) > scratch.odds.defender_hq:
         return False
-    return not _would_be_supported(board, state, work, unit, here, side.to)
+    return not _would_be_supported(board, state, scratch, unit, here, side.to)
 
 
 @kernel
@@ -140,7 +140,7 @@ def may_move_into(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def _cross_water(board: Board, state: State, work: Work, unit: int) -> None:
+def _cross_water(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """Reach what takes a whole move: a Beachhead, its shore, or for a marine any Land hex over the water (3.1.1)."""
     counter = state.counters[unit]
     for side in board.hexes[counter.place].sides:
@@ -150,22 +150,22 @@ def _cross_water(board: Board, state: State, work: Work, unit: int) -> None:
         else:
             able = is_beachhead_side(board, state, counter.place, side.to)
         if able and not has_enemy_unit(state, counter.faction, side.to) and may_move_into(board, state, unit, side.to):
-            reach(work.search, side.to, POINT * counter.movement)
+            reach(scratch.search, side.to, POINT * counter.movement)
 
 
 @kernel
-def _leave_box(board: Board, state: State, work: Work, unit: int) -> None:
+def _leave_box(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     """Reach the hexes along the unit's Off-Map Box (3.1.1), and the boxes beside it (3.1.3)."""
     counter = state.counters[unit]
     for index in range(board.edge.count):
         edge = board.edge.hexes[index]
         open_ = board.hexes[edge].box == counter.place and not has_enemy_unit(state, counter.faction, edge)
         if open_ and may_move_into(board, state, unit, edge):
-            reach(work.search, edge, POINT)
+            reach(scratch.search, edge, POINT)
     for index in range(MAX_BOXES):
         adjacent = board.boxes[counter.place - NUM_HEXES].adjacent >> index & 1
         if adjacent and may_enter(board, state, unit, NUM_HEXES + index):
-            reach(work.search, NUM_HEXES + index, POINT * counter.movement)
+            reach(scratch.search, NUM_HEXES + index, POINT * counter.movement)
 
 
 @kernel
@@ -194,14 +194,14 @@ def bars_single_hexes(state: State, faction: int) -> bool:
 
 
 @kernel
-def _may_cross(board: Board, state: State, work: Work, unit: int, side: Side, by_area: bool) -> bool:
+def _may_cross(board: Board, state: State, scratch: Scratch, unit: int, side: Side, by_area: bool) -> bool:
     """`may_move_into`, for a hex that `_promising_sides` gave. With `by_area`, one hex answers for its area."""
     by_area &= (side.beyond != EDGE) & (state.cells[side.to].rarities == 0)
-    if by_area and abs(work.admitted[side.area]) == work.search.number:
-        return work.admitted[side.area] > 0
+    if by_area and abs(scratch.admitted[side.area]) == scratch.search.number:
+        return scratch.admitted[side.area] > 0
     admitted = may_move_into(board, state, unit, side.to)
     if by_area:
-        work.admitted[side.area] = work.search.number if admitted else -work.search.number
+        scratch.admitted[side.area] = scratch.search.number if admitted else -scratch.search.number
     return admitted
 
 
@@ -221,7 +221,7 @@ def _promising_sides(board: Board, state: State, search: Search, unit: int, here
 
 
 @kernel
-def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: int, by_area: bool) -> None:
+def _leave(board: Board, state: State, scratch: Scratch, unit: int, here: int, spent: int, by_area: bool) -> None:
     """Reach every place that the unit could enter next, having spent this much to get here."""
     faction, allowance = state.counters[unit].faction, POINT * state.counters[unit].movement
     first, box = spent == 0, board.hexes[here].box
@@ -232,8 +232,8 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
             return
         bogged = weather_at(board, state, here) != Weather.CLEAR
     if first and box != NOWHERE and may_enter(board, state, unit, box):
-        reach(work.search, box, allowance)
-    promising = _promising_sides(board, state, work.search, unit, here, spent)
+        reach(scratch.search, box, allowance)
+    promising = _promising_sides(board, state, scratch.search, unit, here, spent)
     while promising:
         side = board.hexes[here].sides[lowest_bit(promising)]
         promising &= promising - 1
@@ -242,11 +242,11 @@ def _leave(board: Board, state: State, work: Work, unit: int, here: int, spent: 
         only_zoc_is_overrun = overrun and _is_only_zoc(state, faction, here, side)
         if ((cost > allowance) & (not first)) | (stopped & (not only_zoc_is_overrun)):
             continue
-        if not _may_cross(board, state, work, unit, side, by_area):
+        if not _may_cross(board, state, scratch, unit, side, by_area):
             continue
-        if not overrun or can_overrun(board, state, work, unit, here, side):
+        if not overrun or can_overrun(board, state, scratch, unit, here, side):
             cost = max(cost, allowance) if bogged and not only_zoc_is_overrun else cost
-            arrive(work.search, side.to, cost, cost < allowance)
+            arrive(scratch.search, side.to, cost, cost < allowance)
 
 
 @kernel
@@ -263,25 +263,25 @@ def has_plain_move(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def find_moves(board: Board, state: State, work: Work, unit: int, spent: int, only_first: bool) -> bool:
-    """Search out the unit's destinations into `work.search`, which lists its own place first; False if there is none.
+def find_moves(board: Board, state: State, scratch: Scratch, unit: int, spent: int, only_first: bool) -> bool:
+    """Put the unit's destinations in `scratch.search`, which lists its own place first; False if there is none.
 
     A path ends where it changes the board, on an overrun unit, an enemy marker or a Policy, and goes on from there as a
     new move with `spent` already paid. With `only_first`, the search ends after one hex.
     """
-    search, counter = work.search, state.counters[unit]
+    search, counter = scratch.search, state.counters[unit]
     origin, faction = counter.place, counter.faction
     begin(search)
     reach(search, origin, spent)
     amphibious = board.prints[unit].marine or state.shores[faction].hex != NOWHERE
     if origin >= NUM_HEXES:
-        _leave_box(board, state, work, unit)
+        _leave_box(board, state, scratch, unit)
     elif amphibious and spent == 0 and not is_pinned(board, state, faction, origin):
-        _cross_water(board, state, work, unit)
+        _cross_water(board, state, scratch, unit)
     here, by_area = take(search), not bars_single_hexes(state, faction)
     while here != NONE:
         cost = search.nodes[here].cost
         if cost < POINT * counter.movement and (here == origin or not interrupts(board, state, faction, here)):
-            _leave(board, state, work, unit, here, cost, by_area)
+            _leave(board, state, scratch, unit, here, cost, by_area)
         here = NONE if only_first else take(search)
     return search.count > 1

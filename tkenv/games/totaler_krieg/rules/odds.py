@@ -1,9 +1,5 @@
 """Odds, column shifts and HQ support (4.2.1.2, 4.2.2, 4.2.3)."""
 
-from tkenv.core.bits import lowest_bit
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import TABULATED, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     count_airdrops,
@@ -17,9 +13,13 @@ from tkenv.games.totaler_krieg.rules.geography import (
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, has_nation, is_of
-from tkenv.games.totaler_krieg.rules.state import Force, Odds, State, Work
+from tkenv.games.totaler_krieg.rules.state import Force, Odds, Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import NUM_COLUMNS, NUM_HEXES, Hexside, Kind, Result, Segment, Weather
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 HQ_RANGE = 2
 
@@ -82,7 +82,7 @@ def in_support_range(board: Board, state: State, hq: int, target: int) -> bool:
 
 
 @kernel
-def could_defend(board: Board, state: State, work: Work, hq: int, target: int) -> bool:
+def could_defend(board: Board, state: State, scratch: Scratch, hq: int, target: int) -> bool:
     """Whether the HQ is placed and supplied so as to support the units in the target."""
     return (
         in_support_range(board, state, hq, target)
@@ -90,7 +90,7 @@ def could_defend(board: Board, state: State, work: Work, hq: int, target: int) -
             has_nation(state, target, state.counters[hq].nation)
             or has_nation(state, target, state.counters[hq].partner)
         )
-        and is_supplied(board, state, work, hq)
+        and is_supplied(board, state, scratch, hq)
     )
 
 
@@ -141,23 +141,23 @@ def air_spot(board: Board, target: int, spots: int) -> int:
 
 
 @kernel
-def _has_supplied_hq(board: Board, state: State, work: Work, hex_: int) -> bool:
+def _has_supplied_hq(board: Board, state: State, scratch: Scratch, hex_: int) -> bool:
     """A retreat can leave two HQs in a hex until the segment ends."""
     unit = state.cells[hex_].first
-    while unit != NONE and not (state.counters[unit].kind == Kind.HQ and is_supplied(board, state, work, unit)):
+    while unit != NONE and not (state.counters[unit].kind == Kind.HQ and is_supplied(board, state, scratch, unit)):
         unit = state.counters[unit].next
     return unit != NONE
 
 
 @kernel
-def assess_defence(board: Board, state: State, work: Work, target: int, support: int) -> None:
-    """Fill in the defender's side of `work.odds`, all but the hexside. `support` is a supplied HQ, or NONE."""
-    odds = work.odds
+def assess_defence(board: Board, state: State, scratch: Scratch, target: int, support: int) -> None:
+    """Fill in the defender's side of `scratch.odds`, all but the hexside. `support` is a supplied HQ, or NONE."""
+    odds = scratch.odds
     odds.defence = defence_in(state, target) + (0 if support == NONE else state.counters[support].defence)
     odds.terrain = board.hexes[target].shift
     odds.mud = weather_at(board, state, target) == Weather.MUD
     odds.fortress = find_kind(state, target, Kind.FORTRESS) != NONE
-    odds.defender_hq = support != NONE or _has_supplied_hq(board, state, work, target)
+    odds.defender_hq = support != NONE or _has_supplied_hq(board, state, scratch, target)
     odds.defender_air = odds.hexside = 0
     spots = air_spots(board, state, target)
     while spots:
@@ -172,10 +172,12 @@ def defender_shifts(odds: Odds) -> int:
 
 
 @kernel
-def assess(board: Board, state: State, work: Work, target: int, attack_support: int, defence_support: int) -> None:
-    """Fill in `work.odds` for an attack by `work.force`, with each side's Ranged Support or NONE."""
-    odds, force, blitz = work.odds, work.force, state.segment == Segment.BLITZ_COMBAT
-    assess_defence(board, state, work, target, defence_support)
+def assess(
+    board: Board, state: State, scratch: Scratch, target: int, attack_support: int, defence_support: int
+) -> None:
+    """Fill in `scratch.odds` for an attack by `scratch.force`, with each side's Ranged Support or NONE."""
+    odds, force, blitz = scratch.odds, scratch.force, state.segment == Segment.BLITZ_COMBAT
+    assess_defence(board, state, scratch, target, defence_support)
     odds.attack = 0 if attack_support == NONE else state.counters[attack_support].attack
     odds.attacker_hq = attack_support != NONE
     odds.attacker_armor = odds.attacker_air = odds.attacker_marines = odds.attacker_airdrop = 0
@@ -187,13 +189,13 @@ def assess(board: Board, state: State, work: Work, target: int, attack_support: 
         odds.attack += counter.attack
         shift = hexside_shift(board, state, counter.place, target)
         odds.hexside = shift if index == 0 else min(odds.hexside, shift)
-        if counter.kind == Kind.HQ and is_supplied(board, state, work, unit):
+        if counter.kind == Kind.HQ and is_supplied(board, state, scratch, unit):
             odds.attacker_hq = 1
-        if blitz and counter.kind == Kind.ARMOR and is_supplied(board, state, work, unit):
+        if blitz and counter.kind == Kind.ARMOR and is_supplied(board, state, scratch, unit):
             odds.attacker_armor = 1
         storming = is_amphibious(board, state, unit, target)
         if storming and is_blitz_enabled(board, state, counter.faction, counter.place):
-            odds.attacker_marines |= is_supplied(board, state, work, unit)
+            odds.attacker_marines |= is_supplied(board, state, scratch, unit)
     spots = air_spots(board, state, target)
     while spots:
         spot = air_spot(board, target, spots)

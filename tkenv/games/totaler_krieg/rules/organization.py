@@ -1,10 +1,7 @@
 """The Organization Segment (2.3): combining, converting, eliminating, breaking down and detaching."""
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import Frame, push
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import Frame, push
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.composition import built_one, fits_step, has_part, may_fortify, may_found
 from tkenv.games.totaler_krieg.rules.delay import delay
@@ -17,7 +14,7 @@ from tkenv.games.totaler_krieg.rules.pieces import (
     put,
     remove,
 )
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -31,12 +28,15 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Option,
     Step,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def _list_recruits(state: State, work: Work, stacked: bool) -> None:
-    """List in `work.recruits` the phasing faction's one-step units in play; if `stacked`, only those in a stack."""
-    recruits = work.recruits
+def _list_recruits(state: State, scratch: Scratch, stacked: bool) -> None:
+    """List in `scratch.recruits` the phasing faction's one-step units in play; if `stacked`, only those in a stack."""
+    recruits = scratch.recruits
     recruits.count = 0
     for unit in members(state.armies[state.phasing].fielded):
         counter = state.counters[unit]
@@ -46,24 +46,24 @@ def _list_recruits(state: State, work: Work, stacked: bool) -> None:
 
 
 @kernel
-def offer_combinations(board: Board, state: State, work: Work) -> None:
+def offer_combinations(board: Board, state: State, scratch: Scratch) -> None:
     """The counter to build: one on the map that can flip to a stronger face, or a two-step one in the Force Pool."""
-    offer_option(work, Option.DONE)
-    _list_recruits(state, work, True)
-    if work.recruits.count == 0:
+    offer_option(scratch, Option.DONE)
+    _list_recruits(state, scratch, True)
+    if scratch.recruits.count == 0:
         return
     for whole in members(state.armies[state.phasing].fielded):
         printed, counter = board.prints[whole], state.counters[whole]
         grows = (counter.kind != Kind.FORTRESS) & (not printed.garrison) & (printed.faces[1].steps > counter.steps)
-        if grows and has_part(board, state, work, whole, counter.steps, whole):
-            offer_counter(work, whole)
+        if grows and has_part(board, state, scratch, whole, counter.steps, whole):
+            offer_counter(scratch, whole)
     for whole in members(state.armies[state.phasing].pooled):
         counter = state.counters[whole]
         army = counter.steps == 2 and counter.kind != Kind.FORTRESS and not board.prints[whole].irreplaceable
         if army and is_available(board, state, whole, state.phasing):
-            for index in range(work.recruits.count):
-                if may_found(board, state, work, whole, work.recruits.units[index]):
-                    offer_counter(work, whole)
+            for index in range(scratch.recruits.count):
+                if may_found(board, state, scratch, whole, scratch.recruits.units[index]):
+                    offer_counter(scratch, whole)
                     break
 
 
@@ -79,30 +79,30 @@ def do_combination(state: State, action: int) -> None:
 
 
 @kernel
-def offer_combination_parts(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_combination_parts(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """The unit to give up for step number `frame.amount`; the first one fixes the place."""
     for unit in members(state.armies[state.phasing].fielded):
         if frame.amount == 0:
-            fits = may_found(board, state, work, frame.unit, unit)
+            fits = may_found(board, state, scratch, frame.unit, unit)
         else:
             fits = state.counters[unit].place == frame.place and fits_step(board, state, frame.unit, frame.amount, unit)
-            fits = fits and (board.prints[frame.unit].partner == NONE or is_supplied(board, state, work, unit))
+            fits = fits and (board.prints[frame.unit].partner == NONE or is_supplied(board, state, scratch, unit))
         if fits:
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
 
 
 @kernel
-def do_combination_part(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_combination_part(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     part, whole = action - FIRST_COUNTER, frame.unit
     frame.place = state.counters[part].place
     if frame.amount == held_step(board, whole):
-        put(board, state, work, part, HOLDING_BOX, 0, Cause.COMBINATION)
+        put(board, state, scratch, part, HOLDING_BOX, 0, Cause.COMBINATION)
         state.counters[whole].held = part
     else:
-        remove(board, state, work, part, Cause.COMBINATION)
+        remove(board, state, scratch, part, Cause.COMBINATION)
     frame.amount += 1
     if frame.amount > 1:
-        put(board, state, work, whole, frame.place, state.counters[whole].place != POOL, Cause.COMBINATION)
+        put(board, state, scratch, whole, frame.place, state.counters[whole].place != POOL, Cause.COMBINATION)
         finish(state)
 
 
@@ -113,27 +113,29 @@ def _is_port_a_fort(board: Board, unit: int) -> bool:
 
 
 @kernel
-def offer_conversions(board: Board, state: State, work: Work) -> None:
+def offer_conversions(board: Board, state: State, scratch: Scratch) -> None:
     """A port-a-fort to flip (2.3.2.2), or the fortress or garrison to build."""
-    offer_option(work, Option.DONE)
-    _list_recruits(state, work, False)
+    offer_option(scratch, Option.DONE)
+    _list_recruits(state, scratch, False)
     for whole in members(state.armies[state.phasing].fielded):
         counter = state.counters[whole]
         able = _is_port_a_fort(board, whole) and board.hexes[counter.place].land and not counter.acted
         if able and (counter.face == 1 or find_kind(state, counter.place, Kind.FORTRESS) == NONE):
-            offer_counter(work, whole)
+            offer_counter(scratch, whole)
     for whole in members(state.armies[state.phasing].pooled):
         printed, counter = board.prints[whole], state.counters[whole]
         fixed = counter.kind == Kind.FORTRESS or (printed.garrison and counter.steps == 1)
         if fixed and not _is_port_a_fort(board, whole) and is_available(board, state, whole, state.phasing):
-            for index in range(0 if printed.one_per_turn and built_one(board, state, whole) else work.recruits.count):
-                if may_fortify(board, state, whole, work.recruits.units[index]):
-                    offer_counter(work, whole)
+            for index in range(
+                0 if printed.one_per_turn and built_one(board, state, whole) else scratch.recruits.count
+            ):
+                if may_fortify(board, state, whole, scratch.recruits.units[index]):
+                    offer_counter(scratch, whole)
                     break
 
 
 @kernel
-def do_conversion(board: Board, state: State, work: Work, action: int) -> None:
+def do_conversion(board: Board, state: State, scratch: Scratch, action: int) -> None:
     if action == Option.DONE:
         finish(state)
         return
@@ -142,23 +144,23 @@ def do_conversion(board: Board, state: State, work: Work, action: int) -> None:
     if counter.place == POOL:
         ask_about(state, Step.CONVERT_FROM, state.phasing, whole, NOWHERE)
     else:
-        put(board, state, work, whole, counter.place, 1 - counter.face, Cause.CONVERSION)
+        put(board, state, scratch, whole, counter.place, 1 - counter.face, Cause.CONVERSION)
         counter.acted = True
 
 
 @kernel
-def offer_conversion_sources(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_conversion_sources(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for unit in members(state.in_play):
         if may_fortify(board, state, frame.unit, unit):
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
 
 
 @kernel
-def do_conversion_source(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_conversion_source(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     unit = action - FIRST_COUNTER
-    put(board, state, work, frame.unit, state.counters[unit].place, 0, Cause.CONVERSION)
+    put(board, state, scratch, frame.unit, state.counters[unit].place, 0, Cause.CONVERSION)
     state.counters[frame.unit].acted = True
-    remove(board, state, work, unit, Cause.CONVERSION)
+    remove(board, state, scratch, unit, Cause.CONVERSION)
     finish(state)
 
 
@@ -176,14 +178,14 @@ def can_break_down(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def offer_reductions(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_reductions(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Eliminations (2.3.3) come before breakdowns (2.3.4)."""
-    offer_option(work, Option.DONE)
+    offer_option(scratch, Option.DONE)
     if frame.mode == Mode.USUAL and state.armies[state.phasing].units > 0:
-        offer_option(work, Option.ELIMINATE)
+        offer_option(scratch, Option.ELIMINATE)
     for unit in members(state.armies[state.phasing].fielded):
         if can_break_down(board, state, unit):
-            offer_option(work, Option.BREAK_DOWN)
+            offer_option(scratch, Option.BREAK_DOWN)
             return
 
 
@@ -199,24 +201,24 @@ def do_reduction(state: State, frame: Frame, action: int) -> None:
 
 
 @kernel
-def offer_units_to_reduce(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_units_to_reduce(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for unit in members(state.armies[state.phasing].fielded):
         if frame.step == Step.ELIMINATE or can_break_down(board, state, unit):
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
 
 
 @kernel
-def do_elimination(board: Board, state: State, work: Work, action: int) -> None:
+def do_elimination(board: Board, state: State, scratch: Scratch, action: int) -> None:
     unit = action - FIRST_COUNTER
     finish(state)
-    remove(board, state, work, unit, Cause.ELIMINATION)
+    remove(board, state, scratch, unit, Cause.ELIMINATION)
     if state.counters[unit].place != DELAY_BOX:
         return
     if board.political:
         ask_about(state, Step.TRACK_ELIMINATED, state.phasing, unit, NOWHERE)
         ask(state, Step.REVIEW_DELAYS, state.phasing)
     else:
-        delay(board, state, work, unit, 1)
+        delay(board, state, scratch, unit, 1)
 
 
 @kernel
@@ -232,18 +234,18 @@ def do_breakdown(state: State, action: int) -> None:
 
 
 @kernel
-def offer_breakdown_parts(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_breakdown_parts(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """The one-step unit to take for step number `frame.amount`."""
-    offer_parts(board, state, work, frame.unit, frame.amount)
+    offer_parts(board, state, scratch, frame.unit, frame.amount)
 
 
 @kernel
-def do_breakdown_part(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    put(board, state, work, action - FIRST_COUNTER, frame.place, 0, Cause.BREAKDOWN)
+def do_breakdown_part(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
+    put(board, state, scratch, action - FIRST_COUNTER, frame.place, 0, Cause.BREAKDOWN)
     if state.counters[frame.unit].face == 1:
-        put(board, state, work, frame.unit, frame.place, 0, Cause.BREAKDOWN)
+        put(board, state, scratch, frame.unit, frame.place, 0, Cause.BREAKDOWN)
     elif frame.amount == 0:
-        remove(board, state, work, frame.unit, Cause.BREAKDOWN)
+        remove(board, state, scratch, frame.unit, Cause.BREAKDOWN)
     else:
         frame.amount = 0
         return
@@ -256,42 +258,42 @@ def _is_spare_detachment(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
-def offer_detachments(board: Board, state: State, work: Work) -> None:
+def offer_detachments(board: Board, state: State, scratch: Scratch) -> None:
     """A hex to place a Detachment in, or one to pick up (2.3.5)."""
-    offer_option(work, Option.DONE)
-    spare = work.detaching
+    offer_option(scratch, Option.DONE)
+    spare = scratch.detaching
     for nation in range(board.num_areas):
         spare[nation] = False
     for marker in members(state.armies[state.phasing].pooled):
         spare[board.prints[marker].nation] |= board.prints[marker].faces[1].kind == Kind.DETACHMENT
     for unit in members(state.in_play):
         if (state.counters[unit].kind == Kind.DETACHMENT) & (state.counters[unit].faction == state.phasing):
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
     for unit in members(state.armies[state.phasing].fielded):
         counter = state.counters[unit]
         able = spare[counter.nation] + spare[counter.partner] > 0
         if able and board.hexes[counter.place].land & (state.cells[counter.place].marker == NONE):
-            offer_place(work, counter.place)
+            offer_place(scratch, counter.place)
 
 
 @kernel
-def do_detachment(board: Board, state: State, work: Work, action: int) -> None:
+def do_detachment(board: Board, state: State, scratch: Scratch, action: int) -> None:
     if action == Option.DONE:
         finish(state)
     elif action >= FIRST_PLACE:
         ask_about(state, Step.CHOOSE_DETACHMENT, state.phasing, NONE, action - FIRST_PLACE)
     else:
-        remove(board, state, work, action - FIRST_COUNTER, Cause.DETACHMENT)
+        remove(board, state, scratch, action - FIRST_COUNTER, Cause.DETACHMENT)
 
 
 @kernel
-def offer_detachment_counters(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_detachment_counters(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for marker in members(state.armies[state.phasing].pooled):
         if _is_spare_detachment(board, state, marker) and has_nation(state, frame.place, board.prints[marker].nation):
-            offer_counter(work, marker)
+            offer_counter(scratch, marker)
 
 
 @kernel
-def do_detachment_counter(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
-    put(board, state, work, action - FIRST_COUNTER, frame.place, 1, Cause.DETACHMENT)
+def do_detachment_counter(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
+    put(board, state, scratch, action - FIRST_COUNTER, frame.place, 1, Cause.DETACHMENT)
     finish(state)

@@ -1,9 +1,6 @@
 """Moving and flipping counters. Every change goes through `put`, which keeps the index of cells and the log."""
 
-from tkenv.core.bits import empty, toggle
-from tkenv.core.events import note
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.log import note
 from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
@@ -16,7 +13,16 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_pac_unit,
     is_under_policy,
 )
-from tkenv.games.totaler_krieg.rules.state import BLOCK, CLOSED, ENEMY_MARKER, ENEMY_UNIT, FRIENDLESS, ZOCS, State, Work
+from tkenv.games.totaler_krieg.rules.state import (
+    BLOCK,
+    CLOSED,
+    ENEMY_MARKER,
+    ENEMY_UNIT,
+    FRIENDLESS,
+    ZOCS,
+    Scratch,
+    State,
+)
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -37,6 +43,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Token,
 )
+from tkenv.jit.bits import empty, toggle
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 KEY_MODULUS = 2**44 - 17  # a prime
 
@@ -266,10 +275,10 @@ def rebuild_index(board: Board, state: State) -> None:
 
 
 @kernel
-def _relocate(board: Board, state: State, work: Work, unit: int, place: int, face: int, cause: int) -> None:
+def _relocate(board: Board, state: State, scratch: Scratch, unit: int, place: int, face: int, cause: int) -> None:
     counter = state.counters[unit]
-    note(work.log, cause, unit, counter.place, place, face, counter.face)
-    work.stacks_checked = False
+    note(scratch.log, cause, unit, counter.place, place, face, counter.face)
+    scratch.stacks_checked = False
     counter.came_from = counter.place if cause == Cause.MOVE else place if cause == Cause.COMBINATION else NOWHERE
     counter.came_in = state.turn
     lift(board, state, unit)
@@ -296,7 +305,7 @@ def _resting_place(board: Board, state: State, unit: int) -> int:
 
 
 @kernel
-def put(board: Board, state: State, work: Work, unit: int, place: int, face: int, cause: int) -> None:
+def put(board: Board, state: State, scratch: Scratch, unit: int, place: int, face: int, cause: int) -> None:
     """A held unit is lost with the step that it stands for, and leaves its army by leaving the Holding Box."""
     counter = state.counters[unit]
     held = counter.held
@@ -307,22 +316,22 @@ def put(board: Board, state: State, work: Work, unit: int, place: int, face: int
             lay(board, state, army)
     if held != NONE and (place >= POOL or board.prints[unit].faces[face].steps <= held_step(board, unit)):
         counter.held = NONE
-        _relocate(board, state, work, held, _resting_place(board, state, held), 0, cause)
-    _relocate(board, state, work, unit, place, face, cause)
+        _relocate(board, state, scratch, held, _resting_place(board, state, held), 0, cause)
+    _relocate(board, state, scratch, unit, place, face, cause)
 
 
 @kernel
-def remove(board: Board, state: State, work: Work, unit: int, cause: int) -> None:
+def remove(board: Board, state: State, scratch: Scratch, unit: int, cause: int) -> None:
     """Take a counter off the map: to the Delay Box if it is striped or a marker, else to the Force Pool (4.2.6.2)."""
-    put(board, state, work, unit, _resting_place(board, state, unit), 0, cause)
+    put(board, state, scratch, unit, _resting_place(board, state, unit), 0, cause)
 
 
 @kernel
-def enter(board: Board, state: State, work: Work, unit: int, place: int, cause: int) -> None:
+def enter(board: Board, state: State, scratch: Scratch, unit: int, place: int, cause: int) -> None:
     """Bring a ground unit into a place, driving off an enemy marker there (1.2.1, 2.3.5)."""
     if is_enemy(state.cells[place].marker_faction, state.counters[unit].faction):
-        remove(board, state, work, state.cells[place].marker, Cause.DISPLACED)
-    put(board, state, work, unit, place, state.counters[unit].face, cause)
+        remove(board, state, scratch, state.cells[place].marker, Cause.DISPLACED)
+    put(board, state, scratch, unit, place, state.counters[unit].face, cause)
 
 
 @kernel

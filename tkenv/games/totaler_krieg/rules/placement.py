@@ -1,8 +1,5 @@
 """Where each kind of support unit and Convoy marker can be placed (2.2.3.1, 2.2.3.4, 2.2.3.6)."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import begin, reach
 from tkenv.games.totaler_krieg.rules.bases import find_bases, fleet_paths, fly, serves
 from tkenv.games.totaler_krieg.rules.beachheads import is_shore, may_open_beachhead
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -11,7 +8,7 @@ from tkenv.games.totaler_krieg.rules.markers import is_near_enemy
 from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available
 from tkenv.games.totaler_krieg.rules.ports import box_zones
 from tkenv.games.totaler_krieg.rules.restrictions import flag_of, is_grounded, is_near_air, is_open_to
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -23,6 +20,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Convoy,
     Kind,
 )
+from tkenv.hexmap.search import begin, reach
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 AIR_RANGE = 3
 BOMBER_RANGE = 9
@@ -54,20 +54,20 @@ def _convoy_zones(board: Board, state: State, unit: int) -> int:
 
 
 @kernel
-def find_range(board: Board, state: State, work: Work, unit: int) -> None:
-    """Search out into `work.search` the hexes and boxes that a counter's bases and paths bring within its reach."""
-    kind, search = state.counters[unit].kind, work.search
+def find_range(board: Board, state: State, scratch: Scratch, unit: int) -> None:
+    """Search out into `scratch.search` the hexes and boxes that a counter's bases and paths bring within its reach."""
+    kind, search = state.counters[unit].kind, scratch.search
     if kind >= Kind.TROOP_CONVOY:
         zones, strategic = _convoy_zones(board, state, unit), False
     else:
-        zones = find_bases(board, state, work, flag_of(board, state, unit))
+        zones = find_bases(board, state, scratch, flag_of(board, state, unit))
         strategic = search.count > 0 if kind == Kind.BOMBER else kind == Kind.SUB_FLEET and zones != 0
     if kind <= Kind.BOMBER:
-        fly(board, state, work, BOMBER_RANGE if kind == Kind.BOMBER else AIR_RANGE, False)
+        fly(board, state, scratch, BOMBER_RANGE if kind == Kind.BOMBER else AIR_RANGE, False)
     else:
         begin(search)
         if zones and kind != Kind.SUB_FLEET and board.prints[unit].convoy != Convoy.SCRATCH:
-            zones &= fleet_paths(board, state, work, unit)
+            zones &= fleet_paths(board, state, scratch, unit)
     for zone in range(0 if kind == Kind.BOMBER else board.num_zones):
         if zones >> zone & 1 and not (kind == Kind.SUB_FLEET and board.seas[zone].closed_to_submarines):
             reach(search, zone + (CONVOYS if kind >= Kind.TROOP_CONVOY else ON_STATION), 0)
@@ -109,15 +109,15 @@ def may_place(board: Board, state: State, unit: int, place: int) -> bool:
 
 
 @kernel
-def _may_place_in_any(board: Board, state: State, work: Work, unit: int) -> bool:
-    for index in range(work.search.count):
-        if may_place(board, state, unit, work.search.reached[index]):
+def _may_place_in_any(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
+    for index in range(scratch.search.count):
+        if may_place(board, state, unit, scratch.search.reached[index]):
             return True
     return False
 
 
 @kernel
-def is_placeable(board: Board, state: State, work: Work, unit: int) -> bool:
+def is_placeable(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     """Whether the counter stands for a model in the phasing faction's Force Pool that could be placed somewhere."""
     kind = state.counters[unit].kind
     if kind == Kind.INTERCEPTOR or not is_available(board, state, unit, state.phasing):
@@ -125,11 +125,11 @@ def is_placeable(board: Board, state: State, work: Work, unit: int) -> bool:
     if kind < Kind.TROOP_CONVOY and is_grounded(board, state, unit):
         return False
     if kind <= Kind.BOMBER:  # a base itself will usually do, which saves the flight
-        find_bases(board, state, work, flag_of(board, state, unit))
-        if _may_place_in_any(board, state, work, unit):
+        find_bases(board, state, scratch, flag_of(board, state, unit))
+        if _may_place_in_any(board, state, scratch, unit):
             return True
-    find_range(board, state, work, unit)
-    return _may_place_in_any(board, state, work, unit)
+    find_range(board, state, scratch, unit)
+    return _may_place_in_any(board, state, scratch, unit)
 
 
 @kernel

@@ -4,9 +4,6 @@ An enemy Air Force On Station closes only the ports near a Naval Base, which mus
 that are closed in their turn. `supply.survey_bases` settles that in rounds, and a `survey` argument names one of them.
 """
 
-from tkenv.core.bits import lowest_bit
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
 from tkenv.games.totaler_krieg.rules.geography import find_rarity, has_beachhead, has_enemy_piece, is_enemy, weather_at
 from tkenv.games.totaler_krieg.rules.state import LAYER, NUM_LAYERS, State, Tracer
@@ -21,6 +18,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     War,
     Weather,
 )
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 # Which garrisoned ports count as Naval Bases: all; those supplied even so; and those supplied if only the latter count.
 PRESUMED, CERTAIN, SURVEYED = range(3)

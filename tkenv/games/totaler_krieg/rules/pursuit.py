@@ -1,8 +1,5 @@
 """Where a unit can go after winning a combat: Advance After Combat and Exploitation (4.2.7, 4.2.8)."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import begin, reach, take
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     carries_zoc,
@@ -16,8 +13,11 @@ from tkenv.games.totaler_krieg.rules.geography import (
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.movement import interrupts
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Weather
+from tkenv.hexmap.search import begin, reach, take
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 ANY_DISTANCE = 99  # the cost of a hex in which exploitation has to stop
 
@@ -44,13 +44,13 @@ def _cost_after(state: State, unit: int, hex_: int, hexside: int, entered: int) 
 
 
 @kernel
-def find_pursuit(board: Board, state: State, work: Work, unit: int, entered: int) -> bool:
-    """Search out the unit's destinations into `work.search`; False if there is none.
+def find_pursuit(board: Board, state: State, scratch: Scratch, unit: int, entered: int) -> bool:
+    """Search out the unit's destinations into `scratch.search`; False if there is none.
 
     `entered` counts the hexes behind a unit that paused on an enemy marker, or to end a Policy, which may have put it
     in an EZOC. Its own hex may be among those reached.
     """
-    search, counter, battle = work.search, state.counters[unit], state.battle
+    search, counter, battle = scratch.search, state.counters[unit], state.battle
     marine = board.prints[unit].marine
     begin(search)
     if entered > 0:

@@ -1,10 +1,7 @@
 """Logistics markers and replacements (1.2.1, 1.3)."""
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     controller,
@@ -15,7 +12,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_neutral,
 )
 from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available, is_of, put, remove
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.supply import (
     is_supplied,
@@ -39,25 +36,28 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def _has_line_home(board: Board, state: State, work: Work, unit: int) -> bool:
+def _has_line_home(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     """Supply as the rules for Logistics markers want it: overland, except for the West."""
     if state.counters[unit].faction == WESTERN:
-        return is_supplied(board, state, work, unit)
-    return is_supplied_overland(board, state, work, unit)
+        return is_supplied(board, state, scratch, unit)
+    return is_supplied_overland(board, state, scratch, unit)
 
 
 @kernel
-def _draws_replacements(board: Board, state: State, work: Work, marker: int) -> bool:
+def _draws_replacements(board: Board, state: State, scratch: Scratch, marker: int) -> bool:
     """Whether a Logistics marker is a Replacement Location. A Western one traces to a box or to Britain (1.3.4)."""
     if state.counters[marker].faction != WESTERN:
-        return is_supplied_overland(board, state, work, marker)
-    if is_supplied_from_box(board, state, work, marker):
+        return is_supplied_overland(board, state, scratch, marker)
+    if is_supplied_from_box(board, state, scratch, marker):
         return True
     britain = board.powers.britain
-    return britain != NONE and trace(board, state, work, britain, state.counters[marker].place)
+    return britain != NONE and trace(board, state, scratch, britain, state.counters[marker].place)
 
 
 @kernel
@@ -69,47 +69,47 @@ def _spare_logistics(board: Board, state: State) -> int:
 
 
 @kernel
-def _offer_logistics_site(board: Board, state: State, work: Work, hex_: int) -> None:
+def _offer_logistics_site(board: Board, state: State, scratch: Scratch, hex_: int) -> None:
     marker = state.cells[hex_].marker
     if has_enemy_piece(state, state.phasing, hex_) or is_neutral(board, state, hex_):
         return
     if marker == NONE or state.counters[marker].kind == Kind.DETACHMENT:
-        offer_place(work, hex_)
+        offer_place(scratch, hex_)
 
 
 @kernel
-def offer_logistics(board: Board, state: State, work: Work) -> None:
+def offer_logistics(board: Board, state: State, scratch: Scratch) -> None:
     """A hex to place one Logistics marker in, or one to pick up."""
-    offer_option(work, Option.DONE)
+    offer_option(scratch, Option.DONE)
     spare = _spare_logistics(board, state)
     for unit in members(state.in_play):
         counter = state.counters[unit]
         if counter.faction != state.phasing or counter.place >= NUM_HEXES:
             continue
         if counter.kind == Kind.LOGISTICS:
-            offer_counter(work, unit)
+            offer_counter(scratch, unit)
         if spare == NONE or counter.steps == 0 or not is_of(state, unit, state.counters[spare].nation):
             continue
         suitable = counter.kind == Kind.HQ if state.phasing == SOVIET else board.hexes[counter.place].city
-        if not suitable or not _has_line_home(board, state, work, unit):
+        if not suitable or not _has_line_home(board, state, scratch, unit):
             continue
         if state.phasing != SOVIET or board.hexes[counter.place].on_route:
-            _offer_logistics_site(board, state, work, counter.place)
+            _offer_logistics_site(board, state, scratch, counter.place)
         for side in board.hexes[counter.place].sides:
             if state.phasing == SOVIET and board.hexes[side.to].on_route:
-                _offer_logistics_site(board, state, work, side.to)
+                _offer_logistics_site(board, state, scratch, side.to)
 
 
 @kernel
-def do_logistics(board: Board, state: State, work: Work, action: int) -> None:
+def do_logistics(board: Board, state: State, scratch: Scratch, action: int) -> None:
     finish(state)
     if action >= FIRST_PLACE:
         hex_ = action - FIRST_PLACE
         if state.cells[hex_].marker != NONE:
-            remove(board, state, work, state.cells[hex_].marker, Cause.DETACHMENT)
-        put(board, state, work, _spare_logistics(board, state), hex_, 0, Cause.LOGISTICS)
+            remove(board, state, scratch, state.cells[hex_].marker, Cause.DETACHMENT)
+        put(board, state, scratch, _spare_logistics(board, state), hex_, 0, Cause.LOGISTICS)
     elif action != Option.DONE:
-        remove(board, state, work, action - FIRST_COUNTER, Cause.LOGISTICS)
+        remove(board, state, scratch, action - FIRST_COUNTER, Cause.LOGISTICS)
 
 
 @kernel
@@ -182,52 +182,52 @@ def suits_city(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def _accept(board: Board, state: State, work: Work, faction: int, place: int, listing: bool) -> bool:
+def _accept(board: Board, state: State, scratch: Scratch, faction: int, place: int, listing: bool) -> bool:
     if has_enemy_piece(state, faction, place) or (
         faction == AXIS and find_token(board, state, place, Token.RED_ARMY) != NONE
     ):
         return False
     if listing:
-        offer_place(work, place)
+        offer_place(scratch, place)
     return True
 
 
 @kernel
-def find_locations(board: Board, state: State, work: Work, unit: int, listing: bool) -> bool:
+def find_locations(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
     """Whether the unit has a Replacement Location (1.3.4). With `listing`, they are all offered."""
     printed, nation, faction = board.prints[unit], state.counters[unit].nation, state.counters[unit].faction
     uses_logistics = board.countries[nation].major and (faction == WESTERN or not printed.colonial)
     found = False
     for index in range(board.cities.count):
         if suits_city(board, state, unit, board.cities.hexes[index]):
-            found |= _accept(board, state, work, faction, board.cities.hexes[index], listing)
+            found |= _accept(board, state, scratch, faction, board.cities.hexes[index], listing)
             if found and not listing:
                 return True
     for index in range(0 if printed.colonial else board.num_hqs):
         hq = state.counters[board.hqs[index]]
         home = state.areas[board.hexes[hq.place].area].country
         suits = hq.kind == Kind.HQ and _is_home(board, state, unit, hq.place) and is_of(state, board.hqs[index], home)
-        if suits and is_supplied(board, state, work, board.hqs[index]):
-            found |= _accept(board, state, work, faction, hq.place, listing)
+        if suits and is_supplied(board, state, scratch, board.hqs[index]):
+            found |= _accept(board, state, scratch, faction, hq.place, listing)
     for index in range(board.logistics.count if uses_logistics else 0):
         marker = state.counters[board.logistics.units[index]]
         placed = marker.faction == faction and marker.place < NUM_HEXES
-        if placed and _draws_replacements(board, state, work, board.logistics.units[index]):
-            found |= _accept(board, state, work, faction, marker.place, listing)
+        if placed and _draws_replacements(board, state, scratch, board.logistics.units[index]):
+            found |= _accept(board, state, scratch, faction, marker.place, listing)
     for index in range(0 if printed.colonial or board.countries[nation].major else board.rarities.count):
         base = state.counters[board.rarities.units[index]]
         if base.kind == Kind.PARTISAN_BASE and base.faction == faction and _is_home(board, state, unit, base.place):
-            found |= _accept(board, state, work, faction, base.place, listing)
+            found |= _accept(board, state, scratch, faction, base.place, listing)
     for index in range(MAX_BOXES):
         if is_of(state, unit, board.boxes[index].country) or printed.enters_boxes >> index & 1:
-            found |= _accept(board, state, work, faction, NUM_HEXES + index, listing)
+            found |= _accept(board, state, scratch, faction, NUM_HEXES + index, listing)
     return found
 
 
 @kernel
-def offer_replacements(board: Board, state: State, work: Work) -> None:
+def offer_replacements(board: Board, state: State, scratch: Scratch) -> None:
     faction = state.agenda.frames[state.agenda.depth - 1].faction
-    offer_option(work, Option.DONE)
+    offer_option(scratch, Option.DONE)
     for unit in members(state.armies[faction].pooled):
         counter = state.counters[unit]
         if counter.steps != 1 or (counter.kind != Kind.INFANTRY and counter.kind != Kind.ARMOR):
@@ -235,8 +235,8 @@ def offer_replacements(board: Board, state: State, work: Work) -> None:
         if board.prints[unit].garrison or not is_available(board, state, unit, faction):
             continue
         active = state.areas[counter.nation].status == Status.ACTIVE
-        if active and _pay(board, state, unit, False) and find_locations(board, state, work, unit, False):
-            offer_counter(work, unit)
+        if active and _pay(board, state, unit, False) and find_locations(board, state, scratch, unit, False):
+            offer_counter(scratch, unit)
 
 
 @kernel
@@ -255,21 +255,21 @@ def do_replacement(board: Board, state: State, action: int) -> None:
 
 
 @kernel
-def offer_locations(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_locations(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     if frame.mode == Mode.USUAL:
-        find_locations(board, state, work, frame.unit, True)
+        find_locations(board, state, scratch, frame.unit, True)
         return
     for hex_ in range(NUM_HEXES):  # the colonies of a beaten France, one unit to a hex (16.1.1)
         land, area = board.hexes[hex_], state.areas[board.hexes[hex_].area]
         ours = area.dependent and area.country == state.counters[frame.unit].nation
         if ours and (land.city or land.port != 0) and not has_nation(state, hex_, area.country):
-            _accept(board, state, work, frame.faction, hex_, True)
+            _accept(board, state, scratch, frame.faction, hex_, True)
 
 
 @kernel
-def do_location(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_location(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     cause = Cause.REPATRIATION if state.counters[frame.unit].place == INTERNED else Cause.REPLACEMENT
     if frame.mode == Mode.COLONIES:
         cause = Cause.CONQUEST
-    put(board, state, work, frame.unit, action - FIRST_PLACE, 0, cause)
+    put(board, state, scratch, frame.unit, action - FIRST_PLACE, 0, cause)
     finish(state)

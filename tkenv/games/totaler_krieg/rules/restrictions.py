@@ -1,7 +1,5 @@
 """What forbids placing a support unit or an Airdrop marker (2.2.3.3, 12.1, 13.6, 14.12)."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     is_enemy,
@@ -28,6 +26,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Weather,
 )
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel

@@ -1,15 +1,12 @@
 """The Sequence of Play: what each segment puts on the agenda. Steps are pushed last first."""
 
-from tkenv.core.agenda import push
-from tkenv.core.bits import members
-from tkenv.core.events import note
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.agenda import push
+from tkenv.engine.log import note
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.delay import advance_turn_track, receive_reinforcements
 from tkenv.games.totaler_krieg.rules.markers import adjust_markers, ask_for_marker
 from tkenv.games.totaler_krieg.rules.replacements import grant_replacements
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish
 from tkenv.games.totaler_krieg.rules.support import return_to_base
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -25,14 +22,17 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
 )
 from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, settle_objectives, strategic_value
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def _open_support(board: Board, state: State, work: Work) -> None:
+def _open_support(board: Board, state: State, scratch: Scratch) -> None:
     """Rule 2.2."""
     faction = state.phasing
     hand, beachhead, shore = state.displays.hands[faction], board.beachheads[faction], state.shores[faction].hex
-    return_to_base(board, state, work)
+    return_to_base(board, state, scratch)
     if beachhead != NONE:
         ask(state, Step.FAIL_BEACHHEADS, faction)
     blitz, hand.blitz = board.turns[state.turn].orders[faction].blitz + hand.blitz, 0
@@ -60,15 +60,15 @@ def _open_blitz_combat(board: Board, state: State) -> None:
 
 
 @kernel
-def open_segment(board: Board, state: State, work: Work) -> None:
+def open_segment(board: Board, state: State, scratch: Scratch) -> None:
     segment, faction = state.segment, state.phasing
     seasonal, orders = board.turns[state.turn].seasonal, board.turns[state.turn].orders[faction]
-    note(work.log, Cause.SEGMENT, state.turn, NOWHERE, NOWHERE, segment, faction)
+    note(scratch.log, Cause.SEGMENT, state.turn, NOWHERE, NOWHERE, segment, faction)
     finish(state)
     ask(state, Step.CLOSE_SEGMENT, faction)
     ask(state, Step.CHECK_STACKING, faction)
     if segment == Segment.OPTION_CARD:
-        receive_reinforcements(board, state, work)
+        receive_reinforcements(board, state, scratch)
         if seasonal:
             ask(state, Step.PLAY_CARD if board.political else Step.REPATRIATE, faction)
     elif segment == Segment.LOGISTICS and seasonal:
@@ -87,7 +87,7 @@ def open_segment(board: Board, state: State, work: Work) -> None:
     elif segment == Segment.POLITICAL_EVENTS and board.political:
         ask(state, Step.POLITICAL_EVENTS, faction)
     elif segment == Segment.SUPPORT:
-        _open_support(board, state, work)
+        _open_support(board, state, scratch)
     elif segment == Segment.ORGANIZATION:
         ask(state, Step.DETACH, faction)
         ask(state, Step.REDUCE, faction)
@@ -100,7 +100,7 @@ def open_segment(board: Board, state: State, work: Work) -> None:
     elif segment == Segment.REGULAR_COMBAT:
         ask(state, Step.ATTACK, faction)
     elif segment == Segment.MARKERS:
-        adjust_markers(board, state, work)
+        adjust_markers(board, state, scratch)
     elif segment == Segment.WAR_AND_PEACE:
         ask(state, Step.WAR_OR_PEACE, faction)
     elif segment == Segment.CONDITIONAL_EVENTS:
@@ -130,7 +130,7 @@ def _begin_faction_turn(state: State, faction: int) -> None:
 
 
 @kernel
-def close_segment(board: Board, state: State, work: Work) -> None:
+def close_segment(board: Board, state: State, scratch: Scratch) -> None:
     finish(state)
     for unit in members(state.in_play):
         state.counters[unit].acted = False
@@ -161,11 +161,11 @@ def close_segment(board: Board, state: State, work: Work) -> None:
 
 
 @kernel
-def end_turn(board: Board, state: State, work: Work) -> None:
+def end_turn(board: Board, state: State, scratch: Scratch) -> None:
     """The End of Game Turn Phase (7). Markers that arrive, and the Seasonal Victory Phase, are left to Python."""
     finish(state)
     settle_objectives(board, state)
-    advance_turn_track(board, state, work)
+    advance_turn_track(board, state, scratch)
     state.turn += 1
     _begin_faction_turn(state, AXIS)
     if board.political:

@@ -1,17 +1,17 @@
 """Stacking (9), enforced at the end of every segment."""
 
-from tkenv.core.actions import FIRST_COUNTER
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import members
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import find_rarity
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.pieces import minor_of
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Kind, Step
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 MAX_UNITS = 3
 MAX_STEPS = 6
@@ -50,8 +50,8 @@ def _may_be_overstacked(state: State, unit: int) -> bool:
 
 
 @kernel
-def check_stacking(board: Board, state: State, work: Work) -> None:
-    if work.stacks_checked:
+def check_stacking(board: Board, state: State, scratch: Scratch) -> None:
+    if scratch.stacks_checked:
         finish(state)
         return
     for unit in members(state.in_play):
@@ -63,19 +63,19 @@ def check_stacking(board: Board, state: State, work: Work) -> None:
         ):
             ask_about(state, Step.OVERSTACK, counter.faction, NONE, counter.place)
             return
-    work.stacks_checked = True
+    scratch.stacks_checked = True
     finish(state)
 
 
 @kernel
-def offer_overstack(state: State, work: Work, frame: Frame) -> None:
+def offer_overstack(state: State, scratch: Scratch, frame: Frame) -> None:
     unit = state.cells[frame.place].first
     while unit != NONE:
-        offer_counter(work, unit)
+        offer_counter(scratch, unit)
         unit = state.counters[unit].next
 
 
 @kernel
-def do_overstack(board: Board, state: State, work: Work, action: int) -> None:
+def do_overstack(board: Board, state: State, scratch: Scratch, action: int) -> None:
     finish(state)
-    lose_step(board, state, work, action - FIRST_COUNTER, False)
+    lose_step(board, state, scratch, action - FIRST_COUNTER, False)

@@ -2,13 +2,10 @@
 
 from typing import Annotated
 
-from tkenv.core.actions import Choices, Offers
-from tkenv.core.agenda import Agenda
-from tkenv.core.bits import Roster
-from tkenv.core.dice import Dice
-from tkenv.core.events import Log
-from tkenv.core.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
-from tkenv.core.search import Search
+from tkenv.engine.actions import Choices, Offers
+from tkenv.engine.agenda import Agenda
+from tkenv.engine.dice import Dice
+from tkenv.engine.log import Log
 from tkenv.games.totaler_krieg.rules.board import CounterList, Field
 from tkenv.games.totaler_krieg.rules.displays import Displays
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -20,6 +17,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     NUM_FACTIONS,
     NUM_PLACES,
 )
+from tkenv.hexmap.search import Search
+from tkenv.jit.bits import Roster
+from tkenv.jit.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
 
 FactionId = Annotated[I8, Named("faction")]
 PlaceId = Annotated[I16, Named("place")]
@@ -240,7 +240,7 @@ class Tracer(Record):
 
 
 @record
-class Work(Record):
+class Scratch(Record):
     """Scratch space. One serves any number of games on a thread."""
 
     offers: Offers

@@ -1,15 +1,15 @@
 """Shorthand for writing steps.
 
-A decision is a pair of kernels: `offer_...` lists its actions in `work.offers`, and `do_...` applies the one chosen,
+A decision is a pair of kernels: `offer_...` lists its actions in `scratch.offers`, and `do_...` applies the one chosen,
 finishing the step when it is over. A decision with nothing on offer finishes by itself.
 """
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE, offer
-from tkenv.core.agenda import pop, push
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE, offer
+from tkenv.engine.agenda import pop, push
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Mode
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -28,15 +28,15 @@ def finish(state: State) -> None:
 
 
 @kernel
-def offer_option(work: Work, option: int) -> None:
-    offer(work.offers, option)
+def offer_option(scratch: Scratch, option: int) -> None:
+    offer(scratch.offers, option)
 
 
 @kernel
-def offer_counter(work: Work, unit: int) -> None:
-    offer(work.offers, FIRST_COUNTER + unit)
+def offer_counter(scratch: Scratch, unit: int) -> None:
+    offer(scratch.offers, FIRST_COUNTER + unit)
 
 
 @kernel
-def offer_place(work: Work, place: int) -> None:
-    offer(work.offers, FIRST_PLACE + place)
+def offer_place(scratch: Scratch, place: int) -> None:
+    offer(scratch.offers, FIRST_PLACE + place)

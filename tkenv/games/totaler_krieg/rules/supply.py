@@ -6,10 +6,6 @@ Strait. Traces in one series share what they learn. A Naval Zone is one node, un
 its ports are listed once and only when the land has failed.
 """
 
-from tkenv.core.bits import lowest_bit
-from tkenv.core.hexes import DIRECTIONS
-from tkenv.core.kernels import kernel, large_kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.board import PLAIN, Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     controller,
@@ -33,7 +29,7 @@ from tkenv.games.totaler_krieg.rules.ports import (
     port_zones,
     rarity_owner,
 )
-from tkenv.games.totaler_krieg.rules.state import CLOSED, FRIENDLESS, LAYER, State, Tracer, Work
+from tkenv.games.totaler_krieg.rules.state import CLOSED, FRIENDLESS, LAYER, Scratch, State, Tracer
 from tkenv.games.totaler_krieg.rules.terms import (
     CONVOYS,
     NOWHERE,
@@ -43,6 +39,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Kind,
     Route,
 )
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel, large_kernel
+from tkenv.jit.records import NONE
 
 ROAD_UNUSED, ON_ROAD, ROAD_SPENT = range(3)
 OVERLAND = NONE  # in place of a survey of Naval Bases: the line may not cross the sea
@@ -365,45 +365,47 @@ def _find_line(board: Board, state: State, tracer: Tracer, nation: int, home: in
 
 
 @kernel
-def forget_lines(work: Work) -> None:
+def forget_lines(scratch: Scratch) -> None:
     """Call after supposing a counter elsewhere, and after putting it back."""
-    work.tracer.subject, work.tracer.surveyed = NONE, False
+    scratch.tracer.subject, scratch.tracer.surveyed = NONE, False
 
 
 @kernel
-def hold_still(work: Work) -> None:
-    """Promise that nothing on the map will change until `let_go`, so that traces can share what they learn."""
-    forget_lines(work)
-    work.tracer.still = True
+def begin_supply_cache(scratch: Scratch) -> None:
+    """Promise that nothing on the map changes until `end_supply_cache`, so that traces can share what they learn."""
+    forget_lines(scratch)
+    scratch.tracer.still = True
 
 
 @kernel
-def let_go(work: Work) -> None:
-    work.tracer.still = False
+def end_supply_cache(scratch: Scratch) -> None:
+    scratch.tracer.still = False
 
 
 @kernel
-def trace(board: Board, state: State, work: Work, nation: int, origin: int) -> bool:
+def trace(board: Board, state: State, scratch: Scratch, nation: int, origin: int) -> bool:
     """Whether a counter of the nation would be supplied in a place."""
-    return _find_line(board, state, work.tracer, nation, nation, origin, False)
+    return _find_line(board, state, scratch.tracer, nation, nation, origin, False)
 
 
 @kernel
-def is_supplied(board: Board, state: State, work: Work, unit: int) -> bool:
+def is_supplied(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     """A multi-national unit needs a line for each of its nations (13.8.3)."""
     counter = state.counters[unit]
-    if counter.partner != counter.nation and not trace(board, state, work, counter.partner, counter.place):
+    if counter.partner != counter.nation and not trace(board, state, scratch, counter.partner, counter.place):
         return False
-    return trace(board, state, work, counter.nation, counter.place)
+    return trace(board, state, scratch, counter.nation, counter.place)
 
 
 @kernel
-def is_supplied_overland(board: Board, state: State, work: Work, unit: int) -> bool:
+def is_supplied_overland(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     counter = state.counters[unit]
-    return _find_line(board, state, work.tracer, counter.nation, counter.nation, counter.place, True)
+    return _find_line(board, state, scratch.tracer, counter.nation, counter.nation, counter.place, True)
 
 
 @kernel
-def is_supplied_from_box(board: Board, state: State, work: Work, unit: int) -> bool:
+def is_supplied_from_box(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
     """Whether a line reaches a friendly Off-Map Box, and so by way of the others any of them (10.2, 14.18)."""
-    return _find_line(board, state, work.tracer, state.counters[unit].nation, NONE, state.counters[unit].place, False)
+    return _find_line(
+        board, state, scratch.tracer, state.counters[unit].nation, NONE, state.counters[unit].place, False
+    )

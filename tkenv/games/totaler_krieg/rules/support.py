@@ -4,10 +4,8 @@ One frame presents the models in the Force Pool in turn: Air Forces, then fleets
 is held back is marked as having acted. A unit stays in the Force Pool until its placement has survived every contest.
 """
 
-from tkenv.core.actions import FIRST_COUNTER, FIRST_PLACE
-from tkenv.core.agenda import Frame, push
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
+from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.agenda import Frame, push
 from tkenv.games.totaler_krieg.rules.bases import zone_of
 from tkenv.games.totaler_krieg.rules.beachheads import may_open_beachhead
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -15,7 +13,7 @@ from tkenv.games.totaler_krieg.rules.geography import is_enemy
 from tkenv.games.totaler_krieg.rules.pieces import put, remove
 from tkenv.games.totaler_krieg.rules.placement import find_range, is_likely, is_placeable, may_place, may_strike
 from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
-from tkenv.games.totaler_krieg.rules.state import State, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -35,17 +33,19 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Option,
     Step,
 )
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 
 @kernel
-def return_to_base(board: Board, state: State, work: Work) -> None:
+def return_to_base(board: Board, state: State, scratch: Scratch) -> None:
     """Rule 2.2.1."""
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         counter = state.counters[unit]
         placed = counter.place < POOL or counter.place == STRATEGIC_WARFARE or counter.place >= ON_STATION
         if placed and counter.faction == state.phasing and counter.kind != Kind.DEVASTATION:
-            put(board, state, work, unit, DELAY_BOX if board.prints[unit].stripe else POOL, 0, Cause.RETURN_TO_BASE)
+            put(board, state, scratch, unit, DELAY_BOX if board.prints[unit].stripe else POOL, 0, Cause.RETURN_TO_BASE)
 
 
 @kernel
@@ -56,39 +56,39 @@ def _placing_step(kind: int) -> int:
 
 
 @kernel
-def _next_model(board: Board, state: State, work: Work, but: int, held: bool) -> int:
+def _next_model(board: Board, state: State, scratch: Scratch, but: int, held: bool) -> int:
     """The first other model that can be placed, among those held back or those not; or NONE."""
     for step in (Step.PLACE_AIR, Step.PLACE_FLEET, Step.PLACE_CONVOY):
         for index in range(board.supports.count):
             unit = board.supports.units[index]
             counter = state.counters[unit]
             waits = counter.place == POOL and unit != but and counter.acted == held
-            if waits and _placing_step(counter.kind) == step and is_placeable(board, state, work, unit):
+            if waits and _placing_step(counter.kind) == step and is_placeable(board, state, scratch, unit):
                 return unit
     return NONE
 
 
 @kernel
-def offer_placement(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_placement(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     if frame.mode == Mode.USUAL:
-        frame.unit = _next_model(board, state, work, NONE, False)
+        frame.unit = _next_model(board, state, scratch, NONE, False)
         if frame.unit == NONE:
             return
-        offer_option(work, Option.DONE)
-        waiting = _next_model(board, state, work, frame.unit, False) != NONE
+        offer_option(scratch, Option.DONE)
+        waiting = _next_model(board, state, scratch, frame.unit, False) != NONE
         if waiting:
-            offer_option(work, Option.STAY)
-        if waiting or _next_model(board, state, work, frame.unit, True) != NONE:
-            offer_option(work, Option.ANOTHER_UNIT)
+            offer_option(scratch, Option.STAY)
+        if waiting or _next_model(board, state, scratch, frame.unit, True) != NONE:
+            offer_option(scratch, Option.ANOTHER_UNIT)
     frame.step = _placing_step(state.counters[frame.unit].kind)
-    find_range(board, state, work, frame.unit)
-    for index in range(work.search.count):
-        place = work.search.reached[index]
+    find_range(board, state, scratch, frame.unit)
+    for index in range(scratch.search.count):
+        place = scratch.search.reached[index]
         if may_place(board, state, frame.unit, place):
             if frame.mode == Mode.ANYWHERE or is_likely(board, state, frame.unit, place):
-                offer_place(work, place)
+                offer_place(scratch, place)
             else:
-                offer_option(work, Option.ELSEWHERE)
+                offer_option(scratch, Option.ELSEWHERE)
 
 
 @kernel
@@ -124,11 +124,11 @@ def do_placement(board: Board, state: State, frame: Frame, action: int) -> None:
 
 
 @kernel
-def offer_other_support(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_other_support(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for index in range(board.supports.count):
         unit = board.supports.units[index]
-        if unit != frame.unit and is_placeable(board, state, work, unit):
-            offer_counter(work, unit)
+        if unit != frame.unit and is_placeable(board, state, scratch, unit):
+            offer_counter(scratch, unit)
 
 
 @kernel
@@ -140,7 +140,7 @@ def do_choose_support(state: State, action: int) -> None:
 
 
 @kernel
-def land_support(board: Board, state: State, work: Work, frame: Frame) -> None:
+def land_support(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """What follows a successful placement. No fleet or Bomber remains in a hex as such."""
     faction, unit, place, face = frame.faction, frame.unit, frame.place, frame.amount
     kind, in_hex = board.prints[unit].faces[face].kind, place < NUM_HEXES
@@ -150,12 +150,12 @@ def land_support(board: Board, state: State, work: Work, frame: Frame) -> None:
     if in_hex and kind == Kind.CV_FLEET:
         ask_about(state, Step.PLACE_STRIKE, faction, unit, place)
     elif in_hex and kind == Kind.BOMBER:
-        put(board, state, work, unit, place, 1, Cause.BOMBING)
+        put(board, state, scratch, unit, place, 1, Cause.BOMBING)
         ask_about(state, Step.BOMB_MARKER, faction, unit, place)
     elif in_hex and kind == Kind.SURFACE_FLEET:
         ask_about(state, Step.FACE_BEACHHEAD, faction, unit, place)
     else:
-        put(board, state, work, unit, place, face, Cause.AIR)
+        put(board, state, scratch, unit, place, face, Cause.AIR)
         if kind == Kind.AIR and in_hex and may_open_beachhead(board, state, faction, place):
             ask_about(state, Step.FACE_BEACHHEAD, faction, unit, place)
         elif not in_hex and board.prints[unit].faces[1].kind == Kind.TROOP_CONVOY:
@@ -163,12 +163,12 @@ def land_support(board: Board, state: State, work: Work, frame: Frame) -> None:
 
 
 @kernel
-def offer_strikes(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_strikes(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     if may_strike(board, state, frame.unit, frame.place):
-        offer_place(work, frame.place)
+        offer_place(scratch, frame.place)
     for side in board.hexes[frame.place].sides:
         if may_strike(board, state, frame.unit, side.to):
-            offer_place(work, side.to)
+            offer_place(scratch, side.to)
 
 
 @kernel
@@ -179,41 +179,41 @@ def do_strike(board: Board, state: State, frame: Frame, action: int) -> None:
 
 
 @kernel
-def return_strikes(board: Board, state: State, work: Work) -> None:
+def return_strikes(board: Board, state: State, scratch: Scratch) -> None:
     """Rule 4.1.5."""
     finish(state)
     for index in range(board.supports.count):
         unit = board.supports.units[index]
         strike = state.counters[unit]
         if strike.kind == Kind.CV_STRIKE and strike.place < NUM_HEXES:
-            put(board, state, work, unit, USED + zone_of(board, strike.place), strike.face, Cause.RETURN_TO_BASE)
+            put(board, state, scratch, unit, USED + zone_of(board, strike.place), strike.face, Cause.RETURN_TO_BASE)
 
 
 @kernel
-def offer_bombing(state: State, work: Work, frame: Frame) -> None:
+def offer_bombing(state: State, scratch: Scratch, frame: Frame) -> None:
     """Rule 2.2.3.5."""
-    offer_option(work, Option.DONE)
+    offer_option(scratch, Option.DONE)
     if is_enemy(state.cells[frame.place].marker_faction, frame.faction):
-        offer_counter(work, state.cells[frame.place].marker)
+        offer_counter(scratch, state.cells[frame.place].marker)
 
 
 @kernel
-def do_bombing(board: Board, state: State, work: Work, action: int) -> None:
+def do_bombing(board: Board, state: State, scratch: Scratch, action: int) -> None:
     finish(state)
     if action != Option.DONE:
-        remove(board, state, work, action - FIRST_COUNTER, Cause.BOMBING)
+        remove(board, state, scratch, action - FIRST_COUNTER, Cause.BOMBING)
 
 
 @kernel
-def offer_convoy_roles(work: Work, frame: Frame) -> None:
+def offer_convoy_roles(scratch: Scratch, frame: Frame) -> None:
     """Whether a unit On Station becomes an escort, or which side a Convoy marker shows (2.2.3.6)."""
-    offer_option(work, Option.STAY if frame.step == Step.ESCORT else Option.TROOPS)
-    offer_option(work, Option.ESCORT if frame.step == Step.ESCORT else Option.SUPPLY)
+    offer_option(scratch, Option.STAY if frame.step == Step.ESCORT else Option.TROOPS)
+    offer_option(scratch, Option.ESCORT if frame.step == Step.ESCORT else Option.SUPPLY)
 
 
 @kernel
-def do_convoy_role(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_convoy_role(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     if action != Option.STAY:
         box = CONVOYS + (frame.place - ON_STATION) % MAX_ZONES
-        put(board, state, work, frame.unit, box, 0 if action == Option.TROOPS else 1, Cause.CONVOY)
+        put(board, state, scratch, frame.unit, box, 0 if action == Option.TROOPS else 1, Cause.CONVOY)
     finish(state)

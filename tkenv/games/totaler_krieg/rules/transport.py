@@ -3,18 +3,14 @@
 A voyage is charted breadth first in the supply tracer, through ports, boxes and the Convoys Boxes between them.
 """
 
-from tkenv.core.actions import FIRST_COUNTER
-from tkenv.core.agenda import Frame
-from tkenv.core.bits import lowest_bit
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
-from tkenv.core.search import reach, was_reached
+from tkenv.engine.actions import FIRST_COUNTER
+from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary, weather_at
 from tkenv.games.totaler_krieg.rules.movement import is_pinned, may_move_into, must_stop
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_of, put
 from tkenv.games.totaler_krieg.rules.ports import SURVEYED, open_zones, policy_permits, port_zones
-from tkenv.games.totaler_krieg.rules.state import State, Tracer, Work
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, Tracer
 from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
 from tkenv.games.totaler_krieg.rules.supply import survey_bases
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -32,6 +28,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Weather,
 )
+from tkenv.hexmap.search import reach, was_reached
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 VOYAGE = 100  # the cost of a place reached by sea: more than any allowance
 
@@ -147,8 +147,8 @@ def _chart(board: Board, state: State, tracer: Tracer, unit: int) -> None:
 
 
 @kernel
-def find_voyages(board: Board, state: State, work: Work, unit: int) -> bool:
-    """Add to a finished `work.search` the places that the unit can reach only by sea. Returns whether there are any."""
+def find_voyages(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
+    """Add to a finished `scratch.search` the places that the unit can reach only by sea. False if there is none."""
     origin, faction = state.counters[unit].place, state.counters[unit].faction
     zones = port_zones(board, state, origin)
     at_hand = zones != 0 and _through_canal(board, state, unit, origin) != NOWHERE
@@ -157,13 +157,13 @@ def find_voyages(board: Board, state: State, work: Work, unit: int) -> bool:
         zones &= zones - 1
     if not at_hand or is_pinned(board, state, faction, origin):
         return False
-    _chart(board, state, work.tracer, unit)
-    before = work.search.count
-    for index in range(1, work.tracer.count):
-        place = work.tracer.visited[index]
-        if place < POOL and not was_reached(work.search, place):
-            reach(work.search, place, VOYAGE)
-    return work.search.count > before
+    _chart(board, state, scratch.tracer, unit)
+    before = scratch.search.count
+    for index in range(1, scratch.tracer.count):
+        place = scratch.tracer.visited[index]
+        if place < POOL and not was_reached(scratch.search, place):
+            reach(scratch.search, place, VOYAGE)
+    return scratch.search.count > before
 
 
 @kernel
@@ -186,15 +186,15 @@ def _book_passage(board: Board, state: State, tracer: Tracer, unit: int, port: i
 
 
 @kernel
-def sail(board: Board, state: State, work: Work, frame: Frame) -> None:
+def sail(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Have the convoys chosen, the last first, and then in Mode.CHOSEN carry `frame.unit` to `frame.place`."""
     if frame.mode == Mode.CHOSEN:
-        enter(board, state, work, frame.unit, frame.place, Cause.VOYAGE)
+        enter(board, state, scratch, frame.unit, frame.place, Cause.VOYAGE)
         finish(state)
         return
     frame.mode = Mode.CHOSEN
-    _chart(board, state, work.tracer, frame.unit)
-    _book_passage(board, state, work.tracer, frame.unit, frame.place)
+    _chart(board, state, scratch.tracer, frame.unit)
+    _book_passage(board, state, scratch.tracer, frame.unit, frame.place)
 
 
 @kernel
@@ -207,9 +207,9 @@ def _stands_for_its_model(board: Board, state: State, convoy: int) -> bool:
 
 
 @kernel
-def offer_convoys(board: Board, state: State, work: Work, frame: Frame) -> None:
+def offer_convoys(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """The convoys that can bring `frame.unit` into the port `frame.place`, at the end of any shortest voyage."""
-    tracer = work.tracer
+    tracer = scratch.tracer
     _chart(board, state, tracer, frame.unit)
     zones, legs = open_zones(board, state, tracer, frame.faction, frame.place, SURVEYED), _legs_to(tracer, frame.place)
     for index in range(board.supports.count):
@@ -219,14 +219,14 @@ def offer_convoys(board: Board, state: State, work: Work, frame: Frame) -> None:
         if not charted or zones >> (box - CONVOYS) & 1 == 0 or _legs_to(tracer, box) >= legs:
             continue
         if can_carry(board, state, convoy, frame.unit) and _stands_for_its_model(board, state, convoy):
-            offer_counter(work, convoy)
+            offer_counter(scratch, convoy)
 
 
 @kernel
-def do_convoy(board: Board, state: State, work: Work, frame: Frame, action: int) -> None:
+def do_convoy(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     unit, convoy = frame.unit, action - FIRST_COUNTER
     box = state.counters[convoy].place
     finish(state)
-    _chart(board, state, work.tracer, unit)
-    _book_passage(board, state, work.tracer, unit, work.tracer.waypoints[box].parent)
-    put(board, state, work, convoy, box - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)
+    _chart(board, state, scratch.tracer, unit)
+    _book_passage(board, state, scratch.tracer, unit, scratch.tracer.waypoints[box].parent)
+    put(board, state, scratch, convoy, box - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)

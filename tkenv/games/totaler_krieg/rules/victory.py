@@ -1,7 +1,5 @@
 """The VP Track (0), and a scenario's objectives."""
 
-from tkenv.core.kernels import kernel
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.rules.areas import posture_box
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller, is_pac_hex
@@ -16,6 +14,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     War,
 )
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 AUTOMATIC_VICTORY = 5  # the last box on each side of the VP Track
 ALLIED_DOMINATION = -17  # the Strategic Value that reaches that box for the Allies (0.2)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tkenv.core.atomic import write_atomically
+from tkenv.storage.atomic import write_atomically
 from tktraining.arena.report import data
 from tktraining.arena.report.findings import Findings
 from tktraining.arena.results import GameResult, Tournament

@@ -10,7 +10,7 @@ from typing import Any
 from tkenv.files.formulas import escape_formulas
 from tktraining.arena.report.findings import Findings, Post
 from tktraining.arena.report.words import printable
-from tktraining.intervals import Rate
+from tktraining.evaluate.intervals import Rate
 
 KIND = "tkenv arena summary"
 FORMAT_VERSION = 1

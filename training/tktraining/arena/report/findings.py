@@ -15,7 +15,7 @@ from tktraining.arena.payoffs import SeatResult, payoff_matrix, seat_results
 from tktraining.arena.ratings import Ratings, rate
 from tktraining.arena.results import Conditions, Forfeit, GameResult, Tournament
 from tktraining.arena.selection import first_side_points, team
-from tktraining.intervals import Rate, win_rate
+from tktraining.evaluate.intervals import Rate, win_rate
 
 WEAK_SPOTS = 3
 

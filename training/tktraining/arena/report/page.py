@@ -14,7 +14,7 @@ import jinja2
 from markupsafe import Markup
 
 import tkenv
-from tkenv.catalogue import load_ruleset
+from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.render import Scene
 from tktraining.arena.blunders import MEASURES
 from tktraining.arena.report import charts, maps, replays, words

@@ -10,10 +10,11 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
-from tkenv import Game, saves
-from tkenv.guide import guide_for
+from tkenv import Game
+from tkenv.play import saves
 from tkenv.render import Piece, Scene, geometry
 from tkenv.render.markup import ink_on
+from tkenv.ui.presenter import presenter_for
 from tktraining.arena.report.maps import Atlas, Backdrop
 from tktraining.arena.report.words import printable
 from tktraining.arena.results import GameResult, Tournament
@@ -93,10 +94,10 @@ def scene_of(game: Game) -> Scene:
 def film(replay: Replay, atlas: Atlas) -> Film:
     """The start of each faction's turn, or of evenly spaced ones in a long game, and the last position."""
     game = load(replay)
-    guide, events = guide_for(game), game.events()
-    narrator = guide.narrator()
+    presenter, events = presenter_for(game), game.events()
+    narrator = presenter.narrator()
     narrator.feed(events)
-    stills = [(each.beat, each.label, each.game) for each in guide.milestones(events)]
+    stills = [(each.beat, each.label, each.game) for each in presenter.milestones(events)]
     stills = stills[:: -(-len(stills) // (MAX_FRAMES - 1)) or 1]
     stills.append((len(narrator.beats), "End of the game" if game.is_over else "Where the game stopped", game))
     scenes = [scene_of(position) for _, _, position in stills]

@@ -1,1 +1,1 @@
-"""The Political Events (15), by subject. Each is a task named after it, for which `on.faction` has received it."""
+"""The Political Events (15), by subject. Each is a task named after it, for which `args.faction` has received it."""

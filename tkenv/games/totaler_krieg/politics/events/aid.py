@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, compiled, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.rules.listings import list_affordable, list_delayed
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -22,6 +21,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.jit.records import NONE
 
 HASTENED = news("delay reduction", "{unit} will arrive a turn sooner.")
 
@@ -30,9 +30,9 @@ VOLKSSTURM = "german-volkssturm"
 
 
 @procedure
-def delay_reduction(europe: Europe, on: On) -> None:
-    europe.announce("15.11", on.faction)
-    europe.then(hasten_unit(on.faction))
+def delay_reduction(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.11", args.faction)
+    europe.then(hasten_unit(args.faction))
 
 
 def _delayed_units(europe: Europe, faction: int) -> list[int]:
@@ -45,17 +45,17 @@ def _hasten(europe: Europe, unit: int) -> None:
 
 
 @decision(Step.FAVOUR)
-def hasten_unit(europe: Europe, on: On) -> Menu:
+def hasten_unit(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may move one unit on the Turn Track so that it arrives a turn sooner (15.11).")
     menu.option(Option.DONE, "Hasten no unit")
-    for unit in _delayed_units(europe, on.faction):
+    for unit in _delayed_units(europe, args.faction):
         label = f"Hasten {europe.names.counters[unit]}, due in {europe.counters[unit].due} turns"
         menu.counter(unit, label, partial(_hasten, europe, unit))
     return menu
 
 
 def _has_location(europe: Europe, unit: int) -> bool:
-    return find_locations(europe.board, europe.state, europe.work, unit, False)
+    return find_locations(europe.board, europe.state, europe.scratch, unit, False)
 
 
 def replacements(europe: Europe, faction: int, kinds: int) -> Iterator[int]:
@@ -78,43 +78,43 @@ def _offer_replacements(europe: Europe, menu: Menu, faction: int, units: Iterabl
 
 
 @decision(Step.FAVOUR)
-def receive_step(europe: Europe, on: On) -> Menu:
-    """Of the kinds `on.amount`."""
+def receive_step(europe: Europe, args: TaskArgs) -> Menu:
+    """Of the kinds `args.amount`."""
     menu = Menu("Choose the unit to place as a replacement (1.3.4).")
-    return _offer_replacements(europe, menu, on.faction, replacements(europe, on.faction, on.amount))
+    return _offer_replacements(europe, menu, args.faction, replacements(europe, args.faction, args.amount))
 
 
 @procedure
-def military_aid(europe: Europe, on: On) -> None:
-    europe.announce("15.21", on.faction)
-    europe.then(choose_aid(on.faction))
+def military_aid(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.21", args.faction)
+    europe.then(choose_aid(args.faction))
 
 
 @decision(Step.CHOOSE_COURSE)
-def choose_aid(europe: Europe, on: On) -> Menu:
+def choose_aid(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose your Military Aid (15.21).")
     menu.option(Option.DONE, "Take nothing")
-    if has_replacement(europe, on.faction, MINOR):
-        menu.option(Option.MINOR_STEP, "Receive a Minor Country step", receive_step(on.faction, amount=MINOR))
-    if has_replacement(europe, on.faction, COLONIAL):
-        menu.option(Option.COLONIAL_STEP, "Receive a colonial step", receive_step(on.faction, amount=COLONIAL))
-    if _delayed_units(europe, on.faction):
-        menu.option(Option.HASTEN, "Take a Delay Reduction", delay_reduction(on.faction))
+    if has_replacement(europe, args.faction, MINOR):
+        menu.option(Option.MINOR_STEP, "Receive a Minor Country step", receive_step(args.faction, amount=MINOR))
+    if has_replacement(europe, args.faction, COLONIAL):
+        menu.option(Option.COLONIAL_STEP, "Receive a colonial step", receive_step(args.faction, amount=COLONIAL))
+    if _delayed_units(europe, args.faction):
+        menu.option(Option.HASTEN, "Take a Delay Reduction", delay_reduction(args.faction))
     return menu
 
 
 @procedure
-def successful_improvements(europe: Europe, on: On) -> None:
-    europe.announce("15.38", on.faction)
-    europe.then(improve_partner(on.faction))
+def successful_improvements(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.38", args.faction)
+    europe.then(improve_partner(args.faction))
 
 
 @decision(Step.FAVOUR)
-def improve_partner(europe: Europe, on: On) -> Menu:
+def improve_partner(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may bring in a counter of your Partnership Country (15.38).")
     menu.option(Option.DONE, "Bring in nothing")
     expandable = (europe.find("France"), europe.find("Italy"))
-    partners = [country for country in europe.minors(Status.ACTIVE, on.faction) if europe.areas[country].partner]
+    partners = [country for country in europe.minors(Status.ACTIVE, args.faction) if europe.areas[country].partner]
     for unit in europe.spare([unit for country in partners for unit in europe.of_nation(country)]):
         printed, counter, name = europe.board.prints[unit], europe.counters[unit], europe.names.counters[unit]
         economy = printed.token == Token.WAR_ECONOMY
@@ -126,13 +126,13 @@ def improve_partner(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def volkssturm(europe: Europe, on: On) -> None:
-    europe.announce("15.40", on.faction)
+def volkssturm(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.40", args.faction)
     europe.then(raise_volkssturm(AXIS))
 
 
 @decision(Step.FAVOUR)
-def raise_volkssturm(europe: Europe, on: On) -> Menu:
+def raise_volkssturm(europe: Europe, args: TaskArgs) -> Menu:
     """A unit that has yet to enter play comes before one that is back in the Force Pool."""
     menu = Menu("You may place a Volkssturm unit as a replacement (15.40).")
     menu.option(Option.DONE, "Raise no unit")

@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import lose_steps, steps_on_map
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import offer_area_tables
 from tkenv.games.totaler_krieg.politics.events.diplomacy import roll_for_influence
 from tkenv.games.totaler_krieg.politics.lands import create_country
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NATIONALIST,
@@ -22,6 +21,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.jit.records import NONE
 
 REPUBLIC_WINS = news("civil war", "The Republicans win the Civil War in {country}.")
 NATIONALISTS_WIN = news("civil war", "The Nationalists win the Civil War in {country}.")
@@ -32,10 +32,10 @@ def is_raging(europe: Europe) -> bool:
     return europe.displays.civil_war != NONE
 
 
-def _begins(europe: Europe, rule: str, on: On) -> bool:
+def _begins(europe: Europe, rule: str, args: TaskArgs) -> bool:
     """Whether there is a Civil War for the event to take place in. If so, it is announced."""
     if is_raging(europe):
-        europe.announce(rule, on.faction, europe.displays.civil_war)
+        europe.announce(rule, args.faction, europe.displays.civil_war)
     return is_raging(europe)
 
 
@@ -55,103 +55,103 @@ def _advance(europe: Europe, side: int) -> list[Call]:
 
 
 @procedure
-def civil_war_defeat(europe: Europe, on: On) -> None:
-    if _begins(europe, "15.4", on):
-        europe.then(*_advance(europe, REPUBLICAN if on.faction == AXIS else NATIONALIST))
+def civil_war_defeat(europe: Europe, args: TaskArgs) -> None:
+    if _begins(europe, "15.4", args):
+        europe.then(*_advance(europe, REPUBLICAN if args.faction == AXIS else NATIONALIST))
 
 
 @procedure
-def civil_war_victory(europe: Europe, on: On) -> None:
-    if _begins(europe, "15.5", on):
-        europe.then(*_advance(europe, NATIONALIST if on.faction == AXIS else REPUBLICAN))
+def civil_war_victory(europe: Europe, args: TaskArgs) -> None:
+    if _begins(europe, "15.5", args):
+        europe.then(*_advance(europe, NATIONALIST if args.faction == AXIS else REPUBLICAN))
 
 
 @decision(Step.STRIKE)
-def take_civil_war_city(europe: Europe, on: On) -> Menu:
-    """`on.amount` is the side that gains it."""
-    winners = "Nationalists" if on.amount == NATIONALIST else "Republicans"
+def take_civil_war_city(europe: Europe, args: TaskArgs) -> Menu:
+    """`args.amount` is the side that gains it."""
+    winners = "Nationalists" if args.amount == NATIONALIST else "Republicans"
     menu = Menu(f"Choose the marker that goes over to the {winners} (15.4, 15.5).")
-    for unit in _exposed(europe, 1 - on.amount):
+    for unit in _exposed(europe, 1 - args.amount):
         hex_ = europe.counters[unit].place
         label = f"Flip the marker in {europe.names.describe_place(hex_)}"
-        menu.place(hex_, label, partial(europe.send, unit, hex_, face=on.amount))
+        menu.place(hex_, label, partial(europe.send, unit, hex_, face=args.amount))
     return menu
 
 
 @procedure
-def settle_civil_war(europe: Europe, on: On) -> None:
-    """End the Civil War, if the side `on.amount` holds every marker."""
-    if _exposed(europe, 1 - on.amount):
+def settle_civil_war(europe: Europe, args: TaskArgs) -> None:
+    """End the Civil War, if the side `args.amount` holds every marker."""
+    if _exposed(europe, 1 - args.amount):
         return
     displays, strongholds = europe.displays, _placed(europe, Token.CIVIL_WAR_STRONGHOLD)
-    europe.tell(REPUBLIC_WINS if on.amount == REPUBLICAN else NATIONALISTS_WIN, country=displays.civil_war)
-    if on.amount == REPUBLICAN:  # one Stronghold stays: that in the Capital, if there are two
+    europe.tell(REPUBLIC_WINS if args.amount == REPUBLICAN else NATIONALISTS_WIN, country=displays.civil_war)
+    if args.amount == REPUBLICAN:  # one Stronghold stays: that in the Capital, if there are two
         capital = europe.board.countries[displays.civil_war].capital
         strongholds = sorted(strongholds, key=lambda unit: europe.counters[unit].place != capital)[1:]
     else:
         displays.republican_support = NONE
     for unit in _placed(europe, Token.CIVIL_WAR_CENTER) + strongholds:
         europe.send(unit, REMOVED)
-    europe.then(reap_civil_war(on.faction), end_civil_war(on.faction))
+    europe.then(reap_civil_war(args.faction), end_civil_war(args.faction))
 
 
 @decision(Step.CHOOSE_COURSE)
-def reap_civil_war(europe: Europe, on: On) -> Menu:
+def reap_civil_war(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Your side has won the Civil War. You may roll on an Area Table for Influence (15.4, 15.5).")
     menu.option(Option.DONE, "Do not roll")
-    return offer_area_tables(europe, menu, lambda table: roll_for_influence(on.faction, amount=table))
+    return offer_area_tables(europe, menu, lambda table: roll_for_influence(args.faction, amount=table))
 
 
 @procedure
-def end_civil_war(europe: Europe, on: On) -> None:
+def end_civil_war(europe: Europe, args: TaskArgs) -> None:
     europe.displays.civil_war = NONE
 
 
 @procedure
-def no_pasaran(europe: Europe, on: On) -> None:
-    if _begins(europe, "15.29", on):
-        europe.then(hold_the_line(on.faction))
+def no_pasaran(europe: Europe, args: TaskArgs) -> None:
+    if _begins(europe, "15.29", args):
+        europe.then(hold_the_line(args.faction))
 
 
 @decision(Step.CHOOSE_COURSE)
-def hold_the_line(europe: Europe, on: On) -> Menu:
+def hold_the_line(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("No Pasaran! Give up a step, or suffer a Civil War Defeat (15.29).")
-    if steps_on_map(europe, on.faction):
-        menu.option(Option.LOSE_STEP, "Eliminate one of your steps", lose_steps(on.faction, amount=1))
-    menu.option(Option.CIVIL_WAR_DEFEAT, "Suffer a Civil War Defeat", civil_war_defeat(on.faction))
+    if steps_on_map(europe, args.faction):
+        menu.option(Option.LOSE_STEP, "Eliminate one of your steps", lose_steps(args.faction, amount=1))
+    menu.option(Option.CIVIL_WAR_DEFEAT, "Suffer a Civil War Defeat", civil_war_defeat(args.faction))
     return menu
 
 
 @procedure
-def provincial_independence(europe: Europe, on: On) -> None:
-    if _begins(europe, "15.34", on):
+def provincial_independence(europe: Europe, args: TaskArgs) -> None:
+    if _begins(europe, "15.34", args):
         europe.then(choose_breakaway(WESTERN))
 
 
 @decision(Step.CHOOSE_FRIEND)
-def choose_breakaway(europe: Europe, on: On) -> Menu:
+def choose_breakaway(europe: Europe, args: TaskArgs) -> Menu:
     menu, country = Menu("Choose the Breakaway Region that becomes independent (15.34)."), europe.displays.civil_war
     for unit in _placed(europe, Token.CIVIL_WAR_CENTER, REPUBLICAN):
         hex_ = europe.counters[unit].place
         region = europe.gazetteer.area_of[hex_]
         breakaway = region in europe.parts(country)[1:] and europe.pack.map.areas[europe.names.areas[region]].capital
         if breakaway and europe.board.hexes[hex_].city:
-            menu.country(region, f"Make {europe.name(region)} independent", break_away(on.faction, land=region))
+            menu.country(region, f"Make {europe.name(region)} independent", break_away(args.faction, land=region))
     return menu
 
 
 @procedure
-def break_away(europe: Europe, on: On) -> None:
+def break_away(europe: Europe, args: TaskArgs) -> None:
     for unit in _placed(europe, Token.CIVIL_WAR_CENTER):
-        if europe.gazetteer.area_of[europe.counters[unit].place] == on.land:
+        if europe.gazetteer.area_of[europe.counters[unit].place] == args.land:
             europe.send(unit, REMOVED)
-    create_country(europe, on.land)
+    create_country(europe, args.land)
 
 
 @procedure
-def republican_infighting(europe: Europe, on: On) -> None:
-    if _begins(europe, "15.35", on):
-        europe.then(exploit_infighting(on.faction))
+def republican_infighting(europe: Europe, args: TaskArgs) -> None:
+    if _begins(europe, "15.35", args):
+        europe.then(exploit_infighting(args.faction))
 
 
 def _flip_support(europe: Europe, sponsor: int) -> None:
@@ -160,28 +160,30 @@ def _flip_support(europe: Europe, sponsor: int) -> None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def exploit_infighting(europe: Europe, on: On) -> Menu:
+def exploit_infighting(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose what comes of Republican Infighting (15.35).")
-    if on.faction == AXIS:
+    if args.faction == AXIS:
         menu.option(Option.CIVIL_WAR_VICTORY, "Win a Civil War Victory", civil_war_victory(AXIS))
     else:
-        menu.option(Option.CIVIL_WAR_DEFEAT, "Suffer a Civil War Defeat", civil_war_defeat(on.faction))
+        menu.option(Option.CIVIL_WAR_DEFEAT, "Suffer a Civil War Defeat", civil_war_defeat(args.faction))
     other = europe.in_play(SOVIET if europe.displays.republican_support == WESTERN else WESTERN)
     menu.option(Option.FLIP_SUPPORT, "Flip the Republican Support marker", partial(_flip_support, europe, other))
     return menu
 
 
 @procedure
-def the_bell_tolls_for_thee(europe: Europe, on: On) -> None:
-    if _begins(europe, "15.39", on):
-        europe.then(send_volunteers(on.faction))
+def the_bell_tolls_for_thee(europe: Europe, args: TaskArgs) -> None:
+    if _begins(europe, "15.39", args):
+        europe.then(send_volunteers(args.faction))
 
 
 @decision(Step.CHOOSE_COURSE)
-def send_volunteers(europe: Europe, on: On) -> Menu:
+def send_volunteers(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may give up a step for a Civil War Victory (15.39).")
     menu.option(Option.DONE, "Treat it as No Result")
-    if steps_on_map(europe, on.faction):
+    if steps_on_map(europe, args.faction):
         label = "Eliminate one of your steps, and win a Civil War Victory"
-        menu.option(Option.CIVIL_WAR_VICTORY, label, lose_steps(on.faction, amount=1), civil_war_victory(on.faction))
+        menu.option(
+            Option.CIVIL_WAR_VICTORY, label, lose_steps(args.faction, amount=1), civil_war_victory(args.faction)
+        )
     return menu

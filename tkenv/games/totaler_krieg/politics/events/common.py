@@ -2,22 +2,22 @@
 
 from collections.abc import Callable
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.activation import activate, activate_as_allied
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.influence import shielded_by_civil_war
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, On
+from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Option
+from tkenv.jit.records import NONE
 
 ALTERNATIVES = (Option.FIRST, Option.SECOND, Option.THIRD, Option.FOURTH, Option.FIFTH, Option.SIXTH)
 FACTION_OPTIONS = (Option.AXIS, Option.WESTERN, Option.SOVIET)
 
 
-def befalls_neutral(europe: Europe, rule: str, on: On) -> bool:
-    """Whether an event can be applied to `on.country`, a neutral that is not in Civil War. If so, it is announced."""
-    if not europe.is_neutral(on.country) or shielded_by_civil_war(europe, on.country):
+def befalls_neutral(europe: Europe, rule: str, args: TaskArgs) -> bool:
+    """Whether an event can be applied to `args.country`, a neutral that is not in Civil War. If so, it is announced."""
+    if not europe.is_neutral(args.country) or shielded_by_civil_war(europe, args.country):
         return False
-    europe.announce(rule, on.faction, on.country)
+    europe.announce(rule, args.faction, args.country)
     return True
 
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.activation import END_POLICY, FREE_PASSAGE, NO_MOBILIZATION_ROLL, activate
 from tkenv.games.totaler_krieg.politics.casualties import lose_steps, offer_steps, place_of, steps_on_map
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -19,117 +18,118 @@ from tkenv.games.totaler_krieg.politics.influence import (
 )
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.rolls import roll_area, roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import AXIS, WESTERN, Leaning, Option, Status, Step, War
+from tkenv.jit.records import NONE
 
 STAYS_NEUTRAL = news("no effect", "{country} stays neutral, because of a marker in it.")
 
 
 @procedure
-def border_war(europe: Europe, on: On) -> None:
+def border_war(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.2."""
-    if befalls_neutral(europe, "15.2", on):
-        europe.then(activate(on.faction, country=on.country), attack_neighbour(on.faction, country=on.country))
+    if befalls_neutral(europe, "15.2", args):
+        europe.then(activate(args.faction, country=args.country), attack_neighbour(args.faction, country=args.country))
 
 
 @decision(Step.CHOOSE_TARGET)
-def attack_neighbour(europe: Europe, on: On) -> Menu:
-    menu = Menu(f"Choose the neighbour that {europe.name(on.country)} goes to war with (15.2, 15.26).")
-    near = europe.neighbours(europe.lands(on.country, dependents=True))
+def attack_neighbour(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"Choose the neighbour that {europe.name(args.country)} goes to war with (15.2, 15.26).")
+    near = europe.neighbours(europe.lands(args.country, dependents=True))
     for country in open_to_events(europe):
         if country in near:
-            menu.country(country, f"Activate {europe.name(country)} as an enemy", make_enemy(on.faction, country))
+            menu.country(country, f"Activate {europe.name(country)} as an enemy", make_enemy(args.faction, country))
     return menu
 
 
 @procedure
-def country_joins_axis(europe: Europe, on: On) -> None:
+def country_joins_axis(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.6."""
-    if not befalls_neutral(europe, "15.6", on):
+    if not befalls_neutral(europe, "15.6", args):
         return
-    held_back = leans_away(europe, on.country, AXIS) or has_enemy_stronghold(europe, on.country, AXIS)
+    held_back = leans_away(europe, args.country, AXIS) or has_enemy_stronghold(europe, args.country, AXIS)
     if held_back:
-        europe.tell(STAYS_NEUTRAL, country=on.country)
-    europe.then((remove_obstacle if held_back else activate)(AXIS, country=on.country))
+        europe.tell(STAYS_NEUTRAL, country=args.country)
+    europe.then((remove_obstacle if held_back else activate)(AXIS, country=args.country))
 
 
 @decision(Step.CHOOSE_COURSE)
-def remove_obstacle(europe: Europe, on: On) -> Menu:
-    menu = Menu(f"{europe.name(on.country)} does not join the Axis yet. Choose a marker to remove from it (15.6).")
-    if leans_away(europe, on.country, AXIS):
-        label = f"Remove the {name_leaning(europe, on.country)}"
-        menu.option(Option.REMOVE_MARKER, label, partial(set_leaning, europe, on.country, Leaning.NONE))
-    if has_enemy_stronghold(europe, on.country, AXIS):
+def remove_obstacle(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"{europe.name(args.country)} does not join the Axis yet. Choose a marker to remove from it (15.6).")
+    if leans_away(europe, args.country, AXIS):
+        label = f"Remove the {name_leaning(europe, args.country)}"
+        menu.option(Option.REMOVE_MARKER, label, partial(set_leaning, europe, args.country, Leaning.NONE))
+    if has_enemy_stronghold(europe, args.country, AXIS):
         label = "Remove the Republican Stronghold marker"
-        menu.option(Option.REMOVE_STRONGHOLD, label, partial(remove_stronghold, europe, on.country))
+        menu.option(Option.REMOVE_STRONGHOLD, label, partial(remove_stronghold, europe, args.country))
     return menu
 
 
 @procedure
-def coup_detat(europe: Europe, on: On) -> None:
+def coup_detat(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.9."""
-    if befalls_neutral(europe, "15.9", on):
-        europe.then(make_enemy(on.faction, on.country, NO_MOBILIZATION_ROLL))
+    if befalls_neutral(europe, "15.9", args):
+        europe.then(make_enemy(args.faction, args.country, NO_MOBILIZATION_ROLL))
 
 
 @procedure
-def declare_war(europe: Europe, on: On) -> None:
+def declare_war(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.10. It applies to a Civil War Country too."""
-    if europe.is_neutral(on.country):
-        europe.announce("15.10", on.faction, on.country)
-        europe.then(make_enemy(on.faction, on.country, END_POLICY if on.faction == AXIS else 0))
+    if europe.is_neutral(args.country):
+        europe.announce("15.10", args.faction, args.country)
+        europe.then(make_enemy(args.faction, args.country, END_POLICY if args.faction == AXIS else 0))
 
 
 @procedure
-def diplomatic_success(europe: Europe, on: On) -> None:
+def diplomatic_success(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.13."""
-    europe.announce("15.13", on.faction)
-    europe.then(roll_for_influence(on.faction, amount=on.amount))
+    europe.announce("15.13", args.faction)
+    europe.then(roll_for_influence(args.faction, amount=args.amount))
 
 
 @procedure
-def roll_for_influence(europe: Europe, on: On) -> None:
-    """On the Area Table `on.amount`."""
-    country = roll_area(europe, on.faction, on.amount)
+def roll_for_influence(europe: Europe, args: TaskArgs) -> None:
+    """On the Area Table `args.amount`."""
+    country = roll_area(europe, args.faction, args.amount)
     if europe.is_neutral(country):
-        europe.then(influence(on.faction, country=country))
+        europe.then(influence(args.faction, country=country))
 
 
 @procedure
-def free_passage(europe: Europe, on: On) -> None:
+def free_passage(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.15."""
-    if not befalls_neutral(europe, "15.15", on):
+    if not befalls_neutral(europe, "15.15", args):
         return
-    if leans_away(europe, on.country, on.faction):
-        europe.tell(STAYS_NEUTRAL, country=on.country)
-        set_leaning(europe, on.country, Leaning.NONE)
+    if leans_away(europe, args.country, args.faction):
+        europe.tell(STAYS_NEUTRAL, country=args.country)
+        set_leaning(europe, args.country, Leaning.NONE)
     else:
-        europe.then(activate(on.faction, country=on.country, amount=FREE_PASSAGE | NO_MOBILIZATION_ROLL))
+        europe.then(activate(args.faction, country=args.country, amount=FREE_PASSAGE | NO_MOBILIZATION_ROLL))
 
 
 @procedure
-def neutrality(europe: Europe, on: On) -> None:
+def neutrality(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.27."""
-    if befalls_neutral(europe, "15.27", on) and europe.areas[on.country].leaning != Leaning.NEUTRALITY:
-        set_leaning(europe, on.country, Leaning.NONE if europe.areas[on.country].leaning else Leaning.NEUTRALITY)
+    if befalls_neutral(europe, "15.27", args) and europe.areas[args.country].leaning != Leaning.NEUTRALITY:
+        set_leaning(europe, args.country, Leaning.NONE if europe.areas[args.country].leaning else Leaning.NEUTRALITY)
 
 
 @procedure
-def minor_country_politics(europe: Europe, on: On) -> None:
+def minor_country_politics(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.26."""
-    europe.announce("15.26", on.faction)
-    europe.then(choose_area_to_stir(on.faction))
+    europe.announce("15.26", args.faction)
+    europe.then(choose_area_to_stir(args.faction))
 
 
 @decision(Step.CHOOSE_COURSE)
-def choose_area_to_stir(europe: Europe, on: On) -> Menu:
+def choose_area_to_stir(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose an Area Table for Minor Country Politics (15.26).")
-    return offer_area_tables(europe, menu, lambda table: stir_area(on.faction, amount=table))
+    return offer_area_tables(europe, menu, lambda table: stir_area(args.faction, amount=table))
 
 
 @procedure
-def stir_area(europe: Europe, on: On) -> None:
-    rolled = roll_area(europe, on.faction, on.amount)
+def stir_area(europe: Europe, args: TaskArgs) -> None:
+    rolled = roll_area(europe, args.faction, args.amount)
     if rolled == NONE or europe.board.countries[rolled].major:
         return
     area, total_war = europe.areas[rolled], europe.displays.war == War.TOTAL_WAR
@@ -144,16 +144,16 @@ def stir_area(europe: Europe, on: On) -> None:
 
 
 @decision(Step.SACRIFICE)
-def suffer_uprising(europe: Europe, on: On) -> Menu:
-    lands = europe.lands(on.land) or europe.parts(on.land)
+def suffer_uprising(europe: Europe, args: TaskArgs) -> Menu:
+    lands = europe.lands(args.land) or europe.parts(args.land)
     steps = [unit for unit in steps_on_map(europe, AXIS) if europe.gazetteer.area_of[place_of(europe, unit)] in lands]
-    return offer_steps(europe, Menu(f"An uprising in {europe.name(on.land)} costs you a step there (15.26)."), steps)
+    return offer_steps(europe, Menu(f"An uprising in {europe.name(args.land)} costs you a step there (15.26)."), steps)
 
 
 @decision(Step.CHOOSE_COURSE)
-def risk_incident(europe: Europe, on: On) -> Menu:
-    name = europe.name(on.country)
+def risk_incident(europe: Europe, args: TaskArgs) -> Menu:
+    name = europe.name(args.country)
     menu = Menu(f"You may roll on the Diplomatic Incident Table for {name} (15.26).")
     menu.option(Option.DONE, f"Leave {name} alone")
-    menu.option(Option.INCIDENT, f"Roll for {name}", roll_on(europe, "diplomatic incident", AXIS, on.country))
+    menu.option(Option.INCIDENT, f"Roll for {name}", roll_on(europe, "diplomatic incident", AXIS, args.country))
     return menu

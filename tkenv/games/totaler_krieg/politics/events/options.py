@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.civil_war import civil_war_defeat, civil_war_victory, is_raging
 from tkenv.games.totaler_krieg.politics.events.common import FACTION_OPTIONS, first
@@ -33,7 +32,7 @@ from tkenv.games.totaler_krieg.politics.influence import (
 )
 from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, FACTION_TITLES
 from tkenv.games.totaler_krieg.politics.postures import end_policy
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     DELAY_BOX,
@@ -54,6 +53,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
+from tkenv.jit.records import NONE
 
 
 def _granting_passage(europe: Europe, faction: int) -> list[int]:
@@ -66,9 +66,9 @@ def _offer_wider_involvement(europe: Europe, menu: Menu, faction: int) -> None:
 
 
 @decision(Step.CHOOSE_FRIEND)
-def involve_minor(europe: Europe, on: On) -> Menu:
+def involve_minor(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the country that loses its Free Passage marker (14.13).")
-    for country in _granting_passage(europe, on.faction):
+    for country in _granting_passage(europe, args.faction):
         menu.country(country, f"Involve {europe.name(country)} fully", partial(end_free_passage, europe, country))
     return menu
 
@@ -90,9 +90,9 @@ def _offer_policies(europe: Europe, menu: Menu, boxes: list[int], truce: Posture
 
 
 @procedure
-def neutrals_pressured(europe: Europe, on: On) -> None:
-    europe.announce("15.28", on.faction)
-    europe.then(apply_pressure(on.faction))
+def neutrals_pressured(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.28", args.faction)
+    europe.then(apply_pressure(args.faction))
 
 
 def _open_to_discussion(europe: Europe, faction: int) -> list[int]:
@@ -115,8 +115,8 @@ def _seize(europe: Europe, fleet: int) -> None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def apply_pressure(europe: Europe, on: On) -> Menu:
-    menu, faction = Menu("Choose what comes of Neutrals Pressured (15.28)."), on.faction
+def apply_pressure(europe: Europe, args: TaskArgs) -> Menu:
+    menu, faction = Menu("Choose what comes of Neutrals Pressured (15.28)."), args.faction
     menu.option(Option.MINOR_COUNTRY_POLITICS, "Turn it into Minor Country Politics", minor_country_politics(faction))
     if _open_to_discussion(europe, faction):
         menu.option(Option.INFLUENCE, "Place or remove a marker in a neutral", discuss_neutrality(faction))
@@ -140,31 +140,31 @@ def apply_pressure(europe: Europe, on: On) -> Menu:
 
 
 @decision(Step.CHOOSE_FRIEND)
-def discuss_neutrality(europe: Europe, on: On) -> Menu:
+def discuss_neutrality(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a neutral in which to place or remove a marker (15.28).")
-    for country in _open_to_discussion(europe, on.faction):
+    for country in _open_to_discussion(europe, args.faction):
         name = europe.name(country)
-        if leans_away(europe, country, on.faction):
+        if leans_away(europe, country, args.faction):
             label, leaning = f"Remove the {name_leaning(europe, country)} from {name}", Leaning.NONE
         else:
-            label, leaning = f"Place your Influence marker in {name}", leaning_to(on.faction)
+            label, leaning = f"Place your Influence marker in {name}", leaning_to(args.faction)
         menu.country(country, label, partial(set_leaning, europe, country, leaning))
     return menu
 
 
 @decision(Step.CHOOSE_COURSE)
-def reassess_policies(europe: Europe, on: On) -> Menu:
+def reassess_policies(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Policy that gives way to a Reassess Policy Truce (15.28).")
-    return _offer_policies(europe, menu, _endable(europe, boxes_of(europe, on.faction)), Posture.REASSESS_POLICY)
+    return _offer_policies(europe, menu, _endable(europe, boxes_of(europe, args.faction)), Posture.REASSESS_POLICY)
 
 
 # Political Option
 
 
 @procedure
-def political_option(europe: Europe, on: On) -> None:
-    europe.announce("15.31", on.faction)
-    europe.then(choose_political_option(on.faction))
+def political_option(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.31", args.faction)
+    europe.then(choose_political_option(args.faction))
 
 
 def _allies_concerned(faction: int) -> tuple[int, ...]:
@@ -178,8 +178,8 @@ def _may_go_to_war(europe: Europe, faction: int) -> list[int]:
 
 
 @decision(Step.CHOOSE_COURSE)
-def choose_political_option(europe: Europe, on: On) -> Menu:
-    menu, faction = Menu("Choose a Political Option (15.31)."), on.faction
+def choose_political_option(europe: Europe, args: TaskArgs) -> Menu:
+    menu, faction = Menu("Choose a Political Option (15.31)."), args.faction
     menu.option(Option.DONE, "Do nothing")
     if is_raging(europe):
         menu.option(Option.CIVIL_WAR_VICTORY, "Win a Civil War Victory", civil_war_victory(faction))
@@ -204,25 +204,27 @@ def choose_political_option(europe: Europe, on: On) -> Menu:
 
 
 @decision(Step.CHOOSE_COURSE)
-def hold_peace_talks(europe: Europe, on: On) -> Menu:
-    """With the Allied faction `on.amount`."""
+def hold_peace_talks(europe: Europe, args: TaskArgs) -> Menu:
+    """With the Allied faction `args.amount`."""
     menu = Menu("Choose the Truce to increase or reduce (15.31).")
-    for box in boxes_of(europe, on.amount):
+    for box in boxes_of(europe, args.amount):
         if has_truce(europe, box):
-            offer_box(europe, menu, box, f"Change the Truce of {BOX_TITLES[box]}", change_truce(on.faction, amount=box))
+            offer_box(
+                europe, menu, box, f"Change the Truce of {BOX_TITLES[box]}", change_truce(args.faction, amount=box)
+            )
     return menu
 
 
 @decision(Step.CHOOSE_COURSE)
-def choose_who_fails(europe: Europe, on: On) -> Menu:
+def choose_who_fails(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the faction that suffers the Failure (15.31).")
     for victim in range(NUM_FACTIONS):
-        if victim != on.faction and europe.board.plays[victim]:
+        if victim != args.faction and europe.board.plays[victim]:
             label = f"Make {FACTION_TITLES[victim]} suffer it"
-            menu.option(FACTION_OPTIONS[victim], label, failure(victim, amount=on.amount))
+            menu.option(FACTION_OPTIONS[victim], label, failure(victim, amount=args.amount))
     return menu
 
 
 @decision(Step.CHOOSE_TARGET)
-def choose_policy_to_end(europe: Europe, on: On) -> Menu:
-    return _offer_policies(europe, Menu("Choose the Policy to end (15.31)."), _may_go_to_war(europe, on.faction))
+def choose_policy_to_end(europe: Europe, args: TaskArgs) -> Menu:
+    return _offer_policies(europe, Menu("Choose the Policy to end (15.31)."), _may_go_to_war(europe, args.faction))

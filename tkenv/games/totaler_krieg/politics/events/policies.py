@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.alignment import alignments
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import first, grant_blitz
@@ -17,7 +16,7 @@ from tkenv.games.totaler_krieg.politics.postures import (
     set_posture,
     title,
 )
-from tkenv.games.totaler_krieg.politics.tasks import Consequence, Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Consequence, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -33,6 +32,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.jit.records import NONE
 
 
 def _country_of(europe: Europe, box: int) -> int:
@@ -87,30 +87,30 @@ def _truce_changes(europe: Europe, prompt: str, box: int) -> Menu:
 
 
 @decision(Step.CHOOSE_COURSE)
-def change_truce(europe: Europe, on: On) -> Menu:
-    """In the Posture Box `on.amount`."""
-    return _truce_changes(europe, f"Change the Truce of {BOX_TITLES[on.amount]} by one level (15.31).", on.amount)
+def change_truce(europe: Europe, args: TaskArgs) -> Menu:
+    """In the Posture Box `args.amount`."""
+    return _truce_changes(europe, f"Change the Truce of {BOX_TITLES[args.amount]} by one level (15.31).", args.amount)
 
 
 @decision(Step.CHOOSE_COURSE)
-def reconsider_truce(europe: Europe, on: On) -> Menu:
+def reconsider_truce(europe: Europe, args: TaskArgs) -> Menu:
     """The same, but optional."""
-    menu = _truce_changes(europe, f"You may change the Truce of {BOX_TITLES[on.amount]} (15.23).", on.amount)
+    menu = _truce_changes(europe, f"You may change the Truce of {BOX_TITLES[args.amount]} (15.23).", args.amount)
     menu.option(Option.DONE, "Leave it as it is")
     return menu
 
 
 @procedure
-def open_negotiations(europe: Europe, on: On) -> None:
+def open_negotiations(europe: Europe, args: TaskArgs) -> None:
     """In each of the faction's Posture Boxes that is empty."""
-    for box in boxes_of(europe, on.faction):
+    for box in boxes_of(europe, args.faction):
         if posture_in(europe, box) == Posture.WAR:
             set_posture(europe, box, Posture.NEGOTIATION)
 
 
 @procedure
-def military_takeover(europe: Europe, on: On) -> None:
-    europe.announce("15.23", on.faction)
+def military_takeover(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.23", args.faction)
     displays = europe.displays
     if displays.ss_europa != NONE:
         displays.no_retreat, displays.ss_europa = displays.ss_europa, NONE
@@ -136,30 +136,30 @@ def possible_enemies(europe: Europe, faction: int) -> list[int]:
 
 
 @decision(Step.CHOOSE_TARGET)
-def choose_enemy(europe: Europe, on: On) -> Menu:
+def choose_enemy(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a neutral to declare war on (15.10).")
-    for country in possible_enemies(europe, on.faction):
-        menu.country(country, f"Declare war on {europe.name(country)}", declare_war(on.faction, country=country))
+    for country in possible_enemies(europe, args.faction):
+        menu.country(country, f"Declare war on {europe.name(country)}", declare_war(args.faction, country=country))
     return menu
 
 
 @procedure
-def successful_challenge(europe: Europe, on: On) -> None:
-    """`on.amount` is the Posture Box of the country that the card names."""
-    if on.faction != AXIS:
-        europe.announce("15.37", on.faction)
-        europe.then(follow_up_challenge(on.faction, amount=on.amount))
+def successful_challenge(europe: Europe, args: TaskArgs) -> None:
+    """`args.amount` is the Posture Box of the country that the card names."""
+    if args.faction != AXIS:
+        europe.announce("15.37", args.faction)
+        europe.then(follow_up_challenge(args.faction, amount=args.amount))
 
 
 @decision(Step.CHOOSE_COURSE)
-def follow_up_challenge(europe: Europe, on: On) -> Menu:
-    menu, box = Menu("Choose what comes of your Successful Challenge (15.37)."), on.amount
+def follow_up_challenge(europe: Europe, args: TaskArgs) -> Menu:
+    menu, box = Menu("Choose what comes of your Successful Challenge (15.37)."), args.amount
     menu.option(Option.DONE, "Do nothing")
     menu.option(
-        Option.ATTACK, "Take a Blitz marker for your next Support Segment", partial(grant_blitz, europe, on.faction)
+        Option.ATTACK, "Take a Blitz marker for your next Support Segment", partial(grant_blitz, europe, args.faction)
     )
     if europe.neutrals():
-        menu.option(Option.DECLARE_WAR, "Declare war on a neutral", choose_enemy(on.faction))
+        menu.option(Option.DECLARE_WAR, "Declare war on a neutral", choose_enemy(args.faction))
     if has_policy(europe, box, Posture.OSTLAND):
         ending = partial(end_policy, europe, posture_in(europe, box))
         menu.option(Option.END_POLICY, f"End {name_policy(europe, box)}", ending)

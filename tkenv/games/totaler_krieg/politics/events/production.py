@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.casualties import (
     describe,
@@ -17,7 +16,7 @@ from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import first, support_units
 from tkenv.games.totaler_krieg.politics.postures import is_truce
 from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.bases import is_air_base
 from tkenv.games.totaler_krieg.rules.geography import is_enemy
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -38,6 +37,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Token,
 )
+from tkenv.jit.records import NONE
 
 GERMAN_RANGE, US_RANGE = 3, 9
 
@@ -50,16 +50,16 @@ def _next_product(europe: Europe, card: int) -> int:
 
 
 @procedure
-def production_success(europe: Europe, on: On) -> None:
-    """`on.amount` is the card."""
-    unit = _next_product(europe, on.amount)
+def production_success(europe: Europe, args: TaskArgs) -> None:
+    """`args.amount` is the card."""
+    unit = _next_product(europe, args.amount)
     if unit == NONE:
         return
     if europe.board.prints[unit].token == Token.ATOMIC_DEVASTATION:  # only the countermix limits these
-        europe.then(project_success(on.faction))
+        europe.then(project_success(args.faction))
         return
-    europe.announce("15.32", on.faction)
-    europe.displays.cards[on.amount].successes += 1
+    europe.announce("15.32", args.faction)
+    europe.displays.cards[args.amount].successes += 1
     europe.send(unit, DELAY_BOX)
 
 
@@ -75,7 +75,7 @@ def _air_bases(europe: Europe, nation: int) -> set[int]:
     table = europe.table
     units = europe.where((table["faction"] == europe.areas[nation].faction) & (table["place"] < NUM_HEXES))
     held = {europe.counters[unit].place for unit in units}
-    return {hex_ for hex_ in held if is_air_base(europe.board, europe.state, europe.work, nation, hex_)}
+    return {hex_ for hex_ in held if is_air_base(europe.board, europe.state, europe.scratch, nation, hex_)}
 
 
 def _atomic_targets(europe: Europe, faction: int) -> list[int]:
@@ -103,28 +103,30 @@ def _atomic_targets(europe: Europe, faction: int) -> list[int]:
 
 
 @procedure
-def project_success(europe: Europe, on: On) -> None:
-    if on.faction != SOVIET:
-        europe.announce("15.33", on.faction)
-        europe.then(drop_atomic_bomb(on.faction))
+def project_success(europe: Europe, args: TaskArgs) -> None:
+    if args.faction != SOVIET:
+        europe.announce("15.33", args.faction)
+        europe.then(drop_atomic_bomb(args.faction))
 
 
 @decision(Step.STRIKE)
-def drop_atomic_bomb(europe: Europe, on: On) -> Menu:
-    menu, bomb = Menu("You may place an Atomic Devastation marker (15.33)."), _bomb(europe, on.faction)
+def drop_atomic_bomb(europe: Europe, args: TaskArgs) -> Menu:
+    menu, bomb = Menu("You may place an Atomic Devastation marker (15.33)."), _bomb(europe, args.faction)
     menu.option(Option.DONE, "Do not use the bomb")
-    for hex_ in _atomic_targets(europe, on.faction):
+    for hex_ in _atomic_targets(europe, args.faction):
         drop = partial(europe.send, bomb, hex_, Cause.BOMBING)
-        menu.place(hex_, f"Bomb {europe.names.describe_place(hex_)}", drop, choose_bomb_victim(on.faction, place=hex_))
+        menu.place(
+            hex_, f"Bomb {europe.names.describe_place(hex_)}", drop, choose_bomb_victim(args.faction, place=hex_)
+        )
     return menu
 
 
 @decision(Step.STRIKE)
-def choose_bomb_victim(europe: Europe, on: On) -> Menu:
-    menu = Menu(f"You may eliminate one enemy unit or marker in {europe.names.describe_place(on.place)} (15.33).")
+def choose_bomb_victim(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"You may eliminate one enemy unit or marker in {europe.names.describe_place(args.place)} (15.33).")
     menu.option(Option.DONE, "Eliminate nothing")
-    for unit in (*europe.stack(on.place), europe.state.cells[on.place].marker):
-        if unit != NONE and is_enemy(europe.counters[unit].faction, on.faction):
+    for unit in (*europe.stack(args.place), europe.state.cells[args.place].marker):
+        if unit != NONE and is_enemy(europe.counters[unit].faction, args.faction):
             lose = partial(eliminate, europe, unit)
             menu.counter(unit, f"Eliminate {europe.names.counters[unit]}", lose)
     return menu
@@ -151,13 +153,13 @@ def _past_directives(europe: Europe) -> list[int]:
 
 
 @procedure
-def special_weapons_success(europe: Europe, on: On) -> None:
-    europe.announce("15.36", on.faction)
+def special_weapons_success(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.36", args.faction)
     europe.then(use_special_weapons(AXIS))
 
 
 @decision(Step.CHOOSE_COURSE)
-def use_special_weapons(europe: Europe, on: On) -> Menu:
+def use_special_weapons(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose what your Special Weapons achieve (15.36).")
     menu.option(Option.DONE, "Do nothing")
     if _allied_support(europe):
@@ -170,7 +172,7 @@ def use_special_weapons(europe: Europe, on: On) -> Menu:
 
 
 @decision(Step.STRIKE)
-def ground_allied_support(europe: Europe, on: On) -> Menu:
+def ground_allied_support(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose an Allied support unit for the Delay Box (15.36).")
     for unit in _allied_support(europe):
         menu.counter(unit, f"Delay {describe(europe, unit)}", partial(europe.send, unit, DELAY_BOX))
@@ -178,7 +180,7 @@ def ground_allied_support(europe: Europe, on: On) -> Menu:
 
 
 @decision(Step.STRIKE)
-def aim_special_weapons(europe: Europe, on: On) -> Menu:
+def aim_special_weapons(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the hex in which to eliminate an Allied step (15.36).")
     for hex_ in {place_of(europe, unit) for unit in _allied_steps(europe)}:
         menu.place(hex_, f"Strike at {europe.names.describe_place(hex_)}", choose_allied_step(AXIS, place=hex_))
@@ -186,13 +188,13 @@ def aim_special_weapons(europe: Europe, on: On) -> Menu:
 
 
 @decision(Step.STRIKE)
-def choose_allied_step(europe: Europe, on: On) -> Menu:
+def choose_allied_step(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Allied step to eliminate (15.36).")
-    return offer_steps(europe, menu, [unit for unit in _allied_steps(europe) if place_of(europe, unit) == on.place])
+    return offer_steps(europe, menu, [unit for unit in _allied_steps(europe) if place_of(europe, unit) == args.place])
 
 
 @decision(Step.FAVOUR)
-def revive_directive(europe: Europe, on: On) -> Menu:
+def revive_directive(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Production Directive that succeeds (15.36).")
     for card in _past_directives(europe):
         menu.card(card, f"Succeed with {europe.names.describe_card(card)}", production_success(AXIS, amount=card))

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
 from tkenv.games.totaler_krieg.politics.lands import create_country
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.geography import controller
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
@@ -23,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
+from tkenv.jit.records import NONE
 
 NONE_CREATED = news("no effect", "The Axis creates no country.")
 
@@ -59,13 +59,13 @@ def possible_puppets(europe: Europe) -> list[int]:
 
 
 @procedure
-def minor_country_created(europe: Europe, on: On) -> None:
-    europe.announce("15.25", on.faction)
+def minor_country_created(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.25", args.faction)
     europe.then(choose_puppet(AXIS))
 
 
 @decision(Step.CHOOSE_FRIEND)
-def choose_puppet(europe: Europe, on: On) -> Menu:
+def choose_puppet(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may make one of these an Axis Minor Country (15.25).")
     menu.option(Option.DONE, "Create no country", partial(europe.tell, NONE_CREATED))
     for area in possible_puppets(europe):
@@ -74,22 +74,22 @@ def choose_puppet(europe: Europe, on: On) -> Menu:
 
 
 @procedure
-def install_puppet(europe: Europe, on: On) -> None:
-    if not europe.exists(on.country):
-        create_country(europe, on.country)
-    area = europe.areas[on.country]
+def install_puppet(europe: Europe, args: TaskArgs) -> None:
+    if not europe.exists(args.country):
+        create_country(europe, args.country)
+    area = europe.areas[args.country]
     area.status, area.faction, area.ceded = Status.ACTIVE, AXIS, False
     area.claims &= ~(1 << AXIS)
     europe.refresh()
-    europe.announce("15.25", AXIS, on.country)
-    for unit in europe.of_nation(on.country):
+    europe.announce("15.25", AXIS, args.country)
+    for unit in europe.of_nation(args.country):
         printed, counter = europe.board.prints[unit], europe.counters[unit]
         waiting = counter.place == ASIDE and printed.group in (Group.START, Group.EVENT)
         if counter.kind < Kind.AIRDROP and (waiting or counter.place == CONQUERED_BOX):
             europe.send(unit, POOL, Cause.MOBILIZATION)
-    for unit in _partisans_in(europe, europe.lands(on.country)):
+    for unit in _partisans_in(europe, europe.lands(args.country)):
         europe.send(unit, DELAY_BOX, Cause.INTERNMENT)
     for unit in europe.of_nation(europe.board.powers.germany):
         printed = europe.board.prints[unit]
-        if printed.colonial and printed.land == on.country and europe.counters[unit].place <= TURN_TRACK:
+        if printed.colonial and printed.land == args.country and europe.counters[unit].place <= TURN_TRACK:
             europe.send(unit, REMOVED)

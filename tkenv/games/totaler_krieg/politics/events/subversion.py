@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from tkenv.core.records import NONE
 from tkenv.games.totaler_krieg.politics.casualties import offer_steps, place_of, steps_on_map
 from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
 from tkenv.games.totaler_krieg.politics.events.aid import COLONIAL, MINOR, has_replacement, receive_step
 from tkenv.games.totaler_krieg.politics.events.civil_war import is_raging
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Menu, On, decision, procedure
+from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -23,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     War,
 )
+from tkenv.jit.records import NONE
 
 SPONSOR_ROLLED = news("roll", "The roll is {die}: {faction} supports the resistance.")
 
@@ -66,9 +66,9 @@ def _courses(europe: Europe, prompt: str, faction: int) -> Menu:
 
 
 @procedure
-def allies_support_resistance(europe: Europe, on: On) -> None:
-    europe.announce("15.1", on.faction)
-    faction = on.faction
+def allies_support_resistance(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.1", args.faction)
+    faction = args.faction
     if faction == AXIS:
         die = europe.roll()
         faction = europe.in_play(WESTERN if die <= 3 else SOVIET)
@@ -77,22 +77,22 @@ def allies_support_resistance(europe: Europe, on: On) -> None:
 
 
 @decision(Step.CHOOSE_COURSE)
-def support_resistance(europe: Europe, on: On) -> Menu:
-    menu = _courses(europe, "Choose how to support the resistance (15.1).", on.faction)
-    bases = europe.pieces(Kind.PARTISAN_BASE, faction=on.faction, at=range(ASIDE, ASIDE + 1))
+def support_resistance(europe: Europe, args: TaskArgs) -> Menu:
+    menu = _courses(europe, "Choose how to support the resistance (15.1).", args.faction)
+    bases = europe.pieces(Kind.PARTISAN_BASE, faction=args.faction, at=range(ASIDE, ASIDE + 1))
     if bases and europe.displays.war != War.PRE_WAR:
         menu.option(Option.PARTISANS, "Add a Partisan Base to your Force Pool", partial(europe.send, bases[0], POOL))
     return menu
 
 
 @procedure
-def hitler_supports_nationalists(europe: Europe, on: On) -> None:
-    europe.announce("15.18", on.faction)
+def hitler_supports_nationalists(europe: Europe, args: TaskArgs) -> None:
+    europe.announce("15.18", args.faction)
     europe.then(support_nationalists(AXIS))
 
 
 @decision(Step.CHOOSE_COURSE)
-def support_nationalists(europe: Europe, on: On) -> Menu:
+def support_nationalists(europe: Europe, args: TaskArgs) -> Menu:
     menu = _courses(europe, "Choose how to support nationalists (15.18).", AXIS)
     if has_replacement(europe, AXIS, MINOR | COLONIAL):
         label = "Receive a German colonial or Minor Country step"
@@ -101,19 +101,19 @@ def support_nationalists(europe: Europe, on: On) -> Menu:
 
 
 @decision(Step.STRIKE)
-def choose_sabotage(europe: Europe, on: On) -> Menu:
+def choose_sabotage(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the hex in which the enemy loses a step or a marker (15.1, 15.18).")
-    for hex_, victim in _targets(europe, on.faction).items():
+    for hex_, victim in _targets(europe, args.faction).items():
         menu.place(hex_, f"Strike at {europe.names.describe_place(hex_)}", suffer_sabotage(victim, place=hex_))
     return menu
 
 
 @decision(Step.SACRIFICE)
-def suffer_sabotage(europe: Europe, on: On) -> Menu:
+def suffer_sabotage(europe: Europe, args: TaskArgs) -> Menu:
     """A step goes before a marker."""
-    menu = Menu(f"Choose what you lose in {europe.names.describe_place(on.place)} (15.1, 15.18).")
-    steps = [unit for unit in _unreliable_steps(europe, on.faction) if place_of(europe, unit) == on.place]
+    menu = Menu(f"Choose what you lose in {europe.names.describe_place(args.place)} (15.1, 15.18).")
+    steps = [unit for unit in _unreliable_steps(europe, args.faction) if place_of(europe, unit) == args.place]
     if not steps:
-        marker = europe.state.cells[on.place].marker
+        marker = europe.state.cells[args.place].marker
         menu.counter(marker, f"Remove {europe.names.counters[marker]}", partial(europe.send, marker, DELAY_BOX))
     return offer_steps(europe, menu, steps)

@@ -1,0 +1,1 @@
+"""The list of games, and finding and loading their scenarios."""

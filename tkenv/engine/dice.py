@@ -1,0 +1,66 @@
+"""A counter-based die: roll number n depends on the seed and n alone."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from tkenv.errors import TkError
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import I8, I64, Record, array, record
+
+MAX_LOADED = 16
+_LOW = 0xFFFFFFFF
+
+
+@record
+class Dice(Record):
+    seed: I64
+    rolls: I64
+    num_loaded: I8
+    loaded: Annotated[list[int], array(I8, MAX_LOADED)]  # results fixed in advance, the next one last
+
+
+@kernel
+def _mix(bits: int) -> int:
+    bits &= _LOW
+    bits = ((bits ^ (bits >> 16)) * 0x21F0AAAD) & _LOW
+    bits = ((bits ^ (bits >> 15)) * 0x735A2D97) & _LOW
+    return bits ^ (bits >> 15)
+
+
+@kernel
+def random_bits(seed: int, count: int) -> int:
+    """32 well-mixed bits."""
+    key = _mix(_mix(seed >> 32) + (seed & _LOW) + 0x3C6EF372)
+    return _mix(_mix(key + count) ^ _mix(key ^ (seed >> 32) ^ 0x2545F491))
+
+
+@kernel
+def roll(dice: Dice) -> int:
+    dice.rolls += 1
+    if dice.num_loaded == 0:
+        return 1 + ((random_bits(dice.seed, dice.rolls) * 6) >> 32)
+    dice.num_loaded -= 1
+    result = dice.loaded[dice.num_loaded]
+    dice.loaded[dice.num_loaded] = 0
+    return result
+
+
+@kernel
+def uniform(dice: Dice) -> float:
+    """From 0 up to 1. For an agent's own dice, not the game's."""
+    dice.rolls += 1
+    return random_bits(dice.seed, dice.rolls) / (1 << 32)
+
+
+def load_dice(dice: Dice, results: Sequence[int]) -> None:
+    """Fix the next rolls."""
+    if len(results) > MAX_LOADED or any(result not in range(1, 7) for result in results):
+        raise TkError(f"expected at most {MAX_LOADED} die rolls from 1 to 6, not {list(results)}")
+    dice.num_loaded = len(results)
+    dice.loaded[:] = [*reversed(results), *[0] * (MAX_LOADED - len(results))]
+
+
+def reseed(dice: Dice, seed: int) -> None:
+    """Forget everything about past and future rolls."""
+    dice.seed, dice.rolls = seed, 0
+    load_dice(dice, [])

@@ -1,0 +1,57 @@
+"""The map again, as sets of hexes for the searches that take 64 hexes at a time."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tkenv.games.munich_war.rules.board import CLOSED, GROUP, Board
+from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, WORDS
+from tkenv.games.munich_war.rules.terms import EDGE, MAX_COUNTRIES, NUM_PLACES
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.records import dtype_of
+
+
+def _words(hexes: NDArray[Any]) -> NDArray[np.int64]:
+    bits = np.zeros(64 * WORDS, bool)
+    bits[64 * FIRST_WORD + hexes] = True
+    return np.packbits(bits, bitorder="little").view("<i8")
+
+
+def _link(links: Any, to: NDArray[np.int16], crossed: NDArray[np.bool_]) -> None:
+    """`to` and `crossed` are by hex and direction."""
+    change = to - np.arange(NUM_PLACES)[:, None]
+    for index, shift in enumerate(SHIFTS):
+        links["words"]["rising"][:, index] = _words(to[crossed & (change == shift)])
+        links["words"]["falling"][:, index] = _words(to[crossed & (change == -shift)])
+
+
+def _build_gait(gait: Any, sides: Any, costs: NDArray[np.int8]) -> None:
+    kinds = 2 * costs.astype(int) + sides["rail"]
+    used = np.unique(kinds[costs != CLOSED])
+    for crossing, kind in zip(gait["crossings"], used, strict=False):
+        crossing["cost"], crossing["by_rail"] = divmod(kind, 2)
+        _link(crossing["links"], sides["to"], kinds == kind)
+    gait["affordable"] = np.searchsorted(used // 2, np.arange(len(gait["affordable"])), side="right")
+
+
+def build_sets(board: Board) -> None:
+    struct: Any = board
+    fields = np.frombuffer(struct, dtype_of(Board))[0]
+    sides, countries = fields["hexes"]["sides"], fields["hexes"]["country"]
+    to, costs = sides["to"], sides["costs"]
+    for index, gait in enumerate(fields["gaits"]):
+        _build_gait(gait, sides, costs[..., index])
+    for index, (forward, backward) in enumerate(zip(fields["forward"], fields["backward"], strict=True)):
+        passable = costs[..., index] != CLOSED
+        _link(forward, to, passable)
+        _link(backward, to, (to != EDGE) & passable[to, (np.arange(DIRECTIONS) + DIRECTIONS // 2) % DIRECTIONS])
+    _link(fields["adjacent"], to, to != EDGE)
+    _link(fields["inland"], to, (to != EDGE) & (countries[to] == countries[:, None]))
+    fields["entrenchments"]["words"] = _words(np.flatnonzero(fields["hexes"]["entrenchment"]))
+    fields["depots"]["words"] = _words(np.flatnonzero(fields["hexes"]["centre"] | fields["hexes"]["port"]))
+    lands = [_words(np.flatnonzero(countries == country)) for country in range(MAX_COUNTRIES)]
+    fields["lands"]["hexes"]["words"] = lands
+    unions = fields["unions"]["words"].reshape(-1, 1 << GROUP, WORDS)
+    for country, land in enumerate(lands):
+        unions[country // GROUP, np.arange(1 << GROUP) >> country % GROUP & 1 == 1] |= land

@@ -1,0 +1,140 @@
+"""The controls for any decision but movement and the choice of a target, from its actions alone."""
+
+from tkenv.engine.ruleset import Action
+from tkenv.games.totaler_krieg.rules.attacks import support_of
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Role, Step
+from tkenv.games.totaler_krieg.ui import deck, diplomacy
+from tkenv.games.totaler_krieg.ui.assault import odds
+from tkenv.games.totaler_krieg.ui.layout import is_drawn, seat_of
+from tkenv.games.totaler_krieg.ui.records import ViewRecords
+from tkenv.jit.records import NONE
+from tkenv.render import geometry
+from tkenv.ui.presenter import Json, Selection
+
+_MOST_BUTTONS = 8  # beyond this, units and boxes that are drawn on the map are picked there
+# Enter presses the primary button. "Done" is that only where it leaves things as they are and gives nothing up.
+_HARMLESS_STEPS = (Step.COMBINE, Step.CONVERT, Step.REDUCE, Step.DETACH, Step.RAID)
+_HARMLESS_QUESTIONS = ("consider war", "reduce truces", "remove partisan base", "review lend lease")
+
+
+def button(
+    now: ViewRecords, id_: str, label: str, primary: bool = False, unit: int = NONE, pressed: bool | None = None
+) -> Json:
+    piece = None if unit == NONE else {"name": now.name(unit), "face": now.state.counters[unit].face}
+    return {"id": id_, "label": label, "primary": primary, "piece": piece, "pressed": pressed}
+
+
+def area_at(now: ViewRecords, place: int | None) -> int | None:
+    """The country or land on offer that a hex belongs to."""
+    offered = {now.names.area_numbers[action.country] for action in now.offered if action.country}
+    return None if place is None or place >= NUM_HEXES else diplomacy.area_picked(now, place, offered)
+
+
+def _regions(now: ViewRecords, chosen: int | None) -> list[Json]:
+    offered = {
+        now.names.area_numbers[action.country]: number for action, number in now.offered.items() if action.country
+    }
+    parts: dict[int, list[int]] = {}
+    for land, hexes in enumerate(now.rules.gazetteer.hexes if offered else ()):
+        if hexes and (area := diplomacy.area_picked(now, hexes[0], set(offered))) is not None:
+            parts.setdefault(area, []).append(land)
+    return [
+        {
+            "areas": [now.names.areas[land] for land in lands],
+            "outline": geometry.straight(
+                geometry.outline(
+                    now.rules.art.grid, [hex_ for land in lands for hex_ in now.rules.gazetteer.hexes[land]]
+                )
+            ),
+            "tone": "chosen" if area == chosen else "go",
+            "tip": f"{now.view.describe(offered[area])}.",
+        }
+        for area, lands in parts.items()
+    ]
+
+
+def _buttons(now: ViewRecords, chosen: int | None) -> list[Json]:
+    view, buttons = now.view, []
+    units = sum(action.unit is not None for action in now.offered)
+    places = [action.hex for action in now.offered if action.hex]
+    harmless = now.step in _HARMLESS_STEPS or view.question in _HARMLESS_QUESTIONS
+    default = Action("option", option="done") if harmless else None
+    if chosen is not None:
+        default = Action("country", country=now.names.areas[chosen])
+    for action, number in now.offered.items():
+        if action.hex:
+            named = action.hex not in now.names.hexes or (view.question and len(places) <= _MOST_BUTTONS)
+            if named:
+                buttons.append(button(now, f"hex:{action.hex}", view.describe(number)))
+        elif action.unit:
+            unit = now.names.counter(action.unit)
+            if now.place(unit) >= NUM_HEXES or units <= _MOST_BUTTONS:
+                buttons.append(button(now, f"unit:{action.unit}", view.describe(number), unit=unit))
+        elif action.option == "elsewhere" and places:  # a click finds those hexes without it
+            if now.board.political and now.step != Step.PLACE_MARKER:
+                buttons.append(button(now, "option:elsewhere", "Show every legal place"))
+        elif not action.card:
+            primary = action == default
+            buttons.append(
+                button(now, f"{action.kind}:{action.option or action.country}", view.describe(number), primary)
+            )
+    return buttons
+
+
+def _focus(now: ViewRecords) -> str | None:
+    """The hex that the decision is about."""
+    place = next((place for place in (now.frame.place, now.state.battle.target) if is_drawn(place)), None)
+    return None if place is None else now.names.places[place]
+
+
+def _country_in_question(now: ViewRecords) -> str | None:
+    area = next((area for area in (now.frame.land, now.frame.country) if area > 0), None)
+    return seat_of(now.rules, area) if area else None
+
+
+def picking(now: ViewRecords, selection: Selection) -> Json:
+    view, chosen = now.view, area_at(now, now.place_named(selection.hex))
+    hexes = {
+        action.hex: {"label": "", "tone": "go", "tip": view.describe(number)}
+        for action, number in now.offered.items()
+        if action.hex
+    }
+    pieces = [action.unit for action in now.offered if now.unit_named(action.unit) is not None]
+    regions, focus = _regions(now, chosen), _focus(now)
+    how = " Click a highlighted hex." if hexes else " Click it on the map." if len(pieces) > _MOST_BUTTONS else ""
+    if regions and not how:
+        how = " Click it on the map, or use a button." if chosen is None else " Click it again to confirm."
+    first = next((name for name in hexes if name in now.names.hexes), None) if view.question else None
+    if now.step == Step.GO_ASHORE and focus:
+        hexes[focus] = {"label": "", "tone": "go", "tip": "Send every unit ashore here."}
+    if focus is not None:
+        hexes.setdefault(focus, {"label": "", "tone": "chosen", "tip": "The place in question."})
+    found = {
+        "prompt": view.prompt + how + _replacements_left(now),
+        "hexes": hexes,
+        "regions": regions,
+        "pieces": pieces,
+        "buttons": _buttons(now, chosen),
+        "cards": deck.choices(now),
+        "focus": focus or first or _country_in_question(now),
+    }
+    if chosen is not None:
+        found["selection"] = Selection(hex=selection.hex).model_dump()
+    if now.step == Step.DEFENCE_SUPPORT:
+        counters = enumerate(now.state.counters[: now.board.num_counters])
+        attackers = [unit for unit, each in counters if each.role == Role.ATTACKER and not each.ranged]
+        support = support_of(now.board, now.state, Role.ATTACKER)
+        return found | {"odds": odds(now, now.state.battle.target, attackers, [support] * (support != NONE))}
+    return found
+
+
+def _replacements_left(now: ViewRecords) -> str:
+    if now.step != Step.TAKE_REPLACEMENT:
+        return ""
+    left = [
+        f"{steps} {kind} for {name}"
+        for name, area in zip(now.names.areas, now.state.areas, strict=False)
+        for kind in ("armor", "infantry", "colonial")
+        if (steps := getattr(area, kind))
+    ]
+    return f" Steps left: {', '.join(left + [f'{now.state.minor_steps} for a minor'] * (now.state.minor_steps > 0))}."

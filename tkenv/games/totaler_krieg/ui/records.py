@@ -1,0 +1,99 @@
+"""A view, with the engine's records beneath it."""
+
+from functools import cached_property
+
+from tkenv.engine.agenda import top
+from tkenv.engine.ruleset import Action
+from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
+from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Mode, Step
+from tkenv.games.totaler_krieg.ui.layout import is_drawn
+from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
+from tkenv.jit.records import NONE
+from tkenv.play.view import View
+from tkenv.ui.presenter import Selection
+
+
+class ViewRecords:
+    def __init__(self, view: View) -> None:
+        assert isinstance(view, TotalerKriegView)
+        self.view, self.rules, self.state = view, view._rules, view._state
+        self.board, self.names, self.scratch = self.rules.board, self.rules.names, self.rules.scratch
+        self.faction = FACTION_NAMES.index(view.faction)
+        self.frame = top(self.state.agenda)
+        self.step = None if view.is_over else Step(self.frame.step)
+
+    @cached_property
+    def offered(self) -> dict[Action, int]:
+        return {self.view.action(number): number for number in self.view.legal_actions()}
+
+    @property
+    def is_marching(self) -> bool:
+        return self.step in (Step.MOVE, Step.ADVANCE)
+
+    @cached_property
+    def marchers(self) -> list[int]:
+        """The units that could move or advance now."""
+        if not self.is_marching:
+            return []
+        if self.frame.mode == Mode.CHOSEN:
+            return [self.frame.unit]
+        return [
+            unit for unit in range(self.board.num_counters) if can_march(self.board, self.state, self.scratch, unit)
+        ]
+
+    def reach(self, unit: int) -> dict[int, int]:
+        """A marcher's destinations, each with the engine's cost."""
+        search = self.scratch.search
+        find_destinations(
+            self.board, self.state, self.scratch, unit, self.frame.amount if unit == self.frame.unit else 0
+        )
+        return {
+            place: search.nodes[place].cost for place in search.reached[: search.count] if place != self.place(unit)
+        }
+
+    def place(self, unit: int) -> int:
+        return self.state.counters[unit].place
+
+    def name(self, unit: int) -> str:
+        return self.names.counters[unit]
+
+    def stack(self, place: int) -> list[int]:
+        """The ground units there."""
+        units, unit = [], self.state.cells[place].first
+        while unit != NONE:
+            units.append(unit)
+            unit = self.state.counters[unit].next
+        return units
+
+    def unit_named(self, name: str | None) -> int | None:
+        """The counter on the page's map with this name."""
+        unit = self.names.counters.index(name) if name in self.names.counters else None
+        return unit if unit is not None and is_drawn(self.place(unit)) else None
+
+    def place_named(self, name: str | None) -> int | None:
+        return self.names.anywhere(name) if name and self._is_drawn(name) else None
+
+    def _is_drawn(self, name: str) -> bool:
+        zone_boxes = (f"{zone} {box}" for zone in self.names.zones for box in ZONE_BOXES)
+        return name in self.names.hexes or name in (*self.names.boxes, "strategic warfare", *zone_boxes)
+
+    def selected(self, selection: Selection) -> list[int]:
+        return [unit for name in dict.fromkeys(selection.pieces) if (unit := self.unit_named(name)) is not None]
+
+    def selection(self, units: list[int], place: int | None = None) -> Selection:
+        return Selection(
+            pieces=tuple(map(self.name, units[:64])), hex=None if place is None else self.names.places[place]
+        )
+
+    def moving(self, selection: Selection) -> list[int]:
+        """The selected marchers. A move under way, or an advance, needs no selecting."""
+        chosen = [unit for unit in self.selected(selection) if unit in self.marchers]
+        implied = self.is_marching and (self.frame.mode == Mode.CHOSEN or self.step == Step.ADVANCE)
+        return chosen or ([self.frame.unit] if implied else [])
+
+    def common_reach(self, units: list[int]) -> dict[int, int]:
+        """Where all of them can go, at the greatest of their costs."""
+        reaches = [self.reach(unit) for unit in units]
+        shared = [place for place in (reaches[0] if reaches else ()) if all(place in reach for reach in reaches)]
+        return {place: max(reach[place] for reach in reaches) for place in shared}

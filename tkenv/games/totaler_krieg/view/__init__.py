@@ -1,0 +1,1 @@
+"""What a faction may ask about a position. Each module adds its questions to those of the one before."""

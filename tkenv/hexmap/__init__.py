@@ -1,0 +1,1 @@
+"""Hex grids, their numbers, and searches over them."""

@@ -1,0 +1,1 @@
+"""Compiling Python to machine code: kernels, the records that they work on, and the cache."""

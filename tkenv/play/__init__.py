@@ -1,0 +1,1 @@
+"""Games as programs use them: one, many, saved, and played by agents."""

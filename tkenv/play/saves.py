@@ -1,0 +1,102 @@
+"""Saved games: gzipped JSON that holds the scenario whole, the position by name, and the log of events."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from tkenv.catalogue.scenarios import load_stored, rules_version_of
+from tkenv.engine.naming import from_names, to_names
+from tkenv.engine.ruleset import Event, Ruleset
+from tkenv.errors import SaveError, ScenarioError
+from tkenv.files import Spec, validate
+from tkenv.files.sizes import MB, read_bytes
+from tkenv.storage.atomic import write_atomically
+
+KIND = "tkenv game"
+FORMAT = 1
+MAX_BYTES = 256 * MB  # packed or unpacked
+
+
+class _SaveSpec(Spec):
+    kind: Literal["tkenv game"]
+    format: Literal[1]
+    rules_version: int
+    scenario: dict[str, Any]
+    position: dict[str, Any]
+    events: list[tuple[str, str | None, str | None, str | None, dict[str, str | int]]]
+    players: dict[str, Any] | None = None  # in a game exported from the page
+
+
+@lru_cache(maxsize=8)
+def _scenario_text(rules: Ruleset[Any]) -> str:
+    """The greater part of every save, and the slowest to write out."""
+    return json.dumps(rules.as_data())
+
+
+def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event], players: dict[str, Any] | None = None) -> bytes:
+    data = {
+        "kind": KIND,
+        "format": FORMAT,
+        "rules_version": rules.rules_version,
+        "position": to_names(state, rules.name_tables()),
+        "events": [[event.kind, event.unit, event.origin, event.place, event.details] for event in events],
+        **({"players": players} if players else {}),
+    }
+    text = f'{json.dumps(data).removesuffix("}")}, "scenario": {_scenario_text(rules)}}}'
+    return gzip.compress(text.encode(), compresslevel=1, mtime=0)
+
+
+def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
+    try:
+        unpacker = zlib.decompressobj(wbits=31)
+        data = json.loads(unpacker.decompress(packed, MAX_BYTES))
+    except (zlib.error, ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict) or data.get("kind") != KIND or not unpacker.eof:
+        raise SaveError(f"{origin} is not a saved game, or is damaged")
+    if data.get("format") != FORMAT:
+        raise SaveError(f"{origin} has save format {data.get('format')!r} and this tkenv reads {FORMAT}; upgrade tkenv")
+    _check_rules_version(data, origin)
+    save = validate(_SaveSpec, data, origin, SaveError)
+    try:
+        rules = load_stored(save.scenario, "its scenario")
+        state = rules.opening(0)
+        from_names(state, save.position, rules.name_tables())
+        rules.restore(state)
+    except (ScenarioError, ValueError) as problem:
+        raise SaveError(f"{origin} is damaged: {problem}") from None
+    return rules, state, [Event(*event) for event in save.events]
+
+
+def players_of(packed: bytes) -> dict[str, Any] | None:
+    """Of a save that `decode` has accepted."""
+    players: dict[str, Any] | None = json.loads(zlib.decompressobj(wbits=31).decompress(packed)).get("players")
+    return players
+
+
+def _check_rules_version(data: dict[str, Any], origin: str) -> None:
+    """Before anything else is read, since newer rules may come with fields that would look like damage."""
+    saved, scenario = data.get("rules_version"), data.get("scenario")
+    if not isinstance(saved, int) or not isinstance(scenario, dict):
+        return
+    try:
+        ours = rules_version_of(scenario.get("game"))
+    except ScenarioError as problem:
+        raise SaveError(f"{origin} is not of a game that this tkenv has: {problem}") from None
+    if saved > ours:
+        raise SaveError(f"{origin} was played under rules version {saved} and this tkenv has {ours}; upgrade tkenv")
+
+
+def write(path: Path, packed: bytes) -> None:
+    try:
+        write_atomically(path, packed)
+    except OSError as problem:
+        raise SaveError(f"cannot write {path}: {problem.strerror}") from None
+
+
+def read(path: Path) -> tuple[Ruleset[Any], Any, list[Event]]:
+    return decode(read_bytes(path, MAX_BYTES, SaveError), str(path))

@@ -1,0 +1,1 @@
+"""What a page needs from a game."""

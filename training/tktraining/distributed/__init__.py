@@ -1,0 +1,1 @@
+"""A run's workers, and what travels between them."""

@@ -1,0 +1,1 @@
+"""From decisions that were played to new weights."""

@@ -1,0 +1,1 @@
+"""Playing the games that a run learns from."""
