@@ -63,7 +63,7 @@ def test_a_pages_commands_run(page):
 
 
 def test_the_arenas_example_runs():
-    exec(examples("arena.md", "python")[0], {})
+    exec(examples("rating.md", "python")[0], {})
     assert len(arena.Tournament.load("both").games) == 2 * (
         10 + 5
     )  # the pairs, and five games of scripted against itself
