@@ -1,4 +1,4 @@
-"""Train the Axis against `random` with sb3-contrib's MaskablePPO. Needs the `sb3` extra; see docs/examples.md."""
+"""Train the Axis against `random` with sb3-contrib's MaskablePPO. Needs the `sb3` extra; see docs/environments.md."""
 
 import argparse
 from typing import Any

@@ -1,4 +1,4 @@
-"""Train a policy for each faction by self-play with RLlib's PPO. Needs the `rllib` extra; see docs/examples.md."""
+"""Train a policy for each faction by self-play with RLlib's PPO. Needs the `rllib` extra; see docs/environments.md."""
 
 import argparse
 import tempfile

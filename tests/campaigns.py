@@ -9,7 +9,7 @@ import tkenv
 from tkenv.catalogue.games import GAMES
 from tkenv.engine.agenda import top
 from tkenv.files import read_toml
-from tkenv.games.totaler_krieg.rules.terms import FIRST_POLITICAL_DECISION
+from tkenv.games.totaler_krieg.rules.terms import POLITICAL_DECISIONS
 from tktraining.lengths import is_long, short_scenarios
 
 SHORT = short_scenarios()
@@ -39,7 +39,7 @@ class Erratic:
 
     def act_batch(self, games, which):
         kinds = games.observe(which=which).decision_kind
-        wild = (kinds >= FIRST_POLITICAL_DECISION) & (kinds != games.decision_kinds.index("war and peace"))
+        wild = np.isin(kinds, POLITICAL_DECISIONS) & (kinds != games.decision_kinds.index("war and peace"))
         chosen = np.zeros(len(which), np.int64)
         for bot, own in ((self.random, wild), (self.scripted, ~wild)):
             if own.any():

@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import combinations
 
 import tkenv
-from tktraining.arena.results import Conditions, Forfeit, GameResult, Heat, Tournament, Verdict
+from tktraining.arena.results import Conditions, Forfeit, GameResult, Heat, Verdict
+from tktraining.arena.storage import Tournament
 
 ANCHOR = "scripted-v1"
 EAST = Conditions("east", 1, "digest-of-east", ("axis", "soviet"), (1, -1))

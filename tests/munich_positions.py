@@ -83,15 +83,15 @@ def scenario(*units, hexes=None, rail=(), river=(), sea=(), axis=(), allied=(), 
 
 def position(*units, at="movement", phasing="axis", turn=1, storms=False, terror=(), dice=(), **more):
     """The game at the start of a segment. `turn` counts from 1."""
-    with mock.patch("tkenv.games.munich_war.pack.build._stack_fault", return_value=None):  # as may arise in play
+    with mock.patch("tkenv.games.munich_war.pack.build.stack_fault", return_value=None):  # as may arise in play
         rules = load_ruleset(scenario(*units, **more))
     state = rules.opening(0)
     state.segment, state.turn, state.storms = Segment[at.upper().replace(" ", "_")], turn - 1, storms
     state.phasing = ("axis", "allied").index(phasing)
     for number in terror:
         state.cells[rules.names.hex(number)].terror = True
-    load_dice(state.dice, dice)
-    return tkenv.Game._resume(rules, state, rules.set_up_events())
+    load_dice(state.dice, dice, 6)
+    return tkenv.Game._resume(rules, state, rules.set_up_events)
 
 
 def offered(game, kind="hex"):

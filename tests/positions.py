@@ -2,7 +2,7 @@
 
 import tkenv
 from tkenv.games.totaler_krieg.pack.files import shipped_charts
-from tkenv.games.totaler_krieg.politics.tasks import TASKS
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
 
 PLAIN = {
@@ -155,5 +155,5 @@ def befall(game, task, faction="axis", country=None, land=None, amount=0, dice=(
     rules = game._rules
     areas = {key: rules.names.area(name) for key, name in (("country", country), ("land", land)) if name}
     game.set_dice(*dice)
-    rules.europe(game._state).then(TASKS[task](FACTION_NAMES.index(faction), amount=amount, **areas))
+    rules.europe(game._state).then(STEPS.tasks[task](FACTION_NAMES.index(faction), amount=amount, **areas))
     game._play(None)

@@ -11,7 +11,7 @@ from positions import befall, campaign
 from test_guide import Player
 from test_story import apply, position, told
 from tkenv.games.totaler_krieg.ui.milestones import milestones
-from tkenv.ui.presenter import Selection, presenter_for
+from tkenv.ui import Selection, presenter_for
 
 PUBLIC = ("war_state", "postures", "uscl", "vp_track", "strategic_value")
 

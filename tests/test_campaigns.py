@@ -8,9 +8,9 @@ import tkenv
 from campaigns import CAMPAIGNS, landmarks, topic
 from tkenv.engine.agenda import top
 from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_POLITICAL_DECISION,
     HOLDING_BOX,
     NUM_HEXES,
+    POLITICAL_DECISIONS,
     Option,
     Pile,
     Step,
@@ -67,7 +67,7 @@ def test_a_campaign_in_which_everyone_passes_comes_to_total_war_and_to_an_end():
 def test_the_landmarks_hold_every_kind_of_political_decision():
     topics = set(map(topic, games := landmarks()))
     assert {kind for kind, question in topics if question} == set(
-        games[0].view().decision_kinds[FIRST_POLITICAL_DECISION:]
+        games[0].view().decision_kinds[POLITICAL_DECISIONS.start : POLITICAL_DECISIONS.stop]
     )
     assert len(topics) > 60
 

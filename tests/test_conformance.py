@@ -4,8 +4,6 @@ import dataclasses
 import os
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,7 +16,7 @@ from skirmish import THREE_FACTIONS
 from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.jit.records import to_bytes
+from tkenv.testing import check_game
 
 SCENARIOS = {name: name for name in SHORT} | {"three-factions": THREE_FACTIONS}
 MATCHES = [("random", "random"), ("greedy", "random"), ("scripted", "greedy"), ("scripted", "scripted")]
@@ -28,95 +26,43 @@ STRETCHES = {  # of campaigns, each with its last turn and its match
     "fire-in-the-east": ("May-June 1941", "greedy", "random"),
     "great-crusade": ("May-June 1943", "random", "scripted"),
 }
-MOST_DECISIONS = 100_000
-COPY_EVERY = 211
 
 
-def conform(scenario, axis, allies, folder, seed=11):
-    """Play one game, beside a clone, a loaded save and the middle slot of a VectorGame. A campaign is not audited."""
+def conform(scenario, axis, allies):
+    """Beyond `check_game`, a short scenario's log is audited against its position."""
     rules = load_ruleset(scenario)
-    static = to_bytes(rules.board), to_bytes(rules.tables)
-    game, games = tkenv.Game(scenario, seed), tkenv.VectorGame(scenario, 3, seed - 1)
-    bots = {faction: tkagents.load(axis if faction == "axis" else allies, seed) for faction in game.factions}
-    audit, audited, copies = None if rules.board.political else Audit(rules), 0, []
-    bystander, kinds_saved = tkagents.load("random"), set()
+    audit, audited = Audit(rules), 0
 
-    for number in range(MOST_DECISIONS):
-        view, digest = game.view(), game.digest()
-        check_decision(game, view)
-        check_slot(games, view)
-        assert game.digest() == games.game(1).digest() == digest
-        if number % COPY_EVERY == 0 or (audit and view.decision_kind not in kinds_saved):
-            kinds_saved.add(view.decision_kind)
-            events = game.events()
-            assert all(copy.events() == events for copy in copies)
-            if audit:
-                audit.follow(events[audited:])
-                audit.compare(view)
-                audited = len(events)
-            game.save(folder / "game.tkgame")
-            copies = [game.clone(), tkenv.Game.load(folder / "game.tkgame")]
-        assert all((copy.digest(), copy.legal_actions()) == (digest, game.legal_actions()) for copy in copies)
-
-        action = bots[game.to_move].act(view)
-        for each in (game, *copies):
-            each.step(action)
-        chosen = bystander.act_batch(games, np.arange(3))
-        chosen[1] = action
-        result = games.step(chosen)
-        assert result.terminated[1] == game.is_over
+    def follow(game):
+        nonlocal audited
+        audit.follow(game.events()[audited:])
+        audited = len(game.events())
         if game.is_over:
-            break
+            audit.close_segment()
+        audit.compare(game.view())
 
-    assert game.is_over and game.to_move is None and game.legal_actions() == []
-    assert all((copy.digest(), copy.events()) == (game.digest(), game.events()) for copy in copies)
+    agents = [tkagents.load(axis if faction == "axis" else allies, 11) for faction in rules.info.factions]
+    watch = (lambda game: None) if rules.board.political else follow
+    watch(game := check_game(scenario, agents, seed=11, watch=watch))
     won = np.sign(game.score)
     assert game.returns == {faction: won if faction == "axis" else -won for faction in game.factions}
-    assert (result.rewards[1].tolist(), result.final_score[1]) == (list(game.returns.values()), game.score)
-    if audit:
-        audit.follow(game.events()[audited:])
-        audit.close_segment()
-        audit.compare(game.view())
+    (games := tkenv.VectorGame(game, seed=0))._table.seat(0, game._state)
     steps = [sum(unit.steps for unit in game.view().units() if unit.faction == each) for each in game.factions]
-    assert result.final_steps[1].tolist() == steps
-    assert (to_bytes(rules.board), to_bytes(rules.tables)) == static
-
-
-def check_decision(game, view):
-    legal, mask = game.legal_actions(), game.action_mask()
-    assert game.to_move in game.factions and game.prompt
-    assert len(legal) > 1, "a decision with one option should play itself"
-    assert mask.dtype == np.int8 and np.flatnonzero(mask).tolist() == legal == view.legal_actions()
-    assert len({view.describe(action) for action in legal}) == len(legal)
-    assert [view.find_action(view.action(action)) for action in (legal[0], legal[-1])] == [legal[0], legal[-1]]
-    assert not any(game.returns.values())
-
-
-def check_slot(games, view):
-    alone, batch = view.features(), games.observe(features=True)
-    rows = slice(*batch.offsets[1:3])
-    assert batch.actions[rows].tolist() == view.legal_actions()
-    assert (games.factions[batch.to_move[1]], games.decision_kinds[batch.decision_kind[1]]) == (
-        view.to_move,
-        view.decision_kind,
-    )
-    assert np.array_equal(batch.features[rows], alone.features)
-    assert np.array_equal(batch.state_features[1], alone.state_features[0])
-    assert np.isfinite(batch.features).all() and np.isfinite(batch.state_features).all()
+    assert games.progress().steps[0].tolist() == steps
 
 
 @pytest.mark.parametrize(("axis", "allies"), MATCHES)
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "barbarossa")) for name in SCENARIOS]
 )
-def test_conformance(name, axis, allies, tmp_path):
-    conform(SCENARIOS[name], axis, allies, tmp_path)
+def test_conformance(name, axis, allies):
+    conform(SCENARIOS[name], axis, allies)
 
 
 @pytest.mark.parametrize("name", STRETCHES)
-def test_conformance_of_a_campaign(name, tmp_path):
+def test_conformance_of_a_campaign(name):
     last_turn, *match = STRETCHES[name]
-    conform(shortened(name, last_turn), *match, tmp_path)
+    conform(shortened(name, last_turn), *match)
 
 
 @pytest.mark.slow
@@ -173,13 +119,11 @@ if __name__ == "__main__":
         with pytest.raises(IndexError):
             is_fielded(state, bad_index, 0)
     print("a bad index is caught")
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, scenario in SCENARIOS.items():
-            for match in (("random", "random"), ("scripted", "greedy")):
-                conform(scenario, *match, Path(scratch))
-            tkenv.Game(scenario, seed=0).view().planes()
-            print(f"{name} conforms")
-        conform(shortened("campaign-1939", "Sept-Oct 1939"), "scripted", "random", Path(scratch))
+    for name, scenario in SCENARIOS.items():
+        for match in (("random", "random"), ("scripted", "greedy")):
+            conform(scenario, *match)
+        print(f"{name} conforms")
+    conform(shortened("campaign-1939", "Sept-Oct 1939"), "scripted", "random")
     for landmark in landmarks():  # which plays years of four campaigns
         for faction in landmark.factions:
             landmark.view(faction).planes()

@@ -19,7 +19,6 @@ from skirmish import SKIRMISH
 from test_envs import MUNICH, SAME_STEP, last_legal, make, make_vec
 from test_secrecy import with_other_secrets
 from tkagents.search import SearchAgent
-from tkenv.engine import pickling
 from tkenv.jit.records import to_bytes
 
 
@@ -87,13 +86,13 @@ def test_pickled_rules_number_everything_as_the_original_does(scenario):
     rules = tkenv.Game(scenario, 0)._rules
     twin = pickled(rules)
     assert (to_bytes(twin.board), to_bytes(twin.opening(0))) == (to_bytes(rules.board), to_bytes(rules.opening(0)))
-    assert (twin.name_tables(), twin.info) == (rules.name_tables(), rules.info)
+    assert (twin.name_tables, twin.info) == (rules.name_tables, rules.info)
 
 
 def test_a_pickle_of_another_release_is_refused():
-    scenario, (version, layout) = pickling.pack_rules(tkenv.Game(SKIRMISH, 0)._rules)
+    unpickle, (game, scenario, (version, layout)) = tkenv.Game(SKIRMISH, 0)._rules.__reduce__()
     with pytest.raises(tkenv.SaveError, match="another release"):
-        pickling.unpack_rules(scenario, (version, layout + 1))
+        unpickle(game, scenario, (version, layout + 1))
 
 
 def last_actions(games):

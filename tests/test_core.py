@@ -155,7 +155,7 @@ def test_a_callee_is_translated_once_and_linked_into_each_kernel_that_python_cal
 
 def rolls(seed, count):
     dice = Dice(seed=seed)
-    return np.array([roll(dice) for _ in range(count)])
+    return np.array([roll(dice, 6) for _ in range(count)])
 
 
 @pytest.mark.parametrize(
@@ -176,9 +176,9 @@ def test_pairs_of_dice_are_uniform(pairs):
 
 def test_fixed_dice_come_first_and_do_not_shift_the_later_ones():
     dice = Dice(seed=3)
-    load_dice(dice, [6, 1])
-    assert [roll(dice) for _ in range(8)] == [6, 1, *rolls(3, 8)[2:]]
-    load_dice(dice, [2])
+    load_dice(dice, [6, 1], 6)
+    assert [roll(dice, 6) for _ in range(8)] == [6, 1, *rolls(3, 8)[2:]]
+    load_dice(dice, [2], 6)
     reseed(dice, 0)
     assert to_bytes(dice) == to_bytes(Dice())
 
@@ -186,7 +186,7 @@ def test_fixed_dice_come_first_and_do_not_shift_the_later_ones():
 @pytest.mark.parametrize("results", [[0], [7], [2.5], [1] * 17])
 def test_impossible_dice_are_refused(results):
     with pytest.raises(TkError, match="die rolls from 1 to 6"):
-        load_dice(Dice(), results)
+        load_dice(Dice(), results, 6)
 
 
 def test_choices_are_kept_sorted_and_unique():

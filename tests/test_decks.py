@@ -13,8 +13,7 @@ from tkenv.games.totaler_krieg.pack.card_spec import CARD_EVENTS
 from tkenv.games.totaler_krieg.pack.files import shipped_forces
 from tkenv.games.totaler_krieg.politics.card_check import check_cards
 from tkenv.games.totaler_krieg.politics.card_text import card_text, table_text
-from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import TASKS
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Pile
 
 
@@ -25,11 +24,11 @@ def europe():
 
 def test_the_shipped_cards_name_only_what_exists(europe):
     check_cards(europe.pack, europe.names)
-    assert CARD_EVENTS.keys() <= TASKS.keys()
+    assert CARD_EVENTS.keys() <= STEPS.tasks.keys()
 
 
 def test_every_event_is_on_some_card_or_table(europe):
-    assert {line.effect.event for line in script_of(europe).lines} - {None} == CARD_EVENTS.keys()
+    assert {line.effect.event for line in europe.script.lines} - {None} == CARD_EVENTS.keys()
 
 
 def test_the_cards_enter_every_counter_that_waits_for_one(europe):

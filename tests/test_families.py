@@ -174,5 +174,5 @@ def test_no_run_may_meet_a_held_out_agent(name):
 
 def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    [example] = examples("skirmish.md", "python")
+    [example] = examples("totaler-krieg.md", "python")
     exec(example, {})

@@ -11,7 +11,7 @@ import tkagents
 import tkenv
 from positions import THREE, TWO, field, marker, row, where
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
-from tkenv.ui.presenter import Gesture, Selection, presenter_for
+from tkenv.ui import Gesture, Selection, presenter_for
 
 
 class Player:

@@ -11,7 +11,7 @@ from positions import TWO, befall, campaign, field, pick
 from seas import NORTH_SEA, WEST_MED, convoys, station, war
 from test_guide import Player
 from test_story import told
-from tkenv.ui.presenter import presenter_for
+from tkenv.ui import presenter_for
 
 BREST = "w3612"
 BRITISH = ("convoy", "british-convoy", convoys(NORTH_SEA))

@@ -9,8 +9,8 @@ import tkagents
 import tkenv
 from campaigns import landmarks, topic
 from tkenv.engine.naming import from_names, to_names
-from tkenv.games.totaler_krieg import agenda_check
-from tkenv.games.totaler_krieg.politics.tasks import TASKS
+from tkenv.games.totaler_krieg.pack import agenda_check
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.jit.records import copy_of, to_bytes
 
 
@@ -25,7 +25,7 @@ def test_the_tasks_that_the_checks_name_exist():
     game = tkenv.Game("campaign-1937")
     amounts = agenda_check.task_amounts(game._rules.europe(game._state))
     named = {*agenda_check.TASKS_ABOUT_A_UNIT, *agenda_check.TASKS_ABOUT_A_COUNTRY, *agenda_check.TASK_PLACES, *amounts}
-    assert named <= TASKS.keys()
+    assert named <= STEPS.tasks.keys()
 
 
 def setting(path, **values):
@@ -102,8 +102,8 @@ def a_neutral_counter_at_sea(position):
 def test_an_impossible_position_is_refused(edit, message):
     game = tkenv.Game("campaign-1939", seed=0)
     rules, state = game._rules, game._state
-    edit(position := to_names(state, rules.name_tables()))
-    from_names(state, position, rules.name_tables())
+    edit(position := to_names(state, rules.name_tables))
+    from_names(state, position, rules.name_tables)
     with pytest.raises(ValueError, match=message):
         rules.restore(state)
 

@@ -12,8 +12,8 @@ from matplotlib.path import Path
 
 from tkenv.errors import TkError
 from tkenv.files import read_toml
-from tkenv.games.totaler_krieg.art import FACTION_COLOURS, map_art
 from tkenv.games.totaler_krieg.grid import GRID, hex_index
+from tkenv.games.totaler_krieg.pack.art import FACTION_COLOURS, map_art
 from tkenv.games.totaler_krieg.pack.counter_spec import NOT_GROUND_UNITS, Symbol
 from tkenv.games.totaler_krieg.pack.map_spec import MapSpec, TerrainName
 from tkenv.render import Piece, Scene, geometry, map_svg, to_rgb, to_svg

@@ -9,13 +9,16 @@ import pytest
 
 import tkenv
 from tkagents.scripted.v1 import politics
+from tkenv.engine.batch import ScenarioBatch
+from tkenv.engine.threads import ThreadPool
 from tkenv.games.totaler_krieg.fast import card_needs
 from tkenv.games.totaler_krieg.fast.almanac import Almanac
+from tkenv.games.totaler_krieg.game import GAME
 from tkenv.games.totaler_krieg.pack.card_spec import RequirementSpec
+from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.politics import almanac_maker, conditional, requirements
 from tkenv.games.totaler_krieg.politics.clauses import ClauseWriter
 from tkenv.games.totaler_krieg.politics.conditional import PERMANENT
-from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.rules import guards
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
@@ -30,7 +33,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
-from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.jit.records import copy_of, to_bytes
 
 LONG = ("campaign-1937", "campaign-1939", "campaign-1941", "fire-in-the-east", "great-crusade")
@@ -89,13 +91,13 @@ def test_a_batch_plays_more_campaigns_as_the_plain_tasks_do(scenario, unguarded)
 
 def test_a_script_too_long_for_the_almanac_is_played_in_python(monkeypatch):
     monkeypatch.setattr(almanac_maker, "MAX_LINES", 10)
-    rules = TotalerKrieg(tkenv.Game("campaign-1939", 0)._rules.pack)
-    game, table = tkenv.Game._start(rules, 0), rules.table(1)
+    rules = TotalerKrieg(GAME, tkenv.Game("campaign-1939", 0)._rules.as_data())
+    game, table = tkenv.Game._start(rules, 0), ScenarioBatch(rules, 1, ThreadPool())
     table.seat(0, rules.opening(0))
     while not game.is_over:
         game.step(action := game.legal_actions()[-1])
         table.step(np.zeros(1, np.int64), np.array([action]))
-    assert not rules.almanac.has_script and to_bytes(table.state(0)) == to_bytes(game._state)
+    assert not rules.shortcut_tables.has_script and to_bytes(table.state(0)) == to_bytes(game._state)
 
 
 def upheavals(count):
@@ -118,7 +120,7 @@ def upheavals(count):
             stance.posture = rng.choice([*Posture, *[Posture.WAR, Posture.OSTLAND, Posture.PACT] * 3])
         for card in displays.cards:
             card.played, card.pile = rng.random() < 0.4, rng.choice([0, 0, 2])
-        for hand, deck in zip(displays.hands, script_of(europe).decks, strict=True):
+        for hand, deck in zip(displays.hands, europe.script.decks, strict=True):
             hand.current = rng.choice([-1, deck.get("22a", -1), deck.get("27b", -1), *rng.sample([*deck.values()], 4)])
             hand.rearmed, hand.attacked = (
                 requirements.year_of(europe, europe.state.turn) + rng.randrange(2) for _ in "ra"
@@ -144,7 +146,7 @@ def test_a_guard_is_raised_whenever_its_check_acts():
     acted = set()
     for rules, europe in upheavals(300):
         for faction, checks in PERMANENT.items():
-            raised = guards.raised_guards(europe.board, rules.almanac, europe.state, faction)
+            raised = guards.raised_guards(europe.board, rules.shortcut_tables, europe.state, faction)
             for guard, check in checks:
                 copy = rules.europe(copy_of(europe.state))
                 if check(copy, faction) or to_bytes(copy.state) != to_bytes(europe.state):
@@ -157,7 +159,7 @@ def test_a_guard_is_raised_whenever_its_check_acts():
 def test_clauses_hold_when_their_requirements_do():
     assert {key for need in UNUSUAL for key in need.model_fields_set} == set(RequirementSpec.model_fields)
     for _, europe in upheavals(25):
-        needs = UNUSUAL + [line.effect.when for line in script_of(europe).lines if line.effect.when]
+        needs = UNUSUAL + [line.effect.when for line in europe.script.lines if line.effect.when]
         writer, almanac = ClauseWriter(europe), Almanac()
         firsts = [writer.first_clause(need) for need in needs]
         writer.copy_to(almanac.clauses)
@@ -170,10 +172,8 @@ def test_clauses_hold_when_their_requirements_do():
 def test_the_same_cards_are_selectable():
     for rules, europe in upheavals(100):
         for faction in range(NUM_FACTIONS):
-            card_needs.mark_selectable(europe.board, rules.almanac, europe.state, europe.scratch, faction)
-            marked = [
-                card for card in script_of(europe).decks[faction].values() if europe.displays.cards[card].eligible
-            ]
+            card_needs.mark_selectable(europe.board, rules.shortcut_tables, europe.state, europe.scratch, faction)
+            marked = [card for card in europe.script.decks[faction].values() if europe.displays.cards[card].eligible]
             assert marked == requirements.selectable(europe, faction)
 
 

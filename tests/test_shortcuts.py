@@ -2,21 +2,27 @@
 
 import ctypes
 import threading
+from functools import partial
 
 import numpy as np
 import pytest
 
 import tkagents
 import tkenv
+from campaigns import landmarks
 from tkenv.engine.actions import Offers
 from tkenv.engine.agenda import top
+from tkenv.engine.observer import Observer
 from tkenv.engine.threads import ThreadPool
+from tkenv.games.totaler_krieg.fast import supply
 from tkenv.games.totaler_krieg.fast.open_country import offer_open_country
-from tkenv.games.totaler_krieg.features.observer import Observer
 from tkenv.games.totaler_krieg.pack.card_spec import RequirementSpec
 from tkenv.games.totaler_krieg.politics import requirements
 from tkenv.games.totaler_krieg.rules import marching
+from tkenv.games.totaler_krieg.rules.ports import SURVEYED
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.games.totaler_krieg.rules.supply import OVERLAND, has_supply_line
+from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES
 from tkenv.jit.bits import Roster, members, toggle
 from tkenv.jit.linking import separate_records
 from tkenv.jit.records import copy_of
@@ -53,12 +59,32 @@ def test_open_country_offers_what_the_rules_of_movement_find(scenario, steps):
     assert 0.3 < np.mean(taken) < 1
 
 
+@pytest.mark.rule("10.2")
+def test_the_engines_supply_is_that_of_the_plain_rule():
+    """For every counter on the map and some empty hexes, in positions from all through four campaigns."""
+    rng, answers = np.random.default_rng(0), []
+    for game in landmarks():
+        board, state, fast, plain = game._rules.board, game._state, Scratch(), Scratch()
+        counters = [(n, each) for n, each in enumerate(state.counters[: board.num_counters]) if each.place < NUM_HEXES]
+        counters = [(unit, each) for unit, each in counters if each.steps and each.faction >= 0]
+        land = [hex_ for hex_ in range(NUM_HEXES) if board.hexes[hex_].land]
+        supply.survey_bases(board, state, plain.tracer)
+        supply.begin_supply_cache(fast)
+        for unit, counter in sorted(counters, key=lambda each: each[1].nation):
+            line = partial(has_supply_line, board, state, plain.search, plain.tracer, counter.nation)
+            assert supply.is_supplied_overland(board, state, Scratch(), unit) == line(counter.place, OVERLAND)
+            for hex_ in (counter.place, int(rng.choice(land))):
+                answers.append(line(hex_, SURVEYED))
+                assert supply.trace(board, state, fast, counter.nation, hex_) == answers[-1], (game, unit, hex_)
+    assert len(answers) > 2000 and 0.3 < np.mean(answers) < 0.9
+
+
 @pytest.mark.parametrize(("scenario", "steps"), CASES)
 def test_features_that_are_kept_up_to_date_equal_those_worked_out_afresh(scenario, steps):
     for step, (games, batch) in enumerate(mixed_play(scenario, steps)):
         if step % 11 == 0:
-            fresh = Observer(games._rules.board, games._rules.tables, 2, ThreadPool(1))
-            rows, overviews = fresh.observe(games._table._states, np.arange(2), batch.actions, batch.offsets)
+            fresh = Observer(games._rules, games._table.states, ThreadPool())
+            rows, overviews = fresh.observe(np.arange(2), batch.actions, batch.offsets)
             assert np.array_equal(rows, batch.features), step
             assert np.array_equal(overviews, batch.state_features), step
 
@@ -75,7 +101,7 @@ def test_threads_change_nothing(scenario):
     assert len({tuple(games.game(slot).digest() for slot in range(50)) for games in batches}) == 1
 
 
-def test_a_crew_uses_its_threads_and_passes_on_their_errors():
+def test_a_pool_uses_its_threads_and_passes_on_their_errors():
     pool = ThreadPool(3)
     together = threading.Barrier(3, timeout=60)
 
@@ -106,8 +132,8 @@ def test_a_roster_lists_its_members_in_order():
 
 
 def test_only_records_that_cannot_overlap_are_declared_separate():
-    step = marching.offer_march  # of (board, state, work, frame), and a frame lies within a state
-    assert separate_records(step.py_func, step.declared.args) == ["board", "work"]
+    step = marching.offer_march  # of (board, state, scratch, frame), and a frame lies within a state
+    assert separate_records(step.py_func, step.declared.args) == ["board", "scratch"]
 
 
 def test_a_kernel_still_refuses_arguments_that_do_not_fit_once_it_has_been_called():

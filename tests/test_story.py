@@ -9,13 +9,13 @@ from itertools import pairwise
 import pytest
 
 from tkenv import Game
-from tkenv.engine.ruleset import Event
+from tkenv.engine.events import Event
 from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
 from tkenv.games.totaler_krieg.ui.milestones import milestones
 from tkenv.games.totaler_krieg.ui.story import Story, marker_name, result_after_weather, result_meaning
 from tkenv.games.totaler_krieg.ui.tutorial import lesson, tutorial_for
 from tkenv.play.agents import named_agent
-from tkenv.ui.presenter import Gesture, Selection, presenter_for
+from tkenv.ui import Gesture, Selection, presenter_for
 
 GAMES = [("case-white", "random"), ("case-white", "greedy"), ("fall-of-france", "greedy"), ("barbarossa", "greedy")]
 

@@ -10,8 +10,8 @@ from importlib import import_module
 import psutil
 import pytest
 
+from tkenv.catalogue.games import GAMES
 from tkenv.catalogue.warming import kernels_of
-from tkenv.jit import cpus
 from tkenv.jit.entries import entries_in, modules_in
 
 SESSION = """
@@ -96,10 +96,15 @@ def test_a_session_calls_only_kernels_that_warm_up_prepares(case):
 
 
 def test_no_module_names_a_kernel_that_warm_up_leaves_out():
-    code = "from tkenv.catalogue.warming import *; print(*(k.symbol for k in kernels_of({g.name for g in GAMES})))"
+    code = "from tkenv.catalogue.warming import *\nfor k in kernels_of({g.name for g in all_games()}): print(k.symbol)"
     prepared = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     modules = [each for package in ("tkenv", "tkagents", "tkapp") for each in modules_in(package)]
-    assert {kernel.symbol for module in modules for kernel in entries_in(*module)} == set(prepared)
+    games = [game.definition for game in GAMES]
+    linked = frozenset().union(*(game.linked_kernels for game in games))
+    named = [kernel for module in modules for kernel in entries_in(*module, linked)]
+    assert {kernel.symbol for kernel in (*named, *(each for game in games for each in game.kernels(True)))} == set(
+        prepared
+    )
 
 
 def test_one_game_is_prepared_without_the_other_and_without_features_if_asked():
@@ -107,8 +112,8 @@ def test_one_game_is_prepared_without_the_other_and_without_features_if_asked():
         return {kernel.__module__ for kernel in kernels_of(*args)}
 
     munich = modules({"munich-war"})
-    assert {"tkagents.scripted.munich_v1", "tkenv.games.munich_war.features.observer", "tkenv.engine.playing"} <= munich
-    assert not [name for name in munich if "totaler" in name or "wargamer" in name]
+    assert {"tkagents.scripted.munich_v1", "tkenv.games.munich_war.game", "tkenv.engine.playing"} <= munich
+    assert not [name for name in munich if "totaler" in name or "scripted.v1" in name]
     assert not [name for name in modules({"totaler-krieg"}) if "munich" in name]
     assert not [name for name in modules({"munich-war"}, False) if "features" in name or "scripted" in name]
 
@@ -120,7 +125,7 @@ def test_a_kernel_that_only_kernels_call_needs_no_machine_code(tmp_path, monkeyp
     (tmp_path / "toys" / "user.py").write_text("from toys import rules\nclass A:\n    def f(self): rules.part3()\n")
     monkeypatch.syspath_prepend(tmp_path)
     rules = import_module("toys.rules")
-    assert [each for module in modules_in("toys") for each in entries_in(*module)] == [
+    assert [each for module in modules_in("toys") for each in entries_in(*module, frozenset())] == [
         rules.part1,
         rules.twice,
         rules.part3,
@@ -169,27 +174,3 @@ def test_no_helper_outlives_its_parent(start, tmp_path, how):
         parent.send_signal(how)
     _, alive = psutil.wait_procs(helpers, timeout=30)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
-
-
-@pytest.mark.parametrize(
-    ("membership", "files", "expected"),
-    [
-        ("0::/", {"cpu.max": "max 100000"}, 16),
-        ("0::/", {"cpu.max": "250000 100000"}, 2),
-        ("0::/", {"cpu.max": "50000 100000"}, 1),
-        ("0::/a/b", {"a/cpu.max": "300000 100000", "a/b/cpu.max": "max 100000"}, 3),
-        ("0::/", {"cpu.max": "6400000 100000"}, 16),
-        ("4:cpu,cpuacct:/x", {"cpu,cpuacct/cpu.cfs_quota_us": "400000", "cpu,cpuacct/cpu.cfs_period_us": "100000"}, 4),
-        ("4:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 16),
-    ],
-)
-def test_the_processors_are_counted_within_the_affinity_and_any_quota(
-    tmp_path, monkeypatch, membership, files, expected
-):
-    for name, text in (files | {"membership": membership}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n")
-    monkeypatch.setattr(cpus, "_GROUPS", tmp_path)
-    monkeypatch.setattr(cpus, "_MEMBERSHIP", tmp_path / "membership")
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
-    assert cpus.usable_cpus() == expected

@@ -2,12 +2,14 @@
 
 from tkenv.catalogue.scenarios import draw_scenario, scenario_digest, scenario_info, scenarios
 from tkenv.catalogue.warming import warm_up
-from tkenv.engine.ruleset import Action, Batch, Event, Progress, ScenarioInfo
+from tkenv.engine.actions import Action
+from tkenv.engine.decision import Batch, Progress
+from tkenv.engine.events import Event
+from tkenv.engine.ruleset import ScenarioInfo
 from tkenv.envs import aec_env, register_envs
 from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
-from tkenv.play.game import Game
+from tkenv.play.game import Game, View
 from tkenv.play.vector import PlayResult, StepResult, VectorGame
-from tkenv.play.view import View
 
 __all__ = [
     "Action",

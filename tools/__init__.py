@@ -1,1 +1,1 @@
-"""Tools that build the data packs."""
+"""Programs that measure, check and tune the project, and build its maps. None is needed to use it."""

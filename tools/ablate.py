@@ -11,12 +11,12 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+from joblib import cpu_count
 from scipy import stats
 
 import tkagents
 from tkenv.storage.atomic import write_atomically
 from tktraining import runs
-from tktraining.cluster import cpu_count
 from tktraining.config_file import read_settings
 from tktraining.seeds import arena_seeds
 from tktraining.selfplay.players import play_games

@@ -1,4 +1,4 @@
-"""Check the ratings and the sequential test on simulated games with known strengths: the figures of docs/ratings.md."""
+"""Check the ratings and the sequential test on simulated games with known strengths: the figures of docs/results.md."""
 
 import argparse
 import itertools
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from tktraining.arena.ratings import RESAMPLES, Rating, Ratings, rate
-from tktraining.arena.results import ANCHOR, Conditions, GameResult, Tournament, Verdict
+from tktraining.arena.results import ANCHOR, Conditions, GameResult, Verdict
 from tktraining.arena.sequential import judge
+from tktraining.arena.storage import Tournament
 
 DUEL = Conditions("duel", 1, "", ("axis", "soviet"), (1, -1))
 ALLIANCE = Conditions("alliance", 1, "", ("axis", "western", "soviet"), (1, -1, -1))

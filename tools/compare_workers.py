@@ -12,12 +12,12 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+from joblib import cpu_count
 
 import tkagents
 import tkenv
 from tkenv.storage.atomic import write_atomically
 from tktraining import runs
-from tktraining.cluster import cpu_count
 from tktraining.evaluate.intervals import paired_score
 from tktraining.seeds import arena_seeds
 from tktraining.selfplay.players import play_games

@@ -16,7 +16,7 @@ import numpy as np
 import tkagents
 import tkenv
 from tkenv.catalogue.games import GAMES
-from tkenv.engine.ruleset import Action
+from tkenv.engine.actions import Action
 from tkenv.games.munich_war.view import MunichWarView
 from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 from tkenv.play.agents import act_in
@@ -48,7 +48,7 @@ class Playthrough(NamedTuple):
 
 def playthroughs() -> list[Playthrough]:
     found = [Playthrough("scripted-v1", scenario, in_words=True) for scenario in SHORT]
-    shipped = [scenario for title in GAMES for scenario in title.scenario_files()]
+    shipped = [scenario for game in GAMES if game.listed for scenario in game.scenario_files()]
     found += [Playthrough("scripted-v1", scenario, against_random=True) for scenario in shipped]
     found += [Playthrough("scripted-v1", MUNICH, in_words=True)]
     for agent in ("scripted-v2", "greedy", "attacker-v1", "defender-v1"):

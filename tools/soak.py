@@ -19,10 +19,11 @@ from numpy.typing import NDArray
 
 import tkagents
 import tkenv
+from tkenv.engine.events import NEWS
 from tkenv.engine.log import Entry, Log
 from tkenv.games.totaler_krieg.pack.files import shipped_cards
 from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, EVENTS, OCCURS, OCCURS_IN
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, FIRST_POLITICAL_DECISION, Cause
+from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, POLITICAL_DECISIONS
 from tkenv.jit.records import dtype_of
 from tools.invariants import faults
 
@@ -51,7 +52,7 @@ class Findings:
         buffer: Any = log.entries
         entries = np.frombuffer(buffer, dtype_of(Entry), log.count)
         for kind, news, event, *_ in entries.tolist():
-            if kind == Cause.NEWS and news in (OCCURS.number, OCCURS_IN.number):
+            if kind == NEWS and news in (OCCURS.number, OCCURS_IN.number):
                 self.events[EVENT_RULES[event]] += 1
 
 
@@ -60,7 +61,7 @@ def _choose(games: tkenv.VectorGame, live: NDArray[np.int64], seats: NDArray[np.
     if (np.diff(batch.offsets) < 2).any():
         raise RuntimeError("a decision has fewer than two actions")
     kind = seats[live, batch.to_move]
-    scripted = (kind == SCRIPTED) | ((kind == ERRATIC) & (batch.decision_kind < FIRST_POLITICAL_DECISION))
+    scripted = (kind == SCRIPTED) | ((kind == ERRATIC) & ~np.isin(batch.decision_kind, POLITICAL_DECISIONS))
     scripted |= (kind == ERRATIC) & (batch.decision_kind == games.decision_kinds.index("war and peace"))
     chosen = np.zeros(len(live), np.int64)
     for bot, own in zip(bots, (~scripted, scripted), strict=True):
@@ -86,7 +87,7 @@ def soak(scenario: str, seeds: range, keep: Path | None = None) -> Findings:
                 slot, checked[live[row]] = live[row], turns[row]
                 if wrong := faults(rules.europe(table.state(slot))):
                     sound[row] = False
-                    found.faults.append(f"{scenario}, seed {seeds[slot]}, {games.view(slot).turn}: {wrong[0]}")  # type: ignore[attr-defined]
+                    found.faults.append(f"{scenario}, seed {seeds[slot]}, {games.view(slot).turn}: {wrong[0]}")
                     if keep:
                         games.game(slot).save(keep / f"{scenario}-{seeds[slot]}.tkgame")
             if not len(live := live[sound]):

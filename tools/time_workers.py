@@ -8,8 +8,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from joblib import cpu_count
+
 from tktraining.bench.learning import NO_EVALUATION, costs_of
-from tktraining.cluster import cpu_count
 from tktraining.trainer import train
 
 PARTS = {"playing": "Playing", "learning": "Learning", "all_reducing": "All-reduce", "waiting": "Waiting"}

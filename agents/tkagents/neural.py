@@ -11,7 +11,7 @@ from tkagents.encoder import Board, Sight
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.network import ADVICE, Layout, Network
 from tkagents.scorer import Scratch, Shape, draw, score_rows
-from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.actions import MAX_ACTIONS
 from tkenv.engine.decision import Current, Policy
 from tkenv.engine.dice import Dice, uniform
 from tkenv.engine.seeds import checked_seed
@@ -34,8 +34,8 @@ class _Choice(Record):
     shunned: I64  # a feature's column, or NONE
     dice: Dice
     scratch: Scratch
-    logits: Annotated[Floats, array(F32, NUM_ACTIONS)]
-    chances: Annotated[Floats, array(F32, NUM_ACTIONS)]
+    logits: Annotated[Floats, array(F32, MAX_ACTIONS)]
+    chances: Annotated[Floats, array(F32, MAX_ACTIONS)]
 
 
 @kernel

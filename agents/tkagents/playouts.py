@@ -14,7 +14,7 @@ from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
 from tkagents.scorer import Scratch, Shape, score_rows
 from tkenv import Batch, Game
-from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.actions import MAX_ACTIONS
 from tkenv.engine.decision import Current, Policy
 from tkenv.engine.playing import Playing
 from tkenv.jit import kernels
@@ -40,7 +40,7 @@ class Course(NamedTuple):
 @record
 class _Ratings(Record):
     scratch: Scratch
-    logits: Annotated[Floats, array(F32, NUM_ACTIONS)]
+    logits: Annotated[Floats, array(F32, MAX_ACTIONS)]
 
 
 @kernel

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tkagents import search_v2
 from tkagents.neural import NeuralAgent
+from tkagents.scripted.script import Script
 from tkagents.search import SearchAgent
 from tkagents.trained import TrainedAgent, checkpoint_for
 from tkagents.trained_v2 import TrainedV2Agent
@@ -14,6 +15,8 @@ from tkenv.errors import AgentError
 def seats_of(agent: object, name: str, games: VectorGame) -> tuple[str, ...]:
     """The factions for which the agent's network was trained, or else the scenario's. Another game is an AgentError."""
     try:
+        if isinstance(agent, Script):
+            agent.check_game(games.info)
         if (policy := _policy_of(agent, games)) is None:
             return tuple(games.factions)
         policy.network_for(games, tuple(games.factions))

@@ -46,14 +46,18 @@ def _bots() -> dict[str, _Bot]:
 @lru_cache(maxsize=64)
 def weights_for(info: ScenarioInfo, agent: str = "trained") -> Path:
     """The checkpoint with which a version of `trained` plays a scenario."""
-    if versioned_name(agent) == "trained-v2" and (path := WEIGHTS / f"{info.game}-v2.safetensors").exists():
-        return path
+    if versioned_name(agent) == "trained-v2" and has_weights(info.game):
+        return WEIGHTS / f"{info.game}-v2.safetensors"
     namesake_first = sorted(_bots().items(), key=lambda each: info.name not in each[1].scenarios)  # loads no others
     for name, bot in namesake_first:
         path = WEIGHTS / f"{name}.safetensors"
         if bot.plays(info) and set(info.factions) <= set(_load(path).network.layout.factions):
             return path
     raise AgentError(f"no weights are shipped for {info.game}; train some with tk train")
+
+
+def has_weights(game: str) -> bool:
+    return (WEIGHTS / f"{game}-v2.safetensors").exists()
 
 
 @cache

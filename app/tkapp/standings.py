@@ -13,7 +13,7 @@ from tktraining.arena.ratings import Rating
 from tktraining.arena.report import words
 from tktraining.arena.report.findings import Findings, Lapse, Post
 from tktraining.arena.report.words import printable
-from tktraining.arena.results import Tournament
+from tktraining.arena.storage import Tournament
 from tktraining.evaluate.intervals import Rate
 
 WIDTH = 100

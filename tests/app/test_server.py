@@ -17,7 +17,7 @@ from tkapp.server.library import Library
 from tkapp.server.replay import Replay, estimate, turning_points
 from tkapp.server.roster import Roster
 from tkapp.server.store import Folder, Seat
-from tkenv.ui.presenter import rolls
+from tkenv.ui import rolls
 
 
 def stored(tmp_path, page):

@@ -13,12 +13,12 @@ from pettingzoo.test import api_test, seed_test
 import tkagents
 import tkenv
 from munich_positions import AIR, FLAK, SCENARIOS, TANKS, attack, play, position, scenario, unit
-from test_conformance import check_decision, check_slot
 from tkagents.search import SearchAgent
 from tkenv.games.munich_war.rules.fog import are_alike
 from tkenv.games.munich_war.rules.pieces import rebuild_index
 from tkenv.jit.records import copy_of, to_bytes
-from tkenv.ui.presenter import Gesture, Selection, presenter_for
+from tkenv.testing import check_game
+from tkenv.ui import Gesture, Selection, presenter_for
 from tktraining.selfplay.players import play_games
 from tools.soak_munich import soak
 
@@ -154,33 +154,8 @@ def test_the_log_tells_nothing_of_which_unit_lies_beneath():
         )
     ),
 )
-def test_conformance(name, match, tmp_path):
-    """A game beside a clone, a loaded save and a slot of a VectorGame, whose features come from the bare position."""
-    game, games, copies = tkenv.Game(name, 11), tkenv.VectorGame(name, 3, 10), []
-    static, bystander = to_bytes(game._rules.board), tkagents.load("random")
-    bots = {faction: tkagents.load(bot) for faction, bot in zip(game.factions, match, strict=True)}
-    for number in range(10_000):
-        view = game.view()
-        check_slot(games, view)
-        if number % 7 == 0:
-            check_decision(game, view)
-            assert view.sample_game(number).legal_actions() == game.legal_actions()
-            assert all(each.digest() == game.digest() for each in (games.game(1), *copies))
-        if number % 307 == 0:
-            game.save(tmp_path / "game.tkgame")
-            copies = [game.clone(), tkenv.Game.load(tmp_path / "game.tkgame")]
-        chosen = bystander.act_batch(games, np.arange(3))
-        chosen[1] = bots[game.to_move].act(view)
-        for each in (game, *copies):
-            each.step(chosen[1])
-        result = games.step(chosen)
-        if game.is_over:
-            break
-    assert result.terminated[1] and (result.rewards[1].tolist(), result.final_score[1]) == (
-        list(game.returns.values()),
-        game.score,
-    )
-    assert all(each.events() == game.events() for each in copies) and to_bytes(game._rules.board) == static
+def test_conformance(name, match):
+    game = check_game(name, [tkagents.load(bot) for bot in match], seed=11, every=7)
     narrator = presenter_for(game).narrator()
     narrator.feed(game.events())
     drawn = dict(narrator.opening)

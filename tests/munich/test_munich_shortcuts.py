@@ -9,14 +9,14 @@ import pytest
 import tkagents
 import tkenv
 from munich_positions import CHARTS, TANKS, line, position, reach, row, unit
-from tkenv.engine.actions import FIRST_PLACE, Offers
+from tkenv.engine.actions import Offers
 from tkenv.engine.agenda import top
+from tkenv.engine.observer import Observer
+from tkenv.engine.prizes.tables import FAR
 from tkenv.engine.threads import ThreadPool
 from tkenv.games.munich_war.fast.flooding import flood, trace_back
 from tkenv.games.munich_war.fast.supply_lines import finds_line, has_line, trace_lines
-from tkenv.games.munich_war.features.observer import FEATURE_NAMES, STATE_FEATURE_NAMES, Observer
-from tkenv.games.munich_war.features.tables import FAR
-from tkenv.games.munich_war.grid import GRID
+from tkenv.games.munich_war.game import GAME
 from tkenv.games.munich_war.rules.air import air_in, fly_out, is_launch_hex, may_bomb_city
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, HexSet, across, has
@@ -24,7 +24,20 @@ from tkenv.games.munich_war.rules.marching import offer_found, retrace, spread, 
 from tkenv.games.munich_war.rules.pieces import has_nation, is_known
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Mode, Option, Status, Step
+from tkenv.games.munich_war.rules.terms import (
+    ALLIED,
+    AXIS,
+    EDGE,
+    FIRST_PLACE,
+    GRID,
+    NUM_HEXES,
+    Cause,
+    Kind,
+    Mode,
+    Option,
+    Status,
+    Step,
+)
 from tkenv.games.munich_war.rules.tracing import can_trace
 from tkenv.games.munich_war.rules.victory import PAR, points_of
 from tkenv.jit.kernels import kernel
@@ -245,8 +258,8 @@ def test_the_score_is_the_difference_in_points(scenario):
 def test_features_do_not_depend_on_what_was_observed_before(scenario):
     (rules, positions), states = sample(scenario), RecordArray(State, 1)
     for state, actions, rows, overview in positions:
-        states[0], observer = state, Observer(rules.board, rules.tables, ThreadPool(1))
-        fresh = observer.observe(states, np.zeros(1, np.int64), actions, np.array([0, len(actions)]))
+        states[0], observer = state, Observer(rules, states, ThreadPool())
+        fresh = observer.observe(np.zeros(1, np.int64), actions, np.array([0, len(actions)]))
         assert np.array_equal(fresh[0], rows)
         assert np.array_equal(fresh[1][0], overview)
 
@@ -305,7 +318,9 @@ def test_a_hexs_bearings_are_those_of_a_plain_look_at_every_stack_and_prize(scen
                 "points_guarded": sum(points for points, away in wards if away(hex_) == 0),
                 "points_shielded": sum(points for points, away in wards if away(hex_) == 1),
             }
-            assert {name: values[FEATURE_NAMES.index(name)] for name in expected} == pytest.approx(expected, abs=1e-5)
+            assert {name: values[GAME.feature_names.index(name)] for name in expected} == pytest.approx(
+                expected, abs=1e-5
+            )
             checked += 1
     assert checked > 1000
 
@@ -326,5 +341,5 @@ def test_the_sums_that_are_kept_are_those_of_the_position(scenario):
                     gaps = [(1 if state.cells[prize].holder == side else max(away(at), 1), size) for at, size in stacks]
                     pull += points / (1 + min([FAR] + [gap for gap, _ in gaps])) / 10
                     mass += sum(points * size / (3 + gap) for gap, size in gaps) / 100
-            found = [overview[STATE_FEATURE_NAMES.index(f"{name}_{each}")] for each in ("pull", "mass")]
+            found = [overview[GAME.state_feature_names.index(f"{name}_{each}")] for each in ("pull", "mass")]
             assert found == pytest.approx([pull, mass], rel=1e-4)

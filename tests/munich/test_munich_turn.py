@@ -30,7 +30,7 @@ from munich_positions import (
 from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.files import read_toml
 from tkenv.games.munich_war.pack.scenario_spec import DATA
-from tkenv.games.munich_war.words import victory_level
+from tkenv.games.munich_war.rules.victory import victory_level
 
 rule = pytest.mark.munich
 ARMIES = unit("G0", "0109"), unit("C0", "1209")

@@ -32,7 +32,7 @@ def uncovered(tests, exempt):
 
 
 MARKED = [test for path in TESTS.rglob("test_*.py") for test in marks_in(path.read_text())]
-EXEMPT = exempt_in((TESTS.parent / "docs" / "rules.md").read_text())
+EXEMPT = exempt_in((TESTS.parent / "docs" / "totaler-krieg.md").read_text())
 
 
 def test_every_rule_is_tested_or_listed():

@@ -4,7 +4,6 @@ import pytest
 
 import tkenv
 from positions import befall, offered, pick, where
-from tkenv.games.totaler_krieg.integrity import check_position
 from tkenv.games.totaler_krieg.politics.events.puppets import possible_puppets
 from tkenv.games.totaler_krieg.politics.lands import cede_land
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, SOVIET, WESTERN, Kind
@@ -59,7 +58,7 @@ class Stage:
             else:
                 self.game.step(self.game.view().legal_actions()[0])
         assert picks == []
-        check_position(self.europe)
+        self.europe.rules.restore(self.europe.state)
 
     def standing(self, country):
         nation = self.game.view().nation(country)

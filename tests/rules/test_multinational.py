@@ -18,7 +18,7 @@ from positions import (
     skip_to,
     where,
 )
-from tkenv.games.totaler_krieg.politics.tasks import compiled
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Step
 
 ITALY = {"e3503": {"area": "Italy", "city": "city"}, "e3502": {"area": "Italy"}}
@@ -124,7 +124,7 @@ def grant(game, faction, **infantry):
     rules = game._rules
     for nation, steps in infantry.items():
         game._state.areas[rules.names.area(nation.replace("_", " "))].infantry = steps
-    rules.europe(game._state).then(compiled(Step.TAKE_REPLACEMENT, FACTION_NAMES.index(faction)))
+    rules.europe(game._state).then(STEPS.call(Step.TAKE_REPLACEMENT, FACTION_NAMES.index(faction)))
     game._play(None)
 
 

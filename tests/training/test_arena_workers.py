@@ -214,7 +214,7 @@ def test_other_rules_data_or_code_do_not_resume_a_tournament(monkeypatch):
     with pytest.raises(tkenv.TkError, match="the pack digest of case-white"):
         play(**options | {"scenario": scenario | {"title": "Another"}})
     with monkeypatch.context() as patch:
-        patch.setattr(type(load_ruleset(scenario)), "rules_version", 99)
+        patch.setattr(load_ruleset(scenario), "rules_version", 99)
         with pytest.raises(tkenv.TkError, match=r"the rules version of case-white was .*, and is now 99"):
             play(**options)
     Path("helper.py").write_text("PICK = -1\n")

@@ -5,8 +5,9 @@ import tempfile
 from unittest import mock
 
 import pytest
+from joblib import cpu_count
 
-from tktraining.cluster import ClusterError, cpu_count, joined_ray, local_ray, node_options
+from tktraining.cluster import ClusterError, joined_ray, local_ray, node_options
 
 
 def test_the_process_that_asks_for_cloud_metadata_is_never_launched(monkeypatch):

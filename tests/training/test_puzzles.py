@@ -280,7 +280,7 @@ def test_a_name_is_not_an_agent():
 
 def test_the_manuals_example_runs():
     names = {}
-    exec(examples("puzzles.md", "python")[0], names)
+    exec(examples("rating.md", "python")[4], names)
     assert len(names["by_name"]) == len(puzzles.shipped("hold-the-river"))
     assert names["solved"].root.value == Fraction(1, 6)
 

@@ -12,7 +12,8 @@ from tkenv.errors import TkError
 from tktraining.arena import logistic
 from tktraining.arena.payoffs import pair_scores, payoff_matrix, seat_results
 from tktraining.arena.ratings import Rating, rate
-from tktraining.arena.results import ANCHOR, Forfeit, GameResult, Tournament
+from tktraining.arena.results import ANCHOR, Forfeit, GameResult
+from tktraining.arena.storage import Tournament
 from tools.calibrate_ratings import ALLIANCE, DUEL, WORLDS, calibrate
 
 
@@ -219,5 +220,5 @@ def test_results_by_seat_name_partners_margins_and_forfeits():
 
 
 def test_the_manuals_example_runs():
-    exec(examples("ratings.md", "python")[0], names := {})
+    exec(examples("rating.md", "python")[1], names := {})
     assert list(names["ratings"].agents) == [ANCHOR, "greedy", "random"] and len(names["scores"]) == 5

@@ -6,6 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
+from joblib import cpu_count
 
 import tkagents
 import tkenv
@@ -16,7 +17,6 @@ from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
 from tkenv.catalogue.games import GAMES
 from tktraining import seeds
-from tktraining.cluster import cpu_count
 from tktraining.config import make_config
 from tktraining.distributed.files import WorkerFiles
 from tktraining.distributed.workers import Brief, Worker

@@ -202,7 +202,7 @@ def test_a_thin_tournament_is_still_reported(played, tmp_path):
 def test_the_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     duel().save("results")
-    example = "\n".join(examples("reports.md", "python"))
+    example = "\n".join(examples("rating.md", "python")[2:4])
     exec(example, {})
     assert capsys.readouterr().out.startswith("mine ")
     assert (tmp_path / "to-share" / "report.html").exists()

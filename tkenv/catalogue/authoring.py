@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tkenv.catalogue import scenarios
-from tkenv.catalogue.games import GAMES
+from tkenv.catalogue.games import all_games
 from tkenv.engine.ruleset import Ruleset
 from tkenv.errors import Key, Problem, ScenarioError
 from tkenv.files.export import as_files
@@ -69,4 +69,4 @@ def schema(game: str) -> str:
 
 
 def games() -> list[str]:
-    return [title.name for title in GAMES]
+    return [game.name for game in all_games() if game.listed]

@@ -1,7 +1,15 @@
-"""The games, and the one place outside each that knows its name."""
+"""The list of games. It imports none of them, so listing scenarios compiles nothing."""
 
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
+
+from tkenv.engine.definition import GameDef, definition_in
+from tkenv.errors import ScenarioError
+
+ENTRY_POINT_GROUP = "tkenv.games"
 
 
 @dataclass(frozen=True)
@@ -17,15 +25,26 @@ class Family:
 @dataclass(frozen=True)
 class GameEntry:
     name: str  # as a scenario's `game` gives it
-    package: str  # it has `ruleset.load(data)` and `pack.format.FORMAT`, and its scenarios are in data/scenarios
-    env_id: str
-    default_scenario: str
+    package: str  # it has `game.GAME`, and its scenarios are in data/scenarios
+    env_id: str | None = None
+    default_scenario: str | None = None  # of that environment
     families: tuple[Family, ...] = ()
     benchmarks: tuple[str, ...] = ()  # the scenarios that `tk bench` measures
+    listed: bool = True  # otherwise its scenarios are found by name, but `tkenv.scenarios` leaves them out
+
+    @property
+    def definition(self) -> GameDef:
+        return definition_in(f"{self.package}.game")
+
+    @property
+    def data(self) -> Path:
+        spec = find_spec(self.package)
+        if spec is None or not spec.submodule_search_locations:
+            raise ScenarioError(f"the game {self.name!r} is registered as {self.package!r}, which is no package")
+        return Path(next(iter(spec.submodule_search_locations)), "data")
 
     def scenario_files(self) -> dict[str, Path]:
-        folder = Path(__file__).parents[1] / "games" / self.package / "data" / "scenarios"
-        return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+        return {path.stem: path for path in sorted(self.data.glob("scenarios/*.toml"))}
 
 
 _SKIRMISHES = tuple(
@@ -41,13 +60,28 @@ _SKIRMISHES = tuple(
 GAMES = (
     GameEntry(
         "totaler-krieg",
-        "totaler_krieg",
+        "tkenv.games.totaler_krieg",
         "tkenv/TotalerKrieg-v0",
         "barbarossa",
         _SKIRMISHES,
-        ("barbarossa", "campaign-1939"),
+        benchmarks=("barbarossa", "campaign-1939"),
     ),
     GameEntry(
-        "munich-war", "munich_war", "tkenv/MunichWar-v0", "munich-western-guarantee", (), ("munich-little-entente",)
+        "munich-war",
+        "tkenv.games.munich_war",
+        "tkenv/MunichWar-v0",
+        "munich-western-guarantee",
+        benchmarks=("munich-little-entente",),
     ),
+    GameEntry("bridgehead", "tkenv.games.bridgehead", listed=False),
 )
+
+
+@cache
+def all_games() -> tuple[GameEntry, ...]:
+    """These, and those of installed packages. An entry point's name is a game's, and its value the package."""
+    found = {game.name: game for game in GAMES}
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        if found.setdefault(entry.name, GameEntry(entry.name, entry.module)).package != entry.module:
+            raise ScenarioError(f"both {found[entry.name].package} and {entry.module} claim the game {entry.name!r}")
+    return tuple(found.values())

@@ -14,8 +14,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from tkenv.catalogue.games import GAMES, GameEntry
-from tkenv.engine.ruleset import Ruleset, ScenarioInfo
+from tkenv.catalogue.games import GAMES, all_games
+from tkenv.engine.definition import GameDef
+from tkenv.engine.ruleset import LOADED_GAMES, Ruleset, ScenarioInfo, build_rules, rules_from_json
 from tkenv.engine.seeds import SEED_LIMIT
 from tkenv.errors import ScenarioError
 from tkenv.files import read_toml, unknown
@@ -29,9 +30,8 @@ Scenario = str | os.PathLike[str] | Mapping[str, Any]
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 
 _SERIES = re.compile(r"(?P<family>.+?)(?:-(?P<series>train|test)(?:-(?P<index>0|[1-9][0-9]{0,18}))?)?", re.DOTALL)
-_FAMILIES = {family.name: (title, family) for title in GAMES for family in title.families}
+_FAMILIES = {family.name: (game, family) for game in GAMES for family in game.families}
 _MEMBERS_IN_DIGEST = 6  # of each series
-_loaded_games: set[str] = set()
 
 
 class _Generated(NamedTuple):
@@ -50,22 +50,24 @@ def _generated(scenario: Scenario) -> _Generated | None:
 
 
 def shipped_files() -> dict[str, Path]:
-    return {name: path for title in GAMES for name, path in title.scenario_files().items()}
+    """Of two with one name, that of the earlier game counts."""
+    return {name: path for game in reversed(all_games()) for name, path in game.scenario_files().items()}
 
 
 def scenarios() -> list[str]:
     """The names of the shipped scenarios, and then of the families of generated ones."""
-    return [*shipped_files(), *_FAMILIES]
+    return [*dict.fromkeys(name for game in all_games() if game.listed for name in game.scenario_files()), *_FAMILIES]
 
 
 def scenarios_in_use() -> list[str]:
     """One of each game that this process has loaded, or else of the first."""
-    return [title.default_scenario for title in GAMES if title.name in (_loaded_games or [GAMES[0].name])]
+    games = [game for game in all_games() if game.name in LOADED_GAMES] or all_games()[:1]
+    return [name for game in games for name in [game.default_scenario or next(iter(game.scenario_files()), "")] if name]
 
 
 def game_of(scenario: Scenario) -> str:
     """A shipped scenario is not loaded for this, since loading one may compile kernels."""
-    shipped = (title.name for title in GAMES if isinstance(scenario, str) and scenario in title.scenario_files())
+    shipped = (game.name for game in all_games() if isinstance(scenario, str) and scenario in game.scenario_files())
     return next(shipped, None) or load_ruleset(scenario).game
 
 
@@ -126,8 +128,8 @@ def _family_digest(family: str) -> str:
 
 
 def _generator(family: str) -> ModuleType:
-    title, spec = _FAMILIES[family]
-    return importlib.import_module(f"tkenv.games.{title.package}.{spec.module}")
+    game, spec = _FAMILIES[family]
+    return importlib.import_module(f"{game.package}.{spec.module}")
 
 
 def load_ruleset(scenario: Scenario) -> Ruleset[Any]:
@@ -154,15 +156,13 @@ class Source:
 
 
 def rules_version_of(game: object) -> int:
-    title = _title(game)
-    importlib.import_module(f"tkenv.games.{title.package}.ruleset")
-    return next(each.rules_version for each in Ruleset.__subclasses__() if each.game == title.name)
+    return _definition(game).rules_version
 
 
 def load_stored(data: Mapping[str, Any], origin: str) -> Ruleset[Any]:
     """A scenario as `Ruleset.as_data` gave it. It is taken exactly as it stands, and can name no other file."""
     try:
-        return _from_json(_as_json(data, origin))
+        return rules_from_json(_definition(data.get("game")), _as_json(data, origin))
     except ScenarioError as error:
         raise refusal(problems_of(error), origin) from None
 
@@ -179,20 +179,19 @@ def draft_of(scenario: Path | Mapping[str, Any]) -> Draft:
 
 def load_data(data: Mapping[str, Any]) -> Ruleset[Any]:
     """The last step for a draft. Its errors name keys, and no file."""
-    return _from_json(json.dumps(data))
+    return rules_from_json(_definition(data.get("game")), json.dumps(data))
 
 
 def format_of(game: object) -> Format:
     """How a game's files are read; the first game's for None."""
-    found: Format = importlib.import_module(f"tkenv.games.{_title(game).package}.pack.format").FORMAT
-    return found
+    return _definition(game).format
 
 
-def _title(game: object) -> GameEntry:
-    for title in GAMES:
-        if game is None or (isinstance(game, str) and plain(game) == plain(title.name)):
-            return title
-    raise ScenarioError(unknown("game", game, (title.name for title in GAMES)))
+def _definition(name: object) -> GameDef:
+    for game in all_games():
+        if name is None or (isinstance(name, str) and plain(name) == plain(game.name)):
+            return game.definition
+    raise ScenarioError(unknown("game", name, (game.name for game in all_games())))
 
 
 def _build(draft: Draft) -> Ruleset[Any]:
@@ -204,7 +203,8 @@ def _member(family: str, series: str, index: int) -> Ruleset[Any]:
     name = f"{family}-{series}-{index}"
     if index >= SEED_LIMIT:
         raise ScenarioError(f"{name}: the members of {family} are numbered from 0 to {SEED_LIMIT - 1}")
-    return _load(_generator(family).generate(family, index, series == "test") | {"name": name})
+    data = _generator(family).generate(family, index, series == "test") | {"name": name}
+    return build_rules(_definition(data.get("game")), data)
 
 
 @lru_cache(maxsize=64)
@@ -225,15 +225,3 @@ def _as_json(data: Mapping[str, Any], origin: str) -> str:
         return json.dumps(dict(data))
     except (TypeError, ValueError, RecursionError) as problem:
         raise ScenarioError(f"{origin}: values must be text, numbers, lists or tables ({problem})") from None
-
-
-@lru_cache(maxsize=16)
-def _from_json(text: str) -> Ruleset[Any]:
-    return _load(json.loads(text))
-
-
-def _load(data: Mapping[str, Any]) -> Ruleset[Any]:
-    title = _title(data.get("game"))
-    ruleset: Ruleset[Any] = importlib.import_module(f"tkenv.games.{title.package}.ruleset").load(data)
-    _loaded_games.add(title.name)
-    return ruleset

@@ -8,8 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from tkenv.catalogue.games import GAMES
-from tkenv.catalogue.scenarios import Scenario, game_of, scenarios_in_use
+from tkenv.catalogue.games import all_games
+from tkenv.catalogue.scenarios import Scenario, game_of
+from tkenv.engine.ruleset import LOADED_GAMES
 from tkenv.jit.entries import entries_in, modules_in
 from tkenv.jit.filling import PACKAGES, fill
 from tkenv.jit.kernels import Kernel
@@ -25,18 +26,21 @@ def warm_up(features: bool = True, scenarios: Iterable[Scenario] | None = None) 
     """
     if scenarios is not None and (isinstance(scenarios, str | os.PathLike | Mapping) or not np.iterable(scenarios)):
         scenarios = [cast(Scenario, scenarios)]
-    games = {game_of(scenario) for scenario in (scenarios_in_use() if scenarios is None else scenarios)}
+    games = set(LOADED_GAMES or [all_games()[0].name]) if scenarios is None else set(map(game_of, scenarios))
     fill(kernels_of(games, features))
 
 
 def kernels_of(games: set[str], features: bool = True) -> list[Kernel]:
     """Those that Python may call in these games. Training's are among them once it has been imported."""
-    others = tuple(f"tkenv.games.{title.package}." for title in GAMES if title.name not in games)
-    packages = [f"tkenv.games.{title.package}" for title in GAMES if title.name in games]
-    packages += [_AGENTS] if features else []
+    ours = [game for game in all_games() if game.name in games]
+    others = tuple(f"{game.package}." for game in all_games() if game not in ours)
+    found = [kernel for game in ours for kernel in game.definition.kernels(features) if isinstance(kernel, Kernel)]
+    linked = frozenset().union(*(game.definition.linked_kernels for game in ours))
+    packages = [game.package for game in ours] + ([_AGENTS] if features else [])
     modules = {name: code for package in packages for name, code in modules_in(package)}
     foreign = {name for name, code in modules.items() if any(each.startswith(others) for each in code.co_names)}
-    found = (each for name, code in (*modules.items(), *_shared_modules()) for each in entries_in(name, code))
+    for name, code in (*modules.items(), *_shared_modules()):
+        found += entries_in(name, code, linked)
     own = [each for each in dict.fromkeys(found) if each.__module__ not in foreign]  # not another game's scripts
     return [each for each in own if features or ".features." not in each.symbol]
 

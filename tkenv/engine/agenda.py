@@ -6,6 +6,7 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I8, I16, Named, Record, array, record
 
 MAX_DEPTH = 64
+DEEPEST = MAX_DEPTH - 12  # that Python may fill it; the kernels need the rest
 
 
 @record

@@ -1,6 +1,6 @@
 """What a referee counts against a faction, and the parts of that counting which every game shares.
 
-docs/reports.md defines each count.
+docs/rating.md defines each count.
 """
 
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""What a game and an agent share while a kernel plays one game after another: the decision at hand."""
+"""The decisions that games wait for, and the one at hand while a kernel plays one game after another."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,12 +7,32 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.engine.actions import NUM_ACTIONS
-from tkenv.engine.ruleset import Batch, Progress, Slots
+from tkenv.engine.actions import MAX_ACTIONS
 from tkenv.jit.calls import BoundKernel
 from tkenv.jit.records import F32, I32, I64, Record, RecordArray, array, record
 
+Slots = NDArray[np.int64]
 MAX_FACTIONS, MAX_KINDS = 8, 128
+
+
+class Batch(NamedTuple):
+    """The decisions that some games wait for. Game i may play `actions[offsets[i]:offsets[i + 1]]`."""
+
+    actions: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    to_move: NDArray[np.int32]  # an index into `factions`; -1 in a finished game
+    decision_kind: NDArray[np.int32]  # an index into `decision_kinds`
+    features: NDArray[np.float32]  # a row for each action; no columns unless asked for
+    state_features: NDArray[np.float32]  # a row for each game, likewise
+    feature_names: tuple[str, ...]
+
+
+class Progress(NamedTuple):
+    faction_turn: NDArray[np.int32]  # counted from the start of the game
+    score: NDArray[np.float32]
+    steps: NDArray[np.int32]  # [game, faction]: its material, such as the steps of its ground units in play
+    phase: NDArray[np.int32]  # rises with each phase or segment
+    rolls: NDArray[np.int32]  # how many dice have been rolled
 
 
 @record
@@ -31,7 +51,7 @@ class Current(Record):
     steps: Annotated[list[int], array(I32, MAX_FACTIONS)]
     phase: I32
     rolls: I32
-    actions: Annotated[list[int], array(I32, NUM_ACTIONS)]
+    actions: Annotated[list[int], array(I32, MAX_ACTIONS)]
 
 
 class Decision:
@@ -41,7 +61,7 @@ class Decision:
         memory = RecordArray(Current, 1)
         fields, self.current = memory.array, memory[0]
         self.place, self.pick, self.action = fields["place"], fields["pick"], fields["action"]
-        rows = np.zeros((NUM_ACTIONS, len(feature_names)), np.float32)
+        rows = np.zeros((MAX_ACTIONS, len(feature_names)), np.float32)
         state_row = np.zeros((1, num_state_features), np.float32)
         listed = fields["actions"][0], fields["offsets"][0], fields["to_move"], fields["kind"]
         self.batch = Batch(*listed, rows, state_row, feature_names)

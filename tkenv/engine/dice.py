@@ -5,7 +5,7 @@ from typing import Annotated
 
 from tkenv.errors import TkError
 from tkenv.jit.kernels import kernel
-from tkenv.jit.records import I8, I64, Record, array, record
+from tkenv.jit.records import I8, I16, I64, NONE, Record, array, record
 
 MAX_LOADED = 16
 _LOW = 0xFFFFFFFF
@@ -17,6 +17,13 @@ class Dice(Record):
     rolls: I64
     num_loaded: I8
     loaded: Annotated[list[int], array(I8, MAX_LOADED)]  # results fixed in advance, the next one last
+
+
+@record
+class Cup(Record):
+    """How many markers of each kind can be drawn."""
+
+    counts: Annotated[list[int], array(I16, 64)]
 
 
 @kernel
@@ -35,14 +42,30 @@ def random_bits(seed: int, count: int) -> int:
 
 
 @kernel
-def roll(dice: Dice) -> int:
+def roll(dice: Dice, sides: int) -> int:
     dice.rolls += 1
     if dice.num_loaded == 0:
-        return 1 + ((random_bits(dice.seed, dice.rolls) * 6) >> 32)
+        return 1 + ((random_bits(dice.seed, dice.rolls) * sides) >> 32)
     dice.num_loaded -= 1
     result = dice.loaded[dice.num_loaded]
     dice.loaded[dice.num_loaded] = 0
     return result
+
+
+@kernel
+def draw(dice: Dice, cup: Cup) -> int:
+    """Take one marker out at random, and return its kind; NONE if the cup is empty. It counts as a roll."""
+    total = 0
+    for count in cup.counts:
+        total += count
+    if total == 0:
+        return NONE
+    dice.rolls += 1
+    kind, left = 0, random_bits(dice.seed, dice.rolls) * total >> 32
+    while left >= cup.counts[kind]:
+        kind, left = kind + 1, left - cup.counts[kind]
+    cup.counts[kind] -= 1
+    return kind
 
 
 @kernel
@@ -52,10 +75,10 @@ def uniform(dice: Dice) -> float:
     return random_bits(dice.seed, dice.rolls) / (1 << 32)
 
 
-def load_dice(dice: Dice, results: Sequence[int]) -> None:
+def load_dice(dice: Dice, results: Sequence[int], sides: int) -> None:
     """Fix the next rolls."""
-    if len(results) > MAX_LOADED or any(result not in range(1, 7) for result in results):
-        raise TkError(f"expected at most {MAX_LOADED} die rolls from 1 to 6, not {list(results)}")
+    if len(results) > MAX_LOADED or any(result not in range(1, sides + 1) for result in results):
+        raise TkError(f"expected at most {MAX_LOADED} die rolls from 1 to {sides}, not {list(results)}")
     dice.num_loaded = len(results)
     dice.loaded[:] = [*reversed(results), *[0] * (MAX_LOADED - len(results))]
 
@@ -63,4 +86,4 @@ def load_dice(dice: Dice, results: Sequence[int]) -> None:
 def reseed(dice: Dice, seed: int) -> None:
     """Forget everything about past and future rolls."""
     dice.seed, dice.rolls = seed, 0
-    load_dice(dice, [])
+    load_dice(dice, [], 0)

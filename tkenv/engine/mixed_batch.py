@@ -1,91 +1,91 @@
-"""Games on different boards, behind the interface of one table."""
+"""Games on different boards, behind the interface of one `ScenarioBatch`."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.batch import ScenarioBatch
-from tkenv.engine.playing import Playing
-from tkenv.engine.ruleset import Batch, GameBatch, Progress, Ruleset, Slots
+from tkenv.engine.decision import Batch, Progress, Slots
+from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.threads import ThreadPool
 
 
-class MixedBatch(GameBatch[Any]):
-    """Each slot is a place at a small table, of which there is one for each board in play."""
+class MixedBatch:
+    """Each slot is a place at a small batch, of which there is one for each board in play."""
 
     def __init__(self, num_games: int, places: int, pool: ThreadPool) -> None:
         self.to_move = np.full(num_games, -1, np.int32)
         self._places, self._pool = places, pool
-        self._tables: dict[int, tuple[Ruleset[Any], GameBatch[Any]]] = {}
+        self._batches: dict[int, tuple[Ruleset[Any], ScenarioBatch]] = {}
         self._opened = 0
-        self._table_of = np.full(num_games, -1)
+        self._batch_of = np.full(num_games, -1)
         self._place_of = np.zeros(num_games, np.int64)
 
     def rules(self, slot: int) -> Ruleset[Any]:
-        return self._tables[int(self._table_of[slot])][0]
+        return self._batches[int(self._batch_of[slot])][0]
 
     def move(self, slot: int, rules: Ruleset[Any]) -> None:
-        """Give a slot a place at a board, ready for `seat`. A table that this leaves empty is dropped."""
-        if self._table_of[slot] >= 0 and self.rules(slot) is rules:
+        """Give a slot a place at a board, ready for `seat`. A batch that this leaves empty is dropped."""
+        if self._batch_of[slot] >= 0 and self.rules(slot) is rules:
             return
-        self._table_of[slot] = -1
-        self._tables = {key: pair for key, pair in self._tables.items() if key in self._table_of}
-        for key, (theirs, _) in self._tables.items():
-            taken = set(self._place_of[self._table_of == key].tolist())
+        self._batch_of[slot] = -1
+        self._batches = {key: pair for key, pair in self._batches.items() if key in self._batch_of}
+        for key, (theirs, _) in self._batches.items():
+            taken = set(self._place_of[self._batch_of == key].tolist())
             if theirs is rules and len(taken) < self._places:
-                self._table_of[slot], self._place_of[slot] = key, min(set(range(self._places)) - taken)
+                self._batch_of[slot], self._place_of[slot] = key, min(set(range(self._places)) - taken)
                 return
-        self._tables[self._opened] = rules, rules.table(self._places, self._pool)
-        self._table_of[slot], self._place_of[slot] = self._opened, 0
+        self._batches[self._opened] = rules, ScenarioBatch(rules, self._places, self._pool)
+        self._batch_of[slot], self._place_of[slot] = self._opened, 0
         self._opened += 1
 
-    def _find(self, slot: int) -> tuple[GameBatch[Any], int]:
-        return self._tables[int(self._table_of[slot])][1], int(self._place_of[slot])
+    def _find(self, slot: int) -> tuple[ScenarioBatch, int]:
+        return self._batches[int(self._batch_of[slot])][1], int(self._place_of[slot])
 
-    def _split(self, which: Slots) -> Iterator[tuple[GameBatch[Any], Slots, Slots]]:
-        """The tables of these slots, each with its rows in `which` and their places. There is always one."""
-        keys = self._table_of[which]
-        for key in dict.fromkeys(keys.tolist() or [int(self._table_of[0])]):
+    def _split(self, which: Slots) -> Iterator[tuple[ScenarioBatch, Slots, Slots]]:
+        """The batches of these slots, each with its rows in `which` and their places. There is always one."""
+        keys = self._batch_of[which]
+        for key in dict.fromkeys(keys.tolist() or [int(self._batch_of[0])]):
             rows = np.flatnonzero(keys == key)
-            yield self._tables[key][1], rows, self._place_of[which[rows]]
+            yield self._batches[key][1], rows, self._place_of[which[rows]]
 
     def state(self, slot: int) -> Any:
-        table, place = self._find(slot)
-        return table.state(place)
+        batch, place = self._find(slot)
+        return batch.state(place)
 
     def legal_actions(self, slot: int) -> tuple[int, ...]:
-        table, place = self._find(slot)
-        return table.legal_actions(place)
+        batch, place = self._find(slot)
+        return batch.legal_actions(place)
 
     def seat(self, slot: int, state: Any) -> None:
-        table, place = self._find(slot)
-        table.seat(place, state)
-        self.to_move[slot] = table.to_move[place]
+        batch, place = self._find(slot)
+        batch.seat(place, state)
+        self.to_move[slot] = batch.to_move[place]
 
     def show(self, slot: int, state: Any, legal: Sequence[int]) -> None:
-        table, place = self._find(slot)
-        table.show(place, state, legal)
-        self.to_move[slot] = table.to_move[place]
+        batch, place = self._find(slot)
+        batch.show(place, state, legal)
+        self.to_move[slot] = batch.to_move[place]
 
     def first_illegal(self, which: Slots, actions: Slots) -> int:
-        found = ((rows, table.first_illegal(places, actions[rows])) for table, rows, places in self._split(which))
+        found = ((rows, batch.first_illegal(places, actions[rows])) for batch, rows, places in self._split(which))
         return min((int(rows[row]) for rows, row in found if row >= 0), default=-1)
 
     def step(self, which: Slots, actions: Slots) -> None:
-        for table, rows, places in self._split(which):
-            table.step(places, actions[rows])
-            self.to_move[which[rows]] = table.to_move[places]
+        for batch, rows, places in self._split(which):
+            batch.step(places, actions[rows])
+            self.to_move[which[rows]] = batch.to_move[places]
 
-    def play(self, playing: Playing, which: Slots) -> None:
-        for table, rows, places in self._split(which):
-            playing.at(cast(ScenarioBatch, table), which[rows], places)
-            self.to_move[which[rows]] = table.to_move[places]
+    def play(self, at: Callable[[ScenarioBatch, Slots, Slots], None], which: Slots) -> None:
+        for batch, rows, places in self._split(which):
+            at(batch, which[rows], places)
+            self.to_move[which[rows]] = batch.to_move[places]
 
     def observe(self, which: Slots, features: bool) -> Batch:
         split = list(self._split(which))
-        rows, parts = [own for _, own, _ in split], [table.observe(places, features) for table, _, places in split]
+        rows, parts = [own for _, own, _ in split], [batch.observe(places, features) for batch, _, places in split]
         if len(parts) == 1:
             return parts[0]
         counts = [np.diff(part.offsets) for part in parts]
@@ -106,8 +106,14 @@ class MixedBatch(GameBatch[Any]):
 
     def progress(self, which: Slots) -> Progress:
         split = list(self._split(which))
-        rows, parts = [own for _, own, _ in split], [table.progress(places) for table, _, places in split]
+        rows, parts = [own for _, own, _ in split], [batch.progress(places) for batch, _, places in split]
         return Progress(*(_gather(rows, list(columns)) for columns in zip(*parts, strict=True)))
+
+    def region_log(self) -> None:
+        """Generated scenarios are too short to need one."""
+
+
+GameBatch = ScenarioBatch | MixedBatch
 
 
 def _gather(rows: list[Slots], parts: list[NDArray[Any]]) -> NDArray[Any]:

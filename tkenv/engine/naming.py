@@ -66,7 +66,7 @@ def _read(target: Any, data: Any, numbers: Mapping[str, Mapping[str, int]], path
         elif isinstance(field, ctypes.Array):
             keys = _table(notes, Keyed)
             indexes = numbers[keys] if keys else {str(index): index for index in range(len(field))}
-            if not keys:
+            if not keys or not isinstance(field[0], ctypes.Structure):  # entries that are zero are not listed
                 ctypes.memset(field, 0, ctypes.sizeof(field))
             for label, index, item in _entries(value, indexes, where):
                 if isinstance(field[index], ctypes.Structure):

@@ -5,22 +5,19 @@ few games at a time are played on until a step or an agent needs Python.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.actions import Choices
-from tkenv.engine.decision import MAX_FACTIONS, MAX_KINDS, Current, Decision, Policy
-from tkenv.engine.ruleset import Slots
+from tkenv.engine.batch import ScenarioBatch
+from tkenv.engine.decision import MAX_FACTIONS, MAX_KINDS, Current, Decision, Policy, Slots
 from tkenv.engine.summary import DECISION_KIND, TO_MOVE
 from tkenv.errors import IllegalActionError
 from tkenv.jit.calls import BoundKernel, Call, invoke
 from tkenv.jit.kernels import Int32Table, Int64s, kernel
 from tkenv.jit.records import I8, I64, NONE, Flag, Record, RecordArray, array, record
-
-if TYPE_CHECKING:
-    from tkenv.engine.batch import ScenarioBatch
 
 GROUP = 16  # games: together they fit the cache, and share the cost of a call from Python
 MOST_IN_A_CALL = 4096  # decisions of one game, so that Ctrl-C is heard
@@ -134,11 +131,11 @@ class Playing:
         self._answers[:] = self._asking[:] = NONE
         self._group = GROUP if all(policy.choose for policy in policies) else num_games  # Python answers in batches
 
-    def at(self, table: "ScenarioBatch", which: Slots, places: Slots) -> None:
+    def at(self, batch: ScenarioBatch, which: Slots, places: Slots) -> None:
         """Play until each of these games is over or has no decisions left."""
-        game, bound = _Game(), table.kernels_for(self._decision, any(each.reads_features for each in self._policies))
+        game, bound = _Game(), batch.kernels_for(self._decision, any(each.reads_features for each in self._policies))
         game.observe, game.measure, game.step = (_call_of(each) for each in bound)
-        fixed = game, *table.offers, self._seats.array, self._slots.array, self._decision.current
+        fixed = game, *batch.offers, self._seats.array, self._slots.array, self._decision.current
         going, waiting = list[tuple[int, int]](), list(zip(which.tolist(), places.tolist(), strict=True))[::-1]
         slots = {slot: self._slots[slot] for slot, _ in waiting}
         while going or waiting:
@@ -146,12 +143,12 @@ class Playing:
                 going.append(waiting.pop())
             own, their_places = np.array([*zip(*going, strict=True)])
             _play(*fixed, own, their_places, self.played)
-            table.settle(their_places)
+            batch.settle(their_places)
             if asking := [pair for pair in going if slots[pair[0]].asking != NONE]:
-                self._ask(table, *np.array([*zip(*asking, strict=True)]))
-            going = [(slot, place) for slot, place in going if slots[slot].left and table.to_move.item(place) >= 0]
+                self._ask(batch, *np.array([*zip(*asking, strict=True)]))
+            going = [(slot, place) for slot, place in going if slots[slot].left and batch.to_move.item(place) >= 0]
 
-    def _ask(self, table: "ScenarioBatch", which: Slots, places: Slots) -> None:
+    def _ask(self, batch: ScenarioBatch, which: Slots, places: Slots) -> None:
         askers = self._asking[which]
         for number in set(askers.tolist()):
             ask: Any = self._policies[number].ask
@@ -159,7 +156,7 @@ class Playing:
             answers: NDArray[np.int64] = np.array(ask(which[own]), np.int64)
             if answers.shape != which[own].shape:
                 raise IllegalActionError(f"expected {own.sum()} actions from an agent, not {answers.shape}")
-            if (bad := table.first_illegal(places[own], answers)) >= 0:
+            if (bad := batch.first_illegal(places[own], answers)) >= 0:
                 raise IllegalActionError(f"an agent's action {answers[bad]} is not legal in game {which[own][bad]}")
             self._answers[which[own]] = answers
         self._asking[which] = NONE

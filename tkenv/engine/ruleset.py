@@ -1,24 +1,53 @@
-"""What the environments need from a game. A `Ruleset` is one game's rules bound to one scenario."""
+"""A `Ruleset` is one game's rules bound to one scenario. All that plays a game reaches it through this."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, Self, TypeVar
+import ctypes
+import json
+import threading
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.engine.blunders import Blunders
+from tkenv.engine import default_features
+from tkenv.engine.actions import Action
+from tkenv.engine.agenda import top
+from tkenv.engine.context import Context
+from tkenv.engine.decision import Batch
+from tkenv.engine.definition import GameDef
+from tkenv.engine.events import Event, Noted
+from tkenv.engine.integrity import check_position
+from tkenv.engine.ledger import Ledger
+from tkenv.engine.log import ENTRY_SIZE
+from tkenv.engine.names import Names, NameTable
+from tkenv.engine.observer import Observer
+from tkenv.engine.parts import Nothing, Seats
+from tkenv.engine.summary import DECISION, GAME_OVER, PYTHON_STEP
+from tkenv.engine.tasks import Question
 from tkenv.engine.threads import ThreadPool
+from tkenv.engine.words import word
+from tkenv.errors import IllegalActionError, SaveError, ScenarioError
+from tkenv.files import Spec
+from tkenv.hexmap.map import HexMap
+from tkenv.jit.columns import as_records
+from tkenv.jit.records import NONE, RecordArray, copy_of, dtype_of, to_bytes
+from tkenv.render import MapArt, Piece, Scene
 
-if TYPE_CHECKING:
-    from tkenv.engine.playing import Playing
-    from tkenv.engine.regions import RegionLog
-    from tkenv.play.view import View
-    from tkenv.render import Scene
+S = TypeVar("S")  # a game's state
+LOADED_GAMES: set[str] = set()  # by this process
 
-S = TypeVar("S")  # a game's state: a record with `dice`, `agenda` and `over`
-Slots = NDArray[np.int64]
+
+class BaseSpec(Spec):
+    """The keys that every scenario may have."""
+
+    format: Literal[1] = 1
+    game: str
+    name: str = "custom"
+    title: str = ""
+    description: str = ""
 
 
 class Outline(NamedTuple):
@@ -45,233 +74,311 @@ class ScenarioInfo:
 
 
 @dataclass(frozen=True)
-class Action:
-    """The one thing that an action picks. `kind` names the field that is set."""
+class Counter:
+    """A counter as a faction sees it. One that may not be examined has no name."""
 
-    kind: str
-    unit: str | None = None
-    hex: str | None = None
-    card: str | None = None
-    country: str | None = None
-    option: str | None = None
-
-
-class Details(dict[str, str | int]):
-    """A dictionary that cannot be changed, because a game shares its events with its clones."""
-
-    def _refuse(self, *arguments: object, **named: object) -> NoReturn:
-        raise TypeError("an event's details cannot be changed; dict(event.details) is a copy that can")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Details, (dict(self),)
+    name: str | None
+    faction: str
+    nation: str
+    place: str
+    level: int  # in its stack, from the bottom
+    face: int = field(default=0, kw_only=True, repr=False, compare=False)
 
 
-@dataclass(frozen=True)
-class Event:
-    """Something that happened. When a counter changes its place or face, `kind` is the reason."""
+class Ruleset(Generic[S]):
+    """A game subclasses it to build a scenario, and to keep what else it works out once for one.
 
-    kind: str
-    unit: str | None = None
-    origin: str | None = None
-    place: str | None = None
-    details: Mapping[str, str | int] = field(default_factory=dict)
+    `spec` is the scenario as it was read. It has the keys of a `BaseSpec`.
+    """
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "details", Details(self.details))
+    like_versions: tuple[int, ...] = ()  # earlier rules versions under which this scenario plays out just the same
+    records_everything = True  # otherwise the ledger notes only what steps in Python change
+    faces: Sequence[Sequence[Piece]]  # of each counter
 
+    def __init__(
+        self,
+        definition: GameDef,
+        spec: Any,
+        names: Names,
+        hexmap: HexMap,
+        board: Any,
+        opening: Any,
+        turns: range,
+        playing: Iterable[int] | None = None,
+        **info: Any,
+    ) -> None:
+        self.definition, self.spec, self.names, self.hexmap, self.board = definition, spec, names, hexmap, board
+        self.unindexed, self.turns, self._local = opening, turns, threading.local()
+        self.playing = tuple(range(len(definition.factions)) if playing is None else playing)
+        self.seats = Seats()
+        for seat, faction in enumerate(self.playing):
+            self.seats.of[faction] = seat
+        factions = tuple(names.factions[faction] for faction in self.playing)
+        self.game, self.rules_version = definition.name, definition.rules_version
+        self.sides, self.space = tuple(map(definition.factions.__getitem__, factions)), definition.steps.space
+        self._pickable: dict[str, NameTable] = {"unit": names.counters, "hex": names.pickable, "card": names.cards}
+        self._pickable |= {"country": names.countries, "zone": names.zones, "option": definition.steps.option_names}
+        self._picks: dict[int, Action | None] = {}
+        for kind, table in self._pickable.items():
+            if len(table) > (most := self.space.sizes.get(kind, len(table))):
+                raise ScenarioError(f"{len(table)} of the kind {kind!r} are more than the {most} that actions can pick")
+        on_map = sum(each.place < len(hexmap.grid) for each in opening.counters[: len(names.counters)])
+        dates = names.turns[turns[0]], names.turns[turns[-1]], len(turns)
+        info = {"ground_units": on_map, "game": self.game} | info
+        self.info = ScenarioInfo(spec.name, spec.title or spec.name, spec.description, factions, *dates, **info)
 
-class Batch(NamedTuple):
-    """The decisions that some games wait for. Game i may play `actions[offsets[i]:offsets[i + 1]]`."""
-
-    actions: NDArray[np.int32]
-    offsets: NDArray[np.int64]
-    to_move: NDArray[np.int32]  # an index into `factions`; -1 in a finished game
-    decision_kind: NDArray[np.int32]  # an index into `decision_kinds`
-    features: NDArray[np.float32]  # a row for each action; no columns unless asked for
-    state_features: NDArray[np.float32]  # a row for each game, likewise
-    feature_names: tuple[str, ...]
-
-
-class Progress(NamedTuple):
-    faction_turn: NDArray[np.int32]  # counted from the start of the game
-    score: NDArray[np.float32]
-    steps: NDArray[np.int32]  # [game, faction]: steps of ground units in play
-    phase: NDArray[np.int32]  # rises with each phase or segment
-    rolls: NDArray[np.int32]  # how many dice have been rolled
-
-
-class GameHistory(NamedTuple):
-    """How one game has gone. All but the scores are by faction, and the maps give steps by hex."""
-
-    scores: tuple[float, ...]  # after each game turn that is over
-    presence: tuple[dict[str, int], ...]  # summed over the ends of those turns
-    losses: tuple[dict[str, int], ...]
-    blunders: tuple[Blunders, ...]
-
-
-class GameBatch(ABC, Generic[S]):
-    """Many games side by side, stepped inside kernels. Each waits at a decision, or is over."""
-
-    to_move: NDArray[np.int32]
-
-    @abstractmethod
-    def state(self, slot: int) -> S:
-        """The live record."""
-
-    @abstractmethod
-    def legal_actions(self, slot: int) -> tuple[int, ...]: ...
-
-    @abstractmethod
-    def show(self, slot: int, state: S, legal: Sequence[int]) -> None:
-        """Copy in a position that waits at a decision, without playing anything. It may be a concealed one."""
-
-    @abstractmethod
-    def seat(self, slot: int, state: S) -> None:
-        """Copy a position in, and play on to its first decision."""
-
-    @abstractmethod
-    def first_illegal(self, which: Slots, actions: Slots) -> int:
-        """The position in `which` of the first game that may not play its action, or -1."""
-
-    @abstractmethod
-    def step(self, which: Slots, actions: Slots) -> None: ...
-
-    @abstractmethod
-    def play(self, playing: "Playing", which: Slots) -> None: ...
-
-    @abstractmethod
-    def observe(self, which: Slots, features: bool) -> Batch: ...
-
-    @abstractmethod
-    def progress(self, which: Slots) -> Progress: ...
-
-    def region_log(self) -> "RegionLog | None":
-        """A new one for these games, if their map is divided into regions."""
-        return None
-
-
-class SingleBatch(GameBatch[S]):
-    """A table whose games are all of one scenario. It also does what a referee needs."""
-
-    @abstractmethod
-    def keep_histories(self) -> None:
-        """Follow the games that have just been seated, whether they are then stepped or played."""
-
-    @abstractmethod
-    def history(self, slot: int) -> GameHistory: ...
-
-
-class Ruleset(ABC, Generic[S]):
-    game: str
-    rules_version: int
-    like_versions: tuple[int, ...] = ()  # earlier ones under which this scenario plays out just the same
-    info: ScenarioInfo
-    sides: tuple[int, ...]  # the sign with which each faction counts the score
-    decision_kinds: tuple[str, ...]
-    feature_names: tuple[str, ...]
-    state_feature_names: tuple[str, ...]
-    shaping: Mapping[str, float]  # a suggested potential for shaping rewards: a weight for some state features
-    unit_feature_names: tuple[str, ...]
-    region_feature_names: tuple[str, ...] = ()
-    political_kinds: tuple[str, ...]  # the decision kinds of cards and diplomacy
-    strategic_kinds: tuple[str, ...]  # those, and the others that are rare and pay off late
-    plane_names: tuple[str, ...]
-    plane_shape: tuple[int, int]
+    def as_data(self) -> dict[str, Any]:
+        """The scenario with everything that it refers to, as plain data."""
+        data: dict[str, Any] = self.spec.model_dump(mode="json", exclude_defaults=True)
+        return data
 
     def __deepcopy__(self, memo: object) -> Self:
         """A ruleset never changes, so copies of games share it."""
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from tkenv.engine import pickling
+        """It carries its scenario whole, so it needs no file where it is opened."""
+        return _unpickle, (self.definition, self._packed, self.edition)
 
-        return pickling.unpack_rules, pickling.pack_rules(self)
+    @cached_property
+    def _packed(self) -> bytes:
+        return zlib.compress(json.dumps(self.as_data()).encode(), 1)
 
-    @abstractmethod
-    def as_data(self) -> dict[str, Any]:
-        """The scenario with everything that it refers to, as plain data."""
+    @cached_property
+    def edition(self) -> tuple[int, int]:
+        """What must be the same for the bytes of a position to mean the same."""
+        return self.rules_version, zlib.crc32(str(dtype_of(self.definition.state)).encode())
 
-    @abstractmethod
+    @cached_property
     def name_tables(self) -> Mapping[str, Mapping[int, str]]:
         """What the `Named` and `Keyed` fields of the state refer to."""
+        game = self.definition
+        enums = {"step": game.steps.kinds, "segment": game.segments}
+        tables = {table: {each.value: word(each) for each in members} for table, members in enums.items()}
+        return tables | {"task": game.steps.task_names} | self.names.tables()
 
-    @abstractmethod
+    @cached_property
+    def tables(self) -> Any:
+        """What the features need of the scenario."""
+        if self.definition.features:
+            return Nothing()
+        return default_features.make_tables(self.space, self.hexmap.grid, self.turns)
+
+    @cached_property
+    def shortcut_tables(self) -> Any:
+        return Nothing()
+
+    @cached_property
+    def art(self) -> MapArt:
+        return MapArt.of(self.hexmap, dict(zip(self.definition.factions, MapArt.USUAL_COLOURS, strict=False)))
+
+    @cached_property
+    def ledger(self) -> Ledger | None:
+        game = self.definition
+        return Ledger(game.state, game.recorded, self.name_tables) if game.recorded else None
+
+    # Playing
+
+    @property
+    def scratch(self) -> Any:
+        """This thread's scratch space."""
+        try:
+            return self.definition.local.scratch
+        except AttributeError:
+            return vars(self.definition.local).setdefault("scratch", self.definition.scratch())
+
+    def context(self, state: S, scratch: Any = None) -> Context:
+        return self.definition.context(self, state, scratch or self.scratch)
+
+    def reindex(self, state: S) -> None:
+        if self.definition.reindex:
+            self.definition.reindex(self.board, state)
+
+    @cached_property
+    def _opening(self) -> Any:
+        """No kernel runs until a game is played."""
+        self.reindex(state := copy_of(self.unindexed))
+        return state
+
     def opening(self, seed: int) -> S:
         """The set-up, before anything has been played."""
+        state: Any = copy_of(self._opening)
+        state.dice.seed = seed
+        found: S = state
+        return found
 
-    @abstractmethod
-    def set_up_events(self) -> Sequence[Event]: ...
-
-    @abstractmethod
     def restore(self, state: S) -> None:
         """Check a loaded position, and rebuild its derived fields. Raises ValueError if it is impossible."""
+        check_position(self, state)
 
-    @abstractmethod
-    def play(self, state: S, action: int | None) -> tuple[tuple[int, ...], bytes]:
+    def play(self, state: Any, action: int | None) -> tuple[tuple[int, ...], bytes]:
         """Apply a legal action, if any, and play on to a decision. Returns its actions, and the packed events."""
+        scratch, ledger, events = self.scratch, self.ledger, b""
+        log, before, pending = scratch.log, ledger.glance(state) if ledger else b"", NONE if action is None else action
+        while True:
+            log.count = 0
+            status, pending = self.definition.run(self.board, state, scratch, pending), NONE
+            asked = self.context(state, scratch).run(scratch.pending) if status == PYTHON_STEP else None
+            events += ctypes.string_at(log.entries, log.count * ENTRY_SIZE)
+            recording = self.records_everything or status == PYTHON_STEP
+            if ledger and recording and (after := ledger.glance(state)) != before:
+                events, before = events + ledger.changes(before, after), after
+            if asked:
+                return tuple(asked.actions), events
+            if status in (DECISION, GAME_OVER):
+                return tuple(scratch.choices.actions[: scratch.choices.count]), events
 
-    @abstractmethod
-    def unpack_events(self, packed: bytes) -> list[Event]: ...
+    def to_move(self, state: Any) -> str | None:
+        return None if state.over else self.names.factions[top(state.agenda).faction]
 
-    @abstractmethod
-    def to_move(self, state: S) -> str | None: ...
+    def score(self, state: S) -> float:
+        return float(self.definition.score(self.board, state))
 
-    @abstractmethod
-    def score(self, state: S) -> float: ...
+    # Events and secrets
 
-    @abstractmethod
-    def conceal(self, state: S, faction: str) -> None:
-        """Wipe from a copy of a position what the faction may not know, the dice apart."""
-
-    @abstractmethod
-    def determinize(self, state: S, seed: int) -> None:
-        """Fill in what `conceal` wiped with something that fits the rest."""
-
-    def forget_history(self, state: S) -> None:
-        """Wipe what a position keeps of its past that no rule reads, so that two ways to it give the same bytes."""
+    @cached_property
+    def set_up_events(self) -> Sequence[Event]:
+        game, state = self.definition, self.unindexed
+        if game.set_up_events:
+            return game.set_up_events(self, state)
+        kind, counters = game.events.kinds["SET_UP"], enumerate(state.counters[: len(self.names.counters)])
+        entries = (Noted(kind, unit, game.steps.nowhere, each.place, _face(each), 0) for unit, each in counters)
+        return [game.events.moved(self, entry) for entry in entries]
 
     def censor(self, events: Sequence[Event], faction: str) -> list[Event]:
         """What a faction may know of these events. It treats each alone, and may be applied again."""
-        return list(events)
+        game = self.definition
+        known = game.events.censor(events, faction)
+        return game.censor(known, faction) if game.censor else known
 
-    @abstractmethod
-    def view(self, state: S, faction: str, legal: tuple[int, ...]) -> "View":
-        """A snapshot without what the faction may not know."""
+    def conceal(self, state: S, faction: str) -> None:
+        """Wipe from a copy of a position what the faction may not know, the dice apart."""
+        if self.definition.conceal:
+            self.definition.conceal(self, state, self.names.factions.numbers[faction])
 
-    @abstractmethod
+    # Actions and words
+
     def action(self, action: int) -> Action | None:
         """What a number picks, if anything."""
+        if action not in self._picks and 0 <= action < self.space.size:
+            kind, number = self.space.split(action)
+            table = self._pickable.get(kind)
+            name: Any = number if table is None else table[number] if table.first <= number < len(table) else None
+            self._picks[action] = None if name is None else Action(kind, **{kind: name})
+        return self._picks.get(action)
 
-    @abstractmethod
-    def action_number(self, action: Action) -> int: ...
+    def action_number(self, action: Action) -> int:
+        name = getattr(action, action.kind)
+        if action.kind not in self.space.firsts:
+            raise IllegalActionError(f"unknown {action.kind} {name!r}: no action of this game picks one")
+        if action.kind == "amount" and not 0 <= name < self.space.sizes["amount"]:
+            raise IllegalActionError(f"an amount is from 0 to {self.space.sizes['amount'] - 1}, not {name}")
+        try:
+            number: int = name if action.kind == "amount" else self._pickable[action.kind].number(name)
+        except ScenarioError as problem:
+            raise IllegalActionError(str(problem)) from None
+        return self.space.first(action.kind) + number
 
-    @abstractmethod
-    def prompt(self, state: S) -> str: ...
+    def _question(self, state: Any) -> Question | None:
+        """The decision in progress, if it is in Python. The last one is kept, since each label is asked for alone."""
+        if not top(state.agenda).task:
+            return None
+        if getattr(self._local, "position", None) != (position := to_bytes(state)):
+            self._local.question, self._local.position = self.context(state).question(), position
+        question: Question = self._local.question
+        return question
 
-    @abstractmethod
-    def describe(self, state: S, action: Action) -> str: ...
+    def prompt(self, state: Any) -> str:
+        if state.over:
+            return "The game is over."
+        question = self._question(state)
+        return question.prompt if question else self.definition.steps.say(self.names, state)
 
-    @abstractmethod
-    def features(self, state: S, legal: tuple[int, ...]) -> Batch: ...
+    def describe(self, state: S, action: Action) -> str:
+        if question := self._question(state):
+            return str(question.answer(self.action_number(action))[0])
+        return self.definition.steps.say(self.names, state, action)
 
-    @abstractmethod
-    def unit_features(self, state: S, faction: str) -> NDArray[np.float32]: ...
+    # Features and pictures
 
-    @abstractmethod
-    def clock(self, state: S) -> tuple[int, int]:
-        """The faction turn and the phase, as in `Progress`."""
+    def features(self, state: Any, legal: tuple[int, ...]) -> Batch:
+        if not hasattr(self._local, "observer"):
+            self._local.observer = Observer(self, RecordArray(self.definition.state, 1), ThreadPool())
+        observer, frame = self._local.observer, top(state.agenda)
+        observer.states[0], actions, offsets = state, np.array(legal, np.int32), np.array([0, len(legal)], np.int64)
+        tables = observer.observe(np.zeros(1, np.int64), actions, offsets)
+        seat, kind = np.array([[NONE]] * 2 if state.over else [[self.seats.of[frame.faction]], [frame.step]], np.int32)
+        return Batch(actions, offsets, seat, kind, tables[0], tables[1], self.definition.feature_names)
 
-    @abstractmethod
-    def planes(self, state: S, faction: str) -> NDArray[np.float32]: ...
+    def unit_features(self, state: S, faction: str) -> NDArray[np.float32]:
+        game = self.definition
+        rows = np.empty((len(self.names.counters) + 1, len(game.unit_feature_names)), np.float32)
+        if game.own_features.piece is None:
+            return rows[:0]
+        number, pieces = self.names.factions.numbers[faction], as_records(rows, game.own_features.piece)
+        return rows[: game.write_pieces(self.board, self.tables, state, number, pieces)].copy()
 
-    @abstractmethod
-    def scene(self, state: S) -> "Scene": ...
+    @property
+    def plane_shape(self) -> tuple[int, int]:
+        return len(self.hexmap.grid.rows), len(self.hexmap.grid.columns)
 
-    def scene_for(self, state: S, faction: str) -> "Scene":
-        """Of a position that has been concealed for the faction."""
-        return self.scene(state)
+    def planes(self, state: S, faction: str) -> NDArray[np.float32]:
+        if own := self.definition.own_features.planes:
+            return own(self, state, self.names.factions.numbers[faction]).reshape(-1, *self.plane_shape)
+        planes = np.zeros((3, len(self.hexmap.grid)), np.float32)
+        planes[0, self.art.land_hexes] = 1
+        for piece in self.pieces(state, faction):
+            planes[1 if piece.faction == faction else 2, piece.hex] = 1
+        return planes.reshape(-1, *self.plane_shape)
 
-    @abstractmethod
-    def table(self, num_games: int, pool: ThreadPool | None = None) -> SingleBatch[S]: ...
+    def counters(self, state: Any, viewer: str | None) -> Sequence[Counter]:
+        """Those that a faction can see, on the map and off it. With None, nothing is hidden that the position shows."""
+        if self.definition.counters:
+            return self.definition.counters(self, state, viewer)
+        return [
+            Counter(name, faces[0].faction, faces[0].nation, self.names.places[each.place], 0, face=_face(each))
+            for name, faces, each in zip(self.names.counters, self.faces, state.counters, strict=False)
+        ]
+
+    def pieces(self, state: S, viewer: str | None) -> list[Piece]:
+        """The counters on the map, as they are drawn."""
+        names, found = self.names, []
+        for each in (each for each in self.counters(state, viewer) if each.place in names.hexes):
+            face = self.faces[names.counter(each.name)][each.face] if each.name else Piece.unknown(each.nation)
+            found.append(replace(face, hex=names.hex(each.place), faction=each.faction))
+        return found
+
+    def scene(self, state: Any, viewer: str | None = None) -> Scene:
+        if self.definition.scene:
+            return self.definition.scene(self, state, viewer)
+        sides = dict.fromkeys(self.art.land_hexes, "")
+        return Scene(self.art, self.pieces(state, viewer), sides=sides, tint=0, caption=self.caption(state))
+
+    def caption(self, state: Any, weather: str = "") -> str:
+        segment = word(self.definition.segments(state.segment))
+        doing = "game over" if state.over else f"{self.names.factions[state.phasing].title()} {segment}"
+        return f"{self.names.turns[state.turn]}{weather and ', '}{weather}: {doing}. Score {self.score(state):+g}"
+
+
+def _face(counter: Any) -> int:
+    return int(getattr(counter, "face", 0))
+
+
+def build_rules(definition: GameDef, data: Mapping[str, Any]) -> Ruleset[Any]:
+    rules: Ruleset[Any] = definition.build(definition, data)
+    LOADED_GAMES.add(definition.name)
+    return rules
+
+
+@lru_cache(maxsize=16)
+def rules_from_json(definition: GameDef, text: str) -> Ruleset[Any]:
+    return build_rules(definition, json.loads(text))
+
+
+@lru_cache(maxsize=8)
+def _unpickle(definition: GameDef, scenario: bytes, edition: tuple[int, int]) -> Ruleset[Any]:
+    """Views and batches are pickled with their records as they lie in memory, so their ruleset checks the layout."""
+    rules = rules_from_json(definition, zlib.decompress(scenario).decode())
+    if edition != rules.edition:
+        raise SaveError("this was pickled by another release of tkenv; between releases, keep games with Game.save")
+    return rules

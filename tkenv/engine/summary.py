@@ -8,7 +8,8 @@ from tkenv.jit.memory import CACHE_LINE, prefetch
 from tkenv.jit.records import NONE
 
 TO_MOVE, DECISION_KIND, NUM_CHOICES, PENDING = range(4)  # the rows of the summary
-DECISION, GAME_OVER, LOG_FULL, PYTHON_STEP = range(4)  # why a game's kernel stopped
+DECISION, GAME_OVER, LOG_FULL, PYTHON_STEP, PLAYED = range(5)  # why a game's kernel stopped
+NEEDS_PYTHON = -2  # in place of the faction to move
 
 
 @kernel

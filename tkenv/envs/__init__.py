@@ -20,13 +20,13 @@ def aec_env(scenario: Scenario, *, features: bool = False, render_mode: str | No
 
 def register_envs() -> None:
     """Give Gymnasium each game's id. `make` adds no checking wrapper, since one would hide `action_masks`."""
-    for title in GAMES:
-        if title.env_id not in gymnasium.registry:
+    for game in GAMES:
+        if game.env_id and game.env_id not in gymnasium.registry:
             gymnasium.register(
-                title.env_id,
+                game.env_id,
                 entry_point="tkenv.envs.single:GameEnv",
                 vector_entry_point="tkenv.envs.batched:VectorGameEnv",
-                kwargs={"scenario": title.default_scenario},
+                kwargs={"scenario": game.default_scenario},
                 order_enforce=False,
                 disable_env_checker=True,
             )

@@ -8,7 +8,6 @@ import numpy as np
 from gymnasium.spaces import Discrete, MultiDiscrete
 from numpy.typing import NDArray
 
-from tkenv.engine.actions import NUM_ACTIONS
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
 
@@ -18,15 +17,15 @@ ILLEGAL_ACTION_MODES = ("raise", "replace")
 class ActionSpace(Discrete[np.int64]):
     """Without a mask, `sample` draws from `legal`, which the environment keeps up to date."""
 
-    def __init__(self) -> None:
-        super().__init__(NUM_ACTIONS)
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
         self.legal: Sequence[int] = ()
         self._drawn: np.int64 | None = None
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
         if mask is not None or probability is not None:
             return super().sample(mask, probability)
-        self._drawn = np.int64(self.np_random.choice(self.legal or NUM_ACTIONS))
+        self._drawn = np.int64(self.np_random.choice(self.legal or int(self.n)))
         return self._drawn
 
     def drew(self, action: object) -> bool:
@@ -40,8 +39,8 @@ class ActionSpace(Discrete[np.int64]):
 class BatchActionSpace(MultiDiscrete):
     """The same for many games."""
 
-    def __init__(self, num_games: int) -> None:
-        super().__init__(np.full(num_games, NUM_ACTIONS))
+    def __init__(self, num_games: int, size: int) -> None:
+        super().__init__(np.full(num_games, size))
         self.masks: NDArray[np.int8] | None = None
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[Any]:
@@ -56,12 +55,12 @@ def replaces_illegal_actions(mode: str) -> bool:
     return mode == "replace"
 
 
-def admit(action: Any, legal: Sequence[int], replace: bool, generator: np.random.Generator) -> int:
+def admit(action: Any, size: int, legal: Sequence[int], replace: bool, generator: np.random.Generator) -> int:
     """The action to play. Unless it is replaced, an illegal one passes, for the game to refuse."""
     try:
         number = operator.index(action)
     except TypeError:
         number = -1
-    if not 0 <= number < NUM_ACTIONS:
-        raise IllegalActionError(f"an action is an integer from 0 to {NUM_ACTIONS - 1}, not {action!r}")
+    if not 0 <= number < size:
+        raise IllegalActionError(f"an action is an integer from 0 to {size - 1}, not {action!r}")
     return legal[int(generator.integers(len(legal)))] if replace and number not in legal else number

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from tkenv.catalogue.scenarios import Scenario, Source
-from tkenv.engine.actions import NUM_ACTIONS
-from tkenv.engine.ruleset import Batch
+from tkenv.engine.decision import Batch
 from tkenv.engine.seeds import checked_seed, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.observations import Observation, observation_space, observe
@@ -39,7 +38,7 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(self._factions)
         self.observation_spaces = {agent: observation_space(rules, features) for agent in self.possible_agents}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: spaces.Discrete(NUM_ACTIONS) for agent in self.possible_agents
+            agent: spaces.Discrete(rules.space.size) for agent in self.possible_agents
         }
 
     def __copy__(self) -> Self:

@@ -14,8 +14,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from tkenv.catalogue.scenarios import Scenario, load_ruleset
-from tkenv.engine.actions import NUM_ACTIONS
-from tkenv.engine.ruleset import Batch, Slots
+from tkenv.engine.decision import Batch, Slots
 from tkenv.engine.seeds import checked_seed, checked_seeds, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.actions import BatchActionSpace, admit, replaces_illegal_actions
@@ -24,8 +23,8 @@ from tkenv.envs.options import check_options
 from tkenv.envs.seating import Opponent, Seating
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
+from tkenv.play.game import View
 from tkenv.play.vector import MAX_GAMES, VectorGame, as_array, check_memory, checked_count
-from tkenv.play.view import View
 
 Flags = NDArray[np.bool_]
 
@@ -61,12 +60,12 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.metadata = rendering.render_metadata() | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = rendering.checked_mode(render_mode)
         self.single_observation_space = self._space = observation_space(rules, features)
-        self.single_action_space = Discrete(NUM_ACTIONS)
+        self.single_action_space = Discrete(rules.space.size)
         self.num_envs = checked_count("num_envs", num_envs, MAX_GAMES)
         numbers = sum(math.prod(each.shape or ()) for each in self._space.values())
         check_memory(self.num_envs, numbers * _BYTES_PER_NUMBER)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = self._actions = BatchActionSpace(self.num_envs)
+        self.action_space = self._actions = BatchActionSpace(self.num_envs, rules.space.size)
         self._replaces = replaces_illegal_actions(illegal_action)
         self._seating = Seating(rules.info, faction, opponent)
         self.faction = self._seating.faction
@@ -160,7 +159,7 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         batch = self.games.observe(which=which)
         legal, offsets = batch.actions.tolist(), batch.offsets.tolist()
         admitted = [
-            admit(action, legal[start:stop], self._replaces, self.np_random)
+            admit(action, int(self._actions.nvec[0]), legal[start:stop], self._replaces, self.np_random)
             for action, start, stop in zip(wanted.tolist(), offsets, offsets[1:], strict=False)
         ]
         return np.array(admitted, np.int64)

@@ -7,9 +7,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from tkenv.engine.actions import NUM_ACTIONS
 from tkenv.engine.ruleset import Ruleset
-from tkenv.play.view import View
+from tkenv.play.game import View
 
 DECISION_COLUMNS = 128
 STATE_COLUMNS = 128
@@ -20,14 +19,15 @@ Observation = dict[str, NDArray[Any]]
 
 
 def observation_space(rules: Ruleset[Any], features: bool) -> spaces.Dict:
+    size, planes = rules.space.size, len(rules.definition.own_features.plane_names)
     parts: dict[str, spaces.Space[Any]] = {
-        "observation": spaces.Box(-1, 1, (len(rules.plane_names), *rules.plane_shape), np.float32),
-        "action_mask": spaces.Box(0, 1, (NUM_ACTIONS,), np.int8),
+        "observation": spaces.Box(-1, 1, (planes, *rules.plane_shape), np.float32),
+        "action_mask": spaces.Box(0, 1, (size,), np.int8),
         "decision_kind": spaces.Box(0, 1, (DECISION_COLUMNS,), np.float32),
         "state_features": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (STATE_COLUMNS,), np.float32),
     }
     if features:
-        parts["action_features"] = spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (NUM_ACTIONS, ACTION_COLUMNS), np.float32)
+        parts["action_features"] = spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (size, ACTION_COLUMNS), np.float32)
     return spaces.Dict(parts)
 
 
@@ -55,7 +55,7 @@ def observe(space: spaces.Dict, view: View, *, never_empty: bool) -> Observation
 
 def mask_of(view: View, *, never_empty: bool) -> NDArray[np.int8]:
     """With `never_empty` a finished game allows action 0, because a softmax over no action is NaN."""
-    mask = np.zeros(NUM_ACTIONS, np.int8)
+    mask = np.zeros(view.num_actions, np.int8)
     mask[view.legal_actions() or ([0] if never_empty else [])] = 1
     return mask
 

@@ -9,14 +9,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from tkenv.engine.ruleset import ScenarioInfo, Slots
+from tkenv.engine.decision import Slots
+from tkenv.engine.ruleset import ScenarioInfo
 from tkenv.engine.seeds import agent_seed
 from tkenv.errors import AgentError, IllegalActionError, TkError
 from tkenv.play.agents import Agent, blamed_on, is_batched, named_agent
-from tkenv.play.game import Game
+from tkenv.play.checks import check_faction
+from tkenv.play.game import Game, View
 from tkenv.play.mirror import Mirror
 from tkenv.play.vector import VectorGame
-from tkenv.play.view import View, check_faction
 
 Opponent = Agent | str | Mapping[str, Agent | str]
 

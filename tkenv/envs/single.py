@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from tkenv.catalogue.scenarios import Scenario, Source
-from tkenv.engine.ruleset import Batch
+from tkenv.engine.decision import Batch
 from tkenv.engine.seeds import checked_seed, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.actions import ActionSpace, admit, replaces_illegal_actions
@@ -42,7 +42,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self.faction = self._seating.faction
         self.render_mode = rendering.checked_mode(render_mode)
         self.observation_space = self._space = observation_space(self._source.rules, features)
-        self.action_space = self._actions = ActionSpace()
+        self.action_space = self._actions = ActionSpace(self._source.rules.space.size)
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
@@ -75,7 +75,8 @@ class GameEnv(gymnasium.Env[Any, Any]):
             raise ResetNeeded("the game is over; call reset()")
         if game.to_move != self.faction:
             raise ResetNeeded(f"the opponent that plays {game.to_move} has not made its move; call reset()")
-        played = admit(action, game.legal_actions(), self._replaces or self._actions.drew(action), self.np_random)
+        replace = self._replaces or self._actions.drew(action)
+        played = admit(action, game.num_actions, game.legal_actions(), replace, self.np_random)
         game.step(played)
         self._play_opponents()
         return self._observe(), game.returns[self.faction], game.is_over, False, self._info(bool(played != action))

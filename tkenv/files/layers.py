@@ -19,14 +19,14 @@ NOTHING, SHIPPED = "nothing", "shipped"
 
 @dataclass(frozen=True)
 class Format:
-    """What the reader needs to know of a game's scenario files. Each game has one, in `pack.format`."""
+    """What the reader needs to know of a game's scenario files."""
 
     spec: type[BaseModel]
     required: frozenset[str]  # the keys that tell a scenario from a pack
-    shipped: Callable[[Key], Mapping[str, Callable[[], Any]]]  # what the table at a key may extend
-    vocabularies: Callable[[Mapping[str, Any]], Mapping[str, Vocabulary]]  # of a whole scenario, tidied
-    bulky: tuple[Key, ...]  # the parts that a copy leaves out unless asked
     example: str  # a shipped scenario with every part, on which a pack can be tried
+    shipped: Callable[[Key], Mapping[str, Callable[[], Any]]] = lambda key: {}  # what the table at a key may extend
+    vocabularies: Callable[[Mapping[str, Any]], Mapping[str, Vocabulary]] = lambda data: {}  # of a tidied scenario
+    bulky: tuple[Key, ...] = ()  # the parts that a copy leaves out unless asked
 
 
 class Layer(NamedTuple):

@@ -1,9 +1,8 @@
 """The names that a map gives to its hexes."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from tkenv.errors import Problem
-from tkenv.files.names import unknown
 from tkenv.files.problems import Problems
 
 
@@ -16,7 +15,3 @@ def named_hexes(names: Mapping[str, str | None], reserved: Collection[str]) -> d
                 other = f"hex {found[name]}" if name in found else "another place"
                 problems.add(Problem(("map", "hexes", number, "name"), f"{name!r} is also the name of {other}"))
     return found
-
-
-def unknown_place(kind: str, name: str, known: Iterable[str], is_number: bool) -> str:
-    return f"the map has no hex {name}" if is_number else unknown(kind, name, known)

@@ -1,5 +1,6 @@
 """How a map's hexes are numbered in files, and chains of them."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,11 +13,35 @@ def links(chain: str) -> list[tuple[str, str]]:
     return list(pairwise(chain.split()))
 
 
+def as_number(text: str) -> str | None:
+    """The usual form of a number by column and row, which a spreadsheet may have robbed of its first zero."""
+    return text.zfill(4) if re.fullmatch("[0-9]{3,4}", text) else None
+
+
 @dataclass(frozen=True)
 class Numbering:
     grid: Grid
     name: Callable[[int], str]
     index: Callable[[str], int]  # raises ValueError if there is no such hex
+
+    @classmethod
+    def by_column_and_row(cls, columns: int, rows: int) -> "Numbering":
+        """As in "0412": a column counted eastward from 01, and then a row counted southward."""
+        grid = Grid(rows=range(rows), columns=range(columns))
+        names = [f"{column + 1:02}{rows - row:02}" for row in grid.rows for column in grid.columns]
+        indexes = {name: index for index, name in enumerate(names)}
+
+        def index(name: str) -> int:
+            if name not in indexes:
+                form = f"a column from 01 to {columns:02}, then a row from 01 to {rows:02}"
+                raise ValueError(f"{name!r} is not a hex number ({form})")
+            return indexes[name]
+
+        return cls(grid, names.__getitem__, index)
+
+    @property
+    def numbers(self) -> list[str]:
+        return [*map(self.name, range(len(self.grid)))]
 
     def checked_hex(self, name: str) -> str:
         self.index(name)

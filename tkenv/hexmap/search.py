@@ -9,7 +9,7 @@ from typing import Annotated
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I16, I32, I64, NONE, Flag, Record, array, record
 
-MAX_NODES = 4096
+MAX_NODES = 8192
 
 
 @record

@@ -33,8 +33,7 @@ _CHECKSUM_BYTES = 32
 
 
 def cache_folder() -> Path:
-    base = os.environ.get("XDG_CACHE_HOME")
-    usual = Path(base, "tkenv") if base else platformdirs.user_cache_path("tkenv", appauthor=False)
+    usual = platformdirs.user_cache_path("tkenv", appauthor=False)
     return Path(os.path.expanduser(os.environ.get("TKENV_CACHE") or usual))  # noqa: PTH111 (never raises)
 
 

@@ -11,6 +11,7 @@ from functools import cache
 from types import CodeType, ModuleType
 from typing import Any
 
+from tkenv.jit.filling import KERNELS
 from tkenv.jit.kernels import Kernel
 
 _LOAD_NAME = dis.opmap["LOAD_NAME"]
@@ -31,12 +32,14 @@ def _modules_at(folders: list[str], package: str) -> Iterator[tuple[str, CodeTyp
 
 
 @cache
-def entries_in(module: str, code: CodeType) -> list[Kernel]:
+def entries_in(module: str, code: CodeType, linked: frozenset[object]) -> list[Kernel]:
+    """A kernel in `linked` is not called by the module that declares it, though a function there may call it."""
     names = vars(importlib.import_module(module))
     known = {name: value for name, value in names.items() if type(value) in (Kernel, ModuleType)}
-    kernels = (each for each in known.values() if type(each) is Kernel and each.__module__ == module)
-    bodies = {_place(each.py_func.__code__) for each in kernels}
-    return [kernel for plain in _plain_codes(code, bodies) for kernel in _named_by(plain, known)]
+    codes = (each.py_func.__code__ for each in KERNELS.values())
+    bodies = {_place(each) for each in codes if each.co_filename == code.co_filename}
+    found = ((plain, kernel) for plain in _plain_codes(code, bodies) for kernel in _named_by(plain, known))
+    return [kernel for plain, kernel in found if plain is not code or kernel not in linked]
 
 
 def _place(code: CodeType) -> tuple[str, int]:

@@ -17,16 +17,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from numba.core.compiler_lock import global_compiler_lock
 
 from tkenv.jit import code_cache
-from tkenv.jit.cpus import usable_cpus
 from tkenv.jit.fingerprints import digest
 
-if TYPE_CHECKING:
-    from tkenv.jit.kernels import Kernel
+Kernel = Any  # `kernels` imports this module
+KERNELS: dict[str, Kernel] = {}  # by symbol, all that have been defined
 
 PACKAGES = ("tkenv", "tkagents", "tktraining")  # a helper imports nothing else, and so runs no user's script
 MOST_HELPERS = 8  # each takes about 400 MB, and with more the longest link sets the pace
@@ -40,7 +39,7 @@ _is_helper = False
 
 class _Job(NamedTuple):
     task: str
-    kernel: "Kernel"
+    kernel: Kernel
     cost: int  # in translations
 
 
@@ -50,7 +49,7 @@ def announce() -> None:
     print("tkenv: compiling kernels, which can take a minute; later starts reuse them", file=sys.stderr)
 
 
-def fill(kernels: Iterable["Kernel"]) -> None:
+def fill(kernels: Iterable[Kernel]) -> None:
     """Put these kernels' machine code in the cache. Those that are there already are not loaded."""
     with global_compiler_lock:
         wanted = list(dict.fromkeys(each for kernel in kernels for each in (*kernel.called_by_address(), kernel)))
@@ -67,7 +66,14 @@ def fill(kernels: Iterable["Kernel"]) -> None:
                     each.load()
 
 
-def _jobs(kernels: list["Kernel"]) -> list[_Job]:
+def usable_cpus() -> int:
+    """Under both this process's affinity and its container's quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+def _jobs(kernels: list[Kernel]) -> list[_Job]:
     """The longest link comes first, and each follows the translations that it needs."""
     jobs, seen = [], set()
     for kernel in sorted((each for each in kernels if not each.is_compiled()), key=lambda each: -len(each.reached())):
@@ -124,8 +130,6 @@ def _feed(helper: "subprocess.Popen[bytes]", lines: deque[bytes]) -> None:
 
 def serve() -> None:
     """A helper's life. It ends as soon as its input does, as it will however the parent ends."""
-    from tkenv.jit.kernels import KERNELS
-
     global _is_helper
     _is_helper = True
     gc.set_threshold(100_000)  # the compiler makes objects by the million

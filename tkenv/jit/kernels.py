@@ -19,6 +19,7 @@ from numba.np.numpy_support import as_dtype
 from numpy.typing import NDArray
 
 from tkenv.jit import code_cache, filling
+from tkenv.jit.filling import KERNELS
 from tkenv.jit.fingerprints import digest, fingerprint, type_digest
 from tkenv.jit.linking import BITCODE, BY_ADDRESS, Linker, callee_type, symbol_of, translate
 
@@ -33,8 +34,6 @@ Int32Table = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
 Int64Table = Annotated[NDArray[np.int64], numba.int64[:, ::1]]
 FloatTable = Annotated[NDArray[np.float32], numba.float32[:, ::1]]
 
-KERNELS: dict[str, "Kernel"] = {}  # by symbol, all that have been defined
-
 _SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, type(None): numba.void}
 _OPTIONS = {
     "nopython": True,
@@ -44,9 +43,16 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "fastmath": True,  # lets sums of features use vector instructions; the rules are all in integers
 }
-# These change Numba, which no fingerprint shows.
 _RECORD_ARRAYS: dict[tuple[Any, ...], Any] = {}  # their Numba types
-_EXTENSIONS = ("jit/bits.py", "jit/indexing.py", "jit/linking.py", "jit/pipeline.py", "hexmap/patches.py")
+# These change Numba, which no fingerprint shows.
+_EXTENSIONS = (
+    "jit/bits.py",
+    "jit/chains.py",
+    "jit/indexing.py",
+    "jit/linking.py",
+    "jit/pipeline.py",
+    "hexmap/patches.py",
+)
 _COMPILER = digest(_OPTIONS, [(Path(__file__).parents[1] / name).read_bytes() for name in _EXTENSIONS])
 
 

@@ -12,8 +12,8 @@ from typing import Any, Protocol
 
 from tkenv.errors import AgentError
 from tkenv.files import unknown
+from tkenv.play.game import View
 from tkenv.play.policies import act_in, is_batched
-from tkenv.play.view import View
 
 __all__ = [
     "ENTRY_POINT_GROUP",

@@ -1,8 +1,9 @@
-"""One game."""
+"""One game, and what one faction may know of it. Each can be had from the other."""
 
 import hashlib
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,62 +11,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.catalogue.scenarios import Scenario, load_ruleset, scenario_for_seed
-from tkenv.engine.actions import NUM_ACTIONS
-from tkenv.engine.dice import load_dice
-from tkenv.engine.ruleset import Event, Ruleset
+from tkenv.engine.actions import PICKS, Action
+from tkenv.engine.agenda import top
+from tkenv.engine.decision import Batch
+from tkenv.engine.dice import Dice, load_dice, reseed
+from tkenv.engine.events import Event
+from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.seeds import checked_seed
-from tkenv.errors import SaveError, TkError
-from tkenv.jit.records import copy_of, to_bytes
+from tkenv.errors import IllegalActionError, SaveError, TkError
+from tkenv.jit.records import NONE, copy_of, to_bytes
 from tkenv.play import saves
-from tkenv.play.view import View, check_faction, legal_number
+from tkenv.play.checks import check_faction, legal_number
+from tkenv.render import to_rgb, to_svg
 
 _Chain = tuple["_Chain | None", bytes]  # packed events after those before them; clones share the links
+_NO_DICE = Dice()
 
 
-class Game:
-    """A game in progress. `scenario` is a shipped name, the path of a scenario file, or its contents as a mapping."""
-
+class _Position:
     _rules: Ruleset[Any]
     _state: Any
     _legal: tuple[int, ...]
-    _past: Sequence[Event]  # the events that have been unpacked
-    _log: _Chain | None
-
-    def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
-        seed = checked_seed(seed)
-        rules = load_ruleset(scenario_for_seed(scenario, seed))
-        self._begin(rules, rules.opening(seed), rules.set_up_events())
-
-    def _begin(self, rules: Ruleset[Any], state: Any, events: Sequence[Event]) -> None:
-        self._rules, self._state, self._past, self._log = rules, state, events, None
-        self._play(None)
-
-    @classmethod
-    def _resume(cls, rules: Ruleset[Any], state: Any, events: Sequence[Event] = ()) -> Self:
-        game = cls.__new__(cls)
-        game._begin(rules, state, events)
-        return game
-
-    @classmethod
-    def _start(cls, rules: Ruleset[Any], seed: int) -> Self:
-        return cls._resume(rules, rules.opening(seed), rules.set_up_events())
-
-    def _play(self, action: int | None) -> None:
-        self._legal, events = self._rules.play(self._state, action)
-        if events:
-            self._log = (self._log, events)
-
-    @property
-    def scenario(self) -> str:
-        return self._rules.info.name
-
-    @property
-    def rules_version(self) -> int:
-        return self._rules.rules_version
-
-    @property
-    def factions(self) -> tuple[str, ...]:
-        return self._rules.info.factions
 
     @property
     def is_over(self) -> bool:
@@ -86,17 +52,65 @@ class Game:
         return self._rules.score(self._state)
 
     @property
+    def num_actions(self) -> int:
+        """The size of the game's action space."""
+        return self._rules.space.size
+
+    def legal_actions(self) -> list[int]:
+        """Sorted. Empty when the game is over, and in the view of a faction that is not to move."""
+        return list(self._legal)
+
+
+class Game(_Position):
+    """A game in progress. `scenario` is a shipped name, the path of a scenario file, or its contents as a mapping."""
+
+    _past: Sequence[Event]  # the events that have been unpacked
+    _log: _Chain | None
+
+    def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
+        seed = checked_seed(seed)
+        rules = load_ruleset(scenario_for_seed(scenario, seed))
+        self._begin(rules, rules.opening(seed), rules.set_up_events)
+
+    def _begin(self, rules: Ruleset[Any], state: Any, events: Sequence[Event]) -> None:
+        self._rules, self._state, self._past, self._log = rules, state, events, None
+        self._play(None)
+
+    @classmethod
+    def _resume(cls, rules: Ruleset[Any], state: Any, events: Sequence[Event] = ()) -> Self:
+        game = cls.__new__(cls)
+        game._begin(rules, state, events)
+        return game
+
+    @classmethod
+    def _start(cls, rules: Ruleset[Any], seed: int) -> Self:
+        return cls._resume(rules, rules.opening(seed), rules.set_up_events)
+
+    def _play(self, action: int | None) -> None:
+        self._legal, events = self._rules.play(self._state, action)
+        if events:
+            self._log = (self._log, events)
+
+    @property
+    def scenario(self) -> str:
+        return self._rules.info.name
+
+    @property
+    def rules_version(self) -> int:
+        return self._rules.rules_version
+
+    @property
+    def factions(self) -> tuple[str, ...]:
+        return self._rules.info.factions
+
+    @property
     def returns(self) -> dict[str, float]:
         """1 for a win, -1 for a loss, and 0 for a draw or while the game goes on."""
         result = int(np.sign(self.score)) if self.is_over else 0
         return {faction: float(side * result) for faction, side in zip(self.factions, self._rules.sides, strict=True)}
 
-    def legal_actions(self) -> list[int]:
-        """Sorted, and empty only when the game is over."""
-        return list(self._legal)
-
     def action_mask(self) -> NDArray[np.int8]:
-        mask = np.zeros(NUM_ACTIONS, np.int8)
+        mask = np.zeros(self.num_actions, np.int8)
         mask[list(self._legal)] = 1
         return mask
 
@@ -107,10 +121,10 @@ class Game:
         """Play a legal action, and everything after it that needs no decision."""
         self._play(legal_number(action, self._legal, self._rules, self._state))
 
-    def view(self, faction: str | None = None) -> View:
+    def view(self, faction: str | None = None) -> "View":
         """What a faction may know; by default the one to move."""
         check_faction(faction, self.factions)
-        return self._rules.view(self._state, faction or self.to_move or self.factions[0], self._legal)
+        return view_of(self._rules, self._state, faction or self.to_move or self.factions[0], self._legal)
 
     def events(self, faction: str | None = None) -> list[Event]:
         """Everything that has happened, from the set-up on; or only what a faction may know of it."""
@@ -119,14 +133,16 @@ class Game:
         while link is not None:
             link, chunk = link
             chunks.append(chunk)
-        self._past, self._log = (*self._past, *self._rules.unpack_events(b"".join(reversed(chunks)))), None
+        unpacked = self._rules.definition.events.unpack(self._rules, b"".join(reversed(chunks)))
+        self._past, self._log = (*self._past, *unpacked), None
         return list(self._past) if faction is None else self._rules.censor(self._past, faction)
 
     def set_dice(self, *results: int) -> None:
         """Fix the next die rolls, for tests and worked examples."""
+        sides = self._rules.definition.die_sides
         if not all(isinstance(each, int | np.integer) for each in results):
-            raise TkError(f"die rolls are integers from 1 to 6, each an argument of its own, not {list(results)}")
-        load_dice(self._state.dice, results)
+            raise TkError(f"die rolls are integers from 1 to {sides}, each an argument of its own, not {list(results)}")
+        load_dice(self._state.dice, results, sides)
 
     def clone(self) -> Self:
         game = type(self).__new__(type(self))
@@ -155,14 +171,10 @@ class Game:
         return cls._resume(*saves.read(_path(path)))
 
     def to_svg(self) -> str:
-        from tkenv.render import to_svg
-
         return to_svg(self._rules.scene(self._state))
 
     def to_rgb(self, width: int = 1000) -> NDArray[np.uint8]:
         """The position as pixels: [height, width, 3]."""
-        from tkenv.render import to_rgb
-
         if not isinstance(width, int | np.integer):
             raise TkError(f"a picture's width is a whole number of pixels, not {width!r}")
         return to_rgb(self._rules.scene(self._state), int(width))
@@ -181,3 +193,119 @@ def _path(path: str | os.PathLike[str]) -> Path:
 
 def _unpickle(data: bytes) -> Game:
     return Game._resume(*saves.decode(data, "pickled game"))
+
+
+class View(_Position):
+    """A snapshot: it does not change as the game goes on, and holds nothing about the dice or another's secrets.
+
+    Each game adds questions in its own words to these.
+    """
+
+    def __init__(self, rules: Ruleset[Any], state: Any, faction: str, legal: tuple[int, ...]) -> None:
+        self._rules = rules
+        self._state = copy_of(state)
+        self._state.dice = _NO_DICE
+        rules.conceal(self._state, faction)
+        self._legal = legal if faction == rules.to_move(state) else ()
+        self.faction = faction
+        self.info = rules.info
+        self.factions = rules.info.factions
+        game = rules.definition
+        self.decision_kinds, self.feature_names = game.steps.decision_kinds, game.feature_names
+        self.state_feature_names, self.unit_feature_names = game.state_feature_names, game.unit_feature_names
+        self.region_feature_names, self.plane_names = game.own_features.region_names, game.own_features.plane_names
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle holds the concealed position, and leaves out what has been worked out from it."""
+        kind = type(self)
+        return {key: each for key, each in vars(self).items() if not isinstance(getattr(kind, key, 0), cached_property)}
+
+    @property
+    def decision_kind(self) -> str | None:
+        return None if self.is_over else self.decision_kinds[top(self._state.agenda).step]
+
+    @property
+    def turn(self) -> str:
+        return self._rules.names.turns[int(self._state.turn)]
+
+    @property
+    def phasing(self) -> str:
+        """The faction whose turn it is."""
+        return self._rules.names.factions[int(self._state.phasing)]
+
+    @property
+    def segment(self) -> str:
+        return self._rules.name_tables["segment"][self._state.segment]
+
+    @property
+    def subject(self) -> str | None:
+        """The counter that the decision is about, such as the unit being moved."""
+        unit = NONE if self.is_over else top(self._state.agenda).unit
+        return None if unit == NONE else self._rules.names.counters[unit]
+
+    @property
+    def faction_turn(self) -> int:
+        """Counted from 0 at the start of the game."""
+        return int(self._rules.definition.read_clock(self._state)[0])
+
+    @property
+    def phase(self) -> int:
+        """A number that rises with each phase or segment."""
+        return int(self._rules.definition.read_clock(self._state)[1])
+
+    def action(self, action: int) -> Action:
+        """What a legal action picks."""
+        picked = self._rules.action(legal_number(action, self._legal, self._rules, self._state))
+        assert picked is not None
+        return picked
+
+    def find_action(self, action: Action | None = None, /, **picked: str | int | None) -> int:
+        """The legal action that picks one thing: `find_action(hex="Minsk")`, or an `Action`."""
+        if action is not None and (picked or not isinstance(action, Action)):
+            raise IllegalActionError(f'find_action takes an Action, or one keyword such as hex="Minsk", not {action!r}')
+        named: dict[str, Any] = picked if action is None else vars(action)
+        given = {kind: name for kind, name in named.items() if name is not None and kind != "kind"}
+        kind, name = next(iter(given.items()), ("", None))
+        if len(given) != 1 or kind not in PICKS or not isinstance(name, int if kind == "amount" else str):
+            raise IllegalActionError(
+                f"give one of unit, hex, card, country, option or zone, as text, or an amount, not {given}"
+            )
+        action = Action(kind, **given)
+        return legal_number(self._rules.action_number(action), self._legal, self._rules, self._state)
+
+    def describe(self, action: int) -> str:
+        return self._rules.describe(self._state, self.action(action))
+
+    def features(self) -> Batch:
+        """This decision as a batch of one game, with a row of features for each legal action."""
+        return self._rules.features(self._state, self._legal)
+
+    def state_features(self) -> NDArray[np.float32]:
+        """The row of `features().state_features` alone, which is much quicker to work out."""
+        row: NDArray[np.float32] = self._rules.features(self._state, ()).state_features[0]
+        return row
+
+    def unit_features(self) -> NDArray[np.float32]:
+        """A row for each ground unit on the map, from this faction's side."""
+        return self._rules.unit_features(self._state, self.faction)
+
+    def planes(self) -> NDArray[np.float32]:
+        """The board from this faction's side, as [plane, row, column] in the range -1 to 1."""
+        return self._rules.planes(self._state, self.faction)
+
+    def to_svg(self) -> str:
+        """A picture of what this faction may see."""
+        return to_svg(self._rules.scene(self._state, self.faction))
+
+    def sample_game(self, seed: int | None = None) -> Game:
+        """A game that fits this view, with hidden facts and future dice drawn afresh."""
+        state = copy_of(self._state)
+        reseed(state.dice, checked_seed(seed))
+        if determinize := self._rules.definition.determinize:
+            determinize(self._rules, state, state.dice.seed)
+        return Game._resume(self._rules, state)
+
+
+def view_of(rules: Ruleset[Any], state: Any, faction: str, legal: tuple[int, ...]) -> View:
+    view: View = (rules.definition.view or View)(rules, state, faction, legal)
+    return view

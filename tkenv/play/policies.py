@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,7 @@ from tkenv.engine.decision import Policy
 from tkenv.engine.playing import Playing
 from tkenv.errors import AgentError
 
-if TYPE_CHECKING:
-    from tkenv.play.vector import VectorGame
+VectorGame = Any  # which imports this module
 
 _WAYS_TO_ACT = {"act", "act_batch", "act_observed", "choose", "logits", "compiled_policy"}
 
@@ -25,14 +24,14 @@ def is_batched(agent: object) -> bool:
     return False
 
 
-def act_in(agent: Any, games: "VectorGame", which: NDArray[np.int64]) -> NDArray[np.int64]:
+def act_in(agent: Any, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int64]:
     """An agent's actions in some slots, all at once if it can."""
     if is_batched(agent):
         return np.asarray(agent.act_batch(games, which), np.int64)
     return np.array([agent.act(games.view(slot)) for slot in which], np.int64)
 
 
-def compiled_policy(agent: Any, games: "VectorGame", factions: tuple[str, ...]) -> Policy | None:
+def compiled_policy(agent: Any, games: VectorGame, factions: tuple[str, ...]) -> Policy | None:
     """The agent's policy for these factions, unless it has none or has overridden a way to act since."""
     for holder in (agent, *type(agent).__mro__):
         if defined := _WAYS_TO_ACT.intersection(getattr(holder, "__dict__", ())):
@@ -40,7 +39,7 @@ def compiled_policy(agent: Any, games: "VectorGame", factions: tuple[str, ...]) 
     return None
 
 
-def seated(games: "VectorGame", agents: Any) -> Playing:
+def seated(games: VectorGame, agents: Any) -> Playing:
     """`agents` is one agent, or one for each faction."""
     by_faction = dict(agents) if isinstance(agents, Mapping) else dict.fromkeys(games.factions, agents)
     if set(by_faction) != set(games.factions) or not all(hasattr(each, "act") for each in by_faction.values()):

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from tkenv.catalogue.scenarios import load_stored, rules_version_of
+from tkenv.engine.events import Event
 from tkenv.engine.naming import from_names, to_names
-from tkenv.engine.ruleset import Event, Ruleset
+from tkenv.engine.ruleset import Ruleset
 from tkenv.errors import SaveError, ScenarioError
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import MB, read_bytes
@@ -42,7 +43,7 @@ def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event], players: di
         "kind": KIND,
         "format": FORMAT,
         "rules_version": rules.rules_version,
-        "position": to_names(state, rules.name_tables()),
+        "position": to_names(state, rules.name_tables),
         "events": [[event.kind, event.unit, event.origin, event.place, event.details] for event in events],
         **({"players": players} if players else {}),
     }
@@ -65,7 +66,7 @@ def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
     try:
         rules = load_stored(save.scenario, "its scenario")
         state = rules.opening(0)
-        from_names(state, save.position, rules.name_tables())
+        from_names(state, save.position, rules.name_tables)
         rules.restore(state)
     except (ScenarioError, ValueError) as problem:
         raise SaveError(f"{origin} is damaged: {problem}") from None

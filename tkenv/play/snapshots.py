@@ -11,7 +11,6 @@ from typing import Any
 
 from tkenv.catalogue.scenarios import is_family, load_ruleset
 from tkenv.engine.naming import from_names, to_names
-from tkenv.engine.pickling import edition_of
 from tkenv.jit.records import from_bytes
 from tkenv.play.game import Game
 from tkenv.play.vector import VectorGame
@@ -44,7 +43,7 @@ def game_at(games: VectorGame, position: list[str]) -> Game:
     """The bytes never reach a kernel: they are read by name and checked, as a saved game is."""
     name, packed = position
     rules = load_ruleset(name) if is_family(games.scenario) and name.startswith(games.scenario) else games._rules
-    state, tables = rules.opening(0), rules.name_tables()
+    state, tables = rules.opening(0), rules.name_tables
     raw = zlib.decompressobj().decompress(base64.b64decode(packed), ctypes.sizeof(state))
     if len(raw) != ctypes.sizeof(state):
         raise ValueError("a position is cut short")
@@ -54,4 +53,4 @@ def game_at(games: VectorGame, position: list[str]) -> Game:
 
 
 def _edition(games: VectorGame) -> list[Any]:
-    return [*edition_of(games._rules), zlib.crc32(str(games._rules.as_data()).encode())]
+    return [*games._rules.edition, zlib.crc32(str(games._rules.as_data()).encode())]

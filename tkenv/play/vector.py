@@ -11,18 +11,19 @@ import psutil
 from numpy.typing import ArrayLike, NDArray
 
 from tkenv.catalogue.scenarios import Scenario, is_family, load_ruleset, scenario_for_seed
-from tkenv.engine.decision import Decision
-from tkenv.engine.mixed_batch import MixedBatch
+from tkenv.engine.batch import ScenarioBatch
+from tkenv.engine.decision import Batch, Decision, Progress, Slots
+from tkenv.engine.mixed_batch import GameBatch, MixedBatch
 from tkenv.engine.playing import NO_LIMIT, Playing
-from tkenv.engine.ruleset import Batch, GameBatch, Progress, Ruleset, Slots
+from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.seeds import LaterSeeds, checked_seeds, count_of
 from tkenv.engine.threads import ThreadPool
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.jit.records import copy_of
-from tkenv.play.game import Game
+from tkenv.play.checks import check_faction
+from tkenv.play.game import Game, View, view_of
 from tkenv.play.policies import seated
 from tkenv.play.slots import are_distinct, are_slots
-from tkenv.play.view import View, check_faction
 
 MAX_GAMES = 2**20
 MAX_THREADS = 1024
@@ -111,13 +112,11 @@ class VectorGame:
         self.factions = rules.info.factions
         self.sides = rules.sides
         self.rules_version = rules.rules_version
-        self.decision_kinds = rules.decision_kinds
-        self.feature_names = rules.feature_names
-        self.state_feature_names = rules.state_feature_names
-        self.unit_feature_names = rules.unit_feature_names
-        self.region_feature_names = rules.region_feature_names
-        self.political_kinds, self.strategic_kinds = rules.political_kinds, rules.strategic_kinds
-        self.shaping = dict(rules.shaping)
+        game, features = rules.definition, rules.definition.own_features
+        self.decision_kinds, self.feature_names = game.steps.decision_kinds, game.feature_names
+        self.state_feature_names, self.unit_feature_names = game.state_feature_names, game.unit_feature_names
+        self.political_kinds, self.strategic_kinds = game.political_kinds, game.strategic_kinds
+        self.region_feature_names, self.shaping = features.region_names, dict(features.shaping)
         self._autoreset = autoreset
         self._table = self._new_table()
         self._all, self._marks = np.arange(self.num_games), np.zeros(self.num_games, np.int64)
@@ -125,18 +124,18 @@ class VectorGame:
         self._later = LaterSeeds(self.num_games, self._games_per_map)
         self.reset(seed, seeds=seeds)
 
-    def _new_table(self) -> GameBatch[Any]:
+    def _new_table(self) -> GameBatch:
         count, pool = self.num_games, ThreadPool(self._threads)
         check_memory(count, ctypes.sizeof(self._rules.opening(0)) + self._mixed * _MAP_BYTES // self._games_per_map)
         if self._mixed:
             return MixedBatch(count, min(self._games_per_map, count), pool)
         try:
-            return self._rules.table(count, pool)
+            return ScenarioBatch(self._rules, count, pool)
         except (MemoryError, OSError):
             raise TkError(f"this process may not use enough memory for {count:,} games; play fewer at once") from None
 
     def __getstate__(self) -> dict[str, Any]:
-        """A table holds pointers into its own memory, so a copy takes the positions and lays out another."""
+        """A batch holds pointers into its own memory, so a copy takes the positions and lays out another."""
         table, slots = self._table, range(self.num_games)
         held = [(self._rules_in(slot), copy_of(table.state(slot)), table.legal_actions(slot)) for slot in slots]
         return {name: value for name, value in vars(self).items() if name != "_decision"} | {"_table": held}
@@ -252,7 +251,7 @@ class VectorGame:
         """Let agents play on until each game ends, or has made so many more decisions.
 
         `agents` is one agent, or a mapping with one for each faction. The shipped agents and checkpoints play inside a
-        kernel, which is several times as fast as calling `step`. Any other is asked as `tkenv.agents.act_in` asks.
+        kernel, which is several times as fast as calling `step`. Any other is asked as `policies.act_in` asks.
         """
         slots = self._slots(which)
         if not are_distinct(slots, self._marks):
@@ -264,7 +263,7 @@ class VectorGame:
         return PlayResult(*self._play_on(playing, slots), allowed - playing.left[slots])
 
     def _play_on(self, playing: Playing, slots: Slots) -> StepResult:
-        self._table.play(playing, slots[(self._table.to_move[slots] >= 0) & (playing.left[slots] > 0)])
+        self._table.play(playing.at, slots[(self._table.to_move[slots] >= 0) & (playing.left[slots] > 0)])
         return self._outcome(slots)
 
     @cached_property
@@ -297,7 +296,7 @@ class VectorGame:
         check_faction(faction, self.factions)
         rules, state = self._rules_in(slot), self._table.state(slot)
         viewer = faction or rules.to_move(state) or self.factions[0]
-        return rules.view(state, viewer, self._table.legal_actions(slot))
+        return view_of(rules, state, viewer, self._table.legal_actions(slot))
 
     def game(self, slot: int) -> Game:
         """An independent copy of one game. Its log starts here."""

@@ -29,7 +29,6 @@ def crop(art: MapArt, window: Window) -> MapArt:
         art,
         tiles=tiles,
         hexsides=near(art.hexsides),
-        routes=near(art.routes),
         land=[_clip(ring, low, high) for ring in art.land],
         lakes=[_clip(ring, low, high) for ring in art.lakes],
         labels=[

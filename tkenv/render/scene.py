@@ -1,9 +1,11 @@
 """What the renderer draws, as plain data. A hex is an index of the map's grid."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from tkenv.hexmap.grid import Grid
+from tkenv.hexmap.map import HexMap
 
 Link = tuple[int, int]  # two adjacent hexes
 
@@ -37,13 +39,25 @@ class MapArt:
 
     grid: Grid
     tiles: Mapping[int, Tile]
-    hexsides: Mapping[str, Sequence[Link]] = field(default_factory=dict)  # river, canal, mountain, sea, strait
-    routes: Mapping[str, Sequence[Link]] = field(default_factory=dict)  # rail, road
+    hexsides: Mapping[str, Sequence[Link]] = field(
+        default_factory=dict
+    )  # river, canal, mountain, sea, strait, rail, road
     land: Sequence[Sequence[float]] = ()  # rings [x0, y0, x1, y1...], filled even-odd; the land hexes if empty
     lakes: Sequence[Sequence[float]] = ()
     labels: Sequence[Label] = ()
     faction_colours: Mapping[str, str] = field(default_factory=dict)  # "#rrggbb"
     nation_colours: Mapping[str, str] = field(default_factory=dict)  # a nation that is not listed takes its faction's
+
+    USUAL_COLOURS = ("#cf4a0c", "#3f72b8", "#23262b")  # for factions without their own
+
+    @classmethod
+    def of(
+        cls, hexmap: HexMap, colours: Mapping[str, str], tile: Callable[[str, Any], Tile] | None = None, **more: Any
+    ) -> "MapArt":
+        """`tile` turns a hex's number and spec into what is drawn. By default one with a name is a city."""
+        tile = tile or (lambda number, spec: Tile(number, spec.terrain, spec.name or "", "city" if spec.name else ""))
+        tiles = {hex_: tile(hexmap.numbering.name(hex_), spec) for hex_, spec in hexmap.hexes.items()}
+        return cls(hexmap.grid, tiles, hexmap.links, faction_colours=colours, **more)
 
     @property
     def land_hexes(self) -> list[int]:
@@ -67,6 +81,11 @@ class Piece:
     elite: bool = False
     colonial: bool = False
     caption: str = ""  # on a counter without values: "+2"
+
+    @classmethod
+    def unknown(cls, nation: str, faction: str = "") -> "Piece":
+        """A counter that may not be examined."""
+        return cls(0, "Unknown", faction, nation, "unknown", "?", 0)
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def _routes(art: MapArt) -> str:
         return geometry.centre(art.grid, link[0]), geometry.centre(art.grid, link[1])
 
     cities = {geometry.centre(art.grid, hex_) for hex_, tile in art.tiles.items() if tile.city}
-    road, rail = (curved(trails(map(ends, art.routes.get(kind, ())), cities)) for kind in ("road", "rail"))
+    road, rail = (curved(trails(map(ends, art.hexsides.get(kind, ())), cities)) for kind in ("road", "rail"))
     arrows = straight(
         [between(a, b, 0.36, 0.06), between(a, b, 0.28), between(a, b, 0.36, -0.06), between(a, b, 0.28), between(a, b)]
         for pair in map(ends, art.hexsides.get("strait", ()))

@@ -1,21 +1,20 @@
-"""Parts from which a game builds its guide."""
+"""The half of a presenter that draws: the map, the pieces, and all else about a position."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
-from tkenv.play.game import Game
+from tkenv.engine.ruleset import Counter, Ruleset
+from tkenv.engine.words import word
+from tkenv.play.game import View
 from tkenv.render import MapArt, Piece, geometry, map_svg
 from tkenv.render.counters import Paint, face_svg
-from tkenv.render.markup import SANS, element, ink_on
-from tkenv.ui.presenter import Json
+from tkenv.render.markup import SANS, element
+from tkenv.render.svg import territory_svg
+from tkenv.ui.protocol import Json, unknown_piece
 
+MARKER_RANK = 1000  # a higher rank lies higher in a stack
 _INHERITED = {"font_family": SANS, "text_anchor": "middle", "fill_rule": "evenodd", "stroke_linecap": "round"}
-
-
-class ReplayPosition(Game):
-    """A position that is only looked at, since the log that it was rebuilt from lacks the secrets."""
-
-    def _play(self, action: int | None) -> None:
-        self._legal = ()
 
 
 class Chart:
@@ -42,11 +41,111 @@ class Chart:
         }
 
 
-def nation_colours(nation: int, colour: str) -> dict[str, str]:
-    """Entries of a palette."""
-    return {f"--nation-{nation}": colour, f"--on-nation-{nation}": ink_on(colour)}
+class Drawing:
+    """With `public`, a method gives only what every faction may know. The view is then `view_for` no viewer."""
 
+    markers: Mapping[str, Piece] = {}  # pieces that are no counters, by their labels
+    hides_counters = ""  # if one may be seen and not known, why: "may not be examined (15)"
+    minor_segments: Sequence[int] = ()  # listed only while they last
 
-def overlay(id_: str, label: str, legend: dict[str, str], hexes: dict[str, str]) -> Json:
-    entries = [{"colour": colour, "label": meaning} for colour, meaning in legend.items()]
-    return {"id": id_, "label": label, "legend": entries, "hexes": hexes}
+    def __init__(self, rules: Ruleset[Any]) -> None:
+        self.rules, self.names = rules, rules.names
+        self._territory: tuple[object, str] = None, ""
+
+    def map_info(self) -> Json:
+        return self._map_info
+
+    @cached_property
+    def _map_info(self) -> Json:
+        return self.draw_map()
+
+    def draw_map(self) -> Json:
+        rules, names, chart = self.rules, self.names, Chart(self.rules.art)
+        pieces: Json = {
+            piece.name: {"faction": piece.faction, "faces": [chart.face(piece, label, MARKER_RANK)]}
+            for label, piece in self.markers.items()
+        }
+        for each in sorted(rules.counters(rules.unindexed, None), key=lambda each: names.counter(each.name or "")):
+            unit, nation = names.counter(each.name or ""), names.countries.numbers.get(each.nation)
+            faces = [chart.face(piece, *self.describe_face(unit, piece), nation) for piece in rules.faces[unit]]
+            pieces[each.name or ""] = {"faction": each.faction, "faces": faces}
+            if self.hides_counters and (unknown := unknown_piece(each.nation, "", 0).partition("@")[0]) not in pieces:
+                label = f"A unit of {each.nation}, which {self.hides_counters}"
+                faces = [chart.face(Piece.unknown(each.nation, each.faction), label, 0, nation)]
+                pieces[unknown] = {"faction": each.faction, "faces": faces}
+        hexes = {}
+        for index, spec in rules.hexmap.hexes.items():
+            (x, y), label = geometry.centre(rules.art.grid, index), ", ".join(self.describe_hex(spec))
+            area = {"area": spec.country} if getattr(spec, "country", None) else {}
+            hexes[names.places[index]] = {"x": x, "y": y, "label": f"{names.describe_place(index)}: {label}", **area}
+        frame = chart.map_info(self.theatre() or list(rules.art.tiles), 1, rules.info.factions)
+        return frame | {"hexes": hexes, "pieces": pieces, "cards": {}}
+
+    def describe_face(self, unit: int, piece: Piece) -> tuple[str, int]:
+        """Its label, and its rank."""
+        return f"{piece.name}: {piece.values} {piece.symbol}", piece.steps
+
+    def describe_hex(self, spec: Any) -> Iterable[str]:
+        return [spec.terrain]
+
+    def theatre(self) -> list[int]:
+        """The hexes to show first; by default all."""
+        return []
+
+    def counters(self, view: View, public: bool = False) -> Sequence[Counter]:
+        """An onlooker is of no faction, and so may examine only what all may."""
+        return self.rules.counters(view._state, "onlooker" if public else view.faction)
+
+    def position(self, view: View, public: bool = False) -> Json:
+        return {
+            each.name or unknown_piece(each.nation, each.place, each.level): {"hex": each.place, "face": each.face}
+            for each in self.counters(view, public)
+            if each.place in self.names.hexes
+        }
+
+    def status(self, view: View) -> Json:
+        state, score, info = view._state, view.score, view.info
+        shown = [
+            each for each in self.rules.definition.segments if each == state.segment or each not in self.minor_segments
+        ]
+        winners = [name.title() for name, side in zip(info.factions, self.rules.sides, strict=True) if side * score > 0]
+        result = f"{' and '.join(winners)} victory, by {abs(score):g}." if winners else "A draw."
+        return {
+            "turn": view.turn,
+            "turn_number": state.turn - self.rules.turns.start + 1,
+            "turns": info.turns,
+            "weather": "",
+            "weather_note": "",
+            "phasing": view.phasing,
+            "sequence": [{"label": word(each).capitalize(), "current": each == state.segment} for each in shown],
+            "score": score,
+            "score_note": f"{info.factions[0].title()}'s margin",
+            "facts": [],
+            "result": result if view.is_over else None,
+        }
+
+    def scenery(self, view: View, public: bool = False) -> Json:
+        scene = self.rules.scene(view._state)
+        if (last := self._territory)[0] != (key := (scene.sides, scene.hatched, scene.countries)):
+            last = self._territory = key, territory_svg(scene)
+        empty: Json = {part: [] for part in ("objectives", "overlays", "tokens", "arrows", "panels")}
+        empty |= {part: {} for part in ("flags", "palette", "notes")}
+        return empty | {"status": self.status(view), "territory": last[1], "trays": self._trays(view, public)}
+
+    def displays(self) -> Sequence[str]:
+        """The places off the map that are shown, in order."""
+        return self.names.places[len(self.rules.hexmap.grid) :]
+
+    def note_in_tray(self, view: View, counter: Counter) -> str:
+        return counter.nation
+
+    def _trays(self, view: View, public: bool) -> list[Json]:
+        trays: dict[tuple[str, str], list[Json]] = {(f, place): [] for f in view.factions for place in self.displays()}
+        for each in self.counters(view, public):
+            if each.name and (pieces := trays.get((each.faction, each.place))) is not None:
+                pieces.append({"name": each.name, "face": each.face, "note": self.note_in_tray(view, each)})
+        return [
+            {"label": f"{faction.title()}: {place}", "faction": faction, "count": len(pieces), "pieces": pieces}
+            for (faction, place), pieces in trays.items()
+            if pieces
+        ]

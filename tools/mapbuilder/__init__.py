@@ -1,1 +1,1 @@
-"""Builds the map of Europe from public geography and the corrections in this folder (see docs/map.md)."""
+"""Builds the map of Europe from public geography and the corrections here (see docs/totaler-krieg.md)."""

@@ -14,7 +14,7 @@ MAPS = {"europe": europe, "munich": munich}
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.mapbuilder", description="Rebuild a map.")
-    parser.add_argument("geography", type=Path, help="folder of public geography, as docs/map.md describes")
+    parser.add_argument("geography", type=Path, help="folder of public geography (docs/totaler-krieg.md)")
     parser.add_argument("map", nargs="?", choices=MAPS, default="europe")
     parser.add_argument("--out", type=Path, help="folder for MAP.toml and MAP-art.json (default: the game's data)")
     arguments = parser.parse_args()

@@ -41,7 +41,7 @@ from tools.mapbuilder.text import chains, to_toml
 
 DATA = Path(totaler_krieg.__file__).parent / "data"
 HEADER = """\
-# Europe, North Africa and the Near East in 1937, on the printed game's hex numbers. See docs/map.md.
+# Europe, North Africa and the Near East in 1937, on the printed game's hex numbers. See docs/totaler-krieg.md.
 # Built by `python -m tools.mapbuilder` from Natural Earth, NOAA ETOPO5 and NASA Blue Marble; not the publisher's map.
 # `source` is the rule that mentions an entry. Whatever that rule does not state is reconstructed, as is every
 # entry without a `source` and every hexside that tests/test_map.py does not tie to a rule.

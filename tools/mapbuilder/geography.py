@@ -41,7 +41,7 @@ class Geography:
         """`fit` takes points of the conic projection to the plane."""
         needed = [f"{layer}.geojson" for layer in LAYERS] + ["elevation.npz", "bluemarble.npz"]
         if missing := [name for name in needed if not (folder / name).is_file()]:
-            raise TkError(f"{folder} lacks {', '.join(missing)}; docs/map.md describes the geography")
+            raise TkError(f"{folder} lacks {', '.join(missing)}; docs/totaler-krieg.md describes the geography")
         self._folder, self.plane, self._fit = folder, plane, fit
 
         land = shapely.union_all([shapely.make_valid(outline) for _, outline in self.features("land")])

@@ -8,8 +8,8 @@ import numpy as np
 
 from tkenv.files import Spec, validate
 from tkenv.games import munich_war
-from tkenv.games.munich_war.grid import NUMBERING, hex_name
 from tkenv.games.munich_war.pack.map_spec import HexSpec, MapSpec, TerrainName
+from tkenv.games.munich_war.rules.terms import NUMBERING
 from tools.mapbuilder import politics, water
 from tools.mapbuilder.art import Chart, build_art
 from tools.mapbuilder.geography import Geography
@@ -102,7 +102,7 @@ def build(folder: Path) -> tuple[str, dict[str, Any]]:
         "sea": joined([sea]),
         "rail": joined([steps(surveyor.lay(route)) for route in corrections.rail]),
     }
-    tables = {"name": "munich", "hexes": {hex_name(index): entry for index, entry in hexes.items()}}
+    tables = {"name": "munich", "hexes": {NUMBERING.name(index): entry for index, entry in hexes.items()}}
     chart = Chart(
         lands={index: entry["country"] for index, entry in hexes.items() if index in land},
         salty={index for index, entry in hexes.items() if entry["seas"]},

@@ -24,14 +24,6 @@ class ClusterError(TkError):
     """Ray cannot be reached, or one of its workers failed."""
 
 
-def cpu_count() -> int:
-    """The whole CPUs that this process may use, under both its affinity and its container's quota."""
-    from ray._private.utils import get_num_cpus
-
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(allowed, int(get_num_cpus(override_docker_cpu_warning=True))))
-
-
 def node_options(cpus: int) -> dict[str, Any]:
     """For a node that is started within `loopback_only`."""
     return {

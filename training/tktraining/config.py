@@ -23,6 +23,13 @@ LONG_DEFAULTS = {
 }
 # The same for self-play from fresh weights, which takes several times as long to find the basics unaided.
 FRESH_DEFAULTS = {"teacher": {"agent": "scripted"}}
+# And these replace both for a game that has no script.
+UNSCRIPTED_DEFAULTS = {
+    "opponents": ["random"],
+    "rollout": {"stagger_with": None},
+    "teacher": {"agent": None},
+    "evaluation": {"opponents": ["random"], "final_opponents": ["random"]},
+}
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -103,7 +110,9 @@ class RewardConfig(_Settings):
     costs: dict[str, float] = Field(
         default={}, description="What each named feature of an action costs, in standard deviations of the advantages"
     )
-    strategic_lambda: Share = Field(default=0.95, description="The same, for cards, diplomacy and invasions")
+    strategic_lambda: Share = Field(
+        default=0.95, description="GAE's lambda from one faction turn to the next, for cards, diplomacy and invasions"
+    )
     strategic_features: tuple[str, ...] = Field(
         default=(), description="A decision is strategic too if an action of it has one of these features"
     )

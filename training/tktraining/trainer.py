@@ -16,12 +16,13 @@ import tkagents
 import tkenv
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
 from tkagents.network import Layout, Network
+from tkagents.scripted.script import Script
 from tkagents.trained import checkpoint_for
 from tkenv.errors import TkError
 from tkenv.files import unknown
 from tkenv.jit.columns import IDENTITIES
 from tktraining import runs
-from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, ConfigError, TrainConfig, make_config
+from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, UNSCRIPTED_DEFAULTS, ConfigError, TrainConfig, make_config
 from tktraining.config_file import read_settings
 from tktraining.distributed.files import WorkerFiles
 from tktraining.distributed.pool import WorkerPool, start_pool
@@ -136,6 +137,8 @@ def _config(settings: dict[str, Any], saved: Checkpoint | None, overrides: dict[
     defaults: list[dict[str, Any]] = [LONG_DEFAULTS] if any(map(is_long, config.scenarios)) else []
     if not (saved or config.start_from or config.faction):
         defaults.append(FRESH_DEFAULTS)
+    if any(tkenv.scenario_info(each).game not in Script.games for each in config.scenarios):
+        defaults.append(UNSCRIPTED_DEFAULTS)
     return make_config(*defaults, *layers, overrides, origin=origin)
 
 

@@ -10,11 +10,9 @@ from numpy.typing import ArrayLike
 
 from tkagents.scripted.munich_v1 import NEVER, rate
 from tkenv import View
-from tkenv.engine.actions import FIRST_PLACE
 from tkenv.engine.agenda import top
 from tkenv.games.munich_war.features.rows import Overview, Row
-from tkenv.games.munich_war.grid import GRID
-from tkenv.games.munich_war.rules.terms import Step
+from tkenv.games.munich_war.rules.terms import FIRST_PLACE, GRID, Step
 from tkenv.jit.kernels import Int32s, Int64s, kernel
 from tkenv.jit.records import F32, Record, dtype_of, fields_of, record
 
@@ -62,7 +60,7 @@ def pack_weights(weights: ArrayLike) -> Any:
 
 def deploy(view: View) -> int:
     """In a free deployment a unit goes as near as it may to its post in the war plans, the scenario's default."""
-    post = view._rules.board.prints[top(view._state.agenda).unit].start  # type: ignore[attr-defined]
+    post = view._rules.board.prints[top(view._state.agenda).unit].start
     return min(view.legal_actions(), key=lambda action: GRID.distance(action - FIRST_PLACE, post))
 
 

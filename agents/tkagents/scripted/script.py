@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tkagents.scripted import munich_v1
 from tkenv import Batch, ScenarioInfo, VectorGame, View
 from tkenv.engine.decision import Policy
+from tkenv.errors import AgentError
 from tkenv.games.munich_war.features import rows as munich_war
 from tkenv.games.totaler_krieg.features import rows as totaler_krieg
 from tkenv.jit.calls import BoundKernel
@@ -30,6 +31,9 @@ def best_rated(batch: Batch, rater: Rater, of: Any = totaler_krieg) -> NDArray[n
 
 
 class Script:
+    """A script is written for one game's features, so it refuses a game that it has no rater for."""
+
+    games = ("totaler-krieg", "munich-war")
     boldness = 0.0  # in Munich War, from -1 to 1
 
     def __init__(self, seed: int = 0) -> None:
@@ -47,7 +51,12 @@ class Script:
     def _munich_rater(self) -> Rater:
         return munich_v1.choose, np.array([self.boldness], np.float32)
 
+    def check_game(self, info: ScenarioInfo) -> None:
+        if info.game not in self.games:
+            raise AgentError(f"there is no script for {info.game}; use random, or train a bot with tk train")
+
     def _choose_in(self, info: ScenarioInfo, batch: Batch) -> NDArray[np.int32]:
+        self.check_game(info)
         return best_rated(batch, self._munich_rater(), munich_war) if info.game == "munich-war" else self.choose(batch)
 
     def act(self, view: View) -> int:
@@ -61,6 +70,7 @@ class Script:
         return self._choose_in(games.info, batch)
 
     def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
+        self.check_game(games.info)
         rater, of = (
             (self._munich_rater(), munich_war) if games.info.game == "munich-war" else (self.rater, totaler_krieg)
         )

@@ -9,7 +9,7 @@ import typer
 from tkapp.commands.options import Json
 
 if TYPE_CHECKING:
-    from tktraining.arena.results import Tournament
+    from tktraining.arena.storage import Tournament
 
 
 def report(

@@ -106,3 +106,12 @@ export function isForControl(event) {
   if (event.target.closest("select")) return true;
   return ["Enter", " "].includes(event.key) && !!event.target.closest("button, a, summary, [type=checkbox]");
 }
+
+/**
+ * The pips of a six-sided die, as cells of a three-by-three grid. Any other die shows its number.
+ * @param {number} roll
+ * @param {number} sides
+ */
+export function pipsOf(roll, sides) {
+  return sides === 6 ? [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]][roll - 1] : undefined;
+}

@@ -1,7 +1,7 @@
 // The side panels, each drawn from one part of a snapshot.
 
 /** @import { Beat, Button, MapInfo, Odds, Snapshot } from "./protocol.js" */
-import { button, byId, fill, html, show, svg, tint } from "./dom.js";
+import { button, byId, fill, html, pipsOf, show, svg, tint } from "./dom.js";
 
 /**
  * A counter, drawn from the definitions that the board has put in the page.
@@ -69,19 +69,16 @@ export function showOdds(odds) {
   show(
     "odds",
     html("div", { class: "spread" }, html("h2", {}, odds.title), html("b", { class: "column" }, odds.column)),
-    html("p", {}, `Attack ${odds.attack} against defence ${odds.defence}: ${odds.base_column}`),
+    html("p", {}, `Attack ${odds.attack} against defence ${odds.defence}${odds.base_column && ": "}${odds.base_column}`),
     html("ul", {}, ...shifts),
     outcomes.length > 0 && html("table", {}, html("tr", {}, ...heads), ...outcomes),
     ...odds.notes.map((note) => html("p", { class: "quiet" }, note)),
   );
 }
 
-/** The pips of each face of a die, as cells of a three-by-three grid. */
-const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-
-/** @param {number} roll */
-function die(roll) {
-  const pips = PIPS[roll - 1]?.map((cell) =>
+/** @param {import("./protocol").Roll} roll */
+function die({ die: roll, sides }) {
+  const pips = pipsOf(roll, sides)?.map((cell) =>
     svg("circle", { cx: 11 + 9 * (cell % 3), cy: 11 + 9 * Math.floor(cell / 3), r: 3.3 }),
   );
   return svg(
@@ -95,9 +92,15 @@ function die(roll) {
 /** @param {Beat | undefined} beat */
 export function showCombat(beat) {
   if (!beat?.combat) return show("combat");
-  const { column, result, meaning } = beat.combat;
-  const summary = html("b", {}, `Rolled ${beat.combat.die} at ${column}: ${result}`);
-  show("combat", die(beat.combat.die), html("div", { title: beat.text }, summary, html("p", {}, meaning)));
+  const { rolls, column, result, meaning } = beat.combat;
+  const totals = rolls.map((roll) => roll.modifiers.reduce((total, each) => total + each.amount, roll.die));
+  const summary = html("b", {}, `Rolled ${totals.join(" against ")}${column && " at "}${column}: ${result}`);
+  const modified = rolls.filter((roll) => roll.label || roll.modifiers.length);
+  const lines = modified.map(({ label, die, modifiers }) => {
+    const terms = modifiers.map(({ reason, amount }) => ` ${amount < 0 ? "−" : "+"} ${Math.abs(amount)} (${reason})`);
+    return html("p", { class: "quiet" }, `${label}${label && ": "}${die}${terms.join("")}`);
+  });
+  show("combat", ...rolls.map(die), html("div", { title: beat.text }, summary, ...lines, html("p", {}, meaning)));
 }
 
 /**

@@ -36,6 +36,7 @@ export interface ScenarioCard {
   length: string; // "8 turns, May-June 1941 to Mar-Apr 1942; 88 units"
   goals: string[];
   has_tutorial: boolean;
+  agents: string[]; // those of the catalogue that are for its game
 }
 
 export interface SaveCard {
@@ -96,7 +97,7 @@ export interface Status {
   turn: string; // "May-June 1941"
   turn_number: number;
   turns: number;
-  weather: string; // "Mud"
+  weather: string; // "Mud"; empty in a game without weather
   weather_note: string; // what it does, in a sentence
   phasing: string; // a faction
   sequence: { label: string; current: boolean }[];
@@ -154,7 +155,14 @@ export interface Beat {
   text: string;
   hex: string | null; // where to look
   changes: { piece: string; hex: string | null; face: number }[]; // null: off the map
-  combat: { die: number; column: string; result: string; meaning: string } | null;
+  combat: { rolls: Roll[]; column: string; result: string; meaning: string } | null; // a combat may have no column
+}
+
+export interface Roll {
+  die: number;
+  sides: number;
+  label: string; // whose it is, if there are several
+  modifiers: { reason: string; amount: number }[];
 }
 
 /** What the player has picked out. The page keeps it, and sends it back untouched. */
@@ -173,10 +181,10 @@ export interface Button {
 
 export interface Odds {
   title: string;
-  attack: number;
+  attack: number; // strengths, or the modifiers of each side's die
   defence: number;
-  base_column: string;
-  shifts: { reason: string; columns: number; rule: string }[];
+  base_column: string; // this and `column` are empty in a game without columns
+  shifts: { reason: string; columns: number; rule: string }[]; // in columns, or on the die
   column: string;
   outcomes: { dice: string; chance: number; result: string; meaning: string }[];
   notes: string[];

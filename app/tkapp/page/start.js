@@ -104,7 +104,9 @@ function scenarioCard(scenario, onChoose) {
  * @param {ScenarioCard} scenario
  * @param {Catalogue} catalogue
  */
-function showSetup(scenario, { agents, default_agent }) {
+function showSetup(scenario, catalogue) {
+  const agents = catalogue.agents.filter((agent) => scenario.agents.includes(agent.id));
+  const usual = scenario.agents.includes(catalogue.default_agent) ? catalogue.default_agent : agents[0].id;
   const before = Object.values(seats());
   fill(byId("setup-title"), scenario.title);
   fill(byId("setup-description"), scenario.description);
@@ -116,7 +118,8 @@ function showSetup(scenario, { agents, default_agent }) {
       const members = agents.filter((agent) => agent.group === label);
       select.append(html("optgroup", { label }, ...members.map((a) => html("option", { value: a.id }, a.label))));
     }
-    select.value = before[index] ?? (index === 0 ? HUMAN : default_agent);
+    const kept = before[index] === HUMAN || scenario.agents.includes(before[index]);
+    select.value = kept ? before[index] : index === 0 && !before[index] ? HUMAN : usual;
     return html("label", {}, html("b", {}, capitalised(faction)), select);
   });
   fill(byId("seats"), ...rows);

@@ -88,6 +88,7 @@ export class Table {
     fill(byId("turn"), status.turn);
     fill(byId("weather"), status.weather);
     byId("weather-fact").title = status.weather_note;
+    byId("weather-fact").hidden = !status.weather;
     fill(byId("score"), status.score_note);
     byId("score-fact").title = [status.score_note, ...this.#goals].join("\n");
     const steps = status.sequence.map((step) => html("li", { "aria-current": step.current ? "step" : null }, step.label));
@@ -155,7 +156,7 @@ export class Table {
     fill(
       byId("goals"),
       ...this.#goals.map((goal) => html("p", {}, goal)),
-      html("h3", {}, `Weather: ${status.weather}`),
+      Boolean(status.weather) && html("h3", {}, `Weather: ${status.weather}`),
       html("p", {}, status.weather_note),
       places.length > 0 && html("h3", {}, "Objectives"),
       ...places,

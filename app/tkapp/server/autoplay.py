@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tkapp.server.roster import HUMAN, adviser
+from tkapp.server.roster import HUMAN, adviser, has_adviser
 from tkapp.server.store import Seat, Settings
 from tkenv import Game, View
 from tkenv.play.agents import Agent
-from tkenv.ui.presenter import Presenter
+from tkenv.ui import Presenter
 
 
 class Errand(NamedTuple):
@@ -37,7 +37,7 @@ class Autoplay:
             return not self.settings.paused
         if self.errand == (view.faction, self.presenter.phase(view)):
             return True
-        return self.settings.auto_defence and self.presenter.is_routine(view)
+        return self.settings.auto_defence and has_adviser(view.info) and self.presenter.is_routine(view)
 
     def play(self, game: Game, bot: Callable[[str], Agent], wanted: Callable[[], bool]) -> None:
         """Play on until a person must decide, the faction turn ends, or the result is no longer wanted."""
@@ -46,7 +46,7 @@ class Autoplay:
         while self.takes(view) and wanted():
             own = not self.is_person(view.faction)
             self.decided_for.add(view.faction)
-            game.step((bot(view.faction) if own else adviser()).act(view))
+            game.step((bot(view.faction) if own else adviser(view.info)).act(view))
             view = game.view()
             if view.is_over:
                 return

@@ -5,7 +5,7 @@ from typing import Any
 
 from tkenv import Event, Game, ScenarioInfo
 from tkenv.play import saves
-from tkenv.ui.presenter import view_for
+from tkenv.ui import view_for
 
 
 def info(game: Game) -> ScenarioInfo:

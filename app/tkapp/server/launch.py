@@ -14,13 +14,13 @@ import uvicorn
 import tkenv
 from tkapp.server import exports
 from tkapp.server.library import Library
-from tkapp.server.roster import Roster, adviser
+from tkapp.server.roster import Roster, adviser, has_adviser
 from tkapp.server.routes import app_for, map_json
 from tkapp.server.store import default_saves
 from tkenv import Game, SaveError, TkError
 from tkenv.files.sizes import read_bytes
 from tkenv.play.saves import MAX_BYTES
-from tkenv.ui.presenter import Selection, presenter_for
+from tkenv.ui import Selection, presenter_for
 from tktraining.runs import RUNS
 
 HOST = "127.0.0.1"
@@ -102,7 +102,8 @@ def _warm(game: Game) -> None:
     presenter.scenery(view)
     if not game.is_over:
         presenter.controls(view, Selection(), True)
-        presenter.controls(view, presenter.hint(game, adviser())[1], True)
+        if has_adviser(view.info):
+            presenter.controls(view, presenter.hint(game, adviser(view.info))[1], True)
 
 
 class _Server(uvicorn.Server):

@@ -21,7 +21,7 @@ from tkenv.catalogue.scenarios import is_family, load_ruleset
 from tkenv.engine.seeds import checked_seed
 from tkenv.files import unknown
 from tkenv.render import to_svg
-from tkenv.ui.presenter import Json, presenter_for, presenter_of
+from tkenv.ui import Json, presenter_for, presenter_of
 
 GAME_ID = re.compile(r"[0-9a-f]{12}")
 TUTOR = "greedy"
@@ -41,7 +41,10 @@ class Library:
     def catalogue(self) -> Json:
         entries = self._roster.entries().values()
         return {
-            "scenarios": [_scenario_card(name) for name in _shortest_first()],
+            "scenarios": [
+                _scenario_card(name) | {"agents": self._roster.able(tkenv.scenario_info(name))}
+                for name in _shortest_first()
+            ],
             "agents": [{"id": entry.id, "label": entry.label, "group": entry.group} for entry in entries],
             "default_agent": self._roster.default,
             "saves": sorted(self._save_cards(), key=lambda card: card["updated"], reverse=True),
@@ -60,7 +63,8 @@ class Library:
 
     def adopt(self, game: Game, faction: str | None = None) -> str:
         """Add a game, with a person as `faction` (by default the one to move) against the default agent."""
-        return self._add_played(game, _seats(game, game.view(faction).faction, self._roster.default))
+        view = game.view(faction)
+        return self._add_played(game, _seats(game, view.faction, self._roster.default_for(view.info)))
 
     def resume(self, export: Export, faction: str | None = None, opponent: str | None = None) -> str:
         """Add a game with the players that its file names, but for a person as `faction`, or another `opponent`."""

@@ -3,10 +3,11 @@
 import numpy as np
 
 from tkagents.chances import chances_against_a_stranger
+from tkagents.trained import has_weights
 from tkapp.server import engine
 from tkapp.server.errors import NotFoundError
 from tkenv import Game
-from tkenv.ui.presenter import Json, Milestone, presenter_for, view_for
+from tkenv.ui import Json, Milestone, presenter_for, view_for
 
 TURNING_POINTS = 3
 
@@ -63,4 +64,6 @@ def estimate(game: Game) -> float:
     view = game.view()
     if view.decision_kind is None:
         return game.returns[game.factions[0]]
+    if not has_weights(view.info.game):  # then by its score
+        return float(np.tanh(view.score / 4))
     return float(2 * chances_against_a_stranger(view, view.state_features()[None])[0] - 1)

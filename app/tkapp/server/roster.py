@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import tkagents
 from tkagents.checkpoint import POLICY_FILE
+from tkagents.scripted.script import Script
 from tkagents.seats import check_seats
-from tkenv import Game, VectorGame
+from tkagents.trained import has_weights
+from tkenv import Game, ScenarioInfo, VectorGame
 from tkenv.errors import AgentError
 from tkenv.play.agents import Agent
 
@@ -48,7 +50,7 @@ class Roster:
     def __init__(self, runs: Path, given: str | None = None) -> None:
         self._runs = runs
         self._given: list[Entry] = []
-        self.default = "trained"
+        self.default, self._is_chosen = "trained", given is not None
         ids = {tkagents.versioned_name(name): name for name in (HUMAN, *EARLIER, *STYLES)}
         ids |= {agent: level for level, agent in LEVEL_AGENTS.items()}
         if given in DIFFICULTIES:
@@ -70,6 +72,20 @@ class Roster:
         found = [_own_bot(str(file.parent)) for file in sorted(self._runs.glob(f"*/{POLICY_FILE}"))]
         return {entry.id: entry for entry in (*shipped, *found, *self._given)}
 
+    def able(self, info: ScenarioInfo) -> list[str]:
+        """The agents for a scenario. A game may have no script, and no shipped weights."""
+        lacking = {"greedy", "scripted", *STYLES, *EARLIER} if info.game not in Script.games else set()
+        lacking |= set() if has_weights(info.game) else {"trained", "search"}
+        return [agent for agent in self.entries() if agent not in lacking]
+
+    def default_for(self, info: ScenarioInfo) -> str:
+        able = self.able(info)
+        return (
+            self.default
+            if self._is_chosen
+            else next(each for each in (self.default, "scripted", "random") if each in able)
+        )
+
     def label(self, agent: str) -> str:
         return "Human" if agent == HUMAN else self._entry(agent).label
 
@@ -80,9 +96,11 @@ class Roster:
         return bot
 
     def check(self, agents: Mapping[str, str], game: Game) -> None:
-        """Refuse a bot of the user's own in a seat, or a game, that it was not trained for. `agents` is by faction."""
+        """Refuse a bot in a seat, or a game, that it was not made for. `agents` is by faction."""
         for agent in dict.fromkeys(agents.values()):
-            if agent != HUMAN and (entry := self._entry(agent)).group not in SHIPPED:
+            if agent == HUMAN:
+                continue
+            if (entry := self._entry(agent)).group not in SHIPPED or agent not in self.able(game.view().info):
                 seats = [faction for faction, holder in agents.items() if holder == agent]
                 check_seats(tkagents.load(entry.source), entry.label, VectorGame(game, seed=0), seats, "as seated")
 
@@ -95,9 +113,21 @@ class Roster:
         return entry
 
 
-@cache
-def adviser() -> Agent:
+def adviser(info: ScenarioInfo) -> Agent:
     """Gives hints, and takes the decisions that a person hands over."""
+    if not has_adviser(info):
+        raise AgentError(
+            f"No trained bot is shipped for {info.game}, so there is none to advise you or to play for you."
+        )
+    return _trained()
+
+
+def has_adviser(info: ScenarioInfo) -> bool:
+    return has_weights(info.game)
+
+
+@cache
+def _trained() -> Agent:
     return tkagents.load(LEVEL_AGENTS["trained"])
 
 

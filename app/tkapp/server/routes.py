@@ -22,7 +22,7 @@ from tkapp.server.library import Library, preview
 from tkapp.server.roster import Roster
 from tkapp.server.session import Body, Turn
 from tkenv import TkError
-from tkenv.ui.presenter import Gesture, Presenter
+from tkenv.ui import Gesture, Presenter
 
 PAGE = Path(__file__).parent.parent / "page"
 POLL_SECONDS = 10.0

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from tkenv import Game
-from tkenv.ui.presenter import Json, Selection
+from tkenv.ui import Json, Selection
+from tkenv.ui.protocol import button, idle_controls
 
 TAKE_OVER = "take over"  # the id of the button
 
@@ -38,13 +39,10 @@ class Screen:
 
 def onlookers_controls(to_move: str | None, awaited: str | None) -> Json:
     """The `Controls` of a screen that nobody holds."""
-    side = (to_move or "").title()
-    button = {"id": TAKE_OVER, "label": f"Take over as {side}", "primary": False, "piece": None, "pressed": None}
-    return {
-        "prompt": f"Pass the screen to the {side} player." if awaited else f"The {side} side is deciding.",
-        "selection": Selection().model_dump(),
-        "buttons": [button] if awaited else [],
-        "hexes": {},
-        **{part: [] for part in ("regions", "cards", "pieces", "line", "info")},
-        **dict.fromkeys(("secret", "odds", "focus")),
-    }
+    found, side = idle_controls(to_move, Selection()), (to_move or "").title()
+    if awaited:
+        found |= {
+            "prompt": f"Pass the screen to the {side} player.",
+            "buttons": [button(TAKE_OVER, f"Take over as {side}")],
+        }
+    return found

@@ -23,7 +23,8 @@ from tkenv import Event, Game, SaveError, TkError
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate
 from tkenv.play.agents import Agent
-from tkenv.ui.presenter import Gesture, Json, Narrator, Selection, presenter_for, rolls, view_for
+from tkenv.ui import Gesture, Json, Selection, presenter_for, rolls, view_for
+from tkenv.ui.narrator import Narrator
 
 KEPT_CUTS = 100
 NOTHING = Selection()
@@ -155,13 +156,14 @@ class Session:
     def hint(self, turn: Turn) -> Json:
         with self._request(turn):
             self._check_playing()
-            hint, selection = self.presenter.hint(self._game.clone(), adviser())
+            hint, selection = self.presenter.hint(self._game.clone(), adviser(engine.info(self._game)))
             return self._snapshot(turn, selection, hint=hint)
 
     def finish(self, turn: Turn) -> Json:
         with self._request(turn):
             self._check_playing()
             view = self._game.view()
+            adviser(view.info)  # which refuses if there is none
             self._write(undo=(*self._record.undo, self._record.position))
             self._earlier[self._record.position] = self._game
             self._errand = Errand(view.faction, self.presenter.phase(view))

@@ -4,14 +4,13 @@ A position is written before the record that names it, so a crash at any moment 
 """
 
 import json
-import os
 import shutil
-import sys
 import uuid
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
+import platformdirs
 from pydantic import Field
 
 from tkenv import Game, SaveError
@@ -107,10 +106,4 @@ class Folder:
 
 def default_saves() -> Path:
     """The usual place for a user's data on this system."""
-    if sys.platform == "win32":
-        data = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
-    elif sys.platform == "darwin":
-        data = Path.home() / "Library" / "Application Support"
-    else:
-        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
-    return data / "tkenv" / "saves"
+    return platformdirs.user_data_path("tkenv", appauthor=False) / "saves"

@@ -2,38 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from tkenv.engine.agenda import top
+from tkenv.engine.ruleset import Counter
 from tkenv.engine.words import word
 from tkenv.errors import TkError
-from tkenv.games.munich_war.log import column_name
-from tkenv.games.munich_war.pack.names import TURN_NAMES
+from tkenv.games.munich_war.pack.ruleset import MunichWar
 from tkenv.games.munich_war.rules.attacks import strongest_nation
+from tkenv.games.munich_war.rules.events import column_name
 from tkenv.games.munich_war.rules.odds import committed_support, may_attack, reckon, result_at
 from tkenv.games.munich_war.rules.pieces import is_shown
 from tkenv.games.munich_war.rules.state import State
 from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import DISPLAYS, EAST, FACTION_NAMES, NUM_HEXES, UNUSED, Result, Segment, Status
+from tkenv.games.munich_war.rules.terms import (
+    DISPLAYS,
+    EAST,
+    FACTION_NAMES,
+    NUM_HEXES,
+    UNUSED,
+    Result,
+    Status,
+)
 from tkenv.games.munich_war.rules.territory import controller, in_enemy_zoc, is_barred
-from tkenv.games.munich_war.rules.victory import PAR, points_of
-from tkenv.games.munich_war.words import victory_level
+from tkenv.games.munich_war.rules.victory import PAR, points_of, victory_level
 from tkenv.jit.records import NONE, copy_of
-from tkenv.play.view import View, names_in
-
-if TYPE_CHECKING:
-    from tkenv.games.munich_war.ruleset import MunichWar
+from tkenv.play.checks import names_in
+from tkenv.play.game import View
 
 
 @dataclass(frozen=True)
-class Unit:
-    """A counter. Of one that may not be examined (15), only the nation, the place and the level are known."""
+class Unit(Counter):
+    """Of one that may not be examined (15), only the nation, the place and the level are known."""
 
-    name: str | None
-    faction: str
-    nation: str
-    place: str
-    level: int  # in its stack, from the bottom
     type: str | None = None
     values: str | None = None
     steps: int | None = None
@@ -52,7 +51,7 @@ class Prospect:
     results: dict[str, tuple[str, ...]]  # for each table that may be used, by roll
 
 
-def units_of(rules: "MunichWar", state: State, faction: str | None) -> list[Unit]:
+def units_of(rules: MunichWar, state: State, faction: str | None) -> list[Unit]:
     """In order of place and level. Without a faction, nothing is hidden but what the position itself veils."""
     board, names, found = rules.board, rules.names, []
     for unit, counter in enumerate(state.counters[: board.num_counters]):
@@ -62,37 +61,23 @@ def units_of(rules: "MunichWar", state: State, faction: str | None) -> list[Unit
         where = keeper, names.nations[unit], names.places[counter.place], counter.level
         if not counter.veiled and (faction in (None, keeper) or is_shown(board, state, unit)):
             values, steps = model.back if counter.reduced else model.values, board.prints[unit].steps - counter.reduced
-            found.append(Unit(names.counters[unit], *where, model.type, values, steps, counter.reduced))
+            found.append(
+                Unit(
+                    names.counters[unit], *where, model.type, values, steps, counter.reduced, face=int(counter.reduced)
+                )
+            )
         elif counter.place <= EAST:
             found.append(Unit(None, *where))
     return sorted(found, key=lambda each: (each.place, each.level, each.nation))
 
 
 class MunichWarView(View):
-    _rules: "MunichWar"
+    _rules: MunichWar
     _state: State
-
-    @property
-    def turn(self) -> str:
-        return TURN_NAMES[self._state.turn]
-
-    @property
-    def phasing(self) -> str:
-        return FACTION_NAMES[self._state.phasing]
-
-    @property
-    def segment(self) -> str:
-        return word(Segment(self._state.segment))
 
     @property
     def storms(self) -> bool:
         return self._state.storms
-
-    @property
-    def subject(self) -> str | None:
-        """The unit that the decision is about."""
-        unit = top(self._state.agenda).unit
-        return None if self.is_over or unit == NONE else self._rules.names.counters[unit]
 
     @property
     def victory_points(self) -> dict[str, int]:
@@ -157,14 +142,11 @@ class MunichWarView(View):
         reckon(board, state, rules.scratch, target, nation, committed_support(board, state))
         reasons = ("terrain", "river", "entrenchment", "supply", "concentric", "support", "storms")
         tables = ("assault", "mobile")[: 1 + odds.may_be_mobile]
+        shifts = {reason: getattr(odds, reason) for reason in reasons if getattr(odds, reason)}
+        results = {
+            table: tuple(Result(result_at(board, index, odds.column, die)).name for die in range(1, 7))
+            for index, table in enumerate(tables)
+        }
         return Prospect(
-            odds.attack,
-            odds.defence,
-            column_name(board, odds.base),
-            {reason: getattr(odds, reason) for reason in reasons if getattr(odds, reason)},
-            column_name(board, odds.column),
-            {
-                table: tuple(Result(result_at(board, index, odds.column, die)).name for die in range(1, 7))
-                for index, table in enumerate(tables)
-            },
+            odds.attack, odds.defence, column_name(board, odds.base), shifts, column_name(board, odds.column), results
         )

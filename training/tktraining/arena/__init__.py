@@ -3,10 +3,10 @@
 from tktraining.arena.blunders import BlunderReport
 from tktraining.arena.payoffs import SeatResult, pair_scores, payoff_matrix, seat_results
 from tktraining.arena.ratings import Rating, Ratings, rate
-from tktraining.arena.results import Conditions, Forfeit, GameResult, Heat, Limits, Tournament, Verdict
+from tktraining.arena.results import Conditions, Forfeit, GameResult, Heat, Limits, Verdict
 from tktraining.arena.round_robin import count_blunders, play
 from tktraining.arena.sequential import judge
-from tktraining.arena.storage import ResultsError, pool
+from tktraining.arena.storage import ResultsError, Tournament, pool
 from tktraining.arena.suite import play_suite
 
 __all__ = [

@@ -12,9 +12,10 @@ import tkenv
 from tkagents.baseline import RandomAgent
 from tkagents.neighbours import code_of
 from tkenv.catalogue.scenarios import Scenario
-from tkenv.engine.decision import Policy
+from tkenv.engine.batch import ScenarioBatch
+from tkenv.engine.decision import Policy, Slots
 from tkenv.engine.dice import reseed
-from tkenv.engine.ruleset import Ruleset, SingleBatch, Slots
+from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.seeds import agent_seed
 from tkenv.errors import AgentError
 from tkenv.jit.records import copy_of
@@ -35,7 +36,7 @@ class Games(tkenv.VectorGame):
 
     def __init__(self, scenario: Scenario, seeds: Sequence[int]) -> None:
         super().__init__(scenario, seeds=seeds, autoreset=False)
-        self.source, self.rules, self.table = scenario, self._rules, cast(SingleBatch[Any], self._table)
+        self.source, self.rules, self.table = scenario, self._rules, cast(ScenarioBatch, self._table)
 
 
 def checked(entrant: Entrant, limits: Limits, scenarios: Mapping[str, Scenario]) -> Entrant:

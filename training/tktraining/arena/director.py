@@ -17,8 +17,9 @@ from tktraining.arena.entrants import Agents, Entrant, enter
 from tktraining.arena.journal import check_folder, open_journal
 from tktraining.arena.plan import Plan, count_games
 from tktraining.arena.referee import Played
-from tktraining.arena.results import GameResult, Limits, Tournament, Verdict
+from tktraining.arena.results import GameResult, Limits, Verdict
 from tktraining.arena.sequential import judge
+from tktraining.arena.storage import Tournament
 from tktraining.config import ConfigError
 
 MOST_SECONDS = 1e8  # sockets refuse much longer waits

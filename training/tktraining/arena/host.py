@@ -19,6 +19,7 @@ from tkagents.seats import seats_of
 from tkenv.catalogue.scenarios import Scenario, load_ruleset
 from tkenv.jit.records import from_bytes
 from tkenv.play.agents import is_batched
+from tkenv.play.game import view_of
 from tkenv.play.mirror import Mirror
 from tktraining.arena.entrants import Entrant
 
@@ -83,7 +84,7 @@ class Host:
             agent.reset(faction, seed)
 
     def act(self, faction: str, slots: list[int], legal: list[tuple[int, ...]]) -> list[int]:
-        view = self._rules.view(self._state(0), faction, legal[0])
+        view = view_of(self._rules, self._state(0), faction, legal[0])
         return [_number("act", self._agents[faction].act(view))]
 
     def act_batch(self, faction: str, slots: list[int], legal: list[tuple[int, ...]]) -> list[int]:

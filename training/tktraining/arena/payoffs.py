@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tktraining.arena.results import GameResult, Tournament
+from tktraining.arena.results import GameResult
 from tktraining.arena.selection import first_side_points, select, team
+from tktraining.arena.storage import Tournament
 from tktraining.evaluate.intervals import Rate, paired_score, win_rate
 
 

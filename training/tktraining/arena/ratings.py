@@ -14,8 +14,9 @@ import numpy as np
 
 from tkenv.files import unknown
 from tktraining.arena.logistic import Indexes, Sample, fit
-from tktraining.arena.results import ANCHOR, Conditions, GameResult, Tournament
+from tktraining.arena.results import ANCHOR, Conditions, GameResult
 from tktraining.arena.selection import first_side_points, select
+from tktraining.arena.storage import Tournament
 from tktraining.config import ConfigError
 
 ELO = 400 / math.log(10)  # Elo points in one unit of log-odds

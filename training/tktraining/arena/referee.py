@@ -6,12 +6,11 @@ from itertools import compress, groupby
 
 import numpy as np
 
-from tkenv.engine.decision import Policy
+from tkenv.engine.decision import Policy, Slots
 from tkenv.engine.playing import MOST_IN_A_CALL, Playing
-from tkenv.engine.ruleset import Slots
 from tkenv.errors import AgentError, IllegalActionError
 from tkenv.play.agents import blamed_on
-from tkenv.play.view import legal_number
+from tkenv.play.checks import legal_number
 from tktraining import puzzles
 from tktraining.arena import replays
 from tktraining.arena.contestants import OUR_FAULT, Games, Isolated, Trusted
@@ -140,7 +139,7 @@ class _Sitting:
         playing.seats[:, : len(games.factions)] = self._holders
         while len(running):
             playing.left[:] = MOST_IN_A_CALL
-            self._table.play(playing, running)
+            self._table.play(playing.at, running)
             on_step()
             for slot in running.tolist():
                 actions = playing.played[slot, : MOST_IN_A_CALL - playing.left[slot]].tolist()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import tkenv
-from tkenv.engine.ruleset import Slots
+from tkenv.engine.decision import Slots
 from tktraining.arena.plan import Field, Seats
 from tktraining.arena.results import GameResult
 from tktraining.arena.storage import REPLAYS, key_of

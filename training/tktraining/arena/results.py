@@ -1,8 +1,6 @@
 """What a tournament produces: one record for each game, and the conditions under which they were played."""
 
-import os
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Literal
 
 from tkenv.engine.blunders import Blunders
@@ -78,39 +76,3 @@ class Verdict:
     low: float  # an interval that holds however early the test stopped
     high: float
     error_rate: float
-
-
-@dataclass(frozen=True)
-class Tournament:
-    """`folder / game.replay` is a game's replay. The folder is not stored, and is None if nothing was written."""
-
-    conditions: tuple[Conditions, ...]
-    agents: dict[str, str]  # each versioned name, with a digest of its file or weights, or "" if it has none
-    games: tuple[GameResult, ...]
-    seed: int = 0
-    suite: str | None = None
-    heat: tuple[Heat, ...] = ()
-    verdicts: tuple[Verdict, ...] = ()
-    regrets: dict[str, dict[str, float]] = field(default_factory=dict)  # by agent and puzzle
-    puzzles_digest: str | None = None  # of the puzzles behind `regrets`
-    limits: Limits | None = None  # None in a pool of tournaments whose limits differ
-    folder: Path | None = field(default=None, compare=False)
-
-    def to_json(self) -> str:
-        """The stored form."""
-        from tktraining.arena import storage
-
-        return storage.encode(self)
-
-    def save(self, folder: str | os.PathLike[str]) -> "Tournament":
-        """Write `arena.json` and the replays to a folder that holds no other tournament. Returns what is there."""
-        from tktraining.arena import storage
-
-        return storage.save(self, Path(folder))
-
-    @staticmethod
-    def load(path: str | os.PathLike[str]) -> "Tournament":
-        """Read a tournament's folder, or its JSON file."""
-        from tktraining.arena import storage
-
-        return storage.load(Path(path))

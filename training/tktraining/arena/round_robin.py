@@ -9,7 +9,8 @@ from tktraining.arena.blunders import BlunderReport, reports
 from tktraining.arena.director import Venue, admit, conduct
 from tktraining.arena.entrants import Agents, Entrant
 from tktraining.arena.plan import SEEDS_BETWEEN_LOOKS, Field, Plan, Task, check_every_seat, chunks, own_seats
-from tktraining.arena.results import ANCHOR, Limits, Tournament
+from tktraining.arena.results import ANCHOR, Limits
+from tktraining.arena.storage import Tournament
 from tktraining.config import ConfigError
 from tktraining.seeds import arena_seeds
 

@@ -1,7 +1,8 @@
 """The games that a statistic is about, and what each was worth."""
 
 from tkenv.files import unknown
-from tktraining.arena.results import Conditions, GameResult, Tournament
+from tktraining.arena.results import Conditions, GameResult
+from tktraining.arena.storage import Tournament
 from tktraining.config import ConfigError
 
 

@@ -3,9 +3,10 @@
 import gzip
 import io
 import json
+import os
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ from tkenv.files import Spec, validate
 from tkenv.files.sizes import GB, read_bytes
 from tkenv.play import saves
 from tkenv.storage.atomic import write_atomically
-from tktraining.arena.results import Conditions, GameResult, Heat, Limits, Tournament, Verdict
+from tktraining.arena.results import Conditions, GameResult, Heat, Limits, Verdict
 
 KIND = "tkenv tournament"
 FORMAT_VERSION = 2
@@ -33,6 +34,36 @@ GameKey = tuple[str, int, tuple[str, ...]]
 
 class ResultsError(TkError, ValueError):
     """A tournament cannot be read, stored, resumed or pooled."""
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """`folder / game.replay` is a game's replay. The folder is not stored, and is None if nothing was written."""
+
+    conditions: tuple[Conditions, ...]
+    agents: dict[str, str]  # each versioned name, with a digest of its file or weights, or "" if it has none
+    games: tuple[GameResult, ...]
+    seed: int = 0
+    suite: str | None = None
+    heat: tuple[Heat, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    regrets: dict[str, dict[str, float]] = field(default_factory=dict)  # by agent and puzzle
+    puzzles_digest: str | None = None  # of the puzzles behind `regrets`
+    limits: Limits | None = None  # None in a pool of tournaments whose limits differ
+    folder: Path | None = field(default=None, compare=False)
+
+    def to_json(self) -> str:
+        """The stored form."""
+        return encode(self)
+
+    def save(self, folder: str | os.PathLike[str]) -> "Tournament":
+        """Write `arena.json` and the replays to a folder that holds no other tournament. Returns what is there."""
+        return save(self, Path(folder))
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Tournament":
+        """Read a tournament's folder, or its JSON file."""
+        return load(Path(path))
 
 
 class _Stored(Spec):

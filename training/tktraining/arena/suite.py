@@ -17,7 +17,8 @@ from tktraining.arena import storage
 from tktraining.arena.director import Venue, admit, conduct
 from tktraining.arena.entrants import Agents, Entrant
 from tktraining.arena.plan import Chunk, Exam, Field, Plan, Task, check_every_seat, chunks
-from tktraining.arena.results import ANCHOR, GameResult, Limits, Tournament
+from tktraining.arena.results import ANCHOR, GameResult, Limits
+from tktraining.arena.storage import Tournament
 from tktraining.config import ConfigError
 from tktraining.seeds import SUITE_SEEDS
 

@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any
 
+from joblib import cpu_count
+
 from tkenv.errors import TkError
 from tktraining.arena.contestants import HANG
 from tktraining.arena.plan import Plan, count_games
 from tktraining.arena.referee import Played, Referee
-from tktraining.cluster import MOST_DEFAULT_WORKERS, ONE_THREAD, ClusterError, cpu_count, joined_ray, local_ray
+from tktraining.cluster import MOST_DEFAULT_WORKERS, ONE_THREAD, ClusterError, joined_ray, local_ray
 
 TRIAL_SECONDS = 3.0  # spent playing here before the rest is estimated
 WORTH_RAY_SECONDS = 30.0  # less than this is over before workers would have earned their start

@@ -29,7 +29,7 @@ def measure(
         raise ConfigError("the seconds and the repeats must be more than zero")
     for part in set(parts) - set(PARTS):
         raise ConfigError(unknown("part", part, PARTS))
-    scenarios = scenarios or [scenario for title in GAMES for scenario in title.benchmarks]
+    scenarios = scenarios or [scenario for game in GAMES for scenario in game.benchmarks]
     for scenario in scenarios:
         if is_family(scenario):
             raise ConfigError(f"{scenario} is a family; measure one of its members, such as {scenario}-train-0")

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 import tkagents
 import tkenv
+from tkenv.engine.decision import Slots
 from tkenv.engine.playing import Playing
-from tkenv.engine.ruleset import Slots
 from tkenv.jit.records import copy_of
 from tkenv.play.agents import act_in
 from tkenv.play.policies import compiled_policy

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from joblib import cpu_count
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator  # type: ignore[import-untyped]
 
 import tkagents
@@ -15,7 +16,6 @@ from tktraining import runs, trainer
 from tktraining.bench import peers
 from tktraining.bench.memory import sampled_memory
 from tktraining.bench.timing import Json, ratio, summary
-from tktraining.cluster import cpu_count
 from tktraining.config import make_config
 from tktraining.evaluate.intervals import win_rate
 from tktraining.learn.ppo import message_size

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 import tkenv
 from tkenv.catalogue.scenarios import load_ruleset
-from tkenv.engine.ruleset import Slots
+from tkenv.engine.decision import Slots
 from tkenv.envs.batched import VectorGameEnv
 from tkenv.envs.observations import observe_all
 from tktraining.bench.timing import Play

@@ -11,10 +11,11 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from joblib import cpu_count
 
 from tkagents.network import Network
 from tkenv.errors import TkError
-from tktraining.cluster import MOST_DEFAULT_WORKERS, ONE_THREAD, ClusterError, cpu_count, joined_ray, local_ray
+from tktraining.cluster import MOST_DEFAULT_WORKERS, ONE_THREAD, ClusterError, joined_ray, local_ray
 from tktraining.distributed import allreduce
 from tktraining.distributed.workers import Brief, Fixture, Learned, Played, Worker
 from tktraining.learn.minibatches import Digest, Plan

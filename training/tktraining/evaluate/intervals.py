@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import bootstrap
 
 Z = 1.959964
 RESAMPLES = 10_000
@@ -37,10 +38,9 @@ def paired_score(first: NDArray[np.float64], second: NDArray[np.float64]) -> Rat
     Where every pair came out alike, resampling would claim certainty, so Wilson's interval over the pairs stands in.
     """
     pairs = (first + second) / 2
-    values, counts = np.unique(pairs, return_counts=True)
-    if len(values) == 1:
+    if np.ptp(pairs) == 0:
         rate = win_rate(pairs)
         return Rate(rate.share, rate.low, rate.high, 2 * len(pairs))
-    means = np.random.default_rng(0).multinomial(len(pairs), counts / len(pairs), RESAMPLES) @ values / len(pairs)
-    low, high = np.quantile(means, [0.025, 0.975])
+    resampled = bootstrap((pairs,), np.mean, n_resamples=RESAMPLES, batch=100, method="percentile", rng=0)
+    low, high = resampled.confidence_interval
     return Rate(float(pairs.mean()), float(low), float(high), 2 * len(pairs))

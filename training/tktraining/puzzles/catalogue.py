@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 import tkenv
-import tkenv.games
-from tkenv.catalogue.games import GAMES
+from tkenv.catalogue.games import all_games
 from tkenv.files import Spec, read_toml, unknown, validate
 from tktraining.puzzles.solver import Solution, solve
 
@@ -44,7 +43,7 @@ class Puzzle:
 
 
 def folders() -> list[Path]:
-    found = (Path(tkenv.games.__file__).parent / title.package / "data" / "puzzles" for title in GAMES)
+    found = (game.data / "puzzles" for game in all_games())
     return [folder for folder in found if (folder / INDEX).exists()]
 
 

@@ -15,7 +15,6 @@ from tkenv.errors import TkError
 from tkenv.files import unknown
 from tkenv.jit.records import copy_of, to_bytes
 
-FACES = range(1, 7)
 MAX_POSITIONS = 200_000
 MAX_DECISIONS = 150  # in one line, which keeps the search within Python's stack
 CERTAIN = Fraction(1)
@@ -88,7 +87,7 @@ def _their_choice(moves: dict[int, Move]) -> Node:
 
 class _Search:
     def __init__(self, rules: Ruleset[Any], faction: str, start: Any, limit: int) -> None:
-        self.rules, self.limit = rules, limit
+        self.rules, self.limit, self.faces = rules, limit, rules.definition.die_sides
         self.sides = dict(zip(rules.info.factions, rules.sides, strict=True))
         self.side = self.sides[faction]
         self.table: dict[bytes, Node] = {}
@@ -106,7 +105,8 @@ class _Search:
         mover = self.rules.to_move(state)
         if mover is None:
             return self.ending(self.rules.score(state))
-        self.rules.forget_history(state)
+        if forget := self.rules.definition.forget_history:
+            forget(self.rules, state)
         key = self.key(state)
         if key not in self.table:
             if len(self.table) >= self.limit or depth > MAX_DECISIONS:
@@ -130,17 +130,20 @@ class _Search:
         for roll, after, legal in self.results(state, action, ()):
             rolls.setdefault(self.node(after, legal, depth), []).append(roll)
         return tuple(
-            Outcome(CERTAIN if len(rolls) == 1 else _chance(same), tuple(same), node) for node, same in rolls.items()
+            Outcome(CERTAIN if len(rolls) == 1 else _chance(same, self.faces), tuple(same), node)
+            for node, same in rolls.items()
         )
 
     def results(self, state: Any, action: int, roll: Roll) -> Iterator[tuple[Roll, Any, tuple[int, ...]]]:
         """Play the action with these dice. If it rolls more, try again with each face of the next die."""
         after = copy_of(state)
         if roll:
-            load_dice(after.dice, roll)
+            load_dice(after.dice, roll, self.faces)
         legal, _ = self.rules.play(after, action)
+        if after.dice.num_loaded:
+            raise TkError(f"{self.rules.info.name} cannot be solved: it draws markers at random")
         if after.dice.rolls > len(roll):
-            for face in FACES:
+            for face in range(1, self.faces + 1):
                 yield from self.results(state, action, (*roll, face))
             return
         if roll:
@@ -148,8 +151,8 @@ class _Search:
         yield roll, after, legal
 
 
-def _chance(rolls: Iterable[Roll]) -> Fraction:
-    return sum((Fraction(1, len(FACES) ** len(roll)) for roll in rolls), Fraction(0))
+def _chance(rolls: Iterable[Roll], faces: int) -> Fraction:
+    return sum((Fraction(1, faces ** len(roll)) for roll in rolls), Fraction(0))
 
 
 def solve(scenario: Scenario, faction: str, *, max_positions: int = MAX_POSITIONS) -> Solution:

@@ -38,7 +38,7 @@ def position(puzzle: Puzzle) -> list[str]:
         ]
         if parts := [part for part in (", ".join(filter(None, facts)), *pieces) if part]:
             lines.append(f"{tile.number}: {'; '.join(parts)}")
-    for kind, links in (*art.hexsides.items(), *art.routes.items()):
+    for kind, links in art.hexsides.items():
         if links:
             lines.append(f"{kind}: {', '.join(f'{tiles[a].number}-{tiles[b].number}' for a, b in links)}")
     return lines

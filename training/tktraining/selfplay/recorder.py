@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tkagents.network import ADVICE, Network
 from tkagents.scorer import Scratch, Shape, draw, score_rows
 from tkenv import StepResult, VectorGame
-from tkenv.engine.actions import NUM_ACTIONS
+from tkenv.engine.actions import MAX_ACTIONS
 from tkenv.engine.decision import MAX_FACTIONS, MAX_KINDS, Current, Policy
 from tkenv.engine.playing import Playing
 from tkenv.engine.regions import RegionLog
@@ -59,8 +59,8 @@ class _Shared(Record):
     rows_used: I64
     note_regions: Call
     scratch: Scratch
-    logits: Annotated[NDArray[np.float32], array(F32, NUM_ACTIONS)]
-    chances: Annotated[NDArray[np.float32], array(F32, NUM_ACTIONS)]
+    logits: Annotated[NDArray[np.float32], array(F32, MAX_ACTIONS)]
+    chances: Annotated[NDArray[np.float32], array(F32, MAX_ACTIONS)]
 
 
 @record
@@ -157,7 +157,7 @@ class Recorder:
     ) -> None:
         """Fill in the buffer but for its last position. `ended(step, slot, result)` hears of each finished game."""
         games, shared, (steps, num_games) = self.games, _Shared(), buffer.chances.shape
-        shared.learners, shared.max_actions = self.learners, min(self.max_actions, NUM_ACTIONS)
+        shared.learners, shared.max_actions = self.learners, min(self.max_actions, MAX_ACTIONS)
         if noting := self.regions and self.regions.bound(games._decision.place):
             shared.note_regions = noting.call
         slots, entries = RecordArray(_Game, num_games).array, RecordArray(_Entry, steps * num_games).array

@@ -11,10 +11,10 @@ from tkagents.scripted.v1.plans import PLANS
 from tkagents.scripted.v1.style import STANDARD, pack_styles
 from tkenv import Batch, VectorGame, View
 from tkenv.engine.decision import Policy
-from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.games.totaler_krieg.game import GAME
 from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 
-_IS_POLITICAL = np.array([kind in politics.DECISIONS for kind in TotalerKrieg.decision_kinds])
+_IS_POLITICAL = np.array([kind in politics.DECISIONS for kind in GAME.steps.decision_kinds])
 
 
 class ScriptedAgent(Script):

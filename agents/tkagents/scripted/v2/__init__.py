@@ -30,9 +30,9 @@ from tkenv.engine.words import word
 from tkenv.errors import AgentError
 from tkenv.files import unknown
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
+from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
-from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 from tkenv.jit.calls import BoundKernel
 from tkenv.jit.columns import as_records
@@ -103,6 +103,7 @@ class ScriptedAgent(Script):
         return word(Strategy(self._revised(view, self._intended(faction, self._seeds[faction]))))
 
     def act(self, view: View) -> int:
+        self.check_game(view.info)
         if view.decision_kind in _asked_in_python(view.info):
             return self._deliberate(
                 view, self._seeds[FACTION_NAMES.index(view.faction)] if view.info.is_campaign else 0
@@ -129,6 +130,7 @@ class ScriptedAgent(Script):
     act_batch = Script.act_batch  # which plays as the `act` above does
 
     def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
+        self.check_game(games.info)
         slots = np.array(which, np.int64)
         if games.info.is_campaign:
             picks = np.empty(len(slots), np.int64)
@@ -143,6 +145,7 @@ class ScriptedAgent(Script):
         return chosen
 
     def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
+        self.check_game(games.info)
         decision, choose = games._decision, None
         if games.info.is_campaign:
             arguments = *self._campaigns(games), decision.place, *_decisions(decision.batch), decision.pick
@@ -176,7 +179,7 @@ class ScriptedAgent(Script):
     def _campaigns(self, games: VectorGame) -> tuple[Any, ...]:
         office, table = self._office(games, games._rules, games.num_games), cast(ScenarioBatch, games._table)
         office.hq.strategies[:] = self._chosen
-        return *_campaign(games._rules, office, table._states), games._seeds
+        return *_campaign(games._rules, office, table.states), games._seeds
 
 
 def _asked_in_python(info: ScenarioInfo) -> tuple[str, ...]:

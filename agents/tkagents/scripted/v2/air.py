@@ -15,7 +15,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.state import State, stack
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, Hexside, Weather
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
@@ -84,10 +84,9 @@ def rate_drop_zone(board: Board, state: State, faction: int, airborne: int, hex_
     attack = 0
     for side in board.hexes[hex_].sides:
         joins = side.kind != Hexside.SEA and is_blitz_enabled(board, state, faction, side.to)
-        unit = state.cells[side.to].first if joins and state.cells[side.to].ground_faction == faction else NONE
-        while unit != NONE:
-            attack += state.counters[unit].attack * (unit != airborne)
-            unit = state.counters[unit].next
+        if joins and state.cells[side.to].ground_faction == faction:
+            for unit in stack(state, side.to):
+                attack += state.counters[unit].attack * (unit != airborne)
     defence = defence_in(state, hex_)
     if attack < 2 * defence or attack > 6 * defence or count_airdrops(board, state, hex_) > 0:
         return NEVER

@@ -27,7 +27,6 @@ from tkagents.scripted.v2.plan import Orders, Staff
 from tkagents.scripted.v2.seeds import told_seed
 from tkagents.scripted.v2.strategies import draw, revise
 from tkagents.scripted.v2.weights import Discipline
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
@@ -36,6 +35,8 @@ from tkenv.games.totaler_krieg.rules.geography import weather_at
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    FIRST_COUNTER,
+    FIRST_PLACE,
     NUM_FACTIONS,
     NUM_HEXES,
     NUM_MARKER_KINDS,

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, Status
-from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I16, NONE, Record, record
 

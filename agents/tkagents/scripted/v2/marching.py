@@ -13,7 +13,7 @@ from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.state import State, stack
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Segment
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
@@ -121,10 +121,9 @@ def rate_march(
 @kernel
 def _has_partner(state: State, unit: int, place: int) -> bool:
     """Whether a place has an odd number of the nation's corps, so that one more could make an army with one of them."""
-    corps, other = 0, state.cells[place].first
-    while other != NONE:
+    corps = 0
+    for other in stack(state, place):
         corps += state.counters[other].steps == 1 and state.counters[other].nation == state.counters[unit].nation
-        other = state.counters[other].next
     return corps % 2 == 1
 
 

@@ -4,6 +4,7 @@ from tkagents.scripted.v1.sea import NEVER
 from tkagents.scripted.v2.distances import FAR, way_between
 from tkagents.scripted.v2.expeditions import CROSSING
 from tkagents.scripted.v2.plan import Duty, Orders, Staff
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.snapshot import is_foe
@@ -13,7 +14,6 @@ from tkenv.games.totaler_krieg.rules.geography import controller, distance, in_h
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.ports import port_zones
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,

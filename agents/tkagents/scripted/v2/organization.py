@@ -6,7 +6,7 @@ from tkagents.scripted.v2.garrisons import Worth, worth_of
 from tkagents.scripted.v2.landmarks import capital_of
 from tkagents.scripted.v2.orders import way_to
 from tkagents.scripted.v2.plan import Duty, Orders, Staff
-from tkenv.engine.actions import FIRST_PLACE, collect
+from tkenv.engine.actions import collect
 from tkenv.games.totaler_krieg.features.fronts import is_full
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
@@ -17,7 +17,7 @@ from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, WESTERN, Kind
+from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_PLACE, NUM_HEXES, POOL, WESTERN, Kind
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE

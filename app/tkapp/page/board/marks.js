@@ -1,12 +1,11 @@
 // What is drawn on the hexes besides pieces: boxes, overlays, objectives, highlights, lines and results.
 
+import { pipsOf } from "../dom.js";
 import { badge, shape, translate } from "./draw.js";
 
 /** @import { Beat, Controls } from "../protocol.js" */
 /** @import { MapInfo, Overlay, Scenery } from "../protocol.js" */
 
-/** The pips of each face of a die, on a grid of three by three read row by row. */
-const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 /**
  * Path data around a hex.
@@ -167,30 +166,33 @@ export function hintMarker(map, hex) {
 }
 
 /**
- * A plate over a hex with a combat's odds, die and result.
+ * A plate over a hex with a combat's odds, dice and result.
  * @param {MapInfo} map
  * @param {string} hex
  * @param {NonNullable<Beat["combat"]>} combat
  */
-export function combatResult(map, hex, { die, column, result }) {
+export function combatResult(map, hex, { rolls, column, result }) {
   const { x, y } = map.hexes[hex];
   const before = 12 + 9 * column.length;
-  const width = before + 38 + 11.5 * result.length;
-  const pips = PIPS[die - 1]?.map((spot) =>
-    shape("circle", { cx: 6.5 * ((spot % 3) - 1), cy: 6.5 * (Math.floor(spot / 3) - 1), r: 2.3 }),
-  );
-  const face = shape(
-    "g",
-    { class: "board-die", transform: translate({ x: before + 12, y: 0 }) },
-    shape("rect", { x: -12, y: -12, width: 24, height: 24, rx: 4 }),
-    ...(pips ?? [shape("text", { y: 6 }, String(die))]),
-  );
+  const after = before + 28 * rolls.length - 4;
+  const width = after + 14 + 11.5 * result.length;
+  const faces = rolls.map(({ die, sides }, index) => {
+    const pips = pipsOf(die, sides)?.map((spot) =>
+      shape("circle", { cx: 6.5 * ((spot % 3) - 1), cy: 6.5 * (Math.floor(spot / 3) - 1), r: 2.3 }),
+    );
+    return shape(
+      "g",
+      { class: "board-die", transform: translate({ x: before + 12 + 28 * index, y: 0 }) },
+      shape("rect", { x: -12, y: -12, width: 24, height: 24, rx: 4 }),
+      ...(pips ?? [shape("text", { y: 6 }, String(die))]),
+    );
+  });
   return shape(
     "g",
     { class: "board-combat", transform: translate({ x: x - width / 2, y: y - 54 }) },
     shape("rect", { y: -17, width, height: 34, rx: 8 }),
     shape("text", { class: "board-column", x: before / 2, y: 5 }, column),
-    face,
-    shape("text", { x: (before + 24 + width) / 2, y: 6 }, result),
+    ...faces,
+    shape("text", { x: (after + width) / 2, y: 6 }, result),
   );
 }

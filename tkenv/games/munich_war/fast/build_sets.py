@@ -1,5 +1,6 @@
-"""The map again, as sets of hexes for the searches that take 64 hexes at a time."""
+"""The map again, for the quick searches: as sets of hexes, and as each nation's likeliest line of supply."""
 
+import heapq
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,9 @@ from numpy.typing import NDArray
 
 from tkenv.games.munich_war.rules.board import CLOSED, GROUP, Board
 from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, WORDS
-from tkenv.games.munich_war.rules.terms import EDGE, MAX_COUNTRIES, NUM_PLACES
+from tkenv.games.munich_war.rules.terms import EDGE, FOOT, MAX_COUNTRIES, NUM_PLACES
 from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.jit.records import dtype_of
+from tkenv.jit.records import NONE, dtype_of
 
 
 def _words(hexes: NDArray[Any]) -> NDArray[np.int64]:
@@ -55,3 +56,25 @@ def build_sets(board: Board) -> None:
     unions = fields["unions"]["words"].reshape(-1, 1 << GROUP, WORDS)
     for country, land in enumerate(lands):
         unions[country // GROUP, np.arange(1 << GROUP) >> country % GROUP & 1 == 1] |= land
+
+
+def find_ways_home(board: Board, nation: int, passable: set[int]) -> None:
+    """From each hex, the first step of the best line to a center: overland at first, and then by rail alone."""
+    homeward = [NONE] * NUM_PLACES
+    queue = [
+        (0, hex_, NONE, True)
+        for hex_ in board.sites[: board.num_sites]
+        if board.hexes[hex_].centre and board.hexes[hex_].country == nation
+    ]
+    done: set[int] = set()
+    while queue:
+        cost, hex_, direction, by_rail = heapq.heappop(queue)
+        if hex_ not in done:
+            done.add(hex_)
+            homeward[hex_] = direction
+            for outward, edge in enumerate(board.hexes[hex_].sides):
+                if edge.to not in done and edge.costs[FOOT] != CLOSED and board.hexes[edge.to].country in passable:
+                    riding, back = by_rail and edge.rail, (outward + DIRECTIONS // 2) % DIRECTIONS
+                    if board.hexes[edge.to].sides[back].costs[FOOT] != CLOSED:
+                        heapq.heappush(queue, (cost + (1 if riding else 12), edge.to, back, riding))
+    board.lands[nation].homeward[:] = homeward

@@ -1,6 +1,5 @@
 """A shortcut for `tracing.can_trace`: a unit's supply in many hexes at once, which share what is learnt of the map."""
 
-from tkenv.games.munich_war.grid import COLUMNS
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import (
     FIRST_WORD,
@@ -16,6 +15,7 @@ from tkenv.games.munich_war.rules.hex_sets import (
 )
 from tkenv.games.munich_war.rules.pieces import is_mobile
 from tkenv.games.munich_war.rules.state import Lines, Scratch, State
+from tkenv.games.munich_war.rules.terms import COLUMNS
 from tkenv.games.munich_war.rules.territory import is_barred
 from tkenv.games.munich_war.rules.tracing import (
     has_own_fort,

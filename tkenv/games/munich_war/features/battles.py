@@ -1,7 +1,7 @@
 """The columns of an attack, and of an air mission."""
 
-from tkenv.games.munich_war.features.bearings import locate
 from tkenv.games.munich_war.features.context import DecisionContext, column_against, describe_stack, worth_against
+from tkenv.games.munich_war.features.places import locate
 from tkenv.games.munich_war.features.rows import Row
 from tkenv.games.munich_war.features.snapshot import stake_at
 from tkenv.games.munich_war.features.tables import FeatureTables
@@ -9,7 +9,7 @@ from tkenv.games.munich_war.rules.air import air_in, dogfight_column
 from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
 from tkenv.games.munich_war.rules.odds import has_known_fort, reckon, result_at
 from tkenv.games.munich_war.rules.pieces import attack_of, is_known, steps_of
-from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.state import Scratch, State, stack
 from tkenv.games.munich_war.rules.terms import MAX_COLUMNS
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_neutral, side_of
 from tkenv.hexmap.grid import DIRECTIONS
@@ -26,10 +26,9 @@ def _toll(loss: int, units: int, steps: int) -> int:
 def write_outlook(board: Board, state: State, scratch: Scratch, hex_: int, mobile: bool, row: Row) -> None:
     """Of the attack in `scratch.odds`."""
     odds, side = scratch.odds, int(state.phasing)
-    units, steps, hemmed, unit = 0, 0, 0, int(state.cells[hex_].top)
-    while unit != NONE:
+    units, steps, hemmed = 0, 0, 0
+    for unit in stack(state, hex_):
         units, steps = units + 1, steps + (steps_of(board, state, unit) if is_known(board, state, unit, side) else 2)
-        unit = int(state.counters[unit].below)
     for direction in range(DIRECTIONS):
         edge = board.hexes[hex_].sides[direction]
         blocked = not edge.dry or is_neutral(board, state, edge.to) or state.cells[edge.to].side == side

@@ -2,9 +2,14 @@
 
 from typing import Annotated
 
+from tkenv.engine.prizes.bearings import Spots
+from tkenv.engine.prizes.pressure import Pressures
+from tkenv.engine.prizes.tables import CounterSnapshot
+from tkenv.games.munich_war.features.rows import Row
 from tkenv.games.munich_war.features.snapshot import stake_at
 from tkenv.games.munich_war.features.tables import FeatureTables
 from tkenv.games.munich_war.rules.board import Board, separation
+from tkenv.games.munich_war.rules.hex_sets import HexSet
 from tkenv.games.munich_war.rules.odds import (
     apparent_defence,
     base_column,
@@ -108,3 +113,14 @@ def column_against(board: Board, stack: Stack, attack: int, shift: int) -> int:
 def worth_against(tables: FeatureTables, stack: Stack, column: int, mechanized: bool) -> float:
     mobile = tables.worth[MAX_COLUMNS + column] * (mechanized and not stack.fort)
     return max(tables.worth[column], mobile) * (1 + stack.points / 4)
+
+
+@record
+class FeatureScratch(Record):
+    snapshot: CounterSnapshot
+    context: DecisionContext
+    spots: Spots
+    spots_as_set: HexSet
+    pressures: Pressures
+    blank: Row  # what the rows of a decision's hexes start from
+    start: Row  # the bearings of the hex that its unit is in

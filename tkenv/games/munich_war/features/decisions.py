@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.parts import Features
+from tkenv.engine.prizes.bearings import Spots, measure_spots, threat_to
+from tkenv.games.munich_war.fast.prefetching import prefetch_games
 from tkenv.games.munich_war.fast.supply_lines import trace_lines
 from tkenv.games.munich_war.features.battles import count_other_targets, write_attack, write_mission, write_outlook
-from tkenv.games.munich_war.features.bearings import Spots, measure_spots, threat_to, write_bearings
-from tkenv.games.munich_war.features.context import muster
-from tkenv.games.munich_war.features.places import compare, write_counter, write_place
-from tkenv.games.munich_war.features.rows import Row
-from tkenv.games.munich_war.features.scratch import FeatureScratch
+from tkenv.games.munich_war.features.context import FeatureScratch, muster
+from tkenv.games.munich_war.features.overview import write_overview, write_pieces
+from tkenv.games.munich_war.features.places import compare, write_bearings, write_counter, write_place
+from tkenv.games.munich_war.features.planes import PLANE_NAMES, planes_of
+from tkenv.games.munich_war.features.rows import SHAPING, Overview, Piece, Row
+from tkenv.games.munich_war.features.snapshot import take_snapshot
 from tkenv.games.munich_war.features.tables import FeatureTables
 from tkenv.games.munich_war.rules.attacks import strongest_nation
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.hex_sets import add
+from tkenv.games.munich_war.rules.hex_sets import HexSet, add
 from tkenv.games.munich_war.rules.odds import committed_support, reckon
 from tkenv.games.munich_war.rules.pieces import attack_of, is_air, is_land
 from tkenv.games.munich_war.rules.retreat import retreat_cost
 from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import EDGE, NUM_HEXES, Option, Step
+from tkenv.games.munich_war.rules.terms import AXIS, EDGE, FIRST_COUNTER, FIRST_PLACE, NUM_HEXES, Option, Step
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc
 from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.memory import overwrite, prefetch, wipe
@@ -77,9 +80,9 @@ def _begin_row(board: Board, state: State, unit: int, action: int, row: Row) -> 
 
 
 @kernel
-def _list_spots(state: State, spots: Spots, unit: int, actions: Int32s) -> None:
+def _list_spots(state: State, spots: Spots, as_set: HexSet, unit: int, actions: Int32s) -> None:
     origin = EDGE if unit == NONE else int(state.counters[unit].place)
-    wipe(spots.as_set)
+    wipe(as_set)
     for index in range(len(actions)):
         action, hex_ = int(actions[index]), origin
         if action >= FIRST_PLACE:
@@ -89,22 +92,20 @@ def _list_spots(state: State, spots: Spots, unit: int, actions: Int32s) -> None:
         spots.hexes[index] = hex_
         prefetch(state.cells[hex_], 0)
         if hex_ < NUM_HEXES and not FIRST_COUNTER <= action < FIRST_PLACE:
-            add(spots.as_set, hex_)
+            add(as_set, hex_)
     spots.hexes[len(actions)] = origin
 
 
 @kernel
-def write_decision(
+def _write_decision(
     board: Board,
     tables: FeatureTables,
     state: State,
     scratch: Scratch,
     room: FeatureScratch,
-    start: Row,
     actions: Int32s,
     rows: Sequence[Row],
 ) -> None:
-    """The census has been taken."""
     frame, context, spots = state.agenda.frames[state.agenda.depth - 1], room.context, room.spots
     step, side, unit, count = frame.step, int(frame.faction), int(frame.unit), len(actions)
     if Step.ATTACK <= step <= Step.SUPPORT:
@@ -113,16 +114,18 @@ def write_decision(
             _write_battle(board, tables, state, scratch, step, actions[index], rows[index])
             rows[index].place_number = max(actions[index] + 1 - FIRST_PLACE, 0) / 4096
         return
-    _list_spots(state, spots, unit, actions)
+    _list_spots(state, spots, room.spots_as_set, unit, actions)
     first = EDGE
     for spot in range(count + 1):
         first = min(first, spots.hexes[spot])
     if first < NUM_HEXES:
-        measure_spots(board, tables, room.snapshot, spots, side, count + 1)
+        camp, in_play = room.snapshot.camps[side], tables.every_prize & ~room.snapshot.neutral
+        goals = in_play & (~camp.held | tables.objectives * (side == AXIS) & camp.abroad & ~camp.manned)
+        measure_spots(tables.prizes, room.snapshot, spots, side, count + 1, goals, in_play & ~goals)
     if first < NUM_HEXES and unit != NONE:
         muster(board, state, context, unit)
-        trace_lines(board, state, scratch, unit, spots.as_set)
-    on_map = spots.hexes[count] < NUM_HEXES
+        trace_lines(board, state, scratch, unit, room.spots_as_set)
+    on_map, start = spots.hexes[count] < NUM_HEXES, room.start
     wipe(start)
     if on_map:
         write_bearings(board, tables, spots, count, start)
@@ -147,3 +150,35 @@ def write_decision(
                 compare(row, start)
             if step == Step.RETREAT and action >= FIRST_PLACE:
                 row.retreat_losses = retreat_cost(board, state, scratch, unit, hex_)
+
+
+@kernel
+def _write(
+    board: Board,
+    tables: FeatureTables,
+    state: State,
+    scratch: Scratch,
+    room: FeatureScratch,
+    actions: Int32s,
+    rows: Sequence[Row],
+    overview: Overview,
+) -> None:
+    take_snapshot(board, tables, state, room.snapshot)
+    write_overview(board, tables, state, room, overview)
+    if len(actions):
+        _write_decision(board, tables, state, scratch, room, actions, rows)
+
+
+FEATURES = Features(
+    Row,
+    Overview,
+    _write,
+    FeatureTables,
+    FeatureScratch,
+    prefetch=prefetch_games,
+    shaping=SHAPING,
+    piece=Piece,
+    write_pieces=write_pieces,
+    plane_names=PLANE_NAMES,
+    planes=planes_of,
+)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from tkenv.games.munich_war.features.bearings import GRID_SCALE
-from tkenv.games.munich_war.features.pressure import write_pressure
+from tkenv.engine.default_features import GRID_SCALE
+from tkenv.engine.prizes.pressure import pressure_of
+from tkenv.engine.prizes.tables import stake_of
+from tkenv.games.munich_war.features.context import FeatureScratch
 from tkenv.games.munich_war.features.rows import Array, Overview, Piece
-from tkenv.games.munich_war.features.scratch import FeatureScratch
-from tkenv.games.munich_war.features.snapshot import stake_of
 from tkenv.games.munich_war.features.tables import FeatureTables
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.pieces import (
@@ -39,9 +39,9 @@ def _write_array(
         army.in_contact += camp.forces[index].in_contact / 20
     manned = camp.manned
     while manned:
-        army.garrisons += stake_of(board, tables, snapshot, lowest_bit(manned)) / 20
+        army.garrisons += stake_of(tables.prizes, snapshot, lowest_bit(manned)) / 20
         manned &= manned - 1
-    write_pressure(board, tables, snapshot, room.pressures, side, army)
+    army.pull, army.mass = pressure_of(tables.prizes, snapshot, room.pressures, side)
     for nation in range(board.num_countries):
         country = state.countries[nation]
         if country.status == Status.BELLIGERENT and country.side == side and board.lands[nation].part_of == nation:
@@ -67,14 +67,14 @@ def write_overview(board: Board, tables: FeatureTables, state: State, room: Feat
 
 
 @kernel
-def write_pieces(board: Board, state: State, side: int, pieces: Sequence[Piece]) -> int:
-    """Those that the side may look at. Returns how many."""
+def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piece]) -> int:
+    """Those that the faction may look at. Returns how many."""
     count = 0
     for unit in range(board.num_counters):
         hex_, piece = state.counters[unit].place, pieces[count]
-        if hex_ < NUM_HEXES and is_known(board, state, unit, side) and is_land(board, unit):
+        if hex_ < NUM_HEXES and is_known(board, state, unit, faction) and is_land(board, unit):
             piece.grid_q, piece.grid_r = board.hexes[hex_].q / GRID_SCALE, (board.hexes[hex_].r + 1) / GRID_SCALE
-            piece.ours, piece.hostile = state.cells[hex_].side == side, state.cells[hex_].side == 1 - side
+            piece.ours, piece.hostile = state.cells[hex_].side == faction, state.cells[hex_].side == 1 - faction
             piece.attack, piece.defence = attack_of(board, state, unit) / 6, defence_of(board, state, unit) / 6
             piece.movement, piece.steps = movement_of(board, state, unit) / 6, steps_of(board, state, unit) / 2
             piece.is_mechanized = board.prints[unit].gait == MECHANIZED

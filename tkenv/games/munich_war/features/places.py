@@ -1,5 +1,7 @@
 """The columns of a counter, and of a hex for it."""
 
+from tkenv.engine.default_features import GRID_SCALE
+from tkenv.engine.prizes.bearings import LANES, Spots
 from tkenv.games.munich_war.fast.supply_lines import has_line
 from tkenv.games.munich_war.features.context import (
     DecisionContext,
@@ -136,3 +138,23 @@ def compare(row: Row, start: Row) -> None:
         3 * (start.goal_distance - row.goal_distance),
     )
     row.goal_pull, row.home_pull = row.goal_pull - start.goal_pull, row.home_pull - start.home_pull
+
+
+@kernel
+def locate(board: Board, hex_: int, row: Row) -> None:
+    row.grid_q, row.grid_r = board.hexes[hex_].q / GRID_SCALE, (board.hexes[hex_].r + 1) / GRID_SCALE
+
+
+@kernel
+def write_bearings(board: Board, tables: FeatureTables, spots: Spots, spot: int, row: Row) -> None:
+    """Distances and pulls, before they are made relative to where the counter is."""
+    block, lane, hex_, wards = spots.blocks[spot // LANES], spot % LANES, spots.hexes[spot], spots.close_wards
+    row.enemy_distance, row.goal_distance = block.nearest[lane] / 8, block.goal_distance[lane]
+    row.goal_pull, row.home_pull = block.goal_pull[lane], block.home_pull[lane]
+    while wards:
+        prize, wards = lowest_bit(wards), wards & wards - 1
+        away = tables.prizes.distances[hex_].to[prize]
+        if away <= 1:
+            row.points_guarded += spots.weights.wards[prize] / 5 * (away == 0)
+            row.points_shielded += spots.weights.wards[prize] / 5 * (away == 1)
+    locate(board, hex_, row)

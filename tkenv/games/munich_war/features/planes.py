@@ -1,6 +1,10 @@
 """The board as planes, from one faction's side."""
 
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tkenv.games.munich_war.features.snapshot import apparent_attack
 from tkenv.games.munich_war.rules.air import air_in
@@ -9,7 +13,7 @@ from tkenv.games.munich_war.rules.odds import apparent_defence
 from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, State
 from tkenv.games.munich_war.rules.terms import NUM_HEXES, Terrain
 from tkenv.games.munich_war.rules.territory import controller, is_neutral
-from tkenv.jit.columns import column_names
+from tkenv.jit.columns import as_records, column_names
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import F32, NONE, Record, record
 
@@ -76,3 +80,8 @@ def write_planes(board: Board, state: State, side: int, pixels: Sequence[Pixel])
     unit = state.agenda.frames[state.agenda.depth - 1].unit
     if unit != NONE and state.counters[unit].place < NUM_HEXES:
         pixels[state.counters[unit].place].subject = 1
+
+
+def planes_of(rules: Any, state: State, side: int) -> NDArray[np.float32]:
+    write_planes(rules.board, state, side, as_records(pixels := np.zeros((NUM_HEXES, USED_PLANES), np.float32), Pixel))
+    return np.pad(pixels.T, ((0, NUM_PLANES - USED_PLANES), (0, 0)))

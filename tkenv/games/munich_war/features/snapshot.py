@@ -1,54 +1,16 @@
 """Where each side's stacks are, and whose each prize is: what a position's overview and its rows share."""
 
-from typing import Annotated
-
-from tkenv.games.munich_war.features.tables import FeatureTables
+from tkenv.engine.prizes.tables import CounterSnapshot
+from tkenv.games.munich_war.features.tables import FeatureTables, stake
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.odds import UNKNOWN_MOBILE
 from tkenv.games.munich_war.rules.pieces import attack_of, is_known, is_mobile
-from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, State
-from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, MAX_COUNTERS, Status
+from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, State, stack
+from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, Status
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc
-from tkenv.games.munich_war.rules.victory import OBJECTIVE_POINTS
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
-from tkenv.jit.records import I16, I64, NONE, Flag, Record, array, record
-
-
-@record
-class Force(Record):
-    """A stack, as both sides see it."""
-
-    hex: I16
-    units: I16
-    attack: I16
-    mobile: Flag  # on top
-    in_contact: Flag
-
-
-@record
-class Camp(Record):
-    """A side's stacks, in the order of their top counters, and some sets of prizes as bits."""
-
-    held: I64
-    manned: I64
-    abroad: I64  # in the enemy's land
-    num_forces: I64
-    forces: Annotated[list[Force], array(Force, MAX_COUNTERS)]
-
-
-@record
-class CounterSnapshot(Record):
-    neutral: I64  # prizes, as bits
-    coveted: I64  # likewise: those that would be in Allied land
-    camps: Annotated[list[Camp], array(Camp, 2)]
-
-
-@kernel
-def _stake(board: Board, hex_: int, coveted: bool) -> int:
-    site, line = board.hexes[hex_], hex_ == board.mannerheim
-    points = OBJECTIVE_POINTS if site.objective & coveted else site.points + 2 * line
-    return (points + site.centre) * ((site.points != 0) | site.objective | line)
+from tkenv.jit.records import NONE
 
 
 @kernel
@@ -59,20 +21,14 @@ def _is_coveted(state: State, country: int) -> bool:
 @kernel
 def stake_at(board: Board, state: State, hex_: int) -> int:
     """What a side gains, and its enemy loses, by occupying a hex and not leaving it to the other."""
-    return _stake(board, hex_, _is_coveted(state, board.hexes[hex_].country))
-
-
-@kernel
-def stake_of(board: Board, tables: FeatureTables, snapshot: CounterSnapshot, prize: int) -> int:
-    return _stake(board, tables.prizes[prize], snapshot.coveted >> prize & 1 == 1)
+    return stake(board, hex_, _is_coveted(state, board.hexes[hex_].country))
 
 
 @kernel
 def apparent_attack(board: Board, state: State, side: int, hex_: int) -> int:
-    attack, unit = 0, int(state.cells[hex_].top)
-    while unit != NONE:
+    attack = 0
+    for unit in stack(state, hex_):
         attack += attack_of(board, state, unit) if is_known(board, state, unit, side) else UNKNOWN_MOBILE - 1
-        unit = int(state.counters[unit].below)
     return attack
 
 
@@ -88,9 +44,9 @@ def _count_prizes(board: Board, tables: FeatureTables, state: State, snapshot: C
         axis.abroad |= (prizes ^ neutral) * (side == ALLIED)
         allied.abroad |= (prizes ^ neutral) * (side == AXIS)
     axis.held = axis.manned = allied.held = allied.manned = 0
-    prize = tables.num_prizes - 1
+    prize = tables.prizes.count - 1
     while prize >= 0:
-        cell, prize = state.cells[tables.prizes[prize]], prize - 1
+        cell, prize = state.cells[tables.prizes.hexes[prize]], prize - 1
         axis.held, allied.held = 2 * axis.held + (cell.holder == AXIS), 2 * allied.held + (cell.holder == ALLIED)
         axis.manned, allied.manned = 2 * axis.manned + (cell.side == AXIS), 2 * allied.manned + (cell.side == ALLIED)
 

@@ -5,13 +5,14 @@ from collections import defaultdict
 from tkenv.engine.words import word
 from tkenv.errors import Problem
 from tkenv.files import Problems, at
-from tkenv.games.munich_war.fast.build_sets import build_sets
-from tkenv.games.munich_war.pack.build_map import build_map, find_ways_home, sea_bits
+from tkenv.games.munich_war.fast.build_sets import build_sets, find_ways_home
+from tkenv.games.munich_war.pack.build_map import build_map, sea_bits
 from tkenv.games.munich_war.pack.chart_spec import ChartsSpec
 from tkenv.games.munich_war.pack.names import Names
 from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
-from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
-from tkenv.games.munich_war.rules.stacking import FULL
+from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.combat import RESULTS
+from tkenv.games.munich_war.rules.stacking import stack_fault
 from tkenv.games.munich_war.rules.state import State
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
@@ -30,30 +31,12 @@ from tkenv.games.munich_war.rules.terms import (
     Result,
     Status,
     Step,
-    Terrain,
     Terror,
     Zone,
 )
+from tkenv.hexmap.map import HexMap
 from tkenv.jit.records import NONE
 
-# The attacker's and the defender's loss, their retreats, and whether the attacker may advance.
-OUTCOMES = {
-    Result.AA: (1, 0, 0, 0, False),
-    Result.AD: (EVERY, 0, 1, 0, False),
-    Result.AP: (0, 0, 2, 0, False),
-    Result.AS: (0, 0, 0, 0, False),
-    Result.AW: (0, 0, 1, 0, False),
-    Result.AZ: (TOTAL, 0, 0, 0, False),
-    Result.BB: (MATCHING, EVERY, 0, 0, True),
-    Result.DA: (0, 1, 0, 0, True),
-    Result.DD: (0, EVERY, 0, 1, True),
-    Result.DP: (0, 0, 0, 2, True),
-    Result.DW: (0, 0, 0, 1, True),
-    Result.DZ: (0, TOTAL, 0, 0, True),
-    Result.MA: (0, 1, 0, 1, True),
-    Result.MD: (1, 0, 0, 1, True),
-    Result.OR: (0, EVERY, 0, 3, True),
-}
 _KINDS = {word(kind).replace("anti ", "anti-"): kind for kind in Kind}
 _MECHANIZED = ("armor", "mechanized", "armored cavalry", "motorized anti-aircraft")
 
@@ -70,9 +53,9 @@ def _charts(charts: ChartsSpec, board: Board) -> None:
         for die, row in enumerate(rows):
             for column, cell in enumerate(row.upper().split()):
                 target[start + 6 * column + die] = results[cell]
-    for result, effects in OUTCOMES.items():
+    for result, effects in RESULTS.items():
         each = board.outcomes[result]
-        each.attacker_loss, each.defender_loss, each.attacker_retreat, each.defender_retreat, each.advance = effects
+        each.attacker_loss, each.defender_loss, each.attacker_retreat, each.defender_retreat, each.advance = effects[:5]
 
 
 def _countries(spec: ScenarioSpec, names: Names, board: Board, state: State) -> None:
@@ -122,19 +105,6 @@ def _print(names: Names, board: Board, unit: int) -> None:
     model.start = names.hex(entry.at.split()[number]) if entry.at else AVAILABLE if entry.available else REINFORCEMENTS
 
 
-def _stack_fault(board: Board, state: State, hex_: int, units: list[int]) -> str | None:
-    models, terrain = [board.prints[unit] for unit in units], board.hexes[hex_].terrain
-    mobile = [model for model in models if model.kind == Kind.MOBILE]
-    if terrain == Terrain.SEA:
-        return "is at sea"
-    if len({state.countries[model.nation].side for model in models}) > 1:
-        return "holds units of both sides"
-    crowded = sum(FULL if model.army else 1 for model in mobile) > FULL or (terrain == Terrain.MARSH and mobile[1:])
-    if crowded or len(models) - len(mobile) > 1 or len({model.nation for model in mobile}) > 1:
-        return "is overstacked (9)"
-    return None
-
-
 def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> None:
     board.num_counters, armor = len(names.counters), spec.options.additional_armor
     stacks: dict[int, list[int]] = defaultdict(list)
@@ -160,7 +130,7 @@ def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> N
             stacks[counter.place].append(unit)
     with Problems() as problems:
         for hex_, units in stacks.items():
-            if fault := _stack_fault(board, state, hex_, units):
+            if fault := stack_fault(board, state, hex_, units):
                 listed = ", ".join(names.counters[unit] for unit in units[:8])
                 text = f"{names.describe(names.places[hex_])} {fault}; move {'one of ' * (len(units) > 1)}{listed}"
                 problems.add(Problem(names.origins[units[-1]], text))
@@ -172,7 +142,7 @@ def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> N
         top.seen, top.seen_reduced = True, top.reduced
 
 
-def build(spec: ScenarioSpec, names: Names) -> tuple[Board, State]:
+def build(spec: ScenarioSpec, names: Names, hexmap: HexMap) -> tuple[Board, State]:
     """The position still lacks its derived fields, so that no kernel runs until a game is played."""
     board, state, options = Board(), State(), spec.options
     board.turns = spec.turns
@@ -183,12 +153,12 @@ def build(spec: ScenarioSpec, names: Names) -> tuple[Board, State]:
     for name in ("surprise_attack", "naval_evacuation", "naval_moves", "soviet_preparedness"):
         setattr(board.options, name, getattr(options, name))
     for name in ("germany", "finland", "britain", "france", "italy", "romania"):
-        setattr(board, name, names.find_country(name.title()))
-    board.russia = names.find_country("Soviet Union")
-    board.copenhagen, board.mannerheim = names.find_hex("Copenhagen"), names.find_hex("Mannerheim Line")
+        setattr(board, name, names.countries.find(name.title()))
+    board.russia = names.countries.find("Soviet Union")
+    board.copenhagen, board.mannerheim = names.pickable.find("Copenhagen"), names.pickable.find("Mannerheim Line")
     _charts(spec.charts, board)
     _countries(spec, names, board, state)
-    build_map(spec, names, board)
+    build_map(spec, names, hexmap, board)
     build_sets(board)
     _counters(spec, names, board, state)
     sides = [country.side if country.status == Status.BELLIGERENT else NONE for country in state.countries]

@@ -6,8 +6,8 @@ from typing import Any
 from tkenv.errors import Key
 from tkenv.files.layers import SHIPPED, Format
 from tkenv.files.names import Vocabulary
-from tkenv.games.munich_war.pack.map_spec import as_number
 from tkenv.games.munich_war.pack.scenario_spec import PARTS, ScenarioSpec, shipped
+from tkenv.hexmap.numbering import as_number
 
 
 def _shipped(key: Key) -> dict[str, Callable[[], Any]]:
@@ -31,5 +31,5 @@ def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
 
 
 FORMAT = Format(
-    ScenarioSpec, frozenset({"turns", "axis", "allied"}), _shipped, _vocabularies, (("map",),), "munich-general-war"
+    ScenarioSpec, frozenset({"turns", "axis", "allied"}), "munich-general-war", _shipped, _vocabularies, (("map",),)
 )

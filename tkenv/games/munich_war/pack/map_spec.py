@@ -1,20 +1,15 @@
 """The schema of a map."""
 
-import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
 from tkenv.files import Refers, Rows, Spec, Spelling
-from tkenv.games.munich_war.grid import NUMBERING
+from tkenv.games.munich_war.rules.terms import NUMBERING
+from tkenv.hexmap.numbering import as_number
 
 TerrainName = Literal["sea", "clear", "forest", "rough", "marsh", "mountain"]
 SeaName = Literal["North Sea", "Baltic Sea", "Mediterranean", "Adriatic Sea", "Black Sea"]
-
-
-def as_number(text: str) -> str | None:
-    """The usual form of what looks like a hex number, which a spreadsheet may have robbed of its first zero."""
-    return text.zfill(4) if re.fullmatch("[0-9]{3,4}", text) else None
 
 
 HexNumber = Annotated[

@@ -1,10 +1,9 @@
 """Air missions, interception and terror bombing (16)."""
 
-from tkenv.engine.actions import FIRST_PLACE, offer
+from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, pop, push
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.board import Board, gather_land, home_of
 from tkenv.games.munich_war.rules.hex_sets import (
     FIRST_WORD,
@@ -28,11 +27,13 @@ from tkenv.games.munich_war.rules.pieces import (
     send,
 )
 from tkenv.games.munich_war.rules.politics import intrude, is_enemy_land
-from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.state import Scratch, State, stack
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.terms import (
     AVAILABLE,
     EDGE,
     ELIMINATED,
+    FIRST_PLACE,
     MECHANIZED,
     NUM_HEXES,
     UTILIZED,
@@ -131,6 +132,24 @@ def offer_launches(board: Board, state: State, scratch: Scratch, side: int) -> N
 
 
 @kernel
+def do_launch(state: State, frame: Frame, action: int, picked: int) -> None:
+    if action == Option.DONE:
+        pop(state.agenda)
+    else:
+        then(state, Step.AIR_TARGET if frame.step == Step.LAUNCH else Step.INTERCEPTION_TARGET, frame.faction, picked)
+
+
+STEPS.decision(
+    Step.LAUNCH,
+    offer_launches,
+    do_launch,
+    "launch an air mission (16.2)",
+    unit="Launch {picked}",
+    done="Launch no more",
+)
+
+
+@kernel
 def may_bomb_city(board: Board, state: State, side: int, hex_: int) -> bool:
     """16.8. A neutral city has become an enemy one by the time that bombs fall."""
     hostile = is_enemy_land(board, state, side, hex_) or is_neutral(board, state, hex_)
@@ -187,10 +206,11 @@ def is_portable(board: Board, unit: int) -> bool:
 
 @kernel
 def _could_carry(board: Board, state: State, unit: int, hex_: int) -> bool:
-    other = int(state.cells[hex_].top) if is_launch_hex(board, state, board.prints[unit].nation, hex_) else NONE
-    while other != NONE and not is_portable(board, other):
-        other = int(state.counters[other].below)
-    return other != NONE and board.prints[unit].kind == Kind.AIRLIFT
+    if board.prints[unit].kind == Kind.AIRLIFT and is_launch_hex(board, state, board.prints[unit].nation, hex_):
+        for other in stack(state, hex_):
+            if is_portable(board, other):
+                return True
+    return False
 
 
 @kernel
@@ -210,8 +230,37 @@ def do_mission(board: Board, state: State, scratch: Scratch, frame: Frame, actio
             then(state, Step.AIRLIFT_MISSION, side, unit)
 
 
+STEPS.decision(
+    Step.AIR_TARGET,
+    offer_targets,
+    do_mission,
+    "choose the target of {unit} (16.3)",
+    about_unit=True,
+    hex="Send {unit} to {picked}",
+    stay="Stay on the ground",
+    elsewhere="Show every hex in range",
+)
+
+
 @kernel
-def offer_quarry(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
+def do_airlift(state: State, unit: int, action: int) -> None:
+    state.counters[unit].load = action == Option.TRANSPORT
+
+
+STEPS.decision(
+    Step.AIRLIFT_MISSION,
+    (Option.SUPPLY, Option.TRANSPORT),
+    do_airlift,
+    "will {unit} supply or transport units? (16.10)",
+    once=True,
+    about_unit=True,
+    supply="Fly in supplies",
+    transport="Carry a unit",
+)
+
+
+@kernel
+def offer_quarry(board: Board, state: State, scratch: Scratch, unit: int, listing: bool = True) -> bool:
     """Whether enemy air units that nobody intercepts yet are in range. `listing` offers their hexes."""
     side, searched, found = side_of(board, state, unit), False, False
     for other in range(board.num_counters):
@@ -234,6 +283,24 @@ def offer_interceptors(board: Board, state: State, scratch: Scratch, side: int) 
         if ready and offer_quarry(board, state, scratch, unit, False):
             offer_unit(scratch, unit)
     offer(scratch.offers, Option.DONE)
+
+
+STEPS.decision(
+    Step.INTERCEPT,
+    offer_interceptors,
+    do_launch,
+    "launch an interception (16.6)",
+    unit="Intercept with {picked}",
+    done="Intercept no more",
+)
+STEPS.decision(
+    Step.INTERCEPTION_TARGET,
+    offer_quarry,
+    do_mission,
+    "choose whom {unit} intercepts (16.6)",
+    about_unit=True,
+    hex="Intercept over {picked}",
+)
 
 
 @kernel
@@ -266,7 +333,7 @@ def fight_in_the_air(board: Board, state: State, scratch: Scratch) -> None:
         hex_ = int(state.counters[unit].place)
         if hex_ < NUM_HEXES and is_air(board, unit) and side_of(board, state, unit) != state.phasing:
             quarry = air_in(board, state, state.phasing, hex_)
-            column, die = dogfight_column(board, state, unit, quarry), roll(state.dice)
+            column, die = dogfight_column(board, state, unit, quarry), roll(state.dice, 6)
             result = board.dogfights[6 * column + die - 1]
             note(scratch.log, Cause.DOGFIGHT, NONE, column, hex_, die, result)
             if result == Dogfight.DL or result == Dogfight.ML:
@@ -278,6 +345,9 @@ def fight_in_the_air(board: Board, state: State, scratch: Scratch) -> None:
             if result == Dogfight.DB:
                 land_again(board, state, scratch, quarry)
             land_again(board, state, scratch, unit)
+
+
+STEPS.procedure(Step.DOGFIGHTS, fight_in_the_air, once=True)
 
 
 @kernel
@@ -302,7 +372,7 @@ def do_terror(board: Board, state: State, scratch: Scratch, frame: Frame, action
     if action == Option.STAY:
         return
     stormy = is_stormbound(board, state, board.prints[unit].nation, hex_)
-    column, die = max(0, min(attack_of(board, state, unit), 2) - stormy), roll(state.dice)
+    column, die = max(0, min(attack_of(board, state, unit), 2) - stormy), roll(state.dice, 6)
     result = board.bombings[6 * column + die - 1]
     note(scratch.log, Cause.BOMBING, NONE, column, hex_, die, result)
     if result == Terror.TERROR and action == Option.UNITS:  # it stays to see the stack
@@ -316,3 +386,37 @@ def do_terror(board: Board, state: State, scratch: Scratch, frame: Frame, action
     ):
         reduce(board, state, scratch, unit)
     land_again(board, state, scratch, unit)
+
+
+STEPS.decision(
+    Step.TERROR,
+    offer_terror,
+    do_terror,
+    "will {unit} bomb {at}, or wait to support an attack? (16.8)",
+    stay="Wait to support an attack",
+    city="Bomb the city",
+    units="Bomb the units",
+)
+
+
+@kernel
+def offer_victims(state: State, scratch: Scratch, frame: Frame) -> None:
+    for victim in stack(state, frame.place):
+        offer_unit(scratch, victim)
+
+
+@kernel
+def do_victim(board: Board, state: State, scratch: Scratch, unit: int, picked: int) -> None:
+    reduce(board, state, scratch, picked)
+    land_again(board, state, scratch, unit)
+
+
+STEPS.decision(
+    Step.TERROR_VICTIM,
+    offer_victims,
+    do_victim,
+    "choose the unit that the bombs reduce (16.8.1)",
+    once=True,
+    about_unit=True,
+    unit="Reduce {picked}",
+)

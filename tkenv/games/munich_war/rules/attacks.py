@@ -1,16 +1,24 @@
 """Declaring an attack: its target, its units, its table and its support (11.2 to 11.8, 16.9, 17, 18.1)."""
 
-from tkenv.engine.actions import FIRST_COUNTER, offer
+from tkenv.engine.actions import offer
 from tkenv.engine.agenda import pop
-from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.air import air_in, land_again
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.naval import is_afloat, may_bombard
-from tkenv.games.munich_war.rules.odds import may_attack
+from tkenv.games.munich_war.rules.naval import end_landing, is_afloat, may_bombard
+from tkenv.games.munich_war.rules.odds import may_attack, reckon
 from tkenv.games.munich_war.rules.pieces import attack_of, is_land, send, show
 from tkenv.games.munich_war.rules.politics import intrude
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import AVAILABLE, NUM_HEXES, Cause, Kind, Option, Step
+from tkenv.games.munich_war.rules.state import Scratch, State, stack
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
+from tkenv.games.munich_war.rules.terms import (
+    AVAILABLE,
+    FIRST_COUNTER,
+    NUM_HEXES,
+    Cause,
+    Kind,
+    Option,
+    Step,
+)
 from tkenv.games.munich_war.rules.territory import is_barred, serves, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
@@ -40,9 +48,20 @@ def _enlist(board: Board, state: State, unit: int) -> None:
 
 
 @kernel
-def do_target(board: Board, state: State, hex_: int) -> None:
-    state.battle.hex = hex_
-    then(state, Step.CHOOSE_ATTACKERS, state.phasing, NONE)
+def do_target(board: Board, state: State, scratch: Scratch, action: int, hex_: int) -> None:
+    if action != Option.DONE:
+        state.battle.hex = hex_
+        then(state, Step.CHOOSE_ATTACKERS, state.phasing, NONE)
+        return
+    pop(state.agenda)
+    for unit in range(board.num_counters):  # marines whose target others have cleared go ashore
+        if is_afloat(board, state, unit):
+            end_landing(board, state, scratch, unit, True)
+
+
+STEPS.decision(
+    Step.ATTACK, offer_attacks, do_target, "choose a hex to attack (11)", hex="Attack {picked}", done="End combat"
+)
 
 
 @kernel
@@ -96,15 +115,14 @@ def _declare(board: Board, state: State, scratch: Scratch) -> None:
     battle.declared = True
     for direction in range(DIRECTIONS + 1):
         hex_ = battle.hex if direction == DIRECTIONS else board.hexes[battle.hex].sides[direction].to
-        unit, involved = int(state.cells[hex_].top), False
-        while unit != NONE:
-            involved, unit = involved or state.counters[unit].fighting, int(state.counters[unit].below)
-        unit = int(state.cells[hex_].top) if involved else NONE
-        while unit != NONE:
-            state.counters[unit].examined = True
-            if unit != state.cells[hex_].top:
-                show(board, state, scratch, unit, Cause.EXAMINED)
-            unit = int(state.counters[unit].below)
+        involved = False
+        for unit in stack(state, hex_):
+            involved = involved or state.counters[unit].fighting
+        if involved:
+            for unit in stack(state, hex_):
+                state.counters[unit].examined = True
+                if unit != state.cells[hex_].top:
+                    show(board, state, scratch, unit, Cause.EXAMINED)
     air = air_in(board, state, side, battle.hex)
     if air != NONE and board.prints[air].kind == Kind.AIRSTRIKE and board.prints[air].nation != battle.nation:
         land_again(board, state, scratch, air)
@@ -128,6 +146,41 @@ def do_attacker(board: Board, state: State, scratch: Scratch, action: int) -> No
     _declare(board, state, scratch)
 
 
+STEPS.decision(
+    Step.CHOOSE_ATTACKERS,
+    offer_attackers,
+    do_attacker,
+    "choose the units that attack {battle} (11.4)",
+    unit="Attack with {picked}",
+    everything="Attack with everything",
+    done="Attack with those chosen",
+)
+
+
+@kernel
+def offer_tables(board: Board, state: State, scratch: Scratch) -> None:
+    reckon(board, state, scratch, state.battle.hex, NONE, 0)
+    offer(scratch.offers, Option.ASSAULT)
+    if scratch.odds.may_be_mobile:
+        offer(scratch.offers, Option.MOBILE)
+
+
+@kernel
+def do_table(state: State, action: int) -> None:
+    state.battle.mobile = action == Option.MOBILE
+
+
+STEPS.decision(
+    Step.CHOOSE_TABLE,
+    offer_tables,
+    do_table,
+    "choose the table for the attack on {battle} (11.7)",
+    once=True,
+    assault="Use the Assault table",
+    mobile="Use the Mobile table",
+)
+
+
 @kernel
 def offer_support(board: Board, state: State, scratch: Scratch) -> None:
     battle = state.battle
@@ -146,13 +199,25 @@ def offer_support(board: Board, state: State, scratch: Scratch) -> None:
 
 
 @kernel
-def do_support(board: Board, state: State, scratch: Scratch, unit: int) -> None:
-    battle, kind = state.battle, board.prints[unit].kind
-    if kind == Kind.AIRSTRIKE:
-        battle.air = unit
-        return
-    if kind == Kind.BOMBARDMENT:
-        battle.fleet = unit
+def do_support(board: Board, state: State, scratch: Scratch, action: int, picked: int) -> None:
+    battle = state.battle
+    if action == Option.DONE:
+        pop(state.agenda)
+    elif board.prints[picked].kind == Kind.AIRSTRIKE:
+        battle.air = picked
     else:
-        battle.special = unit
-    send(board, state, scratch, unit, battle.hex, Cause.MISSION)
+        if board.prints[picked].kind == Kind.BOMBARDMENT:
+            battle.fleet = picked
+        else:
+            battle.special = picked
+        send(board, state, scratch, picked, battle.hex, Cause.MISSION)
+
+
+STEPS.decision(
+    Step.SUPPORT,
+    offer_support,
+    do_support,
+    "commit support to the attack on {battle} (11.15)",
+    unit="Commit {picked}",
+    done="Roll",
+)

@@ -1,10 +1,9 @@
 """Resolving an attack, and its losses and advance (11.16 to 11.18, 13, 17.1)."""
 
-from tkenv.engine.actions import FIRST_PLACE, offer
+from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, pop, push
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.air import land_again
 from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
 from tkenv.games.munich_war.rules.marching import walk
@@ -12,16 +11,19 @@ from tkenv.games.munich_war.rules.naval import end_landing, is_afloat
 from tkenv.games.munich_war.rules.odds import committed_support, reckon, result_at
 from tkenv.games.munich_war.rules.pieces import attack_of, find_in, has_flak, reduce, send
 from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
     EDGE,
     ELIMINATED,
+    FIRST_PLACE,
     MAX_COLUMNS,
     MECHANIZED,
     NUM_HEXES,
     Cause,
     Kind,
     Option,
+    Result,
     Step,
     Terrain,
 )
@@ -30,6 +32,32 @@ from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
+
+# The attacker's and the defender's loss, their retreats, whether the attacker may advance, and all that in words.
+RESULTS = {
+    Result.AA: (1, 0, 0, 0, False, "Attacker attrition: one attacker is reduced."),
+    Result.AD: (EVERY, 0, 1, 0, False, "Attacker defeated: all attackers are reduced, and retreat one hex."),
+    Result.AP: (0, 0, 2, 0, False, "Attacker panics, and retreats two hexes."),
+    Result.AS: (0, 0, 0, 0, False, "The attack stalls."),
+    Result.AW: (0, 0, 1, 0, False, "Attacker withdraws one hex."),
+    Result.AZ: (TOTAL, 0, 0, 0, False, "Attacker disaster: all attackers are eliminated."),
+    Result.BB: (MATCHING, EVERY, 0, 0, True, "Bloodbath: all defenders are reduced, and as many attackers."),
+    Result.DA: (0, 1, 0, 0, True, "Defender attrition: one defender is reduced."),
+    Result.DD: (0, EVERY, 0, 1, True, "Defender defeated: all defenders are reduced, and retreat one hex."),
+    Result.DP: (0, 0, 0, 2, True, "Defender panics, and retreats two hexes."),
+    Result.DW: (0, 0, 0, 1, True, "Defender withdraws one hex."),
+    Result.DZ: (0, TOTAL, 0, 0, True, "Defender disaster: all defenders are eliminated."),
+    Result.MA: (0, 1, 0, 1, True, "Mobile assault: one defender is reduced, and all retreat one hex."),
+    Result.MD: (
+        1,
+        0,
+        0,
+        1,
+        True,
+        "Mobile defence: one mechanized attacker is reduced, and the defenders retreat one hex.",
+    ),
+    Result.OR: (0, EVERY, 0, 3, True, "Overrun: all defenders are reduced, and retreat three hexes."),
+}
 
 
 @kernel
@@ -45,7 +73,7 @@ def _raid(board: Board, state: State, scratch: Scratch) -> int:
     unit, hex_ = int(state.battle.special), int(state.battle.hex)
     if unit == NONE:
         return 0
-    die = roll(state.dice)
+    die = roll(state.dice, 6)
     succeeds = die <= attack_of(board, state, unit)
     note(scratch.log, Cause.SPECIAL_FORCES, NONE, NONE, hex_, die, succeeds)
     fort = find_in(board, state, hex_, Kind.FORTIFICATION, NONE)
@@ -85,7 +113,7 @@ def resolve(board: Board, state: State, scratch: Scratch) -> None:
         then(state, Step.ADVANCE, side, NONE)
         return
     reckon(board, state, scratch, battle.hex, NONE, shift)
-    die, flak = roll(state.dice), has_flak(board, state, battle.hex)
+    die, flak = roll(state.dice, 6), has_flak(board, state, battle.hex)
     result = result_at(board, battle.mobile, scratch.odds.column, die)
     note(scratch.log, Cause.COMBAT, NONE, scratch.odds.column + MAX_COLUMNS * battle.mobile, battle.hex, die, result)
     outcome = board.outcomes[result]
@@ -99,6 +127,9 @@ def resolve(board: Board, state: State, scratch: Scratch) -> None:
     _strike(board, state, scratch, side, loss, outcome.attacker_retreat)
 
 
+STEPS.procedure(Step.RESOLVE, resolve)
+
+
 @kernel
 def offer_losses(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """`amount` more units, each once. On the Mobile table the attacker's mechanized units go first (11.16)."""
@@ -108,6 +139,21 @@ def offer_losses(board: Board, state: State, scratch: Scratch, frame: Frame) -> 
             fits = not mechanized_only or board.prints[unit].gait == MECHANIZED
             if fits and _fights_for(board, state, unit, frame.faction) and not state.counters[unit].hit:
                 offer_unit(scratch, unit)
+
+
+@kernel
+def do_loss(board: Board, state: State, scratch: Scratch, frame: Frame, picked: int) -> None:
+    frame.amount, state.counters[picked].hit = frame.amount - 1, True
+    reduce(board, state, scratch, picked)
+
+
+STEPS.decision(
+    Step.LOSE_STEP,
+    offer_losses,
+    do_loss,
+    "choose a unit to reduce in the battle for {battle} (11.16)",
+    unit="Reduce {picked}",
+)
 
 
 @kernel
@@ -149,6 +195,16 @@ def do_advance(board: Board, state: State, scratch: Scratch, unit: int, action: 
     state.counters[unit].fighting = False
 
 
+STEPS.decision(
+    Step.ADVANCE,
+    offer_advance,
+    do_advance,
+    "{unit} may advance (13)",
+    hex="Advance {unit} to {picked}",
+    stay="Do not advance",
+)
+
+
 @kernel
 def clear_battle(state: State) -> None:
     battle = state.battle
@@ -169,3 +225,6 @@ def end_battle(board: Board, state: State, scratch: Scratch) -> None:
         counter.fighting, counter.examined, counter.hit, counter.owes = False, False, False, 0
     clear_battle(state)
     pop(state.agenda)
+
+
+STEPS.procedure(Step.END_BATTLE, end_battle)

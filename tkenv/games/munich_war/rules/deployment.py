@@ -3,12 +3,12 @@
 from tkenv.engine.agenda import Frame, pop, push
 from tkenv.engine.dice import random_bits, roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.agenda import offer_hex, then
-from tkenv.games.munich_war.rules.board import Board
+from tkenv.games.munich_war.rules.board import CLOSED, Board
 from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.pieces import is_air, put, send
 from tkenv.games.munich_war.rules.stacking import is_in_excess
 from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, then
 from tkenv.games.munich_war.rules.terms import (
     ALLIED,
     ALPINE,
@@ -22,6 +22,7 @@ from tkenv.games.munich_war.rules.terms import (
     Cause,
     Kind,
     Mode,
+    Option,
     Status,
     Step,
     Terrain,
@@ -55,8 +56,24 @@ def is_legal_start(board: Board, unit: int, hex_: int) -> bool:
 def prepare_russia(board: Board, state: State, scratch: Scratch) -> None:
     for unit in range(board.num_counters):
         counter = state.counters[unit]
-        if board.prints[unit].nation == board.russia and counter.reduced and roll(state.dice) >= 5:
+        if board.prints[unit].nation == board.russia and counter.reduced and roll(state.dice, 6) >= 5:
             put(board, state, scratch, unit, counter.place, False, Cause.REFIT)
+
+
+@kernel
+def do_set_up(state: State, side: int, action: int) -> None:
+    state.armies[side].deploys_freely = action == Option.FREE_DEPLOYMENT
+
+
+STEPS.decision(
+    Step.SET_UP,
+    (Option.DEFAULT_DEPLOYMENT, Option.FREE_DEPLOYMENT),
+    do_set_up,
+    "keep the default deployment, or deploy every unit yourself (3.4)",
+    once=True,
+    default_deployment="Keep the default deployment",
+    free_deployment="Deploy freely",
+)
 
 
 @kernel
@@ -71,6 +88,9 @@ def lift_units(board: Board, state: State, scratch: Scratch) -> None:
                 counter.seen = counter.seen_reduced = False
     for side, mode in ((AXIS, 0), (ALLIED, 0), (AXIS, 1), (ALLIED, 1)):
         push(state.agenda, Step.DEPLOY, side, NONE, EDGE, 0, Mode.MINORS if mode else Mode.PLAIN)
+
+
+STEPS.procedure(Step.LIFT_UNITS, lift_units, once=True)
 
 
 @kernel
@@ -101,6 +121,14 @@ def offer_deployment(board: Board, state: State, scratch: Scratch, frame: Frame)
 
 
 @kernel
+def do_deployment(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
+    send(board, state, scratch, unit, hex_, Cause.SET_UP)
+
+
+STEPS.decision(Step.DEPLOY, offer_deployment, do_deployment, "deploy {unit} (3.4.2)", hex="Deploy {unit} in {picked}")
+
+
+@kernel
 def surprise(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Rolls for one country, and comes up again for the next."""
     nation = int(frame.amount)
@@ -113,7 +141,7 @@ def surprise(board: Board, state: State, scratch: Scratch, frame: Frame) -> None
         fielded |= board.prints[unit].nation == nation and state.counters[unit].place < ELIMINATED
     if not fielded or (country.side == AXIS and country.status == Status.BELLIGERENT):
         return
-    die = roll(state.dice)
+    die = roll(state.dice, 6)
     note(scratch.log, Cause.SURPRISE, NONE, nation, NONE, die, country.side)
     for unit in range(board.num_counters if die <= 3 else 0):
         if board.prints[unit].nation == nation and is_air(board, unit) and state.counters[unit].place == AVAILABLE:
@@ -122,3 +150,6 @@ def surprise(board: Board, state: State, scratch: Scratch, frame: Frame) -> None
     if die == 6 and country.side == ALLIED:
         country.points = 1
         then(state, Step.MOBILIZE, ALLIED, NONE)
+
+
+STEPS.procedure(Step.SURPRISE, surprise, amounts=range(CLOSED))

@@ -1,6 +1,7 @@
 """Drawing the counters that a view has veiled, so that they fit all that has been seen (15)."""
 
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -47,8 +48,9 @@ def _misfit(board: Board, state: State, unit: int, slot: Counter) -> float:
     return UNFIT * (top.kind != Kind.MOBILE or too_steep) + UNLIKELY * crowded
 
 
-def determinize(board: Board, state: State, opening: State, seed: int) -> None:
+def determinize(rules: Any, state: State, seed: int) -> None:
     """A unit that nobody has seen is taken to have the strength that it started with."""
+    board, opening = rules.board, rules.unindexed
     generator, groups = np.random.default_rng(seed), defaultdict(list)
     for unit, counter in enumerate(state.counters[: board.num_counters]):
         if counter.veiled:

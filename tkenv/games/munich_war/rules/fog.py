@@ -90,7 +90,8 @@ def conceal(board: Board, state: State, scratch: Scratch, side: int) -> None:
                 overwrite(one, two)
                 overwrite(two, scratch.spare)
     for nation in range(board.num_countries):
-        state.countries[nation].points *= state.countries[nation].side == side
+        if state.countries[nation].side != side:
+            state.countries[nation].points = 0
     state.armies[1 - side].points = 0
     wipe(state.trail)
     rebuild_index(board, state)

@@ -8,9 +8,8 @@ A loop over a word's hexes tests `count_bits`, since in plain Python a negative 
 
 from typing import Annotated
 
-from tkenv.engine.actions import FIRST_PLACE, Offers
-from tkenv.games.munich_war.grid import COLUMNS
-from tkenv.games.munich_war.rules.terms import NUM_PLACES
+from tkenv.engine.actions import Offers
+from tkenv.games.munich_war.rules.terms import COLUMNS, FIRST_PLACE, NUM_PLACES
 from tkenv.jit.bits import count_bits, lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I16, I64, Record, array, record
@@ -93,6 +92,6 @@ def offer_hexes(offers: Offers, hexes: HexSet) -> None:
     count, used = 0, 0
     for word in range(FIRST_WORD, LAST_WORD + 1):
         bits, index = hexes.words[word], FIRST_PLACE // 64 + word - FIRST_WORD
-        offers.words[index], count, used = bits, count + count_bits(bits), used | int(bits != 0) << index
+        offers.words[index], count, used = bits, count + count_bits(bits), used | int(bits != 0) << (index >> 1)
     offers.count += count
     offers.used |= used

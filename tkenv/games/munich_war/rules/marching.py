@@ -1,11 +1,14 @@
 """Where a unit can go by land: across country, by road and by rail (8, 10.3)."""
 
-from tkenv.games.munich_war.rules.agenda import offer_hex
+from typing import Any
+
+from tkenv.engine.words import word
 from tkenv.games.munich_war.rules.board import CLOSED, Board, Side, home_of
 from tkenv.games.munich_war.rules.pieces import movement_of, send
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, POINT
+from tkenv.games.munich_war.rules.steps import offer_hex
+from tkenv.games.munich_war.rules.terms import ALPINE, EAST, MECHANIZED, NUM_HEXES, POINT, Terrain
 from tkenv.games.munich_war.rules.territory import (
     closed_countries,
     in_enemy_zoc,
@@ -18,6 +21,19 @@ from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import arrive, begin, take, was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+
+def cost_of(charts: Any, board: Board, edge: Side, gait: int, storms: bool) -> int:
+    """Of crossing a hexside (8.4, 8.5, 19 and 20d). The board is built with these."""
+    site, column = board.hexes[edge.to], "mechanized" if gait == MECHANIZED else "foot"
+    muddy = storms and site.country == board.russia
+    if not edge.dry or (site.terrain == Terrain.MOUNTAIN and gait != ALPINE and not edge.rail):
+        return CLOSED
+    if edge.rail:
+        return POINT if muddy else POINT // 2
+    costs = {str(name): getattr(cost, column) for name, cost in charts.terrain.items()}
+    cost: int = 2 if muddy and site.terrain in (Terrain.CLEAR, Terrain.FOREST) else costs[word(Terrain(site.terrain))]
+    return POINT * (cost + edge.river * int(getattr(charts.river, column)))
 
 
 @kernel

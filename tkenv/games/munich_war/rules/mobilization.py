@@ -1,18 +1,19 @@
 """Replacement Points, reinforcements and refit (7)."""
 
-from tkenv.engine.actions import FIRST_COUNTER, offer
+from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, pop
 from tkenv.engine.dice import roll
-from tkenv.games.munich_war.rules.agenda import offer_hex, offer_unit
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import list_hexes
 from tkenv.games.munich_war.rules.pieces import is_air, is_land, is_mobile, put, send
 from tkenv.games.munich_war.rules.politics import is_german_held
 from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.supply import is_supplied
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
     AVAILABLE,
+    FIRST_COUNTER,
     MECHANIZED,
     NUM_HEXES,
     REINFORCEMENTS,
@@ -22,6 +23,7 @@ from tkenv.games.munich_war.rules.terms import (
     Kind,
     Option,
     Status,
+    Step,
     Terrain,
 )
 from tkenv.games.munich_war.rules.territory import (
@@ -64,6 +66,21 @@ def offer_grounding(board: Board, state: State, scratch: Scratch, frame: Frame) 
 
 
 @kernel
+def do_grounding(board: Board, state: State, scratch: Scratch, frame: Frame, picked: int) -> None:
+    frame.amount -= 1
+    send(board, state, scratch, picked, UTILIZED, Cause.RETURN)
+
+
+STEPS.decision(
+    Step.GROUND_AIR,
+    offer_grounding,
+    do_grounding,
+    "storms keep {amount} more air units on the ground (20)",
+    unit="Ground {picked}",
+)
+
+
+@kernel
 def income(board: Board, state: State, nation: int) -> int:
     """7.1, 7.1.1 and 10.6."""
     land, side = board.lands[nation], state.countries[nation].side
@@ -84,6 +101,9 @@ def grant_points(board: Board, state: State, side: int) -> None:
     for nation in range(0 if state.armies[side].starved else board.num_countries):
         if state.countries[nation].side == side and state.countries[nation].status == Status.BELLIGERENT:
             state.countries[nation].points = income(board, state, nation)
+
+
+STEPS.procedure(Step.GRANT_POINTS, grant_points, once=True)
 
 
 @kernel
@@ -131,11 +151,21 @@ def do_purchase(board: Board, state: State, scratch: Scratch, side: int, action:
     else:
         state.countries[board.prints[unit].nation].points -= price_of(board, state, unit)
     if counter.place == REINFORCEMENTS:
-        counter.due = state.turn + (roll(state.dice) + 1) // 2
+        counter.due = state.turn + (roll(state.dice, 6) + 1) // 2
         send(board, state, scratch, unit, TRACK, Cause.MOBILIZATION)
     else:
         place = AVAILABLE if counter.grounded and counter.place == UTILIZED else int(counter.place)  # 16.6.1
         put(board, state, scratch, unit, place, False, Cause.REFIT)
+
+
+STEPS.decision(
+    Step.MOBILIZE,
+    offer_purchases,
+    do_purchase,
+    "spend Replacement Points, which cannot be saved (7.2)",
+    unit="{purchase} {picked}",
+    done="End mobilization",
+)
 
 
 @kernel
@@ -160,6 +190,8 @@ def offer_entries(board: Board, state: State, scratch: Scratch, unit: int) -> No
             by_edge = board.hexes[hex_].on_edge and board.lands[board.prints[unit].nation].edge_entry
             if in_city or (by_edge and controller(state, hex_) != 1 - side and not is_barred(state, side, hex_)):
                 offer_hex(scratch, hex_)
+    if scratch.offers.count == 0:
+        state.counters[unit].due = state.turn + 1
 
 
 @kernel
@@ -176,8 +208,33 @@ def offer_arrivals(board: Board, state: State, scratch: Scratch, side: int) -> N
 
 
 @kernel
+def do_arrival(state: State, side: int, picked: int) -> None:
+    then(state, Step.PLACE_ARRIVAL, side, picked)
+
+
+STEPS.decision(
+    Step.CHOOSE_ARRIVAL,
+    offer_arrivals,
+    do_arrival,
+    "choose the next reinforcement to place (7.2.2)",
+    unit="Place {picked}",
+)
+
+
+@kernel
 def do_entry(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
     state.counters[unit].due, state.cells[hex_].filled = 0, True
     send(board, state, scratch, unit, hex_, Cause.ARRIVAL)
     if is_mobile(board, unit):
         tread(board, state, scratch, side_of(board, state, unit), hex_)
+
+
+STEPS.decision(
+    Step.PLACE_ARRIVAL,
+    offer_entries,
+    do_entry,
+    "place {unit} (7.2.2)",
+    once=True,
+    about_unit=True,
+    hex="Place {unit} in {picked}",
+)

@@ -1,9 +1,8 @@
 """The Movement Phase: whose turn it is to move, and by what means (8)."""
 
-from tkenv.engine.actions import FIRST_PLACE, offer
-from tkenv.engine.agenda import Frame, pop
+from tkenv.engine.actions import offer
+from tkenv.engine.agenda import Frame
 from tkenv.games.munich_war.fast.flooding import can_flood, flood, trace_back
-from tkenv.games.munich_war.rules.agenda import offer_hex, then
 from tkenv.games.munich_war.rules.air import air_in, fly_out, is_portable, land_again
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import list_hexes
@@ -13,8 +12,19 @@ from tkenv.games.munich_war.rules.pieces import LEVELS, is_mobile, send
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.stacking import has_other_nation
 from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
 from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import EAST, EDGE, NUM_HEXES, Cause, Mode, Option, Status, Step
+from tkenv.games.munich_war.rules.terms import (
+    EAST,
+    EDGE,
+    FIRST_PLACE,
+    NUM_HEXES,
+    Cause,
+    Mode,
+    Option,
+    Status,
+    Step,
+)
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_clear_for, is_open_to, serves, side_of, tread
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
@@ -61,7 +71,7 @@ def _airlift_for(board: Board, state: State, unit: int) -> int:
 
 
 @kernel
-def offer_flights(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
+def offer_flights(board: Board, state: State, scratch: Scratch, unit: int, listing: bool = True) -> bool:
     """Whether the unit can be flown anywhere (16.10.1). `listing` offers the hexes."""
     carrier, side, nation = _airlift_for(board, state, unit), side_of(board, state, unit), board.prints[unit].nation
     if carrier == NONE:
@@ -155,11 +165,41 @@ def do_move(board: Board, state: State, scratch: Scratch, frame: Frame, action: 
     wipe(state.trail)
 
 
+STEPS.decision(
+    Step.MOVE,
+    offer_moves,
+    do_move,
+    "move {unit}{from_at} (8)",
+    hex="Move {unit} to {picked}",
+    another_unit="Move another unit first",
+    waypoint="Move in stages",
+    rail="Go by rail",
+    sea="Go by sea",
+    air="Go by air",
+)
+
+
 @kernel
-def do_choose_unit(state: State, unit: int) -> None:
-    pop(state.agenda)
+def offer_other_units(board: Board, state: State, scratch: Scratch, side: int, unit: int) -> None:
+    for other in range(board.num_counters):
+        if other != unit and can_move(board, state, other, side):
+            offer_unit(scratch, other)
+
+
+@kernel
+def do_choose_unit(state: State, picked: int) -> None:
     frame = state.agenda.frames[state.agenda.depth - 1]
-    frame.unit, frame.mode = unit, Mode.CHOSEN
+    frame.unit, frame.mode = picked, Mode.CHOSEN
+
+
+STEPS.decision(
+    Step.CHOOSE_UNIT,
+    offer_other_units,
+    do_choose_unit,
+    "choose a unit to move (8)",
+    once=True,
+    unit="Move {picked} next",
+)
 
 
 @kernel
@@ -180,8 +220,31 @@ def do_rail(board: Board, state: State, scratch: Scratch, unit: int, action: int
         walk(board, state, scratch, unit, action - FIRST_PLACE, Cause.RAIL)
 
 
+STEPS.decision(
+    Step.RAIL,
+    offer_stations,
+    do_rail,
+    "move {unit} by rail (8.6)",
+    once=True,
+    about_unit=True,
+    hex="Send {unit} by rail to {picked}",
+    leave_map="Leave the map to the east",
+)
+
+
 @kernel
 def do_flight(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
     land_again(board, state, scratch, _airlift_for(board, state, unit))
     scratch.came_from[hex_] = state.counters[unit].place
     walk(board, state, scratch, unit, hex_, Cause.FLIGHT)
+
+
+STEPS.decision(
+    Step.FLY,
+    offer_flights,
+    do_flight,
+    "fly {unit} to a city (16.10.1)",
+    once=True,
+    about_unit=True,
+    hex="Fly {unit} to {picked}",
+)

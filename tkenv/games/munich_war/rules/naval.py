@@ -3,12 +3,12 @@
 from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, push
 from tkenv.engine.dice import roll
-from tkenv.games.munich_war.rules.agenda import offer_hex
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.pieces import is_mobile, reduce, send
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.stacking import FULL, bulk_of, has_other_nation
 from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex
 from tkenv.games.munich_war.rules.terms import (
     ALPINE,
     AVAILABLE,
@@ -106,7 +106,7 @@ def _may_land(board: Board, state: State, unit: int, hex_: int) -> bool:
 
 
 @kernel
-def offer_voyages(board: Board, state: State, scratch: Scratch, unit: int, listing: bool) -> bool:
+def offer_voyages(board: Board, state: State, scratch: Scratch, unit: int, listing: bool = True) -> bool:
     """Whether the unit can sail. `listing` offers the hexes."""
     start, found = state.counters[unit].place, False
     if board.hexes[start].seas == 0 or not _is_on_our_sea(board, state, board.prints[unit].nation, start):
@@ -142,9 +142,43 @@ def sail(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> 
         return
     send(board, state, scratch, unit, hex_, Cause.VOYAGE)
     tread(board, state, scratch, side, hex_)
-    if evacuates and roll(state.dice) >= 4:
+    if evacuates and roll(state.dice, 6) >= 4:
         counter.shaken = True
         reduce(board, state, scratch, unit)
+
+
+STEPS.decision(
+    Step.SAIL,
+    offer_voyages,
+    sail,
+    "move {unit} by sea (18.2)",
+    once=True,
+    about_unit=True,
+    hex="Ship {unit} to {picked}",
+)
+
+
+@kernel
+def offer_beaches(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
+    for direction in range(DIRECTIONS):
+        if is_beach(board, state, frame.faction, frame.place, direction):
+            offer_hex(scratch, board.hexes[frame.place].sides[direction].to)
+
+
+@kernel
+def do_beach(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> None:
+    send(board, state, scratch, unit, hex_, Cause.VOYAGE)
+
+
+STEPS.decision(
+    Step.ASSAULT_FROM,
+    offer_beaches,
+    do_beach,
+    "choose the sea hex from which {unit} assaults (18.2.2)",
+    once=True,
+    about_unit=True,
+    hex="Assault from {picked}",
+)
 
 
 @kernel
@@ -189,6 +223,23 @@ def offer_sea_supply(board: Board, state: State, scratch: Scratch, frame: Frame)
                 friendly = state.cells[port].side == side or controller(state, port) == side
                 if friendly and _is_harbour(board, state, port):
                     offer_hex(scratch, port)
+
+
+@kernel
+def do_sea_supply(board: Board, state: State, scratch: Scratch, unit: int, action: int, hex_: int) -> None:
+    state.counters[unit].acted = True
+    if action != Option.DONE:
+        send(board, state, scratch, unit, hex_, Cause.MISSION)
+
+
+STEPS.decision(
+    Step.SEA_SUPPLY,
+    offer_sea_supply,
+    do_sea_supply,
+    "{unit} may supply a port's surroundings for combat (18.3)",
+    hex="Land supplies at {picked}",
+    done="Land no supplies",
+)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from tkenv.games.munich_war.rules.board import Board, home_of
 from tkenv.games.munich_war.rules.naval import is_afloat
 from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_known, is_mobile
-from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.state import Scratch, State, stack
 from tkenv.games.munich_war.rules.supply import is_supplied
 from tkenv.games.munich_war.rules.terms import ALPINE, MAX_COLUMNS, MECHANIZED, NUM_HEXES, Kind, Terrain
 from tkenv.games.munich_war.rules.territory import is_neutral, is_stormbound, may_invade, serves
@@ -32,19 +32,18 @@ def result_at(board: Board, table: int, column: int, die: int) -> int:
 @kernel
 def apparent_defence(board: Board, state: State, side: int, hex_: int) -> int:
     """A stack's defence, as far as a side can tell."""
-    defence, unit = 0, int(state.cells[hex_].top)
-    while unit != NONE:
+    defence = 0
+    for unit in stack(state, hex_):
         defence += defence_of(board, state, unit) if is_known(board, state, unit, side) else UNKNOWN_MOBILE
-        unit = int(state.counters[unit].below)
     return defence
 
 
 @kernel
 def has_known_fort(board: Board, state: State, side: int, hex_: int) -> bool:
-    unit = int(state.cells[hex_].top)
-    while unit != NONE and not (is_known(board, state, unit, side) and board.prints[unit].kind == Kind.FORTIFICATION):
-        unit = int(state.counters[unit].below)
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if is_known(board, state, unit, side) and board.prints[unit].kind == Kind.FORTIFICATION:
+            return True
+    return False
 
 
 @kernel
@@ -55,19 +54,18 @@ def ground_shift(board: Board, state: State, hex_: int) -> int:
 
 @kernel
 def is_entrenched(board: Board, state: State, hex_: int) -> bool:
-    unit = int(state.cells[hex_].top)
-    while unit != NONE and board.prints[unit].nation == home_of(board, hex_):
-        unit = int(state.counters[unit].below)
-    return unit == NONE and board.hexes[hex_].entrenchment
+    for unit in stack(state, hex_):
+        if board.prints[unit].nation != home_of(board, hex_):
+            return False
+    return board.hexes[hex_].entrenchment
 
 
 @kernel
 def _is_ringed(board: Board, state: State, side: int, hex_: int, held: int) -> bool:
     """11.14. `held` has a bit for each direction in which attackers stand."""
-    climbers, unit = False, int(state.cells[hex_].top)
-    while unit != NONE:
+    climbers = False
+    for unit in stack(state, hex_):
         climbers |= is_known(board, state, unit, side) and board.prints[unit].gait == ALPINE
-        unit = int(state.counters[unit].below)
     for direction in range(DIRECTIONS):
         edge = board.hexes[hex_].sides[direction]
         too_steep = board.hexes[edge.to].terrain == Terrain.MOUNTAIN and not climbers
@@ -116,16 +114,15 @@ def reckon(board: Board, state: State, scratch: Scratch, hex_: int, nation: int,
     held, count, cut_off, over_river, alpine, attacker = 0, 0, 0, True, False, nation
     for direction in range(DIRECTIONS):
         edge = board.hexes[hex_].sides[direction]
-        unit = int(state.cells[edge.to].top) if state.cells[edge.to].side == side else NONE
-        while unit != NONE:
-            model = board.prints[unit]
-            if state.counters[unit].fighting or (model.nation == nation and may_attack(board, state, unit, hex_)):
-                odds.attack += attack_of(board, state, unit)
-                odds.may_be_mobile |= model.gait == MECHANIZED
-                held, count, attacker = held | 1 << direction, count + 1, int(model.nation)
-                cut_off += not is_supplied(board, state, scratch, unit)
-                over_river, alpine = over_river and edge.river, alpine or model.gait == ALPINE
-            unit = int(state.counters[unit].below)
+        if state.cells[edge.to].side == side:
+            for unit in stack(state, edge.to):
+                model = board.prints[unit]
+                if state.counters[unit].fighting or (model.nation == nation and may_attack(board, state, unit, hex_)):
+                    odds.attack += attack_of(board, state, unit)
+                    odds.may_be_mobile |= model.gait == MECHANIZED
+                    held, count, attacker = held | 1 << direction, count + 1, int(model.nation)
+                    cut_off += not is_supplied(board, state, scratch, unit)
+                    over_river, alpine = over_river and edge.river, alpine or model.gait == ALPINE
     site = board.hexes[hex_]
     odds.defence = apparent_defence(board, state, side, hex_)
     odds.may_be_mobile &= not has_known_fort(board, state, side, hex_)

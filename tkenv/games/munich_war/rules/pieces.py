@@ -2,9 +2,11 @@
 
 from tkenv.engine.log import note
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, Scratch, State
+from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, Scratch, State, stack
 from tkenv.games.munich_war.rules.terms import (
+    ASIDE,
     AVAILABLE,
+    EAST,
     ELIMINATED,
     NUM_HEXES,
     NUM_PLACES,
@@ -16,7 +18,7 @@ from tkenv.games.munich_war.rules.terms import (
 )
 from tkenv.games.munich_war.rules.territory import is_neutral, serves, side_of
 from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.jit.kernels import kernel
+from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
 
 LEVELS = 128  # a log entry holds the level that a counter left times this, plus the one that it came to
@@ -150,13 +152,12 @@ def _lift(board: Board, state: State, unit: int) -> None:
 def _lay(board: Board, state: State, unit: int) -> None:
     """A unit goes under the mobile units that are there, and a static one to the very bottom."""
     counter = state.counters[unit]
-    other = int(state.cells[counter.place].top) if is_land(board, unit) else NONE
-    while other != NONE:
-        if is_mobile(board, other) or not is_mobile(board, unit):
-            state.counters[other].level += 1
-        else:
-            counter.level += 1
-        other = int(state.counters[other].below)
+    if is_land(board, unit):
+        for other in stack(state, counter.place):
+            if is_mobile(board, other) or not is_mobile(board, unit):
+                state.counters[other].level += 1
+            else:
+                counter.level += 1
     _link(board, state, unit)
 
 
@@ -187,11 +188,9 @@ def _look_around(board: Board, state: State, scratch: Scratch, unit: int) -> Non
     """An air unit sees what lies under the enemy's stacks in and next to its hex."""
     place, enemy = state.counters[unit].place, 1 - side_of(board, state, unit)
     for direction in range(DIRECTIONS + 1 if is_air(board, unit) else 0):
-        other = int(state.cells[place if direction == DIRECTIONS else board.hexes[place].sides[direction].to].top)
-        while other != NONE:
+        for other in stack(state, place if direction == DIRECTIONS else board.hexes[place].sides[direction].to):
             if side_of(board, state, other) == enemy and state.cells[state.counters[other].place].top != other:
                 show(board, state, scratch, other, Cause.EXAMINED)
-            other = int(state.counters[other].below)
 
 
 @kernel
@@ -211,28 +210,26 @@ def reduce(board: Board, state: State, scratch: Scratch, unit: int) -> None:
 @kernel
 def find_in(board: Board, state: State, hex_: int, kind: int, nation: int) -> int:
     """A unit of a kind in a stack, of one nation or of any (NONE); or NONE."""
-    unit = int(state.cells[hex_].top)
-    while unit != NONE:
+    for unit in stack(state, hex_):
         if board.prints[unit].kind == kind and (nation == NONE or board.prints[unit].nation == nation):
-            break
-        unit = int(state.counters[unit].below)
-    return unit
+            return unit
+    return NONE
 
 
 @kernel
 def has_nation(board: Board, state: State, hex_: int, nation: int) -> bool:
-    unit = int(state.cells[hex_].top)
-    while unit != NONE and board.prints[unit].nation != nation:
-        unit = int(state.counters[unit].below)
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if board.prints[unit].nation == nation:
+            return True
+    return False
 
 
 @kernel
 def has_flak(board: Board, state: State, hex_: int) -> bool:
-    unit = int(state.cells[hex_].top)
-    while unit != NONE and not board.prints[unit].flak:
-        unit = int(state.counters[unit].below)
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if board.prints[unit].flak:
+            return True
+    return False
 
 
 @kernel
@@ -247,3 +244,11 @@ def rebuild_index(board: Board, state: State) -> None:
     for unit in range(board.num_counters):
         if state.counters[unit].place < NUM_HEXES:
             _link(board, state, unit)
+
+
+@kernel
+def count_steps(board: Board, state: State, steps: Int32s) -> None:
+    for unit in range(board.num_counters):
+        place, side = state.counters[unit].place, side_of(board, state, unit)
+        if (place <= EAST or place == ASIDE) and is_land(board, unit) and serves(board, state, unit, side):
+            steps[side] += steps_of(board, state, unit)

@@ -2,10 +2,10 @@
 
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.agenda import then
 from tkenv.games.munich_war.rules.board import Board, home_of
 from tkenv.games.munich_war.rules.pieces import has_nation, rebuild_index, send
 from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.steps import then
 from tkenv.games.munich_war.rules.terms import (
     ALLIED,
     AXIS,
@@ -23,13 +23,18 @@ from tkenv.jit.records import NONE
 
 
 @kernel
-def join(board: Board, state: State, scratch: Scratch, nation: int, side: int, invaded: bool) -> None:
+def take_side(board: Board, state: State, nation: int, side: int) -> None:
     for country in range(board.num_countries):
         if board.lands[country].part_of == nation:
             state.countries[country].status, state.countries[country].side = Status.BELLIGERENT, side
     for hex_ in range(NUM_HEXES):
         if home_of(board, hex_) == nation:
             state.cells[hex_].holder = state.cells[hex_].control = side
+
+
+@kernel
+def join(board: Board, state: State, scratch: Scratch, nation: int, side: int, invaded: bool) -> None:
+    take_side(board, state, nation, side)
     rebuild_index(board, state)
     note(scratch.log, Cause.BELLIGERENT, NONE, nation, NONE, side, invaded)
 
@@ -68,7 +73,7 @@ def _german_prizes(board: Board, state: State) -> int:
 @kernel
 def roll_event(board: Board, state: State, scratch: Scratch) -> None:
     """The entry's detail is whether the event had an effect, or the side that a crisis favours."""
-    die = roll(state.dice)
+    die = roll(state.dice, 6)
     if die == 1:
         effect = int(state.turn >= FIRST_NOVEMBER_TURN and not state.storms)
         state.storms |= effect == 1
@@ -77,7 +82,7 @@ def roll_event(board: Board, state: State, scratch: Scratch) -> None:
         for nation in range(board.num_countries):
             effect |= board.lands[nation].joins != NONE and state.countries[nation].status == Status.NEUTRAL
     elif die == 4:
-        effect = int(roll(state.dice) > 3)
+        effect = int(roll(state.dice, 6) > 3)
         state.armies[effect].points = 2
         then(state, Step.MOBILIZE, effect, NONE)
     elif die == 5:
@@ -123,7 +128,7 @@ def check_surrenders(board: Board, state: State, scratch: Scratch, side: int) ->
         country, land = state.countries[nation], board.lands[nation]
         if country.status == Status.BELLIGERENT and country.side == side:
             if land.surrender and is_overrun(board, state, nation):
-                die = roll(state.dice)
+                die = roll(state.dice, 6)
                 note(scratch.log, Cause.SURRENDER_ROLL, NONE, nation, NONE, die, die <= land.surrender)
                 if die <= land.surrender:
                     _surrender(board, state, scratch, nation)

@@ -1,14 +1,24 @@
 """Retreat after combat (12)."""
 
-from tkenv.engine.actions import FIRST_PLACE, offer
+from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame
-from tkenv.games.munich_war.rules.agenda import offer_hex
 from tkenv.games.munich_war.rules.board import Board, distance
 from tkenv.games.munich_war.rules.marching import walk
 from tkenv.games.munich_war.rules.pieces import find_in, is_mobile, reduce, send, steps_of
 from tkenv.games.munich_war.rules.stacking import is_in_excess
 from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import ALPINE, ELIMINATED, NUM_HEXES, Cause, Kind, Option, Terrain
+from tkenv.games.munich_war.rules.steps import STEPS, offer_hex
+from tkenv.games.munich_war.rules.terms import (
+    ALPINE,
+    ELIMINATED,
+    FIRST_PLACE,
+    NUM_HEXES,
+    Cause,
+    Kind,
+    Option,
+    Step,
+    Terrain,
+)
 from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, is_open_to, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import arrive, begin, take, was_reached
@@ -99,3 +109,13 @@ def do_retreat(board: Board, state: State, scratch: Scratch, unit: int, action: 
         if losses:
             reduce(board, state, scratch, unit)
     state.counters[unit].owes = 0
+
+
+STEPS.decision(
+    Step.RETREAT,
+    offer_retreat,
+    do_retreat,
+    "retreat {unit}{from_at} (12)",
+    hex="Retreat {unit} to {picked}",
+    stay="Hold the fortification",
+)

@@ -1,16 +1,15 @@
 """The Sequence of Play (4)."""
 
-from tkenv.engine.agenda import Frame, pop, push
+from tkenv.engine.agenda import Frame, push
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.agenda import then
 from tkenv.games.munich_war.rules.air import land_again
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.deployment import prepare_russia
 from tkenv.games.munich_war.rules.mobilization import ready_support
-from tkenv.games.munich_war.rules.naval import end_landing, is_afloat
 from tkenv.games.munich_war.rules.pieces import is_land
 from tkenv.games.munich_war.rules.politics import check_surrenders, roll_event
 from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.steps import STEPS, then
 from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Segment, Step
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
@@ -105,20 +104,10 @@ def close_segment(board: Board, state: State, scratch: Scratch, frame: Frame) ->
         state.over = True
 
 
-@kernel
-def end_attacks(board: Board, state: State, scratch: Scratch) -> None:
-    """Marines whose target others have cleared go ashore."""
-    pop(state.agenda)
-    for unit in range(board.num_counters):
-        if is_afloat(board, state, unit):
-            end_landing(board, state, scratch, unit, True)
+STEPS.procedure(Step.OPEN_SEGMENT, open_segment)
+STEPS.procedure(Step.CLOSE_SEGMENT, close_segment)
 
 
 @kernel
 def faction_turn(state: State) -> int:
     return 2 * state.turn + state.phasing
-
-
-@kernel
-def phase_of(state: State) -> int:
-    return faction_turn(state) * (Segment.SURRENDER + 1) + state.segment

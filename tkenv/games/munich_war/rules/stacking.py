@@ -1,14 +1,13 @@
 """Stacking (9)."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.munich_war.rules.agenda import offer_unit
 from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.pieces import is_mobile
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import EDGE, Terrain
+from tkenv.games.munich_war.rules.pieces import is_mobile, send
+from tkenv.games.munich_war.rules.state import Scratch, State, stack
+from tkenv.games.munich_war.rules.steps import STEPS, offer_unit
+from tkenv.games.munich_war.rules.terms import EDGE, ELIMINATED, Cause, Kind, Step, Terrain
 from tkenv.games.munich_war.rules.territory import serves
 from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
 
 FULL = 3  # corps, or one army
 
@@ -21,24 +20,22 @@ def bulk_of(board: Board, unit: int) -> int:
 @kernel
 def has_other_nation(board: Board, state: State, hex_: int, nation: int) -> bool:
     """Whether mobile units of another nationality are there."""
-    unit = int(state.cells[hex_].top)
-    while unit != NONE and not (is_mobile(board, unit) and board.prints[unit].nation != nation):
-        unit = int(state.counters[unit].below)
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if is_mobile(board, unit) and board.prints[unit].nation != nation:
+            return True
+    return False
 
 
 @kernel
 def is_in_excess(board: Board, state: State, unit: int, hex_: int) -> bool:
     """Whether the unit, in that hex, would be one of those that break a limit."""
     mobile, bulk = is_mobile(board, unit), bulk_of(board, unit)
-    other = int(state.cells[hex_].top)
-    while other != NONE:
+    for other in stack(state, hex_):
         if other != unit and is_mobile(board, other) == mobile:
             bulk += bulk_of(board, other)
             alone = not mobile or board.hexes[hex_].terrain == Terrain.MARSH
             if alone or bulk > FULL or board.prints[other].nation != board.prints[unit].nation:
                 return True
-        other = int(state.counters[other].below)
     return False
 
 
@@ -57,8 +54,34 @@ def first_overstack(board: Board, state: State, side: int) -> int:
 @kernel
 def offer_overstack(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     frame.place = first_overstack(board, state, frame.faction)
-    unit = int(state.cells[frame.place].top)
-    while unit != NONE:
+    for unit in stack(state, frame.place):
         if is_in_excess(board, state, unit, frame.place):
             offer_unit(scratch, unit)
-        unit = int(state.counters[unit].below)
+
+
+@kernel
+def do_overstack(board: Board, state: State, scratch: Scratch, picked: int) -> None:
+    send(board, state, scratch, picked, ELIMINATED, Cause.OVERSTACKING)
+
+
+STEPS.decision(
+    Step.OVERSTACK,
+    offer_overstack,
+    do_overstack,
+    "{place} is overstacked; eliminate a unit (9.1)",
+    unit="Eliminate {picked}",
+)
+
+
+def stack_fault(board: Board, state: State, hex_: int, units: list[int]) -> str | None:
+    """Why some units may not be set up in a hex together."""
+    models, terrain = [board.prints[unit] for unit in units], board.hexes[hex_].terrain
+    mobile = [model for model in models if model.kind == Kind.MOBILE]
+    if terrain == Terrain.SEA:
+        return "is at sea"
+    if len({state.countries[model.nation].side for model in models}) > 1:
+        return "holds units of both sides"
+    crowded = sum(FULL if model.army else 1 for model in mobile) > FULL or (terrain == Terrain.MARSH and mobile[1:])
+    if crowded or len(models) - len(mobile) > 1 or len({model.nation for model in mobile}) > 1:
+        return "is overstacked (9)"
+    return None

@@ -2,19 +2,20 @@
 
 from typing import Annotated
 
-from tkenv.engine.actions import Choices, Offers
 from tkenv.engine.agenda import Agenda
 from tkenv.engine.dice import Dice
-from tkenv.engine.log import Log
+from tkenv.engine.parts import BaseScratch
 from tkenv.games.munich_war.rules.hex_sets import HexList, HexSet
 from tkenv.games.munich_war.rules.terms import MAX_COUNTERS, MAX_COUNTRIES, MOST_POINTS, NUM_PLACES, POINT
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import Search
+from tkenv.jit.chains import stacks_linked_by
 from tkenv.jit.records import DERIVED, I8, I16, Flag, Keyed, Named, Record, array, record
 
 Place = Annotated[I16, Named("place")]
 Unit = Annotated[I16, Named("counter")]
 Faction = Annotated[I8, Named("faction")]
+stack = stacks_linked_by(top="top", link="below")  # the land units in a hex, from the top down
 
 
 @record
@@ -167,9 +168,7 @@ class Lines(Record):
 
 
 @record
-class Scratch(Record):
-    offers: Offers
-    choices: Choices
+class Scratch(BaseScratch):
     odds: Odds
     spare: Counter
     search: Search
@@ -179,4 +178,3 @@ class Scratch(Record):
     listed: HexList
     came_from: Annotated[list[int], array(I16, NUM_PLACES)]
     path: Annotated[list[int], array(I16, NUM_PLACES)]
-    log: Log

@@ -2,10 +2,9 @@
 
 from tkenv.games.munich_war.fast.supply_lines import finds_line
 from tkenv.games.munich_war.rules.board import Board, distance
-from tkenv.games.munich_war.rules.state import Scratch, State
+from tkenv.games.munich_war.rules.state import Scratch, State, stack
 from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, Kind, Segment
 from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
 
 
 @kernel
@@ -24,10 +23,10 @@ def _has_carrier(board: Board, state: State, nation: int, hex_: int) -> bool:
 @kernel
 def _has_landed(state: State, hex_: int) -> bool:
     """Units that came by sea supply their stack for combat (18.2.1, 18.2.2)."""
-    unit = int(state.cells[hex_].top)
-    while unit != NONE and not state.counters[unit].supplied:
-        unit = int(state.counters[unit].below)
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if state.counters[unit].supplied:
+            return True
+    return False
 
 
 @kernel

@@ -65,3 +65,10 @@ def score(board: Board, state: State) -> float:
     if state.verdict:
         lead = max(lead, DECISIVE_FOR_AXIS) if state.verdict > 0 else min(lead, DECISIVE_FOR_ALLIES)
     return lead - PAR
+
+
+def victory_level(lead: int) -> str:
+    """22.1."""
+    if lead > PAR:
+        return "Axis Decisive Victory" if lead >= DECISIVE_FOR_AXIS else "Axis Major Victory"
+    return "Allied Decisive Victory" if lead <= DECISIVE_FOR_ALLIES else "Allied Marginal Victory"

@@ -11,9 +11,9 @@ from tkenv.games.totaler_krieg.fast.almanac import (
     Clause,
     Question,
 )
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import AXIS, WESTERN, Pile, Status, War
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE

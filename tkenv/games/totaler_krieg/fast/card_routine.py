@@ -177,7 +177,7 @@ def perform_effect(board: Board, almanac: Almanac, state: State, scratch: Scratc
         run_from(almanac, state, line.results[0], faction, country, land)
     elif line.deed == Deed.ROLL:
         drm = _political_drm(state, faction, country if line.influenced else NONE) if line.modified else 0
-        run_from(almanac, state, line.results[max(1, min(6, roll(state.dice) + drm)) - 1], faction, country, land)
+        run_from(almanac, state, line.results[max(1, min(6, roll(state.dice, 6) + drm)) - 1], faction, country, land)
     elif line.deed == Deed.GRANT:
         state.minor_steps += line.minor_steps
         granted = _grant_listed(board, almanac, state, line.items.start, line.items.stop, faction, country)

@@ -6,7 +6,7 @@ Truce, a landing or a box. It finds no costs. A test holds the two to the same a
 
 import numba
 
-from tkenv.engine.actions import FIRST_PLACE, offer_bits
+from tkenv.engine.actions import offer_bits
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.board import (
     AT_EDGE,
@@ -31,7 +31,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.movement import POINT, bars_single_hexes, overruns
 from tkenv.games.totaler_krieg.rules.state import ENEMY_MARKER, ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, MarkerKind, Segment, Weather
+from tkenv.games.totaler_krieg.rules.terms import FIRST_PLACE, NOWHERE, MarkerKind, Segment, Weather
 from tkenv.hexmap.patches import CENTRE, SIZE, Patch, centre, exceeding, north, row_of, rows_in, south, stored
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel

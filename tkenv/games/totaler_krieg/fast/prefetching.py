@@ -1,12 +1,14 @@
 """A game's memory is asked for in stages, while the games before it play. Each stage reads what the last fetched."""
 
-from tkenv.engine.actions import FIRST_PLACE, Choices
+from collections.abc import Sequence
+
+from tkenv.engine.actions import Choices
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.state import Cell, State
-from tkenv.games.totaler_krieg.rules.terms import Step
+from tkenv.games.totaler_krieg.rules.terms import FIRST_PLACE, Step
 from tkenv.hexmap.patches import CENTRE
 from tkenv.jit.bits import members
-from tkenv.jit.kernels import kernel
+from tkenv.jit.kernels import Int64s, kernel
 from tkenv.jit.memory import CACHE_LINE, prefetch
 from tkenv.jit.records import NONE, dtype_of
 
@@ -55,3 +57,13 @@ def prefetch_cells(state: State, action: int) -> None:
         for row in range(-CENTRE, CENTRE):
             prefetch(state.hazards[frame.faction], state.counters[unit].place + row * _COLUMNS)
         break
+
+
+@kernel
+def prefetch_games(
+    states: Sequence[State], legal: Sequence[Choices], which: Int64s, actions: Int64s, index: int
+) -> None:
+    second, third = which[min(index + 2, len(which) - 1)], which[min(index + 3, len(which) - 1)]
+    prefetch_agenda(states[third])
+    prefetch_counters(states[second], legal[second])
+    prefetch_cells(states[which[index + 1]], actions[index + 1])

@@ -4,9 +4,8 @@ A batch of games takes it, and so stays in the kernels. `Game` runs the tasks in
 and also write the news.
 """
 
-from tkenv.engine.actions import FIRST_CARD
 from tkenv.engine.agenda import MAX_DEPTH
-from tkenv.engine.summary import DECISION, PYTHON_STEP
+from tkenv.engine.summary import DECISION, PLAYED, PYTHON_STEP
 from tkenv.games.totaler_krieg.fast.almanac import Almanac
 from tkenv.games.totaler_krieg.fast.card_needs import mark_selectable
 from tkenv.games.totaler_krieg.fast.card_routine import (
@@ -21,11 +20,11 @@ from tkenv.games.totaler_krieg.rules.areas import forget_provocations
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.delay_review import write_delays
 from tkenv.games.totaler_krieg.rules.guards import is_marked, raised_guards
-from tkenv.games.totaler_krieg.rules.machine import run
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.steps import finish
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    FIRST_CARD,
     POOL,
     SOVIET,
     TURN_TRACK,
@@ -43,7 +42,7 @@ from tkenv.games.totaler_krieg.rules.victory import automatic_victory, place_vp_
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
-_PLAYED = -1  # beside the reasons for which `run` stops
+ROUTINE_MENUS = ("review hand", "choose card", "consider war")
 _DEEPEST = MAX_DEPTH // 2  # on a fuller agenda Python plays, which checks that there is room
 
 
@@ -157,7 +156,7 @@ def _choose_card(almanac: Almanac, state: State, scratch: Scratch, faction: int,
     if choices.count == 1 or action != NONE:
         hand.pending, hand.has_pending = (choices.actions[0] if action == NONE else action) - FIRST_CARD, True
     finish(state)
-    return _PLAYED
+    return PLAYED
 
 
 @kernel
@@ -165,7 +164,7 @@ def _consider_war(board: Board, almanac: Almanac, state: State, scratch: Scratch
     """Rule 6.1.1. A declaration is left to Python."""
     if action == Option.DONE:
         finish(state)
-        return _PLAYED
+        return PLAYED
     if action == NONE and _may_declare_any_war(almanac, state, faction) and _has_neutrals(board, state):
         scratch.choices.count = 2
         scratch.choices.actions[0], scratch.choices.actions[1] = Option.DONE, Option.DECLARE_WAR
@@ -174,14 +173,14 @@ def _consider_war(board: Board, almanac: Almanac, state: State, scratch: Scratch
 
 
 @kernel
-def _try_step(board: Board, almanac: Almanac, state: State, scratch: Scratch) -> int:
-    """The step on top is in Python. Returns _PLAYED, DECISION, or PYTHON_STEP if it has changed nothing."""
+def play_routine(board: Board, almanac: Almanac, state: State, scratch: Scratch) -> int:
+    """The step on top is in Python. Returns PLAYED, DECISION, or PYTHON_STEP if it has changed nothing."""
     frame, tasks = state.agenda.frames[state.agenda.depth - 1], almanac.tasks
     step, faction = frame.step, frame.faction
     if not almanac.has_script or state.agenda.depth > _DEEPEST:
         return PYTHON_STEP
     if frame.task == tasks.perform_effect:
-        return _PLAYED if perform_effect(board, almanac, state, scratch, frame) else PYTHON_STEP
+        return PLAYED if perform_effect(board, almanac, state, scratch, frame) else PYTHON_STEP
     if frame.task == tasks.choose_card:
         return _choose_card(almanac, state, scratch, faction, scratch.pending)
     if frame.task == tasks.consider_war:
@@ -189,19 +188,8 @@ def _try_step(board: Board, almanac: Almanac, state: State, scratch: Scratch) ->
     if frame.task == tasks.review_hand:
         mark_selectable(board, almanac, state, scratch, faction)
         frame.step, frame.task = Step.CHOOSE_CARD.value, tasks.choose_card
-        return _PLAYED
+        return PLAYED
     if not _is_routine(board, almanac, state, step, faction):
         return PYTHON_STEP
     _play_step(board, almanac, state, scratch, step, faction)
-    return _PLAYED
-
-
-@kernel
-def run_through_routine(board: Board, almanac: Almanac, state: State, scratch: Scratch, action: int) -> int:
-    """As `run`, but it returns at fewer of the steps that are written in Python."""
-    while True:
-        status, action = run(board, state, scratch, action), NONE
-        if status == PYTHON_STEP:
-            status = _try_step(board, almanac, state, scratch)
-        if status != _PLAYED:
-            return status
+    return PLAYED

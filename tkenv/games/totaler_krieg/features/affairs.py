@@ -1,6 +1,5 @@
 """Features of cards and countries, and of the political cost of a move."""
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.snapshot import is_foe
@@ -8,7 +7,7 @@ from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_pac_hex, is_under_policy
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, Leaning, Status
+from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE, Leaning, Status
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 

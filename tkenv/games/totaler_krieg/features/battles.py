@@ -1,6 +1,6 @@
 """Features of an attack that is being declared or resolved."""
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.features.context import defender_losses, yield_of
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
@@ -17,8 +17,7 @@ from tkenv.games.totaler_krieg.rules.combat import may_convert, retreat_sides
 from tkenv.games.totaler_krieg.rules.geography import is_enemy, weather_at
 from tkenv.games.totaler_krieg.rules.odds import assess
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Option, Role, Step, Weather
+from tkenv.games.totaler_krieg.rules.terms import FIRST_COUNTER, FIRST_PLACE, Hexside, Kind, Option, Role, Step, Weather
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 

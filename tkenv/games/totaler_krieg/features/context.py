@@ -28,7 +28,7 @@ from tkenv.games.totaler_krieg.rules.odds import (
     in_support_range,
     shifted_column,
 )
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NOWHERE,
@@ -184,14 +184,13 @@ def _list_hqs(board: Board, state: State, context: DecisionContext) -> None:
 
 @kernel
 def _count_defenders(board: Board, state: State, scratch: Scratch, context: DecisionContext, hex_: int) -> None:
-    target, unit, foe = context.targets[hex_], state.cells[hex_].first, state.cells[hex_].ground_faction
+    target, foe = context.targets[hex_], state.cells[hex_].ground_faction
     target.steps = 0
     target.anchored = False
-    while unit != NONE:
+    for unit in stack(state, hex_):
         counter = state.counters[unit]
         target.steps += counter.steps
         target.anchored |= counter.kind == Kind.HQ or counter.movement == 0
-        unit = counter.next
     support = NONE
     _list_hqs(board, state, context)
     for index in range(0 if target.anchored else context.their_hqs.count):
@@ -224,8 +223,8 @@ def _count_attackers(board: Board, state: State, target: Target, faction: int, h
         friends &= friends - 1
         near, away = board.rings[hex_].hexes[index], 1 + (index >= RING_ENDS[0]) + (index >= RING_ENDS[1])
         hexside = board.hexes[hex_].sides[min(index, RING_ENDS[0] - 1)].kind
-        adjoins, unit = (away == 1) & (hexside != Hexside.SEA), state.cells[near].first
-        while unit != NONE:
+        adjoins = (away == 1) & (hexside != Hexside.SEA)
+        for unit in stack(state, near):
             counter = state.counters[unit]
             hq = counter.kind == Kind.HQ
             joins = adjoins & (counter.attack > 0) & (not hq)
@@ -235,7 +234,6 @@ def _count_attackers(board: Board, state: State, target: Target, faction: int, h
             target.hexside = min(target.hexside, board.side_shift[hexside] + NO_HEXSIDE * (not joins))
             if joins & (counter.kind == Kind.ARMOR):
                 target.has_armor |= is_blitz_enabled(board, state, faction, near)
-            unit = counter.next
     target.has_hq, target.attack, target.coming = hq_attack > 0, attack + hq_attack, coming
 
 

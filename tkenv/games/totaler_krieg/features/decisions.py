@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from tkenv.engine.actions import FIRST_CARD, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.blunders import is_worth_standing_in
+from tkenv.games.totaler_krieg.fast.supply import forget_lines, is_supplied, trace
 from tkenv.games.totaler_krieg.features.affairs import (
     write_card,
     write_country,
@@ -13,6 +12,7 @@ from tkenv.games.totaler_krieg.features.affairs import (
     write_question,
 )
 from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
+from tkenv.games.totaler_krieg.features.blunders import is_worth_standing_in
 from tkenv.games.totaler_krieg.features.capitals import empty_capitals, write_capitals
 from tkenv.games.totaler_krieg.features.context import DecisionContext, carry, focus
 from tkenv.games.totaler_krieg.features.fronts import (
@@ -41,18 +41,20 @@ from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
 from tkenv.games.totaler_krieg.features.sites import points_open
 from tkenv.games.totaler_krieg.features.snapshot import is_foe, superiority
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.threats import ThreatMap, update_survey
+from tkenv.games.totaler_krieg.features.threats import ThreatMap, update_threats
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
 from tkenv.games.totaler_krieg.rules.losses import role_of
 from tkenv.games.totaler_krieg.rules.pieces import lay, lift
 from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import forget_lines, is_supplied, trace
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
-    FIRST_POLITICAL_DECISION,
+    FIRST_CARD,
+    FIRST_COUNTER,
+    FIRST_COUNTRY,
+    FIRST_PLACE,
     MAX_COUNTERS,
     NOWHERE,
     NUM_HEXES,
@@ -150,11 +152,10 @@ def _write_arrivals(
     if not retreating and origin < POOL:
         lift(board, state, unit)
     focus(board, tables, state, threats, context, frame.faction, origin if origin < POOL else NOWHERE, unit)
-    member = state.cells[origin].first if retreating else NONE
-    while member != NONE:
-        if state.counters[member].role == role_of(state, frame.faction):
-            carry(state, context, member)
-        member = state.counters[member].next
+    if retreating:
+        for member in stack(state, origin):
+            if state.counters[member].role == role_of(state, frame.faction):
+                carry(state, context, member)
     if not retreating:
         carry(state, context, unit)
     nation = state.counters[context.unit].nation
@@ -379,7 +380,7 @@ def write_decision(
     """The state is changed on the way, and put back."""
     frame = state.agenda.frames[state.agenda.depth - 1]
     step = frame.step
-    update_survey(board, tables, state, threats, context.changes, context.flood, frame.faction)
+    update_threats(board, tables, state, threats, context.changes, context.flood, frame.faction)
     marches = step == Step.MOVE or step == Step.ADVANCE or step == Step.PLACE_REPLACEMENT
     if step == Step.DEPLOY and frame.unit != NONE and actions[0] >= FIRST_PLACE:
         marches = state.counters[frame.unit].steps > 0 and actions[len(actions) - 1] < FIRST_PLACE + POOL
@@ -403,7 +404,7 @@ def write_decision(
         _write_picks(board, tables, state, scratch, threats, context, frame, actions, rows)
     for index in range(len(actions) if board.political and step != Step.MOVE else 0):
         rows[index].identity.pick = tables.picks[actions[index]]
-        if step >= FIRST_POLITICAL_DECISION:
+        if frame.task:
             write_question(tables, state, rows[index], frame, actions[index])
-        if step >= FIRST_POLITICAL_DECISION or ships:
+        if frame.task or ships:
             write_plan(tables, state, rows[index], frame.faction)

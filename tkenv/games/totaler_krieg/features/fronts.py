@@ -10,7 +10,7 @@ from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_expeditionary, is_under_policy
 from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.state import State, stack
 from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_COUNTERS, MAX_ZONES, NUM_FACTIONS, NUM_HEXES, WESTERN, War
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
@@ -74,9 +74,9 @@ def theatres_open_to(board: Board, tables: FeatureTables, state: State, unit: in
 
 @kernel
 def is_full(state: State, hex_: int) -> bool:
-    units, unit = 0, state.cells[hex_].first
-    while unit != NONE:
-        units, unit = units + 1, state.counters[unit].next
+    units = 0
+    for _ in stack(state, hex_):
+        units += 1
     return units >= MAX_UNITS and hex_ < NUM_HEXES
 
 

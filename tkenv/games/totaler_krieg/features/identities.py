@@ -7,11 +7,17 @@ within its own deck or map gets the next free one.
 import zlib
 from collections.abc import Iterable
 
-from tkenv.engine.actions import FIRST_CARD, FIRST_COUNTRY, FIRST_PLACE
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, NUM_PLACES
+from tkenv.games.totaler_krieg.rules.steps import STEPS
+from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_CARD,
+    FIRST_COUNTRY,
+    FIRST_PLACE,
+    NUM_FACTIONS,
+    NUM_HEXES,
+    NUM_PLACES,
+)
 from tkenv.jit.columns import IDENTITIES
 
 OPTIONS, BOXES, QUESTIONS = range(1, 65), range(65, 132), range(132, 260)
@@ -43,5 +49,5 @@ def write_identities(tables: FeatureTables, names: Names) -> None:
             tables.current_cards[card] = (number - CARDS.start + CURRENT_CARDS.start) / IDENTITIES
     for action, number in picks.items():
         tables.picks[action] = number / IDENTITIES
-    for task, name in TASK_NAMES.items():
+    for task, name in STEPS.task_names.items():
         tables.questions[task] = _number(name, QUESTIONS) / IDENTITIES if name else 0

@@ -1,6 +1,5 @@
 """Features of building units, combining them and breaking them down."""
 
-from tkenv.engine.actions import FIRST_COUNTER
 from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.features.context import DecisionContext
 from tkenv.games.totaler_krieg.features.fronts import (
@@ -19,8 +18,9 @@ from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.replacements import suits_city
 from tkenv.games.totaler_krieg.rules.stacking import MAX_LIMITED_STEPS, MAX_STEPS, is_overstacked
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_COUNTER,
     MAX_COUNTERS,
     NUM_HEXES,
     POOL,
@@ -63,11 +63,10 @@ def _is_just_combined(state: State, unit: int) -> bool:
 @kernel
 def _has_partner(state: State, unit: int) -> bool:
     """Whether another one-step unit of its nation is stacked with it."""
-    other, found = state.cells[state.counters[unit].place].first, False
-    while other != NONE:
+    found = False
+    for other in stack(state, state.counters[unit].place):
         counter = state.counters[other]
         found |= other != unit and counter.steps == 1 and counter.nation == state.counters[unit].nation
-        other = counter.next
     return found
 
 
@@ -130,9 +129,8 @@ def _would_crowd(board: Board, state: State, whole: int, part: int) -> bool:
         return False
     if counter.kind != Kind.FORTRESS:
         return counter.kind == Kind.HQ and find_kind(state, place, Kind.HQ) != NONE
-    other = state.cells[place].first
-    while other != NONE:
-        steps, other = steps + state.counters[other].steps, state.counters[other].next
+    for other in stack(state, place):
+        steps = steps + state.counters[other].steps
     return steps - 1 + counter.steps > (MAX_LIMITED_STEPS if board.hexes[place].limited_stacking else MAX_STEPS)
 
 

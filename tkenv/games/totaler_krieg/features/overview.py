@@ -1,5 +1,6 @@
 """Features of the whole game."""
 
+from tkenv.games.totaler_krieg.fast.supply import trace
 from tkenv.games.totaler_krieg.features.context import DecisionContext
 from tkenv.games.totaler_krieg.features.places import in_own_zoc
 from tkenv.games.totaler_krieg.features.rows import Army, Overview
@@ -10,7 +11,6 @@ from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import trace
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     FIRST_POLICY,

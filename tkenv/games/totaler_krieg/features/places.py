@@ -32,7 +32,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.odds import shifted_column
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
-from tkenv.games.totaler_krieg.rules.state import ZOCS, Scratch, State
+from tkenv.games.totaler_krieg.rules.state import ZOCS, Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, Hexside, Kind, Status, War, Weather
 from tkenv.jit.bits import count_bits, lowest_bit
 from tkenv.jit.kernels import kernel
@@ -304,11 +304,9 @@ def write_support(
         if state.cells[near].ground_faction == faction:
             friends += index < RING_ENDS[1]
             row.friends_covered += (covered and in_enemy_zoc(state, faction, near)) / 3
-            unit = state.cells[near].first
-            while unit != NONE:
+            for unit in stack(state, near):
                 if fresh and state.counters[unit].kind == Kind.ARMOR:
                     row.armor_nearby += state.counters[unit].attack / (8 if index < RING_ENDS[1] else 16)
-                unit = state.counters[unit].next
         elif covered and fresh and is_foe(state.cells[near].ground_faction, faction):
             study(board, state, scratch, context, near)
             target, weight = context.targets[near], 1.0 if index < RING_ENDS[0] else 0.5

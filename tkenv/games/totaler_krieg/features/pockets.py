@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from tkenv.engine.actions import FIRST_PLACE
+from tkenv.games.totaler_krieg.fast.supply import carries_supply, trace
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller, distance
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import carries_supply, trace
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Option
+from tkenv.games.totaler_krieg.rules.terms import FIRST_PLACE, NUM_HEXES, Option
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE

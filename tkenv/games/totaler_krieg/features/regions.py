@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.regions import Picture, Shelf, Watch, begin_picture, is_due
+from tkenv.games.totaler_krieg.fast.supply import begin_supply_cache, end_supply_cache, is_supplied
 from tkenv.games.totaler_krieg.features.goals import awaits_occupation, needs_garrison, worth_of
 from tkenv.games.totaler_krieg.features.tables import MAX_TOWNS, FeatureTables
 from tkenv.games.totaler_krieg.features.theatre_distances import QUEUE, Flood
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, is_under_policy
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import begin_supply_cache, end_supply_cache, is_supplied
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     MAX_COUNTERS,
@@ -193,19 +193,17 @@ def _measure_arrivals(board: Board, tables: FeatureTables, state: State, totals:
 def _add_stack(board: Board, state: State, totals: RegionTotals, hex_: int) -> None:
     """What threatens the stack in a hex."""
     faction, steps, defence, attack, exits, exposed = state.cells[hex_].ground_faction, 0, 0, 0, 0, 0
-    unit, theirs = state.cells[hex_].first, totals.arrivals[int(faction == AXIS)].at
-    while unit != NONE:
+    theirs = totals.arrivals[int(faction == AXIS)].at
+    for unit in stack(state, hex_):
         steps, defence = steps + state.counters[unit].steps, defence + state.counters[unit].defence
-        unit = state.counters[unit].next
     for side in board.hexes[hex_].sides:
         if side.kind != Hexside.SEA and state.areas[side.area].status != Status.NEUTRAL:
             holder = state.cells[side.to].ground_faction
             exits += holder == faction or (holder == NONE and not in_enemy_zoc(state, faction, side.to))
             exposed += theirs[side.to] <= TURN
-            unit = state.cells[side.to].first if _holds_foe(state, faction, side.to) else NONE
-            while unit != NONE:
-                attack += state.counters[unit].attack
-                unit = state.counters[unit].next
+            if _holds_foe(state, faction, side.to):
+                for unit in stack(state, side.to):
+                    attack += state.counters[unit].attack
     totals.odds[hex_] = min(attack / (max(defence, 1) * (1 + board.hexes[hex_].shift / 2)), 6.0) / 3
     _add(totals, hex_, faction, Sum.OUTFLANKED, steps * (exposed / 6) ** 2 / 3)
     if attack > 0:

@@ -1,5 +1,6 @@
 """Features of convoys, patrols and landings."""
 
+from tkenv.games.totaler_krieg.fast.supply import forget_lines, is_supplied
 from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
 from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
@@ -11,7 +12,6 @@ from tkenv.games.totaler_krieg.rules.geography import controller, hexside_betwee
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.pieces import lay, lift
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import forget_lines, is_supplied
 from tkenv.games.totaler_krieg.rules.terms import (
     CONVOYS,
     MAX_ZONES,

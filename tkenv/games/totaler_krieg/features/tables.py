@@ -3,12 +3,12 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from tkenv.engine.actions import NUM_ACTIONS
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, Crossings, Field
 from tkenv.games.totaler_krieg.rules.geography import is_neutral
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
+    ACTIONS,
     MAX_AREAS,
     MAX_CARDS,
     MAX_TURNS,
@@ -139,7 +139,7 @@ class FeatureTables(Record):
     turns_a_year: I8
     seasons: Annotated[list[int], array(I8, MAX_TURNS)]  # of each turn: how many Seasonal Turns its year has had
     # Identities: of what each action picks, of each card while it is current, and of each political question
-    picks: Annotated[list[float], array(F32, NUM_ACTIONS)]
+    picks: Annotated[list[float], array(F32, ACTIONS.size)]
     current_cards: Annotated[list[float], array(F32, MAX_CARDS)]
     questions: Annotated[list[float], array(F32, MAX_TASKS)]
 

@@ -173,7 +173,7 @@ def _measure_distances(board: Board, state: State, threats: ThreatMap, flood: Fl
 
 
 @kernel
-def update_survey(
+def update_threats(
     board: Board, tables: FeatureTables, state: State, threats: ThreatMap, changes: Changes, flood: Flood, faction: int
 ) -> None:
     """Leaves in `changes` the counters that have changed. Outside a campaign it looks only if an enemy has."""

@@ -138,7 +138,7 @@ def _write_print(printed: Print, model: CounterSpec, names: Names) -> None:
     printed.sites[: len(sites)], printed.bordering[: len(borders)] = sites, borders
     printed.enters_boxes = sum(1 << index for index, box in enumerate(names.boxes) if box in model.enters)
     printed.enters_country = next((names.area(place) for place in model.enters if place in names.areas), NONE)
-    printed.exile_of = names.area(model.exile_of) if model.exile_of in names.areas else NONE
+    printed.exile_of = names.areas.find(model.exile_of or "")
 
 
 def _set_up(board: Board, state: State, index: int, unit: UnitSpec, model: CounterSpec, names: Names) -> None:

@@ -1,4 +1,4 @@
-"""The schema of option cards and political tables: a small vocabulary of requirements and effects (docs/cards.md)."""
+"""The schema of option cards and political tables: their requirements and effects (docs/scenarios.md)."""
 
 from typing import Annotated, Literal, Self
 

@@ -106,8 +106,8 @@ def _with_strangers(own: list[str], others: list[str]) -> Vocabulary:
 FORMAT = Format(
     ScenarioSpec,
     frozenset({"first_turn", "countries"}),
+    "campaign-1939",
     _shipped,
     _vocabularies,
     bulky=(("map",), ("campaign", "cards"), ("campaign", "forces")),
-    example="campaign-1939",
 )

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.alignment import aligned
 from tkenv.games.totaler_krieg.politics.deployment import is_vichy, mobilization_roll, set_up_country
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
 from tkenv.games.totaler_krieg.politics.postures import end_policy, posture_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -37,7 +38,7 @@ ACTIVATED = news("activation", "{country} joins {faction} (13.7).")
 PARTNERSHIP = news("partnership", "{country} becomes the Partnership Country of {faction} (13.8.5).")
 
 
-@procedure
+@STEPS.task
 def activate(europe: Europe, args: TaskArgs) -> None:
     """Activate the neutral `args.country` for `args.faction`, and set it up."""
     country, area = args.country, europe.areas[args.country]
@@ -61,7 +62,7 @@ def activate(europe: Europe, args: TaskArgs) -> None:
     europe.then(set_up_country(args.faction, country=country))
 
 
-@procedure
+@STEPS.task
 def activate_as_allied(europe: Europe, args: TaskArgs) -> None:
     """The same for whichever Allied faction rule 13.5 gives. With END_POLICY, its Policy ends."""
     if europe.is_neutral(args.country):
@@ -86,7 +87,7 @@ def _settle_vichy_navy(europe: Europe, faction: int) -> None:
         europe.counters[unit].seized = False
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def partnership(europe: Europe, args: TaskArgs) -> Menu:
     """Select the faction's Partnership Country, if any is eligible."""
     menu = Menu("Choose your Partnership Country (13.8.5).")

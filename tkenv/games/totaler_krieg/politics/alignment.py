@@ -3,9 +3,10 @@
 from functools import partial
 
 from tkenv.engine.agenda import top
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     REPUBLICAN,
@@ -48,7 +49,7 @@ def aligned(europe: Europe, then: Call) -> Call:
     return _align(AXIS, country=then.args.country)
 
 
-@procedure
+@STEPS.task
 def _align(europe: Europe, args: TaskArgs) -> None:
     factions = alignments(europe, args.country)
     if len(factions) == 1:
@@ -66,7 +67,7 @@ def _hand_next_step_to(europe: Europe, faction: int) -> None:
     top(europe.state.agenda).faction = faction
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _choose_alignment(europe: Europe, args: TaskArgs) -> Menu:
     name = europe.name(args.country)
     menu = Menu(f"Choose the Allied faction that {name} aligns with (13.5).")

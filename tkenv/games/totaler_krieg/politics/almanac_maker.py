@@ -26,7 +26,7 @@ from tkenv.games.totaler_krieg.politics.ostland import OSTLAND_CARD, REGIONS
 from tkenv.games.totaler_krieg.politics.reinforcements import PLACES
 from tkenv.games.totaler_krieg.politics.requirements import WARS, is_offensive, year_of
 from tkenv.games.totaler_krieg.politics.rolls import ABOUT_NO_COUNTRY, LEND_LEASE
-from tkenv.games.totaler_krieg.politics.tasks import NUMBERS
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_CARDS, MAX_TURNS, SOVIET, Token
 from tkenv.jit.records import NONE, fields_of
 
@@ -48,9 +48,9 @@ def _write_regions(europe: Europe, regions: Regions, names: Iterable[str]) -> No
 
 
 def _write_names(europe: Europe, almanac: Almanac) -> None:
-    decks, find, markers = script.script_of(europe).decks, europe.find, list[int]()
+    decks, find, markers = europe.script.decks, europe.find, list[int]()
     for name in fields_of(TaskNumbers):
-        setattr(almanac.tasks, name, NUMBERS[name.replace("_", " ")])
+        setattr(almanac.tasks, name, STEPS.task_numbers[name.replace("_", " ")])
     almanac.wartime_mobilization = decks[SOVIET].get(WARTIME_MOBILIZATION, NONE)
     almanac.case_yellow = decks[AXIS].get(CASE_YELLOW_CARD, NONE)
     almanac.ostland_accord = decks[AXIS].get(OSTLAND_CARD, NONE)
@@ -71,7 +71,7 @@ class _ScriptWriter:
     """The lists hold the fields of their records as tuples, until it is known that they fit."""
 
     def __init__(self, europe: Europe) -> None:
-        self._europe, self._script, self._clauses = europe, script.script_of(europe), ClauseWriter(europe)
+        self._europe, self._script, self._clauses = europe, europe.script, ClauseWriter(europe)
         self._steps, self._entrants, self._removals = list[Any](), list[Any](), list[Any]()
         self._by_kind: list[int] = []
         self._kinds = {kind: _extend(self._by_kind, units) for kind, units in self._script.kinds.items()}
@@ -140,10 +140,7 @@ class _ScriptWriter:
 
 
 def almanac_of(europe: Europe) -> Almanac:
-    gazetteer = europe.gazetteer
-    if gazetteer.almanac is None:
-        almanac = Almanac()
-        _write_names(europe, almanac)
-        _ScriptWriter(europe).write(almanac)
-        gazetteer.almanac = almanac
-    return gazetteer.almanac
+    almanac = Almanac()
+    _write_names(europe, almanac)
+    _ScriptWriter(europe).write(almanac)
+    return almanac

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.casualties import eliminate
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.internment import intern_counters
@@ -11,7 +12,7 @@ from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.pacific import pacific_limited_war, pacific_total_war
 from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -131,12 +132,12 @@ def _materiel_shortages(europe: Europe, unit: int) -> None:
     europe.then(roll_on(europe, "materiel shortages", AXIS), _shortages_set_in(AXIS, unit=unit))
 
 
-@procedure
+@STEPS.task
 def _shortages_set_in(europe: Europe, args: TaskArgs) -> None:
     _to_strategic_warfare(europe, args.unit)
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _direct_lend_lease(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Conditional Events Box that receives the Lend-Lease marker (14.17).")
     if europe.board.plays[WESTERN]:
@@ -161,7 +162,7 @@ def _reich_annex(europe: Europe, unit: int) -> None:
         _move(europe, unit, REMOVED)
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def _choose_annexation(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a country to make part of Germany. Its counters leave the game (14.30).")
     for country in _annexable(europe):
@@ -196,7 +197,7 @@ _ARRIVALS: dict[int, Callable[[Europe, int], None]] = {
 }
 
 
-@procedure
+@STEPS.task
 def marker_arrives(europe: Europe, args: TaskArgs) -> None:
     """The marker `args.unit` takes effect, whether it comes from the Turn Track or straight from a card."""
     if europe.counters[args.unit].place != REMOVED:

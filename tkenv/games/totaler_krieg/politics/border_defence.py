@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.casualties import describe
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.border import (
     Border,
     Garrisons,
@@ -18,6 +17,7 @@ from tkenv.games.totaler_krieg.rules.border import (
     may_break_down_for,
 )
 from tkenv.games.totaler_krieg.rules.organization import start_breakdown
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NOWHERE,
@@ -119,7 +119,7 @@ def check_border_defence(europe: Europe, faction: int) -> Call | None:
     return _choose_border(faction) if bound and Inspection(europe).is_short else None
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _choose_border(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the next Region whose Border Defense the Axis will complete (16.5.4).")
     for region in Inspection(europe).regions_to_fill():
@@ -129,28 +129,28 @@ def _choose_border(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def _man_border(europe: Europe, args: TaskArgs) -> None:
     if Inspection(europe).sources(args.land):
         europe.then(_pick_border_guard(AXIS, land=args.land), _man_border(AXIS, land=args.land))
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def _pick_border_guard(europe: Europe, args: TaskArgs) -> Menu:
     """After a breakdown, the unit must come from that hex, `args.place`."""
     menu = Menu(f"Choose a Russian unit to redeploy to {europe.name(args.land)}, whole or in part (16.5.4).")
     units, post = Inspection(europe).sources(args.land, args.place), partial(_post_border_guard, AXIS, land=args.land)
-    menu.each(FIRST_COUNTER, units, lambda unit: (f"Draw on {describe(europe, unit)}", post(unit=unit)))
+    menu.each("unit", units, lambda unit: (f"Draw on {describe(europe, unit)}", post(unit=unit)))
     return menu
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def _post_border_guard(europe: Europe, args: TaskArgs) -> Menu:
     garrisons, name, counter = Inspection(europe), europe.names.counters[args.unit], europe.counters[args.unit]
     menu = Menu(f"Redeploy {name} to {europe.name(args.land)} (16.5.4).")
     where, send = europe.names.describe_place, partial(europe.send, args.unit, face=counter.face)
     hexes = garrisons.destinations(args.unit, args.land)
-    menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Redeploy {name} to {where(hex_)}", partial(send, hex_)))
+    menu.each("hex", hexes, lambda hex_: (f"Redeploy {name} to {where(hex_)}", partial(send, hex_)))
     if garrisons.may_break_down(args.unit, args.land):
         split, again = partial(start_breakdown, europe.state, args.unit), _pick_border_guard
         menu.option(

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from tkenv.engine.actions import FIRST_CARD
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.effects import run_from
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.requirements import is_offensive, selectable, year_of
-from tkenv.games.totaler_krieg.politics.script import Sections, script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, compiled, decision, procedure
+from tkenv.games.totaler_krieg.politics.script import Sections
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import Pile, Step
 from tkenv.jit.records import NONE
 
@@ -27,17 +27,17 @@ def current_card(europe: Europe, faction: int) -> str | None:
 
 def _sections(europe: Europe, faction: int) -> Sections:
     card = europe.displays.hands[faction].current
-    return _BLANK if card == NONE else script_of(europe).cards[card]
+    return _BLANK if card == NONE else europe.script.cards[card]
 
 
-@procedure
+@STEPS.task
 def play_card(europe: Europe, args: TaskArgs) -> None:
     """The Option Card Segment (1.1.1). Reinforcements come last (1.1.2.2)."""
     _discard(europe, args.faction)
     _reveal(europe, args.faction)
     sections = _sections(europe, args.faction)
     europe.then(
-        compiled(Step.REPATRIATE, args.faction),
+        STEPS.call(Step.REPATRIATE, args.faction),
         *run_from(sections.option_card, args),
         review_hand(args.faction),
         *run_from(sections.reinforcements, args),
@@ -66,11 +66,11 @@ def _reveal(europe: Europe, faction: int) -> None:
     europe.tell(REVEALED, faction=faction, card=card)
 
 
-@procedure
+@STEPS.task
 def review_hand(europe: Europe, args: TaskArgs) -> None:
     """Mark the cards that the faction may select, and ask for one (1.1.3)."""
     legal, cards = set(selectable(europe, args.faction)), europe.displays.cards
-    for card in script_of(europe).decks[args.faction].values():
+    for card in europe.script.decks[args.faction].values():
         cards[card].eligible = card in legal
     if legal:
         europe.then(choose_card(args.faction))
@@ -78,14 +78,14 @@ def review_hand(europe: Europe, args: TaskArgs) -> None:
         europe.tell(NOTHING_SELECTABLE, faction=args.faction)
 
 
-@decision(Step.CHOOSE_CARD)
+@STEPS.menu(Step.CHOOSE_CARD)
 def choose_card(europe: Europe, args: TaskArgs) -> Menu:
     season = europe.state.turn + europe.turns_to_season(1)
     when = f"in {europe.names.turns[season]}" if season < len(europe.names.turns) else "next season"
     menu = Menu(f"Select your Pending Card, to be revealed {when} (1.1.3).")
     cards, name = europe.displays.cards, europe.names.describe_card
-    eligible = [card for card in script_of(europe).decks[args.faction].values() if cards[card].eligible]
-    menu.each(FIRST_CARD, eligible, lambda card: (f"Select {name(card)}", partial(_select, europe, args.faction, card)))
+    eligible = [card for card in europe.script.decks[args.faction].values() if cards[card].eligible]
+    menu.each("card", eligible, lambda card: (f"Select {name(card)}", partial(_select, europe, args.faction, card)))
     return menu
 
 
@@ -94,7 +94,7 @@ def _select(europe: Europe, faction: int, card: int) -> None:
     hand.pending, hand.has_pending = card, True
 
 
-@procedure
+@STEPS.task
 def political_events(europe: Europe, args: TaskArgs) -> None:
     """Rule 2.1. A Blitz card yields its markers in every turn of its season (2.2.4)."""
     hand = europe.displays.hands[args.faction]
@@ -103,7 +103,7 @@ def political_events(europe: Europe, args: TaskArgs) -> None:
         europe.then(*run_from(_sections(europe, args.faction).political_events, args))
 
 
-@procedure
+@STEPS.task
 def card_conditional_events(europe: Europe, args: TaskArgs) -> None:
     """Step 2 of 6.2."""
     europe.then(*run_from(_sections(europe, args.faction).conditional_events, args))

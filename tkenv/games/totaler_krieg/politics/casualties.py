@@ -3,10 +3,11 @@
 A step is named by a counter: a ground unit for its own next step, or the unit in a multi-national unit's Holding Box.
 """
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, HOLDING_BOX, POOL, REMOVED, Cause, Kind, Step
 from tkenv.jit.records import NONE
 
@@ -79,7 +80,7 @@ def _leave_held_unit(europe: Europe, unit: int) -> None:
     europe.send(held, place, Cause.BREAKDOWN)
 
 
-@procedure
+@STEPS.task
 def take_step(europe: Europe, args: TaskArgs) -> None:
     """`args.unit` loses one step."""
     counter, whole = europe.counters[args.unit], carrier(europe, args.unit)
@@ -97,7 +98,7 @@ def take_step(europe: Europe, args: TaskArgs) -> None:
         lose_step(europe.board, europe.state, europe.scratch, args.unit, bool(args.amount & ARMOR_STEP))
 
 
-@procedure
+@STEPS.task
 def break_up(europe: Europe, args: TaskArgs) -> None:
     """An Emergency Breakdown of `args.unit`, all the way to one-step units (2.3.4).
 
@@ -116,7 +117,7 @@ def break_up(europe: Europe, args: TaskArgs) -> None:
         europe.then(take_step(args.faction, unit=args.unit, amount=OWN_STEP), again)
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def lose_steps(europe: Europe, args: TaskArgs) -> Menu:
     """The faction gives up `args.amount` steps of the nationality `args.country`, or of any."""
     steps = steps_on_map(europe, args.faction, args.country) if args.amount > 0 else []
@@ -125,7 +126,7 @@ def lose_steps(europe: Europe, args: TaskArgs) -> Menu:
     return offer_steps(europe, menu, steps, lose_steps(args.faction, country=args.country, amount=args.amount - 1))
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def lose_armor_or_infantry(europe: Europe, args: TaskArgs) -> Menu:
     """One armor step or two infantry steps of the nationality `args.country` (15.7, 15.22, 15.24)."""
     menu = Menu(f"{europe.name(args.country)} must eliminate one armor step or two infantry steps (2.1).")
@@ -139,7 +140,7 @@ def lose_armor_or_infantry(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def lose_infantry_step(europe: Europe, args: TaskArgs) -> Menu:
     steps = [unit for unit in steps_on_map(europe, args.faction, args.country) if not is_armor_step(europe, unit)]
     return offer_steps(europe, Menu(f"{europe.name(args.country)} must eliminate a second infantry step (2.1)."), steps)

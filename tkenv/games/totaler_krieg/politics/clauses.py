@@ -7,7 +7,6 @@ from tkenv.games.totaler_krieg.fast.almanac import FAILS, FRANCE, HOLDS, VICHY, 
 from tkenv.games.totaler_krieg.pack.card_spec import HeldSpec, RequirementSpec
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.requirements import BOXES, POSTURES, WARS
-from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, FIRST_POLICY, Posture
 from tkenv.jit.records import NONE
 
@@ -21,7 +20,7 @@ def country_named(europe: Europe, name: str) -> int:
 
 def cards_numbered(europe: Europe, number: str) -> list[int]:
     """Each faction's card with this number, or NONE."""
-    return [deck.get(number, NONE) for deck in script_of(europe).decks]
+    return [deck.get(number, NONE) for deck in europe.script.decks]
 
 
 def _bits(numbers: Iterable[int]) -> int:
@@ -77,7 +76,7 @@ class ClauseWriter:
         return partial(_at_least, len(conditions), conditions)
 
     def _of_displays(self, need: RequirementSpec) -> Iterator[Condition]:
-        asks, turns, year = self._asks, script_of(self._europe).turns, self._europe.pack.charts.turns
+        asks, turns, year = self._asks, self._europe.script.turns, self._europe.pack.charts.turns
         if need.since is not None:
             yield asks(Question.SINCE, value=turns[need.since])
         if need.before is not None:
@@ -102,7 +101,7 @@ class ClauseWriter:
                 yield asks(Question.VP_BOX, axis_tide, lowest)
 
     def _of_map(self, need: RequirementSpec) -> Iterator[Condition]:
-        asks, europe, hexes = self._asks, self._europe, script_of(self._europe).hexes
+        asks, europe, hexes = self._asks, self._europe, self._europe.script.hexes
         for name, standings in need.status.items():
             yield asks(Question.STANDING, country_named(europe, name), _bits(map(STANDINGS.index, standings)))
         if need.selected:
@@ -115,6 +114,6 @@ class ClauseWriter:
             yield self._supplied_in(need.supplied_in)
 
     def _supplied_in(self, held: HeldSpec) -> Condition:
-        nation, known = country_named(self._europe, held.nation), script_of(self._europe).hexes
+        nation, known = country_named(self._europe, held.nation), self._europe.script.hexes
         hexes = sorted({known[name] for name in held.hexes if name in known})
         return partial(_at_least, held.needed, [self._asks(Question.SUPPLIED, nation, hex_) for hex_ in hexes])

@@ -5,6 +5,7 @@ A check that finds something returns the step to take. It is run only when its g
 
 from collections.abc import Callable
 
+from tkenv.engine.tasks import Call, TaskArgs
 from tkenv.games.totaler_krieg.politics.almanac_maker import almanac_of
 from tkenv.games.totaler_krieg.politics.border_defence import check_border_defence
 from tkenv.games.totaler_krieg.politics.cards import card_conditional_events
@@ -22,8 +23,8 @@ from tkenv.games.totaler_krieg.politics.lend_lease import check_lend_lease, chec
 from tkenv.games.totaler_krieg.politics.liberation import check_liberation, check_reactivation
 from tkenv.games.totaler_krieg.politics.occupation import check_occupation
 from tkenv.games.totaler_krieg.politics.ostland import check_russia_reunites, check_russia_rises
-from tkenv.games.totaler_krieg.politics.tasks import Call, TaskArgs, procedure
 from tkenv.games.totaler_krieg.rules import guards
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN
 
 Check = Callable[[Europe, int], Call | None]
@@ -60,7 +61,7 @@ PERMANENT: dict[int, tuple[tuple[int, Check], ...]] = {  # each with its guard
 REPEATED = (check_conquest, check_liberation, check_internment)  # these find one case at a time
 
 
-@procedure
+@STEPS.task
 def conditional_events(europe: Europe, args: TaskArgs) -> None:
     """The permanent events in order, from number `args.amount` on, and then those of the Current Card."""
     raised = guards.raised_guards(europe.board, almanac_of(europe), europe.state, args.faction)

@@ -1,14 +1,15 @@
 """Allied Minor Country Conquest (16.1.1) and Case Yellow (16.2.1)."""
 
 from tkenv.engine.log import note
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import fight_on, sign_armistice
 from tkenv.games.totaler_krieg.politics.influence import influence, open_to_influence
 from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit, units_of
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import may_fall, overrun_country
 from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, CONQUERED_BOX, NOWHERE, Cause, Option, Status, Step
 from tkenv.jit.records import NONE
 
@@ -20,7 +21,7 @@ def check_conquest(europe: Europe, faction: int) -> Call | None:
     return None if country == NONE else conquer(faction, country=country)
 
 
-@procedure
+@STEPS.task
 def conquer(europe: Europe, args: TaskArgs) -> None:
     """`args.amount` is whether it is through Case Yellow."""
     area = europe.areas[args.country]
@@ -34,7 +35,7 @@ def conquer(europe: Europe, args: TaskArgs) -> None:
     europe.then(*partings(europe, args.country), _lay_down_arms(AXIS, country=args.country, amount=args.amount))
 
 
-@procedure
+@STEPS.task
 def _lay_down_arms(europe: Europe, args: TaskArgs) -> None:
     powers = europe.board.powers
     if args.country != powers.france:
@@ -53,7 +54,7 @@ def _is_beaten(europe: Europe, country: int) -> bool:
     return len(held) >= CASE_YELLOW_CITIES or europe.board.countries[country].capital in held
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def case_yellow(europe: Europe, args: TaskArgs) -> Menu:
     """Naming a country that does not qualify saves the event, and is offered as "done"."""
     menu = Menu("Choose the Allied Minor Country that Case Yellow conquers (16.2.1).")
@@ -79,7 +80,7 @@ def offer_influence(europe: Europe, countries: list[int], rule: str) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def _sway_from_capital(europe: Europe, args: TaskArgs) -> Menu:
     """The last step of Case Yellow."""
     powers, lands = europe.board.powers, europe.lands(args.country) or europe.parts(args.country)

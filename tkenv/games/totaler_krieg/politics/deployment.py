@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.board import Print
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
 from tkenv.games.totaler_krieg.rules.listings import list_vacant
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     CONVOYS,
@@ -138,7 +138,7 @@ def _free_hexes(europe: Europe, country: int, unit: int) -> list[int]:
     return europe.listed(list_vacant, europe.state, europe.areas[country].faction, hexes)
 
 
-@procedure
+@STEPS.task
 def set_up_country(europe: Europe, args: TaskArgs) -> None:
     """Steps 1 to 5 of rule 13.7.1, and the exceptions of 13.7.2."""
     prints = europe.board.prints
@@ -154,7 +154,7 @@ def set_up_country(europe: Europe, args: TaskArgs) -> None:
     europe.then(_set_up_the_rest(args.faction, country=args.country))
 
 
-@procedure
+@STEPS.task
 def _set_up_the_rest(europe: Europe, args: TaskArgs) -> None:
     """Place counters until one leaves its owner a choice."""
     prints = europe.board.prints
@@ -173,12 +173,12 @@ def _set_up_the_rest(europe: Europe, args: TaskArgs) -> None:
         europe.send(unit, places[0] if places else POOL, Cause.MOBILIZATION)
 
 
-@decision(Step.DEPLOY)
+@STEPS.menu(Step.DEPLOY)
 def _set_up_unit(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"{europe.name(args.country)} mobilizes. Choose a hex for {europe.names.counters[args.unit]} (13.7).")
     name, send = europe.names.describe_place, partial(europe.send, args.unit, cause=Cause.MOBILIZATION)
     hexes = _free_hexes(europe, args.country, args.unit)
-    menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Set up in {name(hex_)}", partial(send, hex_)))
+    menu.each("hex", hexes, lambda hex_: (f"Set up in {name(hex_)}", partial(send, hex_)))
     return menu
 
 
@@ -186,7 +186,7 @@ def _convoy_boxes(europe: Europe) -> list[int]:
     return [CONVOYS + index for index, zone in enumerate(europe.names.zones) if zone in ITALIAN_WATERS]
 
 
-@decision(Step.DEPLOY)
+@STEPS.menu(Step.DEPLOY)
 def _set_up_convoy(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a Convoys Box for the Italian Convoy marker (13.7.2).")
     for box in _convoy_boxes(europe):
@@ -195,7 +195,7 @@ def _set_up_convoy(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _set_up_convoy_mode(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose what the Italian Convoy marker carries (13.7.2).")
     place = partial(europe.send, args.unit, args.place, Cause.MOBILIZATION)
@@ -213,7 +213,7 @@ def _understrength(europe: Europe, country: int) -> list[int]:
     ]
 
 
-@procedure
+@STEPS.task
 def mobilization_roll(europe: Europe, args: TaskArgs) -> None:
     if _understrength(europe, args.country):
         die = europe.roll()
@@ -221,7 +221,7 @@ def mobilization_roll(europe: Europe, args: TaskArgs) -> None:
         europe.then(_use_mobilization(args.faction, country=args.country, amount=die))
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def _use_mobilization(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"{europe.name(args.country)} may flip {args.amount} more of its units to two steps (13.7.1).")
     menu.option(Option.DONE, "Flip no more units")
@@ -232,5 +232,5 @@ def _use_mobilization(europe: Europe, args: TaskArgs) -> Menu:
         label = f"Flip {europe.names.counters[unit]} in {europe.names.describe_place(hex_)}"
         return label, partial(europe.send, unit, hex_, Cause.MOBILIZATION, 1), *more
 
-    menu.each(FIRST_COUNTER, _understrength(europe, args.country), flip)
+    menu.each("unit", _understrength(europe, args.country), flip)
     return menu

@@ -1,9 +1,9 @@
 """The steps that conquest, liberation and the like have in common: what becomes of a country's counters (16)."""
 
+from tkenv.engine.tasks import Call
 from tkenv.games.totaler_krieg.politics.casualties import break_up, retire
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.lands import cede_land
-from tkenv.games.totaler_krieg.politics.tasks import Call
 from tkenv.games.totaler_krieg.rules.areas import cede
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tkenv.engine.actions import FIRST_COUNTRY
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, EffectSpec, faces
 from tkenv.games.totaler_krieg.politics.card_text import Wording, sentence
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -11,14 +11,15 @@ from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
 from tkenv.games.totaler_krieg.politics.reinforcements import enter
 from tkenv.games.totaler_krieg.politics.requirements import BOXES, POSTURES, WARS, holds, named_country, posture_in
 from tkenv.games.totaler_krieg.politics.rolls import modified, political_drm, roll_for, roll_on
-from tkenv.games.totaler_krieg.politics.script import Line, script_of
+from tkenv.games.totaler_krieg.politics.script import Line
 from tkenv.games.totaler_krieg.politics.seasons import grant_listed
-from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call, Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.politics.war import start_war
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
     FACTION_NAMES,
     FIRST_POLICY,
+    NOWHERE,
     NUM_HEXES,
     STRATEGIC_WARFARE,
     TURN_TRACK,
@@ -46,17 +47,17 @@ def run_from(line: int, args: TaskArgs) -> tuple[Call, ...]:
     return () if line == NONE else (perform_effect(args.faction, country=args.country, land=args.land, amount=line),)
 
 
-@procedure
+@STEPS.task
 def roll_table(europe: Europe, args: TaskArgs) -> None:
     """Here `args.amount` is the table, or NONE for one that the pack lacks."""
     if args.amount != NONE:
         result = roll_for(europe, args.amount, args.faction, args.country)
-        europe.then(*run_from(script_of(europe).tables[args.amount][result - 1], args))
+        europe.then(*run_from(europe.script.tables[args.amount][result - 1], args))
 
 
-@procedure
+@STEPS.task
 def perform_effect(europe: Europe, args: TaskArgs) -> None:
-    line = script_of(europe).lines[args.amount]
+    line = europe.script.lines[args.amount]
     effect = line.effect
     europe.then(*run_from(line.following, args))
     if not holds(europe, effect.when, args.faction, args.country):
@@ -71,7 +72,7 @@ def perform_effect(europe: Europe, args: TaskArgs) -> None:
         ask = select_friend if effect.select == "friend" else select_target
         europe.then(ask(faction, land=land, amount=args.amount))
     else:
-        _act(europe, TaskArgs(faction, country, land, amount=args.amount))
+        _act(europe, TaskArgs(faction, country, land, NONE, NOWHERE, args.amount))
 
 
 def _heading(europe: Europe, line: Line) -> str:
@@ -79,39 +80,39 @@ def _heading(europe: Europe, line: Line) -> str:
 
 
 def _selection(europe: Europe, args: TaskArgs) -> Menu:
-    line = script_of(europe).lines[args.amount]
+    line = europe.script.lines[args.amount]
     then = Wording(europe.names, args.faction).action(line.effect)
     menu = Menu(f"{_heading(europe, line)}Select a neutral country (13.2), and then {then}.")
     among, act = line.effect.among, partial(act_on_selection, args.faction, land=args.land, amount=args.amount)
     countries = [country for country in europe.neutrals() if not among or europe.name(country) in among]
-    menu.each(FIRST_COUNTRY, countries, lambda country: (f"Select {europe.name(country)}", act(country=country)))
+    menu.each("country", countries, lambda country: (f"Select {europe.name(country)}", act(country=country)))
     return menu
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def select_friend(europe: Europe, args: TaskArgs) -> Menu:
     return _selection(europe, args)
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def select_target(europe: Europe, args: TaskArgs) -> Menu:
     return _selection(europe, args)
 
 
-@procedure
+@STEPS.task
 def act_on_selection(europe: Europe, args: TaskArgs) -> None:
     europe.tell(SELECTS, faction=args.faction, country=args.country)
     _act(europe, args)
 
 
 def _act(europe: Europe, args: TaskArgs) -> None:
-    line = script_of(europe).lines[args.amount]
+    line = europe.script.lines[args.amount]
     effect = line.effect
     if effect.die_at_most and not _within_ceded_lands(europe, args.faction):
         return
     if effect.replacements or effect.minor_replacements:
         if grant_listed(europe, args, effect.replacements, effect.minor_replacements):
-            europe.then(compiled(Step.TAKE_REPLACEMENT, args.faction))
+            europe.then(STEPS.call(Step.TAKE_REPLACEMENT, args.faction))
     elif effect.event:
         _befall(europe, args, line, effect.event)
     elif effect.roll:
@@ -161,12 +162,12 @@ def _befall(europe: Europe, args: TaskArgs, line: Line, event: str) -> None:
     elif event == "ostland accord" and europe.displays.war == War.TOTAL_WAR:
         return  # whatever the card says, no Major Country capitulates then (the Designers Notes)
     if amount != NONE and (args.country != NONE or event not in EVENTS_IN_A_COUNTRY):
-        europe.then(TASKS[event](args.faction, country=args.country, land=args.land, amount=amount))
+        europe.then(STEPS.tasks[event](args.faction, country=args.country, land=args.land, amount=amount))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def choose_alternative(europe: Europe, args: TaskArgs) -> Menu:
-    lines, wording = script_of(europe).lines, Wording(europe.names, args.faction)
+    lines, wording = europe.script.lines, Wording(europe.names, args.faction)
     about = f" for {europe.name(args.country)}" if args.country > 0 else ""
     menu = Menu(f"{_heading(europe, lines[args.amount])}Choose one course{about} (1.1.2).")
     for index, number in enumerate(lines[args.amount].choose):
@@ -176,10 +177,10 @@ def choose_alternative(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def give_up_card(europe: Europe, args: TaskArgs) -> Menu:
     """The card must come from the hand (1.1.2)."""
-    script, names = script_of(europe), europe.names
+    script, names = europe.script, europe.names
     line = script.lines[args.amount]
     menu = Menu(f"{_heading(europe, line)}Remove one {line.effect.remove_one} card from your hand (1.1.2).")
     for card in script.decks[args.faction].values():
@@ -208,7 +209,7 @@ def _flip(europe: Europe, unit: int) -> None:
 
 
 def _change_displays(europe: Europe, faction: int, effect: EffectSpec) -> None:
-    script = script_of(europe)
+    script = europe.script
     deck = script.decks[faction]
     for unit in script.kinds.get(effect.flip or "", ()):
         _flip(europe, unit)

@@ -1,13 +1,13 @@
 """What the Axis's advance sets off among the Allies (16.3.3 to 16.3.5, 16.5.3)."""
 
+from tkenv.engine.tasks import Call, TaskArgs
 from tkenv.games.totaler_krieg.grid import hex_index
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.influence import influence_neighbour
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Call, TaskArgs, procedure
 from tkenv.games.totaler_krieg.politics.war import release_group
 from tkenv.games.totaler_krieg.rules.conditions import has_axis_unit
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -51,7 +51,7 @@ def check_finest_hour(europe: Europe, faction: int) -> Call | None:
     return _their_finest_hour(faction) if due else None
 
 
-@procedure
+@STEPS.task
 def _their_finest_hour(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.their_finest_hour = True
     europe.announce("16.3.3", WESTERN)
@@ -65,7 +65,7 @@ def check_paris_threatened(europe: Europe, faction: int) -> Call | None:
     return _paris_threatened(faction) if _is_alarmed(europe, _unconquered_france(europe), *neighbours) else None
 
 
-@procedure
+@STEPS.task
 def _paris_threatened(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.paris_threatened = True
     europe.announce("16.3.4", WESTERN)
@@ -88,13 +88,13 @@ def check_us_impact(europe: Europe, faction: int) -> None:
 def check_emergency_mobilization(europe: Europe, faction: int) -> Call | None:
     if europe.displays.past.emergency_mobilization:
         return None
-    card = script_of(europe).decks[SOVIET].get(WARTIME_MOBILIZATION)
+    card = europe.script.decks[SOVIET].get(WARTIME_MOBILIZATION)
     ordered = card is not None and europe.displays.cards[card].played
     due = ordered or _is_alarmed(europe, NONE, europe.board.powers.russia, europe.find("Baltic States"))
     return _emergency_mobilization(faction) if due else None
 
 
-@procedure
+@STEPS.task
 def _emergency_mobilization(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.emergency_mobilization = True
     europe.announce("16.5.3", SOVIET)

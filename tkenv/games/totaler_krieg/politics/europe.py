@@ -1,6 +1,5 @@
 """A position as the political steps see it: the questions that they all ask, and their means of changing it."""
 
-import struct
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
@@ -8,14 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.engine.agenda import MAX_DEPTH, Frame
-from tkenv.engine.dice import roll
-from tkenv.engine.log import Entry
+from tkenv.engine.context import Context
 from tkenv.games.totaler_krieg.pack.files import Pack
 from tkenv.games.totaler_krieg.pack.names import Names
 from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
-from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, MAX_FIELDS, OCCURS, OCCURS_IN, News
-from tkenv.games.totaler_krieg.politics.tasks import NUMBERS, Call, TaskArgs
+from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, OCCURS, OCCURS_IN
+from tkenv.games.totaler_krieg.politics.script import Script
 from tkenv.games.totaler_krieg.rules.areas import refresh_areas
 from tkenv.games.totaler_krieg.rules.board import Board, HexList
 from tkenv.games.totaler_krieg.rules.border import Border
@@ -27,7 +24,7 @@ from tkenv.games.totaler_krieg.rules.listings import (
     list_pieces,
 )
 from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import Counter, Scratch, State
+from tkenv.games.totaler_krieg.rules.state import Counter, Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
     NUM_FACTIONS,
@@ -43,29 +40,26 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Token,
 )
-from tkenv.jit.records import NONE, dtype_of, fields_of
+from tkenv.jit.records import NONE, dtype_of
 
 ANYWHERE, IN_HEXES = range(NUM_PLACES), range(NUM_HEXES)
 
 _COUNTER = dtype_of(Counter)
-# These are quicker than field by field.
-_FRAME, _ENTRY = (struct.Struct("".join(ctype._type_ for ctype, *_ in fields_of(of).values())) for of in (Frame, Entry))
-_NO_FRAME = bytes(_FRAME.size)
-_NEWS = int(Cause.NEWS)
 
 
-class Europe:
+class Europe(Context):
     """Countries, counters, hexes and factions are numbers throughout, as in the kernels."""
 
-    def __init__(
-        self, pack: Pack, names: Names, gazetteer: Gazetteer, board: Board, state: State, scratch: Scratch
-    ) -> None:
-        self.pack, self.names, self.gazetteer = pack, names, gazetteer
-        self.board, self.state, self.scratch = board, state, scratch
+    names: Names
+    board: Board
+    state: State
+    scratch: Scratch
+
+    def __init__(self, rules: Any, state: State, scratch: Scratch) -> None:
+        super().__init__(rules, state, scratch)
+        self.pack: Pack = rules.pack
+        self.gazetteer: Gazetteer = rules.gazetteer
         self.areas, self.counters, self.displays = state.areas, state.counters, state.displays
-        self.log, self._agenda = scratch.log, state.agenda
-        frames: Any = state.agenda.frames
-        self._frames = memoryview(frames).cast("B")
         self.border: tuple[object, Border] | None = None  # as `border_defence` last charted it, and from what
 
     def listed(self, lister: Callable[..., None], *arguments: Any) -> list[int]:
@@ -78,45 +72,14 @@ class Europe:
     def _found(self) -> HexList:
         return HexList()
 
-    # The agenda, the dice and the log
-
-    def then(self, *calls: Call) -> None:
-        """Run these next, in order: before anything that is on the agenda already, an earlier `then` included."""
-        depth, frames, plays = self._agenda.depth, self._frames, self.gazetteer.plays
-        if depth + len(calls) > MAX_DEPTH - 12:  # the kernels need the rest
-            raise RuntimeError("the agenda is full")
-        for step, task, (faction, country, land, unit, place, amount), mode in calls[::-1]:
-            if not task:
-                country = land = 0
-            faction = faction if plays[faction] else self.in_play(faction)
-            _FRAME.pack_into(
-                frames, depth * _FRAME.size, step, faction, unit, place, amount, mode, country, land, NUMBERS[task]
-            )
-            depth += 1
-        self._agenda.depth = depth
-
-    def top(self) -> tuple[int, int, TaskArgs]:
-        """The step in progress, the number of its task, and what it is about."""
-        frame = _FRAME.unpack_from(self._frames, (self._agenda.depth - 1) * _FRAME.size)
-        step, faction, unit, place, amount, _, country, land, task = frame
-        return step, task, tuple.__new__(TaskArgs, (faction, country or NONE, land or NONE, unit, place, amount))
-
-    def pop(self) -> None:
-        depth = self._agenda.depth = self._agenda.depth - 1
-        self._frames[depth * _FRAME.size : (depth + 1) * _FRAME.size] = _NO_FRAME
+    @cached_property
+    def script(self) -> Script:
+        script: Script = self.rules.script
+        return script
 
     def in_play(self, faction: int) -> int:
         """The faction itself, or the other Allied one in a scenario that leaves it out."""
         return faction if self.gazetteer.plays[faction] else WESTERN + SOVIET - faction
-
-    def roll(self) -> int:
-        return roll(self.state.dice)
-
-    def tell(self, news: News, **fields: int) -> None:
-        log, values = self.log, (*map(fields.__getitem__, news.fields), 0, 0, 0, 0)
-        entries: Any = log.entries
-        _ENTRY.pack_into(entries, log.count * _ENTRY.size, _NEWS, news.number, *values[:MAX_FIELDS])
-        log.count += 1
 
     def announce(self, rule: str, faction: int, country: int = NONE) -> None:
         """Log that a political or conditional event, named by its rule, takes place."""
@@ -218,11 +181,7 @@ class Europe:
 
     def stack(self, place: int) -> Iterator[int]:
         """The ground units in a hex or Off-Map Box."""
-        unit = self.state.cells[place].first
-        while unit != NONE:
-            following = self.counters[unit].next
-            yield unit
-            unit = following
+        return stack(self.state, place)
 
     def markers(self, token: Token, *, at: int | None = None, faction: int | None = None) -> list[int]:
         units, counters = self.gazetteer.markers.get(token, []), self.counters

@@ -1,13 +1,14 @@
 """France's fall (16.1.1, 16.2.1), and Vichy's return to the war (16.3.2, 16.3.6, 16.5.2)."""
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.activation import activate
 from tkenv.games.totaler_krieg.politics.cards import current_card
 from tkenv.games.totaler_krieg.politics.disbanding import annex, forces, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.internment import intern_counters
 from tkenv.games.totaler_krieg.politics.lands import create_country, restore_land
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.rules.areas import cede
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -58,7 +59,7 @@ def fight_on(europe: Europe) -> None:
     for unit in remaining:
         if unit in colonials[:COLONIAL_GARRISONS]:
             europe.send(unit, POOL, Cause.CONQUEST)
-            europe.then(compiled(Step.PLACE_REPLACEMENT, faction, unit=unit, mode=Mode.COLONIES))
+            europe.then(STEPS.call(Step.PLACE_REPLACEMENT, faction, unit=unit, mode=Mode.COLONIES))
         else:
             europe.send(unit, DELAY_BOX, Cause.CONQUEST)
     _take_from_france(europe, europe.find("Alsace-Lorraine"))
@@ -67,7 +68,7 @@ def fight_on(europe: Europe) -> None:
 def sign_armistice(europe: Europe) -> None:
     """Case Yellow: what is not ceded becomes neutral Vichy and Syria (16.2.1)."""
     powers, syria, political = europe.board.powers, europe.find("Syria"), europe.board.political
-    europe.then(intern_counters(AXIS) if political else compiled(Step.INTERN, AXIS))
+    europe.then(intern_counters(AXIS) if political else STEPS.call(Step.INTERN, AXIS))
     for unit in _become_vichy(europe, Cause.CONQUEST):
         europe.send(unit, ASIDE, Cause.CONQUEST)
     _take_from_france(europe, europe.find("Alsace-Lorraine"), expel=True)
@@ -126,7 +127,7 @@ def check_france_rises(europe: Europe, faction: int) -> Call | None:
     return None
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def _france_rises(europe: Europe, args: TaskArgs) -> Menu:
     france = europe.board.powers.france
     menu = Menu("A City in Occupied France has no German garrison. You may activate Vichy (16.3.6).")
@@ -140,7 +141,7 @@ def check_france_reunites(europe: Europe, faction: int) -> Call | None:
     return _reunite_france(faction) if europe.is_active(europe.board.powers.france) and _may_rise(europe) else None
 
 
-@procedure
+@STEPS.task
 def _reunite_france(europe: Europe, args: TaskArgs) -> None:
     europe.announce("16.3.6", args.faction, europe.board.powers.occupied_france)
     restore_land(europe, europe.board.powers.occupied_france)

@@ -1,13 +1,7 @@
 """What the map says of each area, worked out once for a scenario."""
 
-from typing import TYPE_CHECKING
-
-from tkenv.games.totaler_krieg.fast.almanac import Almanac
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES
-
-if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.politics.script import Script
 
 
 class Gazetteer:
@@ -20,8 +14,6 @@ class Gazetteer:
         self.touches: list[set[int]] = [set() for _ in areas]  # across any hexside, All-Sea and Strait ones included
         self.counters: list[list[int]] = [[] for _ in areas]
         self.towns = {*board.cities.hexes[: board.cities.count], *board.ports.hexes[: board.ports.count]}
-        self.script: Script | None = None  # the scenario's cards, once `script_of` has read them
-        self.almanac: Almanac | None = None  # likewise, from `almanac_of`
         self.plays = board.plays[:]
         self.parts: dict[int, list[int]] = {}  # the Regions and Dependents that belong to each in 1937
         for area in areas:

@@ -2,11 +2,12 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.activation import activate
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, news
 from tkenv.games.totaler_krieg.politics.postures import posture_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NUM_HEXES,
@@ -113,7 +114,7 @@ def _may_enlist(europe: Europe, country: int, faction: int) -> bool:
     return posture_of(europe, country, faction) not in (Posture.LOCARNO, Posture.CORDON)
 
 
-@procedure
+@STEPS.task
 def influence(europe: Europe, args: TaskArgs) -> None:
     """Apply Influence to `args.country`."""
     applies = europe.is_neutral(args.country) or europe.is_active(args.country, args.faction)
@@ -122,7 +123,7 @@ def influence(europe: Europe, args: TaskArgs) -> None:
         europe.then(use_influence(args.faction, country=args.country))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def use_influence(europe: Europe, args: TaskArgs) -> Menu:
     faction, country, area, name = args.faction, args.country, europe.areas[args.country], europe.name(args.country)
     menu = Menu(f"Choose how to use Influence in {name} (15.19).")
@@ -166,14 +167,14 @@ def open_to_influence(europe: Europe, faction: int) -> list[int]:
     return open_to_events(europe) + [each for each in friends if areas[each].free_passage or areas[each].no_occupation]
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def influence_neighbour(europe: Europe, args: TaskArgs) -> Menu:
     """Select a neutral or friendly minor that borders the area `args.land`, or any if that is NONE, for Influence."""
     countries = open_to_influence(europe, args.faction)
     return _offer_influence(europe, "Choose a country for Influence (15.19).", args, countries)
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def influence_neutral(europe: Europe, args: TaskArgs) -> Menu:
     """The same among neutrals only."""
     return _offer_influence(europe, "Choose a neutral for Influence (15.19).", args, open_to_events(europe))

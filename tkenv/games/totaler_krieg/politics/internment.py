@@ -2,16 +2,17 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.postures import end_policy
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_internee, trespassed_country
 from tkenv.games.totaler_krieg.rules.conquest import intern_one
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Posture, Step
 from tkenv.jit.records import NONE
 
 
-@procedure
+@STEPS.task
 def intern_counters(europe: Europe, args: TaskArgs) -> None:
     """Intern what cannot wait for a Conditional Events Segment, including Allied counters in areas marked `expelling`.
 
@@ -23,7 +24,7 @@ def intern_counters(europe: Europe, args: TaskArgs) -> None:
     europe.then(_intern_next_counter(args.faction, country=args.country, amount=args.amount))
 
 
-@procedure
+@STEPS.task
 def _intern_next_counter(europe: Europe, args: TaskArgs) -> None:
     unit = next_internee(europe.board, europe.state, args.amount, args.country)
     if unit != NONE:
@@ -51,7 +52,7 @@ def intern_whole(europe: Europe, country: int, units: list[int]) -> None:
     europe.then(internment, _unmark_spared_units(AXIS, country=country))
 
 
-@procedure
+@STEPS.task
 def _unmark_spared_units(europe: Europe, args: TaskArgs) -> None:
     for unit in axis_units_in(europe, args.country):
         europe.counters[unit].acted = False
@@ -67,7 +68,7 @@ def check_internment(europe: Europe, faction: int) -> Call | None:
     return None
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _intern_or_end_policy(europe: Europe, args: TaskArgs) -> Menu:
     name, policy = europe.name(args.country), Posture(europe.areas[args.country].posture)
     menu = Menu(f"Axis counters in {name} violate its Policy. Intern them, or end the Policy (16.7).")

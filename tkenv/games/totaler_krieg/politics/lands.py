@@ -1,10 +1,11 @@
 """Ceded Lands (13.8.1, 14.7), and countries that come into being or cease to be (13.8.2)."""
 
+from tkenv.engine.tasks import TaskArgs
 from tkenv.games.totaler_krieg.politics.casualties import break_up
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import TaskArgs, procedure
 from tkenv.games.totaler_krieg.rules.areas import cede
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import ASIDE, AXIS, HOLDING_BOX, REMOVED, Leaning, Status
 from tkenv.jit.records import NONE
 
@@ -109,7 +110,7 @@ def _dissolve(europe: Europe, country: int, place: int) -> None:
             europe.then(break_up(faction, unit=army), _withdraw_component(faction, unit=unit, place=place))
 
 
-@procedure
+@STEPS.task
 def _withdraw_component(europe: Europe, args: TaskArgs) -> None:
     if europe.counters[args.unit].place != HOLDING_BOX:
         europe.send(args.unit, args.place)

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.emergencies import is_at_war
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
     REMOVED,
@@ -26,7 +27,7 @@ def check_lend_lease_marker(europe: Europe, faction: int) -> Call | None:
     return None
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _review_lend_lease(europe: Europe, args: TaskArgs) -> Menu:
     receiver = "France" if europe.counters[args.unit].place == WESTERN_EVENTS else "Russia"
     menu = Menu(f"You may withdraw Lend-Lease from {receiver} (16.3.7).")
@@ -45,7 +46,7 @@ def check_lend_lease(europe: Europe, faction: int) -> Call | None:
     return _draw_on_lend_lease(faction, country=country) if eligible else None
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _draw_on_lend_lease(europe: Europe, args: TaskArgs) -> Menu:
     rule = "16.3.7" if args.faction == WESTERN else "16.5.6"
     menu = Menu(f"You may roll on the Lend-Lease Table for {europe.name(args.country)} ({rule}).")

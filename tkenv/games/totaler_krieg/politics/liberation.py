@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.france import turn_vichy
 from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import is_rallying_point, next_to_reactivate, overrun_country
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONQUERED_BOX,
@@ -29,7 +30,7 @@ def check_reactivation(europe: Europe, faction: int) -> Call | None:
     return None if next_to_reactivate(europe.board, europe.state, faction, 0) == NONE else _choose_reactivation(faction)
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def _choose_reactivation(europe: Europe, args: TaskArgs) -> Menu:
     menu, country = Menu(f"You may reactivate a Conquered Country ({REACTIVATION[args.faction]})."), 0
     menu.option(Option.DONE, "Reactivate no more countries")
@@ -39,7 +40,7 @@ def _choose_reactivation(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def _reactivate(europe: Europe, args: TaskArgs) -> None:
     europe.announce(REACTIVATION[args.faction], args.faction, args.country)
     realign(europe, args.country, Status.ACTIVE, args.faction)
@@ -51,7 +52,7 @@ def _reactivate(europe: Europe, args: TaskArgs) -> None:
         europe.then(_rally_reserve(args.faction, country=args.country, unit=reserve))
 
 
-@decision(Step.DEPLOY)
+@STEPS.menu(Step.DEPLOY)
 def _rally_reserve(europe: Europe, args: TaskArgs) -> Menu:
     name = europe.names.counters[args.unit]
     menu = Menu(f"Place {name} in the Capital or on a Partisan Base ({REACTIVATION[args.faction]}).")
@@ -68,13 +69,13 @@ def check_liberation(europe: Europe, faction: int) -> Call | None:
     return None if country == NONE else _liberate(faction, country=country)
 
 
-@procedure
+@STEPS.task
 def _liberate(europe: Europe, args: TaskArgs) -> None:
     europe.announce(LIBERATION[args.faction], args.faction, args.country)
     europe.then(*partings(europe, args.country), _join_liberator(args.faction, country=args.country))
 
 
-@procedure
+@STEPS.task
 def _join_liberator(europe: Europe, args: TaskArgs) -> None:
     powers, western = europe.board.powers, args.faction == WESTERN
     europe.areas[args.country].liberated = True
@@ -89,7 +90,7 @@ def _join_liberator(europe: Europe, args: TaskArgs) -> None:
     raise_exiles(europe, args.country, Cause.POLITICS)
 
 
-@procedure
+@STEPS.task
 def french_liberation(europe: Europe, args: TaskArgs) -> None:
     """Rule 16.4.1."""
     france, past = europe.board.powers.france, europe.displays.past
@@ -100,7 +101,7 @@ def french_liberation(europe: Europe, args: TaskArgs) -> None:
         europe.then(*partings(europe, france), _join_liberator(WESTERN, country=france))
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def operation_avalanche(europe: Europe, args: TaskArgs) -> Menu:
     """Naming a country that does not qualify saves the event, and is offered as "done"."""
     menu = Menu("Choose the enemy Minor Country that Operation Avalanche knocks out (16.4.2).")
@@ -115,7 +116,7 @@ def operation_avalanche(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def _knock_out(europe: Europe, args: TaskArgs) -> None:
     europe.displays.past.operation_avalanche = True
     europe.announce("16.4.2", WESTERN, args.country)

@@ -1,14 +1,26 @@
-"""What the political steps write in the log."""
+"""The game's events: what the kernels note, and the news that the political steps tell."""
 
-from dataclasses import dataclass
-from string import Formatter
+from typing import Any
 
-from tkenv.engine.ruleset import Event
+from tkenv.engine.events import Event, Events, Noted
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Leaning, Posture, PostureBox, War
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import (
+    ASIDE,
+    FACTION_NAMES,
+    NOWHERE,
+    POOL,
+    Cause,
+    Leaning,
+    MarkerKind,
+    Posture,
+    PostureBox,
+    Segment,
+    War,
+)
 from tkenv.jit.records import NONE
 
-MAX_FIELDS = 4
 FACTION_TITLES = ("the Axis", "the West", "the Soviet faction")
 BOX_TITLES = ("the United States", "Britain", "France", "the Western minors", "Russia", "the Soviet minors")
 
@@ -36,38 +48,9 @@ EVENTS = {
 EVENT_RULES = tuple(EVENTS)
 
 
-@dataclass(frozen=True)
-class News:
-    """A kind of event, and its sentence. The sentence's fields say what the numbers given to `europe.tell` are:
-
-    `{country}`, `{land}`, `{faction}`, `{rival}` (a faction too), `{place}`, `{unit}`, `{card}`, `{table}`, `{turn}`,
-    `{posture}`, `{box}`, `{leaning}`, `{war}`, `{event}`, and `{number}`, `{die}` and `{modifier}` for plain numbers.
-    """
-
-    number: int
-    kind: str
-    sentence: str
-    fields: tuple[str, ...]
-
-
-BULLETINS: list[News] = []
-
-
-def news(kind: str, sentence: str) -> News:
-    """Declare a kind of news, at the top level of a module."""
-    fields = tuple(dict.fromkeys(field for _, field, _, _ in Formatter().parse(sentence) if field))
-    if len(fields) > MAX_FIELDS:
-        raise ValueError(f"{sentence!r} has more than {MAX_FIELDS} fields")
-    BULLETINS.append(News(len(BULLETINS), kind, sentence, fields))
-    return BULLETINS[-1]
-
-
-OCCURS = news("event", "{event}, for {faction}.")
-OCCURS_IN = news("event", "{event} in {country}, for {faction}.")
-
-
-def _read(names: Names, field: str, value: int) -> tuple[str | int, str | int]:
-    """A field as the event's details hold it, and as its sentence says it."""
+def _read(rules: Any, field: str, value: int) -> tuple[str | int, str | int]:
+    """A field as the event's details hold it, and as its sentence says it. `rival` is a faction, and `land` an area."""
+    names: Names = rules.names
     if field in ("faction", "rival"):
         return FACTION_NAMES[value], FACTION_TITLES[value]
     if field == "event":
@@ -77,9 +60,9 @@ def _read(names: Names, field: str, value: int) -> tuple[str | int, str | int]:
     if field == "card":
         return names.cards[value], names.describe_card(value)
     if field == "box":
-        return PostureBox(value).name.lower().replace("_", " "), BOX_TITLES[value]
-    if members := {"posture": Posture, "leaning": Leaning, "war": War}.get(field):
-        name = members(value).name.lower().replace("_", " ")
+        return word(PostureBox(value)), BOX_TITLES[value]
+    if members := {"posture": Posture, "leaning": Leaning, "war": War, "segment": Segment}.get(field):
+        name = word(members(value))
         return name, name.title()
     lists = {"country": names.areas, "land": names.areas, "unit": names.counters, "turn": names.turns}
     if listed := names.tables_to_roll if field == "table" else lists.get(field):
@@ -87,9 +70,46 @@ def _read(names: Names, field: str, value: int) -> tuple[str | int, str | int]:
     return value, value
 
 
-def unpack_news(names: Names, number: int, values: tuple[int, ...]) -> Event:
-    item = BULLETINS[number]
-    read = {field: _read(names, field, value) for field, value in zip(item.fields, values, strict=False)}
-    text = item.sentence.format_map({field: said for field, (_, said) in read.items()})
-    details = {field: stored for field, (stored, _) in read.items()}
-    return Event(item.kind, details={**details, "text": text[0].upper() + text[1:]})
+def _moved(rules: Any, entry: Noted) -> Event:
+    """`steps` is the change in the steps that the counter has in play."""
+    (cause, unit, origin, place, face, was), names, faces = entry, rules.names, rules.board.prints[entry.unit].faces
+    steps = faces[face].steps * (place < POOL) - faces[was].steps * (origin < POOL)
+    details = {"face": face, "steps": steps}
+    return Event(word(Cause(cause)), names.counters[unit], names.places[origin], names.places[place], details)
+
+
+def _marker(rules: Any, entry: Noted) -> Event:
+    start, end = (None if hex_ == NOWHERE else rules.names.places[hex_] for hex_ in (entry.origin, entry.place))
+    details = {"marker": word(MarkerKind(entry.value)), "faction": FACTION_NAMES[entry.detail]}
+    return Event("marker", None, start, end, details)
+
+
+def _combat(rules: Any, entry: Noted) -> Event:
+    table, die, column = rules.pack.charts.combat, entry.value, entry.detail
+    details = {"column": table.columns[column], "die": die, "result": table.rows[die - 1][column]}
+    return Event("combat", place=rules.names.places[entry.place], details=details)
+
+
+def _fall(rules: Any, entry: Noted) -> Event:
+    details = {"country": rules.names.areas[entry.value], "rule": "16.2.1" if entry.detail else "16.1.1"}
+    return Event("country falls", details=details)
+
+
+def set_up_events(rules: Any, state: State) -> list[Event]:
+    counters, markers = enumerate(state.counters[: rules.board.num_counters]), state.markers[: state.num_markers]
+    return [
+        *(_moved(rules, Noted(Cause.SET_UP, unit, ASIDE, each.place, each.face, 0)) for unit, each in counters),
+        *(_marker(rules, Noted(Cause.MARKER, NONE, NOWHERE, each.hex, each.kind, each.faction)) for each in markers),
+    ]
+
+
+LOG = Events(Cause, _moved, _read)  # `ui.sentences` has their words, which depend on more than the event
+for _cause in list(Cause)[: Cause.SEGMENT]:
+    LOG.counter(_cause)
+LOG.add(Cause.SEGMENT, unit="turn", detail="faction", value="segment")
+LOG.add(Cause.MARKER, decode=_marker)
+LOG.add(Cause.COMBAT, decode=_combat)
+LOG.add(Cause.COUNTRY_FALLS, decode=_fall)
+news = LOG.news
+OCCURS = news("event", "{event}, for {faction}.")
+OCCURS_IN = news("event", "{event} in {country}, for {faction}.")

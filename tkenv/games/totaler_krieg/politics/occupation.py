@@ -1,13 +1,14 @@
 """Axis Minor Country Occupation (16.1.2)."""
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
+from tkenv.games.totaler_krieg.fast.supply import is_supplied_overland
 from tkenv.games.totaler_krieg.politics.casualties import break_up
 from tkenv.games.totaler_krieg.politics.disbanding import is_deployed, partings
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.internment import axis_units_in, intern_whole
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.conditions import next_occupied, occupied_by
 from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
-from tkenv.games.totaler_krieg.rules.supply import is_supplied_overland
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Option, Step
 from tkenv.jit.records import NONE
 
@@ -16,7 +17,7 @@ def check_occupation(europe: Europe, faction: int) -> Call | None:
     return None if next_occupied(europe.board, europe.state, 0) == NONE else _review_occupations(faction, country=0)
 
 
-@procedure
+@STEPS.task
 def _review_occupations(europe: Europe, args: TaskArgs) -> None:
     """Each country once, beginning after `args.country`: one whose units are removed is still under Occupation."""
     country = next_occupied(europe.board, europe.state, args.country)
@@ -35,7 +36,7 @@ def _breaks_down_harmlessly(europe: Europe, unit: int) -> bool:
     return counter.nation == europe.board.powers.germany and harmless
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _answer_occupation(europe: Europe, args: TaskArgs) -> Menu:
     name, occupiers, country = europe.name(args.country), _occupiers(europe, args.country), args.country
     menu = Menu(f"{name} is under Occupation. Choose what gives way (16.1.2).")
@@ -49,20 +50,20 @@ def _answer_occupation(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def _break_down_occupiers(europe: Europe, args: TaskArgs) -> None:
     armies = [unit for unit in _occupiers(europe, args.country) if europe.counters[unit].steps > 1]
     if armies:
         europe.then(break_up(AXIS, unit=armies[0]), _break_down_occupiers(AXIS, country=args.country))
 
 
-@procedure
+@STEPS.task
 def _intern_occupiers(europe: Europe, args: TaskArgs) -> None:
     europe.announce("16.7", AXIS)
     intern_whole(europe, args.country, _occupiers(europe, args.country))
 
 
-@procedure
+@STEPS.task
 def _disarm_host(europe: Europe, args: TaskArgs) -> None:
     for unit in europe.of_nation(args.country):
         support = Kind.AIR <= europe.board.prints[unit].faces[0].kind <= Kind.SUB_FLEET

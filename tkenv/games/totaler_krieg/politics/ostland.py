@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.cards import current_card
 from tkenv.games.totaler_krieg.politics.casualties import retire
 from tkenv.games.totaler_krieg.politics.conquest import offer_influence
@@ -12,9 +13,9 @@ from tkenv.games.totaler_krieg.politics.internment import intern_counters
 from tkenv.games.totaler_krieg.politics.lands import cede_land, restore_land
 from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
 from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.border import has_room
 from tkenv.games.totaler_krieg.rules.conditions import Grounds
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -46,7 +47,7 @@ def _ostland(europe: Europe) -> list[int]:
     return [land for land in map(europe.find, REGIONS) if is_german_dependent(europe, land)]
 
 
-@procedure
+@STEPS.task
 def ostland_accord(europe: Europe, args: TaskArgs) -> None:
     """Russia's units leave before the internments of Steps 4 and 8, which would otherwise take some of them."""
     russia = europe.board.powers.russia
@@ -93,7 +94,7 @@ def _create_ostland(europe: Europe) -> None:
         europe.areas[land].expelling = True
 
 
-@procedure
+@STEPS.task
 def _demobilize_russia(europe: Europe, args: TaskArgs) -> None:
     """Step 6. Partisan Bases are the faction's, not Russia's, and Devastation is for good (14.10)."""
     europe.state.shores[SOVIET].hex = NOWHERE
@@ -104,7 +105,7 @@ def _demobilize_russia(europe: Europe, args: TaskArgs) -> None:
             retire(europe, unit)
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def _raise_rump_army(europe: Europe, args: TaskArgs) -> Menu:
     """Step 7, with `args.amount` units to go."""
     menu = Menu(f"You may place {args.amount} more one-step infantry units anywhere in Russia (16.2.2).")
@@ -118,7 +119,7 @@ def _raise_rump_army(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.DEPLOY)
+@STEPS.menu(Step.DEPLOY)
 def _station_rump_unit(europe: Europe, args: TaskArgs) -> Menu:
     russia, name = europe.board.powers.russia, europe.names.counters[args.unit]
     menu = Menu(f"Place {name} anywhere in Russia (16.2.2).")
@@ -130,14 +131,14 @@ def _station_rump_unit(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def _enforce_peace(europe: Europe, args: TaskArgs) -> None:
     """Step 9."""
     for marker in europe.markers(Token.ENFORCED_PEACE):
         europe.schedule(marker, len(europe.pack.charts.turns))
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def _sway_from_ostland(europe: Europe, args: TaskArgs) -> Menu:
     """Step 10."""
     return offer_influence(europe, europe.neighbours(_ostland(europe)), "16.2.2")
@@ -154,7 +155,7 @@ def check_russia_rises(europe: Europe, faction: int) -> Call | None:
     return _russia_rises(faction) if due else None
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _russia_rises(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("A City in Ostland has no German garrison. You may return Russia to the war (16.5.5).")
     menu.option(Option.DONE, "Keep the Ostland Accord")
@@ -167,7 +168,7 @@ def check_russia_reunites(europe: Europe, faction: int) -> Call | None:
     return _reunite_russia(faction) if _russia_may_rise(europe, Posture.WAR) else None
 
 
-@procedure
+@STEPS.task
 def _reunite_russia(europe: Europe, args: TaskArgs) -> None:
     for land in _ostland(europe):
         europe.announce("16.5.5", SOVIET, land)

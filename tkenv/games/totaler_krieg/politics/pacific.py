@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     PACIFIC,
@@ -44,7 +45,7 @@ def _fight_japan(europe: Europe, marker: int, faction: int, war: War) -> None:
     europe.tell(PACIFIC_WAR, faction=faction, war=war)
 
 
-@procedure
+@STEPS.task
 def pacific_limited_war(europe: Europe, args: TaskArgs) -> None:
     die, turns_left = europe.roll(), _last_turn_of_peace(europe) - europe.state.turn
     europe.tell(PACIFIC_ROLL, die=die, war=War.LIMITED_WAR)
@@ -59,7 +60,7 @@ def pacific_limited_war(europe: Europe, args: TaskArgs) -> None:
         europe.then(_choose_japanese_enemy(AXIS, unit=args.unit))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _choose_japanese_enemy(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("The peace in the Pacific cannot outlast 1939. Choose whom Japan turns on (14.26.1).")
     menu.option(Option.WESTERN, "Limited War with Britain", _japan_threatens_britain(WESTERN, unit=args.unit))
@@ -69,7 +70,7 @@ def _choose_japanese_enemy(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _japan_threatens_britain(europe: Europe, args: TaskArgs) -> Menu:
     cards = europe.names.cards
     card = cards.index(COMMONWEALTH_SUPPORT) if COMMONWEALTH_SUPPORT in cards else NONE
@@ -87,7 +88,7 @@ def _japan_threatens_britain(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def pacific_total_war(europe: Europe, args: TaskArgs) -> None:
     die = europe.roll()
     faction = WESTERN if die <= 3 else SOVIET

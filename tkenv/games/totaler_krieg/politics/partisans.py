@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from tkenv.engine.actions import FIRST_PLACE
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, has_friend, in_enemy_zoc
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     DELAY_BOX,
@@ -41,14 +41,14 @@ def _hideouts(europe: Europe, faction: int) -> list[int]:
     ]
 
 
-@procedure
+@STEPS.task
 def place_partisans(europe: Europe, args: TaskArgs) -> None:
     """An Allied faction places and removes its markers."""
     if any(europe.counters[unit].place <= POOL for unit in _bases(europe, args.faction)):
         europe.then(_remove_partisan_base(args.faction), _raise_partisans(args.faction))
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def _remove_partisan_base(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may take Partisan Bases off the map, into the Delay Box (1.2.2.2).")
     menu.option(Option.DONE, "Leave the Partisan Bases where they are")
@@ -60,13 +60,13 @@ def _remove_partisan_base(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def _raise_partisans(europe: Europe, args: TaskArgs) -> None:
     if ready := [unit for unit in _bases(europe, args.faction) if europe.counters[unit].place == POOL]:
         europe.then(_place_partisan_base(args.faction, unit=ready[0]))
 
 
-@decision(Step.DEPLOY)
+@STEPS.menu(Step.DEPLOY)
 def _place_partisan_base(europe: Europe, args: TaskArgs) -> Menu:
     def place(hex_: int) -> None:
         europe.send(args.unit, hex_, Cause.PARTISANS)
@@ -75,5 +75,5 @@ def _place_partisan_base(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may place a Partisan Base in a Rough or City hex of a conquered country (1.2.2.1).")
     menu.option(Option.DONE, "Place no more Partisan Bases")
     name, more, hexes = europe.names.describe_place, _raise_partisans(args.faction), _hideouts(europe, args.faction)
-    menu.each(FIRST_PLACE, hexes, lambda hex_: (f"Place a Partisan Base in {name(hex_)}", partial(place, hex_), more))
+    menu.each("hex", hexes, lambda hex_: (f"Place a Partisan Base in {name(hex_)}", partial(place, hex_), more))
     return menu

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.areas import posture_box
 from tkenv.games.totaler_krieg.rules.geography import is_pac_hex, is_under_policy
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
@@ -96,13 +97,13 @@ def _affected(europe: Europe, args: TaskArgs) -> list[int]:
     return [area_of[hex_] for hex_ in near if is_pac_hex(board, europe.state, hex_)]
 
 
-@procedure
+@STEPS.task
 def break_policy(europe: Europe, args: TaskArgs) -> None:
     """The Axis has entered, attacked or tried a placement in `args.place`, a hex or an On Station Box (13.6.1.2)."""
     europe.then(_choose_policy_to_break(AXIS, unit=args.unit, place=args.place))
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def _choose_policy_to_break(europe: Europe, args: TaskArgs) -> Menu:
     countries: dict[int, int] = {}  # one for each Policy
     for country in sorted({europe.areas[area].country for area in _affected(europe, args)}):

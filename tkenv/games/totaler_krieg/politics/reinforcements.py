@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.pack.card_spec import EffectSpec
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, POOL, STRATEGIC_WARFARE, Cause, Group, Kind, Step
 
 PLACES = {"pool": POOL, "delay": DELAY_BOX, "strategic warfare": STRATEGIC_WARFARE}
@@ -20,7 +20,7 @@ def _may_enter(europe: Europe, faction: int, unit: int) -> bool:
 
 
 def enter(europe: Europe, faction: int, effect: EffectSpec) -> None:
-    kinds = script_of(europe).kinds
+    kinds = europe.script.kinds
     for kind, count in effect.add.items():
         units = [unit for unit in kinds.get(kind, ()) if _may_enter(europe, faction, unit)][:count]
         if effect.to == "map":
@@ -30,7 +30,7 @@ def enter(europe: Europe, faction: int, effect: EffectSpec) -> None:
                 europe.send(unit, PLACES[effect.to], Cause.ARRIVAL)
 
 
-@decision(Step.DEPLOY)
+@STEPS.menu(Step.DEPLOY)
 def place_reinforcement(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"Place {europe.names.counters[args.unit]} in a City of its Home Country (2.3.2.4).")
     for city in europe.cities(europe.counters[args.unit].nation):

@@ -8,7 +8,6 @@ from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, HeldSpec, Require
 from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.politics.script import script_of
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     FACTION_NAMES,
@@ -54,18 +53,18 @@ def _is_unceded(europe: Europe, land: int) -> bool:
 
 
 def _occupies(europe: Europe, faction: int, name: str) -> bool:
-    hex_ = script_of(europe).hexes.get(name)
+    hex_ = europe.script.hexes.get(name)
     return hex_ is not None and europe.state.cells[hex_].ground_faction == faction
 
 
 def _is_supplied_in(europe: Europe, held: HeldSpec) -> bool:
-    nation, known = named_country(europe, held.nation), script_of(europe).hexes
+    nation, known = named_country(europe, held.nation), europe.script.hexes
     hexes = {known[name] for name in held.hexes if name in known}
     return nation != NONE and sum(has_supplied_unit(europe, nation, hex_) for hex_ in hexes) >= held.needed
 
 
 def _has_played(europe: Europe, number: str, faction: int) -> bool:
-    card = script_of(europe).decks[faction].get(number)
+    card = europe.script.decks[faction].get(number)
     return card is not None and europe.displays.cards[card].played
 
 
@@ -80,8 +79,8 @@ def _has_box(europe: Europe, axis_tide: bool, box: int) -> bool:
 
 # A test for each key of a requirement, given its value, the faction and the selected country. The cheapest come first.
 _TESTS: dict[str, Callable[[Europe, Any, int, int], bool]] = {
-    "since": lambda europe, turn, *_: europe.state.turn >= script_of(europe).turns[turn],
-    "before": lambda europe, turn, *_: europe.state.turn < script_of(europe).turns[turn],
+    "since": lambda europe, turn, *_: europe.state.turn >= europe.script.turns[turn],
+    "before": lambda europe, turn, *_: europe.state.turn < europe.script.turns[turn],
     "played": lambda europe, number, faction, _: _has_played(europe, number, faction),
     "war": lambda europe, wars, *_: europe.displays.war in map(WARS.get, wars),
     "season": lambda europe, names, *_: _season(europe) in names,
@@ -104,7 +103,7 @@ _TESTS: dict[str, Callable[[Europe, Any, int, int], bool]] = {
 def holds(europe: Europe, need: RequirementSpec | None, faction: int, country: int = NONE) -> bool:
     if need is None:
         return True
-    clauses = script_of(europe).clauses
+    clauses = europe.script.clauses
     if id(need) not in clauses:
         stated = need.model_dump(exclude_defaults=True)
         clauses[id(need)] = [(test, getattr(need, key)) for key, test in _TESTS.items() if key in stated]
@@ -143,6 +142,6 @@ def selectable(europe: Europe, faction: int) -> list[int]:
         )
 
     cards, war, in_hand = displays.cards, displays.war, Pile.HAND
-    deck = [card for card in script_of(europe).decks[faction].values() if WARS[specs[card].war] <= war]
+    deck = [card for card in europe.script.decks[faction].values() if WARS[specs[card].war] <= war]
     legal = [card for card in deck if cards[card].pile == in_hand and is_legal(specs[card])]
     return [card for card in legal if specs[card].forced and holds(europe, specs[card].forced, faction)] or legal

@@ -1,8 +1,9 @@
 """Rolling on the political tables (1.1.2, 2.1)."""
 
+from tkenv.engine.tasks import Call
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import TASKS, Call
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, STRATEGIC_WARFARE, Leaning, Segment, Token
 from tkenv.jit.records import NONE
 
@@ -49,7 +50,7 @@ def roll_for(europe: Europe, table: int, faction: int, country: int = NONE) -> i
 def roll_on(europe: Europe, table: str, faction: int, country: int = NONE, land: int = NONE) -> Call:
     """A roll on a named table of the pack, and its result. On the Lend-Lease Table, `country` receives the steps."""
     index = europe.names.tables_to_roll.index(table) if table in europe.pack.cards.tables else NONE
-    return TASKS["roll table"](faction, country=country, land=land, amount=index)
+    return STEPS.tasks["roll table"](faction, country=country, land=land, amount=index)
 
 
 def roll_area(europe: Europe, faction: int, table: int) -> int:

@@ -7,7 +7,6 @@ from typing import Any
 
 from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec, EffectSpec
 from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
 from tkenv.jit.records import NONE
 
@@ -74,10 +73,3 @@ class Script:
         for number, following in pairwise(numbers):
             self.lines[number].following = following
         return numbers[0]
-
-
-def script_of(europe: Europe) -> Script:
-    gazetteer = europe.gazetteer
-    if gazetteer.script is None:
-        gazetteer.script = Script(europe.pack.cards, europe.names)
-    return gazetteer.script

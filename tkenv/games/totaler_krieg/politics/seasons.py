@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, StepsSpec
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.requirements import named_country
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, STRATEGIC_WARFARE, Option, Posture, PostureBox, Step, Token
 from tkenv.jit.records import NONE
 
@@ -34,7 +35,7 @@ def grant_listed(europe: Europe, args: TaskArgs, listed: Mapping[str, StepsSpec]
     return granted
 
 
-@procedure
+@STEPS.task
 def seasonal_replacements(europe: Europe, args: TaskArgs) -> None:
     """Put the steps in hand, for the kernel step that follows."""
     current = europe.displays.hands[args.faction].current
@@ -71,7 +72,7 @@ def _vp_track(europe: Europe) -> None:
         europe.then(exchange_steps(AXIS, amount=tide))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def exchange_steps(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"Germany receives {args.amount} more infantry steps. A pair may become one armor step (1.3.2).")
     for armor in range(args.amount // 2 + 1):

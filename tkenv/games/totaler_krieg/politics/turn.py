@@ -1,12 +1,13 @@
 """The start of a Game Turn: markers leave the Turn Track (7.2), and victory is checked (0)."""
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.arrivals import marker_arrives
 from tkenv.games.totaler_krieg.politics.delays import review_delays
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.areas import forget_provocations
 from tkenv.games.totaler_krieg.rules.listings import list_due
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Step, Token
 from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, strategic_value
 
@@ -22,7 +23,7 @@ def _due(europe: Europe) -> dict[int, int]:
     return {unit: europe.board.prints[unit].token for unit in europe.listed(list_due, europe.board, europe.state)}
 
 
-@procedure
+@STEPS.task
 def begin_turn(europe: Europe, args: TaskArgs) -> None:
     """Markers leave the Turn Track (7.2), and a Seasonal Turn has its Victory Point Check (0)."""
     forget_provocations(europe.state)
@@ -33,7 +34,7 @@ def begin_turn(europe: Europe, args: TaskArgs) -> None:
         europe.then(_order_shortages(AXIS))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _order_shortages(europe: Europe, args: TaskArgs) -> Menu:
     markers = {token: marker_arrives(AXIS, unit=unit) for unit, token in _due(europe).items()}
     menu = Menu("Choose whether to roll for Materiel Shortages before or after the USCL rises (14.19).")
@@ -42,7 +43,7 @@ def _order_shortages(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def _receive_markers(europe: Europe, args: TaskArgs) -> None:
     """One at a time, from the first after `args.unit`."""
     for unit in _due(europe):
@@ -51,7 +52,7 @@ def _receive_markers(europe: Europe, args: TaskArgs) -> None:
             return
 
 
-@procedure
+@STEPS.task
 def _check_victory(europe: Europe, args: TaskArgs) -> None:
     """`args.amount` is whether it is the Final Victory Point Check."""
     board, state, displays, final = europe.board, europe.state, europe.displays, bool(args.amount)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tkenv.engine.actions import FIRST_COUNTRY
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.activation import END_POLICY, activate, activate_as_allied
 from tkenv.games.totaler_krieg.politics.alignment import alignments
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -17,7 +17,7 @@ from tkenv.games.totaler_krieg.politics.postures import (
     set_posture,
     title,
 )
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     FIRST_POLICY,
@@ -42,7 +42,7 @@ WAR_DECLARED = news("declaration of war", "{faction} declares war on {country} (
 NO_OCCUPATION = news("no occupation", "{country} receives a No Occupation marker (14.24).")
 
 
-@procedure
+@STEPS.task
 def start_war(europe: Europe, args: TaskArgs) -> None:
     """Go to the War State `args.amount`, unless that or a later one is in effect."""
     if args.amount <= europe.displays.war:
@@ -65,7 +65,7 @@ def start_war(europe: Europe, args: TaskArgs) -> None:
     europe.then(_lift_truces(AXIS))
 
 
-@decision(Step.WAR_AND_PEACE)
+@STEPS.menu(Step.WAR_AND_PEACE)
 def _lift_truces(europe: Europe, args: TaskArgs) -> Menu:
     powers = europe.board.powers
     countries = (powers.united_states, powers.britain, powers.france, NONE, powers.russia, NONE)  # by Posture Box
@@ -83,7 +83,7 @@ def _lift_truces(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def war_or_peace(europe: Europe, args: TaskArgs) -> None:
     """The War & Peace Segment."""
     sides = [side for side in BOXES if args.faction in (AXIS, side) and europe.board.plays[side]]
@@ -104,7 +104,7 @@ def may_declare_war_on(europe: Europe, faction: int, country: int) -> bool:
     return all(posture < FIRST_POLICY or may_end_voluntarily(europe, posture) for posture in postures)
 
 
-@decision(Step.WAR_AND_PEACE)
+@STEPS.menu(Step.WAR_AND_PEACE)
 def _consider_war(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may declare war on a Neutral Minor Country (6.1.1).")
     menu.option(Option.DONE, "Declare no more wars this turn")
@@ -115,19 +115,17 @@ def _consider_war(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def _choose_war(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the country to declare war on (6.1.1).")
     countries, war = europe.neutrals(), partial(_go_to_war, args.faction)
     if not _may_declare_any_war(europe, args.faction):
         countries = [country for country in countries if may_declare_war_on(europe, args.faction, country)]
-    menu.each(
-        FIRST_COUNTRY, countries, lambda country: (f"Declare war on {europe.name(country)}", war(country=country))
-    )
+    menu.each("country", countries, lambda country: (f"Declare war on {europe.name(country)}", war(country=country)))
     return menu
 
 
-@procedure
+@STEPS.task
 def _go_to_war(europe: Europe, args: TaskArgs) -> None:
     europe.tell(WAR_DECLARED, faction=args.faction, country=args.country)
     if args.faction == AXIS:
@@ -137,7 +135,7 @@ def _go_to_war(europe: Europe, args: TaskArgs) -> None:
         europe.then(activate(AXIS, country=args.country), _offer_no_occupation(AXIS, country=args.country))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def _offer_no_occupation(europe: Europe, args: TaskArgs) -> Menu:
     def place() -> None:
         europe.areas[args.country].no_occupation = True
@@ -159,7 +157,7 @@ def _reducible(europe: Europe, side: int) -> list[PostureBox]:
     return [box for box in BOXES[side] if Posture.WAR < postures[box].posture <= strongest]
 
 
-@decision(Step.WAR_AND_PEACE)
+@STEPS.menu(Step.WAR_AND_PEACE)
 def _reduce_truces(europe: Europe, args: TaskArgs) -> Menu:
     """`args.amount` is the Allied faction whose markers they are."""
     now = {box: europe.displays.postures[box].posture for box in _reducible(europe, args.amount)}

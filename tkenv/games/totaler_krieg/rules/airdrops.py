@@ -1,7 +1,7 @@
 """Airdrops and Airdrop Landings (4.1.1, 4.1.4)."""
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import Frame
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.bases import fly
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
@@ -14,9 +14,18 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_available, is_fielded, is_of, put
 from tkenv.games.totaler_krieg.rules.restrictions import breaks_truce, is_grounded, is_near_air
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, NOWHERE, NUM_HEXES, Cause, Kind, Option, Step
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.terms import (
+    DELAY_BOX,
+    FIRST_COUNTER,
+    FIRST_PLACE,
+    NOWHERE,
+    NUM_HEXES,
+    Cause,
+    Kind,
+    Option,
+    Step,
+)
 from tkenv.hexmap.search import begin, reach
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
@@ -66,6 +75,16 @@ def do_airdrop(state: State, action: int) -> None:
         ask_about(state, Step.DROP_ZONE, state.phasing, action - FIRST_COUNTER, NOWHERE)
 
 
+STEPS.decision(
+    Step.AIRDROP,
+    offer_airdrops,
+    do_airdrop,
+    "Choose a unit to make an Airdrop (4.1.1).",
+    unit="Drop {picked}",
+    done="Make no more Airdrops",
+)
+
+
 @kernel
 def offer_drop_zones(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     _find_drop_zones(board, state, scratch, frame.unit, True)
@@ -75,6 +94,16 @@ def offer_drop_zones(board: Board, state: State, scratch: Scratch, frame: Frame)
 def do_drop(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     put(board, state, scratch, frame.unit, action - FIRST_PLACE, 1, Cause.AIRDROP)
     finish(state)
+
+
+STEPS.decision(
+    Step.DROP_ZONE,
+    offer_drop_zones,
+    do_drop,
+    "Drop {unit} within two hexes of {at} (4.1.1).",
+    about_unit=True,
+    hex="Drop {unit} in {picked}",
+)
 
 
 @kernel
@@ -108,3 +137,13 @@ def do_airdrop_landing(board: Board, state: State, scratch: Scratch, frame: Fram
     put(board, state, scratch, frame.unit, DELAY_BOX, 0, Cause.AIRDROP)
     if action != Option.DONE:
         enter(board, state, scratch, action - FIRST_COUNTER, frame.place, Cause.LANDING)
+
+
+STEPS.decision(
+    Step.AIRDROP_LANDING,
+    offer_airdrop_landing,
+    do_airdrop_landing,
+    "{unit} goes to the Delay Box. An infantry unit may take its place in {place} (4.1.4).",
+    unit="Land {picked} in {place}",
+    done="Land nothing",
+)

@@ -1,7 +1,8 @@
 """Declaring an attack: the target, the attackers and each side's HQ (4.1.2, 4.2.1, steps 1 and 2 of 4.2.2)."""
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE, is_offered
+from tkenv.engine.actions import is_offered
 from tkenv.engine.agenda import Frame
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     has_enemy_piece,
@@ -13,10 +14,20 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.limits import break_policies_of, may_attack
 from tkenv.games.totaler_krieg.rules.odds import could_defend, defence_in, in_support_range, includes_nation, raw_column
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, minor_of
-from tkenv.games.totaler_krieg.rules.state import Force, Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Mode, Option, Role, Segment, Step, Weather
+from tkenv.games.totaler_krieg.rules.state import Force, Scratch, State, stack
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_COUNTER,
+    FIRST_PLACE,
+    Hexside,
+    Kind,
+    Mode,
+    Option,
+    Role,
+    Segment,
+    Step,
+    Weather,
+)
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.bits import lowest_bit, members
 from tkenv.jit.kernels import kernel
@@ -25,10 +36,10 @@ from tkenv.jit.records import NONE
 
 @kernel
 def _has_ss(board: Board, state: State, hex_: int) -> bool:
-    unit = state.cells[hex_].first
-    while unit != NONE and not board.prints[unit].ss:
-        unit = state.counters[unit].next
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if board.prints[unit].ss:
+            return True
+    return False
 
 
 @kernel
@@ -80,11 +91,9 @@ def find_ready(board: Board, state: State, scratch: Scratch, target: int) -> Non
     """List in `scratch.ready` the adjacent units that could attack the target, those already chosen included."""
     scratch.ready.count = 0
     for side in board.hexes[target].sides:
-        unit = state.cells[side.to].first
-        while unit != NONE:
+        for unit in stack(state, side.to):
             if _may_assault(board, state, scratch, unit, side.kind, target):
                 _enlist(scratch.ready, unit)
-            unit = state.counters[unit].next
 
 
 @kernel
@@ -92,13 +101,11 @@ def gather_attackers(board: Board, state: State, scratch: Scratch, extra: int) -
     """List in `scratch.force` the adjacent units chosen so far and `extra`, unless NONE. Returns their attack total."""
     scratch.force.count = total = 0
     for side in board.hexes[state.battle.target].sides:
-        unit = state.cells[side.to].first
-        while unit != NONE:
+        for unit in stack(state, side.to):
             counter = state.counters[unit]
             if unit == extra or (counter.role == Role.ATTACKER and not counter.ranged):
                 _enlist(scratch.force, unit)
                 total += counter.attack
-            unit = counter.next
     return total
 
 
@@ -252,6 +259,16 @@ def do_target(state: State, action: int) -> None:
     ask(state, Step.CHOOSE_ATTACKERS, state.phasing)
 
 
+STEPS.decision(
+    Step.ATTACK,
+    offer_targets,
+    do_target,
+    "Choose a hex to attack ({occasion}).",
+    hex="Attack {picked}",
+    done="Make no more attacks",
+)
+
+
 @kernel
 def offer_attackers(board: Board, state: State, scratch: Scratch) -> None:
     """A unit is offered only if the attack can still reach the least odds with it."""
@@ -288,6 +305,17 @@ def do_attacker(board: Board, state: State, scratch: Scratch, action: int) -> No
         muster(board, state, scratch, state.battle.target, NONE)
         for index in range(scratch.force.count):
             state.counters[scratch.force.units[index]].role = Role.ATTACKER
+
+
+STEPS.decision(
+    Step.CHOOSE_ATTACKERS,
+    offer_attackers,
+    do_attacker,
+    "Choose the units that attack {target} (4.2.1).",
+    unit="Add {picked} to the attack",
+    everything="Attack with everything",
+    done="Attack with those chosen",
+)
 
 
 @kernel
@@ -329,6 +357,24 @@ def do_support(state: State, frame: Frame, action: int) -> None:
         hq.role = Role.ATTACKER if frame.step == Step.ATTACK_SUPPORT else Role.DEFENDER
         hq.ranged = True
     finish(state)
+
+
+STEPS.decision(
+    Step.ATTACK_SUPPORT,
+    offer_attack_support,
+    do_support,
+    "You may support the attack on {target} with an HQ (4.2.1.2).",
+    unit="Support the attack with {picked}",
+    done="Attack without support",
+)
+STEPS.decision(
+    Step.DEFENCE_SUPPORT,
+    offer_defence_support,
+    do_support,
+    "{target} is attacked. You may support it with an HQ, but then it cannot retreat (4.2.1.2).",
+    unit="Support the defence with {picked}",
+    done="Defend without support",
+)
 
 
 @kernel

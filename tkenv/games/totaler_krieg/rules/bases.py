@@ -1,5 +1,6 @@
 """Air Bases, Naval Bases and the paths that support units trace from them (Glossary, 2.2.3.1)."""
 
+from tkenv.games.totaler_krieg.fast.supply import is_supplied, survey_bases
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     has_enemy_unit,
@@ -21,7 +22,6 @@ from tkenv.games.totaler_krieg.rules.ports import (
     port_zones,
 )
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import is_supplied, survey_bases
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, WESTERN, Kind, Weather
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import arrive, begin, reach, take, was_reached

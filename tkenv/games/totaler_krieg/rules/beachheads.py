@@ -1,7 +1,7 @@
 """Placing, keeping and leaving a Beachhead (2.2.2, 2.2.3.4, 2.2.5, 4.1.3)."""
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import Frame
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.bases import zone_of
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
@@ -15,10 +15,22 @@ from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.pieces import enter, put, rebuild_index, remove
 from tkenv.games.totaler_krieg.rules.ports import is_beachhead
 from tkenv.games.totaler_krieg.rules.pursuit import may_occupy
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NOWHERE, NUM_HEXES, POOL, USED, Cause, Kind, Mode, Option, Step
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.terms import (
+    AXIS,
+    FIRST_COUNTER,
+    FIRST_PLACE,
+    NOWHERE,
+    NUM_HEXES,
+    POOL,
+    USED,
+    Cause,
+    Kind,
+    Mode,
+    Option,
+    Step,
+)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
@@ -72,6 +84,18 @@ def do_shore(board: Board, state: State, scratch: Scratch, frame: Frame, action:
     finish(state)
 
 
+STEPS.decision(
+    Step.FACE_BEACHHEAD,
+    offer_shores,
+    do_shore,
+    "Choose the shore for a Beachhead that {unit} opens in {place} (2.2.3.4).",
+    about_unit=True,
+    places=range(NUM_HEXES),
+    hex="Point the Beachhead to {picked}",
+    stay="Keep {unit} in {place}, without a Beachhead",
+)
+
+
 @kernel
 def offer_upkeep(state: State, scratch: Scratch, frame: Frame) -> None:
     """`frame.unit` is the marker, and `frame.place` its shore. Any Inland Advance is over."""
@@ -88,6 +112,18 @@ def do_upkeep(board: Board, state: State, scratch: Scratch, frame: Frame, action
     else:
         _move_beachhead(board, state, scratch, POOL, 0, NOWHERE)
     finish(state)
+
+
+STEPS.decision(
+    Step.KEEP_BEACHHEAD,
+    offer_upkeep,
+    do_upkeep,
+    "Keep the Beachhead in {at}? Units left at sea without one are eliminated (2.2.2, 2.2.5).",
+    about_unit=True,
+    places=range(NUM_HEXES),
+    stay="Keep the Beachhead",
+    pick_up="Pick up the Beachhead",
+)
 
 
 @kernel
@@ -107,11 +143,9 @@ def offer_landings(board: Board, state: State, scratch: Scratch, frame: Frame) -
     if has_enemy_unit(state, frame.faction, frame.place) or not is_shore(board, state, frame.place):
         return
     offer_option(scratch, Option.DONE)
-    unit = state.cells[state.counters[frame.unit].place].first
-    while unit != NONE:
+    for unit in stack(state, state.counters[frame.unit].place):
         if _may_go_ashore(board, state, scratch, frame, unit):
             offer_counter(scratch, unit)
-        unit = state.counters[unit].next
     if scratch.offers.count > 2:
         offer_option(scratch, Option.EVERYTHING)
 
@@ -121,16 +155,26 @@ def do_landing(board: Board, state: State, scratch: Scratch, frame: Frame, actio
     if action == Option.DONE:
         finish(state)
         return
-    unit = state.cells[state.counters[frame.unit].place].first
-    while unit != NONE:
-        following = state.counters[unit].next
+    for unit in stack(state, state.counters[frame.unit].place):
         if action == FIRST_COUNTER + unit or (
             action == Option.EVERYTHING and _may_go_ashore(board, state, scratch, frame, unit)
         ):
             enter(board, state, scratch, unit, frame.place, Cause.LANDING)
-        unit = following
     if breaks_policy(board, state, frame.faction, frame.place):
         ask_about(state, Step.BREAK_POLICY, AXIS, NONE, frame.place)
+
+
+STEPS.decision(
+    Step.GO_ASHORE,
+    offer_landings,
+    do_landing,
+    "Units on the Beachhead in {at} may go ashore in {place} ({landing}).",
+    about_unit=True,
+    places=range(NUM_HEXES),
+    unit="Land {picked} in {place}",
+    everything="Land all that can",
+    done="Land no more units",
+)
 
 
 @kernel
@@ -141,3 +185,6 @@ def fail_beachheads(board: Board, state: State, scratch: Scratch) -> None:
         afloat = place < NUM_HEXES and not board.hexes[place].land
         if afloat and not has_beachhead(board, state, state.phasing, place):
             remove(board, state, scratch, unit, Cause.STRANDED)
+
+
+STEPS.procedure(Step.FAIL_BEACHHEADS, fail_beachheads)

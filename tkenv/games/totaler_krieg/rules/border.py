@@ -7,7 +7,7 @@ from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, is_enemy
 from tkenv.games.totaler_krieg.rules.listings import append
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_AREAS, NOWHERE, NUM_HEXES, NUM_PLACES, SOVIET, Kind
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
@@ -67,10 +67,8 @@ def inspect_border(board: Board, state: State, border: Border, garrisons: Garris
         post = border.posts[index]
         spare = -post.need
         for at in range(post.start, post.stop):
-            unit = state.cells[border.hexes[at]].first
-            while unit != NONE:
+            for unit in stack(state, border.hexes[at]):
                 spare += state.counters[unit].steps * (state.counters[unit].nation == board.powers.russia)
-                unit = state.counters[unit].next
         short |= spare < 0
         if not invaded & post.bit:
             garrisons.gaps[garrisons.count] = index

@@ -1,6 +1,5 @@
 """Resolving an attack: the die, retreats and routs (steps 3 to 8 of 4.2.2, 4.2.4, 4.2.5)."""
 
-from tkenv.engine.actions import FIRST_PLACE
 from tkenv.engine.agenda import Frame, push
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
@@ -23,9 +22,10 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.odds import assess, is_amphibious, result_in
 from tkenv.games.totaler_krieg.rules.pieces import enter, remove
-from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State, stack
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, finish, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_PLACE,
     NOWHERE,
     Cause,
     Hexside,
@@ -46,13 +46,11 @@ from tkenv.jit.records import NONE
 @kernel
 def _involve(state: State, hex_: int, role: int) -> None:
     """Make every ground unit in the hex part of one side's force."""
-    unit = state.cells[hex_].first
-    while unit != NONE:
+    for unit in stack(state, hex_):
         counter = state.counters[unit]
         counter.role = role
         counter.acted = True
         counter.ranged = False
-        unit = counter.next
 
 
 @kernel
@@ -99,7 +97,7 @@ def resolve(board: Board, state: State, scratch: Scratch) -> None:
     assess(board, state, scratch, target, attack_support, defence_support)
     _involve(state, target, Role.DEFENDER)
     battle.all_german_defence = is_airmobile(board, state, Role.DEFENDER)
-    die = roll(state.dice)
+    die = roll(state.dice, 6)
     outcome = board.columns[scratch.odds.column].outcomes[die - 1]
     battle.result = result_in(weather_at(board, state, target), outcome.result)
     note(scratch.log, Cause.COMBAT, NONE, NOWHERE, target, die, scratch.odds.column)
@@ -114,17 +112,18 @@ def resolve(board: Board, state: State, scratch: Scratch) -> None:
         _owe(state, Step.DEFENDER_RETREAT, battle.defender, hexes, mode)
 
 
+STEPS.procedure(Step.RESOLVE, resolve)
+
+
 @kernel
 def _politics_allow_retreat(board: Board, state: State, here: int, there: int) -> bool:
-    unit = state.cells[here].first
-    while unit != NONE:
+    for unit in stack(state, here):
         counter = state.counters[unit]
         retreats = counter.role != Role.NONE or counter.faction != state.phasing
         if retreats and (
             is_kept_home(board, state, unit, there, True) or is_forbidden_ground(board, state, unit, there)
         ):
             return False
-        unit = counter.next
     return not is_pac_hex(board, state, there)
 
 
@@ -174,10 +173,10 @@ def is_anchored(state: State, role: int) -> bool:
 
 @kernel
 def _has_role(state: State, hex_: int, role: int) -> bool:
-    unit = state.cells[hex_].first
-    while unit != NONE and state.counters[unit].role != role:
-        unit = state.counters[unit].next
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if state.counters[unit].role == role:
+            return True
+    return False
 
 
 @kernel
@@ -191,12 +190,9 @@ def _offer_retreats(board: Board, state: State, scratch: Scratch, faction: int, 
 @kernel
 def _retreat(board: Board, state: State, scratch: Scratch, role: int, here: int, there: int) -> None:
     """Move a side's stack one hex. Units already there are caught up in the rout (4.2.5)."""
-    unit = state.cells[here].first
-    while unit != NONE:
-        following = state.counters[unit].next
+    for unit in stack(state, here):
         if state.counters[unit].role == role:
             enter(board, state, scratch, unit, there, Cause.RETREAT)
-        unit = following
     _involve(state, there, role)
 
 
@@ -224,6 +220,16 @@ def do_attacker_result(state: State, action: int) -> None:
     _owe(state, Step.LOSE_STEP, state.phasing, 1, Mode.USUAL)
 
 
+STEPS.decision(
+    Step.ATTACKER_RESULT,
+    offer_attacker_result,
+    do_attacker_result,
+    "The attack on {target} gave {result}: retreat one hex or lose a step (4.2.4.1).",
+    retreat="Retreat the attackers",
+    lose_step="Lose a step and stay",
+)
+
+
 @kernel
 def offer_attacker_retreat(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Stacks retreat one after another; `frame.place` is the one whose turn it is."""
@@ -237,6 +243,15 @@ def offer_attacker_retreat(board: Board, state: State, scratch: Scratch, frame: 
 @kernel
 def do_attacker_retreat(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     _retreat(board, state, scratch, Role.ATTACKER, frame.place, action - FIRST_PLACE)
+
+
+STEPS.decision(
+    Step.ATTACKER_RETREAT,
+    offer_attacker_retreat,
+    do_attacker_retreat,
+    "Retreat the attackers from {place} (4.2.5).",
+    hex="Retreat from {place} to {picked}",
+)
 
 
 @kernel
@@ -295,6 +310,17 @@ def do_defender_retreat(board: Board, state: State, scratch: Scratch, frame: Fra
     _retreat(board, state, scratch, Role.DEFENDER, frame.place, action - FIRST_PLACE)
 
 
+STEPS.decision(
+    Step.DEFENDER_RETREAT,
+    offer_defender_retreat,
+    do_defender_retreat,
+    "Retreat from {place}, with {amount} to go (4.2.5).",
+    hex="Retreat from {place} to {picked}",
+    lose_step="Lose a step in place of one hex of retreat",
+    mobile_defence="Use Airmobile Doctrine for a Mobile Defense (14.2)",
+)
+
+
 @kernel
 def end_battle(state: State, frame: Frame) -> None:
     """Runs twice: to offer the advance (4.2.7), and after it to forget the battle."""
@@ -317,3 +343,6 @@ def end_battle(state: State, frame: Frame) -> None:
     battle.defender = battle.result = battle.pursuit = 0
     battle.had_armor = battle.attacker_bled = battle.amphibious = battle.converted = False
     battle.mandated = battle.all_german_attack = battle.all_german_defence = False
+
+
+STEPS.procedure(Step.END_BATTLE, end_battle)

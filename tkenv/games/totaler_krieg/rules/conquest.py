@@ -1,18 +1,18 @@
 """When a country falls, and the internment that can follow (16.1.1, 16.2.1, 16.7). `politics` applies the fall."""
 
-from tkenv.engine.actions import FIRST_COUNTRY
 from tkenv.engine.agenda import Frame, push
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import faces_internment, in_home_country
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
 from tkenv.games.totaler_krieg.rules.pieces import put, remove
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_option
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_option
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    FIRST_COUNTRY,
     INTERNED,
     NOWHERE,
     POOL,
@@ -66,12 +66,15 @@ def check_conquest(board: Board, state: State) -> None:
     finish(state)
 
 
+STEPS.procedure(Step.CHECK_CONQUEST, check_conquest)
+
+
 @kernel
 def _has_supplied_german(board: Board, state: State, scratch: Scratch, hex_: int) -> bool:
-    unit = state.cells[hex_].first if state.cells[hex_].ground_faction == AXIS else NONE
-    while unit != NONE and not board.countries[state.counters[unit].nation].major:
-        unit = state.counters[unit].next
-    return unit != NONE and is_supplied(board, state, scratch, unit)
+    for unit in stack(state, hex_):
+        if state.counters[unit].faction == AXIS and board.countries[state.counters[unit].nation].major:
+            return is_supplied(board, state, scratch, unit)
+    return False
 
 
 @kernel
@@ -94,6 +97,16 @@ def do_case_yellow(state: State, action: int) -> None:
     if action != Option.DONE:
         state.case_yellow_used = True
         _conquer(state, action - FIRST_COUNTRY, True)
+
+
+STEPS.decision(
+    Step.CASE_YELLOW,
+    offer_case_yellow,
+    do_case_yellow,
+    "You may conquer a country through Case Yellow, once in the game (16.2.1).",
+    country="Conquer {picked}",
+    done="Keep Case Yellow for later",
+)
 
 
 @kernel
@@ -122,6 +135,9 @@ def intern(board: Board, state: State, scratch: Scratch) -> None:
     finish(state)
 
 
+STEPS.procedure(Step.INTERN, intern)
+
+
 @kernel
 def repatriate(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Interned units come home as replacements do, at the start of a season (1.1.1)."""
@@ -132,3 +148,6 @@ def repatriate(board: Board, state: State, scratch: Scratch, frame: Frame) -> No
                 return
             put(board, state, scratch, unit, POOL, 0, Cause.REPATRIATION)
     finish(state)
+
+
+STEPS.procedure(Step.REPATRIATE, repatriate)

@@ -3,8 +3,8 @@
 Where a carrier may fight on either of its sides, the same step comes again in Mode.CHOSEN to ask which.
 """
 
-from tkenv.engine.actions import FIRST_COUNTER
 from tkenv.engine.agenda import Frame, push
+from tkenv.engine.steps import Words
 from tkenv.games.totaler_krieg.rules.bases import find_bases
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import truce_between
@@ -12,10 +12,12 @@ from tkenv.games.totaler_krieg.rules.pieces import is_available, put
 from tkenv.games.totaler_krieg.rules.placement import find_range
 from tkenv.games.totaler_krieg.rules.restrictions import flag_of, is_grounded, is_open_to
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, finish, offer_counter, offer_option
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, finish, offer_counter, offer_option
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
+    FIRST_COUNTER,
     NAVAL_DELAY_BOX,
+    NOWHERE,
     POOL,
     SOVIET,
     STRATEGIC_WARFARE,
@@ -34,6 +36,14 @@ from tkenv.jit.records import NONE
 
 RAIDERS_MATCHED_BY = 2
 AS_STRIKE, AS_FLEET = int(Option.FIRST), int(Option.SECOND)
+
+_CARRIER = Words(
+    "Choose the side on which {unit} fights (2.2.3.2, 14.33).",
+    {
+        "first": "Fight as a CV Strike, and go to the Delay Box",
+        "second": "Fight as a CV Fleet, and go to the Naval Warfare Delay Box",
+    },
+)
 
 
 @kernel
@@ -114,6 +124,20 @@ def do_contest(board: Board, state: State, scratch: Scratch, frame: Frame, actio
         _commit(board, state, scratch, frame, action - FIRST_COUNTER, placed >= Kind.SURFACE_FLEET)
 
 
+STEPS.decision(
+    Step.CONTEST,
+    offer_contest,
+    do_contest,
+    "{unit} is being placed in {place}. Contest it, sending both units to a Delay Box? (2.2.3.2)",
+    about_unit=True,
+    places=range(NOWHERE),
+    amounts=range(2),
+    variants={Mode.CHOSEN: _CARRIER},
+    unit="Contest with {picked}",
+    done="Let it through",
+)
+
+
 @kernel
 def offer_raid(board: Board, state: State, scratch: Scratch) -> None:
     raiders = board.tokens[Token.SURFACE_RAIDERS.value]
@@ -129,6 +153,16 @@ def do_raid(board: Board, state: State, scratch: Scratch, action: int) -> None:
         _send_to_battle(board, state, scratch, board.tokens[Token.SURFACE_RAIDERS.value], False)
         for _ in range(RAIDERS_MATCHED_BY * board.plays[WESTERN]):
             ask(state, Step.MATCH_RAIDERS, WESTERN)
+
+
+STEPS.decision(
+    Step.RAID,
+    offer_raid,
+    do_raid,
+    "You may send out the Surface Raiders, which the West must match with two support units (14.33).",
+    accept="Send out the Surface Raiders",
+    done="Keep the Surface Raiders",
+)
 
 
 @kernel
@@ -148,3 +182,13 @@ def do_match(board: Board, state: State, scratch: Scratch, frame: Frame, action:
         _do_side(board, state, scratch, frame, action)
     else:
         _commit(board, state, scratch, frame, action - FIRST_COUNTER, True)
+
+
+STEPS.decision(
+    Step.MATCH_RAIDERS,
+    offer_matches,
+    do_match,
+    "Choose a support unit to match the Surface Raiders. It goes to a Delay Box (14.33).",
+    variants={Mode.CHOSEN: _CARRIER},
+    unit="Send {picked} after the raiders",
+)

@@ -5,7 +5,7 @@ from tkenv.engine.dice import roll
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.pieces import put
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import finish
+from tkenv.games.totaler_krieg.rules.steps import STEPS, finish
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -17,6 +17,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Kind,
     Posture,
     Status,
+    Step,
 )
 from tkenv.jit.kernels import kernel
 
@@ -40,6 +41,9 @@ def track_eliminated(board: Board, state: State, scratch: Scratch, frame: Frame)
     delay(board, state, scratch, unit, 1)
 
 
+STEPS.procedure(Step.TRACK_ELIMINATED, track_eliminated, about_unit=True)
+
+
 @kernel
 def advance_turn_track(board: Board, state: State, scratch: Scratch) -> None:
     """Roll for the Delay Box, then return the counters that are due in the next turn (7.2).
@@ -49,8 +53,8 @@ def advance_turn_track(board: Board, state: State, scratch: Scratch) -> None:
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if counter.place == DELAY_BOX or counter.place == NAVAL_DELAY_BOX:
-            die = roll(state.dice)
-            die += roll(state.dice) if die == 6 and counter.place == NAVAL_DELAY_BOX else 0
+            die = roll(state.dice, 6)
+            die += roll(state.dice, 6) if die == 6 and counter.place == NAVAL_DELAY_BOX else 0
             delay(board, state, scratch, unit, die)
         if counter.place == TURN_TRACK:
             counter.due -= 1

@@ -14,7 +14,7 @@ from tkenv.games.totaler_krieg.rules.conditions import (
     overrun_country,
     trespassed_country,
 )
-from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.state import State, stack
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -57,10 +57,8 @@ def _lacks_german_garrison(board: Board, state: State, land: int) -> bool:
             continue
         cell = state.cells[city]
         held = cell.air_nation == germany or (cell.marker != NONE and state.counters[cell.marker].nation == germany)
-        unit = cell.first
-        while unit != NONE:
+        for unit in stack(state, city):
             held |= state.counters[unit].nation == germany
-            unit = state.counters[unit].next
         if not held:
             return True
     return False

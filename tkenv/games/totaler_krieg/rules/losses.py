@@ -1,14 +1,23 @@
 """Losing steps (4.2.6)."""
 
-from tkenv.engine.actions import FIRST_COUNTER
 from tkenv.engine.agenda import Frame, push
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.combat import do_mobile_defence, offer_mobile_defence
 from tkenv.games.totaler_krieg.rules.geography import faces_internment
 from tkenv.games.totaler_krieg.rules.pieces import held_step, is_available, put, remove
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, POOL, Cause, Kind, Mode, Option, Role, Step
+from tkenv.games.totaler_krieg.rules.steps import STEPS, finish, offer_counter
+from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_COUNTER,
+    NOWHERE,
+    POOL,
+    Cause,
+    Kind,
+    Mode,
+    Option,
+    Role,
+    Step,
+)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
@@ -104,6 +113,16 @@ def do_remnant(board: Board, state: State, scratch: Scratch, frame: Frame, actio
     remove(board, state, scratch, unit, cause)
 
 
+STEPS.decision(
+    Step.CHOOSE_REMNANT,
+    offer_remnants,
+    do_remnant,
+    "Choose what is left of {unit} (4.2.6.2).",
+    about_unit=True,
+    unit="Replace {unit} with {picked}",
+)
+
+
 @kernel
 def _leads_attack(board: Board, state: State, unit: int) -> bool:
     return state.counters[unit].kind == Kind.ARMOR or (state.battle.amphibious and board.prints[unit].marine)
@@ -153,3 +172,13 @@ def do_loss(board: Board, state: State, scratch: Scratch, frame: Frame, action: 
     else:
         state.battle.pursuit -= 1
     lose_step(board, state, scratch, action - FIRST_COUNTER, armor)
+
+
+STEPS.decision(
+    Step.LOSE_STEP,
+    offer_losses,
+    do_loss,
+    "Choose a unit to lose a step (4.2.6).",
+    unit="Take a step from {picked}",
+    mobile_defence="Use Airmobile Doctrine for a Mobile Defense (14.2)",
+)

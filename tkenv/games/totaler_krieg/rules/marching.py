@@ -4,9 +4,10 @@ The next unit that can act is offered its destinations, beside "stay" and "anoth
 or cannot act yet, comes up again; the step ends when none is left that can.
 """
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE, offer_reached
+from tkenv.engine.actions import offer_reached
 from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.fast.open_country import offer_open_country
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.airmobile import use_doctrine
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy
@@ -15,9 +16,18 @@ from tkenv.games.totaler_krieg.rules.movement import find_moves, has_plain_move,
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, remove
 from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Cause, Kind, Mode, Option, Segment, Step
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_COUNTER,
+    FIRST_PLACE,
+    NOWHERE,
+    Cause,
+    Kind,
+    Mode,
+    Option,
+    Segment,
+    Step,
+)
 from tkenv.games.totaler_krieg.rules.transport import VOYAGE, find_voyages
 from tkenv.hexmap.search import begin
 from tkenv.jit.bits import members
@@ -85,7 +95,7 @@ def offer_march(board: Board, state: State, scratch: Scratch, frame: Frame) -> N
             offer_place(scratch, scratch.search.reached[index])
         return
     find_destinations(board, state, scratch, frame.unit, frame.amount)
-    offer_reached(scratch.offers, scratch.search, state.counters[frame.unit].place)
+    offer_reached(scratch.offers, FIRST_PLACE, scratch.search, state.counters[frame.unit].place)
 
 
 @kernel
@@ -130,6 +140,26 @@ def do_march(board: Board, state: State, scratch: Scratch, frame: Frame, action:
     enter(board, state, scratch, unit, place, Cause.MOVE if step == Step.MOVE else Cause.ADVANCE)
 
 
+STEPS.decision(
+    Step.MOVE,
+    offer_march,
+    do_march,
+    "Move {unit} from {at} ({segment}).",
+    hex="Move {unit} to {picked}",
+    stay="Keep {unit} in {at}",
+    another_unit="Move another unit first",
+)
+STEPS.decision(
+    Step.ADVANCE,
+    offer_march,
+    do_march,
+    "{unit} may advance after the combat in {target} (4.2.7, 4.2.8).",
+    hex="Advance {unit} to {picked}",
+    stay="Keep {unit} in {at}",
+    another_unit="Advance another unit first",
+)
+
+
 @kernel
 def offer_other_units(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for unit in members(state.armies[state.phasing].fielded):
@@ -142,3 +172,13 @@ def do_choose_unit(state: State, frame: Frame, action: int) -> None:
     frame.step = Step.ADVANCE if is_pursuit(state) else Step.MOVE
     frame.unit = action - FIRST_COUNTER
     frame.mode = Mode.CHOSEN
+
+
+STEPS.decision(
+    Step.CHOOSE_UNIT,
+    offer_other_units,
+    do_choose_unit,
+    "Choose the unit to move.",
+    about_unit=True,
+    unit="Move {picked}",
+)

@@ -3,19 +3,21 @@
 A marker may go almost anywhere, so its offer lists the hexes near the enemy, and "elsewhere" for all the rest.
 """
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import Frame, push
 from tkenv.engine.log import note
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_enemy, near_marker
 from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.steps import STEPS, finish, offer_counter, offer_option, offer_place
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
+    FIRST_COUNTER,
+    FIRST_PLACE,
     MAX_MARKERS,
     NOWHERE,
+    NUM_FACTIONS,
     NUM_HEXES,
     NUM_MARKER_KINDS,
     POOL,
@@ -69,6 +71,16 @@ def do_faction(board: Board, state: State, action: int) -> None:
     )
 
 
+STEPS.decision(
+    Step.CHOOSE_FACTION,
+    offer_factions,
+    do_faction,
+    "Choose which enemy places your Failure marker (15.14).",
+    western="Let the West place it",
+    soviet="Let the Soviets place it",
+)
+
+
 @kernel
 def _offer_near_enemies(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     """Offer each Land hex outside the neutrals that `is_near_enemy`."""
@@ -118,6 +130,18 @@ def do_marker(state: State, scratch: Scratch, frame: Frame, action: int) -> None
     finish(state)
 
 
+STEPS.decision(
+    Step.PLACE_MARKER,
+    offer_marker,
+    do_marker,
+    "Place a {marker} marker.",
+    amounts=range(NUM_MARKER_KINDS * NUM_FACTIONS),
+    hex="Place the {marker} marker in {picked}",
+    elsewhere="Place it away from the enemy",
+    done="Leave the marker unused",
+)
+
+
 @kernel
 def offer_grounding(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """Whoever placed a Failure marker may send one of the victim's support units to the Delay Box (15.14)."""
@@ -137,6 +161,17 @@ def do_grounding(board: Board, state: State, scratch: Scratch, action: int) -> N
     if action != Option.DONE:
         state.counters[action - FIRST_COUNTER].due = 0
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.FAILURE)
+
+
+STEPS.decision(
+    Step.DELAY_SUPPORT,
+    offer_grounding,
+    do_grounding,
+    "You may send one enemy support unit to the Delay Box (15.14).",
+    amounts=range(NUM_FACTIONS),
+    unit="Send {picked} to the Delay Box",
+    done="Send none",
+)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Where a unit can move: hex to hex, by overrun and in reserve (3.1, 3.2, 5). Costs are in half movement points."""
 
+from tkenv.games.totaler_krieg.fast.supply import forget_lines
 from tkenv.games.totaler_krieg.rules.board import EDGE, IMPASSABLE, Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     FAILURE_RANGE,
@@ -21,7 +22,6 @@ from tkenv.games.totaler_krieg.rules.limits import breaks_policy, is_held_off, m
 from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts, in_support_range
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, lay, lift
 from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, ZOCS, Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import forget_lines
 from tkenv.games.totaler_krieg.rules.terms import (
     FIRST_POLICY,
     MAX_BOXES,

@@ -1,5 +1,6 @@
 """Odds, column shifts and HQ support (4.2.1.2, 4.2.2, 4.2.3)."""
 
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.board import TABULATED, Board
 from tkenv.games.totaler_krieg.rules.geography import (
     count_airdrops,
@@ -13,8 +14,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     weather_at,
 )
 from tkenv.games.totaler_krieg.rules.pieces import find_kind, has_nation, is_of
-from tkenv.games.totaler_krieg.rules.state import Force, Odds, Scratch, State
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.state import Force, Odds, Scratch, State, stack
 from tkenv.games.totaler_krieg.rules.terms import NUM_COLUMNS, NUM_HEXES, Hexside, Kind, Result, Segment, Weather
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.bits import lowest_bit
@@ -48,10 +48,9 @@ def result_in(weather: int, result: int) -> int:
 
 @kernel
 def defence_in(state: State, hex_: int) -> int:
-    total, unit = 0, state.cells[hex_].first
-    while unit != NONE:
+    total = 0
+    for unit in stack(state, hex_):
         total += state.counters[unit].defence
-        unit = state.counters[unit].next
     return total
 
 
@@ -143,10 +142,10 @@ def air_spot(board: Board, target: int, spots: int) -> int:
 @kernel
 def _has_supplied_hq(board: Board, state: State, scratch: Scratch, hex_: int) -> bool:
     """A retreat can leave two HQs in a hex until the segment ends."""
-    unit = state.cells[hex_].first
-    while unit != NONE and not (state.counters[unit].kind == Kind.HQ and is_supplied(board, state, scratch, unit)):
-        unit = state.counters[unit].next
-    return unit != NONE
+    for unit in stack(state, hex_):
+        if state.counters[unit].kind == Kind.HQ and is_supplied(board, state, scratch, unit):
+            return True
+    return False
 
 
 @kernel

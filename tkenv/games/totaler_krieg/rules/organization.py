@@ -1,7 +1,7 @@
 """The Organization Segment (2.3): combining, converting, eliminating, breaking down and detaching."""
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import Frame, push
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.composition import built_one, fits_step, has_part, may_fortify, may_found
 from tkenv.games.totaler_krieg.rules.delay import delay
@@ -15,10 +15,19 @@ from tkenv.games.totaler_krieg.rules.pieces import (
     remove,
 )
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
+from tkenv.games.totaler_krieg.rules.steps import (
+    STEPS,
+    ask,
+    ask_about,
+    finish,
+    offer_counter,
+    offer_option,
+    offer_place,
+)
 from tkenv.games.totaler_krieg.rules.terms import (
     DELAY_BOX,
+    FIRST_COUNTER,
+    FIRST_PLACE,
     HOLDING_BOX,
     NOWHERE,
     POOL,
@@ -78,6 +87,16 @@ def do_combination(state: State, action: int) -> None:
     push(state.agenda, Step.COMBINE_PART, state.phasing, whole, counter.place, step, Mode.USUAL)
 
 
+STEPS.decision(
+    Step.COMBINE,
+    offer_combinations,
+    do_combination,
+    "Choose a unit to build up (2.3.1).",
+    unit="Build up {picked}",
+    done="Finish combining",
+)
+
+
 @kernel
 def offer_combination_parts(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     """The unit to give up for step number `frame.amount`; the first one fixes the place."""
@@ -104,6 +123,17 @@ def do_combination_part(board: Board, state: State, scratch: Scratch, frame: Fra
     if frame.amount > 1:
         put(board, state, scratch, whole, frame.place, state.counters[whole].place != POOL, Cause.COMBINATION)
         finish(state)
+
+
+STEPS.decision(
+    Step.COMBINE_PART,
+    offer_combination_parts,
+    do_combination_part,
+    "Choose a one-step unit to merge into {unit} (2.3.1.1).",
+    about_unit=True,
+    amounts=range(3),
+    unit="Merge {picked} into {unit}",
+)
 
 
 @kernel
@@ -148,6 +178,16 @@ def do_conversion(board: Board, state: State, scratch: Scratch, action: int) -> 
         counter.acted = True
 
 
+STEPS.decision(
+    Step.CONVERT,
+    offer_conversions,
+    do_conversion,
+    "Choose a fortress or garrison to build, or a port-a-fort to flip (2.3.2).",
+    unit="Build or flip {picked}",
+    done="Finish converting",
+)
+
+
 @kernel
 def offer_conversion_sources(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for unit in members(state.in_play):
@@ -162,6 +202,16 @@ def do_conversion_source(board: Board, state: State, scratch: Scratch, frame: Fr
     state.counters[frame.unit].acted = True
     remove(board, state, scratch, unit, Cause.CONVERSION)
     finish(state)
+
+
+STEPS.decision(
+    Step.CONVERT_FROM,
+    offer_conversion_sources,
+    do_conversion_source,
+    "Choose the unit that becomes {unit} (2.3.2).",
+    about_unit=True,
+    unit="Turn {picked} into {unit}",
+)
 
 
 @kernel
@@ -200,6 +250,17 @@ def do_reduction(state: State, frame: Frame, action: int) -> None:
         ask(state, Step.BREAK_DOWN, state.phasing)
 
 
+STEPS.decision(
+    Step.REDUCE,
+    offer_reductions,
+    do_reduction,
+    "You may eliminate units (2.3.3), and then break units down (2.3.4).",
+    eliminate="Eliminate a unit",
+    break_down="Break a unit down",
+    done="Keep the units as they are",
+)
+
+
 @kernel
 def offer_units_to_reduce(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for unit in members(state.armies[state.phasing].fielded):
@@ -221,6 +282,15 @@ def do_elimination(board: Board, state: State, scratch: Scratch, action: int) ->
         delay(board, state, scratch, unit, 1)
 
 
+STEPS.decision(
+    Step.ELIMINATE,
+    offer_units_to_reduce,
+    do_elimination,
+    "Choose the unit to eliminate (2.3.3).",
+    unit="Eliminate {picked}",
+)
+
+
 @kernel
 def start_breakdown(state: State, unit: int) -> None:
     counter = state.counters[unit]
@@ -231,6 +301,15 @@ def start_breakdown(state: State, unit: int) -> None:
 def do_breakdown(state: State, action: int) -> None:
     finish(state)
     start_breakdown(state, action - FIRST_COUNTER)
+
+
+STEPS.decision(
+    Step.BREAK_DOWN,
+    offer_units_to_reduce,
+    do_breakdown,
+    "Choose the unit to break down (2.3.4).",
+    unit="Break down {picked}",
+)
 
 
 @kernel
@@ -250,6 +329,18 @@ def do_breakdown_part(board: Board, state: State, scratch: Scratch, frame: Frame
         frame.amount = 0
         return
     finish(state)
+
+
+STEPS.decision(
+    Step.TAKE_PART,
+    offer_breakdown_parts,
+    do_breakdown_part,
+    "Choose a unit to split off from {unit} (2.3.4.1).",
+    about_unit=True,
+    places=range(POOL),
+    amounts=range(3),
+    unit="Split {picked} off from {unit}",
+)
 
 
 @kernel
@@ -286,6 +377,17 @@ def do_detachment(board: Board, state: State, scratch: Scratch, action: int) -> 
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.DETACHMENT)
 
 
+STEPS.decision(
+    Step.DETACH,
+    offer_detachments,
+    do_detachment,
+    "Place or pick up Detachments (2.3.5).",
+    hex="Leave a Detachment in {picked}",
+    unit="Pick up {picked}",
+    done="Finish with Detachments",
+)
+
+
 @kernel
 def offer_detachment_counters(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for marker in members(state.armies[state.phasing].pooled):
@@ -297,3 +399,13 @@ def offer_detachment_counters(board: Board, state: State, scratch: Scratch, fram
 def do_detachment_counter(board: Board, state: State, scratch: Scratch, frame: Frame, action: int) -> None:
     put(board, state, scratch, action - FIRST_COUNTER, frame.place, 1, Cause.DETACHMENT)
     finish(state)
+
+
+STEPS.decision(
+    Step.CHOOSE_DETACHMENT,
+    offer_detachment_counters,
+    do_detachment_counter,
+    "Choose the Detachment for {place} (2.3.5).",
+    places=range(POOL),
+    unit="Leave {picked} in {place}",
+)

@@ -22,6 +22,7 @@ from tkenv.games.totaler_krieg.rules.state import (
     ZOCS,
     Scratch,
     State,
+    stack,
 )
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -44,7 +45,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
 )
 from tkenv.jit.bits import empty, toggle
-from tkenv.jit.kernels import kernel
+from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
 
 KEY_MODULUS = 2**44 - 17  # a prime
@@ -53,10 +54,10 @@ KEY_MODULUS = 2**44 - 17  # a prime
 @kernel
 def _projects_zoc(state: State, place: int) -> bool:
     """Whether a stack has a unit that no Policy binds (8)."""
-    unit = state.cells[place].first
-    while unit != NONE and is_pac_unit(state, unit):
-        unit = state.counters[unit].next
-    return unit != NONE
+    for unit in stack(state, place):
+        if not is_pac_unit(state, unit):
+            return True
+    return False
 
 
 @kernel
@@ -355,10 +356,10 @@ def is_available(board: Board, state: State, unit: int, faction: int) -> bool:
 @kernel
 def find_kind(state: State, place: int, kind: int) -> int:
     """The first ground unit of a kind in a place, or NONE."""
-    unit = state.cells[place].first
-    while unit != NONE and state.counters[unit].kind != kind:
-        unit = state.counters[unit].next
-    return unit
+    for unit in stack(state, place):
+        if state.counters[unit].kind == kind:
+            return unit
+    return NONE
 
 
 @kernel
@@ -369,13 +370,19 @@ def is_of(state: State, unit: int, nation: int) -> bool:
 
 @kernel
 def has_nation(state: State, place: int, nation: int) -> bool:
-    unit = state.cells[place].first
-    while unit != NONE and not is_of(state, unit, nation):
-        unit = state.counters[unit].next
-    return unit != NONE
+    for unit in stack(state, place):
+        if is_of(state, unit, nation):
+            return True
+    return False
 
 
 @kernel
 def minor_of(board: Board, state: State, unit: int) -> int:
     """The Minor Country whose limits on cooperation bind the unit, or NONE (4.2.1.1, 9.1)."""
     return state.counters[unit].partner if is_minor(board, state, unit) else NONE
+
+
+@kernel
+def count_steps(board: Board, state: State, steps: Int32s) -> None:
+    for faction in range(NUM_FACTIONS):
+        steps[board.seats[faction]] += state.armies[faction].steps

@@ -1,7 +1,7 @@
 """Open Ports (Glossary). A set of Naval Zones has one bit for each.
 
 An enemy Air Force On Station closes only the ports near a Naval Base, which must be supplied, perhaps through ports
-that are closed in their turn. `supply.survey_bases` settles that in rounds, and a `survey` argument names one of them.
+that are closed in their turn. `fast.supply.survey_bases` settles that in rounds, and a `survey` names one of them.
 """
 
 from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board

@@ -1,7 +1,7 @@
 """Logistics markers and replacements (1.2.1, 1.3)."""
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import Frame
+from tkenv.games.totaler_krieg.fast.supply import is_supplied, is_supplied_from_box, is_supplied_overland, trace
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import (
     controller,
@@ -13,15 +13,19 @@ from tkenv.games.totaler_krieg.rules.geography import (
 )
 from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available, is_of, put, remove
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.supply import (
-    is_supplied,
-    is_supplied_from_box,
-    is_supplied_overland,
-    trace,
+from tkenv.games.totaler_krieg.rules.steps import (
+    STEPS,
+    ask,
+    ask_about,
+    finish,
+    offer_counter,
+    offer_option,
+    offer_place,
 )
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
+    FIRST_COUNTER,
+    FIRST_PLACE,
     INTERNED,
     MAX_BOXES,
     NOWHERE,
@@ -112,6 +116,17 @@ def do_logistics(board: Board, state: State, scratch: Scratch, action: int) -> N
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.LOGISTICS)
 
 
+STEPS.decision(
+    Step.LOGISTICS,
+    offer_logistics,
+    do_logistics,
+    "Place or pick up one Logistics marker (1.2.1).",
+    hex="Place a Logistics marker in {picked}",
+    unit="Pick up {picked}",
+    done="Leave the markers as they are",
+)
+
+
 @kernel
 def grant_replacements(board: Board, state: State, conditional: bool) -> None:
     """Hand the phasing faction the steps on its schedule, and ask what to build."""
@@ -131,6 +146,9 @@ def grant_conditional(board: Board, state: State) -> None:
     """Rule 6.2."""
     finish(state)
     grant_replacements(board, state, True)
+
+
+STEPS.procedure(Step.GRANT_CONDITIONAL, grant_conditional)
 
 
 @kernel
@@ -254,6 +272,16 @@ def do_replacement(board: Board, state: State, action: int) -> None:
             area.infantry = area.armor = area.colonial = 0
 
 
+STEPS.decision(
+    Step.TAKE_REPLACEMENT,
+    offer_replacements,
+    do_replacement,
+    "Choose a unit to take as a replacement (1.3.3).",
+    unit="Take {picked}",
+    done="Give up the remaining replacements",
+)
+
+
 @kernel
 def offer_locations(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     if frame.mode == Mode.USUAL:
@@ -273,3 +301,13 @@ def do_location(board: Board, state: State, scratch: Scratch, frame: Frame, acti
         cause = Cause.CONQUEST
     put(board, state, scratch, frame.unit, action - FIRST_PLACE, 0, cause)
     finish(state)
+
+
+STEPS.decision(
+    Step.PLACE_REPLACEMENT,
+    offer_locations,
+    do_location,
+    "Place {unit} (1.3.4).",
+    about_unit=True,
+    hex="Place {unit} in {picked}",
+)

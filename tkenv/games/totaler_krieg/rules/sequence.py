@@ -7,7 +7,7 @@ from tkenv.games.totaler_krieg.rules.delay import advance_turn_track, receive_re
 from tkenv.games.totaler_krieg.rules.markers import adjust_markers, ask_for_marker
 from tkenv.games.totaler_krieg.rules.replacements import grant_replacements
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, ask_about, finish
 from tkenv.games.totaler_krieg.rules.support import return_to_base
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
@@ -113,6 +113,9 @@ def open_segment(board: Board, state: State, scratch: Scratch) -> None:
             ask(state, Step.CHECK_CONQUEST, faction)
 
 
+STEPS.procedure(Step.OPEN_SEGMENT, open_segment)
+
+
 @kernel
 def _next_faction(board: Board, after: int) -> int:
     for faction in range(after + 1, NUM_FACTIONS):
@@ -160,6 +163,9 @@ def close_segment(board: Board, state: State, scratch: Scratch) -> None:
     ask(state, Step.OPEN_SEGMENT, state.phasing)
 
 
+STEPS.procedure(Step.CLOSE_SEGMENT, close_segment)
+
+
 @kernel
 def end_turn(board: Board, state: State, scratch: Scratch) -> None:
     """The End of Game Turn Phase (7). Markers that arrive, and the Seasonal Victory Phase, are left to Python."""
@@ -170,3 +176,11 @@ def end_turn(board: Board, state: State, scratch: Scratch) -> None:
     _begin_faction_turn(state, AXIS)
     if board.political:
         ask(state, Step.BEGIN_TURN, AXIS)
+
+
+STEPS.procedure(Step.END_TURN, end_turn)
+
+
+@kernel
+def clock(state: State) -> tuple[int, int]:
+    return state.faction_turn, state.faction_turn * (Segment.CONDITIONAL_EVENTS + 1) + state.segment

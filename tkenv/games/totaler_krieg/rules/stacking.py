@@ -1,14 +1,18 @@
 """Stacking (9), enforced at the end of every segment."""
 
-from tkenv.engine.actions import FIRST_COUNTER
 from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import find_rarity
 from tkenv.games.totaler_krieg.rules.losses import lose_step
 from tkenv.games.totaler_krieg.rules.pieces import minor_of
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Kind, Step
+from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter
+from tkenv.games.totaler_krieg.rules.terms import (
+    FIRST_COUNTER,
+    NUM_HEXES,
+    Kind,
+    Step,
+)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
@@ -68,14 +72,30 @@ def check_stacking(board: Board, state: State, scratch: Scratch) -> None:
 
 
 @kernel
+def forget_check(scratch: Scratch) -> None:
+    """Python may have moved a counter since the kernels last ran."""
+    scratch.stacks_checked = False
+
+
+STEPS.procedure(Step.CHECK_STACKING, check_stacking)
+
+
+@kernel
 def offer_overstack(state: State, scratch: Scratch, frame: Frame) -> None:
-    unit = state.cells[frame.place].first
-    while unit != NONE:
+    for unit in stack(state, frame.place):
         offer_counter(scratch, unit)
-        unit = state.counters[unit].next
 
 
 @kernel
 def do_overstack(board: Board, state: State, scratch: Scratch, action: int) -> None:
     finish(state)
     lose_step(board, state, scratch, action - FIRST_COUNTER, False)
+
+
+STEPS.decision(
+    Step.OVERSTACK,
+    offer_overstack,
+    do_overstack,
+    "{place} is overstacked. Choose a unit to lose a step (9.2).",
+    unit="Take a step from {picked}",
+)

@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from tkenv.engine.actions import Choices, Offers
 from tkenv.engine.agenda import Agenda
 from tkenv.engine.dice import Dice
-from tkenv.engine.log import Log
+from tkenv.engine.parts import BaseScratch
 from tkenv.games.totaler_krieg.rules.board import CounterList, Field
 from tkenv.games.totaler_krieg.rules.displays import Displays
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -19,12 +18,14 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 from tkenv.hexmap.search import Search
 from tkenv.jit.bits import Roster
+from tkenv.jit.chains import stacks_linked_by
 from tkenv.jit.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
 
 FactionId = Annotated[I8, Named("faction")]
 PlaceId = Annotated[I16, Named("place")]
 TurnId = Annotated[I8, Named("turn")]
 BLOCK = 16
+stack = stacks_linked_by(top="first", link="next")  # the ground units in a place
 
 
 @record
@@ -240,14 +241,9 @@ class Tracer(Record):
 
 
 @record
-class Scratch(Record):
-    """Scratch space. One serves any number of games on a thread."""
-
-    offers: Offers
-    choices: Choices
+class Scratch(BaseScratch):
     stacks_checked: Flag  # and no counter has moved since
     admitted: Annotated[list[int], array(I64, MAX_AREAS)]  # plus or minus the last search that could enter it, or not
-    pending: I16  # the action that `run` was given for a step in Python, or NONE
     search: Search
     tracer: Tracer
     recruits: CounterList  # one-step units that could be combined or converted
@@ -255,4 +251,3 @@ class Scratch(Record):
     ready: Force
     force: Force
     odds: Odds
-    log: Log

@@ -1,15 +1,43 @@
-"""Shorthand for writing steps.
+"""The game's steps, and shorthand for writing them. `tkenv.engine.steps` says how one is declared."""
 
-A decision is a pair of kernels: `offer_...` lists its actions in `scratch.offers`, and `do_...` applies the one chosen,
-finishing the step when it is over. A decision with nothing on offer finishes by itself.
-"""
+from typing import Any
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE, offer
-from tkenv.engine.agenda import pop, push
+from tkenv.engine.actions import Action, offer
+from tkenv.engine.agenda import pop, push, top
+from tkenv.engine.names import Names
+from tkenv.engine.steps import Steps
+from tkenv.engine.words import word
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Mode
+from tkenv.games.totaler_krieg.rules.terms import (
+    ACTIONS,
+    FIRST_COUNTER,
+    FIRST_PLACE,
+    NOWHERE,
+    NUM_MARKER_KINDS,
+    MarkerKind,
+    Mode,
+    Option,
+    Result,
+    Segment,
+    Step,
+)
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+
+def _blanks(names: Names, state: Any, picked: Action | None) -> dict[str, str]:
+    frame, segment = top(state.agenda), word(Segment(state.segment))
+    return {
+        "segment": segment,
+        "target": names.describe_place(state.battle.target),
+        "result": Result(state.battle.result).name.title(),
+        "marker": word(MarkerKind(frame.amount % NUM_MARKER_KINDS)).title(),
+        "landing": "2.2.2: any that stay risk elimination" if frame.mode == Mode.INLAND else "4.1.3",
+        "occasion": "a Mandated Offensive, with armor: 15.20" if frame.mode == Mode.MANDATED else segment,
+    }
+
+
+STEPS = Steps(Step, ACTIONS, Option, NOWHERE, blanks=_blanks)
 
 
 @kernel

@@ -1,88 +1,38 @@
-"""Supply (10).
+"""Supply (10), stated plainly.
 
-A line is traced from the counter whenever it is needed. After the two free hexes it follows the way home if that is
-open, and otherwise searches the network in three layers, by what is left of the one stretch of road or Connected
-Strait. Traces in one series share what they learn. A Naval Zone is one node, under the number of its Convoys Box, so
-its ports are listed once and only when the land has failed.
+A line runs from a counter through at most two hexes of any kind, and then along railways, roads and Naval Zones to a
+source. The engine asks `fast.supply`, which remembers what it has found; tests/test_shortcuts.py holds it to this.
 """
 
-from tkenv.games.totaler_krieg.rules.board import PLAIN, Board, Side
+from tkenv.games.totaler_krieg.rules.board import Board, Side
 from tkenv.games.totaler_krieg.rules.geography import (
     controller,
     has_enemy_piece,
+    has_friend,
     in_active_enemy_country,
+    in_enemy_zoc,
     in_home_country,
     is_enemy,
     is_neutral,
 )
 from tkenv.games.totaler_krieg.rules.ports import (
-    CERTAIN,
-    PRESUMED,
-    SURVEY_LAYER,
-    SURVEYED,
     box_zones,
     is_beachhead,
     open_zones,
-    patrolled_zones,
     policy_permits,
-    port_garrison,
     port_zones,
     rarity_owner,
 )
-from tkenv.games.totaler_krieg.rules.state import CLOSED, FRIENDLESS, LAYER, Scratch, State, Tracer
-from tkenv.games.totaler_krieg.rules.terms import (
-    CONVOYS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    Hexside,
-    Kind,
-    Route,
-)
-from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.games.totaler_krieg.rules.state import State, Tracer
+from tkenv.games.totaler_krieg.rules.terms import CONVOYS, NOWHERE, NUM_HEXES, NUM_PLACES, Hexside, Kind, Route
+from tkenv.hexmap.search import Search, begin, reach, take
 from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel, large_kernel
+from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
+# A line may use one stretch of road, or one Connected Strait. This is how far it has come with that.
 ROAD_UNUSED, ON_ROAD, ROAD_SPENT = range(3)
-OVERLAND = NONE  # in place of a survey of Naval Bases: the line may not cross the sea
-
-
-@kernel
-def _markers_let_pass(board: Board, state: State, faction: int, hex_: int) -> bool:
-    """The limits that a Partisan Base, a Beachhead or a marker that gives control can change."""
-    land, partisans = board.hexes[hex_], rarity_owner(board, state, hex_, Kind.PARTISAN_BASE)
-    if is_neutral(board, state, hex_) or (is_enemy(partisans, faction) and state.cells[hex_].ground_faction != faction):
-        return False
-    needs_control = (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_)
-    return not needs_control or controller(board, state, hex_) == faction
-
-
-@kernel
-def carries_supply(board: Board, state: State, faction: int, hex_: int) -> bool:
-    """Whether a supply line may be traced into the hex, Policies aside (10.2).
-
-    Up to FRIENDLESS, the hazards are either no EZOC or one that a friend negates.
-    """
-    hazards = state.hazards[faction].at[hex_]
-    if hazards <= FRIENDLESS:
-        return True
-    return (hazards & ~CLOSED <= FRIENDLESS) & (state.cells[hex_].rarities > 0) and _markers_let_pass(
-        board, state, faction, hex_
-    )
-
-
-@kernel
-def _carries(board: Board, state: State, nation: int, hex_: int, area: int) -> bool:
-    if board.political and area != 0 and not policy_permits(state, nation, area):
-        return False
-    return carries_supply(board, state, state.areas[nation].faction, hex_)
-
-
-@kernel
-def _crosses(board: Board, state: State, hex_: int, side: Side) -> bool:
-    """An All-Sea hexside stops a line unless it is part of a Beachhead's hex."""
-    return side.kind != Hexside.SEA or is_beachhead(board, state, hex_) or is_beachhead(board, state, side.to)
+OVERLAND = NONE  # in place of a survey of Naval Bases (see `ports`): the line may not cross the sea
 
 
 @kernel
@@ -101,7 +51,42 @@ def is_source(board: Board, state: State, nation: int, faction: int, hex_: int) 
 
 
 @kernel
-def _supply_lanes(board: Board, state: State, nation: int, zones: int) -> int:
+def may_trace_into(board: Board, state: State, nation: int, hex_: int) -> bool:
+    """The restrictions of 10.2, in the rulebook's order."""
+    faction, land = state.areas[nation].faction, board.hexes[hex_]
+    if in_enemy_zoc(state, faction, hex_) and not has_friend(state, faction, hex_, NONE):
+        return False
+    if has_enemy_piece(state, faction, hex_):
+        return False
+    partisans = rarity_owner(board, state, hex_, Kind.PARTISAN_BASE)
+    if is_enemy(partisans, faction) and state.cells[hex_].ground_faction != faction:
+        return False
+    enemy_town = (land.city or land.port != 0) and in_active_enemy_country(board, state, faction, hex_)
+    if enemy_town and controller(board, state, hex_) != faction:
+        return False
+    if is_neutral(board, state, hex_):
+        return False
+    return not (board.political and land.land) or policy_permits(state, nation, land.area)
+
+
+@kernel
+def may_cross(board: Board, state: State, hex_: int, side: Side) -> bool:
+    """An All-Sea hexside stops a line unless it is part of a Beachhead's hex."""
+    return side.kind != Hexside.SEA or is_beachhead(board, state, hex_) or is_beachhead(board, state, side.to)
+
+
+@kernel
+def road_after(road: int, hexside: int, route: int) -> int:
+    """How far the line has come with its road after a road or railway across a hexside; NONE if it may not cross."""
+    if hexside == Hexside.STRAIT:
+        return ROAD_SPENT if road == ROAD_UNUSED else NONE
+    if route == Route.ROAD:
+        return NONE if road == ROAD_SPENT else ON_ROAD
+    return ROAD_UNUSED if road == ROAD_UNUSED else ROAD_SPENT
+
+
+@kernel
+def supply_lanes(board: Board, state: State, nation: int, zones: int) -> int:
     """Those of these Naval Zones that have a Supply Convoy which the nation may use."""
     faction = state.areas[nation].faction
     lanes = zones & board.convoys[faction]
@@ -117,295 +102,44 @@ def _supply_lanes(board: Board, state: State, nation: int, zones: int) -> int:
 
 
 @kernel
-def _visit(tracer: Tracer, node: int, parent: int, depth: int) -> int:
-    """Stack a node, unless it has been seen or is known to lead nowhere. Returns the stack's depth."""
-    waypoint = tracer.waypoints[node]
-    if waypoint.seen == tracer.trace or waypoint.known == -tracer.series:
-        return depth
-    waypoint.seen = tracer.trace
-    waypoint.parent = parent
-    tracer.visited[tracer.count] = node
-    tracer.count += 1
-    tracer.stack[depth] = node
-    return depth + 1
+def _start_with_free_hexes(board: Board, state: State, search: Search, nation: int, origin: int) -> None:
+    """The Two Hex Free Trace. The counter's own hex is not counted, and may be any hex."""
+    reach(search, origin, 0)
+    for first in board.hexes[origin].sides:
+        if may_cross(board, state, origin, first) and may_trace_into(board, state, nation, first.to):
+            reach(search, first.to, 0)
+            for second in board.hexes[first.to].sides:
+                if may_cross(board, state, first.to, second) and may_trace_into(board, state, nation, second.to):
+                    reach(search, second.to, 0)
 
 
 @kernel
-def _layer_after(layer: int, hexside: int, route: int) -> int:
-    """The layer after following a road or railway across a hexside, or NONE if that is not allowed."""
-    if hexside == Hexside.STRAIT:
-        return ROAD_SPENT if layer == ROAD_UNUSED else NONE
-    if route == Route.ROAD:
-        return NONE if layer == ROAD_SPENT else ON_ROAD
-    return ROAD_UNUSED if layer == ROAD_UNUSED else ROAD_SPENT
-
-
-@kernel
-def _succeed(tracer: Tracer, node: int) -> bool:
-    """Remember that the way to this node leads to a source."""
-    tracer.end = node
-    while node != NONE:
-        tracer.waypoints[node].known = tracer.series
-        node = tracer.waypoints[node].parent
-    return True
-
-
-@kernel
-def _follow_way_home(board: Board, state: State, tracer: Tracer, nation: int, home: int, start: int) -> bool:
-    """Try the one line that is open more often than not."""
-    here, layer, parent, homeward = start, ROAD_UNUSED, NONE, board.homeward[nation]
-    while True:
-        node = layer * LAYER + here
-        tracer.waypoints[node].parent, parent = parent, node
-        if abs(tracer.waypoints[node].known) == tracer.series:
-            return tracer.waypoints[node].known > 0 and _succeed(tracer, node)
-        if homeward.at[here] == NONE:
-            return is_source(board, state, home, state.areas[nation].faction, here) and _succeed(tracer, node)
-        side = board.hexes[here].sides[homeward.at[here]]
-        here, layer = side.to, _layer_after(layer, side.kind, side.route)
-        if layer == NONE or not _carries(board, state, nation, here, side.area):
-            return False
-
-
-@kernel
-def _cross_zone(board: Board, state: State, tracer: Tracer, nation: int, node: int, depth: int, survey: int) -> int:
-    """Stack the Open Ports of a Naval Zone, as reached from the port that led to it. Returns the stack's depth."""
-    faction, zone = state.areas[nation].faction, node % LAYER - CONVOYS
-    for index in range(board.seas[zone].ports.count):
-        port = board.seas[zone].ports.hexes[index]
-        carries = _carries(board, state, nation, port, board.hexes[port].area)
-        if carries and open_zones(board, state, tracer, faction, port, survey) >> zone & 1:
-            depth = _visit(tracer, node - node % LAYER + port, tracer.waypoints[node].parent, depth)
-    return depth
-
-
-@kernel
-def _search_network(
-    board: Board, state: State, tracer: Tracer, nation: int, home: int, start: int, survey: int
+def has_supply_line(
+    board: Board, state: State, search: Search, bases: Tracer, nation: int, origin: int, survey: int
 ) -> bool:
-    faction, homeward = state.areas[nation].faction, board.homeward[nation]
-    tracer.trace += 1
-    tracer.count = 0
-    depth = _visit(tracer, start, NONE, 0)
-    while depth > 0:
-        depth -= 1
-        node = tracer.stack[depth]
-        here, layer = node % LAYER, node // LAYER
-        if here >= CONVOYS:
-            depth = _cross_zone(board, state, tracer, nation, node, depth, survey)
-            continue
-        if is_source(board, state, home, faction, here):
-            return _succeed(tracer, node)
-        zones = 0 if survey == OVERLAND else port_zones(board, state, here)
-        zones = _supply_lanes(board, state, nation, zones) if zones else 0
-        tracer.lanes |= zones
-        zones = zones & open_zones(board, state, tracer, faction, here, survey) if zones else 0
-        if zones and zones & box_zones(board, faction):
-            return _succeed(tracer, node)
-        while zones:
-            afloat = _layer_after(layer, Hexside.OPEN, Route.RAIL) * LAYER + CONVOYS + lowest_bit(zones)
-            depth = _visit(tracer, afloat, node, depth)
-            zones &= zones - 1
-        best = NONE  # where the way home is on the stack
-        for exit_ in range(board.hexes[here].num_routes):
-            direction = board.hexes[here].routes[exit_]
-            side = board.hexes[here].sides[direction]
-            onward = _layer_after(layer, side.kind, side.route)
-            if (onward == NONE) | (not _carries(board, state, nation, side.to, side.area)):
-                continue
-            if tracer.waypoints[onward * LAYER + side.to].known == tracer.series:
-                return _succeed(tracer, node)
-            best = depth if direction == homeward.at[here] else best
-            depth = _visit(tracer, onward * LAYER + side.to, node, depth)
-        if NONE < best < depth:
-            tracer.stack[best], tracer.stack[depth - 1] = tracer.stack[depth - 1], tracer.stack[best]
-    for index in range(tracer.count):
-        tracer.waypoints[tracer.visited[index]].known = -tracer.series
-    return False
-
-
-@kernel
-def _joins(board: Board, state: State, tracer: Tracer, nation: int, home: int, hex_: int, survey: int) -> bool:
-    """Whether the hex is a source, or the network leads from it to one."""
-    land, known = board.hexes[hex_], tracer.waypoints[hex_].known
-    if abs(known) == tracer.series:
-        return known > 0
-    useful = land.on_route | land.city | (land.port != 0) | (land.box != NOWHERE) | (state.cells[hex_].rarities > 0)
-    return useful and (
-        _follow_way_home(board, state, tracer, nation, home, hex_)
-        or _search_network(board, state, tracer, nation, home, hex_, survey)
-    )
-
-
-@kernel
-def _leads_on(board: Board, state: State, tracer: Tracer, nation: int, home: int, first: int, survey: int) -> bool:
-    """Whether a line that has entered the first of its two free hexes gets through."""
-    faction, likely = state.areas[nation].faction, 0  # one bit for each direction, found without a branch
-    for direction in range(DIRECTIONS):
-        side = board.hexes[first].sides[direction]
-        hopeless, clear = (
-            tracer.waypoints[side.to].known == -tracer.series,
-            state.hazards[faction].at[side.to] <= FRIENDLESS,
-        )
-        open_ = ((side.beyond != PLAIN) & clear) | (state.cells[side.to].rarities > 0)
-        likely |= (open_ & (not hopeless)) << direction
-    if _joins(board, state, tracer, nation, home, first, survey):
+    """Rule 10.2. The search comes to a hex once for each state of the stretch of road."""
+    if origin >= NUM_HEXES:  # an Off-Map Box is a source
         return True
-    while likely:
-        side = board.hexes[first].sides[lowest_bit(likely)]
-        likely &= likely - 1
-        enters = _crosses(board, state, first, side) and _carries(board, state, nation, side.to, side.area)
-        if enters and _joins(board, state, tracer, nation, home, side.to, survey):
+    faction = state.areas[nation].faction
+    begin(search)
+    _start_with_free_hexes(board, state, search, nation, origin)
+    while search.head != search.tail:
+        road, here = divmod(take(search), NUM_PLACES)
+        if is_source(board, state, nation, faction, here):
             return True
-    return False
-
-
-@kernel
-def _is_known_supplied(board: Board, tracer: Tracer, origin: int) -> bool:
-    """In a series, the answer is usually next door."""
-    known = origin >= NUM_HEXES
-    for side in board.hexes[origin].sides:
-        known |= (tracer.first_hexes[side.to] == tracer.series) & (side.kind != Hexside.SEA)
-    return known
-
-
-@kernel
-def _search(board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, survey: int) -> bool:
-    """Look for a line to a box, or to a source in the country `home`."""
-    if origin >= NUM_HEXES or _joins(board, state, tracer, nation, home, origin, survey):
-        return True
-    for side in board.hexes[origin].sides:
-        if tracer.first_hexes[side.to] == -tracer.series or not _crosses(board, state, origin, side):
+        for side in board.hexes[here].sides:  # the Road/Rail Trace
+            onward = NONE if side.route == Route.NONE else road_after(road, side.kind, side.route)
+            if onward != NONE and may_trace_into(board, state, nation, side.to):
+                reach(search, onward * NUM_PLACES + side.to, 0)
+        if survey == OVERLAND or port_zones(board, state, here) == 0:
             continue
-        leads = _carries(board, state, nation, side.to, side.area)
-        leads = leads and _leads_on(board, state, tracer, nation, home, side.to, survey)
-        tracer.first_hexes[side.to] = tracer.series if leads else -tracer.series
-        if leads:
+        zones = supply_lanes(board, state, nation, open_zones(board, state, bases, faction, here, survey))
+        if zones & box_zones(board, faction):  # the Naval Zone Trace, to a box or to another Open Port
             return True
-    return False
-
-
-@kernel
-def _new_series(tracer: Tracer, subject: int) -> None:
-    tracer.series += 1
-    tracer.subject, tracer.lanes = subject, 0
-
-
-@kernel
-def _garrison_is_supplied(board: Board, state: State, tracer: Tracer, port: int, survey: int) -> bool:
-    cell = state.cells[port]
-    unit = cell.first if cell.marker == NONE else cell.marker
-    while unit != NONE:
-        counter, lines = state.counters[unit], 0
-        for nation in (counter.nation, counter.partner):
-            _new_series(tracer, NONE)
-            lines += _search(board, state, tracer, nation, nation, port, survey)
-        if lines == 2:
-            return True
-        unit = cell.first if unit == cell.marker else counter.next
-    return False
-
-
-@kernel
-def survey_bases(board: Board, state: State, tracer: Tracer) -> None:
-    """Find the Naval Bases of every faction with air On Station. Two ports that would close each other both close."""
-    if tracer.still and tracer.surveyed:
-        return
-    patrolling = 0
-    for faction in range(NUM_FACTIONS):
-        patrolling |= (patrolled_zones(board, state, faction) != 0) << faction
-    for survey in (CERTAIN, SURVEYED):
-        for index in range(board.ports.count if patrolling else 0):
+        for index in range(board.ports.count):
             port = board.ports.hexes[index]
-            verdict, owner = tracer.waypoints[SURVEY_LAYER * LAYER + port], port_garrison(board, state, port)
-            passed = verdict.parent if survey == SURVEYED else 0
-            matters = owner != NONE and patrolling >> owner & 1 == 1
-            if matters and (passed != 0 or _garrison_is_supplied(board, state, tracer, port, survey - 1)):
-                passed |= 1 << survey
-            verdict.parent = passed
-    _new_series(tracer, NONE)
-    tracer.surveyed = True
-
-
-@kernel
-def _met_patrol(board: Board, state: State, tracer: Tracer, nation: int) -> bool:
-    """Whether the series has come to a convoy's port in a Naval Zone where enemy air is On Station."""
-    patrolled = 0
-    for enemy in range(NUM_FACTIONS if tracer.lanes else 0):
-        patrolled |= 0 if enemy == state.areas[nation].faction else patrolled_zones(board, state, enemy)
-    return patrolled & tracer.lanes != 0
-
-
-@large_kernel
-def _look_for_line(
-    board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, overland: bool
-) -> bool:
-    """Enemy Naval Bases are surveyed only when presuming them all has cut the line."""
-    survey = OVERLAND if overland else SURVEYED if tracer.surveyed else PRESUMED
-    if _search(board, state, tracer, nation, home, origin, survey):
-        return True
-    if survey != PRESUMED or not _met_patrol(board, state, tracer, nation):
-        return False
-    subject = tracer.subject
-    survey_bases(board, state, tracer)
-    tracer.subject = subject
-    return _search(board, state, tracer, nation, home, origin, SURVEYED)
-
-
-@kernel
-def _find_line(board: Board, state: State, tracer: Tracer, nation: int, home: int, origin: int, overland: bool) -> bool:
-    subject = 4 * nation + 2 * (home == nation) + overland
-    if tracer.still and tracer.subject == subject:
-        if _is_known_supplied(board, tracer, origin):
-            return True
-    else:
-        _new_series(tracer, subject)
-        tracer.surveyed &= tracer.still
-    return _look_for_line(board, state, tracer, nation, home, origin, overland)
-
-
-@kernel
-def forget_lines(scratch: Scratch) -> None:
-    """Call after supposing a counter elsewhere, and after putting it back."""
-    scratch.tracer.subject, scratch.tracer.surveyed = NONE, False
-
-
-@kernel
-def begin_supply_cache(scratch: Scratch) -> None:
-    """Promise that nothing on the map changes until `end_supply_cache`, so that traces can share what they learn."""
-    forget_lines(scratch)
-    scratch.tracer.still = True
-
-
-@kernel
-def end_supply_cache(scratch: Scratch) -> None:
-    scratch.tracer.still = False
-
-
-@kernel
-def trace(board: Board, state: State, scratch: Scratch, nation: int, origin: int) -> bool:
-    """Whether a counter of the nation would be supplied in a place."""
-    return _find_line(board, state, scratch.tracer, nation, nation, origin, False)
-
-
-@kernel
-def is_supplied(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
-    """A multi-national unit needs a line for each of its nations (13.8.3)."""
-    counter = state.counters[unit]
-    if counter.partner != counter.nation and not trace(board, state, scratch, counter.partner, counter.place):
-        return False
-    return trace(board, state, scratch, counter.nation, counter.place)
-
-
-@kernel
-def is_supplied_overland(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
-    counter = state.counters[unit]
-    return _find_line(board, state, scratch.tracer, counter.nation, counter.nation, counter.place, True)
-
-
-@kernel
-def is_supplied_from_box(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
-    """Whether a line reaches a friendly Off-Map Box, and so by way of the others any of them (10.2, 14.18)."""
-    return _find_line(
-        board, state, scratch.tracer, state.counters[unit].nation, NONE, state.counters[unit].place, False
-    )
+            if zones & open_zones(board, state, bases, faction, port, survey) and may_trace_into(
+                board, state, nation, port
+            ):
+                reach(search, road_after(road, Hexside.OPEN, Route.RAIL) * NUM_PLACES + port, 0)
+    return False

@@ -4,7 +4,6 @@ One frame presents the models in the Force Pool in turn: Air Forces, then fleets
 is held back is marked as having acted. A unit stays in the Force Pool until its placement has survived every contest.
 """
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import Frame, push
 from tkenv.games.totaler_krieg.rules.bases import zone_of
 from tkenv.games.totaler_krieg.rules.beachheads import may_open_beachhead
@@ -14,11 +13,21 @@ from tkenv.games.totaler_krieg.rules.pieces import put, remove
 from tkenv.games.totaler_krieg.rules.placement import find_range, is_likely, is_placeable, may_place, may_strike
 from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, ask_about, finish, offer_counter, offer_option, offer_place
+from tkenv.games.totaler_krieg.rules.steps import (
+    STEPS,
+    ask,
+    ask_about,
+    finish,
+    offer_counter,
+    offer_option,
+    offer_place,
+)
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     CONVOYS,
     DELAY_BOX,
+    FIRST_COUNTER,
+    FIRST_PLACE,
     MAX_ZONES,
     NOWHERE,
     NUM_FACTIONS,
@@ -123,6 +132,29 @@ def do_placement(board: Board, state: State, frame: Frame, action: int) -> None:
         _attempt(board, state, unit, action - FIRST_PLACE, 0)
 
 
+def _placing(step: Step, prompt: str, label: str) -> None:
+    STEPS.decision(
+        step,
+        offer_placement,
+        do_placement,
+        prompt,
+        hex=label,
+        elsewhere="Place {unit} away from the enemy",
+        stay="Hold {unit} back, and go on to the next",
+        another_unit="Place another unit first",
+        done="Keep the remaining support units and convoys",
+    )
+
+
+_placing(
+    Step.PLACE_AIR,
+    "Place {unit} within three hexes of an Air Base, or On Station near a Naval Base (2.2.3.1).",
+    "Fly {unit} to {picked}",
+)
+_placing(Step.PLACE_FLEET, "Place {unit} within reach of its bases (2.2.3.1).", "Send {unit} to {picked}")
+_placing(Step.PLACE_CONVOY, "Place {unit} in a Convoys Box (2.2.3.6).", "Place {unit} in {picked}")
+
+
 @kernel
 def offer_other_support(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     for index in range(board.supports.count):
@@ -137,6 +169,16 @@ def do_choose_support(state: State, action: int) -> None:
     placing = state.agenda.frames[state.agenda.depth - 1]
     placing.unit = action - FIRST_COUNTER
     placing.mode = Mode.CHOSEN
+
+
+STEPS.decision(
+    Step.CHOOSE_SUPPORT,
+    offer_other_support,
+    do_choose_support,
+    "Choose the support unit or convoy to place.",
+    about_unit=True,
+    unit="Place {picked}",
+)
 
 
 @kernel
@@ -162,6 +204,9 @@ def land_support(board: Board, state: State, scratch: Scratch, frame: Frame) -> 
             ask_about(state, Step.ESCORT, faction, unit, place)
 
 
+STEPS.procedure(Step.LAND_AIR, land_support, about_unit=True, places=range(NOWHERE), amounts=range(2))
+
+
 @kernel
 def offer_strikes(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     if may_strike(board, state, frame.unit, frame.place):
@@ -178,6 +223,17 @@ def do_strike(board: Board, state: State, frame: Frame, action: int) -> None:
     _attempt(board, state, unit, action - FIRST_PLACE, 1)
 
 
+STEPS.decision(
+    Step.PLACE_STRIKE,
+    offer_strikes,
+    do_strike,
+    "Place the CV Strike of {unit} within one hex of {place} (2.2.3.1).",
+    about_unit=True,
+    places=range(NUM_HEXES),
+    hex="Fly the CV Strike to {picked}",
+)
+
+
 @kernel
 def return_strikes(board: Board, state: State, scratch: Scratch) -> None:
     """Rule 4.1.5."""
@@ -187,6 +243,9 @@ def return_strikes(board: Board, state: State, scratch: Scratch) -> None:
         strike = state.counters[unit]
         if strike.kind == Kind.CV_STRIKE and strike.place < NUM_HEXES:
             put(board, state, scratch, unit, USED + zone_of(board, strike.place), strike.face, Cause.RETURN_TO_BASE)
+
+
+STEPS.procedure(Step.RETURN_STRIKES, return_strikes)
 
 
 @kernel
@@ -204,6 +263,18 @@ def do_bombing(board: Board, state: State, scratch: Scratch, action: int) -> Non
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.BOMBING)
 
 
+STEPS.decision(
+    Step.BOMB_MARKER,
+    offer_bombing,
+    do_bombing,
+    "{unit} may send the enemy marker in {place} to the Delay Box (2.2.3.5).",
+    about_unit=True,
+    places=range(NUM_HEXES),
+    unit="Send {picked} to the Delay Box",
+    done="Leave the marker there",
+)
+
+
 @kernel
 def offer_convoy_roles(scratch: Scratch, frame: Frame) -> None:
     """Whether a unit On Station becomes an escort, or which side a Convoy marker shows (2.2.3.6)."""
@@ -217,3 +288,25 @@ def do_convoy_role(board: Board, state: State, scratch: Scratch, frame: Frame, a
         box = CONVOYS + (frame.place - ON_STATION) % MAX_ZONES
         put(board, state, scratch, frame.unit, box, 0 if action == Option.TROOPS else 1, Cause.CONVOY)
     finish(state)
+
+
+STEPS.decision(
+    Step.CONVOY_MODE,
+    offer_convoy_roles,
+    do_convoy_role,
+    "Choose what {unit} carries in {place} (2.2.3.6).",
+    about_unit=True,
+    places=range(ON_STATION, USED),
+    troops="Carry troops",
+    supply="Carry supply",
+)
+STEPS.decision(
+    Step.ESCORT,
+    offer_convoy_roles,
+    do_convoy_role,
+    "{unit} may stay in {place}, closing enemy ports, or carry troops as an escort (2.2.3.6).",
+    about_unit=True,
+    places=range(ON_STATION, USED),
+    stay="Keep {unit} On Station",
+    escort="Make {unit} an Escort Troop Convoy",
+)

@@ -2,6 +2,11 @@
 
 from enum import IntEnum, auto
 
+from tkenv.engine.actions import ActionSpace
+
+ACTIONS = ActionSpace(option=64, country=128, card=320, unit=1024, hex=2560)
+FIRST_COUNTRY, FIRST_CARD, FIRST_COUNTER, FIRST_PLACE = map(ACTIONS.first, ("country", "card", "unit", "hex"))
+
 NUM_HEXES = 42 * 55
 MAX_BOXES = 4
 MAX_COUNTERS = 1024
@@ -259,7 +264,7 @@ class Segment(IntEnum):
 
 
 class Step(IntEnum):
-    """What can be on the agenda. Decisions are numbered from 0, and new ones are appended."""
+    """What can be on the agenda. Each is declared beside its rule. The decisions' order is that of their kinds."""
 
     LOGISTICS = 0
     TAKE_REPLACEMENT = auto()
@@ -319,6 +324,8 @@ class Step(IntEnum):
     STRIKE = auto()  # an enemy's counter or hex to harm
     SACRIFICE = auto()  # one of the faction's own counters to give up
     FAVOUR = auto()  # one of its own counters to receive, strengthen or hasten
+    # A new decision of any kind goes here, so that no other changes its number.
+
     # Procedures, which ask nobody.
     OPEN_SEGMENT = 64
     CLOSE_SEGMENT = auto()
@@ -332,8 +339,7 @@ class Step(IntEnum):
     REPATRIATE = auto()
     END_TURN = auto()
     TRACK_ELIMINATED = auto()
-    OPEN_BEACHHEAD = auto()
-    FAIL_BEACHHEADS = auto()
+    FAIL_BEACHHEADS = 77
     RETURN_STRIKES = auto()
     SAIL = auto()
     # Where the kernels hand over to plain Python: each runs the task of the same name.
@@ -350,9 +356,7 @@ class Step(IntEnum):
     TASK = auto()  # any other procedure in Python
 
 
-FIRST_POLITICAL_DECISION = int(Step.CHOOSE_CARD)
-FIRST_PROCEDURE = int(Step.OPEN_SEGMENT)
-FIRST_PYTHON_STEP = int(Step.CONQUER)
+POLITICAL_DECISIONS = range(Step.CHOOSE_CARD, Step.FAVOUR + 1)
 
 
 class Mode(IntEnum):
@@ -475,4 +479,3 @@ class Cause(IntEnum):
     MARKER = auto()
     COMBAT = auto()
     COUNTRY_FALLS = auto()
-    NEWS = auto()  # `politics.news` gives the rest of the entry its meaning

@@ -3,18 +3,18 @@
 A voyage is charted breadth first in the supply tracer, through ports, boxes and the Convoys Boxes between them.
 """
 
-from tkenv.engine.actions import FIRST_COUNTER
 from tkenv.engine.agenda import Frame
+from tkenv.games.totaler_krieg.fast.supply import survey_bases
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary, weather_at
 from tkenv.games.totaler_krieg.rules.movement import is_pinned, may_move_into, must_stop
 from tkenv.games.totaler_krieg.rules.pieces import enter, is_of, put
 from tkenv.games.totaler_krieg.rules.ports import SURVEYED, open_zones, policy_permits, port_zones
 from tkenv.games.totaler_krieg.rules.state import Scratch, State, Tracer
-from tkenv.games.totaler_krieg.rules.steps import ask_about, finish, offer_counter
-from tkenv.games.totaler_krieg.rules.supply import survey_bases
+from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter
 from tkenv.games.totaler_krieg.rules.terms import (
     CONVOYS,
+    FIRST_COUNTER,
     MAX_BOXES,
     NOWHERE,
     NUM_HEXES,
@@ -197,6 +197,9 @@ def sail(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     _book_passage(board, state, scratch.tracer, frame.unit, frame.place)
 
 
+STEPS.procedure(Step.SAIL, sail, about_unit=True, places=range(POOL))
+
+
 @kernel
 def _stands_for_its_model(board: Board, state: State, convoy: int) -> bool:
     """Whether no identical Troop Convoy comes before it in its box."""
@@ -230,3 +233,14 @@ def do_convoy(board: Board, state: State, scratch: Scratch, frame: Frame, action
     _chart(board, state, scratch.tracer, unit)
     _book_passage(board, state, scratch.tracer, unit, scratch.tracer.waypoints[box].parent)
     put(board, state, scratch, convoy, box - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)
+
+
+STEPS.decision(
+    Step.CHOOSE_CONVOY,
+    offer_convoys,
+    do_convoy,
+    "Choose the convoy that carries {unit} into {place} (3.1.2).",
+    about_unit=True,
+    places=range(POOL),
+    unit="Carry {unit} with {picked}",
+)

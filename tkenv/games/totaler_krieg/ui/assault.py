@@ -1,7 +1,5 @@
 """An attack that a person is putting together, and its odds."""
 
-from itertools import groupby
-
 from tkenv.games.totaler_krieg.rules.attacks import best_support, find_ready, may_defend, may_support, muster
 from tkenv.games.totaler_krieg.rules.combat import may_convert, retreat_sides
 from tkenv.games.totaler_krieg.rules.odds import defence_in, raw_column
@@ -10,7 +8,8 @@ from tkenv.games.totaler_krieg.rules.terms import FIRST_POLICY, Kind, Mode
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.games.totaler_krieg.ui.story import result_after_weather, result_meaning
 from tkenv.jit.records import NONE
-from tkenv.ui.presenter import Json
+from tkenv.ui import Json
+from tkenv.ui.protocol import outcomes
 
 _SHIFTS = {
     "attacker air": ("Attacker's air", "4.2.3.1"),
@@ -109,13 +108,7 @@ def odds(now: ViewRecords, target: int, attackers: list[int], support: list[int]
     bad_weather, column = now.view.weather(hex_) != "clear", table.columns.index(found.column)
     if bad_weather:
         notes.append("The weather shortens every retreat by a hex, as shown (11.2).")
-    outcomes = []
-    for result, group in groupby(
-        range(1, 7), lambda die: result_after_weather(table.rows[die - 1][column], bad_weather)
-    ):
-        dice = list(group)
-        label = str(dice[0]) if len(dice) == 1 else f"{dice[0]}-{dice[-1]}"
-        outcomes.append({"dice": label, "chance": len(dice) / 6, "result": result, "meaning": result_meaning(result)})
+    results = [result_after_weather(row[column], bad_weather) for row in table.rows]
     return {
         "title": f"Attack on {now.names.describe_place(target)}",
         "attack": found.attack,
@@ -126,6 +119,6 @@ def odds(now: ViewRecords, target: int, attackers: list[int], support: list[int]
             for key, shift in found.shifts.items()
         ],
         "column": found.column,
-        "outcomes": outcomes,
+        "outcomes": [*outcomes(results, result_meaning)],
         "notes": notes,
     }

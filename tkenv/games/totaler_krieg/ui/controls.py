@@ -1,10 +1,10 @@
 """What a person can do now: the prompt, the highlighted hexes and pieces, and the buttons."""
 
+from tkenv.games.totaler_krieg.fast.supply import trace
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit
 from tkenv.games.totaler_krieg.rules.limits import breaks_policy
 from tkenv.games.totaler_krieg.rules.movement import POINT
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
-from tkenv.games.totaler_krieg.rules.supply import trace
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Mode, Segment, Step
 from tkenv.games.totaler_krieg.rules.transport import VOYAGE
 from tkenv.games.totaler_krieg.ui import deck
@@ -13,7 +13,8 @@ from tkenv.games.totaler_krieg.ui.picking import button, picking
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.games.totaler_krieg.ui.supply_line import supply_line
 from tkenv.jit.records import NONE
-from tkenv.ui.presenter import Json, Selection
+from tkenv.ui import Json, Selection
+from tkenv.ui.protocol import idle_controls
 
 
 def _destination(now: ViewRecords, units: list[int], place: int, cost: int) -> Json:
@@ -124,10 +125,7 @@ def _describe(now: ViewRecords, unit: int) -> str:
 
 
 def controls(now: ViewRecords, selection: Selection, playing: bool) -> Json:
-    waiting = "The game is over." if now.view.is_over else f"The {(now.view.to_move or '').title()} side is deciding."
-    found: Json = {"prompt": waiting, "hexes": {}, "pieces": [], "buttons": [], "odds": None, "focus": None}
-    found |= {"regions": [], "cards": [], "secret": deck.secret(now)}
-    found["selection"] = now.selection(now.selected(selection)).model_dump()
+    found: Json = idle_controls(now.view.to_move, now.selection(now.selected(selection))) | {"secret": deck.secret(now)}
     if playing and now.offered:
         found |= (
             _marching(now, selection)

@@ -9,7 +9,7 @@ from tkenv.games.totaler_krieg.ui.layout import seat_of
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.games.totaler_krieg.view.politics import Country
 from tkenv.jit.records import NONE
-from tkenv.ui.presenter import Json
+from tkenv.ui import Json
 
 # The markers that are fields of an area, each with the faction whose colour it has.
 TOKENS = {

@@ -1,24 +1,17 @@
 """What a click or a button does: changes the selection, plays some actions, or is refused."""
 
-from tkenv.engine.ruleset import Action
+from tkenv.engine.actions import Action
 from tkenv.games.totaler_krieg.rules.terms import Mode, Step
 from tkenv.games.totaler_krieg.ui import refusals
 from tkenv.games.totaler_krieg.ui.assault import Assault
 from tkenv.games.totaler_krieg.ui.picking import area_at
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.play.game import Game
-from tkenv.ui.presenter import Gesture, Response, Selection
+from tkenv.ui import Gesture, Response, Selection
+from tkenv.ui.presenter import try_pick
 
 _PLAYED = Response(Selection())
 _GONE = "That choice is no longer on offer."
-
-
-def _try(game: Game, kind: str, name: str | None) -> bool:
-    """Play a pick if it is legal."""
-    number = ViewRecords(game.view()).offered.get(Action(kind, **{kind: name}))
-    if number is not None:
-        game.step(number)
-    return number is not None
 
 
 def _goes_on(game: Game, start: ViewRecords) -> ViewRecords | None:
@@ -40,20 +33,20 @@ def _march(game: Game, start: ViewRecords, units: list[int], place: int | None) 
             continue
         if (
             now.frame.unit != unit
-            and _try(game, "option", "another unit")
+            and try_pick(game, "option", "another unit")
             and game.view().decision_kind == "choose unit"
         ):
-            _try(game, "unit", now.name(unit))
+            try_pick(game, "unit", now.name(unit))
         if place is None:
-            _try(game, "option", "stay")
+            try_pick(game, "option", "stay")
         else:
-            _try(game, "hex", now.names.places[place])
+            try_pick(game, "hex", now.names.places[place])
     return _PLAYED
 
 
 def _end_march(game: Game, start: ViewRecords) -> Response:
     while _goes_on(game, start):
-        _try(game, "option", "stay")
+        try_pick(game, "option", "stay")
     return _PLAYED
 
 
@@ -96,10 +89,10 @@ def _assault(now: ViewRecords, selection: Selection) -> Assault | None:
 def _attack(game: Game, assault: Assault, selection: Selection) -> Response:
     if problem := assault.problem():
         return Response(selection, problem)
-    _try(game, "hex", selection.hex)
+    try_pick(game, "hex", selection.hex)
     for decision, units in (("choose attackers", assault.attackers), ("attack support", assault.support)):
         while game.view().decision_kind == decision:
-            if not any(_try(game, "unit", assault.now.name(unit)) for unit in units) and not _try(
+            if not any(try_pick(game, "unit", assault.now.name(unit)) for unit in units) and not try_pick(
                 game, "option", "done"
             ):
                 return Response(selection, _GONE)
@@ -127,26 +120,26 @@ def _click_picking(game: Game, now: ViewRecords, selection: Selection, place: in
         action.unit for action in now.offered if action.unit and now.place(now.names.counter(action.unit)) == place
     ]
     if now.step == Step.GO_ASHORE and place == now.frame.place:
-        if not _try(game, "option", "everything"):
-            _try(game, "unit", next(action.unit for action in now.offered if action.unit))
+        if not try_pick(game, "option", "everything"):
+            try_pick(game, "unit", next(action.unit for action in now.offered if action.unit))
         return _PLAYED
-    if piece is not None and _try(game, "unit", now.name(piece)):
+    if piece is not None and try_pick(game, "unit", now.name(piece)):
         return _PLAYED
-    if _try(game, "hex", name) or (len(units) == 1 and _try(game, "unit", units[0])):
+    if try_pick(game, "hex", name) or (len(units) == 1 and try_pick(game, "unit", units[0])):
         return _PLAYED
     if units:
         return Response(Selection(), "Several units there will do: click one of them, or its button.")
     if (area := area_at(now, place)) is not None:  # a country is picked out first, since the deed may be for good
         if area != area_at(now, now.place_named(selection.hex)):
             return Response(Selection(hex=name))
-        _try(game, "country", now.names.areas[area])
+        try_pick(game, "country", now.names.areas[area])
         return _PLAYED
     if Action("option", option="elsewhere") in now.offered:
         trial = game.clone()
-        _try(trial, "option", "elsewhere")
-        if ViewRecords(trial.view()).frame.mode == Mode.ANYWHERE and _try(trial, "hex", name):
-            _try(game, "option", "elsewhere")
-            _try(game, "hex", name)
+        try_pick(trial, "option", "elsewhere")
+        if ViewRecords(trial.view()).frame.mode == Mode.ANYWHERE and try_pick(trial, "hex", name):
+            try_pick(game, "option", "elsewhere")
+            try_pick(game, "hex", name)
             return _PLAYED
     return Response(_inspect(now, place, piece), refusals.why_not_pick(now, place))
 
@@ -163,7 +156,7 @@ def _press(game: Game, now: ViewRecords, selection: Selection, button: str) -> R
     if kind == "toggle" and unit is not None:
         chosen = assault.units if assault else now.moving(selection)
         return Response(now.selection(_toggled(chosen, unit), assault.target if assault else None))
-    if kind in ("option", "unit", "country", "card", "hex") and _try(game, kind, name):
+    if kind in ("option", "unit", "country", "card", "hex") and try_pick(game, kind, name):
         return _PLAYED
     return Response(selection, _GONE)
 

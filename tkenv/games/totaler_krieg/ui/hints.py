@@ -6,7 +6,7 @@ from tkenv.games.totaler_krieg.ui.layout import seat_of
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.play.agents import Agent
 from tkenv.play.game import Game
-from tkenv.ui.presenter import Json, Selection, rolls
+from tkenv.ui import Json, Selection, rolls
 
 
 def hint(game: Game, agent: Agent) -> tuple[Json, Selection]:

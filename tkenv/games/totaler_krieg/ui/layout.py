@@ -9,10 +9,10 @@ from tkenv.games.totaler_krieg.pack.names import OFF_MAP, ZONE_BOXES
 from tkenv.games.totaler_krieg.rules.terms import NOWHERE, ON_STATION, POOL, STRATEGIC_WARFARE
 from tkenv.render import geometry
 from tkenv.render.geometry import HEX_WIDTH, Point
-from tkenv.ui.presenter import Json
+from tkenv.ui import Json
 
 if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+    from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 
 UNDRAWN = frozenset({*OFF_MAP, "nowhere"} - {"strategic warfare"})
 Spot = tuple[Point, ...]

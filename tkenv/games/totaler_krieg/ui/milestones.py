@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from tkenv.engine.agenda import pop, push
-from tkenv.engine.ruleset import Event
+from tkenv.engine.events import Event
 from tkenv.engine.words import word
+from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
 from tkenv.games.totaler_krieg.rules.state import Marker, State
 from tkenv.games.totaler_krieg.rules.terms import (
@@ -21,21 +21,17 @@ from tkenv.games.totaler_krieg.rules.victory import settle_objectives
 from tkenv.games.totaler_krieg.ui.story import Story
 from tkenv.jit.records import NONE, copy_of
 from tkenv.play.game import Game
-from tkenv.ui.drawing import ReplayPosition
-from tkenv.ui.presenter import Milestone
-
-if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.ui import Milestone
+from tkenv.ui.presenter import ReplayPosition
 
 _MARKERS = {word(kind): int(kind) for kind in MarkerKind}
 _SEGMENTS = {word(segment): int(segment) for segment in Segment}
 
 
-def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone]:
+def milestones(rules: TotalerKrieg, events: Sequence[Event]) -> list[Milestone]:
     """Except in a campaign, each game has played on from the start of the turn to its first decision."""
     state, story = rules.opening(0), Story(rules)
-    places = {name: place for place, name in enumerate(rules.names.places)}
-    units = {name: unit for unit, name in enumerate(rules.names.counters)}
+    places, units = rules.names.places.numbers, rules.names.counters.numbers
     for hand in state.displays.hands:
         hand.pending, hand.has_pending = NONE, False
     markers: list[tuple[int, int, int]] = []
@@ -53,7 +49,7 @@ def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone
                 markers.append(marker)
             elif marker in markers:
                 markers.remove(marker)
-        elif event.kind == "record":
+        elif event.kind == "record" and rules.ledger:
             rules.ledger.apply(state, event)
         elif event.kind == "segment":
             delays.note_turn(event.details["turn"])
@@ -70,7 +66,7 @@ def milestones(rules: "TotalerKrieg", events: Sequence[Event]) -> list[Milestone
     return [Milestone(beat, label, made._resume(rules, start, events[:index])) for beat, label, start, index in found]
 
 
-def _begin_turn(rules: "TotalerKrieg", state: State, event: Event, faction_turn: int) -> None:
+def _begin_turn(rules: TotalerKrieg, state: State, event: Event, faction_turn: int) -> None:
     rebuild_index(rules.board, state)
     turn = rules.names.turn(str(event.details["turn"]))
     if turn != state.turn:

@@ -1,6 +1,6 @@
 """The controls for any decision but movement and the choice of a target, from its actions alone."""
 
-from tkenv.engine.ruleset import Action
+from tkenv.engine.actions import Action
 from tkenv.games.totaler_krieg.rules.attacks import support_of
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Role, Step
 from tkenv.games.totaler_krieg.ui import deck, diplomacy
@@ -9,7 +9,7 @@ from tkenv.games.totaler_krieg.ui.layout import is_drawn, seat_of
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.jit.records import NONE
 from tkenv.render import geometry
-from tkenv.ui.presenter import Json, Selection
+from tkenv.ui import Json, Selection
 
 _MOST_BUTTONS = 8  # beyond this, units and boxes that are drawn on the map are picked there
 # Enter presses the primary button. "Done" is that only where it leaves things as they are and gives nothing up.

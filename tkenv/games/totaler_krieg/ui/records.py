@@ -2,16 +2,16 @@
 
 from functools import cached_property
 
+from tkenv.engine.actions import Action
 from tkenv.engine.agenda import top
-from tkenv.engine.ruleset import Action
 from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
 from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations
+from tkenv.games.totaler_krieg.rules.state import stack
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Mode, Step
 from tkenv.games.totaler_krieg.ui.layout import is_drawn
 from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
-from tkenv.jit.records import NONE
-from tkenv.play.view import View
-from tkenv.ui.presenter import Selection
+from tkenv.play.game import View
+from tkenv.ui import Selection
 
 
 class ViewRecords:
@@ -60,15 +60,11 @@ class ViewRecords:
 
     def stack(self, place: int) -> list[int]:
         """The ground units there."""
-        units, unit = [], self.state.cells[place].first
-        while unit != NONE:
-            units.append(unit)
-            unit = self.state.counters[unit].next
-        return units
+        return [*stack(self.state, place)]
 
     def unit_named(self, name: str | None) -> int | None:
         """The counter on the page's map with this name."""
-        unit = self.names.counters.index(name) if name in self.names.counters else None
+        unit = self.names.counters.numbers.get(name or "")
         return unit if unit is not None and is_drawn(self.place(unit)) else None
 
     def place_named(self, name: str | None) -> int | None:

@@ -1,5 +1,6 @@
 """Why something is not allowed, with the rule. The engine decides what is; this only finds the reason."""
 
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.attacks import blitzes_in, defender_of
 from tkenv.games.totaler_krieg.rules.geography import (
     has_beachhead,
@@ -19,7 +20,6 @@ from tkenv.games.totaler_krieg.rules.geography import (
 from tkenv.games.totaler_krieg.rules.limits import is_held_off, may_attack
 from tkenv.games.totaler_krieg.rules.movement import is_barred, is_pinned
 from tkenv.games.totaler_krieg.rules.ports import port_zones
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Hexside, Kind, Mode, Segment, Step, War, Weather
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.games.totaler_krieg.ui.voyages import why_no_voyage

@@ -1,19 +1,16 @@
 """A game's events as beats: plain sentences, with the changes on the map that go with them."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from tkenv.engine.ruleset import Event
+from tkenv.engine.events import Combat, Event, Roll
 from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
+from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.rules.odds import result_in
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Result, Weather
 from tkenv.games.totaler_krieg.ui import sentences
 from tkenv.games.totaler_krieg.ui.layout import UNDRAWN, seat_of
-from tkenv.ui.presenter import Json, Narrator
-
-if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.ui import Json
+from tkenv.ui.narrator import Narrator
 
 _SIDES = {"axis": "the Axis", "western": "the West", "soviet": "the Soviet Union"}
 _PHASES = {"option card": "Reinforcements", "support": "Support", "markers": "Marker removal"}
@@ -64,72 +61,50 @@ def _sentence(text: str) -> str:
 
 
 class Story(Narrator):
-    def __init__(self, rules: "TotalerKrieg") -> None:
-        self.opening = {}
-        self.beats = []
+    def __init__(self, rules: TotalerKrieg) -> None:
+        super().__init__(rules)
         self._rules, self._names = rules, rules.names
-        self._numbers = {name: unit for unit, name in enumerate(rules.names.counters)}
         areas = zip(rules.names.areas, rules.opening(0).areas, strict=False)
         self._factions = {name: FACTION_NAMES[area.faction] for name, area in areas if area.faction >= 0}
         self._returned: list[str] = []  # from the Turn Track; told in one line, when the next turn opens
         self._phases = _PHASES | ({"option card": "Option card"} if rules.board.political else {})
-        self._turn = self._phasing = self._segment = ""  # empty during the set-up
-        self._untold_segment: str | None = None
+        self._segment = ""
         self._remnant: Event | None = None  # told with the next event, which removes the unit that it is left of
 
-    def feed(self, events: Sequence[Event]) -> None:
-        for event in events:
-            if event.kind == "segment":
-                self._open_segment(event)
-            elif event.kind == "record":
-                self._note_alignment(event)
-            elif "text" in event.details:
-                self._tell_news(event)
-            elif not self._turn:
-                change = _change(event)
-                if change["hex"] is not None:
-                    self.opening[change["piece"]] = {"hex": change["hex"], "face": change["face"]}
-            elif event.kind == "marker":
-                self._tell_marker(event)
-            elif event.kind == "combat":
-                self._tell_combat(event)
-            elif event.kind == "country falls":
-                country, rule = event.details["country"], event.details["rule"]
-                self._tell("news", self._phasing, f"{country} is conquered ({rule}).")
-            else:
-                self._tell_counter(event)
+    def narrate(self, event: Event) -> None:
+        if event.kind == "record":
+            self._note_alignment(event)
+        elif "text" in event.details:
+            self._tell_news(event)
+        elif not self.turn:
+            change = _change(event)
+            if change["hex"] is not None:
+                self.opening[change["piece"]] = {"hex": change["hex"], "face": change["face"]}
+        elif event.kind == "marker":
+            self._tell_marker(event)
+        elif event.kind == "combat":
+            self._tell_combat(event)
+        elif event.kind == "country falls":
+            self.tell("news", f"{event.details['country']} is conquered ({event.details['rule']}).")
+        else:
+            self._tell_change(event)
 
-    def _tell(
-        self,
-        kind: str,
-        faction: str,
-        text: str,
-        hex_: str | None = None,
-        events: Sequence[Event] = (),
-        combat: Json | None = None,
-    ) -> None:
-        if self._untold_segment and kind != "turn":
-            segment, self._untold_segment = self._untold_segment, None
-            self._tell("phase", self._phasing, self._phases.get(segment, segment.capitalize()))
-        changes = [_change(event) for event in events]
-        self.beats.append(
-            {"kind": kind, "faction": faction, "text": text, "hex": hex_, "changes": changes, "combat": combat}
-        )
+    def open_segment(self, event: Event) -> None:
+        before = self.turn, self.phasing
+        super().open_segment(event)
+        if self._returned and before != (self.turn, self.phasing):
+            self.untold_phase = None
+            self.tell("other", f"Back in the Force Pools: {_listing(self._returned)}.")
+            self._returned = []
+        self._enter(str(event.details["segment"]))
 
-    def _open_segment(self, event: Event) -> None:
-        turn, faction = str(event.details["turn"]), str(event.details["faction"])
-        if (turn, faction) != (self._turn, self._phasing):
-            self._turn, self._phasing, self._untold_segment = turn, faction, None
-            self._tell("turn", faction, f"{turn}: {faction.title()} turn")
-            if self._returned:
-                self._tell("other", faction, f"Back in the Force Pools: {_listing(self._returned)}.")
-                self._returned = []
-        self._segment = self._untold_segment = str(event.details["segment"])
+    def _enter(self, segment: str) -> None:
+        self._segment, self.untold_phase = segment, self._phases.get(segment, segment.capitalize())
 
     def _enter_end_of_turn(self) -> None:
         """The log has no event for that phase, but the Turn Track is busy only then."""
-        if self._segment == "conditional events" and self._phasing == self._rules.info.factions[-1]:
-            self._segment = self._untold_segment = "end of turn"
+        if self._segment == "conditional events" and self.phasing == self._rules.info.factions[-1]:
+            self._enter("end of turn")
 
     def _note_alignment(self, event: Event) -> None:
         table, _, rest = str(event.details["field"]).partition("/")
@@ -141,7 +116,7 @@ class Story(Narrator):
         area = names.area_numbers.get(str(details.get("land", details.get("country"))))
         place = details.get("place") or (area and seat_of(self._rules, area))
         hex_ = str(place) if place in names.hexes else None
-        self._tell("news", str(details.get("faction", self._phasing)), str(details["text"]), hex_)
+        self.tell("news", str(details["text"]), hex_, faction=str(details.get("faction", "")))
 
     def _place(self, place: str | None) -> str:
         spec = self._names.hexes.get(place or "")
@@ -155,22 +130,22 @@ class Story(Narrator):
             text = f"A {kind} marker is placed in {self._place(event.place)}."
         else:
             text = f"The {kind} marker in {self._place(event.origin)} is removed."
-        self._tell("other", faction, text, event.place or event.origin, [event])
+        self.tell("other", text, event.place or event.origin, [_change(event)], faction)
 
     def _tell_combat(self, event: Event) -> None:
         board, names = self._rules.board, self._names
         area = board.hexes[names.hex(str(event.place))].weather_area
-        weather = Weather(board.turns[names.turn(self._turn)].weather[area])
+        weather = Weather(board.turns[names.turn(self.turn)].weather[area])
         die, column, rolled = event.details["die"], event.details["column"], str(event.details["result"])
         result = result_after_weather(rolled, weather != Weather.CLEAR)
         outcome = result if result == rolled else f"{rolled}, cut to {result} by {weather.name.lower()}"
-        text = f"{_SIDES[self._phasing]} attacks {self._place(event.place)} at {column} and rolls {die}: {outcome}."
-        combat = {"die": die, "column": column, "result": result, "meaning": result_meaning(result)}
-        self._tell("combat", self._phasing, _sentence(text), event.place, combat=combat)
+        text = f"{_SIDES[self.phasing]} attacks {self._place(event.place)} at {column} and rolls {die}: {outcome}."
+        combat = Combat([Roll(int(die))], result, result_meaning(result), str(column))
+        self.tell("combat", _sentence(text), event.place, combat=combat)
 
-    def _tell_counter(self, event: Event) -> None:
+    def _tell_change(self, event: Event) -> None:
         origin, place = _on_map(event.origin), _on_map(event.place)
-        unit = self._numbers[str(event.unit)]
+        unit = self._names.counters.numbers[str(event.unit)]
         if event.kind in ("delay", "arrival") and "turn track" in (event.origin, event.place):
             self._enter_end_of_turn()
         if event.kind in _LOSSES and place and not origin and not self._remnant:
@@ -206,8 +181,8 @@ class Story(Narrator):
             remnant=events[-1].unit if events else "",
         )
         kind = "loss" if event.kind in _LOSSES else "move" if origin and place and origin != place else "other"
-        faction = self._factions.get(self._names.models[unit].nation) or self._phasing
-        self._tell(kind, faction, text, place or origin, events)
+        faction = self._factions.get(self._names.models[unit].nation) or self.phasing
+        self.tell(kind, text, place or origin, [*map(_change, events)], faction)
 
 
 def _on_map(place: str | None) -> str | None:

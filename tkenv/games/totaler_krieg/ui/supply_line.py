@@ -1,8 +1,8 @@
 """The line that the engine found when it traced a counter's supply."""
 
+from tkenv.games.totaler_krieg.fast.supply import carries_supply, is_supplied
 from tkenv.games.totaler_krieg.rules.geography import distance, hexside_between
 from tkenv.games.totaler_krieg.rules.state import LAYER
-from tkenv.games.totaler_krieg.rules.supply import carries_supply, is_supplied
 from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Hexside
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.jit.records import NONE

@@ -6,7 +6,7 @@ from tkenv.games.totaler_krieg.rules import terms
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, POOL, TURN_TRACK
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.jit.records import NONE
-from tkenv.ui.presenter import Json
+from tkenv.ui import Json
 
 _BOXES = {
     POOL: "Force Pool",

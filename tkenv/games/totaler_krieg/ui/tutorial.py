@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from tkenv.games.totaler_krieg.fast.supply import is_supplied
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
 from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS
-from tkenv.games.totaler_krieg.rules.supply import is_supplied
 from tkenv.games.totaler_krieg.rules.terms import Kind, Mode
 from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 from tkenv.jit.records import copy_of
 from tkenv.play.agents import named_agent
-from tkenv.ui.presenter import Json, Selection, Tutorial
+from tkenv.ui import Json, Selection, Tutorial
 
 if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+    from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 
 _SCENARIO, _FACTION, _SEED = "case-white", "axis", 6
 _CITIES = ("Poznan", "Lodz", "Krakow", "Warsaw")

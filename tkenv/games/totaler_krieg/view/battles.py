@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tkenv.engine.actions import FIRST_COUNTER, FIRST_PLACE
 from tkenv.engine.agenda import top
 from tkenv.engine.words import word
 from tkenv.errors import TkError
@@ -22,6 +21,8 @@ from tkenv.games.totaler_krieg.rules.geography import hexside_between, weather_a
 from tkenv.games.totaler_krieg.rules.odds import assess, in_support_range, result_in
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
+    FIRST_COUNTER,
+    FIRST_PLACE,
     NOWHERE,
     NUM_HEXES,
     Kind,
@@ -30,12 +31,11 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Option,
     Result,
     Role,
-    Segment,
     Step,
 )
 from tkenv.games.totaler_krieg.view.units import Unit, UnitView
 from tkenv.jit.records import NONE
-from tkenv.play.view import names_in
+from tkenv.play.checks import names_in
 
 _ATTACKER_SHIFTS = ("attacker_air", "attacker_armor", "attacker_hq", "attacker_airdrop", "attacker_marines")
 _DEFENDER_SHIFTS = ("defender_air", "defender_hq", "fortress", "mud", "terrain", "hexside")
@@ -88,25 +88,6 @@ class Beachhead:
 
 
 class TotalerKriegView(UnitView):
-    @property
-    def turn(self) -> str:
-        return self._rules.names.turns[self._state.turn]
-
-    @property
-    def phasing(self) -> str:
-        """The faction whose turn it is."""
-        return FACTION_NAMES[self._state.phasing]
-
-    @property
-    def segment(self) -> str:
-        return word(Segment(self._state.segment))
-
-    @property
-    def subject(self) -> str | None:
-        """The counter that the decision is about, such as the unit being moved."""
-        unit = NONE if self.is_over else top(self._state.agenda).unit
-        return None if unit == NONE else self._rules.names.counters[unit]
-
     def markers(self) -> list[tuple[str, str, str]]:
         """The kind, faction and hex of each Blitz and Failure marker."""
         return [

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from tkenv.engine.agenda import top
 from tkenv.engine.words import word
 from tkenv.errors import TkError
 from tkenv.files import unknown
+from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.runner import TASK_NAMES
 from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     FACTION_NAMES,
     NOWHERE,
@@ -23,10 +23,7 @@ from tkenv.games.totaler_krieg.rules.terms import (
 )
 from tkenv.games.totaler_krieg.rules.victory import strategic_value
 from tkenv.jit.records import NONE
-from tkenv.play.view import View
-
-if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.ruleset import TotalerKrieg
+from tkenv.play.game import View
 
 _WARS, _STATUSES, _POSTURES, _BOXES = (tuple(map(word, kind)) for kind in (War, Status, Posture, PostureBox))
 
@@ -86,7 +83,7 @@ def faction_name(faction: int) -> str | None:
 
 
 class PoliticalView(View):
-    _rules: "TotalerKrieg"
+    _rules: TotalerKrieg
     _state: State
 
     @cached_property
@@ -101,7 +98,7 @@ class PoliticalView(View):
     @property
     def question(self) -> str | None:
         """Which political question is asked, such as "influence"; None for any other kind of decision."""
-        return None if self.is_over else TASK_NAMES[top(self._state.agenda).task] or None
+        return None if self.is_over else STEPS.task_names[top(self._state.agenda).task] or None
 
     @property
     def about(self) -> About:

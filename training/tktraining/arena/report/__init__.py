@@ -10,8 +10,8 @@ from typing import Any
 from tkenv.storage.atomic import write_atomically
 from tktraining.arena.report import data
 from tktraining.arena.report.findings import Findings
-from tktraining.arena.results import GameResult, Tournament
-from tktraining.arena.storage import ResultsError
+from tktraining.arena.results import GameResult
+from tktraining.arena.storage import ResultsError, Tournament
 
 __all__ = ["summary", "write_all"]
 

@@ -13,8 +13,9 @@ from tktraining.arena import blunders
 from tktraining.arena.blunders import BlunderReport
 from tktraining.arena.payoffs import SeatResult, payoff_matrix, seat_results
 from tktraining.arena.ratings import Ratings, rate
-from tktraining.arena.results import Conditions, Forfeit, GameResult, Tournament
+from tktraining.arena.results import Conditions, Forfeit, GameResult
 from tktraining.arena.selection import first_side_points, team
+from tktraining.arena.storage import Tournament
 from tktraining.evaluate.intervals import Rate, win_rate
 
 WEAK_SPOTS = 3

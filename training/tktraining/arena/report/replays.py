@@ -14,10 +14,11 @@ from tkenv import Game
 from tkenv.play import saves
 from tkenv.render import Piece, Scene, geometry
 from tkenv.render.markup import ink_on
-from tkenv.ui.presenter import presenter_for
+from tkenv.ui import presenter_for
 from tktraining.arena.report.maps import Atlas, Backdrop
 from tktraining.arena.report.words import printable
-from tktraining.arena.results import GameResult, Tournament
+from tktraining.arena.results import GameResult
+from tktraining.arena.storage import Tournament
 
 MAX_BYTES = 1_800_000  # of all the saved games in a page, before Base64
 MAX_FILMS = 4

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from tktraining.arena.ratings import Rating, Ratings
-from tktraining.arena.results import Tournament, Verdict
+from tktraining.arena.results import Verdict
+from tktraining.arena.storage import Tournament
 
 FORFEITS = {"crash": "crashed", "hang": "hung", "time": "ran out of time", "illegal": "played illegally"}
 

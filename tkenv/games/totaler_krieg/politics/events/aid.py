@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.rules.listings import list_affordable, list_delayed
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -29,7 +29,7 @@ MINOR, COLONIAL = 1, 2  # bits: the kinds of step that an event gives
 VOLKSSTURM = "german-volkssturm"
 
 
-@procedure
+@STEPS.task
 def delay_reduction(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.11", args.faction)
     europe.then(hasten_unit(args.faction))
@@ -44,7 +44,7 @@ def _hasten(europe: Europe, unit: int) -> None:
     europe.tell(HASTENED, unit=unit)
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def hasten_unit(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may move one unit on the Turn Track so that it arrives a turn sooner (15.11).")
     menu.option(Option.DONE, "Hasten no unit")
@@ -72,25 +72,25 @@ def has_replacement(europe: Europe, faction: int, kinds: int) -> bool:
 def _offer_replacements(europe: Europe, menu: Menu, faction: int, units: Iterable[int]) -> Menu:
     for unit in units:
         menu.counter(
-            unit, f"Receive {europe.names.counters[unit]}", compiled(Step.PLACE_REPLACEMENT, faction, unit=unit)
+            unit, f"Receive {europe.names.counters[unit]}", STEPS.call(Step.PLACE_REPLACEMENT, faction, unit=unit)
         )
     return menu
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def receive_step(europe: Europe, args: TaskArgs) -> Menu:
     """Of the kinds `args.amount`."""
     menu = Menu("Choose the unit to place as a replacement (1.3.4).")
     return _offer_replacements(europe, menu, args.faction, replacements(europe, args.faction, args.amount))
 
 
-@procedure
+@STEPS.task
 def military_aid(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.21", args.faction)
     europe.then(choose_aid(args.faction))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def choose_aid(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose your Military Aid (15.21).")
     menu.option(Option.DONE, "Take nothing")
@@ -103,13 +103,13 @@ def choose_aid(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def successful_improvements(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.38", args.faction)
     europe.then(improve_partner(args.faction))
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def improve_partner(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may bring in a counter of your Partnership Country (15.38).")
     menu.option(Option.DONE, "Bring in nothing")
@@ -125,20 +125,18 @@ def improve_partner(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def volkssturm(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.40", args.faction)
     europe.then(raise_volkssturm(AXIS))
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def raise_volkssturm(europe: Europe, args: TaskArgs) -> Menu:
     """A unit that has yet to enter play comes before one that is back in the Force Pool."""
     menu = Menu("You may place a Volkssturm unit as a replacement (15.40).")
     menu.option(Option.DONE, "Raise no unit")
     germany = europe.board.powers.germany
-    units = [
-        unit for unit in script_of(europe).kinds.get(VOLKSSTURM, ()) if europe.board.prints[unit].nation == germany
-    ]
+    units = [unit for unit in europe.script.kinds.get(VOLKSSTURM, ()) if europe.board.prints[unit].nation == germany]
     unit = next((unit for place in (ASIDE, POOL) for unit in units if europe.counters[unit].place == place), NONE)
     return _offer_replacements(europe, menu, AXIS, [unit] if unit != NONE and _has_location(europe, unit) else [])

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.casualties import lose_steps, steps_on_map
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import offer_area_tables
 from tkenv.games.totaler_krieg.politics.events.diplomacy import roll_for_influence
 from tkenv.games.totaler_krieg.politics.lands import create_country
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     NATIONALIST,
@@ -54,19 +55,19 @@ def _advance(europe: Europe, side: int) -> list[Call]:
     return [take_civil_war_city(sponsor, amount=side), settle_civil_war(sponsor, amount=side)]
 
 
-@procedure
+@STEPS.task
 def civil_war_defeat(europe: Europe, args: TaskArgs) -> None:
     if _begins(europe, "15.4", args):
         europe.then(*_advance(europe, REPUBLICAN if args.faction == AXIS else NATIONALIST))
 
 
-@procedure
+@STEPS.task
 def civil_war_victory(europe: Europe, args: TaskArgs) -> None:
     if _begins(europe, "15.5", args):
         europe.then(*_advance(europe, NATIONALIST if args.faction == AXIS else REPUBLICAN))
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def take_civil_war_city(europe: Europe, args: TaskArgs) -> Menu:
     """`args.amount` is the side that gains it."""
     winners = "Nationalists" if args.amount == NATIONALIST else "Republicans"
@@ -78,7 +79,7 @@ def take_civil_war_city(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def settle_civil_war(europe: Europe, args: TaskArgs) -> None:
     """End the Civil War, if the side `args.amount` holds every marker."""
     if _exposed(europe, 1 - args.amount):
@@ -95,25 +96,25 @@ def settle_civil_war(europe: Europe, args: TaskArgs) -> None:
     europe.then(reap_civil_war(args.faction), end_civil_war(args.faction))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def reap_civil_war(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Your side has won the Civil War. You may roll on an Area Table for Influence (15.4, 15.5).")
     menu.option(Option.DONE, "Do not roll")
     return offer_area_tables(europe, menu, lambda table: roll_for_influence(args.faction, amount=table))
 
 
-@procedure
+@STEPS.task
 def end_civil_war(europe: Europe, args: TaskArgs) -> None:
     europe.displays.civil_war = NONE
 
 
-@procedure
+@STEPS.task
 def no_pasaran(europe: Europe, args: TaskArgs) -> None:
     if _begins(europe, "15.29", args):
         europe.then(hold_the_line(args.faction))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def hold_the_line(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("No Pasaran! Give up a step, or suffer a Civil War Defeat (15.29).")
     if steps_on_map(europe, args.faction):
@@ -122,13 +123,13 @@ def hold_the_line(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def provincial_independence(europe: Europe, args: TaskArgs) -> None:
     if _begins(europe, "15.34", args):
         europe.then(choose_breakaway(WESTERN))
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def choose_breakaway(europe: Europe, args: TaskArgs) -> Menu:
     menu, country = Menu("Choose the Breakaway Region that becomes independent (15.34)."), europe.displays.civil_war
     for unit in _placed(europe, Token.CIVIL_WAR_CENTER, REPUBLICAN):
@@ -140,7 +141,7 @@ def choose_breakaway(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def break_away(europe: Europe, args: TaskArgs) -> None:
     for unit in _placed(europe, Token.CIVIL_WAR_CENTER):
         if europe.gazetteer.area_of[europe.counters[unit].place] == args.land:
@@ -148,7 +149,7 @@ def break_away(europe: Europe, args: TaskArgs) -> None:
     create_country(europe, args.land)
 
 
-@procedure
+@STEPS.task
 def republican_infighting(europe: Europe, args: TaskArgs) -> None:
     if _begins(europe, "15.35", args):
         europe.then(exploit_infighting(args.faction))
@@ -159,7 +160,7 @@ def _flip_support(europe: Europe, sponsor: int) -> None:
     europe.tell(NEW_SPONSOR, faction=sponsor)
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def exploit_infighting(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose what comes of Republican Infighting (15.35).")
     if args.faction == AXIS:
@@ -171,13 +172,13 @@ def exploit_infighting(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def the_bell_tolls_for_thee(europe: Europe, args: TaskArgs) -> None:
     if _begins(europe, "15.39", args):
         europe.then(send_volunteers(args.faction))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def send_volunteers(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may give up a step for a Civil War Victory (15.39).")
     menu.option(Option.DONE, "Treat it as No Result")

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.activation import activate, activate_as_allied
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.influence import shielded_by_civil_war
-from tkenv.games.totaler_krieg.politics.tasks import Call, Menu, TaskArgs
 from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Option
 from tkenv.jit.records import NONE
 

@@ -5,6 +5,7 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.activation import NO_MOBILIZATION_ROLL, activate, activate_as_allied, aligned
 from tkenv.games.totaler_krieg.politics.casualties import lose_armor_or_infantry
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -19,9 +20,9 @@ from tkenv.games.totaler_krieg.politics.lands import cede_land
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.postures import end_policy, posture_of
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.politics.war import release_group
 from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     DELAY_BOX,
@@ -67,7 +68,7 @@ def _holder(europe: Europe, args: TaskArgs) -> int:
     return NONE if shielded_by_civil_war(europe, country) else country
 
 
-@procedure
+@STEPS.task
 def ceded_land(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.3."""
     country, land, owner = _holder(europe, args), _demanded(args), major_of(europe, args.faction)
@@ -77,7 +78,7 @@ def ceded_land(europe: Europe, args: TaskArgs) -> None:
         cede_land(europe, land, owner)
 
 
-@procedure
+@STEPS.task
 def resent_cession(europe: Europe, args: TaskArgs) -> None:
     """A neutral that has lost land turns away from the side that took it."""
     if not europe.is_neutral(args.country):
@@ -104,7 +105,7 @@ def _spare_detachments(europe: Europe, faction: int) -> list[int]:
     return europe.spare([unit for unit in pool if europe.board.prints[unit].faces[1].kind == Kind.DETACHMENT])
 
 
-@decision(Step.DEPLOY)
+@STEPS.menu(Step.DEPLOY)
 def garrison_ceded_land(europe: Europe, args: TaskArgs) -> Menu:
     """A Detachment in a City or Port of `args.land`; or in `args.place` only, if that is given."""
     menu = Menu(f"You may place a Detachment in a City or Port of {europe.name(args.land)} (15.3).")
@@ -119,7 +120,7 @@ def garrison_ceded_land(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def choose_garrison(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"Choose the counter for the Detachment in {europe.names.describe_place(args.place)} (15.3).")
     for unit in _spare_detachments(europe, args.faction):
@@ -128,7 +129,7 @@ def choose_garrison(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def country_resists(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.7."""
     country, land, major = _holder(europe, args), _demanded(args), major_of(europe, args.faction)
@@ -148,7 +149,7 @@ def country_resists(europe: Europe, args: TaskArgs) -> None:
         europe.then(resist_axis(europe.areas[country].faction, country=country, land=land))
 
 
-@procedure
+@STEPS.task
 def resist_axis(europe: Europe, args: TaskArgs) -> None:
     """`args.faction` is the Allied faction that the resisting country is aligned with."""
     posture = posture_of(europe, args.country, args.faction)
@@ -159,13 +160,13 @@ def resist_axis(europe: Europe, args: TaskArgs) -> None:
     end_policy(europe, posture)
 
 
-@procedure
+@STEPS.task
 def press_claim(europe: Europe, args: TaskArgs) -> None:
     europe.areas[args.land].claims |= 1 << args.faction
     grant_blitz(europe, args.faction)
 
 
-@procedure
+@STEPS.task
 def diplomatic_settlement(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.12."""
     country = _holder(europe, args)
@@ -179,7 +180,7 @@ def diplomatic_settlement(europe: Europe, args: TaskArgs) -> None:
         europe.then(influence_neutral(europe.areas[country].faction, land=country))
 
 
-@procedure
+@STEPS.task
 def further_concessions(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.16."""
     name, russia = europe.name(args.country), europe.board.powers.russia
@@ -198,7 +199,7 @@ def further_concessions(europe: Europe, args: TaskArgs) -> None:
     cede_land(europe, land, russia)
 
 
-@procedure
+@STEPS.task
 def gradual_decline(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.17."""
     country = _holder(europe, args)
@@ -207,7 +208,7 @@ def gradual_decline(europe: Europe, args: TaskArgs) -> None:
         europe.then(influence_neutral(AXIS, land=country), defer_cession(AXIS, country=country, land=_demanded(args)))
 
 
-@procedure
+@STEPS.task
 def defer_cession(europe: Europe, args: TaskArgs) -> None:
     """Steps 2 and 3 of Gradual Decline. Land for which there is no marker is ceded at once."""
     markers = [unit for unit in europe.markers(Token.CEDED_LAND) if europe.board.prints[unit].land == args.land]
@@ -219,7 +220,7 @@ def defer_cession(europe: Europe, args: TaskArgs) -> None:
         europe.then(activate_as_allied(AXIS, country=args.country, amount=NO_MOBILIZATION_ROLL))
 
 
-@procedure
+@STEPS.task
 def military_defeat(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.22."""
     if not shielded_by_civil_war(europe, args.country):
@@ -227,7 +228,7 @@ def military_defeat(europe: Europe, args: TaskArgs) -> None:
         europe.then(lose_armor_or_infantry(AXIS, country=major_of(europe, AXIS)), mobilize_for_war(AXIS))
 
 
-@procedure
+@STEPS.task
 def military_victory(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.24."""
     if not shielded_by_civil_war(europe, args.country):
@@ -239,6 +240,6 @@ def military_victory(europe: Europe, args: TaskArgs) -> None:
         )
 
 
-@procedure
+@STEPS.task
 def mobilize_for_war(europe: Europe, args: TaskArgs) -> None:
     release_group(europe, Group.OUTBREAK_OF_WAR, args.faction)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.activation import END_POLICY, FREE_PASSAGE, NO_MOBILIZATION_ROLL, activate
 from tkenv.games.totaler_krieg.politics.casualties import lose_steps, offer_steps, place_of, steps_on_map
 from tkenv.games.totaler_krieg.politics.europe import Europe
@@ -18,21 +19,21 @@ from tkenv.games.totaler_krieg.politics.influence import (
 )
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.rolls import roll_area, roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import AXIS, WESTERN, Leaning, Option, Status, Step, War
 from tkenv.jit.records import NONE
 
 STAYS_NEUTRAL = news("no effect", "{country} stays neutral, because of a marker in it.")
 
 
-@procedure
+@STEPS.task
 def border_war(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.2."""
     if befalls_neutral(europe, "15.2", args):
         europe.then(activate(args.faction, country=args.country), attack_neighbour(args.faction, country=args.country))
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def attack_neighbour(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"Choose the neighbour that {europe.name(args.country)} goes to war with (15.2, 15.26).")
     near = europe.neighbours(europe.lands(args.country, dependents=True))
@@ -42,7 +43,7 @@ def attack_neighbour(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def country_joins_axis(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.6."""
     if not befalls_neutral(europe, "15.6", args):
@@ -53,7 +54,7 @@ def country_joins_axis(europe: Europe, args: TaskArgs) -> None:
     europe.then((remove_obstacle if held_back else activate)(AXIS, country=args.country))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def remove_obstacle(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"{europe.name(args.country)} does not join the Axis yet. Choose a marker to remove from it (15.6).")
     if leans_away(europe, args.country, AXIS):
@@ -65,14 +66,14 @@ def remove_obstacle(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def coup_detat(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.9."""
     if befalls_neutral(europe, "15.9", args):
         europe.then(make_enemy(args.faction, args.country, NO_MOBILIZATION_ROLL))
 
 
-@procedure
+@STEPS.task
 def declare_war(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.10. It applies to a Civil War Country too."""
     if europe.is_neutral(args.country):
@@ -80,14 +81,14 @@ def declare_war(europe: Europe, args: TaskArgs) -> None:
         europe.then(make_enemy(args.faction, args.country, END_POLICY if args.faction == AXIS else 0))
 
 
-@procedure
+@STEPS.task
 def diplomatic_success(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.13."""
     europe.announce("15.13", args.faction)
     europe.then(roll_for_influence(args.faction, amount=args.amount))
 
 
-@procedure
+@STEPS.task
 def roll_for_influence(europe: Europe, args: TaskArgs) -> None:
     """On the Area Table `args.amount`."""
     country = roll_area(europe, args.faction, args.amount)
@@ -95,7 +96,7 @@ def roll_for_influence(europe: Europe, args: TaskArgs) -> None:
         europe.then(influence(args.faction, country=country))
 
 
-@procedure
+@STEPS.task
 def free_passage(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.15."""
     if not befalls_neutral(europe, "15.15", args):
@@ -107,27 +108,27 @@ def free_passage(europe: Europe, args: TaskArgs) -> None:
         europe.then(activate(args.faction, country=args.country, amount=FREE_PASSAGE | NO_MOBILIZATION_ROLL))
 
 
-@procedure
+@STEPS.task
 def neutrality(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.27."""
     if befalls_neutral(europe, "15.27", args) and europe.areas[args.country].leaning != Leaning.NEUTRALITY:
         set_leaning(europe, args.country, Leaning.NONE if europe.areas[args.country].leaning else Leaning.NEUTRALITY)
 
 
-@procedure
+@STEPS.task
 def minor_country_politics(europe: Europe, args: TaskArgs) -> None:
     """Rule 15.26."""
     europe.announce("15.26", args.faction)
     europe.then(choose_area_to_stir(args.faction))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def choose_area_to_stir(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose an Area Table for Minor Country Politics (15.26).")
     return offer_area_tables(europe, menu, lambda table: stir_area(args.faction, amount=table))
 
 
-@procedure
+@STEPS.task
 def stir_area(europe: Europe, args: TaskArgs) -> None:
     rolled = roll_area(europe, args.faction, args.amount)
     if rolled == NONE or europe.board.countries[rolled].major:
@@ -143,14 +144,14 @@ def stir_area(europe: Europe, args: TaskArgs) -> None:
         europe.then(risk_incident(AXIS, country=rolled))
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def suffer_uprising(europe: Europe, args: TaskArgs) -> Menu:
     lands = europe.lands(args.land) or europe.parts(args.land)
     steps = [unit for unit in steps_on_map(europe, AXIS) if europe.gazetteer.area_of[place_of(europe, unit)] in lands]
     return offer_steps(europe, Menu(f"An uprising in {europe.name(args.land)} costs you a step there (15.26)."), steps)
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def risk_incident(europe: Europe, args: TaskArgs) -> Menu:
     name = europe.name(args.country)
     menu = Menu(f"You may roll on the Diplomatic Incident Table for {name} (15.26).")

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.casualties import describe, eliminate, is_armor_step, offer_steps, steps_on_map
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import FACTION_OPTIONS, support_units
 from tkenv.games.totaler_krieg.politics.news import FACTION_TITLES, news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, compiled, decision, procedure
 from tkenv.games.totaler_krieg.rules.attacks import can_attack_with_armor
 from tkenv.games.totaler_krieg.rules.markers import ask_for_marker
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     DELAY_BOX,
@@ -27,10 +28,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
 
 PACIFIC_ROLLED = news("roll", "The roll for the Pacific is {die}.")
 
-SUPPORT, STEPS, HQ = 1, 2, 4  # bits: the costs of a Coup Attempt that have been paid
+SUPPORT, TROOPS, HQ = 1, 2, 4  # bits: the costs of a Coup Attempt that have been paid
 
 
-@procedure
+@STEPS.task
 def coup_attempt(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.8", args.faction)
     europe.then(pay_for_coup(args.faction))
@@ -48,13 +49,13 @@ def _armor(europe: Europe, faction: int) -> list[int]:
     return [unit for unit in steps_on_map(europe, faction) if is_armor_step(europe, unit)]
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def pay_for_coup(europe: Europe, args: TaskArgs) -> Menu:
     faction, paid = args.faction, args.amount
     menu = Menu(f"Choose the {'second' if paid else 'first'} of two costs of the Coup Attempt (15.8).")
     for cost, possible, option, label, pay in (
         (SUPPORT, _pooled_support, Option.DELAY, "Delay a support unit in your Force Pool", purge_support(faction)),
-        (STEPS, steps_on_map, Option.LOSE_STEP, "Eliminate two steps, armor first", purge_steps(faction, amount=2)),
+        (TROOPS, steps_on_map, Option.LOSE_STEP, "Eliminate two steps, armor first", purge_steps(faction, amount=2)),
         (HQ, _hqs, Option.HQ, "Send an HQ to the Delay Box", purge_hq(faction)),
     ):
         if cost != paid and possible(europe, faction):
@@ -62,7 +63,7 @@ def pay_for_coup(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def purge_support(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a support unit for the Delay Box (15.8).")
     for unit in _pooled_support(europe, args.faction):
@@ -70,14 +71,14 @@ def purge_support(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def purge_steps(europe: Europe, args: TaskArgs) -> Menu:
     menu, armor = Menu(f"Choose a step to eliminate: {args.amount} to go (15.8)."), _armor(europe, args.faction)
     rest = [purge_steps(args.faction, amount=args.amount - 1)] if args.amount > 1 else []
     return offer_steps(europe, menu, armor or steps_on_map(europe, args.faction), *rest, armor=bool(armor))
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def purge_hq(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose an HQ for the Delay Box. Its steps are lost (15.8).")
     for unit in _hqs(europe, args.faction):
@@ -86,7 +87,7 @@ def purge_hq(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def failure(europe: Europe, args: TaskArgs) -> None:
     """`args.amount` is the kind of marker."""
     europe.announce("15.14", args.faction)
@@ -96,7 +97,7 @@ def failure(europe: Europe, args: TaskArgs) -> None:
         ask_for_marker(europe.state, args.amount, args.faction, AXIS)
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def choose_who_places_failure(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Allied faction that places your Failure marker (15.14).")
     for faction in (WESTERN, SOVIET):
@@ -106,30 +107,30 @@ def choose_who_places_failure(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def mandated_offensive(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.20", europe.state.phasing)
     europe.then(obey_or_purge(europe.state.phasing))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def obey_or_purge(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Attack with armor now, or eliminate an armor step (15.20).")
     if can_attack_with_armor(europe.board, europe.state, europe.scratch):
-        menu.option(Option.ATTACK, "Make the attack", compiled(Step.ATTACK, args.faction, mode=Mode.MANDATED))
+        menu.option(Option.ATTACK, "Make the attack", STEPS.call(Step.ATTACK, args.faction, mode=Mode.MANDATED))
     if _armor(europe, args.faction):
         menu.option(Option.LOSE_STEP, "Eliminate an armor step", purge_armor(args.faction))
     return menu
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def purge_armor(europe: Europe, args: TaskArgs) -> Menu:
     return offer_steps(
         europe, Menu("Choose an armor step to eliminate (15.20)."), _armor(europe, args.faction), armor=True
     )
 
 
-@procedure
+@STEPS.task
 def pacific_commitment(europe: Europe, args: TaskArgs) -> None:
     if args.faction == AXIS:
         return
@@ -142,7 +143,7 @@ def pacific_commitment(europe: Europe, args: TaskArgs) -> None:
     europe.then((send_to_pacific if called_away else recall_from_pacific)(args.faction))
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def send_to_pacific(europe: Europe, args: TaskArgs) -> Menu:
     menu, table = Menu("Choose a support unit to send to the Pacific (15.30.1)."), europe.table
     there = europe.where(
@@ -157,7 +158,7 @@ def send_to_pacific(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def recall_from_pacific(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may recall a unit from the Pacific to the Delay Box (15.30.1).")
     menu.option(Option.DONE, "Recall no unit")

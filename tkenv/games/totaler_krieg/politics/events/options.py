@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.civil_war import civil_war_defeat, civil_war_victory, is_raging
 from tkenv.games.totaler_krieg.politics.events.common import FACTION_OPTIONS, first
@@ -32,7 +33,7 @@ from tkenv.games.totaler_krieg.politics.influence import (
 )
 from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, FACTION_TITLES
 from tkenv.games.totaler_krieg.politics.postures import end_policy
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     DELAY_BOX,
@@ -65,7 +66,7 @@ def _offer_wider_involvement(europe: Europe, menu: Menu, faction: int) -> None:
         menu.option(Option.WIDER_INVOLVEMENT, "Remove a Free Passage marker", involve_minor(faction))
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def involve_minor(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the country that loses its Free Passage marker (14.13).")
     for country in _granting_passage(europe, args.faction):
@@ -89,7 +90,7 @@ def _offer_policies(europe: Europe, menu: Menu, boxes: list[int], truce: Posture
 # Neutrals Pressured
 
 
-@procedure
+@STEPS.task
 def neutrals_pressured(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.28", args.faction)
     europe.then(apply_pressure(args.faction))
@@ -114,7 +115,7 @@ def _seize(europe: Europe, fleet: int) -> None:
     europe.send(fleet, DELAY_BOX)
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def apply_pressure(europe: Europe, args: TaskArgs) -> Menu:
     menu, faction = Menu("Choose what comes of Neutrals Pressured (15.28)."), args.faction
     menu.option(Option.MINOR_COUNTRY_POLITICS, "Turn it into Minor Country Politics", minor_country_politics(faction))
@@ -139,7 +140,7 @@ def apply_pressure(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def discuss_neutrality(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a neutral in which to place or remove a marker (15.28).")
     for country in _open_to_discussion(europe, args.faction):
@@ -152,7 +153,7 @@ def discuss_neutrality(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def reassess_policies(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Policy that gives way to a Reassess Policy Truce (15.28).")
     return _offer_policies(europe, menu, _endable(europe, boxes_of(europe, args.faction)), Posture.REASSESS_POLICY)
@@ -161,7 +162,7 @@ def reassess_policies(europe: Europe, args: TaskArgs) -> Menu:
 # Political Option
 
 
-@procedure
+@STEPS.task
 def political_option(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.31", args.faction)
     europe.then(choose_political_option(args.faction))
@@ -177,7 +178,7 @@ def _may_go_to_war(europe: Europe, faction: int) -> list[int]:
     return _endable(europe, [box for box in boxes if box in (PostureBox.BRITAIN, PostureBox.FRANCE, PostureBox.RUSSIA)])
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def choose_political_option(europe: Europe, args: TaskArgs) -> Menu:
     menu, faction = Menu("Choose a Political Option (15.31)."), args.faction
     menu.option(Option.DONE, "Do nothing")
@@ -203,7 +204,7 @@ def choose_political_option(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def hold_peace_talks(europe: Europe, args: TaskArgs) -> Menu:
     """With the Allied faction `args.amount`."""
     menu = Menu("Choose the Truce to increase or reduce (15.31).")
@@ -215,7 +216,7 @@ def hold_peace_talks(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def choose_who_fails(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the faction that suffers the Failure (15.31).")
     for victim in range(NUM_FACTIONS):
@@ -225,6 +226,6 @@ def choose_who_fails(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def choose_policy_to_end(europe: Europe, args: TaskArgs) -> Menu:
     return _offer_policies(europe, Menu("Choose the Policy to end (15.31)."), _may_go_to_war(europe, args.faction))

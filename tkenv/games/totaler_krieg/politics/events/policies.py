@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Consequence, Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.alignment import alignments
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import first, grant_blitz
@@ -16,7 +17,7 @@ from tkenv.games.totaler_krieg.politics.postures import (
     set_posture,
     title,
 )
-from tkenv.games.totaler_krieg.politics.tasks import Consequence, Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -86,13 +87,13 @@ def _truce_changes(europe: Europe, prompt: str, box: int) -> Menu:
     return menu
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def change_truce(europe: Europe, args: TaskArgs) -> Menu:
     """In the Posture Box `args.amount`."""
     return _truce_changes(europe, f"Change the Truce of {BOX_TITLES[args.amount]} by one level (15.31).", args.amount)
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def reconsider_truce(europe: Europe, args: TaskArgs) -> Menu:
     """The same, but optional."""
     menu = _truce_changes(europe, f"You may change the Truce of {BOX_TITLES[args.amount]} (15.23).", args.amount)
@@ -100,7 +101,7 @@ def reconsider_truce(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def open_negotiations(europe: Europe, args: TaskArgs) -> None:
     """In each of the faction's Posture Boxes that is empty."""
     for box in boxes_of(europe, args.faction):
@@ -108,7 +109,7 @@ def open_negotiations(europe: Europe, args: TaskArgs) -> None:
             set_posture(europe, box, Posture.NEGOTIATION)
 
 
-@procedure
+@STEPS.task
 def military_takeover(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.23", args.faction)
     displays = europe.displays
@@ -135,7 +136,7 @@ def possible_enemies(europe: Europe, faction: int) -> list[int]:
     return [country for country in europe.neutrals() if faction != AXIS or not is_protected(country)]
 
 
-@decision(Step.CHOOSE_TARGET)
+@STEPS.menu(Step.CHOOSE_TARGET)
 def choose_enemy(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose a neutral to declare war on (15.10).")
     for country in possible_enemies(europe, args.faction):
@@ -143,7 +144,7 @@ def choose_enemy(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def successful_challenge(europe: Europe, args: TaskArgs) -> None:
     """`args.amount` is the Posture Box of the country that the card names."""
     if args.faction != AXIS:
@@ -151,7 +152,7 @@ def successful_challenge(europe: Europe, args: TaskArgs) -> None:
         europe.then(follow_up_challenge(args.faction, amount=args.amount))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def follow_up_challenge(europe: Europe, args: TaskArgs) -> Menu:
     menu, box = Menu("Choose what comes of your Successful Challenge (15.37)."), args.amount
     menu.option(Option.DONE, "Do nothing")

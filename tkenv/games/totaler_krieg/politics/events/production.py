@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.casualties import (
     describe,
@@ -15,10 +16,9 @@ from tkenv.games.totaler_krieg.politics.casualties import (
 from tkenv.games.totaler_krieg.politics.europe import Europe
 from tkenv.games.totaler_krieg.politics.events.common import first, support_units
 from tkenv.games.totaler_krieg.politics.postures import is_truce
-from tkenv.games.totaler_krieg.politics.script import script_of
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.bases import is_air_base
 from tkenv.games.totaler_krieg.rules.geography import is_enemy
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -45,11 +45,11 @@ GERMAN_RANGE, US_RANGE = 3, 9
 def _next_product(europe: Europe, card: int) -> int:
     """The counter that a Production Directive's next success would enter, or NONE."""
     kinds = europe.names.card_specs[card].produces[europe.displays.cards[card].successes :][:1]
-    units = (unit for kind in kinds for unit in script_of(europe).kinds.get(kind, ()))
+    units = (unit for kind in kinds for unit in europe.script.kinds.get(kind, ()))
     return first([unit for unit in units if europe.counters[unit].place == ASIDE])
 
 
-@procedure
+@STEPS.task
 def production_success(europe: Europe, args: TaskArgs) -> None:
     """`args.amount` is the card."""
     unit = _next_product(europe, args.amount)
@@ -102,14 +102,14 @@ def _atomic_targets(europe: Europe, faction: int) -> list[int]:
     return within
 
 
-@procedure
+@STEPS.task
 def project_success(europe: Europe, args: TaskArgs) -> None:
     if args.faction != SOVIET:
         europe.announce("15.33", args.faction)
         europe.then(drop_atomic_bomb(args.faction))
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def drop_atomic_bomb(europe: Europe, args: TaskArgs) -> Menu:
     menu, bomb = Menu("You may place an Atomic Devastation marker (15.33)."), _bomb(europe, args.faction)
     menu.option(Option.DONE, "Do not use the bomb")
@@ -121,7 +121,7 @@ def drop_atomic_bomb(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def choose_bomb_victim(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu(f"You may eliminate one enemy unit or marker in {europe.names.describe_place(args.place)} (15.33).")
     menu.option(Option.DONE, "Eliminate nothing")
@@ -152,13 +152,13 @@ def _past_directives(europe: Europe) -> list[int]:
     ]
 
 
-@procedure
+@STEPS.task
 def special_weapons_success(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.36", args.faction)
     europe.then(use_special_weapons(AXIS))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def use_special_weapons(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose what your Special Weapons achieve (15.36).")
     menu.option(Option.DONE, "Do nothing")
@@ -171,7 +171,7 @@ def use_special_weapons(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def ground_allied_support(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose an Allied support unit for the Delay Box (15.36).")
     for unit in _allied_support(europe):
@@ -179,7 +179,7 @@ def ground_allied_support(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def aim_special_weapons(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the hex in which to eliminate an Allied step (15.36).")
     for hex_ in {place_of(europe, unit) for unit in _allied_steps(europe)}:
@@ -187,13 +187,13 @@ def aim_special_weapons(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def choose_allied_step(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Allied step to eliminate (15.36).")
     return offer_steps(europe, menu, [unit for unit in _allied_steps(europe) if place_of(europe, unit) == args.place])
 
 
-@decision(Step.FAVOUR)
+@STEPS.menu(Step.FAVOUR)
 def revive_directive(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Production Directive that succeeds (15.36).")
     for card in _past_directives(europe):

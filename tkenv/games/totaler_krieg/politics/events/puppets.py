@@ -2,11 +2,12 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
 from tkenv.games.totaler_krieg.politics.lands import create_country
 from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
 from tkenv.games.totaler_krieg.rules.geography import controller
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -58,13 +59,13 @@ def possible_puppets(europe: Europe) -> list[int]:
     return [area for area in europe.minors(Status.CONQUERED) + stateless if _is_subdued(europe, area)]
 
 
-@procedure
+@STEPS.task
 def minor_country_created(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.25", args.faction)
     europe.then(choose_puppet(AXIS))
 
 
-@decision(Step.CHOOSE_FRIEND)
+@STEPS.menu(Step.CHOOSE_FRIEND)
 def choose_puppet(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("You may make one of these an Axis Minor Country (15.25).")
     menu.option(Option.DONE, "Create no country", partial(europe.tell, NONE_CREATED))
@@ -73,7 +74,7 @@ def choose_puppet(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def install_puppet(europe: Europe, args: TaskArgs) -> None:
     if not europe.exists(args.country):
         create_country(europe, args.country)

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from tkenv.engine.tasks import Menu, TaskArgs
 from tkenv.games.totaler_krieg.politics.casualties import offer_steps, place_of, steps_on_map
 from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
 from tkenv.games.totaler_krieg.politics.events.aid import COLONIAL, MINOR, has_replacement, receive_step
 from tkenv.games.totaler_krieg.politics.events.civil_war import is_raging
 from tkenv.games.totaler_krieg.politics.news import news
 from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.tasks import Menu, TaskArgs, decision, procedure
+from tkenv.games.totaler_krieg.rules.steps import STEPS
 from tkenv.games.totaler_krieg.rules.terms import (
     ASIDE,
     AXIS,
@@ -65,7 +66,7 @@ def _courses(europe: Europe, prompt: str, faction: int) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def allies_support_resistance(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.1", args.faction)
     faction = args.faction
@@ -76,7 +77,7 @@ def allies_support_resistance(europe: Europe, args: TaskArgs) -> None:
     europe.then(support_resistance(faction))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def support_resistance(europe: Europe, args: TaskArgs) -> Menu:
     menu = _courses(europe, "Choose how to support the resistance (15.1).", args.faction)
     bases = europe.pieces(Kind.PARTISAN_BASE, faction=args.faction, at=range(ASIDE, ASIDE + 1))
@@ -85,13 +86,13 @@ def support_resistance(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@procedure
+@STEPS.task
 def hitler_supports_nationalists(europe: Europe, args: TaskArgs) -> None:
     europe.announce("15.18", args.faction)
     europe.then(support_nationalists(AXIS))
 
 
-@decision(Step.CHOOSE_COURSE)
+@STEPS.menu(Step.CHOOSE_COURSE)
 def support_nationalists(europe: Europe, args: TaskArgs) -> Menu:
     menu = _courses(europe, "Choose how to support nationalists (15.18).", AXIS)
     if has_replacement(europe, AXIS, MINOR | COLONIAL):
@@ -100,7 +101,7 @@ def support_nationalists(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.STRIKE)
+@STEPS.menu(Step.STRIKE)
 def choose_sabotage(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the hex in which the enemy loses a step or a marker (15.1, 15.18).")
     for hex_, victim in _targets(europe, args.faction).items():
@@ -108,7 +109,7 @@ def choose_sabotage(europe: Europe, args: TaskArgs) -> Menu:
     return menu
 
 
-@decision(Step.SACRIFICE)
+@STEPS.menu(Step.SACRIFICE)
 def suffer_sabotage(europe: Europe, args: TaskArgs) -> Menu:
     """A step goes before a marker."""
     menu = Menu(f"Choose what you lose in {europe.names.describe_place(args.place)} (15.1, 15.18).")

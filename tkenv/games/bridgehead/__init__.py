@@ -1,0 +1,1 @@
+"""Bridgehead: a toy game, and the tutorial of docs/adding-a-game.md."""

@@ -1,0 +1,40 @@
+"""Munich War 1938, as one declaration."""
+
+from tkenv.engine.definition import GameDef
+from tkenv.games.munich_war.features.blunders import REFEREE
+from tkenv.games.munich_war.features.decisions import FEATURES
+from tkenv.games.munich_war.pack.format import FORMAT
+from tkenv.games.munich_war.pack.ruleset import MunichWar, make_scene
+from tkenv.games.munich_war.rules import board, determinize, events, fog, pieces, state, steps, terms, victory
+from tkenv.games.munich_war.rules.integrity import check_position
+from tkenv.games.munich_war.ui.orders import MunichWarPresenter
+from tkenv.games.munich_war.view import MunichWarView, units_of
+
+GAME = GameDef(
+    name="munich-war",
+    module=__name__,
+    rules_version=2,
+    factions={"axis": +1, "allied": -1},
+    segments=terms.Segment,
+    board=board.Board,
+    state=state.State,
+    scratch=state.Scratch,
+    format=FORMAT,
+    build=MunichWar,
+    steps=steps.STEPS.gather(f"{__package__}.rules"),
+    events=events.EVENTS,
+    set_up_events=events.set_up_events,
+    score=victory.score,
+    count_steps=pieces.count_steps,
+    reindex=pieces.rebuild_index,
+    check=check_position,
+    conceal=lambda rules, state, side: fog.conceal(rules.board, state, rules.scratch, side),
+    determinize=determinize.determinize,
+    censor=events.censor,
+    features=FEATURES,
+    referee=REFEREE,
+    counters=units_of,
+    scene=make_scene,
+    view=MunichWarView,
+    presenter=MunichWarPresenter,
+)

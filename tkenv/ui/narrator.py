@@ -1,0 +1,119 @@
+"""A game's events as beats. It works from censored events too, and so cannot tell more than they do."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from typing import Any, NamedTuple
+
+from tkenv.engine.events import HIDDEN, Combat, Event, EventType
+from tkenv.engine.ruleset import Ruleset
+from tkenv.ui.protocol import Json, shown_combat, unknown_piece
+
+
+class Lying(NamedTuple):
+    name: str | None
+    nation: str
+    face: int
+
+
+class KnownStacks:
+    """Where the counters lie, as far as some events tell.
+
+    The events of hidden counters, and of those that are `stacked`, give a "nation", a "from_level" and a "level".
+    """
+
+    def __init__(self, hexes: Container[str | None], stacked: Container[str]) -> None:
+        self._hexes, self._stacked = hexes, stacked
+        self.stacks: dict[str, list[Lying]] = defaultdict(list)
+        self.loose: dict[str, tuple[str, int]] = {}  # the place and face of each named counter that is in no stack
+
+    def apply(self, event: Event) -> None:
+        name, details, place = None if event.unit == HIDDEN else event.unit, event.details, event.place or ""
+        stacked, face = name is None or name in self._stacked, int(details["face"])
+        if stacked and event.origin in self._hexes:
+            self.stacks[event.origin or ""].pop(int(details["from_level"]))
+        self.loose.pop(name or "", None)
+        if stacked and place in self._hexes:
+            self.stacks[place].insert(int(details["level"]), Lying(name, str(details["nation"]), face))
+        elif name:
+            self.loose[name] = place, face
+
+    def pieces(self, places: Sequence[str]) -> Json:
+        found = {name: {"hex": place, "face": face} for name, (place, face) in self.loose.items() if place in places}
+        for place in places:
+            for level, each in enumerate(self.stacks.get(place, ())):
+                found[each.name or unknown_piece(each.nation, place, level)] = {"hex": place, "face": each.face}
+        return found
+
+
+class Narrator:
+    """Tells each event in the sentence that its game declares. Feed it each event once, in order."""
+
+    def __init__(self, rules: Ruleset[Any], stacked: Container[str] = ()) -> None:
+        self.names, self._types = rules.names, rules.definition.events.types
+        self.opening: Json = {}  # the Position before the first beat
+        self.beats: list[Json] = []
+        self.known = KnownStacks(rules.names.hexes, stacked)
+        self.turn = self.phasing = ""  # empty during the set-up
+        self.untold_phase: str | None = None  # its heading, which waits until something happens in it
+
+    def feed(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if event.kind == "segment":
+                self.open_segment(event)
+            else:
+                self.narrate(event)
+
+    def open_segment(self, event: Event) -> None:
+        turn, faction = str(event.details["turn"]), str(event.details["faction"])
+        if (turn, faction) != (self.turn, self.phasing):
+            self.turn, self.phasing, self.untold_phase = turn, faction, None
+            self.tell("turn", f"{turn}: {faction.title()} turn")
+        self.untold_phase = str(event.details["segment"]).capitalize()
+
+    def tell(
+        self,
+        kind: str,
+        text: str,
+        hex_: str | None = None,
+        changes: Sequence[Json] = (),
+        faction: str | None = None,
+        combat: Combat | None = None,
+    ) -> None:
+        if self.untold_phase:
+            phase, self.untold_phase = self.untold_phase, None
+            self.tell("phase", phase)
+        beat = {"kind": kind, "faction": faction or self.phasing, "text": text, "hex": hex_, "changes": list(changes)}
+        self.beats.append(beat | {"combat": combat and shown_combat(combat)})
+
+    def narrate(self, event: Event) -> None:
+        hex_ = event.place if event.place in self.names.hexes else None
+        if "text" in event.details:
+            self.tell("news", str(event.details["text"]))
+        elif event.unit is not None:
+            self._tell_counter(event, self._types[event.kind])
+        elif event.kind != "record" and (text := self._sentence(event, declared := self._types[event.kind])):
+            left = [{"piece": f"{declared.marker}@{hex_}", "hex": hex_, "face": 0}] if declared.marker else []
+            combat = declared.combat(event) if declared.combat else None
+            self.tell("combat" if combat else "news", text, hex_, left, combat=combat)
+
+    def _sentence(self, event: Event, declared: EventType) -> str:
+        sentence = declared.sentence if isinstance(declared.sentence, str) else declared.sentence(event)
+        unit = f"A unit of {event.details['nation']}" if event.unit == HIDDEN else event.unit
+        places = {part: self.names.in_sentence(getattr(event, part) or "") for part in ("origin", "place")}
+        text = sentence.format_map({"unit": unit, **places, **event.details})
+        return text[:1].upper() + text[1:] if event.unit is None else text
+
+    def _tell_counter(self, event: Event, declared: EventType) -> None:
+        places = [place for place in (event.place, event.origin) if place and place in self.names.hexes]
+        before = self.known.pieces(places)
+        self.known.apply(event)
+        after = self.known.pieces(places)
+        if not self.turn:
+            self.opening = {name: at for name, at in self.opening.items() if name not in before} | after
+            return
+        changes = [{"piece": name, "hex": None, "face": 0} for name in before if name not in after]
+        changes += [{"piece": name, **at} for name, at in after.items() if before.get(name) != at]
+        if changes or declared.beat != "quiet":
+            kind = "loss" if declared.beat == "loss" else "move" if len(set(places)) == 2 else "other"
+            faction = str(event.details.get("faction", self.phasing))
+            self.tell(kind, self._sentence(event, declared), next(iter(places), None), changes, faction)

@@ -1,0 +1,95 @@
+"""What a page and a presenter say to each other, in the shapes that `tkapp/page/protocol.d.ts` names."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from tkenv.engine.events import Combat
+from tkenv.engine.ruleset import Counter
+from tkenv.files import Spec
+from tkenv.play.game import Game
+from tkenv.render.markup import ink_on
+
+Json = dict[str, Any]
+
+
+class Selection(Spec):
+    """What the player has picked out. Names that mean nothing in the position are ignored."""
+
+    pieces: tuple[str, ...] = Field(default=(), max_length=64)
+    hex: str | None = None
+
+
+class Gesture(Spec):
+    """A click on a hex, perhaps on a piece in it; or a button; or the clearing of the selection."""
+
+    hex: str | None = None
+    piece: str | None = None
+    add: bool = False
+    button: str | None = None
+    clear: bool = False
+
+
+class Response(NamedTuple):
+    selection: Selection
+    refusal: str | None = None
+
+
+class Tutorial(NamedTuple):
+    faction: str
+    seed: int
+
+
+class Milestone(NamedTuple):
+    """A position rebuilt from the log, after `beat` beats. Its dice mean nothing."""
+
+    beat: int
+    label: str
+    game: Game
+
+
+def idle_controls(to_move: str | None, selection: Selection) -> Json:
+    """`Controls` that offer nothing."""
+    prompt = f"The {to_move.title()} side is deciding." if to_move else "The game is over."
+    empty: Json = {part: [] for part in ("regions", "cards", "pieces", "buttons", "line", "info")}
+    empty |= dict.fromkeys(("secret", "odds", "focus"))
+    return empty | {"prompt": prompt, "selection": selection.model_dump(), "hexes": {}}
+
+
+def button(
+    id_: str, label: str, unit: Counter | None = None, primary: bool = False, pressed: bool | None = None
+) -> Json:
+    piece = unit and unit.name and {"name": unit.name, "face": unit.face}
+    return {"id": id_, "label": label, "primary": primary, "piece": piece, "pressed": pressed}
+
+
+def shown_combat(combat: Combat) -> Json:
+    rolls = [
+        roll._asdict() | {"modifiers": [{"reason": reason, "amount": amount} for reason, amount in roll.modifiers]}
+        for roll in combat.rolls
+    ]
+    return combat._asdict() | {"rolls": rolls}
+
+
+def outcomes(results: Sequence[str], meaning: Callable[[str], str], table: str = "") -> Iterator[Json]:
+    """The rows of an `Odds`, from the result of each face of a die."""
+    for result, group in groupby(enumerate(results, 1), lambda each: each[1]):
+        dice = [die for die, _ in group]
+        rolls = f"{table} {dice[0]}".lstrip() + f"-{dice[-1]}" * (len(dice) > 1)
+        yield {"dice": rolls, "chance": len(dice) / len(results), "result": result, "meaning": meaning(result)}
+
+
+def nation_colours(nation: int, colour: str) -> dict[str, str]:
+    """Entries of a palette."""
+    return {f"--nation-{nation}": colour, f"--on-nation-{nation}": ink_on(colour)}
+
+
+def overlay(id_: str, label: str, legend: dict[str, str], hexes: dict[str, str]) -> Json:
+    entries = [{"colour": colour, "label": meaning} for colour, meaning in legend.items()]
+    return {"id": id_, "label": label, "legend": entries, "hexes": hexes}
+
+
+def unknown_piece(nation: str, place: str, level: int) -> str:
+    return f"Unknown ({nation})@{place}/{level}"
