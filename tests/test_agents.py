@@ -87,7 +87,7 @@ def test_no_kernel_is_compiled_or_loaded_until_an_agent_acts():
     code = """
 import tkagents, tkenv
 from tkagents.scripted import greedy
-from tkagents.scripted.v1 import wargamer
+from tkagents.scripted.v1 import land
 from tkenv.jit.linking import BITCODE
 
 def ready():
@@ -100,7 +100,7 @@ view = tkenv.Game("case-white", seed=0).view()
 bots["random"].act(view)
 assert not [symbol for symbol in ready() if "tkagents" in symbol or "observer" in symbol], ready()
 bots["scripted-v1"].act(view)
-assert wargamer.choose.signatures and not greedy.choose.signatures
+assert land.choose.signatures and not greedy.choose.signatures
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr

@@ -246,7 +246,7 @@ def test_a_watched_campaign_plays_the_same_and_its_counts_agree_with_its_events(
         games._decision, games.decision_kinds, [compiled_policy(bot, games, games.factions)], 1, decisions
     )
     playing.left[:] = decisions
-    games._table.play(playing, np.arange(1))
+    games._table.play(playing.at, np.arange(1))
     game, chosen = tkenv.Game("campaign-1939", 3), {faction: [] for faction in games.factions}
     for action in playing.played[0].tolist():
         if game.view().decision_kind == "choose card" and (card := game.view().action(action).card):

@@ -7,15 +7,8 @@ import tkagents
 import tkenv
 from campaigns import CAMPAIGNS, landmarks, topic
 from tkenv.engine.agenda import top
-from tkenv.games.totaler_krieg.rules.terms import (
-    HOLDING_BOX,
-    NUM_HEXES,
-    POLITICAL_DECISIONS,
-    Option,
-    Pile,
-    Step,
-    War,
-)
+from tkenv.games.totaler_krieg.rules.numbering import HOLDING_BOX, NUM_HEXES
+from tkenv.games.totaler_krieg.rules.terms import POLITICAL_DECISIONS, Option, Pile, Step, War
 from tools.invariants import faults
 from tools.soak import soak
 

@@ -20,19 +20,15 @@ from tkenv.games.totaler_krieg.politics import almanac_maker, conditional, requi
 from tkenv.games.totaler_krieg.politics.clauses import ClauseWriter
 from tkenv.games.totaler_krieg.politics.conditional import PERMANENT
 from tkenv.games.totaler_krieg.rules import guards
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.games.totaler_krieg.rules.numbering import (
     ASIDE,
     NUM_FACTIONS,
     NUM_HEXES,
     SOVIET_EVENTS,
     STRATEGIC_WARFARE,
     WESTERN_EVENTS,
-    Posture,
-    Status,
-    Step,
-    Token,
-    War,
 )
+from tkenv.games.totaler_krieg.rules.terms import Posture, Status, Step, Token, War
 from tkenv.jit.records import copy_of, to_bytes
 
 LONG = ("campaign-1937", "campaign-1939", "campaign-1941", "fire-in-the-east", "great-crusade")

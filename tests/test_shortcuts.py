@@ -19,10 +19,10 @@ from tkenv.games.totaler_krieg.fast.open_country import offer_open_country
 from tkenv.games.totaler_krieg.pack.card_spec import RequirementSpec
 from tkenv.games.totaler_krieg.politics import requirements
 from tkenv.games.totaler_krieg.rules import marching
+from tkenv.games.totaler_krieg.rules.numbering import NUM_HEXES
 from tkenv.games.totaler_krieg.rules.ports import SURVEYED
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.supply import OVERLAND, has_supply_line
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES
 from tkenv.jit.bits import Roster, members, toggle
 from tkenv.jit.linking import separate_records
 from tkenv.jit.records import copy_of

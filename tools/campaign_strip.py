@@ -41,10 +41,8 @@ def years(scenario: str, names: Sequence[str], seed: int) -> Iterator[tuple[str,
     if len(names) < len(games.factions):
         names = [names[0 if side > 0 else -1] for side in games.sides]
     agents = {name: tkagents.load(name, seed) for name in names}
-    playing, year = (
-        seated(games, {faction: agents[name] for faction, name in zip(games.factions, names, strict=True)}),
-        "",
-    )
+    playing = seated(games, {faction: agents[name] for faction, name in zip(games.factions, names, strict=True)})
+    year = ""
     while not (game := games.game(0)).is_over:
         if year != (turn := _date(game))[-4:]:
             year = turn[-4:]

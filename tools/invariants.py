@@ -6,21 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from tkenv.games.totaler_krieg.politics.europe import Europe
+from tkenv.games.totaler_krieg.rules.numbering import HOLDING_BOX, NOWHERE, NUM_HEXES, POOL, TURN_TRACK
 from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    HOLDING_BOX,
-    NOWHERE,
-    NUM_HEXES,
-    POOL,
-    TURN_TRACK,
-    Kind,
-    Leaning,
-    Pile,
-    Segment,
-    Status,
-    War,
-)
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Leaning, Pile, Segment, Status, War
 from tkenv.jit.records import NONE, copy_of, to_bytes
 
 TOTAL_WAR_BY = "June-July 1942"

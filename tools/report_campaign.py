@@ -17,7 +17,8 @@ from tkagents.scripted.v2.strategies import OWNERS
 from tkenv.engine.seeds import agent_seed
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, SOVIET, WESTERN, Hexside, Step
+from tkenv.games.totaler_krieg.rules.numbering import NUM_HEXES
+from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Hexside, Step
 from tkenv.games.totaler_krieg.rules.victory import strategic_value
 from tkenv.jit.records import NONE
 from tktraining.evaluate.intervals import win_rate

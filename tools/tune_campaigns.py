@@ -16,7 +16,8 @@ import tkenv
 from tkagents.scripted import v1, v2
 from tkagents.scripted.v2.weights import NAMES, STANDARD, pack_doctrines
 from tkenv.games.totaler_krieg.rules.geography import controller
-from tkenv.games.totaler_krieg.rules.terms import AXIS, POOL, SOVIET
+from tkenv.games.totaler_krieg.rules.numbering import POOL
+from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET
 from tkenv.games.totaler_krieg.rules.victory import strategic_value
 from tools.tune_scripted import Weights, as_json
 

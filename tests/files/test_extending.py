@@ -131,6 +131,7 @@ def test_the_published_schemas_are_current_and_tell_good_files_from_bad():
     texts = {game: authoring.schema(game) for game in authoring.games()} | {"training": config_file.schema()}
     assert {path.stem: path.read_text("utf-8") for path in (DOCS / "schemas").glob("*.json")} == texts
     checkers = {kind: jsonschema.Draft202012Validator(json.loads(text)) for kind, text in texts.items()}
+    checkers["bridgehead"] = jsonschema.Draft202012Validator(json.loads(authoring.schema("bridgehead")))
     for text in (WINTER, PACK, WITH_PACK, *(path.read_text("utf-8") for path in shipped_files().values())):
         checkers[tomllib.loads(text).get("game", "totaler-krieg")].validate(tomllib.loads(text))
     for path in (DOCS.parent / "experiments").rglob("*.toml"):

@@ -21,23 +21,11 @@ from tkenv.games.munich_war.rules.air import air_in, fly_out, is_launch_hex, may
 from tkenv.games.munich_war.rules.board import Board
 from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, HexSet, across, has
 from tkenv.games.munich_war.rules.marching import offer_found, retrace, spread, walk
+from tkenv.games.munich_war.rules.numbering import EDGE, GRID, NUM_HEXES
 from tkenv.games.munich_war.rules.pieces import has_nation, is_known
 from tkenv.games.munich_war.rules.politics import intrude
 from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import (
-    ALLIED,
-    AXIS,
-    EDGE,
-    FIRST_PLACE,
-    GRID,
-    NUM_HEXES,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Status,
-    Step,
-)
+from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, FIRST_PLACE, Cause, Kind, Mode, Option, Status, Step
 from tkenv.games.munich_war.rules.tracing import can_trace
 from tkenv.games.munich_war.rules.victory import PAR, points_of
 from tkenv.jit.kernels import kernel
@@ -278,13 +266,13 @@ def stacks_of(board, state, side):
 
 def prizes_of(rules, state):
     """Each one's hex, its points and its country, and the distances to it."""
-    for prize, hex_ in enumerate(rules.tables.prizes[: rules.tables.num_prizes]):
+    for prize, hex_ in enumerate(rules.tables.prizes.hexes[: rules.tables.prizes.count]):
         site = rules.board.hexes[hex_]
         country = state.countries[site.country]
         wanted = site.objective and (country.side == ALLIED or country.status == Status.NEUTRAL)
         points = site.centre + (2 if wanted else site.points + 2 * (hex_ == rules.board.mannerheim))
         if country.status != Status.NEUTRAL:
-            yield hex_, points, country, lambda start, prize=prize: rules.tables.distances[start].to[prize]
+            yield hex_, points, country, lambda start, prize=prize: rules.tables.prizes.distances[start].to[prize]
 
 
 @SCENARIOS

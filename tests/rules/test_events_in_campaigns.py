@@ -6,7 +6,8 @@ import tkenv
 from positions import befall, offered, pick, where
 from tkenv.games.totaler_krieg.politics.events.puppets import possible_puppets
 from tkenv.games.totaler_krieg.politics.lands import cede_land
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, SOVIET, WESTERN, Kind
+from tkenv.games.totaler_krieg.rules.numbering import NUM_HEXES, POOL
+from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Kind
 
 VICHY_LAND_UNITS = ("Vichy Reserve", "1st Vichy Army", "7th Vichy Army", "French Expeditionary Corps")
 

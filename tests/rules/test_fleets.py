@@ -18,7 +18,8 @@ from seas import (
     station,
     war,
 )
-from tkenv.games.totaler_krieg.rules.terms import AXIS, POOL
+from tkenv.games.totaler_krieg.rules.numbering import POOL
+from tkenv.games.totaler_krieg.rules.terms import AXIS
 
 SW = "strategic warfare"
 CALAIS, LONDON = ("base", "german-infantry", "Calais"), ("guard", "british-infantry", "London")

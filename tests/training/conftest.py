@@ -19,7 +19,7 @@ def toy(monkeypatch, tmp_path):
     monkeypatch.setattr(
         tkenv,
         "scenario_info",
-        lambda name: SimpleNamespace(factions=FACTIONS, turns=2, is_campaign=False),
+        lambda name: SimpleNamespace(factions=FACTIONS, turns=2, is_campaign=False, game="totaler-krieg"),
         raising=False,
     )
     monkeypatch.setattr(tkenv, "warm_up", lambda scenarios: None, raising=False)

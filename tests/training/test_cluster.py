@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 from joblib import cpu_count
 
+from tktraining.bench.timing import one_core
 from tktraining.cluster import ClusterError, joined_ray, local_ray, node_options
 
 
@@ -68,14 +69,10 @@ def test_a_private_ray_uses_only_loopback_and_leaves_nothing_running(monkeypatch
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
 
 
-@pytest.mark.parametrize(
-    ("quota", "allowed", "cpus"), [(None, 48, 48), (4.0, 48, 4), (2.5, 48, 2), (0.5, 48, 1), (4.0, 3, 3)]
-)
-def test_cpus_are_counted_under_the_quota_and_the_affinity(monkeypatch, quota, allowed, cpus):
-    monkeypatch.setattr("multiprocessing.cpu_count", lambda: 64)
-    monkeypatch.setattr("ray._private.utils._get_docker_cpus", lambda: quota)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(allowed), raising=False)
-    assert cpu_count() == cpus
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="this system pins no process")
+def test_only_the_cpus_that_a_process_may_use_are_counted():
+    with one_core():
+        assert cpu_count() == 1
 
 
 def test_a_cluster_that_does_not_answer_is_an_error():

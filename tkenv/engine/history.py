@@ -22,10 +22,8 @@ class HistoryRecorder:
     def __init__(self, rules: Ruleset[Any], states: RecordArray[Any]) -> None:
         game, count = rules.definition, len(states.raw)
         self._rules, self._states, self._spare = rules, states, game.scratch()
-        self._histories, self._watches = (
-            RecordArray(History, count, dense=False),
-            RecordArray(game.referee.watch, count),
-        )
+        self._histories = RecordArray(History, count, dense=False)
+        self._watches = RecordArray(game.referee.watch, count)
         self.arguments = self._spare, self._histories.array, self._watches.array  # the last of `step_and_read`
         no_log = Log()
         for slot in range(count):

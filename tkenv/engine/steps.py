@@ -8,7 +8,7 @@ of the thing that it picks, as `picked` (or `hex_`). That kernel pops the step w
 import importlib
 import pkgutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -24,8 +24,6 @@ MAX_STEPS = 128  # a frame holds its step in one signed byte
 
 
 class Words(NamedTuple):
-    """Their blanks are {picked}, the frame's {faction}, {unit}, {place} and {amount}, and where the unit is {at}."""
-
     prompt: str
     labels: Mapping[str, str]  # by the kind of thing picked, or by an option's name with underscores
 
@@ -38,8 +36,6 @@ class CompiledStep:
     about_unit: bool  # this and the next two are what the step may rely on, which is checked in a loaded position
     places: range | None
     amounts: range | None
-    words: Words | None = None
-    variants: Mapping[int, Words] = field(default_factory=dict)  # by the frame's mode
     least: int = 0  # the number of actions from which it asks
 
 
@@ -52,15 +48,14 @@ class Steps:
     options: type[IntEnum]
     nowhere: int  # the place of a step that has none
     prompt_form: str = "{prompt}"
-    blanks: Callable[[Names, Any, Action | None], Mapping[str, object]] = (
-        lambda names, state, picked: {}
-    )  # more of them
+    blanks: Callable[[Names, Any, Action | None], Mapping[str, object]] = lambda names, state, picked: {}  # for `words`
     amounts: range = range(100)  # of a step that does not say
 
     def __post_init__(self) -> None:
         if (last := max(self.kinds)) >= MAX_STEPS:
             raise ValueError(f"the step {last.name} is {last.value}, and a step's number must be below {MAX_STEPS}")
         self.compiled: dict[int, CompiledStep] = {}
+        self._words: dict[tuple[int, int], Words] = {}
         self.tasks: dict[str, Task] = {}
         self.option_names = NameTable("option", map(word, self.options))
 
@@ -69,22 +64,25 @@ class Steps:
         step: int,
         offer: Hook | tuple[int, ...],
         apply: Hook,
-        prompt: str,
         *,
         once: bool = False,
         always_ask: bool = False,
         about_unit: bool = False,
         places: range | None = None,
         amounts: range | None = None,
-        variants: Mapping[Any, Words] | None = None,
-        **labels: str,
     ) -> None:
         """With no action on offer it ends. With one it plays itself, unless that could give a secret away."""
+        self._add(step, CompiledStep(offer, apply, once, about_unit, places, amounts, 1 if always_ask else 2))
+
+    def words(self, step: int, prompt: str, mode: int = 0, /, **labels: str) -> None:
+        """How a decision reads. Those of mode 0 serve every mode that has none of its own.
+
+        The blanks are {picked}, the frame's {faction}, {unit}, {place} and {amount}, and where the unit is {at}.
+        """
         known = {*self.space.firsts, *(name.replace(" ", "_") for name in self.option_names)}
         if strangers := labels.keys() - known:
             raise ValueError(f"{self.kinds(step).name} has a label for {min(strangers)!r}, which no action picks")
-        words = Words(prompt, labels), variants or {}
-        self._add(step, CompiledStep(offer, apply, once, about_unit, places, amounts, *words, 1 if always_ask else 2))
+        self._words[step, mode] = Words(prompt, labels)
 
     def procedure(
         self,
@@ -140,6 +138,8 @@ class Steps:
         self.by_step = {int(step): self.tasks[word(step)] for step in in_python if word(step) in self.tasks}
         for step in set(in_python) - self.by_step.keys() - {task.step for task in self.tasks.values()}:
             raise ValueError(f"the step {step.name} is not declared: add STEPS.decision, STEPS.procedure or a task")
+        for number in (step for step, each in self.compiled.items() if each.least and (step, 0) not in self._words):
+            raise ValueError(f"the decision {self.kinds(number).name} has no prompt: add STEPS.words")
         declared = [(step, each.least) for step, each in self.compiled.items()]
         declared += [(task.step, task.least) for task in self.tasks.values()]
         decisions = sorted({step for step, least in declared if least})
@@ -152,9 +152,7 @@ class Steps:
     def say(self, names: Names, state: Any, picked: Action | None = None) -> str:
         """The prompt of the compiled decision in progress, or the label of one of its actions."""
         frame = top(state.agenda)
-        step, has_unit = self.compiled[frame.step], frame.unit != NONE
-        words = step.variants.get(frame.mode, step.words)
-        assert words is not None
+        words, has_unit = self._words.get((frame.step, frame.mode), self._words[frame.step, 0]), frame.unit != NONE
         blanks = {
             "faction": names.factions[frame.faction].title(),
             "unit": names.counters[frame.unit] if has_unit else "a unit",

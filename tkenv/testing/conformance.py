@@ -31,11 +31,8 @@ def check_game(
     `agents` has one for each faction. The slower checks are made at `every` so many decisions. `watch` is for checks of
     a game's own, and is called whenever the game is saved.
     """
-    game, games, generator = (
-        Game(scenario, seed),
-        VectorGame(scenario, seeds=[seed + 1, seed]),
-        np.random.default_rng(0),
-    )
+    game, games = Game(scenario, seed), VectorGame(scenario, seeds=[seed + 1, seed])
+    generator = np.random.default_rng(0)
     rules, players = game._rules, dict(zip(game.factions, agents, strict=True))
     fixed, copies, kinds = (to_bytes(rules.board), to_bytes(rules.tables)), list[Game](), set()
     for number in range(MOST_DECISIONS):

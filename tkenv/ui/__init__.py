@@ -1,20 +1,10 @@
 """What a page needs from a game: things to draw, and what a click means. The page itself holds no rules."""
 
-from tkenv.ui.orders import OrdersPresenter
+from tkenv.ui.orders import Attack, Orders
 from tkenv.ui.presenter import Presenter, presenter_for, presenter_of, rolls, view_for
 from tkenv.ui.protocol import Gesture, Json, Milestone, Response, Selection, Tutorial
 
 __all__ = [
-    "Gesture",
-    "Json",
-    "Milestone",
-    "OrdersPresenter",
-    "Presenter",
-    "Response",
-    "Selection",
-    "Tutorial",
-    "presenter_for",
-    "presenter_of",
-    "rolls",
-    "view_for",
-]
+    "Attack", "Gesture", "Json", "Milestone", "Orders", "Presenter", "Response", "Selection", "Tutorial",
+    "presenter_for", "presenter_of", "rolls", "view_for",
+]  # fmt: skip

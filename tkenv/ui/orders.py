@@ -1,173 +1,272 @@
-"""A presenter with which a person moves any unit next, and sees an attack before making it.
+"""Lets a person move any stack next, and see an attack before making it.
 
 It serves a game whose steps have these names and options:
 
-    move               a hex, "stay", or "another unit", which leads to
+    move, advance      a hex, "stay", or "another unit", which leads to
     choose unit        a unit
     attack             a hex, which leads to
-    choose attackers   a unit, "everything" or "done"
+    choose attackers   a unit, or an option that ends the list
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from tkenv.play.agents import Agent
-from tkenv.play.game import Game, View
-from tkenv.ui.presenter import NOTHING, Presenter, inspected, try_pick
-from tkenv.ui.protocol import Gesture, Json, Response, Selection, button
+from tkenv.errors import IllegalActionError
+from tkenv.play.game import Game
+from tkenv.ui.protocol import GONE, NOTHING, Gesture, Json, Response, Selection, button, target
+
+_MOST_TOGGLES = 12
 
 
-class OrdersPresenter(Presenter):
-    """A game overrides the first six methods."""
+class Attack(NamedTuple):
+    """An attack that a person is putting together."""
 
+    able: Sequence[str]  # the units that could take part
+    chosen: Sequence[str]
+    odds: Json | None
+    problem: str | None = None  # why it may not be made as it stands
+    note: str = ""
+    rash: bool = False  # it should take more than Enter
+
+
+class Orders(ABC):
+    """Of one position. A game answers the questions in the first half."""
+
+    marching_kinds: Sequence[str] = ("move",)
+    enlisting_kinds: Sequence[str] = ("choose attackers",)
+    last_attacker = "done"  # the option that ends the list of attackers while one that was chosen is not on offer
+    stacking_rule = ""
+    under_way = False  # the decision's unit must finish its move before any other moves
+    move_note = ""  # follows the prompt to pick a unit
     attack_prompt = "Click a highlighted hex to see the odds."
-    attackers_prompt = "Click units to leave them out or put them in."
-    no_attackers = "An attack needs at least one unit."
 
-    def movers(self, view: Any) -> Sequence[str] | None:
-        """The units that may move next, in a decision of the kind "move"; None while one is under way."""
-        return None
+    def __init__(self, view: Any) -> None:
+        self.view, self.names = view, view._rules.names
+        self.is_marching = view.decision_kind in self.marching_kinds
 
-    def warn_before_ending(self, view: Any) -> str:
-        """Why movement should not end as things stand."""
-        return ""
+    @abstractmethod
+    def place(self, unit: str) -> str | None:
+        """None if the name is not that of a counter which can be picked."""
 
-    def explain_refusal(self, view: Any, unit: str, hex_: str) -> str:
-        return f"{unit} cannot get there."
+    @abstractmethod
+    def face(self, unit: str) -> int: ...
 
-    def attackers(self, view: Any, selection: Selection) -> tuple[list[str], list[str]]:
-        """The units that could attack the selected hex, and those that will."""
-        return [], []
+    @abstractmethod
+    def stack(self, place: str) -> Sequence[str]:
+        """The known ground units there."""
 
-    def combat_preview(self, view: Any, hex_: str, attackers: Sequence[str]) -> Json | None:
-        """The `Odds` of an attack; with no attackers, of the best one."""
-        return None
+    @abstractmethod
+    def find_movers(self) -> Sequence[str]:
+        """The units that could start a move now."""
 
-    def is_rash(self, view: Any, hex_: str) -> bool:
-        """Whether an attack should take more than Enter."""
-        return False
+    @abstractmethod
+    def reach(self, unit: str) -> dict[str, int]:
+        """A mover's destinations, each with its cost."""
 
-    def _movers(self, view: View) -> Sequence[str] | None:
-        return self.movers(view) if view.decision_kind == "move" else None
+    @abstractmethod
+    def destination(self, units: Sequence[str], place: str, cost: int) -> Json:
+        """How to highlight it: see `protocol.target`."""
 
-    def offer(self, view: View, selection: Selection) -> Json:
-        if (movers := self._movers(view)) is not None:
-            return self._offer_moves(view, selection, movers)
-        return (
-            self._offer_attacks(view, selection) if view.decision_kind == "attack" else super().offer(view, selection)
-        )
+    @abstractmethod
+    def crowded(self) -> Sequence[str]:
+        """The faction's overstacked places."""
 
-    def _offer_moves(self, view: View, selection: Selection, movers: Sequence[str]) -> Json:
-        warning, units = self.warn_before_ending(view), [each for each in self.counters(view) if each.name in movers]
-        end, away = (
-            button("end", "End movement", primary=not warning),
-            [u for u in units if u.place not in self.names.hexes],
-        )
-        pieces = [name for name in movers if all(unit.name != name for unit in away)]
-        if (name := next((each for each in selection.pieces if each in movers), None)) is None:
-            buttons = [*(button(f"pick:{unit.name}", f"Bring back {unit.name}", unit) for unit in away), end]
-            prompt = f"Click a unit to move it; {len(movers)} can still move. {warning}"
-            return {"prompt": prompt.rstrip(), "pieces": pieces, "buttons": buttons}
-        trial, place = _steer(view.sample_game(0), name), next(unit.place for unit in units if unit.name == name)
-        found = self.picks(trial, but=("stay", "another unit")) if trial else {"hexes": {}, "buttons": []}
-        stack = [unit for unit in units if unit.place == place and unit not in away]
-        others = [button(f"pick:{unit.name}", unit.name or "", unit, pressed=unit.name == name) for unit in stack]
-        buttons = [*others * (len(others) > 1), *found["buttons"], button("clear", "Pick another unit"), end]
-        prompt = f"Click a highlighted hex to move {name}." if trial else f"{name} cannot move."
-        return found | {"prompt": f"{prompt} {warning}".rstrip(), "pieces": pieces, "buttons": buttons}
+    @abstractmethod
+    def why_stays(self, unit: str) -> str | None:
+        """Why a unit cannot move. None if it is not the faction's."""
 
-    def _offer_attacks(self, view: View, selection: Selection) -> Json:
-        found, hex_ = self.picks(view), selection.hex or ""
-        for number, target in found["hexes"].items():
-            column = (self.combat_preview(view, number, ()) or {}).get("column", "")
-            target |= {"tone": "attack", "label": column, "tip": "Click to see this attack first."}
-        if hex_ not in found["hexes"]:
-            return found | {"prompt": self.attack_prompt}
-        (able, chosen), units = self.attackers(view, selection), {each.name: each for each in self.counters(view)}
-        odds = self.combat_preview(view, hex_, chosen)
-        found["hexes"][hex_] |= {"tone": "chosen", "label": odds["column"] if odds else "", "tip": "The target."}
-        toggles = [button(f"toggle:{name}", name, units[name], pressed=name in chosen) for name in able]
-        attack = button("attack", "Attack", primary=not self.is_rash(view, hex_))
-        return found | {
-            "prompt": f"Attack {self.names.describe(hex_)}? {self.attackers_prompt}",
-            "selection": Selection(pieces=tuple(chosen), hex=hex_).model_dump(),
-            "pieces": able,
-            "buttons": [attack, button("clear", "Cancel"), *toggles],
-            "odds": odds,
-        }
+    @abstractmethod
+    def why_not_there(self, unit: str, place: str) -> str: ...
 
-    def obey(self, game: Game, view: View, selection: Selection, gesture: Gesture) -> Response:
-        if (movers := self._movers(view)) is not None:
-            return self._move(game, view, selection, gesture, movers)
-        response = self._attack(game, view, selection, gesture) if view.decision_kind == "attack" else None
-        return response or super().obey(game, view, selection, gesture)
+    @abstractmethod
+    def attack(self, hex_: str, chosen: Sequence[str] | None = None) -> Attack:
+        """By default, with all that can."""
 
-    def _move(self, game: Game, view: View, selection: Selection, gesture: Gesture, movers: Sequence[str]) -> Response:
-        kind, _, value = (gesture.button or "").partition(":")
+    @abstractmethod
+    def why_no_attack(self, place: str, selection: Selection) -> str | None: ...
+
+    def column(self, hex_: str) -> str:
+        return str((self.attack(hex_).odds or {}).get("column", ""))
+
+    def other_ways(self, unit: str) -> list[Json]:
+        """Buttons for the options of a unit's move, such as going by rail."""
+        return []
+
+    # What follows is the same in every game.
+
+    @cached_property
+    def movers(self) -> Sequence[str]:
+        return [] if not self.is_marching else [self.view.subject] if self.under_way else self.find_movers()
+
+    @cached_property
+    def targets(self) -> list[str]:
+        picks = map(self.view.action, self.view.legal_actions() if self.view.decision_kind == "attack" else ())
+        return [each.hex for each in picks if each.hex]
+
+    def selected(self, selection: Selection) -> list[str]:
+        return [name for name in dict.fromkeys(selection.pieces) if self.place(name)]
+
+    def moving(self, selection: Selection) -> list[str]:
+        """The selected movers. A move under way, or an advance, needs no selecting."""
+        implied = self.under_way or self.view.decision_kind == "advance"
+        return [name for name in self.selected(selection) if name in self.movers] or [self.view.subject] * implied
+
+    def common_reach(self, units: Sequence[str]) -> dict[str, int]:
+        """Where all of them can go, at the greatest of their costs."""
+        first, *rest = [self.reach(unit) for unit in units] or [{}]
+        shared = [place for place in first if all(place in reach for reach in rest)]
+        return {place: max(reach[place] for reach in (first, *rest)) for place in shared}
+
+    def _toggles(self, units: Sequence[str], chosen: Sequence[str]) -> list[Json]:
+        return [button(f"toggle:{name}", name, (name, self.face(name)), pressed=name in chosen) for name in units]
+
+    def offer_moves(self, selection: Selection) -> Json:
+        units, advancing, crowded = self.moving(selection), self.view.decision_kind == "advance", self.crowded()
+        who = units[0] if len(units) == 1 else f"these {len(units)} units"
+        hexes = {place: self.destination(units, place, cost) for place, cost in self.common_reach(units).items()}
+        phase = "advance" if advancing else self.view.segment.removeprefix("operational ")
+        buttons = [button("end", f"End {phase}", primary=not (advancing or crowded))]
+        ways = self.other_ways(units[0]) if len(units) == 1 else []
+        if self.under_way:
+            prompt = f"Move {who} on with what is left, or stop."
+            buttons = [*ways, button("stay", "Stop here", primary=not crowded)]
+        elif not units:
+            prompt = f"Click any unit or stack to move it; {len(self.movers)} can still move.{self.move_note}"
+            away = [name for name in self.movers if not self.is_drawn(self.place(name))]
+            buttons[:0] = [button(f"toggle:{name}", f"Bring back {name}", (name, self.face(name))) for name in away]
+        elif advancing:
+            prompt = f"The hex is yours. Click where {who} should advance to, or leave it where it is."
+            buttons.insert(0, button("stay", "Do not advance this unit" if len(units) == 1 else "Do not advance these"))
+        else:
+            prompt = f"Click a highlighted hex to move {who}." if hexes else f"There is no hex for {who} to go to."
+            stack = [unit for unit in self.stack(self.place(units[0]) or "") if unit in self.movers]
+            toggles = self._toggles(stack[: _MOST_TOGGLES * (len(stack) > 1)], units)
+            buttons[:0] = [*toggles, *ways, button("clear", "Pick another unit")]
+        if crowded:
+            prompt += f" Overstacked: {', '.join(map(self.names.describe, crowded))}. Thin it out or undo, or "
+            prompt += f"there are losses at the end ({self.stacking_rule})."
+        found = {"prompt": prompt, "selection": (_picked(units) if units else selection).model_dump(), "hexes": hexes}
+        focus = self.place(units[0]) if units and not selection.pieces else None
+        return found | {"pieces": list(self.movers), "buttons": buttons, "focus": focus}
+
+    def is_drawn(self, place: str | None) -> bool:
+        return place in self.names.hexes
+
+    def offer_attacks(self, selection: Selection) -> Json:
+        tip, hex_ = "Click to see this attack before you commit to it.", selection.hex or ""
+        hexes = {name: target(tip, "attack", self.column(name)) for name in self.targets}
+        if hex_ not in hexes:
+            may_end = len(self.targets) < len(self.view.legal_actions())
+            end = button("option:done", f"End {self.view.segment}", primary=True)
+            return {"prompt": self.attack_prompt, "hexes": hexes, "buttons": [end] * may_end}
+        attack = self.attack(hex_, self.selected(selection))
+        hexes[hex_] = target("The target.", "chosen", attack.odds["column"] if attack.odds else "")
+        commit = [] if attack.problem else [button("attack", "Attack", primary=not attack.rash)]
+        prompt = f"Attack {self.names.describe(hex_)}? Click units to leave them out or put them in.{attack.note}"
+        found = {"prompt": attack.problem or prompt, "selection": _picked(attack.chosen, hex_).model_dump()}
+        buttons = [*commit, button("clear", "Cancel"), *self._toggles(attack.able, attack.chosen)]
+        return found | {"hexes": hexes, "pieces": list(attack.able), "buttons": buttons, "odds": attack.odds}
+
+    def inspected(self, gesture: Gesture) -> Selection:
+        return _picked([gesture.piece] if gesture.piece else self.stack(gesture.hex or ""))
+
+    def _goes_on(self, game: Game) -> bool:
+        view = game.view()
+        return (view.decision_kind, view.phase) == (self.view.decision_kind, self.view.phase)
+
+    def march(self, game: Game, units: Sequence[str], kind: str, name: str) -> Response:
+        """Give each unit the same order. One that pauses on the way stops the rest."""
+        for unit in units:
+            now = type(self)(game.view())
+            able = self._goes_on(game) and unit in now.movers and (kind != "hex" or name in now.reach(unit))
+            if able and steer(game, unit):
+                try_pick(game, kind, name)
+        return Response(NOTHING)
+
+    def move(self, game: Game, selection: Selection, gesture: Gesture) -> Response:
+        (kind, _, name), units = (gesture.button or "").partition(":"), self.moving(selection)
         if kind == "end":
-            while game.view().phase == view.phase and game.view().decision_kind == "move":
-                try_pick(game, "option", "stay")
+            while self._goes_on(game) and try_pick(game, "option", "stay"):
+                pass
             return Response(NOTHING)
-        if kind == "pick" and value in movers:
-            return Response(Selection(pieces=(value,)))
-        name = next((each for each in selection.pieces if each in movers), None)
-        pick = (kind, value) if kind == "option" else ("hex", gesture.hex)
-        if name and not gesture.add and _steer(trial := game.clone(), name) and try_pick(trial, *pick):
-            _steer(game, name)
-            try_pick(game, *pick)
-            return Response(NOTHING)
-        if here := [each.name for each in self.counters(view) if each.place == gesture.hex and each.name in movers]:
-            return Response(Selection(pieces=((gesture.piece if gesture.piece in here else here[-1]) or "",)))
-        if name and gesture.hex and gesture.hex in self.names.hexes:
-            return Response(selection, self.explain_refusal(view, name, gesture.hex))
-        return Response(inspected(gesture))
+        if kind == "stay" or any(each["id"] == gesture.button for unit in units for each in self.other_ways(unit)):
+            return self.march(game, units, "option", name or "stay")
+        if kind:
+            known = kind == "toggle" and self.place(name)
+            return Response(_picked(_toggled(units, name))) if known else Response(selection, GONE)
+        place, piece = gesture.hex or "", gesture.piece
+        if place in self.common_reach(units):
+            return self.march(game, units, "hex", place)
+        stack = [unit for unit in self.stack(place) if unit in self.movers]
+        together = [unit for unit in units if self.place(unit) == place]
+        if piece and piece in stack and gesture.add:  # from a whole stack, a click picks one unit out
+            return Response(_picked([piece] if together in (stack, []) else _toggled(together, piece)))
+        if stack and not (gesture.add and piece):
+            return Response(_picked([] if together == stack else stack))
+        for unit in sorted(self.stack(place), key=lambda unit: unit != piece):
+            if reason := self.why_stays(unit):
+                return Response(_picked([unit]), reason)
+        if lame := next((unit for unit in units if place not in self.reach(unit)), None):
+            return Response(selection, self.why_not_there(lame, place))
+        return Response(self.inspected(gesture))
 
-    def _attack(self, game: Game, view: View, selection: Selection, gesture: Gesture) -> Response | None:
-        targets = {view.action(number).hex for number in view.legal_actions()} - {None}
-        if gesture.hex in targets:
-            return Response(Selection(hex=gesture.hex))
-        if selection.hex not in targets:
-            return None
-        able, chosen = self.attackers(view, selection)
-        if gesture.button == "attack":
-            try_pick(game, "hex", selection.hex)
-            for name in chosen:
-                if game.view().decision_kind == "choose attackers" and not try_pick(game, "unit", name):
-                    try_pick(game, "option", "everything")  # it is the last that could
-            if game.view().decision_kind == "choose attackers":
-                try_pick(game, "option", "done")
-            return Response(NOTHING)
-        if (toggled := gesture.piece or (gesture.button or "").removeprefix("toggle:")) not in able:
-            return None
-        if chosen == [toggled]:
-            return Response(selection, self.no_attackers)
-        pieces = [name for name in chosen if name != toggled] if toggled in chosen else [*chosen, toggled]
-        return Response(Selection(pieces=tuple(pieces), hex=selection.hex))
+    def fight(self, game: Game, selection: Selection, gesture: Gesture) -> Response:
+        (kind, _, name), hex_ = (gesture.button or "").partition(":"), selection.hex or ""
+        if gesture.hex and gesture.hex in self.targets:
+            return Response(_picked(self.attack(gesture.hex).chosen, gesture.hex))
+        if hex_ in self.targets:
+            attack = self.attack(hex_, self.selected(selection))
+            if kind == "attack":
+                return Response(selection, attack.problem) if attack.problem else self._declare(game, hex_, attack)
+            there = [unit for unit in attack.able if unit == name or self.place(unit) == gesture.hex]
+            if there:
+                toggled = gesture.piece if gesture.piece in there else there[0]
+                return Response(_picked(_toggled(attack.chosen, toggled or ""), hex_))
+        if kind:
+            return Response(NOTHING) if try_pick(game, kind, name) else Response(selection, GONE)
+        return Response(
+            selection if hex_ else self.inspected(gesture), self.why_no_attack(gesture.hex or "", selection)
+        )
 
-    def hint(self, game: Game, agent: Agent) -> tuple[Json, Selection]:
-        """Looks past the units that the agent would leave where they are."""
-        trial = game.view().sample_game(0)
-        start = view = trial.view()
-        moving = self._movers(start) is not None
-        while True:
-            action = view.action(number := agent.act(view))
-            if not moving or not (view.decision_kind == "choose unit" or action.option in ("stay", "another unit")):
-                hint, shown = self.advice(view, number)
-                return hint, Selection(hex=action.hex) if view.decision_kind == "attack" else shown
-            trial.step(number)
-            view = trial.view()
-            if view.phase != start.phase or view.decision_kind not in ("move", "choose unit"):
-                return {"text": "Leave the remaining units where they are.", "hex": None, "pieces": []}, NOTHING
+    def _declare(self, game: Game, hex_: str, attack: Attack) -> Response:
+        try_pick(game, "hex", hex_)
+        left = list(attack.chosen)
+        while game.view().decision_kind in self.enlisting_kinds:
+            if unit := next((unit for unit in left if try_pick(game, "unit", unit)), None):
+                left.remove(unit)
+            elif not try_pick(game, "option", self.last_attacker if left else "done"):
+                return Response(_picked(attack.chosen, hex_), GONE)
+        return Response(NOTHING)
 
 
-def _steer(game: Game, name: str) -> View | None:
-    """Make a unit the one to move. Returns None if it has nothing to do but stay."""
+def _picked(units: Sequence[str], hex_: str | None = None) -> Selection:
+    return Selection(pieces=tuple(units[:64]), hex=hex_)
+
+
+def _toggled(units: Sequence[str], unit: str) -> list[str]:
+    return [each for each in units if each != unit] if unit in units else [*units, unit]
+
+
+def try_pick(game: Game, kind: str, name: str | None) -> bool:
+    """Play a pick, if it is legal."""
+    picked: dict[str, Any] = {kind: int(name[:9]) if kind == "amount" and name and name.isdecimal() else name}
+    try:
+        game.step(game.view().find_action(None, **picked))
+    except IllegalActionError:
+        return False
+    return True
+
+
+def steer(game: Game, unit: str) -> bool:
+    """Make a unit the one to move. Returns False if it had nothing to do but stay."""
     start = game.view()
     if (
-        start.subject != name
+        start.subject != unit
         and try_pick(game, "option", "another unit")
         and game.view().decision_kind == "choose unit"
     ):
-        try_pick(game, "unit", name)
+        try_pick(game, "unit", unit)
     view = game.view()
-    return view if (view.subject, view.phase, view.decision_kind) == (name, start.phase, "move") else None
+    return (view.subject, view.phase, view.decision_kind) == (unit, start.phase, start.decision_kind)

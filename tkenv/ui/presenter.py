@@ -1,6 +1,6 @@
 """Makes any game playable from its actions, its scene and its events. A game overrides what it can show better."""
 
-from collections.abc import Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,15 +8,27 @@ from tkenv.catalogue.scenarios import Scenario, load_ruleset
 from tkenv.engine.agenda import push
 from tkenv.engine.events import Event
 from tkenv.engine.ruleset import Ruleset
-from tkenv.errors import IllegalActionError
 from tkenv.jit.records import NONE, copy_of
 from tkenv.play.agents import Agent
 from tkenv.play.game import Game, View
 from tkenv.ui.drawing import Drawing
 from tkenv.ui.narrator import KnownStacks, Narrator
-from tkenv.ui.protocol import Gesture, Json, Milestone, Response, Selection, Tutorial, button, idle_controls
+from tkenv.ui.orders import Orders, try_pick
+from tkenv.ui.protocol import (
+    GONE,
+    NOTHING,
+    Gesture,
+    Json,
+    Milestone,
+    Response,
+    Selection,
+    Tutorial,
+    button,
+    idle_controls,
+    target,
+)
 
-NOTHING = Selection()
+_DETOURS = ("stay", "another unit", "elsewhere")
 
 
 class ReplayPosition(Game):
@@ -30,6 +42,7 @@ class Presenter(Drawing):
     """Of one scenario. It keeps nothing about any game, and may be shared between threads."""
 
     tutorial: Tutorial | None = None
+    orders: Callable[[View], Orders] | None = None  # of a game whose moves and attacks have the usual steps
     routine_decisions: Container[str | None] = ()  # a defender's chores, which a person may leave to the AI
     revealing_events: Container[str] = ()  # they give a secret away; like a die roll, that cannot be undone
     # By kind of decision, the option that Enter picks. It should be one that gives nothing up.
@@ -59,25 +72,31 @@ class Presenter(Drawing):
 
     def offer(self, view: View, selection: Selection) -> Json:
         """The parts of the `Controls` that a decision fills in."""
+        orders = self.orders and self.orders(view)
+        if orders and (orders.is_marching or orders.targets):
+            return orders.offer_moves(selection) if orders.is_marching else orders.offer_attacks(selection)
+        return self.offer_picks(view, selection)
+
+    def offer_picks(self, view: View, selection: Selection) -> Json:
         found = self.picks(view) | {"prompt": self.prompt(view)}
         for each in self.counters(view):
             if each.name and each.name == view.subject and each.place in self.names.hexes:
                 found |= {"focus": each.place, "selection": Selection(pieces=(each.name,)).model_dump()}
         return found
 
-    def picks(self, view: View, but: Container[str | None] = ()) -> Json:
-        """Hexes and pieces are highlighted, and whatever else can be picked is a button. `but` are options."""
+    def picks(self, view: View) -> Json:
+        """Hexes and pieces are highlighted, and whatever else can be picked is a button."""
         found: Json = {"hexes": {}, "pieces": [], "buttons": []}
         units, warnings = {each.name: each for each in self.counters(view)}, self.warnings(view)
         for number in view.legal_actions():
             action, label, risks = view.action(number), view.describe(number), warnings.get(number, ())
             if action.hex in self.names.hexes:
-                tip = " ".join([f"{label}.", *risks])
-                found["hexes"][action.hex] = {"label": "", "tone": "risky" if risks else "go", "tip": tip}
-            elif action.option not in but:
+                found["hexes"][action.hex] = target(f"{label}.", risks=risks)
+            else:
                 unit = units.get(action.unit) if action.unit else None
                 primary = action.option is not None and action.option == self.harmless_options.get(view.decision_kind)
-                found["buttons"].append(button(f"{action.kind}:{getattr(action, action.kind)}", label, unit, primary))
+                piece = (action.unit, unit.face) if action.unit and unit else None
+                found["buttons"].append(button(f"{action.kind}:{getattr(action, action.kind)}", label, piece, primary))
                 found["pieces"] += [unit.name] if unit and unit.place in self.names.hexes else []
         return found
 
@@ -85,27 +104,52 @@ class Presenter(Drawing):
         """Act on a faction's gesture, which may play several actions of its own. Keep the game only if not refused."""
         if gesture.clear or gesture.button == "clear":
             return Response(NOTHING)
-        return self.obey(game, game.view(faction), selection, gesture) if playing else Response(inspected(gesture))
-
-    def obey(self, game: Game, view: View, selection: Selection, gesture: Gesture) -> Response:
+        view, hexes = game.view(faction), self.map_info()["hexes"]
+        orders = self.orders and self.orders(view)
+        if gesture.button is None and gesture.hex not in hexes:
+            return Response(selection, "There is no such hex.")
+        if orders and orders.place(gesture.piece or "") != gesture.hex:
+            gesture = gesture.model_copy(update={"piece": None})
+        if not (playing and view.legal_actions()):
+            shown = orders.inspected(gesture) if orders else inspected(gesture)
+            return Response(selection, "It is not your decision.") if gesture.button else Response(shown)
+        if orders and (orders.is_marching or orders.targets):
+            return (orders.move if orders.is_marching else orders.fight)(game, selection, gesture)
+        if gesture.button is None:
+            return self.click(game, view, selection, gesture)
         kind, _, name = (gesture.button or "").partition(":")
-        picks = [(kind, name)] if gesture.button else [("unit", gesture.piece or ""), ("hex", gesture.hex or "")]
-        if any(try_pick(game, *pick) for pick in picks):
+        return Response(NOTHING) if try_pick(game, kind, name) else Response(selection, GONE)
+
+    def click(self, game: Game, view: View, selection: Selection, gesture: Gesture) -> Response:
+        if try_pick(game, "unit", gesture.piece) or try_pick(game, "hex", gesture.hex):
             return Response(NOTHING)
-        return Response(
-            inspected(gesture), None if gesture.piece else f"That is not on offer. {view.prompt.rstrip('.')}."
-        )
+        refusal = None if gesture.piece else f"That is not on offer. {view.prompt.rstrip('.')}."
+        return Response(inspected(gesture), refusal)
 
     def hint(self, game: Game, agent: Agent) -> tuple[Json, Selection]:
-        """The agent's choice in words, and a selection that shows it. The game is not changed."""
-        view = game.view()
-        return self.advice(view, agent.act(view))
+        """The agent's choice in words, and a selection that shows it. The game is not changed.
+
+        It looks past the units that the agent would leave where they are, and past its detours, but never past a die.
+        """
+        start = view = (trial := game.view().sample_game(0)).view()
+        orders = self.orders and self.orders(start)
+        while True:
+            action = view.action(number := agent.act(view))
+            if not orders or orders.under_way or not (view.decision_kind == "choose unit" or action.option in _DETOURS):
+                return self.advice(view, number)
+            said = "Leave the remaining units where they are" if orders.is_marching else view.describe(number)
+            trial.step(number)
+            view, kinds = trial.view(), (start.decision_kind, "choose unit", "choose support")
+            if rolls(trial) or view.phase != start.phase or view.decision_kind not in kinds:
+                return {"text": f"{said}.", "hex": None, "pieces": []}, NOTHING
 
     def advice(self, view: View, number: int) -> tuple[Json, Selection]:
         action = view.action(number)
-        about = f"{view.subject}: " if action.option and view.subject else ""
+        orders = self.orders and self.orders(view)
         pieces = [name for name in self.position(view) if name == (action.unit or view.subject)]
-        hint = {"text": f"{about}{view.describe(number)}.", "hex": action.hex, "pieces": pieces}
+        hint = {"text": f"{view.describe(number)}.", "hex": action.hex, "pieces": pieces}
+        if orders and action.hex and orders.targets:
+            return hint, Selection(pieces=tuple(orders.attack(action.hex).chosen), hex=action.hex)
         return hint, Selection(pieces=tuple(pieces))
 
     def is_routine(self, view: View) -> bool:
@@ -160,16 +204,6 @@ def inspected(gesture: Gesture) -> Selection:
     return Selection(pieces=(gesture.piece,) if gesture.piece else ())
 
 
-def try_pick(game: Game, kind: str, name: str | None) -> bool:
-    """Play a pick, if it is legal."""
-    picked: dict[str, Any] = {kind: int(name[:9]) if kind == "amount" and name and name.isdecimal() else name}
-    try:
-        game.step(game.view().find_action(None, **picked))
-    except IllegalActionError:
-        return False
-    return True
-
-
 def rolls(game: Game) -> int:
     """How many dice have been rolled. Nothing before a roll may be undone."""
     return int(game._state.dice.rolls)
@@ -185,7 +219,7 @@ def view_for(game: Game, viewer: str | None) -> View:
     return view
 
 
-def presenter_for(game: Game) -> Presenter:
+def presenter_for(game: Game | View) -> Presenter:
     return _presenter(game._rules)
 
 

@@ -1,13 +1,12 @@
 """What a page and a presenter say to each other, in the shapes that `tkapp/page/protocol.d.ts` names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from pydantic import Field
 
 from tkenv.engine.events import Combat
-from tkenv.engine.ruleset import Counter
 from tkenv.files import Spec
 from tkenv.play.game import Game
 from tkenv.render.markup import ink_on
@@ -20,6 +19,10 @@ class Selection(Spec):
 
     pieces: tuple[str, ...] = Field(default=(), max_length=64)
     hex: str | None = None
+
+
+NOTHING = Selection()
+GONE = "That choice is no longer on offer."
 
 
 class Gesture(Spec):
@@ -58,11 +61,24 @@ def idle_controls(to_move: str | None, selection: Selection) -> Json:
     return empty | {"prompt": prompt, "selection": selection.model_dump(), "hexes": {}}
 
 
-def button(
-    id_: str, label: str, unit: Counter | None = None, primary: bool = False, pressed: bool | None = None
-) -> Json:
-    piece = unit and unit.name and {"name": unit.name, "face": unit.face}
-    return {"id": id_, "label": label, "primary": primary, "piece": piece, "pressed": pressed}
+def button(id_: str, label: str, piece: tuple[str, int] | None = None, primary: bool = False, **more: Any) -> Json:
+    """`piece` is a counter's name and face."""
+    drawn = piece and {"name": piece[0], "face": piece[1]}
+    return {"id": id_, "label": label, "primary": primary, "piece": drawn, "pressed": None, **more}
+
+
+def target(tip: str, tone: str = "go", label: str = "", risks: Sequence[str] = ()) -> Json:
+    """A highlighted hex."""
+    return {"label": label, "tone": "risky" if risks else tone, "tip": " ".join([tip, *risks])}
+
+
+def odds_of(odds: Any, place: str, shifts: Mapping[str, tuple[str, str]], **rest: Any) -> Json:
+    """`Odds`, from a game's strengths, `shifts` and column. Here `shifts` gives each reason's words and rule."""
+    listed = [
+        {"reason": shifts[key][0], "columns": shift, "rule": shifts[key][1]} for key, shift in odds.shifts.items()
+    ]
+    found = {"title": f"Attack on {place}", "attack": odds.attack, "defence": odds.defence, "column": odds.column}
+    return found | {"shifts": listed, **rest}
 
 
 def shown_combat(combat: Combat) -> Json:

@@ -252,10 +252,8 @@ class Requests:
         elif 0.4 <= die < 0.45:
             save = json.loads(gzip.decompress(self._client.get(f"{self._games[0][1]}/export").content))
             part = rng.choice(("position", "events"))
-            path, content = (
-                "/api/import",
-                gzip.compress(json.dumps(save | {part: damaged(save[part], rng)}).encode(), 1),
-            )
+            path = "/api/import"
+            content = gzip.compress(json.dumps(save | {part: damaged(save[part], rng)}).encode(), 1)
         kind = "application/octet-stream" if path == "/api/import" else "application/json"
         reply = self._client.post(path, content=content, headers={"Content-Type": kind})
         if 400 <= reply.status_code < 500:

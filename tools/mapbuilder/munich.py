@@ -9,7 +9,7 @@ import numpy as np
 from tkenv.files import Spec, validate
 from tkenv.games import munich_war
 from tkenv.games.munich_war.pack.map_spec import HexSpec, MapSpec, TerrainName
-from tkenv.games.munich_war.rules.terms import NUMBERING
+from tkenv.games.munich_war.rules.numbering import NUMBERING
 from tools.mapbuilder import politics, water
 from tools.mapbuilder.art import Chart, build_art
 from tools.mapbuilder.geography import Geography

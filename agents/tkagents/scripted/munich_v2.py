@@ -12,7 +12,8 @@ from tkagents.scripted.munich_v1 import NEVER, rate
 from tkenv import View
 from tkenv.engine.agenda import top
 from tkenv.games.munich_war.features.rows import Overview, Row
-from tkenv.games.munich_war.rules.terms import FIRST_PLACE, GRID, Step
+from tkenv.games.munich_war.rules.numbering import GRID
+from tkenv.games.munich_war.rules.terms import FIRST_PLACE, Step
 from tkenv.jit.kernels import Int32s, Int64s, kernel
 from tkenv.jit.records import F32, Record, dtype_of, fields_of, record
 

@@ -120,7 +120,8 @@ def move(board: Board, state: State, scratch: PlainScratch, faction: int, unit: 
         push(state.agenda, Step.SPEND, faction, unit, hex_, 0, 0)
 
 
-STEPS.decision(Step.MOVE, offer_moves, move, "Move {unit} (1).", once=True, about_unit=True, hex="Go to {picked}")
+STEPS.decision(Step.MOVE, offer_moves, move, once=True, about_unit=True)
+STEPS.words(Step.MOVE, "Move {unit} (1).", hex="Go to {picked}")
 EVENTS.counter(Cause.MOVE, "{unit} moves to {place}.")
 
 
@@ -136,10 +137,8 @@ def spend(context: kit.Context, args: kit.TaskArgs) -> kit.Menu:
 @kernel
 def fight(board: Board, state: State, scratch: PlainScratch, faction: int, unit: int, place: int, amount: int) -> None:
     enemy, river = unit_at(board, state, place), board.hexes[place].rivers[state.counters[unit].place]
-    ours, theirs = (
-        board.strengths[unit] + amount,
-        board.strengths[enemy] + 2 * river + 4 * state.counters[enemy].in_ambush,
-    )
+    ours = board.strengths[unit] + amount
+    theirs = board.strengths[enemy] + 2 * river + 4 * state.counters[enemy].in_ambush
     state.supply[faction] -= amount
     attack, defence = roll(state.dice, 10), roll(state.dice, 10)
     note(scratch.log, Cause.COMBAT, ours, theirs, place, attack, defence)
@@ -188,15 +187,8 @@ def lay_ambush(state: State, scratch: PlainScratch, faction: int, picked: int) -
     note(scratch.log, Cause.AMBUSH, NONE, NONE, state.counters[picked].place, faction, 0)
 
 
-STEPS.decision(
-    Step.AMBUSH,
-    offer_ambushes,
-    lay_ambush,
-    "Put a unit in ambush (4).",
-    once=True,
-    always_ask=True,
-    unit="Hide {picked}",
-)
+STEPS.decision(Step.AMBUSH, offer_ambushes, lay_ambush, once=True, always_ask=True)
+STEPS.words(Step.AMBUSH, "Put a unit in ambush (4).", unit="Hide {picked}")
 EVENTS.add(Cause.AMBUSH, "An ambush waits in {place}.", secret=True, value="faction")
 
 

@@ -1,14 +1,15 @@
 """Munich War 1938, as one declaration."""
 
 from tkenv.engine.definition import GameDef
-from tkenv.games.munich_war.features.blunders import REFEREE
-from tkenv.games.munich_war.features.decisions import FEATURES
-from tkenv.games.munich_war.pack.format import FORMAT
-from tkenv.games.munich_war.pack.ruleset import MunichWar, make_scene
-from tkenv.games.munich_war.rules import board, determinize, events, fog, pieces, state, steps, terms, victory
-from tkenv.games.munich_war.rules.integrity import check_position
-from tkenv.games.munich_war.ui.orders import MunichWarPresenter
-from tkenv.games.munich_war.view import MunichWarView, units_of
+
+from .features.blunders import REFEREE
+from .features.decisions import FEATURES
+from .pack.format import FORMAT
+from .pack.ruleset import MunichWar, make_scene
+from .rules import board, determinize, events, fog, pieces, state, steps, terms, victory
+from .rules.integrity import check_position
+from .ui.presenter import MunichWarPresenter
+from .view import MunichWarView, units_of
 
 GAME = GameDef(
     name="munich-war",

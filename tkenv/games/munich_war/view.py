@@ -6,27 +6,21 @@ from dataclasses import dataclass
 from tkenv.engine.ruleset import Counter
 from tkenv.engine.words import word
 from tkenv.errors import TkError
-from tkenv.games.munich_war.pack.ruleset import MunichWar
-from tkenv.games.munich_war.rules.attacks import strongest_nation
-from tkenv.games.munich_war.rules.events import column_name
-from tkenv.games.munich_war.rules.odds import committed_support, may_attack, reckon, result_at
-from tkenv.games.munich_war.rules.pieces import is_shown
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import (
-    DISPLAYS,
-    EAST,
-    FACTION_NAMES,
-    NUM_HEXES,
-    UNUSED,
-    Result,
-    Status,
-)
-from tkenv.games.munich_war.rules.territory import controller, in_enemy_zoc, is_barred
-from tkenv.games.munich_war.rules.victory import PAR, points_of, victory_level
 from tkenv.jit.records import NONE, copy_of
 from tkenv.play.checks import names_in
 from tkenv.play.game import View
+
+from .pack.ruleset import MunichWar
+from .rules.attacks import strongest_nation
+from .rules.events import column_name
+from .rules.numbering import DISPLAYS, EAST, NUM_HEXES, UNUSED
+from .rules.odds import SHIFTS, committed_support, may_attack, reckon, result_at
+from .rules.pieces import is_shown
+from .rules.state import State
+from .rules.supply import is_supplied
+from .rules.terms import FACTION_NAMES, Result, Status
+from .rules.territory import controller, in_enemy_zoc, is_barred
+from .rules.victory import PAR, points_of, victory_level
 
 
 @dataclass(frozen=True)
@@ -61,11 +55,8 @@ def units_of(rules: MunichWar, state: State, faction: str | None) -> list[Unit]:
         where = keeper, names.nations[unit], names.places[counter.place], counter.level
         if not counter.veiled and (faction in (None, keeper) or is_shown(board, state, unit)):
             values, steps = model.back if counter.reduced else model.values, board.prints[unit].steps - counter.reduced
-            found.append(
-                Unit(
-                    names.counters[unit], *where, model.type, values, steps, counter.reduced, face=int(counter.reduced)
-                )
-            )
+            shown = model.type, values, steps, counter.reduced
+            found.append(Unit(names.counters[unit], *where, *shown, face=int(counter.reduced)))
         elif counter.place <= EAST:
             found.append(Unit(None, *where))
     return sorted(found, key=lambda each: (each.place, each.level, each.nation))
@@ -140,9 +131,8 @@ class MunichWarView(View):
             state.counters[unit].fighting = True
         nation = NONE if attackers or battle.declared else strongest_nation(board, state, target)
         reckon(board, state, rules.scratch, target, nation, committed_support(board, state))
-        reasons = ("terrain", "river", "entrenchment", "supply", "concentric", "support", "storms")
         tables = ("assault", "mobile")[: 1 + odds.may_be_mobile]
-        shifts = {reason: getattr(odds, reason) for reason in reasons if getattr(odds, reason)}
+        shifts = {reason: getattr(odds, reason) for reason in SHIFTS if getattr(odds, reason)}
         results = {
             table: tuple(Result(result_at(board, index, odds.column, die)).name for die in range(1, 7))
             for index, table in enumerate(tables)

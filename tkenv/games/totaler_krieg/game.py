@@ -6,29 +6,31 @@ from tkenv.engine.definition import GameDef
 from tkenv.engine.ledger import Recorded
 from tkenv.engine.parts import Shortcuts
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.fast.almanac import Almanac
-from tkenv.games.totaler_krieg.fast.prefetching import prefetch_games
-from tkenv.games.totaler_krieg.fast.routine import ROUTINE_MENUS, play_routine
-from tkenv.games.totaler_krieg.fast.supply import begin_supply_cache, end_supply_cache
-from tkenv.games.totaler_krieg.features.declaration import FEATURES
-from tkenv.games.totaler_krieg.features.history import REFEREE
-from tkenv.games.totaler_krieg.pack.format import FORMAT
-from tkenv.games.totaler_krieg.pack.integrity import check_position
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import LOG, set_up_events
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.pieces import count_steps, rebuild_index
-from tkenv.games.totaler_krieg.rules.secrets import conceal, determinize
-from tkenv.games.totaler_krieg.rules.sequence import clock
-from tkenv.games.totaler_krieg.rules.stacking import forget_check
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, Segment, Step
-from tkenv.games.totaler_krieg.rules.victory import score
-from tkenv.games.totaler_krieg.ui.presenter import TotalerKriegPresenter
-from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
-from tkenv.games.totaler_krieg.view.scene import make_scene
+
+from .fast.almanac import Almanac
+from .fast.prefetching import prefetch_games
+from .fast.routine import ROUTINE_MENUS, play_routine
+from .fast.supply import begin_supply_cache, end_supply_cache
+from .features.declaration import FEATURES
+from .features.history import REFEREE
+from .pack.format import FORMAT
+from .pack.integrity import check_position
+from .pack.ruleset import TotalerKrieg
+from .politics.europe import Europe
+from .politics.news import LOG, set_up_events
+from .rules.board import Board
+from .rules.numbering import NOWHERE
+from .rules.pieces import count_steps, rebuild_index
+from .rules.secrets import conceal, determinize
+from .rules.sequence import clock
+from .rules.stacking import forget_check
+from .rules.state import Scratch, State
+from .rules.steps import STEPS
+from .rules.terms import Segment, Step
+from .rules.victory import score
+from .ui.presenter import TotalerKriegPresenter
+from .view.battles import TotalerKriegView
+from .view.scene import make_scene
 
 _POLITICS = tuple(word(step) for step in Step if Step.CHOOSE_CARD <= step <= Step.CHOOSE_COURSE)
 _INVASIONS = ("place fleet", "place convoy", "convoy mode", "escort", "face beachhead", "keep beachhead", "go ashore")

@@ -29,11 +29,8 @@ class RolloutBuffer:
         self.bouts: list[tuple[str, int, float]] = []
 
     def note_position(self, step: int, batch: Any, progress: Any, seats: Ints, matchups: Ints) -> None:
-        self.states[step], self.kinds[step], self.factions[step] = (
-            batch.state_features,
-            batch.decision_kind,
-            batch.to_move,
-        )
+        self.states[step] = batch.state_features
+        self.kinds[step], self.factions[step] = batch.decision_kind, batch.to_move
         self.seats[step], self.matchups[step] = seats, matchups
         self.turns[step], self.scores[step], self.steps[step] = progress.faction_turn, progress.score, progress.steps
 

@@ -61,12 +61,8 @@ def _sum_nearby(
             count += (own[region] != 0) & (west < q[region] < east) & (south < r[region] < north)
         for row in rows:
             to, origin = 0 if places[row, 1] != 0 else 2, 2 if places[row, 3] != 0 else 0
-            to_q, to_r, from_q, from_r = (
-                places[row, to],
-                places[row, to + 1],
-                places[row, origin],
-                places[row, origin + 1],
-            )
+            to_q, to_r = places[row, to], places[row, to + 1]
+            from_q, from_r = places[row, origin], places[row, origin + 1]
             total = np.float32(0)
             for at in range(count if to_r != 0 else 0):
                 a, b, c, d = near_q[at] - to_q, near_r[at] - to_r, near_q[at] - from_q, near_r[at] - from_r

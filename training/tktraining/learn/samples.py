@@ -88,10 +88,8 @@ class RowStore:
     def make_room(self, used: int, more: int) -> None:
         if used + more > len(self.features):
             features, log_weights, size = self.features[:used], self.log_weights[:used], 2 * used + more
-            self.features, self.log_weights = (
-                np.empty((size, features.shape[1]), np.float16),
-                np.empty(size, np.float32),
-            )
+            self.features = np.empty((size, features.shape[1]), np.float16)
+            self.log_weights = np.empty(size, np.float32)
             self.features[:used], self.log_weights[:used] = features, log_weights
 
 

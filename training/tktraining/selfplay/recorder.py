@@ -125,11 +125,8 @@ def _decide(
     if helper.advised[current.kind]:
         logits[helped] += ADVICE
     chosen = current.pick = draw(logits, 1.0, entry.dice[0], chances)
-    entry.chances, entry.taught, entry.starts = (
-        chances[chosen],
-        NONE if helped == NONE else helped != chosen,
-        shared.rows_used,
-    )
+    entry.chances = chances[chosen]
+    entry.taught, entry.starts = NONE if helped == NONE else helped != chosen, shared.rows_used
     if entry.seats < shared.learners:
         room = stored[entry.starts :], log_weights[entry.starts :]
         entry.counts = record_rows(rows, chances, chosen, helped, entry.dice[1], shared.max_actions, room[0], room[1])

@@ -110,11 +110,8 @@ class ScriptedAgent(Script):
             )
         if not view.info.is_campaign:
             return super().act(view)
-        faction, office, batch = (
-            FACTION_NAMES.index(view.faction),
-            self._office(view._rules, view._rules, 1),
-            view.features(),
-        )
+        faction = FACTION_NAMES.index(view.faction)
+        office, batch = self._office(view._rules, view._rules, 1), view.features()
         office.position[0], office.hq.strategies[faction] = view._state, self._intended(faction, self._seeds[faction])
         first, picks = np.zeros((2, 1), np.int64)
         arguments: tuple[Any, ...] = (

@@ -32,16 +32,13 @@ from tkenv.games.totaler_krieg.features.rows import Overview, Row
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import weather_at
+from tkenv.games.totaler_krieg.rules.numbering import NUM_FACTIONS, NUM_HEXES, ON_STATION, POOL
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
 from tkenv.games.totaler_krieg.rules.terms import (
     AXIS,
     FIRST_COUNTER,
     FIRST_PLACE,
-    NUM_FACTIONS,
-    NUM_HEXES,
     NUM_MARKER_KINDS,
-    ON_STATION,
-    POOL,
     WESTERN,
     Kind,
     MarkerKind,

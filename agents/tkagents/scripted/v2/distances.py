@@ -5,8 +5,9 @@ from typing import Annotated
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import distance, is_neutral
+from tkenv.games.totaler_krieg.rules.numbering import NUM_HEXES, NUM_PLACES, POOL
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, NUM_PLACES, POOL, Status
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Status
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite

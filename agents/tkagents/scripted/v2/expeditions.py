@@ -13,10 +13,7 @@ from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import Theatre
 from tkenv.games.totaler_krieg.rules.board import Board, Field
 from tkenv.games.totaler_krieg.rules.geography import controller, is_pac_hex
-from tkenv.games.totaler_krieg.rules.ports import box_zones
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
+from tkenv.games.totaler_krieg.rules.numbering import (
     CONVOYS,
     MAX_BOXES,
     MAX_ZONES,
@@ -25,11 +22,10 @@ from tkenv.games.totaler_krieg.rules.terms import (
     NUM_PLACES,
     ON_STATION,
     POOL,
-    SOVIET,
-    WESTERN,
-    Status,
-    War,
 )
+from tkenv.games.totaler_krieg.rules.ports import box_zones
+from tkenv.games.totaler_krieg.rules.state import State
+from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Status, War
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
 from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.numbering import NUM_FACTIONS
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, Status
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Status
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I16, NONE, Record, record
 

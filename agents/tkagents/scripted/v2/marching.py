@@ -13,8 +13,9 @@ from tkenv.games.totaler_krieg.features.goals import beachhead_of
 from tkenv.games.totaler_krieg.features.rows import Row
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
+from tkenv.games.totaler_krieg.rules.numbering import NUM_HEXES
 from tkenv.games.totaler_krieg.rules.state import State, stack
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Segment
+from tkenv.games.totaler_krieg.rules.terms import Segment
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 

@@ -11,19 +11,11 @@ from tkenv.games.totaler_krieg.features.snapshot import is_foe
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import controller, distance, in_home_country, is_pac_hex, weather_at
+from tkenv.games.totaler_krieg.rules.numbering import CONVOYS, MAX_ZONES, NUM_HEXES, ON_STATION, POOL
 from tkenv.games.totaler_krieg.rules.odds import defence_in
 from tkenv.games.totaler_krieg.rules.ports import port_zones
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    CONVOYS,
-    MAX_ZONES,
-    NUM_HEXES,
-    ON_STATION,
-    POOL,
-    Hexside,
-    Weather,
-)
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Hexside, Weather
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 

@@ -15,8 +15,9 @@ from tkenv.games.totaler_krieg.features.snapshot import is_foe
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
+from tkenv.games.totaler_krieg.rules.numbering import NUM_FACTIONS, NUM_HEXES
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, NUM_HEXES, Kind, Status
+from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Status
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE

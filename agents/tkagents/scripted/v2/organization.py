@@ -12,12 +12,13 @@ from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.composition import may_found
 from tkenv.games.totaler_krieg.rules.geography import distance
+from tkenv.games.totaler_krieg.rules.numbering import NUM_HEXES, POOL
 from tkenv.games.totaler_krieg.rules.organization import can_break_down
 from tkenv.games.totaler_krieg.rules.pieces import find_kind
 from tkenv.games.totaler_krieg.rules.replacements import find_locations
 from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
 from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_PLACE, NUM_HEXES, POOL, WESTERN, Kind
+from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_PLACE, WESTERN, Kind
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE

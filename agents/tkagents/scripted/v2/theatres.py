@@ -16,8 +16,9 @@ from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
 from tkenv.games.totaler_krieg.rules.board import Board
 from tkenv.games.totaler_krieg.rules.geography import is_pac_unit
+from tkenv.games.totaler_krieg.rules.numbering import NUM_FACTIONS, NUM_HEXES
 from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_FACTIONS, NUM_HEXES, SOVIET, Posture, War
+from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, Posture, War
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite, wipe

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tkagents.scripted.v1.style import Posture
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
+from tkenv.games.totaler_krieg.rules.numbering import NUM_FACTIONS
 from tkenv.jit.records import F32, Record, array, dtype_of, fields_of, record
 
 

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.games.munich_war.rules.board import CLOSED, GROUP, Board
-from tkenv.games.munich_war.rules.hex_sets import FIRST_WORD, SHIFTS, WORDS
-from tkenv.games.munich_war.rules.terms import EDGE, FOOT, MAX_COUNTRIES, NUM_PLACES
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.records import NONE, dtype_of
+
+from ..rules.board import CLOSED, GROUP, Board
+from ..rules.hex_sets import FIRST_WORD, SHIFTS, WORDS
+from ..rules.numbering import EDGE, MAX_COUNTRIES, NUM_PLACES
+from ..rules.terms import FOOT
 
 
 def _words(hexes: NDArray[Any]) -> NDArray[np.int64]:

@@ -1,7 +1,13 @@
 """A shortcut for `marching.spread`: the hexes that a unit can reach, found cost by cost and 64 hexes at a time."""
 
-from tkenv.games.munich_war.rules.board import CLOSED, Board, Gait, gather_land
-from tkenv.games.munich_war.rules.hex_sets import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import count_bits, lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import NONE
+
+from ..rules.board import CLOSED, Board, Gait, gather_land
+from ..rules.hex_sets import (
     FIRST_WORD,
     LAST_WORD,
     across,
@@ -13,11 +19,11 @@ from tkenv.games.munich_war.rules.hex_sets import (
     offer_hexes,
     word_of,
 )
-from tkenv.games.munich_war.rules.marching import gait_of, is_defended, step_cost
-from tkenv.games.munich_war.rules.stacking import has_other_nation
-from tkenv.games.munich_war.rules.state import Flood, Scratch, State
-from tkenv.games.munich_war.rules.terms import MOST_POINTS, POINT
-from tkenv.games.munich_war.rules.territory import (
+from ..rules.marching import gait_of, is_defended, step_cost
+from ..rules.stacking import has_other_nation
+from ..rules.state import Flood, Scratch, State
+from ..rules.terms import MOST_POINTS, POINT
+from ..rules.territory import (
     closed_countries,
     foreign_countries,
     in_enemy_zoc,
@@ -27,11 +33,6 @@ from tkenv.games.munich_war.rules.territory import (
     neutral_countries,
     side_of,
 )
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.jit.bits import count_bits, lowest_bit
-from tkenv.jit.kernels import kernel
-from tkenv.jit.memory import wipe
-from tkenv.jit.records import NONE
 
 
 @kernel

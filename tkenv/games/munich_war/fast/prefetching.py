@@ -1,10 +1,11 @@
 """Hints to the processor. The games of a batch do not fit its cache, and a snapshot would wait for each hex in turn."""
 
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.state import Counter, State
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import CACHE_LINE, prefetch
 from tkenv.jit.records import dtype_of
+
+from ..rules.board import Board
+from ..rules.state import Counter, State
 
 _COUNTER = dtype_of(Counter).itemsize
 

@@ -1,34 +1,17 @@
 """A shortcut for `tracing.can_trace`: a unit's supply in many hexes at once, which share what is learnt of the map."""
 
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.hex_sets import (
-    FIRST_WORD,
-    LAST_WORD,
-    HexSet,
-    Links,
-    across,
-    add,
-    bit_of,
-    first_hex,
-    has,
-    word_of,
-)
-from tkenv.games.munich_war.rules.pieces import is_mobile
-from tkenv.games.munich_war.rules.state import Lines, Scratch, State
-from tkenv.games.munich_war.rules.terms import COLUMNS
-from tkenv.games.munich_war.rules.territory import is_barred
-from tkenv.games.munich_war.rules.tracing import (
-    has_own_fort,
-    has_usual_line,
-    is_open,
-    is_our_track,
-    is_source,
-    overland_reach,
-)
 from tkenv.jit.bits import count_bits, lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite, wipe
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.hex_sets import FIRST_WORD, LAST_WORD, HexSet, Links, across, add, bit_of, first_hex, has, word_of
+from ..rules.numbering import COLUMNS
+from ..rules.pieces import is_mobile
+from ..rules.state import Lines, Scratch, State
+from ..rules.territory import is_barred
+from ..rules.tracing import has_own_fort, has_usual_line, is_open, is_our_track, is_source, overland_reach
 
 
 @kernel

@@ -1,20 +1,21 @@
 """The columns of an attack, and of an air mission."""
 
-from tkenv.games.munich_war.features.context import DecisionContext, column_against, describe_stack, worth_against
-from tkenv.games.munich_war.features.places import locate
-from tkenv.games.munich_war.features.rows import Row
-from tkenv.games.munich_war.features.snapshot import stake_at
-from tkenv.games.munich_war.features.tables import FeatureTables
-from tkenv.games.munich_war.rules.air import air_in, dogfight_column
-from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
-from tkenv.games.munich_war.rules.odds import has_known_fort, reckon, result_at
-from tkenv.games.munich_war.rules.pieces import attack_of, is_known, steps_of
-from tkenv.games.munich_war.rules.state import Scratch, State, stack
-from tkenv.games.munich_war.rules.terms import MAX_COLUMNS
-from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_neutral, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.air import air_in, dogfight_column
+from ..rules.board import EVERY, MATCHING, TOTAL, Board
+from ..rules.numbering import MAX_COLUMNS
+from ..rules.odds import has_known_fort, reckon, result_at
+from ..rules.pieces import attack_of, is_known, steps_of
+from ..rules.state import Scratch, State, stack
+from ..rules.territory import in_enemy_zoc, is_neutral, side_of
+from .context import DecisionContext, column_against, describe_stack, worth_against
+from .places import locate
+from .rows import Row
+from .snapshot import stake_at
+from .tables import FeatureTables
 
 
 @kernel
@@ -23,7 +24,9 @@ def _toll(loss: int, units: int, steps: int) -> int:
 
 
 @kernel
-def write_outlook(board: Board, state: State, scratch: Scratch, hex_: int, mobile: bool, row: Row) -> None:
+def write_outlook(
+    board: Board, tables: FeatureTables, state: State, scratch: Scratch, hex_: int, mobile: bool, row: Row
+) -> None:
     """Of the attack in `scratch.odds`."""
     odds, side = scratch.odds, int(state.phasing)
     units, steps, hemmed = 0, 0, 0
@@ -50,7 +53,7 @@ def write_outlook(board: Board, state: State, scratch: Scratch, hex_: int, mobil
     row.column, row.defender_strength, row.defender_hemmed = odds.column / 8, odds.defence / 8, hemmed / 6
     row.points_taken, row.has_fort = stake_at(board, state, hex_) / 5, fort
     row.invades, row.has_air = is_neutral(board, state, hex_), air_in(board, state, side, hex_) != NONE
-    locate(board, hex_, row)
+    locate(tables.prizes, hex_, row)
 
 
 @kernel
@@ -63,7 +66,7 @@ def write_attack(
     reckon(board, state, scratch, hex_, nation, attack_of(board, state, air) if helps else 0)
     column = scratch.odds.column
     mobile = scratch.odds.may_be_mobile and tables.worth[MAX_COLUMNS + column] >= tables.worth[column]
-    write_outlook(board, state, scratch, hex_, mobile, row)
+    write_outlook(board, tables, state, scratch, hex_, mobile, row)
 
 
 @kernel
@@ -81,10 +84,8 @@ def write_mission(
 ) -> None:
     """`context` has mustered the air unit's nation."""
     side = side_of(board, state, unit)
-    row.invades, row.is_centre = (
-        is_neutral(board, state, hex_),
-        board.hexes[hex_].centre and not state.cells[hex_].terror,
-    )
+    row.invades = is_neutral(board, state, hex_)
+    row.is_centre = board.hexes[hex_].centre and not state.cells[hex_].terror
     row.flak = state.cells[hex_].side == 1 - side and has_known_fort(board, state, side, hex_)
     if state.cells[hex_].side == 1 - side:
         stack = context.stacks[describe_stack(board, state, context, hex_)]
@@ -95,7 +96,5 @@ def write_mission(
         row.defender_strength, row.points_taken = stack.defence / 8, stack.points / 5
     quarry = air_in(board, state, 1 - side, hex_)
     if quarry != NONE:
-        row.air_differential, row.has_air = (
-            dogfight_column(board, state, unit, quarry) - 1,
-            attack_of(board, state, quarry),
-        )
+        row.air_differential = dogfight_column(board, state, unit, quarry) - 1
+        row.has_air = attack_of(board, state, quarry)

@@ -5,30 +5,19 @@ from typing import Annotated
 from tkenv.engine.prizes.bearings import Spots
 from tkenv.engine.prizes.pressure import Pressures
 from tkenv.engine.prizes.tables import CounterSnapshot
-from tkenv.games.munich_war.features.rows import Row
-from tkenv.games.munich_war.features.snapshot import stake_at
-from tkenv.games.munich_war.features.tables import FeatureTables
-from tkenv.games.munich_war.rules.board import Board, separation
-from tkenv.games.munich_war.rules.hex_sets import HexSet
-from tkenv.games.munich_war.rules.odds import (
-    apparent_defence,
-    base_column,
-    ground_shift,
-    has_known_fort,
-    is_entrenched,
-)
-from tkenv.games.munich_war.rules.pieces import attack_of, is_mobile, movement_of
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import (
-    MAX_COLUMNS,
-    MAX_COUNTERS,
-    MECHANIZED,
-    NUM_HEXES,
-    NUM_PLACES,
-    Segment,
-)
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import F32, I16, Flag, Record, array, record
+
+from ..rules.board import Board, separation
+from ..rules.hex_sets import HexSet
+from ..rules.numbering import MAX_COLUMNS, MAX_COUNTERS, NUM_HEXES, NUM_PLACES
+from ..rules.odds import apparent_defence, base_column, ground_shift, has_known_fort, is_entrenched
+from ..rules.pieces import attack_of, is_mobile, movement_of
+from ..rules.state import State
+from ..rules.terms import MECHANIZED, Segment
+from .rows import Row
+from .snapshot import stake_at
+from .tables import FeatureTables
 
 
 @record

@@ -3,29 +3,31 @@
 from collections.abc import Sequence
 
 from tkenv.engine.parts import Features
-from tkenv.engine.prizes.bearings import Spots, measure_spots, threat_to
-from tkenv.games.munich_war.fast.prefetching import prefetch_games
-from tkenv.games.munich_war.fast.supply_lines import trace_lines
-from tkenv.games.munich_war.features.battles import count_other_targets, write_attack, write_mission, write_outlook
-from tkenv.games.munich_war.features.context import FeatureScratch, muster
-from tkenv.games.munich_war.features.overview import write_overview, write_pieces
-from tkenv.games.munich_war.features.places import compare, write_bearings, write_counter, write_place
-from tkenv.games.munich_war.features.planes import PLANE_NAMES, planes_of
-from tkenv.games.munich_war.features.rows import SHAPING, Overview, Piece, Row
-from tkenv.games.munich_war.features.snapshot import take_snapshot
-from tkenv.games.munich_war.features.tables import FeatureTables
-from tkenv.games.munich_war.rules.attacks import strongest_nation
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.hex_sets import HexSet, add
-from tkenv.games.munich_war.rules.odds import committed_support, reckon
-from tkenv.games.munich_war.rules.pieces import attack_of, is_air, is_land
-from tkenv.games.munich_war.rules.retreat import retreat_cost
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import AXIS, EDGE, FIRST_COUNTER, FIRST_PLACE, NUM_HEXES, Option, Step
-from tkenv.games.munich_war.rules.territory import in_enemy_zoc
+from tkenv.engine.prizes.bearings import measure_spots, threat_to
 from tkenv.jit.kernels import Int32s, kernel
-from tkenv.jit.memory import overwrite, prefetch, wipe
+from tkenv.jit.memory import overwrite, wipe
 from tkenv.jit.records import NONE
+
+from ..fast.prefetching import prefetch_games
+from ..fast.supply_lines import trace_lines
+from ..rules.attacks import strongest_nation
+from ..rules.board import Board
+from ..rules.hex_sets import add
+from ..rules.numbering import EDGE, NUM_HEXES
+from ..rules.odds import committed_support, reckon
+from ..rules.pieces import attack_of, is_air, is_land
+from ..rules.retreat import retreat_cost
+from ..rules.state import Scratch, State
+from ..rules.terms import AXIS, FIRST_COUNTER, FIRST_PLACE, Option, Step
+from ..rules.territory import in_enemy_zoc
+from .battles import count_other_targets, write_attack, write_mission, write_outlook
+from .context import FeatureScratch, muster
+from .overview import write_overview, write_pieces
+from .places import compare, list_spots, write_bearings, write_counter, write_place
+from .planes import PLANE_NAMES, planes_of
+from .rows import SHAPING, Overview, Piece, Row
+from .snapshot import take_snapshot
+from .tables import FeatureTables
 
 
 @kernel
@@ -67,7 +69,7 @@ def _write_battle(
         reckon(
             board, state, scratch, battle.hex, NONE, committed_support(board, state) + (battle.special != NONE) + more
         )
-        write_outlook(board, state, scratch, battle.hex, battle.mobile or action == Option.MOBILE, row)
+        write_outlook(board, tables, state, scratch, battle.hex, battle.mobile or action == Option.MOBILE, row)
 
 
 @kernel
@@ -77,23 +79,6 @@ def _begin_row(board: Board, state: State, unit: int, action: int, row: Row) -> 
     subject = action - FIRST_COUNTER if row.picks_counter else unit
     if subject != NONE:
         write_counter(board, state, subject, row)
-
-
-@kernel
-def _list_spots(state: State, spots: Spots, as_set: HexSet, unit: int, actions: Int32s) -> None:
-    origin = EDGE if unit == NONE else int(state.counters[unit].place)
-    wipe(as_set)
-    for index in range(len(actions)):
-        action, hex_ = int(actions[index]), origin
-        if action >= FIRST_PLACE:
-            hex_ = action - FIRST_PLACE
-        elif action >= FIRST_COUNTER:
-            hex_ = state.counters[action - FIRST_COUNTER].place
-        spots.hexes[index] = hex_
-        prefetch(state.cells[hex_], 0)
-        if hex_ < NUM_HEXES and not FIRST_COUNTER <= action < FIRST_PLACE:
-            add(as_set, hex_)
-    spots.hexes[len(actions)] = origin
 
 
 @kernel
@@ -114,21 +99,22 @@ def _write_decision(
             _write_battle(board, tables, state, scratch, step, actions[index], rows[index])
             rows[index].place_number = max(actions[index] + 1 - FIRST_PLACE, 0) / 4096
         return
-    _list_spots(state, spots, room.spots_as_set, unit, actions)
-    first = EDGE
-    for spot in range(count + 1):
-        first = min(first, spots.hexes[spot])
+    first = list_spots(state, spots, EDGE if unit == NONE else state.counters[unit].place, actions)
     if first < NUM_HEXES:
         camp, in_play = room.snapshot.camps[side], tables.every_prize & ~room.snapshot.neutral
         goals = in_play & (~camp.held | tables.objectives * (side == AXIS) & camp.abroad & ~camp.manned)
         measure_spots(tables.prizes, room.snapshot, spots, side, count + 1, goals, in_play & ~goals)
     if first < NUM_HEXES and unit != NONE:
         muster(board, state, context, unit)
+        wipe(room.spots_as_set)
+        for index in range(count):
+            if spots.hexes[index] < NUM_HEXES and not FIRST_COUNTER <= actions[index] < FIRST_PLACE:
+                add(room.spots_as_set, spots.hexes[index])
         trace_lines(board, state, scratch, unit, room.spots_as_set)
     on_map, start = spots.hexes[count] < NUM_HEXES, room.start
     wipe(start)
     if on_map:
-        write_bearings(board, tables, spots, count, start)
+        write_bearings(tables.prizes, spots, count, start)
     _begin_row(board, state, unit, FIRST_PLACE, room.blank)
     for index in range(count):
         action, row, hex_ = int(actions[index]), rows[index], int(spots.hexes[index])
@@ -139,7 +125,7 @@ def _write_decision(
         if hex_ >= NUM_HEXES:
             row.place_number = max(action + 1 - FIRST_PLACE, 0) / 4096
             continue
-        write_bearings(board, tables, spots, index, row)
+        write_bearings(tables.prizes, spots, index, row)
         if FIRST_COUNTER <= action < FIRST_PLACE or not (is_land(board, unit) or is_air(board, unit)):
             row.in_enemy_zoc = in_enemy_zoc(state, side, hex_)
         elif is_air(board, unit):

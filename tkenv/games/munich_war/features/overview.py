@@ -5,27 +5,22 @@ from collections.abc import Sequence
 from tkenv.engine.default_features import GRID_SCALE
 from tkenv.engine.prizes.pressure import pressure_of
 from tkenv.engine.prizes.tables import stake_of
-from tkenv.games.munich_war.features.context import FeatureScratch
-from tkenv.games.munich_war.features.rows import Array, Overview, Piece
-from tkenv.games.munich_war.features.tables import FeatureTables
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.pieces import (
-    attack_of,
-    defence_of,
-    is_known,
-    is_land,
-    movement_of,
-    steps_of,
-)
-from tkenv.games.munich_war.rules.politics import is_overrun
-from tkenv.games.munich_war.rules.sequence import faction_turn
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, MECHANIZED, NUM_HEXES, Segment, Status
-from tkenv.games.munich_war.rules.victory import score
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.numbering import NUM_HEXES
+from ..rules.pieces import attack_of, defence_of, is_known, is_land, movement_of, steps_of
+from ..rules.politics import is_overrun
+from ..rules.sequence import faction_turn
+from ..rules.state import State
+from ..rules.terms import ALLIED, AXIS, MECHANIZED, Segment, Status
+from ..rules.victory import score
+from .context import FeatureScratch
+from .rows import Array, Overview, Piece
+from .tables import FeatureTables
 
 
 @kernel
@@ -51,7 +46,7 @@ def _write_array(
 
 @kernel
 def write_overview(board: Board, tables: FeatureTables, state: State, room: FeatureScratch, overview: Overview) -> None:
-    """The census has been taken."""
+    """The snapshot has been taken."""
     wipe(overview)
     used = faction_turn(state) / 2
     overview.time_used, overview.turns_left = used / board.turns, (board.turns - used) / 8

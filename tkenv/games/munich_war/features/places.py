@@ -1,31 +1,30 @@
 """The columns of a counter, and of a hex for it."""
 
-from tkenv.engine.default_features import GRID_SCALE
-from tkenv.engine.prizes.bearings import LANES, Spots
-from tkenv.games.munich_war.fast.supply_lines import has_line
-from tkenv.games.munich_war.features.context import (
-    DecisionContext,
-    Stack,
-    column_against,
-    describe_stack,
-    worth_against,
-)
-from tkenv.games.munich_war.features.rows import Row
-from tkenv.games.munich_war.features.snapshot import stake_at
-from tkenv.games.munich_war.features.tables import FeatureTables
-from tkenv.games.munich_war.rules.board import Board, home_of
-from tkenv.games.munich_war.rules.mobilization import price_of
-from tkenv.games.munich_war.rules.odds import apparent_defence, base_column, ground_shift, has_known_fort
-from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_land, is_mobile, movement_of, steps_of
-from tkenv.games.munich_war.rules.politics import is_enemy_land
-from tkenv.games.munich_war.rules.stacking import is_in_excess
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import MECHANIZED, NUM_HEXES, REINFORCEMENTS, Kind
-from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, is_neutral, side_of
+from tkenv.engine.prizes.columns import bearing_kernels
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+from tkenv.jit.templates import Specialiser
+
+from ..fast.supply_lines import has_line
+from ..rules.board import Board, home_of
+from ..rules.mobilization import price_of
+from ..rules.numbering import NUM_HEXES, REINFORCEMENTS
+from ..rules.odds import apparent_defence, base_column, ground_shift, has_known_fort
+from ..rules.pieces import attack_of, defence_of, is_land, is_mobile, movement_of, steps_of
+from ..rules.politics import is_enemy_land
+from ..rules.stacking import is_in_excess
+from ..rules.state import Scratch, State
+from ..rules.terms import ACTIONS, MECHANIZED, Kind
+from ..rules.territory import in_enemy_zoc, is_barred, is_neutral, side_of
+from .context import DecisionContext, Stack, column_against, describe_stack, worth_against
+from .rows import Row
+from .snapshot import stake_at
+from .tables import FeatureTables
+
+_GAME = Specialiser(__name__, {"state": State, "row": Row})
+list_spots, locate, write_bearings, compare = bearing_kernels(_GAME, ACTIONS)
 
 
 @kernel
@@ -97,12 +96,8 @@ def write_place(
     row: Row,
 ) -> None:
     """A land unit of the side that decides, as if it stood in the hex. Its lines of supply have been traced."""
-    site, cell, side, nation = (
-        board.hexes[hex_],
-        state.cells[hex_],
-        side_of(board, state, unit),
-        board.prints[unit].nation,
-    )
+    site, cell = board.hexes[hex_], state.cells[hex_]
+    side, nation = side_of(board, state, unit), board.prints[unit].nation
     at_home = home_of(board, hex_) == nation
     invades = is_neutral(board, state, hex_) & (not at_home)
     row.at_home, row.on_rail, row.is_centre = at_home, site.rail, site.centre
@@ -129,32 +124,3 @@ def write_place(
     _write_attacks(board, tables, state, context, unit, hex_, enemies, row)
     if threat:
         _write_danger(board, state, unit, threat, row)
-
-
-@kernel
-def compare(row: Row, start: Row) -> None:
-    row.approach, row.goal_approach = (
-        2 * (start.enemy_distance - row.enemy_distance),
-        3 * (start.goal_distance - row.goal_distance),
-    )
-    row.goal_pull, row.home_pull = row.goal_pull - start.goal_pull, row.home_pull - start.home_pull
-
-
-@kernel
-def locate(board: Board, hex_: int, row: Row) -> None:
-    row.grid_q, row.grid_r = board.hexes[hex_].q / GRID_SCALE, (board.hexes[hex_].r + 1) / GRID_SCALE
-
-
-@kernel
-def write_bearings(board: Board, tables: FeatureTables, spots: Spots, spot: int, row: Row) -> None:
-    """Distances and pulls, before they are made relative to where the counter is."""
-    block, lane, hex_, wards = spots.blocks[spot // LANES], spot % LANES, spots.hexes[spot], spots.close_wards
-    row.enemy_distance, row.goal_distance = block.nearest[lane] / 8, block.goal_distance[lane]
-    row.goal_pull, row.home_pull = block.goal_pull[lane], block.home_pull[lane]
-    while wards:
-        prize, wards = lowest_bit(wards), wards & wards - 1
-        away = tables.prizes.distances[hex_].to[prize]
-        if away <= 1:
-            row.points_guarded += spots.weights.wards[prize] / 5 * (away == 0)
-            row.points_shielded += spots.weights.wards[prize] / 5 * (away == 1)
-    locate(board, hex_, row)

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.games.munich_war.features.snapshot import apparent_attack
-from tkenv.games.munich_war.rules.air import air_in
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.odds import apparent_defence
-from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, State
-from tkenv.games.munich_war.rules.terms import NUM_HEXES, Terrain
-from tkenv.games.munich_war.rules.territory import controller, is_neutral
 from tkenv.jit.columns import as_records, column_names
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import F32, NONE, Record, record
+
+from ..rules.air import air_in
+from ..rules.board import Board
+from ..rules.numbering import NUM_HEXES
+from ..rules.odds import apparent_defence
+from ..rules.state import NEUTRAL_UNITS, State
+from ..rules.terms import Terrain
+from ..rules.territory import controller, is_neutral
+from .snapshot import apparent_attack
 
 
 @record

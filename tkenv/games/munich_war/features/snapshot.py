@@ -1,16 +1,17 @@
 """Where each side's stacks are, and whose each prize is: what a position's overview and its rows share."""
 
 from tkenv.engine.prizes.tables import CounterSnapshot
-from tkenv.games.munich_war.features.tables import FeatureTables, stake
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.odds import UNKNOWN_MOBILE
-from tkenv.games.munich_war.rules.pieces import attack_of, is_known, is_mobile
-from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, State, stack
-from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, Status
-from tkenv.games.munich_war.rules.territory import in_enemy_zoc
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.odds import UNKNOWN_MOBILE
+from ..rules.pieces import attack_of, is_known, is_mobile
+from ..rules.state import NEUTRAL_UNITS, State, stack
+from ..rules.terms import ALLIED, AXIS, Status
+from ..rules.territory import in_enemy_zoc
+from .tables import FeatureTables, stake
 
 
 @kernel

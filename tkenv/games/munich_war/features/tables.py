@@ -3,12 +3,14 @@
 from typing import Annotated
 
 from tkenv.engine.prizes.tables import MAX_PRIZES, Prizes, chart_prizes
-from tkenv.games.munich_war.rules.board import CLOSED, EVERY, MATCHING, TOTAL, Board
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import FOOT, MAX_COLUMNS, MAX_COUNTRIES, NUM_HEXES, NUM_PLACES, Status
-from tkenv.games.munich_war.rules.victory import OBJECTIVE_POINTS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import F32, I64, NONE, Record, array, record
+
+from ..rules.board import CLOSED, EVERY, MATCHING, TOTAL, Board
+from ..rules.numbering import MAX_COLUMNS, MAX_COUNTRIES, NUM_HEXES, NUM_PLACES
+from ..rules.state import State
+from ..rules.terms import FOOT, Status
+from ..rules.victory import OBJECTIVE_POINTS
 
 
 @record

@@ -5,37 +5,21 @@ from collections import defaultdict
 from tkenv.engine.words import word
 from tkenv.errors import Problem
 from tkenv.files import Problems, at
-from tkenv.games.munich_war.fast.build_sets import build_sets, find_ways_home
-from tkenv.games.munich_war.pack.build_map import build_map, sea_bits
-from tkenv.games.munich_war.pack.chart_spec import ChartsSpec
-from tkenv.games.munich_war.pack.names import Names
-from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.combat import RESULTS
-from tkenv.games.munich_war.rules.stacking import stack_fault
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import (
-    ALPINE,
-    AVAILABLE,
-    EDGE,
-    ELIMINATED,
-    FACTION_NAMES,
-    FOOT,
-    MAX_COLUMNS,
-    MECHANIZED,
-    NUM_HEXES,
-    REINFORCEMENTS,
-    UNUSED,
-    Dogfight,
-    Kind,
-    Result,
-    Status,
-    Step,
-    Terror,
-    Zone,
-)
 from tkenv.hexmap.map import HexMap
 from tkenv.jit.records import NONE
+
+from ..fast.build_sets import build_sets
+from ..rules.board import Board
+from ..rules.combat import RESULTS
+from ..rules.numbering import AVAILABLE, MAX_COLUMNS, NUM_HEXES, REINFORCEMENTS
+from ..rules.opening import keep_apart, open_game, set_out
+from ..rules.stacking import stack_fault
+from ..rules.state import State
+from ..rules.terms import ALPINE, FACTION_NAMES, FOOT, MECHANIZED, Dogfight, Kind, Result, Status, Terror, Zone
+from .build_map import build_map, sea_bits
+from .chart_spec import ChartsSpec
+from .names import Names
+from .scenario_spec import ScenarioSpec
 
 _KINDS = {word(kind).replace("anti ", "anti-"): kind for kind in Kind}
 _MECHANIZED = ("armor", "mechanized", "armored cavalry", "motorized anti-aircraft")
@@ -62,9 +46,7 @@ def _countries(spec: ScenarioSpec, names: Names, board: Board, state: State) -> 
     board.num_countries = len(names.countries)
     state.countries[0].status, state.countries[0].side, board.lands[0].joins = Status.BELLIGERENT, NONE, NONE
     belligerents = {name: side for side, each in enumerate((spec.axis, spec.allied)) for name in each}
-    later = {
-        name: side for side, each in enumerate((spec.intervention.axis, spec.intervention.allied)) for name in each
-    }
+    later = dict.fromkeys(spec.intervention.axis, 0) | dict.fromkeys(spec.intervention.allied, 1)
     sides = belligerents | later
     for nation, (name, entry) in enumerate(spec.forces.countries.items(), 1):
         land, country, owner = board.lands[nation], state.countries[nation], entry.part_of or name
@@ -80,11 +62,7 @@ def _countries(spec: ScenarioSpec, names: Names, board: Board, state: State) -> 
         country.side = sides.get(owner, NONE if entry.kept_by is None else FACTION_NAMES.index(entry.kept_by))
     for name in ("Germany", "Soviet Union") if spec.options.polish_politics else ():
         if name in sides and sides[name] == sides.get("Poland"):
-            poland, other = names.country("Poland"), names.country(name)
-            board.lands[poland].shuns |= 1 << other
-            board.lands[other].shuns |= sum(
-                1 << each for each, land in enumerate(board.lands) if land.part_of == poland
-            )
+            keep_apart(board, names.country("Poland"), names.country(name))
 
 
 def _print(names: Names, board: Board, unit: int) -> None:
@@ -115,17 +93,9 @@ def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> N
     valued = [unit for unit in range(board.num_counters) if board.prints[unit].points]
     board.num_valued, board.valued[: len(valued)] = len(valued), valued
     for unit, (name, entry) in enumerate(zip(names.counters, names.models, strict=True)):
-        model, counter, option = (
-            board.prints[unit],
-            state.counters[unit],
-            spec.forces.countries[names.nations[unit]].armor_option,
-        )
-        in_play = state.countries[model.nation].side != NONE and (armor or not entry.optional)
-        counter.place = UNUSED if not in_play else ELIMINATED if armor and name in option.eliminated else model.start
-        counter.reduced = entry.reduced and not (armor and name in option.full_strength)
-        counter.aim, counter.believed = EDGE, AVAILABLE if counter.place == AVAILABLE else EDGE
-        counter.seen = counter.place in (AVAILABLE, ELIMINATED)  # from the order of battle
-        counter.seen_reduced = counter.seen and counter.reduced
+        option, counter = spec.forces.countries[names.nations[unit]].armor_option, state.counters[unit]
+        reduced = entry.reduced and not (armor and name in option.full_strength)
+        set_out(board, state, unit, armor or not entry.optional, armor and name in option.eliminated, reduced)
         if counter.place < NUM_HEXES:
             stacks[counter.place].append(unit)
     with Problems() as problems:
@@ -134,22 +104,15 @@ def _counters(spec: ScenarioSpec, names: Names, board: Board, state: State) -> N
                 listed = ", ".join(names.counters[unit] for unit in units[:8])
                 text = f"{names.describe(names.places[hex_])} {fault}; move {'one of ' * (len(units) > 1)}{listed}"
                 problems.add(Problem(names.origins[units[-1]], text))
-    for units in stacks.values():
-        units.sort(key=lambda unit: board.prints[unit].kind == Kind.MOBILE)
-        for level, unit in enumerate(units):
-            state.counters[unit].level = level
-        top = state.counters[units[-1]]
-        top.seen, top.seen_reduced = True, top.reduced
+    open_game(board, state, stacks.values())
 
 
 def build(spec: ScenarioSpec, names: Names, hexmap: HexMap) -> tuple[Board, State]:
     """The position still lacks its derived fields, so that no kernel runs until a game is played."""
     board, state, options = Board(), State(), spec.options
     board.turns = spec.turns
-    board.options.ask_deployment, board.options.free_deployment = (
-        options.deployment == "ask",
-        options.deployment == "free",
-    )
+    board.options.ask_deployment = options.deployment == "ask"
+    board.options.free_deployment = options.deployment == "free"
     for name in ("surprise_attack", "naval_evacuation", "naval_moves", "soviet_preparedness"):
         setattr(board.options, name, getattr(options, name))
     for name in ("germany", "finland", "britain", "france", "italy", "romania"):
@@ -161,13 +124,4 @@ def build(spec: ScenarioSpec, names: Names, hexmap: HexMap) -> tuple[Board, Stat
     build_map(spec, names, hexmap, board)
     build_sets(board)
     _counters(spec, names, board, state)
-    sides = [country.side if country.status == Status.BELLIGERENT else NONE for country in state.countries]
-    for site, cell in zip(board.hexes, state.cells, strict=True):
-        cell.holder = cell.control = sides[site.country]
-    for nation in range(1, board.num_countries):
-        passable = {nation} | {each for each, side in enumerate(sides) if side != NONE}
-        find_ways_home(board, nation, set() if state.countries[nation].side == NONE else passable)
-    battle, frame = state.battle, state.agenda.frames[0]
-    battle.hex, battle.nation, battle.air, battle.fleet, battle.special = EDGE, NONE, NONE, NONE, NONE
-    state.agenda.depth, frame.step, frame.unit, frame.place = 1, Step.OPEN_SEGMENT, NONE, EDGE
     return board, state

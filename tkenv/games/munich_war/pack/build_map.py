@@ -4,19 +4,16 @@ from collections.abc import Iterable
 
 from tkenv.errors import ScenarioError
 from tkenv.files import Problems
-from tkenv.games.munich_war.pack.map_spec import HexSpec
-from tkenv.games.munich_war.pack.names import Names
-from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
-from tkenv.games.munich_war.rules.board import CLOSED, Board, Hex
-from tkenv.games.munich_war.rules.marching import cost_of
-from tkenv.games.munich_war.rules.terms import (
-    EDGE,
-    MAX_SITES,
-    SEAS,
-    Terrain,
-)
 from tkenv.hexmap.map import HexMap
 from tkenv.jit.records import NONE
+
+from ..rules.board import CLOSED, Board, Hex
+from ..rules.marching import cost_of
+from ..rules.numbering import EDGE, MAX_SITES
+from ..rules.terms import SEAS, Terrain
+from .map_spec import HexSpec
+from .names import Names
+from .scenario_spec import ScenarioSpec
 
 
 def sea_bits(names: Iterable[str]) -> int:

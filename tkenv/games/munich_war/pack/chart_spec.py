@@ -9,7 +9,9 @@ from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, Rows, Spec
 from tkenv.files.die_tables import Row, faults_of, headed, under
 from tkenv.files.names import dashed
-from tkenv.games.munich_war.rules.terms import MAX_COLUMNS, Dogfight, Result, Terror
+
+from ..rules.numbering import MAX_COLUMNS
+from ..rules.terms import Dogfight, Result, Terror
 
 Ground = Literal["clear", "forest", "rough", "marsh", "mountain"]
 Digit = Annotated[int, Field(ge=0, le=9)]

@@ -6,8 +6,9 @@ from typing import Any
 from tkenv.errors import Key
 from tkenv.files.layers import SHIPPED, Format
 from tkenv.files.names import Vocabulary
-from tkenv.games.munich_war.pack.scenario_spec import PARTS, ScenarioSpec, shipped
 from tkenv.hexmap.numbering import as_number
+
+from .scenario_spec import PARTS, ScenarioSpec, shipped
 
 
 def _shipped(key: Key) -> dict[str, Callable[[], Any]]:

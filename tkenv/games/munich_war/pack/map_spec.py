@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from tkenv.files import Refers, Rows, Spec, Spelling
-from tkenv.games.munich_war.rules.terms import NUMBERING
 from tkenv.hexmap.numbering import as_number
+
+from ..rules.numbering import NUMBERING
 
 TerrainName = Literal["sea", "clear", "forest", "rough", "marsh", "mountain"]
 SeaName = Literal["North Sea", "Baltic Sea", "Mediterranean", "Adriatic Sea", "Black Sea"]

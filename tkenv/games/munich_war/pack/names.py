@@ -3,16 +3,10 @@
 from tkenv.engine import names
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems
-from tkenv.games.munich_war.pack.scenario_spec import ScenarioSpec
-from tkenv.games.munich_war.rules.terms import (
-    DISPLAYS,
-    FACTION_NAMES,
-    MAX_COUNTERS,
-    MAX_COUNTRIES,
-    NUMBERING,
-    TURN_NAMES,
-    Mode,
-)
+
+from ..rules.numbering import DISPLAYS, MAX_COUNTERS, MAX_COUNTRIES, NUMBERING
+from ..rules.terms import FACTION_NAMES, TURN_NAMES, Mode
+from .scenario_spec import ScenarioSpec
 
 
 class Names(names.Names):

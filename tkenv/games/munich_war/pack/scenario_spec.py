@@ -11,9 +11,10 @@ from pydantic import Field, model_validator
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, Refers, Rows, Spec, Spelling, read_toml, unknown, validate
 from tkenv.files.names import dashed
-from tkenv.games.munich_war.pack.chart_spec import ChartsSpec, check_charts
-from tkenv.games.munich_war.pack.map_spec import Country, MapSpec, SeaName
-from tkenv.games.munich_war.rules.terms import MAX_COUNTERS, MAX_TURNS
+
+from ..rules.numbering import MAX_COUNTERS, MAX_TURNS
+from .chart_spec import ChartsSpec, check_charts
+from .map_spec import Country, MapSpec, SeaName
 
 DATA = Path(__file__).parents[1] / "data"
 PARTS = {"map": "munich", "forces": "forces", "charts": "charts"}  # and their files

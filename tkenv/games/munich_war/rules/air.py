@@ -4,48 +4,19 @@ from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, pop, push
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.board import Board, gather_land, home_of
-from tkenv.games.munich_war.rules.hex_sets import (
-    FIRST_WORD,
-    LAST_WORD,
-    WORDS,
-    add,
-    beyond,
-    bit_of,
-    has,
-    offer_hexes,
-    word_of,
-)
-from tkenv.games.munich_war.rules.pieces import (
-    attack_of,
-    has_flak,
-    has_nation,
-    is_air,
-    is_mobile,
-    movement_of,
-    reduce,
-    send,
-)
-from tkenv.games.munich_war.rules.politics import intrude, is_enemy_land
-from tkenv.games.munich_war.rules.state import Scratch, State, stack
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
-from tkenv.games.munich_war.rules.terms import (
-    AVAILABLE,
-    EDGE,
-    ELIMINATED,
-    FIRST_PLACE,
-    MECHANIZED,
-    NUM_HEXES,
-    UTILIZED,
-    Cause,
-    Dogfight,
-    Kind,
-    Mode,
-    Option,
-    Step,
-    Terror,
-)
-from tkenv.games.munich_war.rules.territory import (
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite, wipe
+from tkenv.jit.records import NONE
+
+from .board import Board, gather_land, home_of
+from .hex_sets import FIRST_WORD, LAST_WORD, WORDS, add, beyond, bit_of, has, offer_hexes, word_of
+from .numbering import AVAILABLE, EDGE, ELIMINATED, NUM_HEXES, UTILIZED
+from .pieces import attack_of, has_flak, has_nation, is_air, is_mobile, movement_of, reduce, send
+from .politics import intrude, is_enemy_land
+from .state import Scratch, State, stack
+from .steps import STEPS, offer_hex, offer_unit, then
+from .terms import FIRST_PLACE, MECHANIZED, Cause, Dogfight, Kind, Mode, Option, Step, Terror
+from .territory import (
     controller,
     in_enemy_zoc,
     is_barred,
@@ -55,9 +26,6 @@ from tkenv.games.munich_war.rules.territory import (
     serves,
     side_of,
 )
-from tkenv.jit.kernels import kernel
-from tkenv.jit.memory import overwrite, wipe
-from tkenv.jit.records import NONE
 
 
 @kernel
@@ -139,14 +107,8 @@ def do_launch(state: State, frame: Frame, action: int, picked: int) -> None:
         then(state, Step.AIR_TARGET if frame.step == Step.LAUNCH else Step.INTERCEPTION_TARGET, frame.faction, picked)
 
 
-STEPS.decision(
-    Step.LAUNCH,
-    offer_launches,
-    do_launch,
-    "launch an air mission (16.2)",
-    unit="Launch {picked}",
-    done="Launch no more",
-)
+STEPS.decision(Step.LAUNCH, offer_launches, do_launch)
+STEPS.words(Step.LAUNCH, "launch an air mission (16.2)", unit="Launch {picked}", done="Launch no more")
 
 
 @kernel
@@ -230,12 +192,10 @@ def do_mission(board: Board, state: State, scratch: Scratch, frame: Frame, actio
             then(state, Step.AIRLIFT_MISSION, side, unit)
 
 
-STEPS.decision(
+STEPS.decision(Step.AIR_TARGET, offer_targets, do_mission, about_unit=True)
+STEPS.words(
     Step.AIR_TARGET,
-    offer_targets,
-    do_mission,
     "choose the target of {unit} (16.3)",
-    about_unit=True,
     hex="Send {unit} to {picked}",
     stay="Stay on the ground",
     elsewhere="Show every hex in range",
@@ -247,13 +207,10 @@ def do_airlift(state: State, unit: int, action: int) -> None:
     state.counters[unit].load = action == Option.TRANSPORT
 
 
-STEPS.decision(
+STEPS.decision(Step.AIRLIFT_MISSION, (Option.SUPPLY, Option.TRANSPORT), do_airlift, once=True, about_unit=True)
+STEPS.words(
     Step.AIRLIFT_MISSION,
-    (Option.SUPPLY, Option.TRANSPORT),
-    do_airlift,
     "will {unit} supply or transport units? (16.10)",
-    once=True,
-    about_unit=True,
     supply="Fly in supplies",
     transport="Carry a unit",
 )
@@ -285,22 +242,10 @@ def offer_interceptors(board: Board, state: State, scratch: Scratch, side: int) 
     offer(scratch.offers, Option.DONE)
 
 
-STEPS.decision(
-    Step.INTERCEPT,
-    offer_interceptors,
-    do_launch,
-    "launch an interception (16.6)",
-    unit="Intercept with {picked}",
-    done="Intercept no more",
-)
-STEPS.decision(
-    Step.INTERCEPTION_TARGET,
-    offer_quarry,
-    do_mission,
-    "choose whom {unit} intercepts (16.6)",
-    about_unit=True,
-    hex="Intercept over {picked}",
-)
+STEPS.decision(Step.INTERCEPT, offer_interceptors, do_launch)
+STEPS.words(Step.INTERCEPT, "launch an interception (16.6)", unit="Intercept with {picked}", done="Intercept no more")
+STEPS.decision(Step.INTERCEPTION_TARGET, offer_quarry, do_mission, about_unit=True)
+STEPS.words(Step.INTERCEPTION_TARGET, "choose whom {unit} intercepts (16.6)", hex="Intercept over {picked}")
 
 
 @kernel
@@ -388,10 +333,9 @@ def do_terror(board: Board, state: State, scratch: Scratch, frame: Frame, action
     land_again(board, state, scratch, unit)
 
 
-STEPS.decision(
+STEPS.decision(Step.TERROR, offer_terror, do_terror)
+STEPS.words(
     Step.TERROR,
-    offer_terror,
-    do_terror,
     "will {unit} bomb {at}, or wait to support an attack? (16.8)",
     stay="Wait to support an attack",
     city="Bomb the city",
@@ -411,12 +355,5 @@ def do_victim(board: Board, state: State, scratch: Scratch, unit: int, picked: i
     land_again(board, state, scratch, unit)
 
 
-STEPS.decision(
-    Step.TERROR_VICTIM,
-    offer_victims,
-    do_victim,
-    "choose the unit that the bombs reduce (16.8.1)",
-    once=True,
-    about_unit=True,
-    unit="Reduce {picked}",
-)
+STEPS.decision(Step.TERROR_VICTIM, offer_victims, do_victim, once=True, about_unit=True)
+STEPS.words(Step.TERROR_VICTIM, "choose the unit that the bombs reduce (16.8.1)", unit="Reduce {picked}")

@@ -2,27 +2,21 @@
 
 from tkenv.engine.actions import offer
 from tkenv.engine.agenda import pop
-from tkenv.games.munich_war.rules.air import air_in, land_again
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.naval import end_landing, is_afloat, may_bombard
-from tkenv.games.munich_war.rules.odds import may_attack, reckon
-from tkenv.games.munich_war.rules.pieces import attack_of, is_land, send, show
-from tkenv.games.munich_war.rules.politics import intrude
-from tkenv.games.munich_war.rules.state import Scratch, State, stack
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
-from tkenv.games.munich_war.rules.terms import (
-    AVAILABLE,
-    FIRST_COUNTER,
-    NUM_HEXES,
-    Cause,
-    Kind,
-    Option,
-    Step,
-)
-from tkenv.games.munich_war.rules.territory import is_barred, serves, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .air import air_in, land_again
+from .board import Board
+from .naval import end_landing, is_afloat, may_bombard
+from .numbering import AVAILABLE, NUM_HEXES
+from .odds import may_attack, reckon
+from .pieces import attack_of, is_land, send, show
+from .politics import intrude
+from .state import Scratch, State, stack
+from .steps import STEPS, offer_hex, offer_unit, then
+from .terms import FIRST_COUNTER, Cause, Kind, Option, Step
+from .territory import is_barred, serves, side_of
 
 
 @kernel
@@ -59,9 +53,8 @@ def do_target(board: Board, state: State, scratch: Scratch, action: int, hex_: i
             end_landing(board, state, scratch, unit, True)
 
 
-STEPS.decision(
-    Step.ATTACK, offer_attacks, do_target, "choose a hex to attack (11)", hex="Attack {picked}", done="End combat"
-)
+STEPS.decision(Step.ATTACK, offer_attacks, do_target)
+STEPS.words(Step.ATTACK, "choose a hex to attack (11)", hex="Attack {picked}", done="End combat")
 
 
 @kernel
@@ -146,10 +139,9 @@ def do_attacker(board: Board, state: State, scratch: Scratch, action: int) -> No
     _declare(board, state, scratch)
 
 
-STEPS.decision(
+STEPS.decision(Step.CHOOSE_ATTACKERS, offer_attackers, do_attacker)
+STEPS.words(
     Step.CHOOSE_ATTACKERS,
-    offer_attackers,
-    do_attacker,
     "choose the units that attack {battle} (11.4)",
     unit="Attack with {picked}",
     everything="Attack with everything",
@@ -170,12 +162,10 @@ def do_table(state: State, action: int) -> None:
     state.battle.mobile = action == Option.MOBILE
 
 
-STEPS.decision(
+STEPS.decision(Step.CHOOSE_TABLE, offer_tables, do_table, once=True)
+STEPS.words(
     Step.CHOOSE_TABLE,
-    offer_tables,
-    do_table,
     "choose the table for the attack on {battle} (11.7)",
-    once=True,
     assault="Use the Assault table",
     mobile="Use the Mobile table",
 )
@@ -213,11 +203,5 @@ def do_support(board: Board, state: State, scratch: Scratch, action: int, picked
         send(board, state, scratch, picked, battle.hex, Cause.MISSION)
 
 
-STEPS.decision(
-    Step.SUPPORT,
-    offer_support,
-    do_support,
-    "commit support to the attack on {battle} (11.15)",
-    unit="Commit {picked}",
-    done="Roll",
-)
+STEPS.decision(Step.SUPPORT, offer_support, do_support)
+STEPS.words(Step.SUPPORT, "commit support to the attack on {battle} (11.15)", unit="Commit {picked}", done="Roll")

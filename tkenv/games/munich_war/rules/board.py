@@ -2,18 +2,13 @@
 
 from typing import Annotated
 
-from tkenv.games.munich_war.rules.hex_sets import WORDS, HexSet, Links
-from tkenv.games.munich_war.rules.terms import (
-    MAX_COLUMNS,
-    MAX_COUNTERS,
-    MAX_COUNTRIES,
-    MAX_SITES,
-    MOST_POINTS,
-    NUM_PLACES,
-)
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I8, I16, I32, Flag, Record, array, record
+
+from .hex_sets import WORDS, HexSet, Links
+from .numbering import MAX_COLUMNS, MAX_COUNTERS, MAX_COUNTRIES, MAX_SITES, NUM_PLACES
+from .terms import MOST_POINTS
 
 CLOSED = 100  # the cost of what may not be entered
 MAX_CROSSINGS = 16  # five terrains and mud, each with and without a river, and railways

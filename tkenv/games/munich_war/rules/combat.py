@@ -4,34 +4,22 @@ from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, pop, push
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.air import land_again
-from tkenv.games.munich_war.rules.board import EVERY, MATCHING, TOTAL, Board
-from tkenv.games.munich_war.rules.marching import walk
-from tkenv.games.munich_war.rules.naval import end_landing, is_afloat
-from tkenv.games.munich_war.rules.odds import committed_support, reckon, result_at
-from tkenv.games.munich_war.rules.pieces import attack_of, find_in, has_flak, reduce, send
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
-from tkenv.games.munich_war.rules.terms import (
-    ALPINE,
-    EDGE,
-    ELIMINATED,
-    FIRST_PLACE,
-    MAX_COLUMNS,
-    MECHANIZED,
-    NUM_HEXES,
-    Cause,
-    Kind,
-    Option,
-    Result,
-    Step,
-    Terrain,
-)
-from tkenv.games.munich_war.rules.territory import is_barred, is_open_to, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
+
+from .air import land_again
+from .board import EVERY, MATCHING, TOTAL, Board
+from .marching import walk
+from .naval import end_landing, is_afloat
+from .numbering import EDGE, ELIMINATED, MAX_COLUMNS, NUM_HEXES
+from .odds import committed_support, reckon, result_at
+from .pieces import attack_of, find_in, has_flak, reduce, send
+from .state import Scratch, State
+from .steps import STEPS, offer_hex, offer_unit, then
+from .terms import ALPINE, FIRST_PLACE, MECHANIZED, Cause, Kind, Option, Result, Step, Terrain
+from .territory import is_barred, is_open_to, side_of
 
 # The attacker's and the defender's loss, their retreats, whether the attacker may advance, and all that in words.
 RESULTS = {
@@ -147,13 +135,8 @@ def do_loss(board: Board, state: State, scratch: Scratch, frame: Frame, picked: 
     reduce(board, state, scratch, picked)
 
 
-STEPS.decision(
-    Step.LOSE_STEP,
-    offer_losses,
-    do_loss,
-    "choose a unit to reduce in the battle for {battle} (11.16)",
-    unit="Reduce {picked}",
-)
+STEPS.decision(Step.LOSE_STEP, offer_losses, do_loss)
+STEPS.words(Step.LOSE_STEP, "choose a unit to reduce in the battle for {battle} (11.16)", unit="Reduce {picked}")
 
 
 @kernel
@@ -195,14 +178,8 @@ def do_advance(board: Board, state: State, scratch: Scratch, unit: int, action: 
     state.counters[unit].fighting = False
 
 
-STEPS.decision(
-    Step.ADVANCE,
-    offer_advance,
-    do_advance,
-    "{unit} may advance (13)",
-    hex="Advance {unit} to {picked}",
-    stay="Do not advance",
-)
+STEPS.decision(Step.ADVANCE, offer_advance, do_advance)
+STEPS.words(Step.ADVANCE, "{unit} may advance (13)", hex="Advance {unit} to {picked}", stay="Do not advance")
 
 
 @kernel

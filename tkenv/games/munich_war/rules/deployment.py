@@ -3,35 +3,19 @@
 from tkenv.engine.agenda import Frame, pop, push
 from tkenv.engine.dice import random_bits, roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.board import CLOSED, Board
-from tkenv.games.munich_war.rules.hex_sets import list_hexes
-from tkenv.games.munich_war.rules.pieces import is_air, put, send
-from tkenv.games.munich_war.rules.stacking import is_in_excess
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, then
-from tkenv.games.munich_war.rules.terms import (
-    ALLIED,
-    ALPINE,
-    ASIDE,
-    AVAILABLE,
-    AXIS,
-    EDGE,
-    ELIMINATED,
-    NUM_HEXES,
-    UTILIZED,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Status,
-    Step,
-    Terrain,
-    Zone,
-)
-from tkenv.games.munich_war.rules.territory import side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import CLOSED, Board
+from .hex_sets import list_hexes
+from .numbering import ASIDE, AVAILABLE, EDGE, ELIMINATED, NUM_HEXES, UTILIZED
+from .pieces import is_air, put, send
+from .stacking import is_in_excess
+from .state import Scratch, State
+from .steps import STEPS, offer_hex, then
+from .terms import ALLIED, ALPINE, AXIS, Cause, Kind, Mode, Option, Status, Step, Terrain, Zone
+from .territory import side_of
 
 
 @kernel
@@ -65,12 +49,10 @@ def do_set_up(state: State, side: int, action: int) -> None:
     state.armies[side].deploys_freely = action == Option.FREE_DEPLOYMENT
 
 
-STEPS.decision(
+STEPS.decision(Step.SET_UP, (Option.DEFAULT_DEPLOYMENT, Option.FREE_DEPLOYMENT), do_set_up, once=True)
+STEPS.words(
     Step.SET_UP,
-    (Option.DEFAULT_DEPLOYMENT, Option.FREE_DEPLOYMENT),
-    do_set_up,
     "keep the default deployment, or deploy every unit yourself (3.4)",
-    once=True,
     default_deployment="Keep the default deployment",
     free_deployment="Deploy freely",
 )
@@ -125,7 +107,8 @@ def do_deployment(board: Board, state: State, scratch: Scratch, unit: int, hex_:
     send(board, state, scratch, unit, hex_, Cause.SET_UP)
 
 
-STEPS.decision(Step.DEPLOY, offer_deployment, do_deployment, "deploy {unit} (3.4.2)", hex="Deploy {unit} in {picked}")
+STEPS.decision(Step.DEPLOY, offer_deployment, do_deployment)
+STEPS.words(Step.DEPLOY, "deploy {unit} (3.4.2)", hex="Deploy {unit} in {picked}")
 
 
 @kernel

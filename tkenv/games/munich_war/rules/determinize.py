@@ -6,25 +6,15 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.deployment import is_legal_start
-from tkenv.games.munich_war.rules.mobilization import is_entry
-from tkenv.games.munich_war.rules.pieces import rebuild_index
-from tkenv.games.munich_war.rules.state import Counter, State
-from tkenv.games.munich_war.rules.terms import (
-    ALPINE,
-    ASIDE,
-    AVAILABLE,
-    EAST,
-    NUM_HEXES,
-    REINFORCEMENTS,
-    TRACK,
-    UTILIZED,
-    Kind,
-    Segment,
-    Terrain,
-)
 from tkenv.jit.records import copy_of
+
+from .board import Board
+from .deployment import is_legal_start
+from .mobilization import is_entry
+from .numbering import ASIDE, AVAILABLE, EAST, NUM_HEXES, REINFORCEMENTS, TRACK, UTILIZED
+from .pieces import rebuild_index
+from .state import Counter, State
+from .terms import ALPINE, Kind, Segment, Terrain
 
 UNFIT, UNLIKELY = 1e6, 1e3
 

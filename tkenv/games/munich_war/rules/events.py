@@ -6,23 +6,14 @@ from typing import Any
 
 from tkenv.engine.events import HIDDEN, Combat, Event, Events, Noted, Roll, read_field
 from tkenv.engine.words import word
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.combat import RESULTS
-from tkenv.games.munich_war.rules.pieces import ALLIED_SIDE, LEVELS, REDUCED, SHOWN
-from tkenv.games.munich_war.rules.politics import take_side
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import (
-    ALLIED,
-    FACTION_NAMES,
-    MAX_COLUMNS,
-    SIDES,
-    UNUSED,
-    Cause,
-    Dogfight,
-    Result,
-    Status,
-    Terror,
-)
+
+from .board import Board
+from .combat import RESULTS
+from .numbering import MAX_COLUMNS, UNUSED
+from .pieces import ALLIED_SIDE, LEVELS, REDUCED, SHOWN
+from .politics import take_side
+from .state import State
+from .terms import ALLIED, FACTION_NAMES, SIDES, Cause, Dogfight, Result, Status, Terror
 
 TERROR = "Terror"  # the marker
 _SECRET_PLACES = ("available", "utilized", "reinforcements")

@@ -1,25 +1,17 @@
 """What one side may not know (15)."""
 
 from tkenv.engine.agenda import pop
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.combat import clear_battle
-from tkenv.games.munich_war.rules.pieces import LEVELS, is_shown, rebuild_index
-from tkenv.games.munich_war.rules.state import Counter, Scratch, State
-from tkenv.games.munich_war.rules.terms import (
-    AVAILABLE,
-    EDGE,
-    REINFORCEMENTS,
-    TRACK,
-    UNUSED,
-    UTILIZED,
-    Kind,
-    Mode,
-    Step,
-)
-from tkenv.games.munich_war.rules.territory import side_of
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite, wipe
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .combat import clear_battle
+from .numbering import AVAILABLE, EDGE, REINFORCEMENTS, TRACK, UNUSED, UTILIZED
+from .pieces import LEVELS, is_shown, rebuild_index
+from .state import Counter, Scratch, State
+from .terms import Kind, Mode, Step
+from .territory import side_of
 
 
 @kernel

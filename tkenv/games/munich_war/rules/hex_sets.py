@@ -9,11 +9,13 @@ A loop over a word's hexes tests `count_bits`, since in plain Python a negative 
 from typing import Annotated
 
 from tkenv.engine.actions import Offers
-from tkenv.games.munich_war.rules.terms import COLUMNS, FIRST_PLACE, NUM_PLACES
 from tkenv.jit.bits import count_bits, lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I16, I64, Record, array, record
 from tkenv.jit.shifts import Masks, shift_all_ways
+
+from .numbering import COLUMNS, NUM_PLACES
+from .terms import FIRST_PLACE
 
 FIRST_WORD, LAST_WORD = 1, (NUM_PLACES + 63) // 64  # the word on either side of these stays empty
 WORDS = LAST_WORD + 2

@@ -5,12 +5,14 @@ from typing import Any
 
 from tkenv.engine.agenda import Frame
 from tkenv.engine.integrity import require
-from tkenv.games.munich_war.pack.names import Names
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.steps import STEPS
-from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, UNUSED, Kind, Mode, Segment, Status, Step, Terrain
 from tkenv.jit.records import NONE
+
+from ..pack.names import Names
+from .board import Board
+from .numbering import EAST, NUM_HEXES, UNUSED
+from .state import State
+from .steps import STEPS
+from .terms import Kind, Mode, Segment, Status, Step, Terrain
 
 _IN_BATTLE = (Step.RESOLVE, Step.END_BATTLE, *(step for step in Step if Step.CHOOSE_ATTACKERS <= step <= Step.ADVANCE))
 _OWN_STEPS = {  # those of the phasing side, and the segment that each belongs to

@@ -3,24 +3,19 @@
 from typing import Any
 
 from tkenv.engine.words import word
-from tkenv.games.munich_war.rules.board import CLOSED, Board, Side, home_of
-from tkenv.games.munich_war.rules.pieces import movement_of, send
-from tkenv.games.munich_war.rules.stacking import has_other_nation
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import offer_hex
-from tkenv.games.munich_war.rules.terms import ALPINE, EAST, MECHANIZED, NUM_HEXES, POINT, Terrain
-from tkenv.games.munich_war.rules.territory import (
-    closed_countries,
-    in_enemy_zoc,
-    is_barred,
-    neutral_countries,
-    side_of,
-    tread,
-)
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import arrive, begin, take, was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import CLOSED, Board, Side, home_of
+from .numbering import EAST, NUM_HEXES
+from .pieces import movement_of, send
+from .stacking import has_other_nation
+from .state import Scratch, State
+from .steps import offer_hex
+from .terms import ALPINE, MECHANIZED, POINT, Terrain
+from .territory import closed_countries, in_enemy_zoc, is_barred, neutral_countries, side_of, tread
 
 
 def cost_of(charts: Any, board: Board, edge: Side, gait: int, storms: bool) -> int:

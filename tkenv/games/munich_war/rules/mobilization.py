@@ -3,40 +3,18 @@
 from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, pop
 from tkenv.engine.dice import roll
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.hex_sets import list_hexes
-from tkenv.games.munich_war.rules.pieces import is_air, is_land, is_mobile, put, send
-from tkenv.games.munich_war.rules.politics import is_german_held
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
-from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import (
-    ALPINE,
-    AVAILABLE,
-    FIRST_COUNTER,
-    MECHANIZED,
-    NUM_HEXES,
-    REINFORCEMENTS,
-    TRACK,
-    UTILIZED,
-    Cause,
-    Kind,
-    Option,
-    Status,
-    Step,
-    Terrain,
-)
-from tkenv.games.munich_war.rules.territory import (
-    controller,
-    in_enemy_zoc,
-    is_barred,
-    is_clear_for,
-    is_neutral,
-    serves,
-    side_of,
-    tread,
-)
 from tkenv.jit.kernels import kernel
+
+from .board import Board
+from .hex_sets import list_hexes
+from .numbering import AVAILABLE, NUM_HEXES, REINFORCEMENTS, TRACK, UTILIZED
+from .pieces import is_air, is_land, is_mobile, put, send
+from .politics import is_german_held
+from .state import Scratch, State
+from .steps import STEPS, offer_hex, offer_unit, then
+from .supply import is_supplied
+from .terms import ALPINE, FIRST_COUNTER, MECHANIZED, Cause, Kind, Option, Status, Step, Terrain
+from .territory import controller, in_enemy_zoc, is_barred, is_clear_for, is_neutral, serves, side_of, tread
 
 
 @kernel
@@ -71,13 +49,8 @@ def do_grounding(board: Board, state: State, scratch: Scratch, frame: Frame, pic
     send(board, state, scratch, picked, UTILIZED, Cause.RETURN)
 
 
-STEPS.decision(
-    Step.GROUND_AIR,
-    offer_grounding,
-    do_grounding,
-    "storms keep {amount} more air units on the ground (20)",
-    unit="Ground {picked}",
-)
+STEPS.decision(Step.GROUND_AIR, offer_grounding, do_grounding)
+STEPS.words(Step.GROUND_AIR, "storms keep {amount} more air units on the ground (20)", unit="Ground {picked}")
 
 
 @kernel
@@ -158,10 +131,9 @@ def do_purchase(board: Board, state: State, scratch: Scratch, side: int, action:
         put(board, state, scratch, unit, place, False, Cause.REFIT)
 
 
-STEPS.decision(
+STEPS.decision(Step.MOBILIZE, offer_purchases, do_purchase)
+STEPS.words(
     Step.MOBILIZE,
-    offer_purchases,
-    do_purchase,
     "spend Replacement Points, which cannot be saved (7.2)",
     unit="{purchase} {picked}",
     done="End mobilization",
@@ -212,13 +184,8 @@ def do_arrival(state: State, side: int, picked: int) -> None:
     then(state, Step.PLACE_ARRIVAL, side, picked)
 
 
-STEPS.decision(
-    Step.CHOOSE_ARRIVAL,
-    offer_arrivals,
-    do_arrival,
-    "choose the next reinforcement to place (7.2.2)",
-    unit="Place {picked}",
-)
+STEPS.decision(Step.CHOOSE_ARRIVAL, offer_arrivals, do_arrival)
+STEPS.words(Step.CHOOSE_ARRIVAL, "choose the next reinforcement to place (7.2.2)", unit="Place {picked}")
 
 
 @kernel
@@ -229,12 +196,5 @@ def do_entry(board: Board, state: State, scratch: Scratch, unit: int, hex_: int)
         tread(board, state, scratch, side_of(board, state, unit), hex_)
 
 
-STEPS.decision(
-    Step.PLACE_ARRIVAL,
-    offer_entries,
-    do_entry,
-    "place {unit} (7.2.2)",
-    once=True,
-    about_unit=True,
-    hex="Place {unit} in {picked}",
-)
+STEPS.decision(Step.PLACE_ARRIVAL, offer_entries, do_entry, once=True, about_unit=True)
+STEPS.words(Step.PLACE_ARRIVAL, "place {unit} (7.2.2)", hex="Place {unit} in {picked}")

@@ -2,33 +2,25 @@
 
 from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame
-from tkenv.games.munich_war.fast.flooding import can_flood, flood, trace_back
-from tkenv.games.munich_war.rules.air import air_in, fly_out, is_portable, land_again
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.hex_sets import list_hexes
-from tkenv.games.munich_war.rules.marching import allowance, may_entrain, offer_found, retrace, ride, spread, walk
-from tkenv.games.munich_war.rules.naval import offer_voyages
-from tkenv.games.munich_war.rules.pieces import LEVELS, is_mobile, send
-from tkenv.games.munich_war.rules.politics import intrude
-from tkenv.games.munich_war.rules.stacking import has_other_nation
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex, offer_unit, then
-from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import (
-    EAST,
-    EDGE,
-    FIRST_PLACE,
-    NUM_HEXES,
-    Cause,
-    Mode,
-    Option,
-    Status,
-    Step,
-)
-from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_clear_for, is_open_to, serves, side_of, tread
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
+
+from ..fast.flooding import can_flood, flood, trace_back
+from .air import air_in, fly_out, is_portable, land_again
+from .board import Board
+from .hex_sets import list_hexes
+from .marching import allowance, may_entrain, offer_found, retrace, ride, spread, walk
+from .naval import offer_voyages
+from .numbering import EAST, EDGE, NUM_HEXES
+from .pieces import LEVELS, is_mobile, send
+from .politics import intrude
+from .stacking import has_other_nation
+from .state import Scratch, State
+from .steps import STEPS, offer_hex, offer_unit, then
+from .supply import is_supplied
+from .terms import ALPINE, FIRST_PLACE, Cause, Mode, Option, Status, Step, Terrain
+from .territory import in_enemy_zoc, is_barred, is_clear_for, is_neutral, is_open_to, serves, side_of, tread
 
 _LAST = 1 << 40  # after the rank of any unit
 
@@ -49,11 +41,8 @@ def _next_mover(board: Board, state: State, side: int) -> tuple[int, int]:
     """By hex and from the bottom of a stack up, an order that tells the opponent nothing. Also how many are left."""
     first, count = _LAST, 0
     for nation in range(board.num_countries):
-        country, unit, end = (
-            state.countries[nation],
-            int(board.lands[nation].first_counter),
-            board.lands[nation].end_counter,
-        )
+        country, unit = state.countries[nation], int(board.lands[nation].first_counter)
+        end = board.lands[nation].end_counter
         while unit < end and (country.side == side) & (country.status == Status.BELLIGERENT):
             counter, ready = state.counters[unit], _is_ready(board, state, unit)
             rank = (counter.place * LEVELS + counter.level) << 8 | unit | _LAST * (not ready)
@@ -165,10 +154,9 @@ def do_move(board: Board, state: State, scratch: Scratch, frame: Frame, action: 
     wipe(state.trail)
 
 
-STEPS.decision(
+STEPS.decision(Step.MOVE, offer_moves, do_move)
+STEPS.words(
     Step.MOVE,
-    offer_moves,
-    do_move,
     "move {unit}{from_at} (8)",
     hex="Move {unit} to {picked}",
     another_unit="Move another unit first",
@@ -192,14 +180,8 @@ def do_choose_unit(state: State, picked: int) -> None:
     frame.unit, frame.mode = picked, Mode.CHOSEN
 
 
-STEPS.decision(
-    Step.CHOOSE_UNIT,
-    offer_other_units,
-    do_choose_unit,
-    "choose a unit to move (8)",
-    once=True,
-    unit="Move {picked} next",
-)
+STEPS.decision(Step.CHOOSE_UNIT, offer_other_units, do_choose_unit, once=True)
+STEPS.words(Step.CHOOSE_UNIT, "choose a unit to move (8)", unit="Move {picked} next")
 
 
 @kernel
@@ -220,15 +202,9 @@ def do_rail(board: Board, state: State, scratch: Scratch, unit: int, action: int
         walk(board, state, scratch, unit, action - FIRST_PLACE, Cause.RAIL)
 
 
-STEPS.decision(
-    Step.RAIL,
-    offer_stations,
-    do_rail,
-    "move {unit} by rail (8.6)",
-    once=True,
-    about_unit=True,
-    hex="Send {unit} by rail to {picked}",
-    leave_map="Leave the map to the east",
+STEPS.decision(Step.RAIL, offer_stations, do_rail, once=True, about_unit=True)
+STEPS.words(
+    Step.RAIL, "move {unit} by rail (8.6)", hex="Send {unit} by rail to {picked}", leave_map="Leave the map to the east"
 )
 
 
@@ -239,12 +215,21 @@ def do_flight(board: Board, state: State, scratch: Scratch, unit: int, hex_: int
     walk(board, state, scratch, unit, hex_, Cause.FLIGHT)
 
 
-STEPS.decision(
-    Step.FLY,
-    offer_flights,
-    do_flight,
-    "fly {unit} to a city (16.10.1)",
-    once=True,
-    about_unit=True,
-    hex="Fly {unit} to {picked}",
-)
+STEPS.decision(Step.FLY, offer_flights, do_flight, once=True, about_unit=True)
+STEPS.words(Step.FLY, "fly {unit} to a city (16.10.1)", hex="Fly {unit} to {picked}")
+
+
+def why_closed(board: Board, state: State, unit: int, to: int) -> str | None:
+    """The rule that keeps a unit out of a hex however near it is, in words."""
+    site, model = board.hexes[to], board.prints[unit]
+    closed = not is_open_to(board, state, model.nation, to, True)
+    steep = site.terrain == Terrain.MOUNTAIN and model.gait != ALPINE and not site.rail
+    reasons = {
+        "Land units cross the sea only by naval transport (18.2).": site.terrain == Terrain.SEA,
+        "That country is neutral, and this unit may not invade it (5.5).": closed and is_neutral(board, state, to),
+        "Poland's allies and its army keep out of each other's land (23.5).": closed,
+        "Enemy units are there; attack them in the Combat Phase (8.2).": is_barred(state, state.phasing, to),
+        "Units of two nations may not end a move together (8.2).": has_other_nation(board, state, to, model.nation),
+        "Only alpine units enter mountains, except along a railway (19).": steep,
+    }
+    return next(filter(reasons.get, reasons), None)

@@ -3,31 +3,20 @@
 from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame, push
 from tkenv.engine.dice import roll
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.pieces import is_mobile, reduce, send
-from tkenv.games.munich_war.rules.politics import intrude
-from tkenv.games.munich_war.rules.stacking import FULL, bulk_of, has_other_nation
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex
-from tkenv.games.munich_war.rules.terms import (
-    ALPINE,
-    AVAILABLE,
-    AXIS,
-    EDGE,
-    ELIMINATED,
-    NUM_HEXES,
-    Cause,
-    Kind,
-    Option,
-    Status,
-    Step,
-    Terrain,
-)
-from tkenv.games.munich_war.rules.territory import controller, is_barred, is_neutral, is_open_to, serves, side_of, tread
-from tkenv.games.munich_war.rules.tracing import friendly_seas
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .numbering import AVAILABLE, EDGE, ELIMINATED, NUM_HEXES
+from .pieces import is_mobile, reduce, send
+from .politics import intrude
+from .stacking import FULL, bulk_of, has_other_nation
+from .state import Scratch, State
+from .steps import STEPS, offer_hex
+from .terms import ALPINE, AXIS, Cause, Kind, Option, Status, Step, Terrain
+from .territory import controller, is_barred, is_neutral, is_open_to, serves, side_of, tread
+from .tracing import friendly_seas
 
 
 @kernel
@@ -147,15 +136,8 @@ def sail(board: Board, state: State, scratch: Scratch, unit: int, hex_: int) -> 
         reduce(board, state, scratch, unit)
 
 
-STEPS.decision(
-    Step.SAIL,
-    offer_voyages,
-    sail,
-    "move {unit} by sea (18.2)",
-    once=True,
-    about_unit=True,
-    hex="Ship {unit} to {picked}",
-)
+STEPS.decision(Step.SAIL, offer_voyages, sail, once=True, about_unit=True)
+STEPS.words(Step.SAIL, "move {unit} by sea (18.2)", hex="Ship {unit} to {picked}")
 
 
 @kernel
@@ -170,15 +152,8 @@ def do_beach(board: Board, state: State, scratch: Scratch, unit: int, hex_: int)
     send(board, state, scratch, unit, hex_, Cause.VOYAGE)
 
 
-STEPS.decision(
-    Step.ASSAULT_FROM,
-    offer_beaches,
-    do_beach,
-    "choose the sea hex from which {unit} assaults (18.2.2)",
-    once=True,
-    about_unit=True,
-    hex="Assault from {picked}",
-)
+STEPS.decision(Step.ASSAULT_FROM, offer_beaches, do_beach, once=True, about_unit=True)
+STEPS.words(Step.ASSAULT_FROM, "choose the sea hex from which {unit} assaults (18.2.2)", hex="Assault from {picked}")
 
 
 @kernel
@@ -232,10 +207,9 @@ def do_sea_supply(board: Board, state: State, scratch: Scratch, unit: int, actio
         send(board, state, scratch, unit, hex_, Cause.MISSION)
 
 
-STEPS.decision(
+STEPS.decision(Step.SEA_SUPPLY, offer_sea_supply, do_sea_supply)
+STEPS.words(
     Step.SEA_SUPPLY,
-    offer_sea_supply,
-    do_sea_supply,
     "{unit} may supply a port's surroundings for combat (18.3)",
     hex="Land supplies at {picked}",
     done="Land no supplies",

@@ -1,19 +1,24 @@
 """The column of an attack (11.9 to 11.15, 19, 20e)."""
 
-from tkenv.games.munich_war.rules.board import Board, home_of
-from tkenv.games.munich_war.rules.naval import is_afloat
-from tkenv.games.munich_war.rules.pieces import attack_of, defence_of, is_known, is_mobile
-from tkenv.games.munich_war.rules.state import Scratch, State, stack
-from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import ALPINE, MAX_COLUMNS, MECHANIZED, NUM_HEXES, Kind, Terrain
-from tkenv.games.munich_war.rules.territory import is_neutral, is_stormbound, may_invade, serves
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
 
+from .board import Board, home_of
+from .naval import is_afloat
+from .numbering import MAX_COLUMNS, NUM_HEXES
+from .pieces import attack_of, defence_of, is_known, is_mobile
+from .state import Scratch, State, stack
+from .supply import is_supplied
+from .terms import ALPINE, MECHANIZED, Kind, Terrain
+from .territory import is_neutral, is_stormbound, may_invade, serves
+
 UNKNOWN_MOBILE = 3  # the factor that is assumed for a covered unit
 ASSAULT_TABLE, MOBILE_TABLE = 0, 1
+# The reasons for a column shift, as fields of `Odds`, with their rules
+SHIFTS = {"terrain": "11.11", "river": "11.11", "entrenchment": "11.12", "supply": "11.13", "concentric": "11.14"}
+SHIFTS |= {"support": "11.15", "storms": "20"}
 
 
 @kernel

@@ -1,25 +1,15 @@
 """Counters and their stacks. Every change to a counter goes through `put`."""
 
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.state import NEUTRAL_UNITS, Scratch, State, stack
-from tkenv.games.munich_war.rules.terms import (
-    ASIDE,
-    AVAILABLE,
-    EAST,
-    ELIMINATED,
-    NUM_HEXES,
-    NUM_PLACES,
-    SURRENDERED,
-    UTILIZED,
-    Cause,
-    Kind,
-    Status,
-)
-from tkenv.games.munich_war.rules.territory import is_neutral, serves, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .numbering import ASIDE, AVAILABLE, EAST, ELIMINATED, NUM_HEXES, NUM_PLACES, SURRENDERED, UTILIZED
+from .state import NEUTRAL_UNITS, Scratch, State, stack
+from .terms import Cause, Kind, Status
+from .territory import is_neutral, serves, side_of
 
 LEVELS = 128  # a log entry holds the level that a counter left times this, plus the one that it came to
 REDUCED, SHOWN, ALLIED_SIDE = 1, 2, 4  # the bits of its value
@@ -58,6 +48,11 @@ def movement_of(board: Board, state: State, unit: int) -> int:
 @kernel
 def steps_of(board: Board, state: State, unit: int) -> int:
     return board.prints[unit].steps - state.counters[unit].reduced
+
+
+@kernel
+def land_steps(board: Board, state: State, unit: int) -> int:
+    return steps_of(board, state, unit) if is_land(board, unit) and state.counters[unit].place != ELIMINATED else 0
 
 
 @kernel

@@ -2,24 +2,16 @@
 
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.board import Board, home_of
-from tkenv.games.munich_war.rules.pieces import has_nation, rebuild_index, send
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import then
-from tkenv.games.munich_war.rules.terms import (
-    ALLIED,
-    AXIS,
-    ELIMINATED,
-    FIRST_NOVEMBER_TURN,
-    NUM_HEXES,
-    SURRENDERED,
-    Cause,
-    Status,
-    Step,
-)
-from tkenv.games.munich_war.rules.territory import controller, is_neutral
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board, home_of
+from .numbering import ELIMINATED, NUM_HEXES, SURRENDERED
+from .pieces import has_nation, rebuild_index, send
+from .state import Scratch, State
+from .steps import then
+from .terms import ALLIED, AXIS, FIRST_NOVEMBER_TURN, Cause, Status, Step
+from .territory import controller, is_neutral
 
 
 @kernel

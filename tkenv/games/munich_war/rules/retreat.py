@@ -2,28 +2,20 @@
 
 from tkenv.engine.actions import offer
 from tkenv.engine.agenda import Frame
-from tkenv.games.munich_war.rules.board import Board, distance
-from tkenv.games.munich_war.rules.marching import walk
-from tkenv.games.munich_war.rules.pieces import find_in, is_mobile, reduce, send, steps_of
-from tkenv.games.munich_war.rules.stacking import is_in_excess
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import STEPS, offer_hex
-from tkenv.games.munich_war.rules.terms import (
-    ALPINE,
-    ELIMINATED,
-    FIRST_PLACE,
-    NUM_HEXES,
-    Cause,
-    Kind,
-    Option,
-    Step,
-    Terrain,
-)
-from tkenv.games.munich_war.rules.territory import in_enemy_zoc, is_barred, is_open_to, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import arrive, begin, take, was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board, distance
+from .marching import walk
+from .numbering import ELIMINATED, NUM_HEXES
+from .pieces import find_in, is_mobile, reduce, send, steps_of
+from .stacking import is_in_excess
+from .state import Scratch, State
+from .steps import STEPS, offer_hex
+from .terms import ALPINE, FIRST_PLACE, Cause, Kind, Option, Step, Terrain
+from .territory import in_enemy_zoc, is_barred, is_open_to, side_of
 
 LONGEST = 8  # hexes that a unit goes in search of room
 
@@ -111,11 +103,7 @@ def do_retreat(board: Board, state: State, scratch: Scratch, unit: int, action: 
     state.counters[unit].owes = 0
 
 
-STEPS.decision(
-    Step.RETREAT,
-    offer_retreat,
-    do_retreat,
-    "retreat {unit}{from_at} (12)",
-    hex="Retreat {unit} to {picked}",
-    stay="Hold the fortification",
+STEPS.decision(Step.RETREAT, offer_retreat, do_retreat)
+STEPS.words(
+    Step.RETREAT, "retreat {unit}{from_at} (12)", hex="Retreat {unit} to {picked}", stay="Hold the fortification"
 )

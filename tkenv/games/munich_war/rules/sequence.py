@@ -2,17 +2,19 @@
 
 from tkenv.engine.agenda import Frame, push
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.air import land_again
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.deployment import prepare_russia
-from tkenv.games.munich_war.rules.mobilization import ready_support
-from tkenv.games.munich_war.rules.pieces import is_land
-from tkenv.games.munich_war.rules.politics import check_surrenders, roll_event
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.steps import STEPS, then
-from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, EDGE, NUM_HEXES, Cause, Kind, Segment, Step
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .air import land_again
+from .board import Board
+from .deployment import prepare_russia
+from .mobilization import ready_support
+from .numbering import EDGE, NUM_HEXES
+from .pieces import is_land
+from .politics import check_surrenders, roll_event
+from .state import Scratch, State
+from .steps import STEPS, then
+from .terms import ALLIED, AXIS, Cause, Kind, Segment, Step
 
 
 @kernel

@@ -1,13 +1,15 @@
 """Stacking (9)."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.pieces import is_mobile, send
-from tkenv.games.munich_war.rules.state import Scratch, State, stack
-from tkenv.games.munich_war.rules.steps import STEPS, offer_unit
-from tkenv.games.munich_war.rules.terms import EDGE, ELIMINATED, Cause, Kind, Step, Terrain
-from tkenv.games.munich_war.rules.territory import serves
 from tkenv.jit.kernels import kernel
+
+from .board import Board
+from .numbering import EDGE, ELIMINATED
+from .pieces import is_mobile, send
+from .state import Scratch, State, stack
+from .steps import STEPS, offer_unit
+from .terms import Cause, Kind, Step, Terrain
+from .territory import serves
 
 FULL = 3  # corps, or one army
 
@@ -64,13 +66,8 @@ def do_overstack(board: Board, state: State, scratch: Scratch, picked: int) -> N
     send(board, state, scratch, picked, ELIMINATED, Cause.OVERSTACKING)
 
 
-STEPS.decision(
-    Step.OVERSTACK,
-    offer_overstack,
-    do_overstack,
-    "{place} is overstacked; eliminate a unit (9.1)",
-    unit="Eliminate {picked}",
-)
+STEPS.decision(Step.OVERSTACK, offer_overstack, do_overstack)
+STEPS.words(Step.OVERSTACK, "{place} is overstacked; eliminate a unit (9.1)", unit="Eliminate {picked}")
 
 
 def stack_fault(board: Board, state: State, hex_: int, units: list[int]) -> str | None:

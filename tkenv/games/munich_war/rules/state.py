@@ -5,12 +5,14 @@ from typing import Annotated
 from tkenv.engine.agenda import Agenda
 from tkenv.engine.dice import Dice
 from tkenv.engine.parts import BaseScratch
-from tkenv.games.munich_war.rules.hex_sets import HexList, HexSet
-from tkenv.games.munich_war.rules.terms import MAX_COUNTERS, MAX_COUNTRIES, MOST_POINTS, NUM_PLACES, POINT
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import Search
 from tkenv.jit.chains import stacks_linked_by
 from tkenv.jit.records import DERIVED, I8, I16, Flag, Keyed, Named, Record, array, record
+
+from .hex_sets import HexList, HexSet
+from .numbering import MAX_COUNTERS, MAX_COUNTRIES, NUM_PLACES
+from .terms import MOST_POINTS, POINT
 
 Place = Annotated[I16, Named("place")]
 Unit = Annotated[I16, Named("counter")]

@@ -4,18 +4,18 @@ from tkenv.engine.actions import Action, offer
 from tkenv.engine.agenda import push, top
 from tkenv.engine.names import Names
 from tkenv.engine.steps import Steps
-from tkenv.games.munich_war.rules.board import CLOSED
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import ACTIONS, EDGE, FIRST_COUNTER, FIRST_PLACE, REINFORCEMENTS, Option, Step
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
+from .board import CLOSED
+from .numbering import EDGE, REINFORCEMENTS
+from .state import Scratch, State
+from .terms import ACTIONS, FIRST_COUNTER, FIRST_PLACE, Option, Step
+
 
 def _blanks(names: Names, state: State, picked: Action | None) -> dict[str, str]:
-    unit, bought = (
-        top(state.agenda).unit,
-        state.counters[names.counter(picked.unit)] if picked and picked.unit else None,
-    )
+    unit = top(state.agenda).unit
+    bought = state.counters[names.counter(picked.unit)] if picked and picked.unit else None
     return {
         "battle": names.describe_place(state.battle.hex),
         "from_at": "" if unit == NONE else f" from {names.describe_place(state.counters[unit].place)}",

@@ -1,10 +1,12 @@
 """Supply (14)."""
 
-from tkenv.games.munich_war.fast.supply_lines import finds_line
-from tkenv.games.munich_war.rules.board import Board, distance
-from tkenv.games.munich_war.rules.state import Scratch, State, stack
-from tkenv.games.munich_war.rules.terms import EAST, NUM_HEXES, Kind, Segment
 from tkenv.jit.kernels import kernel
+
+from ..fast.supply_lines import finds_line
+from .board import Board, distance
+from .numbering import EAST, NUM_HEXES
+from .state import Scratch, State, stack
+from .terms import Kind, Segment
 
 
 @kernel

@@ -3,32 +3,15 @@
 from enum import IntEnum
 
 from tkenv.engine.actions import ActionSpace
-from tkenv.hexmap.numbering import Numbering
 
 ACTIONS = ActionSpace(option=64, country=128, card=320, unit=1024, hex=2560)
 FIRST_COUNTER, FIRST_PLACE = ACTIONS.first("unit"), ACTIONS.first("hex")
-COLUMNS, ROWS = 39, 35
-NUMBERING = Numbering.by_column_and_row(COLUMNS, ROWS)  # these are not the numbers of the printed map
-GRID = NUMBERING.grid
-
 AXIS, ALLIED = 0, 1
 FACTION_NAMES, SIDES = ("axis", "allied"), {"axis": "the Axis", "allied": "the Allies"}
-MAX_COUNTERS, MAX_COUNTRIES, MAX_SITES, MAX_TURNS, MAX_COLUMNS = 192, 32, 128, 8, 12
 TURN_NAMES = tuple(f"{month} {week} 1938" for month in ("October", "November") for week in ("I", "II", "III", "IV"))
 FIRST_NOVEMBER_TURN = 4  # turns count from 0
 POINT = 2  # movement is counted in halves
 MOST_POINTS = 12 * POINT  # of a move that `flood` searches
-
-# The places that are not hexes. EDGE is also what lies beyond the edge of the map.
-NUM_HEXES = len(GRID)
-EDGE, EAST, AVAILABLE, UTILIZED, REINFORCEMENTS, TRACK, ELIMINATED, SURRENDERED, ASIDE, UNUSED = range(
-    NUM_HEXES, NUM_HEXES + 10
-)
-NUM_PLACES = UNUSED + 1
-DISPLAYS = (
-    "edge", "off the east edge", "available", "utilized", "reinforcements", "turn track", "eliminated", "surrendered",
-    "aside", "unused",
-)  # fmt: skip
 
 FOOT, MECHANIZED, ALPINE = range(3)  # how a unit crosses terrain
 SEAS = ("North Sea", "Baltic Sea", "Mediterranean", "Adriatic Sea", "Black Sea")

@@ -1,18 +1,24 @@
 """Zones of control (10), control of hexes (2.3) and who may enter which country (5)."""
 
 from tkenv.engine.log import note
-from tkenv.games.munich_war.rules.board import Board, Side, home_of
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import Cause, Status
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board, Side, home_of
+from .state import Scratch, State
+from .terms import Cause, Status
 
 
 @kernel
 def side_of(board: Board, state: State, unit: int) -> int:
     """For a neutral's unit, the player who deployed it."""
     return state.countries[board.prints[unit].nation].side
+
+
+@kernel
+def is_at_war(board: Board, state: State, unit: int) -> bool:
+    return state.countries[board.prints[unit].nation].status == Status.BELLIGERENT
 
 
 @kernel

@@ -1,14 +1,15 @@
 """Lines of supply over land (14.1 to 14.4), traced the plain way."""
 
-from tkenv.games.munich_war.rules.board import CLOSED, Board
-from tkenv.games.munich_war.rules.pieces import find_in, is_mobile, movement_of
-from tkenv.games.munich_war.rules.state import Scratch, State
-from tkenv.games.munich_war.rules.terms import BALTIC, NORTH_SEA, Kind
-from tkenv.games.munich_war.rules.territory import controller, is_barred, is_neutral, side_of
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import arrive, begin, take, was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import CLOSED, Board
+from .pieces import find_in, is_mobile, movement_of
+from .state import Scratch, State
+from .terms import BALTIC, NORTH_SEA, Kind
+from .territory import controller, is_barred, is_neutral, side_of
 
 
 @kernel

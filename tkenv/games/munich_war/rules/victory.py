@@ -1,12 +1,14 @@
 """Victory points (22)."""
 
-from tkenv.games.munich_war.rules.board import Board
-from tkenv.games.munich_war.rules.pieces import has_nation
-from tkenv.games.munich_war.rules.politics import is_enemy_land, is_german_held
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.terms import ALLIED, AXIS, ELIMINATED, SURRENDERED
-from tkenv.games.munich_war.rules.territory import side_of
 from tkenv.jit.kernels import kernel
+
+from .board import Board
+from .numbering import ELIMINATED, SURRENDERED
+from .pieces import has_nation
+from .politics import is_enemy_land, is_german_held
+from .state import State
+from .terms import ALLIED, AXIS
+from .territory import side_of
 
 PAR = 10.5  # the Axis wins with 11 points more than the Allies (22.1)
 DECISIVE_FOR_AXIS, DECISIVE_FOR_ALLIES = 31, 0

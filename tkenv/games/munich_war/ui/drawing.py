@@ -4,37 +4,30 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tkenv.engine.ruleset import Counter
-from tkenv.games.munich_war.pack.ruleset import TERROR_MARKER, MunichWar
-from tkenv.games.munich_war.rules.events import TERROR
-from tkenv.games.munich_war.rules.pieces import is_land
-from tkenv.games.munich_war.rules.politics import is_enemy_land
-from tkenv.games.munich_war.rules.state import State
-from tkenv.games.munich_war.rules.supply import is_supplied
-from tkenv.games.munich_war.rules.terms import AXIS, FACTION_NAMES, SIDES, TURN_NAMES, UNUSED, Kind, Segment
-from tkenv.games.munich_war.rules.territory import controller, is_neutral
-from tkenv.games.munich_war.rules.victory import OBJECTIVE_POINTS
 from tkenv.jit.records import NONE
 from tkenv.render import Piece
-from tkenv.ui import Json, OrdersPresenter
+from tkenv.ui import Json, Presenter
 from tkenv.ui.narrator import KnownStacks
 from tkenv.ui.protocol import nation_colours, overlay
+
+from ..pack.ruleset import TERROR_MARKER, MunichWar
+from ..rules.events import TERROR
+from ..rules.numbering import UNUSED
+from ..rules.pieces import is_land
+from ..rules.politics import is_enemy_land
+from ..rules.state import State
+from ..rules.supply import is_supplied
+from ..rules.terms import AXIS, FACTION_NAMES, SIDES, TURN_NAMES, Kind, Segment
+from ..rules.territory import controller, is_neutral
+from ..rules.victory import OBJECTIVE_POINTS
 
 _STORMS = "Half of the air units stay down; supply lines and pursuit are a hex shorter; Russia is mud (20)."
 _ENEMY_ZOC = "#d55e00"
 _CITIES = {"city": "city", "centre": "mobilization center", "capital": "capital"}
-_TRAYS = (
-    "available",
-    "utilized",
-    "reinforcements",
-    "turn track",
-    "off the east edge",
-    "aside",
-    "eliminated",
-    "surrendered",
-)
+_TRAYS = ["available", "utilized", "reinforcements", "turn track", "off the east edge", "aside", "eliminated"]
 
 
-class MunichWarDrawing(OrdersPresenter):
+class MunichWarDrawing(Presenter):
     rules: MunichWar
     markers = {"Terror marker (16.8.2)": TERROR_MARKER}  # noqa: RUF012 (never changed)
     hides_counters = "lies under another and may not be examined (15)"
@@ -42,10 +35,8 @@ class MunichWarDrawing(OrdersPresenter):
 
     def __init__(self, rules: MunichWar) -> None:
         super().__init__(rules)
-        self.stacked, spec = (
-            {name for unit, name in enumerate(self.names.counters) if rules.faces[unit][0].steps},
-            rules.spec,
-        )
+        self.stacked = {name for unit, name in enumerate(self.names.counters) if rules.faces[unit][0].steps}
+        spec = rules.spec
         later = [f"{', '.join(countries)} for {SIDES[side]}" for side, countries in spec.intervention if countries]
         self.goals = [
             f"The Axis ({', '.join(spec.axis)}) wins with at least 11 victory points more than the "
@@ -73,17 +64,12 @@ class MunichWarDrawing(OrdersPresenter):
         return [hex_ for hex_ in self.rules.art.land_hexes if cells[hex_].side in (0, 1)]
 
     def displays(self) -> Sequence[str]:
-        return _TRAYS
+        return [*_TRAYS, "surrendered"]
 
     def note_in_tray(self, view: Any, counter: Counter) -> str:
         due = view._state.counters[self.names.counter(counter.name or "")].due
-        return (
-            counter.nation
-            if not due
-            else f"Due in {TURN_NAMES[due]}"
-            if due < view.info.turns
-            else "Too late for the war"
-        )
+        when = f"Due in {TURN_NAMES[due]}" if due < view.info.turns else "Too late for the war"
+        return when if due else counter.nation
 
     def position(self, view: Any, public: bool = False) -> Json:
         sites = self.rules.board.sites[: self.rules.board.num_sites]

@@ -3,8 +3,10 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.rules.terms import MAX_CARDS, MAX_COUNTERS, MAX_TURNS, NUM_FACTIONS, Token
 from tkenv.jit.records import I8, I16, Flag, Record, array, record
+
+from ..rules.numbering import MAX_CARDS, MAX_COUNTERS, MAX_TURNS, NUM_FACTIONS
+from ..rules.terms import Token
 
 MAX_LINES = 2048  # of the script, and of each list that its lines point into
 HOLDS, FAILS = -1, -2  # in place of a clause

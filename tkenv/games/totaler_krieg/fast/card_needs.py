@@ -1,22 +1,13 @@
 """The compiled form of `politics/requirements.py`: a card's conditions (1.1.3.1), and which may be selected (1.1.3)."""
 
-from tkenv.games.totaler_krieg.fast.almanac import (
-    CONQUERED,
-    FAILS,
-    FRANCE,
-    HOLDS,
-    NEUTRAL,
-    VICHY,
-    Almanac,
-    Clause,
-    Question,
-)
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, WESTERN, Pile, Status, War
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.state import Scratch, State
+from ..rules.terms import AXIS, WESTERN, Pile, Status, War
+from .almanac import CONQUERED, FAILS, FRANCE, HOLDS, NEUTRAL, VICHY, Almanac, Clause, Question
+from .supply import is_supplied
 
 
 @kernel

@@ -2,31 +2,17 @@
 
 from tkenv.engine.agenda import Frame
 from tkenv.engine.dice import roll
-from tkenv.games.totaler_krieg.fast.almanac import SELECTED_COUNTRY, Almanac, Deed
-from tkenv.games.totaler_krieg.fast.card_needs import holds, named_country
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import ask, finish
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    MAX_CARDS,
-    STRATEGIC_WARFARE,
-    Cause,
-    Group,
-    Kind,
-    Leaning,
-    Pile,
-    Posture,
-    PostureBox,
-    Segment,
-    Status,
-    Step,
-    Token,
-)
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.numbering import ASIDE, MAX_CARDS, STRATEGIC_WARFARE
+from ..rules.pieces import put
+from ..rules.state import Scratch, State
+from ..rules.steps import ask, finish
+from ..rules.terms import AXIS, Cause, Group, Kind, Leaning, Pile, Posture, PostureBox, Segment, Status, Step, Token
+from .almanac import SELECTED_COUNTRY, Almanac, Deed
+from .card_needs import holds, named_country
 
 
 @kernel

@@ -7,8 +7,13 @@ Truce, a landing or a box. It finds no costs. A test holds the two to the same a
 import numba
 
 from tkenv.engine.actions import offer_bits
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.rules.board import (
+from tkenv.hexmap.patches import CENTRE, SIZE, Patch, centre, exceeding, north, row_of, rows_in, south, stored
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from ..grid import GRID
+from ..rules.board import (
     AT_EDGE,
     BY_LAND,
     BY_ROUTE,
@@ -21,21 +26,12 @@ from tkenv.games.totaler_krieg.rules.board import (
     Board,
     Crossings,
 )
-from tkenv.games.totaler_krieg.rules.geography import (
-    distance,
-    in_active_enemy_country,
-    in_enemy_zoc,
-    may_enter,
-    weather_at,
-)
-from tkenv.games.totaler_krieg.rules.limits import breaks_policy
-from tkenv.games.totaler_krieg.rules.movement import POINT, bars_single_hexes, overruns
-from tkenv.games.totaler_krieg.rules.state import ENEMY_MARKER, ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import FIRST_PLACE, NOWHERE, MarkerKind, Segment, Weather
-from tkenv.hexmap.patches import CENTRE, SIZE, Patch, centre, exceeding, north, row_of, rows_in, south, stored
-from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from ..rules.geography import distance, in_active_enemy_country, in_enemy_zoc, may_enter, weather_at
+from ..rules.limits import breaks_policy
+from ..rules.movement import POINT, bars_single_hexes, overruns
+from ..rules.numbering import NOWHERE
+from ..rules.state import ENEMY_MARKER, ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State
+from ..rules.terms import FIRST_PLACE, MarkerKind, Segment, Weather
 
 FASTEST = 4  # `Crossings` has no dearer hexsides than such a unit can pay for after its first
 COMPILED = not numba.config.DISABLE_JIT

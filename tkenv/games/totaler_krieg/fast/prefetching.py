@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from tkenv.engine.actions import Choices
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.rules.state import Cell, State
-from tkenv.games.totaler_krieg.rules.terms import FIRST_PLACE, Step
 from tkenv.hexmap.patches import CENTRE
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import Int64s, kernel
 from tkenv.jit.memory import CACHE_LINE, prefetch
 from tkenv.jit.records import NONE, dtype_of
+
+from ..grid import GRID
+from ..rules.state import Cell, State
+from ..rules.terms import FIRST_PLACE, Step
 
 _COLUMNS = len(GRID.columns)
 _ROW_BYTES = _COLUMNS * dtype_of(Cell).itemsize

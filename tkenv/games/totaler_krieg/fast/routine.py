@@ -6,41 +6,21 @@ and also write the news.
 
 from tkenv.engine.agenda import MAX_DEPTH
 from tkenv.engine.summary import DECISION, PLAYED, PYTHON_STEP
-from tkenv.games.totaler_krieg.fast.almanac import Almanac
-from tkenv.games.totaler_krieg.fast.card_needs import mark_selectable
-from tkenv.games.totaler_krieg.fast.card_routine import (
-    ask_task,
-    current_face,
-    perform_effect,
-    play_card,
-    run_from,
-    seasonal_replacements,
-)
-from tkenv.games.totaler_krieg.rules.areas import forget_provocations
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.delay_review import write_delays
-from tkenv.games.totaler_krieg.rules.guards import is_marked, raised_guards
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import finish
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_CARD,
-    POOL,
-    SOVIET,
-    TURN_TRACK,
-    WESTERN,
-    Kind,
-    Option,
-    Posture,
-    PostureBox,
-    Status,
-    Step,
-    Token,
-    War,
-)
-from tkenv.games.totaler_krieg.rules.victory import automatic_victory, place_vp_marker
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.areas import forget_provocations
+from ..rules.board import Board
+from ..rules.delay_review import write_delays
+from ..rules.guards import is_marked, raised_guards
+from ..rules.numbering import POOL, TURN_TRACK
+from ..rules.state import Scratch, State
+from ..rules.steps import finish
+from ..rules.terms import AXIS, FIRST_CARD, SOVIET, WESTERN, Kind, Option, Posture, PostureBox, Status, Step, Token, War
+from ..rules.victory import automatic_victory, place_vp_marker
+from .almanac import Almanac
+from .card_needs import mark_selectable
+from .card_routine import ask_task, current_face, perform_effect, play_card, run_from, seasonal_replacements
 
 ROUTINE_MENUS = ("review hand", "choose card", "consider war")
 _DEEPEST = MAX_DEPTH // 2  # on a fuller agenda Python plays, which checks that there is room

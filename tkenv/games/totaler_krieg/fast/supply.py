@@ -6,14 +6,15 @@ Strait. Traces in one series share what they learn. A Naval Zone is one node, un
 its ports are listed once and only when the land has failed.
 """
 
-from tkenv.games.totaler_krieg.rules.board import PLAIN, Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    controller,
-    in_active_enemy_country,
-    is_enemy,
-    is_neutral,
-)
-from tkenv.games.totaler_krieg.rules.ports import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel, large_kernel
+from tkenv.jit.records import NONE
+
+from ..rules.board import PLAIN, Board
+from ..rules.geography import controller, in_active_enemy_country, is_enemy, is_neutral
+from ..rules.numbering import CONVOYS, NOWHERE, NUM_FACTIONS, NUM_HEXES
+from ..rules.ports import (
     CERTAIN,
     PRESUMED,
     SURVEY_LAYER,
@@ -26,21 +27,9 @@ from tkenv.games.totaler_krieg.rules.ports import (
     port_zones,
     rarity_owner,
 )
-from tkenv.games.totaler_krieg.rules.state import CLOSED, FRIENDLESS, LAYER, Scratch, State, Tracer
-from tkenv.games.totaler_krieg.rules.supply import OVERLAND, ROAD_UNUSED, is_source, may_cross, road_after, supply_lanes
-from tkenv.games.totaler_krieg.rules.terms import (
-    CONVOYS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    Hexside,
-    Kind,
-    Route,
-)
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel, large_kernel
-from tkenv.jit.records import NONE
+from ..rules.state import CLOSED, FRIENDLESS, LAYER, Scratch, State, Tracer
+from ..rules.supply import OVERLAND, ROAD_UNUSED, is_source, may_cross, road_after, supply_lanes
+from ..rules.terms import Hexside, Kind, Route
 
 
 @kernel
@@ -191,10 +180,8 @@ def _leads_on(board: Board, state: State, tracer: Tracer, nation: int, home: int
     faction, likely = state.areas[nation].faction, 0  # one bit for each direction, found without a branch
     for direction in range(DIRECTIONS):
         side = board.hexes[first].sides[direction]
-        hopeless, clear = (
-            tracer.waypoints[side.to].known == -tracer.series,
-            state.hazards[faction].at[side.to] <= FRIENDLESS,
-        )
+        hopeless = tracer.waypoints[side.to].known == -tracer.series
+        clear = state.hazards[faction].at[side.to] <= FRIENDLESS
         open_ = ((side.beyond != PLAIN) & clear) | (state.cells[side.to].rarities > 0)
         likely |= (open_ & (not hopeless)) << direction
     if _joins(board, state, tracer, nation, home, first, survey):

@@ -1,15 +1,16 @@
 """Features of cards and countries, and of the political cost of a move."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.snapshot import is_foe
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_enemy, is_pac_hex, is_under_policy
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE, Leaning, Status
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.geography import is_enemy, is_pac_hex, is_under_policy
+from ..rules.state import State
+from ..rules.terms import AXIS, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE, Leaning, Status
+from .rows import Row
+from .snapshot import is_foe
+from .tables import FeatureTables
 
 
 @kernel
@@ -27,10 +28,8 @@ def write_card(tables: FeatureTables, state: State, row: Row, card: int) -> None
 def write_plan(tables: FeatureTables, state: State, row: Row, faction: int) -> None:
     card = state.displays.hands[faction].pending
     if card != NONE:
-        row.plan_blitz, row.plan_escalates = (
-            tables.cards[card].blitz / 2,
-            tables.cards[card].escalates > state.displays.war,
-        )
+        row.plan_blitz = tables.cards[card].blitz / 2
+        row.plan_escalates = tables.cards[card].escalates > state.displays.war
 
 
 @kernel

@@ -1,25 +1,19 @@
 """Features of an attack that is being declared or resolved."""
 
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.features.context import defender_losses, yield_of
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.rules.attacks import (
-    best_support,
-    find_ready,
-    gather_attackers,
-    may_defend,
-    muster,
-    support_of,
-)
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.combat import may_convert, retreat_sides
-from tkenv.games.totaler_krieg.rules.geography import is_enemy, weather_at
-from tkenv.games.totaler_krieg.rules.odds import assess
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import FIRST_COUNTER, FIRST_PLACE, Hexside, Kind, Option, Role, Step, Weather
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from ..rules.attacks import best_support, find_ready, gather_attackers, may_defend, muster, support_of
+from ..rules.board import Board
+from ..rules.combat import may_convert, retreat_sides
+from ..rules.geography import is_enemy, weather_at
+from ..rules.odds import assess
+from ..rules.state import Scratch, State
+from ..rules.terms import FIRST_COUNTER, FIRST_PLACE, Hexside, Kind, Option, Role, Step, Weather
+from .context import defender_losses, yield_of
+from .rows import Row
+from .tables import FeatureTables
 
 
 @kernel

@@ -7,39 +7,18 @@ from typing import Annotated
 
 from tkenv.engine.blunders import BATTLE_RANGE, IDLE_RANGE, Blunders, Tally, Trip, blunders_of, is_shuttle
 from tkenv.engine.log import Entry
-from tkenv.games.totaler_krieg.fast.supply import begin_supply_cache, end_supply_cache, is_supplied
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.airdrops import AIRDROP_RANGE
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    BLITZ_RANGE,
-    FAILURE_RANGE,
-    controller,
-    distance,
-    in_active_enemy_country,
-    posture_of,
-)
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    MAX_AREAS,
-    MAX_COUNTERS,
-    MAX_MARKERS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    POOL,
-    Cause,
-    Kind,
-    MarkerKind,
-    Posture,
-    Segment,
-    Status,
-    War,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I8, I16, NONE, Flag, Record, array, record
+
+from ..fast.supply import begin_supply_cache, end_supply_cache, is_supplied
+from ..pack.names import Names
+from ..rules.airdrops import AIRDROP_RANGE
+from ..rules.board import RING_ENDS, Board
+from ..rules.geography import BLITZ_RANGE, FAILURE_RANGE, controller, distance, in_active_enemy_country, posture_of
+from ..rules.numbering import MAX_AREAS, MAX_COUNTERS, MAX_MARKERS, NOWHERE, NUM_FACTIONS, NUM_HEXES, POOL
+from ..rules.state import Scratch, State, stack
+from ..rules.terms import AXIS, Cause, Kind, MarkerKind, Posture, Segment, Status, War
 
 OPENING = 4  # cards
 AIR_COVER = 2  # an air unit shifts a battle next to its hex, and an attacker stands next to that

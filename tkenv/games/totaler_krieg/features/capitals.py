@@ -1,14 +1,16 @@
 """A Major Country's Capital that stands empty, and what a move does about it."""
 
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.threats import HORIZON, ThreatMap
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import distance
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Status
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.geography import distance
+from ..rules.numbering import NUM_HEXES
+from ..rules.state import State
+from ..rules.terms import Status
+from .rows import Row
+from .tables import FeatureTables
+from .threats import HORIZON, ThreatMap
 
 CALL = 14  # hexes from which an empty Capital draws a unit
 UNTHREATENED = 0.4  # a landing, an airdrop or a declaration of war can still come

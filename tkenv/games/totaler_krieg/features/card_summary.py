@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tkenv.games.totaler_krieg.features.tables import CardSummary
-from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, CardSpec, EffectSpec
-from tkenv.games.totaler_krieg.rules.terms import War
+from ..pack.card_spec import EVENTS_IN_A_COUNTRY, CardSpec, EffectSpec
+from ..rules.terms import War
+from .tables import CardSummary
 
 
 def _within(effects: list[EffectSpec]) -> Iterator[EffectSpec]:

@@ -5,21 +5,15 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
-from tkenv.games.totaler_krieg.features.sites import Sites, axis_holds, review_sites
-from tkenv.games.totaler_krieg.features.snapshot import Changes
-from tkenv.games.totaler_krieg.features.tables import FAR, MAX_SITES, FeatureTables, Yield
-from tkenv.games.totaler_krieg.features.theatre_distances import Flood
-from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
-from tkenv.games.totaler_krieg.features.threats import ThreatMap
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, CounterList
-from tkenv.games.totaler_krieg.rules.combat import retreat_sides
-from tkenv.games.totaler_krieg.rules.geography import (
-    distance,
-    is_blitz_enabled,
-    weather_at,
-)
-from tkenv.games.totaler_krieg.rules.odds import (
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
+
+from ..rules.board import RING_ENDS, Board, CounterList
+from ..rules.combat import retreat_sides
+from ..rules.geography import distance, is_blitz_enabled, weather_at
+from ..rules.numbering import NOWHERE, NUM_COLUMNS, NUM_HEXES, NUM_PLACES
+from ..rules.odds import (
     HQ_RANGE,
     air_spot,
     air_spots,
@@ -28,21 +22,15 @@ from tkenv.games.totaler_krieg.rules.odds import (
     in_support_range,
     shifted_column,
 )
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    NOWHERE,
-    NUM_COLUMNS,
-    NUM_HEXES,
-    NUM_PLACES,
-    Hexside,
-    Kind,
-    Segment,
-    Weather,
-)
-from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
+from ..rules.state import Scratch, State, stack
+from ..rules.terms import AXIS, Hexside, Kind, Segment, Weather
+from .fronts import Forces, appeal
+from .sites import Sites, axis_holds, review_sites
+from .snapshot import Changes
+from .tables import FAR, MAX_SITES, FeatureTables, Yield
+from .theatre_distances import Flood
+from .theatres import NUM_THEATRES
+from .threats import ThreatMap
 
 NO_HEXSIDE = 9
 

@@ -3,75 +3,48 @@
 from collections.abc import Sequence
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.fast.supply import forget_lines, is_supplied, trace
-from tkenv.games.totaler_krieg.features.affairs import (
-    write_card,
-    write_country,
-    write_offence,
-    write_plan,
-    write_question,
-)
-from tkenv.games.totaler_krieg.features.battles import write_attack, write_defenders
-from tkenv.games.totaler_krieg.features.blunders import is_worth_standing_in
-from tkenv.games.totaler_krieg.features.capitals import empty_capitals, write_capitals
-from tkenv.games.totaler_krieg.features.context import DecisionContext, carry, focus
-from tkenv.games.totaler_krieg.features.fronts import (
-    EVERYWHERE,
-    follow_changes,
-    is_recalled,
-    theatres_open_to,
-    update_fronts,
-    weigh_forces,
-)
-from tkenv.games.totaler_krieg.features.goals import beachhead_of
-from tkenv.games.totaler_krieg.features.organizing import write_crowding, write_organization
-from tkenv.games.totaler_krieg.features.places import (
-    NEAR,
-    is_worth_holding,
-    write_ground,
-    write_pressure,
-    write_redeployment,
-    write_stand,
-    write_support,
-)
-from tkenv.games.totaler_krieg.features.pockets import write_escape, write_relief
-from tkenv.games.totaler_krieg.features.reach import REACH, write_reach
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.seas import write_landing, write_zone
-from tkenv.games.totaler_krieg.features.sites import points_open
-from tkenv.games.totaler_krieg.features.snapshot import is_foe, superiority
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.threats import ThreatMap, update_threats
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary
-from tkenv.games.totaler_krieg.rules.losses import role_of
-from tkenv.games.totaler_krieg.rules.pieces import lay, lift
-from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.kernels import Int32s, kernel
+from tkenv.jit.memory import CACHE_LINE, overwrite, prefetch, wipe
+from tkenv.jit.records import NONE
+
+from ..fast.supply import forget_lines, is_supplied, trace
+from ..rules.board import Board
+from ..rules.geography import in_enemy_zoc, is_expeditionary
+from ..rules.losses import role_of
+from ..rules.numbering import CONVOYS, MAX_COUNTERS, NOWHERE, NUM_HEXES, ON_STATION, POOL, STRATEGIC_WARFARE, USED
+from ..rules.pieces import lay, lift
+from ..rules.restrictions import threatened_policy
+from ..rules.state import Scratch, State, stack
+from ..rules.terms import (
     AXIS,
-    CONVOYS,
     FIRST_CARD,
     FIRST_COUNTER,
     FIRST_COUNTRY,
     FIRST_PLACE,
-    MAX_COUNTERS,
-    NOWHERE,
-    NUM_HEXES,
     NUM_MARKER_KINDS,
-    ON_STATION,
-    POOL,
     SOVIET,
-    STRATEGIC_WARFARE,
-    USED,
     Kind,
     MarkerKind,
     Option,
     Step,
 )
-from tkenv.jit.kernels import Int32s, kernel
-from tkenv.jit.memory import CACHE_LINE, overwrite, prefetch, wipe
-from tkenv.jit.records import NONE
+from .affairs import write_card, write_country, write_offence, write_plan, write_question
+from .battles import write_attack, write_defenders
+from .blunders import is_worth_standing_in
+from .capitals import empty_capitals, write_capitals
+from .context import DecisionContext, carry, focus
+from .fronts import EVERYWHERE, follow_changes, is_recalled, theatres_open_to, update_fronts, weigh_forces
+from .goals import beachhead_of
+from .organizing import write_crowding, write_organization
+from .places import NEAR, is_worth_holding, write_ground, write_pressure, write_redeployment, write_stand, write_support
+from .pockets import write_escape, write_relief
+from .reach import REACH, write_reach
+from .rows import Row
+from .seas import write_landing, write_zone
+from .sites import points_open
+from .snapshot import is_foe, superiority
+from .tables import FeatureTables
+from .threats import ThreatMap, update_threats
 
 
 @kernel

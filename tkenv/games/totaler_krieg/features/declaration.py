@@ -5,24 +5,25 @@ from typing import Any
 
 from tkenv.engine.parts import Features
 from tkenv.engine.regions import RegionLog
-from tkenv.games.totaler_krieg.fast.prefetching import prefetch_agenda, prefetch_around
-from tkenv.games.totaler_krieg.fast.supply import begin_supply_cache, end_supply_cache
-from tkenv.games.totaler_krieg.features import regions
-from tkenv.games.totaler_krieg.features.context import DecisionContext, note_sites
-from tkenv.games.totaler_krieg.features.decisions import write_decision
-from tkenv.games.totaler_krieg.features.overview import write_overview
-from tkenv.games.totaler_krieg.features.pieces import write_pieces
-from tkenv.games.totaler_krieg.features.planes import PLANE_NAMES
-from tkenv.games.totaler_krieg.features.rows import SHAPING, Overview, Piece, Row
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.theatre_distances import TheatreDistances
-from tkenv.games.totaler_krieg.features.threats import Spot, ThreatMaps
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import Area, Counter, Scratch, State
 from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.memory import CACHE_LINE, prefetch
 from tkenv.jit.records import NONE, RecordArray, dtype_of
+
+from ..fast.prefetching import prefetch_agenda, prefetch_around
+from ..fast.supply import begin_supply_cache, end_supply_cache
+from ..grid import GRID
+from ..rules.board import Board
+from ..rules.state import Area, Counter, Scratch, State
+from . import regions
+from .context import DecisionContext, note_sites
+from .decisions import write_decision
+from .overview import write_overview
+from .pieces import write_pieces
+from .planes import PLANE_NAMES
+from .rows import SHAPING, Overview, Piece, Row
+from .tables import FeatureTables
+from .theatre_distances import TheatreDistances
+from .threats import Spot, ThreatMaps
 
 _AREA_BYTES, _COUNTER_BYTES, _SPOT_BYTES, _WAYS_BYTES = (
     dtype_of(cls).itemsize for cls in (Area, Counter, Spot, TheatreDistances)

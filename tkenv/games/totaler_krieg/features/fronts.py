@@ -3,19 +3,21 @@
 import math
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.features.snapshot import Changes, is_foe, is_in_hex
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.theatre_distances import UNREACHED, Chart, Flood, review_towns, update_ways
-from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, Theatre
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_expeditionary, is_under_policy
-from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
-from tkenv.games.totaler_krieg.rules.state import State, stack
-from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_COUNTERS, MAX_ZONES, NUM_FACTIONS, NUM_HEXES, WESTERN, War
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import F32, I8, I16, NONE, Flag, Record, array, record
+
+from ..rules.board import Board
+from ..rules.geography import is_expeditionary, is_under_policy
+from ..rules.numbering import MAX_COUNTERS, MAX_ZONES, NUM_FACTIONS, NUM_HEXES
+from ..rules.stacking import MAX_UNITS
+from ..rules.state import State, stack
+from ..rules.terms import AXIS, WESTERN, War
+from .snapshot import Changes, is_foe, is_in_hex
+from .tables import FeatureTables
+from .theatre_distances import UNREACHED, Chart, Flood, review_towns, update_ways
+from .theatres import NUM_THEATRES, Theatre
 
 HALVING = 16.0  # the movement points that halve a front's call
 EVERYWHERE = (1 << NUM_THEATRES) - 1

@@ -2,15 +2,16 @@
 
 import math
 
-from tkenv.games.totaler_krieg.features.snapshot import is_foe
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.theatres import Theatre
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN, Hexside, Status, War
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.geography import controller
+from ..rules.state import State
+from ..rules.terms import AXIS, SOVIET, WESTERN, Hexside, Status, War
+from .snapshot import is_foe
+from .tables import FeatureTables
+from .theatres import Theatre
 
 POST = 10  # the head start of a place that the Axis has only to guard against a landing
 POINT_WORTH, RISING_WORTH = 3.0, 1.5  # in ground steps
@@ -51,7 +52,7 @@ def awaits_occupation(board: Board, state: State, faction: int, hex_: int) -> bo
 
 @kernel
 def worth_of(board: Board, tables: FeatureTables, state: State, number: int) -> float:
-    """What one of the atlas's towns is worth to either side, in ground steps."""
+    """What one of the listed towns is worth to either side, in ground steps."""
     town = tables.towns[number]
     site, area, worth = tables.bearings[town.hex].site, state.areas[board.areas.at[town.hex]], town.worth
     if site != NONE:

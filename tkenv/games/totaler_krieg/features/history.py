@@ -5,14 +5,16 @@ from typing import Annotated, Any
 from tkenv.engine.blunders import Blunders
 from tkenv.engine.log import Log
 from tkenv.engine.parts import History, Referee
-from tkenv.games.totaler_krieg.features import blunders
-from tkenv.games.totaler_krieg.features.blunders import Watch, read_cards, read_entry, steps_lost
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS, NUM_HEXES, POOL, Cause
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I8, NONE, Record, array, record
+
+from ..rules.board import Board
+from ..rules.numbering import MAX_COUNTERS, NUM_HEXES, POOL
+from ..rules.state import Scratch, State
+from ..rules.terms import Cause
+from . import blunders
+from .blunders import Watch, read_cards, read_entry, steps_lost
 
 
 @record

@@ -7,18 +7,13 @@ within its own deck or map gets the next free one.
 import zlib
 from collections.abc import Iterable
 
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_CARD,
-    FIRST_COUNTRY,
-    FIRST_PLACE,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    NUM_PLACES,
-)
 from tkenv.jit.columns import IDENTITIES
+
+from ..pack.names import Names
+from ..rules.numbering import NUM_FACTIONS, NUM_HEXES, NUM_PLACES
+from ..rules.steps import STEPS
+from ..rules.terms import FIRST_CARD, FIRST_COUNTRY, FIRST_PLACE
+from .tables import FeatureTables
 
 OPTIONS, BOXES, QUESTIONS = range(1, 65), range(65, 132), range(132, 260)
 COUNTRIES, CARDS, CURRENT_CARDS = range(260, 516), range(516, 770), range(770, IDENTITIES)

@@ -1,37 +1,25 @@
 """Features of building units, combining them and breaking them down."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.features.context import DecisionContext
-from tkenv.games.totaler_krieg.features.fronts import (
-    appeal,
-    is_full,
-)
-from tkenv.games.totaler_krieg.features.places import (
-    NEAR,
-)
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.threats import ThreatMap
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.composition import fits_step, may_fortify, may_found
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
-from tkenv.games.totaler_krieg.rules.organization import can_break_down
-from tkenv.games.totaler_krieg.rules.pieces import find_kind
-from tkenv.games.totaler_krieg.rules.replacements import suits_city
-from tkenv.games.totaler_krieg.rules.stacking import MAX_LIMITED_STEPS, MAX_STEPS, is_overstacked
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_COUNTER,
-    MAX_COUNTERS,
-    NUM_HEXES,
-    POOL,
-    WESTERN,
-    Kind,
-    Option,
-    Step,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.composition import fits_step, may_fortify, may_found
+from ..rules.geography import has_enemy_piece
+from ..rules.numbering import MAX_COUNTERS, NUM_HEXES, POOL
+from ..rules.organization import can_break_down
+from ..rules.pieces import find_kind
+from ..rules.replacements import suits_city
+from ..rules.stacking import MAX_LIMITED_STEPS, MAX_STEPS, is_overstacked
+from ..rules.state import Scratch, State, stack
+from ..rules.terms import FIRST_COUNTER, WESTERN, Kind, Option, Step
+from .context import DecisionContext
+from .fronts import appeal, is_full
+from .places import NEAR
+from .rows import Row
+from .threats import ThreatMap
 
 
 @kernel

@@ -1,23 +1,20 @@
 """Features of the whole game."""
 
-from tkenv.games.totaler_krieg.fast.supply import trace
-from tkenv.games.totaler_krieg.features.context import DecisionContext
-from tkenv.games.totaler_krieg.features.places import in_own_zoc
-from tkenv.games.totaler_krieg.features.rows import Army, Overview
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, write_by_theatre
-from tkenv.games.totaler_krieg.features.threats import Stand, ThreatMaps
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc
-from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import wipe
+from tkenv.jit.records import NONE
+
+from ..fast.supply import trace
+from ..rules.board import Board
+from ..rules.geography import in_enemy_zoc
+from ..rules.numbering import NOWHERE, NUM_FACTIONS, NUM_HEXES
+from ..rules.odds import defence_in
+from ..rules.state import Scratch, State
+from ..rules.terms import (
     AXIS,
     FIRST_POLICY,
     NORTH,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
     SOVIET,
     WESTERN,
     Hexside,
@@ -28,10 +25,12 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Step,
     Weather,
 )
-from tkenv.jit.bits import members
-from tkenv.jit.kernels import kernel
-from tkenv.jit.memory import wipe
-from tkenv.jit.records import NONE
+from .context import DecisionContext
+from .places import in_own_zoc
+from .rows import Army, Overview
+from .tables import FeatureTables
+from .theatres import NUM_THEATRES, write_by_theatre
+from .threats import Stand, ThreatMaps
 
 
 @kernel
@@ -143,12 +142,8 @@ def _write_displays(state: State, overview: Overview) -> None:
 
 @kernel
 def _write_date(tables: FeatureTables, state: State, overview: Overview) -> None:
-    years, since, seasons, season = (
-        state.turn // tables.turns_a_year,
-        overview.since,
-        tables.seasons[state.turn],
-        overview.season,
-    )
+    years, since = state.turn // tables.turns_a_year, overview.since
+    seasons, season = tables.seasons[state.turn], overview.season
     since.y1938, since.y1939, since.y1940, since.y1941 = years >= 1, years >= 2, years >= 3, years >= 4
     since.y1942, since.y1943, since.y1944, since.y1945 = years >= 5, years >= 6, years >= 7, years >= 8
     season.spring, season.summer, season.autumn = seasons == 1, seasons == 2, seasons == 3
@@ -183,10 +178,8 @@ def _write_politics(board: Board, tables: FeatureTables, state: State, overview:
     russia, britain = postures[PostureBox.RUSSIA.value].posture, postures[PostureBox.BRITAIN.value].posture
     overview.russia_in_pact, overview.guarantees = russia == Posture.PACT, britain == Posture.GUARANTEES
     overview.truce = 0 < russia < FIRST_POLICY or 0 < britain < FIRST_POLICY
-    overview.vichy, overview.america_at_war = (
-        state.displays.vichy,
-        postures[PostureBox.UNITED_STATES.value].posture == 0,
-    )
+    overview.vichy = state.displays.vichy
+    overview.america_at_war = postures[PostureBox.UNITED_STATES.value].posture == 0
     overview.france_active = france != NONE and state.areas[france].status == Status.ACTIVE
     axis = allied = conquered = 0
     for country in range(board.num_areas):
@@ -194,11 +187,8 @@ def _write_politics(board: Board, tables: FeatureTables, state: State, overview:
         active = (area.country == country) & (area.status == Status.ACTIVE)
         axis, allied = axis + (active & (area.faction == AXIS)), allied + (active & (area.faction != AXIS))
         conquered += (area.country == country) & (area.status == Status.CONQUERED)
-    overview.axis_countries, overview.allied_countries, overview.conquered_countries = (
-        axis / 4,
-        allied / 4,
-        conquered / 4,
-    )
+    overview.axis_countries, overview.allied_countries = axis / 4, allied / 4
+    overview.conquered_countries = conquered / 4
     overview.axis_beachhead = state.shores[AXIS].hex != NOWHERE
     overview.western_beachhead = state.shores[WESTERN].hex != NOWHERE
     overview.axis_card_blitz = _card_blitz(tables, state, AXIS)

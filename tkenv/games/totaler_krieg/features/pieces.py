@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from tkenv.games.totaler_krieg.features.rows import Piece
-from tkenv.games.totaler_krieg.features.snapshot import is_foe
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_under_policy
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Kind
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.geography import in_enemy_zoc, is_under_policy
+from ..rules.numbering import NUM_HEXES
+from ..rules.state import State
+from ..rules.terms import Kind
+from .rows import Piece
+from .snapshot import is_foe
+from .tables import FeatureTables
 
 
 @kernel

@@ -1,8 +1,26 @@
-"""Features of a hex, for the counters that the lens carries."""
+"""Features of a hex, for the counters that the decision is about."""
 
 import numpy as np
 
-from tkenv.games.totaler_krieg.features.context import (
+from tkenv.jit.bits import count_bits, lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from ..rules.board import RING_ENDS, Board
+from ..rules.geography import (
+    carries_zoc,
+    controller,
+    in_active_enemy_country,
+    in_enemy_zoc,
+    is_blitz_enabled,
+    weather_at,
+)
+from ..rules.numbering import NUM_HEXES, POOL
+from ..rules.odds import shifted_column
+from ..rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
+from ..rules.state import ZOCS, Scratch, State, stack
+from ..rules.terms import AXIS, Hexside, Kind, Status, War, Weather
+from .context import (
     NO_HEXSIDE,
     DecisionContext,
     column_against,
@@ -13,30 +31,14 @@ from tkenv.games.totaler_krieg.features.context import (
     worth,
     yield_of,
 )
-from tkenv.games.totaler_krieg.features.fronts import appeal
-from tkenv.games.totaler_krieg.features.goals import awaits_occupation, is_paris, needs_garrison, worth_of
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.snapshot import is_foe
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.theatre_distances import UNREACHED
-from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES, write_by_theatre
-from tkenv.games.totaler_krieg.features.threats import HORIZON, QUARTERS, ThreatMap
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    carries_zoc,
-    controller,
-    in_active_enemy_country,
-    in_enemy_zoc,
-    is_blitz_enabled,
-    weather_at,
-)
-from tkenv.games.totaler_krieg.rules.odds import shifted_column
-from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
-from tkenv.games.totaler_krieg.rules.state import ZOCS, Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import AXIS, NUM_HEXES, POOL, Hexside, Kind, Status, War, Weather
-from tkenv.jit.bits import count_bits, lowest_bit
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .fronts import appeal
+from .goals import awaits_occupation, is_paris, needs_garrison, worth_of
+from .rows import Row
+from .snapshot import is_foe
+from .tables import FeatureTables
+from .theatre_distances import UNREACHED
+from .theatres import NUM_THEATRES, write_by_theatre
+from .threats import HORIZON, QUARTERS, ThreatMap
 
 NEAR = 3  # hexes from the enemy within which a hex is looked at closely
 
@@ -67,12 +69,8 @@ def _write_front(
     board: Board, tables: FeatureTables, state: State, threats: ThreatMap, context: DecisionContext, row: Row, hex_: int
 ) -> None:
     """In a campaign, the goal is the front that calls loudest, and a City far from the enemy needs no guard."""
-    land, cell, faction, away = (
-        board.hexes[hex_],
-        state.cells[hex_],
-        context.faction,
-        threats.spots[hex_].enemy_distance,
-    )
+    land, cell = board.hexes[hex_], state.cells[hex_]
+    faction, away = context.faction, threats.spots[hex_].enemy_distance
     if context.sees_fronts:
         call, row.overseas = appeal(threats.fronts, context.forces, faction, hex_, context.may_sail)
         row.goal_distance = min(1 - call / 16, 6.0)
@@ -87,10 +85,8 @@ def _write_front(
     if tables.town_at[hex_] != NONE and cell.ground_faction != faction:
         worth = min(worth_of(board, tables, state, tables.town_at[hex_]) / 8, 2.0)
         gained = row.takes_city > 0 or is_foe(controller(board, state, hex_), faction)
-        row.town_gained, row.town_kept = (
-            worth * gained,
-            worth * (not gained and cell.marker == NONE) * max(1 - away / 8, 0.0),
-        )
+        row.town_gained = worth * gained
+        row.town_kept = worth * (not gained and cell.marker == NONE) * max(1 - away / 8, 0.0)
     exposed = land.strategic != NONE and (land.port != 0 or (faction == AXIS and is_paris(board, hex_)))
     exposed |= (
         faction == AXIS and land.strategic == AXIS and (state.displays.war == War.PRE_WAR or state.displays.uscl > 1)
@@ -202,7 +198,7 @@ def write_stand(
     gaps = int(units == 0 and not in_own_zoc(state, faction, hex_))
     for side in board.hexes[hex_].sides:  # & and |, because branches here would be mispredicted
         holder, away = state.cells[side.to].ground_faction, threats.spots[side.to].enemy_distance
-        open_ = (side.kind != Hexside.SEA) & (away < HORIZON)  # the survey does not enter neutral land
+        open_ = (side.kind != Hexside.SEA) & (away < HORIZON)  # the threat map leaves out neutral land
         friend, empty = open_ & (holder == faction), open_ & (holder == NONE)
         closer = open_ & (away < spot.enemy_distance)
         friends += friend
@@ -310,10 +306,8 @@ def write_support(
         elif covered and fresh and is_foe(state.cells[near].ground_faction, faction):
             study(board, state, scratch, context, near)
             target, weight = context.targets[near], 1.0 if index < RING_ENDS[0] else 0.5
-            stuck, column = (
-                target.anchored or target.exits == 0,
-                column_against(board, target, target.coming // 2, 0, 1),
-            )
+            stuck = target.anchored or target.exits == 0
+            column = column_against(board, target, target.coming // 2, 0, 1)
             row.targets_covered += weight / 3
             if target.attack + target.coming > 0:
                 better = worth(tables, target, min(column + 2, 8), stuck) - worth(

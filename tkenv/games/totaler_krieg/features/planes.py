@@ -5,23 +5,14 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, is_neutral, weather_at
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_POLICY,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    Hexside,
-    Kind,
-    Leaning,
-    MarkerKind,
-    Posture,
-    Weather,
-)
 from tkenv.jit.kernels import FloatTable, kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.geography import controller, in_enemy_zoc, is_neutral, weather_at
+from ..rules.numbering import NUM_FACTIONS, NUM_HEXES
+from ..rules.state import State
+from ..rules.terms import AXIS, FIRST_POLICY, Hexside, Kind, Leaning, MarkerKind, Posture, Weather
 
 NUM_PLANES = 48
 
@@ -83,11 +74,8 @@ def _add(planes: FloatTable, plane: int, place: int, amount: float) -> None:
 
 @kernel
 def _write_politics(board: Board, state: State, faction: int, planes: FloatTable, hex_: int) -> None:
-    area, prize, holder = (
-        state.areas[board.hexes[hex_].area],
-        board.hexes[hex_].strategic,
-        controller(board, state, hex_),
-    )
+    area = state.areas[board.hexes[hex_].area]
+    prize, holder = board.hexes[hex_].strategic, controller(board, state, hex_)
     leaning = state.areas[max(area.country, 0)].leaning
     _add(planes, Plane.STRATEGIC, hex_, 0 if prize == NONE else 1 if prize == AXIS else -1)
     _add(planes, Plane.POLICY, hex_, ((area.posture != Posture.WAR) + (area.posture >= FIRST_POLICY)) / 2)

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from tkenv.games.totaler_krieg.fast.supply import carries_supply, trace
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, distance
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import FIRST_PLACE, NUM_HEXES, Option
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import carries_supply, trace
+from ..rules.board import Board
+from ..rules.geography import controller, distance
+from ..rules.numbering import NUM_HEXES
+from ..rules.state import Scratch, State
+from ..rules.terms import FIRST_PLACE, Option
+from .rows import Row
 
 RELIEF = 5  # hexes from a pocket within which a blocked route is taken to be the cause
 

@@ -4,15 +4,16 @@ It is an estimate, made on the 16 by 16 hexes around the one that is picked. A t
 Operational Movement, which may end in a zone of control, and three of Reserve Movement, which may not (3.1, 5).
 """
 
-from tkenv.games.totaler_krieg.fast.open_country import beyond, hazardous, tabulated
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.tables import FeatureTables, Outline
-from tkenv.games.totaler_krieg.rules.board import BY_LAND, BY_ROUTE, FOR_ONE, Board
-from tkenv.games.totaler_krieg.rules.geography import carries_zoc
-from tkenv.games.totaler_krieg.rules.state import CLOSED, ENEMY_MARKER, ENEMY_UNIT, ZOCS, State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN
 from tkenv.hexmap.patches import Patch, centre, count_in, north, south
 from tkenv.jit.kernels import kernel
+
+from ..fast.open_country import beyond, hazardous, tabulated
+from ..rules.board import BY_LAND, BY_ROUTE, FOR_ONE, Board
+from ..rules.geography import carries_zoc
+from ..rules.state import CLOSED, ENEMY_MARKER, ENEMY_UNIT, ZOCS, State
+from ..rules.terms import AXIS, SOVIET, WESTERN
+from .rows import Row
+from .tables import FeatureTables, Outline
 
 REACH = 6  # hexes from the enemy within which this is worked out
 

@@ -12,36 +12,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.regions import Picture, Shelf, Watch, begin_picture, is_due
-from tkenv.games.totaler_krieg.fast.supply import begin_supply_cache, end_supply_cache, is_supplied
-from tkenv.games.totaler_krieg.features.goals import awaits_occupation, needs_garrison, worth_of
-from tkenv.games.totaler_krieg.features.tables import MAX_TOWNS, FeatureTables
-from tkenv.games.totaler_krieg.features.theatre_distances import QUEUE, Flood
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.rules.board import Board, Field
-from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, is_under_policy
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    MAX_COUNTERS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    NUM_PLACES,
-    POOL,
-    SOVIET,
-    WESTERN,
-    Hexside,
-    Kind,
-    MarkerKind,
-    Segment,
-    Status,
-    Weather,
-)
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import Floats, FloatTable, Int32s, Int64s, kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import F32, I8, I16, NONE, Record, array, record
+
+from ..fast.supply import begin_supply_cache, end_supply_cache, is_supplied
+from ..grid import GRID
+from ..rules.board import Board, Field
+from ..rules.geography import controller, in_enemy_zoc, is_under_policy
+from ..rules.numbering import MAX_COUNTERS, NOWHERE, NUM_FACTIONS, NUM_HEXES, NUM_PLACES, POOL
+from ..rules.state import Scratch, State, stack
+from ..rules.terms import AXIS, SOVIET, WESTERN, Hexside, Kind, MarkerKind, Segment, Status, Weather
+from .goals import awaits_occupation, needs_garrison, worth_of
+from .tables import MAX_TOWNS, FeatureTables
+from .theatre_distances import QUEUE, Flood
 
 SIZE = 3  # a region is this many hexes wide and high
 _WIDTH, _HEIGHT = len(GRID.columns), len(GRID.rows)

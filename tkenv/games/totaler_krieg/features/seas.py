@@ -1,29 +1,23 @@
 """Features of convoys, patrols and landings."""
 
-from tkenv.games.totaler_krieg.fast.supply import forget_lines, is_supplied
-from tkenv.games.totaler_krieg.features.fronts import Forces, appeal
-from tkenv.games.totaler_krieg.features.goals import beachhead_of
-from tkenv.games.totaler_krieg.features.rows import Row
-from tkenv.games.totaler_krieg.features.snapshot import is_foe
-from tkenv.games.totaler_krieg.features.theatre_distances import ASSAULT, CROSSING
-from tkenv.games.totaler_krieg.features.threats import QUARTERS, ThreatMap
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, hexside_between, is_pac_hex
-from tkenv.games.totaler_krieg.rules.odds import defence_in
-from tkenv.games.totaler_krieg.rules.pieces import lay, lift
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    CONVOYS,
-    MAX_ZONES,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    ON_STATION,
-    POOL,
-    Kind,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import forget_lines, is_supplied
+from ..rules.board import Board
+from ..rules.geography import controller, hexside_between, is_pac_hex
+from ..rules.numbering import CONVOYS, MAX_ZONES, NUM_FACTIONS, NUM_HEXES, ON_STATION, POOL
+from ..rules.odds import defence_in
+from ..rules.pieces import lay, lift
+from ..rules.state import Scratch, State
+from ..rules.terms import Kind
+from .fronts import Forces, appeal
+from .goals import beachhead_of
+from .rows import Row
+from .snapshot import is_foe
+from .theatre_distances import ASSAULT, CROSSING
+from .threats import QUARTERS, ThreatMap
 
 QUEUE = 4  # units that may wait in a zone's ports before they are thought spare
 

@@ -2,17 +2,19 @@
 
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.features.tables import MAX_SITES, FeatureTables
-from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.displays import Displays
-from tkenv.games.totaler_krieg.rules.geography import controller, is_neutral, is_pac_hex
-from tkenv.games.totaler_krieg.rules.state import Area, State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_AREAS
-from tkenv.games.totaler_krieg.rules.victory import score, strategic_value
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import keep_copy
 from tkenv.jit.records import F32, I8, I16, NONE, Record, array, dtype_of, record
+
+from ..rules.board import Board
+from ..rules.displays import Displays
+from ..rules.geography import controller, is_neutral, is_pac_hex
+from ..rules.numbering import MAX_AREAS
+from ..rules.state import Area, State
+from ..rules.terms import AXIS
+from ..rules.victory import score, strategic_value
+from .tables import MAX_SITES, FeatureTables
+from .theatres import NUM_THEATRES
 
 _AREA_BYTES, _DISPLAY_BYTES = dtype_of(Area).itemsize, dtype_of(Displays).itemsize
 

@@ -5,14 +5,16 @@ from typing import Annotated
 
 import numpy as np
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_under_policy
-from tkenv.games.totaler_krieg.rules.state import BLOCK, State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_COUNTERS, NUM_HEXES, POOL, SOVIET, WESTERN
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import I8, I16, I32, I64, NONE, Flag, Record, array, record
+
+from ..rules.board import Board
+from ..rules.geography import is_under_policy
+from ..rules.numbering import MAX_COUNTERS, NUM_HEXES, POOL
+from ..rules.state import BLOCK, State
+from ..rules.terms import AXIS, SOVIET, WESTERN
 
 NEARBY = 8  # hexes within which forces are compared
 

@@ -1,4 +1,4 @@
-"""Fills in the atlas of a scenario. It is apart from the record, so that no kernel depends on how packs are read."""
+"""Fills in a scenario's feature tables. It is apart from the record, so that no kernel depends on reading packs."""
 
 from collections import Counter as Tally
 from typing import Any, cast
@@ -6,9 +6,25 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from tkenv.games.totaler_krieg.features.card_summary import write_gist
-from tkenv.games.totaler_krieg.features.identities import write_identities
-from tkenv.games.totaler_krieg.features.tables import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.patches import tabulate
+from tkenv.jit.records import NONE, dtype_of
+
+from ..grid import GRID
+from ..pack.build_map import rings
+from ..pack.files import Pack
+from ..pack.names import Names
+from ..rules.board import CROSSING_ROWS, CROSSING_SETS, IMPASSABLE, Board, Field, Hex
+from ..rules.conquest import CASE_YELLOW_CITIES
+from ..rules.geography import in_home_country
+from ..rules.movement import POINT
+from ..rules.numbering import MAX_TURNS, NOWHERE, NUM_COLUMNS, NUM_FACTIONS, NUM_HEXES
+from ..rules.odds import result_in
+from ..rules.state import Scratch, State
+from ..rules.terms import AXIS, Hexside, Result, Route, Status, Weather
+from .card_summary import write_gist
+from .identities import write_identities
+from .tables import (
     FAR,
     FEW_SITES,
     MAX_CAPITALS,
@@ -20,33 +36,7 @@ from tkenv.games.totaler_krieg.features.tables import (
     Strides,
     measure_from,
 )
-from tkenv.games.totaler_krieg.features.theatres import theatre_of
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.pack.build_map import rings
-from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.board import CROSSING_ROWS, CROSSING_SETS, IMPASSABLE, Board, Field, Hex
-from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
-from tkenv.games.totaler_krieg.rules.geography import in_home_country
-from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.odds import result_in
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    MAX_TURNS,
-    NOWHERE,
-    NUM_COLUMNS,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    Hexside,
-    Result,
-    Route,
-    Status,
-    Weather,
-)
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.hexmap.patches import tabulate
-from tkenv.jit.records import NONE, dtype_of
+from .theatres import theatre_of
 
 CAPITAL_POINTS = 0.5  # in a campaign, beside a Strategic Hex's one
 CITY_WORTH, CAPITAL_WORTH = 0.7, 4.0  # in ground steps; the second is a Major Country's

@@ -3,26 +3,17 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board, Crossings, Field
-from tkenv.games.totaler_krieg.rules.geography import is_neutral
-from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    ACTIONS,
-    MAX_AREAS,
-    MAX_CARDS,
-    MAX_TURNS,
-    NUM_COLUMNS,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    NUM_PLACES,
-    Hexside,
-    Route,
-)
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import begin, reach, take
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
+
+from ..rules.board import RING_ENDS, Board, Crossings, Field
+from ..rules.geography import is_neutral
+from ..rules.movement import POINT
+from ..rules.numbering import MAX_AREAS, MAX_CARDS, MAX_TURNS, NUM_COLUMNS, NUM_FACTIONS, NUM_HEXES, NUM_PLACES
+from ..rules.state import Scratch, State
+from ..rules.terms import ACTIONS, Hexside, Route
 
 MAX_SITES = 64
 FEW_SITES = 32

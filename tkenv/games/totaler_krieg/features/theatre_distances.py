@@ -5,29 +5,21 @@ A theatre's distances are kept until one of its goals, a port or the set of neut
 
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.features.goals import POST, beachhead_of, head_start, is_harbour
-from tkenv.games.totaler_krieg.features.snapshot import Changes, is_foe
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
-from tkenv.games.totaler_krieg.rules.board import Board, Field
-from tkenv.games.totaler_krieg.rules.geography import controller, is_neutral, is_pac_hex
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    CONVOYS,
-    MAX_BOXES,
-    MAX_ZONES,
-    NOWHERE,
-    NUM_HEXES,
-    NUM_PLACES,
-    ON_STATION,
-    POOL,
-    Status,
-)
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite
 from tkenv.jit.records import I8, I16, I64, NONE, Record, array, record
+
+from ..rules.board import Board, Field
+from ..rules.geography import controller, is_neutral, is_pac_hex
+from ..rules.numbering import CONVOYS, MAX_BOXES, MAX_ZONES, NOWHERE, NUM_HEXES, NUM_PLACES, ON_STATION, POOL
+from ..rules.state import State
+from ..rules.terms import Status
+from .goals import POST, beachhead_of, head_start, is_harbour
+from .snapshot import Changes, is_foe
+from .tables import FeatureTables
+from .theatres import NUM_THEATRES
 
 UNREACHED = 120
 CROSSING, ASSAULT = 4, 28  # the movement points that stand for a crossing to a friendly port, and to a hostile one

@@ -3,11 +3,12 @@
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING
 
-from tkenv.games.totaler_krieg.features.rows import ByTheatre
 from tkenv.jit.kernels import Floats, kernel
 
+from .rows import ByTheatre
+
 if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
+    from ..pack.map_spec import MapSpec
 
 
 class Theatre(IntEnum):

@@ -2,26 +2,21 @@
 
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.features.fronts import Fronts
-from tkenv.games.totaler_krieg.features.snapshot import (
-    Changes,
-    CounterSnapshot,
-    find_changes,
-    forget_counters,
-    is_foe,
-    is_in_hex,
-)
-from tkenv.games.totaler_krieg.features.tables import MAX_SITES, FeatureTables
-from tkenv.games.totaler_krieg.features.theatre_distances import QUEUE, Flood
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
-from tkenv.games.totaler_krieg.rules.geography import is_under_policy
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS, NUM_FACTIONS, NUM_PLACES, Hexside, Kind, Status
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import F32, I8, I16, I32, I64, Record, array, record
+
+from ..rules.board import RING_ENDS, Board
+from ..rules.geography import is_under_policy
+from ..rules.numbering import MAX_COUNTERS, NUM_FACTIONS, NUM_PLACES
+from ..rules.state import State
+from ..rules.terms import Hexside, Kind, Status
+from .fronts import Fronts
+from .snapshot import Changes, CounterSnapshot, find_changes, forget_counters, is_foe, is_in_hex
+from .tables import MAX_SITES, FeatureTables
+from .theatre_distances import QUEUE, Flood
 
 HORIZON = 12
 QUARTERS = 4

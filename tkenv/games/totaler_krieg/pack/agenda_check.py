@@ -3,24 +3,12 @@
 from tkenv.engine.integrity import require
 from tkenv.engine.tasks import TaskArgs
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    CONVOYS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_MARKER_KINDS,
-    POLITICAL_DECISIONS,
-    POOL,
-    USED,
-    WESTERN,
-    Mode,
-    PostureBox,
-    Segment,
-    Step,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..politics.europe import Europe
+from ..rules.numbering import CONVOYS, NOWHERE, NUM_FACTIONS, POOL, USED
+from ..rules.steps import STEPS
+from ..rules.terms import NUM_MARKER_KINDS, POLITICAL_DECISIONS, WESTERN, Mode, PostureBox, Segment, Step, War
 
 _LAST_STEPS = (Step.CLOSE_SEGMENT, Step.OPEN_SEGMENT, Step.END_TURN)
 _ANY_AMOUNT, _ANY_PLACE = range(100), range(NOWHERE + 1)

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from tkenv.games.totaler_krieg.pack.map_spec import HexSpec, MapSpec
-from tkenv.games.totaler_krieg.pack.references import NUMBERING
 from tkenv.hexmap.map import HexMap
 from tkenv.render import MapArt, Tile
 from tkenv.render.outlines import outlines
+
+from .map_spec import HexSpec, MapSpec
+from .references import NUMBERING
 
 _DATA = Path(__file__).parents[1] / "data"
 

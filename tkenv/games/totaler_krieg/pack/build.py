@@ -3,31 +3,20 @@
 from tkenv.engine.agenda import push
 from tkenv.errors import ScenarioError
 from tkenv.files import at
-from tkenv.games.totaler_krieg.pack.build_campaign import write_displays
-from tkenv.games.totaler_krieg.pack.build_map import write_charts, write_map, write_way_home
-from tkenv.games.totaler_krieg.pack.build_units import write_units
-from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec, ScheduleSpec
-from tkenv.games.totaler_krieg.rules.areas import cede, refresh_areas
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    DESERT,
-    FACTION_NAMES,
-    MAX_GRANTS,
-    NORTH,
-    NOWHERE,
-    MarkerKind,
-    Mode,
-    Segment,
-    Status,
-    Step,
-    Weather,
-)
-from tkenv.games.totaler_krieg.rules.victory import place_vp_marker
 from tkenv.jit.records import NONE
+
+from ..rules.areas import cede, refresh_areas
+from ..rules.board import Board
+from ..rules.numbering import MAX_GRANTS, NOWHERE
+from ..rules.state import State
+from ..rules.terms import AXIS, DESERT, FACTION_NAMES, NORTH, MarkerKind, Mode, Segment, Status, Step, Weather
+from ..rules.victory import place_vp_marker
+from .build_campaign import write_displays
+from .build_map import write_charts, write_map, write_way_home
+from .build_units import write_units
+from .files import Pack
+from .names import Names
+from .scenario_spec import ScenarioSpec, ScheduleSpec
 
 
 def build(pack: Pack, names: Names) -> tuple[Board, State]:

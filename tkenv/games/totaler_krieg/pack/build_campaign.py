@@ -4,22 +4,13 @@ from enum import IntEnum
 
 from tkenv.errors import ScenarioError
 from tkenv.files import at
-from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec
-from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR, Names
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import Area, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    FACTION_NAMES,
-    SOVIET,
-    Leaning,
-    Pile,
-    Posture,
-    PostureBox,
-    Segment,
-    Status,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.state import Area, State
+from ..rules.terms import FACTION_NAMES, SOVIET, Leaning, Pile, Posture, PostureBox, Segment, Status, War
+from .campaign_spec import CampaignSpec
+from .names import FIRST_YEAR, Names
 
 TURNS_IN_A_YEAR = 9
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from tkenv.errors import ScenarioError
 from tkenv.files import Problems, at
-from tkenv.games.totaler_krieg.grid import GRID, hex_index
-from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec
-from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.map_spec import HexSpec
-from tkenv.games.totaler_krieg.pack.names import Names, check_limit
-from tkenv.games.totaler_krieg.rules.board import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.numbering import links
+from tkenv.hexmap.patches import tabulate
+from tkenv.jit.records import NONE, dtype_of, fields_of
+
+from ..grid import GRID, hex_index
+from ..rules.board import (
     EDGE,
     IMPASSABLE,
     MAX_WATERWAYS,
@@ -27,23 +28,13 @@ from tkenv.games.totaler_krieg.rules.board import (
     HexList,
     Powers,
 )
-from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.terms import (
-    DESERT,
-    FACTION_NAMES,
-    MAX_BOXES,
-    NORTH,
-    NOWHERE,
-    NUM_HEXES,
-    NUM_PLACES,
-    Hexside,
-    Result,
-    Route,
-)
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.hexmap.numbering import links
-from tkenv.hexmap.patches import tabulate
-from tkenv.jit.records import NONE, dtype_of, fields_of
+from ..rules.movement import POINT
+from ..rules.numbering import MAX_BOXES, NOWHERE, NUM_HEXES, NUM_PLACES
+from ..rules.terms import DESERT, FACTION_NAMES, NORTH, Hexside, Result, Route
+from .counter_spec import ChartsSpec
+from .files import Pack
+from .map_spec import HexSpec
+from .names import Names, check_limit
 
 SNOW_BLITZERS = ("Finland", "Russia", "Sweden")  # 4.1.2
 ROUGH = ("hills", "forest", "swamp")  # where Partisan Bases may go (1.2.2.1)

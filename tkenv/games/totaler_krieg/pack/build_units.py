@@ -4,15 +4,11 @@ from tkenv.engine.words import word
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, unknown
 from tkenv.files.problems import refusal
-from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec, FaceSpec
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
-from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board, CounterList, Face, Print
-from tkenv.games.totaler_krieg.rules.geography import hexside_between, is_neutral
-from tkenv.games.totaler_krieg.rules.pieces import held_step, rebuild_index
-from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.records import NONE
+
+from ..rules.board import ANY_MINOR, Board, CounterList, Face, Print
+from ..rules.geography import hexside_between, is_neutral
+from ..rules.numbering import (
     ASIDE,
     CONQUERED_BOX,
     CONVOYS,
@@ -24,13 +20,14 @@ from tkenv.games.totaler_krieg.rules.terms import (
     POOL,
     REMOVED,
     TURN_TRACK,
-    Convoy,
-    Group,
-    Kind,
-    Status,
-    Token,
 )
-from tkenv.jit.records import NONE
+from ..rules.pieces import held_step, rebuild_index
+from ..rules.stacking import is_overstacked
+from ..rules.state import State
+from ..rules.terms import Convoy, Group, Kind, Status, Token
+from .counter_spec import CounterSpec, FaceSpec
+from .names import Names
+from .scenario_spec import UnitSpec
 
 _KINDS = {
     **dict.fromkeys(("infantry", "garrison", "mountain", "ski", "cavalry", "airborne", "marine"), Kind.INFANTRY),
@@ -120,11 +117,8 @@ def _write_print(printed: Print, model: CounterSpec, names: Names) -> None:
     printed.expeditionary, printed.ss, printed.vichy = model.expeditionary and front.steps == 1, model.ss, model.vichy
     printed.garrison = front.symbol != "fortress" and front.values is not None and printed.faces[0].movement == 0
     printed.one_per_turn, printed.needs_no_retreat = site.one_per_turn, site.needs_no_retreat
-    printed.marine, printed.reserve, printed.irreplaceable = (
-        front.symbol == "marine",
-        model.reserve,
-        model.irreplaceable,
-    )
+    printed.marine, printed.reserve = front.symbol == "marine", model.reserve
+    printed.irreplaceable = model.irreplaceable
     printed.convoy = Convoy[model.convoy.upper().replace(" ", "_")]
     if model.marker is not None and model.marker not in _TOKENS:
         raise ScenarioError(unknown("marker", model.marker, _TOKENS))

@@ -5,14 +5,11 @@ from typing import Annotated, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from tkenv.files import Rows, Spec
-from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec, WarName
-from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
-from tkenv.games.totaler_krieg.pack.map_spec import FactionName
-from tkenv.games.totaler_krieg.pack.references import (
-    Area,
-    CardNumber,
-    Kind,
-)
+
+from .card_spec import CardsSpec, WarName
+from .counter_spec import CounterSpec
+from .map_spec import FactionName
+from .references import Area, CardNumber, Kind
 
 GroupName = Literal[
     "start", "card", "event", "outbreak of war", "their finest hour", "paris threatened", "emergency mobilization",

@@ -6,18 +6,9 @@ from pydantic import Field, model_validator
 
 from tkenv.files import Spec, Spelling, unknown, written_like
 from tkenv.files.names import dashed
-from tkenv.games.totaler_krieg.pack.map_spec import FactionName
-from tkenv.games.totaler_krieg.pack.references import (
-    AnyArea,
-    AnyHex,
-    CardName,
-    CardNumber,
-    EventName,
-    Kind,
-    Season,
-    TableName,
-    Turn,
-)
+
+from .map_spec import FactionName
+from .references import AnyArea, AnyHex, CardName, CardNumber, EventName, Kind, Season, TableName, Turn
 
 WarName = Literal["pre war", "limited war", "total war"]
 BoxName = Literal["united states", "britain", "france", "western minors", "russia", "soviet minors"]

@@ -7,13 +7,9 @@ from pydantic import Field, model_validator
 
 from tkenv.files import Chart, Rows, Spec, Spelling, written_like
 from tkenv.files.names import dashed
-from tkenv.games.totaler_krieg.pack.map_spec import TerrainName
-from tkenv.games.totaler_krieg.pack.references import (
-    AnyArea,
-    HexNumber,
-    Kind,
-    MarkerName,
-)
+
+from .map_spec import TerrainName
+from .references import AnyArea, HexNumber, Kind, MarkerName
 
 Symbol = Literal[
     "infantry", "garrison", "mountain", "ski", "cavalry", "airborne", "marine",

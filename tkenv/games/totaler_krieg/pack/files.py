@@ -8,13 +8,14 @@ from typing import Any
 
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, read_toml, unknown, validate
-from tkenv.games.totaler_krieg.pack.campaign_spec import ForceSpec, ForcesSpec
-from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec
-from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec, CounterSpec, CountersSpec
-from tkenv.games.totaler_krieg.pack.forces import Stated, draw_units
-from tkenv.games.totaler_krieg.pack.map_spec import MapSpec
-from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec
-from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS
+
+from ..rules.numbering import MAX_COUNTERS
+from .campaign_spec import ForceSpec, ForcesSpec
+from .card_spec import CardsSpec
+from .counter_spec import ChartsSpec, CounterSpec, CountersSpec
+from .forces import Stated, draw_units
+from .map_spec import MapSpec
+from .scenario_spec import ScenarioSpec
 
 DATA = Path(__file__).parent.parent / "data"
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from tkenv.errors import Key, Problem
 from tkenv.files.problems import refusal
-from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec, ForceSpec, GroupName
-from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec
-from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
-from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec, UnitSpec
+
+from .campaign_spec import CampaignSpec, ForceSpec, GroupName
+from .card_spec import CardsSpec
+from .counter_spec import CounterSpec
+from .scenario_spec import ScenarioSpec, UnitSpec
 
 Stated = tuple[UnitSpec, Key]  # a unit, and where the scenario has it
 _GONE_WITH_THE_COUNTRY = (

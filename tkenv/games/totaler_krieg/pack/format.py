@@ -11,12 +11,13 @@ from tkenv.errors import Key
 from tkenv.files.layers import SHIPPED, Format
 from tkenv.files.names import Vocabulary
 from tkenv.files.turns import usual_turn
-from tkenv.games.totaler_krieg.pack import files
-from tkenv.games.totaler_krieg.pack.card_spec import CARD_EVENTS, SELECTED
-from tkenv.games.totaler_krieg.pack.names import OFF_MAP, ZONE_BOXES, turn_names
-from tkenv.games.totaler_krieg.pack.references import as_number
-from tkenv.games.totaler_krieg.pack.scenario_spec import ScenarioSpec
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Token
+
+from ..rules.terms import FACTION_NAMES, Token
+from . import files
+from .card_spec import CARD_EVENTS, SELECTED
+from .names import OFF_MAP, ZONE_BOXES, turn_names
+from .references import as_number
+from .scenario_spec import ScenarioSpec
 
 _PARTS: dict[Key, Callable[[], BaseModel]] = {
     ("map",): lambda: files.shipped_map("europe"),

@@ -4,28 +4,16 @@ from collections import Counter as Tally
 from typing import Any
 
 from tkenv.engine.integrity import require
-from tkenv.games.totaler_krieg.pack.agenda_check import check_agenda
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.stacking import MAX_UNITS
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    HOLDING_BOX,
-    MAX_MARKERS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    ON_STATION,
-    POOL,
-    USED,
-    Kind,
-    Segment,
-    Status,
-    Step,
-)
-from tkenv.games.totaler_krieg.rules.victory import AUTOMATIC_VICTORY
 from tkenv.jit.records import NONE
+
+from ..politics.europe import Europe
+from ..rules.board import Board
+from ..rules.numbering import HOLDING_BOX, MAX_MARKERS, NOWHERE, NUM_FACTIONS, NUM_HEXES, ON_STATION, POOL, USED
+from ..rules.stacking import MAX_UNITS
+from ..rules.state import State
+from ..rules.terms import AXIS, Kind, Segment, Status, Step
+from ..rules.victory import AUTOMATIC_VICTORY
+from .agenda_check import check_agenda
 
 _MARKERS_PLACED_IN_A_TURN = 5
 _HIGHEST_USCL = 9

@@ -5,14 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tkenv.files import Rows, Spec
-from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
-from tkenv.games.totaler_krieg.pack.references import (
-    Area,
-    Box,
-    Chain,
-    HexNumber,
-    Zone,
-)
+
+from ..grid import GRID, hex_index, hex_name
+from .references import Area, Box, Chain, HexNumber, Zone
 
 FactionName = Literal["axis", "western", "soviet"]
 TerrainName = Literal["sea", "clear", "desert", "hills", "forest", "swamp"]

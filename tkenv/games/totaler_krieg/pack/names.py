@@ -7,34 +7,16 @@ from tkenv.engine.names import NameTable
 from tkenv.errors import Key, Problem, ScenarioError
 from tkenv.files import Problems
 from tkenv.files.problems import refusal
-from tkenv.games.totaler_krieg.grid import hex_name
-from tkenv.games.totaler_krieg.pack.card_spec import CardSpec
-from tkenv.games.totaler_krieg.pack.counter_spec import CounterSpec
-from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.map_spec import HexSpec
-from tkenv.games.totaler_krieg.pack.references import as_number
-from tkenv.games.totaler_krieg.pack.scenario_spec import UnitSpec
-from tkenv.games.totaler_krieg.rules.terms import (
-    FACTION_NAMES,
-    MAX_AREAS,
-    MAX_BOXES,
-    MAX_CARDS,
-    MAX_COUNTERS,
-    MAX_TURNS,
-    MAX_ZONES,
-    NUM_HEXES,
-    POOL,
-    Leaning,
-    MarkerKind,
-    Mode,
-    Pile,
-    Posture,
-    PostureBox,
-    Result,
-    Role,
-    Status,
-    War,
-)
+
+from ..grid import hex_name
+from ..rules.numbering import MAX_AREAS, MAX_BOXES, MAX_CARDS, MAX_COUNTERS, MAX_TURNS, MAX_ZONES, NUM_HEXES, POOL
+from ..rules.terms import FACTION_NAMES, Leaning, MarkerKind, Mode, Pile, Posture, PostureBox, Result, Role, Status, War
+from .card_spec import CardSpec
+from .counter_spec import CounterSpec
+from .files import Pack
+from .map_spec import HexSpec
+from .references import as_number
+from .scenario_spec import UnitSpec
 
 FIRST_YEAR = 1937
 SEA = "(sea)"

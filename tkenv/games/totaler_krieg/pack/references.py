@@ -7,8 +7,9 @@ from pydantic import AfterValidator
 
 from tkenv.files import Refers, Spelling
 from tkenv.files.turns import usual_turn
-from tkenv.games.totaler_krieg.grid import GRID, hex_index, hex_name
 from tkenv.hexmap.numbering import Numbering
+
+from ..grid import GRID, hex_index, hex_name
 
 
 def as_number(text: str) -> str | None:

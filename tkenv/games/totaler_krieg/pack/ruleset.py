@@ -6,24 +6,26 @@ from typing import Any
 
 from tkenv.engine.definition import GameDef
 from tkenv.engine.ruleset import Outline, Ruleset
-from tkenv.games.totaler_krieg.fast.almanac import Almanac
-from tkenv.games.totaler_krieg.features.planes import PlaneWriter
-from tkenv.games.totaler_krieg.features.table_maker import make_tables
-from tkenv.games.totaler_krieg.features.tables import FeatureTables
-from tkenv.games.totaler_krieg.pack.art import hex_map, map_art
-from tkenv.games.totaler_krieg.pack.build import build
-from tkenv.games.totaler_krieg.pack.files import resolve
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.politics.almanac_maker import almanac_of
-from tkenv.games.totaler_krieg.politics.card_check import check_cards
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
-from tkenv.games.totaler_krieg.politics.script import Script
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, POOL
 from tkenv.jit.records import NONE
 from tkenv.render import MapArt
+
+from ..fast.almanac import Almanac
+from ..features.planes import PlaneWriter
+from ..features.table_maker import make_tables
+from ..features.tables import FeatureTables
+from ..politics.almanac_maker import almanac_of
+from ..politics.card_check import check_cards
+from ..politics.europe import Europe
+from ..politics.gazetteer import Gazetteer
+from ..politics.script import Script
+from ..rules.board import Board
+from ..rules.numbering import POOL
+from ..rules.state import Scratch, State
+from ..rules.terms import FACTION_NAMES
+from .art import hex_map, map_art
+from .build import build
+from .files import resolve
+from .names import Names
 
 _NO_ALMANAC = Almanac()
 
@@ -44,10 +46,8 @@ class TotalerKrieg(Ruleset[State]):
         goals = {names.places[goal.target] for goal in board.objectives[: board.num_objectives]}
         goals |= {names.areas[goal.target] for goal in board.conquests[: board.num_conquests]}
         outline = Outline(tuple(sorted(aligned)), tuple(sorted(set(aligned.values()))), tuple(sorted(goals)))
-        turns, playing = (
-            range(board.first_turn, board.last_turn + 1),
-            [n for n, plays in enumerate(board.plays) if plays],
-        )
+        turns = range(board.first_turn, board.last_turn + 1)
+        playing = [n for n, plays in enumerate(board.plays) if plays]
         info = {"ground_units": len(units), "is_campaign": bool(board.political), "outline": outline}
         super().__init__(
             definition, pack.scenario, names, hex_map(pack.map, names.hexes), board, opening, turns, playing, **info

@@ -5,19 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Discriminator, Field, Tag
 
 from tkenv.files import Rows, Spec
-from tkenv.games.totaler_krieg.pack.campaign_spec import CampaignSpec, GroupName
-from tkenv.games.totaler_krieg.pack.counter_spec import ChartsSpec, CounterSpec, Small, WeatherName
-from tkenv.games.totaler_krieg.pack.map_spec import FactionName, MapSpec
-from tkenv.games.totaler_krieg.pack.references import (
-    Anywhere,
-    Area,
-    Kind,
-    Place,
-    Turn,
-    UnitName,
-    Zone,
-)
-from tkenv.games.totaler_krieg.rules.terms import MAX_COUNTERS
+
+from ..rules.numbering import MAX_COUNTERS
+from .campaign_spec import CampaignSpec, GroupName
+from .counter_spec import ChartsSpec, CounterSpec, Small, WeatherName
+from .map_spec import FactionName, MapSpec
+from .references import Anywhere, Area, Kind, Place, Turn, UnitName, Zone
 
 SegmentName = Literal[
     "option card", "logistics", "replacements", "political events", "support", "organization",

@@ -3,29 +3,17 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.alignment import aligned
-from tkenv.games.totaler_krieg.politics.deployment import is_vichy, mobilization_roll, set_up_country
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
-from tkenv.games.totaler_krieg.politics.postures import end_policy, posture_of
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    DELAY_BOX,
-    REMOVED,
-    Cause,
-    Group,
-    Kind,
-    Leaning,
-    Posture,
-    Status,
-    Step,
-    Token,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.numbering import ASIDE, DELAY_BOX, REMOVED
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Cause, Group, Kind, Leaning, Posture, Status, Step, Token, War
+from .alignment import aligned
+from .deployment import is_vichy, mobilization_roll, set_up_country
+from .europe import Europe
+from .news import news
+from .outbreak import enter_war_state
+from .postures import end_policy, posture_of
 
 __all__ = [
     "END_POLICY", "FREE_PASSAGE", "NO_MOBILIZATION_ROLL", "activate", "activate_as_allied", "aligned", "partnership",

@@ -4,20 +4,11 @@ from functools import partial
 
 from tkenv.engine.agenda import top
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    REPUBLICAN,
-    SOVIET,
-    WESTERN,
-    Leaning,
-    Option,
-    Step,
-    Token,
-    War,
-)
+
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, REPUBLICAN, SOVIET, WESTERN, Leaning, Option, Step, Token, War
+from .europe import Europe
+from .news import news
 
 ALIGNMENT_ROLL = news("alignment roll", "A roll of {die} aligns {country} with {faction} (13.5).")
 

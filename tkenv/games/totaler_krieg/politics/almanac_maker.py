@@ -3,32 +3,23 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from tkenv.games.totaler_krieg.fast.almanac import (
-    FAILS,
-    MAX_LINES,
-    SELECTED_COUNTRY,
-    Almanac,
-    CardFace,
-    Deed,
-    Line,
-    Regions,
-    Span,
-    TaskNumbers,
-)
-from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, StepsSpec, faces
-from tkenv.games.totaler_krieg.politics import script
-from tkenv.games.totaler_krieg.politics.border_defence import WATCHED
-from tkenv.games.totaler_krieg.politics.clauses import ClauseWriter, cards_numbered, country_named
-from tkenv.games.totaler_krieg.politics.emergencies import ATLANTIC_BASES, WARTIME_MOBILIZATION
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.france import CASE_YELLOW_CARD
-from tkenv.games.totaler_krieg.politics.ostland import OSTLAND_CARD, REGIONS
-from tkenv.games.totaler_krieg.politics.reinforcements import PLACES
-from tkenv.games.totaler_krieg.politics.requirements import WARS, is_offensive, year_of
-from tkenv.games.totaler_krieg.politics.rolls import ABOUT_NO_COUNTRY, LEND_LEASE
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_CARDS, MAX_TURNS, SOVIET, Token
 from tkenv.jit.records import NONE, fields_of
+
+from ..fast.almanac import FAILS, MAX_LINES, SELECTED_COUNTRY, Almanac, CardFace, Deed, Line, Regions, Span, TaskNumbers
+from ..pack.card_spec import SELECTED, StepsSpec, faces
+from ..rules.numbering import MAX_CARDS, MAX_TURNS
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, Token
+from . import script
+from .border_defence import WATCHED
+from .clauses import ClauseWriter, cards_numbered, country_named
+from .emergencies import ATLANTIC_BASES, WARTIME_MOBILIZATION
+from .europe import Europe
+from .france import CASE_YELLOW_CARD
+from .ostland import OSTLAND_CARD, REGIONS
+from .reinforcements import PLACES
+from .requirements import WARS, is_offensive, year_of
+from .rolls import ABOUT_NO_COUNTRY, LEND_LEASE
 
 
 def _extend(listed: list[Any], items: Iterable[Any]) -> tuple[int, int]:

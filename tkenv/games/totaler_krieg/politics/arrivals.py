@@ -4,38 +4,29 @@ from collections.abc import Callable
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.casualties import eliminate
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.internment import intern_counters
-from tkenv.games.totaler_krieg.politics.lands import cede_land
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.pacific import pacific_limited_war, pacific_total_war
-from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
-from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.records import NONE
+
+from ..rules.numbering import (
     ASIDE,
-    AXIS,
     NUM_HEXES,
     POOL,
     REMOVED,
-    SOVIET,
     SOVIET_EVENTS,
     STRATEGIC_WARFARE,
     VP_TRACK,
-    WESTERN,
     WESTERN_EVENTS,
-    Cause,
-    Option,
-    Posture,
-    PostureBox,
-    Status,
-    Step,
-    Token,
-    War,
 )
-from tkenv.games.totaler_krieg.rules.victory import AUTOMATIC_VICTORY
-from tkenv.jit.records import NONE
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, WESTERN, Cause, Option, Posture, PostureBox, Status, Step, Token, War
+from ..rules.victory import AUTOMATIC_VICTORY
+from .casualties import eliminate
+from .europe import Europe
+from .internment import intern_counters
+from .lands import cede_land
+from .news import news
+from .pacific import pacific_limited_war, pacific_total_war
+from .postures import end_policy, set_posture
+from .rolls import roll_on
 
 MAX_USCL = 4
 PLUS_ONE, PLUS_TWO = range(2)

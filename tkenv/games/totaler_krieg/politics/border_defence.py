@@ -4,30 +4,17 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.politics.casualties import describe
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
-from tkenv.games.totaler_krieg.rules.border import (
-    Border,
-    Garrisons,
-    inspect_border,
-    list_guards,
-    list_posts_for,
-    may_break_down_for,
-)
-from tkenv.games.totaler_krieg.rules.organization import start_breakdown
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    NOWHERE,
-    SOVIET,
-    Option,
-    Posture,
-    PostureBox,
-    Step,
-)
 from tkenv.jit.records import NONE
+
+from ..grid import GRID
+from ..rules.border import Border, Garrisons, inspect_border, list_guards, list_posts_for, may_break_down_for
+from ..rules.numbering import NOWHERE
+from ..rules.organization import start_breakdown
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, Option, Posture, PostureBox, Step
+from .casualties import describe
+from .europe import Europe
+from .gazetteer import Gazetteer
 
 STEPS_PER_HEX, STEPS_PER_REGION = 2, 4
 WATCHED = {  # the countries whose Border is manned hex by hex; with none, the Region is manned as a whole

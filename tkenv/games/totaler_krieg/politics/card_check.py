@@ -5,14 +5,15 @@ from typing import get_args
 
 from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, unknown
-from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, EffectSpec, RequirementSpec
-from tkenv.games.totaler_krieg.pack.files import Pack, shipped_kinds, shipped_map
-from tkenv.games.totaler_krieg.pack.map_spec import FactionName
-from tkenv.games.totaler_krieg.pack.names import Names, check_limit
-from tkenv.games.totaler_krieg.politics.card_logic import impossible_requirements, why_never
-from tkenv.games.totaler_krieg.politics.rolls import RULEBOOK_TABLES
-from tkenv.games.totaler_krieg.politics.script import Script
 from tkenv.jit.records import NONE
+
+from ..pack.card_spec import SELECTED, EffectSpec, RequirementSpec
+from ..pack.files import Pack, shipped_kinds, shipped_map
+from ..pack.map_spec import FactionName
+from ..pack.names import Names, check_limit
+from .card_logic import impossible_requirements, why_never
+from .rolls import RULEBOOK_TABLES
+from .script import Script
 
 MAX_LINES = 2**15 - 1  # a frame's `amount`
 MAX_NESTING = 12  # these two keep within the agenda

@@ -6,9 +6,9 @@ A requirement that only this scenario rules out, such as a date after its last t
 from collections.abc import Callable, Iterator, Mapping
 from typing import get_args
 
-from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, PolicyName, RequirementSpec, WarName
-from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.map_spec import FactionName
+from ..pack.card_spec import CardSpec, PolicyName, RequirementSpec, WarName
+from ..pack.files import Pack
+from ..pack.map_spec import FactionName
 
 _WARS, _POLICIES = get_args(WarName), get_args(PolicyName)
 Options = dict[str, frozenset[object]]  # what each of some things may still be

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.pack.card_spec import CARD_EVENTS, SELECTED, EffectSpec, RequirementSpec, StepsSpec
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, EVENTS, FACTION_TITLES
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, PostureBox
+
+from ..pack.card_spec import CARD_EVENTS, SELECTED, EffectSpec, RequirementSpec, StepsSpec
+from ..pack.names import Names
+from ..rules.terms import FACTION_NAMES, PostureBox
+from .news import BOX_TITLES, EVENTS, FACTION_TITLES
 
 _BOXES = {word(box): BOX_TITLES[box] for box in PostureBox}
 _WARS = {"pre war": "Pre-War", "limited war": "Limited War", "total war": "Total War"}

@@ -3,14 +3,15 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.effects import run_from
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.requirements import is_offensive, selectable, year_of
-from tkenv.games.totaler_krieg.politics.script import Sections
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import Pile, Step
 from tkenv.jit.records import NONE
+
+from ..rules.steps import STEPS
+from ..rules.terms import Pile, Step
+from .effects import run_from
+from .europe import Europe
+from .news import news
+from .requirements import is_offensive, selectable, year_of
+from .script import Sections
 
 REVEALED = news("card", "{faction} plays {card}.")
 NOTHING_REVEALED = news("no card", "{faction} has no Current Card this season.")

@@ -4,12 +4,14 @@ A step is named by a counter: a ground unit for its own next step, or the unit i
 """
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.losses import lose_step
-from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import DELAY_BOX, HOLDING_BOX, POOL, REMOVED, Cause, Kind, Step
 from tkenv.jit.records import NONE
+
+from ..rules.losses import lose_step
+from ..rules.numbering import DELAY_BOX, HOLDING_BOX, POOL, REMOVED
+from ..rules.organization import can_break_down, start_breakdown
+from ..rules.steps import STEPS
+from ..rules.terms import Cause, Kind, Step
+from .europe import Europe
 
 ARMOR_STEP, OWN_STEP = 1, 2  # bits of `take_step`'s amount. OWN_STEP spares the unit in the Holding Box
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from tkenv.games.totaler_krieg.fast.almanac import FAILS, FRANCE, HOLDS, VICHY, Clause, Question
-from tkenv.games.totaler_krieg.pack.card_spec import HeldSpec, RequirementSpec
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.requirements import BOXES, POSTURES, WARS
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, FIRST_POLICY, Posture
 from tkenv.jit.records import NONE
+
+from ..fast.almanac import FAILS, FRANCE, HOLDS, VICHY, Clause, Question
+from ..pack.card_spec import HeldSpec, RequirementSpec
+from ..rules.terms import FACTION_NAMES, FIRST_POLICY, Posture
+from .europe import Europe
+from .requirements import BOXES, POSTURES, WARS
 
 STANDINGS = (*FACTION_NAMES, "neutral", "conquered")
 Condition = Callable[[int, int], int]  # given the clauses that follow if it holds and if not, it returns its own first

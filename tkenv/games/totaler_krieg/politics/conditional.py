@@ -6,26 +6,22 @@ A check that finds something returns the step to take. It is run only when its g
 from collections.abc import Callable
 
 from tkenv.engine.tasks import Call, TaskArgs
-from tkenv.games.totaler_krieg.politics.almanac_maker import almanac_of
-from tkenv.games.totaler_krieg.politics.border_defence import check_border_defence
-from tkenv.games.totaler_krieg.politics.cards import card_conditional_events
-from tkenv.games.totaler_krieg.politics.conquest import check_conquest
-from tkenv.games.totaler_krieg.politics.emergencies import (
-    check_emergency_mobilization,
-    check_finest_hour,
-    check_paris_threatened,
-    check_us_impact,
-)
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.france import check_france_reunites, check_france_rises
-from tkenv.games.totaler_krieg.politics.internment import check_internment
-from tkenv.games.totaler_krieg.politics.lend_lease import check_lend_lease, check_lend_lease_marker
-from tkenv.games.totaler_krieg.politics.liberation import check_liberation, check_reactivation
-from tkenv.games.totaler_krieg.politics.occupation import check_occupation
-from tkenv.games.totaler_krieg.politics.ostland import check_russia_reunites, check_russia_rises
-from tkenv.games.totaler_krieg.rules import guards
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN
+
+from ..rules import guards
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, WESTERN
+from .almanac_maker import almanac_of
+from .border_defence import check_border_defence
+from .cards import card_conditional_events
+from .conquest import check_conquest
+from .emergencies import check_emergency_mobilization, check_finest_hour, check_paris_threatened, check_us_impact
+from .europe import Europe
+from .france import check_france_reunites, check_france_rises
+from .internment import check_internment
+from .lend_lease import check_lend_lease, check_lend_lease_marker
+from .liberation import check_liberation, check_reactivation
+from .occupation import check_occupation
+from .ostland import check_russia_reunites, check_russia_rises
 
 Check = Callable[[Europe, int], Call | None]
 

@@ -2,16 +2,18 @@
 
 from tkenv.engine.log import note
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.france import fight_on, sign_armistice
-from tkenv.games.totaler_krieg.politics.influence import influence, open_to_influence
-from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit, units_of
-from tkenv.games.totaler_krieg.rules.conditions import may_fall, overrun_country
-from tkenv.games.totaler_krieg.rules.conquest import CASE_YELLOW_CITIES
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, CONQUERED_BOX, NOWHERE, Cause, Option, Status, Step
 from tkenv.jit.records import NONE
+
+from ..rules.conditions import may_fall, overrun_country
+from ..rules.conquest import CASE_YELLOW_CITIES
+from ..rules.numbering import CONQUERED_BOX, NOWHERE
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Cause, Option, Status, Step
+from .disbanding import disband, partings, press_claims, raise_exiles, realign
+from .europe import Europe
+from .france import fight_on, sign_armistice
+from .influence import influence, open_to_influence
+from .presence import has_supplied_unit, units_of
 
 BY_CASE_YELLOW = 1
 

@@ -1,9 +1,10 @@
 """The review of Delay DRMs (7.1)."""
 
 from tkenv.engine.tasks import TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.delay_review import write_delays
-from tkenv.games.totaler_krieg.rules.steps import STEPS
+
+from ..rules.delay_review import write_delays
+from ..rules.steps import STEPS
+from .europe import Europe
 
 
 @STEPS.task

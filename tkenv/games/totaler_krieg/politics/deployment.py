@@ -7,29 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.board import Print
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
-from tkenv.games.totaler_krieg.rules.listings import list_vacant
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    CONVOYS,
-    DELAY_BOX,
-    NUM_HEXES,
-    POOL,
-    REMOVED,
-    Cause,
-    Group,
-    Kind,
-    Option,
-    Step,
-    Token,
-)
 from tkenv.jit.records import NONE
+
+from ..grid import GRID
+from ..rules.board import Print
+from ..rules.geography import has_enemy_piece
+from ..rules.listings import list_vacant
+from ..rules.numbering import ASIDE, CONVOYS, DELAY_BOX, NUM_HEXES, POOL, REMOVED
+from ..rules.steps import STEPS
+from ..rules.terms import Cause, Group, Kind, Option, Step, Token
+from .europe import Europe
+from .gazetteer import Gazetteer
+from .news import news
 
 VICHY_COLONIALS = 3
 ITALIAN_COLONIES = ("Albania", "Libya")

@@ -1,23 +1,14 @@
 """The steps that conquest, liberation and the like have in common: what becomes of a country's counters (16)."""
 
 from tkenv.engine.tasks import Call
-from tkenv.games.totaler_krieg.politics.casualties import break_up, retire
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.lands import cede_land
-from tkenv.games.totaler_krieg.rules.areas import cede
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    DELAY_BOX,
-    ON_STATION,
-    POOL,
-    REMOVED,
-    Cause,
-    Group,
-    Kind,
-    Status,
-    Token,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.areas import cede
+from ..rules.numbering import ASIDE, DELAY_BOX, ON_STATION, POOL, REMOVED
+from ..rules.terms import Cause, Group, Kind, Status, Token
+from .casualties import break_up, retire
+from .europe import Europe
+from .lands import cede_land
 
 
 def is_deployed(europe: Europe, unit: int) -> bool:

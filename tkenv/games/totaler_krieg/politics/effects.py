@@ -3,35 +3,22 @@
 from functools import partial
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.pack.card_spec import EVENTS_IN_A_COUNTRY, EffectSpec, faces
-from tkenv.games.totaler_krieg.politics.card_text import Wording, sentence
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
-from tkenv.games.totaler_krieg.politics.reinforcements import enter
-from tkenv.games.totaler_krieg.politics.requirements import BOXES, POSTURES, WARS, holds, named_country, posture_in
-from tkenv.games.totaler_krieg.politics.rolls import modified, political_drm, roll_for, roll_on
-from tkenv.games.totaler_krieg.politics.script import Line
-from tkenv.games.totaler_krieg.politics.seasons import grant_listed
-from tkenv.games.totaler_krieg.politics.war import start_war
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    DELAY_BOX,
-    FACTION_NAMES,
-    FIRST_POLICY,
-    NOWHERE,
-    NUM_HEXES,
-    STRATEGIC_WARFARE,
-    TURN_TRACK,
-    MarkerKind,
-    Option,
-    Pile,
-    Posture,
-    Step,
-    Token,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..pack.card_spec import EVENTS_IN_A_COUNTRY, EffectSpec, faces
+from ..rules.numbering import DELAY_BOX, NOWHERE, NUM_HEXES, STRATEGIC_WARFARE, TURN_TRACK
+from ..rules.steps import STEPS
+from ..rules.terms import FACTION_NAMES, FIRST_POLICY, MarkerKind, Option, Pile, Posture, Step, Token, War
+from .card_text import Wording, sentence
+from .europe import Europe
+from .news import news
+from .postures import end_policy, set_posture
+from .reinforcements import enter
+from .requirements import BOXES, POSTURES, WARS, holds, named_country, posture_in
+from .rolls import modified, political_drm, roll_for, roll_on
+from .script import Line
+from .seasons import grant_listed
+from .war import start_war
 
 DIE_ROLLED = news("roll", "{faction} rolls {die}, with a modifier of {modifier:+d}.")
 DIE_TESTED = news("roll", "{faction} rolls {die}, needing {number} or less.")

@@ -1,25 +1,17 @@
 """What the Axis's advance sets off among the Allies (16.3.3 to 16.3.5, 16.5.3)."""
 
 from tkenv.engine.tasks import Call, TaskArgs
-from tkenv.games.totaler_krieg.grid import hex_index
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.influence import influence_neighbour
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.war import release_group
-from tkenv.games.totaler_krieg.rules.conditions import has_axis_unit
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    SOVIET,
-    STRATEGIC_WARFARE,
-    WESTERN,
-    Group,
-    Posture,
-    Token,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..grid import hex_index
+from ..rules.conditions import has_axis_unit
+from ..rules.numbering import ASIDE, STRATEGIC_WARFARE
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, WESTERN, Group, Posture, Token, War
+from .europe import Europe
+from .influence import influence_neighbour
+from .news import news
+from .war import release_group
 
 ATLANTIC_BASES = tuple(map(hex_index, ("w3916", "w4624", "w3516")))  # London, Oslo and Paris
 WARTIME_MOBILIZATION = "4d"

@@ -8,39 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.context import Context
-from tkenv.games.totaler_krieg.pack.files import Pack
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.politics.gazetteer import Gazetteer
-from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, OCCURS, OCCURS_IN
-from tkenv.games.totaler_krieg.politics.script import Script
-from tkenv.games.totaler_krieg.rules.areas import refresh_areas
-from tkenv.games.totaler_krieg.rules.board import Board, HexList
-from tkenv.games.totaler_krieg.rules.border import Border
-from tkenv.games.totaler_krieg.rules.listings import (
-    list_counters_at,
-    list_ground_units,
-    list_lands,
-    list_minors,
-    list_pieces,
-)
-from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import Counter, Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import (
-    DELAY_BOX,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    NUM_PLACES,
-    POOL,
-    REMOVED,
-    SOVIET,
-    TURN_TRACK,
-    WESTERN,
-    Cause,
-    Kind,
-    Status,
-    Token,
-)
 from tkenv.jit.records import NONE, dtype_of
+
+from ..pack.files import Pack
+from ..pack.names import Names
+from ..rules.areas import refresh_areas
+from ..rules.board import Board, HexList
+from ..rules.border import Border
+from ..rules.listings import list_counters_at, list_ground_units, list_lands, list_minors, list_pieces
+from ..rules.numbering import DELAY_BOX, NUM_FACTIONS, NUM_HEXES, NUM_PLACES, POOL, REMOVED, TURN_TRACK
+from ..rules.pieces import put
+from ..rules.state import Counter, Scratch, State, stack
+from ..rules.terms import SOVIET, WESTERN, Cause, Kind, Status, Token
+from .gazetteer import Gazetteer
+from .news import EVENT_RULES, OCCURS, OCCURS_IN
+from .script import Script
 
 ANYWHERE, IN_HEXES = range(NUM_PLACES), range(NUM_HEXES)
 

@@ -1,29 +1,18 @@
 """France's fall (16.1.1, 16.2.1), and Vichy's return to the war (16.3.2, 16.3.6, 16.5.2)."""
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.activation import activate
-from tkenv.games.totaler_krieg.politics.cards import current_card
-from tkenv.games.totaler_krieg.politics.disbanding import annex, forces, realign
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.internment import intern_counters
-from tkenv.games.totaler_krieg.politics.lands import create_country, restore_land
-from tkenv.games.totaler_krieg.rules.areas import cede
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    DELAY_BOX,
-    POOL,
-    REMOVED,
-    WESTERN,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Status,
-    Step,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.areas import cede
+from ..rules.numbering import ASIDE, DELAY_BOX, POOL, REMOVED
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, WESTERN, Cause, Kind, Mode, Option, Status, Step
+from .activation import activate
+from .cards import current_card
+from .disbanding import annex, forces, realign
+from .europe import Europe
+from .internment import intern_counters
+from .lands import create_country, restore_land
 
 COLONIAL_GARRISONS = 3
 CASE_YELLOW_CARD = "22a"

@@ -1,7 +1,7 @@
 """What the map says of each area, worked out once for a scenario."""
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES
+from ..rules.board import Board
+from ..rules.numbering import NUM_HEXES
 
 
 class Gazetteer:

@@ -3,25 +3,15 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.activation import activate
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import EVENT_RULES, news
-from tkenv.games.totaler_krieg.politics.postures import posture_of
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    NUM_HEXES,
-    REMOVED,
-    REPUBLICAN,
-    Leaning,
-    Option,
-    Posture,
-    Status,
-    Step,
-    Token,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.numbering import NUM_HEXES, REMOVED
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, REPUBLICAN, Leaning, Option, Posture, Status, Step, Token, War
+from .activation import activate
+from .europe import Europe
+from .news import EVENT_RULES, news
+from .postures import posture_of
 
 MAY_INFLUENCE = news("event", "{faction} may apply {event} to {country}.")
 UNUSED = news("no effect", "{faction} places and removes no marker in {country}.")

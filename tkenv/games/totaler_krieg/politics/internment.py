@@ -3,13 +3,14 @@
 from functools import partial
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.postures import end_policy
-from tkenv.games.totaler_krieg.rules.conditions import Grounds, next_internee, trespassed_country
-from tkenv.games.totaler_krieg.rules.conquest import intern_one
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Posture, Step
 from tkenv.jit.records import NONE
+
+from ..rules.conditions import Grounds, next_internee, trespassed_country
+from ..rules.conquest import intern_one
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Option, Posture, Step
+from .europe import Europe
+from .postures import end_policy
 
 
 @STEPS.task

@@ -1,13 +1,15 @@
 """Ceded Lands (13.8.1, 14.7), and countries that come into being or cease to be (13.8.2)."""
 
 from tkenv.engine.tasks import TaskArgs
-from tkenv.games.totaler_krieg.politics.casualties import break_up
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.areas import cede
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import ASIDE, AXIS, HOLDING_BOX, REMOVED, Leaning, Status
 from tkenv.jit.records import NONE
+
+from ..rules.areas import cede
+from ..rules.numbering import ASIDE, HOLDING_BOX, REMOVED
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Leaning, Status
+from .casualties import break_up
+from .europe import Europe
+from .news import news
 
 # The Regions whose Ceded Land marker makes them a Dependent, and not a part of the Home Country (13.3.1).
 DEPENDENT_REGIONS = (

@@ -3,20 +3,13 @@
 from functools import partial
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.emergencies import is_at_war
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    DELAY_BOX,
-    REMOVED,
-    SOVIET_EVENTS,
-    WESTERN,
-    WESTERN_EVENTS,
-    Option,
-    Step,
-    Token,
-)
+
+from ..rules.numbering import DELAY_BOX, REMOVED, SOVIET_EVENTS, WESTERN_EVENTS
+from ..rules.steps import STEPS
+from ..rules.terms import WESTERN, Option, Step, Token
+from .emergencies import is_at_war
+from .europe import Europe
+from .rolls import roll_on
 
 
 def check_lend_lease_marker(europe: Europe, faction: int) -> Call | None:

@@ -3,24 +3,16 @@
 from functools import partial
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.disbanding import disband, partings, press_claims, raise_exiles, realign
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.france import turn_vichy
-from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.rules.conditions import is_rallying_point, next_to_reactivate, overrun_country
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    CONQUERED_BOX,
-    SOVIET,
-    WESTERN,
-    Cause,
-    Kind,
-    Option,
-    Status,
-    Step,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.conditions import is_rallying_point, next_to_reactivate, overrun_country
+from ..rules.numbering import CONQUERED_BOX
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, WESTERN, Cause, Kind, Option, Status, Step
+from .disbanding import disband, partings, press_claims, raise_exiles, realign
+from .europe import Europe
+from .france import turn_vichy
+from .presence import has_supplied_unit
 
 REACTIVATION = {WESTERN: "16.3.1", SOVIET: "16.5.1"}
 LIBERATION = {WESTERN: "16.3.2", SOVIET: "16.5.2"}

@@ -4,22 +4,12 @@ from typing import Any
 
 from tkenv.engine.events import Event, Events, Noted
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    FACTION_NAMES,
-    NOWHERE,
-    POOL,
-    Cause,
-    Leaning,
-    MarkerKind,
-    Posture,
-    PostureBox,
-    Segment,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..pack.names import Names
+from ..rules.numbering import ASIDE, NOWHERE, POOL
+from ..rules.state import State
+from ..rules.terms import FACTION_NAMES, Cause, Leaning, MarkerKind, Posture, PostureBox, Segment, War
 
 FACTION_TITLES = ("the Axis", "the West", "the Soviet faction")
 BOX_TITLES = ("the United States", "Britain", "France", "the Western minors", "Russia", "the Soviet minors")

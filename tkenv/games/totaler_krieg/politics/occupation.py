@@ -1,16 +1,17 @@
 """Axis Minor Country Occupation (16.1.2)."""
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.fast.supply import is_supplied_overland
-from tkenv.games.totaler_krieg.politics.casualties import break_up
-from tkenv.games.totaler_krieg.politics.disbanding import is_deployed, partings
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.internment import axis_units_in, intern_whole
-from tkenv.games.totaler_krieg.rules.conditions import next_occupied, occupied_by
-from tkenv.games.totaler_krieg.rules.geography import is_expeditionary
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Option, Step
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied_overland
+from ..rules.conditions import next_occupied, occupied_by
+from ..rules.geography import is_expeditionary
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Kind, Option, Step
+from .casualties import break_up
+from .disbanding import is_deployed, partings
+from .europe import Europe
+from .internment import axis_units_in, intern_whole
 
 
 def check_occupation(europe: Europe, faction: int) -> Call | None:

@@ -3,38 +3,23 @@
 from functools import partial
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.cards import current_card
-from tkenv.games.totaler_krieg.politics.casualties import retire
-from tkenv.games.totaler_krieg.politics.conquest import offer_influence
-from tkenv.games.totaler_krieg.politics.disbanding import forces, is_deployed, partings, realign
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.france import is_german_dependent, lacks_german_garrison
-from tkenv.games.totaler_krieg.politics.internment import intern_counters
-from tkenv.games.totaler_krieg.politics.lands import cede_land, restore_land
-from tkenv.games.totaler_krieg.politics.postures import end_policy, set_posture
-from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.rules.border import has_room
-from tkenv.games.totaler_krieg.rules.conditions import Grounds
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    CONQUERED_BOX,
-    NOWHERE,
-    NUM_HEXES,
-    POOL,
-    SOVIET,
-    Cause,
-    Group,
-    Kind,
-    Option,
-    Posture,
-    PostureBox,
-    Status,
-    Step,
-    Token,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.border import has_room
+from ..rules.conditions import Grounds
+from ..rules.numbering import ASIDE, CONQUERED_BOX, NOWHERE, NUM_HEXES, POOL
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, Cause, Group, Kind, Option, Posture, PostureBox, Status, Step, Token
+from .cards import current_card
+from .casualties import retire
+from .conquest import offer_influence
+from .disbanding import forces, is_deployed, partings, realign
+from .europe import Europe
+from .france import is_german_dependent, lacks_german_garrison
+from .internment import intern_counters
+from .lands import cede_land, restore_land
+from .postures import end_policy, set_posture
+from .presence import has_supplied_unit
 
 REGIONS = ("Byelorussia", "Caucasus", "Crimea", "Donbass", "Ukraine")  # the Capital of each is its Strategic Hex
 BORDERLANDS = ("Baltic States", "Finland", "Poland", "Rumania")

@@ -1,8 +1,9 @@
 """The outbreak of war (12.2), which a change of Posture may bring at any moment."""
 
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, NUM_FACTIONS, Group, War
+from ..rules.numbering import ASIDE, DELAY_BOX, NUM_FACTIONS
+from ..rules.terms import Group, War
+from .europe import Europe
+from .news import news
 
 WAR_STATE = news("war state", "{war} is now in effect (12).")
 

@@ -3,22 +3,13 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    PACIFIC,
-    REMOVED,
-    SOVIET,
-    WESTERN,
-    Option,
-    Pile,
-    Step,
-    Token,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.numbering import PACIFIC, REMOVED
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, SOVIET, WESTERN, Option, Pile, Step, Token, War
+from .europe import Europe
+from .news import news
 
 COMMONWEALTH_SUPPORT = "western 23"
 YEARS_OF_PEACE = 3  # 1937 to 1939

@@ -3,22 +3,13 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, has_friend, in_enemy_zoc
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    DELAY_BOX,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    POOL,
-    Cause,
-    Kind,
-    Option,
-    Status,
-    Step,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.geography import has_enemy_piece, has_friend, in_enemy_zoc
+from ..rules.numbering import DELAY_BOX, NUM_FACTIONS, NUM_HEXES, POOL
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Cause, Kind, Option, Status, Step
+from .europe import Europe
 
 
 def _bases(europe: Europe, faction: int = NUM_FACTIONS) -> list[int]:

@@ -3,28 +3,16 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state
-from tkenv.games.totaler_krieg.rules.areas import posture_box
-from tkenv.games.totaler_krieg.rules.geography import is_pac_hex, is_under_policy
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    CONVOYS,
-    FIRST_POLICY,
-    NUM_HEXES,
-    ON_STATION,
-    SOVIET,
-    TURN_TRACK,
-    WESTERN,
-    Posture,
-    PostureBox,
-    Step,
-    Token,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.areas import posture_box
+from ..rules.geography import is_pac_hex, is_under_policy
+from ..rules.numbering import CONVOYS, NUM_HEXES, ON_STATION, TURN_TRACK
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, FIRST_POLICY, SOVIET, WESTERN, Posture, PostureBox, Step, Token, War
+from .europe import Europe
+from .news import news
+from .outbreak import enter_war_state
 
 BOXES = {
     WESTERN: (PostureBox.UNITED_STATES, PostureBox.BRITAIN, PostureBox.FRANCE, PostureBox.WESTERN_MINORS),

@@ -1,7 +1,7 @@
 """Whether a nation has ground units in a hex, as conquests and cards ask."""
 
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.politics.europe import Europe
+from ..fast.supply import is_supplied
+from .europe import Europe
 
 
 def units_of(europe: Europe, nation: int, hex_: int) -> list[int]:

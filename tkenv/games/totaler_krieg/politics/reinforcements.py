@@ -3,11 +3,13 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.pack.card_spec import EffectSpec
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import ASIDE, DELAY_BOX, POOL, STRATEGIC_WARFARE, Cause, Group, Kind, Step
+
+from ..pack.card_spec import EffectSpec
+from ..rules.geography import has_enemy_piece
+from ..rules.numbering import ASIDE, DELAY_BOX, POOL, STRATEGIC_WARFARE
+from ..rules.steps import STEPS
+from ..rules.terms import Cause, Group, Kind, Step
+from .europe import Europe
 
 PLACES = {"pool": POOL, "delay": DELAY_BOX, "strategic warfare": STRATEGIC_WARFARE}
 

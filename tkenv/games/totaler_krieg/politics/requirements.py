@@ -4,23 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.pack.card_spec import CardSpec, HeldSpec, RequirementSpec
-from tkenv.games.totaler_krieg.pack.names import FIRST_YEAR
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.presence import has_supplied_unit
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FACTION_NAMES,
-    FIRST_POLICY,
-    SOVIET,
-    WESTERN,
-    Pile,
-    Posture,
-    PostureBox,
-    Status,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..pack.card_spec import CardSpec, HeldSpec, RequirementSpec
+from ..pack.names import FIRST_YEAR
+from ..rules.terms import AXIS, FACTION_NAMES, FIRST_POLICY, SOVIET, WESTERN, Pile, Posture, PostureBox, Status, War
+from .europe import Europe
+from .presence import has_supplied_unit
 
 WARS = {word(war): war for war in War}
 BOXES = {word(box): box for box in PostureBox}

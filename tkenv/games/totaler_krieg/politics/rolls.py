@@ -1,11 +1,13 @@
 """Rolling on the political tables (1.1.2, 2.1)."""
 
 from tkenv.engine.tasks import Call
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, STRATEGIC_WARFARE, Leaning, Segment, Token
 from tkenv.jit.records import NONE
+
+from ..rules.numbering import STRATEGIC_WARFARE
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Leaning, Segment, Token
+from .europe import Europe
+from .news import news
 
 LEND_LEASE = "lend-lease"
 ABOUT_NO_COUNTRY = ("guarantee", "civil war", LEND_LEASE, "materiel shortages")  # so no Influence DRM applies

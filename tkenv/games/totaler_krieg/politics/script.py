@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from tkenv.games.totaler_krieg.pack.card_spec import CardsSpec, EffectSpec
-from tkenv.games.totaler_krieg.pack.names import Names
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS
 from tkenv.jit.records import NONE
+
+from ..pack.card_spec import CardsSpec, EffectSpec
+from ..pack.names import Names
+from ..rules.numbering import NUM_FACTIONS
 
 
 @dataclass

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.pack.card_spec import SELECTED, StepsSpec
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.requirements import named_country
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, STRATEGIC_WARFARE, Option, Posture, PostureBox, Step, Token
 from tkenv.jit.records import NONE
+
+from ..pack.card_spec import SELECTED, StepsSpec
+from ..rules.numbering import STRATEGIC_WARFARE
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Option, Posture, PostureBox, Step, Token
+from .europe import Europe
+from .requirements import named_country
 
 
 def grant(europe: Europe, faction: int, nation: int, *, infantry: int = 0, armor: int = 0, colonial: int = 0) -> bool:

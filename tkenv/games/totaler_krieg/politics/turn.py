@@ -1,15 +1,16 @@
 """The start of a Game Turn: markers leave the Turn Track (7.2), and victory is checked (0)."""
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.arrivals import marker_arrives
-from tkenv.games.totaler_krieg.politics.delays import review_delays
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.areas import forget_provocations
-from tkenv.games.totaler_krieg.rules.listings import list_due
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, Option, Step, Token
-from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, strategic_value
+
+from ..rules.areas import forget_provocations
+from ..rules.listings import list_due
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, Option, Step, Token
+from ..rules.victory import automatic_victory, mark_value, strategic_value
+from .arrivals import marker_arrives
+from .delays import review_delays
+from .europe import Europe
+from .news import news
 
 AXIS_TIDE = news("vp check", "The Strategic Value is {modifier}: Axis Tide {number} (0.1).")
 ALLIED_CRUSADE = news("vp check", "The Strategic Value is {modifier}: Allied Crusade {number} (0.1).")

@@ -3,35 +3,17 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.activation import END_POLICY, activate, activate_as_allied
-from tkenv.games.totaler_krieg.politics.alignment import alignments
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, FACTION_TITLES, news
-from tkenv.games.totaler_krieg.politics.outbreak import enter_war_state, release_group
-from tkenv.games.totaler_krieg.politics.postures import (
-    BOXES,
-    end_policy,
-    is_truce,
-    may_end_voluntarily,
-    posture_of,
-    set_posture,
-    title,
-)
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_POLICY,
-    PACIFIC,
-    REMOVED,
-    WESTERN,
-    Option,
-    Posture,
-    PostureBox,
-    Step,
-    Token,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ..rules.numbering import PACIFIC, REMOVED
+from ..rules.steps import STEPS
+from ..rules.terms import AXIS, FIRST_POLICY, WESTERN, Option, Posture, PostureBox, Step, Token, War
+from .activation import END_POLICY, activate, activate_as_allied
+from .alignment import alignments
+from .europe import Europe
+from .news import BOX_TITLES, FACTION_TITLES, news
+from .outbreak import enter_war_state, release_group
+from .postures import BOXES, end_policy, is_truce, may_end_voluntarily, posture_of, set_posture, title
 
 __all__ = ["may_declare_war_on", "release_group", "start_war", "war_or_peace"]
 

@@ -1,35 +1,21 @@
 """Airdrops and Airdrop Landings (4.1.1, 4.1.4)."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.bases import fly
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    has_enemy_unit,
-    is_blitz_enabled,
-    is_failure_hex,
-    is_neutral,
-    is_pac_hex,
-)
-from tkenv.games.totaler_krieg.rules.pieces import enter, is_available, is_fielded, is_of, put
-from tkenv.games.totaler_krieg.rules.restrictions import breaks_truce, is_grounded, is_near_air
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.terms import (
-    DELAY_BOX,
-    FIRST_COUNTER,
-    FIRST_PLACE,
-    NOWHERE,
-    NUM_HEXES,
-    Cause,
-    Kind,
-    Option,
-    Step,
-)
 from tkenv.hexmap.search import begin, reach
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from .bases import fly
+from .board import Board
+from .geography import has_enemy_unit, is_blitz_enabled, is_failure_hex, is_neutral, is_pac_hex
+from .numbering import DELAY_BOX, NOWHERE, NUM_HEXES
+from .pieces import enter, is_available, is_fielded, is_of, put
+from .restrictions import breaks_truce, is_grounded, is_near_air
+from .state import Scratch, State
+from .steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
+from .terms import FIRST_COUNTER, FIRST_PLACE, Cause, Kind, Option, Step
 
 AIRDROP_RANGE = 2
 
@@ -75,13 +61,9 @@ def do_airdrop(state: State, action: int) -> None:
         ask_about(state, Step.DROP_ZONE, state.phasing, action - FIRST_COUNTER, NOWHERE)
 
 
-STEPS.decision(
-    Step.AIRDROP,
-    offer_airdrops,
-    do_airdrop,
-    "Choose a unit to make an Airdrop (4.1.1).",
-    unit="Drop {picked}",
-    done="Make no more Airdrops",
+STEPS.decision(Step.AIRDROP, offer_airdrops, do_airdrop)
+STEPS.words(
+    Step.AIRDROP, "Choose a unit to make an Airdrop (4.1.1).", unit="Drop {picked}", done="Make no more Airdrops"
 )
 
 
@@ -96,14 +78,8 @@ def do_drop(board: Board, state: State, scratch: Scratch, frame: Frame, action: 
     finish(state)
 
 
-STEPS.decision(
-    Step.DROP_ZONE,
-    offer_drop_zones,
-    do_drop,
-    "Drop {unit} within two hexes of {at} (4.1.1).",
-    about_unit=True,
-    hex="Drop {unit} in {picked}",
-)
+STEPS.decision(Step.DROP_ZONE, offer_drop_zones, do_drop, about_unit=True)
+STEPS.words(Step.DROP_ZONE, "Drop {unit} within two hexes of {at} (4.1.1).", hex="Drop {unit} in {picked}")
 
 
 @kernel
@@ -139,10 +115,9 @@ def do_airdrop_landing(board: Board, state: State, scratch: Scratch, frame: Fram
         enter(board, state, scratch, action - FIRST_COUNTER, frame.place, Cause.LANDING)
 
 
-STEPS.decision(
+STEPS.decision(Step.AIRDROP_LANDING, offer_airdrop_landing, do_airdrop_landing)
+STEPS.words(
     Step.AIRDROP_LANDING,
-    offer_airdrop_landing,
-    do_airdrop_landing,
     "{unit} goes to the Delay Box. An infantry unit may take its place in {place} (4.1.4).",
     unit="Land {picked} in {place}",
     done="Land nothing",

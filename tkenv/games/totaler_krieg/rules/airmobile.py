@@ -1,12 +1,14 @@
 """The Airmobile Doctrine marker (14.2), which allows one Mobile Defense or Mobile Advance a turn."""
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import POOL, TURN_TRACK, Cause, Token
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .numbering import POOL, TURN_TRACK
+from .pieces import put
+from .state import Scratch, State
+from .terms import Cause, Token
 
 
 @kernel

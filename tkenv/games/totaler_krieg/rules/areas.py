@@ -1,11 +1,12 @@
 """Who owns which land, and what that makes of its status, alignment and Posture (13.3.1, 13.6, 13.8.1)."""
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, Posture, PostureBox, Status
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .pieces import rebuild_index
+from .state import State
+from .terms import AXIS, SOVIET, Posture, PostureBox, Status
 
 
 def cede(board: Board, state: State, area: int, owner: int, dependent: bool) -> None:

@@ -2,36 +2,20 @@
 
 from tkenv.engine.actions import is_offered
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    has_enemy_piece,
-    is_beachhead_side,
-    is_blitz_enabled,
-    is_enemy,
-    weather_at,
-)
-from tkenv.games.totaler_krieg.rules.limits import break_policies_of, may_attack
-from tkenv.games.totaler_krieg.rules.odds import could_defend, defence_in, in_support_range, includes_nation, raw_column
-from tkenv.games.totaler_krieg.rules.pieces import find_kind, minor_of
-from tkenv.games.totaler_krieg.rules.state import Force, Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_COUNTER,
-    FIRST_PLACE,
-    Hexside,
-    Kind,
-    Mode,
-    Option,
-    Role,
-    Segment,
-    Step,
-    Weather,
-)
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.jit.bits import lowest_bit, members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from .board import Board
+from .geography import has_enemy_piece, is_beachhead_side, is_blitz_enabled, is_enemy, weather_at
+from .limits import break_policies_of, may_attack
+from .odds import could_defend, defence_in, in_support_range, includes_nation, raw_column
+from .pieces import find_kind, minor_of
+from .state import Force, Scratch, State, stack
+from .steps import STEPS, ask, finish, offer_counter, offer_option, offer_place
+from .terms import FIRST_COUNTER, FIRST_PLACE, Hexside, Kind, Mode, Option, Role, Segment, Step, Weather
 
 
 @kernel
@@ -259,14 +243,8 @@ def do_target(state: State, action: int) -> None:
     ask(state, Step.CHOOSE_ATTACKERS, state.phasing)
 
 
-STEPS.decision(
-    Step.ATTACK,
-    offer_targets,
-    do_target,
-    "Choose a hex to attack ({occasion}).",
-    hex="Attack {picked}",
-    done="Make no more attacks",
-)
+STEPS.decision(Step.ATTACK, offer_targets, do_target)
+STEPS.words(Step.ATTACK, "Choose a hex to attack ({occasion}).", hex="Attack {picked}", done="Make no more attacks")
 
 
 @kernel
@@ -307,10 +285,9 @@ def do_attacker(board: Board, state: State, scratch: Scratch, action: int) -> No
             state.counters[scratch.force.units[index]].role = Role.ATTACKER
 
 
-STEPS.decision(
+STEPS.decision(Step.CHOOSE_ATTACKERS, offer_attackers, do_attacker)
+STEPS.words(
     Step.CHOOSE_ATTACKERS,
-    offer_attackers,
-    do_attacker,
     "Choose the units that attack {target} (4.2.1).",
     unit="Add {picked} to the attack",
     everything="Attack with everything",
@@ -359,18 +336,16 @@ def do_support(state: State, frame: Frame, action: int) -> None:
     finish(state)
 
 
-STEPS.decision(
+STEPS.decision(Step.ATTACK_SUPPORT, offer_attack_support, do_support)
+STEPS.words(
     Step.ATTACK_SUPPORT,
-    offer_attack_support,
-    do_support,
     "You may support the attack on {target} with an HQ (4.2.1.2).",
     unit="Support the attack with {picked}",
     done="Attack without support",
 )
-STEPS.decision(
+STEPS.decision(Step.DEFENCE_SUPPORT, offer_defence_support, do_support)
+STEPS.words(
     Step.DEFENCE_SUPPORT,
-    offer_defence_support,
-    do_support,
     "{target} is attacked. You may support it with an HQ, but then it cannot retreat (4.2.1.2).",
     unit="Support the defence with {picked}",
     done="Defend without support",

@@ -1,16 +1,17 @@
 """Air Bases, Naval Bases and the paths that support units trace from them (Glossary, 2.2.3.1)."""
 
-from tkenv.games.totaler_krieg.fast.supply import is_supplied, survey_bases
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    has_enemy_unit,
-    in_home_country,
-    is_neutral,
-    is_pac_hex,
-    weather_at,
-)
-from tkenv.games.totaler_krieg.rules.pieces import is_of
-from tkenv.games.totaler_krieg.rules.ports import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import arrive, begin, reach, take, was_reached
+from tkenv.jit.bits import lowest_bit, members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied, survey_bases
+from .board import Board
+from .geography import has_enemy_unit, in_home_country, is_neutral, is_pac_hex, weather_at
+from .numbering import NOWHERE, NUM_HEXES, POOL
+from .pieces import is_of
+from .ports import (
     PRESUMED,
     SURVEYED,
     box_zones,
@@ -21,13 +22,8 @@ from tkenv.games.totaler_krieg.rules.ports import (
     port_garrison,
     port_zones,
 )
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, NUM_HEXES, POOL, WESTERN, Kind, Weather
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.hexmap.search import arrive, begin, reach, take, was_reached
-from tkenv.jit.bits import lowest_bit, members
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .state import Scratch, State
+from .terms import WESTERN, Kind, Weather
 
 
 @kernel

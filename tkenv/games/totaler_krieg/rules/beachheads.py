@@ -1,39 +1,22 @@
 """Placing, keeping and leaving a Beachhead (2.2.2, 2.2.3.4, 2.2.5, 4.1.3)."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.bases import zone_of
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    has_beachhead,
-    has_enemy_unit,
-    is_blitz_enabled,
-    is_neutral,
-    may_enter,
-)
-from tkenv.games.totaler_krieg.rules.limits import breaks_policy
-from tkenv.games.totaler_krieg.rules.pieces import enter, put, rebuild_index, remove
-from tkenv.games.totaler_krieg.rules.ports import is_beachhead
-from tkenv.games.totaler_krieg.rules.pursuit import may_occupy
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_COUNTER,
-    FIRST_PLACE,
-    NOWHERE,
-    NUM_HEXES,
-    POOL,
-    USED,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Step,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from .bases import zone_of
+from .board import Board
+from .geography import has_beachhead, has_enemy_unit, is_blitz_enabled, is_neutral, may_enter
+from .limits import breaks_policy
+from .numbering import NOWHERE, NUM_HEXES, POOL, USED
+from .pieces import enter, put, rebuild_index, remove
+from .ports import is_beachhead
+from .pursuit import may_occupy
+from .state import Scratch, State, stack
+from .steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
+from .terms import AXIS, FIRST_COUNTER, FIRST_PLACE, Cause, Kind, Mode, Option, Step
 
 
 @kernel
@@ -84,13 +67,10 @@ def do_shore(board: Board, state: State, scratch: Scratch, frame: Frame, action:
     finish(state)
 
 
-STEPS.decision(
+STEPS.decision(Step.FACE_BEACHHEAD, offer_shores, do_shore, about_unit=True, places=range(NUM_HEXES))
+STEPS.words(
     Step.FACE_BEACHHEAD,
-    offer_shores,
-    do_shore,
     "Choose the shore for a Beachhead that {unit} opens in {place} (2.2.3.4).",
-    about_unit=True,
-    places=range(NUM_HEXES),
     hex="Point the Beachhead to {picked}",
     stay="Keep {unit} in {place}, without a Beachhead",
 )
@@ -114,13 +94,10 @@ def do_upkeep(board: Board, state: State, scratch: Scratch, frame: Frame, action
     finish(state)
 
 
-STEPS.decision(
+STEPS.decision(Step.KEEP_BEACHHEAD, offer_upkeep, do_upkeep, about_unit=True, places=range(NUM_HEXES))
+STEPS.words(
     Step.KEEP_BEACHHEAD,
-    offer_upkeep,
-    do_upkeep,
     "Keep the Beachhead in {at}? Units left at sea without one are eliminated (2.2.2, 2.2.5).",
-    about_unit=True,
-    places=range(NUM_HEXES),
     stay="Keep the Beachhead",
     pick_up="Pick up the Beachhead",
 )
@@ -164,13 +141,10 @@ def do_landing(board: Board, state: State, scratch: Scratch, frame: Frame, actio
         ask_about(state, Step.BREAK_POLICY, AXIS, NONE, frame.place)
 
 
-STEPS.decision(
+STEPS.decision(Step.GO_ASHORE, offer_landings, do_landing, about_unit=True, places=range(NUM_HEXES))
+STEPS.words(
     Step.GO_ASHORE,
-    offer_landings,
-    do_landing,
     "Units on the Beachhead in {at} may go ashore in {place} ({landing}).",
-    about_unit=True,
-    places=range(NUM_HEXES),
     unit="Land {picked} in {place}",
     everything="Land all that can",
     done="Land no more units",

@@ -2,8 +2,12 @@
 
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.patches import SIZE
+from tkenv.jit.records import F32, I8, I16, I32, Flag, Record, array, record
+
+from ..grid import GRID
+from .numbering import (
     MAX_AREAS,
     MAX_BOXES,
     MAX_CONQUESTS,
@@ -16,12 +20,8 @@ from tkenv.games.totaler_krieg.rules.terms import (
     NUM_FACTIONS,
     NUM_HEXES,
     NUM_PLACES,
-    Hexside,
-    Token,
 )
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.hexmap.patches import SIZE
-from tkenv.jit.records import F32, I8, I16, I32, Flag, Record, array, record
+from .terms import Hexside, Token
 
 ANY_MINOR = -2
 MAX_WATERWAYS = 16

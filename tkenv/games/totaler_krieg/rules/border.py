@@ -2,16 +2,18 @@
 
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.rules.board import Board, Field, HexList
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece, is_enemy
-from tkenv.games.totaler_krieg.rules.listings import append
-from tkenv.games.totaler_krieg.rules.organization import can_break_down
-from tkenv.games.totaler_krieg.rules.stacking import is_overstacked
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import AXIS, MAX_AREAS, NOWHERE, NUM_HEXES, NUM_PLACES, SOVIET, Kind
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I8, I16, NONE, Record, array, record
+
+from .board import Board, Field, HexList
+from .geography import has_enemy_piece, is_enemy
+from .listings import append
+from .numbering import MAX_AREAS, NOWHERE, NUM_HEXES, NUM_PLACES
+from .organization import can_break_down
+from .stacking import is_overstacked
+from .state import Scratch, State, stack
+from .terms import AXIS, SOVIET, Kind
 
 MAX_POSTS = 2 * NUM_HEXES  # two of the Regions overlap
 NO_POST = 127

@@ -3,10 +3,15 @@
 from tkenv.engine.agenda import Frame, push
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
-from tkenv.games.totaler_krieg.rules.airmobile import has_doctrine, is_airmobile, use_doctrine
-from tkenv.games.totaler_krieg.rules.attacks import gather_attackers, support_of
-from tkenv.games.totaler_krieg.rules.board import Board, Side
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit, members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .airmobile import has_doctrine, is_airmobile, use_doctrine
+from .attacks import gather_attackers, support_of
+from .board import Board, Side
+from .geography import (
     distance,
     has_beachhead,
     has_enemy_unit,
@@ -20,27 +25,12 @@ from tkenv.games.totaler_krieg.rules.geography import (
     near_marker,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.odds import assess, is_amphibious, result_in
-from tkenv.games.totaler_krieg.rules.pieces import enter, remove
-from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, finish, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_PLACE,
-    NOWHERE,
-    Cause,
-    Hexside,
-    Kind,
-    MarkerKind,
-    Mode,
-    Option,
-    Result,
-    Role,
-    Step,
-)
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.jit.bits import lowest_bit, members
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .numbering import NOWHERE
+from .odds import assess, is_amphibious, result_in
+from .pieces import enter, remove
+from .state import ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State, stack
+from .steps import STEPS, ask, finish, offer_option, offer_place
+from .terms import FIRST_PLACE, Cause, Hexside, Kind, MarkerKind, Mode, Option, Result, Role, Step
 
 
 @kernel
@@ -220,10 +210,9 @@ def do_attacker_result(state: State, action: int) -> None:
     _owe(state, Step.LOSE_STEP, state.phasing, 1, Mode.USUAL)
 
 
-STEPS.decision(
+STEPS.decision(Step.ATTACKER_RESULT, offer_attacker_result, do_attacker_result)
+STEPS.words(
     Step.ATTACKER_RESULT,
-    offer_attacker_result,
-    do_attacker_result,
     "The attack on {target} gave {result}: retreat one hex or lose a step (4.2.4.1).",
     retreat="Retreat the attackers",
     lose_step="Lose a step and stay",
@@ -245,12 +234,9 @@ def do_attacker_retreat(board: Board, state: State, scratch: Scratch, frame: Fra
     _retreat(board, state, scratch, Role.ATTACKER, frame.place, action - FIRST_PLACE)
 
 
-STEPS.decision(
-    Step.ATTACKER_RETREAT,
-    offer_attacker_retreat,
-    do_attacker_retreat,
-    "Retreat the attackers from {place} (4.2.5).",
-    hex="Retreat from {place} to {picked}",
+STEPS.decision(Step.ATTACKER_RETREAT, offer_attacker_retreat, do_attacker_retreat)
+STEPS.words(
+    Step.ATTACKER_RETREAT, "Retreat the attackers from {place} (4.2.5).", hex="Retreat from {place} to {picked}"
 )
 
 
@@ -310,10 +296,9 @@ def do_defender_retreat(board: Board, state: State, scratch: Scratch, frame: Fra
     _retreat(board, state, scratch, Role.DEFENDER, frame.place, action - FIRST_PLACE)
 
 
-STEPS.decision(
+STEPS.decision(Step.DEFENDER_RETREAT, offer_defender_retreat, do_defender_retreat)
+STEPS.words(
     Step.DEFENDER_RETREAT,
-    offer_defender_retreat,
-    do_defender_retreat,
     "Retreat from {place}, with {amount} to go (4.2.5).",
     hex="Retreat from {place} to {picked}",
     lose_step="Lose a step in place of one hex of retreat",

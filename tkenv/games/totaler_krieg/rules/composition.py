@@ -1,18 +1,15 @@
 """Which units can make up an army, a fortress or a garrison, and where (2.3.1, 2.3.2)."""
 
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_unit, in_home_country
-from tkenv.games.totaler_krieg.rules.pieces import (
-    find_kind,
-)
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    POOL,
-    Kind,
-)
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from .board import ANY_MINOR, Board
+from .geography import has_enemy_unit, in_home_country
+from .numbering import POOL
+from .pieces import find_kind
+from .state import Scratch, State
+from .terms import Kind
 
 
 @kernel

@@ -2,9 +2,13 @@
 
 from enum import IntEnum, auto
 
-from tkenv.games.totaler_krieg.rules.areas import posture_box
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .areas import posture_box
+from .board import Board
+from .geography import (
     faces_internment,
     has_enemy_piece,
     in_home_country,
@@ -13,11 +17,9 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_pac_hex,
     is_under_policy,
 )
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_POLICY, NUM_HEXES, Kind, Status
-from tkenv.jit.bits import members
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .numbering import NUM_HEXES
+from .state import State
+from .terms import AXIS, FIRST_POLICY, Kind, Status
 
 
 class Grounds(IntEnum):

@@ -1,31 +1,21 @@
 """When a country falls, and the internment that can follow (16.1.1, 16.2.1, 16.7). `politics` applies the fall."""
 
 from tkenv.engine.agenda import Frame, push
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import faces_internment, in_home_country
-from tkenv.games.totaler_krieg.rules.losses import lose_step
-from tkenv.games.totaler_krieg.rules.organization import can_break_down, start_breakdown
-from tkenv.games.totaler_krieg.rules.pieces import put, remove
-from tkenv.games.totaler_krieg.rules.replacements import find_locations
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_option
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_COUNTRY,
-    INTERNED,
-    NOWHERE,
-    POOL,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Status,
-    Step,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from .board import Board
+from .geography import faces_internment, in_home_country
+from .losses import lose_step
+from .numbering import INTERNED, NOWHERE, POOL
+from .organization import can_break_down, start_breakdown
+from .pieces import put, remove
+from .replacements import find_locations
+from .state import Scratch, State, stack
+from .steps import STEPS, ask_about, finish, offer_option
+from .terms import AXIS, FIRST_COUNTRY, Cause, Kind, Mode, Option, Status, Step
 
 CASE_YELLOW_CITIES = 3
 
@@ -99,10 +89,9 @@ def do_case_yellow(state: State, action: int) -> None:
         _conquer(state, action - FIRST_COUNTRY, True)
 
 
-STEPS.decision(
+STEPS.decision(Step.CASE_YELLOW, offer_case_yellow, do_case_yellow)
+STEPS.words(
     Step.CASE_YELLOW,
-    offer_case_yellow,
-    do_case_yellow,
     "You may conquer a country through Case Yellow, once in the game (16.2.1).",
     country="Conquer {picked}",
     done="Keep Case Yellow for later",

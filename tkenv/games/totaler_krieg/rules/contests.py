@@ -4,46 +4,29 @@ Where a carrier may fight on either of its sides, the same step comes again in M
 """
 
 from tkenv.engine.agenda import Frame, push
-from tkenv.engine.steps import Words
-from tkenv.games.totaler_krieg.rules.bases import find_bases
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import truce_between
-from tkenv.games.totaler_krieg.rules.pieces import is_available, put
-from tkenv.games.totaler_krieg.rules.placement import find_range
-from tkenv.games.totaler_krieg.rules.restrictions import flag_of, is_grounded, is_open_to
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, finish, offer_counter, offer_option
-from tkenv.games.totaler_krieg.rules.terms import (
-    DELAY_BOX,
-    FIRST_COUNTER,
-    NAVAL_DELAY_BOX,
-    NOWHERE,
-    POOL,
-    SOVIET,
-    STRATEGIC_WARFARE,
-    WESTERN,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Posture,
-    Step,
-    Token,
-)
 from tkenv.hexmap.search import was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
+from .bases import find_bases
+from .board import Board
+from .geography import truce_between
+from .numbering import DELAY_BOX, NAVAL_DELAY_BOX, NOWHERE, POOL, STRATEGIC_WARFARE
+from .pieces import is_available, put
+from .placement import find_range
+from .restrictions import flag_of, is_grounded, is_open_to
+from .state import Scratch, State
+from .steps import STEPS, ask, finish, offer_counter, offer_option
+from .terms import FIRST_COUNTER, SOVIET, WESTERN, Cause, Kind, Mode, Option, Posture, Step, Token
+
 RAIDERS_MATCHED_BY = 2
 AS_STRIKE, AS_FLEET = int(Option.FIRST), int(Option.SECOND)
 
-_CARRIER = Words(
-    "Choose the side on which {unit} fights (2.2.3.2, 14.33).",
-    {
-        "first": "Fight as a CV Strike, and go to the Delay Box",
-        "second": "Fight as a CV Fleet, and go to the Naval Warfare Delay Box",
-    },
-)
+_CARRIER = "Choose the side on which {unit} fights (2.2.3.2, 14.33)."
+_CARRIER_LABELS = {
+    "first": "Fight as a CV Strike, and go to the Delay Box",
+    "second": "Fight as a CV Fleet, and go to the Naval Warfare Delay Box",
+}
 
 
 @kernel
@@ -124,18 +107,14 @@ def do_contest(board: Board, state: State, scratch: Scratch, frame: Frame, actio
         _commit(board, state, scratch, frame, action - FIRST_COUNTER, placed >= Kind.SURFACE_FLEET)
 
 
-STEPS.decision(
+STEPS.decision(Step.CONTEST, offer_contest, do_contest, about_unit=True, places=range(NOWHERE), amounts=range(2))
+STEPS.words(
     Step.CONTEST,
-    offer_contest,
-    do_contest,
     "{unit} is being placed in {place}. Contest it, sending both units to a Delay Box? (2.2.3.2)",
-    about_unit=True,
-    places=range(NOWHERE),
-    amounts=range(2),
-    variants={Mode.CHOSEN: _CARRIER},
     unit="Contest with {picked}",
     done="Let it through",
 )
+STEPS.words(Step.CONTEST, _CARRIER, Mode.CHOSEN, **_CARRIER_LABELS)
 
 
 @kernel
@@ -155,10 +134,9 @@ def do_raid(board: Board, state: State, scratch: Scratch, action: int) -> None:
             ask(state, Step.MATCH_RAIDERS, WESTERN)
 
 
-STEPS.decision(
+STEPS.decision(Step.RAID, offer_raid, do_raid)
+STEPS.words(
     Step.RAID,
-    offer_raid,
-    do_raid,
     "You may send out the Surface Raiders, which the West must match with two support units (14.33).",
     accept="Send out the Surface Raiders",
     done="Keep the Surface Raiders",
@@ -184,11 +162,10 @@ def do_match(board: Board, state: State, scratch: Scratch, frame: Frame, action:
         _commit(board, state, scratch, frame, action - FIRST_COUNTER, True)
 
 
-STEPS.decision(
+STEPS.decision(Step.MATCH_RAIDERS, offer_matches, do_match)
+STEPS.words(
     Step.MATCH_RAIDERS,
-    offer_matches,
-    do_match,
     "Choose a support unit to match the Surface Raiders. It goes to a Delay Box (14.33).",
-    variants={Mode.CHOSEN: _CARRIER},
     unit="Send {picked} after the raiders",
 )
+STEPS.words(Step.MATCH_RAIDERS, _CARRIER, Mode.CHOSEN, **_CARRIER_LABELS)

@@ -2,24 +2,14 @@
 
 from tkenv.engine.agenda import Frame
 from tkenv.engine.dice import roll
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.pieces import put
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS, finish
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    DELAY_BOX,
-    NAVAL_DELAY_BOX,
-    POOL,
-    TURN_TRACK,
-    Cause,
-    Kind,
-    Posture,
-    Status,
-    Step,
-)
 from tkenv.jit.kernels import kernel
+
+from .board import Board
+from .numbering import ASIDE, DELAY_BOX, NAVAL_DELAY_BOX, POOL, TURN_TRACK
+from .pieces import put
+from .state import Scratch, State
+from .steps import STEPS, finish
+from .terms import AXIS, Cause, Kind, Posture, Status, Step
 
 
 @kernel

@@ -1,24 +1,15 @@
 """Delay DRMs (7.1). The size of those that the rulebook leaves to the map is reconstructed."""
 
-from tkenv.games.totaler_krieg.rules.bases import is_air_base
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import distance, in_home_country
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    NUM_HEXES,
-    SOVIET,
-    STRATEGIC_WARFARE,
-    WESTERN,
-    Kind,
-    Posture,
-    PostureBox,
-    Token,
-    War,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .bases import is_air_base
+from .board import Board
+from .geography import distance, in_home_country
+from .numbering import NUM_HEXES, STRATEGIC_WARFARE
+from .state import Scratch, State
+from .terms import AXIS, SOVIET, WESTERN, Kind, Posture, PostureBox, Token, War
 
 INTENSIVE_BOMBING_RANGE = 9
 

@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.rules.terms import MAX_CARDS, NUM_FACTIONS, PostureBox
 from tkenv.jit.records import I8, I16, Flag, Keyed, Named, Record, array, record
+
+from .numbering import MAX_CARDS, NUM_FACTIONS
+from .terms import PostureBox
 
 CardId = Annotated[I16, Named("card")]
 WarId = Annotated[I8, Named("war")]

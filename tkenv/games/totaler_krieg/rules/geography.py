@@ -3,19 +3,18 @@
 The busiest predicates use & and | in place of `and` and `or`: a mispredicted branch costs more than it saves.
 """
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.state import ENEMY_MARKER, ENEMY_UNIT, ZOCS, State
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .board import Board
+from .numbering import NOWHERE, NUM_FACTIONS, NUM_HEXES, POOL, TURN_TRACK
+from .state import ENEMY_MARKER, ENEMY_UNIT, ZOCS, State
+from .terms import (
     AXIS,
     FIRST_POLICY,
     NO_WEATHER,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    POOL,
     REPUBLICAN,
     SOVIET,
-    TURN_TRACK,
     Hexside,
     Kind,
     MarkerKind,
@@ -24,8 +23,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
 
 BLITZ_RANGE = 2
 FAILURE_RANGE = 5

@@ -3,9 +3,12 @@
 A guard may be raised in vain, and its check then finds nothing. It must be raised whenever the check would act.
 """
 
-from tkenv.games.totaler_krieg.fast.almanac import Almanac
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.conditions import (
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from ..fast.almanac import Almanac
+from .board import Board
+from .conditions import (
     Grounds,
     has_axis_unit,
     next_internee,
@@ -14,22 +17,9 @@ from tkenv.games.totaler_krieg.rules.conditions import (
     overrun_country,
     trespassed_country,
 )
-from tkenv.games.totaler_krieg.rules.state import State, stack
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    SOVIET_EVENTS,
-    STRATEGIC_WARFARE,
-    WESTERN,
-    WESTERN_EVENTS,
-    Posture,
-    PostureBox,
-    Status,
-    Token,
-    War,
-)
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .numbering import ASIDE, SOVIET_EVENTS, STRATEGIC_WARFARE, WESTERN_EVENTS
+from .state import State, stack
+from .terms import AXIS, WESTERN, Posture, PostureBox, Status, Token, War
 
 ALARM, BORDER, INTERNMENT, LEND_LEASE, OCCUPATION, OVERRUN, REACTIVATION, RISING, US_IMPACT = (1 << n for n in range(9))
 

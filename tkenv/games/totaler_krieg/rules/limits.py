@@ -1,7 +1,10 @@
 """What Pre-War, Policies and Truces forbid between opposing units (12.1, 13.6). `geography` has the limits on land."""
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .board import Board
+from .geography import (
     carries_zoc,
     has_friend,
     in_enemy_zoc,
@@ -13,11 +16,9 @@ from tkenv.games.totaler_krieg.rules.geography import (
     may_break_policy,
     truce_between,
 )
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.steps import ask_about
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FIRST_POLICY, Posture, Segment, Step, War
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .state import State
+from .steps import ask_about
+from .terms import AXIS, FIRST_POLICY, Posture, Segment, Step, War
 
 
 @kernel

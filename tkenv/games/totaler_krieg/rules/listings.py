@@ -1,12 +1,14 @@
 """Lists that the political steps often ask for. Each kernel fills a `HexList`, with hexes, areas or counters."""
 
-from tkenv.games.totaler_krieg.rules.board import Board, HexList
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import NUM_FACTIONS, NUM_HEXES, TURN_TRACK, Kind, Status
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
+
+from .board import Board, HexList
+from .geography import has_enemy_piece
+from .numbering import NUM_FACTIONS, NUM_HEXES, TURN_TRACK
+from .state import State
+from .terms import Kind, Status
 
 
 @kernel

@@ -1,26 +1,18 @@
 """Losing steps (4.2.6)."""
 
 from tkenv.engine.agenda import Frame, push
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.combat import do_mobile_defence, offer_mobile_defence
-from tkenv.games.totaler_krieg.rules.geography import faces_internment
-from tkenv.games.totaler_krieg.rules.pieces import held_step, is_available, put, remove
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS, finish, offer_counter
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_COUNTER,
-    NOWHERE,
-    POOL,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Role,
-    Step,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .combat import do_mobile_defence, offer_mobile_defence
+from .geography import faces_internment
+from .numbering import NOWHERE, POOL
+from .pieces import held_step, is_available, put, remove
+from .state import Scratch, State
+from .steps import STEPS, finish, offer_counter
+from .terms import FIRST_COUNTER, Cause, Kind, Mode, Option, Role, Step
 
 
 @kernel
@@ -113,14 +105,8 @@ def do_remnant(board: Board, state: State, scratch: Scratch, frame: Frame, actio
     remove(board, state, scratch, unit, cause)
 
 
-STEPS.decision(
-    Step.CHOOSE_REMNANT,
-    offer_remnants,
-    do_remnant,
-    "Choose what is left of {unit} (4.2.6.2).",
-    about_unit=True,
-    unit="Replace {unit} with {picked}",
-)
+STEPS.decision(Step.CHOOSE_REMNANT, offer_remnants, do_remnant, about_unit=True)
+STEPS.words(Step.CHOOSE_REMNANT, "Choose what is left of {unit} (4.2.6.2).", unit="Replace {unit} with {picked}")
 
 
 @kernel
@@ -174,10 +160,9 @@ def do_loss(board: Board, state: State, scratch: Scratch, frame: Frame, action: 
     lose_step(board, state, scratch, action - FIRST_COUNTER, armor)
 
 
-STEPS.decision(
+STEPS.decision(Step.LOSE_STEP, offer_losses, do_loss)
+STEPS.words(
     Step.LOSE_STEP,
-    offer_losses,
-    do_loss,
     "Choose a unit to lose a step (4.2.6).",
     unit="Take a step from {picked}",
     mobile_defence="Use Airmobile Doctrine for a Mobile Defense (14.2)",

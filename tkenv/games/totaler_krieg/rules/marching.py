@@ -6,33 +6,25 @@ or cannot act yet, comes up again; the step ends when none is left that can.
 
 from tkenv.engine.actions import offer_reached
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.fast.open_country import offer_open_country
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.airmobile import use_doctrine
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_enemy
-from tkenv.games.totaler_krieg.rules.limits import break_policies_of, breaks_policy
-from tkenv.games.totaler_krieg.rules.movement import find_moves, has_plain_move, interrupts
-from tkenv.games.totaler_krieg.rules.pieces import enter, is_fielded, remove
-from tkenv.games.totaler_krieg.rules.pursuit import find_pursuit
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_COUNTER,
-    FIRST_PLACE,
-    NOWHERE,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Segment,
-    Step,
-)
-from tkenv.games.totaler_krieg.rules.transport import VOYAGE, find_voyages
 from tkenv.hexmap.search import begin
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.open_country import offer_open_country
+from ..fast.supply import is_supplied
+from .airmobile import use_doctrine
+from .board import Board
+from .geography import is_enemy
+from .limits import break_policies_of, breaks_policy
+from .movement import find_moves, has_plain_move, interrupts
+from .numbering import NOWHERE
+from .pieces import enter, is_fielded, remove
+from .pursuit import find_pursuit
+from .state import Scratch, State
+from .steps import STEPS, ask_about, finish, offer_counter, offer_option, offer_place
+from .terms import FIRST_COUNTER, FIRST_PLACE, Cause, Kind, Mode, Option, Segment, Step
+from .transport import VOYAGE, find_voyages
 
 
 @kernel
@@ -140,19 +132,17 @@ def do_march(board: Board, state: State, scratch: Scratch, frame: Frame, action:
     enter(board, state, scratch, unit, place, Cause.MOVE if step == Step.MOVE else Cause.ADVANCE)
 
 
-STEPS.decision(
+STEPS.decision(Step.MOVE, offer_march, do_march)
+STEPS.words(
     Step.MOVE,
-    offer_march,
-    do_march,
     "Move {unit} from {at} ({segment}).",
     hex="Move {unit} to {picked}",
     stay="Keep {unit} in {at}",
     another_unit="Move another unit first",
 )
-STEPS.decision(
+STEPS.decision(Step.ADVANCE, offer_march, do_march)
+STEPS.words(
     Step.ADVANCE,
-    offer_march,
-    do_march,
     "{unit} may advance after the combat in {target} (4.2.7, 4.2.8).",
     hex="Advance {unit} to {picked}",
     stay="Keep {unit} in {at}",
@@ -174,11 +164,5 @@ def do_choose_unit(state: State, frame: Frame, action: int) -> None:
     frame.mode = Mode.CHOSEN
 
 
-STEPS.decision(
-    Step.CHOOSE_UNIT,
-    offer_other_units,
-    do_choose_unit,
-    "Choose the unit to move.",
-    about_unit=True,
-    unit="Move {picked}",
-)
+STEPS.decision(Step.CHOOSE_UNIT, offer_other_units, do_choose_unit, about_unit=True)
+STEPS.words(Step.CHOOSE_UNIT, "Choose the unit to move.", unit="Move {picked}")

@@ -5,25 +5,22 @@ A marker may go almost anywhere, so its offer lists the hexes near the enemy, an
 
 from tkenv.engine.agenda import Frame, push
 from tkenv.engine.log import note
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_enemy, near_marker
-from tkenv.games.totaler_krieg.rules.pieces import is_available, put, remove
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS, finish, offer_counter, offer_option, offer_place
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .board import Board
+from .geography import is_enemy, near_marker
+from .numbering import CONVOYS, MAX_MARKERS, NOWHERE, NUM_FACTIONS, NUM_HEXES, POOL, TURN_TRACK, USED
+from .pieces import is_available, put, remove
+from .state import Scratch, State
+from .steps import STEPS, finish, offer_counter, offer_option, offer_place
+from .terms import (
     AXIS,
-    CONVOYS,
     FIRST_COUNTER,
     FIRST_PLACE,
-    MAX_MARKERS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_HEXES,
     NUM_MARKER_KINDS,
-    POOL,
     SOVIET,
-    TURN_TRACK,
-    USED,
     WESTERN,
     Cause,
     Kind,
@@ -33,9 +30,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Status,
     Step,
 )
-from tkenv.jit.bits import members
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
 
 
 @kernel
@@ -71,10 +65,9 @@ def do_faction(board: Board, state: State, action: int) -> None:
     )
 
 
-STEPS.decision(
+STEPS.decision(Step.CHOOSE_FACTION, offer_factions, do_faction)
+STEPS.words(
     Step.CHOOSE_FACTION,
-    offer_factions,
-    do_faction,
     "Choose which enemy places your Failure marker (15.14).",
     western="Let the West place it",
     soviet="Let the Soviets place it",
@@ -130,12 +123,10 @@ def do_marker(state: State, scratch: Scratch, frame: Frame, action: int) -> None
     finish(state)
 
 
-STEPS.decision(
+STEPS.decision(Step.PLACE_MARKER, offer_marker, do_marker, amounts=range(NUM_MARKER_KINDS * NUM_FACTIONS))
+STEPS.words(
     Step.PLACE_MARKER,
-    offer_marker,
-    do_marker,
     "Place a {marker} marker.",
-    amounts=range(NUM_MARKER_KINDS * NUM_FACTIONS),
     hex="Place the {marker} marker in {picked}",
     elsewhere="Place it away from the enemy",
     done="Leave the marker unused",
@@ -163,12 +154,10 @@ def do_grounding(board: Board, state: State, scratch: Scratch, action: int) -> N
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.FAILURE)
 
 
-STEPS.decision(
+STEPS.decision(Step.DELAY_SUPPORT, offer_grounding, do_grounding, amounts=range(NUM_FACTIONS))
+STEPS.words(
     Step.DELAY_SUPPORT,
-    offer_grounding,
-    do_grounding,
     "You may send one enemy support unit to the Delay Box (15.14).",
-    amounts=range(NUM_FACTIONS),
     unit="Send {picked} to the Delay Box",
     done="Send none",
 )

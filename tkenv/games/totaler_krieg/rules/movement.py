@@ -1,8 +1,14 @@
 """Where a unit can move: hex to hex, by overrun and in reserve (3.1, 3.2, 5). Costs are in half movement points."""
 
-from tkenv.games.totaler_krieg.fast.supply import forget_lines
-from tkenv.games.totaler_krieg.rules.board import EDGE, IMPASSABLE, Board, Side
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.hexmap.search import Search, arrive, begin, reach, take
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from ..fast.supply import forget_lines
+from .board import EDGE, IMPASSABLE, Board, Side
+from .geography import (
     FAILURE_RANGE,
     carries_zoc,
     has_beachhead,
@@ -18,28 +24,12 @@ from tkenv.games.totaler_krieg.rules.geography import (
     near_marker,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.limits import breaks_policy, is_held_off, may_attack
-from tkenv.games.totaler_krieg.rules.odds import assess_defence, could_defend, defender_shifts, in_support_range
-from tkenv.games.totaler_krieg.rules.pieces import find_kind, lay, lift
-from tkenv.games.totaler_krieg.rules.state import ENEMY_UNIT, ZOCS, Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_POLICY,
-    MAX_BOXES,
-    NOWHERE,
-    NUM_HEXES,
-    Hexside,
-    Kind,
-    MarkerKind,
-    Posture,
-    Route,
-    Segment,
-    Weather,
-)
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.hexmap.search import Search, arrive, begin, reach, take
-from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .limits import breaks_policy, is_held_off, may_attack
+from .numbering import MAX_BOXES, NOWHERE, NUM_HEXES
+from .odds import assess_defence, could_defend, defender_shifts, in_support_range
+from .pieces import find_kind, lay, lift
+from .state import ENEMY_UNIT, ZOCS, Scratch, State
+from .terms import FIRST_POLICY, Hexside, Kind, MarkerKind, Posture, Route, Segment, Weather
 
 POINT = 2
 

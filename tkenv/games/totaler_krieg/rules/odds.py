@@ -1,8 +1,13 @@
 """Odds, column shifts and HQ support (4.2.1.2, 4.2.2, 4.2.3)."""
 
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.board import TABULATED, Board
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.hexmap.grid import DIRECTIONS
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from .board import TABULATED, Board
+from .geography import (
     count_airdrops,
     distance,
     find_rarity,
@@ -13,13 +18,10 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_pac_hex,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.pieces import find_kind, has_nation, is_of
-from tkenv.games.totaler_krieg.rules.state import Force, Odds, Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.terms import NUM_COLUMNS, NUM_HEXES, Hexside, Kind, Result, Segment, Weather
-from tkenv.hexmap.grid import DIRECTIONS
-from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .numbering import NUM_COLUMNS, NUM_HEXES
+from .pieces import find_kind, has_nation, is_of
+from .state import Force, Odds, Scratch, State, stack
+from .terms import Hexside, Kind, Result, Segment, Weather
 
 HQ_RANGE = 2
 

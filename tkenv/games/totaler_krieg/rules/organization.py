@@ -1,45 +1,20 @@
 """The Organization Segment (2.3): combining, converting, eliminating, breaking down and detaching."""
 
 from tkenv.engine.agenda import Frame, push
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.composition import built_one, fits_step, has_part, may_fortify, may_found
-from tkenv.games.totaler_krieg.rules.delay import delay
-from tkenv.games.totaler_krieg.rules.losses import next_part, offer_parts
-from tkenv.games.totaler_krieg.rules.pieces import (
-    find_kind,
-    has_nation,
-    held_step,
-    is_available,
-    put,
-    remove,
-)
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import (
-    STEPS,
-    ask,
-    ask_about,
-    finish,
-    offer_counter,
-    offer_option,
-    offer_place,
-)
-from tkenv.games.totaler_krieg.rules.terms import (
-    DELAY_BOX,
-    FIRST_COUNTER,
-    FIRST_PLACE,
-    HOLDING_BOX,
-    NOWHERE,
-    POOL,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Step,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from .board import Board
+from .composition import built_one, fits_step, has_part, may_fortify, may_found
+from .delay import delay
+from .losses import next_part, offer_parts
+from .numbering import DELAY_BOX, HOLDING_BOX, NOWHERE, POOL
+from .pieces import find_kind, has_nation, held_step, is_available, put, remove
+from .state import Scratch, State
+from .steps import STEPS, ask, ask_about, finish, offer_counter, offer_option, offer_place
+from .terms import FIRST_COUNTER, FIRST_PLACE, Cause, Kind, Mode, Option, Step
 
 
 @kernel
@@ -87,14 +62,8 @@ def do_combination(state: State, action: int) -> None:
     push(state.agenda, Step.COMBINE_PART, state.phasing, whole, counter.place, step, Mode.USUAL)
 
 
-STEPS.decision(
-    Step.COMBINE,
-    offer_combinations,
-    do_combination,
-    "Choose a unit to build up (2.3.1).",
-    unit="Build up {picked}",
-    done="Finish combining",
-)
+STEPS.decision(Step.COMBINE, offer_combinations, do_combination)
+STEPS.words(Step.COMBINE, "Choose a unit to build up (2.3.1).", unit="Build up {picked}", done="Finish combining")
 
 
 @kernel
@@ -125,14 +94,9 @@ def do_combination_part(board: Board, state: State, scratch: Scratch, frame: Fra
         finish(state)
 
 
-STEPS.decision(
-    Step.COMBINE_PART,
-    offer_combination_parts,
-    do_combination_part,
-    "Choose a one-step unit to merge into {unit} (2.3.1.1).",
-    about_unit=True,
-    amounts=range(3),
-    unit="Merge {picked} into {unit}",
+STEPS.decision(Step.COMBINE_PART, offer_combination_parts, do_combination_part, about_unit=True, amounts=range(3))
+STEPS.words(
+    Step.COMBINE_PART, "Choose a one-step unit to merge into {unit} (2.3.1.1).", unit="Merge {picked} into {unit}"
 )
 
 
@@ -178,10 +142,9 @@ def do_conversion(board: Board, state: State, scratch: Scratch, action: int) -> 
         counter.acted = True
 
 
-STEPS.decision(
+STEPS.decision(Step.CONVERT, offer_conversions, do_conversion)
+STEPS.words(
     Step.CONVERT,
-    offer_conversions,
-    do_conversion,
     "Choose a fortress or garrison to build, or a port-a-fort to flip (2.3.2).",
     unit="Build or flip {picked}",
     done="Finish converting",
@@ -204,14 +167,8 @@ def do_conversion_source(board: Board, state: State, scratch: Scratch, frame: Fr
     finish(state)
 
 
-STEPS.decision(
-    Step.CONVERT_FROM,
-    offer_conversion_sources,
-    do_conversion_source,
-    "Choose the unit that becomes {unit} (2.3.2).",
-    about_unit=True,
-    unit="Turn {picked} into {unit}",
-)
+STEPS.decision(Step.CONVERT_FROM, offer_conversion_sources, do_conversion_source, about_unit=True)
+STEPS.words(Step.CONVERT_FROM, "Choose the unit that becomes {unit} (2.3.2).", unit="Turn {picked} into {unit}")
 
 
 @kernel
@@ -250,10 +207,9 @@ def do_reduction(state: State, frame: Frame, action: int) -> None:
         ask(state, Step.BREAK_DOWN, state.phasing)
 
 
-STEPS.decision(
+STEPS.decision(Step.REDUCE, offer_reductions, do_reduction)
+STEPS.words(
     Step.REDUCE,
-    offer_reductions,
-    do_reduction,
     "You may eliminate units (2.3.3), and then break units down (2.3.4).",
     eliminate="Eliminate a unit",
     break_down="Break a unit down",
@@ -282,13 +238,8 @@ def do_elimination(board: Board, state: State, scratch: Scratch, action: int) ->
         delay(board, state, scratch, unit, 1)
 
 
-STEPS.decision(
-    Step.ELIMINATE,
-    offer_units_to_reduce,
-    do_elimination,
-    "Choose the unit to eliminate (2.3.3).",
-    unit="Eliminate {picked}",
-)
+STEPS.decision(Step.ELIMINATE, offer_units_to_reduce, do_elimination)
+STEPS.words(Step.ELIMINATE, "Choose the unit to eliminate (2.3.3).", unit="Eliminate {picked}")
 
 
 @kernel
@@ -303,13 +254,8 @@ def do_breakdown(state: State, action: int) -> None:
     start_breakdown(state, action - FIRST_COUNTER)
 
 
-STEPS.decision(
-    Step.BREAK_DOWN,
-    offer_units_to_reduce,
-    do_breakdown,
-    "Choose the unit to break down (2.3.4).",
-    unit="Break down {picked}",
-)
+STEPS.decision(Step.BREAK_DOWN, offer_units_to_reduce, do_breakdown)
+STEPS.words(Step.BREAK_DOWN, "Choose the unit to break down (2.3.4).", unit="Break down {picked}")
 
 
 @kernel
@@ -332,15 +278,9 @@ def do_breakdown_part(board: Board, state: State, scratch: Scratch, frame: Frame
 
 
 STEPS.decision(
-    Step.TAKE_PART,
-    offer_breakdown_parts,
-    do_breakdown_part,
-    "Choose a unit to split off from {unit} (2.3.4.1).",
-    about_unit=True,
-    places=range(POOL),
-    amounts=range(3),
-    unit="Split {picked} off from {unit}",
+    Step.TAKE_PART, offer_breakdown_parts, do_breakdown_part, about_unit=True, places=range(POOL), amounts=range(3)
 )
+STEPS.words(Step.TAKE_PART, "Choose a unit to split off from {unit} (2.3.4.1).", unit="Split {picked} off from {unit}")
 
 
 @kernel
@@ -377,10 +317,9 @@ def do_detachment(board: Board, state: State, scratch: Scratch, action: int) -> 
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.DETACHMENT)
 
 
-STEPS.decision(
+STEPS.decision(Step.DETACH, offer_detachments, do_detachment)
+STEPS.words(
     Step.DETACH,
-    offer_detachments,
-    do_detachment,
     "Place or pick up Detachments (2.3.5).",
     hex="Leave a Detachment in {picked}",
     unit="Pick up {picked}",
@@ -401,11 +340,5 @@ def do_detachment_counter(board: Board, state: State, scratch: Scratch, frame: F
     finish(state)
 
 
-STEPS.decision(
-    Step.CHOOSE_DETACHMENT,
-    offer_detachment_counters,
-    do_detachment_counter,
-    "Choose the Detachment for {place} (2.3.5).",
-    places=range(POOL),
-    unit="Leave {picked} in {place}",
-)
+STEPS.decision(Step.CHOOSE_DETACHMENT, offer_detachment_counters, do_detachment_counter, places=range(POOL))
+STEPS.words(Step.CHOOSE_DETACHMENT, "Choose the Detachment for {place} (2.3.5).", unit="Leave {picked} in {place}")

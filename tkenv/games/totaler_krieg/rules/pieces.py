@@ -1,8 +1,12 @@
 """Moving and flipping counters. Every change goes through `put`, which keeps the index of cells and the log."""
 
 from tkenv.engine.log import note
-from tkenv.games.totaler_krieg.rules.board import ANY_MINOR, Board
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.jit.bits import empty, toggle
+from tkenv.jit.kernels import Int32s, kernel
+from tkenv.jit.records import NONE
+
+from .board import ANY_MINOR, Board
+from .geography import (
     carries_zoc,
     count_airdrops,
     in_active_enemy_country,
@@ -13,19 +17,7 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_pac_unit,
     is_under_policy,
 )
-from tkenv.games.totaler_krieg.rules.state import (
-    BLOCK,
-    CLOSED,
-    ENEMY_MARKER,
-    ENEMY_UNIT,
-    FRIENDLESS,
-    ZOCS,
-    Scratch,
-    State,
-    stack,
-)
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
+from .numbering import (
     CONVOYS,
     DELAY_BOX,
     HOLDING_BOX,
@@ -38,15 +30,9 @@ from tkenv.games.totaler_krieg.rules.terms import (
     REMOVED,
     STRATEGIC_WARFARE,
     USED,
-    Cause,
-    Kind,
-    Role,
-    Status,
-    Token,
 )
-from tkenv.jit.bits import empty, toggle
-from tkenv.jit.kernels import Int32s, kernel
-from tkenv.jit.records import NONE
+from .state import BLOCK, CLOSED, ENEMY_MARKER, ENEMY_UNIT, FRIENDLESS, ZOCS, Scratch, State, stack
+from .terms import AXIS, Cause, Kind, Role, Status, Token
 
 KEY_MODULUS = 2**44 - 17  # a prime
 
@@ -76,10 +62,8 @@ def _project_zoc(board: Board, state: State, faction: int, place: int, change: i
 def _review(board: Board, state: State, place: int) -> None:
     """Work out a cell's hazards from what is in it. Zones of control are counted as they come and go."""
     cell, land = state.cells[place], board.hexes[place]
-    town, unusual = (
-        land.city | (land.port != 0),
-        (state.areas[land.area].status == Status.NEUTRAL) | (cell.rarities > 0),
-    )
+    town = land.city | (land.port != 0)
+    unusual = (state.areas[land.area].status == Status.NEUTRAL) | (cell.rarities > 0)
     for faction in range(NUM_FACTIONS):
         friend = (cell.ground_faction == faction) | (cell.air_faction == faction) | (cell.airdrop_faction == faction)
         garrisoned = (cell.ground_faction == faction) | (cell.marker_faction == faction)

@@ -1,28 +1,20 @@
 """Where each kind of support unit and Convoy marker can be placed (2.2.3.1, 2.2.3.4, 2.2.3.6)."""
 
-from tkenv.games.totaler_krieg.rules.bases import find_bases, fleet_paths, fly, serves
-from tkenv.games.totaler_krieg.rules.beachheads import is_shore, may_open_beachhead
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, is_enemy, is_neutral
-from tkenv.games.totaler_krieg.rules.markers import is_near_enemy
-from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available
-from tkenv.games.totaler_krieg.rules.ports import box_zones
-from tkenv.games.totaler_krieg.rules.restrictions import flag_of, is_grounded, is_near_air, is_open_to
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    CONVOYS,
-    NUM_HEXES,
-    ON_STATION,
-    STRATEGIC_WARFARE,
-    USED,
-    WESTERN,
-    Convoy,
-    Kind,
-)
 from tkenv.hexmap.search import begin, reach
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .bases import find_bases, fleet_paths, fly, serves
+from .beachheads import is_shore, may_open_beachhead
+from .board import Board
+from .geography import controller, is_enemy, is_neutral
+from .markers import is_near_enemy
+from .numbering import CONVOYS, NUM_HEXES, ON_STATION, STRATEGIC_WARFARE, USED
+from .pieces import has_nation, is_available
+from .ports import box_zones
+from .restrictions import flag_of, is_grounded, is_near_air, is_open_to
+from .state import Scratch, State
+from .terms import AXIS, WESTERN, Convoy, Kind
 
 AIR_RANGE = 3
 BOMBER_RANGE = 9

@@ -4,23 +4,15 @@ An enemy Air Force On Station closes only the ports near a Naval Base, which mus
 that are closed in their turn. `fast.supply.survey_bases` settles that in rounds, and a `survey` names one of them.
 """
 
-from tkenv.games.totaler_krieg.rules.board import RING_ENDS, Board
-from tkenv.games.totaler_krieg.rules.geography import find_rarity, has_beachhead, has_enemy_piece, is_enemy, weather_at
-from tkenv.games.totaler_krieg.rules.state import LAYER, NUM_LAYERS, State, Tracer
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_POLICY,
-    MAX_BOXES,
-    NUM_FACTIONS,
-    NUM_HEXES,
-    Posture,
-    Status,
-    War,
-    Weather,
-)
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import RING_ENDS, Board
+from .geography import find_rarity, has_beachhead, has_enemy_piece, is_enemy, weather_at
+from .numbering import MAX_BOXES, NUM_FACTIONS, NUM_HEXES
+from .state import LAYER, NUM_LAYERS, State, Tracer
+from .terms import AXIS, FIRST_POLICY, Posture, Status, War, Weather
 
 # Which garrisoned ports count as Naval Bases: all; those supplied even so; and those supplied if only the latter count.
 PRESUMED, CERTAIN, SURVEYED = range(3)

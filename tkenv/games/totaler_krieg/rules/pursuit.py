@@ -1,7 +1,11 @@
 """Where a unit can go after winning a combat: Advance After Combat and Exploitation (4.2.7, 4.2.8)."""
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.hexmap.search import begin, reach, take
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .board import Board
+from .geography import (
     carries_zoc,
     has_enemy_unit,
     has_friend,
@@ -12,12 +16,9 @@ from tkenv.games.totaler_krieg.rules.geography import (
     may_enter,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.movement import interrupts
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import Hexside, Kind, Weather
-from tkenv.hexmap.search import begin, reach, take
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .movement import interrupts
+from .state import Scratch, State
+from .terms import Hexside, Kind, Weather
 
 ANY_DISTANCE = 99  # the cost of a hex in which exploitation has to stop
 

@@ -1,48 +1,18 @@
 """Logistics markers and replacements (1.2.1, 1.3)."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.fast.supply import is_supplied, is_supplied_from_box, is_supplied_overland, trace
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
-    controller,
-    find_token,
-    has_enemy_piece,
-    in_home_country,
-    is_enemy,
-    is_neutral,
-)
-from tkenv.games.totaler_krieg.rules.pieces import has_nation, is_available, is_of, put, remove
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import (
-    STEPS,
-    ask,
-    ask_about,
-    finish,
-    offer_counter,
-    offer_option,
-    offer_place,
-)
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_COUNTER,
-    FIRST_PLACE,
-    INTERNED,
-    MAX_BOXES,
-    NOWHERE,
-    NUM_HEXES,
-    SOVIET,
-    WESTERN,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Status,
-    Step,
-    Token,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied, is_supplied_from_box, is_supplied_overland, trace
+from .board import Board
+from .geography import controller, find_token, has_enemy_piece, in_home_country, is_enemy, is_neutral
+from .numbering import INTERNED, MAX_BOXES, NOWHERE, NUM_HEXES
+from .pieces import has_nation, is_available, is_of, put, remove
+from .state import Scratch, State
+from .steps import STEPS, ask, ask_about, finish, offer_counter, offer_option, offer_place
+from .terms import AXIS, FIRST_COUNTER, FIRST_PLACE, SOVIET, WESTERN, Cause, Kind, Mode, Option, Status, Step, Token
 
 
 @kernel
@@ -116,10 +86,9 @@ def do_logistics(board: Board, state: State, scratch: Scratch, action: int) -> N
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.LOGISTICS)
 
 
-STEPS.decision(
+STEPS.decision(Step.LOGISTICS, offer_logistics, do_logistics)
+STEPS.words(
     Step.LOGISTICS,
-    offer_logistics,
-    do_logistics,
     "Place or pick up one Logistics marker (1.2.1).",
     hex="Place a Logistics marker in {picked}",
     unit="Pick up {picked}",
@@ -272,10 +241,9 @@ def do_replacement(board: Board, state: State, action: int) -> None:
             area.infantry = area.armor = area.colonial = 0
 
 
-STEPS.decision(
+STEPS.decision(Step.TAKE_REPLACEMENT, offer_replacements, do_replacement)
+STEPS.words(
     Step.TAKE_REPLACEMENT,
-    offer_replacements,
-    do_replacement,
     "Choose a unit to take as a replacement (1.3.3).",
     unit="Take {picked}",
     done="Give up the remaining replacements",
@@ -303,11 +271,5 @@ def do_location(board: Board, state: State, scratch: Scratch, frame: Frame, acti
     finish(state)
 
 
-STEPS.decision(
-    Step.PLACE_REPLACEMENT,
-    offer_locations,
-    do_location,
-    "Place {unit} (1.3.4).",
-    about_unit=True,
-    hex="Place {unit} in {picked}",
-)
+STEPS.decision(Step.PLACE_REPLACEMENT, offer_locations, do_location, about_unit=True)
+STEPS.words(Step.PLACE_REPLACEMENT, "Place {unit} (1.3.4).", hex="Place {unit} in {picked}")

@@ -1,7 +1,10 @@
 """What forbids placing a support unit or an Airdrop marker (2.2.3.3, 12.1, 13.6, 14.12)."""
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .board import Board
+from .geography import (
     is_enemy,
     is_failure_hex,
     is_pac_hex,
@@ -11,23 +14,10 @@ from tkenv.games.totaler_krieg.rules.geography import (
     truce_between,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.ports import in_pre_war
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    CONVOYS,
-    FIRST_POLICY,
-    NORTH,
-    NUM_HEXES,
-    ON_STATION,
-    STRATEGIC_WARFARE,
-    Kind,
-    Posture,
-    Status,
-    Weather,
-)
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .numbering import CONVOYS, NUM_HEXES, ON_STATION, STRATEGIC_WARFARE
+from .ports import in_pre_war
+from .state import State
+from .terms import AXIS, FIRST_POLICY, NORTH, Kind, Posture, Status, Weather
 
 
 @kernel

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tkenv.games.totaler_krieg.rules.state import State
 from tkenv.jit.records import NONE
+
+from .state import State
 
 
 def conceal(rules: Any, state: State, faction: int) -> None:

@@ -2,29 +2,20 @@
 
 from tkenv.engine.agenda import push
 from tkenv.engine.log import note
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.delay import advance_turn_track, receive_reinforcements
-from tkenv.games.totaler_krieg.rules.markers import adjust_markers, ask_for_marker
-from tkenv.games.totaler_krieg.rules.replacements import grant_replacements
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask, ask_about, finish
-from tkenv.games.totaler_krieg.rules.support import return_to_base
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    MAX_MARKERS,
-    NOWHERE,
-    NUM_FACTIONS,
-    NUM_PLACES,
-    Cause,
-    MarkerKind,
-    Mode,
-    Segment,
-    Step,
-)
-from tkenv.games.totaler_krieg.rules.victory import automatic_victory, mark_value, settle_objectives, strategic_value
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .delay import advance_turn_track, receive_reinforcements
+from .markers import adjust_markers, ask_for_marker
+from .numbering import MAX_MARKERS, NOWHERE, NUM_FACTIONS, NUM_PLACES
+from .replacements import grant_replacements
+from .state import Scratch, State
+from .steps import STEPS, ask, ask_about, finish
+from .support import return_to_base
+from .terms import AXIS, Cause, MarkerKind, Mode, Segment, Step
+from .victory import automatic_victory, mark_value, settle_objectives, strategic_value
 
 
 @kernel

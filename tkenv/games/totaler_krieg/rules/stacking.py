@@ -1,21 +1,18 @@
 """Stacking (9), enforced at the end of every segment."""
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import find_rarity
-from tkenv.games.totaler_krieg.rules.losses import lose_step
-from tkenv.games.totaler_krieg.rules.pieces import minor_of
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, stack
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter
-from tkenv.games.totaler_krieg.rules.terms import (
-    FIRST_COUNTER,
-    NUM_HEXES,
-    Kind,
-    Step,
-)
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .board import Board
+from .geography import find_rarity
+from .losses import lose_step
+from .numbering import NUM_HEXES
+from .pieces import minor_of
+from .state import Scratch, State, stack
+from .steps import STEPS, ask_about, finish, offer_counter
+from .terms import FIRST_COUNTER, Kind, Step
 
 MAX_UNITS = 3
 MAX_STEPS = 6
@@ -92,10 +89,7 @@ def do_overstack(board: Board, state: State, scratch: Scratch, action: int) -> N
     lose_step(board, state, scratch, action - FIRST_COUNTER, False)
 
 
-STEPS.decision(
-    Step.OVERSTACK,
-    offer_overstack,
-    do_overstack,
-    "{place} is overstacked. Choose a unit to lose a step (9.2).",
-    unit="Take a step from {picked}",
+STEPS.decision(Step.OVERSTACK, offer_overstack, do_overstack)
+STEPS.words(
+    Step.OVERSTACK, "{place} is overstacked. Choose a unit to lose a step (9.2).", unit="Take a step from {picked}"
 )

@@ -5,21 +5,14 @@ from typing import Annotated
 from tkenv.engine.agenda import Agenda
 from tkenv.engine.dice import Dice
 from tkenv.engine.parts import BaseScratch
-from tkenv.games.totaler_krieg.rules.board import CounterList, Field
-from tkenv.games.totaler_krieg.rules.displays import Displays
-from tkenv.games.totaler_krieg.rules.terms import (
-    MAX_AREAS,
-    MAX_COUNTERS,
-    MAX_MARKERS,
-    MAX_OBJECTIVES,
-    MAX_ZONES,
-    NUM_FACTIONS,
-    NUM_PLACES,
-)
 from tkenv.hexmap.search import Search
 from tkenv.jit.bits import Roster
 from tkenv.jit.chains import stacks_linked_by
 from tkenv.jit.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
+
+from .board import CounterList, Field
+from .displays import Displays
+from .numbering import MAX_AREAS, MAX_COUNTERS, MAX_MARKERS, MAX_OBJECTIVES, MAX_ZONES, NUM_FACTIONS, NUM_PLACES
 
 FactionId = Annotated[I8, Named("faction")]
 PlaceId = Annotated[I16, Named("place")]

@@ -7,12 +7,15 @@ from tkenv.engine.agenda import pop, push, top
 from tkenv.engine.names import Names
 from tkenv.engine.steps import Steps
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .numbering import NOWHERE
+from .state import Scratch, State
+from .terms import (
     ACTIONS,
     FIRST_COUNTER,
     FIRST_PLACE,
-    NOWHERE,
     NUM_MARKER_KINDS,
     MarkerKind,
     Mode,
@@ -21,8 +24,6 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Segment,
     Step,
 )
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
 
 
 def _blanks(names: Names, state: Any, picked: Action | None) -> dict[str, str]:

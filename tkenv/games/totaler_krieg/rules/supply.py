@@ -4,8 +4,13 @@ A line runs from a counter through at most two hexes of any kind, and then along
 source. The engine asks `fast.supply`, which remembers what it has found; tests/test_shortcuts.py holds it to this.
 """
 
-from tkenv.games.totaler_krieg.rules.board import Board, Side
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.hexmap.search import Search, begin, reach, take
+from tkenv.jit.bits import lowest_bit
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .board import Board, Side
+from .geography import (
     controller,
     has_enemy_piece,
     has_friend,
@@ -15,20 +20,10 @@ from tkenv.games.totaler_krieg.rules.geography import (
     is_enemy,
     is_neutral,
 )
-from tkenv.games.totaler_krieg.rules.ports import (
-    box_zones,
-    is_beachhead,
-    open_zones,
-    policy_permits,
-    port_zones,
-    rarity_owner,
-)
-from tkenv.games.totaler_krieg.rules.state import State, Tracer
-from tkenv.games.totaler_krieg.rules.terms import CONVOYS, NOWHERE, NUM_HEXES, NUM_PLACES, Hexside, Kind, Route
-from tkenv.hexmap.search import Search, begin, reach, take
-from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .numbering import CONVOYS, NOWHERE, NUM_HEXES, NUM_PLACES
+from .ports import box_zones, is_beachhead, open_zones, policy_permits, port_zones, rarity_owner
+from .state import State, Tracer
+from .terms import Hexside, Kind, Route
 
 # A line may use one stretch of road, or one Connected Strait. This is how far it has come with that.
 ROAD_UNUSED, ON_ROAD, ROAD_SPENT = range(3)

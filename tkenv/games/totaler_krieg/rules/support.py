@@ -5,29 +5,16 @@ is held back is marked as having acted. A unit stays in the Force Pool until its
 """
 
 from tkenv.engine.agenda import Frame, push
-from tkenv.games.totaler_krieg.rules.bases import zone_of
-from tkenv.games.totaler_krieg.rules.beachheads import may_open_beachhead
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import is_enemy
-from tkenv.games.totaler_krieg.rules.pieces import put, remove
-from tkenv.games.totaler_krieg.rules.placement import find_range, is_likely, is_placeable, may_place, may_strike
-from tkenv.games.totaler_krieg.rules.restrictions import threatened_policy
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.steps import (
-    STEPS,
-    ask,
-    ask_about,
-    finish,
-    offer_counter,
-    offer_option,
-    offer_place,
-)
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
+from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
+
+from .bases import zone_of
+from .beachheads import may_open_beachhead
+from .board import Board
+from .geography import is_enemy
+from .numbering import (
     CONVOYS,
     DELAY_BOX,
-    FIRST_COUNTER,
-    FIRST_PLACE,
     MAX_ZONES,
     NOWHERE,
     NUM_FACTIONS,
@@ -36,14 +23,13 @@ from tkenv.games.totaler_krieg.rules.terms import (
     POOL,
     STRATEGIC_WARFARE,
     USED,
-    Cause,
-    Kind,
-    Mode,
-    Option,
-    Step,
 )
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import NONE
+from .pieces import put, remove
+from .placement import find_range, is_likely, is_placeable, may_place, may_strike
+from .restrictions import threatened_policy
+from .state import Scratch, State
+from .steps import STEPS, ask, ask_about, finish, offer_counter, offer_option, offer_place
+from .terms import AXIS, FIRST_COUNTER, FIRST_PLACE, Cause, Kind, Mode, Option, Step
 
 
 @kernel
@@ -133,10 +119,9 @@ def do_placement(board: Board, state: State, frame: Frame, action: int) -> None:
 
 
 def _placing(step: Step, prompt: str, label: str) -> None:
-    STEPS.decision(
+    STEPS.decision(step, offer_placement, do_placement)
+    STEPS.words(
         step,
-        offer_placement,
-        do_placement,
         prompt,
         hex=label,
         elsewhere="Place {unit} away from the enemy",
@@ -171,14 +156,8 @@ def do_choose_support(state: State, action: int) -> None:
     placing.mode = Mode.CHOSEN
 
 
-STEPS.decision(
-    Step.CHOOSE_SUPPORT,
-    offer_other_support,
-    do_choose_support,
-    "Choose the support unit or convoy to place.",
-    about_unit=True,
-    unit="Place {picked}",
-)
+STEPS.decision(Step.CHOOSE_SUPPORT, offer_other_support, do_choose_support, about_unit=True)
+STEPS.words(Step.CHOOSE_SUPPORT, "Choose the support unit or convoy to place.", unit="Place {picked}")
 
 
 @kernel
@@ -223,13 +202,10 @@ def do_strike(board: Board, state: State, frame: Frame, action: int) -> None:
     _attempt(board, state, unit, action - FIRST_PLACE, 1)
 
 
-STEPS.decision(
+STEPS.decision(Step.PLACE_STRIKE, offer_strikes, do_strike, about_unit=True, places=range(NUM_HEXES))
+STEPS.words(
     Step.PLACE_STRIKE,
-    offer_strikes,
-    do_strike,
     "Place the CV Strike of {unit} within one hex of {place} (2.2.3.1).",
-    about_unit=True,
-    places=range(NUM_HEXES),
     hex="Fly the CV Strike to {picked}",
 )
 
@@ -263,13 +239,10 @@ def do_bombing(board: Board, state: State, scratch: Scratch, action: int) -> Non
         remove(board, state, scratch, action - FIRST_COUNTER, Cause.BOMBING)
 
 
-STEPS.decision(
+STEPS.decision(Step.BOMB_MARKER, offer_bombing, do_bombing, about_unit=True, places=range(NUM_HEXES))
+STEPS.words(
     Step.BOMB_MARKER,
-    offer_bombing,
-    do_bombing,
     "{unit} may send the enemy marker in {place} to the Delay Box (2.2.3.5).",
-    about_unit=True,
-    places=range(NUM_HEXES),
     unit="Send {picked} to the Delay Box",
     done="Leave the marker there",
 )
@@ -290,23 +263,14 @@ def do_convoy_role(board: Board, state: State, scratch: Scratch, frame: Frame, a
     finish(state)
 
 
-STEPS.decision(
-    Step.CONVOY_MODE,
-    offer_convoy_roles,
-    do_convoy_role,
-    "Choose what {unit} carries in {place} (2.2.3.6).",
-    about_unit=True,
-    places=range(ON_STATION, USED),
-    troops="Carry troops",
-    supply="Carry supply",
+STEPS.decision(Step.CONVOY_MODE, offer_convoy_roles, do_convoy_role, about_unit=True, places=range(ON_STATION, USED))
+STEPS.words(
+    Step.CONVOY_MODE, "Choose what {unit} carries in {place} (2.2.3.6).", troops="Carry troops", supply="Carry supply"
 )
-STEPS.decision(
+STEPS.decision(Step.ESCORT, offer_convoy_roles, do_convoy_role, about_unit=True, places=range(ON_STATION, USED))
+STEPS.words(
     Step.ESCORT,
-    offer_convoy_roles,
-    do_convoy_role,
     "{unit} may stay in {place}, closing enemy ports, or carry troops as an escort (2.2.3.6).",
-    about_unit=True,
-    places=range(ON_STATION, USED),
     stay="Keep {unit} On Station",
     escort="Make {unit} an Escort Troop Convoy",
 )

@@ -4,34 +4,21 @@ A voyage is charted breadth first in the supply tracer, through ports, boxes and
 """
 
 from tkenv.engine.agenda import Frame
-from tkenv.games.totaler_krieg.fast.supply import survey_bases
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, is_expeditionary, weather_at
-from tkenv.games.totaler_krieg.rules.movement import is_pinned, may_move_into, must_stop
-from tkenv.games.totaler_krieg.rules.pieces import enter, is_of, put
-from tkenv.games.totaler_krieg.rules.ports import SURVEYED, open_zones, policy_permits, port_zones
-from tkenv.games.totaler_krieg.rules.state import Scratch, State, Tracer
-from tkenv.games.totaler_krieg.rules.steps import STEPS, ask_about, finish, offer_counter
-from tkenv.games.totaler_krieg.rules.terms import (
-    CONVOYS,
-    FIRST_COUNTER,
-    MAX_BOXES,
-    NOWHERE,
-    NUM_HEXES,
-    POOL,
-    USED,
-    WESTERN,
-    Cause,
-    Convoy,
-    Kind,
-    Mode,
-    Step,
-    Weather,
-)
 from tkenv.hexmap.search import reach, was_reached
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from ..fast.supply import survey_bases
+from .board import Board
+from .geography import in_enemy_zoc, is_expeditionary, weather_at
+from .movement import is_pinned, may_move_into, must_stop
+from .numbering import CONVOYS, MAX_BOXES, NOWHERE, NUM_HEXES, POOL, USED
+from .pieces import enter, is_of, put
+from .ports import SURVEYED, open_zones, policy_permits, port_zones
+from .state import Scratch, State, Tracer
+from .steps import STEPS, ask_about, finish, offer_counter
+from .terms import FIRST_COUNTER, WESTERN, Cause, Convoy, Kind, Mode, Step, Weather
 
 VOYAGE = 100  # the cost of a place reached by sea: more than any allowance
 
@@ -235,12 +222,7 @@ def do_convoy(board: Board, state: State, scratch: Scratch, frame: Frame, action
     put(board, state, scratch, convoy, box - CONVOYS + USED, state.counters[convoy].face, Cause.CONVOY)
 
 
-STEPS.decision(
-    Step.CHOOSE_CONVOY,
-    offer_convoys,
-    do_convoy,
-    "Choose the convoy that carries {unit} into {place} (3.1.2).",
-    about_unit=True,
-    places=range(POOL),
-    unit="Carry {unit} with {picked}",
+STEPS.decision(Step.CHOOSE_CONVOY, offer_convoys, do_convoy, about_unit=True, places=range(POOL))
+STEPS.words(
+    Step.CHOOSE_CONVOY, "Choose the convoy that carries {unit} into {place} (3.1.2).", unit="Carry {unit} with {picked}"
 )

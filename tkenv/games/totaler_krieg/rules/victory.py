@@ -1,21 +1,14 @@
 """The VP Track (0), and a scenario's objectives."""
 
-from tkenv.games.totaler_krieg.rules.areas import posture_box
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import controller, is_pac_hex
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FIRST_POLICY,
-    NOWHERE,
-    SOVIET,
-    WESTERN,
-    Leaning,
-    Status,
-    War,
-)
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
+
+from .areas import posture_box
+from .board import Board
+from .geography import controller, is_pac_hex
+from .numbering import NOWHERE
+from .state import State
+from .terms import AXIS, FIRST_POLICY, SOVIET, WESTERN, Leaning, Status, War
 
 AUTOMATIC_VICTORY = 5  # the last box on each side of the VP Track
 ALLIED_DOMINATION = -17  # the Strategic Value that reaches that box for the Allies (0.2)

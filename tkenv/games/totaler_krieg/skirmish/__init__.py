@@ -6,15 +6,15 @@ What a name generates never changes, since results cite it. A generator that mak
 from collections import Counter as Tally
 from typing import Any, NamedTuple
 
-from tkenv.games.totaler_krieg.grid import hex_name
-from tkenv.games.totaler_krieg.pack.files import shipped_counters
-from tkenv.games.totaler_krieg.skirmish.armies import Army, Kind, muster
-from tkenv.games.totaler_krieg.skirmish.chance import Chance
-from tkenv.games.totaler_krieg.skirmish.goals import Goal, par, set_goals
-from tkenv.games.totaler_krieg.skirmish.land import Land
-from tkenv.games.totaler_krieg.skirmish.nature import shape_land
-from tkenv.games.totaler_krieg.skirmish.plan import COUNTRIES, SEASONAL, SIZES, Plan, draw_plan
-from tkenv.games.totaler_krieg.skirmish.towns import can_deploy, has_room, settle
+from ..grid import hex_name
+from ..pack.files import shipped_counters
+from .armies import Army, Kind, muster
+from .chance import Chance
+from .goals import Goal, par, set_goals
+from .land import Land
+from .nature import shape_land
+from .plan import COUNTRIES, SEASONAL, SIZES, Plan, draw_plan
+from .towns import can_deploy, has_room, settle
 
 VERSION = 1
 _ADJECTIVES = {"axis": "German", "soviet": "Soviet"}

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from tkenv.games.totaler_krieg.pack.files import shipped_counters
-from tkenv.games.totaler_krieg.skirmish.chance import Chance
-from tkenv.games.totaler_krieg.skirmish.land import Land, distance
-from tkenv.games.totaler_krieg.skirmish.plan import Plan
-from tkenv.games.totaler_krieg.skirmish.towns import supplied_hexes
+from ..pack.files import shipped_counters
+from .chance import Chance
+from .land import Land, distance
+from .plan import Plan
+from .towns import supplied_hexes
 
 MOST_UNITS, MOST_STEPS = 3, 6  # in a hex (9.1)
 RUSSIAN_MASS = 30  # percent more for a Soviet attacker, whose units are slower and defend less well

@@ -7,12 +7,12 @@ each objective's chance of changing hands is a weighted sum of its `Outlook`, sq
 from math import isqrt
 from typing import NamedTuple
 
-from tkenv.games.totaler_krieg.skirmish import weights
-from tkenv.games.totaler_krieg.skirmish.armies import ROSTERS, Army, factors
-from tkenv.games.totaler_krieg.skirmish.chance import Chance
-from tkenv.games.totaler_krieg.skirmish.land import Land, edge
-from tkenv.games.totaler_krieg.skirmish.plan import COUNTRIES, ENEMY, Plan
-from tkenv.games.totaler_krieg.skirmish.towns import objectives_in, supplied_hexes
+from . import weights
+from .armies import ROSTERS, Army, factors
+from .chance import Chance
+from .land import Land, edge
+from .plan import COUNTRIES, ENEMY, Plan
+from .towns import objectives_in, supplied_hexes
 
 ONE = 1000  # chances, weights and offsets are in thousandths
 SPREAD = 10 * ONE  # the weighted sum that gives a chance of 85%

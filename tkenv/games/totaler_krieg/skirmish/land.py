@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import TypeVar
 
-from tkenv.games.totaler_krieg.grid import GRID
+from ..grid import GRID
 
 Edge = tuple[int, int]  # a hexside: its two hexes, the lower first
 Node = TypeVar("Node", int, Edge)

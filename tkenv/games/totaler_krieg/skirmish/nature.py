@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
-from tkenv.games.totaler_krieg.grid import GRID, hex_index
-from tkenv.games.totaler_krieg.skirmish.chance import Chance
-from tkenv.games.totaler_krieg.skirmish.land import HEX, ROUGH, Edge, Land, around, cheapest_way, distance, edge, spread
-from tkenv.games.totaler_krieg.skirmish.plan import Plan
+from ..grid import GRID, hex_index
+from .chance import Chance
+from .land import HEX, ROUGH, Edge, Land, around, cheapest_way, distance, edge, spread
+from .plan import Plan
 
 SOUTH_WEST = hex_index("e2001")
 ROW = 7  # the distance between rows, where neighbours are HEX apart

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tkenv.games.totaler_krieg.skirmish.chance import Chance
+from .chance import Chance
 
 Range = tuple[int, int]  # both ends included
 COUNTRIES = {"axis": "Germany", "soviet": "Russia"}

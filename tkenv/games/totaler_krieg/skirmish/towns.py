@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tkenv.games.totaler_krieg.skirmish.chance import Chance
-from tkenv.games.totaler_krieg.skirmish.land import Land, around, cheapest_way, distance, edge, spread
-from tkenv.games.totaler_krieg.skirmish.plan import COUNTRIES, ENEMY, Plan
+from .chance import Chance
+from .land import Land, around, cheapest_way, distance, edge, spread
+from .plan import COUNTRIES, ENEMY, Plan
 
 _STEMS = {
     "axis": "Aller Birn Dorn Eber Falk Gelm Harl Isen Kalm Lorn Mald Norn Orl Pell Rall Sall Tann Uhl Varn Wend Zell",

@@ -1,15 +1,16 @@
 """An attack that a person is putting together, and its odds."""
 
-from tkenv.games.totaler_krieg.rules.attacks import best_support, find_ready, may_defend, may_support, muster
-from tkenv.games.totaler_krieg.rules.combat import may_convert, retreat_sides
-from tkenv.games.totaler_krieg.rules.odds import defence_in, raw_column
-from tkenv.games.totaler_krieg.rules.pieces import minor_of
-from tkenv.games.totaler_krieg.rules.terms import FIRST_POLICY, Kind, Mode
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
-from tkenv.games.totaler_krieg.ui.story import result_after_weather, result_meaning
 from tkenv.jit.records import NONE
 from tkenv.ui import Json
-from tkenv.ui.protocol import outcomes
+from tkenv.ui.protocol import odds_of, outcomes
+
+from ..rules.attacks import best_support, find_ready, may_defend, may_support, muster
+from ..rules.combat import may_convert, retreat_sides
+from ..rules.odds import defence_in, raw_column
+from ..rules.pieces import minor_of
+from ..rules.terms import FIRST_POLICY, Kind, Mode
+from .records import ViewRecords
+from .story import result_after_weather, result_meaning
 
 _SHIFTS = {
     "attacker air": ("Attacker's air", "4.2.3.1"),
@@ -80,11 +81,8 @@ class Assault:
         return odds(self.now, self.target, self.attackers, self.support)["column"] if self.is_defended else "✓"
 
     def preview(self) -> Json | None:
-        return (
-            odds(self.now, self.target, self.attackers, self.support)
-            if self.is_defended and not self.problem()
-            else None
-        )
+        possible = self.is_defended and not self.problem()
+        return odds(self.now, self.target, self.attackers, self.support) if possible else None
 
 
 def odds(now: ViewRecords, target: int, attackers: list[int], support: list[int]) -> Json:
@@ -109,16 +107,6 @@ def odds(now: ViewRecords, target: int, attackers: list[int], support: list[int]
     if bad_weather:
         notes.append("The weather shortens every retreat by a hex, as shown (11.2).")
     results = [result_after_weather(row[column], bad_weather) for row in table.rows]
-    return {
-        "title": f"Attack on {now.names.describe_place(target)}",
-        "attack": found.attack,
-        "defence": found.defence,
-        "base_column": table.columns[max(raw_column(board, found.attack, found.defence), 0)],
-        "shifts": [
-            {"reason": _SHIFTS[key][0], "columns": shift, "rule": _SHIFTS[key][1]}
-            for key, shift in found.shifts.items()
-        ],
-        "column": found.column,
-        "outcomes": [*outcomes(results, result_meaning)],
-        "notes": notes,
-    }
+    base = table.columns[max(raw_column(board, found.attack, found.defence), 0)]
+    rows = outcomes(results, result_meaning)
+    return odds_of(found, now.names.describe_place(target), _SHIFTS, base_column=base, outcomes=[*rows], notes=notes)

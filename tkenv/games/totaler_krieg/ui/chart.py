@@ -3,18 +3,20 @@
 from itertools import product
 
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, NUM_HEXES, MarkerKind
-from tkenv.games.totaler_krieg.ui import deck, diplomacy, layout
-from tkenv.games.totaler_krieg.ui.layout import is_drawn
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
-from tkenv.games.totaler_krieg.ui.story import marker_name
-from tkenv.games.totaler_krieg.view.politics import faction_name
-from tkenv.games.totaler_krieg.view.scene import FIXED_COLOURS, piece_of
 from tkenv.render import Piece, geometry
 from tkenv.ui import Json
 from tkenv.ui.drawing import Chart
 from tkenv.ui.protocol import nation_colours
+
+from ..pack.ruleset import TotalerKrieg
+from ..rules.numbering import NUM_HEXES
+from ..rules.terms import FACTION_NAMES, MarkerKind
+from ..view.politics import faction_name
+from ..view.scene import FIXED_COLOURS, piece_of
+from . import deck, diplomacy, layout
+from .layout import is_drawn
+from .records import ViewRecords
+from .story import marker_name
 
 _AIR_RANK, _MARKER_RANK = 900, 1000
 

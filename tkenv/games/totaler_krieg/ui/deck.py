@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.politics.card_text import card_text, table_text
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.ui import Json
+
+from ..pack.ruleset import TotalerKrieg
+from ..politics.card_text import card_text, table_text
+from .records import ViewRecords
 
 _COLOURS = {"pre war": "#d9d6cc", "limited war": "#e9c46a", "total war": "#a3352a"}
 _PILES = {"hand": "hand", "discarded": "discards", "removed": "cards out of the game"}

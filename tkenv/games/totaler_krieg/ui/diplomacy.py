@@ -3,13 +3,14 @@
 from collections import defaultdict
 
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.rules.state import Area
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, FIRST_POLICY, Leaning, Posture, Status
-from tkenv.games.totaler_krieg.ui.layout import seat_of
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
-from tkenv.games.totaler_krieg.view.politics import Country
 from tkenv.jit.records import NONE
 from tkenv.ui import Json
+
+from ..rules.state import Area
+from ..rules.terms import FACTION_NAMES, FIRST_POLICY, Leaning, Posture, Status
+from ..view.politics import Country
+from .layout import seat_of
+from .records import ViewRecords
 
 # The markers that are fields of an area, each with the faction whose colour it has.
 TOKENS = {

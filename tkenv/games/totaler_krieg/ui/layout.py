@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from tkenv.games.totaler_krieg.pack.names import OFF_MAP, ZONE_BOXES
-from tkenv.games.totaler_krieg.rules.terms import NOWHERE, ON_STATION, POOL, STRATEGIC_WARFARE
 from tkenv.render import geometry
 from tkenv.render.geometry import HEX_WIDTH, Point
 from tkenv.ui import Json
 
+from ..pack.names import OFF_MAP, ZONE_BOXES
+from ..rules.numbering import NOWHERE, ON_STATION, POOL, STRATEGIC_WARFARE
+
 if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
+    from ..pack.ruleset import TotalerKrieg
 
 UNDRAWN = frozenset({*OFF_MAP, "nowhere"} - {"strategic warfare"})
 Spot = tuple[Point, ...]

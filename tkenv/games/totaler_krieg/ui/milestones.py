@@ -6,23 +6,18 @@ from collections.abc import Sequence
 from tkenv.engine.agenda import pop, push
 from tkenv.engine.events import Event
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.rules.pieces import rebuild_index
-from tkenv.games.totaler_krieg.rules.state import Marker, State
-from tkenv.games.totaler_krieg.rules.terms import (
-    FACTION_NAMES,
-    NOWHERE,
-    TURN_TRACK,
-    MarkerKind,
-    Segment,
-    Step,
-)
-from tkenv.games.totaler_krieg.rules.victory import settle_objectives
-from tkenv.games.totaler_krieg.ui.story import Story
 from tkenv.jit.records import NONE, copy_of
 from tkenv.play.game import Game
 from tkenv.ui import Milestone
 from tkenv.ui.presenter import ReplayPosition
+
+from ..pack.ruleset import TotalerKrieg
+from ..rules.numbering import NOWHERE, TURN_TRACK
+from ..rules.pieces import rebuild_index
+from ..rules.state import Marker, State
+from ..rules.terms import FACTION_NAMES, MarkerKind, Segment, Step
+from ..rules.victory import settle_objectives
+from .story import Story
 
 _MARKERS = {word(kind): int(kind) for kind in MarkerKind}
 _SEGMENTS = {word(segment): int(segment) for segment in Segment}

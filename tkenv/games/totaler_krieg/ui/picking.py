@@ -1,27 +1,25 @@
-"""The controls for any decision but movement and the choice of a target, from its actions alone."""
+"""The controls and clicks of any decision but movement and the choice of a target, from its actions alone."""
 
 from tkenv.engine.actions import Action
-from tkenv.games.totaler_krieg.rules.attacks import support_of
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Role, Step
-from tkenv.games.totaler_krieg.ui import deck, diplomacy
-from tkenv.games.totaler_krieg.ui.assault import odds
-from tkenv.games.totaler_krieg.ui.layout import is_drawn, seat_of
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.jit.records import NONE
+from tkenv.play.game import Game
 from tkenv.render import geometry
-from tkenv.ui import Json, Selection
+from tkenv.ui import Json, Response, Selection
+from tkenv.ui.orders import try_pick
+from tkenv.ui.protocol import NOTHING, button, target
+
+from ..rules.attacks import support_of
+from ..rules.numbering import NUM_HEXES
+from ..rules.terms import Mode, Role, Step
+from . import deck, diplomacy, refusals
+from .assault import odds
+from .layout import is_drawn, seat_of
+from .records import ViewRecords
 
 _MOST_BUTTONS = 8  # beyond this, units and boxes that are drawn on the map are picked there
 # Enter presses the primary button. "Done" is that only where it leaves things as they are and gives nothing up.
 _HARMLESS_STEPS = (Step.COMBINE, Step.CONVERT, Step.REDUCE, Step.DETACH, Step.RAID)
 _HARMLESS_QUESTIONS = ("consider war", "reduce truces", "remove partisan base", "review lend lease")
-
-
-def button(
-    now: ViewRecords, id_: str, label: str, primary: bool = False, unit: int = NONE, pressed: bool | None = None
-) -> Json:
-    piece = None if unit == NONE else {"name": now.name(unit), "face": now.state.counters[unit].face}
-    return {"id": id_, "label": label, "primary": primary, "piece": piece, "pressed": pressed}
 
 
 def area_at(now: ViewRecords, place: int | None) -> int | None:
@@ -65,19 +63,19 @@ def _buttons(now: ViewRecords, chosen: int | None) -> list[Json]:
         if action.hex:
             named = action.hex not in now.names.hexes or (view.question and len(places) <= _MOST_BUTTONS)
             if named:
-                buttons.append(button(now, f"hex:{action.hex}", view.describe(number)))
+                buttons.append(button(f"hex:{action.hex}", view.describe(number)))
         elif action.unit:
             unit = now.names.counter(action.unit)
             if now.place(unit) >= NUM_HEXES or units <= _MOST_BUTTONS:
-                buttons.append(button(now, f"unit:{action.unit}", view.describe(number), unit=unit))
+                buttons.append(
+                    button(f"unit:{action.unit}", view.describe(number), (action.unit, now.state.counters[unit].face))
+                )
         elif action.option == "elsewhere" and places:  # a click finds those hexes without it
             if now.board.political and now.step != Step.PLACE_MARKER:
-                buttons.append(button(now, "option:elsewhere", "Show every legal place"))
+                buttons.append(button("option:elsewhere", "Show every legal place"))
         elif not action.card:
-            primary = action == default
-            buttons.append(
-                button(now, f"{action.kind}:{action.option or action.country}", view.describe(number), primary)
-            )
+            picked = f"{action.kind}:{action.option or action.country}"
+            buttons.append(button(picked, view.describe(number), primary=action == default))
     return buttons
 
 
@@ -94,11 +92,7 @@ def _country_in_question(now: ViewRecords) -> str | None:
 
 def picking(now: ViewRecords, selection: Selection) -> Json:
     view, chosen = now.view, area_at(now, now.place_named(selection.hex))
-    hexes = {
-        action.hex: {"label": "", "tone": "go", "tip": view.describe(number)}
-        for action, number in now.offered.items()
-        if action.hex
-    }
+    hexes = {action.hex: target(view.describe(number)) for action, number in now.offered.items() if action.hex}
     pieces = [action.unit for action in now.offered if now.unit_named(action.unit) is not None]
     regions, focus = _regions(now, chosen), _focus(now)
     how = " Click a highlighted hex." if hexes else " Click it on the map." if len(pieces) > _MOST_BUTTONS else ""
@@ -106,9 +100,9 @@ def picking(now: ViewRecords, selection: Selection) -> Json:
         how = " Click it on the map, or use a button." if chosen is None else " Click it again to confirm."
     first = next((name for name in hexes if name in now.names.hexes), None) if view.question else None
     if now.step == Step.GO_ASHORE and focus:
-        hexes[focus] = {"label": "", "tone": "go", "tip": "Send every unit ashore here."}
+        hexes[focus] = target("Send every unit ashore here.")
     if focus is not None:
-        hexes.setdefault(focus, {"label": "", "tone": "chosen", "tip": "The place in question."})
+        hexes.setdefault(focus, target("The place in question.", "chosen"))
     found = {
         "prompt": view.prompt + how + _replacements_left(now),
         "hexes": hexes,
@@ -138,3 +132,34 @@ def _replacements_left(now: ViewRecords) -> str:
         if (steps := getattr(area, kind))
     ]
     return f" Steps left: {', '.join(left + [f'{now.state.minor_steps} for a minor'] * (now.state.minor_steps > 0))}."
+
+
+def click(game: Game, now: ViewRecords, selection: Selection, place: int, piece: int | None) -> Response:
+    name = now.names.places[place]
+    units = [
+        action.unit for action in now.offered if action.unit and now.place(now.names.counter(action.unit)) == place
+    ]
+    if now.step == Step.GO_ASHORE and place == now.frame.place:
+        if not try_pick(game, "option", "everything"):
+            try_pick(game, "unit", next(action.unit for action in now.offered if action.unit))
+        return Response(NOTHING)
+    if piece is not None and try_pick(game, "unit", now.name(piece)):
+        return Response(NOTHING)
+    if try_pick(game, "hex", name) or (len(units) == 1 and try_pick(game, "unit", units[0])):
+        return Response(NOTHING)
+    if units:
+        return Response(NOTHING, "Several units there will do: click one of them, or its button.")
+    if (area := area_at(now, place)) is not None:  # a country is picked out first, since the deed may be for good
+        if area != area_at(now, now.place_named(selection.hex)):
+            return Response(Selection(hex=name))
+        try_pick(game, "country", now.names.areas[area])
+        return Response(NOTHING)
+    if Action("option", option="elsewhere") in now.offered:
+        trial = game.clone()
+        try_pick(trial, "option", "elsewhere")
+        if ViewRecords(trial.view()).frame.mode == Mode.ANYWHERE and try_pick(trial, "hex", name):
+            try_pick(game, "option", "elsewhere")
+            try_pick(game, "hex", name)
+            return Response(NOTHING)
+    shown = now.stack(place) if piece is None else [piece]
+    return Response(Selection(pieces=tuple(map(now.name, shown))), refusals.why_not_pick(now, place))

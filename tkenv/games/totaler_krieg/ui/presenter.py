@@ -1,21 +1,26 @@
-"""The game's presenter. It moves whole stacks, and draws boxes, cards and countries, so it overrides nearly all."""
+"""The game's presenter. It draws boxes, cards and countries, and tells its own story."""
 
 from collections.abc import Hashable, Sequence
 
 from tkenv.engine.events import Event
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.rules.terms import Step
-from tkenv.games.totaler_krieg.ui import chart, controls, gestures, hints, milestones, tutorial
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
-from tkenv.games.totaler_krieg.ui.scenery import Painter, goals, status
-from tkenv.games.totaler_krieg.ui.story import Story
-from tkenv.play.agents import Agent
 from tkenv.play.game import Game, View
 from tkenv.ui import Gesture, Json, Milestone, Presenter, Response, Selection
 from tkenv.ui.narrator import Narrator
 
+from ..pack.ruleset import TotalerKrieg
+from ..rules.terms import Step
+from . import chart, deck, milestones, picking, tutorial
+from .layout import seat_of
+from .orders import TotalerKriegOrders
+from .records import ViewRecords
+from .scenery import Painter, goals, status
+from .story import Story
+from .supply_line import supply_line
+
 
 class TotalerKriegPresenter(Presenter):
+    orders = TotalerKriegOrders
+
     def __init__(self, rules: TotalerKrieg) -> None:
         super().__init__(rules)
         self._rules = rules
@@ -37,13 +42,22 @@ class TotalerKriegPresenter(Presenter):
         return status(ViewRecords(view))
 
     def controls(self, view: View, selection: Selection, playing: bool) -> Json:
-        return controls.controls(ViewRecords(view), selection, playing)
+        found, now = super().controls(view, selection, playing), ViewRecords(view)
+        units = now.selected(Selection(**found["selection"]))
+        line = [now.names.places[hex_] for hex_ in supply_line(now, units[0])] if units else []
+        info = [] if found["odds"] else [_describe(now, unit) for unit in units]
+        return found | {"secret": deck.secret(now), "line": line, "info": info}
 
-    def respond(self, game: Game, faction: str, selection: Selection, gesture: Gesture, playing: bool) -> Response:
-        return gestures.respond(game, ViewRecords(game.view(faction)), selection, gesture, playing)
+    def offer_picks(self, view: View, selection: Selection) -> Json:
+        return picking.picking(ViewRecords(view), selection)
 
-    def hint(self, game: Game, agent: Agent) -> tuple[Json, Selection]:
-        return hints.hint(game, agent)
+    def click(self, game: Game, view: View, selection: Selection, gesture: Gesture) -> Response:
+        now = ViewRecords(view)
+        return picking.click(game, now, selection, now.names.anywhere(gesture.hex or ""), now.unit_named(gesture.piece))
+
+    def advice(self, view: View, number: int) -> tuple[Json, Selection]:
+        (hint, shown), country = super().advice(view, number), view.action(number).country
+        return hint | ({"hex": seat_of(self._rules, self._rules.names.area(country))} if country else {}), shown
 
     def is_routine(self, view: View) -> bool:
         now = ViewRecords(view)
@@ -66,3 +80,12 @@ class TotalerKriegPresenter(Presenter):
 
     def milestones(self, events: Sequence[Event]) -> list[Milestone]:
         return milestones.milestones(self._rules, events)
+
+
+def _describe(now: ViewRecords, unit: int) -> str:
+    shown = now.view.unit(now.name(unit))
+    if not shown.steps:
+        return f"{shown.name}: {shown.symbol} ({shown.nation})."
+    supply = "in supply" if now.view.is_supplied(shown.name) else "out of supply"
+    factors = f"attack {shown.attack}, defence {shown.defence}, movement {shown.movement}"
+    return f"{shown.name}: {factors}; {shown.steps} step{'s' * (shown.steps > 1)}, {supply}."

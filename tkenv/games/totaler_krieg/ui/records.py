@@ -4,14 +4,15 @@ from functools import cached_property
 
 from tkenv.engine.actions import Action
 from tkenv.engine.agenda import top
-from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
-from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations
-from tkenv.games.totaler_krieg.rules.state import stack
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Mode, Step
-from tkenv.games.totaler_krieg.ui.layout import is_drawn
-from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 from tkenv.play.game import View
 from tkenv.ui import Selection
+
+from ..pack.names import ZONE_BOXES
+from ..rules.marching import find_destinations
+from ..rules.state import stack
+from ..rules.terms import FACTION_NAMES, Step
+from ..view.battles import TotalerKriegView
+from .layout import is_drawn
 
 
 class ViewRecords:
@@ -26,21 +27,6 @@ class ViewRecords:
     @cached_property
     def offered(self) -> dict[Action, int]:
         return {self.view.action(number): number for number in self.view.legal_actions()}
-
-    @property
-    def is_marching(self) -> bool:
-        return self.step in (Step.MOVE, Step.ADVANCE)
-
-    @cached_property
-    def marchers(self) -> list[int]:
-        """The units that could move or advance now."""
-        if not self.is_marching:
-            return []
-        if self.frame.mode == Mode.CHOSEN:
-            return [self.frame.unit]
-        return [
-            unit for unit in range(self.board.num_counters) if can_march(self.board, self.state, self.scratch, unit)
-        ]
 
     def reach(self, unit: int) -> dict[int, int]:
         """A marcher's destinations, each with the engine's cost."""
@@ -76,20 +62,3 @@ class ViewRecords:
 
     def selected(self, selection: Selection) -> list[int]:
         return [unit for name in dict.fromkeys(selection.pieces) if (unit := self.unit_named(name)) is not None]
-
-    def selection(self, units: list[int], place: int | None = None) -> Selection:
-        return Selection(
-            pieces=tuple(map(self.name, units[:64])), hex=None if place is None else self.names.places[place]
-        )
-
-    def moving(self, selection: Selection) -> list[int]:
-        """The selected marchers. A move under way, or an advance, needs no selecting."""
-        chosen = [unit for unit in self.selected(selection) if unit in self.marchers]
-        implied = self.is_marching and (self.frame.mode == Mode.CHOSEN or self.step == Step.ADVANCE)
-        return chosen or ([self.frame.unit] if implied else [])
-
-    def common_reach(self, units: list[int]) -> dict[int, int]:
-        """Where all of them can go, at the greatest of their costs."""
-        reaches = [self.reach(unit) for unit in units]
-        shared = [place for place in (reaches[0] if reaches else ()) if all(place in reach for reach in reaches)]
-        return {place: max(reach[place] for reach in reaches) for place in shared}

@@ -1,8 +1,10 @@
 """Why something is not allowed, with the rule. The engine decides what is; this only finds the reason."""
 
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.attacks import blitzes_in, defender_of
-from tkenv.games.totaler_krieg.rules.geography import (
+from tkenv.jit.records import NONE
+
+from ..fast.supply import is_supplied
+from ..rules.attacks import blitzes_in, defender_of
+from ..rules.geography import (
     has_beachhead,
     has_enemy_piece,
     has_enemy_unit,
@@ -17,13 +19,13 @@ from tkenv.games.totaler_krieg.rules.geography import (
     may_enter,
     weather_at,
 )
-from tkenv.games.totaler_krieg.rules.limits import is_held_off, may_attack
-from tkenv.games.totaler_krieg.rules.movement import is_barred, is_pinned
-from tkenv.games.totaler_krieg.rules.ports import port_zones
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, POOL, Hexside, Kind, Mode, Segment, Step, War, Weather
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
-from tkenv.games.totaler_krieg.ui.voyages import why_no_voyage
-from tkenv.jit.records import NONE
+from ..rules.limits import is_held_off, may_attack
+from ..rules.movement import is_barred, is_pinned
+from ..rules.numbering import NUM_HEXES, POOL
+from ..rules.ports import port_zones
+from ..rules.terms import Hexside, Kind, Mode, Segment, Step, War, Weather
+from .records import ViewRecords
+from .voyages import why_no_voyage
 
 _RETREAT = (
     "A retreat goes one hex farther from the battle, and into an enemy zone of control only where a friend stands "

@@ -4,27 +4,20 @@ from collections import Counter as Tally
 from collections import defaultdict
 
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.fast.supply import is_supplied, trace
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.rules.board import Goal
-from tkenv.games.totaler_krieg.rules.geography import controller, in_enemy_zoc, weather_at
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    FACTION_NAMES,
-    NORTH,
-    NUM_HEXES,
-    POOL,
-    Segment,
-    Status,
-    Weather,
-)
-from tkenv.games.totaler_krieg.ui import chart, deck, diplomacy
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
-from tkenv.games.totaler_krieg.ui.trays import trays
 from tkenv.jit.records import to_bytes
 from tkenv.render.svg import territory_svg
 from tkenv.ui import Json
 from tkenv.ui.protocol import overlay
+
+from ..fast.supply import is_supplied, trace
+from ..pack.ruleset import TotalerKrieg
+from ..rules.board import Goal
+from ..rules.geography import controller, in_enemy_zoc, weather_at
+from ..rules.numbering import NUM_HEXES, POOL
+from ..rules.terms import AXIS, FACTION_NAMES, NORTH, Segment, Status, Weather
+from . import chart, deck, diplomacy
+from .records import ViewRecords
+from .trays import trays
 
 _WEATHER_NOTES = {
     Weather.CLEAR: "No effect on movement or combat.",

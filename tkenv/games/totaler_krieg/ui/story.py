@@ -3,14 +3,15 @@
 from collections import Counter
 
 from tkenv.engine.events import Combat, Event, Roll
-from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.rules.odds import result_in
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, Result, Weather
-from tkenv.games.totaler_krieg.ui import sentences
-from tkenv.games.totaler_krieg.ui.layout import UNDRAWN, seat_of
 from tkenv.ui import Json
 from tkenv.ui.narrator import Narrator
+
+from ..pack.names import ZONE_BOXES
+from ..pack.ruleset import TotalerKrieg
+from ..rules.odds import result_in
+from ..rules.terms import FACTION_NAMES, Result, Weather
+from . import sentences
+from .layout import UNDRAWN, seat_of
 
 _SIDES = {"axis": "the Axis", "western": "the West", "soviet": "the Soviet Union"}
 _PHASES = {"option card": "Reinforcements", "support": "Support", "markers": "Marker removal"}

@@ -1,11 +1,13 @@
 """The line that the engine found when it traced a counter's supply."""
 
-from tkenv.games.totaler_krieg.fast.supply import carries_supply, is_supplied
-from tkenv.games.totaler_krieg.rules.geography import distance, hexside_between
-from tkenv.games.totaler_krieg.rules.state import LAYER
-from tkenv.games.totaler_krieg.rules.terms import NUM_HEXES, Hexside
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.jit.records import NONE
+
+from ..fast.supply import carries_supply, is_supplied
+from ..rules.geography import distance, hexside_between
+from ..rules.numbering import NUM_HEXES
+from ..rules.state import LAYER
+from ..rules.terms import Hexside
+from .records import ViewRecords
 
 
 def supply_line(now: ViewRecords, unit: int) -> list[int]:

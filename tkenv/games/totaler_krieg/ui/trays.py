@@ -2,27 +2,29 @@
 
 from collections import defaultdict
 
-from tkenv.games.totaler_krieg.rules import terms
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES, POOL, TURN_TRACK
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.jit.records import NONE
 from tkenv.ui import Json
 
+from ..rules import numbering
+from ..rules.numbering import POOL, TURN_TRACK
+from ..rules.terms import FACTION_NAMES
+from .records import ViewRecords
+
 _BOXES = {
     POOL: "Force Pool",
-    terms.DELAY_BOX: "Delay Box",
-    terms.NAVAL_DELAY_BOX: "Naval Warfare Delay Box",
+    numbering.DELAY_BOX: "Delay Box",
+    numbering.NAVAL_DELAY_BOX: "Naval Warfare Delay Box",
     TURN_TRACK: "Turn Track",
-    terms.STRATEGIC_WARFARE: "Strategic Warfare Box",
-    terms.WESTERN_EVENTS: "Western Conditional Events Box",
-    terms.SOVIET_EVENTS: "Soviet Conditional Events Box",
-    terms.VP_TRACK: "VP Track",
-    terms.PACIFIC: "Pacific",
-    terms.HOLDING_BOX: "Holding Boxes",
-    terms.INTERNED: "Interned",
-    terms.CONQUERED_BOX: "Conquered countries",
+    numbering.STRATEGIC_WARFARE: "Strategic Warfare Box",
+    numbering.WESTERN_EVENTS: "Western Conditional Events Box",
+    numbering.SOVIET_EVENTS: "Soviet Conditional Events Box",
+    numbering.VP_TRACK: "VP Track",
+    numbering.PACIFIC: "Pacific",
+    numbering.HOLDING_BOX: "Holding Boxes",
+    numbering.INTERNED: "Interned",
+    numbering.CONQUERED_BOX: "Conquered countries",
 }
-_SHOWN_EMPTY = (terms.DELAY_BOX, terms.NAVAL_DELAY_BOX, terms.STRATEGIC_WARFARE)
+_SHOWN_EMPTY = (numbering.DELAY_BOX, numbering.NAVAL_DELAY_BOX, numbering.STRATEGIC_WARFARE)
 
 
 def _pieces(now: ViewRecords, units: list[int]) -> list[Json]:

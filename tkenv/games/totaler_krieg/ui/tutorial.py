@@ -3,19 +3,21 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.rules.pieces import is_fielded, lay, lift
-from tkenv.games.totaler_krieg.rules.stacking import MAX_STEPS, MAX_UNITS
-from tkenv.games.totaler_krieg.rules.terms import Kind, Mode
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
-from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 from tkenv.jit.records import copy_of
 from tkenv.play.agents import named_agent
 from tkenv.ui import Json, Selection, Tutorial
 
+from ..fast.supply import is_supplied
+from ..grid import GRID
+from ..rules.pieces import is_fielded, lay, lift
+from ..rules.stacking import MAX_STEPS, MAX_UNITS
+from ..rules.terms import Kind, Mode
+from ..view.battles import TotalerKriegView
+from .orders import TotalerKriegOrders
+from .records import ViewRecords
+
 if TYPE_CHECKING:
-    from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
+    from ..pack.ruleset import TotalerKrieg
 
 _SCENARIO, _FACTION, _SEED = "case-white", "axis", 6
 _CITIES = ("Poznan", "Lodz", "Krakow", "Warsaw")
@@ -196,7 +198,8 @@ def _destination(now: ViewRecords, units: list[int]) -> int | None:
         return min(GRID.distance(place, city) for city in cities)
 
     here = now.place(units[0])
-    nearer = sorted((place for place in now.common_reach(units) if to_go(place) < to_go(here)), key=to_go)
+    reach = map(now.names.anywhere, TotalerKriegOrders(now.view).common_reach([*map(now.name, units)]))
+    nearer = sorted((place for place in reach if to_go(place) < to_go(here)), key=to_go)
     supplied = _supplied_after(now, units, here)
     return next((place for place in nearer if has_room(place) and _supplied_after(now, units, place) >= supplied), None)
 
@@ -210,15 +213,16 @@ def _garrison(now: ViewRecords, units: list[int]) -> int | None:
 
 def _next_stack(now: ViewRecords) -> list[int]:
     """The first stack that has a useful move."""
-    for place in dict.fromkeys(map(now.place, now.marchers)):
-        stack = [unit for unit in now.stack(place) if unit in now.marchers]
+    movers = [*map(now.names.counter, TotalerKriegOrders(now.view).movers)]
+    for place in dict.fromkeys(map(now.place, movers)):
+        stack = [unit for unit in now.stack(place) if unit in movers]
         if _destination(now, [unit for unit in stack if unit != _garrison(now, stack)]) is not None:
             return stack
     return []
 
 
 def _move_advice(now: ViewRecords, selection: Selection) -> _Advice:
-    view, units = now.view, now.moving(selection)
+    view, units = now.view, [*map(now.names.counter, TotalerKriegOrders(now.view).moving(selection))]
     if units:
         garrison = _garrison(now, units)
         place = _destination(now, [unit for unit in units if unit != garrison])
@@ -258,7 +262,7 @@ def _movement_rule(now: ViewRecords, selection: Selection) -> tuple[str, str]:
             "home, avoiding enemy zones of control and Polish cities unless you stand in them. Turn on the Supply "
             "overlay and select a unit to see its line; a red ! marks one that is cut off."
         )
-    if moved or now.moving(selection):
+    if moved or TotalerKriegOrders(view).moving(selection):
         return "Zones of control", (
             "Every unit controls the six hexes around it, as the Zones of control overlay shows. A unit that enters "
             "an enemy zone must stop, unless a friend is already there. A stack moves together, and a hex holds at "

@@ -1,13 +1,15 @@
 """Why a unit may not sail to a place: the first condition of 3.1.2 that is not met."""
 
-from tkenv.games.totaler_krieg.rules.bases import is_open_port
-from tkenv.games.totaler_krieg.rules.geography import in_enemy_zoc, weather_at
-from tkenv.games.totaler_krieg.rules.movement import is_pinned
-from tkenv.games.totaler_krieg.rules.ports import holds_port, is_icebound, policy_permits, port_zones
-from tkenv.games.totaler_krieg.rules.terms import CONVOYS, NUM_HEXES, Convoy, Kind, Weather
-from tkenv.games.totaler_krieg.rules.transport import can_carry
-from tkenv.games.totaler_krieg.ui.records import ViewRecords
 from tkenv.jit.records import NONE
+
+from ..rules.bases import is_open_port
+from ..rules.geography import in_enemy_zoc, weather_at
+from ..rules.movement import is_pinned
+from ..rules.numbering import CONVOYS, NUM_HEXES
+from ..rules.ports import holds_port, is_icebound, policy_permits, port_zones
+from ..rules.terms import Convoy, Kind, Weather
+from ..rules.transport import can_carry
+from .records import ViewRecords
 
 
 def _zones(now: ViewRecords, place: int) -> list[int]:

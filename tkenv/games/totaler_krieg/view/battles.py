@@ -8,34 +8,16 @@ from tkenv.engine.agenda import top
 from tkenv.engine.words import word
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.games.totaler_krieg.pack.names import ZONE_BOXES
-from tkenv.games.totaler_krieg.rules.attacks import (
-    best_support,
-    find_ready,
-    gather_attackers,
-    may_defend,
-    muster,
-    support_of,
-)
-from tkenv.games.totaler_krieg.rules.geography import hexside_between, weather_at
-from tkenv.games.totaler_krieg.rules.odds import assess, in_support_range, result_in
-from tkenv.games.totaler_krieg.rules.terms import (
-    FACTION_NAMES,
-    FIRST_COUNTER,
-    FIRST_PLACE,
-    NOWHERE,
-    NUM_HEXES,
-    Kind,
-    MarkerKind,
-    Mode,
-    Option,
-    Result,
-    Role,
-    Step,
-)
-from tkenv.games.totaler_krieg.view.units import Unit, UnitView
 from tkenv.jit.records import NONE
 from tkenv.play.checks import names_in
+
+from ..pack.names import ZONE_BOXES
+from ..rules.attacks import best_support, find_ready, gather_attackers, may_defend, muster, support_of
+from ..rules.geography import hexside_between, weather_at
+from ..rules.numbering import NOWHERE, NUM_HEXES
+from ..rules.odds import assess, in_support_range, result_in
+from ..rules.terms import FACTION_NAMES, FIRST_COUNTER, FIRST_PLACE, Kind, MarkerKind, Mode, Option, Result, Role, Step
+from .units import Unit, UnitView
 
 _ATTACKER_SHIFTS = ("attacker_air", "attacker_armor", "attacker_hq", "attacker_airdrop", "attacker_marines")
 _DEFENDER_SHIFTS = ("defender_air", "defender_hq", "fortress", "mud", "terrain", "hexside")

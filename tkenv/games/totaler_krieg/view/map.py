@@ -6,12 +6,14 @@ from functools import cached_property
 
 from tkenv.engine.words import word
 from tkenv.errors import TkError
-from tkenv.games.totaler_krieg.rules import terms
-from tkenv.games.totaler_krieg.rules.geography import controller, distance, in_enemy_zoc, in_home_country, weather_at
-from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, NOWHERE, NUM_HEXES, Route, Weather
-from tkenv.games.totaler_krieg.view.politics import PoliticalView, faction_name
 from tkenv.jit.records import NONE
+
+from ..rules import terms
+from ..rules.geography import controller, distance, in_enemy_zoc, in_home_country, weather_at
+from ..rules.movement import POINT
+from ..rules.numbering import NOWHERE, NUM_HEXES
+from ..rules.terms import AXIS, FACTION_NAMES, Route, Weather
+from .politics import PoliticalView, faction_name
 
 
 @dataclass(frozen=True)

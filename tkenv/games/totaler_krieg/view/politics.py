@@ -7,23 +7,16 @@ from tkenv.engine.agenda import top
 from tkenv.engine.words import word
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    FACTION_NAMES,
-    NOWHERE,
-    Leaning,
-    Pile,
-    Posture,
-    PostureBox,
-    Status,
-    War,
-)
-from tkenv.games.totaler_krieg.rules.victory import strategic_value
 from tkenv.jit.records import NONE
 from tkenv.play.game import View
+
+from ..pack.ruleset import TotalerKrieg
+from ..politics.europe import Europe
+from ..rules.numbering import NOWHERE
+from ..rules.state import State
+from ..rules.steps import STEPS
+from ..rules.terms import FACTION_NAMES, Leaning, Pile, Posture, PostureBox, Status, War
+from ..rules.victory import strategic_value
 
 _WARS, _STATUSES, _POSTURES, _BOXES = (tuple(map(word, kind)) for kind in (War, Status, Posture, PostureBox))
 

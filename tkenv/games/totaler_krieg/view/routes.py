@@ -1,14 +1,15 @@
 """Distances in movement points, for views."""
 
-from tkenv.games.totaler_krieg.rules.board import Board
-from tkenv.games.totaler_krieg.rules.geography import may_enter
-from tkenv.games.totaler_krieg.rules.movement import entry_cost
-from tkenv.games.totaler_krieg.rules.state import Scratch, State
-from tkenv.games.totaler_krieg.rules.terms import Hexside
 from tkenv.hexmap.grid import DIRECTIONS
 from tkenv.hexmap.search import begin, reach, take
 from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
+
+from ..rules.board import Board
+from ..rules.geography import may_enter
+from ..rules.movement import entry_cost
+from ..rules.state import Scratch, State
+from ..rules.terms import Hexside
 
 
 @kernel

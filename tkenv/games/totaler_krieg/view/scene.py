@@ -3,22 +3,14 @@
 from collections import Counter as Tally
 
 from tkenv.engine.words import word
-from tkenv.games.totaler_krieg.pack.ruleset import TotalerKrieg
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import (
-    FACTION_NAMES,
-    FIRST_POLICY,
-    NATIONALIST,
-    NORTH,
-    NUM_HEXES,
-    Kind,
-    MarkerKind,
-    Status,
-    Weather,
-)
-from tkenv.games.totaler_krieg.view.politics import faction_name
 from tkenv.jit.records import NONE
 from tkenv.render import Piece, Scene
+
+from ..pack.ruleset import TotalerKrieg
+from ..rules.numbering import NUM_HEXES
+from ..rules.state import State
+from ..rules.terms import FACTION_NAMES, FIRST_POLICY, NATIONALIST, NORTH, Kind, MarkerKind, Status, Weather
+from .politics import faction_name
 
 POLICY_STRIPES, CONQUEST_STRIPES = "#7a3fa0", "#000000"
 FIXED_COLOURS = ("civil war center", "civil war stronghold", "red army")  # markers that are red, or Nationalist black

@@ -9,18 +9,20 @@ from numpy.typing import NDArray
 
 from tkenv.engine.agenda import top
 from tkenv.errors import TkError
-from tkenv.games.totaler_krieg.fast.supply import is_supplied
-from tkenv.games.totaler_krieg.rules.geography import distance
-from tkenv.games.totaler_krieg.rules.marching import can_march, find_destinations, is_pursuit
-from tkenv.games.totaler_krieg.rules.movement import POINT
-from tkenv.games.totaler_krieg.rules.pieces import lay, lift
-from tkenv.games.totaler_krieg.rules.state import State
-from tkenv.games.totaler_krieg.rules.terms import AXIS, FACTION_NAMES, NUM_HEXES, NUM_PLACES, POOL, Segment, Step
-from tkenv.games.totaler_krieg.rules.transport import VOYAGE
-from tkenv.games.totaler_krieg.view.map import MapView
-from tkenv.games.totaler_krieg.view.politics import faction_name
-from tkenv.games.totaler_krieg.view.routes import measure_ways_to
 from tkenv.jit.records import NONE, copy_of
+
+from ..fast.supply import is_supplied
+from ..rules.geography import distance
+from ..rules.marching import can_march, find_destinations, is_pursuit
+from ..rules.movement import POINT
+from ..rules.numbering import NUM_HEXES, NUM_PLACES, POOL
+from ..rules.pieces import lay, lift
+from ..rules.state import State
+from ..rules.terms import AXIS, FACTION_NAMES, Segment, Step
+from ..rules.transport import VOYAGE
+from .map import MapView
+from .politics import faction_name
+from .routes import measure_ways_to
 
 
 @dataclass(frozen=True)

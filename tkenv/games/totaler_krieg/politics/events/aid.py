@@ -4,24 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.listings import list_affordable, list_delayed
-from tkenv.games.totaler_krieg.rules.replacements import find_locations
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    DELAY_BOX,
-    POOL,
-    STRATEGIC_WARFARE,
-    Group,
-    Option,
-    Status,
-    Step,
-    Token,
-)
 from tkenv.jit.records import NONE
+
+from ...rules.listings import list_affordable, list_delayed
+from ...rules.numbering import ASIDE, DELAY_BOX, POOL, STRATEGIC_WARFARE
+from ...rules.replacements import find_locations
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, Group, Option, Status, Step, Token
+from ..europe import Europe
+from ..news import news
 
 HASTENED = news("delay reduction", "{unit} will arrive a turn sooner.")
 

@@ -3,26 +3,17 @@
 from functools import partial
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.casualties import lose_steps, steps_on_map
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.common import offer_area_tables
-from tkenv.games.totaler_krieg.politics.events.diplomacy import roll_for_influence
-from tkenv.games.totaler_krieg.politics.lands import create_country
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    NATIONALIST,
-    NUM_HEXES,
-    REMOVED,
-    REPUBLICAN,
-    SOVIET,
-    WESTERN,
-    Option,
-    Step,
-    Token,
-)
 from tkenv.jit.records import NONE
+
+from ...rules.numbering import NUM_HEXES, REMOVED
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, NATIONALIST, REPUBLICAN, SOVIET, WESTERN, Option, Step, Token
+from ..casualties import lose_steps, steps_on_map
+from ..europe import Europe
+from ..lands import create_country
+from ..news import news
+from .common import offer_area_tables
+from .diplomacy import roll_for_influence
 
 REPUBLIC_WINS = news("civil war", "The Republicans win the Civil War in {country}.")
 NATIONALISTS_WIN = news("civil war", "The Nationalists win the Civil War in {country}.")

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from tkenv.engine.tasks import Call, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.activation import activate, activate_as_allied
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.influence import shielded_by_civil_war
-from tkenv.games.totaler_krieg.rules.terms import AXIS, Kind, Option
 from tkenv.jit.records import NONE
+
+from ...rules.terms import AXIS, Kind, Option
+from ..activation import activate, activate_as_allied
+from ..europe import Europe
+from ..influence import shielded_by_civil_war
 
 ALTERNATIVES = (Option.FIRST, Option.SECOND, Option.THIRD, Option.FOURTH, Option.FIFTH, Option.SIXTH)
 FACTION_OPTIONS = (Option.AXIS, Option.WESTERN, Option.SOVIET)

@@ -6,30 +6,14 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.activation import NO_MOBILIZATION_ROLL, activate, activate_as_allied, aligned
-from tkenv.games.totaler_krieg.politics.casualties import lose_armor_or_infantry
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.common import befalls_neutral, grant_blitz, major_of
-from tkenv.games.totaler_krieg.politics.influence import (
-    influence_neutral,
-    leaning_to,
-    set_leaning,
-    shielded_by_civil_war,
-)
-from tkenv.games.totaler_krieg.politics.lands import cede_land
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.postures import end_policy, posture_of
-from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.politics.war import release_group
-from tkenv.games.totaler_krieg.rules.geography import has_enemy_piece
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.records import NONE
+
+from ...rules.geography import has_enemy_piece
+from ...rules.numbering import DELAY_BOX, NOWHERE, NUM_FACTIONS, POOL
+from ...rules.steps import STEPS
+from ...rules.terms import (
     AXIS,
-    DELAY_BOX,
     FIRST_POLICY,
-    NOWHERE,
-    NUM_FACTIONS,
-    POOL,
     SOVIET,
     WESTERN,
     Cause,
@@ -42,7 +26,16 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
-from tkenv.jit.records import NONE
+from ..activation import NO_MOBILIZATION_ROLL, activate, activate_as_allied, aligned
+from ..casualties import lose_armor_or_infantry
+from ..europe import Europe
+from ..influence import influence_neutral, leaning_to, set_leaning, shielded_by_civil_war
+from ..lands import cede_land
+from ..news import news
+from ..postures import end_policy, posture_of
+from ..rolls import roll_on
+from ..war import release_group
+from .common import befalls_neutral, grant_blitz, major_of
 
 SEEKS_PROTECTOR = news("roll", "{country} looks for a protector, and rolls {die}.")
 

@@ -3,11 +3,14 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.activation import END_POLICY, FREE_PASSAGE, NO_MOBILIZATION_ROLL, activate
-from tkenv.games.totaler_krieg.politics.casualties import lose_steps, offer_steps, place_of, steps_on_map
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.common import befalls_neutral, make_enemy, offer_area_tables
-from tkenv.games.totaler_krieg.politics.influence import (
+from tkenv.jit.records import NONE
+
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, WESTERN, Leaning, Option, Status, Step, War
+from ..activation import END_POLICY, FREE_PASSAGE, NO_MOBILIZATION_ROLL, activate
+from ..casualties import lose_steps, offer_steps, place_of, steps_on_map
+from ..europe import Europe
+from ..influence import (
     has_enemy_stronghold,
     influence,
     leans_away,
@@ -17,11 +20,9 @@ from tkenv.games.totaler_krieg.politics.influence import (
     set_leaning,
     shielded_by_civil_war,
 )
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.rolls import roll_area, roll_on
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import AXIS, WESTERN, Leaning, Option, Status, Step, War
-from tkenv.jit.records import NONE
+from ..news import news
+from ..rolls import roll_area, roll_on
+from .common import befalls_neutral, make_enemy, offer_area_tables
 
 STAYS_NEUTRAL = news("no effect", "{country} stays neutral, because of a marker in it.")
 

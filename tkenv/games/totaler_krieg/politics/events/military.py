@@ -3,28 +3,16 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.casualties import describe, eliminate, is_armor_step, offer_steps, steps_on_map
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.common import FACTION_OPTIONS, support_units
-from tkenv.games.totaler_krieg.politics.news import FACTION_TITLES, news
-from tkenv.games.totaler_krieg.rules.attacks import can_attack_with_armor
-from tkenv.games.totaler_krieg.rules.markers import ask_for_marker
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    AXIS,
-    DELAY_BOX,
-    NUM_HEXES,
-    ON_STATION,
-    PACIFIC,
-    POOL,
-    SOVIET,
-    WESTERN,
-    Kind,
-    Mode,
-    Option,
-    Step,
-    War,
-)
+
+from ...rules.attacks import can_attack_with_armor
+from ...rules.markers import ask_for_marker
+from ...rules.numbering import DELAY_BOX, NUM_HEXES, ON_STATION, PACIFIC, POOL
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, SOVIET, WESTERN, Kind, Mode, Option, Step, War
+from ..casualties import describe, eliminate, is_armor_step, offer_steps, steps_on_map
+from ..europe import Europe
+from ..news import FACTION_TITLES, news
+from .common import FACTION_OPTIONS, support_units
 
 PACIFIC_ROLLED = news("roll", "The roll for the Pacific is {die}.")
 

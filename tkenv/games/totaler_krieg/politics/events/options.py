@@ -3,46 +3,14 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.civil_war import civil_war_defeat, civil_war_victory, is_raging
-from tkenv.games.totaler_krieg.politics.events.common import FACTION_OPTIONS, first
-from tkenv.games.totaler_krieg.politics.events.diplomacy import minor_country_politics
-from tkenv.games.totaler_krieg.politics.events.military import failure
-from tkenv.games.totaler_krieg.politics.events.policies import (
-    boxes_of,
-    change_truce,
-    choose_enemy,
-    has_policy,
-    has_truce,
-    name_policy,
-    offer_box,
-    open_negotiations,
-    possible_enemies,
-    posture_in,
-)
-from tkenv.games.totaler_krieg.politics.influence import (
-    end_free_passage,
-    influence_neutral,
-    leaning_to,
-    leans_away,
-    may_remove_stronghold,
-    name_leaning,
-    open_to_events,
-    remove_stronghold,
-    set_leaning,
-)
-from tkenv.games.totaler_krieg.politics.news import BOX_TITLES, FACTION_TITLES
-from tkenv.games.totaler_krieg.politics.postures import end_policy
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
+from tkenv.jit.records import NONE
+
+from ...rules.numbering import DELAY_BOX, NUM_FACTIONS, REMOVED, SOVIET_EVENTS, WESTERN_EVENTS
+from ...rules.steps import STEPS
+from ...rules.terms import (
     AXIS,
-    DELAY_BOX,
-    NUM_FACTIONS,
-    REMOVED,
     SOVIET,
-    SOVIET_EVENTS,
     WESTERN,
-    WESTERN_EVENTS,
     Kind,
     Leaning,
     MarkerKind,
@@ -54,7 +22,36 @@ from tkenv.games.totaler_krieg.rules.terms import (
     Token,
     War,
 )
-from tkenv.jit.records import NONE
+from ..europe import Europe
+from ..influence import (
+    end_free_passage,
+    influence_neutral,
+    leaning_to,
+    leans_away,
+    may_remove_stronghold,
+    name_leaning,
+    open_to_events,
+    remove_stronghold,
+    set_leaning,
+)
+from ..news import BOX_TITLES, FACTION_TITLES
+from ..postures import end_policy
+from .civil_war import civil_war_defeat, civil_war_victory, is_raging
+from .common import FACTION_OPTIONS, first
+from .diplomacy import minor_country_politics
+from .military import failure
+from .policies import (
+    boxes_of,
+    change_truce,
+    choose_enemy,
+    has_policy,
+    has_truce,
+    name_policy,
+    offer_box,
+    open_negotiations,
+    possible_enemies,
+    posture_in,
+)
 
 
 def _granting_passage(europe: Europe, faction: int) -> list[int]:

@@ -3,37 +3,17 @@
 from functools import partial
 
 from tkenv.engine.tasks import Consequence, Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.alignment import alignments
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.common import first, grant_blitz
-from tkenv.games.totaler_krieg.politics.events.diplomacy import declare_war
-from tkenv.games.totaler_krieg.politics.news import BOX_TITLES
-from tkenv.games.totaler_krieg.politics.postures import (
-    BOXES,
-    end_policy,
-    is_truce,
-    may_end_voluntarily,
-    posture_of,
-    set_posture,
-    title,
-)
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    FIRST_POLICY,
-    REMOVED,
-    SOVIET,
-    STRATEGIC_WARFARE,
-    VP_TRACK,
-    WESTERN,
-    Option,
-    Posture,
-    PostureBox,
-    Step,
-    Token,
-)
 from tkenv.jit.records import NONE
+
+from ...rules.numbering import ASIDE, REMOVED, STRATEGIC_WARFARE, VP_TRACK
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, FIRST_POLICY, SOVIET, WESTERN, Option, Posture, PostureBox, Step, Token
+from ..alignment import alignments
+from ..europe import Europe
+from ..news import BOX_TITLES
+from ..postures import BOXES, end_policy, is_truce, may_end_voluntarily, posture_of, set_posture, title
+from .common import first, grant_blitz
+from .diplomacy import declare_war
 
 
 def _country_of(europe: Europe, box: int) -> int:

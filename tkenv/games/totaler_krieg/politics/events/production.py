@@ -5,39 +5,18 @@ from functools import partial
 import numpy as np
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.grid import GRID
-from tkenv.games.totaler_krieg.politics.casualties import (
-    describe,
-    eliminate,
-    offer_steps,
-    place_of,
-    steps_on_map,
-)
-from tkenv.games.totaler_krieg.politics.europe import Europe
-from tkenv.games.totaler_krieg.politics.events.common import first, support_units
-from tkenv.games.totaler_krieg.politics.postures import is_truce
-from tkenv.games.totaler_krieg.rules.bases import is_air_base
-from tkenv.games.totaler_krieg.rules.geography import is_enemy
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    DELAY_BOX,
-    NUM_HEXES,
-    ON_STATION,
-    POOL,
-    SOVIET,
-    STRATEGIC_WARFARE,
-    TURN_TRACK,
-    WESTERN,
-    Cause,
-    Kind,
-    Option,
-    Status,
-    Step,
-    Token,
-)
 from tkenv.jit.records import NONE
+
+from ...grid import GRID
+from ...rules.bases import is_air_base
+from ...rules.geography import is_enemy
+from ...rules.numbering import ASIDE, DELAY_BOX, NUM_HEXES, ON_STATION, POOL, STRATEGIC_WARFARE, TURN_TRACK
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, SOVIET, WESTERN, Cause, Kind, Option, Status, Step, Token
+from ..casualties import describe, eliminate, offer_steps, place_of, steps_on_map
+from ..europe import Europe
+from ..postures import is_truce
+from .common import first, support_units
 
 GERMAN_RANGE, US_RANGE = 3, 9
 

@@ -3,27 +3,15 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
-from tkenv.games.totaler_krieg.politics.lands import create_country
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.rules.geography import controller
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    CONQUERED_BOX,
-    DELAY_BOX,
-    POOL,
-    REMOVED,
-    TURN_TRACK,
-    Cause,
-    Group,
-    Kind,
-    Option,
-    Status,
-    Step,
-)
 from tkenv.jit.records import NONE
+
+from ...rules.geography import controller
+from ...rules.numbering import ASIDE, CONQUERED_BOX, DELAY_BOX, POOL, REMOVED, TURN_TRACK
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, Cause, Group, Kind, Option, Status, Step
+from ..europe import IN_HEXES, Europe
+from ..lands import create_country
+from ..news import news
 
 NONE_CREATED = news("no effect", "The Axis creates no country.")
 

@@ -3,27 +3,17 @@
 from functools import partial
 
 from tkenv.engine.tasks import Menu, TaskArgs
-from tkenv.games.totaler_krieg.politics.casualties import offer_steps, place_of, steps_on_map
-from tkenv.games.totaler_krieg.politics.europe import IN_HEXES, Europe
-from tkenv.games.totaler_krieg.politics.events.aid import COLONIAL, MINOR, has_replacement, receive_step
-from tkenv.games.totaler_krieg.politics.events.civil_war import is_raging
-from tkenv.games.totaler_krieg.politics.news import news
-from tkenv.games.totaler_krieg.politics.rolls import roll_on
-from tkenv.games.totaler_krieg.rules.steps import STEPS
-from tkenv.games.totaler_krieg.rules.terms import (
-    ASIDE,
-    AXIS,
-    DELAY_BOX,
-    POOL,
-    SOVIET,
-    WESTERN,
-    Hexside,
-    Kind,
-    Option,
-    Step,
-    War,
-)
 from tkenv.jit.records import NONE
+
+from ...rules.numbering import ASIDE, DELAY_BOX, POOL
+from ...rules.steps import STEPS
+from ...rules.terms import AXIS, SOVIET, WESTERN, Hexside, Kind, Option, Step, War
+from ..casualties import offer_steps, place_of, steps_on_map
+from ..europe import IN_HEXES, Europe
+from ..news import news
+from ..rolls import roll_on
+from .aid import COLONIAL, MINOR, has_replacement, receive_step
+from .civil_war import is_raging
 
 SPONSOR_ROLLED = news("roll", "The roll is {die}: {faction} supports the resistance.")
 

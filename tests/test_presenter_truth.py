@@ -9,7 +9,7 @@ import tkagents
 import tkenv
 from positions import TWO, befall, campaign, field, pick
 from seas import NORTH_SEA, WEST_MED, convoys, station, war
-from test_guide import Player
+from test_presenter import Player
 from test_story import told
 from tkenv.ui import presenter_for
 

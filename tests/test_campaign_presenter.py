@@ -8,7 +8,7 @@ import pytest
 
 import tkenv
 from positions import befall, campaign
-from test_guide import Player
+from test_presenter import Player
 from test_story import apply, position, told
 from tkenv.games.totaler_krieg.ui.milestones import milestones
 from tkenv.ui import Selection, presenter_for
