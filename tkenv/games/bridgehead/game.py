@@ -249,7 +249,7 @@ def build(game: kit.GameDef, data: Mapping[str, Any]) -> kit.Ruleset[State]:
         board.factions[unit], board.strengths[unit] = FACTIONS.index(each.faction), each.strength
         state.counters[unit].place = names.hex(each.at)
     push(state.agenda, Step.OPEN_TURN, 0, NONE, LOST, 0, 0)
-    rules = kit.Ruleset[State](game, spec, names, hexmap, board, state, range(spec.turns))
+    rules: kit.Ruleset[State] = kit.Ruleset(game, spec, names, hexmap, board, state, range(spec.turns))
     rules.faces = [
         [kit.Piece(0, each.name, each.faction, "", "infantry", str(each.strength), 1)] for each in spec.units
     ]

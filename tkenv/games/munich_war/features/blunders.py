@@ -7,7 +7,7 @@ from tkenv.engine.blunders import Blunders, Tally, blunders_of
 from tkenv.engine.log import Entry, Log
 from tkenv.engine.parts import History, Referee
 from tkenv.jit.kernels import kernel
-from tkenv.jit.records import I8, I16, NONE, Flag, Record, array, record
+from tkenv.jit.records import I8, I16, NONE, Record, array, record
 from tkenv.jit.templates import Specialiser
 
 from ..rules.board import Board, distance
@@ -27,8 +27,8 @@ class Watch(Record):
     armies: Armies
     targets: Annotated[list[int], array(I16, MAX_COUNTERS)]  # of airstrikes that have not bombed them yet; or NONE
     holders: Annotated[list[int], array(I8, NUM_HEXES)]
-    capitals: Annotated[list[bool], array(Flag, NUM_HEXES)]
-    attacked: Annotated[list[bool], array(Flag, NUM_HEXES)]  # in this side's turn
+    capitals: Annotated[list[int], array(I8, NUM_HEXES)]
+    attacked: Annotated[list[int], array(I8, NUM_HEXES)]  # in this side's turn
 
 
 def _begin(rules: Any, state: State, watch: Watch) -> None:
