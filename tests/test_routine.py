@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+import tkagents
 import tkenv
 from tkagents.scripted.v1 import politics
 from tkenv.engine.batch import ScenarioBatch
@@ -194,3 +195,9 @@ def test_a_views_quick_answers_are_those_of_its_full_ones():
     assert view.named_actions() == {getattr(pick, pick.kind): action for action, pick in picks.items()} != {}
     for faction in view.factions:
         assert view.current_card_name(faction) == getattr(view.current_card(faction), "name", None)
+
+
+def test_the_almanac_is_written_once_for_a_scenario(monkeypatch):
+    games = tkenv.VectorGame("campaign-1939", 2, seed=0)
+    monkeypatch.setattr("tkenv.games.totaler_krieg.politics.almanac_maker._write_names", None)
+    assert games.play(tkagents.load("random"), 3000).decisions.tolist() == [3000, 3000]

@@ -10,7 +10,6 @@ from tkenv.engine.tasks import Call, TaskArgs
 from ..rules import guards
 from ..rules.steps import STEPS
 from ..rules.terms import AXIS, SOVIET, WESTERN
-from .almanac_maker import almanac_of
 from .border_defence import check_border_defence
 from .cards import card_conditional_events
 from .conquest import check_conquest
@@ -60,7 +59,7 @@ REPEATED = (check_conquest, check_liberation, check_internment)  # these find on
 @STEPS.task
 def conditional_events(europe: Europe, args: TaskArgs) -> None:
     """The permanent events in order, from number `args.amount` on, and then those of the Current Card."""
-    raised = guards.raised_guards(europe.board, almanac_of(europe), europe.state, args.faction)
+    raised = guards.raised_guards(europe.board, europe.rules.shortcut_tables, europe.state, args.faction)
     for index, (guard, check) in enumerate(PERMANENT[args.faction][args.amount :] if raised else (), args.amount):
         if raised & guard and (event := check(europe, args.faction)):
             europe.then(event, conditional_events(args.faction, amount=index + (check not in REPEATED)))
