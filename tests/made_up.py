@@ -1,7 +1,7 @@
 """Made-up tournaments, whose results a test can count for itself."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 import tkenv
 from tktraining.arena.results import Conditions, Forfeit, GameResult, Heat, Verdict
@@ -57,6 +57,18 @@ def suite(agent="mine", opponents=(ANCHOR, "tough")):
         played += games(EUROPE, (agent, agent, opponent), 5) + games(EUROPE, (opponent, agent, opponent), 4)
     played += games(EAST, (ANCHOR, ANCHOR), 5) + games(EUROPE, (ANCHOR,) * 3, 5)
     return tournament([EAST, EUROPE], played, suite="v1")
+
+
+def league(rules, strengths, seeds, rng):
+    """Every seating of agents whose Elo as each faction is known, with dice of its own."""
+    played = []
+    for seats in product(strengths, repeat=len(rules.factions)):
+        places = enumerate(zip(seats, rules.sides, strict=True))
+        lead = sum(strengths[agent][seat] * side / rules.sides.count(side) for seat, (agent, side) in places)
+        for seed in range(seeds):
+            won = rng.random() < 1 / (1 + 10 ** (-lead / 400))
+            played.append(GameResult(rules.scenario, seed, seats, float(won), 2.0 if won else -4.0))
+    return played
 
 
 def forfeited(game, reason="ValueError: no", replay=None):

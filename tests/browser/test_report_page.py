@@ -46,6 +46,9 @@ def test_users_text_stays_text_even_without_the_pages_own_policy(visit):
     drawn = page.locator(".charts figure:first-child svg title").all_text_contents()
     assert sorted(text.rpartition(": ")[0] for text in drawn) == sorted(AS_SHOWN)
     assert page.locator(".reason code").first.text_content() == AS_SHOWN[0]
+    assert AS_SHOWN[0] in page.locator(".call").first.text_content()
+    players = page.locator(".film").first.locator(".players .agent").all_text_contents()
+    assert players == [f"{AS_SHOWN[0]} as axis", f"{AS_SHOWN[1]} as soviet"]
     assert page.locator("h1").text_content() == r"=<script>alert(3)</script>\x1b[2J"
     assert "</text><script>alert(4)</script>" in page.locator(".stacks title").first.text_content()
 
@@ -69,8 +72,39 @@ def test_a_game_is_stepped_through_and_downloaded(visit, mailed, tmp_path):
     assert tkenv.Game.load(tmp_path / "saved.tkgame").digest() == game.digest()
 
 
+def test_a_game_plays_by_itself_from_the_keyboard_and_stops_at_the_end(visit):
+    page = visit(viewport={"width": 390, "height": 800})
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    film = page.locator(".film").first
+    button, slider = film.locator(".play"), film.get_by_label("Turn")
+    last = int(slider.get_attribute("max"))
+
+    def after(seconds):
+        page.clock.run_for(1000 * seconds)
+        return int(slider.input_value()), button.text_content()
+
+    assert after(5) == (0, "Play")
+    film.get_by_role("button", name="Play").press("Enter")
+    assert after(1) == (1, "Pause")
+    page.keyboard.press("Space")
+    assert after(5) == (1, "Play")
+    page.keyboard.press("Space")
+    assert after(last - 1) == after(5) == (last, "Play")
+    assert film.locator(".moment").text_content() == "End of the game"
+    page.keyboard.press("Enter")
+    assert after(0) == (0, "Pause")
+    film.get_by_label("Later").click()
+    assert after(5) == (1, "Play")
+    button.click()
+    page.locator(".films > label").nth(1).click()
+    assert after(5) == (1, "Play")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
 def test_on_a_phone_without_scripts_the_heat_maps_still_switch(visit):
     page = visit(java_script_enabled=False, viewport={"width": 390, "height": 800})
+    assert page.locator(".call").first.is_visible()
     tabs = page.locator(".heat")
     page.locator(".scenario label").nth(1).click()
     assert [tabs.nth(index).is_visible() for index in range(3)] == [False, True, False]

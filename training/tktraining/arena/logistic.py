@@ -28,25 +28,28 @@ class Sample:
 
 @dataclass(frozen=True)
 class Fit:
-    """Log-odds for each column of a design: NaN if the design cannot tell it from others, and infinite at open ends."""
+    """Log-odds for each contrast: NaN if the design does not identify it, and infinite at open ends."""
 
     value: Reals
     low: Reals
     high: Reals
 
 
-def fit(design: Reals, sample: Sample, resamples: int) -> Fit:
+def fit(design: Reals, sample: Sample, resamples: int, contrasts: Reals | None = None) -> Fit:
     """Fit P(win) = expit(design @ value), with 95% intervals from a Bayesian bootstrap over the clusters.
 
     Half an imaginary win and half a loss for each free parameter, shared out over the cells by leverage, keep every
     value finite. They are reweighted like the real games, which for a single cell gives Jeffreys's interval.
+    Each row of `contrasts` is a weighted sum of the parameters to report. By default they are the parameters alone.
     """
+    contrasts = np.eye(design.shape[1]) if contrasts is None else contrasts
     basis = _row_space(design)
     reduced = design @ basis
     wins, games = np.bincount(sample.cells, sample.points), np.bincount(sample.cells).astype(np.float64)
     imaginary = np.square(np.linalg.qr(reduced * np.sqrt(games)[:, None])[0]).sum(1) / 2
     centre = _maximize(reduced, (wins + imaginary)[None], (games + 2 * imaginary)[None], np.zeros(basis.shape[1]), 1e-6)
-    value = basis @ centre[0]
+    reported = contrasts @ basis
+    value = reported @ centre[0]
 
     where = sample.cells, sample.clusters
     wins_in, games_in = csr_array((sample.points, where)), csr_array((np.ones(len(sample.points)), where))
@@ -57,14 +60,16 @@ def fit(design: Reals, sample: Sample, resamples: int) -> Fit:
         weights = rng.standard_exponential((games_in.shape[1], count))
         won, lost = rng.standard_gamma(imaginary, (2, count, len(games)))
         draws.append(_maximize(reduced, (wins_in @ weights).T + won, (games_in @ weights).T + won + lost, centre[0]))
-    low, high = np.quantile(np.concatenate(draws) @ basis.T, [TAIL, 1 - TAIL], axis=0, method="weibull")
+    low, high = np.quantile(np.concatenate(draws) @ reported.T, [TAIL, 1 - TAIL], axis=0, method="weibull")
 
-    clusters = np.count_nonzero(games_in.T @ np.abs(design), axis=0)
+    by_column = np.count_nonzero(games_in.T @ np.abs(design), axis=0)
+    clusters = np.where(contrasts != 0, by_column, games_in.shape[1]).min(1)
+    known = _spanned(contrasts, basis)
     widening = _widening(np.maximum(clusters, 2))
-    falls, rises = _unbounded(design, wins.astype(float), games, _spanned(basis))
+    falls, rises = _unbounded(design, wins.astype(float), games, contrasts, known)
     low = np.where(falls | (clusters < 2), -np.inf, value - widening * np.maximum(value - low, 0))
     high = np.where(rises | (clusters < 2), np.inf, value + widening * np.maximum(high - value, 0))
-    return Fit(*(np.where(_spanned(basis), each, np.nan) for each in (value, low, high)))
+    return Fit(*(np.where(known, each, np.nan) for each in (value, low, high)))
 
 
 def _maximize(design: Reals, wins: Reals, games: Reals, start: Reals, tolerance: float = 0.03) -> Reals:
@@ -96,19 +101,21 @@ def _row_space(design: Reals) -> Reals:
     return np.asarray(vectors[:, squares > ROUNDING])
 
 
-def _spanned(basis: Reals) -> NDArray[np.bool_]:
-    """The parameters that lie wholly in a row space, and so are identified by those rows."""
-    return np.asarray(np.square(basis).sum(1) > 1 - ROUNDING)
+def _spanned(contrasts: Reals, basis: Reals) -> NDArray[np.bool_]:
+    """The contrasts that lie wholly in a row space, and so are identified by those rows."""
+    return np.asarray(np.square(contrasts @ basis).sum(1) > np.square(contrasts).sum(1) - ROUNDING)
 
 
-def _unbounded(design: Reals, wins: Reals, games: Reals, wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Which parameters can fall, and which can rise, without end while fitting the real games no worse."""
+def _unbounded(
+    design: Reals, wins: Reals, games: Reals, contrasts: Reals, wanted: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Which contrasts can fall, and which can rise, without end while fitting the real games no worse."""
     mixed = (wins > 0) & (wins < games)
     swept = design[~mixed] * np.where(wins[~mixed] > 0, -1, 1)[:, None]
-    found = np.zeros((2, design.shape[1]), np.bool_)
-    for column in np.flatnonzero(wanted & ~_spanned(_row_space(design[mixed]))):
+    found = np.zeros((2, len(contrasts)), np.bool_)
+    for index in np.flatnonzero(wanted & ~_spanned(contrasts, _row_space(design[mixed]))):
         for end, sign in enumerate((1, -1)):
-            cost = sign * np.eye(design.shape[1])[column]
+            cost = sign * contrasts[index]
             best = linprog(cost, swept, np.zeros(len(swept)), design[mixed], np.zeros(mixed.sum()), bounds=(-1, 1))
-            found[end, column] = best.fun is None or best.fun < -1e-6
+            found[end, index] = best.fun is None or best.fun < -1e-6
     return found

@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -96,6 +97,24 @@ def rate(
     return Ratings(anchor, rated, factions, advantages, unrated)
 
 
+def leads(tournament: Tournament, scenario: str | None, by_faction: bool) -> dict[tuple[Role, Role], Rating]:
+    """How far each role is ahead of each other of its faction, where the games identify that. No anchor enters it."""
+    conditions, played = select(tournament, scenario)
+    rows, sample, games = _design(played, conditions, by_faction)
+    roles = [key for key in games if isinstance(key, Role)]
+    if not (pairs := [(one, other) for one, other in combinations(roles, 2) if one.faction == other.faction]):
+        return {}
+    design = np.array([[row.get(key, 0.0) for key in games] for row in rows])
+    contrasts = np.array([[float(key == one) - float(key == other) for key in games] for one, other in pairs])
+    found, ahead = fit(design, sample, RESAMPLES, contrasts), {}
+    for (one, other), value, low, high in zip(pairs, found.value, found.low, found.high, strict=True):
+        if not math.isnan(value):
+            fewest = min(games[one], games[other])
+            ahead[one, other] = Rating(ELO * float(value), _end(low), _end(high), fewest)
+            ahead[other, one] = Rating(-ELO * float(value), _end(-high), _end(-low), fewest)
+    return ahead
+
+
 def _names(tournament: Tournament) -> list[str]:
     """The agents that played, in the tournament's order."""
     played = {agent for game in tournament.games for agent in game.seats}
@@ -117,13 +136,12 @@ def _points(game: GameResult, conditions: Conditions, by_faction: bool) -> float
     return first_side_points(game, conditions)
 
 
-def _estimate(
-    played: list[GameResult], conditions: dict[str, Conditions], anchor: str, resamples: int, by_faction: bool
-) -> dict[Role | str, Rating]:
-    """The identified ratings by role, and seat advantages by scenario."""
+def _design(
+    played: list[GameResult], conditions: dict[str, Conditions], by_faction: bool
+) -> tuple[list[dict[Role | str, float]], Sample, Counter[Role | str]]:
+    """A row of weights for each seating, the games that count, and how many of them each role and scenario has."""
     points = [_points(game, conditions[game.scenario], by_faction) for game in played]
-    if not (played := [game for game, won in zip(played, points, strict=True) if won is not None]):
-        return {}
+    played = [game for game, won in zip(played, points, strict=True) if won is not None]
     seatings = [(game.scenario, game.seats) for game in played]
     sample = Sample(
         cells=_numbered(seatings),
@@ -140,7 +158,16 @@ def _estimate(
             row[role] = row.get(role, 0.0) + side / sides.count(side)
         rows.append(row)
         games.update(dict.fromkeys(row, count))
+    return rows, sample, games
 
+
+def _estimate(
+    played: list[GameResult], conditions: dict[str, Conditions], anchor: str, resamples: int, by_faction: bool
+) -> dict[Role | str, Rating]:
+    """The identified ratings by role, and seat advantages by scenario."""
+    rows, sample, games = _design(played, conditions, by_faction)
+    if not rows:
+        return {}
     ratings = {key: Rating(0.0, 0.0, 0.0, games[key]) for key in games if isinstance(key, Role) and key.agent == anchor}
     free = [key for key in games if key not in ratings]
     found = fit(np.array([[row.get(key, 0.0) for key in free] for row in rows]), sample, resamples)

@@ -16,6 +16,7 @@ from tktraining.arena.ratings import Ratings, rate
 from tktraining.arena.results import Conditions, Forfeit, GameResult
 from tktraining.arena.selection import first_side_points, team
 from tktraining.arena.storage import Tournament
+from tktraining.arena.strongest import Call, calls
 from tktraining.evaluate.intervals import Rate, win_rate
 
 WEAK_SPOTS = 3
@@ -67,6 +68,10 @@ class Findings:
     def ratings(self) -> Ratings:
         tournament = self.tournament
         return _ratings(tournament.conditions, tuple(tournament.agents), tournament.games)
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return calls(self.tournament)
 
     @cached_property
     def agents(self) -> tuple[str, ...]:

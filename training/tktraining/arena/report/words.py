@@ -1,10 +1,11 @@
 """The sentences and figures that the terminal and the page share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tktraining.arena.ratings import Rating, Ratings
 from tktraining.arena.results import Verdict
 from tktraining.arena.storage import Tournament
+from tktraining.arena.strongest import Call
 
 FORFEITS = {"crash": "crashed", "hang": "hung", "time": "ran out of time", "illegal": "played illegally"}
 
@@ -46,6 +47,27 @@ def rating_notes(ratings: Ratings) -> list[str]:
             "advantage of its seat."
         )
     return notes
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def strongest(call: Call, tournament: Tournament) -> str:
+    place = "Overall" if call.faction is None else f"As {call.faction}"
+    if call.scenario is not None and len(tournament.conditions) > 1:
+        place += f" in {call.scenario}"
+    if len(call.agents) < 2:
+        who = f"only {call.agents[0]}" if call.agents else "no agent"
+        return f"{place}, {who} played{' every seat' if call.partial else ''}, so there is nobody to compare."
+    if len(call.apart) == len(call.agents) - 1:
+        finding = f"these games cannot compare {listed(call.agents)}"
+    else:
+        names = listed(call.best)
+        finding = f"{names} is strongest" if len(call.best) == 1 else f"it is too close to call between {names}"
+        if call.apart:
+            finding += f", leaving out {listed(call.apart)}, which these games cannot compare with {call.best[0]}"
+    return f"{place}, {finding}{f'; {listed(call.partial)} did not play every seat' if call.partial else ''}."
 
 
 def subject(tournament: Tournament) -> str:

@@ -1,6 +1,8 @@
 // Steps through the films. It writes only text nodes and attributes, never markup.
 "use strict";
 
+const FRAME_MILLISECONDS = 1000;
+
 function shape(tag, attributes, text) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -13,6 +15,8 @@ function project(film) {
   const part = (name) => film.querySelector(`.${name}`);
   const paint = (faction) => (Object.hasOwn(colours, texts[faction]) ? colours[texts[faction]] : ["#8c8c8c", "#fff"]);
   const slider = film.querySelector("input");
+  const atEnd = () => slider.valueAsNumber === frames.length - 1;
+  let timer = null;
 
   function stack([x, y, faction, steps, names]) {
     const [fill, ink] = paint(faction);
@@ -35,9 +39,31 @@ function project(film) {
     part("score").textContent = (frame.score > 0 ? "+" : "") + frame.score;
   }
 
-  slider.addEventListener("input", () => show(slider.valueAsNumber));
-  part("back").addEventListener("click", () => show(slider.valueAsNumber - 1));
-  part("forth").addEventListener("click", () => show(slider.valueAsNumber + 1));
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+    part("play").textContent = "Play";
+  }
+
+  function play() {
+    if (atEnd()) show(0);
+    part("play").textContent = "Pause";
+    timer = setInterval(() => {
+      show(slider.valueAsNumber + 1);
+      if (atEnd()) pause();
+    }, FRAME_MILLISECONDS);
+  }
+
+  function step(by) {
+    pause();
+    show(slider.valueAsNumber + by);
+  }
+
+  slider.addEventListener("input", () => step(0));
+  part("back").addEventListener("click", () => step(-1));
+  part("forth").addEventListener("click", () => step(1));
+  part("play").addEventListener("click", () => (timer === null ? play() : pause()));
+  film.closest(".films").addEventListener("change", ({ target }) => target.name === "film" && pause());
   show(0);
 }
 
