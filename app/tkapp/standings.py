@@ -32,6 +32,8 @@ class Standings:
     def show(self) -> None:
         tournament, found = self._tournament, self._found
         self._say(f"{words.subject(tournament)}: {words.extent(tournament)}. A draw counts half.")
+        for call in found.calls:
+            self._say(words.strongest(call, tournament), None if call.faction else "bold")
         if len(found.agents) <= 2 and len(found.conditions) == 1:
             self._match()
             self._ratings()

@@ -52,7 +52,8 @@ def test_a_plain_match_shows_each_seat_the_paired_score_and_the_rating(shown):
     assert re.search(r"mine +scripted-v1 +soviet +10 +60\.0% \(31-83\) +\+1\.6", output)
     assert re.search(r"mine +scripted-v1 +paired +20 +75\.0%", output)
     assert re.search(r"Overall +As axis +As soviet", output)
-    assert "matrix" not in output and len(output.splitlines()) < 17
+    assert "matrix" not in output and len(output.splitlines()) < 20
+    assert "\nOverall, mine is strongest.\nAs axis, " in output
 
 
 def test_a_match_with_allies_keeps_mixed_games_out_of_the_pairs(shown):
