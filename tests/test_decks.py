@@ -47,10 +47,10 @@ def test_no_faction_can_run_out_of_cards(europe, faction):
 def test_every_card_and_table_can_be_put_into_words(europe):
     names = europe.names
     assert all(card_text(names, card) for card in range(len(names.cards)))
-    assert all(len(table_text(names, table)) == 6 for table in europe.pack.cards.tables.values())
+    assert all("%" in table_text(names, table) for table in europe.pack.cards.tables.values())
     text = dict(card_text(names, names.card("axis 22a")))
-    assert text["Replacements Segment"] == "Steps: 6 infantry and 3 armor for Germany."
-    assert text["Conditional Events Segment"] == "Apply Case Yellow (16.2.1)."
+    assert text["Replacement steps"] == "6 infantry and 3 armor for Germany."
+    assert text["At the end of each turn"].startswith("Apply Case Yellow: ")
 
 
 @pytest.mark.parametrize(

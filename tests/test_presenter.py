@@ -140,10 +140,12 @@ def test_a_hint_changes_nothing_and_names_a_legal_choice():
     player, bot, hinted = Player(tkenv.Game("case-white", seed=2)), tkagents.load("trained"), 0
     while not player.game.is_over:
         before = player.game.digest()
-        hint, player.selection = player.presenter.hint(player.game, bot)
+        hint, player.selection = player.presenter.hint(player.game.view(), bot.ranking)
         assert hint["text"] and player.game.digest() == before
         if hint["hex"] and player.game.view().decision_kind in ("move", "attack"):
             hinted += 1
+            assert len({each["text"] for each in hint["choices"]}) == len(hint["choices"]) > 1
+            assert all(each["reasons"] for each in hint["choices"])
             assert hint["hex"] in player.controls["hexes"]
         player.game.step(bot.act(player.game.view()))
     assert hinted > 10

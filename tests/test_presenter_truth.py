@@ -11,6 +11,7 @@ from positions import TWO, befall, campaign, field, pick
 from seas import NORTH_SEA, WEST_MED, convoys, station, war
 from test_presenter import Player
 from test_story import told
+from tkenv.games.totaler_krieg.politics.explanations import gist_of
 from tkenv.ui import presenter_for
 
 BREST = "w3612"
@@ -108,4 +109,4 @@ def test_the_log_says_whether_influence_was_placed(choice, outcome):
     befall(game, "influence", country="Hungary")
     pick(game, choice)
     said = [beat["text"] for beat in told(game).beats if "Hungary" in beat["text"]]
-    assert said == ["The Axis may apply Influence (15.19) to Hungary.", outcome]
+    assert said == [f"The Axis may apply Influence to Hungary: {gist_of('15.19')} (15.19).", outcome]

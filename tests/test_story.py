@@ -91,8 +91,9 @@ def test_a_move_and_a_combat_in_snow_are_told_in_words():
     assert [beat["text"] for beat in story.beats] == [
         "Nov-Dec 1939: Axis turn",
         "Operational movement",
-        "8th Army moves from Breslau to w3627.",
-        "The Axis attacks Warsaw at 4-1 and rolls 3: Dr2 1/1, cut to Dr1 1/1 by snow.",
+        "8th Army moves from Breslau to w3627 (near Breslau).",
+        "The Axis attacks Warsaw at 4-1 and rolls 3: Dr2 1/1, cut to Dr1 1/1 by snow. "
+        "Defender retreats 1 hex; attacker loses 1 step; defender loses 1 step.",
     ]
 
 
@@ -160,14 +161,17 @@ def test_doing_what_the_lessons_say_wins_the_tutorial():
         advice = presenter.lesson(view, selection)
         gesture = follow(advice, presenter.controls(view, selection, True))
         selection, refusal = presenter.respond(game, "axis", selection, gesture, True)
-        steps.append(advice["step"])
+        steps.append(advice["title"])
         assert refusal is None
         if advice["title"] == "Supply":
             after = game.view("axis")
             assert all(after.is_supplied(unit.name) for unit in after.units() if unit.faction == "axis" and unit.steps)
         assert len(steps) < 200
     assert game.score > 0
-    assert list(dict.fromkeys(steps))[:12] == list(range(1, 13))
+    assert list(dict.fromkeys(steps))[:12] == [
+        "Your goal", "Air support", "The Blitz marker", "Organization", "Reading the counters", "Zones of control",
+        "Supply", "Choosing an attack", "Odds and shifts", "Advancing", "Combat results", "Holding the cities",
+    ]  # fmt: skip
 
 
 def test_other_scenarios_have_no_tutorial():

@@ -28,17 +28,18 @@ assert not any(kernel.overloads for kernel in KERNELS.values())
 import tkagents
 from numba.core import event
 from tkapp.server.replay import Replay
-from tkenv.guide import Selection, presenter_for
+from tkenv.presenter import Selection, presenter_for
 
 with event.install_recorder("numba:compile") as compiles, tempfile.TemporaryDirectory() as folder:
     game, bots = tkenv.Game(scenario, 1), [tkagents.load(name) for name in ("trained", "scripted", "greedy", "random")]
-    guide = presenter_for(game)
+    presenter = presenter_for(game)
     for number in range(1500):
         if game.is_over:
             break
         view = game.view()
         if number % 100 == 0:
-            guide.controls(view, guide.hint(game, bots[0])[1], True), guide.scenery(view), view.sample_game()
+            presenter.controls(view, presenter.hint(view, tkenv.View.legal_actions)[1], True)
+            presenter.scenery(view), view.sample_game()
             [view.describe(action) for action in game.legal_actions()[:5]]
         game.step(bots[number % 4].act(view))
     game.save(Path(folder, "game.tkgame"))

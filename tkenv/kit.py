@@ -22,11 +22,11 @@ from tkenv.jit.chains import stacks_linked_by
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import DERIVED, F32, I8, I16, NONE, Flag, Keyed, Named, Record, array, record
 from tkenv.render import Piece
-from tkenv.ui import Attack, Orders, Presenter
+from tkenv.ui import Attack, Duty, Orders, Presenter
 
 __all__ = [
     "DERIVED", "F32", "I8", "I16", "NONE", "ActionSpace", "Attack", "BaseScratch", "BaseSpec", "BaseState", "Combat",
-    "Context", "Cup", "Event", "Events", "Features", "Flag", "Format", "Frame", "GameDef", "HexMap", "Keyed",
+    "Context", "Cup", "Duty", "Event", "Events", "Features", "Flag", "Format", "Frame", "GameDef", "HexMap", "Keyed",
     "Menu", "Named", "Names", "Numbering", "Orders", "Piece", "PlainScratch", "Presenter", "Record",
     "Recorded", "Referee", "Roll", "Ruleset", "Site", "Spec", "Steps", "TaskArgs", "array", "draw", "kernel", "note",
     "offer", "pop", "push", "record", "require", "roll", "stacks_linked_by", "validate",

@@ -3,12 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Locator, Page, Response
 
 Json = dict[str, Any]
+MARGIN = 200  # pixels around a stack that is to be dragged
 ECHO_SECONDS, ECHO_PIXELS = 0.55, 10  # within these, the page takes a second click for half of a double click
 
 
@@ -18,8 +20,10 @@ class Player:
     def __init__(self, page: Page, moves_per_phase: int = 2) -> None:
         self.page = page
         self.moves_per_phase = moves_per_phase
+        self.clicks = 0  # and drags and keys
         self._answer: Json = {}
-        self._map: Json = {}
+        self._answers: list[Response] = []
+        page.on("response", lambda answer: self._answers.append(answer) if answer.request.method == "POST" else None)
         self._phase: object = None
         self._tried: set[str] = set()
         self._last_click = -math.inf, (0.0, 0.0)
@@ -77,8 +81,9 @@ class Player:
         """Make a click that the page sends to the server, wait for what follows, and return the HTTP status."""
         with self.page.expect_response(lambda response: response.request.method == "POST") as sent:
             click()
-        self._answer = sent.value.json()
         self.wait()
+        self.clicks, self._answer = self.clicks + 1, self._answers[-1].json()  # the page may have sent more by itself
+        self._answers.clear()
         return sent.value.status
 
     def press(self, button: str) -> int:
@@ -116,28 +121,56 @@ class Player:
             target = self.page.locator(f'[data-piece][data-hex="{name}"]')
         return self._click_at(self.bring_into_view(target.last))
 
-    def bring_into_view(self, element: Locator) -> tuple[float, float]:
-        """Drag the map until nothing but the map lies at the element's centre."""
+    def drag(self, origin: str, place: str) -> int:
+        """The stack in one hex to another."""
+        self.bring_into_view(self.page.locator(f'[data-piece][data-hex="{origin}"]').last, MARGIN)
+        x, y, scale = self.page.evaluate(
+            """({ x, y }) => {
+                const { a, d, e, f } = document.querySelector("[data-piece]").ownerSVGElement.getScreenCTM();
+                return [a * x + e, d * y + f, a];
+            }""",
+            start := self.map["hexes"][origin],
+        )
+        end = self.map["hexes"][place]
+
+        def drag() -> None:
+            self.page.mouse.move(x, y)
+            self.page.mouse.down()
+            self.page.mouse.move(x + scale * (end["x"] - start["x"]), y + scale * (end["y"] - start["y"]), steps=2)
+            self.page.mouse.up()
+
+        return self.send(drag)
+
+    @cached_property
+    def map(self) -> Json:
+        found: Json = self.page.request.get(f"{self.api}/map").json()
+        return found
+
+    def bring_into_view(self, element: Locator, margin: int = 0) -> tuple[float, float]:
+        """Drag the map until nothing but the map lies at the element's centre, and within some pixels of it."""
         for _ in range(12):
             x, y, visible, middle_x, middle_y = element.evaluate(
-                """element => {
+                """(element, margin) => {
                     const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
                     let map = element;
                     while (map.parentElement instanceof SVGElement) map = map.parentElement;
                     const frame = map.closest(".board") ?? map;
                     const point = middle(element.getBoundingClientRect());
-                    const top = document.elementFromPoint(...point);
-                    const visible = frame.contains(top) && !top.closest("button");
+                    const visible = [[0, 0], [-1, -1], [1, 1]].every(([dx, dy]) => {
+                        const top = document.elementFromPoint(point[0] + dx * margin, point[1] + dy * margin);
+                        return frame.contains(top) && (dx !== 0 || !top.closest("button"));
+                    });
                     return [...point, visible, ...middle(frame.getBoundingClientRect())];
-                }"""
+                }""",
+                margin,
             )
             if visible:
                 return x, y
             self.page.mouse.move(middle_x, middle_y)
-            self.page.mouse.down()
+            self.page.mouse.down(button="middle")  # which pans even from a unit
             across, down = (max(-250, min(250, gap)) for gap in (middle_x - x, middle_y - y))
             self.page.mouse.move(middle_x + across, middle_y + down, steps=3)
-            self.page.mouse.up()
+            self.page.mouse.up(button="middle")
         raise RuntimeError(f"{element} cannot be brought into view")
 
     def snapshot(self) -> Json:
@@ -150,8 +183,8 @@ class Player:
         controls, status = now["controls"], now["scenery"]["status"]
         if (phase := (status["turn"], status["phasing"], status["sequence"])) != self._phase:
             self._phase, self._tried = phase, set()
-        buttons = [button["id"] for button in controls["buttons"]]
-        finish = next((name for name in ("end", "option:done") if name in buttons), None)
+        buttons = [button["id"] for button in controls["buttons"] if button["id"] not in ("next", "cancel", "march")]
+        finish = next((name for name in ("end", "advance none", "option:done") if name in buttons), None)
         tones = {name: target["tone"] for name, target in controls["hexes"].items()}
         attacks = [name for name in tones if tones[name] == "attack" and name not in self._tried]
         places = [name for name in tones if tones[name] in ("go", "risky")]
@@ -161,7 +194,10 @@ class Player:
         if cards := [card["button"] for card in controls["cards"] if card["button"]]:
             self.press(cards[0])
         elif "attack" in buttons:
+            self._tried.add(controls["selection"]["hex"])
             self.press("attack")
+        elif (landing := f"hex:{controls['selection']['hex']}") in buttons:
+            self.press(landing)
         elif attacks:
             self._tried.add(attacks[0])
             self.click_hex(attacks[0])
@@ -187,8 +223,7 @@ class Player:
         raise RuntimeError(f"Stuck after {clicks} clicks at: {self.page.inner_text('#prompt')}")
 
     def _distance_to_enemy(self, now: Json, name: str) -> float:
-        self._map = self._map or self.page.request.get(f"{self.api}/map").json()
-        centres = {name: (each["x"], each["y"]) for name, each in self._map["hexes"].items()}
-        owners = {piece: self._map["pieces"][piece.partition("@")[0]]["faction"] for piece in now["position"]}
+        centres = {name: (each["x"], each["y"]) for name, each in self.map["hexes"].items()}
+        owners = {piece: self.map["pieces"][piece.partition("@")[0]]["faction"] for piece in now["position"]}
         enemies = [at["hex"] for piece, at in now["position"].items() if owners[piece] != now["viewer"]]
         return min((math.dist(centres[name], centres[enemy]) for enemy in enemies), default=0)

@@ -81,7 +81,15 @@ class NeuralAgent:
     def act(self, view: "View") -> int:
         """Choose the action of the faction to move."""
         self.check_seat(view, view.faction)
-        network, batch, embedded = self.network_for(view, (view.faction,)), view.features(), None
+        return int(self._draw(self._logits_of(view, batch := view.features()), batch)[0])
+
+    def ranking(self, view: "View") -> list[int]:
+        """The legal actions, the best first."""
+        logits = self._logits_of(view, batch := view.features())
+        return [int(action) for action in batch.actions[np.argsort(-logits, kind="stable")]]
+
+    def _logits_of(self, view: "View", batch: Any) -> Floats:
+        network, embedded = self.network_for(view, (view.faction,)), None
         if network.encoder_width:
             sight = self._sight_of(network)
             board = sight.board(view.faction, view.phase, network.encoder(0), view.unit_features)
@@ -89,7 +97,7 @@ class NeuralAgent:
         logits = self._rate(network, batch, np.zeros(1, np.int64), embedded)
         if self._adviser and view.decision_kind in network.advised:
             logits[batch.actions == self._adviser.act(view)] += ADVICE
-        return int(self._draw(logits, batch)[0])
+        return logits
 
     def act_batch(self, games: "VectorGame", which: Ints) -> Ints:
         """Choose an action in each of the slots `which`."""

@@ -89,6 +89,10 @@ class TrainedAgent:
     def act(self, view: View) -> int:
         return self.policy_for(view.info).act(view)
 
+    def ranking(self, view: View) -> list[int]:
+        """The legal actions, the best first."""
+        return self.policy_for(view.info).ranking(view)
+
     def act_batch(self, games: VectorGame, which: Ints) -> Ints:
         return self.policy_for(games.info).act_batch(games, which)
 

@@ -38,6 +38,10 @@ class TrainedV2Agent(TrainedAgent):
             return super().act(view)
         return self._card(view, self._seeds.get(view.faction, agent_seed(self._seed, view.faction)))
 
+    def ranking(self, view: View) -> list[int]:
+        ranked = super().ranking(view)
+        return [*dict.fromkeys([self.act(view), *ranked])] if view.decision_kind == CARD else ranked
+
     def act_batch(self, games: VectorGame, which: Ints) -> Ints:
         return self.act_observed(games, which, games.observe(features=True, which=which))
 

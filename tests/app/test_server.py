@@ -97,7 +97,7 @@ def test_a_second_server_cannot_touch_a_game_that_is_open(serve, tmp_path):
     [
         (lambda text: text[:40], "damaged"),
         (lambda text: "[1, 2]", "not the record of a game"),
-        (lambda text: text.replace('"format":1', '"format":2'), "upgrade tkenv"),
+        (lambda text: text.replace('"format":2', '"format":3'), "upgrade tkenv"),
         (lambda text: re.sub('"position":"', '"position":"../', text), "position"),
     ],
 )

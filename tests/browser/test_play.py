@@ -218,6 +218,15 @@ def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
     try:
         player = new_tab()
         player.open(server.url)
+        version, checklist = player.version, player.page.locator("#checklist")
+        player.click_hex(sea)
+        expect(checklist).to_contain_text("to do: A Troop Convoy in the North Sea")
+        expect(checklist).to_contain_text("Supply for the troops of Britain")
+        assert player.version == version
+        player.click_hex(sea)
+        player.click("[data-button=cancel]")
+        assert "Beachhead" not in player.pieces()
+        player.click_hex(sea)
         player.click_hex(sea)
         player.click_hex(shore)
         expect(player.page.locator(".board-arrow")).to_have_count(1)

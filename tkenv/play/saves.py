@@ -1,6 +1,5 @@
 """Saved games: gzipped JSON that holds the scenario whole, the position by name, and the log of events."""
 
-import gzip
 import json
 import zlib
 from collections.abc import Sequence
@@ -19,6 +18,7 @@ from tkenv.storage.atomic import write_atomically
 
 KIND = "tkenv game"
 FORMAT = 1
+UNSETTLED = 500  # the latest events, which an undo may take back
 MAX_BYTES = 256 * MB  # packed or unpacked
 
 
@@ -38,17 +38,36 @@ def _scenario_text(rules: Ruleset[Any]) -> str:
     return json.dumps(rules.as_data())
 
 
+class Encoder:
+    """Encodes the positions of one game. It keeps its older events compressed, so a long log costs no time."""
+
+    def __init__(self, rules: Ruleset[Any]) -> None:
+        self._rules = rules
+        self._restart()
+
+    def _restart(self) -> None:
+        head = json.dumps({"kind": KIND, "format": FORMAT, "rules_version": self._rules.rules_version})[:-1]
+        self._packer, self._count = zlib.compressobj(1, wbits=31), 0
+        self._last: Event | None = None
+        self._packed = self._packer.compress(f'{head}, "scenario": {_scenario_text(self._rules)}, "events": ['.encode())
+
+    def _text(self, events: Sequence[Event]) -> bytes:
+        listed = json.dumps([[event.kind, event.unit, event.origin, event.place, event.details] for event in events])
+        return f"{', ' * bool(self._count and events)}{listed[1:-1]}".encode()
+
+    def encode(self, state: Any, events: Sequence[Event], players: dict[str, Any] | None = None) -> bytes:
+        if self._count and (len(events) < self._count or events[self._count - 1] is not self._last):
+            self._restart()
+        if settled := events[self._count : max(0, len(events) - UNSETTLED)]:
+            self._packed += self._packer.compress(self._text(settled))
+            self._count, self._last = self._count + len(settled), settled[-1]
+        rest = {"position": to_names(state, self._rules.name_tables), **({"players": players} if players else {})}
+        packer, tail = self._packer.copy(), self._text(events[self._count :]) + f"], {json.dumps(rest)[1:]}".encode()
+        return self._packed + packer.compress(tail) + packer.flush()
+
+
 def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event], players: dict[str, Any] | None = None) -> bytes:
-    data = {
-        "kind": KIND,
-        "format": FORMAT,
-        "rules_version": rules.rules_version,
-        "position": to_names(state, rules.name_tables),
-        "events": [[event.kind, event.unit, event.origin, event.place, event.details] for event in events],
-        **({"players": players} if players else {}),
-    }
-    text = f'{json.dumps(data).removesuffix("}")}, "scenario": {_scenario_text(rules)}}}'
-    return gzip.compress(text.encode(), compresslevel=1, mtime=0)
+    return Encoder(rules).encode(state, events, players)
 
 
 def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:

@@ -1,8 +1,10 @@
 """The half of a presenter that draws: the map, the pieces, and all else about a position."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from tkenv.engine.ruleset import Counter, Ruleset
 from tkenv.engine.words import word
@@ -46,6 +48,7 @@ class Drawing:
 
     markers: Mapping[str, Piece] = {}  # pieces that are no counters, by their labels
     hides_counters = ""  # if one may be seen and not known, why: "may not be examined (15)"
+    stacked: Container[str] = ()  # the counters whose events give their levels
     minor_segments: Sequence[int] = ()  # listed only while they last
 
     def __init__(self, rules: Ruleset[Any]) -> None:
@@ -57,7 +60,27 @@ class Drawing:
 
     @cached_property
     def _map_info(self) -> Json:
-        return self.draw_map()
+        found = self.draw_map()
+        for number, spec in self.names.hexes.items():
+            found["hexes"][number] |= {"name": spec.name} if spec.name else {}
+        return found | {"terms": self.terms(), "theatres": self.theatres}
+
+    def terms(self) -> Mapping[str, str]:
+        """The game's own words, which the page explains wherever they occur."""
+        return {}
+
+    @cached_property
+    def theatres(self) -> Mapping[str, str]:
+        """Each hex's theatre. By default there are three, across the line along which the counters start."""
+        rules, grid = self.rules, self.rules.hexmap.grid
+        places = [each.place for each in rules.unindexed.counters[: len(self.names.counters)] if each.place < len(grid)]
+        starts = np.array([geometry.centre(grid, place) for place in places or rules.hexmap.hexes])
+        limits = np.quantile(starts[:, axis := int(starts.std(axis=0).argmax())], [1 / 3, 2 / 3])
+        names = ("The north", "The centre", "The south") if axis else ("The west", "The centre", "The east")
+        return {
+            self.names.places[at]: names[limits.searchsorted(geometry.centre(grid, at)[axis])]
+            for at in rules.hexmap.hexes
+        }
 
     def draw_map(self) -> Json:
         rules, names, chart = self.rules, self.names, Chart(self.rules.art)
@@ -99,6 +122,7 @@ class Drawing:
     def position(self, view: View, public: bool = False) -> Json:
         return {
             each.name or unknown_piece(each.nation, each.place, each.level): {"hex": each.place, "face": each.face}
+            | ({"level": each.level} if self.hides_counters and (not each.name or each.name in self.stacked) else {})
             for each in self.counters(view, public)
             if each.place in self.names.hexes
         }
@@ -124,13 +148,32 @@ class Drawing:
             "result": result if view.is_over else None,
         }
 
+    def standing(self, view: View) -> list[Json]:
+        """`Section`s that say how the score adds up."""
+        return []
+
+    def holder(self, view: View, hex_: str) -> str | None:
+        """The faction that controls a named hex."""
+        return next((each.faction for each in self.counters(view, True) if each.place == hex_), None)
+
+    def race(self, view: View) -> Json:
+        """The parts of a `Scenery` that say who is winning."""
+        info, sides = view.info, zip(view.info.factions, self.rules.sides, strict=True)
+        cities = {number: self.holder(view, number) for number, spec in self.names.hexes.items() if spec.name}
+        leaders = [name for name, side in sides if side * view.score > 0]
+        return {"standing": self.standing(view), "leaders": leaders, "last_turn": info.last_turn, "cities": cities}
+
     def scenery(self, view: View, public: bool = False) -> Json:
         scene = self.rules.scene(view._state)
         if (last := self._territory)[0] != (key := (scene.sides, scene.hatched, scene.countries)):
             last = self._territory = key, territory_svg(scene)
         empty: Json = {part: [] for part in ("objectives", "overlays", "tokens", "arrows", "panels")}
         empty |= {part: {} for part in ("flags", "palette", "notes")}
-        return empty | {"status": self.status(view), "territory": last[1], "trays": self._trays(view, public)}
+        return (
+            empty
+            | self.race(view)
+            | {"status": self.status(view), "territory": last[1], "trays": self._trays(view, public)}
+        )
 
     def displays(self) -> Sequence[str]:
         """The places off the map that are shown, in order."""

@@ -8,8 +8,9 @@ It serves a game whose steps have these names and options:
     choose attackers   a unit, or an option that ends the list
 """
 
+import heapq
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from tkenv.play.game import Game
 from tkenv.ui.protocol import GONE, NOTHING, Gesture, Json, Response, Selection, button, target
 
 _MOST_TOGGLES = 12
+THREAT = 2  # an enemy unit within so many hexes ends a march
 
 
 class Attack(NamedTuple):
@@ -87,6 +89,14 @@ class Orders(ABC):
     @abstractmethod
     def why_no_attack(self, place: str, selection: Selection) -> str | None: ...
 
+    @abstractmethod
+    def enemies(self) -> Iterable[int]:
+        """The hexes that hold enemy ground units."""
+
+    @abstractmethod
+    def ways_into(self, unit: str, hex_: int) -> Iterable[tuple[int, int]]:
+        """The hexes from which a unit could enter this one over land, each with the cost. Other units do not count."""
+
     def column(self, hex_: str) -> str:
         return str((self.attack(hex_).odds or {}).get("column", ""))
 
@@ -119,6 +129,50 @@ class Orders(ABC):
         shared = [place for place in first if all(place in reach for reach in rest)]
         return {place: max(reach[place] for reach in (first, *rest)) for place in shared}
 
+    def is_threatened(self, unit: str, place: str | None = None) -> bool:
+        """Where it stands, or in another place."""
+        here, grid = self.names.places.numbers[place or self.place(unit)], self.view._rules.hexmap.grid
+        return here < len(grid) and any(grid.distance(here, enemy) <= THREAT for enemy in self._enemies)
+
+    @cached_property
+    def _enemies(self) -> list[int]:
+        return [*self.enemies()]
+
+    def way_to(self, unit: str, goal: str) -> dict[str, int]:
+        """What it costs to go on to a goal from each hex that is nearer than the unit. Empty if it has no way there."""
+        here, waiting = self.names.places.numbers[self.place(unit)], [(0, self.names.places.numbers[goal])]
+        costs: dict[int, int] = {}
+        while waiting and goal in self.names.hexes:
+            cost, hex_ = heapq.heappop(waiting)
+            if hex_ == here:
+                return {self.names.places[each]: left for each, left in costs.items() if left < cost}
+            if hex_ not in costs:
+                costs[hex_] = cost
+                for origin, step in self.ways_into(unit, hex_):
+                    heapq.heappush(waiting, (cost + step, origin))
+        return {}
+
+    def next_stop(self, unit: str, goal: str) -> str | None:
+        """The hex in reach that is nearest to the goal, of those that carry no warning and touch no enemy."""
+        left, reach, grid = self.way_to(unit, goal), self.reach(unit), self.view._rules.hexmap.grid
+        for place in sorted(left.keys() & reach.keys(), key=lambda place: (left[place], place)):
+            apart = all(grid.distance(self.names.places.numbers[place], enemy) > 1 for enemy in self._enemies)
+            if apart and self.destination([unit], place, reach[place])["tone"] == "go":
+                return place
+        return None
+
+    def may_march(self, selection: Selection) -> bool:
+        """Whether the selected units can be sent to the selected hex over several turns."""
+        units, free = self.moving(selection), self.view.decision_kind == "move" and not self.under_way
+        able = (not self.is_threatened(unit) and self.way_to(unit, selection.hex or "") for unit in units)
+        return bool(free and units and selection.hex in self.names.hexes and all(able))
+
+    def _after(self, place: str | None, places: Iterable[str]) -> str:
+        """The next of some places, from north to south and round again."""
+        ordered = sorted(set(places), key=self.names.places.numbers.__getitem__)
+        last = self.names.places.numbers.get(place or "", -1)
+        return next((each for each in ordered if self.names.places.numbers[each] > last), ordered[0])
+
     def _toggles(self, units: Sequence[str], chosen: Sequence[str]) -> list[Json]:
         return [button(f"toggle:{name}", name, (name, self.face(name)), pressed=name in chosen) for name in units]
 
@@ -126,30 +180,34 @@ class Orders(ABC):
         units, advancing, crowded = self.moving(selection), self.view.decision_kind == "advance", self.crowded()
         who = units[0] if len(units) == 1 else f"these {len(units)} units"
         hexes = {place: self.destination(units, place, cost) for place, cost in self.common_reach(units).items()}
-        phase = "advance" if advancing else self.view.segment.removeprefix("operational ")
-        buttons = [button("end", f"End {phase}", primary=not (advancing or crowded))]
+        phase = self.view.segment.removeprefix("operational ")
+        buttons = [button("next", "Next unit"), button("end", f"End {phase}", primary=not crowded)]
         ways = self.other_ways(units[0]) if len(units) == 1 else []
         if self.under_way:
             prompt = f"Move {who} on with what is left, or stop."
             buttons = [*ways, button("stay", "Stop here", primary=not crowded)]
         elif not units:
-            prompt = f"Click any unit or stack to move it; {len(self.movers)} can still move.{self.move_note}"
+            prompt = f"Click or drag any unit or stack to move it; {len(self.movers)} can still move.{self.move_note}"
             away = [name for name in self.movers if not self.is_drawn(self.place(name))]
             buttons[:0] = [button(f"toggle:{name}", f"Bring back {name}", (name, self.face(name))) for name in away]
         elif advancing:
             prompt = f"The hex is yours. Click where {who} should advance to, or leave it where it is."
-            buttons.insert(0, button("stay", "Do not advance this unit" if len(units) == 1 else "Do not advance these"))
+            stay = button("stay", "Do not advance this unit" if len(units) == 1 else "Do not advance these")
+            buttons = [button("advance all", "Advance all"), button("advance none", "Advance none"), stay]
         else:
             prompt = f"Click a highlighted hex to move {who}." if hexes else f"There is no hex for {who} to go to."
             stack = [unit for unit in self.stack(self.place(units[0]) or "") if unit in self.movers]
             toggles = self._toggles(stack[: _MOST_TOGGLES * (len(stack) > 1)], units)
             buttons[:0] = [*toggles, *ways, button("clear", "Pick another unit")]
+        if is_far := self.may_march(selection):
+            hexes[selection.hex or ""] = target("Out of reach in this turn.", "chosen")
         if crowded:
             prompt += f" Overstacked: {', '.join(map(self.names.describe, crowded))}. Thin it out or undo, or "
             prompt += f"there are losses at the end ({self.stacking_rule})."
-        found = {"prompt": prompt, "selection": (_picked(units) if units else selection).model_dump(), "hexes": hexes}
-        focus = self.place(units[0]) if units and not selection.pieces else None
-        return found | {"pieces": list(self.movers), "buttons": buttons, "focus": focus}
+        shown = _picked(units, selection.hex if is_far else None) if units else selection
+        found = {"prompt": prompt, "selection": shown.model_dump(), "hexes": hexes, "pieces": list(self.movers)}
+        focus = self.place(units[0]) if units and not is_far else None
+        return found | {"buttons": buttons, "focus": focus, "draggable": True}
 
     def is_drawn(self, place: str | None) -> bool:
         return place in self.names.hexes
@@ -157,16 +215,23 @@ class Orders(ABC):
     def offer_attacks(self, selection: Selection) -> Json:
         tip, hex_ = "Click to see this attack before you commit to it.", selection.hex or ""
         hexes = {name: target(tip, "attack", self.column(name)) for name in self.targets}
+        may_end, following = len(self.targets) < len(self.view.legal_actions()), button("next", "Next attack")
+        end = [button("option:done", f"End {self.view.segment}", primary=hex_ not in hexes)] * may_end
         if hex_ not in hexes:
-            may_end = len(self.targets) < len(self.view.legal_actions())
-            end = button("option:done", f"End {self.view.segment}", primary=True)
-            return {"prompt": self.attack_prompt, "hexes": hexes, "buttons": [end] * may_end}
+            return {"prompt": self.attack_prompt, "hexes": hexes, "buttons": [following, *end]}
         attack = self.attack(hex_, self.selected(selection))
         hexes[hex_] = target("The target.", "chosen", attack.odds["column"] if attack.odds else "")
         commit = [] if attack.problem else [button("attack", "Attack", primary=not attack.rash)]
         prompt = f"Attack {self.names.describe(hex_)}? Click units to leave them out or put them in.{attack.note}"
-        found = {"prompt": attack.problem or prompt, "selection": _picked(attack.chosen, hex_).model_dump()}
-        buttons = [*commit, button("clear", "Cancel"), *self._toggles(attack.able, attack.chosen)]
+        found: Json = {"prompt": attack.problem or prompt, "selection": _picked(attack.chosen, hex_).model_dump()}
+        found |= {"focus": hex_}
+        buttons = [
+            *commit,
+            *[following] * (len(hexes) > 1),
+            button("clear", "Cancel"),
+            *end,
+            *self._toggles(attack.able, attack.chosen),
+        ]
         return found | {"hexes": hexes, "pieces": list(attack.able), "buttons": buttons, "odds": attack.odds}
 
     def inspected(self, gesture: Gesture) -> Selection:
@@ -191,6 +256,9 @@ class Orders(ABC):
             while self._goes_on(game) and try_pick(game, "option", "stay"):
                 pass
             return Response(NOTHING)
+        if kind == "next" and self.movers:
+            place = self._after(self.place(units[0]) if units else None, filter(None, map(self.place, self.movers)))
+            return Response(_picked([unit for unit in self.movers if self.place(unit) == place]))
         if kind == "stay" or any(each["id"] == gesture.button for unit in units for each in self.other_ways(unit)):
             return self.march(game, units, "option", name or "stay")
         if kind:
@@ -209,13 +277,15 @@ class Orders(ABC):
             if reason := self.why_stays(unit):
                 return Response(_picked([unit]), reason)
         if lame := next((unit for unit in units if place not in self.reach(unit)), None):
-            return Response(selection, self.why_not_there(lame, place))
+            return Response(_picked(units, place), self.why_not_there(lame, place))
         return Response(self.inspected(gesture))
 
     def fight(self, game: Game, selection: Selection, gesture: Gesture) -> Response:
         (kind, _, name), hex_ = (gesture.button or "").partition(":"), selection.hex or ""
         if gesture.hex and gesture.hex in self.targets:
             return Response(_picked(self.attack(gesture.hex).chosen, gesture.hex))
+        if kind == "next":
+            return self.fight(game, selection, Gesture(hex=self._after(hex_, self.targets)))
         if hex_ in self.targets:
             attack = self.attack(hex_, self.selected(selection))
             if kind == "attack":

@@ -1,18 +1,22 @@
 """Makes any game playable from its actions, its scene and its events. A game overrides what it can show better."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 from tkenv.catalogue.scenarios import Scenario, load_ruleset
-from tkenv.engine.agenda import push
+from tkenv.engine.agenda import push, top
 from tkenv.engine.events import Event
 from tkenv.engine.ruleset import Ruleset
 from tkenv.jit.records import NONE, copy_of
-from tkenv.play.agents import Agent
 from tkenv.play.game import Game, View
 from tkenv.ui.drawing import Drawing
-from tkenv.ui.narrator import KnownStacks, Narrator
+from tkenv.ui.duties import Duty, Ranking
+from tkenv.ui.hints import Reasons, best_choices, decision_to_advise, reasons_for
+from tkenv.ui.lookahead import cannot_matter, retreats
+from tkenv.ui.narrator import KnownStacks, Narrator, locate
 from tkenv.ui.orders import Orders, try_pick
 from tkenv.ui.protocol import (
     GONE,
@@ -28,7 +32,7 @@ from tkenv.ui.protocol import (
     target,
 )
 
-_DETOURS = ("stay", "another unit", "elsewhere")
+_LAST_STRAWS = 8  # a decision with more actions than this is taken to matter
 
 
 class ReplayPosition(Game):
@@ -47,7 +51,10 @@ class Presenter(Drawing):
     revealing_events: Container[str] = ()  # they give a secret away; like a die roll, that cannot be undone
     # By kind of decision, the option that Enter picks. It should be one that gives nothing up.
     harmless_options: Mapping[str | None, str] = {}
-    stacked: Container[str] = ()  # the counters whose events give their levels
+    duties: Mapping[str, Duty] = {}  # by an id that is stored
+    reasons: Reasons = MappingProxyType({})
+    retreat_kinds: Container[str | None] = ()  # decisions that go hex by hex, and are offered as whole paths
+    interchangeable_kinds: Container[str | None] = ()  # not asked if every answer leaves like counters in like places
 
     def __init__(self, rules: Ruleset[Any]) -> None:
         super().__init__(rules)
@@ -75,7 +82,14 @@ class Presenter(Drawing):
         orders = self.orders and self.orders(view)
         if orders and (orders.is_marching or orders.targets):
             return orders.offer_moves(selection) if orders.is_marching else orders.offer_attacks(selection)
-        return self.offer_picks(view, selection)
+        found = self.offer_picks(view, selection)
+        if view.decision_kind in self.retreat_kinds:
+            for hex_, (_, losses) in retreats(view).items():
+                risks = [f"It costs {losses} step{'s' * (losses > 1)} on the way."] * bool(losses)
+                found["hexes"][hex_] = target(f"Retreat all the way to {locate(self.rules, hex_)}.", "go", "end", risks)
+        if view.decision_kind == "advance":
+            found["buttons"][:0] = [button("advance all", "Advance all"), button("advance none", "Advance none")]
+        return found
 
     def offer_picks(self, view: View, selection: Selection) -> Json:
         found = self.picks(view) | {"prompt": self.prompt(view)}
@@ -104,6 +118,7 @@ class Presenter(Drawing):
         """Act on a faction's gesture, which may play several actions of its own. Keep the game only if not refused."""
         if gesture.clear or gesture.button == "clear":
             return Response(NOTHING)
+        selection = NOTHING if gesture.afresh else selection
         view, hexes = game.view(faction), self.map_info()["hexes"]
         orders = self.orders and self.orders(view)
         if gesture.button is None and gesture.hex not in hexes:
@@ -113,6 +128,12 @@ class Presenter(Drawing):
         if not (playing and view.legal_actions()):
             shown = orders.inspected(gesture) if orders else inspected(gesture)
             return Response(selection, "It is not your decision.") if gesture.button else Response(shown)
+        if view.decision_kind == "advance" and gesture.button in ("advance all", "advance none"):
+            return self._advance(game, view, gesture.button == "advance all")
+        if view.decision_kind in self.retreat_kinds and (way := retreats(view).get(gesture.hex or "")):
+            for number in way[0]:
+                game.step(number)
+            return Response(NOTHING)
         if orders and (orders.is_marching or orders.targets):
             return (orders.move if orders.is_marching else orders.fight)(game, selection, gesture)
         if gesture.button is None:
@@ -126,28 +147,81 @@ class Presenter(Drawing):
         refusal = None if gesture.piece else f"That is not on offer. {view.prompt.rstrip('.')}."
         return Response(inspected(gesture), refusal)
 
-    def hint(self, game: Game, agent: Agent) -> tuple[Json, Selection]:
-        """The agent's choice in words, and a selection that shows it. The game is not changed.
+    def _advance(self, game: Game, start: View, forward: bool) -> Response:
+        """Into the hex that was attacked, for as long as it has room."""
+        hex_ = self.battle_hex(start)
+        while ((view := game.view()).decision_kind, view.phase) == (start.decision_kind, start.phase):
+            if not (forward and hex_ and self.has_room(view, hex_) and try_pick(game, "hex", hex_)):
+                try_pick(game, "option", "stay")
+        return Response(NOTHING)
 
-        It looks past the units that the agent would leave where they are, and past its detours, but never past a die.
-        """
-        start = view = (trial := game.view().sample_game(0)).view()
-        orders = self.orders and self.orders(start)
-        while True:
-            action = view.action(number := agent.act(view))
-            if not orders or orders.under_way or not (view.decision_kind == "choose unit" or action.option in _DETOURS):
-                return self.advice(view, number)
-            said = "Leave the remaining units where they are" if orders.is_marching else view.describe(number)
-            trial.step(number)
-            view, kinds = trial.view(), (start.decision_kind, "choose unit", "choose support")
-            if rolls(trial) or view.phase != start.phase or view.decision_kind not in kinds:
-                return {"text": f"{said}.", "hex": None, "pieces": []}, NOTHING
+    def has_room(self, view: View, hex_: str) -> bool:
+        """For the decision's unit."""
+        return True
+
+    def battle_hex(self, view: View) -> str | None:
+        return None
+
+    def place_in_question(self, view: View) -> str | None:
+        """The hex that a decision is about."""
+        frame, places = top(view._state.agenda), self.names.places
+        unit = None if frame.unit == NONE else places[view._state.counters[frame.unit].place]
+        return next((at for at in (self.battle_hex(view), places[frame.place], unit) if at in self.names.hexes), None)
+
+    def duty_of(self, view: View) -> str | None:
+        return next((name for name, duty in self.duties.items() if view.decision_kind in duty.kinds), None)
+
+    def may_pass(self, view: View) -> bool:
+        """Whether "End turn" declines this decision."""
+        if view.decision_kind == "move":
+            return bool(self.orders and not self.orders(view).crowded())
+        duty = self.duties.get(self.duty_of(view) or "")
+        return view.decision_kind == "attack" or bool(duty and duty.routine)
+
+    def likeness(self, name: str) -> Hashable:
+        """Equal for counters that differ only in their names."""
+        return name
+
+    def cannot_matter(self, view: View) -> bool:
+        def outcome(after: View) -> Hashable:
+            pieces = self.position(after).items()
+            return frozenset(Counter((self.likeness(name), *at.values()) for name, at in pieces).items())
+
+        few = view.decision_kind in self.interchangeable_kinds and len(view.legal_actions()) <= _LAST_STRAWS
+        return few and cannot_matter(view, outcome)
+
+    def hint(self, view: View, ranking: Ranking, selection: Selection = NOTHING) -> tuple[Json, Selection]:
+        """The best choices in words, and a selection that shows the first."""
+        now = decision_to_advise(view, self.orders and self.orders(view), selection, ranking)
+        if now is None:
+            return {
+                "text": "Leave the remaining units where they are.",
+                "hex": None,
+                "pieces": [],
+                "choices": [],
+            }, NOTHING
+        numbers = best_choices(now, ranking)
+        choices = [
+            self.advice(now, number)[0] | {"reasons": [*self.remarks(now, number), *reasons]}
+            for number, reasons in zip(numbers, reasons_for(now, numbers, self.reasons), strict=True)
+        ]
+        hint, shown = self.advice(now, numbers[0])
+        return hint | {"choices": choices}, shown
+
+    def remarks(self, view: View, number: int) -> list[str]:
+        """What a hint says of an action before its `reasons`."""
+        hex_ = view.action(number).hex
+        odds = self.orders(view).attack(hex_).odds if self.orders and hex_ and view.decision_kind == "attack" else None
+        return [f"The odds are {odds['column']}."] if odds and odds["column"] else []
 
     def advice(self, view: View, number: int) -> tuple[Json, Selection]:
         action = view.action(number)
         orders = self.orders and self.orders(view)
         pieces = [name for name in self.position(view) if name == (action.unit or view.subject)]
-        hint = {"text": f"{view.describe(number)}.", "hex": action.hex, "pieces": pieces}
+        text = view.describe(number)
+        if action.hex and text.endswith(action.hex):
+            text = text.removesuffix(action.hex) + locate(self.rules, action.hex)
+        hint = {"text": f"{text}.", "hex": action.hex, "pieces": pieces}
         if orders and action.hex and orders.targets:
             return hint, Selection(pieces=tuple(orders.attack(action.hex).chosen), hex=action.hex)
         return hint, Selection(pieces=tuple(pieces))

@@ -31,6 +31,7 @@ class Gesture(Spec):
     hex: str | None = None
     piece: str | None = None
     add: bool = False
+    afresh: bool = False  # as if nothing were selected
     button: str | None = None
     clear: bool = False
 
@@ -56,9 +57,9 @@ class Milestone(NamedTuple):
 def idle_controls(to_move: str | None, selection: Selection) -> Json:
     """`Controls` that offer nothing."""
     prompt = f"The {to_move.title()} side is deciding." if to_move else "The game is over."
-    empty: Json = {part: [] for part in ("regions", "cards", "pieces", "buttons", "line", "info")}
-    empty |= dict.fromkeys(("secret", "odds", "focus"))
-    return empty | {"prompt": prompt, "selection": selection.model_dump(), "hexes": {}}
+    empty: Json = {part: [] for part in ("regions", "cards", "pieces", "buttons", "line", "info", "left", "skipped")}
+    empty |= dict.fromkeys(("secret", "odds", "focus", "checklist"))
+    return empty | {"prompt": prompt, "selection": selection.model_dump(), "hexes": {}, "draggable": False}
 
 
 def button(id_: str, label: str, piece: tuple[str, int] | None = None, primary: bool = False, **more: Any) -> Json:
@@ -93,8 +94,14 @@ def outcomes(results: Sequence[str], meaning: Callable[[str], str], table: str =
     """The rows of an `Odds`, from the result of each face of a die."""
     for result, group in groupby(enumerate(results, 1), lambda each: each[1]):
         dice = [die for die, _ in group]
-        rolls = f"{table} {dice[0]}".lstrip() + f"-{dice[-1]}" * (len(dice) > 1)
-        yield {"dice": rolls, "chance": len(dice) / len(results), "result": result, "meaning": meaning(result)}
+        rolls = f"{dice[0]}" + f"-{dice[-1]}" * (len(dice) > 1)
+        chance = len(dice) / len(results)
+        yield {"table": table, "dice": rolls, "chance": chance, "result": result, "meaning": meaning(result)}
+
+
+def entry(label: str, note: str, hex_: str | None = None) -> Json:
+    """A line of a `Section`."""
+    return {"label": label, "note": note, "hex": hex_}
 
 
 def nation_colours(nation: int, colour: str) -> dict[str, str]:

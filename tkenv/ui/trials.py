@@ -11,16 +11,16 @@ from tkenv.ui.protocol import Json, button, target
 
 
 class TrialOrders(Orders):
-    cost_unit = 1  # a movement point, in the numbers of `cost`
+    cost_unit = 1  # a movement point, in the numbers of `costs`
 
     def __init__(self, view: Any) -> None:
         super().__init__(view)
         self._trials: dict[str, View | None] = {}
         self._risks: dict[str, Mapping[str | None, Sequence[str]]] = {}
 
-    def cost(self, trial: Any, place: str) -> int:
-        """Of a move that is on offer in this view; 0 if it is not to be shown."""
-        return 0
+    def costs(self, trial: Any) -> Mapping[str, int]:
+        """Of the moves that are on offer in this view, by hex."""
+        return {}
 
     @cached_property
     def _counters(self) -> dict[str, Any]:
@@ -41,7 +41,9 @@ class TrialOrders(Orders):
         return [name for name, each in self._counters.items() if each.place == place]
 
     def reach(self, unit: str) -> dict[str, int]:
-        return {each.hex: self.cost(self._trials[unit], each.hex) for each in self._offered(unit) if each.hex}
+        hexes = [each.hex for each in self._offered(unit) if each.hex]
+        costs = self.costs(self._trials[unit]) if hexes else {}
+        return {hex_: costs.get(hex_, 0) for hex_ in hexes}
 
     def destination(self, units: Sequence[str], place: str, cost: int) -> Json:
         for unit in units:
@@ -57,6 +59,20 @@ class TrialOrders(Orders):
         ways = {each.option: number for each, number in self._offered(unit).items()}
         trial, usual = self._trials[unit], (None, "stay", "another unit")
         return [button(f"option:{way}", trial.describe(ways[way])) for way in ways if trial and way not in usual]
+
+    def enemies(self) -> list[int]:
+        counters = self.view._rules.counters(self.view._state, self.view.faction)
+        return [
+            self.names.hex(each.place) for each in counters if each.place in self.names.hexes and self.is_enemy(each)
+        ]
+
+    def is_enemy(self, counter: Any) -> bool:
+        sides = self.view._rules.definition.factions
+        return bool(sides[counter.faction] != sides[self.view.faction])
+
+    def ways_into(self, unit: str, hex_: int) -> list[tuple[int, int]]:
+        hexmap = self.view._rules.hexmap
+        return [(origin, 1) for origin in hexmap.grid.neighbours(hex_) if origin in hexmap.hexes]
 
     def why_stays(self, unit: str) -> str | None:
         ours = self._counters[unit].faction == self.view.faction

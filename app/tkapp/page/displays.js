@@ -2,8 +2,9 @@
 
 /** @import { MapInfo, Section, Tray } from "./protocol.js" */
 import { cardFace } from "./cards.js";
-import { button, byId, fill, html, tint } from "./dom.js";
+import { button, html, tint } from "./dom.js";
 import { face } from "./panels.js";
+import { explained, prose } from "./terms.js";
 
 /** @param {string | undefined} colour */
 export const swatch = (colour) => tint(html("i", { class: "swatch" }), colour);
@@ -37,13 +38,12 @@ export class Folds {
  * @param {Tray[]} trays
  * @param {Folds} folds
  */
-export function showTrays(map, trays, folds) {
-  const parts = trays.map(({ label, faction, count, pieces }, index) => {
+export function drawTrays(map, trays, folds) {
+  return trays.map(({ label, faction, count, pieces }, index) => {
     const about = { heading: label, colour: map.factions[faction ?? ""]?.colour, count, folded: !!faction && index > 0 };
-    const figures = () => pieces.map((piece) => html("figure", {}, face(map, piece), html("figcaption", {}, piece.note)));
+    const figures = () => pieces.map((piece) => html("figure", {}, face(map, piece), html("figcaption", {}, ...explained(piece.note))));
     return folds.make(about, () => [html("div", { class: "tray" }, ...figures())]);
   });
-  fill(byId("trays"), ...parts);
 }
 
 /**
@@ -52,20 +52,20 @@ export function showTrays(map, trays, folds) {
  * @param {Folds} folds
  * @param {(hex: string) => void} onHex
  */
-export function showPanel(map, sections, folds, onHex) {
-  const parts = sections.map((section) => {
-    const { heading, faction, folded, track, facts, lines, cards } = section;
+export function drawSections(map, sections, folds, onHex) {
+  return sections.map((section) => {
+    const { heading, faction, folded, track, facts, lines, cards, text } = section;
     const count = folded ? (cards ?? lines ?? facts)?.length : undefined;
     return folds.make({ heading, colour: map.factions[faction ?? ""]?.colour, count, folded }, () => [
       ...(track ? [drawTrack(map, track)] : []),
-      ...(facts ?? []).map(([label, value]) => html("p", { class: "spread entry" }, label, html("b", {}, value))),
+      ...(facts ?? []).map(([label, value]) => html("p", { class: "spread entry" }, html("span", {}, ...explained(label)), html("b", {}, ...explained(value)))),
       ...(lines ?? []).map(({ label, note, hex }) =>
-        button({ class: "line" }, () => hex && onHex(hex), html("b", {}, label), html("span", { class: "quiet" }, ` ${note}`)),
+        button({ class: "line" }, () => hex && onHex(hex), html("b", {}, label), html("span", { class: "quiet" }, ...explained(` ${note}`))),
       ),
+      ...(text ? [html("p", {}, ...prose(text))] : []),
       ...(cards ?? []).map((card) => cardFace(map, card)),
     ]);
   });
-  fill(byId("panel"), ...parts);
 }
 
 /**

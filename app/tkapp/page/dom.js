@@ -91,6 +91,9 @@ export function setState(state) {
   document.body.dataset.state = state;
 }
 
+/** A phone, upright or on its side. The style sheet has the same limits. */
+export const isCompact = () => matchMedia("(max-width: 900px), (max-height: 500px)").matches;
+
 /** @param {string} name */
 export const capitalised = (name) => name.charAt(0).toUpperCase() + name.slice(1);
 
@@ -103,7 +106,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
  */
 export function isForControl(event) {
   if (!(event.target instanceof Element)) return false;
-  if (event.target.closest("select")) return true;
+  if (event.target.closest("select, [type=search]")) return true;
   return ["Enter", " "].includes(event.key) && !!event.target.closest("button, a, summary, [type=checkbox]");
 }
 

@@ -1,18 +1,23 @@
 // The game screen. One loop does all the talking: it sends the player's next order if there is one, and otherwise
 // waits for news. So snapshots arrive in order, and none is asked for before the last has been played back.
 
-/** @import { Beat, Gesture, MapInfo, Position, Settings, Snapshot } from "./protocol.js" */
+/** @import { Beat, Gesture, MapInfo, Settings, Snapshot } from "./protocol.js" */
 import { gamePath, patiently, post, Refused, request, Unreachable } from "./api.js";
 import { showHand, showSecret } from "./cards.js";
 import { byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
+import { showDuties } from "./duties.js";
 import { isEcho } from "./echoes.js";
-import { lastCombat, showButtons, showCombat, showHandover, showLesson, showOdds, showResult } from "./panels.js";
-import { duration, isInstant, Playback } from "./playback.js";
+import { lastCombat, opponents, showButtons, showChecklist, showCombat, showHandover, showHint, showLesson, showOdds, showResult, showSkipped } from "./panels.js";
+import { duration, isInstant, Playback, showsEveryMove, summaryDuration } from "./playback.js";
+import { beforeBeats, positionAfter } from "./positions.js";
+import { Summary } from "./summary.js";
 import { Table } from "./table.js";
+import { explained } from "./terms.js";
 
-/** @typedef {{ verb: "gesture" | "undo" | "hint" | "finish" | "settings", gesture?: Gesture, settings?: Partial<Settings> }} Order */
+/** @typedef {{ verb: "gesture" | "undo" | "hint" | "finish" | "settings" | "play back", gesture?: Gesture, settings?: Partial<Settings>, duties?: Record<string, string> }} Order */
 
 const STALE = "The game had moved on, perhaps in another tab. That did nothing, and this is the current position.";
+const OWN_BEATS = 3; // of a player's own move, that are animated
 const HELD_MILLISECONDS = 200;
 
 /**
@@ -27,26 +32,15 @@ export async function openGame(id, signal) {
   await new GameScreen(snapshot, map, signal).run();
 }
 
-/**
- * A snapshot's position, with the pieces that its beats change where they were before.
- * @param {Position} before
- * @param {Snapshot} snapshot
- */
-function beforeBeats(before, { position, beats }) {
-  const start = { ...position };
-  for (const { piece } of beats.flatMap((beat) => beat.changes)) {
-    if (piece in before) start[piece] = before[piece];
-    else delete start[piece];
-  }
-  return start;
-}
-
 class GameScreen {
   #snapshot;
   #signal;
   #path;
   #table;
   #playback;
+  #summary;
+  /** The phase in which the player goes from one unit or attack to the next, which then comes up by itself. */
+  #touring = "";
   #poll = new AbortController();
   /** @type {Order[]} */
   #orders = [];
@@ -71,6 +65,9 @@ class GameScreen {
     const onGesture = (gesture) => this.#click(gesture);
     this.#table = new Table({ id, mode: "game", title, goals, map }, { onGesture }, signal);
     this.#playback = new Playback(this.#table);
+    this.#summary = new Summary(this.#table, () => this.#press({ verb: "play back" }));
+    fill(byId("against"), opponents(snapshot.seats));
+    byId("against-fact").hidden = !opponents(snapshot.seats);
     this.#listen();
   }
 
@@ -98,6 +95,11 @@ class GameScreen {
     return !Object.values(this.#snapshot.seats).some((seat) => seat.human);
   }
 
+  get #phase() {
+    const { turn, phasing, sequence } = this.#snapshot.scenery.status;
+    return JSON.stringify([turn, phasing, sequence]);
+  }
+
   #listen() {
     const signal = this.#signal;
     /** @type {(id: string, event: string, handler: () => void) => void} */
@@ -119,11 +121,13 @@ class GameScreen {
   #key(event) {
     if (isForControl(event) || event.altKey || event.defaultPrevented) return;
     const key = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key.toLowerCase()}`;
+    const press = (/** @type {string} */ selector) => /** @type {HTMLElement | null} */ (byId("buttons").querySelector(selector))?.click();
     if (key === "ctrl+z") byId("undo").click();
     else if (event.repeat) return;
     else if (key === "h") byId("hint").click();
+    else if (key === "n") press('[data-button="next"]');
     else if (key !== "enter") return;
-    else if (!isEcho(event)) /** @type {HTMLElement | null} */ (byId("buttons").querySelector(".primary"))?.click();
+    else if (!isEcho(event)) press(event.shiftKey ? '[data-button="end turn"]' : ".primary");
     event.preventDefault();
   }
 
@@ -132,8 +136,17 @@ class GameScreen {
    * @param {Gesture} gesture
    */
   #click(gesture) {
-    if (!this.#watching && !this.#snapshot.thinking) this.#queue({ verb: "gesture", gesture });
+    const { buttons, selection } = this.#snapshot.controls;
+    const cancels = "clear" in gesture && !selection.hex && buttons.some(({ id }) => id === "cancel");
+    if ("clear" in gesture) this.#touring = "";
+    if (!this.#watching && !this.#snapshot.thinking) this.#queue(cancels ? { verb: "undo" } : { verb: "gesture", gesture });
     else if ("clear" in gesture) this.#skip();
+  }
+
+  /** @param {string} button */
+  #pressButton(button) {
+    if (button === "next" || button === "attack" || button === "clear") this.#touring = button === "clear" ? "" : this.#phase;
+    this.#press(button === "cancel" ? { verb: "undo" } : { verb: "gesture", gesture: { button } });
   }
 
   /**
@@ -167,9 +180,38 @@ class GameScreen {
 
   /** @param {Order} order */
   async #send({ verb, ...details }) {
-    const { version, controls } = this.#snapshot;
+    if (verb === "play back") return this.#playAgain();
+    const { version, controls, viewer, scenery } = this.#snapshot;
     const turn = { version, since: this.#table.log.beats.length, selection: controls.selection };
-    await this.#accept(await post(`${this.#path}/${verb}`, { ...turn, ...details }, this.#signal), true);
+    /** @type {Snapshot} */
+    const answer = await post(`${this.#path}/${verb}`, { ...turn, ...details }, this.#signal);
+    const moved = verb === "gesture" && answer.version !== version && viewer === scenery.status.phasing;
+    const goesOn = controls.draggable || controls.odds || answer.beats.some(({ kind }) => kind === "turn");
+    if ((moved && goesOn) || verb === "undo") this.#summary.clear(); // it stays while cards and support are seen to
+    if (verb === "undo") this.#touring = "";
+    await this.#accept(answer, true, verb === "gesture");
+    const { buttons, selection } = this.#snapshot.controls;
+    const idle = moved && !selection.pieces.length && !selection.hex && !this.#orders.length;
+    if (idle && this.#touring === this.#phase && buttons.some(({ id }) => id === "next")) {
+      this.#orders.push({ verb: "gesture", gesture: { button: "next" } });
+    }
+  }
+
+  /** The moves that the summary stands for. */
+  async #playAgain() {
+    const { board } = this.#table;
+    const { start, beats } = this.#summary;
+    this.#summary.hide();
+    this.#watch();
+    board.setControls(null);
+    board.setPosition(start?.position ?? this.#snapshot.position);
+    for (const beat of beats) {
+      if (this.#skipping || this.#signal.aborted) break;
+      this.#table.announce(beat);
+      await this.#playback.play(beat, duration(beat, false));
+    }
+    this.#watching = false;
+    await this.#accept({ ...this.#snapshot, first_beat: this.#table.log.beats.length, beats: [] }, false);
   }
 
   async #awaitNews() {
@@ -197,6 +239,7 @@ class GameScreen {
       this.#showSettings();
       return show("refusal", error.message);
     }
+    this.#summary.clear();
     await this.#accept(await patiently(`${this.#path}?since=0`, this.#signal), false);
     if (error instanceof Refused) show("refusal", STALE);
   }
@@ -204,16 +247,19 @@ class GameScreen {
   /**
    * @param {Snapshot} snapshot
    * @param {boolean} animate
+   * @param {boolean} answers whether it is the answer to the player's own gesture
    */
-  async #accept(snapshot, animate) {
+  async #accept(snapshot, animate, answers = false) {
     const { log, board } = this.#table;
     const passedOn = snapshot.viewer !== this.#snapshot.viewer;
     const changed = !animate || passedOn || snapshot.version !== this.#snapshot.version;
     this.#busy = true;
     setState("busy");
     if (passedOn) this.#putAway(snapshot);
+    if (snapshot.first_beat < log.beats.length || (passedOn && this.#snapshot.viewer !== null)) this.#summary.clear();
     log.truncate(snapshot.first_beat);
-    if (animate && snapshot.beats.length) await this.#playBack(snapshot.beats);
+    if (animate && !showsEveryMove()) this.#sumUp(snapshot, answers);
+    if (animate && snapshot.beats.length) await this.#playBack(snapshot.beats, answers);
     else log.add(snapshot.beats);
     this.#signal.throwIfAborted();
     this.#snapshot = snapshot;
@@ -222,10 +268,28 @@ class GameScreen {
       board.setPosition(snapshot.position);
       showCombat(lastCombat(log.beats));
     }
-    this.#table.setScenery(snapshot.scenery);
+    this.#table.setScenery(snapshot.scenery, snapshot.chance);
+    if (changed) this.#summary.draw(snapshot.scenery);
     this.#showControls();
     this.#showSettings();
     document.body.dataset.version = String(snapshot.version);
+    if (this.#onlyBots && animate && this.#summary.start && snapshot.thinking && !this.#skipping) await this.#playback.wait(summaryDuration());
+  }
+
+  /**
+   * Add to the summary. It begins with anything that the player did not do, and when nobody plays, with every turn.
+   * @param {Snapshot} next
+   * @param {boolean} answers
+   */
+  #sumUp(next, answers) {
+    const summary = this.#summary;
+    if (this.#onlyBots && next.beats.length) summary.clear();
+    const first = answers && !summary.start ? next.beats.findIndex(({ kind }) => kind === "turn") : 0;
+    const beats = first < 0 ? [] : next.beats.slice(first);
+    if (!beats.length) return;
+    const start = positionAfter(beforeBeats(this.#snapshot.position, next), next.beats.slice(0, first));
+    summary.start ??= { position: start, cities: this.#snapshot.scenery.cities };
+    summary.beats.push(...beats);
   }
 
   /**
@@ -235,7 +299,8 @@ class GameScreen {
   #putAway(next) {
     const { board } = this.#table;
     this.#orders = this.#orders.filter((order) => order.settings);
-    for (const part of ["secret", "hand", "handover", "odds", "info", "advice", "refusal"]) show(part);
+    for (const part of ["secret", "hand", "handover", "odds", "info", "advice", "refusal", "skipped", "checklist", "left"]) show(part);
+    board.setMarches({});
     for (const part of ["buttons", "prompt"]) fill(byId(part));
     board.setControls(null);
     board.setHint(null);
@@ -243,8 +308,11 @@ class GameScreen {
     if (next.viewer === null) this.#table.setScenery(next.scenery);
   }
 
-  /** @param {Beat[]} beats */
-  async #playBack(beats) {
+  /**
+   * @param {Beat[]} beats
+   * @param {boolean} answers
+   */
+  async #playBack(beats, answers) {
     const { log, board } = this.#table;
     board.setControls(null);
     board.setHint(null);
@@ -253,7 +321,8 @@ class GameScreen {
     let played = 0;
     for (const beat of beats) {
       const own = !!this.#snapshot.seats[beat.faction]?.human && !(this.#watching && beat.kind === "loss") && beat.kind !== "news";
-      if (!own || played > 2) this.#watch();
+      if (!showsEveryMove() && !(answers && own && played < OWN_BEATS)) break;
+      if (!own || played >= OWN_BEATS) this.#watch();
       while (this.#paused && !own && !this.#skipping && !this.#signal.aborted) {
         await this.#playback.wait(HELD_MILLISECONDS);
       }
@@ -275,9 +344,7 @@ class GameScreen {
     this.#orders = this.#orders.filter((order) => order.settings);
     for (const id of ["undo", "hint", "finish"]) inputById(id).disabled = true;
     fill(byId("buttons"));
-    show("hand");
-    show("odds");
-    show("info");
+    for (const part of ["hand", "odds", "info", "skipped", "checklist", "left"]) show(part);
     byId("skip").hidden = false;
   }
 
@@ -286,22 +353,27 @@ class GameScreen {
     const { controls, hint, lesson, to_move } = snapshot;
     const { board, map } = this.#table;
     board.setControls(controls);
-    board.setHint(hint ?? (lesson?.hex ? { text: "", hex: lesson.hex, pieces: [] } : null));
+    board.setHint(hint ?? (lesson?.hex ? { text: "", hex: lesson.hex, pieces: [], choices: [] } : null));
     const waiting = snapshot.settings.paused && to_move !== null && !this.#humanToMove;
     this.#table.say(to_move, waiting ? "The AI is paused. Press Resume to let it play." : controls.prompt);
-    show("refusal", snapshot.refusal);
+    show("refusal", ...(snapshot.refusal ? explained(snapshot.refusal) : []));
     show("problem", snapshot.problem);
-    show("advice", hint && html("b", {}, "Hint: "), hint?.text ?? null);
-    show("info", ...controls.info.map((line) => html("p", {}, line)));
+    showHint(hint, (hex) => board.show(hex));
+    board.setMarches(snapshot.marches);
+    show("info", ...controls.info.map((line) => html("p", {}, ...explained(line))));
+    show("left", ...this.#table.trays(controls.left));
+    showChecklist(controls.checklist);
+    showDuties(snapshot.duties, (id, way) => this.#queue({ verb: "settings", settings: {}, duties: { [id]: way } }));
     /** @param {string} button */
-    const press = (button) => this.#press({ verb: "gesture", gesture: { button } });
+    const press = (button) => this.#pressButton(button);
+    showSkipped(controls.skipped, press);
     showButtons(map, snapshot.handover ? [] : controls.buttons, press);
     showHandover(map, snapshot, press);
     showHand(map, controls.cards, press);
     showSecret(map, controls.secret, Object.values(snapshot.seats).filter((seat) => seat.human).length > 1);
     showOdds(controls.odds);
     showLesson(lesson);
-    showResult(snapshot);
+    showResult(snapshot, this.#table.sections(snapshot.scenery.standing.slice(0, snapshot.scenery.status.result ? 1 : 0)));
     inputById("undo").disabled = !snapshot.can_undo;
     for (const id of ["hint", "finish"]) inputById(id).disabled = !this.#humanToMove || !!snapshot.handover;
     byId("export").hidden = snapshot.viewer === null;

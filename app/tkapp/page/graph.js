@@ -22,25 +22,26 @@ export function drawGraph({ marks, beats }, sides, onJump) {
     const from = marks[index];
     return svg("line", { class: "trace", x1: x(from.beat), y1: y(from.estimate), x2: x(to.beat), y2: y(to.estimate) });
   });
-  const dots = marks.map(({ beat, label, estimate, turning_point }) => {
+  const dots = marks.map(({ beat, label, estimate, turning_point, story }) => {
     const dot = svg(
       "circle",
       { "data-beat": beat, class: turning_point ? "turning" : null, cx: x(beat), cy: y(estimate), r: turning_point ? 7 : 4.5 },
-      svg("title", {}, `${label}: ${Math.round(50 * (estimate + 1))}% for ${sides[0]}${turning_point ? " (turning point)" : ""}`),
+      svg("title", {}, `${label}: ${Math.round(50 * (estimate + 1))}% for ${sides[0]}${turning_point ? `. A turning point: ${story}` : ""}`),
     );
     dot.addEventListener("click", () => onJump(beat));
     return dot;
   });
   const even = svg("line", { class: "even", x2: "100%", y1: y(0), y2: y(0) });
+  const limits = [1, -1].map((end) => svg("line", { class: "even", x2: "100%", y1: y(end), y2: y(end) }));
   const cursor = svg("line", { class: "cursor", y1: 0, y2: HEIGHT });
   const scale = html(
     "div",
     { class: "scale quiet" },
-    html("span", {}, `▲ Better for ${sides[0]}`),
-    html("b", {}, "Chance of winning"),
-    html("span", {}, `▼ Better for ${sides.slice(1).join(", ")}`),
+    html("span", {}, `100%: ${sides[0]} wins`),
+    html("b", {}, "50%: chance of winning"),
+    html("span", {}, `0%: ${sides[0]} loses`),
   );
-  show("graph", scale, svg("svg", { height: HEIGHT }, even, cursor, ...segments, ...dots));
+  show("graph", scale, svg("svg", { height: HEIGHT, role: "img", "aria-label": "The chance of winning, turn by turn" }, ...limits, even, cursor, ...segments, ...dots));
   return (played) => {
     cursor.setAttribute("x1", x(played));
     cursor.setAttribute("x2", x(played));

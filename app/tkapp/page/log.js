@@ -1,7 +1,8 @@
-// The log: one line for each beat.
+// The log: a line for each beat, to which the rest of a stack's move or of a battle is added.
 
 /** @import { Beat, MapInfo } from "./protocol.js" */
 import { button, byId, html, tint } from "./dom.js";
+import { explained } from "./terms.js";
 
 // The panels above the log grow and shrink; its latest line stays in view.
 new ResizeObserver(([{ target }]) => target.scrollTo(0, target.scrollHeight)).observe(byId("log"));
@@ -39,9 +40,15 @@ export class Log {
   /** @param {number} length */
   truncate(length) {
     if (length >= this.beats.length) return;
-    const dropped = this.beats.splice(length).length;
-    if (length < this.#detailFrom) this.#redraw();
-    else for (let line = 0; line < dropped; line++) this.#list.lastElementChild?.remove();
+    this.beats.splice(length);
+    if (length < this.#detailFrom) return this.#redraw();
+    const last = () => Number(this.#list.lastElementChild?.getAttribute("data-beat") ?? -1);
+    let first = length;
+    while (last() >= length || (last() >= 0 && first >= length)) {
+      first = last(); // the last line that stays is drawn again, since it may have lost its end
+      this.#list.lastElementChild?.remove();
+    }
+    this.#draw(Math.min(first, length));
   }
 
   #redraw() {
@@ -55,8 +62,13 @@ export class Log {
     for (let index = first; index < this.beats.length; index++) {
       const beat = this.beats[index];
       if (index < this.#detailFrom && !HEADLINES.includes(beat.kind)) continue;
-      const line = button({ class: "line", tabindex: beat.hex ? null : -1 }, () => this.#onClick(beat, index), beat.text);
-      const item = html("li", { "data-kind": beat.kind, class: beat.hex ? "placed" : null }, line);
+      const before = this.#list.lastElementChild?.firstElementChild;
+      if (beat.joins && before && index > this.#detailFrom) {
+        before.append(html("span", { class: "joined" }, ` ${beat.joins}`));
+        continue;
+      }
+      const line = button({ class: "line", tabindex: -1 }, () => this.#onClick(beat, index), ...explained(beat.text));
+      const item = html("li", { "data-beat": index, "data-kind": beat.kind, class: beat.hex ? "placed" : null }, line);
       this.#list.append(tint(item, this.#map.factions[beat.faction]?.colour));
     }
     this.#list.scrollTop = this.#list.scrollHeight;

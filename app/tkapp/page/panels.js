@@ -2,6 +2,11 @@
 
 /** @import { Beat, Button, MapInfo, Odds, Snapshot } from "./protocol.js" */
 import { button, byId, fill, html, pipsOf, show, svg, tint } from "./dom.js";
+import { explained } from "./terms.js";
+
+/** @type {Record<string, string | undefined>} */
+const KEYS = { next: " (N)", "end turn": " (Shift+Enter): decline all that is left of it", cancel: " (Esc)" };
+const SIGNS = { met: "✓", "to do": "○", missing: "✗" };
 
 /**
  * A counter, drawn from the definitions that the board has put in the page.
@@ -12,7 +17,7 @@ export function face(map, piece) {
   const side = map.pieces[piece.name]?.faces[piece.face];
   if (!side) return null;
   const parts = [svg("title", {}, side.label), svg("use", { href: `#${side.id}` })];
-  return svg("svg", { class: "face", viewBox: "-21 -21 42 42", role: "img" }, ...parts);
+  return svg("svg", { class: "face", viewBox: "-21 -21 42 42", role: "img", "aria-label": side.label }, ...parts);
 }
 
 /**
@@ -25,14 +30,45 @@ export function showButtons(map, buttons, onPress) {
   const elements = buttons.map(({ id, label, primary, piece, pressed }) => {
     const attributes = {
       "data-button": id,
-      title: primary ? `${label} (Enter)` : label,
+      title: `${label}${primary ? " (Enter)" : (KEYS[id] ?? "")}`,
+      "aria-label": label,
       class: primary ? "primary" : piece && "with-face",
       "aria-pressed": pressed === null ? null : String(pressed),
     };
     return button(attributes, () => onPress(id), piece && face(map, piece), html("span", {}, label));
   });
   fill(byId("buttons"), ...elements);
-  elements.find((element) => element.dataset.button === focused)?.focus();
+  if (focused) (elements.find((element) => element.dataset.button === focused) ?? byId("prompt")).focus();
+}
+
+/**
+ * @param {Button[]} buttons
+ * @param {(id: string) => void} onPress
+ */
+export function showSkipped(buttons, onPress) {
+  const elements = buttons.map(({ id, label }) => button({ "data-button": id, title: "Go back to this question" }, () => onPress(id), label));
+  show("skipped", elements.length > 0 && "Passed over:", ...elements);
+}
+
+/** @param {Snapshot["controls"]["checklist"]} checklist */
+export function showChecklist(checklist) {
+  if (!checklist) return show("checklist");
+  const items = checklist.items.map(({ state, text }) =>
+    html("li", { "data-state": state }, html("b", {}, `${SIGNS[state]} ${state}: `), ...explained(text)),
+  );
+  show("checklist", html("h2", {}, checklist.title), html("ul", {}, ...items));
+}
+
+/**
+ * @param {Snapshot["hint"]} hint
+ * @param {(hex: string) => void} onHex
+ */
+export function showHint(hint, onHex) {
+  if (!hint?.choices.length) return show("advice", hint && html("b", {}, "Hint: "), hint?.text ?? null);
+  const choices = hint.choices.map(({ text, hex, reasons }) =>
+    html("li", {}, button({ class: "line" }, () => hex && onHex(hex), html("b", {}, text), " ", ...explained(reasons.join(" ")))),
+  );
+  show("advice", html("b", {}, "Hint: the AI's best choices"), html("ol", {}, ...choices));
 }
 
 /**
@@ -60,19 +96,22 @@ export function showOdds(odds) {
       html("b", { class: columns > 0 ? "gain" : "cost" }, `${columns > 0 ? "+" : "−"}${Math.abs(columns)}`),
     ),
   );
-  const outcomes = odds.outcomes.map(({ dice, chance, result, meaning }) => {
-    const share = html("td", { class: "chance" }, `${Math.round(100 * chance)}%`);
-    share.style.setProperty("--share", `${100 * chance}%`);
-    return html("tr", {}, html("td", {}, dice), share, html("td", {}, html("b", {}, result), ` ${meaning}`));
+  const tables = [...new Set(odds.outcomes.map(({ table }) => table))].map((name) => {
+    const rows = odds.outcomes.filter(({ table }) => table === name).map(({ dice, chance, result, meaning }) => {
+      const share = html("td", { class: "chance" }, `${Math.round(100 * chance)}%`);
+      share.style.setProperty("--share", `${100 * chance}%`);
+      return html("tr", {}, html("td", {}, dice), share, html("td", {}, html("b", {}, result), ` ${meaning}`));
+    });
+    const heads = ["Die", "Chance", "Result"].map((head) => html("th", {}, head));
+    return html("table", {}, name !== "" && html("caption", {}, name), html("tr", {}, ...heads), ...rows);
   });
-  const heads = ["Die", "Chance", "Result"].map((head) => html("th", {}, head));
   show(
     "odds",
     html("div", { class: "spread" }, html("h2", {}, odds.title), html("b", { class: "column" }, odds.column)),
     html("p", {}, `Attack ${odds.attack} against defence ${odds.defence}${odds.base_column && ": "}${odds.base_column}`),
     html("ul", {}, ...shifts),
-    outcomes.length > 0 && html("table", {}, html("tr", {}, ...heads), ...outcomes),
-    ...odds.notes.map((note) => html("p", { class: "quiet" }, note)),
+    html("div", { class: "tables" }, ...tables),
+    ...odds.notes.map((note) => html("p", { class: "quiet" }, ...explained(note))),
   );
 }
 
@@ -116,22 +155,39 @@ export function showLesson(lesson) {
   if (!lesson) return show("lesson");
   show(
     "lesson",
-    html("h3", {}, `Lesson ${lesson.step} of ${lesson.steps}`),
+    html("h3", {}, lesson.step ? `Lesson ${lesson.step}` : "A reminder"),
     html("h2", {}, lesson.title),
     html("p", {}, lesson.text),
   );
 }
 
-/** @param {Snapshot} snapshot */
-export function showResult({ id, scenery: { status } }) {
+/**
+ * @param {Snapshot} snapshot
+ * @param {Node[]} count how the points add up
+ */
+export function showResult({ id, seats, scenery: { status, leaders } }, count) {
   if (!status.result) return show("result");
+  const people = Object.keys(seats).filter((faction) => seats[faction].human);
+  const fates = new Set(people.map((faction) => leaders.includes(faction)));
+  const yours = leaders.length > 0 && fates.size === 1 ? `You ${fates.has(true) ? "won" : "lost"}. ` : "";
   show(
     "result",
     html("h3", {}, "Game over"),
-    html("h2", {}, status.result),
-    html("p", {}, status.score_note),
+    html("h2", {}, yours, status.result),
+    html("p", {}, opponents(seats) && `You played against ${opponents(seats)}.`),
+    ...count,
     html("a", { class: "button primary", href: `#/replay/${encodeURIComponent(id)}` }, "Watch the replay"),
     " ",
     html("a", { class: "button", href: "/#/" }, "New game"),
   );
+}
+
+/**
+ * The bots on the other side, if anybody plays. The first faction is one side, and the rest are the other.
+ * @param {Snapshot["seats"]} seats
+ */
+export function opponents(seats) {
+  const [first, ...rest] = Object.values(seats);
+  const others = first.human ? rest : rest.some((seat) => seat.human) ? [first] : [];
+  return [...new Set(others.filter((seat) => !seat.human).map((seat) => seat.label))].join(" and ");
 }

@@ -7,6 +7,8 @@ import { inputById } from "./dom.js";
 const MILLISECONDS = { turn: 700, phase: 150, move: 450, combat: 1600, loss: 600, news: 1300, other: 350 };
 const LONGEST_ANIMATION = 700;
 const OWN_MOVE = 130;
+const SUMMARY = 1500;
+const EVERY_MOVE_KEY = "tkenv.every-move.1";
 const SPEED_KEY = "tkenv.speed.1";
 
 const speed = inputById("speed");
@@ -24,6 +26,15 @@ for (const select of [speed, pace]) {
   });
 }
 
+const everyMove = inputById("every-move");
+everyMove.checked = localStorage.getItem(EVERY_MOVE_KEY) === "true";
+everyMove.addEventListener("change", () => localStorage.setItem(EVERY_MOVE_KEY, String(everyMove.checked)));
+
+export const showsEveryMove = () => everyMove.checked;
+
+/** How long the summary of a turn stays, when nobody plays. */
+export const summaryDuration = () => (isInstant() ? 0 : SUMMARY / Number(speed.value));
+
 export const isInstant = () => speed.value === "0";
 
 /**
@@ -32,8 +43,7 @@ export const isInstant = () => speed.value === "0";
  * @param {boolean} own whether the player made it, and so need not be shown it
  */
 export function duration(beat, own) {
-  if (isInstant()) return 0;
-  const factor = Number(speed.value);
+  const factor = Number(speed.value) || 1;
   if (own) return beat.changes.length || beat.combat ? OWN_MOVE / Math.max(factor, 1) : 0;
   return MILLISECONDS[beat.kind] / factor;
 }

@@ -15,7 +15,7 @@
 // POST   /api/games/{id}/undo     Turn   -> Snapshot
 // POST   /api/games/{id}/hint     Turn   -> Snapshot, with `hint`
 // POST   /api/games/{id}/finish   Turn   -> Snapshot; the AI plays the rest of this phase
-// POST   /api/games/{id}/settings Turn & { settings: Partial<Settings> } -> Snapshot; any version will do
+// POST   /api/games/{id}/settings Turn & { settings?: Partial<Settings>, duties?: { [id]: way } } -> Snapshot; any version
 // GET    /api/games/{id}/replay          -> Replay
 // GET    /api/games/{id}/replay/{mark}?version=N -> Scenery at that index of `marks`; 409 if the replay is out of date
 //
@@ -66,12 +66,16 @@ export interface MapInfo {
   cards: Record<string, CardInfo>;
   pieces: Record<string, PieceInfo>; // a piece named "KIND@ANYTHING" is one of many, listed once as "KIND"
   factions: Record<string, { label: string; colour: string }>;
+  terms: Record<string, string>; // the game's own words, each with its meaning
+  theatres: Record<string, string>; // by hex
 }
 
 export interface HexInfo {
   x: number;
   y: number;
   label: string; // "Minsk (e3906): city"
+  name?: string; // of its city
+  size?: number; // of a box that is smaller than a hex
   area?: string; // the land that it lies in
   box?: string; // only for a box: what is written in it
   heading?: string; // written over a box
@@ -82,7 +86,8 @@ export interface CardInfo {
   title: string;
   colour: string;
   kind: string; // "Limited War · Blitz 2"
-  lines: [string, string][]; // what it needs and does: a heading and its text
+  lines: [string, string][]; // what it needs and does: a heading and its text, whose lists are indented by tabs
+  order: [number, number, number]; // to sort by: its number, its stage of the war and its Blitz markers
 }
 
 export interface PieceInfo {
@@ -90,8 +95,8 @@ export interface PieceInfo {
   faces: { id: string; label: string; marker: boolean; rank: number }[]; // a higher rank lies higher in a stack
 }
 
-/** The pieces on the map, by name. */
-export type Position = Record<string, { hex: string; face: number }>;
+/** The pieces on the map, by name. Where the order of a stack is part of the game, `level` counts from its bottom. */
+export type Position = Record<string, { hex: string; face: number; level?: number }>;
 
 export interface Status {
   turn: string; // "May-June 1941"
@@ -123,11 +128,16 @@ export interface Section {
   facts?: [string, string][];
   lines?: { label: string; note: string; hex: string | null }[];
   cards?: string[];
+  text?: string;
 }
 
 /** Everything about a position that is drawn besides its pieces, as far as the viewer may know it. */
 export interface Scenery {
   status: Status;
+  standing: Section[]; // how the score adds up
+  leaders: string[]; // the factions that would win if the game ended now
+  last_turn: string;
+  cities: Record<string, string | null>; // by hex: the faction that controls it
   territory: string; // SVG: neutral land greyed, and borders
   objectives: { hex: string; label: string; holder: string | null; note: string }[];
   overlays: Overlay[];
@@ -154,7 +164,8 @@ export interface Beat {
   faction: string;
   text: string;
   hex: string | null; // where to look
-  changes: { piece: string; hex: string | null; face: number }[]; // null: off the map
+  changes: { piece: string; hex: string | null; face: number; level?: number }[]; // null: off the map
+  joins: string | null; // in the log, these words are added to the line before, in place of a line of its own
   combat: { rolls: Roll[]; column: string; result: string; meaning: string } | null; // a combat may have no column
 }
 
@@ -186,7 +197,7 @@ export interface Odds {
   base_column: string; // this and `column` are empty in a game without columns
   shifts: { reason: string; columns: number; rule: string }[]; // in columns, or on the die
   column: string;
-  outcomes: { dice: string; chance: number; result: string; meaning: string }[];
+  outcomes: { table: string; dice: string; chance: number; result: string; meaning: string }[];
   notes: string[];
 }
 
@@ -196,18 +207,24 @@ export interface Controls {
   selection: Selection;
   hexes: Record<string, { label: string; tone: "go" | "attack" | "risky" | "chosen"; tip: string }>; // to highlight
   regions: { areas: string[]; outline: string; tone: "go" | "chosen"; tip: string }[]; // outline: SVG path data
-  cards: { card: string; button: string | null }[]; // to choose from; one without a button is greyed out
+  // To choose from. `notes` say what a card rules out, or why one without a button cannot be chosen.
+  cards: { card: string; button: string | null; lines: CardInfo["lines"] | null; notes: string[] }[];
   secret: { label: string; card: string } | null; // the viewer's own
   pieces: string[]; // on the map, and worth clicking
-  buttons: Button[];
+  draggable: boolean; // whether those pieces can be dragged to a hex
+  buttons: Button[]; // the page itself answers "cancel", with an undo
+  skipped: Button[]; // the routine questions that were passed over, and can still be opened
+  checklist: { title: string; items: { state: "met" | "to do" | "missing"; text: string }[] } | null;
+  left: Tray[]; // counters that are yet to be placed
   odds: Odds | null;
   line: string[]; // the selected piece's supply line, drawn while the supply overlay is on
   focus: string | null; // a hex to bring into view
   info: string[]; // about the selection
 }
 
-/** A click on a piece names its hex too. `add` (shift, or a click in a fanned-out stack) toggles one piece. */
-export type Gesture = { hex: string; piece?: string; add?: boolean } | { button: string } | { clear: true };
+/** A click on a piece names its hex too. `add` (shift, or a click in a fanned-out stack) toggles one piece.
+ * With `afresh`, the selection is dropped first. */
+export type Gesture = { hex: string; piece?: string; add?: boolean; afresh?: boolean } | { button: string } | { clear: true };
 
 export interface Turn {
   version: number;
@@ -224,6 +241,20 @@ export interface Settings {
   paused: boolean; // the bots wait
 }
 
+/** A theatre or a kind of decision. A routine one is usually passed over, and any other is usually the player's. */
+export interface Duty {
+  id: string;
+  label: string;
+  kind: "theatre" | "routine" | "duty";
+  way: "usual" | "ask" | "ai";
+}
+
+export interface Advice {
+  text: string;
+  hex: string | null;
+  pieces: string[];
+}
+
 export interface Snapshot {
   id: string;
   version: number; // rises with every change of the game; a new selection is none
@@ -231,6 +262,9 @@ export interface Snapshot {
   goals: string[];
   seats: Record<string, { human: boolean; label: string }>;
   settings: Settings;
+  duties: Duty[]; // the viewer's
+  marches: Record<string, string>; // the distant hex that each of the viewer's units makes for
+  chance: number | null; // the first faction's, of winning
   viewer: string | null; // the faction whose view this is; null: it holds only what every faction may know
   handover: string | null; // the faction that must take over, with the one button in `controls`, before play goes on
   to_move: string | null;
@@ -242,8 +276,8 @@ export interface Snapshot {
   beats: Beat[];
   can_undo: boolean;
   refusal: string | null; // why the gesture did nothing, with the rule's number
-  hint: { text: string; hex: string | null; pieces: string[] } | null;
-  lesson: { title: string; text: string; hex: string | null; step: number; steps: number } | null;
+  hint: (Advice & { choices: (Advice & { reasons: string[] })[] }) | null; // the best choices, in order
+  lesson: { title: string; text: string; hex: string | null; step: number | null } | null; // a reminder has no step
   problem: string | null; // such as a bot that failed
 }
 
@@ -255,6 +289,6 @@ export interface Replay {
   beats: Beat[];
   // `beat` is the number of beats played before it. An estimate runs from -1 to 1, a win for the first faction.
   // A turning point is the mark that begins a turn in which the estimate moved far.
-  marks: { beat: number; label: string; estimate: number; turning_point: boolean }[];
+  marks: { beat: number; label: string; estimate: number; turning_point: boolean; story: string }[];
   factions: string[];
 }

@@ -1,11 +1,12 @@
 // The replay screen: any moment of a saved game, reached by step, turn, slider, log or graph.
 
-/** @import { MapInfo, Position, Replay, Scenery } from "./protocol.js" */
+/** @import { MapInfo, Replay, Scenery } from "./protocol.js" */
 import { gamePath, messageOf, patiently, Refused } from "./api.js";
 import { button, byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { lastCombat, showCombat } from "./panels.js";
-import { duration, Playback } from "./playback.js";
+import { duration, isInstant, Playback } from "./playback.js";
+import { positionAfter } from "./positions.js";
 import { Sceneries } from "./sceneries.js";
 import { Table } from "./table.js";
 
@@ -29,20 +30,6 @@ export async function openReplay(id, signal, played = 0) {
   /** @type {[Replay, MapInfo]} */
   const [replay, map] = await Promise.all([patiently(`${gamePath(id)}/replay`, signal), patiently(`${gamePath(id)}/map`, signal)]);
   new ReplayScreen(id, replay, map, signal).seek(played);
-}
-
-/**
- * @param {Replay} replay
- * @param {number} played
- */
-function positionAfter({ opening, beats }, played) {
-  /** @type {Position} */
-  const position = { ...opening };
-  for (const { piece, hex, face } of beats.slice(0, played).flatMap((beat) => beat.changes)) {
-    if (hex === null) delete position[piece];
-    else position[piece] = { hex, face };
-  }
-  return position;
 }
 
 class ReplayScreen {
@@ -87,7 +74,7 @@ class ReplayScreen {
     this.#moveCursor = drawGraph(replay, sides, (beat) => this.seek(beat));
     const turning = marks
       .filter((mark) => mark.turning_point)
-      .map((mark) => button({ class: "line" }, () => this.seek(mark.beat), `◆ ${mark.label}`));
+      .map((mark) => button({ class: "line" }, () => this.seek(mark.beat), html("b", {}, `◆ ${mark.label}. `), mark.story));
     if (turning.length) show("turning", html("h3", {}, "Turning points"), ...turning);
     byId("orders").classList.remove("thinking");
 
@@ -112,7 +99,7 @@ class ReplayScreen {
     this.#epoch += 1;
     this.#playing = false;
     this.#played = Math.max(0, Math.min(played, this.#replay.beats.length));
-    this.#table.board.setPosition(positionAfter(this.#replay, this.#played));
+    this.#table.board.setPosition(positionAfter(this.#replay.opening, this.#replay.beats.slice(0, this.#played)));
     this.#describe();
   }
 
@@ -131,7 +118,7 @@ class ReplayScreen {
     for (const beat of beats.slice(this.#played)) {
       this.#played += 1;
       this.#describe();
-      await this.#playback.play(beat, Math.max(duration(beat, false), SHORTEST_BEAT));
+      await this.#playback.play(beat, isInstant() ? SHORTEST_BEAT : duration(beat, false));
       if (epoch !== this.#epoch) return;
     }
     this.seek(beats.length);
@@ -153,8 +140,9 @@ class ReplayScreen {
     const { beats, marks } = this.#replay;
     const { log } = this.#table;
     const played = this.#played;
-    const scenery = this.#sceneries.at(Math.max(0, marks.filter((mark) => mark.beat <= played).length - 1));
-    if (scenery && scenery !== this.#scenery) this.#table.setScenery(scenery);
+    const mark = Math.max(0, marks.filter((each) => each.beat <= played).length - 1);
+    const scenery = this.#sceneries.at(mark);
+    if (scenery && scenery !== this.#scenery) this.#table.setScenery(scenery, (marks[mark].estimate + 1) / 2);
     this.#scenery = scenery ?? this.#scenery;
     setState(scenery ? "replay" : "busy");
     log.truncate(played);

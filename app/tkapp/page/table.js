@@ -3,12 +3,14 @@
 /** @import { Beat, Gesture, MapInfo, Scenery } from "./protocol.js" */
 import { gamePath } from "./api.js";
 import { Board } from "./board/board.js";
-import { button, byId, capitalised, fill, html, show, tint } from "./dom.js";
-import { Folds, showPanel, showTrays, swatch } from "./displays.js";
+import { button, byId, capitalised, fill, html, isCompact, show, tint } from "./dom.js";
+import { drawSections, drawTrays, Folds, swatch } from "./displays.js";
 import { Log } from "./log.js";
 import { showCombat } from "./panels.js";
+import { explained, glossary, setTerms } from "./terms.js";
 
-const PANES = ["log", "goals", "trays"];
+const PANES = ["log", "goals", "trays", "duties"];
+const THEATRE_COLOURS = ["#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#7a3fa0", "#8c6d31"];
 
 export class Table {
   /** @type {Set<string>} */
@@ -17,6 +19,9 @@ export class Table {
   #goals;
   /** @type {Scenery | null} */
   #scenery = null;
+  /** @type {number | null} */
+  #chance = null;
+  #theatres;
   #tab = "log";
   #folds = new Folds();
 
@@ -29,6 +34,9 @@ export class Table {
     this.map = map;
     this.#goals = goals;
     reset(id, mode, title);
+    setTerms(map.terms);
+    this.#theatres = mode === "game" ? [theatreOverlay(map)] : [];
+    byId(isCompact() ? "menu-layers" : "stage").append(byId("layers"));
     this.board = new Board(byId("map"), map, onGesture);
     signal.addEventListener("abort", () => this.board.destroy());
     this.log = new Log(map, (beat, index) => {
@@ -45,7 +53,7 @@ export class Table {
     byId("tabs").addEventListener("click", onTab, { signal });
     this.#openTab("log");
     /** @param {Event} event */
-    const dismiss = ({ target }) => target instanceof Element && target.closest("#refusal, #advice")?.setAttribute("hidden", "");
+    const dismiss = ({ target }) => target instanceof Element && target.closest("#refusal")?.setAttribute("hidden", "");
     byId("notices").addEventListener("click", dismiss, { signal });
     const menu = byId("menu");
     /** @param {Event} event */
@@ -66,7 +74,7 @@ export class Table {
   say(faction, text) {
     show("mover", faction ? this.label(faction) : null);
     tint(byId("orders"), this.map.factions[faction ?? ""]?.colour);
-    fill(byId("prompt"), text);
+    fill(byId("prompt"), ...explained(text, true));
   }
 
   /** @param {Beat} beat */
@@ -76,13 +84,18 @@ export class Table {
     if (beat.kind === "turn" || beat.kind === "phase") markStep(beat.text);
   }
 
-  /** @param {Scenery} scenery */
-  setScenery(scenery) {
+  /**
+   * @param {Scenery} given
+   * @param {number | null} chance the first faction's, of winning
+   */
+  setScenery(given, chance = null) {
+    const scenery = { ...given, overlays: [...given.overlays, ...this.#theatres] };
     const { status } = scenery;
+    this.#chance = chance;
     this.#scenery = scenery;
     for (const [name, colour] of Object.entries(scenery.palette)) byId("table").style.setProperty(name, colour);
     this.board.setScenery(scenery);
-    const facts = status.facts.map(([label, value]) => html("div", { class: "fact" }, html("small", {}, label), html("b", {}, value)));
+    const facts = status.facts.map(([label, value]) => html("div", { class: "fact" }, html("small", {}, label), html("b", {}, ...explained(value))));
     fill(byId("facts"), ...facts);
     fill(byId("turn-number"), `Turn ${status.turn_number} of ${status.turns}`);
     fill(byId("turn"), status.turn);
@@ -95,7 +108,6 @@ export class Table {
     fill(byId("sequence"), ...steps);
     byId("sequence").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
     this.#showOverlays(scenery);
-    this.#showGoals(scenery);
     if (!byId("more-tabs").hasChildNodes()) {
       fill(byId("more-tabs"), ...scenery.panels.map(({ id, label }) => html("button", { type: "button", "data-tab": id }, label)));
     }
@@ -114,10 +126,20 @@ export class Table {
 
   /** Only the open tab is drawn: the others can hold hundreds of counters and cards. */
   #showTab() {
-    if (this.#tab === "trays") showTrays(this.map, this.#scenery?.trays ?? [], this.#folds);
-    else fill(byId("trays"));
+    fill(byId("trays"), ...(this.#tab === "trays" ? this.trays(this.#scenery?.trays ?? []) : []));
+    if (this.#tab === "goals" && this.#scenery) this.#showGoals(this.#scenery);
     const panel = this.#scenery?.panels.find(({ id }) => id === this.#tab);
-    if (panel) showPanel(this.map, panel.sections, this.#folds, (hex) => this.board.show(hex));
+    if (panel) fill(byId("panel"), ...this.sections(panel.sections));
+  }
+
+  /** @param {Scenery["trays"]} trays */
+  trays(trays) {
+    return drawTrays(this.map, trays, this.#folds);
+  }
+
+  /** @param {Scenery["standing"]} sections */
+  sections(sections) {
+    return drawSections(this.map, sections, this.#folds, (hex) => this.board.show(hex));
   }
 
   /** @param {Scenery} scenery */
@@ -143,7 +165,7 @@ export class Table {
   }
 
   /** @param {Scenery} scenery */
-  #showGoals({ objectives, status }) {
+  #showGoals({ objectives, status, standing, leaders, last_turn }) {
     const places = objectives.map(({ hex, holder, note }) =>
       button(
         { class: "line", title: holder ? `Held by: ${this.label(holder)}` : null },
@@ -153,15 +175,28 @@ export class Table {
         html("div", { class: "quiet" }, note),
       ),
     );
+    const first = Object.values(this.map.factions)[0].label;
+    const winners = leaders.length ? `the ${leaders.map((name) => this.label(name)).join(" and ")} side would win` : "it would be a draw";
     fill(
       byId("goals"),
-      ...this.#goals.map((goal) => html("p", {}, goal)),
+      html("h2", {}, status.result ?? `If it ended now, ${winners}.`),
+      !status.result && html("p", {}, `The game ends after ${last_turn} at the latest. This is turn ${status.turn_number} of ${status.turns}.`),
+      this.#chance !== null && html("p", { id: "chance" }, `The AI gives the ${first} side a chance of ${Math.round(100 * this.#chance)}% to win. `, html("meter", { value: this.#chance, "aria-label": `Chance for ${first}` })),
+      ...this.sections(standing),
+      this.#goals.length > 0 && this.#folds.make({ heading: "How to win" }, () => this.#goals.map((goal) => html("p", {}, ...explained(goal)))),
       Boolean(status.weather) && html("h3", {}, `Weather: ${status.weather}`),
       html("p", {}, status.weather_note),
-      places.length > 0 && html("h3", {}, "Objectives"),
-      ...places,
+      places.length > 0 && this.#folds.make({ heading: "Objectives", folded: true }, () => places),
+      Object.keys(this.map.terms).length > 0 && this.#folds.make({ heading: "The game's words", folded: true }, glossary),
     );
   }
+}
+
+/** @param {MapInfo} map */
+function theatreOverlay({ theatres }) {
+  const legend = [...new Set(Object.values(theatres))].sort().map((label, index) => ({ label, colour: THEATRE_COLOURS[index % THEATRE_COLOURS.length] }));
+  const colours = Object.fromEntries(legend.map(({ label, colour }) => [label, colour]));
+  return { id: "theatres", label: "Theatres", legend, hexes: Object.fromEntries(Object.entries(theatres).map(([hex, name]) => [hex, colours[name]])) };
 }
 
 /**
@@ -184,7 +219,9 @@ function markStep(heading) {
  */
 function reset(id, mode, title) {
   for (const part of ["refusal", "advice", "problem", "result", "lesson", "odds", "combat", "info", "turning"]) show(part);
-  for (const part of ["hand", "secret", "handover"]) show(part);
+  for (const part of ["hand", "secret", "handover", "skipped", "checklist", "left", "summary"]) show(part);
+  delete byId("duties").dataset.key;
+  byId("duties-tab").hidden = true;
   for (const part of ["map", "buttons", "log", "more-tabs"]) fill(byId(part));
   for (const part of document.querySelectorAll("[data-only]")) {
     part.toggleAttribute("hidden", part.getAttribute("data-only") !== mode);

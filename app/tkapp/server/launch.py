@@ -103,7 +103,7 @@ def _warm(game: Game) -> None:
     if not game.is_over:
         presenter.controls(view, Selection(), True)
         if has_adviser(view.info):
-            presenter.controls(view, presenter.hint(game, adviser(view.info))[1], True)
+            presenter.controls(view, presenter.hint(view, adviser(view.info).ranking)[1], True)
 
 
 class _Server(uvicorn.Server):

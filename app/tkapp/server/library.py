@@ -25,7 +25,7 @@ from tkenv.ui import Json, presenter_for, presenter_of
 
 GAME_ID = re.compile(r"[0-9a-f]{12}")
 TUTOR = "greedy"
-DRAWN_GOALS = "The seed draws the map, the armies, the attacker and the objectives. The Goals tab lists them."
+DRAWN_GOALS = "The seed draws the map, the armies, the attacker and the objectives. The Score tab lists them."
 
 log = logging.getLogger(__name__)
 
@@ -150,6 +150,7 @@ class Library:
             seats=seats,
             settings=Settings(auto_defence=tutorial),
             tutorial=tutorial,
+            duties={name: dict.fromkeys(presenter_for(game).duties if tutorial else (), "ask") for name in agents},
             bot_seed=int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:4]),  # a bot must not learn the dice
             summary=summary(game, status),
             position=folder.add(game),

@@ -1,5 +1,7 @@
 """A whole game for stepping through, with the AI's estimate of each faction turn."""
 
+from collections import Counter, defaultdict
+
 import numpy as np
 
 from tkagents.chances import chances_against_a_stranger
@@ -7,9 +9,10 @@ from tkagents.trained import has_weights
 from tkapp.server import engine
 from tkapp.server.errors import NotFoundError
 from tkenv import Game
+from tkenv.engine.words import listed
 from tkenv.ui import Json, Milestone, presenter_for, view_for
 
-TURNING_POINTS = 3
+TURNING_POINTS, NAMED = 3, 5
 
 
 class Replay:
@@ -33,6 +36,7 @@ class Replay:
                 "label": milestone.label,
                 "estimate": estimates[index],
                 "turning_point": index + 1 in turning,  # a mark is named after the turn that it begins
+                "story": self._story(index, narrator.beats) if index + 1 in turning else "",
             }
             for index, milestone in enumerate(self._milestones)
         ]
@@ -46,10 +50,34 @@ class Replay:
             "factions": game.factions,
         }
 
+    def _story(self, mark: int, beats: list[Json]) -> str:
+        """What happened between a mark and the next."""
+        start, end = self._milestones[mark : mark + 2]
+        before, after = (self._presenter.race(view_for(each.game, self.viewer))["cities"] for each in (start, end))
+        taken, kinds = defaultdict(list), Counter(beat["kind"] for beat in beats[start.beat : end.beat])
+        for hex_ in (hex_ for hex_ in after if after[hex_] and before[hex_] != after[hex_]):
+            taken[after[hex_]].append(self._presenter.names.in_sentence(hex_))
+        parts = [f"The {name.title()} side gains {_few(cities)}." for name, cities in taken.items()]
+        parts += [f"There are {kinds['combat']} battles, with {kinds['loss']} losses."] * (kinds["combat"] > 1)
+        told = [beat["text"] for beat in beats[start.beat : end.beat] if beat["kind"] in ("news", "combat")]
+        return " ".join(parts or told[-2:]) or "The armies change their positions, and no battle is fought."
+
     def scenery(self, mark: int) -> Json:
         if not 0 <= mark < len(self._milestones):
             raise NotFoundError(f"This replay has marks 0 to {len(self._milestones) - 1}.")
         return self._presenter.scenery(view_for(self._milestones[mark].game, self.viewer), public=self.viewer is None)
+
+
+def _few(names: list[str]) -> str:
+    return listed(names if len(names) <= NAMED else [*names[: NAMED - 1], f"{len(names) - NAMED + 1} more cities"])
+
+
+def chance_of(game: Game, viewer: str | None) -> float | None:
+    """The first faction's chance of winning, as far as the viewer can tell. None in a game with no shipped bot."""
+    view = game.view(viewer)
+    if view.is_over or not has_weights(view.info.game):
+        return None
+    return float(chances_against_a_stranger(view, view.state_features()[None])[0])
 
 
 def turning_points(estimates: list[float]) -> set[int]:

@@ -5,13 +5,13 @@ import os
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import tkagents
 from tkagents.checkpoint import POLICY_FILE
 from tkagents.scripted.script import Script
 from tkagents.seats import check_seats
-from tkagents.trained import has_weights
+from tkagents.trained import TrainedAgent, has_weights
 from tkenv import Game, ScenarioInfo, VectorGame
 from tkenv.errors import AgentError
 from tkenv.play.agents import Agent
@@ -113,7 +113,7 @@ class Roster:
         return entry
 
 
-def adviser(info: ScenarioInfo) -> Agent:
+def adviser(info: ScenarioInfo) -> TrainedAgent:
     """Gives hints, and takes the decisions that a person hands over."""
     if not has_adviser(info):
         raise AgentError(
@@ -127,8 +127,8 @@ def has_adviser(info: ScenarioInfo) -> bool:
 
 
 @cache
-def _trained() -> Agent:
-    return tkagents.load(LEVEL_AGENTS["trained"])
+def _trained() -> TrainedAgent:
+    return cast(TrainedAgent, tkagents.load(LEVEL_AGENTS["trained"]))
 
 
 def _own_bot(source: str) -> Entry:

@@ -6,12 +6,13 @@ import re
 import time
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
@@ -41,7 +42,8 @@ class Move(Turn):
 
 
 class NewSettings(Turn):
-    settings: dict[str, bool]
+    settings: dict[str, bool] = Field(default={})
+    duties: dict[str, Literal["usual", "ask", "ai"]] = Field(default={})
 
 
 def create_app(saves: Path, runs: Path) -> FastAPI:
@@ -142,7 +144,7 @@ def _add_play_routes(app: FastAPI, library: Library) -> None:
 
     @app.post("/api/games/{game_id}/settings")
     def settings(game_id: str, wish: NewSettings) -> Response:
-        return JSONResponse(library.session(game_id).configure(wish, wish.settings))
+        return JSONResponse(library.session(game_id).configure(wish, wish.settings, wish.duties))
 
 
 def _report(_: Request, problem: Exception) -> Response:

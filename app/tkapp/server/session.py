@@ -5,29 +5,31 @@ A change is made on a clone, written to disk, and only then kept, so a failed re
 
 import logging
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Any
 
 from pydantic import ConfigDict, Field
 
 from tkapp.server import engine
-from tkapp.server.autoplay import Autoplay, Errand
+from tkapp.server.autoplay import Autoplay, Wishes
 from tkapp.server.errors import StaleError
-from tkapp.server.replay import Replay
-from tkapp.server.roster import HUMAN, Roster, adviser
+from tkapp.server.replay import Replay, chance_of
+from tkapp.server.roster import HUMAN, Roster, adviser, has_adviser
 from tkapp.server.screen import TAKE_OVER, Screen, onlookers_controls
-from tkapp.server.store import Folder, Seat, Settings, Summary
-from tkenv import Event, Game, SaveError, TkError
+from tkapp.server.store import FORMAT, Folder, Seat, Settings, Summary
+from tkapp.server.wishes import END_TURN, GO_ON, HALT, MARCH, REOPEN, duties_of, lasting_marches, with_buttons
+from tkenv import Event, Game, SaveError, TkError, View
 from tkenv.errors import AgentError
-from tkenv.files import Spec, validate
+from tkenv.files import Spec, unknown, validate
 from tkenv.play.agents import Agent
 from tkenv.ui import Gesture, Json, Selection, presenter_for, rolls, view_for
 from tkenv.ui.narrator import Narrator
+from tkenv.ui.protocol import GONE, NOTHING
 
 KEPT_CUTS = 100
-NOTHING = Selection()
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +68,10 @@ class Session:
         self._earlier: dict[str, Game] = {}  # the undo positions that need no loading
         self._bots: dict[str, Agent] = {}
         self._worker: threading.Thread | None = None
-        self._errand: Errand | None = None
+        self._wishes, self._lessons = Wishes(), list(self._record.lessons)
+        self._planned: tuple[object, bool] = None, False  # whether an agent is to play, with what that depends on
+        self._skipped: dict[str, dict[str, Game]] = {}  # by position: the routine duties that can still be opened
+        self._narrators: dict[str, Narrator] = {}  # as they were at the undo positions
         self._problem: str | None = None
         self._screen = Screen(self._game.factions, self._people(), self.presenter.has_secrets)
         self._drawn: tuple[Game, str | None, Json] | None = None  # the last drawing, with its position and viewer
@@ -128,12 +133,53 @@ class Session:
                 return self._snapshot(turn, NOTHING)
             if (viewer := self._screen.viewer) is None:
                 return self._snapshot(turn, NOTHING)
-            game, playing = self._game.clone(), self._playing()
+            game, playing, button = self._game.clone(), self._playing(), gesture.button or ""
+            if playing and (button in (END_TURN, GO_ON, MARCH, HALT) or button.startswith(REOPEN)):
+                return self._snapshot(turn, NOTHING, refusal=self._grant(button, turn.selection))
             selection, refusal = self.presenter.respond(game, viewer, turn.selection, gesture, playing)
             if playing and refusal is None and game.digest() != self._game.digest():
-                self._commit(game, (*self._record.undo, self._record.position))
-                self._follow()
+                self._keep_move(game, self._wishes, turn.selection.pieces)
             return self._snapshot(turn, selection, refusal=refusal)
+
+    def _keep_move(self, game: Game, wishes: Wishes, by_hand: Iterable[str] = ()) -> None:
+        """A person has played up to this position. Units that were moved by hand give up their marches."""
+        view, autoplay = self._game.view(), Autoplay(self.presenter, self._record, wishes)
+        marches = lasting_marches(self.presenter, view, self._record.marches.get(view.faction, {}))
+        if marches and self.presenter.orders:
+            before, after = self.presenter.orders(view), self.presenter.orders(game.view(view.faction))
+            moved = {unit for unit in by_hand if before.place(unit) != after.place(unit)}
+            marches = {unit: goal for unit, goal in marches.items() if unit not in moved}
+        autoplay.play(game, None)
+        undo, marching = (*self._record.undo, self._record.position), self._record.marches | {view.faction: marches}
+        self._commit(game, undo, autoplay, marches=marching)
+        self._follow()
+
+    def _grant(self, button: str, selection: Selection) -> str | None:
+        """One of the buttons of `wishes.py`. Returns why not, if it is refused."""
+        view, wishes, record = self._game.view(), self._wishes, self._record
+        marches, skipped = dict(record.marches.get(view.faction, {})), self._skipped.get(record.position, {})
+        orders = self.presenter.orders and self.presenter.orders(view)
+        if button == END_TURN and view.phasing == view.faction and self.presenter.may_pass(view):
+            self._keep_move(self._game.clone(), wishes._replace(ending=(view.faction, view.faction_turn)))
+        elif (duty := button.removeprefix(REOPEN)) in skipped:
+            game, earlier = skipped[duty], dict(takewhile(lambda each: each[0] != duty, skipped.items()))
+            self._go_back(self._folder.add(game), game, record.undo)
+            self._wishes = wishes._replace(opened=wishes.opened | {(view.faction, game.view().faction_turn, duty)})
+            self._skipped[self._record.position] = earlier
+        elif button == MARCH and orders and orders.may_march(selection):
+            marches |= dict.fromkeys(orders.moving(selection), selection.hex or "")
+            self._write(marches=record.marches | {view.faction: marches})
+            self._wishes = wishes._replace(held=None)
+        elif button == HALT:
+            marches = {unit: goal for unit, goal in marches.items() if unit not in selection.pieces}
+            self._write(marches=record.marches | {view.faction: marches})
+        elif button == GO_ON:
+            self._write()
+            self._wishes = wishes._replace(held=None)
+        else:
+            return GONE
+        self._follow()
+        return None
 
     def undo(self, turn: Turn) -> Json:
         with self._request(turn):
@@ -143,20 +189,34 @@ class Session:
                     "another player cannot be taken back."
                 )
             *rest, name = self._record.undo
-            game = self._earlier_game(name)
-            narrator = self._narrate(game)
-            pairs = enumerate(zip(narrator.beats, self._narrator.beats, strict=False))
-            kept = next((index for index, (new, old) in pairs if new != old), len(narrator.beats))
-            cuts = (*self._record.cuts, (self._record.version + 1, kept))[-KEPT_CUTS:]
-            self._write(position=name, undo=tuple(rest), cuts=cuts, summary=self._summary(game))
-            self._game, self._narrator, self._errand = game, narrator, None
+            self._go_back(name, game := self._earlier_game(name), tuple(rest))
+            view, opened = game.view(), self._wishes.opened
+            opened |= {(view.faction, view.faction_turn, self.presenter.duty_of(view) or "")}
+            waits = has_adviser(view.info) and self._autoplay().order(view) is not None
+            self._wishes = Wishes(held=(view.faction, view.phase) if waits else None, opened=opened)
             self._follow()
             return self._snapshot(turn, NOTHING)
 
+    def _go_back(self, name: str, game: Game, undo: tuple[str, ...]) -> None:
+        """To an earlier position, whose log is the beginning of the present one's."""
+        known = next((each for each in (name, *undo[::-1]) if each in self._narrators), None)
+        narrator = self._narrators[known].fork() if known else self.presenter.narrator()
+        narrator.feed(self._censored(game.events()[len(self._earlier_game(known).events()) if known else 0 :]))
+        pairs = enumerate(zip(narrator.beats, self._narrator.beats, strict=False))
+        kept = next((index for index, (new, old) in pairs if new is not old and new != old), len(narrator.beats))
+        cuts = (*self._record.cuts, (self._record.version + 1, kept))[-KEPT_CUTS:]
+        self._write(position=name, undo=undo, cuts=cuts, summary=self._summary(game))
+        self._game, self._narrator = game, narrator
+
     def hint(self, turn: Turn) -> Json:
+        """In the tutorial it is the lesson's own advice."""
         with self._request(turn):
             self._check_playing()
-            hint, selection = self.presenter.hint(self._game.clone(), adviser(engine.info(self._game)))
+            view = self._game.view()
+            if self._record.tutorial and (lesson := self.presenter.lesson(view, turn.selection)):
+                hint = {"text": lesson["advice"], "hex": lesson["hex"], "pieces": [], "choices": []}
+                return self._snapshot(turn, turn.selection, hint=hint)
+            hint, selection = self.presenter.hint(view, adviser(view.info).ranking, turn.selection)
             return self._snapshot(turn, selection, hint=hint)
 
     def finish(self, turn: Turn) -> Json:
@@ -166,16 +226,29 @@ class Session:
             adviser(view.info)  # which refuses if there is none
             self._write(undo=(*self._record.undo, self._record.position))
             self._earlier[self._record.position] = self._game
-            self._errand = Errand(view.faction, self.presenter.phase(view))
+            self._narrators[self._record.position] = self._narrator.fork()
+            self._wishes = self._wishes._replace(errand=(view.faction, self.presenter.phase(view)))
             return self._snapshot(turn, NOTHING)
 
-    def configure(self, turn: Turn, changes: Mapping[str, bool]) -> Json:
+    def configure(self, turn: Turn, changes: Mapping[str, bool], duties: Mapping[str, str]) -> Json:
         """Settings mean the same in any position, so any version will do: a pause cannot lose a race with a bot."""
         with self._lock:
-            self._write(settings=validate(Settings, self._record.settings.model_dump() | dict(changes), "settings"))
+            settings = validate(Settings, self._record.settings.model_dump() | dict(changes), "settings")
+            self._write(settings=settings, duties=self._record.duties | self._duties_after(duties))
+            self._wishes = self._wishes._replace(held=None) if duties else self._wishes
             self._follow()
             self.wake(None)
             return self._snapshot(turn, turn.selection)
+
+    def _duties_after(self, changes: Mapping[str, str]) -> dict[str, dict[str, str]]:
+        if not changes:
+            return {}
+        if (viewer := self._screen.viewer) not in self._people():
+            raise TkError("Only a player who holds the screen can hand anything to the AI.")
+        ways = {each["id"]: each["way"] for each in duties_of(self.presenter, self._game.view(viewer), self._record)}
+        for name in changes.keys() - ways.keys():
+            raise TkError(unknown("duty or theatre", name[:60], ways))
+        return {viewer or "": {name: way for name, way in (ways | dict(changes)).items() if way != "usual"}}
 
     @contextmanager
     def _request(self, turn: Turn) -> Iterator[None]:
@@ -192,10 +265,12 @@ class Session:
         self._screen.follow(self._game, self._deciding())
 
     def _autoplay(self) -> Autoplay:
-        return Autoplay(self.presenter, self._record.seats, self._record.settings, self._errand)
+        return Autoplay(self.presenter, self._record, self._wishes)
 
     def _thinking(self) -> bool:
-        return self._problem is None and self._autoplay().takes(self._game.view())
+        if self._planned[0] != (key := (self._game, self._record.version, self._wishes)):
+            self._planned = key, self._autoplay().plan(self._game) is not None
+        return self._problem is None and self._planned[1]
 
     def _deciding(self) -> str | None:
         """The faction whose person must decide now."""
@@ -224,11 +299,12 @@ class Session:
             self._earlier[name] = self._folder.load(name)
         return self._earlier[name]
 
-    def _is_final(self, game: Game, news: list[Event]) -> bool:
-        """Whether the way to this later position cannot be taken back."""
-        handed_over = game.to_move in self._people() and game.to_move != self._screen.viewer
+    def _is_final(self, start: Game, game: Game) -> bool:
+        """Whether the way from one position to a later one cannot be taken back."""
+        handed_over = game.to_move in self._people() and game.to_move != (self._screen.viewer or start.to_move)
+        news = game.events()[len(start.events()) :]
         laid_open = self.presenter.reveals(news) or (game.is_over and self.presenter.has_secrets)
-        return handed_over or laid_open or rolls(game) != rolls(self._game)
+        return handed_over or laid_open or rolls(game) != rolls(start)
 
     def _summary(self, game: Game) -> Summary:
         return summary(game, self.presenter.status(game.view()))
@@ -240,6 +316,7 @@ class Session:
             drawing = {
                 "position": self.presenter.position(view, public),
                 "scenery": self.presenter.scenery(view, public),
+                "chance": None if public else chance_of(game, viewer),
             }
             self._drawn = game, viewer, drawing
         return self._drawn[2]
@@ -253,18 +330,20 @@ class Session:
         narrator.feed(self._censored(game.events()))
         return narrator
 
-    def _commit(self, game: Game, undo: tuple[str, ...]) -> None:
-        """Keep a later position."""
+    def _commit(self, game: Game, undo: tuple[str, ...], autoplay: Autoplay, **changes: Any) -> None:
+        """Keep a later position, to which `autoplay` has played last."""
         before, news = self._record.position, game.events()[len(self._game.events()) :]
         self._check_current()
-        self._write(
-            position=self._folder.add(game),
-            undo=() if self._is_final(game, news) else undo,
-            summary=self._summary(game),
-        )
-        known = self._earlier | {before: self._game}
-        self._earlier = {name: known[name] for name in self._record.undo if name in known}
-        self._game = game
+        undo = () if self._is_final(self._game, game) else undo
+        self._write(position=self._folder.add(game), undo=undo, summary=self._summary(game), **changes)
+        known, narrators = self._earlier | {before: self._game}, self._narrators | {before: self._narrator}
+        self._earlier = {name: known[name] for name in undo if name in known}
+        self._narrators = {name: narrators[name] for name in undo if name in narrators}
+        kept = self._skipped.get(before, {}) if autoplay.decided_for == {game.to_move} and autoplay.has_ordered else {}
+        skipped = {duty: at for duty, at in (kept | autoplay.skipped).items() if at.to_move == game.to_move}
+        skipped = {duty: at for duty, at in skipped.items() if not self._is_final(at, game)}
+        self._skipped = {name: self._skipped.get(name, {}) for name in undo} | {self._record.position: skipped}
+        self._game, self._wishes, self._narrator = game, autoplay.wishes, self._narrator.fork()
         self._narrator.feed(self._censored(news))
 
     def _check_current(self) -> None:
@@ -275,17 +354,24 @@ class Session:
     def _write(self, **changes: Any) -> None:
         """Store the next version. After any change, a bot that failed is tried again."""
         self._check_current()
-        record = self._record.model_copy(update={"version": self._record.version + 1, **changes})
+        fresh = {"format": FORMAT, "version": self._record.version + 1, "lessons": tuple(self._lessons)}
+        record = self._record.model_copy(update=changes | fresh)
         self._folder.write(record)
         self._record, self._problem = record, None
 
     def _snapshot(self, turn: Turn, selection: Selection, refusal: str | None = None, hint: Json | None = None) -> Json:
         record, beats, viewer = self._record, self._narrator.beats, self._screen.viewer
         controls, lesson = onlookers_controls(self._game.to_move, self._screen.awaited), None
+        duties, marches = [], {}
         if viewer:
-            view = self._game.view(viewer)
-            controls = self.presenter.controls(view, selection, self._playing())
-            lesson = self.presenter.lesson(view, selection) if record.tutorial else None
+            view, playing = self._game.view(viewer), self._playing()
+            controls, lesson = self.presenter.controls(view, selection, playing), self._lesson(view, selection)
+            if playing:
+                skipped = self._skipped.get(record.position, {})
+                controls = with_buttons(controls, self.presenter, view, record, self._wishes, skipped, self._can_undo())
+            if viewer in self._people():
+                duties = duties_of(self.presenter, view, record)
+                marches = lasting_marches(self.presenter, view, record.marches.get(viewer, {}))
         first = min(turn.since, len(beats), *(kept for version, kept in record.cuts if version > turn.version))
         return {
             "id": self.id,
@@ -294,6 +380,8 @@ class Session:
             "goals": self.presenter.goals,
             "seats": {name: {"human": seat.agent == HUMAN, "label": seat.label} for name, seat in record.seats.items()},
             "settings": record.settings.model_dump(),
+            "duties": duties,
+            "marches": marches,
             "viewer": viewer,
             "handover": self._screen.awaited,
             "to_move": self._game.to_move,
@@ -308,6 +396,13 @@ class Session:
             "lesson": lesson,
             "problem": self._problem,
         }
+
+    def _lesson(self, view: View, selection: Selection) -> Json | None:
+        """Lessons are numbered as they come up. One that comes up again is a reminder."""
+        if not (lesson := self._record.tutorial and self.presenter.lesson(view, selection)):
+            return None
+        self._lessons += [lesson["title"]] * (lesson["title"] not in self._lessons)
+        return lesson | {"step": len(self._lessons) if lesson["title"] == self._lessons[-1] else None}
 
     def _start(self) -> None:
         if self._worker is None and not self.closed and self._thinking():
@@ -334,10 +429,11 @@ class Session:
             try:
                 if wanted():
                     if game.digest() != self._game.digest():
-                        self._commit(game, self._record.undo if autoplay.decided_for == {self._screen.viewer} else ())
+                        undo = (*self._record.undo, *[self._record.position] * autoplay.has_ordered)
+                        self._commit(game, undo if autoplay.decided_for == {self._screen.viewer} else (), autoplay)
                     elif failure:
                         self._write()  # a new version, so that a page which polls only now is answered at once
-                    self._errand, self._problem = autoplay.errand, failure
+                    self._wishes, self._problem = autoplay.wishes, failure
             except Exception as problem:
                 self._problem = f"The bot's moves could not be kept: {_explain(problem, self.presenter.has_secrets)}"
             self._follow()

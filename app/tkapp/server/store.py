@@ -16,11 +16,12 @@ from pydantic import Field
 from tkenv import Game, SaveError
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
+from tkenv.play import saves
 from tkenv.storage.atomic import write_atomically
 from tkenv.storage.locks import sole_use
 
 RECORD_FILE = "session.json"
-FORMAT = 1
+FORMAT = 2  # format 1 lacks the last three fields of a `Record`
 PositionFile = Annotated[str, Field(pattern=r"^[0-9a-f]+\.tkgame$")]
 
 
@@ -45,7 +46,7 @@ class Summary(Spec):
 
 
 class Record(Spec):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     version: int
     seats: dict[str, Seat]
     settings: Settings
@@ -55,11 +56,15 @@ class Record(Spec):
     position: PositionFile
     undo: tuple[PositionFile, ...] = ()  # the latest last
     cuts: tuple[tuple[int, int], ...] = ()  # recent versions that took beats back, each with how many it kept
+    duties: dict[str, dict[str, Literal["ask", "ai"]]] = Field(default={})  # by faction, and then by duty or theatre
+    marches: dict[str, dict[str, str]] = Field(default={})  # by faction: the distant hex that each unit makes for
+    lessons: tuple[str, ...] = ()  # of the tutorial, in the order in which they have come up
 
 
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._encoder: saves.Encoder | None = None
 
     def exists(self) -> bool:
         return (self.path / RECORD_FILE).is_file()
@@ -76,7 +81,7 @@ class Folder:
             data = None
         if not isinstance(data, dict):
             raise SaveError(f"{file} is not the record of a game, or is damaged")
-        if (version := data.get("format", FORMAT)) != FORMAT:
+        if (version := data.get("format", FORMAT)) not in (1, FORMAT):
             raise SaveError(f"{file} has format {version!r} and this tkenv reads {FORMAT}; upgrade tkenv")
         return validate(Record, data, str(file), SaveError)
 
@@ -86,7 +91,8 @@ class Folder:
     def add(self, game: Game) -> str:
         """Store a position, and give its name."""
         name = f"{uuid.uuid4().hex[:16]}.tkgame"
-        game.save(self.path / name)
+        self._encoder = self._encoder or saves.Encoder(game._rules)
+        saves.write(self.path / name, self._encoder.encode(game._state, game.events()))
         return name
 
     def write(self, record: Record) -> None:

@@ -1,19 +1,21 @@
 // The map on the page. It draws what it is given and reports clicks; it knows no rule.
 
+import { byId, isCompact, show } from "../dom.js";
 import { Camera } from "./camera.js";
+import { listenForCursor } from "./cursor.js";
 import { around, COUNTER, clamp, html, middle, parse, shape } from "./draw.js";
 import { Fan } from "./fan.js";
 import * as marks from "./marks.js";
+import { grab, hexAt, stopsOf } from "./picking.js";
 import { Pieces } from "./pieces.js";
-import { pointIn, steerByKeys, steerByPointer, steerByWheel, ZOOM_STEP } from "./steering.js";
+import { Pointers } from "./pointers.js";
+import { pointIn, steerByKeys, steerByPointer, steerByWheel, zoomButtons } from "./steering.js";
 import { Tooltip } from "./tooltip.js";
 
-/** @import { Beat, Controls } from "../protocol.js" */
-/** @import { Gesture, MapInfo } from "../protocol.js" */
-/** @import { Position, Scenery } from "../protocol.js" */
+/** @import { Beat, Controls, Gesture, MapInfo, Position, Scenery } from "../protocol.js" */
 /** @typedef {import("../protocol.js").Snapshot["hint"]} Hint */
 /** @import { Point } from "./draw.js" */
-/** @typedef {{ hex: string, piece?: string, fanned?: boolean }} Hit */
+/** @import { Hit } from "./picking.js" */
 
 const LEGIBLE = 36 / COUNTER;
 const ROOMY = 64 / COUNTER;
@@ -31,7 +33,11 @@ export class Board {
     line: shape("g"),
     hover: shape("g"),
     areas: shape("g"),
+    summary: shape("g"),
+    marches: shape("g"),
     names: shape("g"),
+    cursor: shape("g"),
+    carried: shape("g"),
     objectives: shape("g"),
     labels: shape("g"),
     hint: shape("g"),
@@ -57,6 +63,10 @@ export class Board {
   #framed = false;
   /** Whether the last press was a finger's. */
   #tapped = false;
+  /** @type {string | null} the risky hex whose warning a finger has been shown */
+  #warned = null;
+  #spoken = html("div", "board-spoken");
+  #pointers;
   #fanTimer = 0;
   #listening = new AbortController();
   #resizing = new ResizeObserver(() => this.#measure());
@@ -81,10 +91,16 @@ export class Board {
     this.#camera = new Camera(world, bounds, () => {
       this.#point(null);
       this.#spread();
+      this.#pointers?.draw();
     });
+    this.#pointers = new Pointers(this.#camera);
     this.#fan = new Fan(this.#pieces, this.#camera);
-    this.#tooltip = new Tooltip(this.#pieces);
-    this.#frame.append(world, this.#fan.leader, this.#tooltip.card, this.#fan.tray, this.#buttons());
+    this.#tooltip = new Tooltip(this.#pieces, map.terms);
+    this.#frame.append(world, this.#fan.leader, this.#fan.tray, this.#pointers.layer, zoomButtons(this), this.#spoken);
+    (isCompact() ? byId("hex-card") : this.#frame).append(this.#tooltip.card); // on a phone it would cover the map
+    world.ariaHidden = "true";
+    Object.assign(this.#frame, { tabIndex: 0, role: "application", ariaLabel: "The map. Full stop and comma go through what can be picked, and Space picks." });
+    this.#spoken.ariaLive = "polite";
     container.append(this.#frame);
     this.#listen();
     this.#resizing.observe(this.#frame);
@@ -140,7 +156,22 @@ export class Board {
     this.#layers.labels.replaceChildren(...targets.flatMap(({ words }) => words));
     this.#drawLine();
     this.#refresh();
-    if (controls?.focus) this.#reveal(controls.focus);
+    const carrying = this.#layers.carried.hasChildNodes();
+    if (controls?.focus && !carrying) this.#reveal(controls.focus);
+    this.#pointers.set(stopsOf(this.#map, this.#controls, this.#pieces).map(({ hex }) => this.#map.hexes[hex]), !controls?.focus && !carrying);
+  }
+
+  /** @param {Parameters<typeof marks.summary>[1] | null} summary */
+  setSummary(summary) {
+    this.#layers.summary.replaceChildren(...(summary ? marks.summary(this.#map, summary) : []));
+    const sights = summary ? [...summary.fallen, ...summary.battles] : [];
+    if (sights.length) this.#reveal(sights[0]);
+  }
+
+  /** @param {Record<string, string>} goals by piece */
+  setMarches(goals) {
+    const trips = Object.entries(goals).flatMap(([piece, to]) => this.#pieces.hexesOf([piece]).map((from) => ({ from, to, faction: "" })));
+    this.#layers.marches.replaceChildren(...trips.map((trip) => marks.trip(this.#map, trip, "board-trip is-planned")));
   }
 
   /** @param {Hint} hint */
@@ -217,6 +248,7 @@ export class Board {
     this.#listening.abort();
     this.#resizing.disconnect();
     this.#camera.destroy();
+    this.#tooltip.card.remove();
     this.#frame.remove();
   }
 
@@ -227,44 +259,40 @@ export class Board {
   #sheets({ left, top, width, height }) {
     const viewBox = `${left} ${top} ${width} ${height}`;
     const { territory, washes, tints, tokens, hover } = this.#layers;
-    const { line, areas, names, objectives, labels, hint, effects, result } = this.#layers;
+    const { line, areas, summary, marches, names, objectives, labels, hint, effects, result, cursor, carried } = this.#layers;
     const ground = /** @type {SVGSVGElement} */ (parse(this.#map.svg).firstElementChild);
     const edges = ground.getAttribute("viewBox")?.split(" ") ?? [];
     ["x", "y", "width", "height"].forEach((name, index) => ground.setAttribute(name, edges[index]));
     const lettering = [...ground.children].find((child) => child.querySelector("text"));
     ground.insertBefore(territory, lettering ?? null);
     const under = [shape("defs", {}, parse(this.#map.defs)), ...marks.boxes(this.#map), washes, tints, tokens, hover];
-    const over = [line, areas, names, objectives, labels, hint, effects, result];
+    const over = [line, areas, summary, marches, names, objectives, labels, hint, effects, result, cursor, carried];
     const table = shape("svg", { viewBox }, ...under, this.#pieces.layer, ...over);
     return [html("div", "board-sheet", shape("svg", { viewBox }, ground)), html("div", "board-sheet", table)];
-  }
-
-  #buttons() {
-    /** @type {[string, string, () => void][]} */
-    const commands = [
-      ["+", "Zoom in (+)", () => this.zoom(ZOOM_STEP)],
-      ["−", "Zoom out (−)", () => this.zoom(1 / ZOOM_STEP)],
-      ["Fit", "Show the whole theatre (0)", () => this.fit()],
-    ];
-    const buttons = commands.map(([sign, title, command]) => {
-      const button = html("button", "", sign);
-      button.type = "button";
-      button.title = button.ariaLabel = title;
-      button.addEventListener("click", command);
-      return button;
-    });
-    return html("div", "board-buttons", ...buttons);
   }
 
   #listen() {
     const frame = this.#frame;
     const { signal } = this.#listening;
-    steerByPointer(frame, this.#camera, signal);
+    const dragging = {
+      map: this.#map, pieces: this.#pieces, camera: this.#camera, carried: this.#layers.carried, onGesture: this.#onGesture,
+      point: (/** @type {Hit | null} */ hit) => this.#point(hit),
+      onDrop: (/** @type {string} */ hex) => this.#warns(hex) || this.#onGesture({ hex }),
+    };
+    steerByPointer(frame, this.#camera, (event) => grab(event, this.#hit(event), { ...dragging, controls: this.#controls }), signal);
+    const cursor = {
+      stops: () => stopsOf(this.#map, this.#controls, this.#pieces),
+      hexAt: (/** @type {Point} */ point) => hexAt(this.#map, point),
+      middle: () => this.#camera.toMap({ x: this.#camera.width / 2, y: this.#camera.height / 2 }),
+      show: (/** @type {Hit | null} */ stop) => this.#showCursor(stop),
+      pick: (/** @type {Hit} */ stop, /** @type {boolean} */ add) => this.#onGesture({ ...stop, add }),
+    };
+    listenForCursor(frame, this.#map, cursor, signal);
     steerByWheel(frame, this.#camera, signal);
     steerByKeys(this.#camera, { fit: () => this.fit(), clear: () => this.#clear() }, signal);
     /** @param {PointerEvent} event */
     const hover = (event) => {
-      if (event.pointerType === "touch") return;
+      if (event.pointerType === "touch" || this.#layers.carried.hasChildNodes()) return;
       this.#point(frame.classList.contains("is-dragged") ? null : this.#hit(event));
       this.#tooltip.avoid(pointIn(frame, event), false);
     };
@@ -278,6 +306,27 @@ export class Board {
     frame.addEventListener("pointerdown", (event) => (this.#tapped = event.pointerType === "touch"), { signal });
     frame.addEventListener("click", (event) => this.#click(event), { signal });
     frame.addEventListener("contextmenu", menu, { signal });
+  }
+
+  /** @param {Hit | null} stop */
+  #showCursor(stop) {
+    this.#layers.cursor.replaceChildren(marks.ring(this.#map, stop?.hex ?? "", "board-cursor", 1.1));
+    this.#frame.dataset.cursor = stop?.hex ?? "";
+    if (stop) this.#reveal(stop.hex, 0);
+    this.#point(stop);
+    this.#spoken.textContent = stop && this.#tooltip.card.innerText;
+  }
+
+  /**
+   * A finger cannot hover, so its first touch of a risky hex only shows the warning.
+   * @param {string} hex
+   */
+  #warns(hex) {
+    const { tone, tip } = this.#controls?.hexes[hex] ?? {};
+    const warns = this.#tapped && tone === "risky" && this.#warned !== hex;
+    this.#warned = warns ? hex : null;
+    if (warns) show("refusal", `${tip} Tap again to go there.`);
+    return warns;
   }
 
   #measure() {
@@ -317,20 +366,18 @@ export class Board {
     this.#layers.line.replaceChildren(...marks.supplyLine(this.#map, hexes));
   }
 
-  /** Pieces hide the name printed in their hex, so an objective's is written again under them. */
+  /** Pieces hide the name printed in their hex, so it is written again under them. */
   #drawNames() {
-    const covered = this.#scenery?.objectives.filter(({ hex }) => this.#pieces.at(hex).length) ?? [];
-    this.#layers.names.replaceChildren(...covered.map(({ hex }) => marks.caption(this.#map, hex)));
+    const covered = this.#pieces.hexesOf(Object.keys(this.#pieces.position)).filter((hex) => this.#map.hexes[hex].name);
+    if (String(covered) === this.#layers.names.dataset.hexes) return;
+    this.#layers.names.dataset.hexes = String(covered);
+    this.#layers.names.replaceChildren(...covered.map((hex) => marks.caption(this.#map, hex)));
   }
 
   #refresh() {
     /** @type {Record<string, string[]>} */
     const states = { ...this.#scenery?.flags };
-    const groups = {
-      clickable: this.#controls?.pieces,
-      selected: this.#controls?.selection.pieces,
-      hinted: this.#hint?.pieces,
-    };
+    const groups = { clickable: this.#controls?.pieces, selected: this.#controls?.selection.pieces, hinted: this.#hint?.pieces };
     for (const [state, names] of Object.entries(groups)) {
       for (const name of names ?? []) states[name] = [...(states[name] ?? []), state];
     }
@@ -359,26 +406,14 @@ export class Board {
    */
   #hit(event) {
     const node = event.target;
-    if (!(node instanceof Element) || node.closest(".board-buttons")) return null;
+    if (!(node instanceof Element) || node.closest(".board-buttons, .board-pointer")) return null;
     const read = (/** @type {string} */ name) => node.closest(`[${name}]`)?.getAttribute(name) ?? undefined;
     if (this.#fan.hex && this.#fan.tray.contains(node)) {
       return { hex: this.#fan.hex, piece: read("data-fanned"), fanned: true };
     }
     const named = read("data-target") ?? read("data-hex");
-    const hex = named ?? this.#hexAt(this.#camera.toMap(pointIn(this.#frame, event)));
+    const hex = named ?? hexAt(this.#map, this.#camera.toMap(pointIn(this.#frame, event)));
     return hex ? { hex, piece: read("data-piece") } : null;
-  }
-
-  /** @param {Point} point */
-  #hexAt({ x, y }) {
-    let least = Math.max(...this.#map.corners.map(([dx, dy]) => dx * dx + dy * dy));
-    let nearest = null;
-    for (const hex in this.#map.hexes) {
-      const centre = this.#map.hexes[hex];
-      const distance = (centre.x - x) ** 2 + (centre.y - y) ** 2;
-      if (distance <= least) [least, nearest] = [distance, hex];
-    }
-    return nearest;
   }
 
   /** @param {MouseEvent} event */
@@ -393,6 +428,7 @@ export class Board {
     this.#pointed = hit;
     this.#tooltip.avoid(pointIn(this.#frame, event), this.#tapped);
     this.#describe();
+    if (this.#warns(hex)) return;
     if (!piece) this.#onGesture({ hex });
     else this.#onGesture(fanned || event.shiftKey ? { hex, piece, add: true } : { hex, piece });
   }

@@ -16,7 +16,7 @@ const PADDING = 4;
 const COLUMNS = 6;
 const HEX_REACH = 33; // in the map's units
 const STRIDE = 30;
-const STRIDES = 16;
+const STRIDES = 2; // so that it stays by its hex
 const DIRECTIONS = [
   [0, -1],
   [0, 1],

@@ -12,9 +12,10 @@ import { badge, shape, translate } from "./draw.js";
  * @param {MapInfo} map
  * @param {string} hex
  */
-function outline(map, hex, size = 1) {
+function outline(map, hex, share = 1) {
   const centre = map.hexes[hex];
   if (!centre) return "";
+  const size = share * (centre.size ?? 1);
   return `M${map.corners.map(([dx, dy]) => `${centre.x + dx * size} ${centre.y + dy * size}`).join(" ")}z`;
 }
 
@@ -27,28 +28,23 @@ export function ring(map, hex, className, size = 1) {
   return shape("path", { class: className, d: outline(map, hex, size) });
 }
 
-/** @param {string} label "Minsk (e3906): city" */
-function nameIn(label) {
-  return label.split(/[(:]/)[0].trim();
-}
-
 /**
  * A hex's name, at its foot.
  * @param {MapInfo} map
  * @param {string} hex
  */
 export function caption(map, hex) {
-  const { x, y, label } = map.hexes[hex];
-  return shape("text", { class: "board-name", x, y: y + 35 }, nameIn(label));
+  const { x, y, name } = map.hexes[hex];
+  return shape("text", { class: "board-name", x, y: y + 35 }, name ?? "");
 }
 
 /** @param {MapInfo} map */
 export function boxes(map) {
   return Object.entries(map.hexes)
     .filter(([, { box }]) => box)
-    .map(([hex, { x, y, box, heading }]) => {
-      const over = heading ? [shape("text", { class: "board-heading", x, y: y - 41 }, heading)] : [];
-      return shape("g", { class: "board-box" }, ring(map, hex, ""), shape("text", { x, y: y - 13 }, box ?? ""), ...over);
+    .map(([hex, { x, y, box, heading, size = 1 }]) => {
+      const over = heading ? [shape("text", { class: "board-heading", x, y: y - 41 * size }, heading)] : [];
+      return shape("g", { class: "board-box" }, ring(map, hex, ""), shape("text", { x, y: size < 1 ? y + 2 : y - 13, class: size < 1 ? "is-small" : "" }, box ?? ""), ...over);
     });
 }
 
@@ -77,6 +73,35 @@ export function arrow(map, { from, to, faction }) {
   const transform = `${translate({ x: 0.42 * a.x + 0.58 * b.x, y: 0.42 * a.y + 0.58 * b.y })} rotate(${degrees})`;
   const fill = map.factions[faction]?.colour ?? "#ffffff";
   return shape("path", { class: "board-arrow", d: "M-10 -4.5h8v-7L11 0L-2 11.5v-7h-8z", transform, fill });
+}
+
+/**
+ * An arrow from one hex to another.
+ * @param {MapInfo} map
+ * @param {{ from: string, to: string, faction: string }} trip
+ * @param {string} className
+ */
+export function trip(map, { from, to, faction }, className) {
+  const [a, b] = [map.hexes[from], map.hexes[to]];
+  const length = Math.hypot(b.x - a.x, b.y - a.y) - 20;
+  const transform = `${translate(a)} rotate(${(Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI})`;
+  const d = `M0 0H${length}m-10 -7l10 7l-10 7`;
+  const stroke = map.factions[faction]?.colour ?? "#111111";
+  return shape("g", { class: className, transform }, shape("path", { d }), shape("path", { d, stroke }));
+}
+
+/**
+ * @param {MapInfo} map
+ * @param {{ moves: Scenery["arrows"], battles: string[], fallen: string[] }} summary
+ */
+export function summary(map, { moves, battles, fallen }) {
+  const drawn = (/** @type {string} */ hex) => hex in map.hexes;
+  const burst = "M0 -13l3 8l8 -4l-4 8l7 3l-8 2l3 8l-7 -5l-4 7l-2 -8l-9 2l6 -7l-6 -6l9 0z";
+  return [
+    ...fallen.map((hex) => ring(map, hex, "board-fallen", 1.08)),
+    ...moves.filter(({ from, to }) => drawn(from) && drawn(to)).map((move) => trip(map, move, "board-trip")),
+    ...battles.filter(drawn).map((hex) => shape("path", { class: "board-battle", d: burst, transform: translate({ x: map.hexes[hex].x - 20, y: map.hexes[hex].y - 20 }) })),
+  ];
 }
 
 /** @param {Controls["regions"][number]} region */

@@ -1,5 +1,6 @@
 // The counters, in their stacks. The layout is that of tkenv/render/counters.py.
 
+import { positionAfter } from "../positions.js";
 import { badge, COUNTER, prefersStillness, shape, square } from "./draw.js";
 
 /** @import { Beat, MapInfo, Position } from "../protocol.js" */
@@ -90,7 +91,8 @@ export class Pieces {
       this.#nodes.delete(name);
     }
     this.#stacks.clear();
-    const names = Object.keys(this.position).sort((a, b) => this.face(a).rank - this.face(b).rank || (a < b ? -1 : 1));
+    const height = (/** @type {string} */ name) => this.position[name].level ?? this.face(name).rank;
+    const names = Object.keys(this.position).sort((a, b) => height(a) - height(b) || (a < b ? -1 : 1));
     for (const name of names) {
       const { hex } = this.position[name];
       this.#stacks.set(hex, [...(this.#stacks.get(hex) ?? []), name]);
@@ -113,11 +115,7 @@ export class Pieces {
    */
   change(changes, timing, effects) {
     const before = this.position;
-    const after = { ...before };
-    for (const { piece, hex, face } of changes) {
-      if (hex === null) delete after[piece];
-      else after[piece] = { hex, face };
-    }
+    const after = positionAfter(before, [{ changes }]);
     if (!timing.duration) return this.set(after);
     /** @type {KeyframeAnimationOptions} */
     const options = { ...timing, easing: "ease-in-out", fill: "backwards" };
@@ -181,7 +179,8 @@ export class Pieces {
     const node = this.#nodes.get(name) ?? shape("g", { "data-piece": name }, ...counter());
     this.#nodes.set(name, node);
     update(node, "data-hex", this.position[name].hex);
-    node.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    const { size = 1, ...centre } = this.#map.hexes[this.position[name].hex];
+    node.style.transform = `translate(${centre.x + (x - centre.x) * size}px, ${centre.y + (y - centre.y) * size}px) scale(${scale * size})`;
     this.#dress(node, name);
     return node;
   }

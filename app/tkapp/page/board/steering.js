@@ -1,11 +1,12 @@
 // Panning and zooming by mouse, trackpad, touch and keys.
 
-import { clamp } from "./draw.js";
+import { clamp, html } from "./draw.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Point } from "./draw.js" */
+/** @typedef {{ move: (to: Point) => void, drop: (at: Point | null) => void }} Carried */
 
-export const ZOOM_STEP = 1.25;
+const ZOOM_STEP = 1.25;
 const KEY_STEP = 90;
 const SLOP = 7; // a press that moves fewer pixels than this is a click
 const SCROLL_PAUSE_MS = 250;
@@ -21,15 +22,18 @@ export function pointIn(frame, event) {
 }
 
 /**
- * One pointer drags and two pinch. The click that ends a drag goes no further.
+ * One pointer drags the map, or what `grab` finds under it, and two pinch. The click that ends a drag goes no further.
  * @param {HTMLElement} frame
  * @param {Camera} camera
+ * @param {(event: PointerEvent) => Carried | null} grab
  * @param {AbortSignal} signal
  */
-export function steerByPointer(frame, camera, signal) {
+export function steerByPointer(frame, camera, grab, signal) {
   /** @type {Map<number, Point>} */
   const pressed = new Map();
   let dragged = false;
+  /** @type {Carried | null} */
+  let carried = null;
 
   /** @param {PointerEvent} event */
   function press(event) {
@@ -37,6 +41,8 @@ export function steerByPointer(frame, camera, signal) {
       pressed.clear();
       dragged = false;
     }
+    carried?.drop(null);
+    carried = event.isPrimary && event.button === 0 ? grab(event) : null;
     if (event.button <= 1) pressed.set(event.pointerId, pointIn(frame, event));
   }
 
@@ -49,6 +55,7 @@ export function steerByPointer(frame, camera, signal) {
     if (!dragged && !other && distance(from, to) < SLOP) return;
     dragged = true;
     frame.setPointerCapture(event.pointerId);
+    if (carried) return carried.move(to);
     frame.classList.add("is-dragged");
     pressed.set(event.pointerId, to);
     camera.pan((to.x - from.x) / pressed.size, (to.y - from.y) / pressed.size);
@@ -60,6 +67,8 @@ export function steerByPointer(frame, camera, signal) {
 
   /** @param {PointerEvent} event */
   function release(event) {
+    carried?.drop(dragged && event.type === "pointerup" ? pointIn(frame, event) : null);
+    carried = null;
     pressed.delete(event.pointerId);
     if (!pressed.size) frame.classList.remove("is-dragged");
   }
@@ -141,4 +150,22 @@ export function steerByKeys(camera, { fit, clear }, signal) {
  */
 function distance(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/** @param {{ zoom: (factor: number) => void, fit: () => void }} board */
+export function zoomButtons(board) {
+  /** @type {[string, string, () => void][]} */
+  const commands = [
+    ["+", "Zoom in (+)", () => board.zoom(ZOOM_STEP)],
+    ["−", "Zoom out (−)", () => board.zoom(1 / ZOOM_STEP)],
+    ["Fit", "Show the whole theatre (0)", () => board.fit()],
+  ];
+  const buttons = commands.map(([sign, title, command]) => {
+    const button = html("button", "", sign);
+    button.type = "button";
+    button.title = button.ariaLabel = title;
+    button.addEventListener("click", command);
+    return button;
+  });
+  return html("div", "board-buttons", ...buttons);
 }

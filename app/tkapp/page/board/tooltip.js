@@ -11,11 +11,17 @@ const CORNER = 420; // the card changes corner when the pointer comes within thi
 export class Tooltip {
   card = html("div", "board-tooltip");
   #pieces;
+  #terms;
 
-  /** @param {Pieces} pieces */
-  constructor(pieces) {
+  /**
+   * @param {Pieces} pieces
+   * @param {Record<string, string>} terms
+   */
+  constructor(pieces, terms) {
+    this.#terms = terms;
     this.#pieces = pieces;
     this.card.setAttribute("role", "tooltip");
+    this.card.addEventListener("click", () => this.hide());
     this.hide();
   }
 
@@ -46,6 +52,16 @@ export class Tooltip {
     this.card.classList.toggle("is-aside", x < CORNER && y < CORNER);
   }
 
+  /**
+   * What a marker does.
+   * @param {string} name
+   */
+  #meaning(name) {
+    const { label, marker } = this.#pieces.face(name);
+    const named = Object.keys(marker ? this.#terms : {}).filter((term) => /^[A-Z]/.test(term) && label.toLowerCase().includes(term.toLowerCase()));
+    return this.#terms[named.sort((a, b) => b.length - a.length)[0]] ?? "";
+  }
+
   hide() {
     this.card.hidden = true;
     this.card.replaceChildren();
@@ -59,6 +75,6 @@ export class Tooltip {
     const { id, label } = this.#pieces.face(name);
     const flags = this.#pieces.states(name).filter((state) => state === "unsupplied" || state === "done");
     const picture = shape("svg", { viewBox: "-20 -20 40 40" }, shape("use", { href: `#${id}` }));
-    return html("div", pointed ? "board-row is-pointed" : "board-row", picture, [label, ...flags].join(" · "));
+    return html("div", pointed ? "board-row is-pointed" : "board-row", picture, html("span", "", [label, ...flags].join(" · "), html("div", "board-note", this.#meaning(name))));
   }
 }

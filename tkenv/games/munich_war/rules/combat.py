@@ -103,6 +103,9 @@ def resolve(board: Board, state: State, scratch: Scratch) -> None:
     reckon(board, state, scratch, battle.hex, NONE, shift)
     die, flak = roll(state.dice, 6), has_flak(board, state, battle.hex)
     result = result_at(board, battle.mobile, scratch.odds.column, die)
+    for unit in range(board.num_counters):
+        if _fights_for(board, state, unit, side):
+            note(scratch.log, Cause.ATTACKER, unit, NONE, NONE, 0, 0)
     note(scratch.log, Cause.COMBAT, NONE, scratch.odds.column + MAX_COLUMNS * battle.mobile, battle.hex, die, result)
     outcome = board.outcomes[result]
     if battle.air != NONE and die == 1 and flak:

@@ -108,7 +108,7 @@ def do_deployment(board: Board, state: State, scratch: Scratch, unit: int, hex_:
 
 
 STEPS.decision(Step.DEPLOY, offer_deployment, do_deployment)
-STEPS.words(Step.DEPLOY, "deploy {unit} (3.4.2)", hex="Deploy {unit} in {picked}")
+STEPS.words(Step.DEPLOY, "choose where {unit} starts the war (3.4.2)", hex="Deploy {unit} in {picked}")
 
 
 @kernel

@@ -82,6 +82,7 @@ EVENTS.counter(Cause.MISSION, "{unit} is committed to {place}.")
 EVENTS.counter(Cause.RETURN, "{unit} returns.", "quiet")
 EVENTS.counter(Cause.UNCOVERED, "{unit} is now on top in {place}.", "quiet")
 EVENTS.counter(Cause.EXAMINED, "{unit} is seen in {place}.", "quiet")
+EVENTS.add(Cause.ATTACKER, unit="unit")
 EVENTS.add(Cause.SEGMENT, origin="turn", value="faction", detail="segment")
 EVENTS.add(
     Cause.SPECIAL_FORCES,
@@ -103,7 +104,10 @@ def _add_roll(
         die, column, result = (event.details[key] for key in ("die", "column", "result"))
         return Combat([Roll(int(die))], str(result), meanings[str(result)], str(column))
 
-    EVENTS.add(kind, deed + " {place} at {column}: a roll of {die} gives {result}.", decode=decode, combat=combat)
+    def sentence(event: Event) -> str:
+        return deed + " {place} at {column}: a roll of {die} gives {result}. " + meanings[str(event.details["result"])]
+
+    EVENTS.add(kind, sentence, decode=decode, combat=combat)
 
 
 def _attack(board: Board, entry: Noted) -> dict[str, Any]:
@@ -148,7 +152,7 @@ def _weather(rules: Any, state: State, event: Event) -> None:
 
 EVENTS.add(
     Cause.EVENT,
-    lambda e: "Event roll {die}. " + _EVENTS[str(e.details["event"])][int(e.details["effect"])],
+    lambda e: "The roll for this turn's event is {die}. " + _EVENTS[str(e.details["event"])][int(e.details["effect"])],
     decode=lambda _, e: Event("event", details={"die": e.value, "event": _BY_DIE[e.value - 1], "effect": e.detail}),
     replay=_weather,
 )
@@ -174,7 +178,9 @@ def _surrender(rules: Any, state: State, event: Event) -> None:
 
 EVENTS.add(
     Cause.SURRENDER_ROLL,
-    lambda e: f"{{country}} rolls {{die}} and {'surrenders' if e.details['surrenders'] else 'fights on'} (21).",
+    lambda e: (
+        f"{{country}} rolls {{die}} for surrender, and {'surrenders' if e.details['surrenders'] else 'fights on'} (21)."
+    ),
     origin="country",
     value="die",
     detail="surrenders",

@@ -197,4 +197,4 @@ def do_entry(board: Board, state: State, scratch: Scratch, unit: int, hex_: int)
 
 
 STEPS.decision(Step.PLACE_ARRIVAL, offer_entries, do_entry, once=True, about_unit=True)
-STEPS.words(Step.PLACE_ARRIVAL, "place {unit} (7.2.2)", hex="Place {unit} in {picked}")
+STEPS.words(Step.PLACE_ARRIVAL, "choose where {unit} enters the map (7.2.2)", hex="Place {unit} in {picked}")

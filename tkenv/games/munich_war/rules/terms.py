@@ -203,3 +203,4 @@ class Cause(IntEnum):
     TERRORIZED = 40
     SPECIAL_FORCES = 41
     SURPRISE = 42
+    ATTACKER = 43  # one for each, before their combat

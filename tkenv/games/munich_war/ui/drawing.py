@@ -1,28 +1,32 @@
 """What is drawn beyond the kit's defaults: the goals, objectives, overlays and hidden counters."""
 
-from collections.abc import Iterable, Sequence
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tkenv.engine.ruleset import Counter
+from tkenv.files import read_toml
 from tkenv.jit.records import NONE
 from tkenv.render import Piece
 from tkenv.ui import Json, Presenter
 from tkenv.ui.narrator import KnownStacks
-from tkenv.ui.protocol import nation_colours, overlay
+from tkenv.ui.protocol import entry, nation_colours, overlay
 
 from ..pack.ruleset import TERROR_MARKER, MunichWar
+from ..pack.scenario_spec import DATA
 from ..rules.events import TERROR
 from ..rules.numbering import UNUSED
-from ..rules.pieces import is_land
+from ..rules.pieces import is_land, is_mobile, movement_of
 from ..rules.politics import is_enemy_land
 from ..rules.state import State
 from ..rules.supply import is_supplied
 from ..rules.terms import AXIS, FACTION_NAMES, SIDES, TURN_NAMES, Kind, Segment
 from ..rules.territory import controller, is_neutral
-from ..rules.victory import OBJECTIVE_POINTS
+from ..rules.tracing import can_trace
+from ..rules.victory import OBJECTIVE_POINTS, points_at
 
 _STORMS = "Half of the air units stay down; supply lines and pursuit are a hex shorter; Russia is mud (20)."
-_ENEMY_ZOC = "#d55e00"
+_ENEMY_ZOC, _CUT_OFF, _STORM, _MUD = "#d55e00", "#8f1d5a", "#56608f", "#7a4f21"
 _CITIES = {"city": "city", "centre": "mobilization center", "capital": "capital"}
 _TRAYS = ["available", "utilized", "reinforcements", "turn track", "off the east edge", "aside", "eliminated"]
 
@@ -93,10 +97,15 @@ class MunichWarDrawing(Presenter):
         colours, enemy = [*map(art.faction_colour, FACTION_NAMES)], 1 - FACTION_NAMES.index(view.faction)
         control = {places[hex_]: colours[side] for hex_ in art.land_hexes if (side := controller(state, hex_)) != NONE}
         zones = {places[hex_]: _ENEMY_ZOC for hex_ in art.land_hexes if state.cells[hex_].zones[enemy]}
+        (army, cut_off), board = self._cut_off(view), self.rules.board
+        stormy = art.land_hexes if state.storms else ()
+        weather = {places[hex_]: _MUD if board.hexes[hex_].country == board.russia else _STORM for hex_ in stormy}
         palettes = (nation_colours(nation, art.faction_colour(each)) for nation, each in enumerate(stances.values(), 1))
         return super().scenery(view, public) | {
             "objectives": [*self._objectives(state)],
             "overlays": [
+                overlay("supply", "Supply", {_CUT_OFF: f"No supply for {army}"}, cut_off),
+                overlay("weather", "Weather", {_STORM: "Storms", _MUD: "Storms and mud"}, weather),
                 overlay("zoc", "Zones of control", {_ENEMY_ZOC: "Enemy zone of control"}, zones),
                 overlay("control", "Control", dict(zip(colours, map(str.title, FACTION_NAMES), strict=True)), control),
             ],
@@ -104,6 +113,45 @@ class MunichWarDrawing(Presenter):
             "palette": {name: colour for palette in palettes for name, colour in palette.items()},
             "notes": {name: f"{name}: {stance.title()}" for name, stance in stances.items()},
         }
+
+    def _cut_off(self, view: Any) -> tuple[str, dict[str, str]]:
+        """Where the slowest unit of the faction's largest army would have no supply."""
+        board, state = self.rules.board, view._state
+        ours = [self.names.counter(u.name) for u in view.units() if u.name and view.status(u.nation) == view.faction]
+        if not (mobile := [unit for unit in ours if is_mobile(board, unit)]):
+            return "your units", {}
+        nation = statistics.mode(board.prints[unit].nation for unit in mobile)
+        unit = min(
+            (each for each in mobile if board.prints[each].nation == nation),
+            key=lambda each: movement_of(board, state, each),
+        )
+        hexes = (hex_ for hex_ in self.rules.art.land_hexes if not is_neutral(board, state, hex_))
+        cut_off = (hex_ for hex_ in hexes if not can_trace(board, state, self.rules.scratch, unit, hex_))
+        return f"the slowest units of {self.names.countries[nation]}", {
+            self.names.places[at]: _CUT_OFF for at in cut_off
+        }
+
+    def terms(self) -> Mapping[str, str]:
+        return dict(read_toml(DATA / "explanations.toml")["terms"])
+
+    def holder(self, view: Any, hex_: str) -> str | None:
+        holder: str | None = view.controller(hex_)
+        return holder
+
+    def standing(self, view: Any) -> list[Json]:
+        board, state, points, sections = self.rules.board, view._state, view.victory_points, []
+        for side, name in enumerate(FACTION_NAMES):
+            held = {self.names.places[at]: points_at(board, state, side, at) for at in board.sites[: board.num_sites]}
+            lines = [
+                entry(f"{self.names.in_sentence(at)}: {worth}", "while it is held", at)
+                for at, worth in held.items()
+                if worth
+            ]
+            if losses := points[name] - sum(held.values()):
+                lines.append(entry(f"Enemy losses: {losses}", "earned for good"))
+            sections.append({"heading": f"{name.title()} points: {points[name]}", "faction": name, "lines": lines})
+        facts = [("Axis lead", f"{points['axis'] - points['allied']:+d}"), ("It needs", "+11")]
+        return [{"heading": "The count", "facts": [*facts, ("As things stand", view.victory_level)]}, *sections]
 
     def _objectives(self, state: State) -> Iterable[Json]:
         board = self.rules.board

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from tkenv.engine.agenda import top
+from tkenv.jit.records import copy_of
 from tkenv.ui import Attack, Json, Selection
 from tkenv.ui.protocol import odds_of, outcomes
 from tkenv.ui.trials import TrialOrders
 
 from ..rules.attacks import strongest_nation
+from ..rules.board import CLOSED
 from ..rules.combat import RESULTS
+from ..rules.marching import spread
 from ..rules.movement import can_move, why_closed
 from ..rules.numbering import EDGE
 from ..rules.odds import SHIFTS, may_attack
 from ..rules.stacking import first_overstack
 from ..rules.terms import POINT, Mode, Result
-from ..rules.territory import is_neutral
+from ..rules.territory import is_neutral, is_open_to
 
 INVADES = "This invades a neutral (5.4)."
 
@@ -33,11 +36,25 @@ class MunichWarOrders(TrialOrders):
         counters = enumerate(self.names.counters)
         return [name for unit, name in counters if can_move(self.board, self.state, unit, self.state.phasing)]
 
-    def cost(self, trial: Any, place: str) -> int:
-        return int(trial._state.trail.ways[self.names.hex(place)].cost)
+    def costs(self, trial: Any) -> dict[str, int]:
+        state, scratch = copy_of(trial._state), trial._rules.scratch
+        frame, search = top(state.agenda), scratch.search
+        spread(self.board, state, scratch, frame.unit, frame.amount, frame.mode in (Mode.PLAIN, Mode.CHOSEN), EDGE)
+        return {self.names.places[hex_]: search.nodes[hex_].cost for hex_ in search.reached[: search.count]}
 
     def crowded(self) -> list[str]:
         return [self.names.places[at] for at in {first_overstack(self.board, self.state, self.state.phasing)} - {EDGE}]
+
+    def is_enemy(self, counter: Any) -> bool:
+        return bool(self.view.status(counter.nation) == counter.faction != self.view.faction)
+
+    def ways_into(self, unit: str, hex_: int) -> list[tuple[int, int]]:
+        model, site = self.board.prints[self.names.counter(unit)], self.board.hexes[hex_]
+        sides = site.sides if is_open_to(self.board, self.state, model.nation, hex_, False) else ()
+        costs = [
+            (edge.to, self.board.hexes[edge.to].sides[(at + 3) % 6].costs[model.gait]) for at, edge in enumerate(sides)
+        ]
+        return [(origin, cost) for origin, cost in costs if cost != CLOSED]
 
     def why_not_there(self, unit: str, place: str) -> str:
         far = f"{unit} cannot get there in this phase: it is too far, or enemy zones of control stop it (8.1, 10.3)."

@@ -41,7 +41,7 @@ def _has_site(printed: Print) -> bool:
     return bool(printed.garrison) or printed.faces[0].kind == Kind.FORTRESS
 
 
-def _waiting(europe: Europe, country: int) -> list[int]:
+def waiting_counters(europe: Europe, country: int) -> list[int]:
     """The counters that are yet to be set up."""
     prints, vichy = europe.board.prints, is_vichy(europe, country)
     return [
@@ -131,10 +131,10 @@ def _free_hexes(europe: Europe, country: int, unit: int) -> list[int]:
 def set_up_country(europe: Europe, args: TaskArgs) -> None:
     """Steps 1 to 5 of rule 13.7.1, and the exceptions of 13.7.2."""
     prints = europe.board.prints
-    for unit in _waiting(europe, args.country):
+    for unit in waiting_counters(europe, args.country):
         europe.send(unit, _box_for(europe, args.country, prints[unit]), Cause.MOBILIZATION)
     if is_vichy(europe, args.country):
-        for unit in _waiting(europe, args.country)[VICHY_COLONIALS:]:
+        for unit in waiting_counters(europe, args.country)[VICHY_COLONIALS:]:
             europe.send(unit, POOL, Cause.MOBILIZATION)
     elif args.country in (europe.find("Italy"), europe.board.powers.france):
         for unit in europe.markers(Token.WAR_ECONOMY, at=ASIDE):
@@ -147,7 +147,7 @@ def set_up_country(europe: Europe, args: TaskArgs) -> None:
 def _set_up_the_rest(europe: Europe, args: TaskArgs) -> None:
     """Place counters until one leaves its owner a choice."""
     prints = europe.board.prints
-    waiting = sorted(_waiting(europe, args.country), key=lambda unit: not _has_site(prints[unit]))
+    waiting = sorted(waiting_counters(europe, args.country), key=lambda unit: not _has_site(prints[unit]))
     models = [prints[unit].model for unit in waiting]
     for index, unit in enumerate(waiting):
         convoy = prints[unit].faces[0].kind == Kind.TROOP_CONVOY

@@ -68,8 +68,8 @@ def _heading(europe: Europe, line: Line) -> str:
 
 def _selection(europe: Europe, args: TaskArgs) -> Menu:
     line = europe.script.lines[args.amount]
-    then = Wording(europe.names, args.faction).action(line.effect)
-    menu = Menu(f"{_heading(europe, line)}Select a neutral country (13.2), and then {then}.")
+    then = Wording(europe.names, args.faction).action(line.effect).text
+    menu = Menu(f"{_heading(europe, line)}Select a neutral country, and then {then}.")
     among, act = line.effect.among, partial(act_on_selection, args.faction, land=args.land, amount=args.amount)
     countries = [country for country in europe.neutrals() if not among or europe.name(country) in among]
     menu.each("country", countries, lambda country: (f"Select {europe.name(country)}", act(country=country)))
@@ -160,7 +160,9 @@ def choose_alternative(europe: Europe, args: TaskArgs) -> Menu:
     for index, number in enumerate(lines[args.amount].choose):
         effect = lines[number].effect
         if effect.otherwise or holds(europe, effect.when, args.faction, args.country):
-            menu.option(Option(Option.FIRST + index), sentence(wording.effect(effect)), *run_from(number, args))
+            menu.option(
+                Option(Option.FIRST + index), sentence(wording.effect(effect).in_one_line()), *run_from(number, args)
+            )
     return menu
 
 

@@ -100,6 +100,7 @@ LOG.add(Cause.SEGMENT, unit="turn", detail="faction", value="segment")
 LOG.add(Cause.MARKER, decode=_marker)
 LOG.add(Cause.COMBAT, decode=_combat)
 LOG.add(Cause.COUNTRY_FALLS, decode=_fall)
+LOG.add(Cause.ATTACKER, unit="unit")
 news = LOG.news
 OCCURS = news("event", "{event}, for {faction}.")
 OCCURS_IN = news("event", "{event} in {country}, for {faction}.")

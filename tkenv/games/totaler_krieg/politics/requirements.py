@@ -103,6 +103,13 @@ def holds(europe: Europe, need: RequirementSpec | None, faction: int, country: i
     return True
 
 
+def unmet(europe: Europe, need: RequirementSpec, faction: int) -> RequirementSpec:
+    """The part of a requirement that does not hold."""
+    stated = [key for key in need.model_dump(exclude_defaults=True) if key in _TESTS]
+    failed = [key for key in stated if not _TESTS[key](europe, getattr(need, key), faction, NONE)]
+    return RequirementSpec().model_copy(update={key: getattr(need, key) for key in failed})
+
+
 def year_of(europe: Europe, turn: int) -> int:
     return FIRST_YEAR + turn // len(europe.pack.charts.turns)
 
@@ -111,7 +118,7 @@ def is_offensive(faction: int, card: CardSpec) -> bool:
     return faction == SOVIET and card.offensive
 
 
-def _back_to_back(faction: int, first: CardSpec, second: CardSpec) -> bool:
+def back_to_back(faction: int, first: CardSpec, second: CardSpec) -> bool:
     """The Sequential Selection Restrictions (1.1.3.3)."""
     if faction == AXIS:
         return ("Demand" in first.name and "Demand" in second.name) or min(first.blitz, second.blitz) >= 2
@@ -126,7 +133,7 @@ def selectable(europe: Europe, faction: int) -> list[int]:
     def is_legal(spec: CardSpec) -> bool:
         return (
             holds(europe, spec.requires, faction)
-            and not (hand.current != NONE and _back_to_back(faction, specs[hand.current], spec))
+            and not (hand.current != NONE and back_to_back(faction, specs[hand.current], spec))
             and not (spec.rearmament and hand.rearmed == year)
             and not (is_offensive(faction, spec) and hand.attacked == year)
         )

@@ -82,6 +82,7 @@ def resolve(board: Board, state: State, scratch: Scratch) -> None:
         return
     for index in range(scratch.force.count):
         battle.had_armor |= state.counters[scratch.force.units[index]].kind == Kind.ARMOR
+        note(scratch.log, Cause.ATTACKER, scratch.force.units[index], NOWHERE, NOWHERE, 0, 0)
         battle.amphibious |= is_amphibious(board, state, scratch.force.units[index], target)
     attack_support, defence_support = support_of(board, state, Role.ATTACKER), support_of(board, state, Role.DEFENDER)
     assess(board, state, scratch, target, attack_support, defence_support)

@@ -272,4 +272,4 @@ def do_location(board: Board, state: State, scratch: Scratch, frame: Frame, acti
 
 
 STEPS.decision(Step.PLACE_REPLACEMENT, offer_locations, do_location, about_unit=True)
-STEPS.words(Step.PLACE_REPLACEMENT, "Place {unit} (1.3.4).", hex="Place {unit} in {picked}")
+STEPS.words(Step.PLACE_REPLACEMENT, "Choose where {unit} enters the map (1.3.4).", hex="Place {unit} in {picked}")

@@ -289,7 +289,7 @@ class Step(IntEnum):
     STRIKE = auto()  # an enemy's counter or hex to harm
     SACRIFICE = auto()  # one of the faction's own counters to give up
     FAVOUR = auto()  # one of its own counters to receive, strengthen or hasten
-    # A new decision of any kind goes here, so that no other changes its number.
+    # A new decision of any kind goes just above this line, so that no other changes its number.
 
     # Procedures, which ask nobody.
     OPEN_SEGMENT = 64
@@ -444,3 +444,4 @@ class Cause(IntEnum):
     MARKER = auto()
     COMBAT = auto()
     COUNTRY_FALLS = auto()
+    ATTACKER = auto()  # one for each, before their combat

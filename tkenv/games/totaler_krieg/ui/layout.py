@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..pack.ruleset import TotalerKrieg
 
 UNDRAWN = frozenset({*OFF_MAP, "nowhere"} - {"strategic warfare"})
+SMALL = 0.6  # of a box in a narrow sea
 Spot = tuple[Point, ...]
 
 
@@ -48,6 +49,9 @@ class _Room:
             for hex_ in offshore
             for pair in combinations([side.to for side in hexes[hex_].sides if side.to in offshore], 2)
         }
+        waters = {hex_ for hex_ in art.tiles if not hexes[hex_].land}
+        self.waters = {hex_: hexes[hex_].zones for hex_ in waters}
+        self.beside = {hex_: [side.to for side in hexes[hex_].sides if side.to in waters] for hex_ in waters}
         left, top, width, height = geometry.window(art.grid, art.tiles)
         self.corner = (left, top)
         edge = [
@@ -71,6 +75,20 @@ class _Room:
         self.taken.append(_middle(spot))
         return spot
 
+    def take_corners(self, near: Point, zone: int) -> Spot:
+        """Three corners of the zone's most open hex, which leave its centre free for a Beachhead."""
+
+        def cost(hex_: int) -> float:
+            return math.dist(self.centres[hex_], near) / HEX_WIDTH - 3 * len(self.beside[hex_])
+
+        x, y = self.centres[min((hex_ for hex_, zones in self.waters.items() if zones >> zone & 1), key=cost)]
+        self.taken.append((x, y))
+        return (
+            (x - HEX_WIDTH / 2, y + HEX_WIDTH * 0.29),
+            (x, y - HEX_WIDTH * 0.58),
+            (x + HEX_WIDTH / 2, y + HEX_WIDTH * 0.29),
+        )
+
 
 def _box(at: Point, label: str, inside: str, heading: str | None) -> Json:
     return {"x": at[0], "y": at[1], "label": label, "box": inside} | ({"heading": heading} if heading else {})
@@ -84,10 +102,16 @@ def boxes(rules: "TotalerKrieg") -> Json:
         for index, zone in enumerate(rules.names.zones)
     }
     for zone in sorted(waters, key=lambda zone: len(waters[zone])):  # the narrow seas have the least choice
-        spot = room.take(_middle(waters[zone]), rules.names.zones.index(zone))
+        number = rules.names.zones.index(zone)
+        spot = room.take(_middle(waters[zone]), number)
+        is_narrow = not room.at_sea.get(spot, 0) >> number & 1 and any(z >> number & 1 for z in room.waters.values())
+        if is_narrow:
+            room.taken.pop()
+            spot = room.take_corners(_middle(waters[zone]), number)
         highest = min((spot[1], *spot), key=lambda at: at[1])
         for at, box in zip(spot, ZONE_BOXES, strict=True):
             found[f"{zone} {box}"] = _box(at, f"{zone}: {box} Box", box, zone if at == highest else None)
+            found[f"{zone} {box}"] |= {"size": SMALL} if is_narrow else {}
         for faction in (name for name, zones in rules.pack.scenario.convoys.items() if zone in zones):
             found[f"{zone} Convoys"]["label"] += f", with an inherent {faction.title()} Supply Convoy"
     for name, spec in rules.pack.map.boxes.items():

@@ -1,20 +1,21 @@
 """What the page needs to know of moving and attacking."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from tkenv.jit.bits import members
 from tkenv.jit.records import NONE
 from tkenv.play.game import View
 from tkenv.ui import Attack, Json, Orders, Selection
 from tkenv.ui.protocol import target
 
 from ..fast.supply import trace
-from ..rules.geography import has_enemy_unit
+from ..rules.geography import has_enemy_unit, may_enter
 from ..rules.limits import breaks_policy
 from ..rules.marching import can_march
-from ..rules.movement import POINT
-from ..rules.numbering import NUM_HEXES, POOL
+from ..rules.movement import POINT, entry_cost
+from ..rules.numbering import NUM_FACTIONS, NUM_HEXES, POOL
 from ..rules.stacking import MAX_STEPS, MAX_UNITS, is_overstacked
-from ..rules.terms import Mode, Segment, Step
+from ..rules.terms import AXIS, Hexside, Mode, Segment, Step
 from ..rules.transport import VOYAGE
 from . import refusals
 from .assault import Assault
@@ -97,6 +98,25 @@ class TotalerKriegOrders(Orders):
         able, units = ([*map(self.now.name, each)] for each in (assault.ready + assault.hqs, assault.units))
         sure = "" if assault.is_defended else " A lone marker is driven off without a roll (4.2.2)."
         return Attack(able, units, assault.preview(), assault.problem(), sure)
+
+    def enemies(self) -> list[int]:
+        state, foes = (
+            self.now.state,
+            [each for each in range(NUM_FACTIONS) if (each == AXIS) != (self.now.faction == AXIS)],
+        )
+        return [
+            hex_
+            for faction in foes
+            for unit in members(state.armies[faction].fielded)
+            if (hex_ := self.now.place(unit)) < NUM_HEXES
+        ]
+
+    def ways_into(self, unit: str, hex_: int) -> Iterator[tuple[int, int]]:
+        board, state, number = self.now.board, self.now.state, self.names.counter(unit)
+        if board.hexes[hex_].land and may_enter(board, state, number, hex_):
+            for side in board.hexes[hex_].sides:  # a hexside is taken to cost the same both ways
+                if side.to < NUM_HEXES and side.kind != Hexside.SEA:
+                    yield side.to, entry_cost(board, state, number, side)
 
     def column(self, hex_: str) -> str:
         return Assault(self.now, self.names.place(hex_)).column()

@@ -8,18 +8,20 @@ from tkenv.ui import Json, Response, Selection
 from tkenv.ui.orders import try_pick
 from tkenv.ui.protocol import NOTHING, button, target
 
+from ..politics.deployment import waiting_counters
 from ..rules.attacks import support_of
 from ..rules.numbering import NUM_HEXES
 from ..rules.terms import Mode, Role, Step
-from . import deck, diplomacy, refusals
+from . import deck, diplomacy, landings, refusals
 from .assault import odds
 from .layout import is_drawn, seat_of
 from .records import ViewRecords
+from .trays import tray_of
 
 _MOST_BUTTONS = 8  # beyond this, units and boxes that are drawn on the map are picked there
 # Enter presses the primary button. "Done" is that only where it leaves things as they are and gives nothing up.
 _HARMLESS_STEPS = (Step.COMBINE, Step.CONVERT, Step.REDUCE, Step.DETACH, Step.RAID)
-_HARMLESS_QUESTIONS = ("consider war", "reduce truces", "remove partisan base", "review lend lease")
+HARMLESS_QUESTIONS = ("consider war", "reduce truces", "remove partisan base", "review lend lease")
 
 
 def area_at(now: ViewRecords, place: int | None) -> int | None:
@@ -55,7 +57,7 @@ def _buttons(now: ViewRecords, chosen: int | None) -> list[Json]:
     view, buttons = now.view, []
     units = sum(action.unit is not None for action in now.offered)
     places = [action.hex for action in now.offered if action.hex]
-    harmless = now.step in _HARMLESS_STEPS or view.question in _HARMLESS_QUESTIONS
+    harmless = now.step in _HARMLESS_STEPS or view.question in HARMLESS_QUESTIONS
     default = Action("option", option="done") if harmless else None
     if chosen is not None:
         default = Action("country", country=now.names.areas[chosen])
@@ -103,7 +105,7 @@ def picking(now: ViewRecords, selection: Selection) -> Json:
         hexes[focus] = target("Send every unit ashore here.")
     if focus is not None:
         hexes.setdefault(focus, target("The place in question.", "chosen"))
-    found = {
+    found: Json = {
         "prompt": view.prompt + how + _replacements_left(now),
         "hexes": hexes,
         "regions": regions,
@@ -112,6 +114,12 @@ def picking(now: ViewRecords, selection: Selection) -> Json:
         "cards": deck.choices(now),
         "focus": focus or first or _country_in_question(now),
     }
+    if landings.would_open(now, sea := now.place_named(selection.hex)) and selection.hex in hexes:
+        hexes[selection.hex] = target("Click again to send it here.", "chosen")
+        found["buttons"][:0] = [button(f"hex:{selection.hex}", "Send it there"), button("clear", "Cancel")]
+        found["selection"], found["focus"] = Selection(hex=selection.hex).model_dump(), now.names.places[sea or 0]
+    if view.question == "set up unit":
+        found["left"] = [tray_of(now, f"{now.names.areas[now.frame.country]} has yet to place", _left_to_set_up(now))]
     if chosen is not None:
         found["selection"] = Selection(hex=selection.hex).model_dump()
     if now.step == Step.DEFENCE_SUPPORT:
@@ -120,6 +128,10 @@ def picking(now: ViewRecords, selection: Selection) -> Json:
         support = support_of(now.board, now.state, Role.ATTACKER)
         return found | {"odds": odds(now, now.state.battle.target, attackers, [support] * (support != NONE))}
     return found
+
+
+def _left_to_set_up(now: ViewRecords) -> list[int]:
+    return waiting_counters(now.rules.europe(now.state), now.frame.country)
 
 
 def _replacements_left(now: ViewRecords) -> str:
@@ -143,6 +155,8 @@ def click(game: Game, now: ViewRecords, selection: Selection, place: int, piece:
         if not try_pick(game, "option", "everything"):
             try_pick(game, "unit", next(action.unit for action in now.offered if action.unit))
         return Response(NOTHING)
+    if landings.would_open(now, place) and selection.hex != name and Action("hex", hex=name) in now.offered:
+        return Response(Selection(hex=name))  # the landing is shown before anything is spent
     if piece is not None and try_pick(game, "unit", now.name(piece)):
         return Response(NOTHING)
     if try_pick(game, "hex", name) or (len(units) == 1 and try_pick(game, "unit", units[0])):

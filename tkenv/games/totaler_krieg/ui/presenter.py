@@ -1,30 +1,42 @@
 """The game's presenter. It draws boxes, cards and countries, and tells its own story."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 
 from tkenv.engine.events import Event
+from tkenv.jit.records import NONE
 from tkenv.play.game import Game, View
 from tkenv.ui import Gesture, Json, Milestone, Presenter, Response, Selection
 from tkenv.ui.narrator import Narrator
 
+from ..features.theatres import theatre_of
 from ..pack.ruleset import TotalerKrieg
+from ..politics import explanations
+from ..rules.geography import controller
+from ..rules.numbering import NOWHERE
+from ..rules.stacking import is_overstacked
 from ..rules.terms import Step
-from . import chart, deck, milestones, picking, tutorial
+from ..view.politics import faction_name
+from . import chart, deck, landings, milestones, picking, tutorial
+from .duties import CAMPAIGN_DUTIES, DUTIES, REASONS, THEATRES
 from .layout import seat_of
 from .orders import TotalerKriegOrders
 from .records import ViewRecords
 from .scenery import Painter, goals, status
+from .standing import standing
 from .story import Story
 from .supply_line import supply_line
 
 
 class TotalerKriegPresenter(Presenter):
-    orders = TotalerKriegOrders
+    orders, reasons, retreat_kinds = TotalerKriegOrders, REASONS, ("defender retreat",)
+    interchangeable_kinds = ("lose step", "choose remnant", "overstack", "combine part", "take part", "convert from")
 
     def __init__(self, rules: TotalerKrieg) -> None:
         super().__init__(rules)
         self._rules = rules
         self._painter = Painter(rules)
+        self.duties = {name: DUTIES[name] for name in DUTIES if rules.board.political or name not in CAMPAIGN_DUTIES}
         self.goals = goals(rules)
         self.tutorial = tutorial.tutorial_for(rules)
         self.has_secrets = bool(rules.board.political)  # the Pending Cards, which only `controls` shows
@@ -36,7 +48,37 @@ class TotalerKriegPresenter(Presenter):
         return chart.position(ViewRecords(view))
 
     def scenery(self, view: View, public: bool = False) -> Json:
-        return self._painter.scenery(ViewRecords(view))
+        return self._painter.scenery(ViewRecords(view)) | self.race(view)
+
+    def standing(self, view: View) -> list[Json]:
+        return standing(ViewRecords(view))
+
+    def holder(self, view: View, hex_: str) -> str | None:
+        return faction_name(controller(self._rules.board, view._state, self.names.places.numbers[hex_]))
+
+    def terms(self) -> Mapping[str, str]:
+        return explanations.terms() | deck.table_terms(self._rules)
+
+    @cached_property
+    def theatres(self) -> Mapping[str, str]:
+        if not self._rules.board.political:
+            return super().theatres
+        lands = {number: spec.area for number, spec in self.names.hexes.items() if spec.area}
+        return {number: THEATRES[theatre_of(self._rules.pack.map, area)] for number, area in lands.items()}
+
+    def battle_hex(self, view: View) -> str | None:
+        return None if (hex_ := view._state.battle.target) == NOWHERE else self.names.places[hex_]
+
+    def has_room(self, view: View, hex_: str) -> bool:
+        unit = self.names.counter(view.subject or "")
+        return not is_overstacked(self._rules.board, view._state, self.names.hex(hex_), unit)
+
+    def likeness(self, name: str) -> Hashable:
+        unit = self.names.counters.find(name)
+        return name if unit == NONE else self._rules.board.prints[unit].model
+
+    def may_pass(self, view: View) -> bool:
+        return super().may_pass(view) or ViewRecords(view).view.question in picking.HARMLESS_QUESTIONS
 
     def status(self, view: View) -> Json:
         return status(ViewRecords(view))
@@ -46,6 +88,7 @@ class TotalerKriegPresenter(Presenter):
         units = now.selected(Selection(**found["selection"]))
         line = [now.names.places[hex_] for hex_ in supply_line(now, units[0])] if units else []
         info = [] if found["odds"] else [_describe(now, unit) for unit in units]
+        found["checklist"] = landings.checklist(now, now.place_named(selection.hex)) if playing else None
         return found | {"secret": deck.secret(now), "line": line, "info": info}
 
     def offer_picks(self, view: View, selection: Selection) -> Json:

@@ -93,7 +93,11 @@ def status(now: ViewRecords) -> Json:
     sequence = [*_SEQUENCE, *(_POLITICAL_SEQUENCE if board.political else ())]
     shown = sorted({Segment(state.segment), *(each for each in sequence if seasonal or each > Segment.REPLACEMENTS)})
     allies = " and ".join(name.title() for name in now.view.factions[1:])
-    result = "A draw." if score == 0 else f"{'Axis' if score > 0 else allies} victory, by {abs(score):g} points."
+    result = (
+        "A draw."
+        if score == 0
+        else f"{'Axis' if score > 0 else allies} victory, by {abs(score):g} point{'s' * (abs(score) != 1)}."
+    )
     note, facts = _tally(now), []
     if board.uses_vp_track:
         track = now.view.vp_track

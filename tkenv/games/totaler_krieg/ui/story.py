@@ -4,10 +4,12 @@ from collections import Counter
 
 from tkenv.engine.events import Combat, Event, Roll
 from tkenv.ui import Json
-from tkenv.ui.narrator import Narrator
+from tkenv.ui.narrator import Narrator, locate
 
 from ..pack.names import ZONE_BOXES
 from ..pack.ruleset import TotalerKrieg
+from ..politics.explanations import gist_of
+from ..politics.rolls import modified
 from ..rules.odds import result_in
 from ..rules.terms import FACTION_NAMES, Result, Weather
 from . import sentences
@@ -70,6 +72,7 @@ class Story(Narrator):
         self._returned: list[str] = []  # from the Turn Track; told in one line, when the next turn opens
         self._phases = _PHASES | ({"option card": "Option card"} if rules.board.political else {})
         self._segment = ""
+        self._cards: dict[str, str] = {}  # each faction's Current Card
         self._remnant: Event | None = None  # told with the next event, which removes the unit that it is left of
 
     def narrate(self, event: Event) -> None:
@@ -117,13 +120,27 @@ class Story(Narrator):
         area = names.area_numbers.get(str(details.get("land", details.get("country"))))
         place = details.get("place") or (area and seat_of(self._rules, area))
         hex_ = str(place) if place in names.hexes else None
-        self.tell("news", str(details["text"]), hex_, faction=str(details.get("faction", "")))
+        text, faction = str(details["text"]), str(details.get("faction", ""))
+        if rule := details.get("event"):
+            text = f"{text.replace(f' ({rule})', '').removesuffix('.')}: {gist_of(str(rule))} ({rule})."
+        elif event.kind == "roll" and "modifier" in details:
+            purpose = "" if "table" in details else f" for {self._cards.get(faction, 'its card')}"
+            total, change = modified(int(details["die"]), int(details["modifier"])), details["modifier"]
+            text = (
+                text.partition(", with a modifier")[0]
+                + purpose
+                + (f", which {change:+d} makes {total}." if change else ".")
+            )
+        elif event.kind == "roll" and "number" in details:
+            text = text.replace(", needing", f" for {self._cards.get(faction, 'its card')}, needing")
+        elif event.kind == "card":
+            self._cards[faction] = names.describe_card(names.card(str(details["card"])))
+        self.tell("news", text, hex_, faction=faction)
 
     def _place(self, place: str | None) -> str:
-        spec = self._names.hexes.get(place or "")
         if place and (place == "strategic warfare" or place.endswith(ZONE_BOXES)):
             return f"the {place.title()} Box"
-        return (spec and spec.name) or place or ""
+        return locate(self.rules, place) if place else ""
 
     def _tell_marker(self, event: Event) -> None:
         faction, kind = str(event.details["faction"]), str(event.details["marker"]).title()
@@ -140,7 +157,8 @@ class Story(Narrator):
         die, column, rolled = event.details["die"], event.details["column"], str(event.details["result"])
         result = result_after_weather(rolled, weather != Weather.CLEAR)
         outcome = result if result == rolled else f"{rolled}, cut to {result} by {weather.name.lower()}"
-        text = f"{_SIDES[self.phasing]} attacks {self._place(event.place)} at {column} and rolls {die}: {outcome}."
+        attack = f"{_SIDES[self.phasing]} attacks {self._place(event.place)}{self.name_attackers()}"
+        text = f"{attack} at {column} and rolls {die}: {outcome}. {result_meaning(result)}"
         combat = Combat([Roll(int(die))], result, result_meaning(result), str(column))
         self.tell("combat", _sentence(text), event.place, combat=combat)
 
@@ -183,7 +201,7 @@ class Story(Narrator):
         )
         kind = "loss" if event.kind in _LOSSES else "move" if origin and place and origin != place else "other"
         faction = self._factions.get(self._names.models[unit].nation) or self.phasing
-        self.tell(kind, text, place or origin, [*map(_change, events)], faction)
+        self.tell(kind, text, place or origin, [*map(_change, events)], faction, event=event)
 
 
 def _on_map(place: str | None) -> str | None:

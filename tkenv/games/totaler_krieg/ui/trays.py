@@ -55,7 +55,8 @@ def trays(now: ViewRecords) -> list[Json]:
         for place, label in _BOXES.items()
         if place != POOL and (held[place, NONE] or (now.board.political and place in _SHOWN_EMPTY))
     ]
-    return [
-        {"label": label, "faction": faction, "count": len(units), "pieces": _pieces(now, units)}
-        for label, faction, units in [*pools, *shared]
-    ]
+    return [tray_of(now, label, units, faction) for label, faction, units in [*pools, *shared]]
+
+
+def tray_of(now: ViewRecords, label: str, units: list[int], faction: str | None = None) -> Json:
+    return {"label": label, "faction": faction, "count": len(units), "pieces": _pieces(now, units)}

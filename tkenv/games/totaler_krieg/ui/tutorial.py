@@ -1,8 +1,9 @@
 """A guided first game: each rule is explained when its decision comes up, with a suggestion for the position."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from tkenv.engine.words import listed
 from tkenv.jit.records import copy_of
 from tkenv.play.agents import named_agent
 from tkenv.ui import Json, Selection, Tutorial
@@ -22,22 +23,6 @@ if TYPE_CHECKING:
 _SCENARIO, _FACTION, _SEED = "case-white", "axis", 6
 _CITIES = ("Poznan", "Lodz", "Krakow", "Warsaw")
 _COMPASS = ("east", "north-east", "north-west", "west", "south-west", "south-east")
-_TITLES = (
-    "Your goal",
-    "Air support",
-    "The Blitz marker",
-    "Organization",
-    "Reading the counters",
-    "Zones of control",
-    "Supply",
-    "Choosing an attack",
-    "Odds and shifts",
-    "Advancing",
-    "Combat results",
-    "Holding the cities",
-    "Defending",
-    "Finishing the campaign",
-)
 
 
 class _Advice(NamedTuple):
@@ -64,8 +49,7 @@ def lesson(view: TotalerKriegView, selection: Selection) -> Json | None:
         title, text, advice = _defence(view)
     else:
         title, text, advice = _TEACHERS.get(str(view.decision_kind), _organization)(view, selection)
-    text, step = f"{text} {advice.text}", _TITLES.index(title) + 1
-    return {"title": title, "text": text, "hex": advice.hex, "step": step, "steps": len(_TITLES)}
+    return {"title": title, "text": f"{text} {advice.text}", "advice": advice.text, "hex": advice.hex}
 
 
 def _is_first_turn(view: TotalerKriegView) -> bool:
@@ -87,11 +71,6 @@ def _named(view: TotalerKriegView, place: str) -> str:
         if hex_ is not None and (spec := names.hexes.get(names.places[hex_])) and spec.name
     ]
     return min(landmarks)[1] if landmarks else f"hex {place}"
-
-
-def _listed(words: Iterable[str]) -> str:
-    *most, last = words
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def _troops(view: TotalerKriegView, place: str, *, friendly: bool) -> list[str]:
@@ -135,7 +114,7 @@ def _air(view: TotalerKriegView, selection: Selection) -> _Lesson:
     advice = _click(view, hex_, sentence) if hex_ else _Advice(sentence.replace("{}", "a hex near the enemy"))
     if _is_first_turn(view) and not any(unit.symbol == "air" for unit in view.units()):
         text = (
-            f"You command the grey German army, and conquer Poland by having units in {_listed(_CITIES)} at once. "
+            f"You command the grey German army, and conquer Poland by having units in {listed(_CITIES)} at once. "
             f"You need more than {view._rules.board.par:g} points: take a starred city now, the rest next turn. "
             '"Hint" suggests a move, and "Undo" takes back anything since the last die roll.'
         )
@@ -278,7 +257,7 @@ def _movement_rule(now: ViewRecords, selection: Selection) -> tuple[str, str]:
 
 def _progress(view: TotalerKriegView) -> str:
     left = _cities_left(view)
-    return f"You still need {_listed(left)}." if left else "You hold all four cities."
+    return f"You still need {listed(left)}." if left else "You hold all four cities."
 
 
 def _attack(view: TotalerKriegView, selection: Selection) -> _Lesson:
