@@ -28,7 +28,7 @@ assert not any(kernel.overloads for kernel in KERNELS.values())
 import tkagents
 from numba.core import event
 from tkapp.server.replay import Replay
-from tkenv.presenter import Selection, presenter_for
+from tkenv.ui import Selection, presenter_for
 
 with event.install_recorder("numba:compile") as compiles, tempfile.TemporaryDirectory() as folder:
     game, bots = tkenv.Game(scenario, 1), [tkagents.load(name) for name in ("trained", "scripted", "greedy", "random")]

@@ -6,7 +6,6 @@ def test_the_tutorials_game_is_played_to_its_end_with_no_code_for_the_page(new_t
     try:
         (player := new_tab()).open(server.url)
         player.play_until(lambda: player.is_over)
-        player.page.screenshot(path="/tmp/s_1.png")
         beats = player.page.request.get(player.api).json()["beats"]
         player.page.close()
     finally:

@@ -12,6 +12,7 @@ from typing import Any
 from tkenv.jit.records import DERIVED, NONE, Keyed, Named, Record, fields_of
 
 Tables = Mapping[str, Mapping[int, str]]
+_SMALL = 128  # bytes
 
 
 @cache
@@ -19,11 +20,17 @@ def _table(notes: tuple[Any, ...], kind: type[Named | Keyed]) -> str | None:
     return next((note.table for note in notes if isinstance(note, kind)), None)
 
 
-def to_names(value: Record, tables: Tables) -> dict[str, Any]:
+def to_names(value: Record, tables: Tables, known: dict[tuple[type, bytes], Any] | None = None) -> dict[str, Any]:
+    """`known` keeps the small records that have been converted, and the result shares them."""
+
     def convert(item: Any, table: str | None) -> Any:
         if isinstance(item, ctypes.Structure):
             struct: Any = item
-            return to_names(struct, tables)
+            if known is None or ctypes.sizeof(item) > _SMALL:
+                return to_names(struct, tables, known)
+            if (key := (type(item), bytes(item))) not in known:
+                known[key] = to_names(struct, tables)
+            return known[key]
         return item if table is None else tables[table].get(item)
 
     data: dict[str, Any] = {}

@@ -42,7 +42,7 @@ class Encoder:
     """Encodes the positions of one game. It keeps its older events compressed, so a long log costs no time."""
 
     def __init__(self, rules: Ruleset[Any]) -> None:
-        self._rules = rules
+        self._rules, self._known = rules, dict[tuple[type, bytes], Any]()
         self._restart()
 
     def _restart(self) -> None:
@@ -61,7 +61,8 @@ class Encoder:
         if settled := events[self._count : max(0, len(events) - UNSETTLED)]:
             self._packed += self._packer.compress(self._text(settled))
             self._count, self._last = self._count + len(settled), settled[-1]
-        rest = {"position": to_names(state, self._rules.name_tables), **({"players": players} if players else {})}
+        position = to_names(state, self._rules.name_tables, self._known)
+        rest = {"position": position, **({"players": players} if players else {})}
         packer, tail = self._packer.copy(), self._text(events[self._count :]) + f"], {json.dumps(rest)[1:]}".encode()
         return self._packed + packer.compress(tail) + packer.flush()
 

@@ -143,7 +143,7 @@ class Drawing:
             "phasing": view.phasing,
             "sequence": [{"label": word(each).capitalize(), "current": each == state.segment} for each in shown],
             "score": score,
-            "score_note": f"{info.factions[0].title()}'s margin",
+            "score_note": f"{info.factions[0].title()} {score:+g}",
             "facts": [],
             "result": result if view.is_over else None,
         }

@@ -19,6 +19,7 @@ from tkenv.play.game import Game
 from tkenv.ui.protocol import GONE, NOTHING, Gesture, Json, Response, Selection, button, target
 
 _MOST_TOGGLES = 12
+_AND_ADVANCE = button("attack:advance", "Attack, and advance all")  # the page makes the advance, once it is offered
 THREAT = 2  # an enemy unit within so many hexes ends a march
 
 
@@ -221,7 +222,7 @@ class Orders(ABC):
             return {"prompt": self.attack_prompt, "hexes": hexes, "buttons": [following, *end]}
         attack = self.attack(hex_, self.selected(selection))
         hexes[hex_] = target("The target.", "chosen", attack.odds["column"] if attack.odds else "")
-        commit = [] if attack.problem else [button("attack", "Attack", primary=not attack.rash)]
+        commit = [] if attack.problem else [button("attack", "Attack", primary=not attack.rash), _AND_ADVANCE]
         prompt = f"Attack {self.names.describe(hex_)}? Click units to leave them out or put them in.{attack.note}"
         found: Json = {"prompt": attack.problem or prompt, "selection": _picked(attack.chosen, hex_).model_dump()}
         found |= {"focus": hex_}

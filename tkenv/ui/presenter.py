@@ -58,6 +58,8 @@ class Presenter(Drawing):
 
     def __init__(self, rules: Ruleset[Any]) -> None:
         super().__init__(rules)
+        if not self.orders:
+            self.theatres = {}  # only its moves could be handed over
         self.goals = [rules.info.description]
         self.has_secrets = rules.definition.conceal is not None  # whether one faction may know what another may not
 

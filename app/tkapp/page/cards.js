@@ -59,7 +59,7 @@ export function showHand(map, choices, onPress) {
   const playable = html("input", { id: "card-playable", type: "checkbox" });
   const arrange = () => {
     const wanted = search.value.trim().toLowerCase();
-    const shown = cards.filter(({ button: id, face }) => (id || !playable.checked) && face.textContent?.toLowerCase().includes(wanted));
+    const shown = cards.filter(({ button: id, card }) => (id || !playable.checked) && `${map.cards[card].title} ${map.cards[card].lines}`.toLowerCase().includes(wanted));
     shown.sort((a, b) => Number(!a.button) - Number(!b.button) || ORDERS[order.value](map.cards[a.card], map.cards[b.card]));
     fill(list, ...shown.map(({ face }) => face), !shown.length && html("p", {}, "No card has those words."));
   };

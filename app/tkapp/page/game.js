@@ -41,6 +41,9 @@ class GameScreen {
   #summary;
   /** The phase in which the player goes from one unit or attack to the next, which then comes up by itself. */
   #touring = "";
+  #opened = "";
+  #advancing = false;
+  #byEnter = false;
   #poll = new AbortController();
   /** @type {Order[]} */
   #orders = [];
@@ -114,11 +117,13 @@ class GameScreen {
       this.#queue({ verb: "settings", settings: { auto_defence: inputById("auto-defence").checked } });
     });
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
+    document.addEventListener("pointerdown", () => (this.#byEnter = false), { signal });
     signal.addEventListener("abort", () => this.#poll.abort());
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
+    this.#byEnter = event.key === "Enter";
     if (isForControl(event) || event.altKey || event.defaultPrevented) return;
     const key = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key.toLowerCase()}`;
     const press = (/** @type {string} */ selector) => /** @type {HTMLElement | null} */ (byId("buttons").querySelector(selector))?.click();
@@ -145,7 +150,9 @@ class GameScreen {
 
   /** @param {string} button */
   #pressButton(button) {
-    if (button === "next" || button === "attack" || button === "clear") this.#touring = button === "clear" ? "" : this.#phase;
+    if (button === "next" || button.startsWith("attack")) this.#touring = this.#phase;
+    if (button.startsWith("attack")) this.#advancing = button === "attack:advance";
+    if (button === "clear") this.#touring = "";
     this.#press(button === "cancel" ? { verb: "undo" } : { verb: "gesture", gesture: { button } });
   }
 
@@ -188,13 +195,19 @@ class GameScreen {
     const moved = verb === "gesture" && answer.version !== version && viewer === scenery.status.phasing;
     const goesOn = controls.draggable || controls.odds || answer.beats.some(({ kind }) => kind === "turn");
     if ((moved && goesOn) || verb === "undo") this.#summary.clear(); // it stays while cards and support are seen to
-    if (verb === "undo") this.#touring = "";
+    if (verb === "undo") [this.#touring, this.#byEnter] = ["", true];
     await this.#accept(answer, true, verb === "gesture");
-    const { buttons, selection } = this.#snapshot.controls;
-    const idle = moved && !selection.pieces.length && !selection.hex && !this.#orders.length;
-    if (idle && this.#touring === this.#phase && buttons.some(({ id }) => id === "next")) {
-      this.#orders.push({ verb: "gesture", gesture: { button: "next" } });
-    }
+  }
+
+  /** Press the button that the player has already asked for: the advance of an attack, or the next unit or attack. */
+  #followUp() {
+    const { controls: { buttons, selection, draggable }, lesson } = this.#snapshot;
+    const offered = (/** @type {string} */ wanted) => buttons.some(({ id }) => id === wanted);
+    // Combat opens with its first attack, unless a second Enter, meant to end the phase, would then make it.
+    if (offered("next") && !draggable && !lesson && !this.#byEnter && this.#opened !== this.#phase) this.#touring = this.#opened = this.#phase;
+    if (this.#touring !== this.#phase || this.#orders.length) return;
+    if (this.#advancing && offered("advance all")) this.#orders.push({ verb: "gesture", gesture: { button: "advance all" } });
+    else if (offered("next") && !selection.pieces.length && !selection.hex) this.#orders.push({ verb: "gesture", gesture: { button: "next" } });
   }
 
   /** The moves that the summary stands for. */
@@ -273,6 +286,7 @@ class GameScreen {
     this.#showControls();
     this.#showSettings();
     document.body.dataset.version = String(snapshot.version);
+    if (changed && animate) this.#followUp();
     if (this.#onlyBots && animate && this.#summary.start && snapshot.thinking && !this.#skipping) await this.#playback.wait(summaryDuration());
   }
 

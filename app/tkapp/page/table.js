@@ -35,7 +35,7 @@ export class Table {
     this.#goals = goals;
     reset(id, mode, title);
     setTerms(map.terms);
-    this.#theatres = mode === "game" ? [theatreOverlay(map)] : [];
+    this.#theatres = mode === "game" && Object.keys(map.theatres).length ? [theatreOverlay(map)] : [];
     byId(isCompact() ? "menu-layers" : "stage").append(byId("layers"));
     this.board = new Board(byId("map"), map, onGesture);
     signal.addEventListener("abort", () => this.board.destroy());

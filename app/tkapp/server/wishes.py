@@ -54,9 +54,7 @@ def lasting_marches(presenter: Presenter, view: View, marches: Mapping[str, str]
 def duties_of(presenter: Presenter, view: View, record: Record) -> list[Json]:
     """All that the view's faction could hand over, with who sees to each."""
     ways = record.duties.get(view.faction, {})
-    theatres = [
-        (name, name, "theatre") for name in sorted(set(presenter.theatres.values()) if presenter.orders else ())
-    ]
+    theatres = [(name, name, "theatre") for name in sorted(set(presenter.theatres.values()))]
     duties = [(name, duty.label, "routine" if duty.routine else "duty") for name, duty in presenter.duties.items()]
     offered = [*theatres, *duties] if has_adviser(view.info) else []
     return [{"id": name, "label": label, "kind": kind, "way": ways.get(name, "usual")} for name, label, kind in offered]

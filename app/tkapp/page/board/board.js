@@ -65,7 +65,7 @@ export class Board {
   #tapped = false;
   /** @type {string | null} the risky hex whose warning a finger has been shown */
   #warned = null;
-  #spoken = html("div", "board-spoken");
+  #spoken = html("div", "board-spoken unseen");
   #pointers;
   #fanTimer = 0;
   #listening = new AbortController();

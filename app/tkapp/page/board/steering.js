@@ -158,7 +158,7 @@ export function zoomButtons(board) {
   const commands = [
     ["+", "Zoom in (+)", () => board.zoom(ZOOM_STEP)],
     ["−", "Zoom out (−)", () => board.zoom(1 / ZOOM_STEP)],
-    ["Fit", "Show the whole theatre (0)", () => board.fit()],
+    ["Fit", "Fit the whole theatre (0)", () => board.fit()],
   ];
   const buttons = commands.map(([sign, title, command]) => {
     const button = html("button", "", sign);

@@ -46,8 +46,9 @@ def panel(now: ViewRecords) -> Json:
         heading = f"{faction.title()} Current Card{'' if current else ': none'}"
         sections.append({"heading": heading, "faction": faction, "cards": [current.name] if current else []})
     for faction in view.factions:
+        deck = view.cards(faction)
         for pile, label in _PILES.items():
-            if cards := [card.name for card in view.cards(faction, pile)]:
+            if cards := [card.name for card in deck if card.pile == pile]:
                 heading = f"{faction.title()} {label}"
                 sections.append({"heading": heading, "faction": faction, "cards": cards, "folded": True})
     return {"id": "cards", "label": "Cards", "sections": sections + _tables(now.rules)}

@@ -51,10 +51,8 @@ class TotalerKriegOrders(Orders):
         return [*map(self.now.name, self.now.stack(self.names.anywhere(place)))]
 
     def find_movers(self) -> list[str]:
-        now = self.now
-        return [
-            name for unit, name in enumerate(now.names.counters) if can_march(now.board, now.state, now.scratch, unit)
-        ]
+        now, fielded = self.now, members(self.now.state.armies[self.now.state.phasing].fielded)
+        return [now.name(unit) for unit in fielded if can_march(now.board, now.state, now.scratch, unit)]
 
     def reach(self, unit: str) -> dict[str, int]:
         return {self.names.places[place]: cost for place, cost in self.now.reach(self.names.counter(unit)).items()}
