@@ -118,3 +118,12 @@ def test_a_checkpoint_of_format_2_keeps_its_identities_and_heads():
     parts = Checkpoint.load(path).network.parts
     assert (parts["identities"], parts["chance_width"], parts["region_width"]) == (1024, 4, 4)
     assert len(play_on(tkenv.Game("case-white", 0), path, 3)) == 3
+
+
+def test_a_session_of_format_2_keeps_its_marches_and_what_is_left_to_the_ai():
+    (folder,) = shutil.copytree(Path(__file__).with_name("stored") / "2" / "saves", Path("second")).iterdir()
+    record = json.loads((folder / "session.json").read_text())
+    client = TestClient(create_app(Path("second"), Path("runs")), base_url="http://127.0.0.1:8000")
+    now = client.get(f"/api/games/{folder.name}").json()
+    assert now["marches"] == record["marches"]["soviet"] != {}
+    assert {each["id"]: each["way"] for each in now["duties"] if each["way"] != "usual"} == record["duties"]["soviet"]

@@ -128,7 +128,7 @@ class Narrator:
         joins = self._briefly(event, text) if self._in_battle and event else None
         if event and event.kind in _MARCHES and deed[::2] == self._deed[::2] and (joins or deed == self._deed):
             joins = f"So does {'another unit' if event.unit == HIDDEN else event.unit}."
-        self._deed, self._doer = deed, event and event.unit
+        self._deed, self._doer = deed, event.unit if event else None
         self.beats.append(beat | {"combat": combat and shown_combat(combat), "joins": joins})
 
     def _briefly(self, event: Event, text: str) -> str:

@@ -281,7 +281,7 @@ class GameScreen {
       board.setPosition(snapshot.position);
       showCombat(lastCombat(log.beats));
     }
-    this.#table.setScenery(snapshot.scenery, snapshot.chance);
+    if (changed) this.#table.setScenery(snapshot.scenery, snapshot.chance);
     if (changed) this.#summary.draw(snapshot.scenery);
     this.#showControls();
     this.#showSettings();

@@ -4,11 +4,12 @@ import asyncio
 import mimetypes
 import re
 import time
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import FastAPI, Query, Request
+from fastapi import BackgroundTasks, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
@@ -21,9 +22,9 @@ from tkapp.server.errors import STATUS
 from tkapp.server.guard import Guard
 from tkapp.server.library import Library, preview
 from tkapp.server.roster import Roster
-from tkapp.server.session import Body, Turn
+from tkapp.server.session import Body, Session, Turn
 from tkenv import TkError
-from tkenv.ui import Gesture, Presenter
+from tkenv.ui import Gesture, Json, Presenter
 
 PAGE = Path(__file__).parent.parent / "page"
 POLL_SECONDS = 10.0
@@ -116,6 +117,12 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
 
 
 def _add_play_routes(app: FastAPI, library: Library) -> None:
+    def answer(game_id: str, request: Callable[[Session], Json]) -> Response:
+        """The bots start only once the answer is sent, since their thread would hold it up."""
+        session = library.session(game_id)
+        (afterwards := BackgroundTasks()).add_task(session.wake, None)
+        return JSONResponse(request(session), background=afterwards)
+
     @app.get("/api/games/{game_id}")
     async def snapshot(game_id: str, since: Annotated[int, Query(ge=0)] = 0, after: int | None = None) -> Response:
         session = await run_in_threadpool(library.session, game_id)
@@ -128,23 +135,23 @@ def _add_play_routes(app: FastAPI, library: Library) -> None:
 
     @app.post("/api/games/{game_id}/gesture")
     def gesture(game_id: str, move: Move) -> Response:
-        return JSONResponse(library.session(game_id).gesture(move, move.gesture))
+        return answer(game_id, lambda session: session.gesture(move, move.gesture))
 
     @app.post("/api/games/{game_id}/undo")
     def undo(game_id: str, turn: Turn) -> Response:
-        return JSONResponse(library.session(game_id).undo(turn))
+        return answer(game_id, lambda session: session.undo(turn))
 
     @app.post("/api/games/{game_id}/hint")
     def hint(game_id: str, turn: Turn) -> Response:
-        return JSONResponse(library.session(game_id).hint(turn))
+        return answer(game_id, lambda session: session.hint(turn))
 
     @app.post("/api/games/{game_id}/finish")
     def finish(game_id: str, turn: Turn) -> Response:
-        return JSONResponse(library.session(game_id).finish(turn))
+        return answer(game_id, lambda session: session.finish(turn))
 
     @app.post("/api/games/{game_id}/settings")
     def settings(game_id: str, wish: NewSettings) -> Response:
-        return JSONResponse(library.session(game_id).configure(wish, wish.settings, wish.duties))
+        return answer(game_id, lambda session: session.configure(wish, wish.settings, wish.duties))
 
 
 def _report(_: Request, problem: Exception) -> Response:

@@ -237,7 +237,6 @@ class Session:
             self._write(settings=settings, duties=self._record.duties | self._duties_after(duties))
             self._wishes = self._wishes._replace(held=None) if duties else self._wishes
             self._follow()
-            self.wake(None)
             return self._snapshot(turn, turn.selection)
 
     def _duties_after(self, changes: Mapping[str, str]) -> dict[str, dict[str, str]]:
@@ -256,7 +255,6 @@ class Session:
             if turn.version != self._record.version:
                 raise StaleError("The game has moved on since this page last saw it.")
             yield
-            self.wake(None)
 
     def _people(self) -> list[str]:
         return [faction for faction in self._game.factions if self._record.seats[faction].agent == HUMAN]
