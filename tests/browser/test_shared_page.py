@@ -15,6 +15,7 @@ MUNICH = "munich-little-entente"
 
 def double_click(player, selector, milliseconds):
     """Two single clicks, stamped that far apart. The second comes once the page has drawn what the first did."""
+    player.page.locator(selector).scroll_into_view_if_needed()
     box, devtools = player.page.locator(selector).bounding_box(), player.page.context.new_cdp_session(player.page)
     where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "clickCount": 1}
 

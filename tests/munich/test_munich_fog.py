@@ -160,7 +160,7 @@ def test_conformance(name, match):
     narrator.feed(game.events())
     drawn = dict(narrator.opening)
     for change in (change for beat in narrator.beats for change in beat["changes"]):
-        drawn[change["piece"]] = {"hex": change["hex"], "face": change["face"]}
+        drawn[change["piece"]] = {key: change[key] for key in ("hex", "face", "level") if key in change}
     for faction in game.factions:
         assert all(
             drawn[piece] == at

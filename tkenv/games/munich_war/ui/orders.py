@@ -71,7 +71,9 @@ class MunichWarOrders(TrialOrders):
         notes += ["Each covered defender is counted as 3 (15)."] * any(not unit.name for unit in self.view.units(hex_))
         invades = is_neutral(board, state, at)
         odds = shown_odds(self.view, hex_, units, None, notes + [INVADES] * invades)
-        return Attack([*able], units, odds, None, " Nations attack apart (11.3).", invades)
+        hopeless = all(row["result"].startswith("A") for row in odds["outcomes"])  # the results against the attacker
+        note = " It cannot succeed." * hopeless + " Nations attack apart (11.3)."
+        return Attack([*able], units, odds, None, note, invades or hopeless)
 
     def why_no_attack(self, place: str, selection: Selection) -> str:
         return "A unit attacks once in a turn, into a hex beside it that it could enter. Click a highlighted hex (11)."
