@@ -69,6 +69,8 @@ class Session:
         self._bots: dict[str, Agent] = {}
         self._worker: threading.Thread | None = None
         self._wishes, self._lessons = Wishes(), list(self._record.lessons)
+        if self._record.version > 1 and not self._game.is_over:  # it opens at the question at which it was left
+            self._wishes = Wishes(opened=self._asked(self._game.view()))
         self._planned: tuple[object, bool] = None, False  # whether an agent is to play, with what that depends on
         self._skipped: dict[str, dict[str, Game]] = {}  # by position: the routine duties that can still be opened
         self._narrators: dict[str, Narrator] = {}  # as they were at the undo positions
@@ -190,12 +192,15 @@ class Session:
                 )
             *rest, name = self._record.undo
             self._go_back(name, game := self._earlier_game(name), tuple(rest))
-            view, opened = game.view(), self._wishes.opened
-            opened |= {(view.faction, view.faction_turn, self.presenter.duty_of(view) or "")}
+            opened = self._wishes.opened | self._asked(view := game.view())
             waits = has_adviser(view.info) and self._autoplay().order(view) is not None
             self._wishes = Wishes(held=(view.faction, view.phase) if waits else None, opened=opened)
             self._follow()
             return self._snapshot(turn, NOTHING)
+
+    def _asked(self, view: View) -> frozenset[tuple[str, int, str]]:
+        """The entry of `Wishes.opened` that keeps this decision from being passed over."""
+        return frozenset({(view.faction, view.faction_turn, self.presenter.duty_of(view) or "")})
 
     def _go_back(self, name: str, game: Game, undo: tuple[str, ...]) -> None:
         """To an earlier position, whose log is the beginning of the present one's."""

@@ -132,9 +132,9 @@ def _shortages_set_in(europe: Europe, args: TaskArgs) -> None:
 def _direct_lend_lease(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose the Conditional Events Box that receives the Lend-Lease marker (14.17).")
     if europe.board.plays[WESTERN]:
-        menu.option(Option.WESTERN, "Send Lend-Lease to France", partial(_move, europe, args.unit, WESTERN_EVENTS))
+        menu.option(Option.WESTERN, "Let the marker supply France", partial(_move, europe, args.unit, WESTERN_EVENTS))
     if europe.board.plays[SOVIET]:
-        menu.option(Option.SOVIET, "Send Lend-Lease to Russia", partial(_move, europe, args.unit, SOVIET_EVENTS))
+        menu.option(Option.SOVIET, "Let the marker supply Russia", partial(_move, europe, args.unit, SOVIET_EVENTS))
     return menu
 
 

@@ -75,7 +75,7 @@ def case_yellow(europe: Europe, args: TaskArgs) -> Menu:
 def offer_influence(europe: Europe, countries: list[int], rule: str) -> Menu:
     """The Axis's Influence in one of these countries that is a neutral or friendly minor."""
     menu = Menu(f"You may apply Influence to a neighbouring Minor Country ({rule}).")
-    menu.option(Option.DONE, "Influence no country")
+    menu.option(Option.DONE, "Leave every country as it is")
     for country in open_to_influence(europe, AXIS):
         if country in countries:
             menu.country(country, f"Apply Influence to {europe.name(country)}", influence(AXIS, country=country))

@@ -154,14 +154,16 @@ def _befall(europe: Europe, args: TaskArgs, line: Line, event: str) -> None:
 
 @STEPS.menu(Step.CHOOSE_COURSE)
 def choose_alternative(europe: Europe, args: TaskArgs) -> Menu:
-    lines, wording = europe.script.lines, Wording(europe.names, args.faction)
+    lines = europe.script.lines
     about = f" for {europe.name(args.country)}" if args.country > 0 else ""
     menu = Menu(f"{_heading(europe, lines[args.amount])}Choose one course{about} (1.1.2).")
     for index, number in enumerate(lines[args.amount].choose):
         effect = lines[number].effect
         if effect.otherwise or holds(europe, effect.when, args.faction, args.country):
             menu.option(
-                Option(Option.FIRST + index), sentence(wording.effect(effect).in_one_line()), *run_from(number, args)
+                Option(Option.FIRST + index),
+                sentence(Wording(europe.names, args.faction).effect(effect).in_one_line()),
+                *run_from(number, args),
             )
     return menu
 

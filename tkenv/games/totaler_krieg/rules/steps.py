@@ -34,7 +34,7 @@ def _blanks(names: Names, state: Any, picked: Action | None) -> dict[str, str]:
         "result": Result(state.battle.result).name.title(),
         "marker": word(MarkerKind(frame.amount % NUM_MARKER_KINDS)).title(),
         "landing": "2.2.2: any that stay risk elimination" if frame.mode == Mode.INLAND else "4.1.3",
-        "occasion": "a Mandated Offensive, with armor: 15.20" if frame.mode == Mode.MANDATED else segment,
+        "occasion": "a Mandated Offensive, in which armor must take part" if frame.mode == Mode.MANDATED else segment,
     }
 
 

@@ -90,7 +90,7 @@ def choose_aid(europe: Europe, args: TaskArgs) -> Menu:
     if has_replacement(europe, args.faction, COLONIAL):
         menu.option(Option.COLONIAL_STEP, "Receive a colonial step", receive_step(args.faction, amount=COLONIAL))
     if _delayed_units(europe, args.faction):
-        menu.option(Option.HASTEN, "Take a Delay Reduction", delay_reduction(args.faction))
+        menu.option(Option.HASTEN, "Make a delayed unit arrive a turn sooner", delay_reduction(args.faction))
     return menu
 
 

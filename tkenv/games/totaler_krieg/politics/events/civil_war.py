@@ -110,7 +110,7 @@ def hold_the_line(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("No Pasaran! Give up a step, or suffer a Civil War Defeat (15.29).")
     if steps_on_map(europe, args.faction):
         menu.option(Option.LOSE_STEP, "Eliminate one of your steps", lose_steps(args.faction, amount=1))
-    menu.option(Option.CIVIL_WAR_DEFEAT, "Suffer a Civil War Defeat", civil_war_defeat(args.faction))
+    menu.option(Option.CIVIL_WAR_DEFEAT, "Lose a city in the Civil War", civil_war_defeat(args.faction))
     return menu
 
 
@@ -155,9 +155,9 @@ def _flip_support(europe: Europe, sponsor: int) -> None:
 def exploit_infighting(europe: Europe, args: TaskArgs) -> Menu:
     menu = Menu("Choose what comes of Republican Infighting (15.35).")
     if args.faction == AXIS:
-        menu.option(Option.CIVIL_WAR_VICTORY, "Win a Civil War Victory", civil_war_victory(AXIS))
+        menu.option(Option.CIVIL_WAR_VICTORY, "Win a city in the Civil War", civil_war_victory(AXIS))
     else:
-        menu.option(Option.CIVIL_WAR_DEFEAT, "Suffer a Civil War Defeat", civil_war_defeat(args.faction))
+        menu.option(Option.CIVIL_WAR_DEFEAT, "Lose a city in the Civil War", civil_war_defeat(args.faction))
     other = europe.in_play(SOVIET if europe.displays.republican_support == WESTERN else WESTERN)
     menu.option(Option.FLIP_SUPPORT, "Flip the Republican Support marker", partial(_flip_support, europe, other))
     return menu

@@ -180,8 +180,8 @@ def choose_political_option(europe: Europe, args: TaskArgs) -> Menu:
     menu, faction = Menu("Choose a Political Option (15.31)."), args.faction
     menu.option(Option.DONE, "Do nothing")
     if is_raging(europe):
-        menu.option(Option.CIVIL_WAR_VICTORY, "Win a Civil War Victory", civil_war_victory(faction))
-        menu.option(Option.CIVIL_WAR_DEFEAT, "Suffer a Civil War Defeat", civil_war_defeat(faction))
+        menu.option(Option.CIVIL_WAR_VICTORY, "Win a city in the Civil War", civil_war_victory(faction))
+        menu.option(Option.CIVIL_WAR_DEFEAT, "Lose a city in the Civil War", civil_war_defeat(faction))
     if possible_enemies(europe, faction):
         menu.option(Option.DECLARE_WAR, "Declare war on a neutral", choose_enemy(faction))
     for ally in _allies_concerned(faction):
