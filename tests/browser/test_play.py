@@ -218,8 +218,6 @@ def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
     try:
         player = new_tab()
         player.open(server.url)
-        player.page.click('[data-tab="duties"]')
-        player.send(lambda: player.page.select_option('[data-duty="convoys"]', "ask"))
         player.press("reopen:support")
         version, checklist = player.version, player.page.locator("#checklist")
         player.click_hex(sea)
