@@ -194,7 +194,7 @@ class GameScreen {
     const answer = await post(`${this.#path}/${verb}`, { ...turn, ...details }, this.#signal);
     const moved = verb === "gesture" && answer.version !== version && viewer === scenery.status.phasing;
     const goesOn = controls.draggable || controls.odds || answer.beats.some(({ kind }) => kind === "turn");
-    if ((moved && goesOn) || verb === "undo") this.#summary.clear(); // it stays while cards and support are seen to
+    if ((moved && goesOn) || verb === "undo" || verb === "finish") this.#summary.clear(); // it stays while cards and support are seen to
     if (verb === "undo") [this.#touring, this.#byEnter] = ["", true];
     await this.#accept(answer, true, verb === "gesture");
   }
