@@ -252,3 +252,18 @@ def test_a_session_of_format_1_becomes_one_of_format_2(serve, tmp_path):
     record.write_text(json.dumps(old | {"format": 1}))
     (page := Page(serve(), page.id)).post("settings", duties={"support": "ask"})
     assert json.loads(record.read_text())["format"] == 2
+
+
+def test_the_territory_and_overlays_that_a_page_holds_are_not_sent_again(serve):
+    page = reach_movement(begin(serve, "case-white"))
+    whole, stamps = page.now["scenery"], page.now["stamps"]
+    sent = page.post("gesture", gesture={"clear": True}, holds=stamps | {"overlay:control": "outdated"})["scenery"]
+    assert whole["territory"] and sent["territory"] is None and page.now["stamps"] == stamps
+    assert [each for each in sent["overlays"] if each["hexes"] is not None] == [
+        each for each in whole["overlays"] if each["id"] == "control"
+    ]
+    press(page, "end turn")
+    before, after = ({each["id"]: each for each in scenery["overlays"]} for scenery in (whole, page.now["scenery"]))
+    changed = {name for name in before if before[name] != after[name]}
+    assert changed == {name for name in before if page.now["stamps"][f"overlay:{name}"] != stamps[f"overlay:{name}"]}
+    assert changed and page.now["scenery"]["territory"]

@@ -1,7 +1,7 @@
 // The game screen. One loop does all the talking: it sends the player's next order if there is one, and otherwise
 // waits for news. So snapshots arrive in order, and none is asked for before the last has been played back.
 
-/** @import { Beat, Gesture, MapInfo, Settings, Snapshot } from "./protocol.js" */
+/** @import { Beat, Gesture, MapInfo, Scenery, Settings, Snapshot } from "./protocol.js" */
 import { gamePath, patiently, post, Refused, request, Unreachable } from "./api.js";
 import { showHand, showSecret } from "./cards.js";
 import { byId, fill, html, inputById, isForControl, setState, show } from "./dom.js";
@@ -30,6 +30,18 @@ export async function openGame(id, signal) {
   /** @type {MapInfo} */
   const map = await patiently(`${gamePath(id)}/map`, signal);
   await new GameScreen(snapshot, map, signal).run();
+}
+
+/**
+ * Put back the territory and the overlays that the server left out, since the page holds them.
+ * @param {Scenery} sent
+ * @param {Scenery} held
+ * @returns {Scenery}
+ */
+function completed(sent, held) {
+  const hexesOf = (/** @type {string} */ wanted) => held.overlays.find(({ id }) => id === wanted)?.hexes ?? {};
+  const overlays = sent.overlays.map((overlay) => ({ ...overlay, hexes: overlay.hexes ?? hexesOf(overlay.id) }));
+  return { ...sent, territory: sent.territory ?? held.territory, overlays };
 }
 
 class GameScreen {
@@ -188,10 +200,11 @@ class GameScreen {
   /** @param {Order} order */
   async #send({ verb, ...details }) {
     if (verb === "play back") return this.#playAgain();
-    const { version, controls, viewer, scenery } = this.#snapshot;
-    const turn = { version, since: this.#table.log.beats.length, selection: controls.selection };
+    const { version, controls, viewer, scenery, stamps } = this.#snapshot;
+    const turn = { version, since: this.#table.log.beats.length, selection: controls.selection, holds: stamps };
     /** @type {Snapshot} */
     const answer = await post(`${this.#path}/${verb}`, { ...turn, ...details }, this.#signal);
+    answer.scenery = completed(answer.scenery, scenery);
     const moved = verb === "gesture" && answer.version !== version && viewer === scenery.status.phasing;
     const goesOn = controls.draggable || controls.odds || answer.beats.some(({ kind }) => kind === "turn");
     if ((moved && goesOn) || verb === "undo" || verb === "finish") this.#summary.clear(); // it stays while cards and support are seen to

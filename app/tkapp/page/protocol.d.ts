@@ -230,6 +230,7 @@ export interface Turn {
   version: number;
   since: number; // how many beats the page has
   selection: Selection;
+  holds?: Snapshot["stamps"]; // of the page's last snapshot
 }
 
 export interface Move extends Turn {
@@ -270,7 +271,8 @@ export interface Snapshot {
   to_move: string | null;
   thinking: boolean; // a bot is to move: poll with `after`
   position: Position;
-  scenery: Scenery;
+  scenery: Scenery; // `territory`, or an overlay's `hexes`, arrives as null if the request `holds` its stamp
+  stamps: Record<string, string>; // digests of those parts
   controls: Controls; // with no human to move, it offers nothing to play, but pieces can still be inspected
   first_beat: number; // the index of beats[0]; after an undo it is lower than `since`, and the page drops the rest
   beats: Beat[];

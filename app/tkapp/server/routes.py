@@ -124,13 +124,17 @@ def _add_play_routes(app: FastAPI, library: Library) -> None:
         return JSONResponse(request(session), background=afterwards)
 
     @app.get("/api/games/{game_id}")
-    async def snapshot(game_id: str, since: Annotated[int, Query(ge=0)] = 0, after: int | None = None) -> Response:
+    async def snapshot(
+        request: Request, game_id: str, since: Annotated[int, Query(ge=0)] = 0, after: int | None = None
+    ) -> Response:
         session = await run_in_threadpool(library.session, game_id)
         state, deadline = session.state, time.monotonic() + POLL_SECONDS
         await run_in_threadpool(session.wake, after)
         # Waiting holds no thread, so open tabs cannot starve the one that plays.
         while state[0] == after and session.state == state and not session.closed and time.monotonic() < deadline:
             await asyncio.sleep(GLANCE_SECONDS)
+            if await request.is_disconnected():  # every click abandons a poll, whose answer would hold up the click's
+                return Response(status_code=204)
         return await run_in_threadpool(lambda: JSONResponse(session.snapshot(since, after)))
 
     @app.post("/api/games/{game_id}/gesture")

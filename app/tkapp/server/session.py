@@ -15,8 +15,9 @@ from pydantic import ConfigDict, Field
 
 from tkapp.server import engine
 from tkapp.server.autoplay import Autoplay, Wishes
+from tkapp.server.drawings import Drawings
 from tkapp.server.errors import StaleError
-from tkapp.server.replay import Replay, chance_of
+from tkapp.server.replay import Replay
 from tkapp.server.roster import HUMAN, Roster, adviser, has_adviser
 from tkapp.server.screen import TAKE_OVER, Screen, onlookers_controls
 from tkapp.server.store import FORMAT, Folder, Seat, Settings, Summary
@@ -25,7 +26,7 @@ from tkenv import Event, Game, SaveError, TkError, View
 from tkenv.errors import AgentError
 from tkenv.files import Spec, unknown, validate
 from tkenv.play.agents import Agent
-from tkenv.ui import Gesture, Json, Selection, presenter_for, rolls, view_for
+from tkenv.ui import Gesture, Json, Selection, presenter_for, rolls
 from tkenv.ui.narrator import Narrator
 from tkenv.ui.protocol import GONE, NOTHING
 
@@ -46,6 +47,7 @@ class Turn(Body):
     version: int
     since: int = Field(default=0, ge=0)
     selection: Selection = NOTHING
+    holds: dict[str, str] = Field(default={})  # the stamps of the page's last snapshot
 
 
 def summary(game: Game, status: Json) -> Summary:
@@ -76,7 +78,7 @@ class Session:
         self._narrators: dict[str, Narrator] = {}  # as they were at the undo positions
         self._problem: str | None = None
         self._screen = Screen(self._game.factions, self._people(), self.presenter.has_secrets)
-        self._drawn: tuple[Game, str | None, Json] | None = None  # the last drawing, with its position and viewer
+        self._drawings = Drawings(self.presenter)
         self._replay: Replay | None = None  # the last that was asked for
         self._narrator = self._narrate(self._game)
         self._follow()
@@ -312,18 +314,6 @@ class Session:
     def _summary(self, game: Game) -> Summary:
         return summary(game, self.presenter.status(game.view()))
 
-    def _drawing(self) -> Json:
-        game, viewer = self._game, self._screen.viewer
-        if self._drawn is None or self._drawn[:2] != (game, viewer):
-            view, public = view_for(game, viewer), viewer is None
-            drawing = {
-                "position": self.presenter.position(view, public),
-                "scenery": self.presenter.scenery(view, public),
-                "chance": None if public else chance_of(game, viewer),
-            }
-            self._drawn = game, viewer, drawing
-        return self._drawn[2]
-
     def _censored(self, events: list[Event]) -> list[Event]:
         """People who share the page share its log, which then holds only what all of them may know."""
         return engine.known_to(self._game, events, self._people() or self._game.factions[:1])
@@ -389,7 +379,7 @@ class Session:
             "handover": self._screen.awaited,
             "to_move": self._game.to_move,
             "thinking": self._thinking(),
-            **self._drawing(),
+            **self._drawings.of(self._game, viewer, turn.holds),
             "controls": controls,
             "first_beat": first,
             "beats": beats[first:],
