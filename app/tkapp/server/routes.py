@@ -18,11 +18,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from tkapp.server import exports
+from tkapp.server.bodies import Body, Turn
 from tkapp.server.errors import STATUS
 from tkapp.server.guard import Guard
 from tkapp.server.library import Library, preview
 from tkapp.server.roster import Roster
-from tkapp.server.session import Body, Session, Turn
+from tkapp.server.session import Session
 from tkenv import TkError
 from tkenv.ui import Gesture, Json, Presenter
 

@@ -11,43 +11,27 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any
 
-from pydantic import ConfigDict, Field
-
 from tkapp.server import engine
 from tkapp.server.autoplay import Autoplay, Wishes
-from tkapp.server.drawings import Drawings
+from tkapp.server.bodies import Turn
 from tkapp.server.errors import StaleError
+from tkapp.server.history import History
 from tkapp.server.replay import Replay
 from tkapp.server.roster import HUMAN, Roster, adviser, has_adviser
-from tkapp.server.screen import TAKE_OVER, Screen, onlookers_controls
+from tkapp.server.screen import TAKE_OVER, Screen
+from tkapp.server.snapshots import Situation, Snapshots
 from tkapp.server.store import FORMAT, Folder, Seat, Settings, Summary
-from tkapp.server.wishes import END_TURN, GO_ON, HALT, MARCH, REOPEN, duties_of, lasting_marches, with_buttons
-from tkenv import Event, Game, SaveError, TkError, View
+from tkapp.server.wishes import END_TURN, GO_ON, HALT, MARCH, REOPEN, duties_of, lasting_marches
+from tkenv import Game, SaveError, TkError, View
 from tkenv.errors import AgentError
-from tkenv.files import Spec, unknown, validate
+from tkenv.files import unknown, validate
 from tkenv.play.agents import Agent
-from tkenv.ui import Gesture, Json, Selection, presenter_for, rolls
-from tkenv.ui.narrator import Narrator
+from tkenv.ui import Gesture, Json, Selection, presenter_for
 from tkenv.ui.protocol import GONE, NOTHING
 
 KEPT_CUTS = 100
 
 log = logging.getLogger(__name__)
-
-
-class Body(Spec):
-    """Base of every request's schema. FastAPI needs them built at once."""
-
-    model_config = ConfigDict(defer_build=False)
-
-
-class Turn(Body):
-    """What a page has when it asks for something."""
-
-    version: int
-    since: int = Field(default=0, ge=0)
-    selection: Selection = NOTHING
-    holds: dict[str, str] = Field(default={})  # the stamps of the page's last snapshot
 
 
 def summary(game: Game, status: Json) -> Summary:
@@ -67,20 +51,17 @@ class Session:
         self.presenter = presenter_for(self._game)
         self.closed = False
         self._lock = threading.RLock()
-        self._earlier: dict[str, Game] = {}  # the undo positions that need no loading
         self._bots: dict[str, Agent] = {}
         self._worker: threading.Thread | None = None
-        self._wishes, self._lessons = Wishes(), list(self._record.lessons)
+        self._wishes = Wishes()
         if self._record.version > 1 and not self._game.is_over:  # it opens at the question at which it was left
             self._wishes = Wishes(opened=self._asked(self._game.view()))
         self._planned: tuple[object, bool] = None, False  # whether an agent is to play, with what that depends on
-        self._skipped: dict[str, dict[str, Game]] = {}  # by position: the routine duties that can still be opened
-        self._narrators: dict[str, Narrator] = {}  # as they were at the undo positions
         self._problem: str | None = None
         self._screen = Screen(self._game.factions, self._people(), self.presenter.has_secrets)
-        self._drawings = Drawings(self.presenter)
+        self._snapshots = Snapshots(self.id, self.presenter, self._record.lessons)
         self._replay: Replay | None = None  # the last that was asked for
-        self._narrator = self._narrate(self._game)
+        self._history = History(folder, self.presenter, self._game, self._people())
         self._follow()
 
     @property
@@ -161,7 +142,7 @@ class Session:
     def _grant(self, button: str, selection: Selection) -> str | None:
         """One of the buttons of `wishes.py`. Returns why not, if it is refused."""
         view, wishes, record = self._game.view(), self._wishes, self._record
-        marches, skipped = dict(record.marches.get(view.faction, {})), self._skipped.get(record.position, {})
+        marches, skipped = dict(record.marches.get(view.faction, {})), self._history.skipped.get(record.position, {})
         orders = self.presenter.orders and self.presenter.orders(view)
         if button == END_TURN and view.phasing == view.faction and self.presenter.may_pass(view):
             self._keep_move(self._game.clone(), wishes._replace(ending=(view.faction, view.faction_turn)))
@@ -169,7 +150,7 @@ class Session:
             game, earlier = skipped[duty], dict(takewhile(lambda each: each[0] != duty, skipped.items()))
             self._go_back(self._folder.add(game), game, record.undo)
             self._wishes = wishes._replace(opened=wishes.opened | {(view.faction, game.view().faction_turn, duty)})
-            self._skipped[self._record.position] = earlier
+            self._history.skipped[self._record.position] = earlier
         elif button == MARCH and orders and orders.may_march(selection):
             marches |= dict.fromkeys(orders.moving(selection), selection.hex or "")
             self._write(marches=record.marches | {view.faction: marches})
@@ -193,7 +174,7 @@ class Session:
                     "another player cannot be taken back."
                 )
             *rest, name = self._record.undo
-            self._go_back(name, game := self._earlier_game(name), tuple(rest))
+            self._go_back(name, game := self._history.game_at(name), tuple(rest))
             opened = self._wishes.opened | self._asked(view := game.view())
             waits = has_adviser(view.info) and self._autoplay().order(view) is not None
             self._wishes = Wishes(held=(view.faction, view.phase) if waits else None, opened=opened)
@@ -206,14 +187,10 @@ class Session:
 
     def _go_back(self, name: str, game: Game, undo: tuple[str, ...]) -> None:
         """To an earlier position, whose log is the beginning of the present one's."""
-        known = next((each for each in (name, *undo[::-1]) if each in self._narrators), None)
-        narrator = self._narrators[known].fork() if known else self.presenter.narrator()
-        narrator.feed(self._censored(game.events()[len(self._earlier_game(known).events()) if known else 0 :]))
-        pairs = enumerate(zip(narrator.beats, self._narrator.beats, strict=False))
-        kept = next((index for index, (new, old) in pairs if new is not old and new != old), len(narrator.beats))
+        narrator, kept = self._history.rewound(self._game, name, game, undo)
         cuts = (*self._record.cuts, (self._record.version + 1, kept))[-KEPT_CUTS:]
         self._write(position=name, undo=undo, cuts=cuts, summary=self._summary(game))
-        self._game, self._narrator = game, narrator
+        self._game, self._history.narrator = game, narrator
 
     def hint(self, turn: Turn) -> Json:
         """In the tutorial it is the lesson's own advice."""
@@ -232,8 +209,7 @@ class Session:
             view = self._game.view()
             adviser(view.info)  # which refuses if there is none
             self._write(undo=(*self._record.undo, self._record.position))
-            self._earlier[self._record.position] = self._game
-            self._narrators[self._record.position] = self._narrator.fork()
+            self._history.remember(self._record.position, self._game)
             self._wishes = self._wishes._replace(errand=(view.faction, self.presenter.phase(view)))
             return self._snapshot(turn, NOTHING)
 
@@ -296,48 +272,25 @@ class Session:
         if len(self._people()) < 2:
             return True
         with suppress(SaveError):  # a stored game's list may run back into another person's turn
-            return self._earlier_game(self._record.undo[-1]).to_move == self._screen.viewer
+            return self._history.game_at(self._record.undo[-1]).to_move == self._screen.viewer
         return False
-
-    def _earlier_game(self, name: str) -> Game:
-        if name not in self._earlier:
-            self._earlier[name] = self._folder.load(name)
-        return self._earlier[name]
-
-    def _is_final(self, start: Game, game: Game) -> bool:
-        """Whether the way from one position to a later one cannot be taken back."""
-        handed_over = game.to_move in self._people() and game.to_move != (self._screen.viewer or start.to_move)
-        news = game.events()[len(start.events()) :]
-        laid_open = self.presenter.reveals(news) or (game.is_over and self.presenter.has_secrets)
-        return handed_over or laid_open or rolls(game) != rolls(start)
 
     def _summary(self, game: Game) -> Summary:
         return summary(game, self.presenter.status(game.view()))
 
-    def _censored(self, events: list[Event]) -> list[Event]:
-        """People who share the page share its log, which then holds only what all of them may know."""
-        return engine.known_to(self._game, events, self._people() or self._game.factions[:1])
-
-    def _narrate(self, game: Game) -> Narrator:
-        narrator = self.presenter.narrator()
-        narrator.feed(self._censored(game.events()))
-        return narrator
-
     def _commit(self, game: Game, undo: tuple[str, ...], autoplay: Autoplay, **changes: Any) -> None:
         """Keep a later position, to which `autoplay` has played last."""
-        before, news = self._record.position, game.events()[len(self._game.events()) :]
+        before, history, viewer = self._record.position, self._history, self._screen.viewer
         self._check_current()
-        undo = () if self._is_final(self._game, game) else undo
+        undo = () if history.is_final(self._game, game, viewer) else undo
         self._write(position=self._folder.add(game), undo=undo, summary=self._summary(game), **changes)
-        known, narrators = self._earlier | {before: self._game}, self._narrators | {before: self._narrator}
-        self._earlier = {name: known[name] for name in undo if name in known}
-        self._narrators = {name: narrators[name] for name in undo if name in narrators}
-        kept = self._skipped.get(before, {}) if autoplay.decided_for == {game.to_move} and autoplay.has_ordered else {}
+        goes_on = autoplay.decided_for == {game.to_move} and autoplay.has_ordered
+        kept = history.skipped.get(before, {}) if goes_on else {}
         skipped = {duty: at for duty, at in (kept | autoplay.skipped).items() if at.to_move == game.to_move}
-        skipped = {duty: at for duty, at in skipped.items() if not self._is_final(at, game)}
-        self._skipped = {name: self._skipped.get(name, {}) for name in undo} | {self._record.position: skipped}
-        self._game, self._wishes, self._narrator = game, autoplay.wishes, self._narrator.fork()
-        self._narrator.feed(self._censored(news))
+        skipped = {duty: at for duty, at in skipped.items() if not history.is_final(at, game, viewer)}
+        start, self._game, self._wishes = self._game, game, autoplay.wishes
+        history.remember(before, start)
+        history.advance(start, game, undo, {self._record.position: skipped})
 
     def _check_current(self) -> None:
         if self.closed or not self._folder.exists() or self._folder.read() != self._record:
@@ -347,55 +300,25 @@ class Session:
     def _write(self, **changes: Any) -> None:
         """Store the next version. After any change, a bot that failed is tried again."""
         self._check_current()
-        fresh = {"format": FORMAT, "version": self._record.version + 1, "lessons": tuple(self._lessons)}
+        fresh = {"format": FORMAT, "version": self._record.version + 1, "lessons": tuple(self._snapshots.lessons)}
         record = self._record.model_copy(update=changes | fresh)
         self._folder.write(record)
         self._record, self._problem = record, None
 
     def _snapshot(self, turn: Turn, selection: Selection, refusal: str | None = None, hint: Json | None = None) -> Json:
-        record, beats, viewer = self._record, self._narrator.beats, self._screen.viewer
-        controls, lesson = onlookers_controls(self._game.to_move, self._screen.awaited), None
-        duties, marches = [], {}
-        if viewer:
-            view, playing = self._game.view(viewer), self._playing()
-            controls, lesson = self.presenter.controls(view, selection, playing), self._lesson(view, selection)
-            if playing:
-                skipped = self._skipped.get(record.position, {})
-                controls = with_buttons(controls, self.presenter, view, record, self._wishes, skipped, self._can_undo())
-            if viewer in self._people():
-                duties = duties_of(self.presenter, view, record)
-                marches = lasting_marches(self.presenter, view, record.marches.get(viewer, {}))
-        first = min(turn.since, len(beats), *(kept for version, kept in record.cuts if version > turn.version))
-        return {
-            "id": self.id,
-            "version": record.version,
-            "title": record.summary.title,
-            "goals": self.presenter.goals,
-            "seats": {name: {"human": seat.agent == HUMAN, "label": seat.label} for name, seat in record.seats.items()},
-            "settings": record.settings.model_dump(),
-            "duties": duties,
-            "marches": marches,
-            "viewer": viewer,
-            "handover": self._screen.awaited,
-            "to_move": self._game.to_move,
-            "thinking": self._thinking(),
-            **self._drawings.of(self._game, viewer, turn.holds),
-            "controls": controls,
-            "first_beat": first,
-            "beats": beats[first:],
-            "can_undo": self._can_undo(),
-            "refusal": refusal,
-            "hint": hint,
-            "lesson": lesson,
-            "problem": self._problem,
-        }
-
-    def _lesson(self, view: View, selection: Selection) -> Json | None:
-        """Lessons are numbered as they come up. One that comes up again is a reminder."""
-        if not (lesson := self._record.tutorial and self.presenter.lesson(view, selection)):
-            return None
-        self._lessons += [lesson["title"]] * (lesson["title"] not in self._lessons)
-        return lesson | {"step": len(self._lessons) if lesson["title"] == self._lessons[-1] else None}
+        now = Situation(
+            game=self._game,
+            record=self._record,
+            screen=self._screen,
+            wishes=self._wishes,
+            beats=self._history.narrator.beats,
+            skipped=self._history.skipped.get(self._record.position, {}),
+            playing=self._playing(),
+            thinking=self._thinking(),
+            can_undo=self._can_undo(),
+            problem=self._problem,
+        )
+        return self._snapshots.take(now, turn, selection) | {"refusal": refusal, "hint": hint}
 
     def _start(self) -> None:
         if self._worker is None and not self.closed and self._thinking():
