@@ -25,6 +25,7 @@ from tktraining.runs import RUNS
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8939  # the same each time, so that an open page finds a restarted server
+REHEARSED_DECISIONS = 600
 
 
 def play(
@@ -103,7 +104,19 @@ def _warm(game: Game) -> None:
     if not game.is_over:
         presenter.controls(view, Selection(), True)
         if has_adviser(view.info):
-            presenter.controls(view, presenter.hint(view, adviser(view.info).ranking)[1], True)
+            _rehearse(game.clone())
+
+
+def _rehearse(game: Game) -> None:
+    """Play on, and draw each kind of decision once, since the first of a kind may load kernels and tables."""
+    presenter, agent, seen = presenter_for(game), adviser(game.view().info), set()
+    for _ in range(REHEARSED_DECISIONS):
+        if (view := game.view()).is_over:
+            return
+        if view.decision_kind not in seen:
+            seen.add(view.decision_kind)
+            presenter.controls(view, presenter.hint(view, agent.ranking)[1], True)
+        game.step(agent.act(view))
 
 
 class _Server(uvicorn.Server):
