@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tkenv.errors import TkError
 from tkenv.storage.atomic import write_atomically
-from tools.mapbuilder import europe, munich
+from tools.mapbuilder import europe, munich, surrender
 
-MAPS = {"europe": europe, "munich": munich}
+MAPS = {"europe": europe, "munich": munich, "europe-1939": surrender}
 
 
 def main() -> None:

@@ -30,6 +30,11 @@ def project(degrees: Floats) -> Floats:
     return np.array(_CONIC(degrees[:, 0], degrees[:, 1]), dtype=np.float64).T / 1e6
 
 
+def unproject(points: Floats) -> Floats:
+    """In degrees."""
+    return np.array(_CONIC(points[:, 0] * 1e6, points[:, 1] * 1e6, inverse=True), dtype=np.float64).T
+
+
 def through_anchors(plane: Plane, anchors: Iterable[Anchor]) -> Callable[[Floats], Floats]:
     """A fit that bends the geography until each anchor falls in its hex."""
     real, wanted = zip(*((a.at, plane.centres[a.hex] + a.offset) for a in anchors), strict=True)

@@ -30,6 +30,10 @@ class Plane:
     def centre(self, index: int) -> shapely.Point:
         return shapely.Point(self.centres[index])
 
+    def sides_between(self, left: list[int], right: list[int]) -> set[Side]:
+        """The hexsides where a hex of one group touches a hex of the other."""
+        return {side(a, b) for a in left for b in self.neighbours.get(a, ()) if b in right}
+
     def spoke(self, between: Side) -> shapely.LineString:
         """The line from centre to centre."""
         return shapely.LineString(self.centres[list(between)])

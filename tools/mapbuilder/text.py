@@ -16,7 +16,9 @@ def to_toml(header: str, spec: Spec) -> str:
     lines = [header, f"format = {dict(spec)['format']}", _pair("name", tables.pop("name"))]
     hexsides = tables.pop("hexsides")
     for table, entries in tables.items():
-        lines += ["", f"[{table}]", *(_pair(key, value) for key, value in entries.items())]
+        heading, repeats = (f"[[{table}]]", entries) if isinstance(entries, list) else (f"[{table}]", [entries])
+        for each in repeats:
+            lines += ["", heading, *(_pair(key, value) for key, value in each.items())]
     lines += ["", "[hexsides]"]
     for feature, found in hexsides.items():
         lines += [f"{feature} = [", *(f"    {_value(chain)}," for chain in found), "]"]

@@ -44,10 +44,7 @@ def sea_sides(geography: Geography, coast: Coast, land: set[int]) -> set[Side]:
 
 def river_sides(geography: Geography, rivers: Rivers) -> dict[str, set[Side]]:
     """A river lies on a hexside if it passes an odd number of times between the two centres, which keeps it whole."""
-    found = {
-        name: {(a, b) for a, b in geography.plane.sides if (a in left and b in right) or (a in right and b in left)}
-        for name, (left, right) in rivers.banks.items()
-    }
+    found = {name: geography.plane.sides_between(*banks) for name, banks in rivers.banks.items()}
     courses: dict[str, list[shapely.Geometry]] = {}
     for about, course in geography.features("rivers"):
         courses.setdefault(about["name_en"] or about["name"], []).append(course)
