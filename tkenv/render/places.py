@@ -71,6 +71,8 @@ def _port(at: Point) -> str:
 
 
 def _name(tile: Tile, at: Point) -> str:
+    """It says which hex it belongs to, so that the page can hide it while counters stand there."""
     if tile.city:
-        return text(tile.name, at, font_size=9.5 if tile.city == "capital" else 8.5, font_weight="bold")
-    return text(tile.name, at, font_size=8)
+        size = 9.5 if tile.city == "capital" else 8.5
+        return text(tile.name, at, font_size=size, font_weight="bold", data_name_of=tile.number)
+    return text(tile.name, at, font_size=8, data_name_of=tile.number)

@@ -366,12 +366,14 @@ export class Board {
     this.#layers.line.replaceChildren(...marks.supplyLine(this.#map, hexes));
   }
 
-  /** Pieces hide the name printed in their hex, so it is written again under them. */
+  /** Pieces hide the name printed in their hex, so it is taken off the ground and written under them. */
   #drawNames() {
     const covered = this.#pieces.hexesOf(Object.keys(this.#pieces.position)).filter((hex) => this.#map.hexes[hex].name);
     if (String(covered) === this.#layers.names.dataset.hexes) return;
     this.#layers.names.dataset.hexes = String(covered);
     this.#layers.names.replaceChildren(...covered.map((hex) => marks.caption(this.#map, hex)));
+    const printed = this.#frame.querySelectorAll("[data-name-of]");
+    for (const name of printed) name.classList.toggle("is-covered", covered.includes(name.getAttribute("data-name-of") ?? ""));
   }
 
   #refresh() {
