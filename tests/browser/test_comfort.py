@@ -149,6 +149,31 @@ def test_the_opponents_turn_is_summed_up_and_played_back_on_request(new_tab, ser
     assert player.pieces() == pieces and page.locator(".board-trip").count() > 2
 
 
+def test_finishing_a_phase_begins_a_new_summary(new_tab, server):
+    player = begin(new_tab, server, "case-white", "western")
+    player.play_until(lambda: status(player)["phasing"] == "western")
+    summary, battles = player.page.locator("#summary"), player.page.locator(".board-battle")
+    expect(summary).to_contain_text("Axis")
+    assert battles.count() > 0
+    player.click("#finish")
+    assert status(player)["phasing"] == "western"
+    expect(summary.filter(has_text="Axis")).to_be_hidden()
+    expect(battles).to_have_count(0)
+
+
+@pytest.mark.parametrize("scenario", ["case-white", "munich-little-entente"])
+def test_the_name_of_a_hex_with_counters_is_shown_once(new_tab, server, scenario):
+    player = begin(new_tab, server, scenario)
+    named = {hex_ for hex_, each in player.map["hexes"].items() if each.get("name")}
+    occupied = named & set(player.pieces().values())
+    printed = player.page.eval_on_selector_all(
+        "[data-name-of]",
+        "all => all.filter(each => getComputedStyle(each).visibility === 'visible').map(each => each.dataset.nameOf)",
+    )
+    assert occupied and set(printed) == named - occupied
+    assert player.page.locator(".board-name").count() == len(occupied)
+
+
 def test_a_turn_is_played_by_keyboard_alone(new_tab, server):
     player = begin(new_tab, server, "case-white")
     keys, moves = player.page.keyboard, 0

@@ -20,6 +20,7 @@ from munich_positions import (
     wait,
     whereabouts,
 )
+from tkenv.ui import Selection, presenter_for
 
 rule = pytest.mark.munich
 RESERVE = unit("C0", "1209")
@@ -313,3 +314,12 @@ def test_only_alpine_units_advance_into_mountains():
     units = unit("G1", "0605"), unit("G2", "0605", type="alpine"), unit("C1", "0705")
     game = attack(battle(*units, hexes={"0705": {"terrain": "mountain"}}, rail=["0605 0705"], result="DZ"), "0705")
     assert game.view().subject == "G2" and play(game, "0705").view().decision_kind == "attack"
+
+
+@pytest.mark.parametrize(("strength", "hopeless"), [(1, True), (30, False)])
+def test_enter_does_not_make_an_attack_that_cannot_succeed(strength, hopeless):
+    game = battle(sized("G1", "0605", attack=strength), sized("C1", "0705", defence=10))
+    controls = presenter_for(game).controls(game.view(), Selection(hex="0705", pieces=("G1",)), True)
+    assert ("It cannot succeed." in controls["prompt"]) == hopeless
+    assert "attack" in [each["id"] for each in controls["buttons"]]
+    assert [each["id"] for each in controls["buttons"] if each["primary"]] == ([] if hopeless else ["attack"])
