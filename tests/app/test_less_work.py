@@ -267,3 +267,8 @@ def test_the_territory_and_overlays_that_a_page_holds_are_not_sent_again(serve):
     changed = {name for name in before if before[name] != after[name]}
     assert changed == {name for name in before if page.now["stamps"][f"overlay:{name}"] != stamps[f"overlay:{name}"]}
     assert changed and page.now["scenery"]["territory"]
+
+
+@pytest.mark.parametrize(("scenario", "has_convoys"), [("skirmish-small", False), ("fall-of-france", True)])
+def test_convoys_can_be_handed_over_wherever_there_are_any(scenario, has_convoys):
+    assert ("convoys" in presenter_for(tkenv.Game(scenario, 1)).duties) == has_convoys

@@ -173,6 +173,10 @@ class Presenter(Drawing):
     def duty_of(self, view: View) -> str | None:
         return next((name for name, duty in self.duties.items() if view.decision_kind in duty.kinds), None)
 
+    def is_pressing(self, view: View) -> bool:
+        """Whether a routine decision is asked all the same, since something that the player has begun depends on it."""
+        return False
+
     def may_pass(self, view: View) -> bool:
         """Whether "End turn" declines this decision."""
         if view.decision_kind == "move":

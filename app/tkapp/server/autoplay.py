@@ -73,6 +73,7 @@ class Autoplay:
         if (
             duty in self.record.duties.get(view.faction, {})
             or (view.faction, view.faction_turn, duty) in self.wishes.opened
+            or self.presenter.is_pressing(view)
         ):
             return False
         (trial := game.clone()).step(passing)

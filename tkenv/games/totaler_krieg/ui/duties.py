@@ -3,6 +3,8 @@
 from tkenv.ui import Duty
 
 from ..features.theatres import Theatre
+from ..rules.board import Board
+from ..rules.terms import Kind
 
 _ORGANIZING = ("combine", "combine part", "convert", "convert from", "reduce", "eliminate", "break down", "take part")
 _SUPPORTING = ("place air", "place fleet", "choose support", "place strike", "face beachhead", "bomb marker", "raid")
@@ -18,7 +20,7 @@ DUTIES = {
     "deployment": Duty("Setting up new countries", ("deploy",)),
     "politics": Duty("Cards and diplomacy", (*_POLITICS, "sacrifice")),
 }
-CAMPAIGN_DUTIES = ("convoys", "deployment", "politics")
+_CAMPAIGN_DUTIES = ("deployment", "politics")
 THEATRES = {
     Theatre.CENTRE: "Central Europe",
     Theatre.WEST: "Western Europe",
@@ -71,3 +73,12 @@ REASONS = {  # the weightiest first
     "supplied": (1, "It stays in supply."),
     "in_pool": (1, "It brings another counter into play."),
 }
+
+
+def duties_in(board: Board) -> dict[str, Duty]:
+    """Those that can come up in a scenario. A fleet may have a convoy on its back."""
+    kinds = {face.kind for printed in board.prints[: board.num_counters] for face in printed.faces}
+    absent = [] if board.political else [*_CAMPAIGN_DUTIES]
+    if kinds.isdisjoint((Kind.TROOP_CONVOY, Kind.SUPPLY_CONVOY)):
+        absent.append("convoys")
+    return {name: duty for name, duty in DUTIES.items() if name not in absent}

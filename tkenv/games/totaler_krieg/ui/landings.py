@@ -35,10 +35,14 @@ def checklist(now: ViewRecords, chosen: int | None) -> Json | None:
         return _checklist(now, chosen, NOWHERE)
     if now.step == Step.FACE_BEACHHEAD:
         return _checklist(now, now.frame.place, NOWHERE)
-    under_way = Segment.SUPPORT <= now.state.segment <= Segment.BLITZ_COMBAT and now.state.phasing == now.faction
-    if shore != NOWHERE and under_way and now.state.cells[shore].ground_faction != now.faction:
-        return _checklist(now, now.place(marker), shore)
-    return None
+    return _checklist(now, now.place(marker), shore) if is_under_way(now) else None
+
+
+def is_under_way(now: ViewRecords) -> bool:
+    """Whether the faction has a Beachhead whose shore it may yet take in this turn."""
+    state, shore = now.state, now.state.shores[now.faction].hex
+    in_time = Segment.SUPPORT <= state.segment <= Segment.BLITZ_COMBAT and state.phasing == now.faction
+    return in_time and shore != NOWHERE and state.cells[shore].ground_faction != now.faction
 
 
 def _spare_convoys(now: ViewRecords, zone: int) -> list[int]:

@@ -18,7 +18,7 @@ from ..rules.stacking import is_overstacked
 from ..rules.terms import Step
 from ..view.politics import faction_name
 from . import chart, deck, landings, milestones, picking, tutorial
-from .duties import CAMPAIGN_DUTIES, DUTIES, REASONS, THEATRES
+from .duties import REASONS, THEATRES, duties_in
 from .layout import seat_of
 from .orders import TotalerKriegOrders
 from .records import ViewRecords
@@ -36,7 +36,7 @@ class TotalerKriegPresenter(Presenter):
         super().__init__(rules)
         self._rules = rules
         self._painter = Painter(rules)
-        self.duties = {name: DUTIES[name] for name in DUTIES if rules.board.political or name not in CAMPAIGN_DUTIES}
+        self.duties = duties_in(rules.board)
         self.goals = goals(rules)
         self.tutorial = tutorial.tutorial_for(rules)
         self.has_secrets = bool(rules.board.political)  # the Pending Cards, which only `controls` shows
@@ -76,6 +76,10 @@ class TotalerKriegPresenter(Presenter):
     def likeness(self, name: str) -> Hashable:
         unit = self.names.counters.find(name)
         return name if unit == NONE else self._rules.board.prints[unit].model
+
+    def is_pressing(self, view: View) -> bool:
+        now = ViewRecords(view)
+        return now.step == Step.PLACE_CONVOY and landings.is_under_way(now)
 
     def may_pass(self, view: View) -> bool:
         return super().may_pass(view) or ViewRecords(view).view.question in picking.HARMLESS_QUESTIONS
