@@ -223,6 +223,7 @@ def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
         player.click_hex(sea)
         expect(checklist).to_contain_text("to do: A Troop Convoy in the North Sea")
         expect(checklist).to_contain_text("Supply for the troops of Britain")
+        expect(checklist.locator("li").last).to_be_in_viewport()
         assert player.version == version
         player.click_hex(sea)
         player.click("[data-button=cancel]")

@@ -116,7 +116,7 @@ def picking(now: ViewRecords, selection: Selection) -> Json:
     }
     if landings.would_open(now, sea := now.place_named(selection.hex)) and selection.hex in hexes:
         hexes[selection.hex] = target("Click again to send it here.", "chosen")
-        found["buttons"][:0] = [button(f"hex:{selection.hex}", "Send it there"), button("clear", "Cancel")]
+        found["buttons"] = [button(f"hex:{selection.hex}", "Send it there"), button("clear", "Cancel")]
         found["selection"], found["focus"] = Selection(hex=selection.hex).model_dump(), now.names.places[sea or 0]
     if view.question == "set up unit":
         found["left"] = [tray_of(now, f"{now.names.areas[now.frame.country]} has yet to place", _left_to_set_up(now))]
