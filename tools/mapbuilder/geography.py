@@ -55,7 +55,9 @@ class Geography:
         self.lakes = shapely.union_all([lake for lake in lakes if lake.area > SMALLEST_LAKE]).intersection(plane.frame)
 
     def to_plane(self, degrees: Floats) -> Floats:
-        return np.asarray(self._fit(project(degrees)), dtype=np.float64)
+        """Each point is fitted once, or the two ends of a ring could come out different in the last digit."""
+        points, order = np.unique(degrees, axis=0, return_inverse=True)
+        return np.asarray(self._fit(project(points)), dtype=np.float64)[order.ravel()]
 
     def bend(self, geometry: BaseGeometry) -> BaseGeometry:
         bent = shapely.transform(geometry.segmentize(0.5), self.to_plane)
