@@ -10,7 +10,7 @@ import pytest
 from tkenv import games
 from tkenv.hexmap.numbering import Numbering, links
 
-rule = pytest.mark.rule
+rule = pytest.mark.surrender
 DATA = Path(games.__file__).parent / "unconditional_surrender" / "data"
 MAP = tomllib.loads((DATA / "europe-1939.toml").read_text())
 NUMBERING = Numbering.by_row_and_column(57, 66)
