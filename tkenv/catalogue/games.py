@@ -73,6 +73,13 @@ GAMES = (
         "munich-western-guarantee",
         benchmarks=("munich-little-entente",),
     ),
+    GameEntry(
+        "unconditional-surrender",
+        "tkenv.games.unconditional_surrender",
+        "tkenv/UnconditionalSurrender-v0",
+        "use-ussr-1941",
+        benchmarks=("use-ussr-1941", "use-main-event"),
+    ),
     GameEntry("bridgehead", "tkenv.games.bridgehead", listed=False),
 )
 

@@ -1,6 +1,6 @@
 """Files that extend others: finding them, and laying each over those before it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +27,11 @@ class Format:
     shipped: Callable[[Key], Mapping[str, Callable[[], Any]]] = lambda key: {}  # what the table at a key may extend
     vocabularies: Callable[[Mapping[str, Any]], Mapping[str, Vocabulary]] = lambda data: {}  # of a tidied scenario
     bulky: tuple[Key, ...] = ()  # the parts that a copy leaves out unless asked
+
+
+def whole_parts(parts: Container[Any], read: Callable[[str], Any]) -> Callable[[Key], Mapping[str, Callable[[], Any]]]:
+    """`Format.shipped`, for a game that ships one file for each of some keys."""
+    return lambda key: {SHIPPED: lambda: read(str(key[0]))} if len(key) == 1 and key[0] in parts else {}
 
 
 class Layer(NamedTuple):

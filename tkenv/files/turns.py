@@ -1,4 +1,4 @@
-"""Turns that are named after two months, as people write them."""
+"""Turns that are named after one month or two, as people write them."""
 
 import re
 
@@ -20,3 +20,16 @@ def usual_turn(text: str) -> str:
     if len(months) != 2 or len(set(years)) > 1 or len(words) > len(months) + len(years):
         return text
     return " ".join(["-".join(months), *years[:1]])
+
+
+def usual_month(text: str) -> str:
+    """As in "Sep 1939", from "September '39", "1939-09", "9/1939" or a date on the 1st. Keeps other text."""
+    words = re.findall(r"[0-9]+|[^\W\d]+", plain(text))
+    years = [word for word in words if re.fullmatch("(19|20)?[34][0-9]", word)]
+    rest = [word for word in words if word not in years and word.strip("0")]  # a spreadsheet adds midnight
+    months = [
+        _MONTHS.get(word) or (_USUAL[int(word) - 1] if word.isdecimal() and int(word) <= 12 else "") for word in rest
+    ]
+    if len(rest) == 2 and (days := [at for at, word in enumerate(rest) if word in ("1", "01")]):
+        del months[days[0]]
+    return f"{months[0][:3]} 19{years[0][-2:]}" if len(years) == len(months) == 1 and months[0] else text

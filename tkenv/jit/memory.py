@@ -1,7 +1,9 @@
 """Operations on a record's memory, for kernels only."""
 
+import ctypes
 from typing import TYPE_CHECKING, Any
 
+import numba
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
@@ -49,19 +51,24 @@ def _type_keep_copy(typing_context: Any, target: Any, source: Any, size: Any) ->
     return types.boolean(target, target, types.intp), generate
 
 
-if TYPE_CHECKING:
+if TYPE_CHECKING or numba.config.DISABLE_JIT:
 
     def prefetch(record: object, offset: int) -> None:
         """Hint that the memory this many bytes from a record will be read. Any address is safe."""
 
-    def wipe(record: object) -> None:
+    def wipe(record: Any) -> None:
         """Set every byte to zero."""
+        ctypes.memset(ctypes.byref(record), 0, ctypes.sizeof(record))
 
-    def overwrite(target: object, source: object) -> None:
+    def overwrite(target: Any, source: Any) -> None:
         """Copy one record over another of its type."""
+        keep_copy(target, source, ctypes.sizeof(target))
 
-    def keep_copy(target: object, source: object, size: int) -> bool:
+    def keep_copy(target: Any, source: Any, size: int) -> bool:
         """Copy `size` bytes that start at one record to another of its type. Returns whether they differed."""
+        differed = ctypes.string_at(ctypes.byref(target), size) != ctypes.string_at(ctypes.byref(source), size)
+        ctypes.memmove(ctypes.byref(target), ctypes.byref(source), size)
+        return differed
 
 else:
     prefetch, wipe, overwrite = map(intrinsic, (_type_prefetch, _type_wipe, _type_overwrite))

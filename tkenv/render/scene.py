@@ -21,6 +21,7 @@ class Tile:
     port: bool = False
     strategic: str = ""  # the faction whose strategic hex it is
     entrenched: bool = False
+    faded: bool = False  # no army may enter it
 
 
 @dataclass(frozen=True)

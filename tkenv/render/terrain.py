@@ -50,6 +50,7 @@ def ground(art: MapArt) -> str:
     )
     clip = element("clipPath", element("use", href=coast), id=f"inside-{name}")
     playable = straight(outline(art.grid, art.land_hexes))
+    faded = straight(outline(art.grid, [hex_ for hex_, tile in art.tiles.items() if tile.faded]))
     edge = straight(outline(art.grid, art.tiles))
     left, top, width, height = geometry.window(art.grid, art.tiles, geometry.HEX_WIDTH)
     lines = trails(side for hex_ in art.tiles for _, side in geometry.sides(art.grid, hex_))
@@ -60,6 +61,7 @@ def ground(art: MapArt) -> str:
             fill(playable, SHALLOWS, fill_opacity=0.55),
             element("use", href=coast, fill=SHORE, stroke=SHALLOWS, stroke_width=7, paint_order="stroke"),
             on_land(art, fill(playable, LAND), *(_terrain(art, terrain) for terrain in _TEXTURES)),
+            *([on_land(art, fill(faded, PAPER, fill_opacity=0.6))] if faded else []),
             element("use", href=coast, fill="none", stroke=COAST, stroke_width=0.9),
             fill(_rings(art.lakes), SHALLOWS, stroke=COAST, stroke_width=0.7),
             stroke(straight(lines), "#4a4a40", 0.6, stroke_opacity=0.35),

@@ -5,6 +5,7 @@ A released version never changes its choices. A new one is a new module beside i
 
 from tkagents.scripted import greedy, munich_v1
 from tkagents.scripted.script import Rater, Script
+from tkagents.scripted.surrender import beginner
 from tkagents.scripted.v2 import ScriptedAgent
 
 __all__ = ["GreedyAgent", "ScriptedAgent"]
@@ -18,3 +19,6 @@ class GreedyAgent(Script):
     @property
     def rater(self) -> Rater:
         return (greedy.choose,)
+
+    def _surrender_rater(self) -> Rater:
+        return (beginner.choose,)

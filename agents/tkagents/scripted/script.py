@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.scripted import munich_v1
+from tkagents.scripted import munich_v1, surrender
 from tkenv import Batch, ScenarioInfo, VectorGame, View
 from tkenv.engine.decision import Policy
 from tkenv.errors import AgentError
 from tkenv.games.munich_war.features import rows as munich_war
 from tkenv.games.totaler_krieg.features import rows as totaler_krieg
+from tkenv.games.unconditional_surrender.features import rows as unconditional_surrender
 from tkenv.jit.calls import BoundKernel
 from tkenv.jit.columns import as_records
 
@@ -33,8 +34,8 @@ def best_rated(batch: Batch, rater: Rater, of: Any = totaler_krieg) -> NDArray[n
 class Script:
     """A script is written for one game's features, so it refuses a game that it has no rater for."""
 
-    games = ("totaler-krieg", "munich-war")
-    boldness = 0.0  # in Munich War, from -1 to 1
+    games = ("totaler-krieg", "munich-war", "unconditional-surrender")
+    boldness = 0.0  # in the other two games, from -1 to 1
 
     def __init__(self, seed: int = 0) -> None:
         """The seed is accepted as by every agent, and changes nothing."""
@@ -51,13 +52,24 @@ class Script:
     def _munich_rater(self) -> Rater:
         return munich_v1.choose, np.array([self.boldness], np.float32)
 
+    def _surrender_rater(self) -> Rater:
+        return surrender.choose, surrender.tempered(self.boldness)
+
+    def _rater_in(self, game: str) -> tuple[Rater, Any]:
+        """With the module that declares the game's rows."""
+        if game == "totaler-krieg":
+            return self.rater, totaler_krieg
+        if game == "munich-war":
+            return self._munich_rater(), munich_war
+        return self._surrender_rater(), unconditional_surrender
+
     def check_game(self, info: ScenarioInfo) -> None:
         if info.game not in self.games:
             raise AgentError(f"there is no script for {info.game}; use random, or train a bot with tk train")
 
     def _choose_in(self, info: ScenarioInfo, batch: Batch) -> NDArray[np.int32]:
         self.check_game(info)
-        return best_rated(batch, self._munich_rater(), munich_war) if info.game == "munich-war" else self.choose(batch)
+        return self.choose(batch) if info.game == "totaler-krieg" else best_rated(batch, *self._rater_in(info.game))
 
     def act(self, view: View) -> int:
         return int(self._choose_in(view.info, view.features())[0])
@@ -71,7 +83,5 @@ class Script:
 
     def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
         self.check_game(games.info)
-        rater, of = (
-            (self._munich_rater(), munich_war) if games.info.game == "munich-war" else (self.rater, totaler_krieg)
-        )
+        rater, of = self._rater_in(games.info.game)
         return Policy(BoundKernel(rater[0], *_arguments(games._decision.batch, games._decision.pick, of), *rater[1:]))

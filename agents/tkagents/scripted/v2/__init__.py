@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.scripted import munich_v2
+from tkagents.scripted import munich_v2, surrender
 from tkagents.scripted.script import Rater, Script
 from tkagents.scripted.v1 import politics, style
 from tkagents.scripted.v2 import commander, diplomacy, tactics
@@ -72,6 +72,7 @@ class ScriptedAgent(Script):
     styles = style.pack_styles(tactics.STANDARD)
     doctrines = pack_doctrines(STANDARD)
     munich_weights = munich_v2.pack_weights(munich_v2.STANDARD)
+    surrender_weights = surrender.pack_weights(surrender.STANDARD)
 
     def __init__(self, seed: int = 0, strategy: str | Iterable[str] = ()) -> None:
         self._seeds = [agent_seed(seed, faction) for faction in FACTION_NAMES]
@@ -108,7 +109,7 @@ class ScriptedAgent(Script):
             return self._deliberate(
                 view, self._seeds[FACTION_NAMES.index(view.faction)] if view.info.is_campaign else 0
             )
-        if not view.info.is_campaign:
+        if not _has_staff(view.info):
             return super().act(view)
         faction = FACTION_NAMES.index(view.faction)
         office, batch = self._office(view._rules, view._rules, 1), view.features()
@@ -129,7 +130,7 @@ class ScriptedAgent(Script):
     def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
         self.check_game(games.info)
         slots = np.array(which, np.int64)
-        if games.info.is_campaign:
+        if _has_staff(games.info):
             picks = np.empty(len(slots), np.int64)
             arguments: tuple[Any, ...] = *self._campaigns(games), slots, *_decisions(batch), picks
             commander.choose(*arguments)
@@ -144,7 +145,7 @@ class ScriptedAgent(Script):
     def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
         self.check_game(games.info)
         decision, choose = games._decision, None
-        if games.info.is_campaign:
+        if _has_staff(games.info):
             arguments = *self._campaigns(games), decision.place, *_decisions(decision.batch), decision.pick
             choose = BoundKernel(commander.choose, *arguments)
         choose = choose or super().compiled_policy(games, factions).choose
@@ -152,6 +153,9 @@ class ScriptedAgent(Script):
 
     def _munich_rater(self) -> Rater:
         return munich_v2.choose, self.munich_weights
+
+    def _surrender_rater(self) -> Rater:
+        return surrender.choose, self.surrender_weights
 
     def _intended(self, faction: int, seed: int) -> int:
         return draw(seed % 2**32, faction) if self._chosen[faction] == NONE else int(self._chosen[faction])
@@ -179,8 +183,13 @@ class ScriptedAgent(Script):
         return *_campaign(games._rules, office, table.states), games._seeds
 
 
+def _has_staff(info: ScenarioInfo) -> bool:
+    """Whether `commander` plays it."""
+    return info.is_campaign and info.game == "totaler-krieg"
+
+
 def _asked_in_python(info: ScenarioInfo) -> tuple[str, ...]:
-    return ("deploy",) if info.game == "munich-war" else politics.DECISIONS if info.is_campaign else ()
+    return ("deploy",) if info.game == "munich-war" else politics.DECISIONS if _has_staff(info) else ()
 
 
 def _campaign(rules: Any, office: _Office, states: RecordArray[State]) -> tuple[Any, ...]:

@@ -1,18 +1,13 @@
 """What the reader of users' files needs to know of this game: the shipped parts, and what everything is called."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from tkenv.errors import Key
-from tkenv.files.layers import SHIPPED, Format
+from tkenv.files.layers import Format, whole_parts
 from tkenv.files.names import Vocabulary
 from tkenv.hexmap.numbering import as_number
 
 from .scenario_spec import PARTS, ScenarioSpec, shipped
-
-
-def _shipped(key: Key) -> dict[str, Callable[[], Any]]:
-    return {SHIPPED: lambda: shipped(str(key[0]))} if len(key) == 1 and key[0] in PARTS else {}
 
 
 def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
@@ -32,5 +27,5 @@ def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
 
 
 FORMAT = Format(
-    ScenarioSpec, frozenset({"turns", "axis", "allied"}), "munich-general-war", _shipped, _vocabularies, (("map",),)
+    ScenarioSpec, frozenset({"turns", "axis", "allied"}), "munich-general-war", whole_parts(PARTS, shipped), _vocabularies, (("map",),)
 )

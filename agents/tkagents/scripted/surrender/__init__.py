@@ -1,0 +1,71 @@
+"""The script for Unconditional Surrender!
+
+`strategy` decides the war's course, and `budget` shares out production. `armies` finds each army its task: to attack
+towards a city, to guard one, or to face an enemy that nobody faces. `air` and `navy` support them, and mount landings.
+"""
+
+from collections.abc import Sequence
+
+from tkagents.scripted.surrender import air, armies, budget, navy, strategy
+from tkagents.scripted.surrender.weights import FILE, NAMES, NEVER, STANDARD, Weights, pack_weights, tempered
+from tkenv.games.unconditional_surrender.features.rows import Overview, Row
+from tkenv.games.unconditional_surrender.rules.terms import AXIS, NUM_FACTIONS, SOVIET, WESTERN, Step
+from tkenv.jit.kernels import Int32s, Int64s, kernel
+
+__all__ = ["FILE", "NAMES", "STANDARD", "choose", "pack_weights", "tempered"]
+
+
+@kernel
+def _priority(overview: Overview, faction: int, row: Row) -> float:
+    """The order of an Actions Sub-Phase: planes fly up, armies move, Assaults follow, and then the ships sail."""
+    if row.passes:
+        return 0.0
+    if row.picks_place:
+        return 9.0 if not row.commits else (7.9 if row.helpers == 1 else 4.5) * (row.assault_worth > 0) - 0.1
+    if row.is_army:
+        return armies.priority(row)
+    if row.is_fighter or row.is_bomber:
+        return air.priority(row)
+    return navy.priority(overview, faction, row)
+
+
+@kernel
+def rate(weights: Weights, overview: Overview, faction: int, step: int, first: Row, row: Row) -> float:
+    """`first` is the decision's first row: that of staying put, if it has one."""
+    if row.detours or (row.against_ally and not row.identity_country and not row.passes):
+        return NEVER
+    if step == Step.ACTIVATE:
+        return _priority(overview, faction, row)
+    if step == Step.DECLARE_WAR or step >= Step.DIPLOMACY:
+        return strategy.rate(overview, faction, step, row)
+    if step == Step.TRANSFER or Step.DISBAND <= step <= Step.MOBILIZE:
+        return budget.rate(overview, faction, step, row)
+    if step == Step.PLACE_MARKER:
+        return navy.rate_marker(weights, overview, faction, row)
+    if Step.NAVAL_ACTION <= step <= Step.ANCHOR or Step.SUPPLY <= step <= Step.CONVOY_PORT:
+        return armies.rate(weights, step, first, row) if step == Step.GO_INLAND else navy.rate(weights, step, row)
+    if step == Step.PLEDGE or step == Step.COMMIT or row.is_fighter or row.is_bomber:
+        return air.rate(weights, step, first, row)
+    return navy.harbour(row) if row.is_convoy or row.is_warship else armies.rate(weights, step, first, row)
+
+
+@kernel
+def choose(
+    rows: Sequence[Row],
+    overviews: Sequence[Overview],
+    offsets: Int64s,
+    steps: Int32s,
+    seats: Int32s,
+    picks: Int64s,
+    weights: Sequence[Weights],
+) -> None:
+    """There are three sets of weights for all the games, or three for each."""
+    for game in range(len(picks)):
+        overview, first = overviews[game], offsets[game]
+        faction = AXIS if seats[game] <= 0 else SOVIET if seats[game] == SOVIET or not overview.has_west else WESTERN
+        ours = weights[(NUM_FACTIONS * game + faction) % len(weights)]
+        picks[game], best = first, 2 * NEVER
+        for index in range(first, offsets[game + 1]):
+            rating = rate(ours, overview, faction, steps[game], rows[first], rows[index])
+            if rating > best:
+                picks[game], best = index, rating

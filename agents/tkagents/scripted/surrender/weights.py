@@ -1,0 +1,71 @@
+"""What the script values. weights.json gives each for the Axis, the West and the Soviets."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tkenv.jit.records import F32, Record, dtype_of, fields_of, record
+
+NEVER = -1000.0
+
+
+@record
+class Stance(Record):
+    """An army's worth of a hex, in steps."""
+
+    advancing: F32
+    taking: F32
+    guarding: F32
+    warding: F32
+    filling: F32
+    prospect: F32
+    threat: F32
+    contact: F32
+    neighbours: F32
+    crowding: F32
+    ways_back: F32
+    cover: F32
+    supply: F32
+    least_worth: F32  # of an attack
+
+
+@record
+class Weights(Record):
+    attack: Stance
+    defence: Stance
+    daring: F32  # the imbalance up to which an army is on the attack
+    pride: F32  # and how much more for its quality
+    thrift: F32  # the worth of a production point that refits need
+    sortie: F32  # the worth of one
+    marker: F32  # and of keeping an event marker
+    landing: F32  # the least worth of a beach
+
+
+def _names() -> list[str]:
+    stances = [f"{stance}.{name}" for stance in ("attack", "defence") for name in fields_of(Stance)]
+    return stances + list(fields_of(Weights))[2:]
+
+
+FILE = Path(__file__).with_suffix(".json")
+NAMES = tuple(_names())
+_TABLE = json.loads(FILE.read_text())
+STANDARD = np.array([_TABLE[name] for name in NAMES]).T
+
+
+def pack_weights(weights: ArrayLike) -> Any:
+    """Records from numbers laid out as [game, faction, weight]."""
+    return np.ascontiguousarray(weights, np.float32).reshape(-1).view(dtype_of(Weights))
+
+
+@cache
+def tempered(boldness: float) -> Any:
+    """The weights of a script that attacks more readily, or less."""
+    weights = pack_weights(STANDARD)
+    weights["daring"] += 0.5 * boldness
+    for stance in ("attack", "defence"):
+        weights[stance]["least_worth"] -= 0.2 * boldness
+    return weights

@@ -1,0 +1,94 @@
+"""A scenario of Unconditional Surrender!, and how it is drawn."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from tkenv.engine.definition import GameDef
+from tkenv.engine.ruleset import Ruleset
+from tkenv.engine.words import word
+from tkenv.files import read_toml
+from tkenv.hexmap.map import HexMap
+from tkenv.jit.records import NONE
+from tkenv.render import MapArt, Piece, Scene, Tile
+from tkenv.render.outlines import outlines
+
+from ..features.tables import FeatureTables, make_tables
+from ..rules.board import Board
+from ..rules.lands import COUNTRIES
+from ..rules.numbering import NUM_HEXES, NUMBERING
+from ..rules.state import State
+from ..rules.terms import FACTION_NAMES, GROUND, SPENT, WEATHER_NAMES, Kind, Status
+from .build import build, playing
+from .map_spec import HexSpec
+from .names import Names
+from .scenario_spec import DATA, resolve
+
+ART = read_toml(DATA / "art.toml")
+
+
+def _tile(number: str, each: HexSpec) -> Tile:
+    city = "capital" if each.capital else "centre" if each.factory else "city" if each.city and not each.port else ""
+    closed = each.faded or each.area in ("Persia", "Saudi Arabia", "Switzerland")
+    return Tile(number, each.terrain, each.name or "", city, each.port, faded=closed and each.terrain != "sea")
+
+
+class UnconditionalSurrender(Ruleset[State]):
+    names: Names
+    board: Board
+
+    def __init__(self, definition: GameDef, data: Mapping[str, Any]) -> None:
+        names = Names(spec := resolve(data))
+        hexmap = HexMap(NUMBERING, spec.map.hexes, spec.map.hexsides)
+        board, opening = build(spec, names, hexmap)
+        placed = zip(board.prints[: board.num_counters], opening.counters, strict=False)
+        armies = sum(model.slot == GROUND and counter.place < NUM_HEXES for model, counter in placed)
+        turns, about = (
+            range(board.first_turn, board.last_turn + 1),
+            {"ground_units": armies, "is_campaign": spec.politics},
+        )
+        super().__init__(definition, spec, names, hexmap, board, opening, turns, playing(spec), **about)
+        self.faces = [self._faces(unit) for unit in range(board.num_counters)]
+
+    def _faces(self, unit: int) -> list[Piece]:
+        """An army's are its two strengths, and an air or naval unit's its Sorties."""
+        entry, model = self.names.entries[unit], self.board.prints[unit]
+        faction, kind = self.unindexed.countries[model.nation].faction, word(Kind(model.kind))
+        whose = entry.name, FACTION_NAMES[faction] if faction != NONE else "", COUNTRIES[model.nation]
+        symbol = ART["symbols"].get(kind, "marker" if model.slot == NONE else kind)
+        if model.slot == NONE:
+            return [Piece(0, *whose, symbol, "", 0, caption=ART["captions"].get(kind, ""))]
+        if model.slot != GROUND:
+            return [Piece(0, *whose, symbol, "", 0, caption=f"{sorties} / {SPENT}") for sorties in range(SPENT + 1)]
+        charts, bonus = self.spec.charts.modifiers, self.board.nations[model.nation].on_land
+        bonus += charts["elite"] * model.elite + charts["tank"] * (model.kind == Kind.TANK)
+        points = 8 if model.kind <= Kind.GARRISON else 10
+        values = [f"{bonus + charts['reduced'] * reduced:+d} {points}" for reduced in (False, True)]
+        return [Piece(0, *whose, symbol, values[face], 2 - face, model.elite) for face in range(2)]
+
+    @cached_property
+    def tables(self) -> FeatureTables:
+        return make_tables(self.board)
+
+    @cached_property
+    def art(self) -> MapArt:
+        coasts = outlines(DATA, self.spec.map.name)
+        return MapArt.of(self.hexmap, ART["factions"], _tile, nation_colours=ART["nations"], **coasts)
+
+
+def make_scene(rules: UnconditionalSurrender, state: State, viewer: str | None) -> Scene:
+    board, world = rules.board, state.world
+    owners = {hex_: state.areas[board.hexes[hex_].area].country for hex_ in rules.art.land_hexes}
+    joined = {hex_: country for hex_, nation in owners.items() if (country := state.countries[nation]).faction != NONE}
+    fallen = {hex_: country.conqueror for hex_, country in joined.items() if country.status == Status.CONQUERED}
+    weather = " / ".join(WEATHER_NAMES[each] for each in (world.cold, world.mild, world.warm))
+    return Scene(
+        rules.art,
+        rules.pieces(state, viewer),
+        countries={hex_: COUNTRIES[nation] for hex_, nation in owners.items()},
+        sides={hex_: FACTION_NAMES[fallen.get(hex_, country.faction)] for hex_, country in joined.items()},
+        tint=0.16,
+        hatched={hex_: rules.art.faction_colour(FACTION_NAMES[joined[hex_].faction]) for hex_ in fallen},
+        caption=rules.caption(state, weather),
+        focus=[hex_ for hex_, country in joined.items() if country.status == Status.ACTIVE] * (not board.politics),
+    )

@@ -1,0 +1,1 @@
+"""The compiled rules. Numbers cite the rulebook."""
