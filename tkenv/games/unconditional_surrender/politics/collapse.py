@@ -3,7 +3,7 @@
 from tkenv.engine.tasks import Call, Menu, TaskArgs
 from tkenv.jit.records import NONE
 
-from ..rules import cities, markers, pieces
+from ..rules import cities, pieces
 from ..rules.events import EVENTS
 from ..rules.lands import (
     ALSACE,
@@ -85,11 +85,8 @@ def _sign_treaty(europe: Europe) -> list[Call]:
     leaving = {*invaders, *abroad, *europe.units_in(occupied, SOVIET)} - {*germans}
     calls += europe.bring(sorted(leaving), Mode.REPATRIATED)
     for unit in europe.units_in(ussr.owned, AXIS, SOVIET):
-        state.counters[unit].acted, state.counters[unit].aim = True, NOWHERE
-    for index in range(board.num_markers):
-        marker = state.counters[board.markers[index]]
-        if marker.place < NUM_HEXES and ussr.owned >> board.hexes[marker.place].area & 1 and not marker.water:
-            markers.lift_marker(board, state, europe.scratch, board.markers[index])
+        state.counters[unit].recalled, state.counters[unit].aim = True, NOWHERE
+    europe.lift_markers(active)
     pieces.end_activation(state)
     europe.set_control(occupied, AXIS)
     europe.set_control(active, SOVIET)
@@ -153,6 +150,7 @@ def axis_spoils(europe: Europe, args: TaskArgs) -> None:
         calls += _annex(europe, CORRIDOR)
         if state.world.pact and europe.is_active(USSR) and not state.areas[EASTERN_POLAND].ceded:
             calls += europe.bring(europe.units_in(1 << EASTERN_POLAND, AXIS, WESTERN), Mode.REPATRIATED)
+            europe.lift_markers(1 << EASTERN_POLAND)
             europe.cede(EASTERN_POLAND, USSR)
             calls.append(release_unit(SOVIET, country=USSR))
     europe.then(*calls)
@@ -179,6 +177,7 @@ def fall_of_france(europe: Europe, args: TaskArgs) -> None:
     if state.world.pact:
         areas = sum(1 << area for area in VICHY_AREAS)
         calls += europe.bring(europe.units_in(areas), Mode.REPATRIATED)
+        europe.lift_markers(areas)
         for area, (nation, overseas) in VICHY_AREAS.items():
             state.areas[area].country, state.areas[area].overseas = nation, overseas
         for nation in VICHY_LANDS:

@@ -6,7 +6,7 @@ from tkenv.engine.context import Context
 from tkenv.engine.tasks import Call
 from tkenv.jit.records import NONE
 
-from ..rules import cities, pieces
+from ..rules import cities, markers, pieces
 from ..rules.board import Board
 from ..rules.events import EVENTS
 from ..rules.lands import COUNTRIES, NUM_AREAS, NUM_COUNTRIES, USSR
@@ -145,6 +145,13 @@ class Europe(Context):
         for unit in self.counters_of(nation):
             if self.state.counters[unit].place != REMOVED:
                 self.take_out(unit, REMOVED)
+
+    def lift_markers(self, areas: int) -> None:
+        """Repatriate the Airdrop, Partisans and Surprise Attack markers that are in hexes of these areas (10.4)."""
+        for marker in self.board.markers[: self.board.num_markers]:
+            counter = self.state.counters[marker]
+            if counter.place < NUM_HEXES and areas >> self.board.hexes[counter.place].area & 1 and not counter.water:
+                markers.lift_marker(self.board, self.state, self.scratch, marker)
 
     def bring(self, units: Iterable[int], mode: Mode) -> list[Call]:
         """Lift some units, and return the steps in which their factions place them, in the order of play."""

@@ -50,6 +50,7 @@ def _evaluate(europe: Europe) -> None:
     for ally, in_effect in ((WESTERN, europe.state.world.appeasement), (SOVIET, europe.state.world.pact)):
         if in_effect and _is_over(europe, ally, Timer.POLICY_EVALUATION):
             end_policy(europe, ally)
+    europe.redraw()
 
 
 def _enter_usa(europe: Europe) -> None:

@@ -136,9 +136,8 @@ def set_up(europe: Europe, args: TaskArgs) -> None:
 
 @STEPS.task
 def after_set_up(europe: Europe, args: TaskArgs) -> None:
-    """A fort counts as a marker that has been placed (13.1.2.1)."""
+    """What its units and forts set off waits until all of them are in place (13.1.2.1, 13.4)."""
     for counter in europe.counters_of(args.country):
-        if europe.board.prints[counter].kind == Kind.FORT:
-            cities.touch(europe.board, europe.state, args.faction, europe.state.counters[counter].place)
+        cities.touch(europe.board, europe.state, args.faction, europe.state.counters[counter].place)
     if args.country in _BORDERS:
         cities.trigger(europe.state, _BORDERS[args.country])

@@ -39,7 +39,8 @@ def may_activate(board: Board, state: State, unit: int) -> bool:
         return counter.place == AT_HAND and Kind.AIRDROP <= model.kind <= Kind.PARTISANS
     if model.slot == GROUND and not can_pay(state, model.nation, activation_cost(board, unit)):
         return False
-    return may_act(board, state, unit) and not is_frozen(board, state, unit)
+    strikes = is_air(board, unit) or model.kind == Kind.CARRIER  # and so has Actions in which it does not move
+    return may_act(board, state, unit) and (strikes or not is_frozen(board, state, unit))
 
 
 @kernel
@@ -116,7 +117,7 @@ def offer_moves(board: Board, state: State, scratch: Scratch, unit: int) -> None
         offer_option(scratch, Option.OCCUPY_FORT)
     if not activation.begun and may_embark(board, state, scratch, unit, activation.duties):
         offer_option(scratch, Option.EMBARK)
-    if not activation.begun and state.placed and may_invade(board, state, scratch, unit):
+    if not (activation.begun or counter.fortified) and state.placed and may_invade(board, state, scratch, unit):
         offer_option(scratch, Option.INVADE)
 
 
@@ -128,10 +129,10 @@ def move(board: Board, state: State, scratch: Scratch, faction: int, unit: int, 
         pay(state, board.prints[unit].nation, activation_cost(board, unit))
     if action < FIRST_PLACE:
         end_activation(state)
+        if action != Option.DONE:
+            set_fortified(board, state, scratch, unit, action == Option.OCCUPY_FORT)
         if action == Option.EMBARK or action == Option.INVADE:
             embark(state, Errand.REBASE if action == Option.EMBARK else Errand.INVASION, unit)
-        elif action != Option.DONE:
-            set_fortified(board, state, scratch, unit, action == Option.OCCUPY_FORT)
         return
     activation.left_fort |= counter.fortified
     set_fortified(board, state, scratch, unit, False)

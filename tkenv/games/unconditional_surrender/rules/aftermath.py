@@ -6,7 +6,7 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
 from .board import Board, distance
-from .cities import enter, touch
+from .cities import enter
 from .combat import clear_battle, eliminate_defender
 from .home_defense import duties_of, is_frozen, keeps
 from .lands import UK
@@ -139,7 +139,7 @@ STEPS.words(Step.EVACUATE, "Choose the port to which {unit} is evacuated (14.8).
 
 @kernel
 def after_battle(board: Board, state: State, scratch: Scratch) -> None:
-    """An invader that has cleared its beach must land (6.3.2.4). What the attack set off comes before any advance."""
+    """An invader that has cleared its beach must land (6.3.2.4)."""
     battle = state.battles[ON_LAND]
     hex_, unit = battle.hex, battle.forces[ATTACKER].unit
     if battle.kind != Fight.LANDING:
@@ -149,7 +149,6 @@ def after_battle(board: Board, state: State, scratch: Scratch) -> None:
         clear_battle(battle)
         if won and may_enter(board, state, unit, hex_):
             enter(board, state, scratch, unit, hex_, Cause.LANDING)
-    touch(board, state, state.phasing, hex_)
 
 
 STEPS.procedure(Step.AFTER_BATTLE, after_battle, once=True)

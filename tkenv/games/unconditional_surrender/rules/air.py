@@ -8,7 +8,7 @@ from .board import Board, has, is_air
 from .bombing import may_bomb
 from .cities import touch
 from .flight import STRIKE_RANGE, can_fly_to, spread
-from .home_defense import duties_of, keeps
+from .home_defense import duties_of, is_frozen, keeps
 from .invasions import surprise_in
 from .lands import USSR
 from .missions import find_convoys, open_mission, sail_with
@@ -20,6 +20,7 @@ from .steps import STEPS, offer_hex, offer_if_alone, offer_option, offer_unit, t
 from .supply_lines import can_trace, open_net
 from .terms import FIRST_COUNTER, Cause, Errand, Kind, Option, Step
 from .territory import at_war, faction_of, may_end, may_enter
+from .transit import pass_through
 from .waters import chart_seas, connected, haven, least, may_berth, measure_away, num_havens, watched_waters, water_at
 
 
@@ -81,11 +82,11 @@ def _is_quarry(board: Board, state: State, unit: int, other: int) -> bool:
 
 @kernel
 def offer_air_actions(board: Board, state: State, scratch: Scratch, unit: int) -> None:
-    place = state.counters[unit].place
+    place, free = state.counters[unit].place, not is_frozen(board, state, unit)
     offer_option(scratch, Option.DONE)
-    if place < NUM_HEXES or place == CENTRAL_RUSSIA:
+    if free and (place < NUM_HEXES or place == CENTRAL_RUSSIA):
         offer_option(scratch, Option.REBASE)
-    if may_embark(board, state, scratch, unit, duties_of(board, state, unit)):
+    if free and may_embark(board, state, scratch, unit, duties_of(board, state, unit)):
         offer_option(scratch, Option.EMBARK)
     if may_bomb(board, state, unit):
         offer_option(scratch, Option.BOMB)
@@ -132,6 +133,8 @@ def offer_bases(board: Board, state: State, scratch: Scratch, unit: int) -> None
 
 @kernel
 def _move(board: Board, state: State, scratch: Scratch, unit: int, place: int, cause: int) -> None:
+    if is_air(board, unit):
+        pass_through(board, state, scratch, unit, place, False)
     put(board, state, scratch, unit, place, cause)
     add_sorties(state, scratch, unit, 1)
     touch(board, state, faction_of(board, state, unit), place)
@@ -173,7 +176,7 @@ def _find_ports(board: Board, state: State, scratch: Scratch, ship: int, offerin
 @kernel
 def offer_naval_actions(board: Board, state: State, scratch: Scratch, unit: int) -> None:
     offer_option(scratch, Option.DONE)
-    if _find_ports(board, state, scratch, unit, False):
+    if _find_ports(board, state, scratch, unit, False) and not is_frozen(board, state, unit):
         offer_option(scratch, Option.REBASE)
     if board.prints[unit].kind == Kind.CARRIER and state.placed:
         reached, surprised = connected(scratch.seas, board.hexes[state.counters[unit].place].waters), 0

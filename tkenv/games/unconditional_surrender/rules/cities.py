@@ -16,7 +16,7 @@ from .territory import faction_of, foes_of, owner_of, serves
 
 NORTHERN_ROW, SOUTHERN_ROW = 16, 36  # beyond which the USSR's borders are crossed (13.6, 13.7)
 _STEADFAST = turn_of(1943, "Jan")
-_SOUTHERN_BORDER = int(Occasion.SOUTHERN_BORDER)
+NUM_OCCASIONS = len(Occasion)
 
 
 @kernel
@@ -99,7 +99,7 @@ def sets_off(board: Board, state: State, occasion: int, hex_: int) -> bool:
 
 @kernel
 def is_alarming(board: Board, state: State, faction: int, hex_: int) -> bool:
-    for occasion in range(_SOUTHERN_BORDER + 1 if faction == AXIS else 0):
+    for occasion in range(NUM_OCCASIONS if faction == AXIS else 0):
         if sets_off(board, state, occasion, hex_):
             return True
     return False
@@ -117,7 +117,7 @@ def trigger(state: State, occasion: int) -> None:
 @kernel
 def touch(board: Board, state: State, faction: int, hex_: int) -> None:
     """One of the faction's counters attacks into, moves into or is placed in a hex."""
-    for occasion in range(_SOUTHERN_BORDER if faction == AXIS and hex_ < NUM_HEXES else -1, -1, -1):
+    for occasion in range(NUM_OCCASIONS - 1 if faction == AXIS and hex_ < NUM_HEXES else -1, -1, -1):
         if sets_off(board, state, occasion, hex_):
             trigger(state, occasion)
 
@@ -136,6 +136,16 @@ def _raze(board: Board, state: State, scratch: Scratch, faction: int, hex_: int)
 
 
 @kernel
+def _overrun(board: Board, state: State, faction: int, place: int) -> None:
+    """A country that lost its last city with no enemy army on its soil is conquered when one arrives (13.2)."""
+    nation = owner_of(board, state, place)
+    country = state.countries[nation]
+    invaded = country.collapsed and country.faction != faction and has(country.mainland, board.hexes[place].area)
+    if invaded and must_collapse(board, state, nation):
+        then_with(state, Step.COLLAPSE, state.phasing, nation)
+
+
+@kernel
 def enter(board: Board, state: State, scratch: Scratch, unit: int, place: int, cause: int) -> None:
     """A ground unit comes into a hex or Map Box. What that sets off is played before the steps that wait."""
     faction, cell = faction_of(board, state, unit), state.cells[place]
@@ -144,6 +154,8 @@ def enter(board: Board, state: State, scratch: Scratch, unit: int, place: int, c
     if cell.works & foes_of(faction):
         _raze(board, state, scratch, faction, place)
         capture(board, state, scratch, place, faction)
+    else:
+        _overrun(board, state, faction, place)
     for slot in range(FIGHTER, NUM_SLOTS if cell.craft & foes_of(faction) else 0):
         if cell.units[slot] != NONE:
             then(state, Step.DISPLACE, faction_of(board, state, cell.units[slot]), cell.units[slot])

@@ -7,7 +7,7 @@ from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
 
 from .board import Board, is_field
-from .cities import change_will
+from .cities import change_will, touch
 from .lands import GERMANY, UK, USSR
 from .modifiers import final_value, find_modifiers, result_of
 from .numbering import COMMITTED, ELIMINATED, NOWHERE
@@ -53,10 +53,11 @@ def fight(state: State, which: int) -> None:
 
 @kernel
 def prepare_attack(board: Board, state: State, kind: int, attacker: int, hex_: int) -> None:
-    """Draw up a ground combat, and push it. Steps that are pushed after this may still add to it."""
+    """Draw up a ground combat, and push it. What it sets off comes first (13.0), and later steps may add to it."""
     draw_up(board, state, state.battles[ON_LAND], kind, attacker, state.cells[hex_].units[GROUND], hex_)
     then(state, Step.AFTER_BATTLE, state.phasing, NONE)
     fight(state, ON_LAND)
+    touch(board, state, state.phasing, hex_)
 
 
 @kernel

@@ -50,11 +50,13 @@ def _offer_risings(board: Board, state: State, scratch: Scratch, faction: int, m
 
 @kernel
 def _offer_surprises(board: Board, state: State, scratch: Scratch, marker: int) -> None:
+    """A water hex is of use only near land."""
     allowed = state.countries[board.prints[marker].nation].enters
     for water in range(FIRST_ZONE, first_canal(board) if has(allowed, SEA) else 0):
         offer_water(scratch, water)
-    for index in range(board.regions[SEA].hexes.stop, NUM_HEXES):
-        _offer_free(board, state, scratch, marker, board.by_area[index])
+    for hex_ in range(NUM_HEXES):
+        if board.hexes[hex_].near & allowed & ~(1 << SEA):
+            _offer_free(board, state, scratch, marker, hex_)
 
 
 @kernel

@@ -6,6 +6,7 @@ from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
 
 from .board import Board, is_naval
+from .home_defense import is_frozen
 from .numbering import AT_HAND, NOWHERE, NUM_HEXES
 from .pieces import add_sorties, delay, may_act, put
 from .state import Mission, Scratch, State
@@ -80,6 +81,7 @@ def find_convoys(board: Board, state: State, scratch: Scratch, passenger: int, i
             board.prints[ship].slot == CONVOY
             and faction_of(board, state, ship) == faction
             and may_join(board, state, scratch, ship, place, invading)
+            and not is_frozen(board, state, ship)
         ):
             if not offering:
                 return True
@@ -132,6 +134,8 @@ def offer_escorts(board: Board, state: State, scratch: Scratch, faction: int, un
         else:
             useful = attacked or (mission.errand != Errand.SUPPLY and not is_at_hand(board, state, other, faction))
             useful |= mission.errand == Errand.INVASION
+            moves = mission.errand == Errand.REBASE or mission.errand == Errand.INVASION
+            useful &= not (moves and is_frozen(board, state, other))
             wanted = useful and slot == WARSHIP and mission.escort == NONE and board.prints[unit].slot == CONVOY
         if (
             wanted

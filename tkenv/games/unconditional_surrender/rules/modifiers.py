@@ -183,7 +183,7 @@ def _strategic(board: Board, state: State, battle: Battle, side: int, modifiers:
         _add_bases(board, state, theirs.faction, modifiers)
     else:
         for nation in range(NUM_COUNTRIES):
-            conquests += state.countries[nation].conqueror == AXIS
+            conquests += state.countries[nation].conqueror == AXIS and state.countries[nation].faction != AXIS
         for index in range(board.num_factories if battle.forces[side].faction == WESTERN else 0):
             bombed += state.cities[board.hexes[board.factories[index]].city].bombed
         _apply(board, modifiers, Reason.CONQUERED_ALLIES, (conquests + 2) // 3)

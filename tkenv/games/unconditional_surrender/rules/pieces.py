@@ -8,7 +8,7 @@ from tkenv.jit.records import NONE
 from .board import Board, has, is_leg
 from .numbering import ELIMINATED, NOWHERE, NUM_HEXES, NUM_PLACES, TRACK
 from .state import Scratch, State
-from .terms import FIGHTER, FULL, GROUND, NUM_SLOTS, SPENT, WESTERN, Cause, Kind
+from .terms import FIGHTER, FULL, GROUND, NUM_SLOTS, SPENT, WESTERN, Cause, Kind, Segment
 from .territory import chart_borders, faction_of, foes_of
 
 LEG_POINTS, OTHER_POINTS = 8, 10  # 4.2
@@ -202,7 +202,8 @@ def may_act(board: Board, state: State, unit: int) -> bool:
     counter = state.counters[unit]
     if counter.place >= NOWHERE or counter.sorties == SPENT or counter.recalled:
         return False
-    return not (counter.railed and faction_of(board, state, unit) == state.phasing)
+    in_transit = counter.railed and state.segment != Segment.SUPPLY_CHECK
+    return not (in_transit and faction_of(board, state, unit) == state.phasing)
 
 
 @kernel

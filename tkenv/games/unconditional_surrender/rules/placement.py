@@ -143,7 +143,8 @@ def place_unit(board: Board, state: State, scratch: Scratch, frame: Frame, actio
         add_sorties(state, scratch, unit, recalled and board.prints[unit].slot != GROUND)
         if mode == Mode.SET_UP and (nation == FINLAND or nation == TURKEY):
             trigger(state, Occasion.NORTHERN_BORDER if nation == FINLAND else Occasion.SOUTHERN_BORDER)
-        touch(board, state, faction, hex_)
+        if mode != Mode.SET_UP:  # the West may wait for the end of a set-up (13.4)
+            touch(board, state, faction, hex_)
         if mode <= Mode.SET_UP and has_own_fort(board, state, unit):
             then(state, Step.OCCUPY, faction, unit)
 

@@ -8,6 +8,7 @@ from tkenv.jit.records import NONE
 
 from .board import Board
 from .economy import can_pay, paymaster, produce
+from .lands import USA
 from .logistics import open_boxes
 from .numbering import AT_HAND, ELIMINATED, FIRST_MONTH, MOBILIZATION, NOWHERE, TRACK, UPGRADES
 from .pieces import take_out
@@ -69,8 +70,9 @@ def _open_movement(board: Board, state: State, faction: int, step: int) -> None:
 
 @kernel
 def _open_supply_check(state: State, faction: int) -> None:
-    """The two invasions are performed at the end of an Axis Operations Phase: 13.3 before 13.8 (13.0)."""
-    for occasion in (_WEST_INVADED, _EAST_INVADED):
+    """The two invasions are performed at the end of an Axis Operations Phase: 13.3 first, unless 15.29 applies."""
+    first = _WEST_INVADED if serves(state, USA, WESTERN) else _EAST_INVADED
+    for occasion in (_WEST_INVADED + _EAST_INVADED - first, first):
         if faction == AXIS and state.occasions[occasion] == PENDING:
             then_with(state, Step.CONDITIONAL_EVENT, faction, occasion)
     then(state, Step.TRACE_SUPPLY, faction, NONE)

@@ -32,7 +32,7 @@ class Counter(Record):
     fortified: Flag
     acted: Flag  # it may not be activated again in this phase, or has been improved in it
     railed: Flag  # it has the Strategic Move marker
-    recalled: Flag  # it has been repatriated in this turn
+    recalled: Flag  # it has been repatriated in this turn, or is resting after the USSR's collapse
     invaded: Flag  # a naval unit, in this phase
     fought: Flag  # in the mission in progress
     tried: Flag  # it has intercepted in this Sea Zone or hex, or has failed to screen against this attacker

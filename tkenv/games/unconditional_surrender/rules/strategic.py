@@ -4,38 +4,32 @@ from tkenv.hexmap.search import begin, reach, take, was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
-from .board import Board, has, is_naval
+from .board import Board, is_naval
 from .cities import touch
 from .combat import clear_battle, fight
 from .home_defense import duties_of, is_frozen
 from .lands import UK, USSR
 from .marching import may_halt
 from .numbering import NUM_HEXES
-from .pieces import has_enemy, in_ezoc, put
+from .pieces import put
 from .state import Scratch, State
 from .steps import STEPS, offer_hex, offer_option, offer_unit, then
 from .supply_lines import can_trace, open_net
 from .terms import ATTACKER, AXIS, DEFENDER, ON_LAND, SOVIET, UNSUPPLIED, Cause, Fight, Option, Step
 from .territory import serves
-
-
-@kernel
-def _is_on_track(board: Board, state: State, nation: int, hex_: int) -> bool:
-    """4.1.3"""
-    country = state.countries[nation]
-    clear = not (has_enemy(state, country.faction, hex_) or in_ezoc(state, country.faction, hex_))
-    return clear and has(country.crosses, board.hexes[hex_].area)
+from .transit import is_on_track, pass_through
 
 
 @kernel
 def offer_passengers(board: Board, state: State, scratch: Scratch, faction: int) -> None:
+    """Only Army Operations or a retreat take a unit out of its fort (4.2.3.5)."""
     offer_option(scratch, Option.DONE)
     for unit in range(board.num_counters):
         counter, model = state.counters[unit], board.prints[unit]
         if counter.place < NUM_HEXES and model.slot != NONE and serves(state, model.nation, faction):
-            fit = counter.supply != UNSUPPLIED and not (counter.recalled or is_naval(board, unit))
+            fit = counter.supply != UNSUPPLIED and not (counter.recalled or counter.fortified or is_naval(board, unit))
             for edge in board.hexes[counter.place].sides:
-                if fit and edge.rail and _is_on_track(board, state, model.nation, edge.to):
+                if fit and edge.rail and is_on_track(board, state, model.nation, edge.to):
                     if not is_frozen(board, state, unit):
                         offer_unit(scratch, unit)
                     break
@@ -69,7 +63,7 @@ def offer_stations(board: Board, state: State, scratch: Scratch, unit: int) -> N
             if (
                 edge.rail
                 and not was_reached(search, edge.to)
-                and _is_on_track(board, state, nation, edge.to)
+                and is_on_track(board, state, nation, edge.to)
                 and can_trace(board, state, scratch, unit, edge.to)
             ):
                 reach(search, edge.to, 0)
@@ -81,6 +75,7 @@ def offer_stations(board: Board, state: State, scratch: Scratch, unit: int) -> N
 @kernel
 def rail(board: Board, state: State, scratch: Scratch, faction: int, unit: int, action: int, hex_: int) -> None:
     if action != Option.STAY:
+        pass_through(board, state, scratch, unit, hex_, True)
         put(board, state, scratch, unit, hex_, Cause.STRATEGIC_MOVE)
         state.counters[unit].railed = True
         touch(board, state, faction, hex_)

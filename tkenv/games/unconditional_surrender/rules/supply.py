@@ -16,9 +16,8 @@ from .missions import open_mission, sail_with
 from .numbering import AT_HAND, ELIMINATED, NOWHERE, NUM_HEXES
 from .pieces import lose_step, take_out
 from .state import Scratch, State
-from .steps import STEPS, offer_hex, offer_option, offer_unit, then
+from .steps import STEPS, offer_hex, offer_option, offer_unit, then, then_at
 from .supply_lines import (
-    first_depot,
     is_clear,
     is_depot_for,
     open_net,
@@ -86,8 +85,7 @@ def finish_trace(board: Board, state: State, scratch: Scratch, unit: int, port: 
     if supply == FULL:
         _succeed(state, scratch, unit, FULL)
     elif supply == LOW:
-        depots = net.reaches[part_of(board, state, net, port)].depots
-        _draw_on(board, state, scratch, unit, first_depot(board, state, nation, depots))
+        then_at(state, Step.SUPPLY_LINE, state.phasing, unit, port)
 
 
 @kernel
@@ -187,20 +185,27 @@ def _find_convoy_ports(board: Board, state: State, scratch: Scratch, unit: int, 
 
 
 @kernel
+def _find_depots(board: Board, state: State, scratch: Scratch, unit: int, depots: int, offering: bool) -> bool:
+    """Whether any of these Limited Supply Sources, as bits, could supply a unit. They may be offered too."""
+    found = False
+    while depots:
+        depot, depots = board.depots[lowest_bit(depots)], depots & depots - 1
+        if is_depot_for(board, state, board.prints[unit].nation, depot):
+            found = True
+            if offering:
+                offer_hex(scratch, depot)
+    return found
+
+
+@kernel
 def find_lines(board: Board, state: State, scratch: Scratch, unit: int, offering: bool) -> bool:
     """Offer each source and ship that would better a unit's supply; or else only say whether there is one."""
-    net, counter, model, found = scratch.net, state.counters[unit], board.prints[unit], False
+    net, counter, model = scratch.net, state.counters[unit], board.prints[unit]
     trace_for(state, net, model.nation)
     if not (model.slot == GROUND or is_clear(board, state, net, counter.place)):
         return False
     trace_overland(board, state, net, counter.place, model.slot == GROUND)
-    depots = net.found.depots if counter.traced == UNSUPPLIED else 0
-    while depots:
-        depot, depots = board.depots[lowest_bit(depots)], depots & depots - 1
-        if is_depot_for(board, state, model.nation, depot):
-            found = True
-            if offering:
-                offer_hex(scratch, depot)
+    found = counter.traced == UNSUPPLIED and _find_depots(board, state, scratch, unit, net.found.depots, offering)
     for number in range(board.num_ships):
         ship, serves = board.ships[number], False
         if found and not offering:
@@ -247,9 +252,15 @@ STEPS.words(
 
 
 @kernel
-def offer_lines(board: Board, state: State, scratch: Scratch, unit: int) -> None:
-    open_net(scratch.net)
-    find_lines(board, state, scratch, unit, True)
+def offer_lines(board: Board, state: State, scratch: Scratch, unit: int, place: int) -> None:
+    """`place` is the port to which its line has already come by sea, or NOWHERE."""
+    net = scratch.net
+    open_net(net)
+    if place == NOWHERE:
+        find_lines(board, state, scratch, unit, True)
+    else:
+        trace_for(state, net, board.prints[unit].nation)
+        _find_depots(board, state, scratch, unit, net.reaches[part_of(board, state, net, place)].depots, True)
 
 
 @kernel
