@@ -1,4 +1,4 @@
-"""The shipped campaigns, cut down to what a test can afford."""
+"""The shipped campaigns of Totaler Krieg!, cut down to what a test can afford."""
 
 from functools import cache
 
@@ -13,7 +13,7 @@ from tkenv.games.totaler_krieg.rules.terms import POLITICAL_DECISIONS
 from tktraining.lengths import is_long, short_scenarios
 
 SHORT = short_scenarios()
-CAMPAIGNS = [name for name in tkenv.scenarios() if is_long(name)]
+CAMPAIGNS = [name for name in GAMES[0].scenario_files() if is_long(name)]
 EVERY = 997
 
 

@@ -1,8 +1,12 @@
-"""What the engine makes of fixed play: positions, events, words and features. Run it to rewrite tests/pins/."""
+"""What the engine makes of fixed play: positions, events, words and features.
+
+`python tests/pinning.py [NAME...]` rewrites tests/pins/.
+"""
 
 import hashlib
 import json
 import random
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +26,8 @@ GAMES = {  # each with its scenario and its most decisions
     "great-crusade": ("great-crusade", 2500),
     "munich-western-guarantee": ("munich-western-guarantee", 2000),
     "munich-with-options": ({"extends": "munich-general-war", "options": ALL_OPTIONS}, 2500),
+    "use-france-1944": ("use-france-1944", 1000),
+    "use-main-event": ("use-main-event", 2500),
 }
 STRETCH = 250  # decisions
 BY_CHANCE = 0.3  # of the picks, so that rare steps come up; `scripted-v1` makes the rest
@@ -59,5 +65,5 @@ def pin(name):
 
 
 if __name__ == "__main__":
-    for each in GAMES:
+    for each in sys.argv[1:] or GAMES:
         (FOLDER / f"{each}.json").write_text(json.dumps(pin(each), indent=0) + "\n")

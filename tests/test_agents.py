@@ -16,6 +16,7 @@ from skirmish import SKIRMISH
 from tkagents.scripted import GreedyAgent
 from tkenv.play.agents import act_in
 
+EVERY_KIND = [*SHORT, *CAMPAIGNS, "skirmish", "use-ussr-1941", "use-france-1944", "use-main-event"]
 BOTS = """
 from dataclasses import dataclass
 
@@ -62,7 +63,7 @@ def test_a_named_agent_plays_a_whole_game(name):
 
 
 @pytest.mark.parametrize("name", ["greedy", "scripted-v1"])
-@pytest.mark.parametrize("scenario", [*SHORT, *CAMPAIGNS, "skirmish"])
+@pytest.mark.parametrize("scenario", EVERY_KIND)
 def test_a_script_decides_alone_as_it_does_in_a_batch(name, scenario):
     games, bot, noise = tkenv.VectorGame(scenario, 3, seed=0), tkagents.load(name), tkagents.load("random")
     which, other = np.array([2, 0]), np.array([1])
@@ -74,7 +75,7 @@ def test_a_script_decides_alone_as_it_does_in_a_batch(name, scenario):
 
 
 @pytest.mark.parametrize("name", ["greedy", "scripted", "trained"])
-@pytest.mark.parametrize("scenario", [*SHORT, *CAMPAIGNS, "skirmish"])
+@pytest.mark.parametrize("scenario", EVERY_KIND)
 def test_a_shipped_agent_plays_a_stretch_of_every_scenario_and_does_not_dither(name, scenario):
     games, bot, only = tkenv.VectorGame(scenario, 1, seed=0, autoreset=False), tkagents.load(name), np.arange(1)
     for _ in range(2000):

@@ -17,6 +17,7 @@ ID = "tkenv/TotalerKrieg-v0"
 MUNICH = "munich-little-entente"
 SOVIETS = [unit for unit in SKIRMISH["units"] if unit["counter"] == "rifles"]
 SCENARIOS = [*SHORT, "campaign-1939", "fire-in-the-east", pytest.param(THREE_FACTIONS, id="three-factions")]
+SCENARIOS += ["use-ussr-1941", "use-main-event"]
 NEXT_STEP, SAME_STEP, DISABLED = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
 
 
@@ -77,6 +78,19 @@ def test_gymnasium_accepts_munich_war_and_replacing():
     for faction, mode in (("axis", "raise"), ("allied", "raise"), ("axis", "replace")):
         env = gymnasium.make("tkenv/MunichWar-v0", faction=faction, illegal_action=mode)
         check_env(env, skip_render_check=True)
+
+
+@pytest.mark.parametrize(("options", "faction"), [({}, "soviet"), ({"scenario": "use-main-event"}, "western")])
+def test_unconditional_surrender_has_an_id_for_one_game_and_for_many(options, faction):
+    name, options = "tkenv/UnconditionalSurrender-v0", options | {"faction": faction, "opponent": "scripted"}
+    env, envs = gymnasium.make(name, **options), gymnasium.make_vec(name, 2, **options)
+    env.reset(seed=0)
+    envs.reset(seed=0)
+    for _ in range(40):
+        assert env.game.to_move == faction
+        env.step(last_legal(env.action_masks()))
+        envs.step(last_legal(envs.action_masks()))
+    assert envs.games.game(0).digest() == env.game.digest()
 
 
 @pytest.mark.filterwarnings("error")
@@ -161,11 +175,16 @@ def test_the_spaces_are_the_released_ones_in_every_scenario():
         "state_features": (128,),
         "action_features": (4096, 192),
     }
+    by_game = {
+        "totaler-krieg": released,
+        "munich-war": released | {"observation": (48, 35, 39)},
+        "unconditional-surrender": released
+        | {"observation": (3, 57, 66), "action_mask": (4300,), "action_features": (4300, 192)},
+    }
     for scenario in tkenv.scenarios():
-        env = make(scenario, features=True)
-        planes = {"observation": (48, 35, 39)} if scenario.startswith("munich") else {}
-        assert {key: space.shape for key, space in env.observation_space.items()} == released | planes
-        assert env.action_space == gymnasium.spaces.Discrete(4096)
+        env, shapes = make(scenario, features=True), by_game[tkenv.scenario_info(scenario).game]
+        assert {key: space.shape for key, space in env.observation_space.items()} == shapes
+        assert env.action_space == gymnasium.spaces.Discrete(*shapes["action_mask"])
 
 
 def test_an_observation_holds_the_planes_and_features_of_the_view():
@@ -232,7 +251,7 @@ def test_an_illegal_action_is_replaced_and_flagged_on_request(build):
     assert [np.all(flag) for flag in flags] == [np.any(flag) for flag in flags] == [True, False, True, False]
 
 
-@pytest.mark.parametrize("scenario", [SKIRMISH, MUNICH])
+@pytest.mark.parametrize("scenario", [SKIRMISH, MUNICH, "use-poland"])
 @pytest.mark.parametrize("build", [make, make_vec])
 def test_an_illegal_action_raises_by_default_and_one_outside_the_space_always_does(build, scenario):
     strict, lenient = build(scenario=scenario), build(scenario=scenario, illegal_action="replace")
@@ -240,7 +259,7 @@ def test_an_illegal_action_raises_by_default_and_one_outside_the_space_always_do
     lenient.reset(seed=0)
     masks = strict.action_masks()
     legal, _ = last_legal(masks), strict.action_space.sample()
-    for env, action in ((strict, first_illegal(masks)), (lenient, legal + 4096), (lenient, legal + 0.5)):
+    for env, action in ((strict, first_illegal(masks)), (lenient, legal + masks.shape[-1]), (lenient, legal + 0.5)):
         with pytest.raises(tkenv.IllegalActionError):
             env.step(action)
     assert data_equivalence(strict.step(legal), lenient.step(legal))

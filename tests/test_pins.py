@@ -1,4 +1,4 @@
-"""Both games play, log, speak and describe themselves as they did. A change needs a new `rules_version`."""
+"""Every game plays, logs, speaks and describes itself as it did. A change needs a new `rules_version`."""
 
 import json
 

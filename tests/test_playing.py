@@ -31,6 +31,8 @@ def digests(games):
         ("case-white", ("trained", "defender"), None),
         ("skirmish", ("scripted", "trained"), 60),
         ("munich-little-entente", ("trained", "scripted"), 150),
+        ("use-ussr-1941", ("scripted", "greedy"), 200),
+        ("use-main-event", ("trained", "scripted", None), 300),
     ],
 )
 def test_play_and_step_reach_the_same_positions(scenario, names, decisions):

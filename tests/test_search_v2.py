@@ -31,7 +31,7 @@ def first(kind, scenario="campaign-1939"):
     return game
 
 
-@pytest.mark.parametrize("scenario", ["case-white", "campaign-1939", "munich-little-entente"])
+@pytest.mark.parametrize("scenario", ["case-white", "campaign-1939", "munich-little-entente", "use-main-event"])
 def test_with_no_budget_it_plays_as_its_policy_does(scenario):
     played = [
         play(tkenv.Game(scenario, 3), agent, 150) for agent in (SearchAgent(seed=5, decisions=0), TrainedV2Agent(5))
@@ -39,7 +39,7 @@ def test_with_no_budget_it_plays_as_its_policy_does(scenario):
     assert played[0] == played[1]
 
 
-@pytest.mark.parametrize("scenario", ["case-white", "munich-little-entente"])
+@pytest.mark.parametrize("scenario", ["case-white", "munich-little-entente", "use-france-1940"])
 def test_a_seed_gives_one_game_and_a_copy_plays_on_alike(scenario):
     agent, game = SearchAgent(decisions=12_000), tkenv.Game(scenario, 3)
     opening = play(game, agent, 30)

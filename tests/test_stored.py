@@ -1,11 +1,13 @@
 """What users stored with a release opens in every later one.
 
 `stored/1/` holds a sample of each format at version 1. Never rewrite it: a new version adds a folder, and a migration.
+A new game adds its save, with `python tests/test_stored.py SCENARIO FILE`.
 """
 
 import gzip
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -45,7 +47,7 @@ def play_on(game, agent, decisions=150):
     return picks
 
 
-@pytest.mark.parametrize("name", ["campaign.tkgame", "munich.tkgame"])
+@pytest.mark.parametrize("name", ["campaign.tkgame", "munich.tkgame", "surrender.tkgame"])
 def test_a_saved_game_opens_whole_and_plays_on(name):
     (game := tkenv.Game.load(name)).save("again.tkgame")
     old, new = unpacked(name), unpacked("again.tkgame")
@@ -127,3 +129,9 @@ def test_a_session_of_format_2_keeps_its_marches_and_what_is_left_to_the_ai():
     now = client.get(f"/api/games/{folder.name}").json()
     assert now["marches"] == record["marches"]["soviet"] != {}
     assert {each["id"]: each["way"] for each in now["duties"] if each["way"] != "usual"} == record["duties"]["soviet"]
+
+
+if __name__ == "__main__":
+    sample = tkenv.Game(sys.argv[1], seed=1)
+    play_on(sample, "scripted", 1500)
+    sample.save(Path(__file__).with_name("stored") / "1" / sys.argv[2])

@@ -22,7 +22,13 @@ def test_each_game_has_one_network_which_asks_no_advice_and_plays_every_faction(
         assert by_game.setdefault(info.game, weights_for(info)) == weights_for(info, "trained-v2")
         assert network.adviser is None
         assert set(info.factions) <= set(network.layout.factions) - set(network.untrained)
-    assert len(set(by_game.values())) == 2
+    assert len(set(by_game.values())) == 3
+
+
+@pytest.mark.parametrize("agent", ["trained-v1", "search-v1"])
+def test_the_first_versions_refuse_a_later_game(agent):
+    with pytest.raises(tkenv.AgentError, match="older than unconditional-surrender; use trained or search"):
+        tkagents.load(agent).act(tkenv.Game("use-poland", 0).view())
 
 
 @pytest.mark.parametrize(

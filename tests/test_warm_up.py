@@ -90,7 +90,14 @@ with event.install_recorder("numba:compile") as compiles:
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", [("totaler-krieg", "campaign-1939"), ("munich-war", "munich-little-entente")])
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("totaler-krieg", "campaign-1939"),
+        ("munich-war", "munich-little-entente"),
+        ("unconditional-surrender", "use-main-event"),
+    ],
+)
 def test_a_session_calls_only_kernels_that_warm_up_prepares(case):
     done = subprocess.run([sys.executable, "-c", SESSION, *case], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
@@ -114,8 +121,9 @@ def test_one_game_is_prepared_without_the_other_and_without_features_if_asked():
 
     munich = modules({"munich-war"})
     assert {"tkagents.scripted.munich_v1", "tkenv.games.munich_war.game", "tkenv.engine.playing"} <= munich
-    assert not [name for name in munich if "totaler" in name or "scripted.v1" in name]
-    assert not [name for name in modules({"totaler-krieg"}) if "munich" in name]
+    assert not [name for name in munich if "totaler" in name or "scripted.v1" in name or "surrender" in name]
+    assert not [name for name in modules({"totaler-krieg"}) if "munich" in name or "surrender" in name]
+    assert not [name for name in modules({"unconditional-surrender"}) if "munich" in name or "totaler" in name]
     assert not [name for name in modules({"munich-war"}, False) if "features" in name or "scripted" in name]
 
 

@@ -1,7 +1,7 @@
 """The trained bot's figures in docs/results.md: python -m tools.measure_trained PART...
 
-The parts are short, long, seats, blunders, chances, levels and munich. `long:50` plays 50 pairs a match, and not 200.
-All play the arena's seeds, which no training uses.
+The parts are short, long, seats, blunders, chances, levels, munich, surrender and surrender-blunders.
+`long:50` plays 50 pairs a match, and not 200. All play the arena's seeds, which no training uses.
 """
 
 import sys
@@ -25,6 +25,10 @@ from tktraining.selfplay.players import Outcomes, play_games
 PAIRS, BOT = 200, "trained-v2"
 LEVELS = ("random", "greedy", "scripted-v2", BOT)
 SCRIPTS = ("scripted-v1", "attacker-v1", "defender-v1", "scripted-v2")
+
+
+def _scenarios_of(game: str) -> list[str]:
+    return [name for name in tkenv.scenarios() if tkenv.scenario_info(name).game == game]
 
 
 @cache
@@ -92,7 +96,7 @@ def _chances(scenario: str, count: int) -> None:
 
 def _by_margin(ours: str, theirs: str, pairs: int) -> None:
     """A pair goes to the agent that made the better score as the Axis."""
-    scenarios = [name for name in tkenv.scenarios() if tkenv.scenario_info(name).game == "munich-war"]
+    scenarios = _scenarios_of("munich-war")
     leads = [
         np.subtract(*(each.scores for each in _pairs(name, ours, theirs, pairs // len(scenarios))))
         for name in scenarios
@@ -106,12 +110,13 @@ def main(part: str, pairs: int) -> None:
         for scenario in (*short_scenarios(), "skirmish"):
             _match(scenario, BOT, (*SCRIPTS, "trained-v1"), pairs)
     elif part == "long":
-        for scenario in filter(is_long, tkenv.scenarios()):
+        for scenario in filter(is_long, _scenarios_of("totaler-krieg")):
             _match(scenario, BOT, SCRIPTS, pairs)
     elif part == "seats":
         _seats("campaign-1939", 2 * pairs)
-    elif part == "blunders":
-        for seat, found in arena.count_blunders("campaign-1939", [BOT], games=pairs // 2, seed=0)[BOT].items():
+    elif part in ("blunders", "surrender-blunders"):
+        campaign = "campaign-1939" if part == "blunders" else "use-main-event"
+        for seat, found in arena.count_blunders(campaign, [BOT], games=pairs // 2, seed=0)[BOT].items():
             print(f"{seat}: {found}", flush=True)
     elif part == "chances":
         for scenario in ("barbarossa", "munich-little-entente", "fire-in-the-east", "campaign-1939"):
@@ -127,6 +132,9 @@ def main(part: str, pairs: int) -> None:
             (BOT, "trained-v1"),
         ):
             _by_margin(ours, theirs, pairs)
+    elif part == "surrender":
+        for scenario in _scenarios_of("unconditional-surrender"):
+            _match(scenario, BOT, ("scripted-v2", "greedy"), pairs)
     else:
         sys.exit(__doc__)
 

@@ -1,6 +1,7 @@
-"""Rewrites the playthroughs that pin the versioned agents: python -m tools.playthroughs [AGENT...]
+"""Rewrites the playthroughs that pin the versioned agents: python -m tools.playthroughs [AGENT or SCENARIO...]
 
 A released agent never changes its choices. Rewrite its files only for a new `rules_version` or a changed scenario.
+The start of a scenario's name, such as `use-`, stands for all that have it.
 """
 
 import hashlib
@@ -17,8 +18,6 @@ import tkagents
 import tkenv
 from tkenv.catalogue.games import GAMES
 from tkenv.engine.actions import Action
-from tkenv.games.munich_war.view import MunichWarView
-from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 from tkenv.play.agents import act_in
 from tkenv.storage.atomic import write_atomically
 
@@ -48,12 +47,17 @@ class Playthrough(NamedTuple):
 
 def playthroughs() -> list[Playthrough]:
     found = [Playthrough("scripted-v1", scenario, in_words=True) for scenario in SHORT]
-    shipped = [scenario for game in GAMES if game.listed for scenario in game.scenario_files()]
+    files = {game.name: list(game.scenario_files()) for game in GAMES}
+    shipped = [*files["totaler-krieg"], *files["munich-war"]]
     found += [Playthrough("scripted-v1", scenario, against_random=True) for scenario in shipped]
     found += [Playthrough("scripted-v1", MUNICH, in_words=True)]
     for agent in ("scripted-v2", "greedy", "attacker-v1", "defender-v1"):
         found += [Playthrough(agent, scenario) for scenario in (*SHORT, MUNICH)]
         found += [Playthrough(agent, scenario, faction_turns=15) for scenario in ("campaign-1939", "great-crusade")]
+    found += [Playthrough("scripted-v2", "use-poland", in_words=True)]
+    found += [Playthrough("scripted-v2", each, faction_turns=36) for each in files["unconditional-surrender"]]
+    for agent in ("scripted-v1", "greedy", "attacker-v1", "defender-v1"):
+        found += [Playthrough(agent, scenario, faction_turns=15) for scenario in ("use-france-1940", "use-main-event")]
     return found
 
 
@@ -62,16 +66,11 @@ def _name(picked: Action | None) -> str:
     return str(getattr(picked, picked.kind))
 
 
-def _view(view: tkenv.View) -> TotalerKriegView | MunichWarView:
-    assert isinstance(view, TotalerKriegView | MunichWarView)
-    return view
-
-
 def _words(playthrough: Playthrough) -> Iterator[str]:
     """One game against itself through `act`, with a line for each decision."""
     game, bot, stage = tkenv.Game(playthrough.scenario, seed=SEED), tkagents.load(playthrough.agent), ""
     while not game.is_over:
-        view = _view(game.view())
+        view = game.view()
         if stage != (stage := f"{view.turn}, {view.phasing}, {view.segment}"):
             yield f"\n# {stage}"
         action = bot.act(view)
@@ -104,7 +103,7 @@ def _digests(playthrough: Playthrough) -> Iterator[str]:
                 legal = games._table.legal_actions(slot)
                 actions[row] = legal[int(dice[slot].random() * len(legal))]
             if clock[slot] not in turns[slot]:
-                view = _view(games.view(slot))
+                view = games.view(slot)
                 turns[slot][clock[slot]] = f"{view.turn}, {view.phasing}", []
             turns[slot][clock[slot]][1].append(name_of(int(actions[row])))
         games.step(actions, live)
@@ -118,6 +117,6 @@ def _digests(playthrough: Playthrough) -> Iterator[str]:
 
 if __name__ == "__main__":
     for each in playthroughs():
-        if each.agent in sys.argv[1:] or not sys.argv[1:]:
+        if not sys.argv[1:] or any(name == each.agent or each.scenario.startswith(name) for name in sys.argv[1:]):
             each.path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(each.path, each.text().encode())

@@ -1,6 +1,7 @@
 """Plays a suite's opponents among themselves, and stores the games in the package.
 
 Run `python -m tools.suite_reference v1` whenever the rules version or the data of one of its scenarios has changed.
+A suite that `follows` another takes over that one's games, so write the earlier one first.
 """
 
 import argparse

@@ -9,7 +9,8 @@ import numpy as np
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
-from tkagents.trained import TrainedAgent
+from tkagents.trained import TrainedAgent, has_first_version
+from tkagents.trained_v2 import TrainedV2Agent
 from tkenv import Game, VectorGame
 
 SLOTS = 64
@@ -40,8 +41,9 @@ class Lookahead:
     """The shipped bot plays any faction that the policy was not trained for."""
 
     def __init__(self, policy: NeuralAgent, potential: Potential, game: Game) -> None:
-        self._policy, self._potential, self._shipped = policy, potential, TrainedAgent()
+        self._policy, self._potential = policy, potential
         self.games = VectorGame(game, SLOTS, seed=0, autoreset=False)
+        self._shipped = TrainedAgent() if has_first_version(self.games.info.game) else TrainedV2Agent()
         self._is_trained = np.array([faction in policy.factions for faction in game.factions])
         self._state_weights = potential.state_weights(self.games)
 

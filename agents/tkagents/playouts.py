@@ -26,8 +26,16 @@ from tkenv.play.policies import act_in
 OVERHEAD = 20  # decisions that take as long as it does to set up a play-out and to judge it
 SKETCHING = 2  # as long as a decision takes when it is stepped from Python
 LEAN = 24.0  # added to the logit of an action for each unit of the feature that its faction leans on
-FRONT = 3 / 8  # as the feature `enemy_distance`
-POINTLESS = ("undoes", "wasted", "wanders", "overstacks")  # features
+
+
+class Limits(NamedTuple):
+    """Where a plan may depart from the policy, in a game's features."""
+
+    front: float = 3 / 8  # the greatest `enemy_distance`
+    pointless: tuple[str, ...] = ("undoes", "wasted", "wanders", "overstacks")
+
+
+LIMITS = {"unconditional-surrender": Limits(3 / 20, ("detours", "against_ally"))}
 
 
 class Course(NamedTuple):
@@ -73,7 +81,8 @@ class Playouts(Lookahead):
         self.seat, self.leaning = 0, NONE  # the searching faction, and how it leans in its plans
         self._leanings = np.full((SLOTS, len(games.factions)), NONE, np.int64)
         self._is_strategic = np.isin(games.decision_kinds, (*games.political_kinds, *policy.network.advised))
-        self._pointless = np.isin(games.feature_names, POINTLESS).nonzero()[0]
+        self._limits = LIMITS.get(games.info.game, Limits())
+        self._pointless = np.isin(games.feature_names, self._limits.pointless).nonzero()[0]
         policies = [self._compiled(), Policy(reads_features=False, ask=partial(act_in, self._shipped, games))]
         self._playing = Playing(games._decision, games.decision_kinds, policies, SLOTS)
         self._playing.seats[:, : len(games.factions)] = ~self._is_trained
@@ -108,7 +117,7 @@ class Playouts(Lookahead):
         distances = batch.features[:, batch.feature_names.index("enemy_distance")]
         of_hexes = batch.features[:, batch.feature_names.index("grid_r")] != 0
         nearest = np.minimum.reduceat(np.where(of_hexes, distances, np.inf), batch.offsets[:-1])
-        return ((nearest <= FRONT) | np.isinf(nearest)) & ~self._is_strategic[batch.decision_kind]
+        return ((nearest <= self._limits.front) | np.isinf(nearest)) & ~self._is_strategic[batch.decision_kind]
 
     def plans(self, game: Game, sketches: Sequence[Sketch], rng: np.random.Generator) -> list[Plan]:
         plans = super().plans(game, sketches, rng)

@@ -16,7 +16,7 @@ from tkagents.playouts import Course, Playouts
 from tkagents.potential import Potential
 from tkagents.search import LEAST_ROLLOUTS, PATIENCE, contest, course_of, situation_of, variations
 from tkagents.trained import checkpoint_for
-from tkagents.trained_v2 import CARD, TrainedV2Agent
+from tkagents.trained_v2 import CARD, TrainedV2Agent, has_cards
 from tkenv import Game, ScenarioInfo, View
 from tkenv.engine.seeds import checked_seed
 from tkenv.errors import AgentError, IllegalActionError
@@ -40,6 +40,8 @@ class _Seat:
 
 class SearchAgent:
     """`decisions` is how many it may simulate in a faction turn: half for tactics, and half for big choices.
+
+    Only a campaign with cards has big choices. In any other, politics is left to the policy.
 
     Without a checkpoint it searches with the weights of `trained-v2`. With one it plays that checkpoint's `factions`.
     """
@@ -74,9 +76,9 @@ class SearchAgent:
         self._policy.check_seat(view, view.faction)
         seat, situation = self._seat_at(view), situation_of(view)
         rng = np.random.default_rng([self._seed, self._game_seed, *situation])
-        if view.info.is_campaign and view.decision_kind in REDEPLOYMENTS:
+        if has_cards(view) and view.decision_kind in REDEPLOYMENTS:
             self._review_theatres(view, seat, rng)
-        is_big = view.info.is_campaign and view.decision_kind in STAKES
+        is_big = has_cards(view) and view.decision_kind in STAKES
         if is_big and (action := self._big_choice(view, seat, rng)) is not None:
             if seat.plan and seat.plan.popleft() != (situation, action):
                 seat.plan.clear()

@@ -53,11 +53,17 @@ def weights_for(info: ScenarioInfo, agent: str = "trained") -> Path:
         path = WEIGHTS / f"{name}.safetensors"
         if bot.plays(info) and set(info.factions) <= set(_load(path).network.layout.factions):
             return path
+    if has_weights(info.game) and not has_first_version(info.game):
+        raise AgentError(f"trained-v1 and search-v1 are older than {info.game}; use trained or search")
     raise AgentError(f"no weights are shipped for {info.game}; train some with tk train")
 
 
 def has_weights(game: str) -> bool:
     return (WEIGHTS / f"{game}-v2.safetensors").exists()
+
+
+def has_first_version(game: str) -> bool:
+    return any(bot.game == game for bot in _bots().values())
 
 
 @cache

@@ -1,4 +1,4 @@
-"""`trained-v2`: one network for each game. It plays its best action, but draws a campaign's first cards by lot."""
+"""`trained-v2`: one network for each game. It plays its best action, but draws any first cards by lot."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,11 @@ from tkenv.engine.seeds import agent_seed, checked_seed
 CARD = "choose card"
 OPENING = 10  # game turns, in which four cards are selected
 SECOND_BEST = 0.3  # the chance that it selects that card
+
+
+def has_cards(source: VectorGame | View) -> bool:
+    """Whether it is a campaign in which the factions select cards."""
+    return source.info.is_campaign and CARD in source.decision_kinds
 
 
 class TrainedV2Agent(TrainedAgent):
@@ -47,7 +52,7 @@ class TrainedV2Agent(TrainedAgent):
 
     def act_observed(self, games: VectorGame, which: Ints, batch: Any) -> Ints:
         actions = super().act_observed(games, which, batch)
-        if games.info.is_campaign and (cards := batch.decision_kind == games.decision_kinds.index(CARD)).any():
+        if has_cards(games) and (cards := batch.decision_kind == games.decision_kinds.index(CARD)).any():
             actions[cards] = self._cards(games, np.asarray(which)[cards])
         return actions
 

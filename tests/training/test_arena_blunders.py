@@ -53,10 +53,13 @@ def test_the_commonest_opening_is_a_share_of_games():
     assert "cards 2, 1, in 60% (50-69) of games" in str(report)
 
 
-@pytest.mark.parametrize("scenario", ["case-white", "munich-western-guarantee"])
-def test_the_compiled_loop_gives_the_results_of_stepping(scenario, monkeypatch, tmp_path):
+@pytest.mark.parametrize(
+    ("scenario", "agent"),
+    [("case-white", "trained-v1"), ("munich-western-guarantee", "trained-v1"), ("use-france-1940", "greedy")],
+)
+def test_the_compiled_loop_gives_the_results_of_stepping(scenario, agent, monkeypatch, tmp_path):
     def play(name):
-        return arena.play(scenario, ["trained-v1", "scripted-v1"], 2, workers=0, pairs_only=True, out=tmp_path / name)
+        return arena.play(scenario, [agent, "scripted-v1"], 2, workers=0, pairs_only=True, out=tmp_path / name)
 
     fused = play("fused")
     monkeypatch.setattr(contestants.Trusted, "policy", lambda *_: None)

@@ -20,6 +20,7 @@ opponents = ["greedy", "scripted-v1"]
 puzzles = {puzzles}
 scenarios = [{{name = "case-white", first_seed = 999_000, pairs = 2}}]
 """
+POLAND = '{name = "use-poland", first_seed = 998_000, pairs = 1}'
 
 
 @pytest.fixture
@@ -51,6 +52,26 @@ def test_v1_never_changes_and_no_other_game_has_its_seeds():
     assert seeds.arena_seeds(0, seeds.MOST_GAMES)[-1] < 900_000 < 905_032 < seeds.arena_seeds(1, 1)[0]
     with pytest.raises(tkenv.TkError, match="number of games"):
         seeds.arena_seeds(0, seeds.MOST_GAMES + 1)
+
+
+def test_v2_is_v1_with_unconditional_surrender():
+    v1, v2 = suite.read_suite("v1"), suite.read_suite("v2")
+    assert (v2.opponents, v2.puzzles, v2.scenarios[:6]) == (v1.opponents, v1.puzzles, v1.scenarios)
+    assert {stage.name: stage.seeds for stage in v2.scenarios[6:]} == {
+        "use-main-event": range(906_000, 906_004),
+        "use-ussr-1941": range(907_000, 907_016),
+        "use-france-1940": range(908_000, 908_016),
+        "use-france-1944": range(909_000, 909_016),
+        "use-mediterranean": range(910_000, 910_008),
+    }
+
+
+def test_a_suite_takes_over_the_games_of_the_one_that_it_follows(tiny, tmp_path):
+    later = TINY.format(puzzles='false\nfollows = "tiny"').replace("pairs = 2}", "pairs = 2}, " + POLAND)
+    (tmp_path / "later.toml").write_text(later)
+    earlier, counts = arena.Tournament.load(suite.write_reference("tiny", workers=0)), []
+    games = arena.Tournament.load(suite.write_reference("later", 0, lambda done, _: counts.append(done))).games
+    assert (counts[-1], len(games)) == (3, 9) and set(earlier.games) < set(games)
 
 
 def test_entrants_play_the_opponents_only_and_the_reference_stands_in_for_the_rest(tiny):
@@ -93,14 +114,15 @@ def test_puzzles_reach_an_isolated_agent_and_survive_its_crashes(tiny, monkeypat
     assert tournament.puzzles_digest == puzzles.digest()
 
 
-def test_the_reference_of_v1_is_complete_and_a_sample_of_it_replays():
-    reference = arena.Tournament.load(suite.reference_file("v1"))
-    plan = suite.suite_plan("v1", [], arena.Limits(), reference)
-    assert not plan.tasks, "out of date; run: python -m tools.suite_reference v1"
+@pytest.mark.parametrize(("name", "first_new"), [("v1", 0), ("v2", 6)])
+def test_a_reference_is_complete_and_a_sample_of_it_replays(name, first_new):
+    reference = arena.Tournament.load(suite.reference_file(name))
+    plan = suite.suite_plan(name, [], arena.Limits(), reference)
+    assert not plan.tasks, f"out of date; run: python -m tools.suite_reference {name}"
     assert len(plan.known) == len(reference.games)
     matches = [("greedy", "attacker-v1"), ("scripted-v1", "defender-v1")]
     with closing(Referee(plan)) as referee:
-        for index, stage in enumerate(suite.read_suite("v1").scenarios):
+        for index, stage in enumerate(suite.read_suite(name).scenarios[first_new:]):
             chunk = Chunk(plan.fields[stage.name].conditions, matches[index % 2], stage.seeds[-1:])
             for game in referee.run(chunk).games:
                 assert replace(game, blunders=()) in [replace(each, blunders=()) for each in reference.games]

@@ -1,9 +1,9 @@
-"""Parts for a two-sided game's referee: where its units stand and bleed, and which of them idle or shuttle."""
+"""Parts for a game's referee: where its units stand and bleed, and which of them idle or shuttle."""
 
 from typing import Annotated, NamedTuple
 
 from tkenv.engine.blunders import BATTLE_RANGE, IDLE_RANGE, Tally, Trip, is_shuttle
-from tkenv.engine.log import Entry
+from tkenv.engine.decision import MAX_FACTIONS
 from tkenv.engine.loops import Board, State
 from tkenv.engine.parts import History
 from tkenv.jit.records import I8, I16, NONE, Flag, Record, array, record
@@ -15,14 +15,14 @@ MAX_UNITS = 1024
 @record
 class UnitNotes(Record):
     trip: Trip
-    stirred: Flag  # it has moved, fought or changed since its side's last turn ended
+    stirred: Flag  # it has moved, fought or changed since a faction's turn last ended
     place: I16  # these two at the last decision
     steps: I8
 
 
 @record
 class Armies(Record):
-    tallies: Annotated[list[Tally], array(Tally, 2)]
+    tallies: Annotated[list[Tally], array(Tally, MAX_FACTIONS)]
     units: Annotated[list[UnitNotes], array(UnitNotes, MAX_UNITS)]
     turn: I8  # these two as the log has come to them
     segment: I8
@@ -31,15 +31,17 @@ class Armies(Record):
 class UnitRules(NamedTuple):
     """A game's kernels of the board, the state and a unit."""
 
-    side_of: Hook  # or NONE
+    side_of: Hook  # its faction, or NONE
     steps_of: Hook  # 0 for all but a land unit that is left
     is_at_war: Hook
     is_mobile: Hook
     is_garrison: Hook
 
 
-def army_kernels(game: Specialiser, rules: UnitRules, distance: Hook, num_hexes: int) -> tuple[Hook, ...]:
-    """`distance` takes the board and two places."""
+def army_kernels(
+    game: Specialiser, rules: UnitRules, distance: Hook, num_hexes: int, first_side: int = 1
+) -> tuple[Hook, ...]:
+    """`distance` takes the board and two places. The factions of `first_side`, as bits, oppose all the others."""
     side_of, steps_of, is_at_war, is_mobile, is_garrison = rules
 
     @game.kernel
@@ -55,13 +57,20 @@ def army_kernels(game: Specialiser, rules: UnitRules, distance: Hook, num_hexes:
         return False
 
     @game.kernel
+    def has_enemy_within(board: Board, state: State, side: int, hex_: int, reach: int) -> bool:
+        for other in range(MAX_FACTIONS):
+            if (first_side >> side ^ first_side >> other) & 1 and has_unit_within(board, state, other, hex_, reach):
+                return True
+        return False
+
+    @game.kernel
     def count_idle(board: Board, state: State, armies: Armies, side: int) -> None:
         for unit in range(board.num_counters):
             place, notes, tally = state.counters[unit].place, armies.units[unit], armies.tallies[side]
             if is_fielded(board, state, unit, side) and is_mobile(board, state, unit):
                 busy = notes.stirred or is_garrison(board, state, unit)
                 tally.mobile_steps += steps_of(board, state, unit)
-                if not (busy or has_unit_within(board, state, 1 - side, place, IDLE_RANGE)):
+                if not (busy or has_enemy_within(board, state, side, place, IDLE_RANGE)):
                     tally.idle_steps += steps_of(board, state, unit)
             notes.stirred = False
 
@@ -74,11 +83,11 @@ def army_kernels(game: Specialiser, rules: UnitRules, distance: Hook, num_hexes:
                 trip.legs = 0
 
     @game.kernel
-    def read_change(board: Board, state: State, armies: Armies, entry: Entry, plain_move: bool) -> None:
+    def read_change(board: Board, state: State, armies: Armies, unit: int, origin: int, to: int, plain: bool) -> None:
         """Of a unit that has a side. A plain move is a march that takes no ground."""
-        notes, side, origin, to = armies.units[entry.unit], side_of(board, state, entry.unit), entry.origin, entry.place
+        notes, side = armies.units[unit], side_of(board, state, unit)
         notes.stirred = True
-        if plain_move and max(origin, to) < num_hexes and not has_unit_within(board, state, 1 - side, to, 1):
+        if plain and max(origin, to) < num_hexes and not has_enemy_within(board, state, side, to, 1):
             armies.tallies[side].undone_moves += is_shuttle(notes.trip, origin, to, armies.turn, armies.segment)
         else:
             notes.trip.legs = 0

@@ -21,23 +21,24 @@ def _split(rows: list[str]) -> list[list[str]]:
     return [row.split() for row in rows]
 
 
-def headed(*expected: int) -> Chart:
+def headed(*expected: int, rolls: int = 6, corner: str = "die") -> Chart:
     """A table whose columns are fixed."""
 
     def read(key: str, headings: list[str], rows: list[Any]) -> dict[str, Any]:
-        if [dashed(each).strip("+") for each in headings] != list(map(str, expected)):
+        if [dashed(each).strip("+").removesuffix(".0") for each in headings] != list(map(str, expected)):
             raise ScenarioError(f"the {key} table needs the headings {', '.join(map(str, expected))}, in that order")
         return {key: _joined(rows)}
 
-    return Chart(read, lambda key, table: (list(map(str, expected)), _split(table[key])))
+    return Chart(read, lambda key, table: (list(map(str, expected)), _split(table[key])), None, rolls, corner)
 
 
-def under(columns: str, read_heading: Callable[[str], int]) -> Chart:
+def under(columns: str, read_heading: Callable[[str], int], rolls: int = 6) -> Chart:
     """A table whose headings are kept beside it, under the key `columns`."""
     return Chart(
         lambda key, headings, rows: {columns: list(map(read_heading, headings)), key: _joined(rows)},
         lambda key, table: (list(map(str, table[columns])), _split(table[key])),
         headings=columns,
+        rolls=rolls,
     )
 
 

@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from tkenv.errors import Key
 from tkenv.files.cells import Cell, as_csv
 from tkenv.files.names import plain
-from tkenv.files.sheets import FACES
 from tkenv.files.spec import Chart, Rows, fields_of, shape_of
 from tkenv.files.text import cleaned
 
@@ -39,7 +38,7 @@ def as_files(data: Mapping[str, Any], spec: type[BaseModel]) -> tuple[str, dict[
         for name, each in value.items():
             inner = fields_of(shape.spec)[name] if shape.spec else shape.entry and shape.entry[1]
             if chart := shape_of(inner).note(Chart):
-                table[name] = stored((*key, name), _chart_as_csv(*chart.write(name, value)))
+                table[name] = stored((*key, name), _chart_as_csv(chart.corner, *chart.write(name, value)))
                 headed.add(chart.headings)
             else:
                 table[name] = written(each, inner, (*key, name))
@@ -58,7 +57,7 @@ def _fits_a_sheet(value: Any) -> bool:
     """Whether cells give it back as it is. They cannot hold empty text, or a list's item with a semicolon in it."""
     if isinstance(value, str):
         return bool(value) and "\0" not in value and cleaned(value) == value
-    if _is_one_cell(value) and Cell.of(value).items() != value:
+    if _is_one_cell(value) and _as_cell(value).items() != list(map(str, value)):
         return False
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return all(map(_fits_a_sheet, inner))
@@ -68,9 +67,13 @@ def _is_one_cell(value: Any) -> bool:
     return isinstance(value, list) and not any(isinstance(each, dict) for each in value)
 
 
+def _as_cell(items: list[Any]) -> Cell:
+    return Cell.of(list(map(str, items)))
+
+
 def _flat(value: Any, name: str = "") -> dict[str, str]:
     if _is_one_cell(value):
-        return {name: Cell.of(value)}
+        return {name: _as_cell(value)}
     if isinstance(value, dict | list):
         pairs = value.items() if isinstance(value, dict) else enumerate(value, 1)
         return {key: text for step, each in pairs for key, text in _flat(each, f"{name} {step}".strip()).items()}
@@ -83,8 +86,8 @@ def _rows_as_csv(entries: list[Any]) -> bytes:
     return as_csv([headings, *([row.get(heading, "") for heading in headings] for row in rows)])
 
 
-def _chart_as_csv(headings: list[str], rows: list[list[str]]) -> bytes:
-    return as_csv([["die", *headings], *([face, *row] for face, row in zip(FACES, rows, strict=True))])
+def _chart_as_csv(corner: str, headings: list[str], rows: list[list[str]]) -> bytes:
+    return as_csv([[corner, *headings], *([str(roll), *row] for roll, row in enumerate(rows, 1))])
 
 
 def _stated(value: Any) -> Any:

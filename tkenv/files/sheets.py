@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,16 @@ from tkenv.files.text import read_text
 
 MAX_ROWS = 10_000
 TITLE_ROWS = 20  # the header is among the first so many that are not blank
-FACES = [str(face) for face in range(1, 7)]
 _FREE_TEXT = ("source",)  # where 4.2.10 is a rule
 
 
-def _sheet(path: Path, likeness: Callable[[list[Row]], int], wanted: str) -> list[Row]:
-    """The rows from the header on. `likeness` rates the first of some rows as a header, and picks the delimiter too."""
+def _sheet(path: Path, likeness: Callable[[list[Row]], int], wanted: str, below: int = 1) -> list[Row]:
+    """The rows from the header on. `likeness` rates the first of some rows as a header, and picks the delimiter too.
+
+    It is shown at least `below` rows under any header.
+    """
     text = read_text(path)
-    tops = {delimiter: list(islice(parse_rows(text, delimiter, False), TITLE_ROWS + 1)) for delimiter in ",;\t|"}
+    tops = {delimiter: list(islice(parse_rows(text, delimiter, False), TITLE_ROWS + below)) for delimiter in ",;\t|"}
     rated = [(likeness(rows[at:]), at, delimiter) for delimiter, rows in tops.items() for at in range(len(rows))]
     rating, start, delimiter = max(rated, key=lambda each: each[0], default=(0, 0, ""))
     if not rating:
@@ -99,13 +102,18 @@ def read_rows(path: Path, hint: Any, key: str | None, problems: Problems) -> Tab
             problems.add(header.problem(f"the column {heading!r} repeats another"))
             columns[number] = None
     found: dict[str | int, Entry] = {}
+    may_be_dates = {each for each in columns if each and _may_be_a_date(each, hint)}
     for line, cells in rows:
         where, stated = Where(str(path), line), []
         for heading, each, text in zip_longest(headings, columns, cells):
             if text and not heading:
                 advice = "quote a cell that holds the separator, and head a column of remarks 'notes'"
                 problems.add(where.problem(f"{text[:60]!r} is under no heading; {advice}"))
-            elif text and each is not None and (_is_free(each) or not _is_date(text, where.within(*each), problems)):
+            elif (
+                text
+                and each is not None
+                and (each in may_be_dates or not _is_date(text, where.within(*each), problems))
+            ):
                 stated.append((each, text))
         name, values = dict(stated).get((), ""), [pair for pair in stated if pair[0]]
         if key and (not name or name in found):
@@ -117,8 +125,11 @@ def read_rows(path: Path, hint: Any, key: str | None, problems: Problems) -> Tab
     return Table(found.values()) if key else Items(found.values())
 
 
-def _is_free(column: Key) -> bool:
-    return bool(column) and column[-1] in _FREE_TEXT
+def _may_be_a_date(column: Key, hint: Any) -> bool:
+    for step in column:
+        shape = shape_of(hint)
+        hint = fields_of(shape.spec)[step] if shape.spec and isinstance(step, str) else shape.item
+    return column[-1] in _FREE_TEXT or shape_of(hint).holds_dates
 
 
 def _overlap(one: Key, other: Key | None) -> bool:
@@ -126,40 +137,50 @@ def _overlap(one: Key, other: Key | None) -> bool:
 
 
 def _roll(cells: list[str]) -> str:
-    return re.sub(r"(?<=^\d)(?:[.,]0*)?(?:[eE]\+?0+)?$", "", next(filter(None, cells), ""))
+    """The first cell that is filled, without what a spreadsheet adds to a whole number."""
+    return re.sub(r"^(\d\d?)(?:[.,]0*)?(?:[eE]\+?0+)?$", r"\1", next(filter(None, cells), ""))
 
 
-def _unindexed(rows: list[Row]) -> list[Row]:
-    """A chart without the column from 0 to 5 that pandas writes before the rolls."""
-    is_indexed = sorted(cells[0] for _, cells in rows[1:7]) == list("012345")
+def _faces(rolls: int, first: int = 1) -> set[str]:
+    return set(map(str, range(first, first + rolls)))
+
+
+def _unindexed(rows: list[Row], rolls: int) -> list[Row]:
+    """A chart without the column from 0 up that pandas writes before the rolls."""
+    is_indexed = {cells[0] for _, cells in rows[1 : rolls + 1]} == _faces(rolls, 0)
     return [(line, cells[1:]) for line, cells in rows] if is_indexed else rows
 
 
-def _likeness_to_a_chart(rows: list[Row]) -> int:
-    (_, header), *below = _unindexed(rows)
-    above_rolls = below and len(below[0][1]) > 1 and _roll(below[0][1]) in FACES
-    return len(rows[0][1]) if above_rolls and _roll(header) not in FACES else 0
+def _indent(cells: list[str]) -> int:
+    return next((at for at, text in enumerate(cells) if text), 0)
 
 
-def read_chart(path: Path, problems: Problems) -> tuple[Row, Items]:
-    """The header without its corner, and the rows for the rolls from 1 to 6 without their numbers."""
-    sheet = _unindexed(
-        _sheet(path, _likeness_to_a_chart, "a row of headings, and the rolls from 1 to 6 in its first column")
-    )
-    chart, legend = sheet[: len(FACES) + 1], sheet[len(FACES) + 1 :]
+def _likeness_to_a_chart(rolls: int, rows: list[Row]) -> int:
+    """A header may begin with a number too, under an empty corner."""
+    (_, header), *below = _unindexed(rows, rolls)
+    if not (below and len(first := below[0][1]) > 1 and _roll(first) in _faces(rolls)):
+        return 0
+    return len(rows[0][1]) if _roll(header) not in _faces(rolls) or _indent(header) > _indent(first) else 0
+
+
+def read_chart(path: Path, rolls: int, problems: Problems) -> tuple[Row, Items]:
+    """The header without its corner, and the rows for the rolls from 1 to `rolls` without their numbers."""
+    wanted = f"a row of headings, and the rolls from 1 to {rolls} in its first column"
+    sheet = _unindexed(_sheet(path, partial(_likeness_to_a_chart, rolls), wanted, rolls), rolls)
+    chart, legend = sheet[: rolls + 1], sheet[rolls + 1 :]
     further_rolls = [
         cells for _, cells in legend if re.fullmatch(r"\W?\d+\W?", _roll(cells)) and sum(map(bool, cells)) > 2
     ]
-    if further_rolls or sorted(_roll(cells) for _, cells in chart[1:]) != FACES:
-        raise ScenarioError(f"{path} needs one row for each roll from 1 to 6, with the roll in its first column")
-    skipped = 1 + chart[1][1].index(next(filter(None, chart[1][1])))
+    if further_rolls or {_roll(cells) for _, cells in chart[1:]} != _faces(rolls):
+        raise ScenarioError(f"{path} needs one row for each roll from 1 to {rolls}, with the roll in its first column")
+    skipped = 1 + _indent(chart[1][1])
     chart = [(line, [_roll(cells) if at else "die", *cells[skipped:]]) for at, (line, cells) in enumerate(chart)]
     (top, (_, *headings)), *rows = without_notes(chart, lambda heading: False)
     before = len(problems)
     for text in headings:
         _is_date(text, Where(str(path), top), problems)
     found: list[Entry] = []
-    for line, cells in sorted(rows, key=lambda row: row[1][0]):
+    for line, cells in sorted(rows, key=lambda row: int(row[1][0])):
         where, results = Where(str(path), line), cells[1:]
         if len(results) != len(headings) or not all(results):
             problems.add(where.problem(f"the row needs one result under each of the {len(headings)} headings"))

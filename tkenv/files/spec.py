@@ -38,6 +38,7 @@ class Spelling:
     """Brings a value such as `dr2 1 / 0` to its usual form."""
 
     usual: Callable[[str], str]
+    dates: bool = False  # the value is a date, so it may come as one from a spreadsheet or from TOML
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Chart:
     read: Callable[[str, list[str], Items], dict[str, Any]]  # the key, headings and rows, to the keys that they set
     write: Callable[[str, Mapping[str, Any]], tuple[list[str], list[list[str]]]]  # back, from the table with the key
     headings: str | None = None  # the key that the headings set
+    rolls: int = 6  # the rows are numbered from 1 to this
+    corner: str = "die"  # the heading of those numbers
 
 
 def written_like(pattern: str, example: str) -> AfterValidator:
@@ -79,6 +82,11 @@ class Shape(NamedTuple):
 
     def note(self, kind: type[Note]) -> Note | None:
         return next((each for each in self.notes if isinstance(each, kind)), None)
+
+    @property
+    def holds_dates(self) -> bool:
+        spelling = self.note(Spelling)
+        return spelling is not None and spelling.dates
 
 
 _shapes: dict[int, tuple[Any, Shape]] = {}  # by identity, since hashing a type takes longer than reading a value

@@ -5,6 +5,7 @@ It goes on after a problem, with its best guess or without the value, so that on
 
 import re
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -106,7 +107,7 @@ class Tidier:
 
     def _chart(self, key: str, name: str, chart: Chart, where: Where) -> list[Entry]:
         try:
-            (line, headings), rows = read_chart(path := self.path(name, where), self.problems)
+            (line, headings), rows = read_chart(path := self.path(name, where), chart.rolls, self.problems)
             where = Where(str(path), line)
             return [(each, value, where) for each, value in chart.read(key, headings, rows).items()] if rows else []
         except ScenarioError as error:
@@ -156,6 +157,8 @@ class Tidier:
     def _scalar(self, value: Any, shape: Shape, where: Where) -> Any:
         scalars, is_text = shape.scalars, str in shape.scalars or shape.words is not None
         if type(value) is int and is_text and int not in scalars and abs(value) < 1 << 63:
+            value = str(value)
+        if isinstance(value, date) and shape.holds_dates:
             value = str(value)
         if isinstance(value, str):
             if len(text := str(value).strip()) > MAX_TEXT:

@@ -22,6 +22,11 @@ def usual_turn(text: str) -> str:
     return " ".join(["-".join(months), *years[:1]])
 
 
+def short_month(text: str) -> str:
+    """As in "Sep", from "SEPT." or "September". Keeps other text."""
+    return _MONTHS[plain(text)][:3] if plain(text) in _MONTHS else text
+
+
 def usual_month(text: str) -> str:
     """As in "Sep 1939", from "September '39", "1939-09", "9/1939" or a date on the 1st. Keeps other text."""
     words = re.findall(r"[0-9]+|[^\W\d]+", plain(text))
@@ -30,6 +35,7 @@ def usual_month(text: str) -> str:
     months = [
         _MONTHS.get(word) or (_USUAL[int(word) - 1] if word.isdecimal() and int(word) <= 12 else "") for word in rest
     ]
-    if len(rest) == 2 and (days := [at for at, word in enumerate(rest) if word in ("1", "01")]):
+    days = [at for at, word in enumerate(rest) if word in ("1", "01") and (at or words[0] not in years)]
+    if len(rest) == 2 and days:  # after a year, the month comes before the day
         del months[days[0]]
     return f"{months[0][:3]} 19{years[0][-2:]}" if len(years) == len(months) == 1 and months[0] else text

@@ -15,7 +15,8 @@ def links(chain: str) -> list[tuple[str, str]]:
 
 def as_number(text: str) -> str | None:
     """The usual form of a number by column and row, which a spreadsheet may have robbed of its first zero."""
-    return text.zfill(4) if re.fullmatch("[0-9]{3,4}", text) else None
+    whole = re.fullmatch(r"([0-9]{3,4})(?:[.,]00?)?", text)
+    return whole[1].zfill(4) if whole else None
 
 
 @dataclass(frozen=True)

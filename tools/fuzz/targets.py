@@ -24,11 +24,13 @@ from tkapp.server import create_app
 from tkenv import Game, TkError
 from tkenv.catalogue import authoring
 from tkenv.catalogue.scenarios import load_ruleset, shipped_files
+from tkenv.games.unconditional_surrender.pack.scenario_spec import PARTS, shipped
 from tkenv.play.agents import Agent
 from tools.fuzz.damage import damaged, scrambled
 
 DECISIONS = 60
 MUNICH, CAMPAIGN = "munich-little-entente", "campaign-1939"
+SURRENDER, MAIN_EVENT = "use-france-1944", "use-main-event"
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -78,13 +80,14 @@ class Scenarios:
         self._file.write_text(small, encoding="utf-8")
         self._copies = [authoring.copy_out(str(self._file), folder / "small")] * 7
         self._copies.append(authoring.copy_out(MUNICH, folder / "munich"))
+        self._copies.append(authoring.copy_out(SURRENDER, folder / "surrender"))
         generated = [load_ruleset(f"skirmish-small-train-{number}").as_data() for number in range(4)]
         self._small = [tomllib.loads(small), *generated]
-        names = ("case-white", CAMPAIGN, "great-crusade", MUNICH)
+        names = ("case-white", CAMPAIGN, "great-crusade", MUNICH, SURRENDER, MAIN_EVENT)
         self._large = [tomllib.loads(shipped_files()[name].read_text("utf-8")) for name in names]
 
     def offer(self, rng: Random) -> None:
-        data, die = damaged(rng.choice(self._large if rng.random() < 0.12 else self._small), rng), rng.random()
+        data, die = damaged(rng.choice(self._large if rng.random() < 0.18 else self._small), rng), rng.random()
         if die < 0.45:
             _play(Game(data, seed=0), rng)
         elif die < 0.7:
@@ -107,6 +110,7 @@ class Packs:
         self._pack, self._scenario = folder / "pack.toml", folder / "scenario.toml"
         (small := folder / "small.toml").write_text(_examples("scenarios.md")[0], encoding="utf-8")
         own, war, munich = (load_ruleset(each).as_data() for each in (small, CAMPAIGN, MUNICH))
+        surrender = {part: shipped(part) for part in PARTS}
         cards = war["campaign"]["cards"]
         self._small = [(str(small), {key: own[key]}) for key in ("charts", "counters", "map", "victory")]
         self._small.append((str(small), {"units": {"6th Army": {"at": "e3403"}, "add": own["units"][2:4]}}))
@@ -123,10 +127,17 @@ class Packs:
             lambda rng: (MUNICH, {"charts": munich["charts"]}),
             lambda rng: (MUNICH, {"forces": {"countries": _some(munich["forces"]["countries"], rng)}}),
             lambda rng: (MUNICH, {"map": {"hexes": _some(munich["map"]["hexes"], rng)}}),
+            lambda rng: (SURRENDER, {"charts": surrender["charts"]}),
+            lambda rng: (MAIN_EVENT, {"forces": {"countries": _some(surrender["forces"]["countries"], rng)}}),
+            lambda rng: (
+                MAIN_EVENT,
+                {"map": {key: _some(surrender["map"][key], rng) for key in ("hexes", "zones", "boxes")}},
+            ),
+            lambda rng: (SURRENDER, {"map": {key: surrender["map"][key] for key in ("straits", "canals")}}),
         ]
 
     def offer(self, rng: Random) -> None:
-        base, pack = rng.choice(self._large)(rng) if rng.random() < 0.15 else rng.choice(self._small)
+        base, pack = rng.choice(self._large)(rng) if rng.random() < 0.25 else rng.choice(self._small)
         _write_toml(self._pack, damaged(pack, rng))
         if rng.random() < 0.15:
             self._pack.write_bytes(scrambled(self._pack.read_bytes(), rng))
@@ -153,6 +164,9 @@ class Saves:
             (MUNICH, 150),
             (MUNICH, 400),
             (CAMPAIGN, 300),
+            (SURRENDER, 90),
+            (SURRENDER, 160),
+            (MAIN_EVENT, 500),
         ]
         for scenario, moves in stages:
             _play(Game(scenario, seed=moves), Random(moves), moves).save(self._file)

@@ -61,7 +61,7 @@ def copy(
 
 
 def schema(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help=f"totaler-krieg, munich-war or {TRAINING}.")],
+    kind: Annotated[str, typer.Argument(metavar="KIND", help=f"A game, such as munich-war, or {TRAINING}.")],
 ) -> None:
     """Print the JSON Schema of a game's scenarios and packs, or of training configs."""
     from tkenv.catalogue import authoring

@@ -11,7 +11,7 @@ import tkagents
 from tkagents.checkpoint import POLICY_FILE
 from tkagents.scripted.script import Script
 from tkagents.seats import check_seats
-from tkagents.trained import TrainedAgent, has_weights
+from tkagents.trained import TrainedAgent, has_first_version, has_weights
 from tkenv import Game, ScenarioInfo, VectorGame
 from tkenv.errors import AgentError
 from tkenv.play.agents import Agent
@@ -76,6 +76,7 @@ class Roster:
         """The agents for a scenario. A game may have no script, and no shipped weights."""
         lacking = {"greedy", "scripted", *STYLES, *EARLIER} if info.game not in Script.games else set()
         lacking |= set() if has_weights(info.game) else {"trained", "search"}
+        lacking |= set() if has_first_version(info.game) else {"trained-v1", "search-v1"}
         return [agent for agent in self.entries() if agent not in lacking]
 
     def default_for(self, info: ScenarioInfo) -> str:

@@ -3,6 +3,7 @@
 from tkenv.engine.definition import GameDef
 from tkenv.engine.ledger import Recorded
 
+from .features.blunders import REFEREE
 from .features.decisions import FEATURES
 from .pack.format import FORMAT
 from .pack.ruleset import UnconditionalSurrender, make_scene
@@ -35,6 +36,7 @@ GAME = GameDef(
     determinize=secrets.determinize,
     recorded=Recorded(("world", "tracks", "areas", "countries", "cities"), _UNRECORDED),
     features=FEATURES,
+    referee=REFEREE,
     political_kinds=_POLITICAL,
     strategic_kinds=(*_POLITICAL, "choose unit", "invade"),
     scene=make_scene,

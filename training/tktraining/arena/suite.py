@@ -40,6 +40,7 @@ class Suite(Spec):
     opponents: tuple[str, ...]
     puzzles: bool
     scenarios: tuple[_Stage, ...]
+    follows: str | None = None  # an earlier suite, whose stored games serve again wherever they fit
 
 
 def read_suite(name: str) -> Suite:
@@ -52,6 +53,10 @@ def read_suite(name: str) -> Suite:
 def reference_file(name: str) -> Path:
     """The opponents' games among themselves."""
     return SUITES / f"{name}-reference.json.gz"
+
+
+def _reference(name: str | None) -> Tournament | None:
+    return storage.load(reference_file(name)) if name and reference_file(name).exists() else None
 
 
 def play_suite(
@@ -72,8 +77,7 @@ def play_suite(
     if not (entrants := admit(agents, limits, scenarios)):
         raise ConfigError("name at least one agent to rate")
     check_every_seat(entrants, "a suite")
-    reference = storage.load(reference_file(name)) if reference_file(name).exists() else None
-    return conduct(suite_plan(name, entrants, limits, reference, on_notice), venue)
+    return conduct(suite_plan(name, entrants, limits, _reference(name), on_notice), venue)
 
 
 def suite_plan(
@@ -139,7 +143,8 @@ def _look_up(chunk: Chunk, stored: dict[storage.GameKey, GameResult]) -> list[Ga
 
 def write_reference(name: str, workers: int | None, on_game: Callable[[int, int], None] | None = None) -> Path:
     """Play the opponents' games among themselves, and store them in the package."""
-    tournament = conduct(suite_plan(name, [], Limits(), None), Venue(None, False, workers, None, on_game, None))
+    plan = suite_plan(name, [], Limits(), _reference(read_suite(name).follows))
+    tournament = conduct(plan, Venue(None, False, workers, None, on_game, None))
     if tournament.folder is not None:
         raise storage.ResultsError(f"an opponent forfeited a game; see {tournament.folder}")
     text = storage.encode(replace(tournament, limits=None))

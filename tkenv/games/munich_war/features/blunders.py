@@ -91,7 +91,8 @@ def _read_log(board: Board, state: State, log: Log, scratch: Scratch, watch: Wat
         entry = log.entries[index]
         kind, unit, place = entry.kind, entry.unit, entry.place
         if kind < Cause.UNCOVERED and side_of(board, state, unit) != NONE:
-            read_change(board, state, armies, entry, (kind == Cause.MOVE or kind == Cause.RAIL) and not takes_ground)
+            marches = (kind == Cause.MOVE or kind == Cause.RAIL) and not takes_ground
+            read_change(board, state, armies, unit, entry.origin, place, marches)
             tally, sent = armies.tallies[side_of(board, state, unit)], kind == Cause.MISSION
             strikes = sent and board.prints[unit].kind == Kind.AIRSTRIKE and armies.segment == Segment.AIR_MISSIONS
             tally.overstacked_steps += steps_of(board, state, unit) * (kind == Cause.OVERSTACKING)

@@ -33,7 +33,7 @@ from ..rules.numbering import (
 from ..rules.terms import CLIMATE_NAMES, DESERT
 from .map_spec import HexSpec
 from .names import Names, area_of
-from .scenario_spec import ScenarioSpec
+from .scenario_spec import ScenarioSpec, shipped_map
 
 _ARROWS = (  # between Map Boxes (1.3.5)
     (AMERICA, NORTH_ATLANTIC), (AMERICA, SOUTH_ATLANTIC), (NORTH_ATLANTIC, SOUTH_ATLANTIC),
@@ -202,7 +202,9 @@ def _build_waters(spec: ScenarioSpec, names: Names, board: Board) -> None:
         _set_span(board.waters[water].coast, [each for each, _ in listed], water)
 
 
-def build_map(spec: ScenarioSpec, names: Names, hexmap: HexMap, board: Board) -> None:
+def _build_ground(spec: ScenarioSpec, names: Names, hexmap: HexMap) -> Board:
+    """A board with only what the map and the chart of hexsides give."""
+    board = Board()
     struct: Any = board.hexes
     every = np.frombuffer(struct, dtype_of(Hex))
     every["city"], every["climate"], every["sides"]["to"] = NONE, DESERT, NOWHERE
@@ -212,5 +214,25 @@ def build_map(spec: ScenarioSpec, names: Names, hexmap: HexMap, board: Board) ->
             with problems.at("map", "hexes", names.places[hex_]):
                 _build_hex(names, hex_, entry, board.hexes[hex_])
     _build_regions(board, _build_sides(spec, hexmap, board))
+    return board
+
+
+_shipped_ground: dict[str, Board] = {}  # for the latest chart of hexsides
+
+
+def _ground(spec: ScenarioSpec, names: Names, hexmap: HexMap) -> Board:
+    """It is most of the work of building a scenario, so that of the shipped map is kept."""
+    if spec.map is not shipped_map():
+        return _build_ground(spec, names, hexmap)
+    if (ground := _shipped_ground.get(chart := repr(spec.charts.hexsides))) is None:
+        _shipped_ground.clear()
+        ground = _shipped_ground[chart] = _build_ground(spec, names, hexmap)
+    return ground
+
+
+def build_map(spec: ScenarioSpec, names: Names, hexmap: HexMap, board: Board) -> None:
+    ground = _ground(spec, names, hexmap)
+    for field in ("hexes", "regions", "by_area", "exits", "num_exits"):
+        setattr(board, field, getattr(ground, field))
     _build_cities(spec, names, board)
     _build_waters(spec, names, board)

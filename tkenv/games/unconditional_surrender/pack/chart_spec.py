@@ -7,8 +7,9 @@ from pydantic import AfterValidator, Field
 
 from tkenv.engine.words import word
 from tkenv.errors import Problem
-from tkenv.files import Problems, Refers, Rows, Spec
+from tkenv.files import Problems, Refers, Rows, Spec, Spelling
 from tkenv.files.die_tables import Row, faults_of, headed
+from tkenv.files.turns import short_month
 
 from ..rules.board import HIGHEST, Charts
 from ..rules.numbering import MONTHS
@@ -32,10 +33,14 @@ def _faces(text: str) -> str:
     return text
 
 
-Faces = Annotated[str, AfterValidator(_faces)]  # or three such, after a Fair, a Poor and a Severe month
+Faces = Annotated[str, Spelling(lambda text: " ".join(re.sub(" */ *", "/", text).split())), AfterValidator(_faces)]
+Month = Annotated[str, Spelling(short_month), Refers("month"), one_of("month", MONTHS)]
+Results = Annotated[Row, AfterValidator(lambda row: re.sub("[\N{BLACK DIAMOND}\N{BLACK DIAMOND SUIT}]", "NE", row))]
 
 
 class MonthSpec(Spec):
+    """One set of faces, or three: after a Fair, a Poor and a Severe month."""
+
     cold: Faces
     mild: Faces
     warm: Faces
@@ -73,7 +78,11 @@ class WillSpec(Spec):
 class ChartsSpec(Spec):
     format: Literal[1] = 1
     # A row for each of the defender's values, with a result for each of the attacker's.
-    results: Annotated[list[Row], Field(min_length=HIGHEST, max_length=HIGHEST), headed(*range(1, HIGHEST + 1))]
+    results: Annotated[
+        list[Results],
+        Field(min_length=HIGHEST, max_length=HIGHEST),
+        headed(*range(1, HIGHEST + 1), rolls=HIGHEST, corner="defender"),
+    ]
     effects: Annotated[
         dict[Literal["AA", "AS", "NE", "DR", "DD", "DE"], EffectSpec], Rows("result"), Field(min_length=6)
     ]
@@ -86,9 +95,7 @@ class ChartsSpec(Spec):
         min_length=7
     )
     will: WillSpec
-    weather: Annotated[
-        dict[Annotated[str, Refers("month"), one_of("month", MONTHS)], MonthSpec], Rows("month"), Field(min_length=12)
-    ]
+    weather: Annotated[dict[Month, MonthSpec], Rows("month"), Field(min_length=12)]
 
 
 def _skies(month: MonthSpec, climate: str) -> list[int]:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from tkenv.errors import ScenarioError
 from tkenv.files import Refers, Rows, Spec, Spelling, read_toml, validate
@@ -19,11 +19,18 @@ from .map_spec import AreaName, MapSpec, one_of
 DATA = Path(__file__).parents[1] / "data"
 PARTS = {"map": "europe-1939", "forces": "forces", "charts": "charts"}  # and their files
 
+
+def _turn(text: str) -> str:
+    if text not in TURN_NAMES:
+        raise ValueError(f"{text[:60]!r} is no turn; write a month from {TURN_NAMES[0]} to {TURN_NAMES[-1]}")
+    return text
+
+
 FactionName = Literal["axis", "western", "soviet"]
 WeatherName = Literal["fair", "poor", "severe"]
 CountryName = Annotated[str, Refers("country"), one_of("country", COUNTRIES[1:])]
 CityName = Annotated[str, Refers("city")]
-Turn = Annotated[str, Spelling(usual_month), one_of("turn", TURN_NAMES)]
+Turn = Annotated[str, Spelling(usual_month, dates=True), AfterValidator(_turn)]
 Box = Annotated[int, Field(ge=1, le=9)]
 Will = Annotated[int, Field(ge=1, le=99)]
 CounterType = Literal[
@@ -164,10 +171,10 @@ def shipped(part: str) -> dict[str, Any]:
 
 
 @cache
-def _shipped_map() -> MapSpec:
+def shipped_map() -> MapSpec:
     return validate(MapSpec, shipped("map"), "", ScenarioError)
 
 
 def resolve(data: Mapping[str, Any]) -> ScenarioSpec:
-    parts = {"map": _shipped_map(), "forces": shipped("forces"), "charts": shipped("charts")}
+    parts = {"map": shipped_map(), "forces": shipped("forces"), "charts": shipped("charts")}
     return validate(ScenarioSpec, parts | dict(data), "", ScenarioError)
