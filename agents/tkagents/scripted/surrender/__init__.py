@@ -16,14 +16,14 @@ __all__ = ["FILE", "NAMES", "STANDARD", "choose", "pack_weights", "tempered"]
 
 
 @kernel
-def _priority(overview: Overview, faction: int, row: Row) -> float:
+def _priority(weights: Weights, overview: Overview, faction: int, row: Row) -> float:
     """The order of an Actions Sub-Phase: planes fly up, armies move, Assaults follow, and then the ships sail."""
     if row.passes:
         return 0.0
     if row.picks_place:
-        return 9.0 if not row.commits else (7.9 if row.helpers == 1 else 4.5) * (row.assault_worth > 0) - 0.1
+        return 9.0 if not row.commits else (7.9 if row.helpers == 1 else 4.5) * (row.assault_worth > -0.05) - 0.1
     if row.is_army:
-        return armies.priority(row)
+        return armies.priority(weights, row)
     if row.is_fighter or row.is_bomber:
         return air.priority(row)
     return navy.priority(overview, faction, row)
@@ -34,8 +34,10 @@ def rate(weights: Weights, overview: Overview, faction: int, step: int, first: R
     """`first` is the decision's first row: that of staying put, if it has one."""
     if row.detours or (row.against_ally and not row.identity_country and not row.passes):
         return NEVER
+    if row.provokes and strategy.is_phoney_war(overview):
+        return NEVER
     if step == Step.ACTIVATE:
-        return _priority(overview, faction, row)
+        return _priority(weights, overview, faction, row)
     if step == Step.DECLARE_WAR or step >= Step.DIPLOMACY:
         return strategy.rate(overview, faction, step, row)
     if step == Step.TRANSFER or Step.DISBAND <= step <= Step.MOBILIZE:
@@ -44,7 +46,7 @@ def rate(weights: Weights, overview: Overview, faction: int, step: int, first: R
         return navy.rate_marker(weights, overview, faction, row)
     if Step.NAVAL_ACTION <= step <= Step.ANCHOR or Step.SUPPLY <= step <= Step.CONVOY_PORT:
         return armies.rate(weights, step, first, row) if step == Step.GO_INLAND else navy.rate(weights, step, row)
-    if step == Step.PLEDGE or step == Step.COMMIT or row.is_fighter or row.is_bomber:
+    if step == Step.PLEDGE or step == Step.COMMIT or step == Step.AIR_ACTION or row.is_fighter or row.is_bomber:
         return air.rate(weights, step, first, row)
     return navy.harbour(row) if row.is_convoy or row.is_warship else armies.rate(weights, step, first, row)
 
@@ -59,11 +61,11 @@ def choose(
     picks: Int64s,
     weights: Sequence[Weights],
 ) -> None:
-    """There are three sets of weights for all the games, or three for each."""
+    """There are six sets of weights for all the games, or six for each."""
     for game in range(len(picks)):
         overview, first = overviews[game], offsets[game]
         faction = AXIS if seats[game] <= 0 else SOVIET if seats[game] == SOVIET or not overview.has_west else WESTERN
-        ours = weights[(NUM_FACTIONS * game + faction) % len(weights)]
+        ours = weights[(NUM_FACTIONS * (2 * game + round(overview.politics)) + faction) % len(weights)]
         picks[game], best = first, 2 * NEVER
         for index in range(first, offsets[game + 1]):
             rating = rate(ours, overview, faction, steps[game], rows[first], rows[index])

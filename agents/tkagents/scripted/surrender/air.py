@@ -44,10 +44,10 @@ def rate(weights: Weights, step: int, first: Row, row: Row) -> float:
         return 0.0 if row.passes else row.gain - _price(weights, row) - row.sorties / 100
     if step == Step.AIR_ACTION and not row.passes:
         if row.picks_counter:
-            return row.gain - 0.3 - 2 * first.sorties
+            return row.gain - 0.3 - 2 * first.sorties - row.sorties / 2
         if row.embarks:
             return 2.0 if row.grid_r == 0 else -1.0
-        return (1.0 if row.sorties < 3.5 / 6 else -1.0) if row.bombs else 0.05
+        return (1.0 if row.sorties < 3.5 / 6 else -1.0) if row.bombs else 0.05 - (row.targets_in_range > 0.3)
     if step == Step.STRATEGIC_MOVE:
         return row.goal_distance - 1.0 if row.targets_in_range == 0 and not row.stranded else -1.0
     if step == Step.RECALL:

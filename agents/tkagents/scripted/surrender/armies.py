@@ -9,11 +9,17 @@ NEAR = 7.5 / 20  # the distance within which an enemy matters
 
 
 @kernel
-def priority(row: Row) -> float:
-    """Infantry in contact opens the way for the tanks. An army that is stranded waits for the ships."""
+def priority(weights: Weights, row: Row) -> float:
+    """The best attacks come first. An army that is stranded waits for the ships."""
     if row.stranded:
         return 2.0 + row.quality / 10 - row.capital_distance / 10
-    urgency = row.prospect + row.quality / 2 - row.is_mobile / 2 - min(row.goal_distance, 2.0) / 2 - row.guarding / 4
+    urgency = (
+        row.prospect
+        + row.quality / 2
+        + weights.leading * row.is_mobile
+        - min(row.goal_distance, 2.0) / 2
+        - row.guarding / 4
+    )
     return 6.5 + max(-1.4, min(1.3, urgency))
 
 
@@ -26,7 +32,12 @@ def worth(stance: Stance, row: Row) -> float:
     found = (
         stance.taking * row.prize + stance.guarding * row.guarding + stance.prospect * row.prospect + row.overruns / 4
     )
-    found += stance.warding * row.ward_approach + stance.supply * row.supplied + row.has_fort * near / 3
+    found += (
+        stance.barring * row.barring
+        + stance.warding * row.ward_approach
+        + stance.supply * row.supplied
+        + row.has_fort * near / 3
+    )
     found += stance.ways_back * row.ways_back + near * (
         stance.cover * row.cover + stance.neighbours * row.friends_adjacent
     )
@@ -43,7 +54,13 @@ def _post(row: Row) -> float:
         return row.is_port + row.guarding - row.friends_near - row.threat / 2 + row.supplied
     if row.goal_distance > 5:
         return row.is_port / 2 + row.has_convoy - row.capital_distance - 4 + row.guarding
-    need = max(-0.5, min(row.imbalance, 1.0)) + 1.2 * row.guarding - row.ward_distance - row.gap_distance / 2
+    need = (
+        max(-0.5, min(row.imbalance, 1.0))
+        + 0.8 * row.guarding
+        + 0.8 * row.barring
+        - row.ward_distance
+        - row.gap_distance / 2
+    )
     safety = row.cover / 8 + row.has_fort / 4 + row.supplied - row.threat / 2 - row.in_ezoc / 4 - row.friends_near / 3
     return need + safety - row.goal_distance / 2
 
@@ -57,10 +74,11 @@ def _attacks(weights: Weights, first: Row) -> bool:
 def _move(weights: Weights, stance: Stance, first: Row, row: Row) -> float:
     here = worth(stance, first)
     if row.passes:
-        short = not row.begun and row.funds < row.arrears + 0.1
+        short = not row.begun and row.funds - row.cost / 4 < min(row.arrears, weights.reserve)
         return here + 0.01 + short * weights.thrift * 5 * row.cost + row.fortified * (row.enemy_distance < NEAR)
     if row.commits:
-        return here + max(row.mobile_worth, row.assault_worth) - stance.least_worth
+        best = max(row.mobile_worth, row.assault_worth)
+        return here + stance.fighting * (best + stance.pushing * row.win_chance - stance.least_worth)
     if row.fortifies:
         return here + 0.3 * (row.enemy_distance < NEAR) - 0.05
     if row.embarks:
@@ -70,12 +88,12 @@ def _move(weights: Weights, stance: Stance, first: Row, row: Row) -> float:
 
 
 @kernel
-def _on_rails(step: int, row: Row) -> float:
+def _on_rails(weights: Weights, step: int, row: Row) -> float:
     """An army far from the enemy goes where it is needed most."""
     if step == Step.RAIL:
         return _post(row) + 0.3 * row.passes
     idle = row.enemy_distance > NEAR and not (row.stranded or row.is_garrison or row.fortified)
-    return 0.0 if row.passes else row.goal_distance + row.quality / 4 - 0.6 if idle else -1.0
+    return 0.0 if row.passes else row.goal_distance + row.quality / 4 - weights.rail if idle else -1.0
 
 
 @kernel
@@ -91,12 +109,10 @@ def rate(weights: Weights, step: int, first: Row, row: Row) -> float:
         return row.gain + 0.01 * row.picks_counter
     if step == Step.ADVANCE or step == Step.LEAD_ASSAULT:
         bold = weights.attack if _attacks(weights, row) else weights.defence
-        gain = (
-            bold.taking * row.prize + bold.advancing * row.goal_approach + bold.guarding * row.gain + row.overruns / 4
-        )
+        gain = bold.taking * row.prize + bold.advancing * row.goal_approach + bold.barring * row.gain + row.overruns / 4
         return 0.0 if row.passes else gain + bold.ways_back * (row.ways_back - 0.8) + row.quality / 20
     if step == Step.STRATEGIC_MOVE or step == Step.RAIL:
-        return _on_rails(step, row)
+        return _on_rails(weights, step, row)
     if step == Step.RECALL:
         return row.enemy_distance + row.goal_distance / 4 - row.quality
     if step == Step.RETREAT:

@@ -31,6 +31,8 @@ def priority(overview: Overview, faction: int, row: Row) -> float:
         return 3.0 if _has_errand(row) else -1.0
     if _is(row, Kind.SURPRISE_ATTACK) and faction == WESTERN:
         return 2.5 if is_time_to_land(overview) else -1.0
+    if _is(row, Kind.SURPRISE_ATTACK) and overview.axis.strength < 0.25:
+        return 2.5
     return 8.0 if overview.mild_weather == 0 and not _is(row, Kind.NAVAL_EVACUATION) else -1.0
 
 
@@ -41,9 +43,22 @@ def rate_marker(weights: Weights, overview: Overview, faction: int, row: Row) ->
     if not row.picks_place:
         return 3 * (row.beach - weights.landing) + row.landing_force / 4 if row.landing_force else -1.0
     if _is(row, Kind.SURPRISE_ATTACK):
-        offensive = faction != WESTERN and overview.poland_conquered + (1 - overview.politics) > 0
-        return min(row.threat, 1.5) + min(row.friends_near, 0.7) - 1.3 if offensive and not row.bad_weather else -1.0
-    return row.harm * (row.helpers + row.prize / 2) + (1 - row.harm) * row.prize * _is(row, Kind.AIRDROP) / 2 - 0.3
+        offensive = faction != WESTERN and (overview.poland_conquered or not overview.politics) and row.threat > 0.5
+        return (
+            row.gain + row.harm / 3 + min(row.friends_near, 0.5) + row.threat / 4 - 1.2
+            if offensive and not row.bad_weather
+            else -1.0
+        )
+    return (
+        row.harm * (row.helpers + row.prize / 2)
+        + (row.enemy_distance > 0)
+        * (row.goal_distance < 1)
+        * row.prize
+        * (row.friends_near > 0)
+        * _is(row, Kind.AIRDROP)
+        / 2
+        - 0.3
+    )
 
 
 @kernel

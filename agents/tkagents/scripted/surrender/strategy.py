@@ -8,19 +8,19 @@ from tkenv.jit.columns import IDENTITIES
 from tkenv.jit.kernels import kernel
 
 YELLOW, BARBAROSSA, OVERLORD = turn_of(1940, "Apr"), turn_of(1941, "May"), turn_of(1943, "May")
-BELGIUM, NETHERLANDS, DENMARK, POLAND, ITALY = (
-    lands.BELGIUM,
-    lands.NETHERLANDS,
-    lands.DENMARK,
-    lands.POLAND,
-    lands.ITALY,
-)
+BELGIUM, NETHERLANDS, POLAND, ITALY = lands.BELGIUM, lands.NETHERLANDS, lands.POLAND, lands.ITALY
 ESTONIA, LATVIA, LITHUANIA, ROMANIA = lands.ESTONIA, lands.LATVIA, lands.LITHUANIA, lands.ROMANIA
 
 
 @kernel
 def _turn(overview: Overview) -> int:
     return round(72 * overview.date)
+
+
+@kernel
+def is_phoney_war(overview: Overview) -> bool:
+    """Setting foot in the West starts the clock on the Pact (15.21), so the Axis waits."""
+    return overview.politics > 0 and overview.pact > 0 and _turn(overview) < YELLOW
 
 
 @kernel
@@ -37,8 +37,6 @@ def _wants_war(overview: Overview, option: int, nation: int, row: Row) -> bool:
         return overview.france_conquered > 0 and turn >= BARBAROSSA and overview.cold_weather == 0
     if nation == BELGIUM or nation == NETHERLANDS:
         return overview.poland_conquered > 0 and not overview.france_conquered and turn >= YELLOW + 1 - fair
-    if nation == DENMARK:
-        return overview.poland_conquered > 0 and fair and row.armies_near > 0.4 and turn >= YELLOW and overview.pact > 0
     if nation == ESTONIA or nation == LATVIA or nation == LITHUANIA:
         return not overview.pact and overview.cold_weather == 0 and row.armies_near > 0.4 and turn < BARBAROSSA + 6
     return option == Option.WAR_ON_THE_WEST or nation == POLAND

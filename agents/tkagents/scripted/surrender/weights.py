@@ -1,4 +1,6 @@
-"""What the script values. weights.json gives each for the Axis, the West and the Soviets."""
+"""What the script values. weights.json gives each for the Axis, the West and the Soviets: in a short
+scenario, and then in a campaign.
+"""
 
 import json
 from functools import cache
@@ -20,6 +22,7 @@ class Stance(Record):
     advancing: F32
     taking: F32
     guarding: F32
+    barring: F32
     warding: F32
     filling: F32
     prospect: F32
@@ -30,6 +33,8 @@ class Stance(Record):
     ways_back: F32
     cover: F32
     supply: F32
+    fighting: F32
+    pushing: F32  # the worth of driving an enemy back
     least_worth: F32  # of an attack
 
 
@@ -42,6 +47,9 @@ class Weights(Record):
     thrift: F32  # the worth of a production point that refits need
     sortie: F32  # the worth of one
     marker: F32  # and of keeping an event marker
+    leading: F32  # how much earlier a mobile army is activated
+    reserve: F32  # the most production, over 20, that it keeps back for refits and new armies
+    rail: F32  # the distance from its goal at which an army goes by rail
     landing: F32  # the least worth of a beach
 
 
@@ -57,7 +65,7 @@ STANDARD = np.array([_TABLE[name] for name in NAMES]).T
 
 
 def pack_weights(weights: ArrayLike) -> Any:
-    """Records from numbers laid out as [game, faction, weight]."""
+    """Records from numbers laid out as [game, set, weight]."""
     return np.ascontiguousarray(weights, np.float32).reshape(-1).view(dtype_of(Weights))
 
 

@@ -10,13 +10,15 @@ from tkenv.jit.records import I16, NONE, Flag, Record, array, record
 
 from ..rules.board import Board, is_air, is_field
 from ..rules.numbering import MAX_CITIES, MOBILIZATION, NOWHERE, NUM_HEXES
-from ..rules.state import Battle, State
-from ..rules.terms import AXIS, CONVOY, FAIR, FULL, GROUND, SEVERE, SPENT, Kind, Reason
+from ..rules.state import Battle, Scratch, State
+from ..rules.terms import AXIS, CONVOY, FAIR, FULL, GROUND, SEVERE, SPENT, Kind, Reason, Segment
 from ..rules.territory import at_war, weather_for
+from .raiding import find_raids
 from .rows import Overview, Row
-from .survey import BY_LAND, MAX_MASSES, Outlook, Survey, is_opponent, mix, worth_of
+from .survey import BY_LAND, MAX_MASSES, Layer, Outlook, Survey, find_goals, is_opponent, mix, opponents_of, worth_of
 
 BEYOND = 40  # hexes: too far to matter
+SCREENED = 8  # hexes that a city counts as further when no enemy could walk into it
 MENACE = 8  # hexes from which an army threatens a city
 _ELITE, _REDUCED, _LOW_SUPPLY, _TANK = map(int, (Reason.ELITE, Reason.REDUCED, Reason.LOW_SUPPLY, Reason.TANK))
 
@@ -44,6 +46,8 @@ class Tally(Record):
 class Camps(Record):
     faction: I16
     subject: I16  # the unit that the decision is about, which the lists leave out
+    marching: Flag  # it is the faction's own Actions Sub-Phase
+    posting: Flag  # the decision is where that unit, an army, should stand
     capital: I16  # the main enemy's
     friends: Spots
     enemies: Spots  # one that may not be attacked has no strength
@@ -59,6 +63,7 @@ class Camps(Record):
     cargo: Tally  # by Map Box
     tonnage: Tally
 
+    credited: Layer
     battle: Battle
     start: Row  # of the place that the subject is in
     blank: Row  # of the subject alone
@@ -113,7 +118,7 @@ def _note_ours(board: Board, state: State, survey: Survey, camps: Camps, unit: i
 
 @kernel
 def _muster(board: Board, state: State, survey: Survey, camps: Camps, overview: Overview) -> int:
-    """Fill in the lists of units, and the overview's arrays. Returns a hash of where the hostile armies are."""
+    """Fill in the lists of units, and the overview's arrays. Returns a hash of where the enemy's armies are."""
     key, ours = int(survey.outlooks[camps.faction].key), camps.faction
     for unit in range(board.num_counters):
         model, counter = board.prints[unit], state.counters[unit]
@@ -137,7 +142,7 @@ def _muster(board: Board, state: State, survey: Survey, camps: Camps, overview: 
             if counter.place < NUM_HEXES and is_opponent(ours, faction):
                 hostile = at_war(state, ours, faction)
                 _add(board, survey, camps.enemies, counter.place, strength * hostile, 0 if hostile else BEYOND // 4)
-                key = mix(key, counter.place * hostile)
+                key = mix(key, 4 * counter.place + 2 * counter.fortified + hostile)
             elif counter.place < NUM_HEXES and unit != camps.subject:
                 _add(board, survey, camps.friends, counter.place, strength, 0)
     return key
@@ -159,22 +164,33 @@ def _find_wards(board: Board, state: State, camps: Camps, survey: Survey, outloo
 
 
 @kernel
-def take_stock(board: Board, state: State, survey: Survey, camps: Camps, overview: Overview) -> None:
-    """`camps.faction` and `camps.subject` have been set."""
+def take_stock(board: Board, state: State, scratch: Scratch, survey: Survey, camps: Camps, overview: Overview) -> None:
+    """`camps.faction`, `camps.subject` and `camps.posting` have been set."""
     outlook, friends, enemies = survey.outlooks[camps.faction], camps.friends, camps.enemies
     friends.count = enemies.count = camps.wards.count = camps.planes.count = 0
     camps.counted = False
     for tally in (camps.arrears, camps.dependents, camps.convoys):
         wipe(tally)
     key = _muster(board, state, survey, camps, overview)
+    camps.marching = camps.faction == state.phasing and state.segment == Segment.ACTIONS
+    if camps.marching and outlook.ways_key != key:
+        outlook.ways_key = key
+        find_goals(board, state, scratch.flight, camps.faction, outlook.ways, opponents_of(camps.faction))
     if outlook.wards_key != key:
         outlook.wards_key = key
         _find_wards(board, state, camps, survey, outlook)
+    for index in range(friends.count if camps.posting else 0):
+        key = mix(key, 2 * friends.hex[index] + state.counters[state.cells[friends.hex[index]].units[GROUND]].fortified)
+    key = mix(key, camps.subject + 1)
+    if camps.posting and outlook.raids_key != key:
+        outlook.raids_key = key
+        find_raids(board, state, scratch, outlook, camps.credited, camps.faction, camps.subject)
     for index in range(outlook.num_wards):
         ward = outlook.wards[index]
         guard = state.cells[ward.hex].units[GROUND]
         if guard == NONE or guard == camps.subject:
-            _add(board, survey, camps.wards, ward.hex, ward.worth, 2 * (6 - ward.worth) + max(0, ward.menace - 3))
+            safety = max(0, ward.menace - 3) + SCREENED * (camps.posting and not ward.exposed)
+            _add(board, survey, camps.wards, ward.hex, ward.worth, 2 * (6 - ward.worth) + safety)
     for index in range(enemies.count):
         facing, q, r = 0, enemies.q[index], enemies.r[index]
         for other in range(friends.count):

@@ -9,10 +9,10 @@ from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.memory import overwrite, wipe
 from tkenv.jit.records import NONE
 
-from ..rules.board import Board, is_naval
+from ..rules.board import Board, has, is_naval
 from ..rules.combat import draw_up
 from ..rules.economy import paymaster
-from ..rules.lands import FRANCE, GERMANY, UK, USA, USSR
+from ..rules.lands import FRANCE, GERMANY, NUM_COUNTRIES, UK, USA, USSR
 from ..rules.marching import find_steps
 from ..rules.numbering import NOWHERE
 from ..rules.pieces import allowance
@@ -32,6 +32,7 @@ from ..rules.terms import (
     Errand,
     Fight,
     Option,
+    Status,
     Step,
 )
 from ..rules.territory import foes_of, serves
@@ -42,7 +43,7 @@ from .overview import cup_worth, write_country, write_overview, write_pieces
 from .places import compare, write_counter, write_place
 from .rows import SHAPING, Overview, Piece, Row
 from .seas import beach_worth, chart_mission, write_harbour, write_landing, write_voyage
-from .survey import Survey, update_survey
+from .survey import Survey, opponents_of, update_survey
 from .tables import FeatureTables
 
 
@@ -61,16 +62,30 @@ def _main_capital(board: Board, state: State, faction: int) -> int:
         return board.nations[GERMANY].capital
     if board.aim.take[0] != NOWHERE:
         return board.aim.take[0]
+    for nation in range(NUM_COUNTRIES):
+        if has(board.aim.conquer, nation) and board.aim.sign > 0 and state.countries[nation].status == Status.ACTIVE:
+            return board.nations[nation].capital
     nation = FRANCE if serves(state, FRANCE, WESTERN) else USSR if serves(state, USSR, SOVIET) else UK
     return board.nations[nation].capital
 
 
 @kernel
 def _subject(state: State, frame: Frame) -> int:
-    """A voyage is judged for the unit that it carries."""
+    """A voyage is judged for the unit that it carries, and a Mobile attack's advance for the attacker."""
     mission = state.mission
+    if frame.step == Step.ADVANCE and state.activation.unit != NONE:
+        return state.activation.unit
     aboard = frame.step == Step.SAIL or frame.step == Step.PUT_IN or frame.step == Step.INVADE
     return mission.passenger if aboard and mission.errand != Errand.SUPPLY and mission.passenger != NONE else frame.unit
+
+
+@kernel
+def _is_posting(board: Board, frame: Frame, subject: int) -> bool:
+    step = frame.step
+    placing = (
+        step == Step.MOVE or step == Step.ADVANCE or step == Step.RETREAT or step == Step.PLACE or step == Step.RAIL
+    )
+    return placing and subject != NONE and board.prints[subject].slot == GROUND
 
 
 @kernel
@@ -176,7 +191,7 @@ def _write_counter_row(
         row.points_left, row.begun = camps.trial.points_left * camps.trial.begun, camps.trial.begun
         _describe(board, tables, state, survey, camps, unit, frame.place, row)
         compare(row, camps.trial)
-        row.gain = -camps.trial.guarding
+        row.gain = row.barring - camps.trial.barring - camps.trial.guarding / 3
     elif frame.step == Step.REPLACE or frame.step == Step.MOBILIZE:
         row.cost = board.prints[unit].cost / 5
     row.picks_counter = 1
@@ -187,6 +202,13 @@ def _clear_place(board: Board, state: State, survey: Survey, camps: Camps, unit:
     wipe(row)
     if unit != NONE:
         write_counter(board, state, survey, camps, unit, row)
+
+
+@kernel
+def _is_in_the_open(state: State, faction: int, hex_: int) -> bool:
+    """Whether the hex has an opponent's army that is not in a fort."""
+    cell = state.cells[hex_]
+    return cell.army & opponents_of(faction) != 0 and not state.counters[cell.units[GROUND]].fortified
 
 
 @kernel
@@ -219,8 +241,10 @@ def _write_hex(
     if attacks and cell.army & foes_of(frame.faction):
         write_attack(board, tables, state, scratch, camps, unit, hex_, row)
         row.commits = 1
-    elif step == Step.PLACE_MARKER and cell.army:
-        row.harm, row.helpers = 1, row.friends_adjacent
+    elif step == Step.PLACE_MARKER and row.friends_near:
+        row.harm, row.helpers = _is_in_the_open(state, frame.faction, hex_), row.friends_adjacent
+        for edge in board.hexes[hex_].sides:
+            row.gain += _is_in_the_open(state, frame.faction, edge.to) / 3
 
 
 @kernel
@@ -262,7 +286,7 @@ def write_rows(
             elif action < FIRST_WATER:
                 write_country(board, state, camps, action - FIRST_COUNTRY, row)
             elif frame.step == Step.PLACE_MARKER:
-                write_landing(board, state, scratch, camps, action - FIRST_WATER, row)
+                write_landing(board, state, scratch, survey, camps, action - FIRST_WATER, row)
             row.detours += sails and action >= FIRST_WATER
         row.identity_question, row.pick_number = (frame.task + 16 * frame.mode) / IDENTITIES, action / 4096
 
@@ -281,11 +305,12 @@ def write_features(
 ) -> None:
     frame = state.agenda.frames[state.agenda.depth - 1]
     context.faction, context.subject = frame.faction, _subject(state, frame)
+    context.posting = _is_posting(board, frame, context.subject)
     context.capital = _main_capital(board, state, frame.faction)
     wipe(overview)
     write_overview(board, state, overview)
     update_survey(board, state, scratch.flight, memory, frame.faction)
-    take_stock(board, state, memory, context, overview)
+    take_stock(board, state, scratch, memory, context, overview)
     if len(actions):
         write_rows(board, tables, state, scratch, memory, context, actions, rows)
 

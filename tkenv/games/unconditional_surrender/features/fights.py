@@ -126,17 +126,31 @@ def write_attack(
 
 
 @kernel
-def prospect_across(board: Board, tables: FeatureTables, state: State, faction: int, unit: int, edge: Edge) -> float:
+def prospect_across(
+    board: Board, tables: FeatureTables, state: State, faction: int, unit: int, origin: int, edge: Edge
+) -> float:
     """A quick guess at the worth of attacking the army beyond a hexside."""
-    hex_, helpers = edge.to, 0
+    hex_, helpers, trapped, isolated = edge.to, 0, True, True
     enemy, weather = state.cells[hex_].units[GROUND], weather_for(board, state, faction, hex_)
     for side in board.hexes[hex_].sides:
-        helpers += state.cells[side.to].army == 1 << faction and state.cells[side.to].units[GROUND] != unit
+        cell, theirs = state.cells[side.to], state.cells[hex_].army
+        helpers += cell.army == 1 << faction and cell.units[GROUND] != unit
+        if side.open and side.to != origin:
+            isolated &= (cell.army | cell.works) & theirs == 0
+            free = cell.works & theirs or not (cell.works or cell.zones >> faction & 1)
+            trapped &= not (free and not cell.army and distance(board, origin, side.to) > 1)
     covered = board.hexes[hex_].rough or board.hexes[hex_].city != NONE
-    total = quality(board, state, unit, weather) + edge.penalty - covered - (weather != FAIR) + min(helpers, 2)
+    total = (
+        quality(board, state, unit, weather)
+        + edge.penalty
+        - covered
+        - (weather != FAIR)
+        + min(helpers, 2)
+        + 2 * (trapped and isolated)
+    )
     ours = stance(total, (weather == SEVERE) + state.counters[enemy].fortified)
-    theirs = stance(quality(board, state, enemy, weather), weather == SEVERE)
-    return _ground_worth(board, state, tables.odds[ours * STANCES + theirs], hex_, False)
+    other = stance(quality(board, state, enemy, weather), weather == SEVERE)
+    return _ground_worth(board, state, tables.odds[ours * STANCES + other], hex_, trapped)
 
 
 @kernel

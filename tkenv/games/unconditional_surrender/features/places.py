@@ -7,25 +7,20 @@ from tkenv.jit.records import NONE
 
 from ..rules.activation import activation_cost
 from ..rules.board import Board, distance, is_leg
+from ..rules.cities import sets_off
 from ..rules.lands import ITALY, USA, USSR
 from ..rules.marching import attack_cost, is_target
 from ..rules.numbering import NOWHERE, NUM_HEXES
 from ..rules.pieces import has_room, in_ezoc
 from ..rules.state import State
-from ..rules.terms import AXIS, BOMBER, CONVOY, FIGHTER, GROUND, SPENT, WARSHIP, Kind
+from ..rules.terms import AXIS, BOMBER, CONVOY, FIGHTER, GROUND, SPENT, WARSHIP, Kind, Occasion
 from ..rules.territory import foes_of, weather_for
 from ..rules.waters import is_friendly_port
 from .camps import BEYOND, MENACE, Camps, away_from, quality_here
 from .fights import prospect_across
 from .rows import Row
-from .survey import OUT_OF_REACH, Survey, is_opponent, worth_of
+from .survey import OUT_OF_REACH, Survey, is_opponent, opponents_of, worth_of
 from .tables import FeatureTables
-
-
-@kernel
-def opponents_of(faction: int) -> int:
-    """As bits."""
-    return foes_of(AXIS) if faction == AXIS else 1 << AXIS
 
 
 @kernel
@@ -79,7 +74,7 @@ def _write_contact(
         cell = state.cells[edge.to]
         if edge.open and cell.army & opponents_of(faction):
             if is_target(board, state, unit, edge.to) and attack_cost(board, state, faction, edge) <= points:
-                row.prospect = max(row.prospect, prospect_across(board, tables, state, faction, unit, edge))
+                row.prospect = max(row.prospect, prospect_across(board, tables, state, faction, unit, hex_, edge))
         elif edge.open:
             friendly = cell.works >> faction & 1 or (cell.army >> faction & 1 and cell.units[GROUND] != unit)
             ways += friendly or (cell.zones | cell.works) & foes_of(faction) == 0
@@ -115,7 +110,8 @@ def write_place(
         return
     row.grid_q, row.grid_r = site.q / GRID_SCALE, (site.r + 1) / GRID_SCALE
     _write_armies(camps, site.q, site.r, survey.masses.at[hex_], row)
-    row.goal_distance = (OUT_OF_REACH - outlook.nearness.at[hex_]) / 20
+    row.goal_distance = (OUT_OF_REACH - (outlook.ways if camps.marching else outlook.nearness).at[hex_]) / 20
+    row.barring = outlook.barring.at[hex_] * camps.posting / 4
     row.capital_distance = min(distance(board, hex_, camps.capital) / 40, 2.0)
     row.in_ezoc, row.cover, row.supplied = in_ezoc(state, faction, hex_), site.rough, outlook.supply.at[hex_] / 2
     row.bad_weather, row.overruns = (
@@ -123,6 +119,9 @@ def write_place(
         cell.craft & opponents_of(faction) != 0,
     )
     row.against_ally = (cell.works | cell.craft) & foes_of(faction) & ~opponents_of(faction) != 0
+    row.provokes = faction == AXIS and (
+        sets_off(board, state, Occasion.WEST_INVADED, hex_) or sets_off(board, state, Occasion.EAST_INVADED, hex_)
+    )
     row.has_fort = cell.fort != NONE and unit != NONE and board.prints[cell.fort].nation == board.prints[unit].nation
     row.is_port, row.ways_back = is_friendly_port(state, faction, hex_), 1
     if site.city != NONE:

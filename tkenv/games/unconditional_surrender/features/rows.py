@@ -51,6 +51,7 @@ class Row(Record):
     goal_approach: F32  # / 4, as are the other approaches
     prize: F32  # / 4: the National Will that is won by taking it, or its worth in the scenario
     guarding: F32  # / 4: the same for a city of ours, the more the nearer the enemy
+    barring: F32  # / 4: the worth of the cities of ours that an enemy could walk into, but for an army there
     ward_distance: F32  # / 20: hexes to an empty city of ours, plus more for one that is safer or matters less
     ward_approach: F32
     enemy_distance: F32  # / 20: hexes to an enemy army overland
@@ -73,6 +74,7 @@ class Row(Record):
     bad_weather: F32  # / 2
     targets_in_range: F32  # / 6: enemy armies that are in contact with ours, within five hexes
     planes_near: F32  # / 3: other air units of ours within five hexes
+    provokes: F32  # the Axis would set off West Invaded or East Invaded there
     against_ally: F32  # it would attack the other Ally, or take its city
     # By sea
     is_port: F32

@@ -28,7 +28,7 @@ from ..rules.waters import (
 )
 from .camps import Camps, away_from
 from .rows import Row
-from .survey import BY_LAND, OUT_OF_REACH, Survey, is_opponent
+from .survey import BY_LAND, OUT_OF_REACH, Survey, is_left_over, is_opponent, worth_of
 
 USEFUL = 30  # movement points from a port to an enemy city
 
@@ -116,25 +116,30 @@ def beach_worth(board: Board, state: State, camps: Camps, hex_: int) -> float:
         near += enemies.strength[index] * (away_from(enemies, index, site.q, site.r) <= 3)
     hostile = is_opponent(camps.faction, cell.city)
     for edge in site.sides:
-        hostile |= edge.open and state.cells[edge.to].port and is_opponent(camps.faction, state.cells[edge.to].city)
-    if not hostile or site.island:
+        port = edge.open and state.cells[edge.to].port and not is_left_over(board, state, edge.to)
+        hostile |= port and is_opponent(camps.faction, state.cells[edge.to].city)
+    if not hostile or site.island or is_left_over(board, state, hex_):
         return 0.0
-    held = 0.0 if cell.army == 0 else 0.6 + 0.3 * state.counters[cell.units[GROUND]].fortified
+    decisive = cell.port and worth_of(board, state, hex_) == 6
+    held = (
+        -0.6 * decisive if cell.army == 0 else 0.6 - 1.5 * decisive + 0.3 * state.counters[cell.units[GROUND]].fortified
+    )
     return max(
-        0.05, 1.2 + 0.7 * (cell.port and cell.army == 0) - held - near / 40 - distance(board, hex_, camps.capital) / 50
+        0.05,
+        1.3 + 0.3 * (cell.port and cell.army == 0) - held - near / 40 - distance(board, hex_, camps.capital) / 30 + 0.2,
     )
 
 
 @kernel
-def write_landing(board: Board, state: State, scratch: Scratch, camps: Camps, water: int, row: Row) -> None:
+def write_landing(
+    board: Board, state: State, scratch: Scratch, survey: Survey, camps: Camps, water: int, row: Row
+) -> None:
     """How many armies could invade in a Sea Zone if it had a Surprise Attack marker, and its best beach."""
     invader = NONE
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if (
-            is_field(board, unit)
-            and faction_of(board, state, unit) == camps.faction
-            and counter.place < NOWHERE
+            _is_cargo(board, state, survey, camps, unit)
             and not counter.acted
             and may_act(board, state, unit)
             and find_convoys(board, state, scratch, unit, True, False)
@@ -143,6 +148,9 @@ def write_landing(board: Board, state: State, scratch: Scratch, camps: Camps, wa
             measure_away(board, scratch.seas, water_at(counter.place), counter.place)
             if scratch.seas.away.of[water] <= range_from(camps.faction, counter.place):
                 invader, row.landing_force = unit, min(row.landing_force + 0.5, 2.0)
+    for index in range(board.num_markers):
+        marker = state.counters[board.markers[index]]
+        row.landing_force = max(0.0, row.landing_force - 0.5 * (marker.water == water and marker.aim == NOWHERE))
     coast = board.waters[water].coast
     for index in range(coast.start, coast.stop if invader != NONE else 0):
         if is_beach(board, state, invader, 0, board.coasts[index], water):

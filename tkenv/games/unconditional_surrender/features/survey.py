@@ -8,18 +8,19 @@ from typing import Annotated
 from tkenv.hexmap.search import Search, begin, reach, take, was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
-from tkenv.jit.records import I8, I16, I64, NONE, Record, array, record
+from tkenv.jit.records import I8, I16, I64, NONE, Flag, Record, array, record
 
 from ..rules.board import Board, has
 from ..rules.cities import will_at
 from ..rules.lands import BELGIUM, EASTERN_USSR, NETHERLANDS, NUM_AREAS, POLAND, USSR
 from ..rules.numbering import MAX_CITIES, NUM_PLACES
 from ..rules.state import State
-from ..rules.terms import AXIS, NUM_FACTIONS, SOVIET, WESTERN, Status
-from ..rules.territory import at_war, is_occupied_ussr, owner_of
+from ..rules.terms import AXIS, GROUND, NUM_FACTIONS, SOVIET, WESTERN, Status
+from ..rules.territory import at_war, foes_of, is_occupied_ussr, owner_of
 
 OUT_OF_REACH = 120  # movement points
 AT_PEACE = 30  # that a city counts as further while it may not be attacked
+THROUGH_ZONE, THROUGH_ARMY, THROUGH_FORT = 2, 4, 10
 BY_PORT, BY_LAND = 1, 2
 MAX_MASSES = 64
 
@@ -36,6 +37,7 @@ class Ward(Record):
     hex: I16
     worth: I8
     menace: I8  # the distance to that enemy
+    exposed: Flag  # it could walk in
 
 
 @record
@@ -45,6 +47,10 @@ class Outlook(Record):
     key: I64
     nearness: Layer  # OUT_OF_REACH less the distance to a goal
     supply: Layer
+    ways_key: I64
+    ways: Layer  # the same, going round the enemy's armies
+    raids_key: I64
+    barring: Layer  # the worth of the exposed cities whose raiders an army there would stop
     wards_key: I64
     num_wards: I16
     wards: Annotated[list[Ward], array(Ward, MAX_CITIES)]
@@ -67,6 +73,12 @@ def mix(key: int, value: int) -> int:
 def is_opponent(ours: int, theirs: int) -> bool:
     """The Allies win or lose together."""
     return theirs != NONE and (ours == AXIS) != (theirs == AXIS)
+
+
+@kernel
+def opponents_of(faction: int) -> int:
+    """As bits."""
+    return foes_of(AXIS) if faction == AXIS else 1 << AXIS
 
 
 @kernel
@@ -102,9 +114,11 @@ def _find_masses(board: Board, state: State, search: Search, masses: Layer) -> N
 
 @kernel
 def worth_of(board: Board, state: State, hex_: int) -> int:
-    """Of a city, to either side, from 1 to 6."""
+    """Of a city, to either side, from 1 to 6. One whose loss would bring its country down is worth most."""
     aim, owner = board.aim, owner_of(board, state, hex_)
     worth = will_at(board, state, hex_) if state.countries[owner].status == Status.ACTIVE else 1
+    if 1 < worth >= state.countries[owner].will > 0 and state.cells[hex_].city == state.countries[owner].faction:
+        return 6
     for index in range(len(aim.take)):
         if aim.take[index] == hex_ or aim.keep[index] == hex_:
             return 6
@@ -114,14 +128,22 @@ def worth_of(board: Board, state: State, hex_: int) -> int:
 
 
 @kernel
-def _find_goals(board: Board, state: State, search: Search, faction: int, nearness: Layer) -> None:
+def is_left_over(board: Board, state: State, hex_: int) -> bool:
+    """Whether it is a conquered country's city that the conqueror has no more need of, in a short scenario."""
+    owner = state.countries[owner_of(board, state, hex_)]
+    return not board.politics and owner.status == Status.CONQUERED and state.cells[hex_].city == owner.faction
+
+
+@kernel
+def find_goals(board: Board, state: State, search: Search, faction: int, nearness: Layer, foes: int) -> None:
+    """The armies of `foes`, which are factions as bits, lengthen the ways that they bar."""
     allowed = _open_areas(board, state, faction)
     wipe(nearness)
     begin(search)
     for city in range(board.num_cities):
         hex_, holder = board.sites[city].hex, state.cities[city].control
         area = board.hexes[hex_].area
-        if is_opponent(faction, holder) and has(allowed, area):
+        if is_opponent(faction, holder) and has(allowed, area) and not is_left_over(board, state, hex_):
             truce = state.world.treaty and (
                 faction == SOVIET or (holder == SOVIET and not is_occupied_ussr(state, area))
             )
@@ -132,6 +154,11 @@ def _find_goals(board: Board, state: State, search: Search, faction: int, nearne
     while here != NONE:
         cost, site = search.nodes[here].cost, board.hexes[here]
         nearness.at[here] = OUT_OF_REACH - min(cost, OUT_OF_REACH - 1)
+        cell = state.cells[here]
+        if cell.army & foes:
+            cost += THROUGH_FORT if state.counters[cell.units[GROUND]].fortified else THROUGH_ARMY
+        elif cell.zones & foes and not cell.works & foes:
+            cost += THROUGH_ZONE
         for edge in site.sides:
             if edge.open and has(allowed, board.hexes[edge.to].area):
                 reach(search, edge.to, cost + (1 if edge.rail else 1 + site.rough + edge.extra))
@@ -170,6 +197,8 @@ def update_survey(board: Board, state: State, search: Search, survey: Survey, fa
     if survey.key != key:
         survey.key = key
         _find_masses(board, state, search, survey.masses)
+    for country in state.countries:
+        key = 7 * key + min(country.will, board.charts.capital_will + 1) & 0xFFFFFFFFFFFFFF
     for first in range(0, board.num_cities, 16):
         packed = 0
         for city in range(first, first + 16):
@@ -177,7 +206,7 @@ def update_survey(board: Board, state: State, search: Search, survey: Survey, fa
         key = mix(key, packed)
     if outlook.key != key:
         outlook.key = key
-        _find_goals(board, state, search, faction, outlook.nearness)
+        find_goals(board, state, search, faction, outlook.nearness, 0)
         wipe(outlook.supply)
         _find_supply(board, state, search, faction, outlook, BY_PORT)
         _find_supply(board, state, search, faction, outlook, BY_LAND)
