@@ -13,6 +13,7 @@ Even rows lie half a hex to the east, so that the neighbours of 3014 and of 2915
 """
 
 from functools import cache
+from itertools import product
 
 import tkenv
 from tkenv.catalogue.scenarios import load_ruleset
@@ -206,6 +207,20 @@ def play(game, *picks, dice=()):
     return game
 
 
+def fight(game, result, *picks, then=()):
+    """Play with the first two dice that give the next combat a result, such as "DR". `then` has any later dice."""
+    fought = len(results(game))
+    for dice in product(range(1, 7), repeat=2):
+        if results(play(game.clone(), *picks, dice=(*dice, *then)))[fought] == result:
+            return play(game, *picks, dice=(*dice, *then))
+    raise AssertionError(f"no dice give {result}")
+
+
+def after(game, *picks, dice=()):
+    """A copy that has been played on."""
+    return play(game.clone(), *picks, dice=dice)
+
+
 def wait(game, until, faction=None, turn=None):
     """Pass until a kind of decision or a phase, perhaps that of one faction or turn."""
     while True:
@@ -230,6 +245,11 @@ def where(game, name):
     found = counter(game, name)
     place = game._rules.names.places[found.place]
     return TURN_NAMES[found.due] if place == "turn track" else place + "*" * (found.reduced and found.place < NOWHERE)
+
+
+def points(game):
+    """The movement points that the activated ground unit has left."""
+    return game._state.activation.points
 
 
 def sorties(game, *names):
@@ -270,13 +290,18 @@ def happened(game, kind):
 
 def throws(game):
     """Each combat die so far, the attacker's before the defender's: its modifiers by reason, and its final value."""
-    found, modifiers = [], {}
+    found, listed = [], {}
     for event in game.events():
         if event.kind == "modifier":
-            modifiers[event.details["reason"]] = event.details["value"]
+            listed[event.details["reason"]] = event.details["value"]
         elif event.kind == "die":
-            found, modifiers = [*found, (modifiers, event.details["final"])], {}
+            found, listed = [*found, (listed, event.details["final"])], {}
     return found
+
+
+def modifiers(game):
+    """The attacker's and the defender's in the last combat. One that halves the result has the value 0."""
+    return [each for each, _ in throws(game)[-2:]]
 
 
 def results(game):

@@ -112,7 +112,7 @@ def _conquer(europe: Europe, nation: int) -> None:
     # The Axis gains as well when one Ally conquers the other's country.
     gainers = [victor, *[AXIS] * (AXIS not in (victor, country.faction))] if europe.board.politics else []
     spoils = [call for faction in gainers for call in (befriend(faction), after_conquest(faction, country=nation))]
-    spoils[2:2] = [soviet_spoils(SOVIET, country=nation)] * (victor == SOVIET)
+    spoils += [soviet_spoils(SOVIET, country=nation)] * (victor == SOVIET)  # last, since it may move a border
     europe.then(*spoils, *[axis_spoils(AXIS, country=nation)] * (country.faction != AXIS))
 
 

@@ -84,9 +84,25 @@ def _check_counters(rules: Any, state: State) -> None:
         require(faction in rules.playing or counter.place >= REMOVED - 1, f"{name} belongs to no faction in play")
 
 
+def _check_hexes(rules: Any, state: State) -> None:
+    """Enemies share a hex only until one has been displaced (3.3)."""
+    leaving = {frame.unit for frame in state.agenda.frames[: state.agenda.depth] if frame.step == Step.DISPLACE}
+    holders: dict[int, int] = {}
+    for unit, (name, counter) in enumerate(zip(rules.names.counters, state.counters, strict=False)):
+        model = rules.board.prints[unit]
+        if counter.place < NUM_HEXES and model.slot != NONE and unit not in leaving:
+            faction = state.countries[model.nation].faction
+            require(holders.setdefault(counter.place, faction) == faction, f"{name} is with an enemy")
+
+
+def _is_unit(board: Board, counter: int) -> bool:
+    return counter != NONE and board.prints[counter].slot != NONE
+
+
 def _check_world(rules: Any, state: State) -> None:
     world = state.world
     require(NONE not in (world.cold, world.mild, world.warm), "the weather is missing")
+    require(abs(state.verdict) <= 1, "the verdict is impossible")
     require(all(area.country != NONE for area in state.areas), "an area has no country")
     require(all(0 <= each <= PERFORMED for each in state.occasions), "a Conditional Event is impossible")
     require(min(*state.cup.counts, *state.box) >= 0 and not any(state.cup.counts[len(Chit) :]), "the cup is impossible")
@@ -104,7 +120,7 @@ def _check_battle(rules: Any, state: State, battle: Battle) -> None:
     require(NONE not in (battle.kind, battle.hex, battle.water, battle.result), "a battle is incomplete")
     for force in battle.forces if battle.kind else ():
         require(force.faction in rules.playing, "a battle lacks a side")
-        require(force.unit != NONE or battle.kind == Fight.STRATEGIC_COMBAT, "a battle lacks a unit")
+        require(_is_unit(rules.board, force.unit) or battle.kind == Fight.STRATEGIC_COMBAT, "a battle lacks a unit")
     require(not 0 < battle.kind < Fight.STRATEGIC_COMBAT or battle.hex < NUM_HEXES, "a battle has no hex")
 
 
@@ -132,9 +148,13 @@ def check_position(rules: Any, state: State) -> None:
     mission, activation, frames = state.mission, state.activation, state.agenda.frames[: state.agenda.depth]
     _check_world(rules, state)
     _check_counters(rules, state)
+    _check_hexes(rules, state)
     for battle in state.battles:
         _check_battle(rules, state, battle)
     require(NONE not in (mission.errand, mission.water, mission.hex, mission.goal), "the mission is incomplete")
+    for each in (mission.ship, mission.escort, mission.cover, mission.passenger, mission.raider):
+        require(each == NONE or _is_unit(rules.board, each), "part of the mission is not a unit")
+    require(activation.unit == NONE or rules.board.prints[activation.unit].slot == GROUND, "what moves is not an army")
     require(mission.errand != Errand.SUPPLY or mission.passenger != NONE, "a supply line has no unit")
     require(not mission.covered or mission.cover != NONE, "a mission lacks its escort")
     require(0 <= mission.points <= 99 and 0 <= activation.points <= 10, "the movement points are impossible")
