@@ -62,7 +62,14 @@ def test_every_event_posture_and_marker_has_an_explanation():
 
 @pytest.mark.parametrize(
     ("scenario", "turns"),
-    [("munich-general-war", 99), ("campaign-1939", 12), pytest.param("campaign-1937", 999, marks=pytest.mark.slow)],
+    [
+        ("munich-general-war", 99),
+        ("campaign-1939", 12),
+        pytest.param("campaign-1937", 999, marks=pytest.mark.slow),
+        ("use-france-1944", 99),
+        ("use-main-event", 30),
+        pytest.param("use-main-event", 999, marks=pytest.mark.slow),
+    ],
 )
 def test_no_prompt_label_refusal_or_log_line_of_a_game_is_bare(scenario, turns):
     game, bot, chance = tkenv.Game(scenario, seed=4), tkagents.load("scripted"), random.Random(0)

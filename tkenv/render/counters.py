@@ -58,6 +58,7 @@ _MARKER_SHAPES = {
     "logistics": "M0 -14a14 14 0 1 0 .01 0zM0 -11a11 11 0 0 1 10.5 14h-21A11 11 0 0 1 0 -11z",
     "supply failure": "M-14 -10l4 -4L0 -4L10 -14l4 4L4 0L14 10l-4 4L0 4L-10 14l-4 -4L-4 0z",
     "command failure": _WARNING,
+    "fort": "M-18 13v-24h7v6h7.3v-6h7.4v6H11v-6h7v24H4V5a4 4 0 0 0 -8 0v8z",
 }
 _MARKER_SHAPES |= {"cv strike": _MARKER_SHAPES["air"], "convoy": _MARKER_SHAPES["troop convoy"]}
 _PLAIN = (

@@ -16,6 +16,7 @@ from tkenv.render.svg import territory_svg
 from tkenv.ui.protocol import Json, unknown_piece
 
 MARKER_RANK = 1000  # a higher rank lies higher in a stack
+BOX_SIZE = 1.5  # in hexes
 _INHERITED = {"font_family": SANS, "text_anchor": "middle", "fill_rule": "evenodd", "stroke_linecap": "round"}
 
 
@@ -50,6 +51,7 @@ class Drawing:
     hides_counters = ""  # if one may be seen and not known, why: "may not be examined (15)"
     stacked: Container[str] = ()  # the counters whose events give their levels
     minor_segments: Sequence[int] = ()  # listed only while they last
+    map_boxes: Mapping[str, str] = {}  # places that are no hexes, each with the hex over which it is drawn
 
     def __init__(self, rules: Ruleset[Any]) -> None:
         self.rules, self.names = rules, rules.names
@@ -96,13 +98,19 @@ class Drawing:
                 label = f"A unit of {each.nation}, which {self.hides_counters}"
                 faces = [chart.face(Piece.unknown(each.nation, each.faction), label, 0, nation)]
                 pieces[unknown] = {"faction": each.faction, "faces": faces}
-        hexes = {}
+        hexes: Json = {}
         for index, spec in rules.hexmap.hexes.items():
             (x, y), label = geometry.centre(rules.art.grid, index), ", ".join(self.describe_hex(spec))
             area = {"area": spec.country} if getattr(spec, "country", None) else {}
             hexes[names.places[index]] = {"x": x, "y": y, "label": f"{names.describe_place(index)}: {label}", **area}
+        for box, number in self.map_boxes.items():
+            centre = {axis: hexes[number][axis] for axis in "xy"}
+            hexes[box] = centre | {"label": f"The {box} Box", "size": BOX_SIZE, "box": "Box", "heading": box}
         frame = chart.map_info(self.theatre() or list(rules.art.tiles), 1, rules.info.factions)
         return frame | {"hexes": hexes, "pieces": pieces, "cards": {}}
+
+    def is_drawn(self, place: str | None) -> bool:
+        return place in self.names.hexes or place in self.map_boxes
 
     def describe_face(self, unit: int, piece: Piece) -> tuple[str, int]:
         """Its label, and its rank."""
@@ -124,7 +132,7 @@ class Drawing:
             each.name or unknown_piece(each.nation, each.place, each.level): {"hex": each.place, "face": each.face}
             | ({"level": each.level} if self.hides_counters and (not each.name or each.name in self.stacked) else {})
             for each in self.counters(view, public)
-            if each.place in self.names.hexes
+            if self.is_drawn(each.place)
         }
 
     def status(self, view: View) -> Json:
@@ -177,7 +185,7 @@ class Drawing:
 
     def displays(self) -> Sequence[str]:
         """The places off the map that are shown, in order."""
-        return self.names.places[len(self.rules.hexmap.grid) :]
+        return [place for place in self.names.places[len(self.rules.hexmap.grid) :] if place not in self.map_boxes]
 
     def note_in_tray(self, view: View, counter: Counter) -> str:
         return counter.nation

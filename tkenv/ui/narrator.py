@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -75,8 +75,10 @@ class KnownStacks:
 class Narrator:
     """Tells each event in the sentence that its game declares. Feed it each event once, in order."""
 
-    def __init__(self, rules: Ruleset[Any], stacked: Container[str] = ()) -> None:
+    def __init__(self, rules: Ruleset[Any], stacked: Container[str] = (), boxes: Iterable[str] = ()) -> None:
+        """`boxes` are the places besides hexes that are drawn on the map."""
         self.rules, self.names, self._types = rules, rules.names, rules.definition.events.types
+        self._boxes = tuple(boxes)
         self.opening: Json = {}  # the Position before the first beat
         self.beats: list[Json] = []
         self.known = KnownStacks(rules.names.hexes, stacked)
@@ -101,11 +103,17 @@ class Narrator:
             else:
                 self.narrate(event)
 
-    def open_segment(self, event: Event) -> None:
+    def turn_heading(self, event: Event) -> str | None:
+        """If the segment that is about to be fed opens a turn. By default, a faction's turn is all in one piece."""
         turn, faction = str(event.details["turn"]), str(event.details["faction"])
-        if (turn, faction) != (self.turn, self.phasing):
-            self.turn, self.phasing, self.untold_phase = turn, faction, None
-            self.tell("turn", f"{turn}: {faction.title()} turn")
+        return f"{turn}: {faction.title()} turn" if (turn, faction) != (self.turn, self.phasing) else None
+
+    def open_segment(self, event: Event) -> None:
+        heading = self.turn_heading(event)
+        self.turn, self.phasing = str(event.details["turn"]), str(event.details["faction"])
+        if heading:
+            self.untold_phase = None
+            self.tell("turn", heading)
         self.untold_phase = str(event.details["segment"]).capitalize()
 
     def tell(
@@ -144,7 +152,7 @@ class Narrator:
         return f" with {listed(attackers)}" if attackers else ""
 
     def narrate(self, event: Event) -> None:
-        hex_ = event.place if event.place in self.names.hexes else None
+        hex_ = event.place if self.is_drawn(event.place) else None
         if "text" in event.details:
             self.tell("news", str(event.details["text"]))
         elif event.unit is not None:
@@ -162,8 +170,11 @@ class Narrator:
         text = sentence.format_map({"unit": unit, **places, **event.details})
         return text[:1].upper() + text[1:] if event.unit is None else text
 
+    def is_drawn(self, place: str | None) -> bool:
+        return place in self.names.hexes or place in self._boxes
+
     def _tell_counter(self, event: Event, declared: EventType) -> None:
-        places = [place for place in (event.place, event.origin) if place and place in self.names.hexes]
+        places = [place for place in (event.place, event.origin) if place and self.is_drawn(place)]
         before = self.known.pieces(places)
         self.known.apply(event)
         after = self.known.pieces(places)

@@ -96,7 +96,7 @@ class Presenter(Drawing):
     def offer_picks(self, view: View, selection: Selection) -> Json:
         found = self.picks(view) | {"prompt": self.prompt(view)}
         for each in self.counters(view):
-            if each.name and each.name == view.subject and each.place in self.names.hexes:
+            if each.name and each.name == view.subject and self.is_drawn(each.place):
                 found |= {"focus": each.place, "selection": Selection(pieces=(each.name,)).model_dump()}
         return found
 
@@ -106,14 +106,14 @@ class Presenter(Drawing):
         units, warnings = {each.name: each for each in self.counters(view)}, self.warnings(view)
         for number in view.legal_actions():
             action, label, risks = view.action(number), view.describe(number), warnings.get(number, ())
-            if action.hex in self.names.hexes:
+            if self.is_drawn(action.hex):
                 found["hexes"][action.hex] = target(f"{label}.", risks=risks)
             else:
                 unit = units.get(action.unit) if action.unit else None
                 primary = action.option is not None and action.option == self.harmless_options.get(view.decision_kind)
                 piece = (action.unit, unit.face) if action.unit and unit else None
                 found["buttons"].append(button(f"{action.kind}:{getattr(action, action.kind)}", label, piece, primary))
-                found["pieces"] += [unit.name] if unit and unit.place in self.names.hexes else []
+                found["pieces"] += [unit.name] if unit and self.is_drawn(unit.place) else []
         return found
 
     def respond(self, game: Game, faction: str, selection: Selection, gesture: Gesture, playing: bool) -> Response:
@@ -247,15 +247,15 @@ class Presenter(Drawing):
         return None
 
     def narrator(self) -> Narrator:
-        return Narrator(self.rules, self.stacked)
+        return Narrator(self.rules, self.stacked, self.map_boxes)
 
     def milestones(self, events: Sequence[Event]) -> list[Milestone]:
         """The start of every faction's turn, from what the events record. The final position is not among them."""
         rules, narrator, found = self.rules, self.narrator(), list[Milestone]()
-        course, types, segments = rules.opening(0), rules.definition.events.types, rules.name_tables["segment"]
+        course, segments = rules.opening(0), rules.name_tables["segment"]
         for index, event in enumerate(events):
             details = event.details
-            if event.kind == "segment" and (details["turn"], details["faction"]) != (narrator.turn, narrator.phasing):
+            if event.kind == "segment" and (heading := narrator.turn_heading(event)):
                 course.turn = self.names.turns.number(str(details["turn"]))
                 course.phasing = self.names.factions.number(str(details["faction"]))
                 course.segment = {name: number for number, name in segments.items()}[str(details["segment"])]
@@ -263,15 +263,18 @@ class Presenter(Drawing):
                 push(state.agenda, 0, state.phasing, NONE, rules.definition.steps.nowhere, 0, 0)  # any decision
                 rules.reindex(state)
                 game = ReplayPosition._resume(rules, state, events[:index])
-                found.append(
-                    Milestone(len(narrator.beats), f"{details['turn']}: {str(details['faction']).title()} turn", game)
-                )
+                found.append(Milestone(len(narrator.beats), heading, game))
             elif event.kind == "record" and rules.ledger:
                 rules.ledger.apply(course, event)
-            elif event.kind in types and (replay := types[event.kind].replay):
-                replay(rules, course, event)
+            else:
+                self.recall(course, event)
             narrator.feed([event])
         return found
+
+    def recall(self, state: Any, event: Event) -> None:
+        """Write into a replay's position what an event says, besides where the counters are."""
+        if (declared := self.rules.definition.events.types.get(event.kind)) and declared.replay:
+            declared.replay(self.rules, state, event)
 
     def lay_out(self, state: Any, known: KnownStacks) -> None:
         """Put a position's counters where the events have left them."""

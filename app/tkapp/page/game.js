@@ -143,6 +143,7 @@ class GameScreen {
     else if (event.repeat) return;
     else if (key === "h") byId("hint").click();
     else if (key === "n") press('[data-button="next"]');
+    else if (key === "a") press('[data-button="next attack"]');
     else if (key !== "enter") return;
     else if (!isEcho(event)) press(event.shiftKey ? '[data-button="end turn"]' : ".primary");
     event.preventDefault();
@@ -361,7 +362,10 @@ class GameScreen {
       await this.#playback.play(beat, duration(beat, own));
     }
     this.#signal.throwIfAborted();
-    log.add(beats.slice(played));
+    const rest = beats.slice(played);
+    const last = lastCombat(rest);
+    if (answers && last?.combat) await board.play({ ...last, changes: [] }, 0); // so that the map shows the same dice as the panel
+    log.add(rest);
     this.#watching = false;
   }
 

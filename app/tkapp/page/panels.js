@@ -5,7 +5,7 @@ import { button, byId, fill, html, pipsOf, show, svg, tint } from "./dom.js";
 import { explained } from "./terms.js";
 
 /** @type {Record<string, string | undefined>} */
-const KEYS = { next: " (N)", "end turn": " (Shift+Enter): decline all that is left of it", cancel: " (Esc)" };
+const KEYS = { next: " (N)", "next attack": " (A)", "end turn": " (Shift+Enter): decline all that is left of it", cancel: " (Esc)" };
 const SIGNS = { met: "✓", "to do": "○", missing: "✗" };
 
 /**
@@ -85,6 +85,14 @@ export function showHandover(map, { handover, controls }, onPress) {
   show("handover", tint(html("div", { class: "card" }, html("h2", {}, `The ${label} player is next`), note, ...buttons), colour));
 }
 
+/** @param {NonNullable<Odds["sides"]>[number]} each */
+function side({ label, die, modifiers }) {
+  const lines = modifiers.map(({ reason, effect }) =>
+    html("li", { class: "spread" }, html("span", {}, ...explained(reason)), html("b", { class: effect.startsWith("+") ? "gain" : "cost" }, effect)),
+  );
+  return html("div", {}, html("b", {}, label), html("ul", {}, ...lines), html("p", { class: "total" }, die));
+}
+
 /** @param {Odds | null} odds */
 export function showOdds(odds) {
   if (!odds) return show("odds");
@@ -100,15 +108,17 @@ export function showOdds(odds) {
     const rows = odds.outcomes.filter(({ table }) => table === name).map(({ dice, chance, result, meaning }) => {
       const share = html("td", { class: "chance" }, `${Math.round(100 * chance)}%`);
       share.style.setProperty("--share", `${100 * chance}%`);
-      return html("tr", {}, html("td", {}, dice), share, html("td", {}, html("b", {}, result), ` ${meaning}`));
+      return html("tr", {}, !odds.sides && html("td", {}, dice), share, html("td", {}, html("b", {}, result), ` ${meaning}`));
     });
-    const heads = ["Die", "Chance", "Result"].map((head) => html("th", {}, head));
+    const heads = ["Die", "Chance", "Result"].slice(odds.sides ? 1 : 0).map((head) => html("th", {}, head));
     return html("table", {}, name !== "" && html("caption", {}, name), html("tr", {}, ...heads), ...rows);
   });
   show(
     "odds",
     html("div", { class: "spread" }, html("h2", {}, odds.title), html("b", { class: "column" }, odds.column)),
-    html("p", {}, `Attack ${odds.attack} against defence ${odds.defence}${odds.base_column && ": "}${odds.base_column}`),
+    odds.sides
+      ? html("div", { class: "sides" }, ...odds.sides.map(side))
+      : html("p", {}, `Attack ${odds.attack} against defence ${odds.defence}${odds.base_column && ": "}${odds.base_column}`),
     html("ul", {}, ...shifts),
     html("div", { class: "tables" }, ...tables),
     ...odds.notes.map((note) => html("p", { class: "quiet" }, ...explained(note))),

@@ -75,7 +75,7 @@ export interface HexInfo {
   y: number;
   label: string; // "Minsk (e3906): city"
   name?: string; // of its city
-  size?: number; // of a box that is smaller than a hex
+  size?: number; // of a box, in hexes
   area?: string; // the land that it lies in
   box?: string; // only for a box: what is written in it
   heading?: string; // written over a box
@@ -141,11 +141,11 @@ export interface Scenery {
   territory: string; // SVG: neutral land greyed, and borders
   objectives: { hex: string; label: string; holder: string | null; note: string }[];
   overlays: Overlay[];
-  flags: Record<string, ("unsupplied" | "done")[]>; // by piece
+  flags: Record<string, ("unsupplied" | "low-supply" | "fortified" | "done")[]>; // by piece
   trays: Tray[];
   palette: Record<string, string>; // the custom properties that `defs` uses for colours that can change
   notes: Record<string, string>; // by area
-  tokens: { hex: string; piece: string }[]; // markers that are drawn, but never picked
+  tokens: { hex: string; piece: string; small?: boolean }[]; // markers that are drawn, but never picked
   arrows: { from: string; to: string; faction: string }[];
   panels: { id: string; label: string; sections: Section[] }[]; // a tab each
 }
@@ -197,6 +197,8 @@ export interface Odds {
   base_column: string; // this and `column` are empty in a game without columns
   shifts: { reason: string; columns: number; rule: string }[]; // in columns, or on the die
   column: string;
+  // Where each side rolls a die of its own. They are then shown in place of `attack` and `defence`.
+  sides?: { label: string; die: string; modifiers: { reason: string; effect: string }[] }[];
   outcomes: { table: string; dice: string; chance: number; result: string; meaning: string }[];
   notes: string[];
 }

@@ -11,9 +11,9 @@ export async function openStart(signal) {
   /** @type {Catalogue} */
   const catalogue = await patiently("/api/catalogue", signal);
   const { scenarios } = catalogue;
-  const guided = scenarios.find((scenario) => scenario.has_tutorial);
+  const guided = scenarios.filter((scenario) => scenario.has_tutorial);
   const wanted = new URLSearchParams(location.search).get("scenario");
-  let chosen = scenarios.find((scenario) => scenario.name === wanted) ?? guided ?? scenarios[0];
+  let chosen = scenarios.find((scenario) => scenario.name === wanted) ?? guided[0] ?? scenarios[0];
 
   /** @param {() => Promise<void>} task */
   async function attempt(task) {
@@ -67,11 +67,14 @@ export async function openStart(signal) {
 
   byId("seats").addEventListener("change", describeSeats, { signal });
   byId("begin").addEventListener("click", () => begin({ scenario: chosen.name, seats: seats() }), { signal });
-  byId("tutorial").hidden = !guided;
-  if (guided) {
-    const game = { scenario: guided.name, seats: {}, tutorial: true };
-    byId("tutorial").addEventListener("click", () => begin(game), { signal });
-  }
+  const lessons = guided.map(({ name, title }, index) =>
+    button(
+      { id: index ? null : "tutorial", class: index ? null : "gold", "data-tutorial": name },
+      () => begin({ scenario: name, seats: {}, tutorial: true }),
+      index ? `Or learn another game: ${title}` : "New here? Play the guided first game",
+    ),
+  );
+  fill(byId("tutorials"), ...lessons);
   const picker = inputById("import");
   const upload = async () => {
     const body = await picker.files?.[0]?.arrayBuffer();

@@ -32,14 +32,18 @@ def with_buttons(
     if wishes.held == (view.faction, view.phase):
         buttons.insert(0, button(GO_ON, "Let the AI go on"))
         notes.append("The AI's moves were taken back, so it waits in this phase.")
-    if controls["draggable"] and selection.pieces and selection.hex:  # a hex that is out of reach in this turn
+    if presenter.orders and controls["draggable"] and selection.pieces and selection.hex:  # a hex that is out of reach
         buttons.insert(0, button(MARCH, f"March to {presenter.names.describe(selection.hex)} over several turns"))
     if marches.keys() & set(selection.pieces):
         buttons.append(button(HALT, "Cancel the march"))
     if halted := marches.keys() - lasting_marches(presenter, view, marches).keys():
         notes.append(f"An enemy is near, which ends the march of {', '.join(sorted(halted))}.")
     again = [button(f"{REOPEN}{duty}", presenter.duties[duty].label) for duty in skipped]
-    return controls | {"buttons": buttons, "skipped": again, "info": [*notes, *controls["info"]]}
+    return controls | {
+        "buttons": buttons,
+        "skipped": [*again, *controls["skipped"]],
+        "info": [*notes, *controls["info"]],
+    }
 
 
 def lasting_marches(presenter: Presenter, view: View, marches: Mapping[str, str]) -> dict[str, str]:

@@ -9,6 +9,9 @@ from .pack.format import FORMAT
 from .pack.ruleset import UnconditionalSurrender, make_scene
 from .politics.europe import Europe
 from .rules import board, events, integrity, pieces, secrets, sequence, state, steps, terms, victory
+from .ui.presenter import SurrenderPresenter
+from .view.questions import SurrenderView
+from .view.units import units_of
 
 _POLITICAL = ("declare war", "diplomacy", "choose country", "choose set up")
 _UNRECORDED = ("owned", "mainland", "crosses", "enters", "ends", "production", "aided", "boxed", "drawn")
@@ -39,5 +42,8 @@ GAME = GameDef(
     referee=REFEREE,
     political_kinds=_POLITICAL,
     strategic_kinds=(*_POLITICAL, "choose unit", "invade"),
+    counters=units_of,
     scene=make_scene,
+    view=SurrenderView,
+    presenter=SurrenderPresenter,
 )

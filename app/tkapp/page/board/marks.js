@@ -49,15 +49,15 @@ export function boxes(map) {
 }
 
 /**
- * Markers that only show a state of affairs, in a row over their hex.
+ * Markers that only show a state of affairs, in a row over their hex. A small one lies in its left corner.
  * @param {MapInfo} map
  * @param {Scenery["tokens"]} all
  */
 export function tokens(map, all) {
-  return all.map(({ hex, piece }, index) => {
+  return all.map(({ hex, piece, small }, index) => {
     const { x, y } = map.hexes[hex];
-    const before = all.slice(0, index).filter((other) => other.hex === hex).length;
-    const transform = `${translate({ x: x + 30 + 30 * before, y: y - 26 })} scale(0.7)`;
+    const before = all.slice(0, index).filter((other) => other.hex === hex && !other.small).length;
+    const transform = small ? `${translate({ x: x - 21, y: y + 2 })} scale(0.4)` : `${translate({ x: x + 30 + 30 * before, y: y - 26 })} scale(0.7)`;
     return shape("use", { href: `#${map.pieces[piece].faces[0].id}`, transform, "data-token": piece });
   });
 }

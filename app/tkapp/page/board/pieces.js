@@ -8,6 +8,7 @@ import { badge, COUNTER, prefersStillness, shape, square } from "./draw.js";
 
 const BAND = 12; // the strip at a counter's foot that holds its factors
 const HALO = "M-20 20V-17q0 -3 3 -3h34q3 0 3 3V20"; // open at the foot, to hide no factors of the unit below
+const RAMPART = "M-23 -23h46v46h-46z";
 const STACK_HEIGHT = 54;
 const SMALLEST = 0.68;
 const MARKER_SPOTS = [
@@ -73,7 +74,7 @@ export class Pieces {
     return node;
   }
 
-  /** @param {Record<string, string[]>} states by piece: "selected", "clickable", "hinted", "done", "unsupplied" */
+  /** @param {Record<string, string[]>} states by piece: "selected", "clickable", "hinted", or one of the scenery's flags */
   setStates(states) {
     this.#states = states;
     for (const [name, node] of this.#nodes) this.#dress(node, name);
@@ -204,6 +205,7 @@ function counter() {
     shape("path", { class: "board-glow", d: HALO }),
     shape("use"),
     square("board-edge", COUNTER),
+    shape("path", { class: "board-rampart", d: RAMPART }),
     badge("board-unsupplied", "!", { x: -24, y: 11 }),
   ];
 }

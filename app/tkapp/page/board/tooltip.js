@@ -5,6 +5,8 @@ import { html, shape } from "./draw.js";
 /** @import { Point } from "./draw.js" */
 /** @import { Pieces } from "./pieces.js" */
 
+const FLAGS = ["unsupplied", "low-supply", "fortified", "done"];
+const EXPLAINED = 3; // in a larger stack, only the marker under the pointer is
 const LISTED = 8;
 const CORNER = 420; // the card changes corner when the pointer comes within this many pixels of it
 
@@ -36,7 +38,7 @@ export class Tooltip {
     this.card.replaceChildren(
       html("strong", "", title),
       ...notes.map((note) => html("div", "board-note", note)),
-      ...listed.map((name) => this.#row(name, name === pointed && names.length > 1)),
+      ...listed.map((name) => this.#row(name, name === pointed && names.length > 1, name === pointed || names.length <= EXPLAINED)),
       names.length > listed.length ? `and ${names.length - listed.length} more` : "",
     );
     this.card.hidden = false;
@@ -70,11 +72,12 @@ export class Tooltip {
   /**
    * @param {string} name
    * @param {boolean} pointed
+   * @param {boolean} explained
    */
-  #row(name, pointed) {
+  #row(name, pointed, explained) {
     const { id, label } = this.#pieces.face(name);
-    const flags = this.#pieces.states(name).filter((state) => state === "unsupplied" || state === "done");
+    const flags = this.#pieces.states(name).filter((state) => FLAGS.includes(state)).map((flag) => flag.replace("-", " "));
     const picture = shape("svg", { viewBox: "-20 -20 40 40" }, shape("use", { href: `#${id}` }));
-    return html("div", pointed ? "board-row is-pointed" : "board-row", picture, html("span", "", [label, ...flags].join(" · "), html("div", "board-note", this.#meaning(name))));
+    return html("div", pointed ? "board-row is-pointed" : "board-row", picture, html("span", "", [label, ...flags].join(" · "), html("div", "board-note", explained ? this.#meaning(name) : "")));
   }
 }

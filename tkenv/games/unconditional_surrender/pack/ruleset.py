@@ -1,6 +1,7 @@
 """A scenario of Unconditional Surrender!, and how it is drawn."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -25,12 +26,33 @@ from .names import Names
 from .scenario_spec import DATA, resolve
 
 ART = read_toml(DATA / "art.toml")
+_ABOVE = 0.65  # hexes, by which a sea's name clears the hex that stands for its Sea Zone
 
 
 def _tile(number: str, each: HexSpec) -> Tile:
     city = "capital" if each.capital else "centre" if each.factory else "city" if each.city and not each.port else ""
     closed = each.faded or each.area in ("Persia", "Saudi Arabia", "Switzerland")
     return Tile(number, each.terrain, each.name or "", city, each.port, faded=closed and each.terrain != "sea")
+
+
+def _designation(name: str) -> str:
+    """What an army's counter says: its colour tells the country."""
+    _, *rest = name.split()
+    return " ".join(rest) if len(rest) > 1 else name
+
+
+def control_marker(faction: str) -> Piece:
+    return Piece(0, f"{faction.title()} control", faction, "", "detachment", "", 0)
+
+
+def captured_cities(board: Board, state: State) -> dict[int, str]:
+    """The hexes of those that are held by another faction than their land's, each with that faction."""
+    found = {}
+    for site, city in zip(board.sites[: board.num_cities], state.cities, strict=False):
+        owner = state.countries[state.areas[board.hexes[site.hex].area].country]
+        if city.control not in (NONE, owner.conqueror if owner.status == Status.CONQUERED else owner.faction):
+            found[site.hex] = FACTION_NAMES[city.control]
+    return found
 
 
 class UnconditionalSurrender(Ruleset[State]):
@@ -54,7 +76,11 @@ class UnconditionalSurrender(Ruleset[State]):
         """An army's are its two strengths, and an air or naval unit's its Sorties."""
         entry, model = self.names.entries[unit], self.board.prints[unit]
         faction, kind = self.unindexed.countries[model.nation].faction, word(Kind(model.kind))
-        whose = entry.name, FACTION_NAMES[faction] if faction != NONE else "", COUNTRIES[model.nation]
+        whose = (
+            _designation(entry.name) if model.slot == GROUND else entry.name,
+            FACTION_NAMES[faction] if faction != NONE else "",
+            COUNTRIES[model.nation],
+        )
         symbol = ART["symbols"].get(kind, "marker" if model.slot == NONE else kind)
         if model.slot == NONE:
             return [Piece(0, *whose, symbol, "", 0, caption=ART["captions"].get(kind, ""))]
@@ -63,7 +89,7 @@ class UnconditionalSurrender(Ruleset[State]):
         charts, bonus = self.spec.charts.modifiers, self.board.nations[model.nation].on_land
         bonus += charts["elite"] * model.elite + charts["tank"] * (model.kind == Kind.TANK)
         points = 8 if model.kind <= Kind.GARRISON else 10
-        values = [f"{bonus + charts['reduced'] * reduced:+d} {points}" for reduced in (False, True)]
+        values = [f"{bonus + charts['reduced'] * reduced:+d} · {points}" for reduced in (False, True)]
         return [Piece(0, *whose, symbol, values[face], 2 - face, model.elite) for face in range(2)]
 
     @cached_property
@@ -73,7 +99,10 @@ class UnconditionalSurrender(Ruleset[State]):
     @cached_property
     def art(self) -> MapArt:
         coasts = outlines(DATA, self.spec.map.name)
-        return MapArt.of(self.hexmap, ART["factions"], _tile, nation_colours=ART["nations"], **coasts)
+        labels = [replace(each, y=each.y + _ABOVE * (each.kind == "sea")) for each in coasts["labels"]]
+        return MapArt.of(
+            self.hexmap, ART["factions"], _tile, nation_colours=ART["nations"], **coasts | {"labels": labels}
+        )
 
 
 def make_scene(rules: UnconditionalSurrender, state: State, viewer: str | None) -> Scene:
@@ -82,9 +111,10 @@ def make_scene(rules: UnconditionalSurrender, state: State, viewer: str | None) 
     joined = {hex_: country for hex_, nation in owners.items() if (country := state.countries[nation]).faction != NONE}
     fallen = {hex_: country.conqueror for hex_, country in joined.items() if country.status == Status.CONQUERED}
     weather = " / ".join(WEATHER_NAMES[each] for each in (world.cold, world.mild, world.warm))
+    flags = [replace(control_marker(faction), hex=hex_) for hex_, faction in captured_cities(board, state).items()]
     return Scene(
         rules.art,
-        rules.pieces(state, viewer),
+        rules.pieces(state, viewer) + flags,
         countries={hex_: COUNTRIES[nation] for hex_, nation in owners.items()},
         sides={hex_: FACTION_NAMES[fallen.get(hex_, country.faction)] for hex_, country in joined.items()},
         tint=0.16,

@@ -1,0 +1,1 @@
+"""What a faction may ask about a position of Unconditional Surrender!"""
