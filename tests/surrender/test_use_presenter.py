@@ -230,6 +230,16 @@ def test_a_hint_names_the_unit_and_the_place():
     assert selection.pieces[0] in hint["text"] and all(each["reasons"] for each in hint["choices"])
 
 
+def test_doing_what_the_lessons_say_conquers_poland():
+    presenter = presenter_of("use-poland")
+    game, bots = tkenv.Game("use-poland", presenter.tutorial.seed), {"axis": "scripted", "western": "greedy"}
+    bots = {faction: tkagents.load(name, presenter.tutorial.seed) for faction, name in bots.items()}
+    game.step(game.view().find_action(option="done"))
+    while not game.is_over:
+        game.step(bots[game.to_move].act(game.view()))
+    assert game.score > 0
+
+
 def test_the_guided_game_has_advice_at_every_decision_and_ends_with_a_farewell():
     presenter, bot, titles = presenter_of("use-poland"), tkagents.load("scripted"), []
     game = tkenv.Game("use-poland", presenter.tutorial.seed)

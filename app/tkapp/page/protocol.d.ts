@@ -23,6 +23,7 @@
 
 export interface Catalogue {
   scenarios: ScenarioCard[];
+  tutorials: string[]; // the scenarios that have a guided game; a newcomer is offered the first
   agents: { id: string; label: string; group: string }[]; // group: "Difficulty", "Your bots"...; easiest first
   default_agent: string;
   saves: SaveCard[]; // newest first
@@ -31,6 +32,7 @@ export interface Catalogue {
 export interface ScenarioCard {
   name: string;
   title: string;
+  game: string;
   description: string;
   factions: string[];
   length: string; // "8 turns, May-June 1941 to Mar-Apr 1942; 88 units"

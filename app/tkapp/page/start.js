@@ -11,7 +11,7 @@ export async function openStart(signal) {
   /** @type {Catalogue} */
   const catalogue = await patiently("/api/catalogue", signal);
   const { scenarios } = catalogue;
-  const guided = scenarios.filter((scenario) => scenario.has_tutorial);
+  const guided = catalogue.tutorials.flatMap((name) => scenarios.find((scenario) => scenario.name === name) ?? []);
   const wanted = new URLSearchParams(location.search).get("scenario");
   let chosen = scenarios.find((scenario) => scenario.name === wanted) ?? guided[0] ?? scenarios[0];
 
@@ -67,11 +67,11 @@ export async function openStart(signal) {
 
   byId("seats").addEventListener("change", describeSeats, { signal });
   byId("begin").addEventListener("click", () => begin({ scenario: chosen.name, seats: seats() }), { signal });
-  const lessons = guided.map(({ name, title }, index) =>
+  const lessons = guided.map(({ name, game }, index) =>
     button(
       { id: index ? null : "tutorial", class: index ? null : "gold", "data-tutorial": name },
       () => begin({ scenario: name, seats: {}, tutorial: true }),
-      index ? `Or learn another game: ${title}` : "New here? Play the guided first game",
+      index ? `Or learn ${game}` : "New here? Play the guided first game",
     ),
   );
   fill(byId("tutorials"), ...lessons);
@@ -99,7 +99,7 @@ function scenarioCard(scenario, onChoose) {
     onChoose,
     html("img", { src: `/api/scenarios/${encodeURIComponent(scenario.name)}/preview`, alt: "", loading: "lazy" }),
     html("b", {}, scenario.title),
-    html("span", { class: "quiet" }, scenario.length),
+    html("span", { class: "quiet" }, `${scenario.game}. ${scenario.length}`),
   );
 }
 

@@ -17,6 +17,7 @@ from tkapp.server.roster import HUMAN, Roster
 from tkapp.server.session import Session, summary
 from tkapp.server.store import Folder, Record, Seat, Settings
 from tkenv import Game, SaveError, TkError
+from tkenv.catalogue.games import GAMES
 from tkenv.catalogue.scenarios import is_family, load_ruleset
 from tkenv.engine.seeds import checked_seed
 from tkenv.files import unknown
@@ -45,6 +46,7 @@ class Library:
                 _scenario_card(name) | {"agents": self._roster.able(tkenv.scenario_info(name))}
                 for name in _shortest_first()
             ],
+            "tutorials": [name for name in _by_game() if _scenario_card(name)["has_tutorial"]],
             "agents": [{"id": entry.id, "label": entry.label, "group": entry.group} for entry in entries],
             "default_agent": self._roster.default,
             "saves": sorted(self._save_cards(), key=lambda card: card["updated"], reverse=True),
@@ -188,6 +190,13 @@ def preview(scenario: str) -> str:
     return to_svg(rules.scene(rules.opening(0)))
 
 
+def _by_game() -> list[str]:
+    """The scenarios, in the order in which their games are registered."""
+    order = [entry.name for entry in GAMES]
+    games = {name: tkenv.scenario_info(name).game for name in _shortest_first()}
+    return sorted(games, key=lambda name: order.index(games[name]) if games[name] in order else len(order))
+
+
 @cache
 def _scenario_card(name: str) -> Json:
     info, presenter, drawn = tkenv.scenario_info(name), presenter_of(name), is_family(name)
@@ -196,6 +205,7 @@ def _scenario_card(name: str) -> Json:
     return {
         "name": name,
         "title": info.title,
+        "game": info.game.replace("-", " ").title(),
         "description": info.description,
         "factions": info.factions,
         "length": f"One of many is shown: {info.turns} turns, {info.ground_units} units" if drawn else length,

@@ -105,6 +105,17 @@ class UnconditionalSurrender(Ruleset[State]):
         )
 
 
+def _boxed(rules: UnconditionalSurrender, state: State) -> list[Piece]:
+    """The counters in the Map Boxes, each in the hex that stands for its box."""
+    names, found = rules.names, []
+    labels = {names.hex(name): names.hex(box.label) for name, box in rules.spec.map.boxes.items()}
+    for faces, model, each in zip(rules.faces, rules.board.prints, state.counters, strict=False):
+        if each.place in labels:
+            faction = FACTION_NAMES[state.countries[model.nation].faction]
+            found.append(replace(faces[each.face], hex=labels[each.place], faction=faction))
+    return found
+
+
 def make_scene(rules: UnconditionalSurrender, state: State, viewer: str | None) -> Scene:
     board, world = rules.board, state.world
     owners = {hex_: state.areas[board.hexes[hex_].area].country for hex_ in rules.art.land_hexes}
@@ -114,10 +125,10 @@ def make_scene(rules: UnconditionalSurrender, state: State, viewer: str | None) 
     flags = [replace(control_marker(faction), hex=hex_) for hex_, faction in captured_cities(board, state).items()]
     return Scene(
         rules.art,
-        rules.pieces(state, viewer) + flags,
+        rules.pieces(state, viewer) + flags + _boxed(rules, state),
         countries={hex_: COUNTRIES[nation] for hex_, nation in owners.items()},
         sides={hex_: FACTION_NAMES[fallen.get(hex_, country.faction)] for hex_, country in joined.items()},
-        tint=0.16,
+        tint=0.2,
         hatched={hex_: rules.art.faction_colour(FACTION_NAMES[joined[hex_].faction]) for hex_ in fallen},
         caption=rules.caption(state, weather),
         focus=[hex_ for hex_, country in joined.items() if country.status == Status.ACTIVE] * (not board.politics),

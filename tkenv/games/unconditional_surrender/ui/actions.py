@@ -55,9 +55,10 @@ class Actions:
 
     @cached_property
     def _attacks(self) -> list[Selection]:
-        """Each that could be made without moving, and each Assault that waits."""
-        armies = [] if self.by_rail else sorted(self._armies, key=lambda army: army != self.active)
-        found = [Selection(pieces=(army,), hex=hex_) for army in armies for hex_ in self.view.targets(army)]
+        """Each that needs no move, the active army's and then the best first, and each Assault that waits."""
+        pairs = [(army, hex_) for army in ([] if self.by_rail else self._armies) for hex_ in self.view.targets(army)]
+        pairs.sort(key=lambda pair: (pair[0] != self.active, -self.view.prospect(pair[1], pair[:1]).win_chance))
+        found = [Selection(pieces=(army,), hex=hex_) for army, hex_ in pairs]
         return found + [Selection(hex=hex_) for hex_ in self.assaults if self._is_held(hex_)]
 
     def _is_held(self, hex_: str) -> bool:
@@ -214,9 +215,7 @@ class Actions:
             return Response(shown, reason)
         if unit:
             return Response(Selection(pieces=(unit,)), why_not_there(self.view, unit, hex_))
-        attacks = [each for each in self._attacks if each.hex == hex_]
-        best = max(attacks, key=lambda each: self.view.prospect(hex_, each.pieces).win_chance, default=shown)
-        return Response(best)
+        return Response(next((each for each in self._attacks if each.hex == hex_), shown))
 
 
 def _buttons(orders: dict[str, Order]) -> list[Json]:

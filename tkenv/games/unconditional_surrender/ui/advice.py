@@ -44,6 +44,14 @@ def _reasons(view: View, number: int) -> list[str]:
     return reasons_for(view, [number], known)[0]
 
 
+def _attack(view: View, number: int, choose: Callable[[View], int]) -> str:
+    (trial := view.sample_game(0)).step(number)
+    if (after := trial.view()).decision_kind == "attack":
+        trial.step(choose(after))
+    deed = "Mark an Assault" if any(event.kind == "assault" for event in trial.events()) else "Make a Mobile attack"
+    return f"{deed} on {locate(view._rules, view.action(number).hex)} with {view.subject}."
+
+
 def advise(start: View, number: int, choose: Callable[[View], int]) -> Advice:
     """`number` is the first pick. A march is followed to where it stops or turns into an attack."""
     trial, view, rules, marched = start.sample_game(0), start, start._rules, None
@@ -55,7 +63,8 @@ def advise(start: View, number: int, choose: Callable[[View], int]) -> Advice:
             return marched
         if is_march:
             marched = Advice(f"Move {unit} to {locate(rules, action.hex)}.", unit, action.hex, _reasons(view, number))
-        label = view.describe(number)
+        elif kind == "move" and action.hex:
+            return Advice(_attack(view, number, choose), unit, action.hex, _reasons(view, number))
         leads_on = is_march or (kind in _OPENINGS and action.unit) or (kind == "air action" and action.option in _LEADS)
         if leads_on:
             trial.step(number)
@@ -64,9 +73,6 @@ def advise(start: View, number: int, choose: Callable[[View], int]) -> Advice:
                 continue
         if marched:
             return marched
-        text = (
-            f"{unit}: {label[0].lower()}{label[1:]}."
-            if view.subject and start.decision_kind in (*_OPENINGS, "move")
-            else f"{label}."
-        )
+        label, is_order = view.describe(number), view.subject and start.decision_kind in (*_OPENINGS, "move")
+        text = f"{unit}: {label[0].lower()}{label[1:]}." if is_order else f"{label}."
         return Advice(text, unit, action.hex, _reasons(view, number))

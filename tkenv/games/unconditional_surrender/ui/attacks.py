@@ -28,7 +28,7 @@ def battle_for(view: SurrenderView, fight: Fight, armies: Sequence[str], hex_: s
     return planned(rules, state, fight, [*map(rules.names.counter, armies)], defender)
 
 
-def _aids(view: SurrenderView, battle: Battle, side: int) -> list[int]:
+def aids(view: SurrenderView, battle: Battle, side: int) -> list[int]:
     """The air units and event markers that a side could commit."""
     rules, state, board = view._rules, view._state, view._rules.board
     craft, markers = board.craft[: board.num_craft], board.markers[: board.num_markers]
@@ -41,12 +41,12 @@ def _aids(view: SurrenderView, battle: Battle, side: int) -> list[int]:
 
 def aid_notes(view: SurrenderView, battle: Battle) -> list[str]:
     rules, notes = view._rules, []
-    if ours := _aids(view, battle, ATTACKER):
+    if ours := aids(view, battle, ATTACKER):
         aided = prospect_of(rules, view._state, with_commitment(rules, battle, ATTACKER, ours[0]))
         first = "Air Support" if is_air(rules.board, ours[0]) else rules.names.counters[ours[0]]
         named = listed([rules.names.counters[each] for each in ours], "or")
         notes.append(f"You may commit {named}. With {first} alone, the chance is {percent(aided)}.")
-    if theirs := _aids(view, battle, DEFENDER):
+    if theirs := aids(view, battle, DEFENDER):
         notes.append(f"The defender may commit {listed([rules.names.counters[each] for each in theirs], 'or')}.")
     return notes
 
@@ -86,7 +86,7 @@ def propose_attack(view: SurrenderView, army: str, hex_: str) -> Proposal:
     if mobile:
         picks = [Pick("move", "hex", hex_), Pick("attack", "option", "mobile attack")]
         orders["mobile"] = Order("Mobile attack", picks, not is_rash(prospect))
-        if _aids(view, battle, ATTACKER):
+        if aids(view, battle, ATTACKER):
             orders["mobile unaided"] = Order("Attack, committing nothing", [*picks, *_UNAIDED])
         prompt = f"{army} can attack {where} for {cost}, and go on with what is left."
     else:
@@ -94,7 +94,7 @@ def propose_attack(view: SurrenderView, army: str, hex_: str) -> Proposal:
         prompt = f"Because of {why}, {where} can only be assaulted. That ends the activation of {army}."
     if may_mark:
         picks = [Pick("move", "hex", hex_), Pick("attack", "option", "assault")]
-        orders["mark"] = Order("Mark an Assault, for others to join", picks, not mobile)
+        orders["mark"] = Order("Mark an Assault, for others to join", picks, not (mobile or is_rash(prospect)))
         if len(team) > 1 or not mobile:
             label = f"Assault now with {counted(len(team), 'army')}: {percent(prospect_of(rules, state, assault))}"
             orders["assault"] = Order(label, [*picks, *_resolving(team, hex_)])

@@ -2,6 +2,7 @@
 
 from tkenv.engine.actions import Action
 from tkenv.engine.agenda import top
+from tkenv.engine.words import listed
 from tkenv.play.game import Game
 from tkenv.render import geometry
 from tkenv.ui import Gesture, Json, Response, Selection
@@ -14,7 +15,7 @@ from ..rules.terms import ATTACKER, DEFENDER, Fight
 from ..rules.territory import owner_of
 from ..view.prospects import prospect_of, with_commitment
 from ..view.questions import SurrenderView
-from .attacks import battle_for
+from .attacks import aids, battle_for
 from .choices import offered
 from .odds import percent, shown_odds
 from .picks import AT_SEA
@@ -64,12 +65,25 @@ def _remark(view: SurrenderView, action: Action) -> str:
     return ""
 
 
+def _is_unaided(view: SurrenderView) -> bool:
+    forces = view._battle.forces if view._battle else ()
+    return all(force.air < 0 and not force.markers for force in forces if force.faction == view._side)
+
+
 def _odds(view: SurrenderView) -> Json | None:
     rules, place = view._rules, battle_place(view)
     if view.decision_kind in _WITH_ODDS and view._battle:
         prospect = view.prospect()
         title = fight_words(prospect.fight) + (f" at {locate(rules, place)}" if place else "")
-        return shown_odds(rules, prospect, title, ["The figure at the top is the attacker's chance of winning."])
+        notes = ["The figure at the top is the attacker's chance of winning."]
+        for side, force in enumerate(view._battle.forces if view.decision_kind == "pledge" else ()):
+            named = [rules.names.counters[each] for each in aids(view, view._battle, side)]
+            notes += (
+                [f"{'You' if force.faction == view._side else 'The enemy'} may commit {listed(named, 'or')}."]
+                if named
+                else []
+            )
+        return shown_odds(rules, prospect, title, notes)
     return None
 
 
@@ -106,7 +120,8 @@ def elaborate(view: SurrenderView, found: Json, selection: Selection) -> Json:
             models.add(model)
         if action.zone and (place := zone_place(rules, action.zone)) and place not in hexes:
             hexes[place] = target(f"{each['label']}.", "go", "zone")
-        buttons.append(each | {"label": each["label"] + _remark(view, action)})
+        label = "Commit nothing" if action.option and kind == "commit" and _is_unaided(view) else each["label"]
+        buttons.append(each | {"label": label + _remark(view, action)})
     if kind == "bomb":
         hexes |= {hex_: target(f"Bomb the factory of {locate(rules, hex_)}.", "attack", "bomb") for hex_ in hexes}
     if kind in ("invade", "go inland"):
@@ -117,11 +132,15 @@ def elaborate(view: SurrenderView, found: Json, selection: Selection) -> Json:
             hexes[place] = target("Advance into this hex.")
     elif place := battle_place(view):
         found["focus"] = place
+        hexes.setdefault(place, target("The combat is here.", "chosen"))
+    elif view._state.mission.water and kind in ("intercept", "intercept where", "screen", "press on"):
+        found["focus"] = zone_place(rules, rules.names.zones[view._state.mission.water])
     if kind in _PRICED:
         found["prompt"] += f" Production left: {_purses(view)}."
     if countries := {each.country: view.find_action(each) for each in actions.values() if each.country}:
         chosen = _country_at(view, selection.hex)
         found["regions"] = _regions(view, countries, chosen)
+        found["prompt"] += " Click a country, or its button."
         if chosen in countries:
             label = view.describe(countries[chosen or ""])
             buttons = [button(f"country:{chosen}", label, primary=True), button("clear", "Cancel")]
@@ -141,7 +160,8 @@ def answer(game: Game, view: SurrenderView, selection: Selection, gesture: Gestu
         if (country := _country_at(view, hex_)) and any(each.country == country for each in actions):
             return Response(Selection(hex=hex_))
         shown = Selection(pieces=(gesture.piece,) if gesture.piece else ())
-        return Response(shown, None if gesture.piece else f"That is not on offer. {view.prompt.rstrip('.')}.")
+        is_looking = gesture.piece or hex_ == battle_place(view)
+        return Response(shown, None if is_looking else f"That is not on offer. {view.prompt.rstrip('.')}.")
     goal = (
         selection.hex if view.decision_kind in AT_SEA and selection.hex in view._rules.names.pickable.numbers else None
     )

@@ -17,10 +17,10 @@ from tkenv.ui.protocol import nation_colours
 from ..pack.names import Names
 from ..pack.ruleset import UnconditionalSurrender, captured_cities, control_marker
 from ..pack.scenario_spec import DATA
-from ..rules.lands import AREAS, COUNTRIES, LANDS, USSR
+from ..rules.lands import AREAS, COUNTRIES, LANDS
 from ..rules.numbering import DISPLAYS, NOWHERE
 from ..rules.state import State
-from ..rules.terms import FACTION_NAMES, FULL, GROUND, SUPPLY_NAMES, Kind, Segment
+from ..rules.terms import ATTACKER, FACTION_NAMES, FULL, GROUND, ON_LAND, SUPPLY_NAMES, Fight, Kind, Segment
 from ..view.units import Country
 from . import standing
 from .overlays import overlays
@@ -140,15 +140,13 @@ class SurrenderDrawing(Presenter):
         weather = view.weather
         skies = {weather[zone] for zone in self._climates}
         zones = ", ".join(f"{zone.title()} {weather[zone]}" for zone in self._climates)
-        rich = [each for each in view.countries() if (each.faction, each.status) == (view.faction, "active")]
-        rich = [each for each in rich if each.name in COUNTRIES[: USSR + 1]] or rich[:1]
-        purses = ", ".join(f"{each.name} {each.production}" for each in rich if each.production is not None)
+        ours = [each for each in view.countries() if (each.faction, each.status) == (view.faction, "active")]
+        purse = next((f"{each.name} {each.production}" for each in ours if each.production is not None), "")
         return super().status(view) | {
             "weather": skies.pop().title() if len(skies) == 1 else zones,
             "weather_note": f"By Weather Zone: {zones}. {_WEATHER}",
             "score_note": standing.score_note(view),
-            "facts": [("Production", purses.replace("United Kingdom", "UK"))]
-            * (bool(purses) and not is_replayed(view)),
+            "facts": [("Production", purse.replace("United Kingdom", "UK"))] * (bool(purse) and not is_replayed(view)),
             "result": standing.result(view) if view.is_over else None,
         }
 
@@ -171,6 +169,20 @@ class SurrenderDrawing(Presenter):
                     f"{f'{area}, part of ' * (area != country.name)}{country.name}{side}: {summary(view, country)}",
                 )
 
+    def _arrows(self, view: Any) -> Iterator[Json]:
+        """The Assault markers, and the attack that is being fought."""
+        aims, battle = (
+            {each.name: each.assaults for each in view.units() if each.assaults},
+            view._state.battles[ON_LAND],
+        )
+        if Fight.MOBILE_ATTACK <= battle.kind <= Fight.ASSAULT:
+            force = battle.forces[ATTACKER]
+            attackers = (self.names.counters[unit] for unit in (force.unit, force.second, force.third) if unit != NONE)
+            aims |= dict.fromkeys(attackers, self.names.places[battle.hex])
+        for name, hex_ in aims.items():
+            if (army := view.unit(name)).place in self.names.hexes and army.place != hex_:
+                yield {"from": army.place, "to": hex_, "faction": army.faction}
+
     def scenery(self, view: Any, public: bool = False) -> Json:
         countries, units, colour = view.countries(), view.units(), self.rules.art.faction_colour
         palettes = (nation_colours(nation, colour(each.faction or "")) for nation, each in enumerate(countries, 1))
@@ -185,7 +197,7 @@ class SurrenderDrawing(Presenter):
             "palette": {name: value for palette in palettes for name, value in palette.items()},
             "notes": dict(self._notes(view, countries)),
             "tokens": [*self._tokens(view, countries)],
-            "arrows": [{"from": u.place, "to": u.assaults, "faction": u.faction} for u in units if u.assaults],
+            "arrows": [*self._arrows(view)],
             "panels": panels(view, countries),
         }
 

@@ -12,7 +12,7 @@ from .words import meaning, reason_words, signed
 def _side(side: Side) -> Json:
     lines = [{"reason": reason_words(reason), "effect": signed(amount)} for reason, amount in side.modifiers.items()]
     lines += [{"reason": reason_words(reason), "effect": "½"} for reason in side.halved]
-    die = f"Die {signed(side.total)}{', halved' * bool(side.halved)}: {side.values[0]} to {side.values[-1]}"
+    die = f"Die {signed(side.total)}{', ½' * bool(side.halved)}: {side.values[0]} to {side.values[-1]}"
     return {"label": side.units[0] if side.units else side.faction.title(), "die": die, "modifiers": lines}
 
 

@@ -20,7 +20,7 @@ _COMMITTING = ("pledge", "commit")
 _DUTIES = {
     "transfer": Duty("Gifts of production", ("transfer",), "always"),
     "disband": Duty("Giving up units", ("disband",), "always"),
-    "strategic move": Duty("The Strategic Move", ("strategic move", "rail"), "use"),
+    "strategic move": Duty("The Strategic Move", ("strategic move", "rail")),
     "interception": Duty("Interception", ("intercept", "intercept where", "press on"), "use"),
     "defence": Duty("Air units and markers in defence", (), "use"),
     "support": Duty("Air units and markers in attack", _COMMITTING),

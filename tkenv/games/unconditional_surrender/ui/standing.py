@@ -7,7 +7,7 @@ from tkenv.ui import Json
 from tkenv.ui.protocol import entry
 
 from ..pack.ruleset import UnconditionalSurrender
-from ..rules.cities import will_at
+from ..rules.cities import tracks_will, will_at
 from ..rules.lands import COUNTRIES
 from ..rules.victory import axis_presence, shortfall
 from ..view.questions import SurrenderView
@@ -110,6 +110,8 @@ def objectives(view: SurrenderView) -> Iterator[Json]:
         country, found = COUNTRIES[area.country], {"hex": hex_, "holder": holder}
         if hex_ in named or (aim.most_axis_cities is not None and rules.names.hexes[hex_].area in aim.clear):
             yield found | {"label": "", "note": "It counts towards the scenario's aim"}
-        elif country in (*aim.conquer, *aim.will_below) and not area.overseas and holder:
+        elif (
+            country in (*aim.conquer, *aim.will_below) and not area.overseas and tracks_will(view._state, area.country)
+        ):
             worth = will_at(rules.board, view._state, place)
             yield found | {"label": str(worth), "note": f"Worth {worth} National Will to {country}"}

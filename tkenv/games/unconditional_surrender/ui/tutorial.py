@@ -53,6 +53,11 @@ _LESSONS = {
     ),
 }
 _DEFENCE = "Poland's reply", "The Polish armies that are left act now, and you make the defender's choices."
+_CONQUEST = (
+    "Conquest",
+    "Poland's National Will is gone, so its units leave the game. In a longer one you would now march into its other "
+    "cities, which are not yours until you do.",
+)
 _UPKEEP = (
     "After the fighting",
     "Supply is checked, and leftover production refits and raises units. In a longer game this matters, but this "
@@ -82,6 +87,8 @@ def lesson(view: SurrenderView, selection: Selection) -> Json | None:
     title, text = _DEFENCE if view.phasing != view.faction else _LESSONS.get(kind, _UPKEEP)
     if kind == "strategic move":
         suggestion, hex_ = "Suggestion: press Move none.", None
+    elif view.country("Poland").status == "conquered" and view.decision_kind in ("activate", "move"):
+        (title, text), suggestion, hex_ = _CONQUEST, "Suggestion: press End actions.", None
     else:
         advice = advise(view, _tutor().act(view), _tutor().act)
         suggestion, hex_ = f"Suggestion: {advice.text}", advice.hex
