@@ -133,13 +133,12 @@ def test_example_an_interdicted_convoy_reaches_its_goal():
 
 @rule("5.2.2")
 def test_example_an_escort_fails_and_the_convoy_is_interdicted():
-    """The example's fighter is Italian, which cannot roll a DD with the modifiers that have been reconstructed."""
     units = {FRENCH: "Ajaccio", "French Convoy": "Ajaccio", "Force H": on("Ajaccio", sorties=2)}
-    game = position(units | {AIR: "Genoa"}, "supply check", "western", **ITALY)
-    fight(play(game, FRENCH, "Force H", 20), "DR", AIR)
-    assert sorties(game, AIR, "Force H", "French Convoy") == [1, 4, 0]
+    game = position(units | {"Italian 1 Air": "Genoa"}, "supply check", "western", **ITALY)
+    fight(play(game, FRENCH, "Force H", 20), "DR", "Italian 1 Air")
+    assert sorties(game, "Italian 1 Air", "Force H", "French Convoy") == [1, 4, 0]
     fight(game, "DD", "press on")
-    assert sorties(game, AIR, "Force H", "French Convoy") == [2, 4, 3] and supply(game, FRENCH) == "low"
+    assert sorties(game, "Italian 1 Air", "Force H", "French Convoy") == [2, 4, 3] and supply(game, FRENCH) == "low"
 
 
 @rule("5.2.2", "6.2.4.1", "6.4.2.1")

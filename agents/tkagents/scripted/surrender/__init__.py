@@ -40,7 +40,7 @@ def rate(weights: Weights, overview: Overview, faction: int, step: int, first: R
         return _priority(weights, overview, faction, row)
     if step == Step.DECLARE_WAR or step >= Step.DIPLOMACY:
         return strategy.rate(overview, faction, step, row)
-    if step == Step.TRANSFER or Step.DISBAND <= step <= Step.MOBILIZE:
+    if step == Step.TRANSFER or step == Step.WITHHOLD or Step.DISBAND <= step <= Step.MOBILIZE:
         return budget.rate(overview, faction, step, row)
     if step == Step.PLACE_MARKER:
         return navy.rate_marker(weights, overview, faction, row)
@@ -65,7 +65,7 @@ def choose(
     for game in range(len(picks)):
         overview, first = overviews[game], offsets[game]
         faction = AXIS if seats[game] <= 0 else SOVIET if seats[game] == SOVIET or not overview.has_west else WESTERN
-        ours = weights[(NUM_FACTIONS * (2 * game + round(overview.politics)) + faction) % len(weights)]
+        ours = weights[(NUM_FACTIONS * (2 * game + round(overview.is_long)) + faction) % len(weights)]
         picks[game], best = first, 2 * NEVER
         for index in range(first, offsets[game + 1]):
             rating = rate(ours, overview, faction, steps[game], rows[first], rows[index])

@@ -1,5 +1,5 @@
 """What the script values. weights.json gives each for the Axis, the West and the Soviets: in a short
-scenario, and then in a campaign.
+scenario, and then in a long one.
 """
 
 import json

@@ -8,18 +8,18 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import I16, NONE, Flag, Record, array, record
 
-from ..rules.board import Board, is_air, is_field
+from ..rules.board import FAR, Board, distance, is_field
+from ..rules.lands import NUM_COUNTRIES
 from ..rules.numbering import MAX_CITIES, MOBILIZATION, NOWHERE, NUM_HEXES
 from ..rules.state import Battle, Scratch, State
-from ..rules.terms import AXIS, CONVOY, FAIR, FULL, GROUND, SEVERE, SPENT, Kind, Reason, Segment
+from ..rules.terms import AXIS, CONVOY, FAIR, FULL, GROUND, SEVERE, SPENT, Kind, Reason, Segment, Status
 from ..rules.territory import at_war, weather_for
-from .raiding import find_raids
-from .rows import Overview, Row
-from .survey import BY_LAND, MAX_MASSES, Layer, Outlook, Survey, find_goals, is_opponent, mix, opponents_of, worth_of
+from .raiding import REACH, find_raids
+from .rows import Array, Overview, Row
+from .survey import MAX_MASSES, Layer, Outlook, Survey, find_goals, is_opponent, mix, opponents_of, worth_of
 
 BEYOND = 40  # hexes: too far to matter
 SCREENED = 8  # hexes that a city counts as further when no enemy could walk into it
-MENACE = 8  # hexes from which an army threatens a city
 _ELITE, _REDUCED, _LOW_SUPPLY, _TANK = map(int, (Reason.ELITE, Reason.REDUCED, Reason.LOW_SUPPLY, Reason.TANK))
 
 
@@ -54,9 +54,9 @@ class Camps(Record):
     wards: Spots
     planes: Spots
     arrears: Tally  # by country
+    counted: Flag  # whether the rest is filled in
     dependents: Tally  # by land mass
     convoys: Tally
-    counted: Flag  # whether the rest is filled in
     bridgeheads: I16
     waiting: I16
     embarking: I16
@@ -96,6 +96,18 @@ def away_from(spots: Spots, index: int, q: int, r: int) -> int:
 
 
 @kernel
+def menace_range(worth: int) -> int:
+    """The hexes from which an army threatens a city. One that matters most is watched from furthest."""
+    return 8 + 3 * max(0, worth - 3)
+
+
+@kernel
+def lanes(spots: Spots) -> int:
+    """Their number, in whole vectors."""
+    return spots.count + 15 & -16
+
+
+@kernel
 def _add(board: Board, survey: Survey, spots: Spots, hex_: int, strength: int, offset: int) -> None:
     index, spots.count = spots.count, spots.count + 1
     spots.q[index], spots.r[index], spots.mass[index] = board.hexes[hex_].q, board.hexes[hex_].r, survey.masses.at[hex_]
@@ -103,48 +115,45 @@ def _add(board: Board, survey: Survey, spots: Spots, hex_: int, strength: int, o
 
 
 @kernel
-def _note_ours(board: Board, state: State, survey: Survey, camps: Camps, unit: int) -> None:
-    model, counter, outlook = board.prints[unit], state.counters[unit], survey.outlooks[camps.faction]
-    place, mass = counter.place, survey.masses.at[counter.place]
-    worn = counter.supply == FULL and (counter.sorties > 1 or (counter.reduced and is_field(board, unit)))
-    camps.arrears.of[model.nation] += model.cost * worn
-    if model.slot == CONVOY:
-        camps.convoys.of[mass] += unit != camps.subject
-    elif model.slot < CONVOY and place < NUM_HEXES and outlook.supply.at[place] != BY_LAND:
-        camps.dependents.of[mass] += not (model.kind == Kind.GARRISON and board.hexes[place].island)
-    if is_air(board, unit) and place < NUM_HEXES and unit != camps.subject:
-        _add(board, survey, camps.planes, place, 1, 0)
+def _pad(spots: Spots) -> None:
+    """Fill the last vector with spots that are too far away to count."""
+    for index in range(spots.count, lanes(spots)):
+        spots.q[index], spots.r[index], spots.mass[index], spots.offset[index] = 1000, 1000, NONE, 0
 
 
 @kernel
-def _muster(board: Board, state: State, survey: Survey, camps: Camps, overview: Overview) -> int:
-    """Fill in the lists of units, and the overview's arrays. Returns a hash of where the enemy's armies are."""
-    key, ours = int(survey.outlooks[camps.faction].key), camps.faction
-    for unit in range(board.num_counters):
+def _muster(board: Board, state: State, survey: Survey, camps: Camps, nation: int, side: Array) -> int:
+    """List an active country's units, and add them to its side's array. Returns a hash of those that are foes."""
+    ours, faction, span = camps.faction, state.countries[nation].faction, board.nations[nation].counters
+    opposed, hostile = is_opponent(ours, faction), at_war(state, ours, faction)
+    key = total = short = planes = ships = arrears = 0
+    for unit in range(span.start, span.stop):
         model, counter = board.prints[unit], state.counters[unit]
-        if counter.place >= NOWHERE or model.slot == NONE:
-            camps.arrears.of[model.nation] += model.cost * (counter.place == MOBILIZATION)
+        place, listed = counter.place, counter.place < NUM_HEXES and unit != camps.subject
+        if place >= NOWHERE or model.slot == NONE:
+            arrears += model.cost * (place == MOBILIZATION)
             continue
-        faction = state.countries[model.nation].faction
-        side = overview.axis if faction == AXIS else overview.allied
-        if faction == ours:
-            _note_ours(board, state, survey, camps, unit)
+        worn = counter.supply == FULL and (counter.sorties > 1 or (counter.reduced and is_field(board, unit)))
+        arrears += model.cost * (worn and faction == ours)
         if model.slot >= CONVOY:
-            side.ships += (SPENT - counter.sorties) / 30
+            ships += SPENT - counter.sorties
         elif model.slot != GROUND:
-            side.planes += (SPENT - counter.sorties) / 30
+            planes += SPENT - counter.sorties
+            if listed and faction == ours:
+                _add(board, survey, camps.planes, place, 1, 0)
         else:
             strength = max(1, 3 + quality(board, state, unit, FAIR))
-            side.strength, side.short_of_supply = (
-                side.strength + strength / 100,
-                side.short_of_supply + counter.supply / 10,
-            )
-            if counter.place < NUM_HEXES and is_opponent(ours, faction):
-                hostile = at_war(state, ours, faction)
-                _add(board, survey, camps.enemies, counter.place, strength * hostile, 0 if hostile else BEYOND // 4)
-                key = mix(key, 4 * counter.place + 2 * counter.fortified + hostile)
-            elif counter.place < NUM_HEXES and unit != camps.subject:
-                _add(board, survey, camps.friends, counter.place, strength, 0)
+            total, short = total + strength, short + counter.supply
+            if listed and opposed:
+                _add(board, survey, camps.enemies, place, strength * hostile, 0 if hostile else BEYOND // 4)
+                key = mix(
+                    key, 8 * place + 4 * (counter.supply == FULL) + 2 * counter.fortified + hostile + (unit << 16)
+                )
+            elif listed:
+                _add(board, survey, camps.friends, place, strength, 0)
+    camps.arrears.of[nation] = arrears
+    side.strength, side.short_of_supply = side.strength + total / 100, side.short_of_supply + short / 10
+    side.planes, side.ships = side.planes + planes / 30, side.ships + ships / 30
     return key
 
 
@@ -155,12 +164,27 @@ def _find_wards(board: Board, state: State, camps: Camps, survey: Survey, outloo
         if state.cities[city].control == camps.faction:
             hex_, nearest = board.sites[city].hex, BEYOND
             q, r, mass = board.hexes[hex_].q, board.hexes[hex_].r, survey.masses.at[hex_]
-            for index in range(enemies.count):
+            for index in range(lanes(enemies)):
                 counts = (enemies.strength[index] > 0) & (enemies.mass[index] == mass)
                 nearest = min(nearest, away_from(enemies, index, q, r) if counts else BEYOND)
-            if nearest <= MENACE:
+            if nearest <= menace_range(6) and nearest <= menace_range(worth_of(board, state, hex_)):
                 ward, outlook.num_wards = outlook.wards[outlook.num_wards], outlook.num_wards + 1
                 ward.hex, ward.worth, ward.menace = hex_, worth_of(board, state, hex_), nearest
+
+
+@kernel
+def _update_raids(board: Board, state: State, scratch: Scratch, outlook: Outlook, camps: Camps, key: int) -> None:
+    """They change with the subject's place only when other enemies come within its reach."""
+    at, raiders = state.counters[camps.subject].place, 0
+    for index in range(camps.enemies.count):
+        if at >= NUM_HEXES or away_from(camps.enemies, index, board.hexes[at].q, board.hexes[at].r) <= REACH:
+            key, raiders = mix(key, index), raiders + 1
+    for index in range(camps.friends.count if raiders else 0):
+        hex_ = camps.friends.hex[index]
+        key = mix(key, 2 * hex_ + state.counters[state.cells[hex_].units[GROUND]].fortified)
+    if outlook.raids_key != key:
+        outlook.raids_key = key
+        find_raids(board, state, scratch, outlook, camps.credited, camps.faction, camps.subject)
 
 
 @kernel
@@ -169,9 +193,14 @@ def take_stock(board: Board, state: State, scratch: Scratch, survey: Survey, cam
     outlook, friends, enemies = survey.outlooks[camps.faction], camps.friends, camps.enemies
     friends.count = enemies.count = camps.wards.count = camps.planes.count = 0
     camps.counted = False
-    for tally in (camps.arrears, camps.dependents, camps.convoys):
-        wipe(tally)
-    key = _muster(board, state, survey, camps, overview)
+    wipe(camps.arrears)
+    key = outlook.key
+    for nation in range(NUM_COUNTRIES):
+        if state.countries[nation].status == Status.ACTIVE:
+            side = overview.axis if state.countries[nation].faction == AXIS else overview.allied
+            key = mix(key, _muster(board, state, survey, camps, nation, side))
+    _pad(friends)
+    _pad(enemies)
     camps.marching = camps.faction == state.phasing and state.segment == Segment.ACTIONS
     if camps.marching and outlook.ways_key != key:
         outlook.ways_key = key
@@ -179,21 +208,21 @@ def take_stock(board: Board, state: State, scratch: Scratch, survey: Survey, cam
     if outlook.wards_key != key:
         outlook.wards_key = key
         _find_wards(board, state, camps, survey, outlook)
-    for index in range(friends.count if camps.posting else 0):
-        key = mix(key, 2 * friends.hex[index] + state.counters[state.cells[friends.hex[index]].units[GROUND]].fortified)
-    key = mix(key, camps.subject + 1)
-    if camps.posting and outlook.raids_key != key:
-        outlook.raids_key = key
-        find_raids(board, state, scratch, outlook, camps.credited, camps.faction, camps.subject)
+    at = state.counters[camps.subject].place if camps.posting else NOWHERE
+    if camps.posting:
+        _update_raids(board, state, scratch, outlook, camps, key)
     for index in range(outlook.num_wards):
         ward = outlook.wards[index]
         guard = state.cells[ward.hex].units[GROUND]
         if guard == NONE or guard == camps.subject:
-            safety = max(0, ward.menace - 3) + SCREENED * (camps.posting and not ward.exposed)
+            seen = camps.posting and distance(board, ward.hex, at) <= REACH + (FAR if at >= NUM_HEXES else 0)
+            safety = max(0, ward.menace + 5 - menace_range(ward.worth)) + SCREENED * (
+                not ward.exposed if seen else camps.posting and ward.menace > 4 and ward.worth < 4
+            )
             _add(board, survey, camps.wards, ward.hex, ward.worth, 2 * (6 - ward.worth) + safety)
     for index in range(enemies.count):
         facing, q, r = 0, enemies.q[index], enemies.r[index]
-        for other in range(friends.count):
+        for other in range(lanes(friends)):
             facing += away_from(friends, other, q, r) <= 2
         enemies.offset[index] += 3 * min(facing, 4)
         enemies.engaged[index] = facing > 0 and enemies.strength[index] > 0

@@ -184,7 +184,10 @@ def _write_counter_row(
 ) -> None:
     """A unit that advances is described in its new hex, and compared with its old one."""
     wipe(row)
-    _write_unit(board, tables, state, survey, camps, unit, row)
+    if frame.step == Step.WITHHOLD or frame.step == Step.DISBAND:  # where it stands does not make either wise
+        write_counter(board, state, survey, camps, unit, row)
+    else:
+        _write_unit(board, tables, state, survey, camps, unit, row)
     if frame.step == Step.ADVANCE or (frame.step == Step.LEAD_ASSAULT and not state.cells[frame.place].army):
         overwrite(camps.trial, row)
         _clear_place(board, state, survey, camps, unit, row)
@@ -194,7 +197,7 @@ def _write_counter_row(
         row.gain = row.barring - camps.trial.barring - camps.trial.guarding / 3
     elif frame.step == Step.REPLACE or frame.step == Step.MOBILIZE:
         row.cost = board.prints[unit].cost / 5
-    row.picks_counter = 1
+    row.picks_counter, row.detours = 1, frame.step == Step.WITHHOLD
 
 
 @kernel

@@ -39,7 +39,7 @@ def write_overview(board: Board, state: State, overview: Overview) -> None:
         board.politics,
     )
     overview.appeasement, overview.pact, overview.treaty = world.appeasement, world.pact, world.treaty
-    overview.has_west = board.seats[WESTERN] != NONE
+    overview.is_long, overview.has_west = turns > 36, board.seats[WESTERN] != NONE
     overview.usa_active = countries[USA].status == Status.ACTIVE
     overview.poland_conquered = countries[POLAND].status == Status.CONQUERED
     overview.france_conquered = countries[FRANCE].status == Status.CONQUERED

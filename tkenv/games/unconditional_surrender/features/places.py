@@ -16,7 +16,7 @@ from ..rules.state import State
 from ..rules.terms import AXIS, BOMBER, CONVOY, FIGHTER, GROUND, SPENT, WARSHIP, Kind, Occasion
 from ..rules.territory import foes_of, weather_for
 from ..rules.waters import is_friendly_port
-from .camps import BEYOND, MENACE, Camps, away_from, quality_here
+from .camps import BEYOND, Camps, away_from, lanes, menace_range, quality_here
 from .fights import prospect_across
 from .rows import Row
 from .survey import OUT_OF_REACH, Survey, is_opponent, opponents_of, worth_of
@@ -46,13 +46,13 @@ def _write_armies(camps: Camps, q: int, r: int, mass: int, row: Row) -> None:
     enemies, friends, wards = camps.enemies, camps.friends, camps.wards
     nearest = gap = ward = BEYOND
     threat = balance = targets = adjacent = near = planes = 0
-    for index in range(enemies.count):
+    for index in range(lanes(enemies)):
         away, strength = away_from(enemies, index, q, r), enemies.strength[index]
         overland = away if enemies.mass[index] == mass else BEYOND
         nearest, gap = min(nearest, overland if strength else BEYOND), min(gap, overland + enemies.offset[index])
         threat, balance = threat + (strength if overland <= 3 else 0), balance + (strength if overland <= 8 else 0)
         targets += enemies.engaged[index] if away <= 5 else 0
-    for index in range(friends.count):
+    for index in range(lanes(friends)):
         away = away_from(friends, index, q, r)
         adjacent, near = adjacent + (away == 1), near + (away <= 2)
         balance -= friends.strength[index] if away <= 8 else 0
@@ -127,7 +127,11 @@ def write_place(
     if site.city != NONE:
         worth, row.cover = worth_of(board, state, hex_) / 4, 1
         row.prize = worth * is_opponent(faction, cell.city)
-        row.guarding = worth * (cell.city == faction) * max(0.0, min(1.0, (MENACE + 1 - 20 * row.enemy_distance) / 5))
+        row.guarding = (
+            worth
+            * (cell.city == faction)
+            * max(0.0, min(1.0, (menace_range(round(4 * worth)) + 1 - 20 * row.enemy_distance) / 5))
+        )
     if row.is_army and unit != NONE:
         if row.enemy_distance < 2.5 / 20:
             _write_contact(board, tables, state, faction, unit, hex_, round(10 * row.points_left), row)

@@ -156,6 +156,7 @@ class Overview(Record):
     warm_weather: F32
     score: F32  # / 20
     axis_has_the_aim: F32
+    is_long: F32  # the scenario lasts more than three years
     has_west: F32
     politics: F32
     appeasement: F32

@@ -11,6 +11,7 @@ from ..rules.missions import find_convoys
 from ..rules.numbering import NOWHERE, NUM_HEXES
 from ..rules.pieces import may_act
 from ..rules.state import Scratch, State
+from ..rules.supply import is_exempt
 from ..rules.supply_lines import supply_behind
 from ..rules.terms import CONVOY, FULL, GROUND, Errand
 from ..rules.territory import faction_of
@@ -47,10 +48,14 @@ def _is_cargo(board: Board, state: State, survey: Survey, camps: Camps, unit: in
 @kernel
 def _count_shipping(board: Board, state: State, survey: Survey, camps: Camps) -> None:
     camps.counted, camps.bridgeheads, camps.waiting, camps.embarking = True, 0, 0, 0
-    wipe(camps.cargo)
-    wipe(camps.tonnage)
+    for tally in (camps.cargo, camps.tonnage, camps.dependents, camps.convoys):
+        wipe(tally)
     for unit in range(board.num_counters):
-        place = state.counters[unit].place
+        place, model = state.counters[unit].place, board.prints[unit]
+        if place < NUM_HEXES and model.slot != NONE and faction_of(board, state, unit) == camps.faction:
+            overseas = model.slot < CONVOY and survey.outlooks[camps.faction].supply.at[place] != BY_LAND
+            camps.dependents.of[survey.masses.at[place]] += overseas and not is_exempt(board, state, unit)
+            camps.convoys.of[survey.masses.at[place]] += model.slot == CONVOY and unit != camps.subject
         if NUM_HEXES <= place < NOWHERE and faction_of(board, state, unit) == camps.faction and unit != camps.subject:
             camps.cargo.of[place - NUM_HEXES] += _is_cargo(board, state, survey, camps, unit) or is_air(board, unit)
             camps.tonnage.of[place - NUM_HEXES] += board.prints[unit].slot == CONVOY

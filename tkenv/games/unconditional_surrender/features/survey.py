@@ -5,7 +5,7 @@ Each part is kept with a hash of what it depends on, so a game's memory never ch
 
 from typing import Annotated
 
-from tkenv.hexmap.search import Search, begin, reach, take, was_reached
+from tkenv.hexmap.search import Search, arrive, begin, reach, take, was_reached
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import I8, I16, I64, NONE, Flag, Record, array, record
@@ -49,6 +49,8 @@ class Outlook(Record):
     supply: Layer
     ways_key: I64
     ways: Layer  # the same, going round the enemy's armies
+    slack_key: I64
+    slack: Layer
     raids_key: I64
     barring: Layer  # the worth of the exposed cities whose raiders an army there would stop
     wards_key: I64
@@ -175,16 +177,18 @@ def _find_supply(board: Board, state: State, search: Search, faction: int, outlo
         area = state.areas[board.hexes[site.hex].area]
         owner = state.countries[area.country]
         home = not area.overseas and owner.faction == faction and owner.status == Status.ACTIVE
-        if state.cities[city].control == faction and (home if grade == BY_LAND else site.port):
+        fresh = home if grade == BY_LAND else site.port and not outlook.supply.at[site.hex]
+        if fresh and state.cities[city].control == faction:
             reach(search, site.hex, 0)
     here = take(search)
     while here != NONE:
-        cost, outlook.supply.at[here] = search.nodes[here].cost, grade
+        cost, outlook.supply.at[here] = search.nodes[here].cost, max(grade, outlook.supply.at[here])
         holder = state.cells[here].city
         for edge in board.hexes[here].sides:
             step = cost + (not (edge.rail and cost == 0 and (holder == NONE or holder == faction)))
             if edge.open and step <= 2 and has(allowed, board.hexes[edge.to].area):
-                reach(search, edge.to, step)
+                outlook.supply.at[edge.to] = max(grade, outlook.supply.at[edge.to])
+                arrive(search, edge.to, step, step < 2)
         here = take(search)
 
 
@@ -192,13 +196,14 @@ def _find_supply(board: Board, state: State, search: Search, faction: int, outlo
 def update_survey(board: Board, state: State, search: Search, survey: Survey, faction: int) -> None:
     world, outlook = state.world, survey.outlooks[faction]
     key = mix(1, world.appeasement + 2 * world.pact + 4 * world.treaty)
+    wills = 0
     for country in state.countries:
-        key = mix(key, country.owned ^ country.owned >> 31 ^ (4 * country.status + country.faction + 1) << 40)
+        key = mix(key, country.owned + (4 * country.status + country.faction << 58))
+        wills = 7 * wills + min(country.will, board.charts.capital_will + 1) & 0xFFFFFFFFFFFFFF
     if survey.key != key:
         survey.key = key
         _find_masses(board, state, search, survey.masses)
-    for country in state.countries:
-        key = 7 * key + min(country.will, board.charts.capital_will + 1) & 0xFFFFFFFFFFFFFF
+    key = mix(key, wills)
     for first in range(0, board.num_cities, 16):
         packed = 0
         for city in range(first, first + 16):
@@ -208,5 +213,5 @@ def update_survey(board: Board, state: State, search: Search, survey: Survey, fa
         outlook.key = key
         find_goals(board, state, search, faction, outlook.nearness, 0)
         wipe(outlook.supply)
-        _find_supply(board, state, search, faction, outlook, BY_PORT)
         _find_supply(board, state, search, faction, outlook, BY_LAND)
+        _find_supply(board, state, search, faction, outlook, BY_PORT)

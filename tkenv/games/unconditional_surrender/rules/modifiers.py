@@ -149,6 +149,8 @@ def _aloft(board: Board, state: State, battle: Battle, side: int, modifiers: Mod
     at_home = side == DEFENDER and force.faction == WESTERN and board.hexes[battle.hex].area == BRITAIN
     _add(modifiers, Reason.NATIONALITY, board.nations[model.nation].aloft)
     _add(modifiers, Reason.UNIT_TYPE, board.charts.type_modifiers[model.kind])
+    ships = is_air(board, force.unit) and is_naval(board, battle.forces[1 - side].unit)
+    _apply(board, modifiers, Reason.AIR_AGAINST_SHIPS, ships)
     _apply(board, modifiers, Reason.SORTIES, counter.sorties)
     _apply(board, modifiers, Reason.LOW_SUPPLY, counter.supply == LOW)
     _apply(board, modifiers, Reason.POOR_WEATHER, weather == POOR)

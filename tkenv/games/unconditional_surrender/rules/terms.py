@@ -196,6 +196,7 @@ class Reason(IntEnum):
     ULTRA = auto()
     UNIT_TYPE = auto()
     SORTIES = auto()
+    AIR_AGAINST_SHIPS = auto()
     HOME_SKIES = auto()
     ATLANTIC_PORT = auto()
     NORWEGIAN_AIR_BASE = auto()
