@@ -67,11 +67,14 @@ def test_v2_is_v1_with_unconditional_surrender():
 
 
 def test_a_suite_takes_over_the_games_of_the_one_that_it_follows(tiny, tmp_path):
-    later = TINY.format(puzzles='false\nfollows = "tiny"').replace("pairs = 2}", "pairs = 2}, " + POLAND)
-    (tmp_path / "later.toml").write_text(later)
+    text = TINY.format(puzzles='false\nfollows = "tiny"').replace("pairs = 2}", "pairs = 2}, " + POLAND)
+    (tmp_path / "later.toml").write_text(text)
     earlier, counts = arena.Tournament.load(suite.write_reference("tiny", workers=0)), []
     games = arena.Tournament.load(suite.write_reference("later", 0, lambda done, _: counts.append(done))).games
     assert (counts[-1], len(games)) == (3, 9) and set(earlier.games) < set(games)
+    later, *_ = run(["random"], "later")
+    assert {each.game for each in later.conditions} == {"totaler-krieg", "unconditional-surrender"}
+    assert len(arena.pool([earlier, later]).games) == len(later.games)
 
 
 def test_entrants_play_the_opponents_only_and_the_reference_stands_in_for_the_rest(tiny):

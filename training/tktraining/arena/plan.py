@@ -32,7 +32,7 @@ class Field:
         if len(set(rules.sides)) < 2:
             raise ConfigError(f"a match needs two sides, and {name} has only {', '.join(rules.info.factions)}")
         digest = tkenv.scenario_digest(scenario)
-        conditions = Conditions(name, rules.rules_version, digest, rules.info.factions, rules.sides)
+        conditions = Conditions(name, rules.rules_version, digest, rules.info.factions, rules.sides, rules.game)
         generated = isinstance(scenario, str) and (is_family(scenario) or scenario in tkenv.scenarios())
         return Field(conditions, scenario if generated else rules.as_data(), rules.info.turns, rules.like_versions)
 

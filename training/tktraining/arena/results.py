@@ -1,6 +1,6 @@
 """What a tournament produces: one record for each game, and the conditions under which they were played."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tkenv.engine.blunders import Blunders
@@ -18,6 +18,8 @@ class Conditions:
     digest: str  # of the resolved data pack
     factions: tuple[str, ...]
     sides: tuple[int, ...]  # 1 for each faction on the first side, and -1 for the others
+    # Each game numbers its own rules versions. It is empty in results that do not say.
+    game: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def _flaws(tournament: Tournament) -> Iterable[str]:
     factions = {each.scenario: each.factions for each in tournament.conditions}
     if len(factions) < len(tournament.conditions):
         yield "it lists a scenario twice"
-    if len({each.rules_version for each in tournament.conditions}) > 1:
+    if _mixed_versions(tournament.conditions):
         yield "it mixes rules versions"
     for each in tournament.conditions:
         if len(each.sides) != len(each.factions) or set(each.sides) != {1, -1}:
@@ -137,6 +137,15 @@ def _flaws(tournament: Tournament) -> Iterable[str]:
     for heat in tournament.heat:
         if heat.faction not in factions.get(heat.scenario, ()) or heat.agent not in tournament.agents or heat.games < 1:
             yield f"a heat map of {heat.scenario} fits none of its games"
+
+
+def _mixed_versions(conditions: Sequence[Conditions]) -> set[int]:
+    """Those of a game that has several. A scenario whose game is nowhere stated may be of any."""
+    games = {each.scenario: each.game for each in conditions if each.game}
+    for game in dict.fromkeys(games.values()) or [""]:
+        if len(versions := {each.rules_version for each in conditions if games.get(each.scenario, game) == game}) > 1:
+            return versions
+    return set()
 
 
 def _is_negative(blunders: Blunders) -> bool:
@@ -185,7 +194,7 @@ def pool(tournaments: Iterable[Tournament]) -> Tournament:
         raise ResultsError("there is no tournament to pool")
     if len(parts) == 1:
         return parts[0]
-    if len(versions := {each.rules_version for part in parts for each in part.conditions}) > 1:
+    if versions := _mixed_versions([each for part in parts for each in part.conditions]):
         raise ResultsError(f"cannot pool results of rules versions {' and '.join(map(str, sorted(versions)))}")
     if len(puzzles := {part.puzzles_digest for part in parts if part.puzzles_digest}) > 1:
         raise ResultsError(f"cannot pool regrets on different puzzles, with digests {' and '.join(sorted(puzzles))}")
