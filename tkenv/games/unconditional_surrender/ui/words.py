@@ -13,6 +13,7 @@ _REASONS = {
     "poor weather": "Poor weather",
     "severe weather": "Severe weather",
     "unit type": "Type of unit",
+    "air against ships": "Aircraft against ships",
     "home skies": "Defending Britain",
     "atlantic port": "Atlantic port",
     "norwegian air base": "Norwegian air base",
