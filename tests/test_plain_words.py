@@ -16,6 +16,7 @@ from tkenv.ui import Gesture, Selection, presenter_for, presenter_of
 
 CITATION = re.compile(r"\s?\(\d+[a-d]?(\.\d+)*[a-d]?(, [\d.]+)*\)")
 LOOSE_NUMBER = re.compile(r"\b\d+\.\d+\.\d+\b|\b[Rr]ule \d|\b1[2-6]\.\d+\b")
+BATTLE = re.compile("ttack|^Assault")
 NAMES = re.compile("|".join(sorted(EVENTS.values(), key=len, reverse=True)))
 
 
@@ -66,6 +67,7 @@ def test_every_event_posture_and_marker_has_an_explanation():
         ("munich-general-war", 99),
         ("campaign-1939", 12),
         pytest.param("campaign-1937", 999, marks=pytest.mark.slow),
+        ("use-france-1940", 99),
         ("use-france-1944", 99),
         ("use-main-event", 30),
         pytest.param("use-main-event", 999, marks=pytest.mark.slow),
@@ -94,7 +96,7 @@ def test_no_prompt_label_refusal_or_log_line_of_a_game_is_bare(scenario, turns):
     (narrator := presenter.narrator()).feed(game.events())
     texts |= {beat["text"] for beat in narrator.beats}
     assert len(texts) > 300 and sorted(filter(is_bare, texts)) == []
-    battles = [beat["text"] for beat in narrator.beats if beat["combat"] and "ttack" in beat["text"][:40]]
+    battles = [beat["text"] for beat in narrator.beats if beat["combat"] and BATTLE.search(beat["text"][:40])]
     assert battles and all(" with " in text.partition(" at ")[0] for text in battles)
 
 
