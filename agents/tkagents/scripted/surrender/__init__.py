@@ -32,7 +32,7 @@ def _priority(weights: Weights, overview: Overview, faction: int, row: Row) -> f
 @kernel
 def rate(weights: Weights, overview: Overview, faction: int, step: int, first: Row, row: Row) -> float:
     """`first` is the decision's first row: that of staying put, if it has one."""
-    if row.detours or (row.against_ally and not row.identity_country and not row.passes):
+    if row.detours or row.undoes or (row.against_ally and not row.identity_country and not row.passes):
         return NEVER
     if row.provokes and strategy.is_phoney_war(overview):
         return NEVER

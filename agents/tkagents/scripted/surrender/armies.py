@@ -6,6 +6,7 @@ from tkenv.games.unconditional_surrender.rules.terms import Step
 from tkenv.jit.kernels import kernel
 
 NEAR = 7.5 / 20  # the distance within which an enemy matters
+KEEPING = 4.0  # the worth of standing in a capital
 
 
 @kernel
@@ -42,6 +43,7 @@ def worth(stance: Stance, row: Row) -> float:
         stance.cover * row.cover + stance.neighbours * row.friends_adjacent
     )
     found -= stance.threat * row.threat + stance.contact * row.in_ezoc + stance.crowding * row.friends_near
+    found += KEEPING * row.keeps_capital
     if row.is_garrison:
         return found + row.port_approach / 2
     return found + stance.advancing * row.goal_approach + stance.filling * row.gap_approach
@@ -51,13 +53,14 @@ def worth(stance: Stance, row: Row) -> float:
 def _post(row: Row) -> float:
     """The worth of a hex to an army that can be put anywhere."""
     if row.is_garrison:
-        return row.is_port + row.guarding - row.friends_near - row.threat / 2 + row.supplied
+        return row.is_port + row.guarding + row.keeps_capital - row.friends_near - row.threat / 2 + row.supplied
     if row.goal_distance > 5:
         return row.is_port / 2 + row.has_convoy - row.capital_distance - 4 + row.guarding
     need = (
         max(-0.5, min(row.imbalance, 1.0))
         + 0.8 * row.guarding
         + 0.8 * row.barring
+        + KEEPING * row.keeps_capital
         - row.ward_distance
         - row.gap_distance / 2
     )

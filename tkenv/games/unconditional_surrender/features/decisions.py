@@ -37,6 +37,7 @@ from ..rules.terms import (
 )
 from ..rules.territory import foes_of, serves
 from ..rules.waters import patrol_from, watched_waters
+from . import regions
 from .camps import Camps, take_stock
 from .fights import best_commitment, weigh, worth_with, write_attack, write_raid
 from .overview import cup_worth, write_country, write_overview, write_pieces
@@ -195,6 +196,9 @@ def _write_counter_row(
         _describe(board, tables, state, survey, camps, unit, frame.place, row)
         compare(row, camps.trial)
         row.gain = row.barring - camps.trial.barring - camps.trial.guarding / 3
+        row.undoes = frame.step == Step.ADVANCE and camps.trial.keeps_capital == 1
+    elif frame.step == Step.STRATEGIC_MOVE:
+        row.undoes = row.keeps_capital == 1
     elif frame.step == Step.REPLACE or frame.step == Step.MOBILIZE:
         row.cost = board.prints[unit].cost / 5
     row.picks_counter, row.detours = 1, frame.step == Step.WITHHOLD
@@ -212,6 +216,15 @@ def _is_in_the_open(state: State, faction: int, hex_: int) -> bool:
     """Whether the hex has an opponent's army that is not in a fort."""
     cell = state.cells[hex_]
     return cell.army & opponents_of(faction) != 0 and not state.counters[cell.units[GROUND]].fortified
+
+
+@kernel
+def _goes_back(state: State, unit: int, hex_: int) -> bool:
+    """To where this activation began, without a fight, or between the same two hexes for the third time."""
+    counter, activation = state.counters[unit], state.activation
+    if activation.begun:
+        return hex_ == counter.left and not activation.attacked
+    return hex_ == counter.left and counter.place == counter.left_before
 
 
 @kernel
@@ -234,6 +247,11 @@ def _write_hex(
     _describe(board, tables, state, survey, camps, unit, hex_, row)
     if unit != NONE and state.counters[unit].place < NOWHERE:
         compare(row, camps.start)
+        row.origin_q, row.origin_r = camps.start.grid_q, camps.start.grid_r
+    if step == Step.MOVE and not cell.army:
+        row.undoes = _goes_back(state, unit, hex_) * (row.prize + row.keeps_capital == 0) + (
+            camps.start.keeps_capital == 1
+        )
     if step == Step.INVADE:
         row.beach = beach_worth(board, state, camps, hex_)
     elif step == Step.ACTIVATE:
@@ -319,5 +337,15 @@ def write_features(
 
 
 FEATURES = Features(
-    Row, Overview, write_features, FeatureTables, Camps, Survey, shaping=SHAPING, piece=Piece, write_pieces=write_pieces
+    Row,
+    Overview,
+    write_features,
+    FeatureTables,
+    Camps,
+    Survey,
+    shaping=SHAPING,
+    piece=Piece,
+    write_pieces=write_pieces,
+    region_names=regions.NAMES,
+    region_log=regions.region_log,
 )

@@ -14,13 +14,15 @@ from ..rules.numbering import NOWHERE, NUM_HEXES
 from ..rules.pieces import has_room, in_ezoc
 from ..rules.state import State
 from ..rules.terms import AXIS, BOMBER, CONVOY, FIGHTER, GROUND, SPENT, WARSHIP, Kind, Occasion
-from ..rules.territory import foes_of, weather_for
+from ..rules.territory import foes_of, owner_of, serves, weather_for
 from ..rules.waters import is_friendly_port
 from .camps import BEYOND, Camps, away_from, lanes, menace_range, quality_here
 from .fights import prospect_across
 from .rows import Row
 from .survey import OUT_OF_REACH, Survey, is_opponent, opponents_of, worth_of
 from .tables import FeatureTables
+
+CAPITAL_RANGE = 10.5 / 20  # an enemy army further away than this cannot walk in next turn
 
 
 @kernel
@@ -132,6 +134,10 @@ def write_place(
             * (cell.city == faction)
             * max(0.0, min(1.0, (menace_range(round(4 * worth)) + 1 - 20 * row.enemy_distance) / 5))
         )
+        nation = owner_of(board, state, hex_)
+        ours = board.nations[nation].capital == hex_ and cell.city == faction and serves(state, nation, faction)
+        if ours and row.is_army and row.enemy_distance < CAPITAL_RANGE:
+            row.keeps_capital = 1.0 if nation <= USSR else 0.5
     if row.is_army and unit != NONE:
         if row.enemy_distance < 2.5 / 20:
             _write_contact(board, tables, state, faction, unit, hex_, round(10 * row.points_left), row)

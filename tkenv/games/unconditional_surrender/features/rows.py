@@ -114,6 +114,10 @@ class Row(Record):
     grid_q: F32
     grid_r: F32
     pick_number: F32  # / 4096: what tells actions apart that are otherwise alike
+    origin_q: F32  # of the unit that would go there
+    origin_r: F32
+    undoes: F32  # an army goes back to no purpose, or leaves a capital to the enemy
+    keeps_capital: F32  # an army in a capital of ours that the enemy is near: 1 for a great power's, or a half
 
 
 @record

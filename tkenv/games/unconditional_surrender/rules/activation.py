@@ -127,6 +127,7 @@ def move(board: Board, state: State, scratch: Scratch, faction: int, unit: int, 
     activation, counter = state.activation, state.counters[unit]
     if action != Option.DONE and not activation.begun:
         pay(state, board.prints[unit].nation, activation_cost(board, unit))
+        counter.left, counter.left_before = counter.place, counter.left
     if action < FIRST_PLACE:
         end_activation(state)
         if action != Option.DONE:

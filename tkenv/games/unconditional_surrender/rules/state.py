@@ -24,6 +24,8 @@ MOST_CLEARED = 6  # hexes, which is more attacks than an activation can pay for
 @record
 class Counter(Record):
     place: Place
+    left: Place  # where its latest activation began, and the one before. Only the features read these
+    left_before: Place
     aim: Place  # of a unit's Assault marker, or the hex that was invaded under a Surprise Attack marker
     due: I16  # the turn in which it leaves the Turn Track
     reduced: Flag
