@@ -179,7 +179,7 @@ def test_the_spaces_are_the_released_ones_in_every_scenario():
         "totaler-krieg": released,
         "munich-war": released | {"observation": (48, 35, 39)},
         "unconditional-surrender": released
-        | {"observation": (3, 57, 66), "action_mask": (4300,), "action_features": (4300, 192)},
+        | {"observation": (48, 57, 66), "action_mask": (4300,), "action_features": (4300, 192)},
     }
     for scenario in tkenv.scenarios():
         env, shapes = make(scenario, features=True), by_game[tkenv.scenario_info(scenario).game]

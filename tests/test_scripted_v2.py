@@ -8,8 +8,8 @@ import pytest
 
 import tkenv
 from positions import THREE, TWO, campaign, marker
+from tkagents.scripted.seeds import Mixer, told_seed
 from tkagents.scripted.v2 import STRATEGIES, ScriptedAgent
-from tkagents.scripted.v2.seeds import Mixer, told_seed
 from tkenv.engine.seeds import agent_seed
 from tkenv.errors import AgentError
 from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES

@@ -12,8 +12,8 @@ import numpy as np
 
 import tkagents
 import tkenv
+from tkagents.scripted.grand_strategies import OWNERS
 from tkagents.scripted.v2 import STRATEGIES, ScriptedAgent
-from tkagents.scripted.v2.strategies import OWNERS
 from tkenv.engine.seeds import agent_seed
 from tkenv.games.totaler_krieg.grid import GRID
 from tkenv.games.totaler_krieg.politics.europe import Europe

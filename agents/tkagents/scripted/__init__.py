@@ -3,6 +3,9 @@
 A released version never changes its choices. A new one is a new module beside it.
 """
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tkagents.scripted import greedy, munich_v1
 from tkagents.scripted.script import Rater, Script
 from tkagents.scripted.surrender import beginner
@@ -20,5 +23,5 @@ class GreedyAgent(Script):
     def rater(self) -> Rater:
         return (greedy.choose,)
 
-    def _surrender_rater(self) -> Rater:
+    def _surrender_rater(self, *slots: NDArray[np.int64]) -> Rater:
         return (beginner.choose,)

@@ -52,24 +52,27 @@ class Script:
     def _munich_rater(self) -> Rater:
         return munich_v1.choose, np.array([self.boldness], np.float32)
 
-    def _surrender_rater(self) -> Rater:
-        return surrender.choose, surrender.tempered(self.boldness)
+    def _surrender_rater(self, *slots: NDArray[np.int64]) -> Rater:
+        """In a batch, `slots` are the seeds of all its games, and those that decide."""
+        return surrender.rater(surrender.tempered(self.boldness))
 
-    def _rater_in(self, game: str) -> tuple[Rater, Any]:
+    def _rater_in(self, game: str, *slots: NDArray[np.int64]) -> tuple[Rater, Any]:
         """With the module that declares the game's rows."""
         if game == "totaler-krieg":
             return self.rater, totaler_krieg
         if game == "munich-war":
             return self._munich_rater(), munich_war
-        return self._surrender_rater(), unconditional_surrender
+        return self._surrender_rater(*slots), unconditional_surrender
 
     def check_game(self, info: ScenarioInfo) -> None:
         if info.game not in self.games:
             raise AgentError(f"there is no script for {info.game}; use random, or train a bot with tk train")
 
-    def _choose_in(self, info: ScenarioInfo, batch: Batch) -> NDArray[np.int32]:
+    def _choose_in(self, info: ScenarioInfo, batch: Batch, *slots: NDArray[np.int64]) -> NDArray[np.int32]:
         self.check_game(info)
-        return self.choose(batch) if info.game == "totaler-krieg" else best_rated(batch, *self._rater_in(info.game))
+        if info.game == "totaler-krieg":
+            return self.choose(batch)
+        return best_rated(batch, *self._rater_in(info.game, *slots))
 
     def act(self, view: View) -> int:
         return int(self._choose_in(view.info, view.features())[0])
@@ -79,9 +82,9 @@ class Script:
 
     def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
         """For a caller that has the features of these slots already."""
-        return self._choose_in(games.info, batch)
+        return self._choose_in(games.info, batch, games._seeds, np.asarray(which, np.int64))
 
     def compiled_policy(self, games: VectorGame, factions: tuple[str, ...]) -> Policy:
         self.check_game(games.info)
-        rater, of = self._rater_in(games.info.game)
+        rater, of = self._rater_in(games.info.game, games._seeds, games._decision.place)
         return Policy(BoundKernel(rater[0], *_arguments(games._decision.batch, games._decision.pick, of), *rater[1:]))

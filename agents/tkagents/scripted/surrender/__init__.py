@@ -5,14 +5,41 @@ towards a city, to guard one, or to face an enemy that nobody faces. `air` and `
 """
 
 from collections.abc import Sequence
+from typing import Annotated, Any
 
+import numpy as np
+
+from tkagents.scripted.grand_strategies import Strategy, draw
+from tkagents.scripted.seeds import Mixer, told_seed
 from tkagents.scripted.surrender import air, armies, budget, navy, strategy
 from tkagents.scripted.surrender.weights import FILE, NAMES, NEVER, STANDARD, Weights, pack_weights, tempered
 from tkenv.games.unconditional_surrender.features.rows import Overview, Row
 from tkenv.games.unconditional_surrender.rules.terms import AXIS, NUM_FACTIONS, SOVIET, WESTERN, Step
 from tkenv.jit.kernels import Int32s, Int64s, kernel
+from tkenv.jit.memory import overwrite
+from tkenv.jit.records import I64, NONE, Record, array, record
 
-__all__ = ["FILE", "NAMES", "STANDARD", "choose", "pack_weights", "tempered"]
+__all__ = ["FILE", "NAMES", "STANDARD", "pack_weights", "rater", "tempered"]
+
+USUAL = (Strategy.WEST_FIRST, Strategy.CROSS_CHANNEL, Strategy.FORWARD_DEFENCE)
+CAUTION = 0.3  # by which a defence in depth needs better odds around it before it attacks
+_NO_SLOTS = np.zeros(1, np.int64)
+
+
+@record
+class Plan(Record):
+    strategies: Annotated[list[int], array(I64, NUM_FACTIONS)]
+    weights: Weights
+    mixer: Mixer
+
+
+def rater(
+    weights: Any, strategies: Sequence[int] = USUAL, seeds: Int64s = _NO_SLOTS, which: Int64s = _NO_SLOTS
+) -> tuple[Any, ...]:
+    """`choose`, with the arguments that follow a batch's."""
+    plan = Plan()
+    plan.strategies[:] = strategies
+    return choose, weights, plan, seeds, which
 
 
 @kernel
@@ -30,7 +57,7 @@ def _priority(weights: Weights, overview: Overview, faction: int, row: Row) -> f
 
 
 @kernel
-def rate(weights: Weights, overview: Overview, faction: int, step: int, first: Row, row: Row) -> float:
+def rate(weights: Weights, overview: Overview, faction: int, course: int, step: int, first: Row, row: Row) -> float:
     """`first` is the decision's first row: that of staying put, if it has one."""
     if row.detours or row.undoes or (row.against_ally and not row.identity_country and not row.passes):
         return NEVER
@@ -39,11 +66,11 @@ def rate(weights: Weights, overview: Overview, faction: int, step: int, first: R
     if step == Step.ACTIVATE:
         return _priority(weights, overview, faction, row)
     if step == Step.DECLARE_WAR or step >= Step.DIPLOMACY:
-        return strategy.rate(overview, faction, step, row)
+        return strategy.rate(overview, faction, course, step, row)
     if step == Step.TRANSFER or step == Step.WITHHOLD or Step.DISBAND <= step <= Step.MOBILIZE:
         return budget.rate(overview, faction, step, row)
     if step == Step.PLACE_MARKER:
-        return navy.rate_marker(weights, overview, faction, row)
+        return navy.rate_marker(weights, overview, faction, course, row)
     if Step.NAVAL_ACTION <= step <= Step.ANCHOR or Step.SUPPLY <= step <= Step.CONVOY_PORT:
         return armies.rate(weights, step, first, row) if step == Step.GO_INLAND else navy.rate(weights, step, row)
     if step == Step.PLEDGE or step == Step.COMMIT or step == Step.AIR_ACTION or row.is_fighter or row.is_bomber:
@@ -60,14 +87,27 @@ def choose(
     seats: Int32s,
     picks: Int64s,
     weights: Sequence[Weights],
+    plan: Plan,
+    seeds: Int64s,
+    which: Int64s,
 ) -> None:
-    """There are six sets of weights for all the games, or six for each."""
+    """There are six sets of weights for all the games, or six for each.
+
+    A faction for which the plan names no strategy draws one from the seed of the game's slot in `which`.
+    """
     for game in range(len(picks)):
         overview, first = overviews[game], offsets[game]
         faction = AXIS if seats[game] <= 0 else SOVIET if seats[game] == SOVIET or not overview.has_west else WESTERN
-        ours = weights[(NUM_FACTIONS * (2 * game + round(overview.is_long)) + faction) % len(weights)]
+        ours, course = plan.weights, int(plan.strategies[faction])
+        overwrite(ours, weights[(NUM_FACTIONS * (2 * game + round(overview.is_long)) + faction) % len(weights)])
+        if overview.politics:
+            course = draw(told_seed(plan.mixer, seeds[which[game]], faction), faction) if course == NONE else course
+            course = strategy.revised(course)
+            ours.daring -= CAUTION * (course == Strategy.DEFENCE_IN_DEPTH)
+        else:
+            course = NONE
         picks[game], best = first, 2 * NEVER
         for index in range(first, offsets[game + 1]):
-            rating = rate(ours, overview, faction, steps[game], rows[first], rows[index])
+            rating = rate(ours, overview, faction, course, steps[game], rows[first], rows[index])
             if rating > best:
                 picks[game], best = index, rating

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tkagents.scripted.grand_strategies import Strategy
 from tkagents.scripted.surrender import strategy
 from tkagents.scripted.surrender.weights import NEVER
 from tkenv.games.unconditional_surrender.features.rows import Overview, Row
@@ -15,7 +16,7 @@ def _rate(overview: Overview, seat: int, step: int, row: Row) -> float:
     if row.detours or (row.against_ally and not row.passes) or (step == Step.DISBAND and not row.passes):
         return NEVER
     if step == Step.DECLARE_WAR:
-        return strategy.rate(overview, min(seat, AXIS + 1), step, row)
+        return strategy.rate(overview, min(seat, AXIS + 1), Strategy.WEST_FIRST.value, step, row)
     if step == Step.ACTIVATE:
         return 2 * row.is_army + row.picks_place + row.passes / 2
     if step == Step.MOVE or step == Step.GO_INLAND:

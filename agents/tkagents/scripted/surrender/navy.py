@@ -1,5 +1,6 @@
 """Ships, supply by sea, landings, and the markers that are placed on the map."""
 
+from tkagents.scripted.grand_strategies import Strategy
 from tkagents.scripted.surrender.air import FRESH, TIRED, base
 from tkagents.scripted.surrender.strategy import is_time_to_land
 from tkagents.scripted.surrender.weights import Weights
@@ -37,11 +38,12 @@ def priority(overview: Overview, faction: int, row: Row) -> float:
 
 
 @kernel
-def rate_marker(weights: Weights, overview: Overview, faction: int, row: Row) -> float:
+def rate_marker(weights: Weights, overview: Overview, faction: int, course: int, row: Row) -> float:
     if row.passes:
         return 0.0
     if not row.picks_place:
-        return 3 * (row.beach - weights.landing) + row.landing_force / 4 if row.landing_force else -1.0
+        flank = row.is_southern * (course == Strategy.SOUTHERN_FLANK and overview.italian_will > 0 and row.beach > 0)
+        return 3 * (row.beach + 0.4 * flank - weights.landing) + row.landing_force / 4 if row.landing_force else -1.0
     if _is(row, Kind.SURPRISE_ATTACK):
         offensive = faction != WESTERN and (overview.poland_conquered or not overview.politics) and row.threat > 0.5
         return (

@@ -1,5 +1,9 @@
-"""The course of the war. The Axis takes Poland, turns west in the first fair spring, and east in the one after."""
+"""The course of the war, under each grand strategy.
 
+The Axis takes Poland, and turns west in the first fair spring. In the next it goes east, or else into the Balkans.
+"""
+
+from tkagents.scripted.grand_strategies import Strategy
 from tkenv.games.unconditional_surrender.features.rows import Overview, Row
 from tkenv.games.unconditional_surrender.rules import lands
 from tkenv.games.unconditional_surrender.rules.numbering import turn_of
@@ -10,6 +14,15 @@ from tkenv.jit.kernels import kernel
 YELLOW, BARBAROSSA, OVERLORD = turn_of(1940, "Apr"), turn_of(1941, "May"), turn_of(1943, "May")
 BELGIUM, NETHERLANDS, POLAND, ITALY = lands.BELGIUM, lands.NETHERLANDS, lands.POLAND, lands.ITALY
 ESTONIA, LATVIA, LITHUANIA, ROMANIA = lands.ESTONIA, lands.LATVIA, lands.LITHUANIA, lands.ROMANIA
+YUGOSLAVIA, GREECE = map(lands.COUNTRIES.index, ("Yugoslavia", "Greece"))
+
+
+@kernel
+def revised(strategy: int) -> int:
+    """In this game the Axis neither invades Britain nor leaves France unbeaten."""
+    if strategy == Strategy.SEA_LION:
+        return Strategy.MEDITERRANEAN.value
+    return Strategy.WEST_FIRST.value if strategy == Strategy.EAST_FIRST else strategy
 
 
 @kernel
@@ -31,14 +44,18 @@ def is_time_to_land(overview: Overview) -> bool:
 
 
 @kernel
-def _wants_war(overview: Overview, option: int, nation: int, row: Row) -> bool:
+def _wants_war(overview: Overview, course: int, option: int, nation: int, row: Row) -> bool:
     turn, fair = _turn(overview), overview.mild_weather == 0
+    southward = course == Strategy.MEDITERRANEAN
     if option == Option.WAR_ON_THE_SOVIETS:
-        return overview.france_conquered > 0 and turn >= BARBAROSSA and overview.cold_weather == 0
+        return overview.france_conquered > 0 and turn >= BARBAROSSA + 12 * southward and overview.cold_weather == 0
+    if nation == YUGOSLAVIA or nation == GREECE:
+        ready = southward and fair and not row.leans_to_us and (nation == YUGOSLAVIA or row.armies_near > 0.4)
+        return ready and overview.france_conquered > 0 and overview.pact > 0 and turn < BARBAROSSA + 4
     if nation == BELGIUM or nation == NETHERLANDS:
         return overview.poland_conquered > 0 and not overview.france_conquered and turn >= YELLOW + 1 - fair
     if nation == ESTONIA or nation == LATVIA or nation == LITHUANIA:
-        return not overview.pact and overview.cold_weather == 0 and row.armies_near > 0.4 and turn < BARBAROSSA + 6
+        return not overview.pact and overview.cold_weather == 0 and row.armies_near > 0.4 and turn < BARBAROSSA + 18
     return option == Option.WAR_ON_THE_WEST or nation == POLAND
 
 
@@ -56,12 +73,12 @@ def _suit(faction: int, nation: int, row: Row) -> float:
 
 
 @kernel
-def rate(overview: Overview, faction: int, step: int, row: Row) -> float:
+def rate(overview: Overview, faction: int, course: int, step: int, row: Row) -> float:
     option, nation = round(row.identity_option * IDENTITIES) - 1, round(row.identity_country * IDENTITIES)
     if row.passes:
         return 0.0
     if step == Step.DECLARE_WAR:
-        return 1.0 if faction == AXIS and _wants_war(overview, option, nation, row) else -1.0
+        return 1.0 if faction == AXIS and _wants_war(overview, course, option, nation, row) else -1.0
     if step == Step.DIPLOMACY:
         if option == Option.DRAW:
             return row.cup_worth

@@ -15,12 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.scripted import munich_v2, surrender
+from tkagents.scripted.grand_strategies import OWNERS, Strategy, draw
 from tkagents.scripted.script import Rater, Script
+from tkagents.scripted.surrender.strategy import revised
 from tkagents.scripted.v1 import politics, style
 from tkagents.scripted.v2 import commander, diplomacy, tactics
 from tkagents.scripted.v2.landmarks import find_landmarks
 from tkagents.scripted.v2.plan import Staff
-from tkagents.scripted.v2.strategies import OWNERS, Strategy, draw, revise
+from tkagents.scripted.v2.strategies import revise
 from tkagents.scripted.v2.weights import STANDARD, pack_doctrines
 from tkenv import Batch, ScenarioInfo, VectorGame, View
 from tkenv.engine.batch import ScenarioBatch
@@ -98,10 +100,13 @@ class ScriptedAgent(Script):
         number = FACTION_NAMES.index(faction)
         return word(Strategy(self._intended(number, self._seeds[number])))
 
-    def strategy(self, view: TotalerKriegView) -> str:
+    def strategy(self, view: View) -> str:
         """The grand strategy that the view's faction follows in this position."""
         faction = FACTION_NAMES.index(view.faction)
-        return word(Strategy(self._revised(view, self._intended(faction, self._seeds[faction]))))
+        intended = self._intended(faction, self._seeds[faction])
+        return word(
+            Strategy(self._revised(view, intended) if isinstance(view, TotalerKriegView) else revised(intended))
+        )
 
     def act(self, view: View) -> int:
         self.check_game(view.info)
@@ -154,8 +159,9 @@ class ScriptedAgent(Script):
     def _munich_rater(self) -> Rater:
         return munich_v2.choose, self.munich_weights
 
-    def _surrender_rater(self) -> Rater:
-        return surrender.choose, self.surrender_weights
+    def _surrender_rater(self, *slots: NDArray[np.int64]) -> Rater:
+        chosen = self._chosen if slots else [self._intended(*each) for each in enumerate(self._seeds)]
+        return surrender.rater(self.surrender_weights, chosen, *slots)
 
     def _intended(self, faction: int, seed: int) -> int:
         return draw(seed % 2**32, faction) if self._chosen[faction] == NONE else int(self._chosen[faction])

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from tkagents.scripted.grand_strategies import Strategy
 from tkagents.scripted.v1.plans import ALLIES_WANTED, Outlook
-from tkagents.scripted.v2.strategies import Strategy
 from tkenv.games.totaler_krieg.rules.numbering import NUM_HEXES
 from tkenv.games.totaler_krieg.rules.terms import AXIS
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from tkagents.scripted.grand_strategies import draw
+from tkagents.scripted.seeds import told_seed
 from tkagents.scripted.v1.land import rate
 from tkagents.scripted.v1.sea import LEAST_WORTH, NEVER
 from tkagents.scripted.v1.style import Posture
@@ -24,8 +26,7 @@ from tkagents.scripted.v2.organization import (
     should_break_down,
 )
 from tkagents.scripted.v2.plan import Orders, Staff
-from tkagents.scripted.v2.seeds import told_seed
-from tkagents.scripted.v2.strategies import draw, revise
+from tkagents.scripted.v2.strategies import revise
 from tkagents.scripted.v2.weights import Discipline
 from tkenv.engine.agenda import Frame
 from tkenv.games.totaler_krieg.features.rows import Overview, Row

@@ -1,8 +1,8 @@
 """Cards and diplomacy. A strategy chooses the cards and the victims; the rest is as `scripted-v1` has it."""
 
+from tkagents.scripted.grand_strategies import Strategy
 from tkagents.scripted.v1 import politics
 from tkagents.scripted.v2.cards import CARDS
-from tkagents.scripted.v2.strategies import Strategy
 from tkenv.games.totaler_krieg.view.battles import TotalerKriegView
 
 # The allies that a Treaty can win; and then, since an approach may backfire, those that would do least harm as enemies.

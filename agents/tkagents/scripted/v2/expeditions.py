@@ -3,10 +3,10 @@
 A Naval Zone has two places in a route: its Convoys Box leads to a harbour, and its On Station Box to an assault.
 """
 
+from tkagents.scripted.grand_strategies import Strategy
 from tkagents.scripted.v2.distances import FAR, Distances, Queue, lower, step_out, take
 from tkagents.scripted.v2.landmarks import Landmarks, capital_of, fights_for_axis, france_stands
 from tkagents.scripted.v2.plan import MAX_EXPEDITIONS, UNLIMITED, Duty, Orders, Plan, Route, Staff, add_task
-from tkagents.scripted.v2.strategies import Strategy
 from tkenv.games.totaler_krieg.features.goals import beachhead_of, is_harbour
 from tkenv.games.totaler_krieg.features.snapshot import is_foe
 from tkenv.games.totaler_krieg.features.tables import FeatureTables

@@ -2,11 +2,11 @@
 
 import math
 
+from tkagents.scripted.grand_strategies import Strategy
 from tkagents.scripted.v2.distances import FAR, Distances, city_near, way_between
 from tkagents.scripted.v2.garrisons import MUST
 from tkagents.scripted.v2.landmarks import capital_of, france_stands
 from tkagents.scripted.v2.plan import Duty, Plan, Stack, Stance, Tasks, add_task
-from tkagents.scripted.v2.strategies import Strategy
 from tkenv.games.totaler_krieg.features.snapshot import is_foe
 from tkenv.games.totaler_krieg.features.tables import FeatureTables
 from tkenv.games.totaler_krieg.features.theatres import Theatre

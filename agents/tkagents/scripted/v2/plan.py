@@ -7,8 +7,8 @@ it was worked out from, so a game that is loaded, cloned or taken over gets the 
 from enum import IntEnum, auto
 from typing import Annotated
 
+from tkagents.scripted.seeds import Mixer
 from tkagents.scripted.v2.distances import Distances
-from tkagents.scripted.v2.seeds import Mixer
 from tkagents.scripted.v2.weights import Doctrines, Priorities
 from tkenv.games.totaler_krieg.features.theatres import NUM_THEATRES
 from tkenv.games.totaler_krieg.rules.board import Field

@@ -1,5 +1,6 @@
 """The first part of a plan: where the enemy is, where the main effort goes, and the stance in each theatre."""
 
+from tkagents.scripted.grand_strategies import Strategy
 from tkagents.scripted.v2.landmarks import (
     Landmarks,
     capital_of,
@@ -9,7 +10,6 @@ from tkagents.scripted.v2.landmarks import (
     is_neutral_country,
 )
 from tkagents.scripted.v2.plan import MAX_STACKS, OFF_MAP, Plan, Stance
-from tkagents.scripted.v2.strategies import Strategy
 from tkagents.scripted.v2.weights import Doctrine
 from tkenv.games.totaler_krieg.features.snapshot import is_foe
 from tkenv.games.totaler_krieg.features.tables import FeatureTables

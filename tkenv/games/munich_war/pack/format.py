@@ -27,5 +27,10 @@ def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
 
 
 FORMAT = Format(
-    ScenarioSpec, frozenset({"turns", "axis", "allied"}), "munich-general-war", whole_parts(PARTS, shipped), _vocabularies, (("map",),)
+    ScenarioSpec,
+    frozenset({"turns", "axis", "allied"}),
+    "munich-general-war",
+    whole_parts(PARTS, shipped),
+    _vocabularies,
+    (("map",),),
 )

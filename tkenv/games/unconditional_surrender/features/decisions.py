@@ -37,7 +37,7 @@ from ..rules.terms import (
 )
 from ..rules.territory import foes_of, serves
 from ..rules.waters import patrol_from, watched_waters
-from . import regions
+from . import planes, regions
 from .camps import Camps, take_stock
 from .fights import best_commitment, weigh, worth_with, write_attack, write_raid
 from .overview import cup_worth, write_country, write_overview, write_pieces
@@ -222,8 +222,9 @@ def _is_in_the_open(state: State, faction: int, hex_: int) -> bool:
 def _goes_back(state: State, unit: int, hex_: int) -> bool:
     """To where this activation began, without a fight, or between the same two hexes for the third time."""
     counter, activation = state.counters[unit], state.activation
-    if activation.begun:
-        return hex_ == counter.left and not activation.attacked
+    if activation.unit == unit and activation.begun:
+        shuttles = hex_ == counter.left_before and counter.left == counter.left_earlier
+        return (hex_ == counter.left or shuttles) and not activation.attacked
     return hex_ == counter.left and counter.place == counter.left_before
 
 
@@ -248,10 +249,9 @@ def _write_hex(
     if unit != NONE and state.counters[unit].place < NOWHERE:
         compare(row, camps.start)
         row.origin_q, row.origin_r = camps.start.grid_q, camps.start.grid_r
-    if step == Step.MOVE and not cell.army:
-        row.undoes = _goes_back(state, unit, hex_) * (row.prize + row.keeps_capital == 0) + (
-            camps.start.keeps_capital == 1
-        )
+    if (step == Step.MOVE or step == Step.RAIL) and row.is_army and not cell.army:
+        pointless = _goes_back(state, unit, hex_) and row.prize == 0 and row.keeps_capital < 1
+        row.undoes = pointless or camps.start.keeps_capital == 1
     if step == Step.INVADE:
         row.beach = beach_worth(board, state, camps, hex_)
     elif step == Step.ACTIVATE:
@@ -346,6 +346,8 @@ FEATURES = Features(
     shaping=SHAPING,
     piece=Piece,
     write_pieces=write_pieces,
+    plane_names=planes.NAMES,
+    planes=planes.planes_of,
     region_names=regions.NAMES,
     region_log=regions.region_log,
 )

@@ -118,6 +118,7 @@ class Row(Record):
     origin_r: F32
     undoes: F32  # an army goes back to no purpose, or leaves a capital to the enemy
     keeps_capital: F32  # an army in a capital of ours that the enemy is near: 1 for a great power's, or a half
+    is_southern: F32  # a Sea Zone of the Warm Zone
 
 
 @record

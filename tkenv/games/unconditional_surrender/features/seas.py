@@ -13,7 +13,7 @@ from ..rules.pieces import may_act
 from ..rules.state import Scratch, State
 from ..rules.supply import is_exempt
 from ..rules.supply_lines import supply_behind
-from ..rules.terms import CONVOY, FULL, GROUND, Errand
+from ..rules.terms import CONVOY, FULL, GROUND, WARM, Errand
 from ..rules.territory import faction_of
 from ..rules.voyages import chart_voyage
 from ..rules.waters import (
@@ -140,7 +140,7 @@ def write_landing(
     board: Board, state: State, scratch: Scratch, survey: Survey, camps: Camps, water: int, row: Row
 ) -> None:
     """How many armies could invade in a Sea Zone if it had a Surprise Attack marker, and its best beach."""
-    invader = NONE
+    invader, row.is_southern = NONE, board.waters[water].climate == WARM
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         if (

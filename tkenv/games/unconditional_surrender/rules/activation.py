@@ -18,7 +18,7 @@ from .marching import attack_cost, find_steps, may_attack, may_attack_at_once, m
 from .markers import lift_marker
 from .numbering import AT_HAND, NOWHERE, NUM_HEXES
 from .pieces import allowance, end_activation, has_own_fort, may_act, set_fortified
-from .state import Activation, Scratch, State
+from .state import Activation, Scratch, State, note_departure
 from .steps import ON_MAP, STEPS, offer_hex, offer_option, offer_unit, then, then_at
 from .terms import FIRST_COUNTER, FIRST_PLACE, GROUND, Cause, Errand, Fight, Kind, Option, Step
 from .territory import foes_of, serves
@@ -127,7 +127,7 @@ def move(board: Board, state: State, scratch: Scratch, faction: int, unit: int, 
     activation, counter = state.activation, state.counters[unit]
     if action != Option.DONE and not activation.begun:
         pay(state, board.prints[unit].nation, activation_cost(board, unit))
-        counter.left, counter.left_before = counter.place, counter.left
+        note_departure(counter)
     if action < FIRST_PLACE:
         end_activation(state)
         if action != Option.DONE:

@@ -5,6 +5,7 @@ from typing import Annotated
 from tkenv.engine.dice import Cup
 from tkenv.engine.parts import BaseScratch, BaseState
 from tkenv.hexmap.search import Search
+from tkenv.jit.kernels import kernel
 from tkenv.jit.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
 
 from .lands import NUM_AREAS, NUM_COUNTRIES
@@ -24,8 +25,9 @@ MOST_CLEARED = 6  # hexes, which is more attacks than an activation can pay for
 @record
 class Counter(Record):
     place: Place
-    left: Place  # where its latest activation began, and the one before. Only the features read these
+    left: Place  # where its latest activation or Strategic Move began. Only the features read these three
     left_before: Place
+    left_earlier: Place
     aim: Place  # of a unit's Assault marker, or the hex that was invaded under a Surprise Attack marker
     due: I16  # the turn in which it leaves the Turn Track
     reduced: Flag
@@ -278,3 +280,8 @@ class Scratch(BaseScratch):
     flight: Search
     came_from: Annotated[list[int], array(I16, NUM_PLACES)]
     net: Net
+
+
+@kernel
+def note_departure(counter: Counter) -> None:
+    counter.left, counter.left_before, counter.left_earlier = counter.place, counter.left, counter.left_before

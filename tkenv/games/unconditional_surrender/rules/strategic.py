@@ -12,7 +12,7 @@ from .lands import UK, USSR
 from .marching import may_halt
 from .numbering import NUM_HEXES
 from .pieces import put
-from .state import Scratch, State
+from .state import Scratch, State, note_departure
 from .steps import STEPS, offer_hex, offer_option, offer_unit, then
 from .supply_lines import can_trace, open_net
 from .terms import ATTACKER, AXIS, DEFENDER, ON_LAND, SOVIET, UNSUPPLIED, Cause, Fight, Option, Step
@@ -75,6 +75,7 @@ def offer_stations(board: Board, state: State, scratch: Scratch, unit: int) -> N
 @kernel
 def rail(board: Board, state: State, scratch: Scratch, faction: int, unit: int, action: int, hex_: int) -> None:
     if action != Option.STAY:
+        note_departure(state.counters[unit])
         pass_through(board, state, scratch, unit, hex_, True)
         put(board, state, scratch, unit, hex_, Cause.STRATEGIC_MOVE)
         state.counters[unit].railed = True
