@@ -1,13 +1,14 @@
 """The trained bot's figures in docs/results.md: python -m tools.measure_trained PART...
 
-The parts are short, long, seats, blunders, chances, levels, munich, surrender and surrender-blunders.
-`long:50` plays 50 pairs a match, and not 200. All play the arena's seeds, which no training uses.
+The parts are short, long, seats, blunders, chances, levels, munich, surrender, surrender-script and
+surrender-blunders. `long:50` plays 50 pairs a match, and not 200. All play the arena's seeds, which no training uses.
 """
 
 import sys
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -105,6 +106,22 @@ def _by_margin(ours: str, theirs: str, pairs: int) -> None:
     print(ours, theirs, win_rate((np.sign(np.concatenate(leads)) + 1) / 2), by_scenario, flush=True)
 
 
+def _surrender(ours: str, theirs: str, pairs: int) -> None:
+    """Each seat's wins, the paired score, and the share of pairs with the better margin, and then those pooled."""
+    pooled = []
+    for scenario in sorted(_scenarios_of("unconditional-surrender"), key=is_long):
+        axis, allies = _pairs(scenario, ours, theirs, pairs)
+        row = np.array([axis.points[:, 0], allies.points[:, 1], (np.sign(axis.scores - allies.scores) + 1) / 2])
+        pooled += [row] * (scenario != "use-main-event")
+        _print_seats(f"`{scenario}`", *row)
+    _print_seats("All but the campaign", *np.hstack(pooled))
+
+
+def _print_seats(name: str, axis: Any, allies: Any, margins: Any) -> None:
+    rates = win_rate(axis), win_rate(allies), paired_score(axis, allies), win_rate(margins)
+    print(f"| {name} |", *(f"{rate} |" for rate in rates), flush=True)
+
+
 def main(part: str, pairs: int) -> None:
     if part == "short":
         for scenario in (*short_scenarios(), "skirmish"):
@@ -133,8 +150,9 @@ def main(part: str, pairs: int) -> None:
         ):
             _by_margin(ours, theirs, pairs)
     elif part == "surrender":
-        for scenario in _scenarios_of("unconditional-surrender"):
-            _match(scenario, BOT, ("scripted-v2", "greedy"), pairs)
+        _surrender(BOT, "scripted-v2", pairs)
+    elif part == "surrender-script":
+        _surrender("scripted-v2", "greedy", pairs)
     else:
         sys.exit(__doc__)
 
