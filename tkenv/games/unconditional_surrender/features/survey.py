@@ -12,7 +12,7 @@ from tkenv.jit.records import I8, I16, I64, NONE, Flag, Record, array, record
 
 from ..rules.board import Board, has
 from ..rules.cities import will_at
-from ..rules.lands import BELGIUM, EASTERN_USSR, NETHERLANDS, NUM_AREAS, POLAND, USSR
+from ..rules.lands import AREAS, BELGIUM, EASTERN_USSR, NETHERLANDS, NUM_AREAS, POLAND, USSR
 from ..rules.numbering import MAX_CITIES, NUM_PLACES
 from ..rules.state import State
 from ..rules.terms import AXIS, GROUND, NUM_FACTIONS, SOVIET, WESTERN, Status
@@ -20,6 +20,7 @@ from ..rules.territory import at_war, foes_of, is_occupied_ussr, owner_of
 
 OUT_OF_REACH = 120  # movement points
 AT_PEACE = 30  # that a city counts as further while it may not be attacked
+GIBRALTAR, SIDESHOW = AREAS.index("Gibraltar"), 55  # likewise, or it would draw the whole German army into Spain
 THROUGH_ZONE, THROUGH_ARMY, THROUGH_FORT = 2, 4, 10
 BY_PORT, BY_LAND = 1, 2
 MAX_MASSES = 64
@@ -150,7 +151,7 @@ def find_goals(board: Board, state: State, search: Search, faction: int, nearnes
                 faction == SOVIET or (holder == SOVIET and not is_occupied_ussr(state, area))
             )
             worth = worth_of(board, state, hex_)
-            delay = 2 * (6 - worth) // 3 + 4 * (worth == 1)
+            delay = 2 * (6 - worth) // 3 + 4 * (worth == 1) + SIDESHOW * (area == GIBRALTAR)
             reach(search, hex_, delay + AT_PEACE * (truce or not at_war(state, faction, holder)))
     here = take(search)
     while here != NONE:
