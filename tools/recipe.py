@@ -15,7 +15,11 @@ from tktraining.trainer import train
 
 ROOT = Path(__file__).parents[1]
 RECIPE, RUNS = ROOT / "experiments" / "recipe", ROOT / "runs" / "recipe"
-LAST_STAGES = {"8-specialists": "totaler-krieg", "9-munich": "munich-war"}
+LAST_STAGES = {
+    "8-specialists": "totaler-krieg",
+    "9-munich": "munich-war",
+    "surrender-3-local-credit": "unconditional-surrender",
+}
 
 
 def main(arguments: list[str]) -> None:
