@@ -18,7 +18,7 @@ RECIPE, RUNS = ROOT / "experiments" / "recipe", ROOT / "runs" / "recipe"
 LAST_STAGES = {
     "8-specialists": "totaler-krieg",
     "9-munich": "munich-war",
-    "surrender-3-local-credit": "unconditional-surrender",
+    "surrender-4-west": "unconditional-surrender",
 }
 
 
