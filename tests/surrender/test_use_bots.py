@@ -8,7 +8,7 @@ from surrender_positions import number, on, play, position
 from tkagents.scripted.v2 import ScriptedAgent
 from tkenv.engine.seeds import agent_seed
 
-ARMY, CAMPAIGN = "German 1 Army", "use-main-event"
+ARMY, TANKS, CAMPAIGN = "German 1 Army", "German 1 Panzer", "use-main-event"
 
 
 def marked(game, feature):
@@ -24,16 +24,22 @@ def beside(city):
 
 
 def test_going_back_to_where_an_activation_began_undoes_it():
-    game = play(position({ARMY: beside("Berlin")}), ARMY)
+    game = play(position({TANKS: beside("Berlin")}), TANKS)
     assert marked(game, "undoes") == set()
     assert marked(play(game, "Berlin"), "undoes") == {beside("Berlin")}
 
 
 @pytest.mark.parametrize(("enemy", "stays"), [("Warsaw", True), ("Moscow", False)])
-def test_an_army_is_wanted_in_its_capital_while_an_enemy_is_within_ten_hexes(enemy, stays):
-    game = play(position({ARMY: "Berlin", "Soviet 3 Army": enemy}, western=["Poland"]), ARMY)
+def test_even_a_tank_army_is_wanted_in_its_capital_while_an_enemy_is_within_ten_hexes(enemy, stays):
+    game = play(position({TANKS: "Berlin", "Soviet 3 Army": enemy}, western=["Poland"]), TANKS)
     ways = {game.view().action(action).hex for action in game.view().legal_actions()} - {None}
     assert marked(game, "undoes") == (ways if stays else set())
+
+
+def test_with_the_pact_over_an_army_that_can_reach_an_empty_berlin_should_do_nothing_else():
+    game = play(position({ARMY: beside("Berlin")}), ARMY)
+    ways = {game.view().action(action).hex for action in game.view().legal_actions()}
+    assert marked(game, "undoes") == ways - {number("Berlin")}
 
 
 def test_the_planes_show_each_side_from_the_observers():

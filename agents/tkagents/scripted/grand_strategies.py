@@ -2,8 +2,10 @@
 
 from enum import IntEnum, auto
 
-from tkenv.games.totaler_krieg.rules.terms import AXIS, SOVIET, WESTERN
 from tkenv.jit.kernels import kernel
+
+FACTION_NAMES = ("axis", "western", "soviet")  # as both games that have a campaign number them
+AXIS, WESTERN, SOVIET = range(3)
 
 
 class Strategy(IntEnum):

@@ -5,7 +5,7 @@ The steps and constants are those of NumPy's `SeedSequence`, whose results NumPy
 
 from typing import Annotated
 
-from tkenv.games.totaler_krieg.rules.terms import FACTION_NAMES
+from tkagents.scripted.grand_strategies import FACTION_NAMES
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I64, Record, array, record
 

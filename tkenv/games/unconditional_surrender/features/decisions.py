@@ -197,7 +197,7 @@ def _write_counter_row(
         compare(row, camps.trial)
         row.gain = row.barring - camps.trial.barring - camps.trial.guarding / 3
         row.undoes = frame.step == Step.ADVANCE and camps.trial.keeps_capital == 1
-    elif frame.step == Step.STRATEGIC_MOVE:
+    elif frame.step == Step.STRATEGIC_MOVE or frame.step == Step.RECALL:
         row.undoes = row.keeps_capital == 1
     elif frame.step == Step.REPLACE or frame.step == Step.MOBILIZE:
         row.cost = board.prints[unit].cost / 5
@@ -269,6 +269,16 @@ def _write_hex(
 
 
 @kernel
+def _insist_on_capital(rows: Sequence[Row], count: int) -> None:
+    """If the army can go to an empty capital that needs one, anything else leaves that capital to the enemy."""
+    wanted = False
+    for index in range(count):
+        wanted |= rows[index].keeps_capital == 1 and rows[index].picks_place > rows[index].commits + rows[index].undoes
+    for index in range(count if wanted else 0):
+        rows[index].undoes = rows[index].keeps_capital < 1
+
+
+@kernel
 def write_rows(
     board: Board,
     tables: FeatureTables,
@@ -310,6 +320,8 @@ def write_rows(
                 write_landing(board, state, scratch, survey, camps, action - FIRST_WATER, row)
             row.detours += sails and action >= FIRST_WATER
         row.identity_question, row.pick_number = (frame.task + 16 * frame.mode) / IDENTITIES, action / 4096
+    if board.politics and camps.posting and frame.step != Step.ADVANCE and frame.step != Step.RETREAT:
+        _insist_on_capital(rows, len(actions))
 
 
 @kernel

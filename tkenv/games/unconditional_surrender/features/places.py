@@ -8,12 +8,12 @@ from tkenv.jit.records import NONE
 from ..rules.activation import activation_cost
 from ..rules.board import Board, distance, is_leg
 from ..rules.cities import sets_off
-from ..rules.lands import ITALY, USA, USSR
+from ..rules.lands import FRANCE, ITALY, USA, USSR
 from ..rules.marching import attack_cost, is_target
 from ..rules.numbering import NOWHERE, NUM_HEXES
 from ..rules.pieces import has_room, in_ezoc
 from ..rules.state import State
-from ..rules.terms import AXIS, BOMBER, CONVOY, FIGHTER, GROUND, SPENT, WARSHIP, Kind, Occasion
+from ..rules.terms import AXIS, BOMBER, CONVOY, FIGHTER, GROUND, SPENT, WARSHIP, Kind, Occasion, Status
 from ..rules.territory import foes_of, owner_of, serves, weather_for
 from ..rules.waters import is_friendly_port
 from .camps import BEYOND, Camps, away_from, lanes, menace_range, quality_here
@@ -136,7 +136,9 @@ def write_place(
         )
         nation = owner_of(board, state, hex_)
         ours = board.nations[nation].capital == hex_ and cell.city == faction and serves(state, nation, faction)
-        if ours and row.is_army and row.enemy_distance < CAPITAL_RANGE:
+        late = state.countries[FRANCE].status == Status.CONQUERED or not state.world.pact
+        beset = board.politics and nation <= ITALY and late and not row.is_mobile  # by raids and landings
+        if ours and row.is_army and (beset or row.enemy_distance < CAPITAL_RANGE):
             row.keeps_capital = 1.0 if nation <= USSR else 0.5
     if row.is_army and unit != NONE:
         if row.enemy_distance < 2.5 / 20:
