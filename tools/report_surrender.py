@@ -30,7 +30,7 @@ def _cities(board: Any, state: Any, faction: int) -> dict[int, int]:
 
 def milestones(agent: Any, seed: int) -> dict[str, int]:
     """The turn of each that the game reaches."""
-    games, found, held = tkenv.VectorGame("use-main-event", seeds=[seed], autoreset=False), {}, None
+    games, found, held = tkenv.VectorGame("use-main-event", seeds=[seed], autoreset=False), dict[str, int](), None
     board, turn = games._rules.board, 0
     while not (result := games.play(agent, STRIDE)).terminated[0]:
         state = games._table.state(0)
