@@ -1,5 +1,7 @@
 """Unconditional Surrender! on the page."""
 
+import pytest
+
 DECLINING = ("end", "option:done", "option:stay")
 
 
@@ -25,6 +27,7 @@ def decline_until_actions(player):
         decline(player)
 
 
+@pytest.mark.slow
 def test_poland_is_played_to_its_end_by_clicks(new_tab, server):
     (player := new_tab()).start(server.url, "use-poland", {"axis": "human", "western": "scripted"}, seed=1)
     page = player.page
@@ -50,6 +53,7 @@ def test_poland_is_played_to_its_end_by_clicks(new_tab, server):
     page.wait_for_selector("#graph svg, #graph path", state="attached")
 
 
+@pytest.mark.slow
 def test_an_invasion_is_mounted_with_its_checklist(new_tab, server):
     (player := new_tab()).start(server.url, "use-france-1944", {"axis": "greedy", "western": "human"}, seed=1)
     decline_until_actions(player)
