@@ -29,6 +29,12 @@ def test_going_back_to_where_an_activation_began_undoes_it():
     assert marked(play(game, "Berlin"), "undoes") == {beside("Berlin")}
 
 
+def test_an_attack_before_it_set_out_is_no_reason_to_go_back():
+    game = position({TANKS: "Munich", "French 1 Army": on(beside("Munich"), reduced=True)}, dice=(6, 1))
+    play(game, TANKS, beside("Munich"), "mobile attack", "stay")
+    assert marked(play(game, beside("Munich")), "undoes") == {number("Munich")}
+
+
 @pytest.mark.parametrize(("enemy", "stays"), [("Warsaw", True), ("Moscow", False)])
 def test_even_a_tank_army_is_wanted_in_its_capital_while_an_enemy_is_within_ten_hexes(enemy, stays):
     game = play(position({TANKS: "Berlin", "Soviet 3 Army": enemy}, western=["Poland"]), TANKS)

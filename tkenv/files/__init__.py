@@ -2,7 +2,7 @@
 
 from tkenv.files.names import unknown
 from tkenv.files.problems import Problems, at
-from tkenv.files.spec import Chart, Refers, Rows, Spec, Spelling, validate, written_like
+from tkenv.files.spec import Chart, Refers, Rows, Spec, Spelling, one_of, validate, written_like
 from tkenv.files.toml import read_toml
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Spec",
     "Spelling",
     "at",
+    "one_of",
     "read_toml",
     "unknown",
     "validate",

@@ -1,7 +1,7 @@
 """Schemas: their base, the notes that their fields may carry, and checking data against one."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import UnionType
@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from tkenv.errors import Problem, TkError
-from tkenv.files.names import Vocabulary
+from tkenv.files.names import Vocabulary, unknown
 from tkenv.files.problems import MAX_PROBLEMS, Items, refusal
 
 REQUIRED = "it is required"
@@ -66,6 +66,17 @@ def written_like(pattern: str, example: str) -> AfterValidator:
         if not re.fullmatch(pattern, text):
             raise ValueError(f"{text[:60]!r} should be written like {example}")
         return text
+
+    return AfterValidator(checked)
+
+
+def one_of(kind: str, names: Collection[str]) -> AfterValidator:
+    """A name from a list that is too long for a Literal. The message suggests the nearest."""
+
+    def checked(name: str) -> str:
+        if name not in names:
+            raise ValueError(unknown(kind, name, names))
+        return name
 
     return AfterValidator(checked)
 

@@ -30,17 +30,17 @@ class Numbering:
         """As in "0412": a column counted eastward from 01, and then a row counted southward."""
         grid = Grid(rows=range(rows), columns=range(columns))
         names = [f"{column + 1:02}{rows - row:02}" for row in grid.rows for column in grid.columns]
-        return cls._of_names(grid, names, f"a column from 01 to {columns:02}, then a row from 01 to {rows:02}")
+        return cls.of_names(grid, names, f"a column from 01 to {columns:02}, then a row from 01 to {rows:02}")
 
     @classmethod
     def by_row_and_column(cls, rows: int, columns: int) -> "Numbering":
         """As in "2611": a row counted southward from 01, and then a column counted eastward."""
         grid = Grid(rows=range(rows), columns=range(columns))
         names = [f"{rows - row:02}{column + 1:02}" for row in grid.rows for column in grid.columns]
-        return cls._of_names(grid, names, f"a row from 01 to {rows:02}, then a column from 01 to {columns:02}")
+        return cls.of_names(grid, names, f"a row from 01 to {rows:02}, then a column from 01 to {columns:02}")
 
     @classmethod
-    def _of_names(cls, grid: Grid, names: list[str], form: str) -> "Numbering":
+    def of_names(cls, grid: Grid, names: list[str], form: str) -> "Numbering":
         indexes = {name: index for index, name in enumerate(names)}
 
         def index(name: str) -> int:

@@ -220,11 +220,11 @@ def _is_in_the_open(state: State, faction: int, hex_: int) -> bool:
 
 @kernel
 def _goes_back(state: State, unit: int, hex_: int) -> bool:
-    """To where this activation began, without a fight, or between the same two hexes for the third time."""
+    """To where this activation began, with no fight since, or between the same two hexes for the third time."""
     counter, activation = state.counters[unit], state.activation
     if activation.unit == unit and activation.begun:
         shuttles = hex_ == counter.left_before and counter.left == counter.left_earlier
-        return (hex_ == counter.left or shuttles) and not activation.attacked
+        return (hex_ == counter.left or shuttles) and not activation.sallied
     return hex_ == counter.left and counter.place == counter.left_before
 
 

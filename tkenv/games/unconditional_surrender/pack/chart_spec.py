@@ -7,14 +7,13 @@ from pydantic import AfterValidator, Field
 
 from tkenv.engine.words import word
 from tkenv.errors import Problem
-from tkenv.files import Problems, Refers, Rows, Spec, Spelling
+from tkenv.files import Problems, Refers, Rows, Spec, Spelling, one_of
 from tkenv.files.die_tables import Row, faults_of, headed
 from tkenv.files.turns import short_month
 
 from ..rules.board import HIGHEST, Charts
 from ..rules.numbering import MONTHS
 from ..rules.terms import CLIMATE_NAMES, Kind, Reason, Result
-from .map_spec import one_of
 
 Cost = Annotated[int, Field(ge=0, le=20)]
 Step = Annotated[int, Field(ge=1, le=20)]

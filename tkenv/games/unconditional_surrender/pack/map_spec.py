@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from tkenv.files import Refers, Rows, Spec, Spelling, unknown
+from tkenv.files import Refers, Rows, Spec, Spelling, one_of
 from tkenv.hexmap.numbering import as_number
 
 from ..rules.lands import AREAS, OCEANS
@@ -12,15 +12,6 @@ from ..rules.numbering import MAX_CANALS, MAX_STRAITS, NUMBERING
 
 MAX_ZONES = 44
 LAND_AREAS = tuple(area for area in AREAS[OCEANS + 1 :] if area != "Eastern USSR")
-
-
-def one_of(kind: str, names: tuple[str, ...] | list[str]) -> AfterValidator:
-    def checked(name: str) -> str:
-        if name not in names:
-            raise ValueError(unknown(kind, name, names))
-        return name
-
-    return AfterValidator(checked)
 
 
 Climate = Literal["cold", "mild", "warm", "desert"]

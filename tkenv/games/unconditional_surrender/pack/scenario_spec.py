@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from tkenv.errors import ScenarioError
-from tkenv.files import Refers, Rows, Spec, Spelling, read_toml, validate
+from tkenv.files import Refers, Rows, Spec, Spelling, one_of, read_toml, validate
 from tkenv.files.turns import usual_month
 
 from ..rules.lands import COUNTRIES
 from ..rules.numbering import MAX_COUNTERS, TURN_NAMES
 from .chart_spec import ChartsSpec, Cost, Modifier
-from .map_spec import AreaName, MapSpec, one_of
+from .map_spec import AreaName, MapSpec
 
 DATA = Path(__file__).parents[1] / "data"
 PARTS = {"map": "europe-1939", "forces": "forces", "charts": "charts"}  # and their files

@@ -65,7 +65,7 @@ def offer_activations(board: Board, state: State, scratch: Scratch, faction: int
 def begin_activation(board: Board, state: State, activation: Activation, unit: int) -> None:
     activation.unit, activation.points = unit, allowance(board, state, unit)
     activation.duties = duties_of(board, state, unit)
-    activation.begun = activation.attacked = activation.left_fort = False
+    activation.begun = activation.attacked = activation.sallied = activation.left_fort = False
 
 
 @kernel
@@ -173,6 +173,7 @@ def offer_attacks(board: Board, state: State, scratch: Scratch, faction: int, pl
 def attack(board: Board, state: State, scratch: Scratch, unit: int, place: int, action: int) -> None:
     if action == Option.MOBILE_ATTACK:
         state.activation.attacked = True
+        state.activation.sallied |= state.counters[unit].place != state.counters[unit].left
         prepare_attack(board, state, Fight.MOBILE_ATTACK, unit, place)
     else:
         state.counters[unit].aim = place

@@ -133,6 +133,7 @@ class Activation(Record):
     duties: I8  # the Home Defense rules that it must go on satisfying, as bits
     begun: Flag
     attacked: Flag
+    sallied: Flag  # it has attacked from another hex than the one where it began; only features read it
     left_fort: Flag
     num_cleared: I8
     cleared: Annotated[list[int], array(I16, MOST_CLEARED)]  # the hexes with No EZOC markers
