@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tkenv.errors import TkError
 from tkenv.storage.atomic import write_atomically
-from tools.mapbuilder import europe, munich, surrender
+from tools.mapbuilder import europe, munich, supreme, surrender
 
-MAPS = {"europe": europe, "munich": munich, "europe-1939": surrender}
+MAPS = {"europe": europe, "munich": munich, "europe-1939": surrender, "supreme-europe": supreme}
 
 
 def main() -> None:

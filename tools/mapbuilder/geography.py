@@ -41,6 +41,23 @@ def through_anchors(plane: Plane, anchors: Iterable[Anchor]) -> Callable[[Floats
     return RBFInterpolator(project(np.array(real)), np.array(wanted), smoothing=SMOOTHING)
 
 
+def toward_anchors(
+    plane: Plane, anchors: Iterable[Anchor], rough: Callable[[Floats], Floats], reach: float, smoothing: float
+) -> Callable[[Floats], Floats]:
+    """`rough` takes degrees to the plane. This fit draws the land within `reach` of each anchor toward its hex."""
+    real, wanted = map(np.array, zip(*((a.at, plane.centres[a.hex] + a.offset) for a in anchors), strict=True))
+    start = rough(real)
+    pull = RBFInterpolator(
+        start, wanted - start, kernel="inverse_quadratic", epsilon=2 / reach, smoothing=smoothing, degree=-1
+    )
+
+    def fit(points: Floats) -> Floats:
+        unbent = rough(unproject(points))
+        return np.round(unbent + pull(unbent), 6)  # so that the two ends of a ring stay equal
+
+    return fit
+
+
 class Geography:
     def __init__(self, folder: Path, plane: Plane, fit: Callable[[Floats], Floats]) -> None:
         """`fit` takes points of the conic projection to the plane."""

@@ -5,8 +5,9 @@ import math
 import numpy as np
 import shapely
 
+from tkenv.errors import TkError
 from tkenv.hexmap.numbering import Numbering
-from tools.mapbuilder.schema import Side
+from tools.mapbuilder.schema import Region, Side
 
 _RADIUS = 1 / math.sqrt(3)
 _CORNERS = _RADIUS * np.array([(math.cos(a), math.sin(a)) for a in np.radians(range(30, 390, 60))])
@@ -29,6 +30,21 @@ class Plane:
 
     def centre(self, index: int) -> shapely.Point:
         return shapely.Point(self.centres[index])
+
+    def within(self, corners: list[int]) -> set[int]:
+        """The hexes inside or along an outline."""
+        outline = shapely.Polygon(self.centres[corners]).buffer(0.55)
+        return set(np.flatnonzero(shapely.contains_xy(outline, self.centres)).tolist())
+
+    def hexes_in(self, region: Region) -> set[int]:
+        return set(region.hexes).union(*map(self.within, region.outlines)) - set(region.spared)
+
+    def sides_ashore(self, land: set[int], needed: set[Side]) -> set[Side]:
+        """The hexsides between two land hexes. It is an error if one of those `needed` is not among them."""
+        ashore = {between for between in self.sides if land.issuperset(between)}
+        if stray := ["|".join(map(self.numbering.name, between)) for between in sorted(needed - ashore)]:
+            raise TkError(f"not between adjacent land hexes: {stray}")
+        return ashore
 
     def sides_between(self, left: list[int], right: list[int]) -> set[Side]:
         """The hexsides where a hex of one group touches a hex of the other."""

@@ -58,6 +58,14 @@ class Extent(Spec):
     hexes: Hexes = Field(default_factory=list)
 
 
+class Region(Spec):
+    """The hexes whose centres lie in `outlines`, and `hexes`, but not `spared`."""
+
+    outlines: tuple[Hexes, ...] = ()  # the hexes at the corners of each
+    hexes: Hexes = Field(default_factory=list)
+    spared: Hexes = Field(default_factory=list)
+
+
 class Waters(Spec):
     outline: Outline  # where outlines overlap, the first has the water
     label: Point
@@ -84,6 +92,11 @@ class Rivers(Spec):
     surveyed: list[str]  # names in the geography
     moved: dict[str, Hexes]  # hexes on the bank of a surveyed river that belong on the other bank
     banks: dict[str, tuple[Hexes, Hexes]]  # the river runs wherever a hex of one bank touches one of the other
+
+
+class Routes(Spec):
+    lines: list[str]  # waypoints, each a place or a hex number, with commas between
+    avoid: Hexes
 
 
 def stated(entry: Spec, schema: type[Spec]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The map of Unconditional Surrender!: its corrections, and how the layers are put together."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -9,7 +8,6 @@ from typing import Any, Literal
 import numpy as np
 import shapely
 from pydantic import Field
-from scipy.interpolate import RBFInterpolator
 
 from tkenv import games
 from tkenv.errors import TkError
@@ -18,7 +16,7 @@ from tkenv.hexmap.grid import ROW_HEIGHT
 from tkenv.hexmap.numbering import Numbering
 from tools.mapbuilder import politics, water
 from tools.mapbuilder.art import Chart, build_art
-from tools.mapbuilder.geography import Floats, Geography, unproject
+from tools.mapbuilder.geography import Floats, Geography, toward_anchors
 from tools.mapbuilder.plane import Plane
 from tools.mapbuilder.relief import Ground
 from tools.mapbuilder.routes import Surveyor, steps
@@ -28,7 +26,9 @@ from tools.mapbuilder.schema import (
     Extent,
     Hex,
     Hexes,
+    Region,
     Rivers,
+    Routes,
     Side,
     Sides,
     Site,
@@ -120,25 +120,12 @@ class Place(HexEntry, Site):
     """One that has the name of an anchor lies there."""
 
 
-class Region(Spec):
-    """The hexes whose centres lie in `outlines`, and `hexes`, but not `spared`."""
-
-    outlines: tuple[Hexes, ...] = ()  # the hexes at the corners of each
-    hexes: Hexes = Field(default_factory=list)
-    spared: Hexes = Field(default_factory=list)
-
-
 class Relief(Spec):
     woodland: Region  # dark ground is forest only in here
     desert: Region
     terrain: dict[Terrain, Hexes]
     ranges: dict[str, tuple[Hexes, Hexes]]  # mountains stand wherever a hex of one flank touches one of the other
     passes: Sides
-
-
-class Routes(Spec):
-    lines: list[str]  # waypoints, each a place or a hex number, with commas between
-    avoid: Hexes
 
 
 class Corrections(Spec):
@@ -160,45 +147,16 @@ class Corrections(Spec):
     routes: Routes
 
 
-def _fit(anchors: Iterable[Anchor]) -> Callable[[Floats], Floats]:
-    """Columns follow the meridians and rows the parallels, but the land near each anchor is drawn toward its hex."""
-
-    def straight(degrees: Floats) -> Floats:
-        column, row = 11.6 + 1.127 * degrees[:, 0], 96.5 - 1.357 * degrees[:, 1]
-        return np.column_stack([column - 1, (ROWS - row) * ROW_HEIGHT])
-
-    real, wanted = map(np.array, zip(*((a.at, plane.centres[a.hex] + a.offset) for a in anchors), strict=True))
-    start = straight(real)
-    pull = RBFInterpolator(
-        start,
-        wanted - start,
-        kernel="inverse_quadratic",
-        epsilon=2 / ANCHOR_REACH,
-        smoothing=ANCHOR_SMOOTHING,
-        degree=-1,
-    )
-
-    def fit(points: Floats) -> Floats:
-        unbent = straight(unproject(points))
-        return np.round(unbent + pull(unbent), 6)  # so that the two ends of a ring stay equal
-
-    return fit
-
-
-def _within(corners: list[int]) -> set[int]:
-    """The hexes inside or along an outline."""
-    outline = shapely.Polygon(plane.centres[corners]).buffer(0.55)
-    return set(np.flatnonzero(shapely.contains_xy(outline, plane.centres)).tolist())
-
-
-def _hexes_in(region: Region) -> set[int]:
-    return set(region.hexes).union(*map(_within, region.outlines)) - set(region.spared)
+def _straight(degrees: Floats) -> Floats:
+    """Columns follow the meridians and rows the parallels."""
+    column, row = 11.6 + 1.127 * degrees[:, 0], 96.5 - 1.357 * degrees[:, 1]
+    return np.column_stack([column - 1, (ROWS - row) * ROW_HEIGHT])
 
 
 def _relief(geography: Geography, relief: Relief, land: set[int]) -> tuple[dict[int, Terrain], set[Side]]:
     """The terrain of every land hex, and the mountain hexsides."""
     ground = Ground(geography)
-    woodland, desert = _hexes_in(relief.woodland), _hexes_in(relief.desert)
+    woodland, desert = plane.hexes_in(relief.woodland), plane.hexes_in(relief.desert)
 
     def surveyed(index: int) -> Terrain:
         if ground.ruggedness.mean(plane.centres[index], 0.5) > HILL_RUGGEDNESS:
@@ -220,7 +178,7 @@ def _relief(geography: Geography, relief: Relief, land: set[int]) -> tuple[dict[
 
 def _zones_of_hexes(geography: Geography, corrections: Corrections, land: set[int]) -> dict[int, set[int]]:
     """A sea hex lies in one zone; a land hex in those of the sea hexes beside it, or else of the inlet within it."""
-    outlines = {int(number): _within(zone.corners) for number, zone in corrections.zones.items()}
+    outlines = {int(number): plane.within(zone.corners) for number, zone in corrections.zones.items()}
 
     def own(index: int) -> set[int]:
         shape = plane.shapes[index]
@@ -248,7 +206,7 @@ def _hexes(
         index: {"terrain": terrain.get(index, "sea"), "zones": sorted(zones[index])} for index in plane.hexes
     }
     for weather, region in corrections.weather.items():
-        for index in _hexes_in(region):
+        for index in plane.hexes_in(region):
             hexes[index]["weather"] = weather
     for index, name in politics.area_of_hexes(geography, corrections.areas, land).items():
         area = corrections.areas[name]
@@ -272,9 +230,7 @@ def _hexsides(
     countries = {index: area.country or hexes[index]["area"] for index, area in areas.items()}
     sea, straits = water.sea_sides(geography, coast, set(areas)), set(coast.straits)
     canals = {between for canal in corrections.canals for between in canal.hexsides}
-    ashore = {(a, b) for a, b in plane.sides if a in areas and b in areas}
-    if stray := sorted((sea | straits | canals) - ashore):
-        raise TkError(f"not between adjacent land hexes: {['|'.join(map(NUMBERING.name, each)) for each in stray]}")
+    ashore = plane.sides_ashore(set(areas), sea | straits | canals)
 
     closed = {index for index, area in areas.items() if area.prohibited}.union(corrections.routes.avoid)
     borders = {(a, b) for a, b in ashore if countries[a] != countries[b]}
@@ -322,7 +278,8 @@ def _canal(canal: Canal, places: dict[str, int]) -> dict[str, Any]:
 def build(folder: Path) -> tuple[str, dict[str, Any]]:
     """The map as TOML, and its art."""
     corrections = load_corrections(Corrections, "surrender", NUMBERING)
-    geography = Geography(folder, plane, _fit(corrections.anchors.values()))
+    fit = toward_anchors(plane, corrections.anchors.values(), _straight, ANCHOR_REACH, ANCHOR_SMOOTHING)
+    geography = Geography(folder, plane, fit)
     anchored = {name: Site.model_construct(hex=anchor.hex) for name, anchor in corrections.anchors.items()}
     sites = {name: anchored.get(name, place) for name, place in corrections.places.items()}
     land = water.land_hexes(geography, corrections.coast) | {site.hex for site in sites.values() if site.hex}
@@ -333,7 +290,7 @@ def build(folder: Path) -> tuple[str, dict[str, Any]]:
 
     # A city or a Transport Line keeps its hex open, and its ground firm, in the midst of a wilderness.
     served = {index for link in NUMBERING.links(hexsides["rail"]) for index in link}.union(places.values())
-    for index in (_hexes_in(corrections.faded) & land) - served:
+    for index in (plane.hexes_in(corrections.faded) & land) - served:
         hexes[index]["faded"] = True
     for index in served:
         if hexes[index]["terrain"] == "desert":

@@ -1,0 +1,1 @@
+"""The Supreme Commander: the war in Europe, by armies and corps, on six budgets."""

@@ -1,0 +1,1 @@
+"""The schemas of the data, and its translation into records."""
