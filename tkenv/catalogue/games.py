@@ -80,6 +80,13 @@ GAMES = (
         "use-ussr-1941",
         benchmarks=("use-ussr-1941", "use-main-event"),
     ),
+    GameEntry(
+        "supreme-commander",
+        "tkenv.games.supreme_commander",
+        "tkenv/SupremeCommander-v0",
+        "tsc-barbarossa",
+        benchmarks=("tsc-barbarossa", "tsc-europe-at-war"),
+    ),
     GameEntry("bridgehead", "tkenv.games.bridgehead", listed=False),
 )
 

@@ -1,0 +1,1 @@
+"""Wars, surrenders and collapses, in plain Python."""

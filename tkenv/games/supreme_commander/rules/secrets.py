@@ -1,0 +1,88 @@
+"""The one secret besides the dice: which of a nation's face-down air or naval counters is which (9.2.1, 11.1)."""
+
+from typing import Any
+
+import numpy as np
+
+from tkenv.engine.agenda import pop
+from tkenv.jit.bits import members
+from tkenv.jit.kernels import kernel
+from tkenv.jit.memory import overwrite
+from tkenv.jit.records import NONE
+
+from .bases import assign_base, find_base
+from .board import Board, is_air
+from .nations import side_of, side_of_faction
+from .numbering import ALOFT, NOWHERE
+from .pieces import is_hidden, reindex
+from .state import Counter, Scratch, State
+
+TRIES = 30
+
+
+@kernel
+def _rank(counter: Counter) -> int:
+    marks = counter.asked + 2 * counter.leaving + 4 * counter.front + 16 * counter.site
+    return (counter.place << 40) + (counter.aim << 26) + (counter.field << 12) + marks
+
+
+@kernel
+def swap(state: State, scratch: Scratch, one: int, other: int) -> None:
+    overwrite(scratch.spare, state.counters[one])
+    overwrite(state.counters[one], state.counters[other])
+    overwrite(state.counters[other], scratch.spare)
+
+
+@kernel
+def veil(board: Board, state: State, scratch: Scratch, side: int) -> None:
+    """Sort the enemy's face-down counters among their like, and back out of a decision that is about one."""
+    frame = state.agenda.frames[max(0, state.agenda.depth - 1)]
+    if side_of_faction(frame.faction) != side and frame.unit != NONE and is_hidden(board, state, frame.unit):
+        pop(state.agenda)
+    for roster in (state.planes, state.ships):
+        for unit in members(roster):
+            if side_of(state, unit) != side:
+                counter = state.counters[unit]
+                counter.veiled, counter.base = not counter.shown, NOWHERE
+        for unit in members(roster):
+            for other in members(roster, unit + 1):
+                one, two = state.counters[unit], state.counters[other]
+                if one.veiled and two.veiled and one.nation == two.nation and _rank(two) < _rank(one):
+                    swap(state, scratch, unit, other)
+    reindex(board, state)
+
+
+def conceal(rules: Any, state: State, faction: int) -> None:
+    veil(rules.board, state, rules.scratch, min(faction, 1))
+
+
+@kernel
+def find_bases(board: Board, state: State, scratch: Scratch) -> bool:
+    """For the flights that a view has left without one. Returns whether all have one."""
+    found = True
+    reindex(board, state)
+    for unit in members(state.planes):
+        counter = state.counters[unit]
+        counter.base = NOWHERE if counter.veiled else counter.base
+    for unit in members(state.planes):
+        counter = state.counters[unit]
+        if counter.veiled and counter.place == ALOFT:
+            found &= find_base(board, state, scratch, unit, counter.aim) != NONE
+            assign_base(board, state, scratch, unit, counter.aim)
+    return found
+
+
+def determinize(rules: Any, state: State, seed: int) -> None:
+    """Shuffle the veiled counters, until those in the air could have flown so far."""
+    board, generator, groups = rules.board, np.random.default_rng(seed), dict[tuple[int, bool], list[int]]()
+    for unit in (unit for unit in range(board.num_counters) if state.counters[unit].veiled):
+        groups.setdefault((state.counters[unit].nation, is_air(board, unit)), []).append(unit)
+    for _ in range(TRIES):
+        for group in groups.values():
+            for index in range(1, len(group)):
+                if (other := int(generator.integers(index + 1))) != index:
+                    swap(state, rules.scratch, group[index], group[other])
+        if find_bases(board, state, rules.scratch):
+            break
+    for unit in (unit for group in groups.values() for unit in group):
+        state.counters[unit].veiled = False
