@@ -16,6 +16,10 @@ from functools import cache
 from itertools import product
 
 import tkenv
+from by_name import asked as asked
+from by_name import counter, happened
+from by_name import offered as offered
+from by_name import wait as wait
 from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.engine.dice import load_dice
 from tkenv.engine.words import word
@@ -174,16 +178,6 @@ def position(
 # Playing
 
 
-def asked(game):
-    """Who has to decide what."""
-    return game.to_move, game.view().decision_kind
-
-
-def offered(game, kind="hex"):
-    view = game.view()
-    return {getattr(view.action(action), kind) for action in view.legal_actions()} - {None}
-
-
 def number(city):
     """Of a city's hex."""
     names = ruleset().names
@@ -221,23 +215,7 @@ def after(game, *picks, dice=()):
     return play(game.clone(), *picks, dice=dice)
 
 
-def wait(game, until, faction=None, turn=None):
-    """Pass until a kind of decision or a phase, perhaps that of one faction or turn."""
-    while True:
-        view = game.view()
-        due = faction in (None, game.to_move) and turn in (None, view.turn)
-        if due and until in (view.decision_kind, view.segment):
-            return game
-        passes = offered(game, "option") & {"done", "stay"}
-        play(game, min(passes)) if passes else game.step(game.legal_actions()[0])
-
-
 # Looking
-
-
-def counter(game, name):
-    """Its record, with `reduced`, `sorties`, `fortified` and so on."""
-    return game._state.counters[game._rules.names.counter(name)]
 
 
 def where(game, name):
@@ -282,10 +260,6 @@ def due(game, timer):
     """The turn on which a tracking marker lies."""
     turn = game._state.tracks[Timer[timer.upper().replace(" ", "_")]].due
     return TURN_NAMES[turn] if turn else None
-
-
-def happened(game, kind):
-    return [dict(event.details) for event in game.events() if event.kind == kind]
 
 
 def throws(game):
