@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tkagents.scripted import greedy, munich_v1
 from tkagents.scripted.script import Rater, Script
+from tkagents.scripted.supreme import beginner as supreme_beginner
 from tkagents.scripted.surrender import beginner
 from tkagents.scripted.v2 import ScriptedAgent
 
@@ -25,3 +26,6 @@ class GreedyAgent(Script):
 
     def _surrender_rater(self, *slots: NDArray[np.int64]) -> Rater:
         return (beginner.choose,)
+
+    def _supreme_rater(self) -> Rater:
+        return (supreme_beginner.choose,)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.scripted import munich_v1, surrender
+from tkagents.scripted import munich_v1, supreme, surrender
 from tkenv import Batch, ScenarioInfo, VectorGame, View
 from tkenv.engine.decision import Policy
 from tkenv.errors import AgentError
 from tkenv.games.munich_war.features import rows as munich_war
+from tkenv.games.supreme_commander.features import rows as supreme_commander
 from tkenv.games.totaler_krieg.features import rows as totaler_krieg
 from tkenv.games.unconditional_surrender.features import rows as unconditional_surrender
 from tkenv.jit.calls import BoundKernel
@@ -34,8 +35,8 @@ def best_rated(batch: Batch, rater: Rater, of: Any = totaler_krieg) -> NDArray[n
 class Script:
     """A script is written for one game's features, so it refuses a game that it has no rater for."""
 
-    games = ("totaler-krieg", "munich-war", "unconditional-surrender")
-    boldness = 0.0  # in the other two games, from -1 to 1
+    games = ("totaler-krieg", "munich-war", "unconditional-surrender", "supreme-commander")
+    boldness = 0.0  # in the other games, from -1 to 1
 
     def __init__(self, seed: int = 0) -> None:
         """The seed is accepted as by every agent, and changes nothing."""
@@ -56,12 +57,17 @@ class Script:
         """In a batch, `slots` are the seeds of all its games, and those that decide."""
         return surrender.rater(surrender.tempered(self.boldness))
 
+    def _supreme_rater(self) -> Rater:
+        return supreme.choose, supreme.tempered(self.boldness)
+
     def _rater_in(self, game: str, *slots: NDArray[np.int64]) -> tuple[Rater, Any]:
         """With the module that declares the game's rows."""
         if game == "totaler-krieg":
             return self.rater, totaler_krieg
         if game == "munich-war":
             return self._munich_rater(), munich_war
+        if game == "supreme-commander":
+            return self._supreme_rater(), supreme_commander
         return self._surrender_rater(*slots), unconditional_surrender
 
     def check_game(self, info: ScenarioInfo) -> None:

@@ -4,6 +4,7 @@ from tkenv.engine.definition import GameDef
 from tkenv.engine.ledger import Recorded
 from tkenv.engine.parts import Shortcuts
 
+from .features.decisions import FEATURES
 from .pack.format import FORMAT
 from .pack.ruleset import SupremeCommander, counters_of, make_scene, set_up_events
 from .politics.europe import Europe
@@ -38,6 +39,7 @@ GAME = GameDef(
     recorded=Recorded(("world", "areas", "nations", "towns"), _UNRECORDED),
     set_up_events=set_up_events,
     shortcuts=Shortcuts(before_offer=steps.forget_alike),
+    features=FEATURES,
     political_kinds=_POLITICAL,
     strategic_kinds=(*_POLITICAL, "purchase", "research", "beach"),
     counters=counters_of,

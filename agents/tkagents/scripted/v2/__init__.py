@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from tkagents.scripted import munich_v2, surrender
+from tkagents.scripted import munich_v2, supreme, surrender
 from tkagents.scripted.grand_strategies import OWNERS, Strategy, draw
 from tkagents.scripted.script import Rater, Script
 from tkagents.scripted.surrender.strategy import revised
@@ -74,6 +74,7 @@ class ScriptedAgent(Script):
     styles = style.pack_styles(tactics.STANDARD)
     doctrines = pack_doctrines(STANDARD)
     munich_weights = munich_v2.pack_weights(munich_v2.STANDARD)
+    supreme_weights = supreme.WEIGHTS.pack()
     surrender_weights = surrender.pack_weights(surrender.STANDARD)
 
     def __init__(self, seed: int = 0, strategy: str | Iterable[str] = ()) -> None:
@@ -155,6 +156,9 @@ class ScriptedAgent(Script):
             choose = BoundKernel(commander.choose, *arguments)
         choose = choose or super().compiled_policy(games, factions).choose
         return Policy(choose, asks=_asked_in_python(games.info), ask=partial(self._ask, games))
+
+    def _supreme_rater(self) -> Rater:
+        return supreme.choose, self.supreme_weights
 
     def _munich_rater(self) -> Rater:
         return munich_v2.choose, self.munich_weights

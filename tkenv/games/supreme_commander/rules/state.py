@@ -6,6 +6,7 @@ from tkenv.engine.parts import BaseScratch, BaseState
 from tkenv.hexmap.search import Search
 from tkenv.jit.bits import Roster
 from tkenv.jit.chains import stacks_linked_by
+from tkenv.jit.kernels import kernel
 from tkenv.jit.records import DERIVED, I8, I16, I32, I64, Flag, Keyed, Named, Record, array, record
 
 from .lands import NUM_AREAS, NUM_NATIONS
@@ -51,6 +52,9 @@ class Counter(Record):
     base: Place
     landing: Place
     field: Place  # under 23.8, the hex that it stands in
+    left: Place  # these three are only for the features: the hexes from which it last set out, and when
+    left_before: Place
+    left_in: I8
     next: Annotated[I16, DERIVED]
 
 
@@ -226,6 +230,12 @@ class State(BaseState):
 
 
 stack = stacks_linked_by("first", "next")
+
+
+@kernel
+def note_departure(state: State, unit: int) -> None:
+    counter = state.counters[unit]
+    counter.left, counter.left_before, counter.left_in = counter.place, counter.left, state.turn
 
 
 @record
