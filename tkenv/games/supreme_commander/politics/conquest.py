@@ -1,11 +1,15 @@
 """Surrender, liberation, and the land that changes hands (16.1.2, 16.1.3, 17.1, 17.4, 17.11, 17.12)."""
 
+from tkenv.engine.tasks import Menu, TaskArgs
+
 from ..rules import lands
 from ..rules.events import EVENTS
 from ..rules.lands import BALTIC_STATES, CORRIDOR, EASTERN_POLAND, FINLAND, GERMANY, POLAND, USSR
+from ..rules.review import is_key
 from ..rules.state import PENDING, SETTLED
-from ..rules.terms import ALLIES, AXIS, Posting, Status
-from .europe import Europe
+from ..rules.steps import STEPS
+from ..rules.terms import ALLIES, AXIS, Option, Posting, Status, Step
+from .europe import Europe, bits_of
 from .war import ANNEXED, FURTHEST, sway
 
 SURRENDERED = EVENTS.news("conquest", "{country} surrenders to {power}.")
@@ -26,7 +30,27 @@ def conquer(europe: Europe, number: int, conqueror: int) -> None:
 
 
 def surrender(europe: Europe, number: int, conqueror: int) -> None:
-    nation = europe.nation(number)
+    faction = AXIS if europe.side(conqueror) == AXIS else europe.board.first_ally
+    europe.then(choose_conqueror(faction, country=number, land=conqueror))
+
+
+@STEPS.menu(Step.CHOOSE_POWER)
+def choose_conqueror(europe: Europe, args: TaskArgs) -> Menu:
+    """Of the powers whose units stand in its key cities (9.1.6)."""
+    board, state, powers = europe.board, europe.state, {args.land}
+    for hex_ in europe.cities(europe.lands(args.country)):
+        if is_key(board, state, board.hexes[hex_].city):
+            occupiers = state.cells[hex_].units & state.relations[args.country].foes
+            powers |= {europe.nation(each).patron for each in bits_of(occupiers)}
+    menu = Menu(f"{europe.name(args.country)} surrenders. Choose its conqueror (9.1.6).")
+    for power in sorted(powers):
+        menu.country(power, f"Give it to {europe.name(power)}", capitulate(AXIS, country=args.country, land=power))
+    return menu
+
+
+@STEPS.task
+def capitulate(europe: Europe, args: TaskArgs) -> None:
+    number, conqueror, nation = args.country, args.land, europe.nation(args.country)
     europe.tell(SURRENDERED, country=number, power=conqueror)
     conquer(europe, number, conqueror)
     if number in TURNCOATS and europe.side(conqueror) == ALLIES:
@@ -38,10 +62,23 @@ def surrender(europe: Europe, number: int, conqueror: int) -> None:
 
 
 def liberate(europe: Europe, number: int, nobody: int) -> None:
+    europe.then(choose_liberation(europe.nation(number).faction, country=number))
+
+
+@STEPS.menu(Step.CHOOSE_COURSE)
+def choose_liberation(europe: Europe, args: TaskArgs) -> Menu:
+    menu = Menu(f"You may liberate {europe.name(args.country)}, which makes it an active ally again (16.1.3).")
+    menu.country(args.country, f"Liberate {europe.name(args.country)}", restore(args.faction, country=args.country))
+    menu.option(Option.HOLD, "Leave it inactive for now")
+    return menu
+
+
+@STEPS.task
+def restore(europe: Europe, args: TaskArgs) -> None:
     """Its income is not restored (9.1.3.2), and the enemy keeps the hexes that it holds."""
-    nation = europe.nation(number)
+    nation = europe.nation(args.country)
     nation.status, nation.conqueror, nation.entered = Status.ALLY, 0, False
-    europe.tell(LIBERATED, country=number)
+    europe.tell(LIBERATED, country=args.country)
 
 
 def _cede(europe: Europe, area: int, nation: int) -> None:

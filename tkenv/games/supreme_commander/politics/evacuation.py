@@ -10,7 +10,7 @@ from ..rules.numbering import FIRST_FRONT, FIRST_SEA, GULF, NUM_HEXES, POOL, RES
 from ..rules.pieces import steps_of
 from ..rules.recipes import find_parts
 from ..rules.steps import STEPS
-from ..rules.terms import AXIS, NUM_FACTIONS, Kind, Option, Posting, Status, Step
+from ..rules.terms import AXIS, NUM_FACTIONS, Factory, Kind, Option, Posting, Status, Step
 from .europe import Europe
 
 EVACUATED = EVENTS.news(
@@ -30,7 +30,7 @@ def _guests(europe: Europe, power: int, faction: int) -> list[int]:
     return [unit for unit in found if europe.nation(counters[unit].nation).faction == faction]
 
 
-def leaving(europe: Europe, power: int) -> list[Call]:
+def leaving(europe: Europe, power: int, for_vichy: bool = False) -> list[Call]:
     """Ships go at once. Returns the questions for the factions that have land units there."""
     state, realm = europe.state, _realm(europe, power)
     areas, state.notes.fallen, state.notes.escape = europe.lands(*realm), power, 0
@@ -40,17 +40,22 @@ def leaving(europe: Europe, power: int) -> list[Call]:
         counter = state.counters[ship]
         counter.leaving |= counter.nation not in realm and bool(areas >> europe.board.hexes[counter.place].area & 1)
     allies = (faction for faction in range(NUM_FACTIONS) if min(faction, 1) == europe.side(power))
-    return [choose_evacuation(faction, country=power) for faction in allies if _guests(europe, power, faction)]
+    asked = (faction for faction in allies if _guests(europe, power, faction))
+    return [choose_evacuation(faction, country=power, amount=int(for_vichy)) for faction in asked]
 
 
 @STEPS.menu(Step.CHOOSE_COURSE)
 def choose_evacuation(europe: Europe, args: TaskArgs) -> Menu:
-    price = {FRANCE: " If they stay, Vichy joins the Axis.", USSR: " If they stay, the USSR joins the Axis."}
+    """It has an amount if Vichy is about to be created."""
+    price = {
+        FRANCE: " If they stay, Vichy joins the Axis." * args.amount,
+        USSR: " If they stay, the USSR joins the Axis.",
+    }
     menu = Menu(
         f"{europe.name(args.country)} has collapsed. Evacuate your units? (10.1.1){price.get(args.country, '')}"
     )
     menu.option(Option.EVACUATE, "Evacuate them by sea", evacuate(args.faction, country=args.country))
-    menu.option(Option.STAY, "Let them stay", remain(args.faction, country=args.country))
+    menu.option(Option.STAY, "Let them stay", remain(args.faction, country=args.country, amount=args.amount))
     return menu
 
 
@@ -116,7 +121,7 @@ def lose_evacuee(europe: Europe, args: TaskArgs) -> None:
 def remain(europe: Europe, args: TaskArgs) -> None:
     """10.1.1.2. `attacked` tells the creation of Vichy that it joins the Axis."""
     guests = {europe.state.counters[unit].nation for unit in _guests(europe, args.country, args.faction)}
-    europe.nation(VICHY).attacked |= args.country == FRANCE
+    europe.nation(VICHY).attacked |= args.amount > 0
     if args.country == USSR and guests & {UK, USA}:
         _defect(europe)
 
@@ -132,5 +137,6 @@ def _defect(europe: Europe) -> None:
     for hex_ in europe.cities(europe.lands(USSR)):
         occupiers = europe.state.cells[hex_].units & (1 << NUM_POWERS) - 1
         western = [power for power in (UK, USA) if occupiers >> power & 1]
-        europe.set_earner(hex_, (western or [USSR])[0])
+        packed = europe.state.towns[europe.board.hexes[hex_].city].factory == Factory.PACKED
+        europe.set_earner(hex_, 0 if packed else (western or [USSR])[0])
         europe.state.control[hex_] = western[0] if western else europe.state.control[hex_]

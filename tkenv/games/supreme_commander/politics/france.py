@@ -50,7 +50,7 @@ def choose_armistice(europe: Europe, args: TaskArgs) -> Menu:
 @STEPS.task
 def armistice(europe: Europe, args: TaskArgs) -> None:
     europe.tell(COLLAPSED, country=FRANCE)
-    europe.then(*leaving(europe, FRANCE), create_vichy(AXIS))
+    europe.then(*leaving(europe, FRANCE, for_vichy=True), create_vichy(AXIS))
 
 
 def conquer_france(europe: Europe, france: int, germany: int) -> None:

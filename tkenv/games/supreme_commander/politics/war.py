@@ -89,6 +89,12 @@ def _attack_power(europe: Europe, aggressor: int, target: int) -> None:
     europe.nation(target).attacked = target == ITALY
 
 
+def _may_attack_possessions(europe: Europe) -> bool:
+    """23.6"""
+    neutral = europe.state.world.vichy and europe.nation(VICHY).status == Status.NEUTRAL
+    return bool(neutral and europe.board.options >> Rule.VICHY_POSSESSIONS & 1)
+
+
 def declare(europe: Europe, target: int, aggressor: int) -> None:
     europe.tell(DECLARED, power=aggressor, country=target)
     nation, faction = europe.nation(target), europe.nation(aggressor).faction
@@ -100,7 +106,7 @@ def declare(europe: Europe, target: int, aggressor: int) -> None:
         europe.then(*shifts)
     elif nation.status == Status.CONTROLLED:  # Poland, on the first turn
         nation.quarrel, europe.state.world.pact = aggressor, PENDING
-    elif target == VICHY and europe.board.options >> Rule.VICHY_POSSESSIONS & 1 and europe.side(aggressor) == ALLIES:
+    elif target == VICHY and europe.side(aggressor) == ALLIES and _may_attack_possessions(europe):
         europe.then(choose_vichy_target(faction, land=aggressor))
     else:
         victims = [target]

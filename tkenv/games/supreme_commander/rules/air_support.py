@@ -129,7 +129,7 @@ def fly(board: Board, state: State, scratch: Scratch, unit: int, action: int, he
         take_off(board, state, scratch, unit, hex_)
 
 
-STEPS.decision(Step.AIR_TARGET, offer_air_targets, fly, once=True, about_unit=True)
+STEPS.decision(Step.AIR_TARGET, offer_air_targets, fly, once=True, about_unit=True, always_ask=True)
 STEPS.words(Step.AIR_TARGET, "Choose a battle for {unit} (13.2.2).", hex="Fly to {picked}", hold="Set it aside")
 
 

@@ -10,7 +10,7 @@ from .lands import FRANCE, FRENCH_AREAS, NUM_POWERS, USSR, VICHY
 from .nations import is_home, is_major, owner_of, side_of_nation, steward_of
 from .numbering import turn
 from .state import MOST_MSP, PENDING, Scratch, State
-from .terms import AXIS, Cause, Factory, Status
+from .terms import AXIS, Cause, Factory, Segment, Status
 
 END_OF_1942 = turn(30)
 
@@ -97,9 +97,16 @@ def capture(board: Board, state: State, scratch: Scratch, hex_: int, nation: int
 
 
 @kernel
-def settle(board: Board, state: State, scratch: Scratch, hex_: int) -> None:
+def yield_to_zones(board: Board, state: State, scratch: Scratch, hex_: int) -> None:
     """An empty hex falls to a Zone of Control that nobody challenges, unless it has MSP."""
     cell, holder = state.cells[hex_], state.relations[state.control[hex_]]
     claims = cell.zones & holder.foes
     if claims and not (cell.units | (cell.zones & holder.friends)) and not msp_of(board, state, hex_):
         capture(board, state, scratch, hex_, lowest_bit(claims))
+
+
+@kernel
+def settle(board: Board, state: State, scratch: Scratch, hex_: int) -> None:
+    """No hex changes hands until every nation has set up."""
+    if state.segment != Segment.SET_UP:
+        yield_to_zones(board, state, scratch, hex_)

@@ -12,7 +12,7 @@ from .board import Board, has, is_air, is_corps, is_decoy, is_naval, is_port, lo
 from .dogfights import end_mission
 from .harbours import is_haven, waters_at
 from .nations import faction_of, foes_of, side_of, side_of_faction
-from .numbering import AMERICA, FIRST_SEA, GULF, NOWHERE, NUM_HEXES, NUM_ZONES
+from .numbering import AMERICA, ATLANTIC, FIRST_SEA, GULF, NOWHERE, NUM_HEXES, NUM_ZONES, TRANSFER_BOX
 from .pieces import SHIPS_TO_A_HEX, STACKING_LIMIT, eliminate, enter, is_mobile, put, reveal
 from .stacking import fits, has_no_limit
 from .state import Scratch, State, stack
@@ -93,7 +93,6 @@ def open_convoy(state: State, errand: int, unit: int, goal: int, offshore: int) 
     mission.origin, mission.goal, mission.offshore = state.counters[unit].place, goal, offshore
     then(state, Step.ARRIVAL, faction)
     then(state, Step.CROSSING, faction)
-    then(state, Step.CONVOY, faction)
     then(state, Step.ROUTE, faction)
 
 
@@ -108,12 +107,13 @@ def offer_routes(board: Board, state: State, scratch: Scratch) -> None:
 
 @kernel
 def choose_route(board: Board, state: State, faction: int, picked: int) -> None:
-    first, second = routes(board, state)
-    state.mission.route = first if has(first, picked) else second
-    if state.mission.errand == Errand.STRATEGIC_MOVE:
-        state.notes.lifts[
-            NUM_ZONES * side_of_faction(faction) + lowest_bit(state.mission.route & _starts(board, state))
-        ] += 1
+    """A Strategic Move takes no fleet, and wants no escort where no enemy is at sea."""
+    mission, (first, second) = state.mission, routes(board, state)
+    mission.route, strategic = first if has(first, picked) else second, mission.errand == Errand.STRATEGIC_MOVE
+    if strategic:
+        state.notes.lifts[NUM_ZONES * side_of_faction(faction) + lowest_bit(mission.route & _starts(board, state))] += 1
+    if not strategic or mission.route & watched_waters(state, foes_of(state, mission.unit)):
+        then(state, Step.CONVOY, faction)
 
 
 STEPS.decision(Step.ROUTE, offer_routes, choose_route, once=True)
@@ -121,15 +121,23 @@ STEPS.words(Step.ROUTE, "Choose the route to {goal} (12.2.1).", zone="Go by the 
 
 
 @kernel
+def rounds_the_cape(board: Board, origin: int, goal: int) -> bool:
+    """Between the Transfer Box and the North Atlantic. No fleet comes back from that in the same turn (12.2.4)."""
+    boxed = origin == TRANSFER_BOX or goal == TRANSFER_BOX
+    return boxed and has(board.hexes[origin].waters & board.hexes[goal].waters, ATLANTIC)
+
+
+@kernel
 def count_convoy(state: State) -> tuple[int, int, int]:
-    """Its passengers, its fleets, and those of the fleets that have come from elsewhere."""
+    """Its passengers, its fleets, and those of the fleets that come from neither end of the voyage."""
     passengers = fleets = strangers = 0
     for unit in stack(state, state.mission.origin):
         passengers += state.counters[unit].aboard
     for ship in members(state.ships):
         if state.counters[ship].aboard:
-            fleets, here = fleets + 1, state.counters[ship].place == state.mission.origin
-            passengers, strangers = passengers - here, strangers + (not here)
+            fleets, place = fleets + 1, state.counters[ship].place
+            passengers -= place == state.mission.origin
+            strangers += place != state.mission.origin and place != state.mission.goal
     return passengers, fleets, strangers
 
 
@@ -157,9 +165,12 @@ def _may_sail_too(board: Board, state: State, ship: int, fleets: int, strangers:
     mission, here = state.mission, state.counters[ship].place == state.mission.origin
     if mission.errand == Errand.INVASION:
         return here and state.cells[mission.offshore].ships + fleets < SHIPS_TO_A_HEX
-    room = state.cells[mission.goal].ships + strangers < SHIPS_TO_A_HEX or mission.goal == AMERICA
+    one_way, berths = rounds_the_cape(board, mission.origin, mission.goal), state.cells[mission.goal].ships + strangers
+    for other in stack(state, mission.origin):
+        berths += one_way and state.counters[other].aboard and is_naval(board, other)
+    room = berths < SHIPS_TO_A_HEX or mission.goal == AMERICA or mission.goal == state.counters[ship].place
     stays = room and is_haven(board, state, state.counters[ship].nation, mission.goal)
-    return may_fetch(board, state, ship, mission.unit) and (here or stays)
+    return may_fetch(board, state, ship, mission.unit) and (stays or (here and not one_way))
 
 
 @kernel
@@ -184,8 +195,6 @@ def offer_convoy(board: Board, state: State, scratch: Scratch, faction: int) -> 
     strategic = mission.errand == Errand.STRATEGIC_MOVE
     if strategic or fleets >= passengers:
         offer_option(scratch, Option.DONE)
-    if strategic and not mission.route & watched_waters(state, foes_of(state, mission.unit)):
-        return
     for ship in members(state.ships):
         if is_idle_fleet(board, state, faction, ship) and _may_sail_too(board, state, ship, fleets, strangers):
             offer_if_new(board, state, scratch, ship)
@@ -209,7 +218,7 @@ def join_convoy(board: Board, state: State, scratch: Scratch, action: int, picke
             reveal(board, state, scratch, picked)
 
 
-STEPS.decision(Step.CONVOY, offer_convoy, join_convoy)
+STEPS.decision(Step.CONVOY, offer_convoy, join_convoy, always_ask=True)
 STEPS.words(
     Step.CONVOY,
     "Form the convoy to {goal}. Each corps takes a fleet, and any other fleet escorts it (12.2).",
@@ -284,10 +293,11 @@ STEPS.words(Step.CONVOY_LOSS, "The convoy is hit, and loses a unit (12.2.2).", u
 def arrive(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     mission, invading = state.mission, state.mission.errand == Errand.INVASION
     place = int(mission.offshore if invading else mission.goal)
+    one_way = invading or rounds_the_cape(board, mission.origin, mission.goal)
     for ship in members(state.ships):
         counter = state.counters[ship]
         if counter.aboard:
-            counter.aboard, counter.leaving = False, counter.place == mission.origin and not invading
+            counter.aboard, counter.leaving = False, counter.place == mission.origin and not one_way
             if not counter.leaving:
                 put(board, state, scratch, ship, place, Cause.VOYAGE)
     for unit in stack(state, mission.origin):

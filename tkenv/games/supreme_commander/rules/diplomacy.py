@@ -30,12 +30,13 @@ from .lands import (
     VICHY,
 )
 from .marching import END_OF_1939
-from .nations import is_major, side_of_nation
+from .nations import is_asleep, is_major, side_of_nation
 from .state import Scratch, State
 from .steps import PAIR, POWERS, STEPS, offer_amounts, offer_done, offer_nation, then_affair, then_with
 from .terms import AXIS, DIE, Affair, Cause, Mode, Option, Rule, Status, Step
 
 ATTEMPT, A_POINT, MOST_POINTS, DECLARATION = 5, 10, 5, 50
+SOVIET_SPHERE = 1 << FINLAND | 1 << HUNGARY | 1 << POLAND | 1 << ROMANIA  # 17.13
 
 
 @kernel
@@ -61,7 +62,8 @@ def within_reach(board: Board, state: State, power: int) -> int:
         nation = state.nations[number]
         ally = nation.status == Status.ALLY and nation.patron == power
         own |= (ally or (nation.status == Status.CONQUERED and nation.conqueror == power)) << number
-        found |= (uses(board, Rule.DISTANT_DIPLOMACY) or (power == GERMANY and has(nation.courted, USSR))) << number
+        answers = power == GERMANY and has(SOVIET_SPHERE, number) and has(nation.courted, USSR)
+        found |= (uses(board, Rule.DISTANT_DIPLOMACY) or answers) << number
     return found | own | neighbours_of(board, state, own) | (power == UK or power == FRANCE or power == USA) << IRAQ
 
 
@@ -70,13 +72,12 @@ def _is_open_to_soviets(state: State, nation: int) -> bool:
     """While the USSR is at peace (17.13)."""
     if nation == FINLAND:
         return state.areas[KARELIA].owner != USSR and has(state.nations[FINLAND].courted, GERMANY)
-    return (nation == POLAND or nation == ROMANIA or nation == HUNGARY) and state.turn > END_OF_1939
+    return has(SOVIET_SPHERE, nation) and state.turn > END_OF_1939
 
 
 @kernel
 def _may_act(board: Board, state: State, power: int) -> bool:
-    asleep = power == USA and state.nations[USA].status == Status.INACTIVE
-    return board.politics and is_major(state, power) and not (asleep or state.nations[power].truce)
+    return board.politics and is_major(state, power) and not (is_asleep(state, power) or state.nations[power].truce)
 
 
 @kernel
@@ -152,10 +153,14 @@ STEPS.words(
 
 @kernel
 def _is_fallen_friend(state: State, power: int, number: int) -> bool:
-    """16.1.2"""
+    """16.1.2. One that is back on the Diplomacy Chart has left its side (16.1.3.1)."""
     nation = state.nations[number]
     ours = nation.status == Status.CONQUERED and side_of_nation(state, number) == side_of_nation(state, power)
-    return ours and not nation.entered and number != FRANCE and has(state.relations[power].foes, nation.conqueror)
+    return (
+        ours
+        and not (nation.entered or nation.charted or number == FRANCE)
+        and has(state.relations[power].foes, nation.conqueror)
+    )
 
 
 @kernel

@@ -17,7 +17,7 @@ from .numbering import ALOFT, FIRST_FRONT, NOWHERE, NUM_FRONTS, NUM_HEXES
 from .pieces import eliminate, enter, put, reveal
 from .state import Scratch, State, stack
 from .steps import STEPS, offer_hex, offer_if_new, offer_option, then, then_with
-from .terms import ABORT, DIE, HIT, MUD, SNOW, Cause, Errand, Kind, Mode, Option, Rule, Step
+from .terms import ABORT, DIE, HIT, MUD, SNOW, Cause, Errand, Kind, Mode, Option, Rule, Status, Step
 
 MOST_SUPPORT = 2
 
@@ -204,11 +204,8 @@ def in_weather(board: Board, state: State, hex_: int, planes: int) -> int:
 @kernel
 def _drop_bombs(board: Board, state: State, scratch: Scratch, hex_: int) -> None:
     _, bombers, bonus, _ = count_over(board, state, state.side, hex_)
-    weather, victim, left = (
-        weather_at(board, state, hex_),
-        purse_of(state, state.control[hex_]),
-        msp_of(board, state, hex_),
-    )
+    weather, victim = weather_at(board, state, hex_), purse_of(state, state.control[hex_])
+    left = msp_of(board, state, hex_) * (state.nations[state.control[hex_]].status != Status.CONTROLLED)  # 16.1.6.1
     for _ in range(in_weather(board, state, hex_, bombers)):
         die = roll(state.dice, DIE)
         damage = min(left, (die + bonus - (weather == SNOW)) >> (weather == MUD))

@@ -11,7 +11,7 @@ from .board import Board, has, look_up
 from .control import credit, raise_income
 from .convoys import count_at_sea
 from .lands import GERMANY, ITALY, NORWAY, NUM_POWERS, SWEDEN, UK, USA, USSR
-from .nations import holds, is_major, side_of, side_of_nation
+from .nations import holds, is_asleep, is_major, side_of, side_of_nation
 from .numbering import FIRST_SEA, NORTH_SEA, POOL, UNUSED, turn
 from .pieces import put, reveal
 from .state import Scratch, State, stack
@@ -24,7 +24,7 @@ LEND_LEASE_BEGINS, CONVOYS_BEGIN = turn(14), turn(20)
 
 @kernel
 def can_spend(state: State, power: int) -> bool:
-    return state.nations[power].treasury >= 0
+    return state.nations[power].treasury >= 0 and not is_asleep(state, power)
 
 
 @kernel
@@ -51,7 +51,7 @@ def is_ore_cut(board: Board, state: State) -> bool:
 @kernel
 def takings(board: Board, state: State, power: int) -> int:
     """What it would collect now."""
-    if not state.nations[power].has_purse or (power == USA and state.nations[USA].status == Status.INACTIVE):
+    if not state.nations[power].has_purse or is_asleep(state, power):
         return 0
     return max(0, state.nations[power].income - ORE * (power == GERMANY and is_ore_cut(board, state)))
 
@@ -86,7 +86,7 @@ def open_aid(board: Board, state: State) -> None:
         then(state, Step.MURMANSK_CONVOY, nations[USSR].faction)
         if american and not board.convoy_by_die:
             _ask_for_aid(state, USA, USSR, Mode.MURMANSK)
-        if nations[UK].status == Status.ACTIVE and not board.convoy_by_die:
+        if nations[UK].status == Status.ACTIVE and not (board.convoy_by_die or nations[UK].truce):
             _ask_for_aid(state, UK, USSR, Mode.MURMANSK)
     if state.turn >= LEND_LEASE_BEGINS and is_major(state, USA) and is_major(state, UK):
         _ask_for_aid(state, USA, UK, Mode.LEND_LEASE)
@@ -104,8 +104,7 @@ def offer_aid(board: Board, state: State, scratch: Scratch, frame: Frame, amount
             offer_option(scratch, Option.MILITARISM)
     elif frame.mode == Mode.MURMANSK:
         most = AMERICAN_CONVOY if giver == USA and not holds(state, AXIS, board.at.basra) else BRITISH_CONVOY
-    on_credit = giver == USA and state.nations[USA].status == Status.INACTIVE
-    offer_amounts(scratch, most if on_credit else max(0, min(most, state.nations[giver].treasury)))
+    offer_amounts(scratch, most if is_asleep(state, giver) else max(0, min(most, state.nations[giver].treasury)))
 
 
 @kernel

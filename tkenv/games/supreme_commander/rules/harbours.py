@@ -8,13 +8,13 @@ from tkenv.jit.kernels import kernel
 
 from .board import Board, has, is_air
 from .lands import FRANCE, USSR
-from .nations import faction_of, is_friendly, is_major, owner_of
-from .numbering import AMERICA, BALTIC, BLACK_SEA, FIRST_SEA, NOWHERE, NUM_HEXES
+from .nations import faction_of, is_friendly, is_major, owner_of, steward_of
+from .numbering import AMERICA, BALTIC, BLACK_SEA, FIRST_SEA, NOWHERE, NUM_HEXES, WAITING
 from .pieces import SHIPS_TO_A_HEX, eliminate, put
 from .raids import find_fields
 from .state import Scratch, State
 from .steps import STEPS, offer_hex, offer_option, offer_spots, offer_unit, then_for
-from .terms import Cause, Option, Segment, Step
+from .terms import Cause, Kind, Mode, Option, Posting, Segment, Step
 from .waters import spread, waters_of
 
 SOVIET_SEAS = 1 << BALTIC | 1 << BLACK_SEA
@@ -22,12 +22,15 @@ SOVIET_SEAS = 1 << BALTIC | 1 << BLACK_SEA
 
 @kernel
 def is_haven(board: Board, state: State, nation: int, port: int) -> bool:
-    """A friendly port. The French fleet keeps out of other Major Powers' (17.5)."""
+    """A friendly port. The French fleet keeps out of other Major Powers' (17.5), and all flee a collapse (10.1.1)."""
     if port >= NUM_HEXES:
         return waters_of(board, state, nation, port) != 0 and board.politics
     owner = owner_of(board, state, port)
     foreign = nation == FRANCE and owner != FRANCE and is_major(state, FRANCE) and is_major(state, owner)
-    closed = foreign or (owner == state.notes.fallen and nation != owner)  # 10.1.1
+    fallen = state.notes.fallen
+    closed = foreign or (
+        (owner == fallen or steward_of(state, owner) == fallen) and steward_of(state, nation) != fallen
+    )
     return is_friendly(state, nation, port) and has(board.in_play, board.hexes[port].area) and not closed
 
 
@@ -90,7 +93,17 @@ STEPS.words(Step.BERTH, "Choose where {unit} goes (12.3).", hex="Go to {picked}"
 
 
 @kernel
-def offer_homeward(state: State, scratch: Scratch, faction: int) -> None:
+def is_set_up_face_down(board: Board, state: State, unit: int) -> bool:
+    """An air or naval unit that waits to be set up by hand."""
+    counter = state.counters[unit]
+    return counter.place == WAITING and counter.posting == Posting.SET_UP and board.prints[unit].kind >= Kind.FIGHTER
+
+
+@kernel
+def offer_homeward(board: Board, state: State, scratch: Scratch, faction: int) -> None:
+    for unit in members(state.waiting):
+        if is_set_up_face_down(board, state, unit) and faction_of(state, unit) == faction:
+            offer_unit(scratch, unit)
     for roster in (state.ships, state.planes):
         for unit in members(roster):
             if state.counters[unit].leaving and faction_of(state, unit) == faction:
@@ -99,8 +112,9 @@ def offer_homeward(state: State, scratch: Scratch, faction: int) -> None:
 
 @kernel
 def choose_homeward(state: State, faction: int, picked: int) -> None:
-    then_for(state, Step.BERTH, faction, picked)
+    then_for(state, Step.PLACE if state.counters[picked].place == WAITING else Step.BERTH, faction, picked)
 
 
 STEPS.decision(Step.HOMECOMING, offer_homeward, choose_homeward)
 STEPS.words(Step.HOMECOMING, "These must go to a port or base. Choose the next (9.2.8).", unit="Send {picked}")
+STEPS.words(Step.HOMECOMING, "Choose the next counter to set up face down (19.0).", Mode.OPENING, unit="Place {picked}")

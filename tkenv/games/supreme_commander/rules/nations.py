@@ -43,6 +43,12 @@ def is_major(state: State, nation: int) -> bool:
 
 
 @kernel
+def is_asleep(state: State, nation: int) -> bool:
+    """The USA does nothing but lend until it enters the war (17.15)."""
+    return nation == USA and state.nations[USA].status == Status.INACTIVE
+
+
+@kernel
 def is_armed(state: State, nation: int) -> bool:
     """Whether a player commands its units."""
     return Status.INACTIVE <= state.nations[nation].status <= Status.CONTROLLED
@@ -137,10 +143,10 @@ def _relate_nations(state: State, one: int, other: int) -> None:
 @kernel
 def _is_barred(state: State, nation: int, owner: int) -> bool:
     """From the home country of another nation of its side (12.7, 16.1.3.1)."""
-    same_side = side_of_nation(state, owner) == side_of_nation(state, nation)
-    if nation == ITALY and is_major(state, ITALY):
-        return same_side and state.nations[ITALY].faction == AXIS and state.nations[owner].status != Status.CONQUERED
-    return same_side and not is_major(state, nation)
+    side, host = side_of_nation(state, nation), state.nations[owner]
+    if side != side_of_nation(state, owner) or (side == AXIS and host.status == Status.CONQUERED):
+        return False
+    return not is_major(state, nation) or (nation == ITALY and host.patron == GERMANY)
 
 
 @kernel

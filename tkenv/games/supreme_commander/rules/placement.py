@@ -30,6 +30,7 @@ from .state import Scratch, State
 from .steps import STEPS, add_spot, offer_option, offer_spots
 from .supply import is_supplied
 from .terms import FIRST_PLACE, Band, Cause, Kind, Option, Posting, Step
+from .waters import waters_of
 
 EVERYWHERE, MOST_STATIC = NUM_HEXES, 12
 
@@ -187,8 +188,8 @@ def find_places(board: Board, state: State, scratch: Scratch, unit: int, posting
         for index in range(board.num_ports):
             port = board.ports[index]
             if (
-                board.hexes[port].waters & state.notes.escape
-                and has(ours.enters, board.hexes[port].area)
+                waters_of(board, state, nation, port) & state.notes.escape
+                and has(ours.enters | 1, board.hexes[port].area)
                 and is_haven(board, state, nation, port)
             ):
                 _add_if_room(board, state, scratch, unit, port)

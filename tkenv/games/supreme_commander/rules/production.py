@@ -2,7 +2,7 @@
 
 from tkenv.engine.agenda import Frame, pop
 from tkenv.engine.log import note
-from tkenv.hexmap.search import begin, reach
+from tkenv.hexmap.search import begin, reach, was_reached
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
@@ -11,12 +11,12 @@ from .bases import uses
 from .board import MOST_LEVELS, Board, has, is_air, is_corps
 from .economy import can_spend, pay
 from .lands import GERMANY, NUM_NATIONS, NUM_POWERS, USSR
-from .nations import is_armed, is_friendly, is_home, is_major, purse_of
+from .nations import is_armed, is_asleep, is_friendly, is_home, is_major, purse_of
 from .numbering import UNUSED
 from .pieces import call_up
 from .placement import find_places
 from .state import Scratch, State
-from .steps import POWERS, STEPS, is_new, offer_done, offer_option, offer_unit, then, then_with
+from .steps import POWERS, STEPS, add_spot, is_new, offer_done, offer_option, offer_unit, then, then_with
 from .supply import follow_net, is_open
 from .terms import (
     AIRCRAFT,
@@ -65,6 +65,20 @@ def _shares_a_sea(board: Board, state: State, minor: int, power: int) -> bool:
 
 
 @kernel
+def _is_met_at_the_border(board: Board, state: State, scratch: Scratch, power: int) -> bool:
+    """Whether a railway leaves the hexes in `scratch.net` for land through which the power traces its own line."""
+    scratch.spots.count = 0
+    for index in range(scratch.net.count):
+        for edge in board.hexes[scratch.net.reached[index]].sides:
+            if edge.rail and not was_reached(scratch.net, edge.to) and is_open(board, state, power, edge.to):
+                add_spot(scratch, edge.to)
+    begin(scratch.net)
+    for index in range(scratch.spots.count):
+        reach(scratch.net, scratch.spots.places[index], 0)
+    return follow_net(board, state, scratch.net, power, power)
+
+
+@kernel
 def is_linked(board: Board, state: State, scratch: Scratch, minor: int, power: int) -> bool:
     """By rail and sea, from a friendly city of the minor to one of the power (10.2.1)."""
     begin(scratch.net)
@@ -76,9 +90,11 @@ def is_linked(board: Board, state: State, scratch: Scratch, minor: int, power: i
             and is_open(board, state, minor, hex_)
         ):
             reach(scratch.net, hex_, 0)
+    if follow_net(board, state, scratch.net, minor, power):
+        return True
     controlled = state.nations[minor].status == Status.CONTROLLED
-    return follow_net(board, state, scratch.net, minor, power) or (
-        controlled and _shares_a_sea(board, state, minor, power)
+    return controlled and (
+        _is_met_at_the_border(board, state, scratch, power) or _shares_a_sea(board, state, minor, power)
     )
 
 
@@ -127,7 +143,8 @@ def research_cost(board: Board, state: State, power: int, tech: int) -> int:
     if level >= MOST_LEVELS or board.charts.sciences[tech].costs[level] == 0:
         return NONE
     for other in range(1, NUM_POWERS):
-        lead = max(lead, state.nations[other].techs[tech].level - level)
+        if not is_asleep(state, other):
+            lead = max(lead, state.nations[other].techs[tech].level - level)
     return max(0, board.charts.sciences[tech].costs[level] - DISCOUNT * lead)
 
 

@@ -9,6 +9,7 @@ from .bases import FIGHTER_RANGE, air_bonus, find_base, front_of, has_base_withi
 from .board import Board, distance, has
 from .control import msp_of
 from .dogfights import engage, is_over, take_off
+from .marching import is_garrisoning
 from .nations import faction_of, foes_of, side_of, side_of_faction, tech_bonus, weather_at
 from .numbering import ALOFT, FIRST_TRANSFER, NOWHERE, NUM_FRONTS, NUM_HEXES
 from .pieces import put
@@ -25,8 +26,9 @@ from .steps import (
     offer_unit,
     then,
     then_for,
+    then_with,
 )
-from .terms import AIRCRAFT, CLEAR, DESERT, NUM_FACTIONS, PLAIN, Cause, Errand, Kind, Option, Rule, Step
+from .terms import AIRCRAFT, CLEAR, DESERT, NUM_FACTIONS, PLAIN, Cause, Errand, Kind, Mode, Option, Rule, Step
 
 DROP_RANGE = 4
 
@@ -67,6 +69,9 @@ def _open_raid(state: State, faction: int, errand: int, unit: int, goal: int) ->
     for rival in range(NUM_FACTIONS - 1, -1, -1):
         if side_of_faction(rival) != state.side and has_planes(state, rival):
             then(state, Step.INTERCEPT, rival)
+    for ally in range(NUM_FACTIONS if errand == Errand.BOMBING else 0):
+        if ally != faction and side_of_faction(ally) == state.side and has_planes(state, ally):
+            then_with(state, Step.INTERCEPT, ally, 0, Mode.ATTACKING)
     then(state, Step.RAID, faction)
 
 
@@ -114,17 +119,16 @@ STEPS.words(Step.RAID, "Send air units to {goal}, face down (11.2).", unit="Send
 
 @kernel
 def _may_intercept(board: Board, state: State, scratch: Scratch, unit: int) -> bool:
-    """If it were a Fighter."""
-    goal, nation, raiders = int(state.mission.goal), int(state.counters[unit].nation), 0
+    """If it were a Fighter. One of the raider's side goes as an escort."""
+    goal, nation = int(state.mission.goal), int(state.counters[unit].nation)
+    rivals = (side_of(state, unit) == state.side) << state.control[goal]
     for other in stack(state, ALOFT):
-        raiders |= (state.counters[other].aim == goal and side_of(state, other) == state.side) << state.counters[
-            other
-        ].nation
+        rivals |= (state.counters[other].aim == goal) << state.counters[other].nation
     defenders = state.cells[goal].units & ~state.relations[state.counters[max(state.mission.unit, 0)].nation].friends
     if state.mission.errand == Errand.AIRDROP and defenders and not has(defenders, nation):
         return False
     most = FIGHTER_RANGE + air_bonus(board, state, nation, goal)
-    return foes_of(state, unit) & raiders != 0 and has_base_within(board, state, scratch, unit, goal, most)
+    return foes_of(state, unit) & rivals != 0 and has_base_within(board, state, scratch, unit, goal, most)
 
 
 @kernel
@@ -144,7 +148,9 @@ def offer_interceptors(board: Board, state: State, scratch: Scratch, faction: in
 
 
 STEPS.decision(Step.INTERCEPT, offer_interceptors, send_plane, always_ask=True)
-STEPS.words(Step.INTERCEPT, "Fighters may intercept over {goal} (11.2).", unit="Send {picked}", done="Send no more")
+_SEND = {"unit": "Send {picked}", "done": "Send no more"}
+STEPS.words(Step.INTERCEPT, "Fighters may intercept over {goal} (11.2).", Mode.PLAIN, **_SEND)
+STEPS.words(Step.INTERCEPT, "Fighters may escort your ally's raid on {goal} (11.2).", Mode.ATTACKING, **_SEND)
 
 
 @kernel
@@ -165,8 +171,8 @@ def offer_paratroops(board: Board, state: State, scratch: Scratch, faction: int)
     for unit in members(state.troops):
         counter = state.counters[unit]
         if board.prints[unit].kind == Kind.AIRBORNE_CORPS and faction_of(state, unit) == faction:
-            ready = not (counter.face or counter.moved or counter.pinned) and board.hexes[counter.place].area != 0
-            for hex_ in range(NUM_HEXES if ready else 0):
+            ready = not (counter.face or counter.moved or is_garrisoning(board, state, unit))
+            for hex_ in range(NUM_HEXES if ready and board.hexes[counter.place].area else 0):
                 if may_drop_on(board, state, unit, hex_):
                     offer_unit(scratch, unit)
                     offer_option(scratch, Option.DONE)

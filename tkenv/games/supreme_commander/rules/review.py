@@ -1,6 +1,6 @@
 """Noticing that a nation has surrendered, been liberated or collapsed. `politics/` carries that out."""
 
-from tkenv.engine.agenda import pop
+from tkenv.engine.agenda import Frame, pop
 from tkenv.engine.dice import roll
 from tkenv.engine.log import note
 from tkenv.jit.bits import lowest_bit
@@ -45,8 +45,8 @@ def _rescuers(state: State, number: int) -> int:
 
 
 @kernel
-def review(board: Board, state: State) -> None:
-    """It stays on the agenda until it finds nothing."""
+def review(board: Board, state: State, frame: Frame) -> None:
+    """It stays on the agenda until it finds nothing. Its amount is the last nation that it has dealt with."""
     keyed = unmet = 0
     for city in range(board.num_cities):
         if is_key(board, state, city):
@@ -57,7 +57,8 @@ def review(board: Board, state: State) -> None:
             unmet |= (
                 state.cells[hex_].units & (_rescuers(state, nation) if fallen else state.relations[nation].foes) == 0
             ) << nation
-    for nation in range(1, NUM_NATIONS):
+    for nation in range(frame.amount + 1, NUM_NATIONS):
+        frame.amount = nation
         status, met = state.nations[nation].status, has(keyed & ~unmet, nation)
         if status == Status.ALLY or status == Status.CONTROLLED:
             victor = 0 if has(keyed, nation) or board.guests else _overrun_by(board, state, nation)

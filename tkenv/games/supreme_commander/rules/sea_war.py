@@ -317,9 +317,18 @@ STEPS.words(Step.SHIP_LOSS, "A fleet in the {sea} must abort (9.2.4).", Mode.ABO
 
 
 @kernel
+def _victims(state: State, ship: int) -> int:
+    found = 0
+    for power in (UK, FRANCE, USA):
+        found |= (state.nations[power].status == Status.ACTIVE) << power
+    return found & foes_of(state, ship)
+
+
+@kernel
 def loose_submarines(board: Board, state: State, scratch: Scratch) -> None:
+    """With nobody to attack, they stay face down."""
     for ship in stack(state, FIRST_SEA + ATLANTIC):
-        if board.prints[ship].kind == Kind.SUBMARINE_FLEET:
+        if board.prints[ship].kind == Kind.SUBMARINE_FLEET and _victims(state, ship):
             reveal(board, state, scratch, ship)
             then_for(state, Step.SUBMARINE_WARFARE, faction_of(state, ship), ship)
 
@@ -327,7 +336,7 @@ def loose_submarines(board: Board, state: State, scratch: Scratch) -> None:
 @kernel
 def offer_victims(state: State, scratch: Scratch, unit: int) -> None:
     for power in (UK, FRANCE, USA):
-        if state.nations[power].status == Status.ACTIVE and has(foes_of(state, unit), power):
+        if has(_victims(state, unit), power):
             offer_nation(scratch, power)
 
 

@@ -12,10 +12,13 @@ from tkenv.jit.records import NONE
 
 from .bases import assign_base, find_base
 from .board import Board, is_air
+from .harbours import is_set_up_face_down
 from .nations import side_of, side_of_faction
 from .numbering import ALOFT, NOWHERE
 from .pieces import is_hidden, reindex
 from .state import Counter, Scratch, State
+from .steps import add_spot
+from .terms import Kind
 
 TRIES = 30
 
@@ -34,21 +37,29 @@ def swap(state: State, scratch: Scratch, one: int, other: int) -> None:
 
 
 @kernel
+def _is_secret(board: Board, state: State, unit: int) -> bool:
+    return is_hidden(board, state, unit) or is_set_up_face_down(board, state, unit)
+
+
+@kernel
 def veil(board: Board, state: State, scratch: Scratch, side: int) -> None:
     """Sort the enemy's face-down counters among their like, and back out of a decision that is about one."""
     frame = state.agenda.frames[max(0, state.agenda.depth - 1)]
-    if side_of_faction(frame.faction) != side and frame.unit != NONE and is_hidden(board, state, frame.unit):
+    if side_of_faction(frame.faction) != side and frame.unit != NONE and _is_secret(board, state, frame.unit):
         pop(state.agenda)
-    for roster in (state.planes, state.ships):
-        for unit in members(roster):
-            if side_of(state, unit) != side:
-                counter = state.counters[unit]
-                counter.veiled, counter.base = not counter.shown, NOWHERE
-        for unit in members(roster):
-            for other in members(roster, unit + 1):
-                one, two = state.counters[unit], state.counters[other]
-                if one.veiled and two.veiled and one.nation == two.nation and _rank(two) < _rank(one):
-                    swap(state, scratch, unit, other)
+    veiled = scratch.spots
+    veiled.count = 0
+    for unit in range(board.num_counters):
+        if board.prints[unit].kind >= Kind.FIGHTER and side_of(state, unit) != side:
+            state.counters[unit].veiled, state.counters[unit].base = _is_secret(board, state, unit), NOWHERE
+            if state.counters[unit].veiled:
+                add_spot(scratch, unit)
+    for first in range(veiled.count):
+        for second in range(first + 1, veiled.count):
+            unit, other = veiled.places[first], veiled.places[second]
+            one, two = state.counters[unit], state.counters[other]
+            if one.nation == two.nation and is_air(board, unit) == is_air(board, other) and _rank(two) < _rank(one):
+                swap(state, scratch, unit, other)
     reindex(board, state)
 
 

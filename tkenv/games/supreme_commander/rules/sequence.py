@@ -75,7 +75,6 @@ def _open_organization(board: Board, state: State, scratch: Scratch, faction: in
 
 @kernel
 def _open_movement(board: Board, state: State, scratch: Scratch, faction: int) -> None:
-    then_with(state, Step.OVERSTACK, faction, 1, 0)
     for step in (Step.TRANSFER, Step.AIRDROP, Step.SHIPPING, Step.NEXT_MOVER):
         then(state, step, faction)
     if state.nations[USSR].faction == faction:
@@ -154,6 +153,18 @@ def _open_turn(board: Board, state: State) -> None:
 
 
 @kernel
+def _gather_planes(board: Board, state: State, scratch: Scratch) -> None:
+    """From the Transfer Boxes and the Sea Zones, box by box, since the order of the counters would tell them apart."""
+    for box in range(FIRST_SEA, FIRST_TRANSFER + NUM_FRONTS):
+        for front in range(0 if FIRST_FRONT <= box < FIRST_TRANSFER else NUM_FRONTS):
+            for unit in members(state.planes):
+                counter = state.counters[unit]
+                if counter.place == box and front == (counter.front if box < FIRST_FRONT else box - FIRST_TRANSFER):
+                    counter.front = 0
+                    put(board, state, scratch, unit, FIRST_FRONT + front, Cause.DISPLAY)
+
+
+@kernel
 def _open_final_phase(board: Board, state: State, scratch: Scratch) -> None:
     """Counters turn face down before they go home, so that nobody can follow them (9.2.8, 11.1)."""
     for roster in (state.ships, state.planes):
@@ -164,10 +175,9 @@ def _open_final_phase(board: Board, state: State, scratch: Scratch) -> None:
             if board.prints[unit].kind >= Kind.SURFACE_FLEET:
                 soviet = counter.nation == USSR and board.hexes[place].waters & SOVIET_SEAS != 0
                 counter.leaving = place >= FIRST_SEA or soviet
-            elif place >= FIRST_TRANSFER or FIRST_SEA <= place < FIRST_FRONT:
-                place, counter.front = place - NUM_FRONTS if place >= FIRST_TRANSFER else FIRST_FRONT + counter.front, 0
-            if turns or place != counter.place:
+            if turns:
                 put(board, state, scratch, unit, place, Cause.DISPLAY)
+    _gather_planes(board, state, scratch)
     then(state, Step.END_OF_TURN, AXIS)
     then(state, Step.UPKEEP, AXIS)
     if state.turn == END_OF_1939 and state.world.pact == PENDING and not holds(state, AXIS, board.capitals[POLAND]):
@@ -202,6 +212,8 @@ def _open_phase(board: Board, state: State, scratch: Scratch) -> None:
     else:
         if segment == Segment.POLITICS:
             then(state, Step.UPKEEP, leader)
+        elif segment == Segment.MOVEMENT:
+            _for_each_faction(board, state, Step.OVERSTACK, 1)
         _for_each_faction(board, state, Step.TAKE_TURN, 0)
     if segment == Segment.ORGANIZATION:
         then(state, Step.CHECK_COLLAPSE, leader)

@@ -1,12 +1,12 @@
 """Before the first turn: the HQs that are drawn, the levels that are chosen, and the free set-ups (19.0)."""
 
-from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 
 from .board import Board
+from .control import yield_to_zones
 from .lands import NUM_POWERS
-from .numbering import NOWHERE, POOL, TRACK
-from .pieces import call_up, put, settle_around, steps_of
+from .numbering import NOWHERE, NUM_HEXES, POOL, TRACK
+from .pieces import call_up, put, steps_of
 from .recipes import find_parts
 from .reinforcements import draw_hq
 from .state import Scratch, State
@@ -15,15 +15,19 @@ from .terms import Cause, Kind, Mode, Option, Posting, Step
 
 
 @kernel
-def begin(board: Board, state: State, scratch: Scratch, faction: int) -> None:
+def begin(board: Board, state: State, scratch: Scratch, faction: int, amount: int) -> None:
+    """It comes again after the set-ups, with an amount, for the Zones of Control to take their hexes."""
+    if amount:
+        for hex_ in range(NUM_HEXES):
+            yield_to_zones(board, state, scratch, hex_)
+        return
+    then_with(state, Step.BEGIN, faction, 1, 0)
     for unit in range(board.num_counters):
         counter = state.counters[unit]
         while counter.undrawn and counter.place == TRACK and counter.due < state.turn:
             drawn = draw_hq(board, state, scratch, unit)
             place, state.counters[drawn].aim, state.counters[drawn].due = int(state.counters[drawn].aim), NOWHERE, 0
             put(board, state, scratch, drawn, POOL if place == NOWHERE else place, Cause.ARRIVAL)
-    for unit in members(state.troops):
-        settle_around(board, state, scratch, state.counters[unit].place)
     for index in range(NUM_POWERS, -1, -1):
         nation = board.set_up_order[index]
         if nation:

@@ -8,10 +8,10 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
 from .board import Board, has, is_ground, is_port, look_up
-from .convoys import is_idle_fleet, may_fetch, may_go_by_sea, may_land_on, open_convoy, starting_waters
+from .convoys import is_idle_fleet, may_fetch, may_go_by_sea, may_land_on, open_convoy, rounds_the_cape, starting_waters
 from .harbours import has_berth, is_haven
 from .lands import ITALY
-from .nations import faction_of, is_friendly
+from .nations import faction_of, is_asleep, is_friendly
 from .numbering import ATLANTIC, FIRST_SEA, NOWHERE, NUM_HEXES, WESTERN_MED
 from .pieces import SHIPS_TO_A_HEX, eliminate, is_mobile, put, reveal
 from .stacking import fits
@@ -40,30 +40,35 @@ def _may_board_here(board: Board, state: State, unit: int) -> bool:
 
 
 @kernel
+def _has_carrier(board: Board, state: State, unit: int, port: int) -> bool:
+    """A fleet that could take it there, and would then have a berth: its own, or one in that port."""
+    origin = state.counters[unit].place
+    for ship in members(state.ships):
+        if is_idle_fleet(board, state, faction_of(state, unit), ship):
+            returns = state.counters[ship].place == origin and not rounds_the_cape(board, origin, port)
+            if (returns or has_berth(board, state, ship, port)) and may_fetch(board, state, ship, unit):
+                return True
+    return False
+
+
+@kernel
 def find_ports(board: Board, state: State, scratch: Scratch, unit: int, most: int) -> None:
     """Those to which some fleet could carry it."""
-    counter, faction, local, fetcher = state.counters[unit], faction_of(state, unit), False, NONE
-    scratch.spots.count = 0
-    for ship in members(state.ships):
-        if is_idle_fleet(board, state, faction, ship) and may_fetch(board, state, ship, unit):
-            local |= state.counters[ship].place == counter.place
-            fetcher = ship if fetcher == NONE else fetcher
+    counter, scratch.spots.count = state.counters[unit], 0
     waters = spread(board, state, counter.nation, starting_waters(board, state, counter.nation, counter.place))
-    for index in range(0 if fetcher == NONE else board.num_ports):
+    for index in range(board.num_ports):
         port = board.ports[index]
         if (
             port != counter.place
             and waters_of(board, state, counter.nation, port) & waters
-            and scratch.spots.count < most
+            and has(state.relations[counter.nation].enters | 1, board.hexes[port].area)
+            and is_haven(board, state, counter.nation, port)
+            and fits(board, state, unit, port)
+            and _has_carrier(board, state, unit, port)
         ):
-            welcome = has(state.relations[counter.nation].enters | 1, board.hexes[port].area)
-            if (
-                welcome
-                and is_haven(board, state, counter.nation, port)
-                and fits(board, state, unit, port)
-                and (local or has_berth(board, state, fetcher, port))
-            ):
-                add_spot(scratch, port)
+            add_spot(scratch, port)
+            if scratch.spots.count >= most:
+                return
 
 
 @kernel
@@ -160,7 +165,8 @@ def offer_shipping(board: Board, state: State, scratch: Scratch, faction: int) -
     has_fleet = False
     for ship in members(state.ships):
         counter = state.counters[ship]
-        if counter.place < FIRST_SEA and not counter.shown and faction_of(state, ship) == faction:
+        idle = counter.place < FIRST_SEA and not (counter.shown or is_asleep(state, counter.nation))
+        if idle and faction_of(state, ship) == faction:
             offer_option(scratch, Option.DONE)
             has_fleet |= board.prints[ship].kind == Kind.SURFACE_FLEET
             if is_new(board, state, scratch, ship):

@@ -6,13 +6,14 @@ from tkenv.jit.kernels import kernel
 
 from .bases import has_field, uses
 from .board import Board
+from .harbours import is_set_up_face_down
 from .nations import faction_of
 from .numbering import ALOFT, FIRST_FRONT, FIRST_TRANSFER, NOWHERE
 from .raids import find_fields
 from .review import raise_urgent_affair
 from .state import Scratch, State
-from .steps import STEPS, then, then_for
-from .terms import Rule, Step
+from .steps import STEPS, then, then_for, then_with
+from .terms import Mode, Rule, Step
 
 
 @kernel
@@ -37,7 +38,11 @@ def upkeep(board: Board, state: State, scratch: Scratch) -> None:
         return
     state.notes.alarm = False
     for unit in members(state.waiting):
-        then_for(state, Step.PLACE, state.nations[state.nations[state.counters[unit].nation].patron].faction, unit)
+        faction = state.nations[state.nations[state.counters[unit].nation].patron].faction
+        if is_set_up_face_down(board, state, unit):
+            then_with(state, Step.HOMECOMING, faction, 0, Mode.OPENING)
+        else:
+            then_for(state, Step.PLACE, faction, unit)
         return
     for unit in members(state.planes):
         if state.counters[unit].leaving and state.counters[unit].place == ALOFT:
