@@ -26,6 +26,7 @@ from tkenv.engine.dice import load_dice
 from tkenv.engine.words import word
 from tkenv.games.supreme_commander.rules.lands import NATIONS, NUM_POWERS
 from tkenv.games.supreme_commander.rules.numbering import NUM_HEXES, POOL, TRACK, TURN_NAMES, ZONES
+from tkenv.games.supreme_commander.rules.supply import is_supplied
 from tkenv.games.supreme_commander.rules.terms import ALLIES, AXIS, DIE, TECH_NAMES, Kind, Reason, Segment
 
 SCENARIOS = [name for name in tkenv.scenarios() if name.startswith("tsc-")]
@@ -152,6 +153,17 @@ def position(
     return tkenv.Game._resume(rules, state)
 
 
+def east(units, at="movement", side="axis", turn="clear", minors=None, **more):
+    """With Poland in German hands. At 2523 and 2522, on open ground, a German and a Soviet unit are both in supply.
+
+       2424 2423 2422 2421 (Kiev)
+    2524 2523 2522 2521 2520
+       2624 2623 2622 2621
+    """
+    minors = {"Poland": {"patron": "United Kingdom", "conqueror": "Germany"}} | (minors or {})
+    return position(units, at, side, turn, minors=minors, factories_moved=True, **more)
+
+
 # Playing
 
 
@@ -202,6 +214,11 @@ def stack(game, place):
     names = game._rules.names
     wanted = POOL if place == "pool" else names.hex(place)
     return sorted(name for name in names.counters if counter(game, name).place == wanted)
+
+
+def supplied(game, name):
+    rules = game._rules
+    return is_supplied(rules.board, game._state, rules.scratch, rules.names.counter(name))
 
 
 def nation(game, name):

@@ -97,8 +97,8 @@ def _enlist(rules, state, members, conquered, ceded, vichy):
 
 def _set_out(rules, state, units):
     board, names = rules.board, rules.names
-    for model, counter in zip(board.prints[: board.num_counters], state.counters, strict=False):
-        counter.place = ASIDE if state.countries[model.nation].faction == NONE else REMOVED
+    for model, each in zip(board.prints[: board.num_counters], state.counters, strict=False):
+        each.place = ASIDE if state.countries[model.nation].faction == NONE else REMOVED
     for name, where in units.items():
         marks, unit = on(where) if isinstance(where, str) else dict(where), names.counter(name)
         counter, place = state.counters[unit], marks.pop("place")

@@ -13,6 +13,7 @@ TESTS = Path(__file__).parent.parent
 BOOKS = {
     "rule": (TESTS / "rules" / "index.txt", TESTS.parent / "docs" / "totaler-krieg.md"),
     "surrender": (TESTS / "surrender" / "index.txt", TESTS / "surrender" / "untested.md"),
+    "supreme": (TESTS / "supreme" / "index.txt", TESTS / "supreme" / "untested.md"),
 }
 each_book = pytest.mark.parametrize("marker", BOOKS)
 
@@ -74,7 +75,9 @@ def test_every_worked_example_is_a_test(marker):
     assert {rule: count - tested[rule] for rule, count in examples(marker).items() if tested[rule] < count} == {}
 
 
-@pytest.mark.parametrize(("marker", "tested", "listed"), [("rule", "15.7", "0.4"), ("surrender", "14.8", "15.18")])
+@pytest.mark.parametrize(
+    ("marker", "tested", "listed"), [("rule", "15.7", "0.4"), ("surrender", "14.8", "15.18"), ("supreme", "6.2", "2.6")]
+)
 def test_the_check_notices_a_rule_in_neither_list(marker, tested, listed):
     without = [(name, rules - {tested}) for name, rules in marked(marker)]
     assert uncovered(marker, without, exempt(marker)) == [tested]

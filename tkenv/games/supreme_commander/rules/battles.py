@@ -8,11 +8,11 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
 
-from .board import Board, has, is_land, look_up
+from .board import Board, distance, has, is_land, look_up
 from .losses import is_engaged
 from .nations import faction_of, foes_of, weather_at
 from .numbering import ALOFT, NOWHERE, NUM_HEXES
-from .pieces import eliminate, enter, is_armor, is_mobile, send_ahead, turn_over
+from .pieces import eliminate, enter, is_armor, is_mobile, send_ahead, steps_of, turn_over
 from .retreats import may_give_ground
 from .stacking import fits
 from .state import BEHIND, RESOLVED, Scratch, State, stack
@@ -130,7 +130,14 @@ STEPS.procedure(Step.ROLL_COMBAT, roll_combat, once=True)
 
 @kernel
 def offer_ground(board: Board, state: State, scratch: Scratch) -> None:
-    offer_amounts(scratch, state.battle.losses // 2 if may_give_ground(board, state, scratch) else 0)
+    """Defenders that would be wiped out anyway are not asked."""
+    most, steps = state.battle.losses // 2, 0
+    if most:
+        for unit in members(state.troops):
+            if is_engaged(board, state, unit, False):
+                steps += steps_of(board, state, unit)
+    helps = most > 0 and steps > state.battle.losses - most
+    offer_amounts(scratch, most if helps and may_give_ground(board, state, scratch) else 0)
 
 
 @kernel
@@ -155,10 +162,11 @@ def is_offshore(board: Board, place: int) -> bool:
 @kernel
 def take_ground(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     """Those that came by sea or air are lost unless the hex is cleared. The Airborne corps lands first."""
-    target, survivors = int(state.attacks[state.battle.index].target), False
+    target, fled = int(state.attacks[state.battle.index].target), 0
     for unit in members(state.troops):
         counter = state.counters[unit]
-        survivors |= is_engaged(board, state, unit, False) and not counter.supports
+        if is_engaged(board, state, unit, False) and not counter.supports:
+            fled = max(fled, 1, distance(board, target, counter.place))
         if is_engaged(board, state, unit, True) and not counter.supports:
             ours = state.relations[counter.nation]
             cleared = state.cells[target].units & ~ours.friends == 0 and has(ours.enters, board.hexes[target].area)
@@ -168,7 +176,7 @@ def take_ground(board: Board, state: State, scratch: Scratch, faction: int) -> N
                 enter(board, state, scratch, unit, target, Cause.LANDING)
             elif cleared and is_mobile(board, state, unit):
                 counter.flight = BEHIND * (state.segment == Segment.COMBAT or is_armor(board, state, unit))
-    far = max(1, state.battle.retreat) if survivors else 2
+    far = fled if fled else 2
     then_with(state, Step.NEXT_ADVANCE, faction, far if weather_at(board, state, target) == CLEAR else 1, 0)
 
 

@@ -86,6 +86,17 @@ def _find_recruits(board: Board, state: State, scratch: Scratch, faction: int) -
 
 
 @kernel
+def _may_begin(board: Board, state: State, scratch: Scratch, army: int, corps: int) -> bool:
+    """As `may_found`, with the second corps among the recruits too (7.3)."""
+    for index in range(scratch.spots.count if may_found(board, state, army, corps) else 0):
+        second = scratch.spots.places[index]
+        beside = second != corps and state.counters[second].place == state.counters[corps].place
+        if beside and admits(board, state, army, 1, second, _is_guest(board, army, corps)):
+            return True
+    return False
+
+
+@kernel
 def offer_formations(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     recruits = scratch.spots
     _find_recruits(board, state, scratch, faction)
@@ -101,7 +112,7 @@ def offer_formations(board: Board, state: State, scratch: Scratch, faction: int)
                     board, state, scratch, army
                 ):
                     for index in range(recruits.count):
-                        if may_found(board, state, army, recruits.places[index]):
+                        if _may_begin(board, state, scratch, army, recruits.places[index]):
                             offer_unit(scratch, army)
                             break
     if scratch.offers.count:
@@ -131,12 +142,11 @@ def offer_parts(board: Board, state: State, scratch: Scratch, faction: int, unit
     army = state.counters[unit]
     _find_recruits(board, state, scratch, faction)
     for index in range(0 if amount else scratch.spots.count):
-        if may_found(board, state, unit, scratch.spots.places[index]):
+        if _may_begin(board, state, scratch, unit, scratch.spots.places[index]):
             offer_if_new(board, state, scratch, scratch.spots.places[index])
     for corps in stack(state, army.place if amount else NOWHERE):
-        if (amount == 1 and admits(board, state, unit, 1, corps, army.guest)) or (
-            amount > 1 and may_fill(board, state, unit, corps) and is_supplied(board, state, scratch, corps)
-        ):
+        suits = admits(board, state, unit, 1, corps, army.guest) if amount == 1 else may_fill(board, state, unit, corps)
+        if suits and is_supplied(board, state, scratch, corps):
             offer_if_new(board, state, scratch, corps)
     if (
         amount == 2

@@ -23,21 +23,23 @@ def is_engaged(board: Board, state: State, unit: int, attacking: bool) -> bool:
 
 
 @kernel
-def _may_lose_first(board: Board, state: State, unit: int) -> bool:
-    """13.2.3.1, 14.0"""
-    return is_armor(board, state, unit) or (state.segment == Segment.COMBAT and board.prints[unit].kind != Kind.HQ)
+def _exposure(board: Board, state: State, unit: int) -> int:
+    """The attacker's first loss falls on a unit with the most (13.2.3.1, 14.0)."""
+    if state.segment == Segment.FOLLOW_UP_COMBAT and is_armor(board, state, unit):
+        return 2
+    return int(board.prints[unit].kind != Kind.HQ)
 
 
 @kernel
 def offer_losses(board: Board, state: State, scratch: Scratch, frame: Frame) -> None:
     attacking = frame.mode == Mode.FIRST_LOSS or frame.mode == Mode.ATTACKING
-    for choosy in range(int(frame.mode == Mode.FIRST_LOSS), -1, -1):
+    for least in range(2 * (frame.mode == Mode.FIRST_LOSS), -1, -1):
         if frame.amount > 0 and scratch.offers.count == 0:
             for unit in members(state.troops):
                 if frame.mode == Mode.RETREATING:
                     if state.counters[unit].flight == UNDER_WAY:
                         offer_if_new(board, state, scratch, unit)
-                elif is_engaged(board, state, unit, attacking) and (not choosy or _may_lose_first(board, state, unit)):
+                elif is_engaged(board, state, unit, attacking) and _exposure(board, state, unit) >= least:
                     offer_if_new(board, state, scratch, unit)
 
 

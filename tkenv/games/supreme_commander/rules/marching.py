@@ -110,6 +110,7 @@ def follow_path(board: Board, state: State, scratch: Scratch, unit: int, goal: i
     for index in range(path.count - 1, -1, -1):
         hex_ = path.places[index]
         matters = has(ours.foes, state.control[hex_]) or board.hexes[hex_].area != board.hexes[start].area
+        matters |= state.cells[hex_].first != NONE and state.cells[hex_].units == 0  # something to overrun
         for edge in board.hexes[hex_].sides:
             matters |= has(ours.foes, state.control[edge.to])
         if matters:

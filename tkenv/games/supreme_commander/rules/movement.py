@@ -6,11 +6,11 @@ from tkenv.jit.kernels import kernel
 
 from .board import Board, is_land
 from .marching import allowance, find_moves, follow_path, is_garrisoning, may_stop
-from .nations import faction_of, is_friendly
+from .nations import faction_of, foes_of, is_friendly
 from .numbering import AMERICA, NOWHERE, TRANSFER_BOX
 from .pieces import enter, is_mobile
 from .stacking import fits
-from .state import Scratch, State
+from .state import Scratch, State, note_departure
 from .steps import STEPS, offer_hex, offer_option, offer_unit, then, then_for
 from .terms import ALLIES, FIRST_PLACE, Cause, Mode, Option, Step
 
@@ -95,7 +95,8 @@ def offer_moves(board: Board, state: State, scratch: Scratch, frame: Frame, fact
         return
     if frame.mode != Mode.STEPWISE:
         offer_ferries(board, state, scratch, unit)
-    if scratch.offers.count == 0:
+    in_zone = state.cells[place].zones & foes_of(state, unit) != 0  # a friend may yet open a way out (6.2)
+    if scratch.offers.count == 0 and not (in_zone and frame.mode == Mode.PLAIN):
         return
     if not state.counters[unit].moved or may_stop(board, state, unit, place):
         offer_option(scratch, Option.STAY)
@@ -119,6 +120,8 @@ def move(board: Board, state: State, scratch: Scratch, frame: Frame, faction: in
             then_for(state, Step.CHOOSE_UNIT, faction, unit)
         return
     points = 0
+    if not counter.moved:
+        note_departure(state, unit)
     if hex_ == TRANSFER_BOX or counter.place == TRANSFER_BOX:
         state.notes.ferried = True
         enter(board, state, scratch, unit, hex_, Cause.VOYAGE)

@@ -5,7 +5,7 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
 from .board import Board, is_corps
-from .lands import FRANCE, ITALY, UK, USA, USSR
+from .lands import BULGARIA, FRANCE, HUNGARY, ITALY, UK, USA, USSR
 from .nations import is_major, side_of, side_of_nation
 from .numbering import RESERVES
 from .state import Scratch, State
@@ -52,9 +52,12 @@ def find_parts(board: Board, state: State, scratch: Scratch, army: int, step: in
     kind = Kind.INFANTRY_CORPS.value if model.recipe[step] == NONE else int(model.recipe[step])
     mixed = in_combat and model.kind == Kind.AFRIKA_ARMY and is_major(state, ITALY)
     other = ITALY if mixed else USA if nation == UK else int(state.nations[nation].patron)
-    scratch.spots.count = 0
+    if not (mixed or nation == UK or nation == BULGARIA or nation == HUNGARY):  # 10.7, 17.2, 17.6
+        other = nation
+    canadian, scratch.spots.count = model.band == Band.CANADIAN and not state.counters[army].guest, 0
     for corps in members(state.pools[nation]):
-        if board.prints[corps].kind == kind and _is_countryman(board, state, army, step, corps):
+        foreign = canadian and board.prints[corps].band != Band.CANADIAN
+        if board.prints[corps].kind == kind and _is_countryman(board, state, army, step, corps) and not foreign:
             add_spot(scratch, corps)
     for corps in members(state.pools[other if other != nation else 0]):
         if board.prints[corps].kind == kind and (mixed or _is_countryman(board, state, army, step, corps)):

@@ -6,6 +6,7 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
 from .board import Board, distance, has, is_land
+from .lands import USSR
 from .losses import is_engaged
 from .nations import is_friendly
 from .numbering import NOWHERE
@@ -30,6 +31,9 @@ def _list_sources(board: Board, state: State, scratch: Scratch, nation: int, hex
                 port = city.port and is_friendly(state, nation, city.hex)
                 if port if overseas else is_source(board, state, nation, city.hex):
                     add_spot(scratch, city.hex)
+    for index in range(board.num_exits if nation == USSR else 0):
+        if board.hexes[board.exits[index]].landmass == mass and state.cells[board.exits[index]].units & foes == 0:
+            add_spot(scratch, board.exits[index])
 
 
 @kernel
@@ -47,17 +51,12 @@ def _is_passable(board: Board, state: State, nation: int, hex_: int) -> bool:
 
 
 @kernel
-def _rank(
-    board: Board, state: State, scratch: Scratch, frame: Frame, nation: int, load: int, here: int, to: int
+def _rank_hex(
+    board: Board, state: State, scratch: Scratch, start: int, nation: int, load: int, here: int, to: int
 ) -> int:
-    """The frame has the hex where the retreat began, and how far it has come."""
-    cell, gone = state.cells[to], frame.amount + 1
-    if not _is_passable(board, state, nation, to) or distance(board, frame.place, to) != gone:
+    cell, gone = state.cells[to], distance(board, start, here) + 1
+    if not _is_passable(board, state, nation, to) or distance(board, start, to) != gone:
         return CLOSED
-    onward = gone >= state.battle.retreat
-    for edge in board.hexes[to].sides:
-        farther = is_land(edge) and distance(board, frame.place, edge.to) > gone
-        onward |= farther and _is_passable(board, state, nation, edge.to)
     in_zone, rank = cell.zones & state.relations[nation].foes != 0, CLEAR_WAY
     if in_zone and cell.units == 0:
         rank = EXPOSED
@@ -67,7 +66,21 @@ def _rank(
         rank = CROWDED
     elif in_zone:
         rank = NEGATED
-    return rank if onward else rank + DEAD_END
+    return rank
+
+
+@kernel
+def _rank(
+    board: Board, state: State, scratch: Scratch, frame: Frame, nation: int, load: int, here: int, to: int
+) -> int:
+    """A path ranks as the worse of its next two hexes. The frame has where it began, and how far it has come."""
+    rank, beyond = _rank_hex(board, state, scratch, frame.place, nation, load, here, to), CLOSED
+    if rank == CLOSED or frame.amount + 1 >= state.battle.retreat:
+        return rank
+    for edge in board.hexes[to].sides:
+        if is_land(edge):
+            beyond = min(beyond, _rank_hex(board, state, scratch, frame.place, nation, load, to, edge.to))
+    return rank + DEAD_END if beyond == CLOSED else max(rank, beyond)
 
 
 @kernel

@@ -11,7 +11,7 @@ from .numbering import ALOFT, AMERICA, SIBERIA
 from .pieces import STACKING_LIMIT, eliminate, is_mobile, is_present, is_static, load_of
 from .state import Scratch, State, stack
 from .steps import STEPS, offer_if_new
-from .terms import AXIS, Band, Cause, Kind, Mode, Status, Step
+from .terms import AXIS, Band, Cause, Kind, Mode, Segment, Status, Step
 
 _HOSTS = nations(BULGARIA, HUNGARY, ROMANIA)
 
@@ -45,9 +45,8 @@ def is_legal_stack(board: Board, state: State, place: int, newcomer: int, by_nat
             majors |= is_major(state, nation) << nation
             minors |= (not is_major(state, nation) and model.band != Band.FREE_FRENCH) << nation
         unit, following = following, state.counters[max(following, 0)].next
-    mixed = (
-        count_bits(minors) > 1 or (has(majors, USSR) and majors != 1 << USSR) or (has(majors, FRANCE) and british > 1)
-    )
+    rivals = (has(majors, USSR) and majors != 1 << USSR) or (has(majors, FRANCE) and british > 1)
+    mixed = count_bits(minors) > 1 or (rivals and state.segment == Segment.MOVEMENT)  # 6.3.1, 18.5
     return load <= STACKING_LIMIT and statics <= 1 and partisans <= 1 and not (by_nation and mixed)
 
 

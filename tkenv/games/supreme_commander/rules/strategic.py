@@ -16,7 +16,7 @@ from .nations import faction_of, is_friendly, purse_of
 from .numbering import AMERICA, FIRST_FRONT, FIRST_TRANSFER, NOWHERE, NUM_FRONTS, NUM_HEXES, TRANSFER_BOX
 from .pieces import enter, put
 from .stacking import fits, has_quarters
-from .state import Scratch, State
+from .state import Scratch, State, note_departure
 from .steps import STEPS, is_new, offer_hex, offer_option, offer_unit, then, then_for
 from .supply import cuts_rail, has_line, is_supplied
 from .terms import Cause, Errand, Kind, Option, Step
@@ -93,14 +93,19 @@ def find_lines(board: Board, state: State, scratch: Scratch, unit: int) -> None:
             if edge.rail and not was_reached(search, edge.to) and _is_clear_track(board, state, nation, edge.to):
                 reach(search, edge.to, search.nodes[here].cost + 1)
         here = take(search)
-    for index in range(search.count - 1, -1, -1):
-        hex_ = search.reached[index]
-        hostile = has(state.relations[nation].hostile, board.hexes[hex_].area)
-        leads = hostile and _has_friend_at_hand(board, state, unit, hex_)
-        for edge in board.hexes[hex_].sides:
-            if edge.rail and was_reached(search, edge.to) and search.nodes[edge.to].cost > search.nodes[hex_].cost:
-                leads |= scratch.came_from[edge.to] == 1
-        scratch.came_from[hex_] = leads
+    for index in range(search.count):
+        scratch.came_from[search.reached[index]] = _has_friend_at_hand(board, state, unit, search.reached[index])
+    spreading = True
+    while spreading:  # back along every path that never comes nearer to the unit
+        spreading = False
+        for index in range(search.count - 1, -1, -1):
+            hex_ = search.reached[index]
+            for edge in board.hexes[hex_].sides:
+                news = (
+                    edge.rail and was_reached(search, edge.to) and scratch.came_from[edge.to] > scratch.came_from[hex_]
+                )
+                if news and search.nodes[edge.to].cost >= search.nodes[hex_].cost:
+                    scratch.came_from[hex_], spreading = 1, True
 
 
 @kernel
@@ -207,6 +212,8 @@ def travel(board: Board, state: State, scratch: Scratch, faction: int, unit: int
     if action == Option.STAY:
         return
     pay(state, payer, FARE)
+    if is_ground(board, unit):
+        note_departure(state, unit)
     state.nations[payer].strategic_moves += 1
     find_lines(board, state, scratch, unit)
     ferry = is_ground(board, unit) and _is_ferry(board, state, counter.place, hex_)

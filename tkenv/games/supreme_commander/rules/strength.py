@@ -96,9 +96,35 @@ def _technology(board: Board, state: State, force: Force, tech: int, in_fort: bo
 
 
 @kernel
+def _best_technology(board: Board, state: State, force: Force, fort: bool) -> int:
+    """A Fort lets one corps count as an army (18.4)."""
+    infantry, tanks = _technology(board, state, force, INFANTRY, False), _technology(board, state, force, TANK, False)
+    if not fort:
+        return infantry + tanks
+    return max(
+        _technology(board, state, force, INFANTRY, True) + tanks,
+        infantry + _technology(board, state, force, TANK, True),
+    )
+
+
+@kernel
+def _is_lone_supporter(state: State, hex_: int, target: int) -> bool:
+    """Whether its only land unit is an HQ that is involved in the battle (13.1.1)."""
+    for unit in stack(state, hex_):
+        if state.counters[unit].supports and state.counters[unit].aim == target:
+            return state.cells[hex_].count == 1
+    return False
+
+
+@kernel
 def _can_flank(board: Board, state: State, hex_: int, enemy: int, target: int) -> bool:
     for edge in board.hexes[hex_].sides:
-        if is_land(edge) and edge.to != enemy and state.cells[edge.to].units & _foes_in(state, hex_):
+        beside = is_land(edge) and edge.to != enemy and state.cells[edge.to].units != 0
+        if (
+            beside
+            and state.cells[edge.to].units & _foes_in(state, hex_)
+            and not _is_lone_supporter(state, edge.to, target)
+        ):
             return False
     for unit in stack(state, hex_):
         counter = state.counters[unit]
@@ -153,23 +179,18 @@ def is_winter_war(board: Board, state: State, target: int) -> bool:
 @kernel
 def weigh_units(board: Board, state: State, force: Force, role: int, target: int, supplied: bool) -> None:
     """The parts that depend only on the force itself."""
-    parts, best, fort, corps, soviet = force.parts, 0, False, 0, False
+    parts, best, fort, soviet = force.parts, 0, False, False
     for reason in range(NUM_REASONS):
         parts[reason] = 0
     for index in range(force.count):
         unit = force.units[index]
         strength = strength_of(board, state, unit) if board.prints[unit].kind != Kind.FORT else 0
-        parts[UNITS], best, corps = parts[UNITS] + strength, max(best, strength), corps + is_corps(board, unit)
+        parts[UNITS], best = parts[UNITS] + strength, max(best, strength)
         fort |= board.prints[unit].kind == Kind.FORT
         soviet |= state.counters[unit].nation == USSR
     chilled = force.count > 0 and faction_of(state, force.units[0]) == AXIS and is_winter_war(board, state, target)
     if role == DEFENDER or (supplied and not chilled):
-        in_fort = fort and corps == 1
-        infantry, tanks = (
-            _technology(board, state, force, INFANTRY, in_fort),
-            _technology(board, state, force, TANK, in_fort),
-        )
-        parts[TECHNOLOGY] = infantry + tanks
+        parts[TECHNOLOGY] = _best_technology(board, state, force, fort)
     parts[FORT] = fort * (board.charts.fort_defence + best)
     parts[SUPPLY], parts[WINTER] = NO_SUPPLY * (not supplied), soviet and state.world.winter
     parts[HEADQUARTERS] = strength_of(board, state, force.hq) if force.hq != NONE else 0

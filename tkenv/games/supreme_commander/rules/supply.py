@@ -5,7 +5,7 @@ from tkenv.jit.kernels import kernel, large_kernel
 from tkenv.jit.records import NONE
 
 from .board import Board, has, is_land, is_port
-from .lands import USA, USSR
+from .lands import FRANCE, USA, USSR
 from .nations import is_friendly, is_home, weather_at
 from .numbering import AMERICA, NUM_HEXES
 from .state import Scratch, State, stack
@@ -50,8 +50,8 @@ def is_valid_port(board: Board, state: State, nation: int, place: int) -> bool:
     ours, area = state.relations[nation], board.hexes[place].area
     if not is_port(board, place) or place >= NUM_HEXES:
         return is_port(board, place)
-    retaken = has(ours.occupied, area) and is_friendly(state, nation, place)
-    return has(ours.kindred, area) or retaken or state.cells[place].units & ours.friends != 0
+    fallen_ally = has(ours.occupied, area) and (state.areas[area].owner != FRANCE or is_friendly(state, nation, place))
+    return has(ours.kindred, area) or fallen_ally or state.cells[place].units & ours.friends != 0
 
 
 @kernel
@@ -146,10 +146,10 @@ def is_supplied(board: Board, state: State, scratch: Scratch, unit: int) -> bool
     nation, hex_ = int(counter.nation), int(counter.place)
     if board.hexes[hex_].area == 0 or counter.dropped or kind == Kind.PARTISAN or kind > Kind.HQ:
         return True  # in a box, at sea, or exempt
-    if counter.landed and has_fleet_beside(board, state, nation, hex_):
-        return True
     if kind == Kind.HQ:
         return _is_hq_supplied(board, state, scratch, unit)
+    if counter.landed and has_fleet_beside(board, state, nation, hex_):
+        return True
     if has_line(board, state, scratch, nation, nation, hex_, 1):
         return True
     near = scratch.overland
