@@ -35,7 +35,10 @@ class Limits(NamedTuple):
     pointless: tuple[str, ...] = ("undoes", "wasted", "wanders", "overstacks")
 
 
-LIMITS = {"unconditional-surrender": Limits(3 / 20, ("detours", "against_ally"))}
+LIMITS = {
+    "unconditional-surrender": Limits(3 / 20, ("detours", "against_ally")),
+    "supreme-commander": Limits(3 / 20, ("detours", "undoes", "overstacks")),
+}
 
 
 class Course(NamedTuple):

@@ -4,11 +4,16 @@ from tkenv.engine.definition import GameDef
 from tkenv.engine.ledger import Recorded
 from tkenv.engine.parts import Shortcuts
 
+from .features.blunders import REFEREE
 from .features.decisions import FEATURES
 from .pack.format import FORMAT
-from .pack.ruleset import SupremeCommander, counters_of, make_scene, set_up_events
+from .pack.ruleset import SupremeCommander, set_up_events
 from .politics.europe import Europe
 from .rules import board, events, integrity, pieces, secrets, sequence, state, steps, terms, victory
+from .ui.presenter import SupremePresenter
+from .view.questions import SupremeView
+from .view.scene import make_scene
+from .view.units import units_of
 
 _POLITICAL = ("diplomacy", "pressure", "declare war", "annex", "choose power", "choose course")
 _UNRECORDED = ("researched", "strategic_moves", "entered", "courted", "rebuffed", "rebuffed_in", "bombed")
@@ -40,8 +45,11 @@ GAME = GameDef(
     set_up_events=set_up_events,
     shortcuts=Shortcuts(before_offer=steps.forget_alike),
     features=FEATURES,
+    referee=REFEREE,
     political_kinds=_POLITICAL,
     strategic_kinds=(*_POLITICAL, "purchase", "research", "beach"),
-    counters=counters_of,
+    view=SupremeView,
+    presenter=SupremePresenter,
+    counters=units_of,
     scene=make_scene,
 )

@@ -60,7 +60,7 @@ def rate(weights: Weights, overview: Overview, faction: int, step: int, row: Row
     if step == Step.AID:
         return budget.rate_aid(overview, row)
     if step <= Step.MOVE_FACTORY:
-        return row.commits if step == Step.SET_UP else budget.rate_organizing(overview, step, row)
+        return row.commits if step == Step.SET_UP else budget.rate_organizing(weights, overview, step, row)
     if step < Step.BOMBING:
         return services.rate_at_sea(weights, overview, faction, step, row)
     return (

@@ -33,7 +33,8 @@ def _standing(weights: Weights, stance: Stance, row: Row) -> float:
 @kernel
 def _worth(weights: Weights, stance: Stance, step: int, row: Row) -> float:
     if step == Step.PLACE or step == Step.DESTINATION:
-        way = -min(row.goal_distance, 1.5) * 3 - min(row.enemy_distance, 1.0) - 0.5 * row.rivals
+        way = -min(row.goal_distance, 1.5) * 3 - min(row.enemy_distance, 1.0)
+        way = way / 4 if row.is_corps and row.guarding > 0.11 else way - 0.5 * row.rivals
         return _standing(weights, stance, row) + way
     threatened = row.threat > 0
     return (
@@ -41,6 +42,7 @@ def _worth(weights: Weights, stance: Stance, step: int, row: Row) -> float:
         + stance.advancing * row.goal_approach
         + stance.closing * row.enemy_approach * (row.goal_distance > 0.15 or threatened) * (1 - row.stranded)
         + stance.falling_back * row.rear_approach * (row.imbalance > 0)
+        + stance.hunting * row.raider_approach
         - stance.outflanked * row.outflanked
         + stance.warding * row.ward_approach
         + stance.mating * row.mate_approach * (1 - row.stranded)
@@ -65,6 +67,8 @@ def rate_traveller(weights: Weights, row: Row) -> float:
         return NEVER
     if row.stranded:
         return (0.5 + row.is_armor / 4) * (row.bridgehead < 1.0) - 0.1
+    if row.is_corps and not row.is_armor and row.ward_approach > 0.45 and row.enemy_distance > 0.08:
+        return row.ward_approach + min(row.enemy_distance, 1.0) / 4 - row.is_minor / 2
     idle = min(row.goal_distance, 2 * row.enemy_distance) - weights.railing * (0.5 + row.movement)
     return min(idle, 0.5) * (1 + 3 * row.strength + row.is_armor) * (1 - row.is_minor / 2) + 0.3 * row.is_minor * (
         idle > -0.1

@@ -47,7 +47,7 @@ def rate_purchase(weights: Weights, overview: Overview, faction: int, row: Row) 
     worth, kept = _worth(weights, overview, power, row), weights.reserve * min(200 * row.income, 200)
     if power == GERMANY and not overview.eastern_front and not overview.soviet_war:
         kept += 55 * (overview.date > 0.05)  # for diplomacy and declarations
-    if _wants_technology(weights, overview, faction, power, row) and worth < 0.99:
+    if _wants_technology(weights, overview, faction, power, row):
         kept += 130
     return worth if left >= kept - 10 or overview.turns_left == 0 else NEVER
 
@@ -77,9 +77,11 @@ def rate_aid(overview: Overview, row: Row) -> float:
 
 
 @kernel
-def rate_organizing(overview: Overview, step: int, row: Row) -> float:
+def rate_organizing(weights: Weights, overview: Overview, step: int, row: Row) -> float:
     kind, option = identity(row.identity_kind) - 1, identity(row.identity_option) - 1
     if step == Step.COMBINE and not row.passes:
+        if not row.reduced and 5 * row.wanted > -weights.spare:
+            return NEVER
         return (
             NEVER
             if kind == Kind.FORT or row.stranded

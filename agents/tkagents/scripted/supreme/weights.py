@@ -14,6 +14,7 @@ class Stance(Record):
 
     advancing: F32
     closing: F32
+    hunting: F32
     falling_back: F32
     outflanked: F32
     taking: F32
@@ -48,6 +49,7 @@ class Weights(Record):
     railing: F32  # the distance from its goal at which a unit goes by rail
     saving: F32  # the strength, for its income, from which technology comes before units
     reserve: F32  # the share of its income that it keeps for Strategic Moves and diplomacy
+    spare: F32  # the corps beyond its garrisons that it needs before it forms an army
     tanks: F32  # the worth of buying these, where that of a wanted infantry corps is 1
     planes: F32
     sortie: F32  # the least that an air unit must gain

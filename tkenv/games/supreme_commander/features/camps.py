@@ -17,7 +17,7 @@ from ..rules.strength import can_attack
 from ..rules.supply import supply_range
 from ..rules.terms import Kind
 from .rows import Row
-from .survey import OUT_OF_REACH, Survey
+from .survey import FAR, OUT_OF_REACH, Survey
 
 NEARBY, MOST_NEAR, MOST_HQS = 11, 96, 24
 
@@ -44,6 +44,7 @@ class Camps(Record):
     ward: I64  # the hexes that it could head for, or NOWHERE
     ward_worth: F32
     mate: I64
+    raider: I64
     port: I64
     formable: Flag  # its Force Pool has an army that it could go into
     lead: I64  # the least `rear` of an enemy close by
@@ -158,6 +159,22 @@ def _find_errands(board: Board, state: State, survey: Survey, camps: Camps, unit
 
 
 @kernel
+def _find_weak_city(board: Board, state: State, survey: Survey, camps: Camps, unit: int) -> None:
+    """For an army: a city that matters, which has no army and is in an enemy army's reach."""
+    best, origin = 0.3, camps.origin
+    for city in range(board.num_cities):
+        hex_ = board.cities[city].hex
+        if (
+            survey.wards[city] > 1
+            and survey.spots[hex_].first > 2
+            and state.cells[hex_].load - 3 * (hex_ == origin) < 3
+        ):
+            worth = survey.worths[city] / (1 + distance(board, origin, hex_))
+            if worth > best and board.hexes[hex_].landmass == board.hexes[origin].landmass:
+                camps.ward, camps.ward_worth, best = hex_, min(survey.worths[city] / 2, 2.0), worth
+
+
+@kernel
 def want_of_garrisons(board: Board, state: State, survey: Survey, camps: Camps) -> tuple[int, float]:
     """The empty cities that need one, less the corps that are free; and the worth of the most needed."""
     lacking, most = 0, 0.0
@@ -192,7 +209,7 @@ def attend_to(board: Board, state: State, survey: Survey, camps: Camps, unit: in
     """Prepare to describe a land unit in any place."""
     origin = min(int(state.counters[unit].place), NOWHERE)
     camps.stamp, camps.subject, camps.origin, camps.num_near = camps.stamp + 1, unit, origin, 0
-    camps.ward = camps.mate = camps.port = NOWHERE
+    camps.ward = camps.mate = camps.port = camps.raider = NOWHERE
     camps.lead, camps.formable = 2 * OUT_OF_REACH, is_corps(board, unit) and can_form(board, state, unit)
     for index in range(camps.num_ours):
         other = camps.ours[index]
@@ -204,11 +221,19 @@ def attend_to(board: Board, state: State, survey: Survey, camps: Camps, unit: in
                 camps.marks[mark_of(camps, hex_)].covers += 1
                 for edge in board.hexes[hex_].sides:
                     camps.marks[mark_of(camps, edge.to)].covers += edge.dry
+    least = 2 * FAR
     for index in range(survey.num_stacks if origin < NUM_HEXES else 0):
-        if distance(board, origin, survey.stacks[index]) <= 6 and survey.spots[survey.stacks[index]].steps > 1:
-            camps.lead = min(camps.lead, survey.spots[survey.stacks[index]].rear)
+        hex_ = survey.stacks[index]
+        spot, away = survey.spots[hex_], distance(board, origin, hex_)
+        if away <= 6 and spot.steps > 1:
+            camps.lead = min(camps.lead, spot.rear)
+        urgency = spot.rear + 3 * away - 2 * spot.steps
+        if urgency < least and board.hexes[hex_].landmass == board.hexes[origin].landmass:
+            camps.raider, least = hex_, urgency
     if errands and origin < NUM_HEXES and is_corps(board, unit):
         _find_errands(board, state, survey, camps, unit)
+    elif errands and origin < NUM_HEXES:
+        _find_weak_city(board, state, survey, camps, unit)
 
 
 @kernel

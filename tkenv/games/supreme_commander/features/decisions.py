@@ -40,8 +40,9 @@ from ..rules.terms import (
     Option,
     Step,
 )
+from . import regions
 from .budgets import write_country, write_muster, write_pressure, write_purchase, write_purse, write_research
-from .camps import Camps, is_in_supply, list_ours
+from .camps import Camps, is_in_supply, list_ours, want_of_garrisons
 from .fights import EVERYONE, GROUND, rate_attack, rate_engagement, stake_of, write_best_attack
 from .overview import PLANE_NAMES, planes_of, write_overview, write_pieces
 from .places import write_counter, write_grid, write_post, write_site, write_subject
@@ -345,6 +346,9 @@ def write_rows(
             write_purse(state, frame.amount, camps.blank)
         elif step == Step.AID:
             write_purse(state, frame.amount // PAIR, camps.blank)
+        elif step == Step.COMBINE or step == Step.STRATEGIC_MOVE or step == Step.ARRANGE:
+            lacking, camps.blank.ward_approach = want_of_garrisons(board, state, survey, camps)
+            camps.blank.wanted = lacking / 5
     for index in range(len(actions)):
         action, row = int(actions[index]), rows[index]
         overwrite(row, camps.start if subject != NONE and action < FIRST_COUNTRY else camps.blank)
@@ -410,4 +414,6 @@ FEATURES = Features(
     write_pieces=write_pieces,
     plane_names=PLANE_NAMES,
     planes=planes_of,
+    region_names=regions.NAMES,
+    region_log=regions.region_log,
 )

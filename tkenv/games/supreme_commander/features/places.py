@@ -116,6 +116,8 @@ def write_post(
             row.ward_approach = (
                 camps.ward_worth * (distance(board, origin, camps.ward) - distance(board, hex_, camps.ward)) / 4
             )
+        if camps.raider != NOWHERE:
+            row.raider_approach = (distance(board, origin, camps.raider) - distance(board, hex_, camps.raider)) / 4
         if camps.mate != NOWHERE:
             row.mate_approach = (distance(board, origin, camps.mate) - distance(board, hex_, camps.mate)) / 4
         if camps.port != NOWHERE:

@@ -43,7 +43,7 @@ class Row(Record):
     funds: F32  # / 200
     income: F32  # / 200
     fielded: F32  # / 10: the power's counters of that type in play
-    wanted: F32  # / 5: the corps of that type that its armies and cities lack
+    wanted: F32  # / 5: the corps of that type that its armies and cities lack, or that its cities do
     level: F32  # / 4: of this technology; or for a unit, the lower of the two on land
     lag: F32  # / 4: how far the enemy is ahead in it
     # The place that is picked, or in which the counter is
@@ -57,7 +57,8 @@ class Row(Record):
     guarding: F32  # / 4: the worth of a garrison, if it would have no other
     keeps_capital: F32  # and it is a Major Power's capital that an enemy is near
     relief: F32  # a corps that has not moved could take its place
-    ward_approach: F32  # to an empty city that needs a garrison, and to which it is nearest
+    ward_approach: F32  # to a city that needs a garrison, or a stronger one; or the worth of the most needed
+    raider_approach: F32  # to the enemy stack that is nearest to those cities, for its distance
     mate_approach: F32  # to a reduced army that it could fill
     completes: F32  # 1 with such an army, and less with corps with which it could form one
     in_ezoc: F32

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import Annotated, Any
 
-import numpy as np
-
 from tkenv.engine.regions import Picture, RegionLog, Shelf, Watch, begin_picture, is_due
+from tkenv.hexmap.squares import SIZE, centres_of, count_squares, square_of, write_sums
 from tkenv.jit.kernels import Floats, FloatTable, Int32s, Int64s, kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import F32, I16, NONE, Record, RecordArray, array, record
@@ -22,8 +21,7 @@ from ..rules.territory import at_war, faction_of, foes_of, weather_for
 from .camps import quality_here
 from .survey import is_opponent, opponents_of, worth_of
 
-SIZE, _WIDTH = 4, len(GRID.columns)  # hexes to a region's side, and to a row of the map
-ACROSS, DOWN = -(-_WIDTH // SIZE), -(-len(GRID.rows) // SIZE)
+_WIDTH, (ACROSS, DOWN) = len(GRID.columns), count_squares(GRID)
 REGIONS = ACROSS * DOWN
 CITY, SUPPLY, SORTIE, SCALE = 1.0, 0.4, 0.08, 0.15  # the worth of each, and what brings a region's gains near 1
 
@@ -69,14 +67,14 @@ class Ledger(Record):
 
 @record
 class Totals(Record):
-    here: Annotated[list[float], array(F32, REGIONS * 2 * _SUMS)]
+    here: Annotated[Floats, array(F32, REGIONS * 2 * _SUMS)]
     armies: Annotated[list[int], array(I16, MAX_COUNTERS)]
     num_armies: I16
 
 
 @kernel
 def _region(hex_: int) -> int:
-    return hex_ % _WIDTH // SIZE + ACROSS * (hex_ // _WIDTH // SIZE)
+    return square_of(hex_, _WIDTH)
 
 
 @kernel
@@ -157,12 +155,7 @@ def _write_region(board: Board, state: State, totals: Totals, region: int, row: 
     """Returns whether anything could happen there soon."""
     down, across, whole = region // ACROSS, region % ACROSS, row[4 * _SUMS :]
     here, near = row[: 2 * _SUMS], row[2 * _SUMS : 4 * _SUMS]
-    for column in range(2 * _SUMS):
-        here[column], near[column] = totals.here[2 * _SUMS * region + column], 0
-    for line in range(max(0, down - 1), min(DOWN, down + 2)):
-        for other in range(line * ACROSS + max(0, across - 1), line * ACROSS + min(ACROSS, across + 2)):
-            for column in range(2 * _SUMS):
-                near[column] += totals.here[2 * _SUMS * other + column] / 3
+    write_sums(totals.here[:], 2 * _SUMS, ACROSS, region, row)
     axis, allied = near[Sum.STEPS.value], near[_SUMS + Sum.STEPS]
     if axis * (allied + here[_SUMS + Sum.HELD]) + allied * here[Sum.HELD.value] == 0:
         return False
@@ -206,9 +199,5 @@ def _watch(
 
 
 def region_log(rules: Any, states: Any) -> RegionLog:
-    down, across = np.divmod(np.arange(NUM_HEXES), _WIDTH)
-    regions, sites = across // SIZE + ACROSS * (down // SIZE), rules.board.hexes[:NUM_HEXES]
-    places = np.array([(site.q, site.r + 1) for site in sites], np.float32)
-    centres = np.array([places[regions == region].mean(0) for region in range(REGIONS)])
     games = rules.board, states, RecordArray(Ledger, len(states)).array, Totals()
-    return RegionLog(_watch, games, centres, len(NAMES), len(states))
+    return RegionLog(_watch, games, centres_of(GRID, 1), len(NAMES), len(states))
