@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tkenv.engine.regions import Picture, RegionLog, Shelf, Watch, begin_picture, is_due
 from tkenv.hexmap.squares import centres_of, count_squares, square_of, write_sums
 from tkenv.jit.bits import members
@@ -50,7 +53,7 @@ class Holdings(Record):
 
 @record
 class Sums(Record):
-    of: Annotated[Floats, array(F32, _REGIONS * 2 * _SIDE)]
+    of: Annotated[NDArray[np.float32], array(F32, _REGIONS * 2 * _SIDE)]
 
 
 @kernel

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import Annotated, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tkenv.engine.regions import Picture, RegionLog, Shelf, Watch, begin_picture, is_due
 from tkenv.hexmap.squares import SIZE, centres_of, count_squares, square_of, write_sums
 from tkenv.jit.kernels import Floats, FloatTable, Int32s, Int64s, kernel
@@ -67,7 +70,7 @@ class Ledger(Record):
 
 @record
 class Totals(Record):
-    here: Annotated[Floats, array(F32, REGIONS * 2 * _SUMS)]
+    here: Annotated[NDArray[np.float32], array(F32, REGIONS * 2 * _SUMS)]
     armies: Annotated[list[int], array(I16, MAX_COUNTERS)]
     num_armies: I16
 
