@@ -4,6 +4,7 @@ Its body has the nation's colour and the band at its foot has the faction's. Eac
 height above the one under it, so every unit's factors show. Markers lie beside the stack.
 """
 
+import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from tkenv.render import geometry
 from tkenv.render.geometry import Point, coordinates
 from tkenv.render.markup import INK, PAPER, element, escape, fill, ink_on, stroke, text
-from tkenv.render.scene import MapArt, Piece
+from tkenv.render.scene import Box, MapArt, Piece
 
 # NATO symbols, in a box from (-11, -7) to (11, 7).
 _CROSS, _SLASH = "M-11 -7L11 7M-11 7L11 -7", "M-11 7L11 -7"
@@ -58,6 +59,7 @@ _MARKER_SHAPES = {
     "logistics": "M0 -14a14 14 0 1 0 .01 0zM0 -11a11 11 0 0 1 10.5 14h-21A11 11 0 0 1 0 -11z",
     "supply failure": "M-14 -10l4 -4L0 -4L10 -14l4 4L4 0L14 10l-4 4L0 4L-10 14l-4 -4L-4 0z",
     "command failure": _WARNING,
+    "face down": "M-10 -6a10 10 0 1 1 15 8.6q-2 1.2 -2 4.4h-6q0 -6.5 5 -9.5a4 4 0 1 0 -6 -3.5zM-3 10h6v6h-6z",
     "fort": "M-18 13v-24h7v6h7.3v-6h7.4v6H11v-6h7v24H4V5a4 4 0 0 0 -8 0v8z",
 }
 _MARKER_SHAPES |= {"cv strike": _MARKER_SHAPES["air"], "convoy": _MARKER_SHAPES["troop convoy"]}
@@ -73,7 +75,7 @@ _CAPTIONS = {
     "convoy": "TROOPS", "troop convoy": "ESCORT", "supply convoy": "SUPPLY", "partisan base": "PARTISAN",
     "interceptor": "INT", "devastation": "RUIN",
 }  # fmt: skip
-_BAND = 12
+_BAND, _BOX_ROOM = 12, 52
 _MARKER_SPOTS = ((-22, -11), (22, 8), (-22, 8), (0, -26))
 
 
@@ -108,6 +110,23 @@ def _stack(art: MapArt, at: Point, pieces: Sequence[Piece]) -> str:
         lap, spot = divmod(number, len(_MARKER_SPOTS))
         dx, dy = _MARKER_SPOTS[spot]
         drawn.append(_placed(art, marker, (x + dx + 3 * lap, y + dy + 3 * lap), 0.45))
+    return "".join(drawn)
+
+
+def box_svg(art: MapArt, box: Box) -> str:
+    """A box, with its counters in rows."""
+    x, y = middle = geometry.centre(art.grid, box.hex)
+    corners = [geometry.between(middle, corner, box.size) for corner in geometry.corners(art.grid, box.hex)]
+    drawn = [
+        fill(geometry.straight([corners]) + "z", "#eef3f2", stroke="#35688c", stroke_width=1.6),
+        text(box.heading, (x, y - 41 * box.size), font_size=13, font_weight="bold", fill="#174a7c"),
+    ]
+    columns = max(2, math.ceil(math.sqrt(len(box.pieces))))
+    rows, cell = math.ceil(len(box.pieces) / columns), min(42, _BOX_ROOM * box.size / columns)
+    for number, piece in enumerate(box.pieces):
+        row, column = divmod(number, columns)
+        at = x + cell * (column - (min(columns, len(box.pieces)) - 1) / 2), y + cell * (row - (rows - 1) / 2)
+        drawn.append(_placed(art, piece, at, cell / 42))
     return "".join(drawn)
 
 
@@ -153,7 +172,7 @@ def _unit(art: MapArt, unit: Piece, paint: Paint) -> str:
             _body(body),
             symbol,
             element("g", *pips, text(name, (0, -12), font_size=min(6.2, 62 / max(1, len(name)))), fill=ink),
-            _band(unit.values, paint, min(11, 58 / len(unit.values))),
+            _band(unit.values, Paint(PAPER, paint.ground) if unit.light else paint, min(11, 58 / len(unit.values))),
         ]
     )
 

@@ -26,6 +26,7 @@ def places(art: MapArt, occupied: Collection[int] = ()) -> str:
             *(_trench(art, hex_) for _, hex_, tile in tiles if tile.entrenched),
             *(_city(at, tile.city) for at, _, tile in tiles if tile.city),
             *(_port((x + 14 * bool(tile.city), y)) for (x, y), _, tile in tiles if tile.port),
+            *(_worth((x - 15, y), tile.worth) for (x, y), _, tile in tiles if tile.worth),
             element("g", *names, fill=INK, stroke=PAPER, stroke_width=2.4, stroke_opacity=0.85, paint_order="stroke"),
         ]
     )
@@ -63,6 +64,11 @@ def _city(at: Point, kind: str) -> str:
     disc, star = ("#b3261e", "#ffffff") if kind == "capital" else ("#ffffff", "#b3261e")
     ring = element("circle", cx=x, cy=y, r=7.5, fill=disc, stroke=INK, stroke_width=1.3)
     return ring + fill(f"M{coordinates(at)}{_STAR}", star)
+
+
+def _worth(at: Point, figure: str) -> str:
+    plate = element("rect", x=at[0] - 7.5, y=at[1] - 6, width=15, height=12, rx=3, fill="#ffffff", stroke="#b3261e")
+    return plate + text(figure, (at[0], at[1] + 3.3), font_size=9, font_weight="bold", fill="#b3261e")
 
 
 def _port(at: Point) -> str:

@@ -15,13 +15,14 @@ class Tile:
     """One hex of a map."""
 
     number: str  # as printed
-    terrain: str = "clear"  # sea, clear, desert, hills, forest, swamp or mountain
+    terrain: str = "clear"  # sea, clear, desert, hills, forest, swamp, mountain or prohibited
     name: str = ""
     city: str = ""  # "", "city", "centre" (of industry), "capital" or "provisional"
     port: bool = False
     strategic: str = ""  # the faction whose strategic hex it is
     entrenched: bool = False
     faded: bool = False  # no army may enter it
+    worth: str = ""  # a figure beside its city, such as its production
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class MapArt:
     tiles: Mapping[int, Tile]
     hexsides: Mapping[str, Sequence[Link]] = field(
         default_factory=dict
-    )  # river, canal, mountain, sea, strait, rail, road
+    )  # river, canal, mountain, sea, strait, rail, road, zone
     land: Sequence[Sequence[float]] = ()  # rings [x0, y0, x1, y1...], filled even-odd; the land hexes if empty
     lakes: Sequence[Sequence[float]] = ()
     labels: Sequence[Label] = ()
@@ -82,11 +83,22 @@ class Piece:
     elite: bool = False
     colonial: bool = False
     caption: str = ""  # on a counter without values: "+2"
+    light: bool = False  # a small formation: its band is pale, with the faction's colour in the figures
 
     @classmethod
     def unknown(cls, nation: str, faction: str = "") -> "Piece":
         """A counter that may not be examined."""
         return cls(0, "Unknown", faction, nation, "unknown", "?", 0)
+
+
+@dataclass(frozen=True)
+class Box:
+    """A place that is no hex, drawn over one. Its counters lie side by side."""
+
+    hex: int
+    heading: str
+    size: float  # in hexes
+    pieces: Sequence[Piece] = ()
 
 
 @dataclass(frozen=True)
@@ -102,3 +114,4 @@ class Scene:
     objectives: Mapping[int, str] = field(default_factory=dict)  # a short label, such as the hex's points
     caption: str = ""
     focus: Collection[int] = ()  # the hexes to crop around; the whole map if empty
+    boxes: Sequence[Box] = ()

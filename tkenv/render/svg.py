@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from tkenv.render import geometry
-from tkenv.render.counters import stacks
+from tkenv.render.counters import box_svg, stacks
 from tkenv.render.crop import crop
 from tkenv.render.geometry import HEX_WIDTH, Point, Window, outline, straight, trails
 from tkenv.render.markup import INK, PAPER, SANS, element, fill, stroke, text
@@ -40,6 +40,7 @@ def to_svg(scene: Scene) -> str:
         ground(art),
         _politics(art, scene),
         places(art, {piece.hex for piece in scene.pieces}),
+        *(box_svg(art, box) for box in scene.boxes if box.hex in art.tiles),
         stacks(art, scene.pieces),
         _objectives(art, scene.objectives),
     ]
@@ -80,7 +81,7 @@ def _document(window: Window, *layers: str) -> str:
 def _territory(art: MapArt, sides: Mapping[int, str], tint: float) -> str:
     """A wash of each faction's colour over its land, and of grey over neutral land."""
     held: dict[str | None, list[int]] = defaultdict(list)
-    for hex_ in art.land_hexes:
+    for hex_ in (hex_ for hex_ in art.land_hexes if art.tiles[hex_].terrain != "prohibited"):
         held[sides.get(hex_)].append(hex_)
     washes = []
     for faction, hexes in held.items():

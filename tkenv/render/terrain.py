@@ -24,6 +24,7 @@ _TEXTURES = {  # terrain: its colour, and the marks on it
     "mountain": ("#b9a07a", fill(_scattered("h10l-5 -9z"), "#6f5334")),
     "forest": ("#b4c990", fill(_scattered("h3v2h1v-2h3l-3.5 -8z"), "#7a9d62")),
     "swamp": ("#c3d8c0", stroke(_scattered("h9m-4.5 0v-5m-2 5l-1.5 -3.5m5.5 3.5l1.5 -3.5"), "#5c938f", 0.8)),
+    "prohibited": ("#8f887c", stroke(_scattered("l6 -6m-6 0l6 6"), "#5c564c", 1)),
 }
 
 
@@ -97,6 +98,8 @@ def _hexsides(art: MapArt) -> str:
             stroke(rivers, RIVER, 2.4),
             stroke(straight(along("canal")), RIVER, 4),
             stroke(straight(along("canal")), SHALLOWS, 1.4),
+            stroke(straight(along("zone")), "#ffffff", 4.4, stroke_opacity=0.7),
+            stroke(straight(along("zone")), "#0f7b8a", 2.4, stroke_dasharray="9 6"),
             stroke(curved(along("mountain")), "#a98a5e", 13, stroke_opacity=0.6),
             fill("".join(f"M{coordinates(peak)}m-6 4l6 -10l6 10z" for peak in peaks), "#6f5334"),
             fill("".join(f"M{coordinates(peak)}m-4.6 3.4l4.6 -8l-.6 8z" for peak in peaks), "#e3d2ac"),

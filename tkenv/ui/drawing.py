@@ -96,7 +96,7 @@ class Drawing:
             pieces[each.name or ""] = {"faction": each.faction, "faces": faces}
             if self.hides_counters and (unknown := unknown_piece(each.nation, "", 0).partition("@")[0]) not in pieces:
                 label = f"A unit of {each.nation}, which {self.hides_counters}"
-                faces = [chart.face(Piece.unknown(each.nation, each.faction), label, 0, nation)]
+                faces = [chart.face(self.unknown_face(each), label, 0, nation)]
                 pieces[unknown] = {"faction": each.faction, "faces": faces}
         hexes: Json = {}
         for index, spec in rules.hexmap.hexes.items():
@@ -108,6 +108,10 @@ class Drawing:
             hexes[box] = centre | {"label": f"The {box} Box", "size": BOX_SIZE, "box": "Box", "heading": box}
         frame = chart.map_info(self.theatre() or list(rules.art.tiles), 1, rules.info.factions)
         return frame | {"hexes": hexes, "pieces": pieces, "cards": {}}
+
+    def unknown_face(self, counter: Counter) -> Piece:
+        """How the counters of its nation look while they may not be examined."""
+        return Piece.unknown(counter.nation, counter.faction)
 
     def is_drawn(self, place: str | None) -> bool:
         return place in self.names.hexes or place in self.map_boxes

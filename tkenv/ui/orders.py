@@ -240,7 +240,8 @@ class Orders(ABC):
 
     def _goes_on(self, game: Game) -> bool:
         view = game.view()
-        return (view.decision_kind, view.phase) == (self.view.decision_kind, self.view.phase)
+        start = self.view.decision_kind, self.view.phase, self.view.to_move  # allies may share a phase
+        return (view.decision_kind, view.phase, view.to_move) == start
 
     def march(self, game: Game, units: Sequence[str], kind: str, name: str) -> Response:
         """Give each unit the same order. One that pauses on the way stops the rest."""

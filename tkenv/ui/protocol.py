@@ -1,6 +1,6 @@
 """What a page and a presenter say to each other, in the shapes that `tkapp/page/protocol.d.ts` names."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ def idle_controls(to_move: str | None, selection: Selection) -> Json:
     """`Controls` that offer nothing."""
     prompt = f"The {to_move.title()} side is deciding." if to_move else "The game is over."
     empty: Json = {part: [] for part in ("regions", "cards", "pieces", "buttons", "line", "info", "left", "skipped")}
-    empty |= dict.fromkeys(("secret", "odds", "focus", "checklist"))
+    empty |= {"sheet": []} | dict.fromkeys(("secret", "odds", "focus", "checklist"))
     return empty | {"prompt": prompt, "selection": selection.model_dump(), "hexes": {}, "draggable": False}
 
 
@@ -102,6 +102,11 @@ def outcomes(results: Sequence[str], meaning: Callable[[str], str], table: str =
 def entry(label: str, note: str, hex_: str | None = None) -> Json:
     """A line of a `Section`."""
     return {"label": label, "note": note, "hex": hex_}
+
+
+def table(heads: Sequence[str], rows: Iterable[Iterable[object]]) -> Json:
+    """The table of a `Section`."""
+    return {"heads": list(heads), "rows": [list(map(str, row)) for row in rows]}
 
 
 def nation_colours(nation: int, colour: str) -> dict[str, str]:

@@ -54,11 +54,12 @@ export function drawTrays(map, trays, folds) {
  */
 export function drawSections(map, sections, folds, onHex) {
   return sections.map((section) => {
-    const { heading, faction, folded, track, facts, lines, cards, text } = section;
+    const { heading, faction, folded, track, facts, table, lines, cards, text } = section;
     const count = folded ? (cards ?? lines ?? facts)?.length : undefined;
     return folds.make({ heading, colour: map.factions[faction ?? ""]?.colour, count, folded }, () => [
       ...(track ? [drawTrack(map, track)] : []),
       ...(facts ?? []).map(([label, value]) => html("p", { class: "spread entry" }, html("span", {}, ...explained(label)), html("b", {}, ...explained(value)))),
+      ...(table ? [drawTable(table)] : []),
       ...(lines ?? []).map(({ label, note, hex }) =>
         button({ class: "line" }, () => hex && onHex(hex), html("b", {}, label), html("span", { class: "quiet" }, ...explained(` ${note}`))),
       ),
@@ -66,6 +67,12 @@ export function drawSections(map, sections, folds, onHex) {
       ...(cards ?? []).map((card) => cardFace(map, card)),
     ]);
   });
+}
+
+/** @param {NonNullable<Section["table"]>} table */
+function drawTable({ heads, rows }) {
+  const lines = rows.map(([first, ...rest]) => html("tr", {}, html("th", { scope: "row" }, first), ...rest.map((cell) => html("td", {}, cell))));
+  return html("table", { class: "figures" }, html("tr", {}, ...heads.map((head) => html("th", { scope: "col" }, ...explained(head)))), ...lines);
 }
 
 /**

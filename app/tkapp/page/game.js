@@ -327,7 +327,7 @@ class GameScreen {
   #putAway(next) {
     const { board } = this.#table;
     this.#orders = this.#orders.filter((order) => order.settings);
-    for (const part of ["secret", "hand", "handover", "odds", "info", "advice", "refusal", "skipped", "checklist", "left"]) show(part);
+    for (const part of ["secret", "hand", "handover", "odds", "info", "advice", "refusal", "skipped", "checklist", "sheet", "left"]) show(part);
     board.setMarches({});
     for (const part of ["buttons", "prompt"]) fill(byId(part));
     board.setControls(null);
@@ -375,7 +375,7 @@ class GameScreen {
     this.#orders = this.#orders.filter((order) => order.settings);
     for (const id of ["undo", "hint", "finish"]) inputById(id).disabled = true;
     fill(byId("buttons"));
-    for (const part of ["hand", "odds", "info", "skipped", "checklist", "left"]) show(part);
+    for (const part of ["hand", "odds", "info", "skipped", "checklist", "sheet", "left"]) show(part);
     byId("skip").hidden = false;
   }
 
@@ -393,6 +393,7 @@ class GameScreen {
     board.setMarches(snapshot.marches);
     show("info", ...controls.info.map((line) => html("p", {}, ...explained(line))));
     show("left", ...this.#table.trays(controls.left));
+    show("sheet", ...this.#table.sections(controls.sheet));
     showChecklist(controls.checklist);
     showDuties(snapshot.duties, (id, way) => this.#queue({ verb: "settings", settings: {}, duties: { [id]: way } }));
     /** @param {string} button */

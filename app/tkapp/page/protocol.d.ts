@@ -81,6 +81,7 @@ export interface HexInfo {
   area?: string; // the land that it lies in
   box?: string; // only for a box: what is written in it
   heading?: string; // written over a box
+  spread?: boolean; // of a box: its pieces lie side by side
 }
 
 export interface CardInfo {
@@ -128,6 +129,7 @@ export interface Section {
   folded?: boolean; // at first
   track?: { label: string; note: string; faction: string | null; marks: string[] }[];
   facts?: [string, string][];
+  table?: { heads: string[]; rows: string[][] };
   lines?: { label: string; note: string; hex: string | null }[];
   cards?: string[];
   text?: string;
@@ -219,6 +221,7 @@ export interface Controls {
   buttons: Button[]; // the page itself answers "cancel", with an undo
   skipped: Button[]; // the routine questions that were passed over, and can still be opened
   checklist: { title: string; items: { state: "met" | "to do" | "missing"; text: string }[] } | null;
+  sheet: Section[]; // figures to decide by, such as prices
   left: Tray[]; // counters that are yet to be placed
   odds: Odds | null;
   line: string[]; // the selected piece's supply line, drawn while the supply overlay is on

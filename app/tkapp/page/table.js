@@ -219,7 +219,7 @@ function markStep(heading) {
  */
 function reset(id, mode, title) {
   for (const part of ["refusal", "advice", "problem", "result", "lesson", "odds", "combat", "info", "turning"]) show(part);
-  for (const part of ["hand", "secret", "handover", "skipped", "checklist", "left", "summary"]) show(part);
+  for (const part of ["hand", "secret", "handover", "skipped", "checklist", "sheet", "left", "summary"]) show(part);
   delete byId("duties").dataset.key;
   byId("duties-tab").hidden = true;
   for (const part of ["map", "buttons", "log", "more-tabs"]) fill(byId(part));

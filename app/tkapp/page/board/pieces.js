@@ -11,6 +11,7 @@ const HALO = "M-20 20V-17q0 -3 3 -3h34q3 0 3 3V20"; // open at the foot, to hide
 const RAMPART = "M-23 -23h46v46h-46z";
 const STACK_HEIGHT = 54;
 const SMALLEST = 0.68;
+const BOX_ROOM = 52; // the width of a box's rows, before it is scaled to its size
 const MARKER_SPOTS = [
   [-22, -11],
   [22, 8],
@@ -152,6 +153,7 @@ export class Pieces {
   #lay(hex) {
     const { x, y } = this.#map.hexes[hex];
     const names = this.#stacks.get(hex) ?? [];
+    if (this.#map.hexes[hex].spread) return this.#spread(hex, names);
     const units = names.filter((name) => !this.face(name).marker);
     const markers = names.filter((name) => this.face(name).marker);
     const above = Math.max(0, units.length - 1);
@@ -169,6 +171,23 @@ export class Pieces {
       laid.push(this.#place(name, { x: x + dx + lap, y: y + dy + lap }, 0.45));
     });
     return laid;
+  }
+
+  /**
+   * Place a box's pieces side by side, in rows.
+   * @param {string} hex
+   * @param {string[]} names
+   */
+  #spread(hex, names) {
+    const { x, y, size = 1 } = this.#map.hexes[hex];
+    const columns = Math.max(2, Math.ceil(Math.sqrt(names.length)));
+    const rows = Math.ceil(names.length / columns);
+    const cell = Math.min((COUNTER + 2) / size, BOX_ROOM / columns);
+    return names.map((name, number) => {
+      const across = (number % columns) - (Math.min(columns, names.length) - 1) / 2;
+      const down = Math.floor(number / columns) - (rows - 1) / 2;
+      return this.#place(name, { x: x + cell * across, y: y + cell * down }, cell / (COUNTER + 2));
+    });
   }
 
   /**

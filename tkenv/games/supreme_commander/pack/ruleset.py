@@ -1,38 +1,33 @@
 """A scenario of The Supreme Commander, and how it is drawn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from tkenv.engine.definition import GameDef
 from tkenv.engine.events import Event, Noted
-from tkenv.engine.ruleset import Counter, Ruleset
+from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.words import word
 from tkenv.files import read_toml
 from tkenv.hexmap.map import HexMap
 from tkenv.jit.records import NONE
-from tkenv.render import MapArt, Piece, Scene, Tile
+from tkenv.render import MapArt, Piece, Tile
 from tkenv.render.outlines import outlines
 
+from ..features.tables import FeatureTables, make_tables
 from ..rules.board import Board
 from ..rules.events import EVENTS
 from ..rules.lands import NATIONS, NUM_AREAS
 from ..rules.numbering import NOWHERE, NUM_HEXES, NUMBERING, UNUSED
 from ..rules.state import State
-from ..rules.terms import FACTION_NAMES, WEATHER_NAMES, Cause, Kind, Status
+from ..rules.terms import FACTION_NAMES, Cause, Kind
 from .build import build, playing
 from .map_spec import HexSpec
 from .names import Names
 from .scenario_spec import DATA, resolve
 
 ART = read_toml(DATA / "art.toml")
-
-
-def _tile(number: str, each: HexSpec) -> Tile:
-    city = "capital" if each.capital else "centre" if each.msp else "city" if each.city and not each.port else ""
-    terrain = {"marsh": "swamp", "prohibited": "desert"}.get(each.terrain, each.terrain)
-    return Tile(number, terrain, each.name or "", city, each.port, faded=each.terrain == "prohibited")
 
 
 def faction_name(state: State, nation: int) -> str:
@@ -59,15 +54,24 @@ class SupremeCommander(Ruleset[State]):
         self.faces = [self._faces(unit) for unit in range(board.num_counters)]
 
     def _faces(self, unit: int) -> list[Piece]:
+        """An army has its faction's band, a corps a pale one, and an HQ a gilded badge."""
         entry, model = self.names.entries[unit], self.board.prints[unit]
-        whose = entry.name, faction_name(self.unindexed, model.nation), NATIONS[model.nation]
-        symbol = ART["symbols"][word(Kind(model.kind))]
+        first, _, rest = entry.name.partition(" ")
+        title = rest if first in ART["adjectives"].values() else entry.name
+        whose = title, faction_name(self.unindexed, model.nation), NATIONS[model.nation]
+        symbol, is_hq = ART["symbols"][word(Kind(model.kind))], model.kind == Kind.HQ
         if not entry.group.values:
             return [Piece(0, *whose, symbol, "", 0, caption=ART["captions"].get(entry.group.type, ""))] * 2
-        values = [entry.group.values, entry.group.back or entry.group.values]
-        return [
-            Piece(0, *whose, symbol, values[face], model.steps - face * (model.kind > Kind.FORT)) for face in range(2)
-        ]
+        front, back = ("HQ " * is_hq + each for each in (entry.group.values, entry.group.back or entry.group.values))
+        piece = Piece(0, *whose, symbol, front, model.steps, elite=is_hq, light=model.kind <= Kind.PARTISAN)
+        return [piece, replace(piece, values=back, steps=model.steps - (model.kind > Kind.FORT))]
+
+    def _tile(self, number: str, each: HexSpec) -> Tile:
+        city = "capital" if each.capital else "centre" if each.msp else "city" if each.city and not each.port else ""
+        area = self.board.hexes[self.names.hex(number)].area
+        idle, worth = bool(area) and not self.board.in_play >> area & 1, str(each.msp or "")
+        terrain = "swamp" if each.terrain == "marsh" else each.terrain
+        return Tile(number, terrain, each.name or "", city, each.port, faded=idle, worth=worth)
 
     @cached_property
     def hexes_by_area(self) -> list[list[int]]:
@@ -77,12 +81,27 @@ class SupremeCommander(Ruleset[State]):
         return found
 
     @cached_property
+    def counters_by_kind(self) -> list[list[int]]:
+        models = self.board.prints[: self.board.num_counters]
+        return [[unit for unit, model in enumerate(models) if model.kind == kind] for kind in Kind]
+
+    @cached_property
+    def tables(self) -> FeatureTables:
+        return make_tables(self.board)
+
+    @cached_property
     def art(self) -> MapArt:
-        drawn = MapArt.of(
-            self.hexmap, ART["factions"], _tile, nation_colours=ART["nations"], **outlines(DATA, self.spec.map.name)
-        )
-        sides = dict(drawn.hexsides)
-        return replace(drawn, hexsides=sides | {"river": [*sides["river"], *sides.pop("freezing_river")]})
+        coasts, hexes = outlines(DATA, self.spec.map.name), self.hexmap.hexes
+        drawn = MapArt.of(self.hexmap, ART["factions"], self._tile, nation_colours=ART["nations"], **coasts)
+        sides, land = dict(drawn.hexsides), {hex_ for hex_, each in hexes.items() if each.area}
+        sides["river"] = [*sides.get("river", ()), *sides.pop("freezing_river", ())]
+        sides["zone"] = [
+            (hex_, other)
+            for hex_ in sorted(land)
+            for other in self.hexmap.grid.neighbours(hex_)
+            if other is not None and other in land and hexes[hex_].front < hexes[other].front
+        ]
+        return replace(drawn, hexsides=sides)
 
 
 def set_up_events(rules: SupremeCommander, state: State) -> list[Event]:
@@ -99,32 +118,3 @@ def set_up_events(rules: SupremeCommander, state: State) -> list[Event]:
         key=lambda entry: (entry.detail > 1, entry.place * (entry.detail > 1), rules.board.prints[entry.unit].nation)
     )
     return [EVENTS.moved(rules, entry) for entry in found]
-
-
-def counters_of(rules: SupremeCommander, state: State, viewer: str | None) -> Sequence[Counter]:
-    """A face-down counter of the other side has no name, and comes after those that have."""
-    side, names, found = None if viewer is None else min(FACTION_NAMES.index(viewer), 1), rules.names, []
-    for name, model, counter in zip(names.counters, rules.board.prints, state.counters, strict=False):
-        face_down = model.kind >= Kind.FIGHTER and counter.place < NOWHERE and not counter.shown
-        hidden = counter.veiled or (face_down and side not in (None, min(state.nations[counter.nation].faction, 1)))
-        whose = faction_name(state, counter.nation), NATIONS[counter.nation]
-        if counter.place != UNUSED:
-            found.append(Counter(None if hidden else name, *whose, names.places[counter.place], 0, face=counter.face))
-    return sorted(found, key=lambda each: (each.place, each.nation) if each.name is None else ("", ""))
-
-
-def make_scene(rules: SupremeCommander, state: State, viewer: str | None) -> Scene:
-    board, land = rules.board, [hex_ for hexes in rules.hexes_by_area[1:] for hex_ in hexes]
-    holders = {
-        hex_: state.control[hex_] for hex_ in land if state.nations[state.control[hex_]].status != Status.NEUTRAL
-    }
-    return Scene(
-        rules.art,
-        rules.pieces(state, viewer),
-        countries={hex_: NATIONS[state.areas[board.hexes[hex_].area].owner] for hex_ in land},
-        sides={hex_: side for hex_, nation in holders.items() if (side := faction_name(state, nation))},
-        tint=0.22,
-        objectives=dict.fromkeys(board.aim.goals[: board.aim.num_goals] or board.stars[: board.num_stars], "1"),
-        caption=rules.caption(state, WEATHER_NAMES[board.days[state.turn].weather]),
-        focus=[hex_ for hex_ in land if board.in_play >> board.hexes[hex_].area & 1] * (not board.politics),
-    )

@@ -16,9 +16,13 @@ _RESULTS = ("no effect", "an abort", "a hit")
 _WITH_ARTICLE = ("United Kingdom", "USA", "USSR", "Netherlands", "Baltic States", "Vichy Possessions")
 
 
+def with_article(name: str) -> str:
+    return f"the {name}" if name in _WITH_ARTICLE else name
+
+
 def _read(rules: Any, name: str, value: int) -> tuple[str | int, str | int]:
     stored, said = read_field(rules, _TABLES.get(name, name), value)
-    return stored, f"the {said}" if said in _WITH_ARTICLE else said
+    return stored, with_article(said) if isinstance(said, str) else said
 
 
 def _moved(rules: Any, entry: Noted) -> Event:
@@ -53,16 +57,37 @@ def _combat(rules: Any, entry: Noted) -> Event:
     )
 
 
-def _show_combat(event: Event) -> Combat:
+def show_combat(event: Event) -> Combat:
     column, die, weather, air, ours, theirs = map(int, event.details.values())
     modifiers = [(reason, value) for reason, value in (("weather", weather), ("air support", air)) if value]
-    meaning = f"The attacker loses {ours} and the defender {theirs}, of which half may be taken as retreat."
-    return Combat([Roll(die, DIE, "Attacker", modifiers)], f"{ours}/{theirs}", meaning, f"{column:+d}")
+    retreat = f", of which {theirs // 2} may be taken as retreat" * (theirs > 1)
+    meaning = f"The attacker loses {ours} and the defender {theirs}{retreat}."
+    return Combat([Roll(die, DIE, "", modifiers)], f"{ours}/{theirs}", meaning, f"{column:+d}")
 
 
 def _fire(event: Event) -> str:
     who, result = str(event.details["faction"]).title(), _RESULTS[int(event.details["result"])]
     return f"{who} fire at {{place}}, on column {int(event.details['column']):+d}, rolls {{die}}: {result}."
+
+
+def _show_fire(event: Event) -> Combat:
+    """Of one side in the air or at sea, or of Flak."""
+    details, result = event.details, int(event.details["result"])
+    roll = Roll(int(details["die"]), DIE, str(details.get("faction", "flak")).title())
+    meaning = ("Nothing comes of it.", "An enemy unit must go home.", "An enemy unit is hit.")[result]
+    column = f"{int(details['column']):+d}" if "column" in details else ""
+    return Combat([roll], ("Miss", "Abort", "Hit")[result], meaning, column)
+
+
+def _display(event: Event) -> str:
+    if event.origin == event.place:
+        return "{unit} is turned face down." if not event.details["face"] else "{unit} is turned over."
+    ends = {"pool": "goes to the Force Pool", "turn track": "is away for a time", "unused": "leaves the game"}
+    return f"{{unit}} {(ends | {'waiting': 'is to be placed'}).get(event.place or '', 'goes to {place}')}."
+
+
+def _return(event: Event) -> str:
+    return "{unit} returns to its base." if event.origin == event.place else "{unit} returns to {place}."
 
 
 def _diplomacy(event: Event) -> str:
@@ -71,7 +96,7 @@ def _diplomacy(event: Event) -> str:
 
 
 def _control(event: Event) -> str:
-    return "{country} takes {place}" + (", and {plunder} MSP." if event.details["plunder"] else ".")
+    return "{country} takes {place}" + (", and plunders {plunder} MSP." if event.details["plunder"] else ".")
 
 
 def _factory(event: Event) -> str:
@@ -99,15 +124,15 @@ EVENTS.counter(Cause.REDUCTION, "{unit} is reduced.", beat="loss")
 EVENTS.counter(Cause.LOSS, "{unit} is eliminated.", beat="loss")
 EVENTS.counter(Cause.REMNANT, "{unit} is left in {place}.")
 EVENTS.counter(Cause.DISBANDING, "{unit} is given up.", beat="loss")
-EVENTS.counter(Cause.PURCHASE, "{unit} is raised.", beat="quiet")
+EVENTS.counter(Cause.PURCHASE, "{unit} is raised.")
 EVENTS.counter(Cause.ARRIVAL, "{unit} arrives in {place}.")
 EVENTS.counter(Cause.FORMATION, "{unit} is built up in {place}.")
 EVENTS.counter(Cause.DIGGING_IN, "{unit} becomes static in {place}.")
-EVENTS.counter(Cause.PATROL, "{unit} puts out into the {place}.")
-EVENTS.counter(Cause.SORTIE, "{unit} takes off from the {origin}.")
-EVENTS.counter(Cause.RETURN, "{unit} returns to {place}.", beat="quiet")
+EVENTS.counter(Cause.PATROL, "{unit} puts out into {place}.")
+EVENTS.counter(Cause.SORTIE, "{unit} takes off from {origin}.")
+EVENTS.counter(Cause.RETURN, _return, beat="quiet")
 EVENTS.counter(Cause.REVEAL, "{unit} is turned face up.", beat="quiet")
-EVENTS.counter(Cause.DISPLAY, beat="quiet")
+EVENTS.counter(Cause.DISPLAY, _display, beat="quiet")
 EVENTS.add(Cause.SEGMENT, origin="turn", value="faction", detail="segment")
 EVENTS.add(Cause.CONTROL, _control, value="country", detail="plunder")
 EVENTS.add(
@@ -134,7 +159,7 @@ EVENTS.add(
         "{attacker_losses}/{defender_losses}."
     ),
     decode=_combat,
-    combat=_show_combat,
+    combat=show_combat,
 )
 EVENTS.add(Cause.INITIATIVE, _initiative, unit="axis", origin="allies", value="edge", detail="winner")
 EVENTS.add(
@@ -144,19 +169,23 @@ EVENTS.add(
     origin="zone",
     value="die",
 )
-EVENTS.add(Cause.FIRE, _fire, unit="column", origin="faction", value="die", detail="result")
+EVENTS.add(Cause.FIRE, _fire, combat=_show_fire, unit="column", origin="faction", value="die", detail="result")
 EVENTS.add(
     Cause.FLAK,
     lambda event: (
         f"The Flak at {{place}} fires at {{unit}}, and rolls {{die}}: {_RESULTS[int(event.details['result'])]}."
     ),
+    combat=_show_fire,
     unit="unit",
     value="die",
     detail="result",
 )
 EVENTS.add(
     Cause.CONVOY,
-    "Interception in the {zone}, on column {fleets}, rolls {die}. Hits: {hits}.",
+    lambda event: (
+        "Enemy fleets meet the convoy in the {zone}, on column {fleets}, and roll {die}: "
+        f"{event.details['hits'] or 'no'} hit{'s' * (event.details['hits'] != 1)}."
+    ),
     unit="fleets",
     origin="zone",
     value="die",

@@ -1,0 +1,1 @@
+"""The Supreme Commander for a person at a page."""

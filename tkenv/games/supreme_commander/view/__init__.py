@@ -1,0 +1,1 @@
+"""The questions that a bot may ask of The Supreme Commander, and the picture of a position."""
