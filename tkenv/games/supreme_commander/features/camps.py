@@ -16,8 +16,9 @@ from ..rules.state import Engagement, State, stack
 from ..rules.strength import can_attack
 from ..rules.supply import supply_range
 from ..rules.terms import Kind
+from .floods import Flood
 from .rows import Row
-from .survey import FAR, OUT_OF_REACH, Survey
+from .survey import OUT_OF_REACH, Survey
 
 NEARBY, MOST_NEAR, MOST_HQS = 11, 96, 24
 
@@ -55,6 +56,7 @@ class Camps(Record):
     num_ours: I64
     ours: Annotated[list[int], array(I16, MAX_COUNTERS)]  # the faction's land units
     marks: Annotated[list[Mark], array(Mark, NUM_PLACES)]
+    flood: Flood
     engagement: Engagement
     blank: Row  # the unit, in no place
     start: Row  # and where it stands
@@ -221,7 +223,7 @@ def attend_to(board: Board, state: State, survey: Survey, camps: Camps, unit: in
                 camps.marks[mark_of(camps, hex_)].covers += 1
                 for edge in board.hexes[hex_].sides:
                     camps.marks[mark_of(camps, edge.to)].covers += edge.dry
-    least = 2 * FAR
+    least = 80
     for index in range(survey.num_stacks if origin < NUM_HEXES else 0):
         hex_ = survey.stacks[index]
         spot, away = survey.spots[hex_], distance(board, origin, hex_)

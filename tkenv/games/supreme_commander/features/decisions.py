@@ -397,7 +397,7 @@ def write_features(
         frame = state.agenda.frames[state.agenda.depth - 1]
         survey, context.faction = memory.of[frame.faction], frame.faction
         if _is_among(_SURVEYED, frame.step):
-            update_survey(board, state, scratch, survey, frame.faction)
+            update_survey(board, tables, state, scratch, context.flood, survey, frame.faction)
             list_ours(board, state, survey, context)
         write_rows(board, tables, state, scratch, survey, context, actions, rows)
 

@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from tkenv.hexmap.search import Search, begin, reach, take, was_reached
 from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel, large_kernel
-from tkenv.jit.records import F32, I8, I16, I64, NONE, Record, array, record
+from tkenv.jit.records import F32, I8, I16, I64, Record, array, record
 
-from ..rules.board import IMPASSABLE, Board, has, is_land
+from ..rules.board import Board, has
 from ..rules.control import msp_of
 from ..rules.lands import (
     BELGIUM,
@@ -21,13 +20,13 @@ from ..rules.lands import (
     UK,
     USA,
     USSR,
-    nations,
 )
 from ..rules.nations import is_armed, is_major, owner_of, side_of_faction, side_of_nation
 from ..rules.numbering import (
     ATLANTIC,
     MAX_CITIES,
     NORTH_SEA,
+    NOWHERE,
     NUM_FRONTS,
     NUM_PLACES,
     WESTERN_MED,
@@ -36,12 +35,16 @@ from ..rules.numbering import (
 from ..rules.pieces import steps_of, strength_of
 from ..rules.review import is_key
 from ..rules.state import Scratch, State
-from ..rules.strength import add_defenders, open_engagement, weigh_units
-from ..rules.supply import FULL_RANGE, follow_net, is_open, is_source
-from ..rules.terms import AXIS, DEFENDER, NUM_FACTIONS, NUM_REASONS, SOVIET, Kind, Reason, Status
+from ..rules.strength import add_defenders, can_attack, open_engagement, weigh_units
+from ..rules.supply import FULL_RANGE, cuts_rail, is_source, is_valid_port
+from ..rules.terms import AXIS, DEFENDER, INFANTRY, NUM_FACTIONS, NUM_REASONS, SOVIET, TANK, Reason, Status
+from ..rules.waters import spread
+from .floods import CLOSED, UNREACHED, Flood, add_source, open_flood, spread_costs, spread_steps
+from .tables import MOST_MOVES, FeatureTables
 
-FAR, OUT_OF_REACH, MAX_STACKS, MENACE = 40, 240, 160, 6
-_LOW_COUNTRIES, _EASTWARD = nations(BELGIUM, LUXEMBOURG, NETHERLANDS), turn(22)
+FAR, OUT_OF_REACH, CUT_OFF, MAX_STACKS, MENACE = 24, UNREACHED // 2, FULL_RANGE + 2, 160, 6
+_ODD = 0x2545F4914F6CDD1D
+_EASTWARD = turn(22)
 _INVADABLE, _TECHNOLOGY = 1 << NORTH_SEA | 1 << ATLANTIC | 1 << WESTERN_MED, Reason.TECHNOLOGY.value
 
 
@@ -61,7 +64,7 @@ class Spot(Record):
 
 @record
 class Survey(Record):
-    keys: Annotated[list[int], array(I64, 4)]
+    keys: Annotated[list[int], array(I64, 5)]
     nation: I64  # that stands for the faction
     opponents: I64  # the nations that it fights, or is likely to
     areas: I64  # that it could enter, if it fought them
@@ -78,12 +81,12 @@ class Surveys(Record):
     of: Annotated[list[Survey], array(Survey, NUM_FACTIONS)]
 
 
-ENEMIES, WARDS, GOALS, LINES = range(4)
+ENEMIES, WARDS, REAR, GOALS, LINES = range(5)
 
 
 @kernel
 def mix(key: int, value: int) -> int:
-    key = (key ^ value) * 0x2545F4914F6CDD1D
+    key = (key ^ value) * _ODD
     return key ^ key >> 29
 
 
@@ -129,61 +132,44 @@ def worth_of(board: Board, state: State, city: int) -> float:
 
 
 @kernel
-def _spread_threat(board: Board, state: State, survey: Survey, search: Search, unit: int, bonus: int) -> None:
-    """Over open ground, to the hexes that it could attack after a move."""
-    strength, most = strength_of(board, state, unit), min(board.prints[unit].moves[state.counters[unit].face], 4) + 1
-    begin(search)
-    reach(search, state.counters[unit].place, 0)
-    here = take(search)
-    while here != NONE:
-        spot, gone = survey.spots[here], search.nodes[here].cost
-        spot.second, spot.first = max(spot.second, min(spot.first, strength)), max(spot.first, strength)
-        spot.bonus = max(spot.bonus, bonus)
-        for edge in board.hexes[here].sides:
-            if gone < most and is_land(edge) and not was_reached(search, edge.to):
-                reach(search, edge.to, min(most, gone + edge.costs[0]))
-        here = take(search)
+def _add_stack(board: Board, tables: FeatureTables, state: State, scratch: Scratch, survey: Survey, hex_: int) -> None:
+    spot, force, total = survey.spots[hex_], scratch.engagement.forces[DEFENDER], 0
+    open_engagement(scratch.engagement, hex_, hex_)
+    add_defenders(board, state, scratch.engagement, False)
+    weigh_units(board, state, force, DEFENDER, hex_, True)
+    for reason in range(NUM_REASONS):
+        total += force.parts[reason]
+    spot.defence, bonus, reach = min(total, 99), force.parts[_TECHNOLOGY], tables.reaches[hex_]
+    for index in range(force.count):
+        unit = force.units[index]
+        spot.steps += steps_of(board, state, unit)
+        strength, moves = strength_of(board, state, unit), board.prints[unit].moves[state.counters[unit].face]
+        for each in range(reach.counts[min(moves, MOST_MOVES)] if can_attack(board, state, unit) else 0):
+            near = survey.spots[reach.hexes[each]]
+            near.second, near.first = max(near.second, min(near.first, strength)), max(near.first, strength)
+            near.bonus = max(near.bonus, bonus)
+    for to in tables.nodes[hex_].ways:
+        survey.spots[to].contacts += to != NOWHERE
 
 
 @large_kernel
-def _survey_enemies(board: Board, state: State, scratch: Scratch, survey: Survey) -> None:
-    search, force, survey.num_stacks = scratch.search, scratch.engagement.forces[DEFENDER], 0
+def _survey_enemies(
+    board: Board, tables: FeatureTables, state: State, scratch: Scratch, flood: Flood, survey: Survey
+) -> None:
+    survey.num_stacks = 0
     for spot in survey.spots:
-        spot.enemy, spot.first, spot.second, spot.bonus, spot.contacts, spot.defence, spot.steps = FAR, 0, 0, 0, 0, 0, 0
+        spot.first = spot.second = spot.bonus = spot.contacts = spot.defence = spot.steps = 0
+    open_flood(tables, flood, survey.areas)
     for unit in members(state.troops):
         hex_ = int(state.counters[unit].place)
-        spot = survey.spots[hex_]
-        if (
-            has(survey.opponents, state.counters[unit].nation)
-            and board.hexes[hex_].area
-            and spot.enemy
-            and survey.num_stacks < MAX_STACKS
-        ):
-            spot.enemy, survey.stacks[survey.num_stacks], total = 0, hex_, 0
-            survey.num_stacks += 1
-            open_engagement(scratch.engagement, hex_, hex_)
-            add_defenders(board, state, scratch.engagement, False)
-            weigh_units(board, state, force, DEFENDER, hex_, True)
-            for reason in range(NUM_REASONS):
-                total += force.parts[reason]
-            for index in range(force.count):
-                other = force.units[index]
-                spot.steps += steps_of(board, state, other)
-                if board.prints[other].kind != Kind.FORT and board.prints[other].kind != Kind.PARTISAN:
-                    _spread_threat(board, state, survey, search, other, force.parts[_TECHNOLOGY])
-            spot.defence = min(total, 99)
-            for edge in board.hexes[hex_].sides:
-                survey.spots[edge.to].contacts += is_land(edge)
-    begin(search)
-    for index in range(survey.num_stacks):
-        reach(search, survey.stacks[index], 0)
-    here = take(search)
-    while here != NONE:
-        survey.spots[here].enemy = min(FAR, search.nodes[here].cost)
-        for edge in board.hexes[here].sides:
-            if is_land(edge) and not was_reached(search, edge.to) and has(survey.areas, board.hexes[edge.to].area):
-                reach(search, edge.to, search.nodes[here].cost + 1)
-        here = take(search)
+        fresh = flood.costs[hex_] != 0 and survey.num_stacks < MAX_STACKS
+        if fresh and has(survey.opponents, state.counters[unit].nation) and board.hexes[hex_].area:
+            survey.stacks[survey.num_stacks], survey.num_stacks = hex_, survey.num_stacks + 1
+            add_source(flood, hex_, 0)
+            _add_stack(board, tables, state, scratch, survey, hex_)
+    spread_steps(tables, flood, FAR)
+    for place in range(NUM_PLACES):
+        survey.spots[place].enemy = FAR if flood.costs[place] == CLOSED else min(FAR, flood.costs[place])
 
 
 @kernel
@@ -208,137 +194,159 @@ def _survey_wards(board: Board, state: State, survey: Survey, faction: int) -> N
         survey.worths[city], survey.wards[city] = worth, ward
 
 
-@kernel
-def _flood(board: Board, survey: Survey, search: Search) -> None:
-    """Cheapest ways, in half movement points, with a liking for railways."""
-    here = take(search)
-    while here != NONE:
-        spent = search.nodes[here].cost
-        for edge in board.hexes[here].sides:
-            cost = spent + 2 * edge.costs[0] + 1 - edge.rail
-            if (
-                cost < 2 * IMPASSABLE + spent
-                and has(survey.areas, board.hexes[edge.to].area)
-                and cost < 2 * OUT_OF_REACH
-                and (not was_reached(search, edge.to) or cost < search.nodes[edge.to].cost)
-            ):
-                reach(search, edge.to, cost)
-        here = take(search)
-
-
 @large_kernel
-def _survey_goals(board: Board, state: State, search: Search, survey: Survey, faction: int, surplus: int) -> None:
+def _survey_goals(
+    board: Board, tables: FeatureTables, state: State, flood: Flood, survey: Survey, surplus: int
+) -> None:
     """`surplus` has four bits for each Air Zone: how little more is needed there."""
     foes = state.relations[survey.nation].foes
-    for rear in range(2):
-        begin(search)
-        for city in range(board.num_cities):
-            hex_, worth = board.cities[city].hex, worth_of(board, state, city)
-            holder, site = state.control[hex_], board.hexes[hex_]
-            if rear and worth > 1.5 and state.nations[holder].faction == faction:
-                reach(search, hex_, round(3 * max(0.0, 5 - worth)))
-            elif not rear and has(survey.opponents, holder) and has(board.in_play, site.area):
-                later = 30 * (foes != 0 and not has(foes, holder)) + 5 * (surplus >> 4 * site.front & 15)
-                reach(search, hex_, round(5 * max(0.0, 4 - worth)) + later)
-        _flood(board, survey, search)
-        for hex_ in range(NUM_PLACES):
-            cost = search.nodes[hex_].cost if was_reached(search, hex_) else 2 * OUT_OF_REACH
-            if rear:
-                survey.spots[hex_].rear = cost
-            else:
-                survey.spots[hex_].goal = cost
+    open_flood(tables, flood, survey.areas)
+    for city in range(board.num_cities):
+        hex_ = board.cities[city].hex
+        if has(survey.opponents, state.control[hex_]) and has(board.in_play, board.hexes[hex_].area):
+            later = 30 * (foes != 0 and not has(foes, state.control[hex_])) + 5 * (
+                surplus >> 4 * board.hexes[hex_].front & 15
+            )
+            add_source(flood, hex_, round(5 * max(0.0, 4 - survey.worths[city])) + later)
+    spread_costs(tables, flood)
+    for place in range(NUM_PLACES):
+        survey.spots[place].goal = UNREACHED if flood.costs[place] == CLOSED else flood.costs[place]
+
+
+@kernel
+def _is_vital(board: Board, state: State, survey: Survey, faction: int, city: int) -> bool:
+    return survey.worths[city] > 1.5 and state.nations[state.control[board.cities[city].hex]].faction == faction
 
 
 @large_kernel
-def _survey_lines(board: Board, state: State, scratch: Scratch, survey: Survey) -> None:
-    """Outward from the sources of its side's Major Powers, which is how a line is traced, but backwards."""
-    net, near, nation = scratch.net, scratch.overland, survey.nation
-    begin(net)
+def _survey_rear(board: Board, tables: FeatureTables, state: State, flood: Flood, survey: Survey, faction: int) -> None:
+    open_flood(tables, flood, survey.areas)
+    for city in range(board.num_cities):
+        if _is_vital(board, state, survey, faction, city):
+            add_source(flood, board.cities[city].hex, round(3 * max(0.0, 5 - survey.worths[city])))
+    spread_costs(tables, flood)
+    for place in range(NUM_PLACES):
+        survey.spots[place].rear = UNREACHED if flood.costs[place] == CLOSED else flood.costs[place]
+
+
+@kernel
+def _go_on(board: Board, state: State, flood: Flood, nation: int, hex_: int) -> None:
+    if flood.costs[hex_] > 0 and not cuts_rail(board, state, nation, hex_):
+        add_source(flood, hex_, 0)
+
+
+@large_kernel
+def _survey_lines(board: Board, tables: FeatureTables, state: State, flood: Flood, survey: Survey) -> None:
+    """Outward from the home cities of its Major Powers. Every enemy Zone of Control is taken to cut a line."""
+    nation, ours, sailed, head = survey.nation, state.relations[survey.nation], 0, 0
+    open_flood(tables, flood, ours.passes)
+    for index in range(survey.num_stacks):
+        hex_ = survey.stacks[index]
+        flood.costs[hex_] = CLOSED
+        for edge in board.hexes[hex_].sides:
+            flood.costs[edge.to] = CLOSED if edge.dry and state.cells[hex_].exerts & ours.foes else flood.costs[edge.to]
     for index in range(board.num_cities):
         hex_ = board.cities[index].hex
         owner = owner_of(board, state, hex_)
-        if (
-            owner < NUM_POWERS
-            and state.nations[owner].faction == state.nations[nation].faction
-            and is_major(state, owner)
-            and is_source(board, state, owner, hex_)
-            and is_open(board, state, owner, hex_)
-        ):
-            reach(net, hex_, 0)
-    for index in range(board.num_exits if nation == USSR else 0):
-        reach(net, board.exits[index], 0)
-    follow_net(board, state, net, nation, 0)
-    begin(near)
-    for index in range(net.count):
-        reach(near, net.reached[index], 0)
-    for spot in survey.spots:
-        spot.rail = FULL_RANGE + 2
-    here = take(near)
-    while here != NONE:
-        gone = near.nodes[here].cost
-        survey.spots[here].rail = gone
-        if gone <= FULL_RANGE and (gone == 0 or is_open(board, state, nation, here)):
-            for edge in board.hexes[here].sides:
-                if is_land(edge) and not was_reached(near, edge.to):
-                    reach(near, edge.to, gone + 1)
-        here = take(near)
+        own = is_major(state, owner) and state.nations[owner].faction == state.nations[nation].faction
+        if own and is_source(board, state, owner, hex_):
+            _go_on(board, state, flood, nation, hex_)
+    while head < flood.count:
+        here, head = flood.hexes[head], head + 1
+        if board.hexes[here].waters & ~sailed and is_valid_port(board, state, nation, here):
+            sailed |= spread(board, state, nation, board.hexes[here].waters)
+            for index in range(board.num_ports):
+                if board.hexes[board.ports[index]].waters & sailed and is_valid_port(
+                    board, state, nation, board.ports[index]
+                ):
+                    _go_on(board, state, flood, nation, board.ports[index])
+        for to in tables.nodes[here].rails:
+            if to == NOWHERE:
+                break
+            _go_on(board, state, flood, nation, to)
+    spread_steps(tables, flood, FULL_RANGE)
+    for place in range(NUM_PLACES):
+        survey.spots[place].rail = CUT_OFF if flood.costs[place] == CLOSED else min(CUT_OFF, flood.costs[place])
+    for index in range(survey.num_stacks):  # a unit of ours negates the zone in its own hex
+        for hex_ in tables.nodes[survey.stacks[index]].ways:
+            spot = survey.spots[hex_]
+            for to in tables.nodes[hex_].ways:
+                spot.rail = min(spot.rail, flood.costs[to] + 1) if flood.costs[to] != CLOSED else spot.rail
+            if is_source(board, state, nation, hex_) or (
+                sailed & board.hexes[hex_].waters and has(ours.passes, board.hexes[hex_].area)
+            ):
+                spot.rail = 0
 
 
 @kernel
 def _surplus(board: Board, state: State, survey: Survey, faction: int) -> int:
-    """Of our strength that is near the enemy, over the enemy's that is near our hexes."""
-    found = 0
+    """Of our strength that is near the enemy, over the enemy's. Each sum has 16 bits for each Air Zone."""
+    ours = theirs = found = 0
+    for unit in members(state.troops):
+        counter = state.counters[unit]
+        strength = (
+            strength_of(board, state, unit) * (board.hexes[counter.place].area != 0)
+            << 16 * board.hexes[counter.place].front
+        )
+        ours += strength * (
+            (state.nations[counter.nation].faction == faction) & (survey.spots[counter.place].enemy <= MENACE)
+        )
+        theirs += strength * has(survey.opponents, counter.nation)
     for front in range(NUM_FRONTS):
-        ours, theirs = 4, 4
-        for unit in members(state.troops):
-            counter = state.counters[unit]
-            if board.hexes[counter.place].front == front and board.hexes[counter.place].area:
-                if state.nations[counter.nation].faction == faction:
-                    ours += strength_of(board, state, unit) * (survey.spots[counter.place].enemy <= MENACE)
-                elif has(survey.opponents, counter.nation):
-                    theirs += strength_of(board, state, unit)
-        found |= max(0, min(12, 4 * ours // theirs - 2)) // 2 * 2 << 4 * front
+        ratio = 4 * (4 + (ours >> 16 * front & 0xFFFF)) // (4 + (theirs >> 16 * front & 0xFFFF))
+        found |= max(0, min(12, ratio - 2)) // 2 * 2 << 4 * front
     return found
 
 
 @kernel
-def update_survey(board: Board, state: State, scratch: Scratch, survey: Survey, faction: int) -> None:
-    nation, opponents = leader_of(faction), opponents_of(state, faction)
-    ours = state.relations[nation]
-    survey.nation, survey.opponents, survey.areas = nation, opponents, ours.enters
-    politics = mix(mix(mix(opponents + 1, ours.foes), ours.friends), 2 * state.turn + state.world.winter)
+def _take_sides(board: Board, state: State, survey: Survey, faction: int) -> int:
+    """Returns a hash of the political map."""
+    survey.nation, survey.opponents = leader_of(faction), opponents_of(state, faction)
+    ours = state.relations[survey.nation]
+    key, areas = mix(mix(mix(survey.opponents + 1, ours.foes), ours.friends), ours.passes), ours.enters
     for other in range(1, NUM_NATIONS):
-        record = state.nations[other]
-        survey.areas |= state.relations[other].lands * (
-            has(opponents, other)
-            or (record.status == Status.CONQUERED and has(opponents, record.conqueror))
-            or record.faction == faction
-        )
-        politics = mix(
-            politics,
-            record.status
-            + 8 * record.faction
-            + 64 * record.techs[0].level
-            + 512 * record.techs[1].level
-            + (state.relations[other].lands << 12),
-        )
-    survey.areas &= board.in_play
-    enemies = cities = lines = politics = mix(politics, survey.areas)
+        nation, lands = state.nations[other], state.relations[other].lands
+        areas |= lands * (has(survey.opponents, nation.conqueror or other) or nation.faction == faction)
+        key += (lands + (nation.status + 8 * nation.faction << 50)) * (2 * other + 1) * _ODD
+    survey.areas = areas & board.in_play
+    return mix(key, survey.areas)
+
+
+@kernel
+def update_survey(
+    board: Board, tables: FeatureTables, state: State, scratch: Scratch, flood: Flood, survey: Survey, faction: int
+) -> None:
+    politics = _take_sides(board, state, survey, faction)
+    ours, cities, garrisons = state.relations[survey.nation], politics, 0
+    enemies = mix(politics, board.days[state.turn].weather + 4 * state.world.winter)
+    for power in range(1, NUM_POWERS):
+        enemies = mix(enemies, state.nations[power].techs[INFANTRY].level + 8 * state.nations[power].techs[TANK].level)
     for unit in members(state.troops):
         counter = state.counters[unit]
-        cell = state.cells[counter.place]
-        if not has(ours.friends, counter.nation) and state.nations[counter.nation].faction != faction:
-            enemies = mix(enemies, unit + (counter.place << 10) + (counter.face << 24) + (counter.nation << 26))
-        elif cell.zones & ours.foes or board.hexes[counter.place].city != NONE or not has(ours.friends, counter.nation):
-            lines = mix(lines, counter.place)
+        if has(survey.opponents, counter.nation):
+            enemies += mix(_ODD, unit + (counter.place << 10) + (counter.face << 24) + (counter.nation << 26))
     for city in range(board.num_cities):
-        cities = mix(cities, state.control[board.cities[city].hex] + 32 * state.towns[city].factory)
+        hex_ = board.cities[city].hex
+        cities += (state.control[hex_] + 32 * state.towns[city].factory) * tables.salts[city]
+        abroad = not has(ours.kindred, tables.areas[hex_])
+        garrisons += (
+            abroad
+            * ((state.cells[hex_].units != 0) + (state.cells[hex_].units & ours.friends != 0))
+            * tables.salts[city]
+        )
     if is_stale(survey, ENEMIES, enemies):
-        _survey_enemies(board, state, scratch, survey)
+        _survey_enemies(board, tables, state, scratch, flood, survey)
     if is_stale(survey, WARDS, mix(enemies, cities)):
         _survey_wards(board, state, survey, faction)
+        vital = politics
+        for city in range(board.num_cities):
+            vital += (
+                _is_vital(board, state, survey, faction, city) * round(12 * survey.worths[city]) * tables.salts[city]
+            )
+        if is_stale(survey, REAR, vital):
+            _survey_rear(board, tables, state, flood, survey, faction)
     surplus = _surplus(board, state, survey, faction) if board.politics else 0
     if is_stale(survey, GOALS, mix(cities, surplus)):
-        _survey_goals(board, state, scratch.search, survey, faction, surplus)
-    if is_stale(survey, LINES, mix(mix(lines, enemies), cities)):
-        _survey_lines(board, state, scratch, survey)
+        _survey_goals(board, tables, state, flood, survey, surplus)
+    if is_stale(survey, LINES, mix(mix(garrisons, enemies), cities)):
+        _survey_lines(board, tables, state, flood, survey)

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, dijkstra
 
-from tkenv.errors import ScenarioError
+from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems
 from tkenv.hexmap.map import HexMap
 from tkenv.jit.records import NONE, copy_of, dtype_of
 
 from ..rules.board import FREEZING, IMPASSABLE, MOST_VICTORY_HEXES, NEAREST_CITIES, Board, Hex, Landmarks
-from ..rules.lands import AREAS, LANDS, RUSSIA
+from ..rules.lands import AREAS, LANDS, LUXEMBOURG, NATIONS, RUSSIA, SWITZERLAND
 from ..rules.numbering import (
     AMERICA,
     ATLANTIC,
@@ -43,6 +43,8 @@ def _build_hex(hex_: int, entry: HexSpec, site: Hex) -> None:
         raise ScenarioError("a land hex has an area, and a sea or prohibited hex has none")
     if (city and not land) or ((entry.msp or entry.victory or entry.factory) and not city):
         raise ScenarioError("a city is on land, and only a city has MSP, a factory or a star")
+    if entry.capital and entry.area and not LANDS[entry.area].home:
+        raise ScenarioError("a capital is in its nation's home country")
     if land and entry.port != bool(entry.zones):
         raise ScenarioError("a port lies on a Sea Zone, and no other land hex has one")
     if not land and len(entry.zones) > (entry.terrain == "sea"):
@@ -107,10 +109,35 @@ def _build_cities(names: Names, board: Board) -> None:
         setattr(board.at, field, found if found != NONE and board.hexes[found].city != NONE else NOWHERE)
 
 
+def _check_cities(hexmap: HexMap, board: Board) -> None:
+    """The rules turn on the capitals and on a few other cities."""
+    present = {LANDS[entry.area].nation for entry in hexmap.hexes.values() if entry.area}
+    with Problems() as problems:
+        for nation in sorted(present - {LUXEMBOURG, SWITZERLAND}):
+            if board.capitals[nation] == NOWHERE:
+                problems.add(Problem(("map", "hexes"), f"{NATIONS[nation]} has no capital"))
+        for field, _ in Landmarks._fields_:  # type: ignore[attr-defined]
+            if getattr(board.at, field) == NOWHERE:
+                problems.add(Problem(("map", "hexes"), f"the rules need a city that is named {field.title()}"))
+
+
 def distances(every: Any, hexes: Any) -> Any:
     """From each hex of the grid to each of these."""
     q, r = (every[axis][:NUM_HEXES, None].astype(np.int16) - every[axis][hexes] for axis in "qr")
     return (abs(q) + abs(r) + abs(q + r)) // 2
+
+
+def _build_railways(board: Board, every: Any) -> None:
+    starts, directions = np.nonzero(every["sides"]["rail"])
+    lines = coo_array(
+        (np.ones(len(starts)), (starts, every["sides"]["to"][starts, directions])), (NUM_HEXES,) * 2
+    ).tocsr()
+    owners = np.array([land.nation * land.home for land in LANDS.values()])[every["area"]]
+    for nation, railways in enumerate(board.homeward):
+        railways.next[:] = [NOWHERE] * NUM_HEXES
+        if len(cities := np.flatnonzero((owners == nation) & (every["city"] != NONE))):
+            before = dijkstra(lines, indices=cities, min_only=True, return_predecessors=True)[1]
+            railways.next[:] = np.where(before < 0, NOWHERE, before).tolist()
 
 
 def _build_ground(spec: ScenarioSpec, names: Names, hexmap: HexMap) -> Board:
@@ -126,7 +153,9 @@ def _build_ground(spec: ScenarioSpec, names: Names, hexmap: HexMap) -> Board:
                 _build_hex(hex_, entry, board.hexes[hex_])
     _build_sides(hexmap, board)
     _build_cities(names, board)
+    _check_cities(hexmap, board)
     _build_costs(spec.charts, every)
+    _build_railways(board, every)
     starts, directions = np.nonzero(every["sides"]["dry"])
     links = coo_array((np.ones(len(starts)), (starts, every["sides"]["to"][starts, directions])), (len(every),) * 2)
     masses = connected_components(links)[1]

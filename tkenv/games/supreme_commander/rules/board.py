@@ -59,6 +59,13 @@ class Cities(Record):
 
 
 @record
+class Railways(Record):
+    """For each hex, the next on a shortest line to a nation's cities of 1939; or NOWHERE."""
+
+    next: Annotated[list[int], array(I16, NUM_HEXES)]
+
+
+@record
 class Print(Record):
     nation: I8
     kind: I8
@@ -201,6 +208,7 @@ class Board(Record):
     shores: Annotated[list[int], array(I16, NUM_HEXES)]
     hexes: Annotated[list[Hex], array(Hex, NUM_PLACES)]
     near: Annotated[list[Cities], array(Cities, NUM_HEXES)]
+    homeward: Annotated[list[Railways], array(Railways, NUM_NATIONS)]
     sites: Annotated[list[Site], array(Site, MAX_SITES)]
 
 

@@ -93,9 +93,11 @@ def find_lines(board: Board, state: State, scratch: Scratch, unit: int) -> None:
             if edge.rail and not was_reached(search, edge.to) and _is_clear_track(board, state, nation, edge.to):
                 reach(search, edge.to, search.nodes[here].cost + 1)
         here = take(search)
+    spreading = False
     for index in range(search.count):
+        spreading |= has(state.relations[nation].hostile, board.hexes[search.reached[index]].area)
+    for index in range(search.count * spreading):
         scratch.came_from[search.reached[index]] = _has_friend_at_hand(board, state, unit, search.reached[index])
-    spreading = True
     while spreading:  # back along every path that never comes nearer to the unit
         spreading = False
         for index in range(search.count - 1, -1, -1):

@@ -7,7 +7,7 @@ from tkenv.jit.records import NONE
 from .board import Board, has, is_land, is_port
 from .lands import FRANCE, USA, USSR
 from .nations import is_friendly, is_home, weather_at
-from .numbering import AMERICA, NUM_HEXES
+from .numbering import AMERICA, NOWHERE, NUM_HEXES
 from .state import Scratch, State, stack
 from .terms import MUD, SNOW, WATER, Band, Kind
 from .waters import spread, waters_of
@@ -103,10 +103,25 @@ def walk(board: Board, state: State, search: Search, nation: int, start: int, mo
         here = take(search)
 
 
+@kernel
+def _runs_home(board: Board, state: State, nation: int, supplier: int, hex_: int) -> bool:
+    """By the shortest line, which is usually open. Trying it first only saves time."""
+    while hex_ != NOWHERE and is_open(board, state, nation, hex_) and not cuts_rail(board, state, nation, hex_):
+        if is_source(board, state, supplier, hex_):
+            return True
+        hex_ = board.homeward[supplier].next[hex_]
+    return False
+
+
 @large_kernel
 def has_line(board: Board, state: State, scratch: Scratch, nation: int, supplier: int, start: int, most: int) -> bool:
     """Whether a line of at most so many hexes leads to a source, or to a railway or port that leads to one."""
     near = scratch.from_hq
+    if board.hexes[start].rail and _runs_home(board, state, nation, supplier, start):
+        return True
+    for edge in board.hexes[start].sides:
+        if most and is_land(edge) and board.hexes[edge.to].rail and _runs_home(board, state, nation, supplier, edge.to):
+            return True
     walk(board, state, near, nation, start, most)
     begin(scratch.net)
     for index in range(near.count):
