@@ -10,15 +10,15 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite
 from tkenv.jit.records import NONE
 
-from .bases import assign_base, find_base
+from .bases import assign_base, find_base, front_of
 from .board import Board, is_air
 from .harbours import is_set_up_face_down
 from .nations import side_of, side_of_faction
 from .numbering import ALOFT, NOWHERE
 from .pieces import is_hidden, reindex
 from .state import Counter, Scratch, State
-from .steps import add_spot
-from .terms import Kind
+from .steps import add_spot, then_with
+from .terms import Kind, Step
 
 TRIES = 30
 
@@ -46,7 +46,10 @@ def veil(board: Board, state: State, scratch: Scratch, side: int) -> None:
     """Sort the enemy's face-down counters among their like, and back out of a decision that is about one."""
     frame = state.agenda.frames[max(0, state.agenda.depth - 1)]
     if side_of_faction(frame.faction) != side and frame.unit != NONE and _is_secret(board, state, frame.unit):
+        step, faction, front = int(frame.step), int(frame.faction), front_of(state, frame.unit)
         pop(state.agenda)
+        if step == Step.AIR_TARGET:  # the decision before it has left the agenda
+            then_with(state, Step.COMMIT_AIR, faction, front, 0)
     veiled = scratch.spots
     veiled.count = 0
     for unit in range(board.num_counters):
