@@ -59,6 +59,7 @@ _MARKER_SHAPES = {
     "logistics": "M0 -14a14 14 0 1 0 .01 0zM0 -11a11 11 0 0 1 10.5 14h-21A11 11 0 0 1 0 -11z",
     "supply failure": "M-14 -10l4 -4L0 -4L10 -14l4 4L4 0L14 10l-4 4L0 4L-10 14l-4 -4L-4 0z",
     "command failure": _WARNING,
+    "flak": "M-16 14v-4h9l2 -9h4L13 -17l3 2.5L4 2l3 8h9v4z",
     "face down": "M-10 -6a10 10 0 1 1 15 8.6q-2 1.2 -2 4.4h-6q0 -6.5 5 -9.5a4 4 0 1 0 -6 -3.5zM-3 10h6v6h-6z",
     "fort": "M-18 13v-24h7v6h7.3v-6h7.4v6H11v-6h7v24H4V5a4 4 0 0 0 -8 0v8z",
 }
@@ -117,9 +118,10 @@ def box_svg(art: MapArt, box: Box) -> str:
     """A box, with its counters in rows."""
     x, y = middle = geometry.centre(art.grid, box.hex)
     corners = [geometry.between(middle, corner, box.size) for corner in geometry.corners(art.grid, box.hex)]
+    halo: dict[str, str | float] = {"stroke": PAPER, "stroke_width": 3, "paint_order": "stroke"}
     drawn = [
         fill(geometry.straight([corners]) + "z", "#eef3f2", stroke="#35688c", stroke_width=1.6),
-        text(box.heading, (x, y - 41 * box.size), font_size=13, font_weight="bold", fill="#174a7c"),
+        text(box.heading, (x, y - 41 * box.size), font_size=13, font_weight="bold", fill="#174a7c", **halo),
     ]
     columns = max(2, math.ceil(math.sqrt(len(box.pieces))))
     rows, cell = math.ceil(len(box.pieces) / columns), min(42, _BOX_ROOM * box.size / columns)

@@ -115,3 +115,4 @@ class Scene:
     caption: str = ""
     focus: Collection[int] = ()  # the hexes to crop around; the whole map if empty
     boxes: Sequence[Box] = ()
+    washes: Mapping[str, str] = field(default_factory=dict)  # the colour of a faction's land, if not its own

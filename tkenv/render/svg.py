@@ -27,9 +27,7 @@ def territory_svg(scene: Scene) -> str:
 
 
 def _politics(art: MapArt, scene: Scene) -> str:
-    return on_land(
-        art, _territory(art, scene.sides, scene.tint), _stripes(art, scene.hatched), _borders(art, scene.countries)
-    )
+    return on_land(art, _territory(art, scene), _stripes(art, scene.hatched), _borders(art, scene.countries))
 
 
 def to_svg(scene: Scene) -> str:
@@ -78,14 +76,15 @@ def _document(window: Window, *layers: str) -> str:
     )
 
 
-def _territory(art: MapArt, sides: Mapping[int, str], tint: float) -> str:
+def _territory(art: MapArt, scene: Scene) -> str:
     """A wash of each faction's colour over its land, and of grey over neutral land."""
     held: dict[str | None, list[int]] = defaultdict(list)
     for hex_ in (hex_ for hex_ in art.land_hexes if art.tiles[hex_].terrain != "prohibited"):
-        held[sides.get(hex_)].append(hex_)
+        held[scene.sides.get(hex_)].append(hex_)
     washes = []
     for faction, hexes in held.items():
-        colour, opacity = ("#c6c8cb", 0.68) if faction is None else (art.faction_colour(faction), tint)
+        colour = "#c6c8cb" if faction is None else scene.washes.get(faction, art.faction_colour(faction))
+        opacity = 0.68 if faction is None else scene.tint
         washes.append(fill(straight(outline(art.grid, hexes)), colour, fill_opacity=opacity))
     return "".join(washes)
 

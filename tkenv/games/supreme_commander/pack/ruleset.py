@@ -101,7 +101,8 @@ class SupremeCommander(Ruleset[State]):
             for other in self.hexmap.grid.neighbours(hex_)
             if other is not None and other in land and hexes[hex_].front < hexes[other].front
         ]
-        return replace(drawn, hexsides=sides)
+        labels = [each for each in drawn.labels if each.text not in self.spec.map.boxes]  # a box has its own heading
+        return replace(drawn, hexsides=sides, labels=labels)
 
 
 def set_up_events(rules: SupremeCommander, state: State) -> list[Event]:

@@ -67,7 +67,8 @@ def show_combat(event: Event) -> Combat:
 
 def _fire(event: Event) -> str:
     who, result = str(event.details["faction"]).title(), _RESULTS[int(event.details["result"])]
-    return f"{who} fire at {{place}}, on column {int(event.details['column']):+d}, rolls {{die}}: {result}."
+    where = "air units fire over" if (event.place or "").isdecimal() else "ships fire in"
+    return f"{who} {where} {{place}}, on column {int(event.details['column']):+d}, rolls {{die}}: {result}."
 
 
 def _show_fire(event: Event) -> Combat:
@@ -81,7 +82,7 @@ def _show_fire(event: Event) -> Combat:
 
 def _display(event: Event) -> str:
     if event.origin == event.place:
-        return "{unit} is turned face down." if not event.details["face"] else "{unit} is turned over."
+        return "The air and naval units are turned face down." if event.details["hidden"] else "{unit} is turned over."
     ends = {"pool": "goes to the Force Pool", "turn track": "is away for a time", "unused": "leaves the game"}
     return f"{{unit}} {(ends | {'waiting': 'is to be placed'}).get(event.place or '', 'goes to {place}')}."
 

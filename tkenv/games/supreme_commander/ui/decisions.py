@@ -8,15 +8,18 @@ from tkenv.ui.narrator import locate
 from tkenv.ui.orders import try_pick
 from tkenv.ui.protocol import NOTHING, button, target
 
+from ..rules.events import with_article
 from ..view.odds import Odds
 from ..view.questions import SupremeView
-from . import economy
+from . import economy, services
 from .labels import battle_hex, label
 from .odds import column, shown_odds
 from .orders import likeness
 from .refusals import why_not_offered
+from .words import capital
 
-MOST_BUTTONS = 8  # more hexes or counters than this are picked on the map alone
+MOST_BUTTONS = 8  # more hexes, land units or stacks than this are picked on the map
+OPEN = "open:"  # begins the id of a button that opens a stack
 IN_BATTLE = ("support", "give ground", "lose step", "retreat", "advance")
 _AMONG_BATTLES = ("next battle", "air target", "next dogfight")
 _ORDER_ONLY = ("next battle", "next front", "next dogfight", "next sea", "homecoming")  # Enter takes the first
@@ -27,7 +30,7 @@ _HARMLESS = {
     **dict.fromkeys(("bombing", "shipping", "airdrop", "transfer", "strategic move", "move factory"), "done"),
 }
 _HOW = {
-    "shipping": "Click a highlighted counter.",
+    "shipping": "To invade, send a corps from a port that has a fleet.",
     "strategic move": "Click a highlighted counter.",
     "patrol": "Click a ship, and then its Sea Zone. They all go home at the end of the turn.",
     "commit air": "The sides take turns, and each sees only where the other's counters go.",
@@ -39,7 +42,8 @@ _HOW = {
 def offer(view: SupremeView, selection: Selection) -> Json:
     kind, names = view.decision_kind or "", view._rules.names
     hexes, buttons, stacks = _hexes(view), list[Json](), _stacks(view)
-    few = sum(map(len, stacks.values())) <= MOST_BUTTONS
+    listed = [name for stack in stacks.values() for name in stack]
+    few = len(listed) <= MOST_BUTTONS or not any(view.unit(name).is_land for name in listed)
     for number in view.legal_actions():
         action = view.action(number)
         id_, unit = f"{action.kind}:{getattr(action, action.kind)}", view.unit(action.unit) if action.unit else None
@@ -53,22 +57,39 @@ def offer(view: SupremeView, selection: Selection) -> Json:
                 buttons.append(button(id_, f"{words} ({mark})" if mark else words))
         else:
             buttons.append(button(id_, label(view, number), primary=_HARMLESS.get(kind, "") == action.option))
+    buttons += [] if few else _openers(view, [*stacks], selection.hex)
     if kind in _ORDER_ONLY:
         buttons[0]["primary"] = True
     if kind == "advance":
         buttons[:0] = [button("advance all", "Advance all"), button("advance none", "Advance none")]
-    offered = {likeness(view, name) for stack in stacks.values() for name in stack}
+    offered = {likeness(view, name) for name in listed}
     pieces = [name for name, each in view._named.items() if each.at in stacks and likeness(view, name) in offered]
     odds = _odds(view, selection)
     return {
-        "prompt": " ".join(filter(None, (view.prompt, _HOW.get(kind)))),
+        "prompt": " ".join(filter(None, (_prompt(view), _HOW.get(kind)))),
         "hexes": hexes,
         "pieces": pieces,
         "buttons": buttons,
         "odds": odds and shown_odds(view, odds),
         "sheet": _sheet(view),
         **_focus(view, [*hexes, *stacks]),
+        **({"focus": selection.hex} if selection.hex in stacks else {}),
     }
+
+
+def _prompt(view: SupremeView) -> str:
+    power = view.acting_nation or ""
+    return (
+        capital(with_article(power)) + view.prompt.removeprefix(power) if view.prompt.startswith(power) else view.prompt
+    )
+
+
+def _openers(view: SupremeView, places: list[str], opened: str | None) -> list[Json]:
+    """A button for each stack, or if there are many, for the next."""
+    if len(places) > MOST_BUTTONS:
+        following = places[(places.index(opened) + 1) % len(places)] if opened in places else places[0]
+        return [button(OPEN + following, f"Next of {len(places)} stacks")]
+    return [button(OPEN + place, f"{capital(locate(view._rules, place))}...") for place in places if place != opened]
 
 
 def _stacks(view: SupremeView) -> dict[str, list[str]]:
@@ -108,6 +129,8 @@ def _odds(view: SupremeView, selection: Selection) -> Odds | None:
 
 def _sheet(view: SupremeView) -> list[Json]:
     kind, power = view.decision_kind, view.acting_nation
+    if kind in services.IN_THE_AIR or kind in services.AT_SEA:
+        return [services.navies(view) if kind in services.AT_SEA else services.air_forces(view)]
     if kind == "strategic move":
         ours = [each for each in economy.purses(view) if each.faction == view.faction]
         facts = [(each.name, f"{each.strategic_moves} left, {each.treasury} MSP") for each in ours]

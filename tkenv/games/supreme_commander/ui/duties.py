@@ -27,6 +27,7 @@ DUTIES = {
     "bombing": Duty("Strategic bombing", ("bombing", "raid"), "use"),
     "factories": Duty("Moving factories", ("move factory",), "use"),
     "rearranging": Duty("Breakdowns, Forts and partisans", _REARRANGING, "always"),
+    "paid declarations": Duty("Declaring war at a price", (), "always"),
     "transfers": Duty("Air transfers", ("transfer", "transfer to"), "always"),
     "airborne": Duty("Airborne assaults", ("airdrop", "drop zone", "recall"), "always"),
 }

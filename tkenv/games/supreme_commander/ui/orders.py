@@ -32,7 +32,7 @@ def likeness(view: SupremeView, name: str) -> Hashable:
 
 class SupremeOrders(TrialOrders):
     view: SupremeView
-    stacking_rule = "6.4"
+    stacking_rule, move_note = "6.4", " Moves by sea and air come afterwards."
     attack_prompt = "Declare all your attacks, and then the dice are rolled. Click a red hex to see its odds."
 
     def __init__(self, view: Any) -> None:

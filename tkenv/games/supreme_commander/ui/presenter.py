@@ -20,9 +20,22 @@ from .odds import column
 from .orders import SupremeOrders
 from .words import counted
 
+_REASONS = {  # by feature
+    "keeps_capital": (1, "It keeps a capital safe."),
+    "prize": (0.1, "There is a city worth taking."),
+    "clears": (0.5, "The hex will probably fall."),
+    "guarding": (0.1, "It guards a city."),
+    "flanking": (0.1, "It flanks an enemy."),
+    "completes": (1, "It brings together the corps for an army."),
+    "supplying": (0.1, "It keeps other units in supply."),
+    "goal_approach": (0.25, "It gets closer to the next objective."),
+    "cover": (0.3, "The ground there favours the defender."),
+    "supplied": (1, "It stays in supply."),
+}
+
 
 class SupremePresenter(SupremeDrawing):
-    orders, duties, routine_decisions = SupremeOrders, DUTIES, DEFENDERS_CHORES
+    orders, duties, routine_decisions, reasons = SupremeOrders, DUTIES, DEFENDERS_CHORES, _REASONS
     revealing_events, interchangeable_kinds = ("reveal",), ("lose step", "remnant", "form")
 
     def __init__(self, rules: SupremeCommander) -> None:
@@ -33,6 +46,11 @@ class SupremePresenter(SupremeDrawing):
         if view.decision_kind in ("move", "attack"):
             return super().offer(view, selection)
         return decisions.offer(view, selection)
+
+    def respond(self, game: Game, faction: str, selection: Selection, gesture: Gesture, playing: bool) -> Response:
+        if playing and self.is_drawn(place := (gesture.button or "").removeprefix(decisions.OPEN)):
+            return Response(Selection(hex=place))
+        return super().respond(game, faction, selection, gesture, playing)
 
     def click(self, game: Game, view: Any, selection: Selection, gesture: Gesture) -> Response:
         return decisions.click(game, view, gesture)
@@ -47,7 +65,8 @@ class SupremePresenter(SupremeDrawing):
         if not unit.is_land:
             return ["is face up, and used for this turn" if unit.is_used else "is face down"] * (unit.kind != "flak")
         marks = ["is out of supply (7.3)"] * (not view.is_supplied(unit.name))
-        marks += [f"has {counted(view.movement_points(unit.name), 'movement point')}"] * bool(unit.movement)
+        if unit.movement and view.segment == "movement":
+            marks.append(f"has {counted(view.movement_points(unit.name), 'movement point')} for a whole move")
         return marks + [f"is in the battle for {self.names.in_sentence(unit.battle or '')}"] * bool(unit.battle)
 
     def battle_hex(self, view: Any) -> str | None:
@@ -63,6 +82,10 @@ class SupremePresenter(SupremeDrawing):
             if not ((forward and try_pick(game, "hex", hex_)) or try_pick(game, "option", "stay")):
                 game.step(view.legal_actions()[0])
         return Response(NOTHING)
+
+    def duty_of(self, view: Any) -> str | None:
+        is_paid = view.decision_kind == "declare war" and view._state.segment == Segment.ORGANIZATION
+        return "paid declarations" if is_paid else super().duty_of(view)
 
     def may_pass(self, view: Any) -> bool:
         """Spending is never passed over by "End turn"."""

@@ -23,6 +23,7 @@ _IN_A_ROW = (
     "formation",
     "income",
 )  # these share a line
+_ALIKE = ("sortie", "return", "patrol", "voyage", "move")
 _MINOR = ("declaration", "initiative", "torpedoes", "income")  # which are no headlines
 _COMMON = {"strategic phase": "Strategic Phase", "final phase": "Final Phase", "set up": "Set-up"}
 PHASES = {"follow up combat": "follow-up combat", "strategic phase": "strategic", "final phase": "final"}
@@ -75,6 +76,12 @@ class Story(Narrator):
             beat["joins"] = f"Then {self.names.in_sentence(event.place or '')}."
         elif event.kind == "arrival" and last.kind == "purchase" and self.is_drawn(event.place):
             beat["joins"] = f"It is placed in {locate(self.rules, event.place or '')}."
+        elif event.kind == last.kind == "display" and beat["text"] == self.beats[-2]["text"]:
+            beat["joins"] = " "  # the line has said it for all of them
+        elif (event.kind, event.origin, event.place) == (last.kind, last.origin, last.place) and event.kind in _ALIKE:
+            beat["joins"] = f"So does {'a face-down counter' if event.unit == HIDDEN else event.unit}."
+        elif event.kind == "formation" and last.kind == "display" and event.origin == event.place:
+            beat["joins"] = f"{event.unit} is now at full strength."
         elif follows or (event.kind == last.kind in _IN_A_ROW) or (event.kind, last.kind) == ("display", "formation"):
             beat["joins"] = beat["text"]
         if event.details.get("side") == "allies" and beat["faction"] == "axis":

@@ -41,7 +41,7 @@ def face_down_words(nation: str) -> str:
 
 
 def price_words(price: Price) -> str:
-    return f"{price.listed} MSP" + f", {price.cost} with the overdraft" * (price.cost > price.listed)
+    return f"{price.listed} MSP" + f" ({price.cost} overdrawn)" * (price.cost > price.listed)
 
 
 def result_words(ours: int, theirs: int) -> str:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from tkenv.render import Box, Piece, Scene
 
-from ..pack.ruleset import SupremeCommander, faction_name
+from ..pack.ruleset import ART, SupremeCommander, faction_name
 from ..rules.lands import NATIONS, NUM_NATIONS
-from ..rules.numbering import ZONES
 from ..rules.state import State
 from ..rules.terms import WEATHER_NAMES, Status
 from .units import FACE_DOWN, units_of
 
+_SIZES = {"USA and Canada": 2.4, "South Air Box": 2.4, "East Air Box": 2.1, "West Air Box": 1.9}
 _INITIALS = {"United Kingdom": "UK", "Vichy Possessions": "Vichy"}
 
 
@@ -20,8 +20,8 @@ def face_down(nation: str, faction: str) -> Piece:
 
 
 def box_size(box: str) -> float:
-    """In hexes. A Sea Zone's must leave its coasts clear."""
-    return 2.4 if box.endswith("Air Box") or box == "USA and Canada" else 1.5 if box in ZONES else 1.7
+    """In hexes. Each must leave the coasts around it clear."""
+    return _SIZES.get(box, 1.5)
 
 
 def make_scene(rules: SupremeCommander, state: State, viewer: str | None) -> Scene:
@@ -39,6 +39,7 @@ def make_scene(rules: SupremeCommander, state: State, viewer: str | None) -> Sce
         countries={hex_: NATIONS[state.areas[area].owner] for area in range(1, len(areas)) for hex_ in areas[area]},
         sides={hex_: sides[control[hex_]] for hex_ in land if sides[control[hex_]]},
         tint=0.2,
+        washes=ART["washes"],
         objectives=dict.fromkeys(board.aim.goals[: board.aim.num_goals] or board.stars[: board.num_stars], "★"),
         caption=rules.caption(state, WEATHER_NAMES[board.days[state.turn].weather]),
         focus=[hex_ for hex_ in land if board.in_play >> board.hexes[hex_].area & 1] * (not board.politics),
