@@ -21,7 +21,7 @@ def test_fuzzed_input_is_refused_or_played():
         command, cwd=ROOT, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert len(re.findall(r"[1-9]\d* refused, [1-9]\d* accepted, 0 faults", done.stdout)) == 5
+    assert len(re.findall(r"[1-9]\d* refused, [1-9]\d* accepted, 0 faults", done.stdout)) == 6
 
 
 @pytest.mark.parametrize(

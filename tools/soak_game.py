@@ -2,8 +2,10 @@
 
     NUMBA_BOUNDSCHECK=1 python -m tools.soak_game munich-war [GAMES]
     NUMBA_BOUNDSCHECK=1 python -m tools.soak_game unconditional-surrender [GAMES]
+    NUMBA_BOUNDSCHECK=1 python -m tools.soak_game supreme-commander [GAMES]
 
-Munich War is played with random options. `tools.soak` does the same for the campaigns of Totaler Krieg!.
+Munich War and The Supreme Commander are played with random options. `tools.soak` does the same for the campaigns of
+Totaler Krieg!.
 """
 
 import argparse
@@ -17,11 +19,13 @@ import tkagents
 import tkenv
 from tkenv.files import read_toml
 from tkenv.games.munich_war.pack import scenario_spec as munich
+from tkenv.games.supreme_commander.pack import scenario_spec as supreme
 from tkenv.games.unconditional_surrender.pack import scenario_spec as surrender
 from tkenv.games.unconditional_surrender.rules.numbering import ARRIVING, COMMITTED, NUM_HEXES
 from tkenv.games.unconditional_surrender.rules.terms import CONVOY, GROUND, Step
 from tkenv.jit.records import NONE, copy_of, to_bytes
 from tkenv.play.agents import act_in
+from tools.supreme_faults import supreme_faults
 
 AT_ONCE = 100
 SWITCHES = [name for name in munich.OptionsSpec.model_fields if name != "deployment"]
@@ -76,6 +80,14 @@ SUBJECTS = {
     ),
     "unconditional-surrender": Subject(
         surrender, lambda rng: {}, _surrender_faults, (RANDOM, RANDOM, ERRATIC, CAREFUL, SCRIPTED, GREEDY), 250, 200_000
+    ),
+    "supreme-commander": Subject(
+        supreme,
+        lambda rng: {"options": [name for name in supreme.OPTIONS if rng.integers(2)]},
+        supreme_faults,
+        (RANDOM, ERRATIC, ERRATIC, CAREFUL, SCRIPTED, GREEDY),
+        250,
+        200_000,
     ),
 }
 

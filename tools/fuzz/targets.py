@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,13 +25,16 @@ from tkapp.server import create_app
 from tkenv import Game, TkError
 from tkenv.catalogue import authoring
 from tkenv.catalogue.scenarios import load_ruleset, shipped_files
+from tkenv.engine.naming import from_names, to_names
+from tkenv.games.supreme_commander.pack import scenario_spec as supreme
 from tkenv.games.unconditional_surrender.pack.scenario_spec import PARTS, shipped
 from tkenv.play.agents import Agent
-from tools.fuzz.damage import damaged, scrambled
+from tools.fuzz.damage import NUMBERS, damaged, scrambled
 
 DECISIONS = 60
 MUNICH, CAMPAIGN = "munich-little-entente", "campaign-1939"
 SURRENDER, MAIN_EVENT = "use-france-1944", "use-main-event"
+CRUSADE, EUROPE = "tsc-great-crusade", "tsc-europe-at-war"
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -81,9 +85,10 @@ class Scenarios:
         self._copies = [authoring.copy_out(str(self._file), folder / "small")] * 7
         self._copies.append(authoring.copy_out(MUNICH, folder / "munich"))
         self._copies.append(authoring.copy_out(SURRENDER, folder / "surrender"))
+        self._copies.append(authoring.copy_out(CRUSADE, folder / "supreme"))
         generated = [load_ruleset(f"skirmish-small-train-{number}").as_data() for number in range(4)]
         self._small = [tomllib.loads(small), *generated]
-        names = ("case-white", CAMPAIGN, "great-crusade", MUNICH, SURRENDER, MAIN_EVENT)
+        names = ("case-white", CAMPAIGN, "great-crusade", MUNICH, SURRENDER, MAIN_EVENT, CRUSADE, EUROPE)
         self._large = [tomllib.loads(shipped_files()[name].read_text("utf-8")) for name in names]
 
     def offer(self, rng: Random) -> None:
@@ -134,6 +139,9 @@ class Packs:
                 {"map": {key: _some(surrender["map"][key], rng) for key in ("hexes", "zones", "boxes")}},
             ),
             lambda rng: (SURRENDER, {"map": {key: surrender["map"][key] for key in ("straits", "canals")}}),
+            lambda rng: (CRUSADE, {"charts": supreme.shipped("charts")}),
+            lambda rng: (EUROPE, {"forces": supreme.shipped("forces")}),
+            lambda rng: (EUROPE, {"map": {"hexes": _some(supreme.shipped("map")["hexes"], rng)}}),
         ]
 
     def offer(self, rng: Random) -> None:
@@ -167,6 +175,8 @@ class Saves:
             (SURRENDER, 90),
             (SURRENDER, 160),
             (MAIN_EVENT, 500),
+            (CRUSADE, 300),
+            (EUROPE, 500),
         ]
         for scenario, moves in stages:
             _play(Game(scenario, seed=moves), Random(moves), moves).save(self._file)
@@ -182,6 +192,62 @@ class Saves:
         packed = gzip.compress(json.dumps(save).encode(), compresslevel=1, mtime=0)
         self._file.write_bytes(scrambled(packed, rng) if die >= 0.9 else packed)
         _play(Game.load(self._file), rng)
+
+
+class Positions:
+    """Of The Supreme Commander, one at each kind of decision, with values and parts that belong to another."""
+
+    def __init__(self, folder: Path) -> None:
+        self._moments: dict[tuple[str, str], tuple[Any, Any]] = {}
+        self._seen: defaultdict[str, list[Any]] = defaultdict(list)
+        rng, bot = Random(0), tkagents.load("scripted")
+        for scenario in (CRUSADE, EUROPE):
+            game = Game({"extends": scenario, "options": supreme.OPTIONS if scenario == CRUSADE else []}, seed=0)
+            for _ in range(8000):
+                if game.is_over:
+                    break
+                view = game.view()
+                if (key := (scenario, view.decision_kind)) not in self._moments:
+                    self._moments[key] = game._rules, to_names(game._state, game._rules.name_tables)
+                game.step(rng.choice(game.legal_actions()) if rng.random() < 0.3 else int(bot.act(view)))
+        for _, position in self._moments.values():
+            for table, field in _fields(position):
+                if table[field] not in self._seen[field]:
+                    self._seen[field].append(table[field])
+
+    def _damaged(self, sound: Any, other: Any, rng: Random) -> Any:
+        position = json.loads(json.dumps(sound))
+        frames = [each for key, each in position["agenda"]["frames"].items() if int(key) < position["agenda"]["depth"]]
+        subjects = [position["counters"][each["unit"]] for each in frames if each.get("unit") in position["counters"]]
+        parts = [key for key, value in position.items() if isinstance(value, dict) and key != "dice"]
+        for _ in range(rng.choice((1, 1, 2, 4))):
+            key, die = rng.choice(parts), rng.random()
+            if die < 0.15:
+                position[key] = json.loads(json.dumps(other[key]))
+                continue
+            part = rng.choice(frames + subjects) if die < 0.5 else position[key]
+            table, field = rng.choice([*_fields(part)] or [(position, "side")])
+            numbers = NUMBERS[:12] if type(table[field]) is int and rng.random() < 0.5 else ()
+            table[field] = rng.choice(numbers or self._seen[field] or [None])
+        return position
+
+    def offer(self, rng: Random) -> None:
+        rules, sound = rng.choice(list(self._moments.values()))
+        other = rng.choice([position for each, position in self._moments.values() if each is rules])
+        position = self._damaged(sound, other, rng)
+        try:
+            from_names(state := rules.opening(0), position, rules.name_tables)
+            rules.restore(state)
+        except ValueError as problem:
+            raise tkenv.SaveError(str(problem)) from None
+        with _accepted():
+            game = Game._resume(rules, state)
+        _play(game, rng)
+
+
+def _fields(table: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
+    for key, value in table.items():
+        yield from _fields(value) if isinstance(value, dict) else [(table, key)]
 
 
 class Checkpoints:
@@ -285,4 +351,5 @@ TARGETS: dict[str, Callable[[Path], Target]] = {
     "save": Saves,
     "checkpoint": Checkpoints,
     "request": Requests,
+    "position": Positions,
 }

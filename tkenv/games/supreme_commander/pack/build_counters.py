@@ -12,8 +12,9 @@ from ..rules.board import Board, Hex, Print
 from ..rules.integrity import misplacement
 from ..rules.lands import AREAS, FRANCE, ITALY, NATIONS, VICHY
 from ..rules.numbering import NOWHERE, NUM_HEXES, POOL, TRACK, TURN_NAMES, UNUSED, WAITING, ZONES
+from ..rules.pieces import SHIPS_TO_A_HEX, STACKING_LIMIT
 from ..rules.state import State
-from ..rules.terms import Band, Kind, Posting, Status
+from ..rules.terms import AXIS, Band, Kind, Posting, Status
 from .build_map import distances, table_of
 from .chart_spec import KINDS
 from .names import Names
@@ -74,6 +75,36 @@ def _build_sites(spec: ScenarioSpec, names: Names, board: Board) -> None:
             site.places[:], site.alone, site.in_steps = _places_of(entry, names, board), entry.alone, entry.in_steps
 
 
+def _trespass(board: Board, state: State, unit: int) -> str:
+    """Why a counter may not start in its hex, if it may not."""
+    counter = state.counters[unit]
+    area, holder = board.hexes[counter.place].area, state.control[counter.place]
+    ours, theirs = state.nations[counter.nation], state.nations[holder]
+    if theirs.status in (Status.ABSENT, Status.NEUTRAL):
+        return "" if holder == counter.nation else f"{NATIONS[holder]} is neutral"
+    if not board.in_play >> area & 1 and state.areas[area].owner != counter.nation:
+        return f"{AREAS[area]} is out of play"
+    if (ours.faction == AXIS) != (theirs.faction == AXIS) and board.prints[unit].kind != Kind.PARTISAN:
+        return f"{NATIONS[holder]} holds it; list the hex under `control` to give it to the other side"
+    return ""
+
+
+def _crowding(board: Board, state: State, stack: list[int]) -> str:
+    """What is wrong with a stack, if anything (6.3, 12.3, 18.1, 18.3)."""
+    kinds = [board.prints[unit].kind for unit in stack]
+    if len({state.nations[state.counters[unit].nation].faction == AXIS for unit in stack}) > 1:
+        return "the other side has a unit there"
+    if sum(3 if kind > Kind.FORT else kind != Kind.PARTISAN for kind in kinds if kind <= Kind.HQ) > STACKING_LIMIT:
+        return f"a hex holds {STACKING_LIMIT} corps, and an army or HQ counts as 3"
+    if sum(board.prints[unit].digs_in and state.counters[unit].face for unit in stack) > 1:
+        return "a hex holds one static corps"
+    if kinds.count(Kind.PARTISAN) > 1:
+        return "a hex holds one partisan"
+    if sum(kind >= Kind.SURFACE_FLEET for kind in kinds) > SHIPS_TO_A_HEX:
+        return f"a port holds {SHIPS_TO_A_HEX} naval units"
+    return ""
+
+
 class _Muster:
     """Hands out the counters that a scenario's list asks for. Those that it names are kept for those entries."""
 
@@ -85,6 +116,7 @@ class _Muster:
             if entry.name not in named and not entry.name.endswith("(second)"):
                 self.groups[entry.group.title].append(unit)
         self.taken: set[int] = set()
+        self.stacks = defaultdict[int, list[int]](list)
 
     def take(self, entry: PlacementSpec) -> int:
         if entry.unit not in self.groups:
@@ -114,6 +146,11 @@ class _Muster:
             raise ScenarioError(f"{where} is not in the site {entry.site!r}")
         if fault := misplacement(board, self.state, unit):
             raise ScenarioError(f"{name} {fault}")
+        if counter.place < NUM_HEXES:
+            (stack := self.stacks[counter.place]).append(unit)
+            if fault := _trespass(board, self.state, unit) or _crowding(board, self.state, stack):
+                stack.pop()
+                raise ScenarioError(f"{name} cannot be in {where}: {fault}")
         if entry.arrives or entry.draw:
             counter.due = TURN_NAMES.index(entry.arrives) if entry.arrives else board.first_turn - 1
             counter.aim, counter.place, counter.undrawn = min(counter.place, NOWHERE), TRACK, entry.draw

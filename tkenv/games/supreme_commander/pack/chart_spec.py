@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from tkenv.engine.words import word
-from tkenv.errors import Problem
+from tkenv.errors import Problem, ScenarioError
 from tkenv.files import Problems, Refers, Rows, Spec, Spelling, one_of
 from tkenv.files.die_tables import Row, faults_of, headed
+from tkenv.files.names import dashed, plain
 from tkenv.files.turns import usual_turn
 
 from ..rules.board import COLUMNS, MOST_LEVELS, WIDEST, WIDEST_ALOFT, Charts, Table
@@ -25,13 +27,13 @@ TERRAINS = ("clear", "desert", "forest", "marsh", "mountain", "city", "fort", "r
 
 PowerName = Annotated[str, Refers("nation"), one_of("Major Power", NATIONS[1:NUM_POWERS])]
 KindName = Annotated[str, Refers("type"), one_of("type", KINDS)]
+PricedName = Annotated[str, Refers("type"), one_of("type", PRICED)]
+TerrainName = Annotated[str, Refers("terrain"), one_of("terrain", TERRAINS)]
 Season = Annotated[str, Spelling(usual_turn), one_of("time of year", SEASONS)]
 Tech = Literal["infantry", "tank", "aircraft", "naval", "submarine"]
 Points = Annotated[int, Field(ge=0, le=20)]
 Msp = Annotated[int, Field(ge=0, le=2000)]
-Rolls = Annotated[
-    list[Annotated[Row, Spelling(lambda row: re.sub(" */ *", "/", row))]], Field(min_length=DIE, max_length=DIE)
-]
+_CLAIMS = ["Baltic States", "Finland", "Bessarabia"]
 
 _COLUMNS = {
     "combat": range(-WIDEST, WIDEST + 1),
@@ -43,8 +45,53 @@ _COLUMNS = {
 }
 
 
+def _spelling(synonyms: dict[str, str]) -> Spelling:
+    """Of a row, whose cells may have other words for the usual ones, or a spreadsheet's decimals."""
+
+    def usual(row: str) -> str:
+        cells = [re.sub(r"[.,]0+$", "", dashed(cell)) for cell in re.sub(" */ *", "/", row.upper()).split()]
+        return " ".join("/".join(synonyms.get(part, part) for part in cell.split("/")) for cell in cells)
+
+    return Spelling(usual)
+
+
+_TEN = Field(min_length=DIE, max_length=DIE)
+Counts = Annotated[list[Annotated[Row, _spelling({"-": "0"})]], _TEN]
+Shots = Annotated[list[Annotated[Row, _spelling({"ABORT": "A", "H": "HIT", "MISS": "-", "NE": "-"})]], _TEN]
+Fates = Annotated[
+    list[Annotated[Row, _spelling({"Y": "YES", "TRUE": "YES", "N": "NO", "FALSE": "NO", "-": "NO"})]], _TEN
+]
+
+
+def _column(heading: str) -> str:
+    """The number in a heading such as "Even", "-7 or less" or "5+ fleets"."""
+    numbers = re.findall(r"-?[0-9]+", re.sub(r"[.,]0+\b", "", dashed(heading)))
+    return "0" if plain(heading) == "even" else numbers[0] if len(numbers) == 1 else heading
+
+
 def _headed(table: str) -> Any:
-    return headed(*_COLUMNS[table], rolls=DIE)
+    chart = headed(*_COLUMNS[table], rolls=DIE)
+    return replace(chart, read=lambda key, headings, rows: chart.read(key, [*map(_column, headings)], rows))
+
+
+def _headed_by_claims() -> Any:
+    chart = headed(*_COLUMNS["annexation"], rolls=DIE)
+
+    def read(key: str, headings: list[str], rows: Any) -> dict[str, Any]:
+        if [*map(plain, headings)] != [*map(plain, _CLAIMS)]:
+            raise ScenarioError(f"the {key} table needs the headings {', '.join(_CLAIMS)}, in that order")
+        return chart.read(key, [*map(str, _COLUMNS[key])], rows)
+
+    return replace(chart, read=read, write=lambda key, table: (_CLAIMS, chart.write(key, table)[1]))
+
+
+def with_all(names: Sequence[str]) -> AfterValidator:
+    def checked(table: dict[str, Any]) -> dict[str, Any]:
+        if missing := [name for name in names if name not in table]:
+            raise ValueError(f"it lacks {', '.join(missing)}")
+        return table
+
+    return AfterValidator(checked)
 
 
 class TerrainSpec(Spec):
@@ -75,22 +122,16 @@ class ChartsSpec(Spec):
     """Each table has a row for each roll of the die."""
 
     format: Literal[1] = 1
-    combat: Annotated[Rolls, _headed("combat")]
-    naval_and_air: Annotated[Rolls, _headed("naval_and_air")]
-    convoy_intercept: Annotated[Rolls, _headed("convoy_intercept")]
-    murmansk: Annotated[Rolls, _headed("murmansk")]
-    annexation: Annotated[Rolls, _headed("annexation")]  # 1 is the Baltic States, 2 Finland and 3 Bessarabia
-    partisans: Annotated[Rolls, _headed("partisans")]
-    terrain: Annotated[
-        dict[Annotated[str, one_of("terrain", TERRAINS)], TerrainSpec], Rows("terrain"), Field(min_length=len(TERRAINS))
-    ]
-    units: Annotated[
-        dict[Annotated[str, Refers("type"), one_of("type", PRICED)], PriceSpec],
-        Rows("type"),
-        Field(min_length=len(PRICED)),
-    ]
-    technology: Annotated[dict[Tech, TechnologySpec], Rows("technology"), Field(min_length=len(TECH_NAMES))]
-    weather: dict[Season, Literal["clear", "mud", "snow"]] = Field(min_length=len(SEASONS))
+    combat: Annotated[Counts, _headed("combat")]
+    naval_and_air: Annotated[Shots, _headed("naval_and_air")]
+    convoy_intercept: Annotated[Counts, _headed("convoy_intercept")]
+    murmansk: Annotated[Counts, _headed("murmansk")]
+    annexation: Annotated[Counts, _headed_by_claims()]
+    partisans: Annotated[Fates, _headed("partisans")]
+    terrain: Annotated[dict[TerrainName, TerrainSpec], Rows("terrain"), with_all(TERRAINS)]
+    units: Annotated[dict[PricedName, PriceSpec], Rows("type"), with_all(PRICED)]
+    technology: Annotated[dict[Tech, TechnologySpec], Rows("technology"), with_all(TECH_NAMES)]
+    weather: Annotated[dict[Season, Literal["clear", "mud", "snow"]], with_all(SEASONS)]
     rises: dict[PowerName, Annotated[list[Msp], Field(max_length=NUM_YEARS - 1)]]  # in each January from 1940
 
 

@@ -9,7 +9,7 @@ from tkenv.hexmap.numbering import as_number
 
 from ..rules.lands import AREAS, NATIONS
 from ..rules.numbering import BOXES, ZONES
-from .chart_spec import KINDS
+from .chart_spec import KINDS, TERRAINS
 from .names import names_in
 from .scenario_spec import OPTIONS, PARTS, ScenarioSpec, shipped
 
@@ -34,7 +34,9 @@ def _vocabularies(data: Mapping[str, Any]) -> dict[str, Vocabulary]:
         "area": Vocabulary("area", list(AREAS[1:])),
         "zone": Vocabulary("Sea Zone", list(ZONES)),
         "unit": Vocabulary("unit", [*dict.fromkeys(units)]),
+        "site": Vocabulary("site", list(data.get("sites", ()))),
         "type": Vocabulary("type", KINDS),
+        "terrain": Vocabulary("terrain", list(TERRAINS)),
         "option": Vocabulary("optional rule", OPTIONS),
     }
 

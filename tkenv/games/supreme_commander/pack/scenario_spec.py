@@ -1,5 +1,6 @@
 """The schemas of a scenario and of the nations' counters."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -28,8 +29,8 @@ LEANINGS = ("A3", "A2", "A1", "N", "G1", "G2", "G3")
 
 def _turn(text: str) -> str:
     """The rulebook's number of a turn serves too."""
-    if text.isdecimal() and len(text) < 3 and 0 < int(text) <= NUM_TURNS:
-        return TURN_NAMES[int(text) - 1]
+    if (number := re.fullmatch(r"(?:turn *)?([0-9]{1,2})(?:[.,]0*)?", text, re.I)) and 0 < int(number[1]) <= NUM_TURNS:
+        return TURN_NAMES[int(number[1]) - 1]
     if text not in TURN_NAMES:
         raise ValueError(f"{text[:60]!r} is no turn; write its number, or a name such as {TURN_NAMES[0]}")
     return text
@@ -86,7 +87,7 @@ class PlacementSpec(Spec):
     arrives: Turn | None = None
     back: bool = False  # reduced or static
     draw: bool = False  # any of the nation's HQs that are still to be drawn comes in its stead
-    site: str | None = None  # where a player may set it up instead
+    site: Annotated[str, Refers("site")] | None = None  # where a player may set it up instead
     nation: Literal["Vichy"] | None = None  # of a French corps
 
     @model_validator(mode="after")

@@ -1,5 +1,6 @@
 """Checks a loaded position, since kernels trust every number in it. They run no kernel, so scenarios use them too."""
 
+from collections import Counter
 from typing import Any
 
 from tkenv.engine.agenda import Frame
@@ -7,7 +8,7 @@ from tkenv.engine.integrity import require
 from tkenv.jit.records import NONE
 
 from .board import MOST_LEVELS, Board
-from .lands import GERMANY, NUM_NATIONS, NUM_POWERS, VICHY
+from .lands import FRENCH_POSSESSIONS, GERMANY, ITALY, NUM_NATIONS, NUM_POWERS, UK, USSR, VICHY
 from .numbering import (
     ALOFT,
     AMERICA,
@@ -22,8 +23,8 @@ from .numbering import (
     SIBERIA,
     WAITING,
 )
-from .state import MAX_ATTACKS, RESOLVED, UNDER_WAY, State
-from .steps import PAIR
+from .state import MAX_ATTACKS, MAX_FORCE, RESOLVED, UNDER_WAY, State
+from .steps import PAIR, STEPS
 from .terms import WATER, Affair, Errand, Kind, Posting, Status, Step
 
 _IN_BATTLE = (
@@ -41,6 +42,13 @@ _OF_A_LAND_UNIT = (
 )  # fmt: skip
 _OF_A_PLANE = (Step.AIR_TARGET, Step.LAND_AIR, Step.TRANSFER_TO)
 _IN_PLAY = (*_OF_A_LAND_UNIT, *_OF_A_PLANE, Step.DESTINATION, Step.SAIL, Step.BERTH, Step.PATROL_ZONE)
+# The steps of `politics/` whose `country` is a nation, and those whose `land` is a Major Power.
+OF_A_NATION = (
+    "sway", "choose patron", "take charge", "choose conqueror", "capitulate", "choose liberation", "restore",
+    "choose evacuation", "evacuate", "remain",
+)  # fmt: skip
+BY_A_POWER = ("choose patron", "take charge", "choose vichy target", "choose conqueror", "capitulate", "dissolve italy")
+_MOST_IN_A_HEX = MAX_FORCE - 8  # which leaves room in a battle for those that join it
 
 
 def misplacement(board: Board, state: State, unit: int) -> str:
@@ -70,16 +78,19 @@ def misplacement(board: Board, state: State, unit: int) -> str:
 
 
 def _check_counters(rules: Any, state: State) -> None:
-    sides: dict[int, int] = {}
+    sides, crowds = dict[int, int](), Counter[int]()
     for unit, (name, counter) in enumerate(zip(rules.names.counters, state.counters, strict=False)):
         named = counter.nation, counter.posting, counter.aim, counter.base, counter.landing, counter.field
         require(NONE not in named and counter.nation and counter.place != NOWHERE, f"{name} is incomplete")
+        require(NONE not in (counter.left, counter.left_before), f"{name} has come from no place")
         require(max(counter.aim, counter.base, counter.landing, counter.field) <= NOWHERE, f"{name} refers to no hex")
         fits = 0 <= counter.face <= 1 and 0 <= counter.front < NUM_FRONTS and 0 <= counter.flight <= UNDER_WAY
         require(fits and 0 <= counter.site <= MAX_SITES, f"{name} is in an impossible state")
         require(counter.site or counter.posting != Posting.SET_UP, f"{name} has no site")
         require(not (fault := misplacement(rules.board, state, unit)), f"{name} {fault}")
         require(counter.place != ALOFT or counter.aim < NUM_HEXES, f"{name} is in the air over no hex")
+        crowds[counter.place] += counter.place < NUM_HEXES and rules.board.prints[unit].kind <= Kind.HQ
+        require(crowds[counter.place] <= _MOST_IN_A_HEX, f"{name} is in an impossibly large stack")
         if counter.place < NUM_HEXES and rules.board.prints[unit].kind <= Kind.HQ and not counter.face:
             side = min(state.nations[counter.nation].faction, 1)
             require(sides.setdefault(counter.place, side) == side or state.notes.fallen, f"{name} is with an enemy")
@@ -87,6 +98,7 @@ def _check_counters(rules: Any, state: State) -> None:
 
 def _check_world(rules: Any, state: State) -> None:
     require(state.nations[GERMANY].status == Status.ACTIVE and 0 <= state.side <= 1, "the war is impossible")
+    require(state.nations[0].status == Status.ABSENT, "the nations are impossible")
     require(all(area.owner != NONE for area in state.areas), "an area has no nation")
     require(all(0 <= holder < NUM_NATIONS for holder in state.control), "a hex is held by no nation")
     require(all(0 <= town.earner < NUM_POWERS and town.factory != NONE for town in state.towns), "a city is impossible")
@@ -110,6 +122,29 @@ def _check_world(rules: Any, state: State) -> None:
     )
 
 
+def _is_power(state: State, nation: int) -> bool:
+    return 0 < nation < NUM_POWERS and state.nations[nation].faction != NONE
+
+
+def _check_affair(state: State, amount: int) -> None:
+    affair, nation, other = amount // PAIR**2, amount % PAIR, amount // PAIR % PAIR
+    require(0 <= affair < len(Affair) and 0 < nation < NUM_NATIONS and other < NUM_POWERS, "an event is about nothing")
+    by_a_power = affair in (Affair.WAR, Affair.SURRENDER, Affair.COLLAPSE)
+    require(not by_a_power or _is_power(state, other), "an event lacks its Major Power")
+    require(affair != Affair.COLLAPSE or nation in (ITALY, UK, USSR), "a collapse is not of a Major Power")
+    if affair in (Affair.COLLAPSE, Affair.LIBERATION):
+        require(state.nations[nation].faction != NONE, "an event is about a neutral")
+
+
+def _check_task(state: State, frame: Frame, name: str) -> None:
+    fits = frame.land < NUM_POWERS and (name not in OF_A_NATION or frame.country > 0)
+    fits &= name not in BY_A_POWER or _is_power(state, frame.land)
+    fits &= name != "take charge" or _is_power(state, frame.amount)
+    fits &= name != "detach" or (frame.amount >= 0 and FRENCH_POSSESSIONS >> frame.amount & 1 == 1)
+    fits &= name != "lose evacuee" or frame.unit != NONE
+    require(fits, f"the step {name!r} is about the wrong thing")
+
+
 def _check_frame(board: Board, state: State, frame: Frame) -> None:
     step, mission = Step(frame.step), state.mission
     convoy = Errand.TRANSPORT <= mission.errand <= Errand.STRATEGIC_MOVE and mission.unit != NONE
@@ -129,8 +164,7 @@ def _check_frame(board: Board, state: State, frame: Frame) -> None:
         require(step not in _OF_A_PLANE or counter.place >= FIRST_FRONT, "a step is not about an air unit")
         require(step != Step.LAND_AIR or counter.place == ALOFT, "an air unit lands without having flown")
     if step == Step.AFFAIR:
-        nations = frame.amount % PAIR, frame.amount // PAIR % PAIR
-        require(0 <= frame.amount // PAIR**2 < len(Affair) and max(nations) < NUM_NATIONS, "an event is about nothing")
+        _check_affair(state, frame.amount)
     require(step not in (Step.AID, Step.PRESSURE) or frame.amount % PAIR < NUM_NATIONS, "a step is about no nation")
 
 
@@ -155,3 +189,5 @@ def check_position(rules: Any, state: State) -> None:
     require(all(each.step != Step.CLOSE_PHASE for each in frames[1:]), "a phase is inside another")
     for frame in frames:
         _check_frame(rules.board, state, frame)
+        if frame.task:
+            _check_task(state, frame, STEPS.by_number[frame.task].name)
