@@ -64,6 +64,22 @@ def test_transfers_arrive_in_an_order_that_tells_nothing():
     assert_alike(*(until(game, "purchase", turn=27) for game in games), "axis")
 
 
+@rule("12.6")
+def test_the_transfers_of_two_nations_arrive_in_an_order_that_tells_nothing():
+    def make(one, other):
+        return position({one: "East Transfer Box", other: WEST, "Italian Fighter": "East Transfer Box"}, "final phase")
+
+    play_twins(make, ["German Fighter 1", "German Fighter Decoy"], [])
+
+
+@rule("9.2.8")
+def test_which_side_sails_home_first_tells_nothing():
+    def make(one, other):
+        return position({one: "North Sea", other: "Kiel", "British Fleet": "North Atlantic"}, "final phase")
+
+    play_twins(make, ["German Fleet 1", "German Naval Decoy"], ["Bremen", "Bristol"])
+
+
 @rule("13.2.2")
 def test_setting_a_counter_aside_does_not_show_its_range():
     def make(one, other):

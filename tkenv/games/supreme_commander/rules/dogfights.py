@@ -54,7 +54,7 @@ def count_over(board: Board, state: State, side: int, hex_: int) -> tuple[int, i
             fighters += board.prints[unit].kind == Kind.FIGHTER
             bombers += board.prints[unit].kind == Kind.BOMBER
             bonus = max(bonus, air_bonus(board, state, state.counters[unit].nation, hex_))
-            faction = faction_of(state, unit) if faction == NONE else faction
+            faction = faction_of(state, unit) if faction == NONE else min(faction, faction_of(state, unit))
     return fighters, bombers, bonus, faction
 
 

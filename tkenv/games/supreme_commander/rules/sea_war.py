@@ -180,9 +180,10 @@ def offer_seas(board: Board, state: State, scratch: Scratch) -> None:
 @kernel
 def _admiral(state: State, side: int) -> int:
     """The faction that decides for a side's ships in the zone (3.4.1), or NONE."""
-    for ship in stack(state, FIRST_SEA + state.notes.sea):
-        if side_of(state, ship) == side and not state.counters[ship].leaving:
-            return faction_of(state, ship)
+    for faction in range(NUM_FACTIONS):
+        for ship in stack(state, FIRST_SEA + state.notes.sea):
+            if faction_of(state, ship) == faction and side_of(state, ship) == side and not state.counters[ship].leaving:
+                return faction
     return NONE
 
 

@@ -154,14 +154,21 @@ def _open_turn(board: Board, state: State) -> None:
 
 @kernel
 def _gather_planes(board: Board, state: State, scratch: Scratch) -> None:
-    """From the Transfer Boxes and the Sea Zones, box by box, since the order of the counters would tell them apart."""
-    for box in range(FIRST_SEA, FIRST_TRANSFER + NUM_FRONTS):
-        for front in range(0 if FIRST_FRONT <= box < FIRST_TRANSFER else NUM_FRONTS):
-            for unit in members(state.planes):
-                counter = state.counters[unit]
-                if counter.place == box and front == (counter.front if box < FIRST_FRONT else box - FIRST_TRANSFER):
-                    counter.front = 0
-                    put(board, state, scratch, unit, FIRST_FRONT + front, Cause.DISPLAY)
+    """From the Transfer Boxes and the Sea Zones, by box and nation. The counters' own order would tell them apart."""
+    while True:
+        first, least = NONE, 0
+        for unit in members(state.planes):
+            counter = state.counters[unit]
+            rank = counter.place << 16 | counter.front << 8 | counter.nation
+            away = FIRST_SEA <= counter.place < FIRST_FRONT or counter.place >= FIRST_TRANSFER
+            if away and (first == NONE or rank < least):
+                first, least = unit, rank
+        if first == NONE:
+            return
+        counter = state.counters[first]
+        box = counter.place - NUM_FRONTS if counter.place >= FIRST_TRANSFER else FIRST_FRONT + counter.front
+        counter.front = 0
+        put(board, state, scratch, first, box, Cause.DISPLAY)
 
 
 @kernel

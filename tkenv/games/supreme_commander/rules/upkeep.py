@@ -13,7 +13,7 @@ from .raids import find_fields
 from .review import raise_urgent_affair
 from .state import Scratch, State
 from .steps import STEPS, then, then_for, then_with
-from .terms import Mode, Rule, Step
+from .terms import NUM_FACTIONS, Mode, Rule, Step
 
 
 @kernel
@@ -50,12 +50,15 @@ def upkeep(board: Board, state: State, scratch: Scratch) -> None:
             return
     if uses(board, Rule.AIR_ON_THE_MAP):
         _ground_planes(board, state, scratch)
+    first = NUM_FACTIONS  # they go by faction, since the order of the counters would tell them apart
     for roster in (state.ships, state.planes):
         for unit in members(roster):
             if state.counters[unit].leaving:
-                then(state, Step.HOMECOMING, faction_of(state, unit))
-                return
-    pop(state.agenda)
+                first = min(first, faction_of(state, unit))
+    if first < NUM_FACTIONS:
+        then(state, Step.HOMECOMING, first)
+    else:
+        pop(state.agenda)
 
 
 STEPS.procedure(Step.UPKEEP, upkeep)
