@@ -28,6 +28,8 @@ GAMES = {  # each with its scenario and its most decisions
     "munich-with-options": ({"extends": "munich-general-war", "options": ALL_OPTIONS}, 2500),
     "use-france-1944": ("use-france-1944", 1000),
     "use-main-event": ("use-main-event", 2500),
+    "tsc-great-crusade": ("tsc-great-crusade", 1000),
+    "tsc-europe-at-war": ("tsc-europe-at-war", 1500),
 }
 STRETCH = 250  # decisions
 BY_CHANCE = 0.3  # of the picks, so that rare steps come up; `scripted-v1` makes the rest

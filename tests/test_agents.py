@@ -17,6 +17,7 @@ from tkagents.scripted import GreedyAgent
 from tkenv.play.agents import act_in
 
 EVERY_KIND = [*SHORT, *CAMPAIGNS, "skirmish", "use-ussr-1941", "use-france-1944", "use-main-event"]
+EVERY_KIND += ["tsc-europe-at-war"]
 BOTS = """
 from dataclasses import dataclass
 

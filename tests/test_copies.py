@@ -42,7 +42,7 @@ def facts(view):
 
 
 @WAYS
-@pytest.mark.parametrize("scenario", ["campaign-1939", MUNICH, "skirmish-small", "use-main-event"])
+@pytest.mark.parametrize("scenario", ["campaign-1939", MUNICH, "skirmish-small", "use-main-event", "tsc-great-crusade"])
 def test_a_game_and_its_views_are_copied_whole(duplicate, scenario):
     game = played(scenario, 20)
     game.set_dice(6, 1)

@@ -95,7 +95,7 @@ def test_an_opponent_that_plays_in_batches_is_shown_no_dice(scenario):
     assert opponent.seen[0][1:] == (game.view().sample_game(agent_seed(5, "")).digest(), game.prompt)
 
 
-@pytest.mark.parametrize("scenario", ["case-white", MUNICH, "campaign-1939", "use-ussr-1941"])
+@pytest.mark.parametrize("scenario", ["case-white", MUNICH, "campaign-1939", "use-ussr-1941", "tsc-barbarossa"])
 @pytest.mark.parametrize("name", ["scripted", "trained"])
 def test_a_shipped_opponent_plays_the_same_in_a_batch_as_alone(scenario, name):
     faction = tkenv.scenario_info(scenario).factions[1]

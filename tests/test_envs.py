@@ -17,7 +17,8 @@ ID = "tkenv/TotalerKrieg-v0"
 MUNICH = "munich-little-entente"
 SOVIETS = [unit for unit in SKIRMISH["units"] if unit["counter"] == "rifles"]
 SCENARIOS = [*SHORT, "campaign-1939", "fire-in-the-east", pytest.param(THREE_FACTIONS, id="three-factions")]
-SCENARIOS += ["use-ussr-1941", "use-main-event"]
+SCENARIOS += ["use-ussr-1941", "use-main-event", "tsc-barbarossa"]
+SCENARIOS += [pytest.param("tsc-europe-at-war", marks=pytest.mark.slow)]
 NEXT_STEP, SAME_STEP, DISABLED = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
 
 
@@ -80,9 +81,17 @@ def test_gymnasium_accepts_munich_war_and_replacing():
         check_env(env, skip_render_check=True)
 
 
-@pytest.mark.parametrize(("options", "faction"), [({}, "soviet"), ({"scenario": "use-main-event"}, "western")])
-def test_unconditional_surrender_has_an_id_for_one_game_and_for_many(options, faction):
-    name, options = "tkenv/UnconditionalSurrender-v0", options | {"faction": faction, "opponent": "scripted"}
+@pytest.mark.parametrize(
+    ("name", "options", "faction"),
+    [
+        ("tkenv/UnconditionalSurrender-v0", {}, "soviet"),
+        ("tkenv/UnconditionalSurrender-v0", {"scenario": "use-main-event"}, "western"),
+        ("tkenv/SupremeCommander-v0", {}, "soviet"),
+        ("tkenv/SupremeCommander-v0", {"scenario": "tsc-great-crusade"}, "western"),
+    ],
+)
+def test_each_later_game_has_an_id_for_one_game_and_for_many(name, options, faction):
+    options = options | {"faction": faction, "opponent": "scripted"}
     env, envs = gymnasium.make(name, **options), gymnasium.make_vec(name, 2, **options)
     env.reset(seed=0)
     envs.reset(seed=0)
@@ -180,6 +189,8 @@ def test_the_spaces_are_the_released_ones_in_every_scenario():
         "munich-war": released | {"observation": (48, 35, 39)},
         "unconditional-surrender": released
         | {"observation": (48, 57, 66), "action_mask": (4300,), "action_features": (4300, 192)},
+        "supreme-commander": released
+        | {"observation": (22, 42, 54), "action_mask": (2895,), "action_features": (2895, 192)},
     }
     for scenario in tkenv.scenarios():
         env, shapes = make(scenario, features=True), by_game[tkenv.scenario_info(scenario).game]
@@ -251,7 +262,7 @@ def test_an_illegal_action_is_replaced_and_flagged_on_request(build):
     assert [np.all(flag) for flag in flags] == [np.any(flag) for flag in flags] == [True, False, True, False]
 
 
-@pytest.mark.parametrize("scenario", [SKIRMISH, MUNICH, "use-poland"])
+@pytest.mark.parametrize("scenario", [SKIRMISH, MUNICH, "use-poland", "tsc-barbarossa"])
 @pytest.mark.parametrize("build", [make, make_vec])
 def test_an_illegal_action_raises_by_default_and_one_outside_the_space_always_does(build, scenario):
     strict, lenient = build(scenario=scenario), build(scenario=scenario, illegal_action="replace")

@@ -204,7 +204,9 @@ def test_a_slots_later_seeds_do_not_depend_on_when_the_others_finish():
     assert one.seeds.tolist() == other.seeds.tolist()
 
 
-@pytest.mark.parametrize("scenario", ["case-white", "munich-little-entente", "skirmish-small", "use-ussr-1941"])
+@pytest.mark.parametrize(
+    "scenario", ["case-white", "munich-little-entente", "skirmish-small", "use-ussr-1941", "tsc-barbarossa"]
+)
 def test_too_many_games_are_refused(scenario, monkeypatch):
     for options in ({"num_games": 10**8}, {"seeds": range(10**8)}, {"seeds": range(10**30)}, {"threads": 10**8}):
         with pytest.raises(tkenv.TkError):

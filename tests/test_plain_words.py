@@ -71,6 +71,8 @@ def test_every_event_posture_and_marker_has_an_explanation():
         ("use-france-1944", 99),
         ("use-main-event", 30),
         pytest.param("use-main-event", 999, marks=pytest.mark.slow),
+        ("tsc-europe-at-war", 6),
+        pytest.param("tsc-europe-at-war", 999, marks=pytest.mark.slow),
     ],
 )
 def test_no_prompt_label_refusal_or_log_line_of_a_game_is_bare(scenario, turns):

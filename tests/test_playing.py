@@ -33,6 +33,7 @@ def digests(games):
         ("munich-little-entente", ("trained", "scripted"), 150),
         ("use-ussr-1941", ("scripted", "greedy"), 200),
         ("use-main-event", ("trained", "scripted", None), 300),
+        ("tsc-europe-at-war", ("scripted", "greedy", None), 300),
     ],
 )
 def test_play_and_step_reach_the_same_positions(scenario, names, decisions):

@@ -31,7 +31,9 @@ def first(kind, scenario="campaign-1939"):
     return game
 
 
-@pytest.mark.parametrize("scenario", ["case-white", "campaign-1939", "munich-little-entente", "use-main-event"])
+@pytest.mark.parametrize(
+    "scenario", ["case-white", "campaign-1939", "munich-little-entente", "use-main-event", "tsc-europe-at-war"]
+)
 def test_with_no_budget_it_plays_as_its_policy_does(scenario):
     played = [
         play(tkenv.Game(scenario, 3), agent, 150) for agent in (SearchAgent(seed=5, decisions=0), TrainedV2Agent(5))

@@ -47,7 +47,7 @@ def play_on(game, agent, decisions=150):
     return picks
 
 
-@pytest.mark.parametrize("name", ["campaign.tkgame", "munich.tkgame", "surrender.tkgame"])
+@pytest.mark.parametrize("name", ["campaign.tkgame", "munich.tkgame", "surrender.tkgame", "supreme.tkgame"])
 def test_a_saved_game_opens_whole_and_plays_on(name):
     (game := tkenv.Game.load(name)).save("again.tkgame")
     old, new = unpacked(name), unpacked("again.tkgame")

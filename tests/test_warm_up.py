@@ -96,6 +96,7 @@ with event.install_recorder("numba:compile") as compiles:
         ("totaler-krieg", "campaign-1939"),
         ("munich-war", "munich-little-entente"),
         ("unconditional-surrender", "use-main-event"),
+        ("supreme-commander", "tsc-europe-at-war"),
     ],
 )
 def test_a_session_calls_only_kernels_that_warm_up_prepares(case):
@@ -124,6 +125,8 @@ def test_one_game_is_prepared_without_the_other_and_without_features_if_asked():
     assert not [name for name in munich if "totaler" in name or "scripted.v1" in name or "surrender" in name]
     assert not [name for name in modules({"totaler-krieg"}) if "munich" in name or "surrender" in name]
     assert not [name for name in modules({"unconditional-surrender"}) if "munich" in name or "totaler" in name]
+    assert not [name for name in modules({"supreme-commander"}) if "surrender" in name or "totaler" in name]
+    assert not [name for name in modules({"totaler-krieg", "unconditional-surrender"}) if "supreme" in name]
     assert not [name for name in modules({"munich-war"}, False) if "features" in name or "scripted" in name]
 
 

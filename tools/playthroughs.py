@@ -58,6 +58,9 @@ def playthroughs() -> list[Playthrough]:
     found += [Playthrough("scripted-v2", each, faction_turns=36) for each in files["unconditional-surrender"]]
     for agent in ("scripted-v1", "greedy", "attacker-v1", "defender-v1"):
         found += [Playthrough(agent, scenario, faction_turns=15) for scenario in ("use-france-1940", "use-main-event")]
+    found += [Playthrough("scripted-v2", each, faction_turns=12) for each in files["supreme-commander"]]
+    for agent in ("scripted-v1", "greedy", "attacker-v1", "defender-v1"):
+        found += [Playthrough(agent, "tsc-great-crusade", faction_turns=4)]
     return found
 
 

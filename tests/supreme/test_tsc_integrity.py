@@ -11,6 +11,7 @@ from supreme_positions import SCENARIOS, asked, east, play, position
 from tkenv.engine.naming import from_names, to_names
 from tkenv.games.supreme_commander.game import GAME
 from tkenv.games.supreme_commander.rules import integrity
+from tkenv.games.supreme_commander.rules.lands import SWEDEN
 from tkenv.games.supreme_commander.rules.steps import PAIR
 from tkenv.games.supreme_commander.rules.terms import Affair
 from tkenv.testing import check_game
@@ -58,6 +59,7 @@ def test_a_game_is_saved_in_the_middle_of_a_decision(tmp_path, name, kind):
         ("attack", {"counters/German 4 Army/place": "2522"}, "with an enemy"),
         ("attack", {"counters/German 4 Army/place": "Baltic Sea"}, "not on land"),
         ("attack", {"counters/German 4 Army/nation": "Sweden"}, "its nation is not"),
+        ("attack", {"counters/German 4 Army/leaving": True}, "on its way home"),
         ("attack", {"counters/German 4 Army/left": None}, "from no place"),
         ("attack", {"counters/German Fighter 1/place": "2523"}, "not in an Air Box"),
         ("attack", {"counters/German Fighter 1/place": "aloft"}, "over no hex"),
@@ -73,8 +75,9 @@ def test_a_game_is_saved_in_the_middle_of_a_decision(tmp_path, name, kind):
         ("attack", {"top/step": "crossing"}, "lacks its convoy"),
         ("attack", {"top/step": "air round"}, "lacks its raid"),
         ("attack", {"top/step": "move", "top/unit": "German Fleet 1"}, "wrong unit"),
+        ("attack", {"top/step": "levy", "top/amount": SWEDEN}, "about a neutral"),
         ("attack", {"top/step": "close phase"}, "inside another"),
-        ("attack", {"top/step": "affair", "top/amount": PAIR**2 * Affair.WAR + 10}, "lacks its Major Power"),
+        ("attack", {"top/step": "affair", "top/amount": PAIR**2 * Affair.WAR + SWEDEN}, "lacks its Major Power"),
         ("war", {"top/land": "Sweden"}, "wrong thing"),
         ("war", {"top/country": "none"}, "wrong thing"),
     ],

@@ -55,7 +55,12 @@ def test_the_commonest_opening_is_a_share_of_games():
 
 @pytest.mark.parametrize(
     ("scenario", "agent"),
-    [("case-white", "trained-v1"), ("munich-western-guarantee", "trained-v1"), ("use-france-1940", "greedy")],
+    [
+        ("case-white", "trained-v1"),
+        ("munich-western-guarantee", "trained-v1"),
+        ("use-france-1940", "greedy"),
+        pytest.param("tsc-great-crusade", "greedy", marks=pytest.mark.slow),
+    ],
 )
 def test_the_compiled_loop_gives_the_results_of_stepping(scenario, agent, monkeypatch, tmp_path):
     def play(name):

@@ -54,7 +54,7 @@ def test_v1_never_changes_and_no_other_game_has_its_seeds():
         seeds.arena_seeds(0, seeds.MOST_GAMES + 1)
 
 
-def test_v2_is_v1_with_unconditional_surrender():
+def test_v2_is_v1_with_two_more_games():
     v1, v2 = suite.read_suite("v1"), suite.read_suite("v2")
     assert (v2.opponents, v2.puzzles, v2.scenarios[:6]) == (v1.opponents, v1.puzzles, v1.scenarios)
     assert {stage.name: stage.seeds for stage in v2.scenarios[6:]} == {
@@ -63,6 +63,10 @@ def test_v2_is_v1_with_unconditional_surrender():
         "use-france-1940": range(908_000, 908_016),
         "use-france-1944": range(909_000, 909_016),
         "use-mediterranean": range(910_000, 910_008),
+        "tsc-europe-at-war": range(911_000, 911_004),
+        "tsc-barbarossa-to-berlin": range(912_000, 912_004),
+        "tsc-barbarossa": range(913_000, 913_008),
+        "tsc-great-crusade": range(914_000, 914_008),
     }
 
 

@@ -198,7 +198,7 @@ class Positions:
     """Of The Supreme Commander, one at each kind of decision, with values and parts that belong to another."""
 
     def __init__(self, folder: Path) -> None:
-        self._moments: dict[tuple[str, str], tuple[Any, Any]] = {}
+        self._moments: dict[tuple[str, str | None], tuple[Any, Any]] = {}
         self._seen: defaultdict[str, list[Any]] = defaultdict(list)
         rng, bot = Random(0), tkagents.load("scripted")
         for scenario in (CRUSADE, EUROPE):

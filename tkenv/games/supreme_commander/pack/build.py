@@ -106,6 +106,8 @@ def _nations(spec: ScenarioSpec, board: Board, state: State) -> None:
             NONE,
             Status.NEUTRAL if NUM_POWERS <= number not in (VICHY, COLONIES) else Status.ABSENT,
         )
+    for day in board.days:
+        day.strategic_moves[FRANCE] = 1  # once it is liberated, unless it is one of the powers (19.1)
     _powers(spec, board, state)
     with Problems() as problems:
         for name, entry in spec.minors.items():

@@ -42,6 +42,7 @@ _OF_A_LAND_UNIT = (
 )  # fmt: skip
 _OF_A_PLANE = (Step.AIR_TARGET, Step.LAND_AIR, Step.TRANSFER_TO)
 _IN_PLAY = (*_OF_A_LAND_UNIT, *_OF_A_PLANE, Step.DESTINATION, Step.SAIL, Step.BERTH, Step.PATROL_ZONE)
+_OF_A_BELLIGERENT = (Step.LEVY, Step.PURCHASE, Step.RESEARCH, Step.CHOOSE_DECOY, Step.DIPLOMACY)
 # The steps of `politics/` whose `country` is a nation, and those whose `land` is a Major Power.
 OF_A_NATION = (
     "sway", "choose patron", "take charge", "choose conqueror", "capitulate", "choose liberation", "restore",
@@ -86,12 +87,15 @@ def _check_counters(rules: Any, state: State) -> None:
         require(max(counter.aim, counter.base, counter.landing, counter.field) <= NOWHERE, f"{name} refers to no hex")
         fits = 0 <= counter.face <= 1 and 0 <= counter.front < NUM_FRONTS and 0 <= counter.flight <= UNDER_WAY
         require(fits and 0 <= counter.site <= MAX_SITES, f"{name} is in an impossible state")
+        kind, has_player = rules.board.prints[unit].kind, state.nations[counter.nation].faction != NONE
+        require(not counter.leaving or (kind >= Kind.FIGHTER and has_player), f"{name} cannot be on its way home")
+        require(has_player or counter.place > WAITING or kind <= Kind.HQ, f"{name} belongs to no player")
         require(counter.site or counter.posting != Posting.SET_UP, f"{name} has no site")
         require(not (fault := misplacement(rules.board, state, unit)), f"{name} {fault}")
         require(counter.place != ALOFT or counter.aim < NUM_HEXES, f"{name} is in the air over no hex")
-        crowds[counter.place] += counter.place < NUM_HEXES and rules.board.prints[unit].kind <= Kind.HQ
+        crowds[counter.place] += counter.place < NUM_HEXES and kind <= Kind.HQ
         require(crowds[counter.place] <= _MOST_IN_A_HEX, f"{name} is in an impossibly large stack")
-        if counter.place < NUM_HEXES and rules.board.prints[unit].kind <= Kind.HQ and not counter.face:
+        if counter.place < NUM_HEXES and kind <= Kind.HQ and not counter.face:
             side = min(state.nations[counter.nation].faction, 1)
             require(sides.setdefault(counter.place, side) == side or state.notes.fallen, f"{name} is with an enemy")
 
@@ -166,6 +170,7 @@ def _check_frame(board: Board, state: State, frame: Frame) -> None:
     if step == Step.AFFAIR:
         _check_affair(state, frame.amount)
     require(step not in (Step.AID, Step.PRESSURE) or frame.amount % PAIR < NUM_NATIONS, "a step is about no nation")
+    require(step not in _OF_A_BELLIGERENT or state.nations[frame.amount].faction != NONE, "a step is about a neutral")
 
 
 def check_position(rules: Any, state: State) -> None:
