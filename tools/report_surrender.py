@@ -3,15 +3,13 @@
 import sys
 from typing import Any
 
-import numpy as np
-
 import tkagents
 import tkenv
 from tkenv.games.unconditional_surrender.rules.lands import AREAS, FRANCE, POLAND, USSR
 from tkenv.games.unconditional_surrender.rules.numbering import TURN_NAMES, turn_of
 from tkenv.games.unconditional_surrender.rules.terms import AXIS, WESTERN, Status
-from tktraining.evaluate.intervals import win_rate
 from tktraining.seeds import arena_seeds
+from tools.milestones import print_milestones
 
 CONTINENT = {"Northern France", "Southern France", "Belgium", "Netherlands", "Italy", "Germany", "Denmark"}
 STRIDE = 100  # decisions between looks at a game
@@ -51,10 +49,9 @@ def milestones(agent: Any, seed: int) -> dict[str, int]:
 def main(name: str = "scripted", count: str = "200") -> None:
     agent = tkagents.load(name)
     wars = [milestones(agent, seed) for seed in arena_seeds(0, int(count))]
-    for event in (POLAND_FALLS, FRANCE_FALLS, INVASION, LANDING, "The Axis wins", "The Allies win"):
-        turns = [war[event] for war in wars if event in war]
-        median = TURN_NAMES[int(np.median(turns))] if turns else ""
-        print(f"| {event} | {win_rate(np.array([event in war for war in wars], float))} | {median} |")
+    print_milestones(
+        wars, (POLAND_FALLS, FRANCE_FALLS, INVASION, LANDING, "The Axis wins", "The Allies win"), TURN_NAMES
+    )
 
 
 if __name__ == "__main__":

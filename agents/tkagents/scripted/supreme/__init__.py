@@ -80,11 +80,13 @@ def choose(
     picks: Int64s,
     weights: Sequence[Weights],
 ) -> None:
-    """There are three sets of weights for all the games, or three for each."""
+    """There are six sets of weights for all the games, or six for each."""
     for game in range(len(picks)):
         overview, best, picks[game] = overviews[game], 2 * NEVER, offsets[game]
         faction = SOVIET if seats[game] > 0 and overview.eastern_front else max(int(seats[game]), 0)
-        ours = weights[(NUM_FACTIONS * game + faction) % len(weights)]
+        ours = weights[(NUM_FACTIONS * (2 * game + round(overview.soviet_war)) + faction) % len(weights)]
         for index in range(offsets[game], offsets[game + 1]):
             rating = rate(ours, overview, faction, steps[game], rows[index])
             picks[game], best = (index, rating) if rating > best else (picks[game], best)
+        if steps[game] == Step.PURCHASE and budget.shortfall(ours, overview, faction, rows[picks[game]]) > 0:
+            picks[game] = offsets[game]  # done

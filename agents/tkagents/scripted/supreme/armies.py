@@ -78,7 +78,7 @@ def rate_traveller(weights: Weights, row: Row) -> float:
 @kernel
 def rate_fight(weights: Weights, step: int, row: Row) -> float:
     if step == Step.ATTACK:
-        return 0.0 if row.passes else row.gain - weights.least_worth
+        return 0.0 if row.passes else row.gain + weights.attrition * row.harm - weights.least_worth
     if step == Step.GIVE_GROUND:
         return -row.self_harm - row.clears * (0.2 + weights.holding * 4 * row.prize)
     if step == Step.LOSE_STEP or step == Step.FORFEIT or step == Step.OVERSTACK:

@@ -19,8 +19,7 @@ def _wants_technology(weights: Weights, overview: Overview, faction: int, power:
     if power == FRANCE or power == ITALY or (power == USSR and not overview.soviet_war) or row.level >= 1:
         return False
     strength = overview.axis.strength if faction == AXIS else overview.allied.strength * (0.7 if power == USSR else 1)
-    busy = power == GERMANY and overview.france_fighting > 0
-    return strength > weights.saving * (1 + row.level) and overview.turns_left > 0.1 and not busy
+    return strength > weights.saving * (1 + row.level) and overview.turns_left > 0.1
 
 
 @kernel
@@ -40,16 +39,25 @@ def _worth(weights: Weights, overview: Overview, power: int, row: Row) -> float:
 
 
 @kernel
+def shortfall(weights: Weights, overview: Overview, faction: int, row: Row) -> float:
+    """The MSP that it lacks for a unit, beside what it keeps for other things."""
+    power, kept = identity(row.identity_power), weights.reserve * min(200 * row.income, 200) - 10
+    if power == GERMANY and not (overview.eastern_front or overview.soviet_war or overview.france_fighting):
+        kept += 55  # for diplomacy
+    kept += 130 * _wants_technology(weights, overview, faction, power, row)
+    return 0.0 if row.passes or overview.turns_left == 0 else kept + 100 * row.cost - 200 * row.funds
+
+
+@kernel
 def rate_purchase(weights: Weights, overview: Overview, faction: int, row: Row) -> float:
+    """It may choose what it can afford only in the next turn, and then saves for it."""
     if row.passes:
         return 0.0
-    power, left, worth = identity(row.identity_power), 200 * row.funds - 100 * row.cost, 0.0
-    worth, kept = _worth(weights, overview, power, row), weights.reserve * min(200 * row.income, 200)
-    if power == GERMANY and not overview.eastern_front and not overview.soviet_war:
-        kept += 55 * (overview.date > 0.05)  # for diplomacy and declarations
-    if _wants_technology(weights, overview, faction, power, row):
-        kept += 130
-    return worth if left >= kept - 10 or overview.turns_left == 0 else NEVER
+    lacking, worth = (
+        shortfall(weights, overview, faction, row),
+        _worth(weights, overview, identity(row.identity_power), row),
+    )
+    return NEVER if lacking > 300 * row.income else worth - 0.15 * (lacking > 0)
 
 
 @kernel
@@ -77,6 +85,18 @@ def rate_aid(overview: Overview, row: Row) -> float:
 
 
 @kernel
+def _is_worth_arranging(weights: Weights, overview: Overview, option: int, row: Row) -> bool:
+    """An army with no enemy in reach is broken into corps, which can go by sea."""
+    if option == Option.DIG_IN:
+        return row.guarding > weights.digging and (overview.date > 0.3 or overview.soviet_phasing > 0)
+    if option == Option.BUILD_FORT:
+        return row.guarding > weights.fortifying and row.funds >= 0
+    if option == Option.BREAK_DOWN:
+        return row.stranded > 0 and not (overview.axis_phasing or overview.soviet_phasing)
+    return option == Option.PARTISANS and row.prize > 0
+
+
+@kernel
 def rate_organizing(weights: Weights, overview: Overview, step: int, row: Row) -> float:
     kind, option = identity(row.identity_kind) - 1, identity(row.identity_option) - 1
     if step == Step.COMBINE and not row.passes:
@@ -90,8 +110,11 @@ def rate_organizing(weights: Weights, overview: Overview, step: int, row: Row) -
     if step == Step.FORM and not row.passes:
         return 2 - min(row.goal_distance, 1.5) - row.is_fixed - row.is_armor / 2
     if step == Step.ARRANGE:
-        digs = option == Option.DIG_IN and row.guarding > 0.15 and (overview.date > 0.55 or overview.soviet_phasing > 0)
-        return 0.0 if row.passes else 1.0 if digs else NEVER
+        return 0.0 if row.passes else 1.0 if _is_worth_arranging(weights, overview, option, row) else NEVER
+    if step == Step.BREAK_DOWN or step == Step.SPLIT:
+        return row.stranded - row.guarding + row.commits
+    if step == Step.BUILD_FORT or step == Step.PARTISANS:
+        return row.prize + (row.friends_here > 0) * (step == Step.BUILD_FORT) * row.guarding - row.in_ezoc / 8
     if step == Step.DIG_IN:
         return row.guarding - min(row.enemy_distance, 1.0) / 10
     if step == Step.MOBILIZE or step == Step.MOVE_FACTORY:

@@ -10,7 +10,7 @@ from tkenv.jit.kernels import kernel
 
 @kernel
 def _is_time_to_land(overview: Overview) -> bool:
-    return overview.usa_active > 0 and overview.date > 0.6 and overview.turns_left > 0
+    return overview.usa_active > 0 and overview.date > 0.5 and overview.turns_left > 0
 
 
 @kernel

@@ -43,14 +43,18 @@ def _suit(overview: Overview, faction: int, row: Row) -> float:
     nation = identity(row.identity_country)
     eastern = nation == HUNGARY or nation == ROMANIA or nation == FINLAND or nation == BULGARIA
     wanted = faction == AXIS and (nation == ITALY or eastern) and overview.date < 0.45
-    rich = 200 * row.funds >= 100 * row.cost + 50 * (overview.france_fighting > 0 and overview.date > 0.1)
-    return row.chance + row.country_worth / 3 if wanted and rich and not overview.france_fighting else NEVER
+    waits = nation == ITALY and overview.france_fighting > 0 and row.leaning > 0.9  # the fall of Paris will bring it in
+    return (
+        row.chance + row.country_worth / 3
+        if wanted and not waits and identity(row.identity_power) == GERMANY
+        else NEVER
+    )
 
 
 @kernel
 def rate(overview: Overview, faction: int, step: int, row: Row) -> float:
     if step == Step.PRESSURE:
-        return row.chance
+        return row.chance - row.cost * (2 if overview.france_fighting or row.cost > 2 * row.funds else 0.5)
     if row.passes:
         return 0.0
     if step == Step.DECLARE_WAR:

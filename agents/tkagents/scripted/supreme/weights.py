@@ -1,4 +1,6 @@
-"""What the script values. weights.json gives each for the Axis, the West and the Soviets."""
+"""What the script values. weights.json gives each for the Axis, the West and the Soviets: while the USSR is at
+peace, and then once it is at war.
+"""
 
 from pathlib import Path
 
@@ -45,11 +47,14 @@ class Weights(Record):
     supplying: F32
     daring: F32  # the imbalance up to which an army is on the attack
     least_worth: F32  # of an attack
+    attrition: F32  # the worth of an enemy step, beyond that of its own
     holding: F32  # the steps that a city's worth is given in a retreat
     railing: F32  # the distance from its goal at which a unit goes by rail
     saving: F32  # the strength, for its income, from which technology comes before units
     reserve: F32  # the share of its income that it keeps for Strategic Moves and diplomacy
     spare: F32  # the corps beyond its garrisons that it needs before it forms an army
+    digging: F32  # the worth of a garrison from which it becomes static
+    fortifying: F32  # and from which it gets a Fort
     tanks: F32  # the worth of buying these, where that of a wanted infantry corps is 1
     planes: F32
     sortie: F32  # the least that an air unit must gain

@@ -3,18 +3,20 @@
 from tkenv.jit.bits import members
 from tkenv.jit.columns import IDENTITIES
 from tkenv.jit.kernels import kernel
+from tkenv.jit.records import NONE
 
 from ..rules.board import Board, distance, has, is_corps, is_large
 from ..rules.control import msp_of
 from ..rules.diplomacy import A_POINT, ATTEMPT, target_number
 from ..rules.economy import full_cost
-from ..rules.lands import NUM_POWERS
-from ..rules.nations import faction_of, is_major, owner_of, side_of_nation
+from ..rules.lands import NUM_POWERS, UK
+from ..rules.nations import faction_of, is_home, is_major, owner_of, side_of_nation
 from ..rules.numbering import NOWHERE
-from ..rules.pieces import strength_of
+from ..rules.pieces import STACKING_LIMIT, is_mobile, strength_of
 from ..rules.production import price_of, research_cost
 from ..rules.state import State
-from ..rules.terms import AXIS, DIE, INFANTRY, TANK, Kind
+from ..rules.terms import AXIS, DIE, INFANTRY, TANK, Kind, Option
+from .camps import Camps, is_stranded
 from .rows import Row
 from .survey import Survey
 
@@ -71,6 +73,36 @@ def write_research(board: Board, state: State, power: int, tech: int, row: Row) 
                 foot | tanks << 1 | air << 2 | (kind == Kind.SURFACE_FLEET) << 3 | (kind == Kind.SUBMARINE_FLEET) << 4
             )
             row.fielded += has(served, tech) / 10
+
+
+@kernel
+def write_arrangement(board: Board, state: State, survey: Survey, camps: Camps, option: int, row: Row) -> None:
+    """The best use that an option of the Organization Phase has."""
+    ours, row.funds = state.relations[survey.nation], min(state.nations[survey.nation].treasury / 200, 4.0)
+    for index in range(0 if option == Option.DONE or option == Option.DISBAND else camps.num_ours):
+        unit = camps.ours[index]
+        place, nation = state.counters[unit].place, state.counters[unit].nation
+        city, cell = board.hexes[place].city, state.cells[place]
+        ward = 0.0 if city == NONE else survey.wards[city] / 4
+        if option == Option.DIG_IN and board.prints[unit].digs_in and cell.count == 1 and is_mobile(board, state, unit):
+            row.guarding = max(row.guarding, ward)
+        elif option == Option.BUILD_FORT and nation == survey.nation and not cell.fort and cell.load < STACKING_LIMIT:
+            row.guarding = max(
+                row.guarding, ward * (survey.spots[place].first > 2) * is_home(board, state, nation, place)
+            )
+        elif (
+            option == Option.BREAK_DOWN
+            and is_large(board, unit)
+            and is_mobile(board, state, unit)
+            and is_major(state, nation)
+        ):
+            row.stranded = max(row.stranded, is_stranded(survey, place) and ward < 0.3)
+    for city in range(board.num_cities if option == Option.PARTISANS else 0):
+        hex_ = board.cities[city].hex
+        theirs = has(ours.foes, state.control[hex_]) and has(
+            ours.homes | ours.occupied * (survey.nation == UK), board.hexes[hex_].area
+        )
+        row.prize = max(row.prize, survey.worths[city] / 4 * (theirs and state.cells[hex_].units == 0))
 
 
 @kernel

@@ -41,6 +41,7 @@ class Camps(Record):
     subject: I64  # the unit that is described
     origin: I64  # its hex, or NOWHERE
     attack: I64  # its strength alone
+    blows: F32
     defence: I64
     ward: I64  # the hexes that it could head for, or NOWHERE
     ward_worth: F32

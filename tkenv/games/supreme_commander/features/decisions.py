@@ -41,7 +41,15 @@ from ..rules.terms import (
     Step,
 )
 from . import regions
-from .budgets import write_country, write_muster, write_pressure, write_purchase, write_purse, write_research
+from .budgets import (
+    write_arrangement,
+    write_country,
+    write_muster,
+    write_pressure,
+    write_purchase,
+    write_purse,
+    write_research,
+)
 from .camps import Camps, is_in_supply, list_ours, want_of_garrisons
 from .fights import EVERYONE, GROUND, rate_attack, rate_engagement, stake_of, write_best_attack
 from .overview import PLANE_NAMES, planes_of, write_overview, write_pieces
@@ -58,7 +66,7 @@ def _bits(*numbers: int) -> int:
 
 
 _PASSES = _bits(Option.DONE, Option.STAY, Option.HOLD, Option.WITHDRAW)
-_DETOURS = _bits(Option.ANOTHER_UNIT, Option.STEP_BY_STEP, Option.DISBAND, Option.BY_HAND, Option.BREAK_DOWN)
+_DETOURS = _bits(Option.ANOTHER_UNIT, Option.STEP_BY_STEP, Option.DISBAND, Option.BY_HAND)
 _COMMITS = _bits(Option.ALL, Option.FIGHT_ON, Option.INVADE, Option.BY_DEFAULT, Option.CREATE_VICHY, Option.EVACUATE)
 _POSTING = _bits(
     Step.MOVE, Step.RETREAT, Step.ADVANCE, Step.DESTINATION, Step.PLACE, Step.EMBARK, Step.BEACH, Step.BUILD_FORT,
@@ -67,6 +75,7 @@ _POSTING = _bits(
 _SURVEYED = _POSTING | _bits(
     Step.STRATEGIC_MOVE, Step.PURCHASE, Step.COMBINE, Step.FORM, Step.DIG_IN, Step.ARRANGE, Step.MOBILIZE,
     Step.SHIPPING, Step.SAIL, Step.BERTH, Step.MOVE_FACTORY, Step.CONVOY, Step.OVERSTACK, Step.PATROL,
+    Step.BREAK_DOWN,
 )  # fmt: skip
 
 
@@ -109,17 +118,8 @@ def _write_option(
         row.column = air_column(board, state, side, state.mission.goal) / WIDEST
     elif step == Step.BREAK_OFF:
         row.column = sea_column(board, state, side) / WIDEST
-    elif option == Option.DIG_IN and step == Step.ARRANGE:
-        for index in range(camps.num_ours):
-            unit = camps.ours[index]
-            city = board.hexes[state.counters[unit].place].city
-            if (
-                city != NONE
-                and board.prints[unit].digs_in
-                and state.cells[state.counters[unit].place].count == 1
-                and is_mobile(board, state, unit)
-            ):
-                row.guarding = max(row.guarding, survey.wards[city] / 4)
+    elif step == Step.ARRANGE:
+        write_arrangement(board, state, survey, camps, option, row)
 
 
 @kernel
@@ -376,7 +376,7 @@ def write_rows(
             _write_option(board, tables, state, scratch, survey, camps, frame, action, row)
         row.picks_place, row.pick_number = action >= FIRST_PLACE, action / 4096
         row.identity_question = (frame.mode + 32 * (frame.task & 31)) / IDENTITIES
-    if subject != NONE and step != Step.RETREAT:
+    if subject != NONE and step != Step.RETREAT and step != Step.BUILD_FORT:
         _insist_on_capital(rows, len(actions))
 
 

@@ -7,7 +7,7 @@ from tkenv.jit.records import NONE
 from ..rules.attacks import may_join
 from ..rules.board import WIDEST, Board, distance, is_land
 from ..rules.numbering import NOWHERE
-from ..rules.pieces import STACKING_LIMIT, is_present, load_of, steps_of, strength_of
+from ..rules.pieces import STACKING_LIMIT, is_armor, is_present, load_of, steps_of, strength_of
 from ..rules.state import Engagement, Force, Scratch, State, stack
 from ..rules.strength import (
     NO_SUPPLY,
@@ -23,14 +23,14 @@ from ..rules.strength import (
     weigh,
     weigh_units,
 )
-from ..rules.terms import ATTACKER, DEFENDER, NUM_REASONS, Kind
+from ..rules.terms import ATTACKER, CLEAR, DEFENDER, NUM_REASONS, Kind
 from .camps import Camps, is_settled, mark_of
 from .rows import Row
 from .survey import Survey, worth_of
 from .tables import MOST_STEPS, FeatureTables, odds_index
 
 GROUND = 0.25  # the worth of clearing any hex
-EVERYONE = -2
+EVERYONE, FOLLOW_UP = -2, 1.6
 
 
 @kernel
@@ -64,16 +64,27 @@ def stack_strength(board: Board, state: State, force: Force, hex_: int, unit: in
 
 
 @kernel
+def blows_of(board: Board, state: State, force: Force) -> float:
+    """How many attacks it is good for: in clear weather, armor can follow up (14.0)."""
+    for index in range(force.count * (board.days[state.turn].weather == CLEAR)):
+        if is_armor(board, state, force.units[index]):
+            return FOLLOW_UP
+    return 1.0
+
+
+@kernel
 def _rate_target(board: Board, tables: FeatureTables, state: State, survey: Survey, camps: Camps, target: int) -> None:
     """What our other units can do to an enemy stack as they stand."""
-    mark, spot, flanks, hq, best = camps.marks[target], survey.spots[target], 0, 0, -99
+    mark, spot, flanks, hq, best, blows = camps.marks[target], survey.spots[target], 0, 0, -99, 1.0
     for edge in board.hexes[target].sides:
         if is_land(edge) and state.cells[edge.to].units & ~survey.opponents:
             strength = stack_strength(
                 board, state, camps.engagement.forces[ATTACKER], edge.to, NONE, ATTACKER, camps.subject
             )
             flanks += strength > 0 and survey.spots[edge.to].contacts == 1
-            best = max(best, strength - hexside_defence(board, state, edge.to, target, False)) if strength else best
+            if strength and strength - hexside_defence(board, state, edge.to, target, False) > best:
+                best = strength - hexside_defence(board, state, edge.to, target, False)
+                blows = blows_of(board, state, camps.engagement.forces[ATTACKER])
     for index in range(camps.num_hqs):
         unit = camps.hqs[index]
         strength = strength_of(board, state, unit)
@@ -83,7 +94,9 @@ def _rate_target(board: Board, tables: FeatureTables, state: State, survey: Surv
     mark.rated, mark.edge, mark.best = True, flanks + hq, 0.0
     if best > -99:
         column, stake = best + max(0, flanks - 1) + hq - spot.defence, stake_of(board, state, target)
-        mark.best = max(0.0, worth_at(tables, column, weather_modifier(board, state, target), spot.steps, stake))
+        mark.best = max(
+            0.0, blows * worth_at(tables, column, weather_modifier(board, state, target), spot.steps, stake)
+        )
 
 
 @kernel
@@ -113,6 +126,7 @@ def write_contact(
     unit, force, load = camps.subject, camps.engagement.forces[ATTACKER], 0
     foes, alone = state.relations[state.counters[unit].nation].foes, state.cells[hex_].count == (camps.origin == hex_)
     strength = camps.attack if alone else stack_strength(board, state, force, hex_, unit, ATTACKER, NONE)
+    blows = camps.blows if alone else blows_of(board, state, force)
     for index in range(0 if alone else force.count):
         load += load_of(board, force.units[index])
     strength += (NO_SUPPLY - 1) * (row.supplied == 0)
@@ -124,8 +138,10 @@ def write_contact(
                 _rate_target(board, tables, state, survey, camps, edge.to)
             column = strength + mark.edge - spot.defence - hexside_defence(board, state, hex_, edge.to, False)
             modifier, stake = weather_modifier(board, state, edge.to), stake_of(board, state, edge.to)
-            row.prospect = max(row.prospect, worth_at(tables, column, modifier, spot.steps, stake) - mark.best)
-            row.promise = max(row.promise, worth_at(tables, column + partner, modifier, spot.steps, stake) - mark.best)
+            row.prospect = max(row.prospect, blows * worth_at(tables, column, modifier, spot.steps, stake) - mark.best)
+            row.promise = max(
+                row.promise, blows * worth_at(tables, column + partner, modifier, spot.steps, stake) - mark.best
+            )
             row.flanking = alone and survey.spots[hex_].contacts == 1 and mark.best > 0
 
 

@@ -16,7 +16,7 @@ from ..rules.strength import can_attack, terrain_defence
 from ..rules.supply import supply_range
 from ..rules.terms import ATTACKER, DEFENDER, Kind
 from .camps import Camps, attend_to, imbalance_at, is_in_supply, is_sole_guard, is_stranded, lacks_corps
-from .fights import stack_strength, write_contact, write_risk
+from .fights import blows_of, stack_strength, write_contact, write_risk
 from .rows import Row
 from .survey import OUT_OF_REACH, Survey
 from .tables import FeatureTables
@@ -56,9 +56,17 @@ def write_site(board: Board, state: State, survey: Survey, unit: int, hex_: int,
     if site.city != NONE:
         ours = state.relations[state.counters[unit].nation]
         row.prize = survey.worths[site.city] / 4 * has(ours.foes, state.control[hex_])
-        row.guarding = survey.wards[site.city] / 4 * is_sole_guard(state, unit, hex_)
+        row.guarding = (
+            survey.wards[site.city] / 4 * (is_sole_guard(state, unit, hex_) or board.prints[unit].kind == Kind.FORT)
+        )
         great = board.cities[site.city].capital and is_major(state, owner_of(board, state, hex_))
-        row.keeps_capital = row.guarding > 0 and great and spot.enemy <= CAPITAL_RANGE and has(ours.kindred, site.area)
+        row.keeps_capital = (
+            row.guarding > 0
+            and is_sole_guard(state, unit, hex_)
+            and great
+            and spot.enemy <= CAPITAL_RANGE
+            and has(ours.kindred, site.area)
+        )
 
 
 @kernel
@@ -166,6 +174,7 @@ def write_subject(
     attend_to(board, state, survey, camps, unit, errands)
     force, origin = camps.engagement.forces[ATTACKER], camps.origin
     camps.attack = stack_strength(board, state, force, NOWHERE, unit, ATTACKER, NONE)
+    camps.blows = blows_of(board, state, force)
     camps.defence = stack_strength(board, state, force, NOWHERE, unit, DEFENDER, NONE)
     wipe(camps.blank)
     write_counter(board, state, unit, camps.blank)

@@ -185,6 +185,8 @@ def _survey_wards(board: Board, state: State, survey: Survey, faction: int) -> N
             ward = worth * max(0.0, min(1.0, (MENACE + each.capital - survey.spots[each.hex].enemy) / 4))
             if has(ours.hostile, site.area):
                 ward = max(ward, 1.5 + worth / 2)
+            elif landings and each.victory and has(state.relations[UK].occupied, site.area):  # against partisans
+                ward = max(ward, worth / 3)
             elif each.port and site.waters & _INVADABLE and landings:
                 ward = max(ward, (0.5 + worth / 4) * (1.0 if state.nations[USA].status == Status.ACTIVE else 0.6))
             elif each.port and each.victory and ours.foes:

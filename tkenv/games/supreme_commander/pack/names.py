@@ -16,7 +16,7 @@ _ENUMS = {
     "mode": terms.Mode, "status": terms.Status, "errand": terms.Errand, "posting": terms.Posting,
     "factory": terms.Factory, "reason": terms.Reason,
 }  # fmt: skip
-# Units are offered their moves in the order of their numbers, so the armies come first and the infantry corps last.
+# Units are offered their moves in the order of their numbers, so strong armies come first, and infantry corps last.
 _FIRST = ("tank army", "afrika army", "mechanized army", "infantry army", "tank corps", "hq")
 
 
@@ -42,7 +42,7 @@ def _entries(spec: ScenarioSpec) -> list[Entry]:
             seen |= {*listed, group.title}
             if group.band != "alternative" or "choice of decoy" in spec.options:
                 found += [Entry(name, group) for name in listed]
-    return sorted(found, key=lambda entry: order.index(entry.group.type))
+    return sorted(found, key=lambda entry: (order.index(entry.group.type), -int((entry.group.values or "0")[0])))
 
 
 class Names(names.Names):
