@@ -190,7 +190,7 @@ def test_the_spaces_are_the_released_ones_in_every_scenario():
         "unconditional-surrender": released
         | {"observation": (48, 57, 66), "action_mask": (4300,), "action_features": (4300, 192)},
         "supreme-commander": released
-        | {"observation": (22, 42, 54), "action_mask": (2895,), "action_features": (2895, 192)},
+        | {"observation": (48, 42, 54), "action_mask": (2895,), "action_features": (2895, 192)},
     }
     for scenario in tkenv.scenarios():
         env, shapes = make(scenario, features=True), by_game[tkenv.scenario_info(scenario).game]

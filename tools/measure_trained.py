@@ -1,7 +1,8 @@
 """The trained bot's figures in docs/results.md: python -m tools.measure_trained PART...
 
-The parts are short, long, seats, blunders, chances, levels, munich, surrender, surrender-script and
-surrender-blunders. `long:50` plays 50 pairs a match, and not 200. All play the arena's seeds, which no training uses.
+The parts are short, long, seats, blunders, chances, levels, munich, surrender and supreme. The last two each have a
+`-script` and a `-blunders` part too. `long:50` plays 50 pairs a match, and not 200. All play the arena's seeds,
+which no training uses.
 """
 
 import sys
@@ -26,6 +27,7 @@ from tktraining.selfplay.players import Outcomes, play_games
 PAIRS, BOT = 200, "trained-v2"
 LEVELS = ("random", "greedy", "scripted-v2", BOT)
 SCRIPTS = ("scripted-v1", "attacker-v1", "defender-v1", "scripted-v2")
+CAMPAIGNS = {"": "campaign-1939", "surrender": "use-main-event", "supreme": "tsc-europe-at-war"}
 
 
 def _scenarios_of(game: str) -> list[str]:
@@ -106,13 +108,15 @@ def _by_margin(ours: str, theirs: str, pairs: int) -> None:
     print(ours, theirs, win_rate((np.sign(np.concatenate(leads)) + 1) / 2), by_scenario, flush=True)
 
 
-def _surrender(ours: str, theirs: str, pairs: int) -> None:
+def _by_scenario(campaign: str, ours: str, theirs: str, pairs: int) -> None:
     """Each seat's wins, the paired score, and the share of pairs with the better margin, and then those pooled."""
     pooled = []
-    for scenario in sorted(_scenarios_of("unconditional-surrender"), key=is_long):
+    for scenario in sorted(
+        _scenarios_of(tkenv.scenario_info(campaign).game), key=lambda name: (name == campaign, is_long(name))
+    ):
         axis, allies = _pairs(scenario, ours, theirs, pairs)
         row = np.array([axis.points[:, 0], allies.points[:, 1], (np.sign(axis.scores - allies.scores) + 1) / 2])
-        pooled += [row] * (scenario != "use-main-event")
+        pooled += [row] * (scenario != campaign)
         _print_seats(f"`{scenario}`", *row)
     _print_seats("All but the campaign", *np.hstack(pooled))
 
@@ -123,6 +127,7 @@ def _print_seats(name: str, axis: Any, allies: Any, margins: Any) -> None:
 
 
 def main(part: str, pairs: int) -> None:
+    campaign = CAMPAIGNS.get(part.partition("-")[0], CAMPAIGNS[""])
     if part == "short":
         for scenario in (*short_scenarios(), "skirmish"):
             _match(scenario, BOT, (*SCRIPTS, "trained-v1"), pairs)
@@ -131,8 +136,7 @@ def main(part: str, pairs: int) -> None:
             _match(scenario, BOT, SCRIPTS, pairs)
     elif part == "seats":
         _seats("campaign-1939", 2 * pairs)
-    elif part in ("blunders", "surrender-blunders"):
-        campaign = "campaign-1939" if part == "blunders" else "use-main-event"
+    elif part in ("blunders", "surrender-blunders", "supreme-blunders"):
         for seat, found in arena.count_blunders(campaign, [BOT], games=pairs // 2, seed=0)[BOT].items():
             print(f"{seat}: {found}", flush=True)
     elif part == "chances":
@@ -149,10 +153,10 @@ def main(part: str, pairs: int) -> None:
             (BOT, "trained-v1"),
         ):
             _by_margin(ours, theirs, pairs)
-    elif part == "surrender":
-        _surrender(BOT, "scripted-v2", pairs)
-    elif part == "surrender-script":
-        _surrender("scripted-v2", "greedy", pairs)
+    elif part in ("surrender", "supreme"):
+        _by_scenario(campaign, BOT, "scripted-v2", pairs)
+    elif part in ("surrender-script", "supreme-script"):
+        _by_scenario(campaign, "scripted-v2", "greedy", pairs)
     else:
         sys.exit(__doc__)
 

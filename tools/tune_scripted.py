@@ -1,8 +1,8 @@
 """Improves the scripted bot's weights where there are no politics: python -m tools.tune_scripted MINUTES [SCENARIO...]
 
 Each pair of games gets opposite random changes to both sides' weights, and each side moves toward the changes that
-scored well for it. The result is printed in the form of tkagents/scripted/v2/tactics.json, or of munich_v2.json or
-surrender/weights.json if the scenarios are those games'. A released version is frozen, so new weights go into a new
+scored well for it. The result is printed in the form of tkagents/scripted/v2/tactics.json, or of the script's own file
+of weights if the scenarios are another game's. A released version is frozen, so new weights go into a new
 one, and only if they beat it in the arena. The held-out styles take no part in tuning or in that choice.
 tools/tune_campaigns.py tunes the campaigns.
 """
@@ -11,17 +11,14 @@ import json
 import sys
 import time
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import tkenv
-from tkagents.scripted import munich_v2, surrender
+from tkagents.scripted import munich_v2, supreme, surrender
 from tkagents.scripted.v1.style import pack_styles
 from tkagents.scripted.v2 import ScriptedAgent, tactics
-from tkenv.games.unconditional_surrender.features.rows import Overview
-from tkenv.jit.columns import column_names
 from tktraining.lengths import short_scenarios
 
 Weights = NDArray[np.float64]
@@ -30,6 +27,11 @@ PAIRS = 48
 FIRST_SEED = 2**61  # far from the seeds of the arena
 STEP_POINTS = 0.1  # what a surviving step is worth beside a victory point
 RATE = 0.5
+SCRIPTS = {  # each game's weights, and the script's attribute for them
+    "munich-war": (munich_v2.WEIGHTS, "munich_weights"),
+    "unconditional-surrender": (surrender.WEIGHTS, "surrender_weights"),
+    "supreme-commander": (supreme.WEIGHTS, "supreme_weights"),
+}
 
 
 def outcomes(scenario: str, weights: Weights, seed: int) -> Weights:
@@ -37,10 +39,9 @@ def outcomes(scenario: str, weights: Weights, seed: int) -> Weights:
     seeds = [seed + game // 2 for game in range(len(weights))]
     games, bot = tkenv.VectorGame(scenario, seeds=seeds, autoreset=False), ScriptedAgent()
     while len(live := np.flatnonzero(games.to_move >= 0)):
-        if games.info.game == "munich-war":
-            bot.munich_weights = munich_v2.pack_weights(weights[live])
-        elif games.info.game == "unconditional-surrender":
-            bot.surrender_weights = surrender.pack_weights(weights[live])
+        if games.info.game in SCRIPTS:
+            file, attribute = SCRIPTS[games.info.game]
+            setattr(bot, attribute, file.pack(weights[live]))
         else:
             bot.styles = pack_styles(weights[live])
         games.step(bot.act_batch(games, live), live)
@@ -51,11 +52,13 @@ def outcomes(scenario: str, weights: Weights, seed: int) -> Weights:
 def _signs(scenario: str) -> Weights:
     """For each set of weights, 1 if the Axis plays it, -1 if another faction does, and 0 if it is not in use."""
     info = tkenv.scenario_info(scenario)
-    if info.game != "unconditional-surrender":
+    if info.game in ("totaler-krieg", "munich-war"):
         return np.array([[1.0], [-1.0]])
     signs = [sign * (name in info.factions) for name, sign in (("axis", 1), ("western", -1), ("soviet", -1))]
-    long = tkenv.Game(scenario).view().features().state_features[0, column_names(Overview).index("is_long")]
-    return np.outer([1 - long, long], signs).astype(np.float64).reshape(-1, 1)
+    view = tkenv.Game(scenario).view()
+    start = dict(zip(view.state_feature_names, view.features().state_features[0], strict=True))
+    used = (1 - start["is_long"], start["is_long"]) if "is_long" in start else (1 - start["soviet_war"], 1)
+    return np.outer(used, signs).astype(np.float64).reshape(-1, 1)
 
 
 def tune(minutes: float, weights: Weights, scenarios: list[str]) -> Weights:
@@ -80,6 +83,6 @@ def as_json(names: Sequence[str], weights: Weights) -> str:
 
 if __name__ == "__main__":
     chosen = sys.argv[2:] or short_scenarios()
-    scripts: dict[str, Any] = {"munich-war": munich_v2, "unconditional-surrender": surrender}
-    tuned = scripts.get(tkenv.scenario_info(chosen[0]).game, tactics)
-    print(as_json(tuned.NAMES, tune(float(sys.argv[1]), tuned.STANDARD, chosen)))
+    file, _ = SCRIPTS.get(tkenv.scenario_info(chosen[0]).game, (None, ""))
+    names, standard = (file.names, file.standard) if file else (tactics.NAMES, tactics.STANDARD)
+    print(as_json(names, tune(float(sys.argv[1]), standard, chosen)))

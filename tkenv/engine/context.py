@@ -44,6 +44,9 @@ class Context:
         """The faction that acts for one, which a scenario may have left out."""
         return faction
 
+    def after_task(self) -> None:
+        """For bringing up to date whatever the state derives from things that tasks change."""
+
     def roll(self) -> int:
         return roll(self.state.dice, self.rules.definition.die_sides)
 
@@ -87,6 +90,7 @@ class Context:
                     self.then(Call(task.step, task.name, args))
                 else:
                     task.body(self, args)
+                    self.after_task()
                 continue
             asked = asked or self.question()
             if action == NONE and len(asked.actions) >= task.least:

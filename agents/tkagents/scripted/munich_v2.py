@@ -1,21 +1,17 @@
 """`scripted-v2` in Munich War. Each action is rated in steps of land units, with the weights of munich_v2.json."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike
 
 from tkagents.scripted.munich_v1 import NEVER, rate
+from tkagents.scripted.weight_files import WeightFile
 from tkenv import View
 from tkenv.engine.agenda import top
 from tkenv.games.munich_war.features.rows import Overview, Row
 from tkenv.games.munich_war.rules.numbering import GRID
 from tkenv.games.munich_war.rules.terms import FIRST_PLACE, Step
 from tkenv.jit.kernels import Int32s, Int64s, kernel
-from tkenv.jit.records import F32, Record, dtype_of, fields_of, record
+from tkenv.jit.records import F32, Record, record
 
 CAPITAL = 0.55  # the least `points_guarded` of a capital with the enemy close by
 
@@ -48,15 +44,7 @@ class Weights(Record):
     trapping: F32
 
 
-FILE = Path(__file__).with_suffix(".json")  # for each name: the Axis, and the Allies
-NAMES = tuple(fields_of(Weights))
-_TABLE = json.loads(FILE.read_text())
-STANDARD = np.array([_TABLE[name] for name in NAMES]).T
-
-
-def pack_weights(weights: ArrayLike) -> Any:
-    """Records from numbers laid out as [game, side, weight]."""
-    return np.ascontiguousarray(weights, np.float32).reshape(-1).view(dtype_of(Weights))
+WEIGHTS = WeightFile(Path(__file__).with_suffix(".json"), Weights)  # the Axis, and the Allies
 
 
 def deploy(view: View) -> int:

@@ -12,14 +12,14 @@ import numpy as np
 from tkagents.scripted.grand_strategies import Strategy, draw
 from tkagents.scripted.seeds import Mixer, told_seed
 from tkagents.scripted.surrender import air, armies, budget, navy, strategy
-from tkagents.scripted.surrender.weights import FILE, NAMES, NEVER, STANDARD, Weights, pack_weights, tempered
+from tkagents.scripted.surrender.weights import NEVER, WEIGHTS, Weights, tempered
 from tkenv.games.unconditional_surrender.features.rows import Overview, Row
 from tkenv.games.unconditional_surrender.rules.terms import AXIS, NUM_FACTIONS, SOVIET, WESTERN, Step
 from tkenv.jit.kernels import Int32s, Int64s, kernel
 from tkenv.jit.memory import overwrite
 from tkenv.jit.records import I64, NONE, Record, array, record
 
-__all__ = ["FILE", "NAMES", "STANDARD", "pack_weights", "rater", "tempered"]
+__all__ = ["WEIGHTS", "rater", "tempered"]
 
 USUAL = (Strategy.WEST_FIRST, Strategy.CROSS_CHANNEL, Strategy.FORWARD_DEFENCE)
 CAUTION = 0.3  # by which a defence in depth needs better odds around it before it attacks

@@ -2,15 +2,12 @@
 scenario, and then in a long one.
 """
 
-import json
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from tkenv.jit.records import F32, Record, dtype_of, fields_of, record
+from tkagents.scripted.weight_files import WeightFile
+from tkenv.jit.records import F32, Record, record
 
 NEVER = -1000.0
 
@@ -53,26 +50,13 @@ class Weights(Record):
     landing: F32  # the least worth of a beach
 
 
-def _names() -> list[str]:
-    stances = [f"{stance}.{name}" for stance in ("attack", "defence") for name in fields_of(Stance)]
-    return stances + list(fields_of(Weights))[2:]
-
-
-FILE = Path(__file__).with_suffix(".json")
-NAMES = tuple(_names())
-_TABLE = json.loads(FILE.read_text())
-STANDARD = np.array([_TABLE[name] for name in NAMES]).T
-
-
-def pack_weights(weights: ArrayLike) -> Any:
-    """Records from numbers laid out as [game, set, weight]."""
-    return np.ascontiguousarray(weights, np.float32).reshape(-1).view(dtype_of(Weights))
+WEIGHTS = WeightFile(Path(__file__).with_suffix(".json"), Weights)
 
 
 @cache
 def tempered(boldness: float) -> Any:
     """The weights of a script that attacks more readily, or less."""
-    weights = pack_weights(STANDARD)
+    weights = WEIGHTS.pack()
     weights["daring"] += 0.5 * boldness
     for stance in ("attack", "defence"):
         weights[stance]["least_worth"] -= 0.2 * boldness

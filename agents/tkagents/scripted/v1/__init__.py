@@ -39,7 +39,7 @@ class ScriptedAgent(Script):
 
     def act_observed(self, games: VectorGame, which: NDArray[np.int64], batch: Batch) -> NDArray[np.int32]:
         chosen = super().act_observed(games, which, batch)
-        for row in _IS_POLITICAL[batch.decision_kind].nonzero()[0] if games.political_kinds else ():
+        for row in _IS_POLITICAL[batch.decision_kind].nonzero()[0] if games.info.game == "totaler-krieg" else ():
             chosen[row] = self.act(games.view(which[row]))
         return chosen
 
@@ -47,5 +47,5 @@ class ScriptedAgent(Script):
         def ask(which: NDArray[np.int64]) -> NDArray[np.int64]:
             return np.array([self.act(games.view(slot)) for slot in which])
 
-        asks = politics.DECISIONS if games.political_kinds else ()
+        asks = politics.DECISIONS if games.info.game == "totaler-krieg" else ()
         return replace(super().compiled_policy(games, factions), asks=asks, ask=ask)

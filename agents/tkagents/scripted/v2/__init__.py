@@ -73,9 +73,9 @@ class ScriptedAgent(Script):
 
     styles = style.pack_styles(tactics.STANDARD)
     doctrines = pack_doctrines(STANDARD)
-    munich_weights = munich_v2.pack_weights(munich_v2.STANDARD)
+    munich_weights = munich_v2.WEIGHTS.pack()
     supreme_weights = supreme.WEIGHTS.pack()
-    surrender_weights = surrender.pack_weights(surrender.STANDARD)
+    surrender_weights = surrender.WEIGHTS.pack()
 
     def __init__(self, seed: int = 0, strategy: str | Iterable[str] = ()) -> None:
         self._seeds = [agent_seed(seed, faction) for faction in FACTION_NAMES]

@@ -123,7 +123,8 @@ class Square(Record):
     theirs: Presence
 
 
-PLANE_NAMES = column_names(Square)
+NUM_PLANES, _USED = 48, column_names(Square)  # with room to spare, since a released environment keeps its spaces
+PLANE_NAMES = (*_USED, *(f"spare_{number}" for number in range(len(_USED), NUM_PLANES)))
 
 
 @kernel
@@ -151,8 +152,8 @@ def _write_squares(board: Board, state: State, side: int, squares: Sequence[Squa
             if state.counters[unit].place < NUM_HEXES and side_of(state, unit) != NONE:
                 square, kind = squares[state.counters[unit].place], board.prints[unit].kind
                 presence = square.ours if side_of(state, unit) == side else square.theirs
-                presence.strength += strength_of(board, state, unit) / 12
-                presence.steps += steps_of(board, state, unit) / 6
+                presence.strength += strength_of(board, state, unit) / 20
+                presence.steps += steps_of(board, state, unit) / 8
                 presence.armor, presence.hq = (
                     max(presence.armor, is_armor(board, state, unit)),
                     max(presence.hq, kind == Kind.HQ),
@@ -162,6 +163,6 @@ def _write_squares(board: Board, state: State, side: int, squares: Sequence[Squa
 
 def planes_of(rules: Any, state: State, faction: int) -> NDArray[np.float32]:
     """From one side: the two Allied factions count together."""
-    squares = np.zeros((NUM_HEXES, len(PLANE_NAMES)), np.float32)
+    squares = np.zeros((NUM_HEXES, len(_USED)), np.float32)
     _write_squares(rules.board, state, min(faction, 1), as_records(squares, Square))
-    return np.ascontiguousarray(squares.T)
+    return np.pad(squares.T.clip(0, 1), ((0, NUM_PLANES - len(_USED)), (0, 0)))

@@ -30,6 +30,9 @@ class Europe(Context):
     def in_play(self, faction: int) -> int:
         return self.board.first_ally
 
+    def after_task(self) -> None:
+        self.relate()
+
     def nation(self, number: int) -> Nation:
         return self.state.nations[number]
 

@@ -103,6 +103,8 @@ def roll_combat(board: Board, state: State, scratch: Scratch, faction: int) -> N
     engagement, attack, charts = scratch.engagement, state.attacks[state.battle.index], board.charts
     draw_up(board, state, engagement, state.battle.index)
     column, weather = weigh(board, state, scratch, engagement), weather_modifier(board, state, attack.target)
+    for index in range(engagement.forces[0].count):
+        note(scratch.log, Cause.ATTACKER, engagement.forces[0].units[index], NONE, NONE, 0, 0)
     for role in range(2):
         for reason in range(NUM_REASONS):
             if engagement.forces[role].parts[reason]:

@@ -151,7 +151,8 @@ EVENTS.add(
 )
 EVENTS.add(Cause.DIPLOMACY, _diplomacy, unit="power", origin="country", value="die", detail="needed")
 EVENTS.add(Cause.DECLARATION, "An attack on {place} is declared.", origin="origin", value="faction")
-# A combat is logged as the parts of each side's strength, and then the die. The role is 0 for the attacker.
+# A combat is logged as its attackers, the parts of each side's strength, and the die. The attacker's role is 0.
+EVENTS.add(Cause.ATTACKER, unit="unit")
 EVENTS.add(Cause.STRENGTH, unit="role", value="reason", detail="value")
 EVENTS.add(
     Cause.COMBAT,

@@ -365,6 +365,7 @@ class Cause(IntEnum):
     RESEARCH = auto()
     DIPLOMACY = auto()
     DECLARATION = auto()
+    ATTACKER = auto()
     STRENGTH = auto()
     COMBAT = auto()
     INITIATIVE = auto()

@@ -101,8 +101,8 @@ class Story(Narrator):
         roll = combat.rolls[0]
         die = " ".join([str(roll.die), *(f"{amount:+d} for {why}" for why, amount in roll.modifiers)])
         text = (
-            f"Attack on {locate(self.rules, event.place or '')} from {origin}, {ours} against {theirs}, "
-            f"rolls {die}: {combat.result}."
+            f"Attack on {locate(self.rules, event.place or '')} from {origin}{self.name_attackers()}, "
+            f"{ours} against {theirs}, rolls {die}: {combat.result}."
         )
         self.tell("combat", text, event.place, combat=combat._replace(meaning=meaning))
         self._parts = [], []
