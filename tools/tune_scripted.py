@@ -57,7 +57,10 @@ def _signs(scenario: str) -> Weights:
     signs = [sign * (name in info.factions) for name, sign in (("axis", 1), ("western", -1), ("soviet", -1))]
     view = tkenv.Game(scenario).view()
     start = dict(zip(view.state_feature_names, view.features().state_features[0], strict=True))
-    used = (1 - start["is_long"], start["is_long"]) if "is_long" in start else (1 - start["soviet_war"], 1)
+    if info.game == "supreme-commander":
+        used = [1 - start["soviet_war"], 1 - start["is_late"], start["is_late"]]
+    else:
+        used = [1 - start["is_long"], start["is_long"]]
     return np.outer(used, signs).astype(np.float64).reshape(-1, 1)
 
 

@@ -80,11 +80,12 @@ def choose(
     picks: Int64s,
     weights: Sequence[Weights],
 ) -> None:
-    """There are six sets of weights for all the games, or six for each."""
+    """There are nine sets of weights for all the games, or nine for each."""
     for game in range(len(picks)):
         overview, best, picks[game] = overviews[game], 2 * NEVER, offsets[game]
         faction = SOVIET if seats[game] > 0 and overview.eastern_front else max(int(seats[game]), 0)
-        ours = weights[(NUM_FACTIONS * (2 * game + round(overview.soviet_war)) + faction) % len(weights)]
+        era = 2 if overview.is_late else round(overview.soviet_war)
+        ours = weights[(NUM_FACTIONS * (3 * game + era) + faction) % len(weights)]
         for index in range(offsets[game], offsets[game + 1]):
             rating = rate(ours, overview, faction, steps[game], rows[index])
             picks[game], best = (index, rating) if rating > best else (picks[game], best)

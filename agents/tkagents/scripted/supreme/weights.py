@@ -1,5 +1,5 @@
 """What the script values. weights.json gives each for the Axis, the West and the Soviets: while the USSR is at
-peace, and then once it is at war.
+peace, once it is at war, and in a scenario that begins in 1944.
 """
 
 from pathlib import Path
