@@ -96,3 +96,10 @@ def test_a_game_in_a_batch_is_played_as_it_would_be_alone():
         actions = bot.act_batch(games, np.arange(2))
         assert [bot.act(games.view(slot)) for slot in range(2)] == actions.tolist()
         games.step(actions)
+
+
+def test_a_unit_that_stays_with_one_of_a_nation_that_it_may_not_stack_with_is_marked():
+    """6.3.1: a British army may not end its move with the French."""
+    game = position({"British 8 Army": "Paris", "French Corps": "Paris"}, side="allies")
+    assert column(game, "overstacks", "option")["stay"] == 0, "the other may still leave"
+    assert column(play(game, "stay"), "overstacks", "option")["stay"] == 1

@@ -45,7 +45,15 @@ def rate_at_sea(weights: Weights, overview: Overview, faction: int, step: int, r
                 if row.beach > weights.landing and _is_time_to_land(overview)
                 else -9.0
             )
-        return 1.0 - row.goal_distance + row.guarding + row.completes / 3 - row.rivals / 2 - row.risk / 4
+        return (
+            1.0
+            - row.goal_distance
+            + row.guarding
+            + row.completes / 3
+            - row.rivals / 2
+            - row.risk / 4
+            - 9 * row.overstacks
+        )
     if step == Step.BEACH:
         return row.beach
     if step == Step.SAIL or step == Step.BERTH:

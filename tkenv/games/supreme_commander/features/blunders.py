@@ -102,7 +102,8 @@ def _read_log(board: Board, state: State, log: Log, scratch: Scratch, watch: Wat
             if entry.place == state.counters[unit].place or kind != Cause.MOVE:
                 plain = (kind == Cause.MOVE or kind == Cause.STRATEGIC_MOVE) and not takes_city
                 read_change(board, state, armies, unit, origin, entry.place, plain)
-            if kind == Cause.DISBANDING and Segment.MOVEMENT <= armies.segment <= Segment.FOLLOW_UP_COMBAT:
+            in_play = Segment.MOVEMENT <= armies.segment <= Segment.FOLLOW_UP_COMBAT and entry.origin < NUM_HEXES
+            if kind == Cause.DISBANDING and in_play:
                 armies.tallies[faction_of(state, unit)].overstacked_steps += armies.units[unit].steps
             if kind == Cause.DISPLAY:
                 armies.units[unit].steps = 0  # it is combined or sent home, and is no loss

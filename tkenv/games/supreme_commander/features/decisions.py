@@ -20,7 +20,7 @@ from ..rules.forming import may_found
 from ..rules.harbours import waters_at
 from ..rules.losses import is_engaged
 from ..rules.nations import side_of_faction
-from ..rules.numbering import FIRST_FRONT, FIRST_SEA, NOWHERE, NUM_FRONTS, POOL
+from ..rules.numbering import FIRST_FRONT, FIRST_SEA, NOWHERE, NUM_FRONTS, NUM_HEXES, POOL
 from ..rules.pieces import is_armor, is_mobile, steps_of
 from ..rules.retreats import retreat_leader
 from ..rules.sea_war import sea_column
@@ -55,7 +55,16 @@ from .fights import EVERYONE, GROUND, rate_attack, rate_engagement, stake_of, wr
 from .overview import PLANE_NAMES, planes_of, write_overview, write_pieces
 from .places import write_counter, write_grid, write_post, write_site, write_subject
 from .rows import SHAPING, Overview, Piece, Row
-from .seas import beach_worth, best_beach, best_bridgehead, rivals_on, write_berth, write_crossing, write_patrol
+from .seas import (
+    beach_worth,
+    best_beach,
+    best_bridgehead,
+    is_crowded_shore,
+    rivals_on,
+    write_berth,
+    write_crossing,
+    write_patrol,
+)
 from .skies import write_best_support, write_front, write_sky, write_support
 from .survey import Survey, Surveys, update_survey
 from .tables import FeatureTables
@@ -318,7 +327,7 @@ def _insist_on_capital(rows: Sequence[Row], count: int) -> None:
     """If the unit can be in an empty capital that needs one, anything else leaves that capital to the enemy."""
     wanted = False
     for index in range(count):
-        wanted |= rows[index].keeps_capital > 0 and rows[index].detours == 0
+        wanted |= rows[index].keeps_capital > 0 and rows[index].detours + rows[index].undoes == 0
     for index in range(count if wanted else 0):
         rows[index].undoes = rows[index].keeps_capital == 0
 
@@ -362,8 +371,11 @@ def write_rows(
                 and row.enemy_distance > 0.06
                 and row.prize == 0
             )
+            if step == Step.BEACH or (step == Step.EMBARK and hex_ < NUM_HEXES):
+                row.overstacks = is_crowded_shore(board, state, subject, hex_)
             if step == Step.BEACH:
-                row.beach = beach_worth(board, state, survey, state.counters[subject].nation, hex_)
+                worth = beach_worth(board, state, survey, state.counters[subject].nation, hex_)
+                row.beach = -1.0 if row.overstacks else worth
             elif step == Step.EMBARK or (step == Step.DESTINATION and camps.start.stranded):
                 write_crossing(board, state, frame.faction, state.counters[subject].nation, camps.origin, hex_, row)
         elif action >= FIRST_PLACE:

@@ -85,7 +85,7 @@ def _write_company(board: Board, state: State, camps: Camps, unit: int, hex_: in
     row.overstacks = 6 * row.friends_here + load_of(board, unit) > STACKING_LIMIT + 0.5 and hex_ < NUM_HEXES
     for other in stack(state, hex_):
         mixed = state.counters[other].nation != state.counters[unit].nation and is_ground(board, other)
-        if mixed and hex_ != camps.origin and not is_legal_stack(board, state, hex_, unit, True, False):
+        if mixed and not is_legal_stack(board, state, hex_, unit, True, hex_ == camps.origin):
             row.overstacks = 1
 
 

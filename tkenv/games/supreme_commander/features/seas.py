@@ -4,11 +4,11 @@ from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
-from ..rules.board import Board, has, is_corps, is_port
+from ..rules.board import Board, has, is_corps, is_ground, is_port
 from ..rules.harbours import is_haven, waters_at
 from ..rules.nations import faction_of, is_friendly, side_of, side_of_faction
 from ..rules.numbering import FIRST_SEA, GULF, NUM_HEXES
-from ..rules.pieces import STACKING_LIMIT, is_mobile
+from ..rules.pieces import STACKING_LIMIT, is_mobile, load_of
 from ..rules.shipping import ALL, find_beaches
 from ..rules.state import Scratch, State, stack
 from ..rules.terms import WATER, Kind
@@ -57,6 +57,18 @@ def beach_worth(board: Board, state: State, survey: Survey, nation: int, hex_: i
         state.cells[hex_].units & ours.foes != 0
     )
     return port + prize + 0.5 * min(friends, 2.0) - danger - spot.goal / 30
+
+
+@kernel
+def is_crowded_shore(board: Board, state: State, unit: int, hex_: int) -> bool:
+    """With those that are there, and those that are already on their way."""
+    load = load_of(board, unit)
+    for other in range(board.num_counters):
+        counter = state.counters[other]
+        if is_ground(board, other) and counter.place < NUM_HEXES and side_of(state, other) == side_of(state, unit):
+            afloat = board.hexes[counter.place].terrain == WATER
+            load += load_of(board, other) * (other != unit and (counter.aim if afloat else counter.place) == hex_)
+    return load > STACKING_LIMIT
 
 
 @kernel
