@@ -11,12 +11,15 @@ from supreme_positions import (
     number,
     offered,
     play,
+    ruleset,
     stack,
     strengths,
     supplied,
     wait,
     where,
 )
+from tkenv.games.supreme_commander.rules.lands import areas
+from tkenv.games.supreme_commander.rules.numbering import NUM_HEXES
 
 rule = pytest.mark.supreme
 ARMY, PANZER_ARMY, HQ, FORT = "German 4 Army", "German 1 Panzer Army", "German N HQ", "German Fort 1"
@@ -177,6 +180,18 @@ def test_western_partisans_rise_in_conquered_allies_but_not_in_a_neutral_vichy()
     game = organize({"British Corps": "London"}, ["British Partisan"], "allies", minors=fallen, powers={"France": None})
     cities = {number(city) for city in ("Paris", "Warsaw", "Marseille", "Berlin", "Bristol", "Antwerp")}
     assert offered(play(game, "partisans")) & cities == {number("Paris"), number("Warsaw")}
+
+
+@rule("18.2")
+@pytest.mark.parametrize("occupied", [False, True])
+def test_partisans_are_not_offered_where_no_hex_is_free_for_them(occupied):
+    board, names = ruleset().board, ruleset().names
+    hexes = [names.places[hex_] for hex_ in range(NUM_HEXES) if areas("Luxembourg") >> board.hexes[hex_].area & 1]
+    fallen = {"Luxembourg": {"patron": "United Kingdom", "conqueror": "Germany"}, "Poland": {"patron": "Germany"}}
+    units = {"British Corps": "London", FOOT: hexes * occupied}
+    assert (
+        "partisans" in offered(organize(units, ["British Partisan"], "allies", minors=fallen), "option")
+    ) != occupied
 
 
 @rule("10.10", "10.8.1")

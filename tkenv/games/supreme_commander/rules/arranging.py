@@ -131,8 +131,10 @@ def _ready_partisan(board: Board, state: State, faction: int) -> int:
             and not has(state.notes.partisans, power)
         ):
             unit = spare_counter(board, state, power, Kind.PARTISAN)
-            if unit != NONE and _partisan_areas(state, power):
-                return unit
+            areas = 0 if unit == NONE else _partisan_areas(state, power)
+            for hex_ in range(NUM_HEXES if areas else 0):
+                if has(areas, board.hexes[hex_].area) and fits(board, state, unit, hex_):
+                    return unit
     return NONE
 
 
