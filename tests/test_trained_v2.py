@@ -22,7 +22,7 @@ def test_each_game_has_one_network_which_asks_no_advice_and_plays_every_faction(
         assert by_game.setdefault(info.game, weights_for(info)) == weights_for(info, "trained-v2")
         assert network.adviser is None
         assert set(info.factions) <= set(network.layout.factions) - set(network.untrained)
-    assert len(set(by_game.values())) == 3
+    assert len(set(by_game.values())) == 4
 
 
 @pytest.mark.parametrize("agent", ["trained-v1", "search-v1"])

@@ -19,7 +19,7 @@ LAST_STAGES = {
     "8-specialists": "totaler-krieg",
     "9-munich": "munich-war",
     "surrender-4-west": "unconditional-surrender",
-    "supreme-3-own-games": "supreme-commander",
+    "supreme-3-landings": "supreme-commander",
 }
 
 

@@ -67,6 +67,7 @@ class Subject(NamedTuple):
     seats: tuple[tuple[int, float], ...]  # each is as likely as the others
     check_every: int  # decisions
     most_decisions: int
+    rota: tuple[str, ...] = ()  # the scenarios of the batches in turn; by default, each once
 
 
 SUBJECTS = {
@@ -88,6 +89,8 @@ SUBJECTS = {
         (RANDOM, ERRATIC, ERRATIC, CAREFUL, SCRIPTED, GREEDY),
         250,
         200_000,
+        ("tsc-barbarossa-to-berlin", *("tsc-europe-at-war", "tsc-barbarossa", "tsc-great-crusade") * 2)
+        + ("tsc-great-crusade",) * 13,
     ),
 }
 
@@ -127,7 +130,8 @@ def _play(subject: Subject, games: tkenv.VectorGame, at_once: int, rng: np.rando
 def soak(game: str, count: int, at_once: int = AT_ONCE, seed: int = 0) -> Counter[str]:
     """Each batch plays the next scenario. Returns how often each kind of decision came up."""
     subject, rng, kinds = SUBJECTS[game], np.random.default_rng(seed), Counter[str]()
-    files = sorted((subject.files.DATA / "scenarios").glob("*.toml"))
+    folder = subject.files.DATA / "scenarios"
+    files = [folder / f"{name}.toml" for name in subject.rota] or sorted(folder.glob("*.toml"))
     for number, first in enumerate(range(seed, seed + count, at_once)):
         scenario = read_toml(files[number % len(files)]) | subject.vary(rng)
         kinds += _play(subject, tkenv.VectorGame(scenario, at_once, first, autoreset=False), at_once, rng)

@@ -150,6 +150,12 @@ def test_a_fort_under_construction_counts_for_nothing_until_the_next_turn():
     assert where(wait(game, "organization", "axis"), FORT) == "2523"
 
 
+@rule("23.9")
+def test_a_fort_is_not_finished_under_a_unit_that_has_become_its_enemy():
+    units = {FORT: back("2523"), "Soviet Corps": "2523", FOOT: "Berlin"}
+    assert where(east(units, "organization", options=["fort construction"]), FORT) not in ("2523", "2523*")
+
+
 @rule("10.8.2", "18.3")
 def test_one_corps_a_turn_and_a_hex_becomes_static():
     game = play(organize({FOOT: ["Berlin", "Essen", "Munich", back("Munich")], "Italian Corps": "Rome"}), "dig in")

@@ -13,7 +13,7 @@ from .lands import EASTERN_POLAND, FRANCE, GERMANY, ITALY, NUM_POWERS, POLAND, U
 from .marching import END_OF_1939, POLISH_GARRISON, steps_in_eastern_poland
 from .nations import faction_of, holds, is_armed, is_major, is_soviet_war, side_of_faction, speaker
 from .numbering import FIRST_FRONT, FIRST_SEA, FIRST_TRANSFER, NOWHERE, NUM_FRONTS, NUM_HEXES, turn
-from .pieces import put, turn_over
+from .pieces import eliminate, put, turn_over
 from .reinforcements import EMERGENCY_CORPS, ship_factories
 from .state import PENDING, SETTLED, Scratch, State
 from .steps import STEPS, then, then_affair, then_with
@@ -63,7 +63,11 @@ def _for_each_power(state: State, step: int, faction: int, mode: int) -> None:
 def _open_organization(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     for unit in members(state.troops):  # 23.9
         if board.prints[unit].kind == Kind.FORT and state.counters[unit].face and faction_of(state, unit) == faction:
-            turn_over(board, state, scratch, unit, 0, Cause.FORMATION)
+            fort = state.counters[unit]
+            if state.cells[fort.place].units & ~state.relations[fort.nation].friends:  # one of them has changed sides
+                eliminate(board, state, scratch, unit, Cause.LOSS)
+            else:
+                turn_over(board, state, scratch, unit, 0, Cause.FORMATION)
     then_with(state, Step.OVERSTACK, faction, 0, 0)
     then(state, Step.ARRANGE, faction)
     then(state, Step.COMBINE, faction)
