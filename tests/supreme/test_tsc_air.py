@@ -91,6 +91,17 @@ def test_an_air_unit_may_land_in_another_front_and_is_used_until_the_turn_ends()
     assert where(game, "German Bomber 1") == EAST and not counter(game, "German Bomber 1").shown
 
 
+@rule("11.1")
+def test_enemy_air_units_that_once_used_a_base_take_up_no_room_there():
+    keys = {"minors": {"Poland": ally_of(UK)}, "tech": {"Germany": {"aircraft": 1}}}
+    enemies = dict.fromkeys(("British Bomber 1", "British Bomber 2"), WEST)
+    game = play(targets({"German Bomber 1": WEST} | enemies, "axis", **keys), "Warsaw", "German Bomber 1", "done")
+    base = counter(after(game, EAST), "German Bomber 1").landing
+    for name in enemies:
+        counter(game, name).landing = base
+    assert counter(play(game, EAST), "German Bomber 1").landing == base
+
+
 @rule("11.0", "11.3")
 def test_the_example_of_two_bombers_rolling_13_over_le_havre():
     game = raid(BOMBERS[:2], units={"British Bomber 3": WEST}, dice=[6, 7])

@@ -269,8 +269,8 @@ def _landing_in(board: Board, state: State, scratch: Scratch, unit: int, front: 
         if board.hexes[base].front == front and is_base(board, state, scratch, counter.nation, base):
             others = 0
             for other in members(state.planes):
-                plane = state.counters[other]
-                others += other != unit and (plane.base if plane.place == ALOFT else plane.landing) == base
+                plane, ours = state.counters[other], other != unit and side_of(state, other) == side_of(state, unit)
+                others += ours and (plane.base if plane.place == ALOFT else plane.landing) == base
             if others < TO_A_BASE:
                 return base
     return NOWHERE
