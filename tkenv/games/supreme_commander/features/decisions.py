@@ -94,6 +94,15 @@ def _is_among(steps: int, step: int) -> bool:
 
 
 @kernel
+def _touches_foe(board: Board, state: State, unit: int, hex_: int) -> bool:
+    """A power that has not yet entered the war is none."""
+    found = False
+    for edge in board.hexes[hex_].sides:
+        found |= edge.dry and state.cells[edge.to].units & state.relations[state.counters[unit].nation].foes != 0
+    return found
+
+
+@kernel
 def _goes_back(state: State, unit: int, hex_: int) -> bool:
     """To where it stood earlier in this turn, or between the same two hexes for the third time."""
     counter = state.counters[unit]
@@ -368,7 +377,7 @@ def write_rows(
                 step != Step.RETREAT
                 and step != Step.ADVANCE
                 and _goes_back(state, subject, hex_)
-                and row.enemy_distance > 0.06
+                and (row.enemy_distance > 0.06 or not _touches_foe(board, state, subject, hex_))
                 and row.prize == 0
             )
             if step == Step.BEACH or (step == Step.EMBARK and hex_ < NUM_HEXES):
