@@ -5,9 +5,11 @@ from typing import Any
 
 import tkagents
 import tkenv
-from tkenv.games.supreme_commander.rules.lands import FRANCE, MAINLAND_FRANCE, POLAND, RUSSIA, areas
-from tkenv.games.supreme_commander.rules.numbering import TURN_NAMES, turn
-from tkenv.games.supreme_commander.rules.terms import AXIS, WESTERN, Status
+from tkenv.games.supreme_commander.rules.lands import FRANCE, MAINLAND_FRANCE, POLAND, RUSSIA, UK, USA, areas
+from tkenv.games.supreme_commander.rules.numbering import NUM_HEXES, TURN_NAMES, turn
+from tkenv.games.supreme_commander.rules.terms import AXIS, Kind, Status
+from tkenv.jit.bits import members
+from tkenv.jit.records import NONE
 from tktraining.seeds import arena_seeds
 from tools.milestones import print_milestones
 
@@ -23,10 +25,21 @@ EVENTS = (
 RESULTS = {1: "The Axis wins", 0: "It is a draw", -1: "The Allies win"}
 
 
-def _holds_city(board: Any, state: Any, faction: int, within: int) -> bool:
+def _has_soviet_city(board: Any, state: Any) -> bool:
     hexes = (city.hex for city in board.cities[: board.num_cities])
+    return any(board.hexes[at].area == RUSSIA and state.nations[state.control[at]].faction == AXIS for at in hexes)
+
+
+def _is_ashore(board: Any, state: Any) -> bool:
+    """A British or US unit, other than a partisan, stands in a city of the continent."""
     return any(
-        within >> board.hexes[at].area & 1 and state.nations[state.control[at]].faction == faction for at in hexes
+        counter.nation in (UK, USA)
+        and counter.place < NUM_HEXES
+        and board.prints[unit].kind != Kind.PARTISAN
+        and CONTINENT >> board.hexes[counter.place].area & 1
+        and board.hexes[counter.place].city != NONE
+        for unit in members(state.troops)
+        for counter in [state.counters[unit]]
     )
 
 
@@ -38,12 +51,12 @@ def milestones(agent: Any, seed: int) -> dict[str, int]:
     )
     while not (result := games.play(agent, STRIDE)).terminated[0]:
         board, state = games._rules.board, games._table.state(0)
-        fallen, ashore = state.nations[FRANCE].collapsed > 0, _holds_city(board, state, WESTERN, CONTINENT)
+        fallen, ashore = state.nations[FRANCE].collapsed > 0, _is_ashore(board, state)
         reached = (
             state.nations[POLAND].status == Status.CONQUERED and state.turn <= turn(3),
             fallen and state.turn <= turn(12),
             fallen,
-            _holds_city(board, state, AXIS, 1 << RUSSIA),
+            _has_soviet_city(board, state),
             expelled and ashore,
         )
         found = {event: state.turn for event, now in zip(EVENTS, reached, strict=True) if now} | found

@@ -83,11 +83,14 @@ def test_a_bot_does_not_throw_a_corps_at_an_army(name):
 
 
 @pytest.mark.parametrize("name", ["scripted", "trained"])
-def test_a_bot_conquers_poland_and_leaves_the_ussr_alone_while_france_fights(name):
-    game, bot = tkenv.Game("tsc-europe-at-war", seed=1), tkagents.load(name)
-    while game.view().turn != "Mar-Apr 1940":
-        game.step(bot.act(game.view()))
-    assert (nation(game, "Poland").status, nation(game, "USSR").status) == (Status.CONQUERED, Status.INACTIVE)
+def test_a_bot_usually_conquers_poland_and_always_leaves_the_ussr_alone_while_france_fights(name):
+    games, bot = tkenv.VectorGame("tsc-europe-at-war", seeds=range(12)), tkagents.load(name)
+    for slot in range(12):
+        while not games.view(slot).turn.endswith("1940"):
+            games.play(bot, 40, [slot])
+    ends = [games.game(slot) for slot in range(12)]
+    assert sum(nation(game, "Poland").status == Status.CONQUERED for game in ends) >= 9
+    assert {nation(game, "USSR").status for game in ends} == {Status.INACTIVE}
 
 
 def test_a_game_in_a_batch_is_played_as_it_would_be_alone():
