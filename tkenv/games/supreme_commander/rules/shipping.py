@@ -251,7 +251,7 @@ def invade(state: State, unit: int, place: int, hex_: int) -> None:
 
 
 STEPS.decision(Step.BEACH, offer_beaches, choose_beach, once=True, about_unit=True)
-STEPS.words(Step.BEACH, "Choose the hex that {unit} invades (12.4).", hex="Invade {picked}")
+STEPS.words(Step.BEACH, "Choose the hex that {unit} invades (12.4).", hex="Go ashore at {picked}")
 STEPS.decision(Step.OFFSHORE, offer_approaches, invade, once=True, about_unit=True, places=ON_MAP)
 STEPS.words(Step.OFFSHORE, "Choose the sea hex from which {place} is invaded (12.4).", hex="Come from {picked}")
 
