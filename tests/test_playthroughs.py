@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import pytest
 
-from tkagents.trained import WEIGHTS
+from tkagents.shipped import WEIGHTS
 from tools.playthroughs import FOLDER, playthroughs
 
 TRAINED_V1 = {

@@ -13,7 +13,8 @@ from campaigns import shortened
 from skirmish import SKIRMISH
 from tkagents.checkpoint import Checkpoint
 from tkagents.search import SearchAgent
-from tkagents.trained import WEIGHTS, weights_for
+from tkagents.shipped import WEIGHTS
+from tkagents.trained import weights_for
 from tkenv.catalogue.scenarios import shipped_files
 from tkenv.files import read_toml
 from tktraining.trainer import train

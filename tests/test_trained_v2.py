@@ -10,7 +10,8 @@ import tkenv
 from tkagents.chances import chances_of_winning
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
-from tkagents.trained import checkpoint_for, weights_for
+from tkagents.shipped import checkpoint_for
+from tkagents.trained import weights_for
 from tkenv.engine.seeds import agent_seed
 
 

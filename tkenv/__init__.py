@@ -3,12 +3,14 @@
 from tkenv.catalogue.scenarios import draw_scenario, scenario_digest, scenario_info, scenarios
 from tkenv.catalogue.warming import warm_up
 from tkenv.engine.actions import Action
-from tkenv.engine.decision import Batch, Progress
+from tkenv.engine.decision import Progress
 from tkenv.engine.events import Event
+from tkenv.engine.observation import Batch
 from tkenv.engine.ruleset import ScenarioInfo
 from tkenv.envs import aec_env, register_envs
 from tkenv.errors import AgentError, IllegalActionError, SaveError, ScenarioError, TkError
-from tkenv.play.game import Game, View
+from tkenv.play.game import Game, Outcome, View
+from tkenv.play.replays import replay
 from tkenv.play.vector import PlayResult, StepResult, VectorGame
 
 __all__ = [
@@ -18,6 +20,7 @@ __all__ = [
     "Event",
     "Game",
     "IllegalActionError",
+    "Outcome",
     "PlayResult",
     "Progress",
     "SaveError",
@@ -29,6 +32,7 @@ __all__ = [
     "View",
     "aec_env",
     "draw_scenario",
+    "replay",
     "scenario_digest",
     "scenario_info",
     "scenarios",

@@ -11,6 +11,7 @@ from tkenv.engine.ledger import Recorded
 from tkenv.engine.log import note
 from tkenv.engine.names import Names
 from tkenv.engine.parts import BaseScratch, BaseState, Features, PlainScratch, Referee
+from tkenv.engine.planes import Planes, Wanted, paint
 from tkenv.engine.ruleset import BaseSpec, Ruleset
 from tkenv.engine.steps import Steps
 from tkenv.engine.tasks import Menu, TaskArgs
@@ -27,7 +28,7 @@ from tkenv.ui import Attack, Duty, Orders, Presenter
 __all__ = [
     "DERIVED", "F32", "I8", "I16", "NONE", "ActionSpace", "Attack", "BaseScratch", "BaseSpec", "BaseState", "Combat",
     "Context", "Cup", "Duty", "Event", "Events", "Features", "Flag", "Format", "Frame", "GameDef", "HexMap", "Keyed",
-    "Menu", "Named", "Names", "Numbering", "Orders", "Piece", "PlainScratch", "Presenter", "Record",
-    "Recorded", "Referee", "Roll", "Ruleset", "Site", "Spec", "Steps", "TaskArgs", "array", "draw", "kernel", "note",
-    "offer", "pop", "push", "record", "require", "roll", "stacks_linked_by", "validate",
+    "Menu", "Named", "Names", "Numbering", "Orders", "Piece", "PlainScratch", "Planes", "Presenter", "Record",
+    "Recorded", "Referee", "Roll", "Ruleset", "Site", "Spec", "Steps", "TaskArgs", "Wanted", "array", "draw", "kernel",
+    "note", "offer", "paint", "pop", "push", "record", "require", "roll", "stacks_linked_by", "validate",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from tkagents.checkpoint import Checkpoint
-from tkagents.trained import WEIGHTS
+from tkagents.shipped import WEIGHTS
 from tkapp.watcher import TrainingDisplay
 from tktraining.runs import EVALUATION_FILE, TRAINER_FILE
 from tktraining.trainer import train

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
+from tkagents.chances import Judgement
 from tkenv import VectorGame, View
 from tkenv.engine.decision import Current, Policy
 from tkenv.engine.dice import Dice, uniform
@@ -30,6 +31,9 @@ class RandomAgent:
     def act(self, view: View) -> int:
         legal = view.legal_actions()
         return legal[self._generator.integers(len(legal))]
+
+    def evaluate(self, view: View) -> Judgement:
+        return Judgement.of(view, np.ones(len(view.legal_actions())))
 
     def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
         batch = games.observe(which=which)

@@ -11,7 +11,7 @@ import importlib.util
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -20,7 +20,9 @@ from typing import Any
 
 from tkagents.neighbours import module_names
 from tkenv.errors import AgentError
+from tkenv.files import unknown
 from tkenv.files.sizes import MAX_RECORD_BYTES, read_bytes
+from tkenv.play.agents import blamed_on
 
 __path__: list[str] = []  # which lets this module hold packages
 _PREFIX = f"{__name__}.in_"
@@ -187,6 +189,21 @@ def open_folder(path: Path, module: str) -> Folder:
             folder = _as_package(path)
         folder.names = names
         return folder
+
+
+def import_member(source: str, kind: str, fits: Callable[[Any], bool]) -> tuple[Any, Folder]:
+    """What "file.py:name" names, and the folder of modules that it belongs to."""
+    path, name = Path(source.rpartition(":")[0]), source.rpartition(":")[2]
+    if not path.is_file():
+        raise AgentError(f"there is no file {path}")
+    plain_name = module_name(file := path.resolve())
+    with blamed_on(f"{path} failed to load"):
+        folder = open_folder(file.parent, plain_name)
+        module = folder.module(plain_name)
+    members = {key: value for key, value in vars(module).items() if fits(value)}
+    if name not in members:
+        raise AgentError(f"{path}: {unknown(kind, name, members)}")
+    return members[name], folder
 
 
 def module_name(file: Path) -> str:

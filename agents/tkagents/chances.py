@@ -1,11 +1,42 @@
-"""The first faction's chance of winning, by the value function of `trained-v2`."""
+"""The chance of winning, by the value function of `trained-v2`, and what an agent makes of a decision."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tkagents.kernels import Floats
 from tkagents.network import AGAINST_FIXED, Layout, Network
-from tkagents.trained import checkpoint_for
+from tkagents.shipped import checkpoint_for, has_weights
+from tkenv import View
+
+
+class Judgement(NamedTuple):
+    """What `evaluate` gives. A faction that is not to move has no actions."""
+
+    actions: NDArray[np.int64]  # the legal ones, in order
+    probabilities: NDArray[np.float64]
+    win_chance: float | None  # of the view's faction. None if neither the agent nor its game has a network
+
+    @classmethod
+    def of(cls, view: View, weights: Any, network: Network | None = None) -> "Judgement":
+        """`weights` are in proportion to the probabilities."""
+        actions, weights = np.array(view.legal_actions(), np.int64), np.asarray(weights, np.float64)
+        if view.is_over:
+            first = (np.sign(view.score) + 1) / 2
+        elif (network and network.parts["chance_width"]) or has_weights(view.info.game):
+            first = chances_of_winning(view, view.state_features()[None], network)[0]
+        else:
+            return cls(actions, weights / (weights.sum() or 1), None)
+        side = view._rules.sides[view.factions.index(view.faction)]
+        return cls(actions, weights / (weights.sum() or 1), float(first if side > 0 else 1 - first))
+
+    @classmethod
+    def of_choice(cls, agent: Any, view: View, network: Network | None = None) -> "Judgement":
+        """For an agent that has one action in mind."""
+        legal = np.array(view.legal_actions())
+        return cls.of(view, legal == agent.act(view) if len(legal) else (), network)
 
 
 def chances_of_winning(source: Any, state_features: Floats, network: Network | None = None) -> Floats:

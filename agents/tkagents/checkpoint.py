@@ -13,7 +13,7 @@ import safetensors
 import safetensors.numpy
 
 from tkagents.kernels import WIDTH_STEP, Floats
-from tkagents.network import AXES, OPTIONAL, Layout, Network
+from tkagents.network import AXES, OPTIONAL, OWN, Layout, Network, Own
 from tkagents.versions import ADVISERS
 from tkenv.errors import AgentError
 from tkenv.files import Spec, validate
@@ -21,7 +21,7 @@ from tkenv.files.sizes import GB, check_size
 from tkenv.jit.columns import IDENTITIES
 from tkenv.storage.atomic import write_atomically
 
-FORMAT_VERSION = 2  # which added identities, and the heads for the chance of winning and for regions
+FORMAT_VERSION = 2  # which added identities, two heads of the value function, and the user's own code
 MAX_BYTES = 4 * GB
 HEADER_KEY = "tkagents.checkpoint"
 ATTACHMENT = "attachment"
@@ -41,6 +41,7 @@ class Header(Spec):
     untrained: tuple[str, ...]
     adviser: str | None = None
     advised: tuple[str, ...] = ()
+    own: Own | None = None
     notes: dict[str, Any]
     checksum: int | None = None  # of the arrays and the rest of the header
 
@@ -62,6 +63,7 @@ class Checkpoint:
             untrained=self.network.untrained,
             adviser=self.network.adviser,
             advised=self.network.advised,
+            own=self.network.own,
             notes=dict(self.notes),
         )
         arrays: dict[str, Any] = self.network.arrays | {
@@ -105,10 +107,10 @@ class Checkpoint:
             group, _, name = key.rpartition("/")
             groups.setdefault(group, {})[name] = array.astype(np.float32)
         for members in groups.values():
-            _check(path, layout, members)
+            _check(path, layout, members, bool(header.own and header.own.model))
         if not intact:
             raise AgentError(f"{path} is damaged: its contents do not match its checksum")
-        network = Network(layout, groups.pop(""), header.untrained, header.adviser, header.advised)
+        network = Network(layout, groups.pop(""), header.untrained, header.adviser, header.advised, header.own)
         return cls(network, header.notes, groups, attachment.tobytes())
 
 
@@ -119,10 +121,11 @@ def _checksum(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> int:
     return total
 
 
-def _check(path: Path, layout: Layout, arrays: dict[str, Floats]) -> None:
+def _check(path: Path, layout: Layout, arrays: dict[str, Floats], has_model: bool) -> None:
     """The compiled scorer trusts shapes, so a damaged file must stop here. Fills in the optional arrays."""
     for name in arrays.keys() - AXES.keys():
-        raise AgentError(f"{path} is damaged: it has an unknown array, {name!r}")
+        if not (has_model and name.startswith(OWN) and arrays[name].shape[:1] == (len(layout.factions),)):
+            raise AgentError(f"{path} is damaged: it has an unknown array, {name!r}")
     for name, axes in AXES.items():
         if (arrays[name].ndim != len(axes) or arrays[name].size == 0) if name in arrays else name not in OPTIONAL:
             raise AgentError(f"{path} is damaged: it has no usable {name}")
@@ -138,5 +141,6 @@ def _check(path: Path, layout: Layout, arrays: dict[str, Floats]) -> None:
         arrays.setdefault(name, np.zeros(shape, np.float32))
         if arrays[name].shape != shape:
             raise AgentError(f"{path} is damaged: {name} has shape {arrays[name].shape}, not {shape}")
-        if not np.isfinite(arrays[name]).all():
+    for name, array in arrays.items():
+        if not np.isfinite(array).all():
             raise AgentError(f"{path} is damaged: {name} holds numbers that are not finite")

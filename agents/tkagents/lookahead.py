@@ -9,7 +9,8 @@ import numpy as np
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
-from tkagents.trained import TrainedAgent, has_first_version
+from tkagents.shipped import has_first_version
+from tkagents.trained import TrainedAgent
 from tkagents.trained_v2 import TrainedV2Agent
 from tkenv import Game, VectorGame
 

@@ -19,7 +19,7 @@ its own: the reward still to come, the chance of winning, and the gains to come 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol, cast
+from typing import Annotated, Any, ClassVar, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,7 @@ from tkagents.encoder import WEIGHTS
 from tkagents.kernels import WIDTH_STEP, Floats, Ints
 from tkagents.scorer import Scratch, Shape, pack, score_batch
 from tkenv.errors import AgentError
+from tkenv.files import Spec, one_of
 
 # The axes of each array. Those that are fields of `Layout` are matched by name when weights meet another layout.
 AXES: dict[str, tuple[str, ...]] = {
@@ -74,6 +75,7 @@ OPTIONAL = tuple(name for name, axes in AXES.items() if {*PARTS, "matchups"} & s
 MATCHUPS = 5  # 0 is play between equals; the others are the league's, against a fixed agent or a snapshot
 AGAINST_FIXED = (1, 2)  # as the first side, and as the other
 ADVICE = 7.0
+OWN = "policy.own."  # begins the names of the arrays of a user's model, whose first axis is the factions
 
 
 class Observation(Protocol):
@@ -101,9 +103,10 @@ class Layout:
     region_features: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, source: Any, factions: tuple[str, ...]) -> "Layout":
-        """The layout of a `VectorGame` or a `View`."""
-        names = source.feature_names, source.state_feature_names, source.decision_kinds, source.unit_feature_names
+    def of(cls, source: Any, factions: tuple[str, ...], own: "Own | None" = None) -> "Layout":
+        """The layout of a `VectorGame` or a `View`, with any features of the user's."""
+        features = *source.feature_names, *(own.added if own else ())
+        names = features, source.state_feature_names, source.decision_kinds, source.unit_feature_names
         return cls(factions, *map(tuple, (*names, source.region_feature_names)))
 
     @property
@@ -122,6 +125,17 @@ class Layout:
         return {name: tuple(sizes[axis] for axis in axes) for name, axes in AXES.items()}
 
 
+class Own(Spec):
+    """The user's code that a network plays with. These are labels: nothing is ever imported by them."""
+
+    INPUTS: ClassVar = ("feature_names", "state_feature_names", "unit_feature_names", "decision_kinds")
+
+    model: str | None = None
+    inputs: dict[Annotated[str, one_of("input", INPUTS)], tuple[str, ...]] = {}  # noqa: RUF012 (Pydantic copies it)
+    features: str | None = None
+    added: tuple[str, ...] = ()  # their names
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     """Weights with their names. The arrays are never changed in place."""
@@ -131,6 +145,7 @@ class Network:
     untrained: tuple[str, ...] = ()  # factions whose policy is still as it was initialised
     adviser: str | None = None  # a shipped agent
     advised: tuple[str, ...] = ()  # the kinds of decision in which it is asked
+    own: Own | None = None
 
     @classmethod
     def fresh(
@@ -181,12 +196,22 @@ class Network:
         sizes = {part: max(size, parts.get(part, 0)) for part, size in self.parts.items()}
         arrays = Network.fresh(self.layout, next(widths), next(widths), seed, **sizes).arrays
         for name, old in self.arrays.items():
-            if old.size and name.endswith("hidden"):
+            if name.startswith(OWN):
+                arrays[name] = old.copy()
+            elif old.size and name.endswith("hidden"):
                 arrays[name][..., : old.shape[-1]] = 0
             elif old.size and name.endswith("head"):
                 arrays[name][...] = 0
             arrays[name][tuple(map(slice, old.shape))] = old
         return replace(self, arrays=arrays)
+
+    @property
+    def has_own_model(self) -> bool:
+        return bool(self.own and self.own.model)
+
+    def own_weights(self, policy: int) -> dict[str, Floats]:
+        """Under the model's own names."""
+        return {name.removeprefix(OWN): each[policy, ...] for name, each in self.arrays.items() if name not in AXES}
 
     def encoder(self, policy: int) -> list[Floats]:
         return [self.arrays[f"policy.{name}"][policy] for name in WEIGHTS]
@@ -200,7 +225,7 @@ class Network:
         """This value function, with policies under new names: each from a network and its faction."""
         arrays = self.adapted(layout := replace(self.layout, factions=tuple(sources))).arrays | {
             name: np.stack([source.arrays[name][source.layout.factions.index(own)] for source, own in sources.values()])
-            for name in AXES
+            for name in self.arrays
             if name.startswith("policy")
         }
         untrained = tuple(name for name, (source, own) in sources.items() if own in source.untrained)
@@ -213,9 +238,10 @@ class Network:
         if not layout.is_same_game(self.layout):
             raise AgentError("this checkpoint was trained on another game, so it cannot play or learn this one")
         arrays = {}
-        for name, shape in layout.shapes(*self.widths, **self.parts).items():
+        own = {name: (len(layout.factions), *each.shape[1:]) for name, each in self.arrays.items() if name not in AXES}
+        for name, shape in (layout.shapes(*self.widths, **self.parts) | own).items():
             source, target = [], []
-            for axis, size in zip(AXES[name], shape, strict=True):
+            for axis, size in zip(AXES.get(name, ("factions",)), shape, strict=False):
                 old, new = (getattr(each, axis, range(size)) for each in (self.layout, layout))
                 source.append([old.index(row) for row in new if row in old])
                 target.append([index for index, row in enumerate(new) if row in old])

@@ -1,16 +1,20 @@
 """The agent that plays a trained network."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
+from tkagents.chances import Judgement
 from tkagents.checkpoint import Checkpoint
 from tkagents.encoder import Board, Sight
 from tkagents.kernels import Floats, Ints, choose
 from tkagents.network import ADVICE, Layout, Network
+from tkagents.own_code import OwnCode, code_for
 from tkagents.scorer import Scratch, Shape, draw, score_rows
+from tkagents.sources import with_code
 from tkenv.engine.actions import MAX_ACTIONS
 from tkenv.engine.decision import Current, Policy
 from tkenv.engine.dice import Dice, uniform
@@ -58,10 +62,14 @@ class NeuralAgent:
     It plays an action with the feature `shuns`, if the game has one of that name, only when it has no other.
     """
 
-    def __init__(self, network: Network, seed: int = 0, temperature: float = 0.0, shuns: str = "") -> None:
+    def __init__(
+        self, network: Network, seed: int = 0, temperature: float = 0.0, shuns: str = "", code: OwnCode | None = None
+    ) -> None:
+        if network.own and not code:
+            raise AgentError("a checkpoint that has a model or features of its trainer's cannot be used for this")
         if not isinstance(temperature, int | float | np.number) or not 0 <= temperature < np.inf:
             raise AgentError(f"the temperature must be zero or more, not {temperature!r}")
-        self.network, self._shuns = network, shuns
+        self.network, self._shuns, self.code = network, shuns, code if network.own else None
         self.temperature = float(temperature)
         self._rng = np.random.default_rng(checked_seed(seed))
         self._adapted: dict[Layout, Network] = {}
@@ -81,12 +89,25 @@ class NeuralAgent:
     def act(self, view: "View") -> int:
         """Choose the action of the faction to move."""
         self.check_seat(view, view.faction)
-        return int(self._draw(self._logits_of(view, batch := view.features()), batch)[0])
+        return int(self._draw(self._logits_of(view, batch := self._observe(view)), batch)[0])
 
     def ranking(self, view: "View") -> list[int]:
         """The legal actions, the best first."""
-        logits = self._logits_of(view, batch := view.features())
+        logits = self._logits_of(view, batch := self._observe(view))
         return [int(action) for action in batch.actions[np.argsort(-logits, kind="stable")]]
+
+    def evaluate(self, view: "View") -> Judgement:
+        """The probabilities are those with which it trains, or would sample at a temperature of 1."""
+        if not view.legal_actions():
+            return Judgement.of(view, (), self.network)
+        self.check_seat(view, view.faction)
+        logits = self._logits_of(view, self._observe(view)).astype(np.float64)
+        return Judgement.of(view, np.exp(logits - logits.max()), self.network)
+
+    def _observe(self, source: Any, **which: Any) -> Any:
+        if not (self.code and self.network.own):
+            return source.observe(True, **which)
+        return self.code.extended(self.code.observe(source, **which), self.network.own.added)
 
     def _logits_of(self, view: "View", batch: Any) -> Floats:
         network, embedded = self.network_for(view, (view.faction,)), None
@@ -101,10 +122,10 @@ class NeuralAgent:
 
     def act_batch(self, games: "VectorGame", which: Ints) -> Ints:
         """Choose an action in each of the slots `which`."""
-        return self.act_observed(games, which, games.observe(features=True, which=which))
+        return self.act_observed(games, which, self._observe(games, which=which))
 
     def act_observed(self, games: "VectorGame", which: Ints, batch: Any) -> Ints:
-        """For a caller that has the features of these slots already."""
+        """For a caller that has the features of these slots already, and any that the user's code adds."""
         return self._draw(self.logits(games, which, batch), batch)
 
     def logits(self, games: "VectorGame", which: Ints, batch: Any) -> Floats:
@@ -126,11 +147,11 @@ class NeuralAgent:
         return logits
 
     def compiled_policy(self, games: "VectorGame", factions: tuple[str, ...]) -> Policy | None:
-        """A network with an encoder plays from Python."""
+        """A network with an encoder or code of the user's plays from Python."""
         for faction in factions:
             self.check_seat(games, faction)
         network, decision, choice = self.network_for(games, tuple(games.factions)), games._decision, _Choice()
-        if network.encoder_width:
+        if network.encoder_width or network.own:
             return None
         choice.temperature, choice.dice.seed = self.temperature, int(self._rng.integers(1 << 63))
         choice.shunned = self._shunned_column(network)
@@ -152,7 +173,7 @@ class NeuralAgent:
 
     def network_for(self, source: Any, factions: tuple[str, ...]) -> Network:
         """In the layout of a `VectorGame` or a `View`."""
-        layout = Layout.of(source, factions)
+        layout = Layout.of(source, factions, self.network.own)
         if layout not in self._adapted:
             self._adapted[layout] = self.network.adapted(layout)
         return self._adapted[layout]
@@ -162,7 +183,8 @@ class NeuralAgent:
         return names.index(self._shuns) if self._shuns in names else NONE
 
     def _rate(self, network: Network, batch: Any, policies: Ints, embedded: Floats | None) -> Floats:
-        logits = network.logits(batch, policies, embedded)
+        model = self.code and self.code.model
+        logits: Floats = model.rate(network, batch, policies)[0] if model else network.logits(batch, policies, embedded)
         if (column := self._shunned_column(network)) != NONE:
             logits -= SHUNNED * batch.features[:, column]
         return logits
@@ -187,5 +209,7 @@ def boards_of(sight: Sight, network: Network, games: "VectorGame", which: Ints, 
 
 
 def load(path: str | Path, seed: int = 0, temperature: float = 0.0) -> NeuralAgent:
-    """The agent of a checkpoint file or a run folder."""
-    return NeuralAgent(Checkpoint.load(path).network, seed, temperature)
+    """The agent of a checkpoint file or a run folder. Any code that it needs is named after it: "run+net.py:Net"."""
+    file, *named = with_code(os.fspath(path)) if isinstance(path, str | os.PathLike) else [path]
+    network = Checkpoint.load(file).network
+    return NeuralAgent(network, seed, temperature, code=OwnCode(*code_for(network.own, named, file)))

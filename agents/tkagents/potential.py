@@ -18,10 +18,14 @@ class Potential(Spec):
     steps: float = 0.04
     state_features: dict[str, float] | None = None  # by default the game's `shaping`
     result: float = 0.5
+    function: str | None = None  # the label of a user's own, which is added
 
     @classmethod
     def of(cls, checkpoint: Checkpoint) -> "Potential":
-        return validate(cls, checkpoint.notes.get("potential", {}), "the checkpoint's potential", AgentError)
+        potential = validate(cls, checkpoint.notes.get("potential", {}), "the checkpoint's potential", AgentError)
+        if potential.function:
+            raise AgentError(f"search cannot rate positions for a bot whose reward came from {potential.function}")
+        return potential
 
     def of_material(self, games: Any, score: NDArray[Any], steps: NDArray[Any]) -> Floats:
         return np.asarray(self.score * score + self.steps * (steps @ np.asarray(games.sides)), np.float32)

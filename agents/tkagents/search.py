@@ -5,6 +5,7 @@ with the same fresh dice, and the worse half drops out. The policy's plan is giv
 by a margin.
 """
 
+import copy
 import hashlib
 import math
 import time
@@ -13,12 +14,13 @@ from pathlib import Path
 
 import numpy as np
 
+from tkagents.chances import Judgement
 from tkagents.checkpoint import Checkpoint
 from tkagents.kernels import Floats
 from tkagents.lookahead import SLOTS, Lookahead, Plan, Sketch
 from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
-from tkagents.trained import checkpoint_for
+from tkagents.shipped import checkpoint_for
 from tkenv import View
 from tkenv.engine.seeds import checked_seed
 from tkenv.errors import AgentError, IllegalActionError
@@ -63,6 +65,10 @@ class SearchAgent:
     def reset(self, faction: str, seed: int) -> None:
         self._game_seed, self._turn, self._left = seed, -1, 0.0
         self._course: deque[tuple[bytes, int]] = deque()  # what is left of a plan: each action after what it expects
+
+    def evaluate(self, view: View) -> Judgement:
+        """A copy does the searching, so that this one's plans and budget stay as they are."""
+        return Judgement.of_choice(copy.deepcopy(self), view, self._own.network if self._own else None)
 
     def act(self, view: View) -> int:
         if (saved := self._own or checkpoint_for(view.info, "trained-v1")) is not self._saved:

@@ -1,5 +1,6 @@
 """`search-v2`: it tries plans near the front as `search-v1` does, and plays out a campaign's big choices for turns."""
 
+import copy
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,13 +10,14 @@ import numpy as np
 
 from tkagents import big_choices
 from tkagents.big_choices import REDEPLOYMENTS, STAKES, THEATRE, best_course
+from tkagents.chances import Judgement
 from tkagents.checkpoint import Checkpoint
 from tkagents.lookahead import Plan, Sketch
 from tkagents.neural import NeuralAgent
 from tkagents.playouts import Course, Playouts
 from tkagents.potential import Potential
 from tkagents.search import LEAST_ROLLOUTS, PATIENCE, contest, course_of, situation_of, variations
-from tkagents.trained import checkpoint_for
+from tkagents.shipped import checkpoint_for
 from tkagents.trained_v2 import CARD, TrainedV2Agent, has_cards
 from tkenv import Game, ScenarioInfo, View
 from tkenv.engine.seeds import checked_seed
@@ -68,6 +70,10 @@ class SearchAgent:
     def reset(self, faction: str, seed: int) -> None:
         self._game_seed, self._seats = seed, defaultdict[str, _Seat](_Seat)
         self._trained.reset(faction, seed)
+
+    def evaluate(self, view: View) -> Judgement:
+        """A copy does the searching, so that this one's plans and budget stay as they are."""
+        return Judgement.of_choice(copy.deepcopy(self), view, self._own.network if self._own else None)
 
     def act(self, view: View) -> int:
         if (saved := self.checkpoint_for(view.info)) is not self._saved:

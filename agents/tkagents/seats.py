@@ -6,7 +6,9 @@ from tkagents import search_v2
 from tkagents.neural import NeuralAgent
 from tkagents.scripted.script import Script
 from tkagents.search import SearchAgent
-from tkagents.trained import TrainedAgent, checkpoint_for
+from tkagents.shipped import checkpoint_for
+from tkagents.teams import Team
+from tkagents.trained import TrainedAgent
 from tkagents.trained_v2 import TrainedV2Agent
 from tkenv import VectorGame
 from tkenv.errors import AgentError
@@ -14,6 +16,11 @@ from tkenv.errors import AgentError
 
 def seats_of(agent: object, name: str, games: VectorGame) -> tuple[str, ...]:
     """The factions for which the agent's network was trained, or else the scenario's. Another game is an AgentError."""
+    if isinstance(agent, Team):
+        agent.check_names(games)
+        for faction in (each for each in agent.factions if each in games.factions):
+            check_seats(agent.members[faction], f"the agent for {faction}", games, [faction], f"in {name}")
+        return agent.factions
     try:
         if isinstance(agent, Script):
             agent.check_game(games.info)
@@ -32,7 +39,7 @@ def check_seats(agent: object, name: str, games: VectorGame, needed: Iterable[st
     seats = seats_of(agent, name, games)
     if lacking := [faction for faction in needed if faction not in seats]:
         raise AgentError(
-            f"{name} was trained only for {' and '.join(seats)}, "
+            f"{name} {'has agents' if isinstance(agent, Team) else 'was trained'} only for {' and '.join(seats)}, "
             f"but {role} it would play {' and '.join(lacking)} in {games.scenario}"
         )
 

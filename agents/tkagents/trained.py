@@ -1,78 +1,16 @@
-"""The shipped networks, and `trained-v1`, which plays each scenario with the one that fits what it holds."""
+"""`trained-v1`, which plays each scenario with the shipped network that fits what it holds."""
 
-from functools import cache, lru_cache
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
-from tkagents.checkpoint import Checkpoint
+from tkagents.chances import Judgement
 from tkagents.kernels import Ints
 from tkagents.neural import NeuralAgent
-from tkagents.versions import versioned_name
-from tkenv import ScenarioInfo, VectorGame, View, scenario_info
+from tkagents.shipped import load_weights, weights_for
+from tkenv import ScenarioInfo, VectorGame, View
 from tkenv.engine.decision import Policy
-from tkenv.errors import AgentError
-from tkenv.files import Spec, read_toml, validate
 
-WEIGHTS = Path(__file__).parent / "weights"
-LEAST_LIKENESS = 0.25  # of a variant to its original; the shipped battles and skirmishes are below 0.05 of each other
-
-
-class _Bot(Spec):
-    game: str
-    scenarios: tuple[str, ...] = ()  # it plays these battles and their variants; any scenario, if empty
-    least_turns: int = 1  # of a scenario that is not a campaign
-
-    def plays(self, info: ScenarioInfo) -> bool:
-        if info.game != self.game:
-            return False
-        if self.scenarios:
-            originals = map(scenario_info, self.scenarios)
-            return not info.is_campaign and any(_likeness(info, each) >= LEAST_LIKENESS for each in originals)
-        return info.is_campaign or info.turns >= self.least_turns
-
-
-def _likeness(one: ScenarioInfo, other: ScenarioInfo) -> float:
-    """The mean share that two scenarios have in common of their units, their starting places and their objectives."""
-    parts = [(set(ours), set(theirs)) for ours, theirs in zip(one.outline, other.outline, strict=True)]
-    return fmean(len(ours & theirs) / max(len(ours | theirs), 1) for ours, theirs in parts)
-
-
-@cache
-def _bots() -> dict[str, _Bot]:
-    return {name: validate(_Bot, bot, name) for name, bot in read_toml(WEIGHTS / "index.toml").items()}
-
-
-@lru_cache(maxsize=64)
-def weights_for(info: ScenarioInfo, agent: str = "trained") -> Path:
-    """The checkpoint with which a version of `trained` plays a scenario."""
-    if versioned_name(agent) == "trained-v2" and has_weights(info.game):
-        return WEIGHTS / f"{info.game}-v2.safetensors"
-    namesake_first = sorted(_bots().items(), key=lambda each: info.name not in each[1].scenarios)  # loads no others
-    for name, bot in namesake_first:
-        path = WEIGHTS / f"{name}.safetensors"
-        if bot.plays(info) and set(info.factions) <= set(_load(path).network.layout.factions):
-            return path
-    if has_weights(info.game) and not has_first_version(info.game):
-        raise AgentError(f"trained-v1 and search-v1 are older than {info.game}; use trained or search")
-    raise AgentError(f"no weights are shipped for {info.game}; train some with tk train")
-
-
-def has_weights(game: str) -> bool:
-    return (WEIGHTS / f"{game}-v2.safetensors").exists()
-
-
-def has_first_version(game: str) -> bool:
-    return any(bot.game == game for bot in _bots().values())
-
-
-@cache
-def _load(path: Path) -> Checkpoint:
-    return Checkpoint.load(path)
-
-
-def checkpoint_for(info: ScenarioInfo, agent: str = "trained") -> Checkpoint:
-    return _load(weights_for(info, agent))
+__all__ = ["TrainedAgent", "weights_for"]
 
 
 class TrainedAgent:
@@ -85,7 +23,7 @@ class TrainedAgent:
 
     def policy_for(self, info: ScenarioInfo) -> NeuralAgent:
         if (path := weights_for(info, self.version)) not in self._policies:
-            self._policies[path] = NeuralAgent(_load(path).network, shuns=self.shuns)
+            self._policies[path] = NeuralAgent(load_weights(path).network, shuns=self.shuns)
         return self._policies[path]
 
     def reset(self, faction: str, seed: int) -> None:
@@ -98,6 +36,9 @@ class TrainedAgent:
     def ranking(self, view: View) -> list[int]:
         """The legal actions, the best first."""
         return self.policy_for(view.info).ranking(view)
+
+    def evaluate(self, view: View) -> Judgement:
+        return self.policy_for(view.info).evaluate(view)
 
     def act_batch(self, games: VectorGame, which: Ints) -> Ints:
         return self.policy_for(games.info).act_batch(games, which)

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tkapp.commands import arena, bench, exploit, own_data, puzzles, report
-from tkapp.commands.options import INTERRUPTED, whole_number
+from tkapp.commands import arena, bench, exploit, own_data, puzzles, record, report, train
 
 app = typer.Typer(
     help="Play hex wargames against bots, and train, measure and compare them.",
@@ -24,6 +23,7 @@ NOT_FOR_PLAYING = {
     "matplotlib",
     "pettingzoo",
     "PIL",
+    "pyarrow",
     "ray",
     "resvg_py",
     "tensorboard",
@@ -83,46 +83,9 @@ for command in (own_data.check, own_data.copy, own_data.schema):
     app.command()(command)
 
 
-@app.command()
-def train(
-    source: Annotated[str, typer.Argument(metavar="SCENARIO_OR_CONFIG", help="A scenario, or a TOML config.")],
-    minutes: Annotated[float | None, typer.Option(help="Budget in time (3 if no budget is given).")] = None,
-    decisions: Annotated[
-        int | None, typer.Option(parser=whole_number, metavar="N", help="Budget in decisions played.")
-    ] = None,
-    out: Annotated[Path | None, typer.Option(help="The run's folder (a new one under runs/ by default).")] = None,
-    faction: Annotated[str | None, typer.Option(help="Train only this faction, against fixed opponents.")] = None,
-    teacher: Annotated[
-        str | None, typer.Option(help="An agent to learn from at first, or none. From fresh weights, scripted.")
-    ] = None,
-    seed: Annotated[int | None, typer.Option(help="Seed of the weights and the games.")] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Continue the run in --out, or the latest.")] = False,
-    workers: Annotated[int | None, typer.Option(help="Ray workers (one per CPU, up to 8); 0 needs no Ray.")] = None,
-    ray_address: Annotated[str | None, typer.Option(help="Join this Ray cluster: HOST:PORT or auto.")] = None,
-    device: Annotated[str | None, typer.Option(help="The PyTorch device on which the workers take gradients.")] = None,
-) -> None:
-    """Train a bot by PPO self-play, and report its results against the baselines."""
-    from tkapp import display
-    from tkapp.watcher import TrainingDisplay
-    from tktraining import trainer
-
-    flags = {
-        "minutes": minutes,
-        "decisions": decisions,
-        "faction": faction,
-        "teacher": teacher and {"agent": teacher},
-        "seed": seed,
-        "workers": workers,
-        "ray_address": ray_address,
-        "device": device,
-    }
-    with TrainingDisplay() as watcher:
-        summary = trainer.train(source, out, resume, watcher, **{k: v for k, v in flags.items() if v is not None})
-    display.show_run(summary, source)
-    if summary.interrupted:
-        raise typer.Exit(INTERRUPTED)
-
-
+app.command()(train.train)
+app.command()(train.compare)
+app.command()(record.record)
 app.command()(arena.arena)
 app.command()(report.report)
 app.command()(puzzles.puzzles)

@@ -69,8 +69,8 @@ def show_scenarios(infos: Sequence[Any]) -> None:
     )
 
 
-def show_run(summary: "Summary", source: str) -> None:
-    """How a training run ended, and what to do with it."""
+def show_run(summary: "Summary", arguments: Sequence[str]) -> None:
+    """How a training run ended, and what to do with it. `arguments` are those that resuming it must repeat."""
     from tktraining.seeds import MOST_GAMES
 
     progress, folder = summary.progress, quote(str(summary.folder))
@@ -79,7 +79,7 @@ def show_run(summary: "Summary", source: str) -> None:
         f"({progress.games:,} games) in {progress.seconds / 60:.1f} minutes. The bot is in {summary.folder}."
     )
     if summary.interrupted:
-        say(f"Continue with: tk train {quote(source)} --out {folder} --resume")
+        say(f"Continue with: tk train {' '.join(map(quote, arguments))} --out {folder} --resume")
     elif summary.evaluations:
         show_table(
             ("Scenario", "Bot plays", "Against", "Games", RATE, "Margin"),
@@ -89,7 +89,7 @@ def show_run(summary: "Summary", source: str) -> None:
             ],
         )
         last = summary.evaluations[-1]
-        words = (last.scenario, _as_agent(summary.folder), last.opponent)
+        words = (last.scenario, "+".join([_as_agent(summary.folder), *summary.code]), last.opponent)
         match = " ".join(quote(f"./{word}" if word.startswith("-") else word) for word in words)
         say(f"Measure it with: tk arena {match} --games {min(8 * last.result.games, MOST_GAMES)}")
 

@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 import tkagents
 import tkenv
 from pages import FIRST, ORIGIN, SCENARIO, SECOND, Page
-from tkagents.trained import WEIGHTS
+from tkagents.shipped import WEIGHTS
 from tkapp.server import create_app, engine, exports, launch
 from tkapp.server.library import Library
 from tkapp.server.replay import Replay, estimate, turning_points

@@ -12,7 +12,7 @@ from scipy.stats import binomtest
 
 import tkagents
 import tkenv
-from tkagents.trained import WEIGHTS
+from tkagents.shipped import WEIGHTS
 from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.errors import TkError
 from tktraining import arena

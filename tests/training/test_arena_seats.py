@@ -13,7 +13,7 @@ import tkagents
 import tkenv
 from tkagents.baseline import RandomAgent
 from tkagents.checkpoint import Checkpoint
-from tkagents.trained import checkpoint_for
+from tkagents.shipped import checkpoint_for
 from tkapp.cli import app
 from tkapp.server.library import Library
 from tkapp.server.roster import Roster

@@ -6,7 +6,7 @@ import pytest
 
 import tkenv
 from tkagents.checkpoint import Checkpoint
-from tkagents.trained import checkpoint_for
+from tkagents.shipped import checkpoint_for
 from tktraining import runs
 from tktraining.trainer import Watcher, train
 

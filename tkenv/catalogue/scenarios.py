@@ -114,17 +114,17 @@ def scenario_digest(scenario: Scenario) -> str:
     parts = _generated(scenario)
     if parts is not None and parts.number is None:
         return _family_digest(parts.family)
-    return _digest(load_ruleset(scenario).as_data())
+    return digest_of(load_ruleset(scenario).as_data())
 
 
-def _digest(data: object) -> str:
+def digest_of(data: object) -> str:
     return hashlib.blake2b(json.dumps(data).encode(), digest_size=16).hexdigest()
 
 
 @cache
 def _family_digest(family: str) -> str:
     names = [draw_scenario(family, index, test=test) for test in (False, True) for index in range(_MEMBERS_IN_DIGEST)]
-    return _digest([_generator(family).VERSION, *map(scenario_digest, names)])
+    return digest_of([_generator(family).VERSION, *map(scenario_digest, names)])
 
 
 def _generator(family: str) -> ModuleType:

@@ -10,10 +10,11 @@ from tkenv.engine import summary
 from tkenv.engine.actions import Choices
 from tkenv.engine.agenda import top
 from tkenv.engine.context import Context
-from tkenv.engine.decision import Batch, Decision, GameKernels, Progress, Slots
+from tkenv.engine.decision import Decision, GameKernels, Progress, Slots
 from tkenv.engine.history import GameHistory, HistoryRecorder
 from tkenv.engine.log import Log
-from tkenv.engine.observer import Observer
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import Asked, Observer
 from tkenv.engine.regions import RegionLog
 from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.tasks import Question
@@ -58,6 +59,16 @@ class ScenarioBatch:
         self._questions.pop(slot, None)
         self.states[slot], frame = state, top(state.agenda)
         self._offer(slot, frame.faction, frame.step, legal)
+
+    def copy_from(self, other: "ScenarioBatch", sources: Slots, targets: Slots, seeds: Slots) -> None:
+        """Of a batch of the same scenario, which may be this one. The copies get new dice if there are `seeds`."""
+        for slot in targets.tolist() if self._questions else ():
+            self._questions.pop(slot, None)
+        tables = other.states.array, *other.offers, self.states.array, *self.offers
+        self._game.copy_games(*tables, sources, targets, seeds)
+
+    def copy(self, sources: Slots, targets: Slots, seeds: Slots) -> None:
+        self.copy_from(self, sources, targets, seeds)
 
     def _offer(self, slot: int, faction: int, step: int, actions: Sequence[int]) -> None:
         legal, rows = self._legal[slot], self._summary
@@ -132,16 +143,13 @@ class ScenarioBatch:
     def _observer(self) -> Observer:
         return Observer(self._rules, self.states, self._pool)
 
-    def observe(self, which: Slots, features: bool) -> Batch:
+    def observe(self, which: Slots, asked: Asked) -> Batch:
         offsets = np.empty(len(which) + 1, np.int64)
         to_move, kinds = np.empty(len(which), np.int32), np.empty(len(which), np.int32)
         actions = np.empty(summary.count_actions(self._summary, which, offsets, to_move, kinds), np.int32)
         summary.list_actions(self._legal.array, which, actions)
-        if not features:
-            no_rows, no_states = np.empty((len(actions), 0), np.float32), np.empty((len(which), 0), np.float32)
-            return Batch(actions, offsets, to_move, kinds, no_rows, no_states, ())
-        rows, overviews = self._observer.observe(which, actions, offsets)
-        return Batch(actions, offsets, to_move, kinds, rows, overviews, self._game.feature_names)
+        batch = self._rules.listing(actions, offsets, to_move, kinds)
+        return self._observer.complete(batch, which, asked) if any(asked) else batch
 
     def progress(self, which: Slots) -> Progress:
         steps = np.zeros((len(which), len(self._rules.sides)), np.int32)

@@ -8,23 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.actions import MAX_ACTIONS
+from tkenv.engine.observation import Batch
 from tkenv.jit.calls import BoundKernel
 from tkenv.jit.records import F32, I32, I64, Record, RecordArray, array, record
 
 Slots = NDArray[np.int64]
 MAX_FACTIONS, MAX_KINDS = 8, 128
-
-
-class Batch(NamedTuple):
-    """The decisions that some games wait for. Game i may play `actions[offsets[i]:offsets[i + 1]]`."""
-
-    actions: NDArray[np.int32]
-    offsets: NDArray[np.int64]
-    to_move: NDArray[np.int32]  # an index into `factions`; -1 in a finished game
-    decision_kind: NDArray[np.int32]  # an index into `decision_kinds`
-    features: NDArray[np.float32]  # a row for each action; no columns unless asked for
-    state_features: NDArray[np.float32]  # a row for each game, likewise
-    feature_names: tuple[str, ...]
 
 
 class Progress(NamedTuple):

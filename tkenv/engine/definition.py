@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from tkenv.engine import loops
+from tkenv.engine import board_loops, loops
 from tkenv.engine.context import Context
 from tkenv.engine.default_features import default_features
 from tkenv.engine.events import Event, Events
@@ -74,11 +74,14 @@ class GameDef:
         records |= {"piece": features.piece or Nothing, "shortcut_tables": self.shortcuts.tables}
         self.feature_names, self.state_feature_names = column_names(features.row), column_names(features.overview)
         self.unit_feature_names = column_names(features.piece) if features.piece else ()
+        self.plane_names = features.planes.names if features.planes else ("land", "ours", "theirs")
 
         self.run = loops.run_kernel(game, self.steps, self.shortcuts)
         self.step_games = loops.step_kernel(game, self.run, self.shortcuts)
         self.read_game, self.step_and_read = loops.referee_kernels(game, self.referee, self.score, self.step_games)
-        self.write_batch, self.write_pieces = loops.feature_kernels(game, features)
+        self.copy_games, self.write_batch = loops.copy_kernel(game), loops.feature_kernel(game, features)
+        self.write_planes = board_loops.plane_kernel(game, features.planes)
+        self.write_units, self.locate_actions = board_loops.unit_kernels(game, features, self.steps.space)
         sizes = len(self.factions), len(self.segments)
         self.read_clock, self.measure = loops.progress_kernels(game, self.score, self.clock, self.count_steps, *sizes)
         self.linked_kernels = frozenset(game.linked)
@@ -87,7 +90,8 @@ class GameDef:
     def kernels(self, features: bool) -> list[Hook]:
         """Those of the above that Python calls."""
         found = [self.run, self.step_games, self.read_game, self.step_and_read, self.read_clock, self.measure]
-        return [*found, self.write_batch, self.write_pieces] if features else found
+        seeing = [self.write_batch, self.write_planes, self.write_units, self.locate_actions]
+        return [*found, self.copy_games, *seeing * features]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return definition_in, (self.module,)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from tkenv.errors import TkError
 from tkenv.jit.kernels import kernel
-from tkenv.jit.records import I8, I16, I64, NONE, Record, array, record
+from tkenv.jit.records import DERIVED, I8, I16, I64, NONE, Record, array, record
 
 MAX_LOADED = 16
 _LOW = 0xFFFFFFFF
@@ -17,6 +17,7 @@ class Dice(Record):
     rolls: I64
     num_loaded: I8
     loaded: Annotated[list[int], array(I8, MAX_LOADED)]  # results fixed in advance, the next one last
+    next_sides: Annotated[I16, DERIVED]  # if it is NONE, the first roll that is not fixed notes its sides here
 
 
 @record
@@ -45,6 +46,8 @@ def random_bits(seed: int, count: int) -> int:
 def roll(dice: Dice, sides: int) -> int:
     dice.rolls += 1
     if dice.num_loaded == 0:
+        if dice.next_sides == NONE:
+            dice.next_sides = sides
         return 1 + ((random_bits(dice.seed, dice.rolls) * sides) >> 32)
     dice.num_loaded -= 1
     result = dice.loaded[dice.num_loaded]
@@ -60,12 +63,19 @@ def draw(dice: Dice, cup: Cup) -> int:
         total += count
     if total == 0:
         return NONE
-    dice.rolls += 1
-    kind, left = 0, random_bits(dice.seed, dice.rolls) * total >> 32
+    kind, left = 0, (roll(dice, total) - 1) % total
     while left >= cup.counts[kind]:
         kind, left = kind + 1, left - cup.counts[kind]
     cup.counts[kind] -= 1
     return kind
+
+
+@kernel
+def renew(dice: Dice, seed: int) -> None:
+    """Other rolls from here on."""
+    dice.seed, dice.num_loaded = seed, 0
+    for index in range(MAX_LOADED):
+        dice.loaded[index] = 0
 
 
 @kernel

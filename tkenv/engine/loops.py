@@ -12,6 +12,7 @@ import numpy as np
 
 from tkenv.engine.actions import Choices, collect, offer
 from tkenv.engine.agenda import Frame, pop
+from tkenv.engine.dice import renew
 from tkenv.engine.log import HIGH_WATER, Log
 from tkenv.engine.parts import Features, History, Referee, Seats, Shortcuts
 from tkenv.engine.steps import MAX_STEPS, Steps
@@ -28,6 +29,7 @@ from tkenv.engine.summary import (
     keep_choices,
 )
 from tkenv.jit.kernels import Floats, Int32s, Int32Table, Int64s
+from tkenv.jit.memory import overwrite
 from tkenv.jit.records import NONE
 from tkenv.jit.templates import Hook, Specialiser
 
@@ -256,7 +258,7 @@ def referee_kernels(game: Specialiser, referee: Referee, score: Hook, step_games
     return read_game, step_and_read
 
 
-def feature_kernels(game: Specialiser, features: Features) -> tuple[Hook, Hook]:
+def feature_kernel(game: Specialiser, features: Features) -> Hook:
     @game.hook(features.prefetch)
     def prefetch_features(board: Board, tables: Tables, state: State, memory: Memory, later: State) -> None:
         """`state` is the next game to be described, and `later` the one after it."""
@@ -274,11 +276,6 @@ def feature_kernels(game: Specialiser, features: Features) -> tuple[Hook, Hook]:
         overview: Overview,
     ) -> None:
         """Fill in the overview and a row for each action, of which there may be none. They hold rubbish till then."""
-
-    @game.hook(features.write_pieces)
-    def write_piece_features(board: Board, tables: Tables, state: State, faction: int, pieces: Sequence[Piece]) -> int:
-        """Returns how many it has filled in."""
-        return 0
 
     @game.kernel
     def write_batch_features(
@@ -304,4 +301,30 @@ def feature_kernels(game: Specialiser, features: Features) -> tuple[Hook, Hook]:
                 board, tables, state, memory, scratch, context, actions[start:stop], rows[start:stop], overview
             )
 
-    return write_batch_features, write_piece_features
+    return write_batch_features
+
+
+def copy_kernel(game: Specialiser) -> Hook:
+    @game.kernel
+    def copy_games(
+        states: Sequence[State],
+        legal: Sequence[Choices],
+        summary: Int32Table,
+        to_states: Sequence[State],
+        to_legal: Sequence[Choices],
+        to_summary: Int32Table,
+        sources: Int64s,
+        targets: Int64s,
+        seeds: Int64s,
+    ) -> None:
+        """The copies get new dice if there are `seeds`."""
+        for index in range(len(sources)):
+            source, target = sources[index], targets[index]
+            overwrite(to_states[target], states[source])
+            keep_choices(legal[source], to_legal[target], to_summary, target)
+            for row in range(len(summary)):
+                to_summary[row, target] = summary[row, source]
+            if len(seeds):
+                renew(to_states[target].dice, seeds[index])
+
+    return copy_games

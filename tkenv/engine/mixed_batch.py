@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.engine.batch import ScenarioBatch
-from tkenv.engine.decision import Batch, Progress, Slots
+from tkenv.engine.decision import Progress, Slots
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import Asked
 from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.threads import ThreadPool
 
@@ -83,26 +85,19 @@ class MixedBatch:
             at(batch, which[rows], places)
             self.to_move[which[rows]] = batch.to_move[places]
 
-    def observe(self, which: Slots, features: bool) -> Batch:
+    def copy(self, sources: Slots, targets: Slots, seeds: Slots) -> None:
+        for index, (source, target) in enumerate(zip(sources.tolist(), targets.tolist(), strict=True)):
+            self.move(target, self.rules(source))
+            (origin, taken), (batch, place) = self._find(source), self._find(target)
+            batch.copy_from(origin, np.array([taken]), np.array([place]), seeds[index : index + 1])
+            self.to_move[target] = batch.to_move[place]
+
+    def observe(self, which: Slots, asked: Asked) -> Batch:
         split = list(self._split(which))
-        rows, parts = [own for _, own, _ in split], [batch.observe(places, features) for batch, _, places in split]
+        parts = [batch.observe(places, asked) for batch, _, places in split]
         if len(parts) == 1:
             return parts[0]
-        counts = [np.diff(part.offsets) for part in parts]
-        offsets = np.concatenate(([0], np.cumsum(_gather(rows, counts))))
-        entries = [
-            np.repeat(offsets[own] - part.offsets[:-1], count) + np.arange(len(part.actions))
-            for own, part, count in zip(rows, parts, counts, strict=True)
-        ]
-        return Batch(
-            _gather(entries, [part.actions for part in parts]),
-            offsets,
-            _gather(rows, [part.to_move for part in parts]),
-            _gather(rows, [part.decision_kind for part in parts]),
-            _gather(entries, [part.features for part in parts]),
-            _gather(rows, [part.state_features for part in parts]),
-            parts[0].feature_names,
-        )
+        return Batch.join(parts).take(np.argsort(np.concatenate([rows for _, rows, _ in split])))
 
     def progress(self, which: Slots) -> Progress:
         split = list(self._split(which))

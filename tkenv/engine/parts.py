@@ -4,15 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tkenv.engine.actions import Choices, Offers
 from tkenv.engine.agenda import Agenda
 from tkenv.engine.blunders import Blunders
 from tkenv.engine.decision import MAX_FACTIONS
 from tkenv.engine.dice import Dice
 from tkenv.engine.log import Log
+from tkenv.engine.planes import Planes
 from tkenv.engine.regions import RegionLog
 from tkenv.hexmap.search import MAX_NODES
 from tkenv.jit.records import F64, I8, I16, I32, Flag, Named, Record, array, record
@@ -93,8 +91,7 @@ class Features:
     shaping: Mapping[str, float] = field(default_factory=dict)  # a suggested worth for some of the overview's columns
     piece: Any = None  # a record for each unit, for a board encoder
     write_pieces: Hook | None = None
-    plane_names: tuple[str, ...] = ("land", "ours", "theirs")
-    planes: Callable[[Any, Any, int], NDArray[np.float32]] | None = None  # of a ruleset, a position and a faction
+    planes: Planes | None = None  # by default the land and each side's counters, which Python draws
     region_names: tuple[str, ...] = ()
     region_log: Callable[[Any, Any], RegionLog] | None = None  # of a ruleset and an array of positions
 

@@ -16,14 +16,14 @@ from tkenv.engine import default_features
 from tkenv.engine.actions import Action
 from tkenv.engine.agenda import top
 from tkenv.engine.context import Context
-from tkenv.engine.decision import Batch
 from tkenv.engine.definition import GameDef
 from tkenv.engine.events import Event, Noted
 from tkenv.engine.integrity import check_position
 from tkenv.engine.ledger import Ledger
 from tkenv.engine.log import ENTRY_SIZE
 from tkenv.engine.names import Names, NameTable
-from tkenv.engine.observer import Observer
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import Asked, Observer
 from tkenv.engine.parts import Nothing, Seats
 from tkenv.engine.summary import DECISION, GAME_OVER, PYTHON_STEP
 from tkenv.engine.tasks import Question
@@ -32,7 +32,6 @@ from tkenv.engine.words import word
 from tkenv.errors import IllegalActionError, SaveError, ScenarioError
 from tkenv.files import Spec
 from tkenv.hexmap.map import HexMap
-from tkenv.jit.columns import as_records
 from tkenv.jit.records import NONE, RecordArray, copy_of, dtype_of, to_bytes
 from tkenv.render import MapArt, Piece, Scene
 
@@ -301,35 +300,39 @@ class Ruleset(Generic[S]):
 
     # Features and pictures
 
-    def features(self, state: Any, legal: tuple[int, ...]) -> Batch:
+    def observe(self, state: Any, legal: tuple[int, ...], faction: str, asked: Asked) -> Batch:
+        """One position, as a batch."""
         if not hasattr(self._local, "observer"):
             self._local.observer = Observer(self, RecordArray(self.definition.state, 1), ThreadPool())
-        observer, frame = self._local.observer, top(state.agenda)
-        observer.states[0], actions, offsets = state, np.array(legal, np.int32), np.array([0, len(legal)], np.int64)
-        tables = observer.observe(np.zeros(1, np.int64), actions, offsets)
+        observer: Observer = self._local.observer
+        observer.states[0], frame = state, top(state.agenda)
         seat, kind = np.array([[NONE]] * 2 if state.over else [[self.seats.of[frame.faction]], [frame.step]], np.int32)
-        return Batch(actions, offsets, seat, kind, tables[0], tables[1], self.definition.feature_names)
+        batch = self.listing(np.array(legal, np.int32), np.array([0, len(legal)], np.int64), seat, kind)
+        return observer.complete(batch, np.zeros(1, np.int64), asked, self.names.factions.numbers[faction])
 
-    def unit_features(self, state: S, faction: str) -> NDArray[np.float32]:
-        game = self.definition
-        rows = np.empty((len(self.names.counters) + 1, len(game.unit_feature_names)), np.float32)
-        if game.own_features.piece is None:
-            return rows[:0]
-        number, pieces = self.names.factions.numbers[faction], as_records(rows, game.own_features.piece)
-        return rows[: game.write_pieces(self.board, self.tables, state, number, pieces)].copy()
+    def listing(self, actions: NDArray[np.int32], offsets: NDArray[np.int64], to_move: Any, kinds: Any) -> Batch:
+        """A batch of legal actions alone."""
+        no_rows, no_states = np.empty((len(actions), 0), np.float32), np.empty((len(kinds), 0), np.float32)
+        return Batch(actions, offsets, to_move, kinds, no_rows, no_states, (), (), self.definition.steps.decision_kinds)
 
     @property
     def plane_shape(self) -> tuple[int, int]:
         return len(self.hexmap.grid.rows), len(self.hexmap.grid.columns)
 
-    def planes(self, state: S, faction: str) -> NDArray[np.float32]:
-        if own := self.definition.own_features.planes:
-            return own(self, state, self.names.factions.numbers[faction]).reshape(-1, *self.plane_shape)
-        planes = np.zeros((3, len(self.hexmap.grid)), np.float32)
+    @cached_property
+    def neighbours(self) -> NDArray[np.int32]:
+        grid = self.hexmap.grid
+        table = np.array([[NONE if to is None else to for to in grid.neighbours(at)] for at in range(len(grid))], "i4")
+        table.flags.writeable = False  # every batch shares it
+        return table
+
+    def plain_planes(self, state: S, viewer: int) -> NDArray[np.float32]:
+        """For a game that declares none."""
+        planes, faction = np.zeros((3, len(self.hexmap.grid)), np.float32), self.names.factions[viewer]
         planes[0, self.art.land_hexes] = 1
         for piece in self.pieces(state, faction):
             planes[1 if piece.faction == faction else 2, piece.hex] = 1
-        return planes.reshape(-1, *self.plane_shape)
+        return planes
 
     def counters(self, state: Any, viewer: str | None) -> Sequence[Counter]:
         """Those that a faction can see, on the map and off it. With None, nothing is hidden that the position shows."""

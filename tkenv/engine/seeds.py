@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tkenv.errors import TkError
 
@@ -63,16 +64,22 @@ class LaterSeeds:
 
     def __init__(self, num_games: int, games_per_map: int) -> None:
         self.upcoming = np.zeros(num_games if games_per_map == 1 else 1, np.int64)
-        self._num_games, self._games_per_map = num_games, games_per_map
+        self._num_games, self._games_per_map, self._next_dice = num_games, games_per_map, 0
 
     def follow(self, seeds: Sequence[int | None], slots: Iterable[int]) -> None:
         """These slots have been started on their entries in `seeds`."""
         hashed = int.from_bytes(hashlib.blake2b(repr(list(seeds)).encode(), digest_size=8).digest())
         first, chosen = FIRST_DERIVED_SEED + hashed % _DERIVED_STARTS, np.fromiter(slots, np.int64)
+        self._next_dice = first ^ _DERIVED_STARTS >> 1  # far from the series of any slot
         if self._games_per_map == 1:
             self.upcoming[chosen] = first + chosen
         elif len(chosen) == self._num_games:
             self.upcoming[0] = first + -first % self._games_per_map
+
+    def for_dice(self, count: int) -> NDArray[np.int64]:
+        """New seeds for games that are under way."""
+        self._next_dice += count
+        return np.arange(self._next_dice - count, self._next_dice)
 
     def take(self, slot: int) -> int:
         series = slot % len(self.upcoming)

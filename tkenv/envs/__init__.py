@@ -6,16 +6,24 @@ import gymnasium
 
 from tkenv.catalogue.games import GAMES
 from tkenv.catalogue.scenarios import Scenario
+from tkenv.engine.observer import PlaneNames
 
 if TYPE_CHECKING:
     from tkenv.envs.aec import AECGameEnv
 
 
-def aec_env(scenario: Scenario, *, features: bool = False, render_mode: str | None = None) -> "AECGameEnv":
+def aec_env(
+    scenario: Scenario,
+    *,
+    features: bool = False,
+    planes: PlaneNames = True,
+    units: bool = False,
+    render_mode: str | None = None,
+) -> "AECGameEnv":
     """A PettingZoo environment with one agent for each faction, named as in "axis_0"."""
     from tkenv.envs.aec import AECGameEnv
 
-    return AECGameEnv(scenario, features=features, render_mode=render_mode)
+    return AECGameEnv(scenario, features=features, planes=planes, units=units, render_mode=render_mode)
 
 
 def register_envs() -> None:

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from tkenv.catalogue.scenarios import Scenario, Source
-from tkenv.engine.decision import Batch
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import PlaneNames
 from tkenv.engine.seeds import checked_seed, drawn_seed
 from tkenv.envs import rendering
-from tkenv.envs.observations import Observation, observation_space, observe
+from tkenv.envs.observations import Observation, Observing
 from tkenv.envs.options import check_options
 from tkenv.errors import TkError
 from tkenv.files import unknown
@@ -23,7 +24,15 @@ from tkenv.play.game import Game
 class AECGameEnv(AECEnv):  # type: ignore[misc]
     """One agent often decides many times in a row. An illegal action raises IllegalActionError and changes nothing."""
 
-    def __init__(self, scenario: Scenario, *, features: bool = False, render_mode: str | None = None) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        *,
+        features: bool = False,
+        planes: PlaneNames = True,
+        units: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
         super().__init__()
         self._source = Source(scenario)
         rules = self._source.rules
@@ -36,7 +45,8 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
         self._generator = np.random.default_rng()
         self._game: Game | None = None
         self.possible_agents = list(self._factions)
-        self.observation_spaces = {agent: observation_space(rules, features) for agent in self.possible_agents}
+        self._observing = Observing(rules, features, planes, units, never_empty=False)
+        self.observation_spaces = {agent: copy.deepcopy(self._observing.space) for agent in self.possible_agents}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(rules.space.size) for agent in self.possible_agents
         }
@@ -80,7 +90,7 @@ class AECGameEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         """The mask is all zero unless the agent is to move."""
-        return observe(self.observation_space(agent), self.game.view(self._factions[agent]), never_empty=False)
+        return self._observing.of_view(self.game.view(self._factions[self._checked(agent)]))
 
     def action_masks(self) -> NDArray[np.int8]:
         """The mask of the agent to move."""

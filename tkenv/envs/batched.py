@@ -14,16 +14,17 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from tkenv.catalogue.scenarios import Scenario, load_ruleset
-from tkenv.engine.decision import Batch, Slots
+from tkenv.engine.decision import Slots
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import PlaneNames
 from tkenv.engine.seeds import checked_seed, checked_seeds, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.actions import BatchActionSpace, admit, replaces_illegal_actions
-from tkenv.envs.observations import Observation, mask_of, observation_space, observe_all
+from tkenv.envs.observations import Observation, Observing
 from tkenv.envs.options import check_options
 from tkenv.envs.seating import Opponent, Seating
 from tkenv.errors import IllegalActionError, TkError
 from tkenv.files import unknown
-from tkenv.play.game import View
 from tkenv.play.vector import MAX_GAMES, VectorGame, as_array, check_memory, checked_count
 
 Flags = NDArray[np.bool_]
@@ -44,6 +45,8 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         opponent: Opponent = "scripted",
         *,
         features: bool = False,
+        planes: PlaneNames = True,
+        units: bool = False,
         illegal_action: str = "raise",
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
@@ -59,10 +62,11 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._limit = checked_count("max_episode_steps", limit, sys.maxsize)
         self.metadata = rendering.render_metadata() | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = rendering.checked_mode(render_mode)
-        self.single_observation_space = self._space = observation_space(rules, features)
+        self._observing = Observing(rules, features, planes, units, never_empty=True)
+        self.single_observation_space = self._observing.space
         self.single_action_space = Discrete(rules.space.size)
         self.num_envs = checked_count("num_envs", num_envs, MAX_GAMES)
-        numbers = sum(math.prod(each.shape or ()) for each in self._space.values())
+        numbers = sum(math.prod(each.shape or ()) for each in self._observing.space.values())
         check_memory(self.num_envs, numbers * _BYTES_PER_NUMBER)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = self._actions = BatchActionSpace(self.num_envs, rules.space.size)
@@ -138,7 +142,9 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return self._observe(), rewards, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.int8]:
-        return np.stack([mask_of(view, never_empty=True) for view in self._views()])
+        self._require_reset()
+        views = (self.games.view(slot, self.faction) for slot in range(self.num_envs))
+        return np.stack([self._observing.mask_of(view) for view in views])
 
     def action_features(self) -> Batch:
         """The legal actions of every game and their features, without the padding that an observation has."""
@@ -192,21 +198,16 @@ class VectorGameEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         """Restart the games that have ended, and return the info that keeps their last observations."""
         ended = self._ended.copy()
         slots = np.flatnonzero(ended)
-        arrays = observe_all(self._space, self._views(slots), never_empty=True)
         final = np.full(self.num_envs, None, object)
-        for row, slot in enumerate(slots):
-            final[slot] = {key: array[row].copy() for key, array in arrays.items()}
+        for slot in slots.tolist():
+            final[slot] = self._observing.of_view(self.games.view(slot, self.faction))
         self._restart(slots)
         final_info = {key: ended.copy() if key.startswith("_") else values for key, values in last.items()}
         finals = {"final_obs": final, "_final_obs": ended, "final_info": final_info, "_final_info": ended.copy()}
         return self._info(last["illegal_action"] & ~ended) | finals
 
-    def _views(self, which: Slots | None = None) -> list[View]:
-        self._require_reset()
-        return [self.games.view(slot, self.faction) for slot in (range(self.num_envs) if which is None else which)]
-
     def _observe(self) -> Observation:
-        observations = observe_all(self._space, self._views(), never_empty=True)
+        observations = self._observing.of_games(self.games, self.faction)
         self._actions.masks = observations["action_mask"].copy()
         return observations
 

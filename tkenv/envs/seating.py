@@ -4,6 +4,7 @@ As in the arena, each faction has an agent of its own, which learns neither the 
 """
 
 import copy
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -13,7 +14,7 @@ from tkenv.engine.decision import Slots
 from tkenv.engine.ruleset import ScenarioInfo
 from tkenv.engine.seeds import agent_seed
 from tkenv.errors import AgentError, IllegalActionError, TkError
-from tkenv.play.agents import Agent, blamed_on, is_batched, named_agent
+from tkenv.play.agents import Agent, blamed_on, is_batched, load_agent
 from tkenv.play.checks import check_faction
 from tkenv.play.game import Game, View
 from tkenv.play.mirror import Mirror
@@ -49,15 +50,16 @@ class Seat:
     """One faction's opponent, in one game or in every slot of a batch."""
 
     def __init__(self, faction: str, opponent: Agent | str) -> None:
+        opponent = os.fspath(opponent) if isinstance(opponent, os.PathLike) else opponent
         if not isinstance(opponent, str) and (isinstance(opponent, type) or not hasattr(opponent, "act")):
             raise AgentError(f"an opponent is a name, or an object with an act method, not {opponent!r}")
         self._faction, self._name = faction, opponent if isinstance(opponent, str) else None
-        self.agents = [named_agent(opponent) if isinstance(opponent, str) else opponent]  # by slot
+        self.agents = [load_agent(opponent) if isinstance(opponent, str) else opponent]  # by slot
         self._mirror: Mirror | None = None
 
     def another_agent(self) -> Agent:
         if self._name is not None:
-            return named_agent(self._name)
+            return load_agent(self._name)
         with blamed_on(f"the opponent cannot be copied to play {self._faction} apart from its other seats"):
             return copy.deepcopy(self.agents[0])
 
@@ -78,7 +80,7 @@ class Seat:
         if hasattr(agent, "reset"):
             agent.reset(self._faction, told)
         elif self._name is not None:
-            self.agents[slot] = named_agent(self._name, told)
+            self.agents[slot] = load_agent(self._name, told)
 
     def begin_in(self, games: VectorGame, slots: Sequence[int]) -> None:
         """An agent that plays all the slots is reset only when all are, and knows each new game by its label."""

@@ -9,11 +9,12 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from tkenv.catalogue.scenarios import Scenario, Source
-from tkenv.engine.decision import Batch
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import PlaneNames
 from tkenv.engine.seeds import checked_seed, drawn_seed
 from tkenv.envs import rendering
 from tkenv.envs.actions import ActionSpace, admit, replaces_illegal_actions
-from tkenv.envs.observations import Observation, mask_of, observation_space, observe
+from tkenv.envs.observations import Observation, Observing
 from tkenv.envs.options import check_options
 from tkenv.envs.seating import Opponent, Seating
 from tkenv.play.game import Game
@@ -31,6 +32,8 @@ class GameEnv(gymnasium.Env[Any, Any]):
         opponent: Opponent = "scripted",
         *,
         features: bool = False,
+        planes: PlaneNames = True,
+        units: bool = False,
         illegal_action: str = "raise",
         render_mode: str | None = None,
     ) -> None:
@@ -41,7 +44,8 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self._game: Game | None = None
         self.faction = self._seating.faction
         self.render_mode = rendering.checked_mode(render_mode)
-        self.observation_space = self._space = observation_space(self._source.rules, features)
+        self._observing = Observing(self._source.rules, features, planes, units, never_empty=True)
+        self.observation_space = self._observing.space
         self.action_space = self._actions = ActionSpace(self._source.rules.space.size)
 
     def __copy__(self) -> Self:
@@ -82,7 +86,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         return self._observe(), game.returns[self.faction], game.is_over, False, self._info(bool(played != action))
 
     def action_masks(self) -> NDArray[np.int8]:
-        return mask_of(self.game.view(self.faction), never_empty=True)
+        return self._observing.mask_of(self.game.view(self.faction))
 
     def action_features(self) -> Batch:
         """The legal actions and their features, without the padding that an observation has."""
@@ -98,7 +102,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self._actions.legal = game.legal_actions()
 
     def _observe(self) -> Observation:
-        return observe(self._space, self.game.view(self.faction), never_empty=True)
+        return self._observing.of_view(self.game.view(self.faction))
 
     def _info(self, replaced: bool) -> dict[str, Any]:
         return {"score": self.game.score, "illegal_action": replaced}

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ __all__ = [
     "agent_names",
     "blamed_on",
     "is_batched",
+    "load_agent",
     "make_agent",
     "named_agent",
 ]
@@ -52,6 +54,14 @@ def named_agent(name: str, seed: int = 0) -> Agent:
     return make_agent(maker, seed, f"the agent {name!r} ({target})")
 
 
+def load_agent(source: str, seed: int = 0) -> Agent:
+    """Anything that `tkagents.load` takes. That is a higher layer, so it is found by its entry point."""
+    for entry in entry_points(group="tkenv.agent_loader"):
+        agent: Agent = entry.load()(source, seed)
+        return agent
+    return named_agent(source, seed)
+
+
 def make_agent(maker: Callable[..., Any], seed: int, what: str) -> Agent:
     """Call a class or function, with `seed=` if it takes one."""
     with blamed_on(f"{what} failed"):
@@ -74,7 +84,8 @@ def _where(problem: BaseException) -> str:
     """The innermost line outside the libraries, or failing that the innermost of an installed package."""
     if isinstance(problem, SyntaxError):
         return ""  # its message says
-    ours, standard = ("<", str(Path(__file__).parents[1]) + os.sep), sysconfig.get_path("stdlib")
+    packages = (getattr(sys.modules.get(name), "__path__", ()) for name in ("tkenv", "tkagents"))
+    ours, standard = ("<", *(path + os.sep for paths in packages for path in paths)), sysconfig.get_path("stdlib")
     frames = [frame for frame in traceback.extract_tb(problem.__traceback__) if not frame.filename.startswith(ours)]
     installed = [frame for frame in frames if "site-packages" in Path(frame.filename).parts]
     own = [frame for frame in frames if frame not in installed and not frame.filename.startswith(standard)]

@@ -2,10 +2,11 @@
 
 import hashlib
 import os
+import pkgutil
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,19 +14,35 @@ from numpy.typing import NDArray
 from tkenv.catalogue.scenarios import Scenario, load_ruleset, scenario_for_seed
 from tkenv.engine.actions import PICKS, Action
 from tkenv.engine.agenda import top
-from tkenv.engine.decision import Batch
 from tkenv.engine.dice import Dice, load_dice, reseed
 from tkenv.engine.events import Event
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import Asked, PlaneNames, plane_numbers
 from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.seeds import checked_seed
 from tkenv.errors import IllegalActionError, SaveError, TkError
 from tkenv.jit.records import NONE, copy_of, to_bytes
 from tkenv.play import saves
+from tkenv.play.answers import parse_action
+from tkenv.play.chance import Attempt, Rolls, branches
 from tkenv.play.checks import check_faction, legal_number
+from tkenv.play.history import History
 from tkenv.render import to_rgb, to_svg
 
 _Chain = tuple["_Chain | None", bytes]  # packed events after those before them; clones share the links
-_NO_DICE = Dice()
+_NO_DICE, _FEATURES, _NO_HISTORY = Dice(), Asked(features=True), History()
+_DICE_BYTES = len(to_bytes(_NO_DICE))  # with which every position begins
+MOST_OUTCOMES = 1296  # four six-sided dice
+NO_ACTIONS = "holds no actions: it was saved in format 1, or exported from the page before its end"
+
+
+class Outcome(NamedTuple):
+    """One position to which an action may lead."""
+
+    chance: float
+    game: "Game"
+    rolls: tuple[Rolls, ...]  # each series of rolls that leads there
+    exact: bool  # otherwise the game is a sample: more dice were rolled after those
 
 
 class _Position:
@@ -69,22 +86,28 @@ class Game(_Position):
 
     def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
         seed = checked_seed(seed)
-        rules = load_ruleset(scenario_for_seed(scenario, seed))
-        self._begin(rules, rules.opening(seed), rules.set_up_events)
+        self._set_up(load_ruleset(scenario_for_seed(scenario, seed)), seed)
 
-    def _begin(self, rules: Ruleset[Any], state: Any, events: Sequence[Event]) -> None:
-        self._rules, self._state, self._past, self._log = rules, state, events, None
+    def _set_up(self, rules: Ruleset[Any], seed: int) -> None:
+        self._begin(rules, rules.opening(seed), rules.set_up_events, History(seed, rules_version=rules.rules_version))
+
+    def _begin(self, rules: Ruleset[Any], state: Any, events: Sequence[Event], history: History) -> None:
+        self._rules, self._state, self._past, self._log, self._history = rules, state, events, None, history
         self._play(None)
 
     @classmethod
-    def _resume(cls, rules: Ruleset[Any], state: Any, events: Sequence[Event] = ()) -> Self:
+    def _resume(
+        cls, rules: Ruleset[Any], state: Any, events: Sequence[Event] = (), history: History = _NO_HISTORY
+    ) -> Self:
         game = cls.__new__(cls)
-        game._begin(rules, state, events)
+        game._begin(rules, state, events, history)
         return game
 
     @classmethod
     def _start(cls, rules: Ruleset[Any], seed: int) -> Self:
-        return cls._resume(rules, rules.opening(seed), rules.set_up_events)
+        game = cls.__new__(cls)
+        game._set_up(rules, seed)
+        return game
 
     def _play(self, action: int | None) -> None:
         self._legal, events = self._rules.play(self._state, action)
@@ -119,7 +142,42 @@ class Game(_Position):
 
     def step(self, action: int) -> None:
         """Play a legal action, and everything after it that needs no decision."""
-        self._play(legal_number(action, self._legal, self._rules, self._state))
+        self._step(action)
+
+    def _step(self, action: int, mark: int = 0) -> None:
+        number = legal_number(action, self._legal, self._rules, self._state)
+        history = self._history.begun(self._rules, self._state)
+        self._play(number)
+        self._history = history.then(number | mark)
+
+    def history(self) -> list[int]:
+        """The actions played: from the set-up, or from the position at which a copy of a slot or a view began."""
+        if self._history.start is None and self.events()[:1] == list(self._rules.set_up_events[:1]):
+            raise SaveError(f"this game {NO_ACTIONS}")
+        return self._history.actions
+
+    def outcomes(self, action: int, most: int = MOST_OUTCOMES) -> list[Outcome]:
+        """Each position that a legal action may lead to, the likeliest first. The game is unchanged.
+
+        It tries at `most` so many series of rolls. Where that is too few, the later rolls are left to the game's dice.
+        """
+        number = legal_number(action, self._legal, self._rules, self._state)
+        if not isinstance(most, int | np.integer) or most < 1:
+            raise TkError(f"most must be a positive integer, not {most!r}")
+        found: dict[tuple[bytes, Rolls | None], Outcome] = {}
+        for chance, rolls, tried in branches(self._rules, self._state, number, most):
+            key = to_bytes(tried.state)[_DICE_BYTES:], rolls if tried.sides else None
+            known = found.get(key) or Outcome(0.0, self._after(tried), (), not tried.sides)
+            found[key] = known._replace(chance=known.chance + chance, rolls=(*known.rolls, rolls))
+        return sorted(found.values(), key=lambda each: -each.chance)
+
+    def _after(self, tried: Attempt) -> Self:
+        """Its log goes on from this game's, and its history starts there."""
+        game = type(self).__new__(type(self))
+        game._rules, game._state, game._legal = self._rules, tried.state, tried.legal
+        game._past, game._log = self._past, (self._log, tried.events)
+        game._history = _NO_HISTORY.begun(self._rules, tried.state)
+        return game
 
     def view(self, faction: str | None = None) -> "View":
         """What a faction may know; by default the one to move."""
@@ -142,12 +200,14 @@ class Game(_Position):
         sides = self._rules.definition.die_sides
         if not all(isinstance(each, int | np.integer) for each in results):
             raise TkError(f"die rolls are integers from 1 to {sides}, each an argument of its own, not {list(results)}")
+        history = self._history.begun(self._rules, self._state)
         load_dice(self._state.dice, results, sides)
+        self._history = history.with_dice(tuple(map(int, results)))
 
     def clone(self) -> Self:
         game = type(self).__new__(type(self))
         game._rules, game._state = self._rules, copy_of(self._state)
-        game._legal, game._past, game._log = self._legal, self._past, self._log
+        game._legal, game._past, game._log, game._history = self._legal, self._past, self._log, self._history
         return game
 
     __copy__ = clone
@@ -157,14 +217,14 @@ class Game(_Position):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Lets a game travel between processes, as a save."""
-        return _unpickle, (saves.encode(self._rules, self._state, self.events()),)
+        return _unpickle, (saves.encode(self),)
 
     def digest(self) -> str:
         """A hash of the position, dice included. It holds within one `rules_version`."""
         return hashlib.blake2b(to_bytes(self._state), digest_size=16).hexdigest()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        saves.write(_path(path), saves.encode(self._rules, self._state, self.events()))
+        saves.write(_path(path), saves.encode(self))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -213,7 +273,7 @@ class View(_Position):
         game = rules.definition
         self.decision_kinds, self.feature_names = game.steps.decision_kinds, game.feature_names
         self.state_feature_names, self.unit_feature_names = game.state_feature_names, game.unit_feature_names
-        self.region_feature_names, self.plane_names = game.own_features.region_names, game.own_features.plane_names
+        self.region_feature_names, self.plane_names = game.own_features.region_names, game.plane_names
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle holds the concealed position, and leaves out what has been worked out from it."""
@@ -276,22 +336,44 @@ class View(_Position):
     def describe(self, action: int) -> str:
         return self._rules.describe(self._state, self.action(action))
 
+    def to_text(self) -> str:
+        """The decision and what bears on it, in under 4,000 characters."""
+        text: str = pkgutil.resolve_name("tkenv.ui.briefing:brief")(self)  # the page's words, from a higher layer
+        return text
+
+    def parse_action(self, text: str) -> int:
+        """The legal action that an answer to `to_text` names. Raises IllegalActionError, saying what is wrong."""
+        return parse_action(self, text)
+
+    def key(self) -> int:
+        """A 64-bit hash of what this faction knows of the position. It holds within one scenario and release."""
+        state, forget = self._state, self._rules.definition.forget_history
+        if forget:
+            forget(self._rules, state := copy_of(state))
+        return int.from_bytes(hashlib.sha256(self.faction.encode() + to_bytes(state)).digest()[:8])
+
+    def observe(self, features: bool = False, *, planes: PlaneNames = (), units: bool = False) -> Batch:
+        """This decision as a batch of one game, as `VectorGame.observe` gives it, but from this faction's side."""
+        asked = Asked(features, plane_numbers(planes, self.plane_names), units)
+        return self._rules.observe(self._state, self._legal, self.faction, asked)
+
     def features(self) -> Batch:
         """This decision as a batch of one game, with a row of features for each legal action."""
-        return self._rules.features(self._state, self._legal)
+        return self._rules.observe(self._state, self._legal, self.faction, _FEATURES)
 
     def state_features(self) -> NDArray[np.float32]:
         """The row of `features().state_features` alone, which is much quicker to work out."""
-        row: NDArray[np.float32] = self._rules.features(self._state, ()).state_features[0]
+        row: NDArray[np.float32] = self._rules.observe(self._state, (), self.faction, _FEATURES).state_features[0]
         return row
 
     def unit_features(self) -> NDArray[np.float32]:
         """A row for each ground unit on the map, from this faction's side."""
-        return self._rules.unit_features(self._state, self.faction)
+        return self.observe(units=True).units
 
     def planes(self) -> NDArray[np.float32]:
         """The board from this faction's side, as [plane, row, column] in the range -1 to 1."""
-        return self._rules.planes(self._state, self.faction)
+        planes: NDArray[np.float32] = self.observe(planes=True).planes[0]
+        return planes
 
     def to_svg(self) -> str:
         """A picture of what this faction may see."""

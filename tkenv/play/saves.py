@@ -1,4 +1,4 @@
-"""Saved games: gzipped JSON that holds the scenario whole, the position by name, and the log of events."""
+"""Saved games: gzipped JSON that holds the scenario whole, the position by name, the events and the actions."""
 
 import json
 import zlib
@@ -9,26 +9,30 @@ from typing import Any, Literal
 
 from tkenv.catalogue.scenarios import load_stored, rules_version_of
 from tkenv.engine.events import Event
-from tkenv.engine.naming import from_names, to_names
+from tkenv.engine.naming import to_names
 from tkenv.engine.ruleset import Ruleset
 from tkenv.errors import SaveError, ScenarioError
 from tkenv.files import Spec, validate
 from tkenv.files.sizes import MB, read_bytes
+from tkenv.play.history import History, HistorySpec, read_history, read_position
 from tkenv.storage.atomic import write_atomically
 
 KIND = "tkenv game"
-FORMAT = 1
+FORMAT = 2  # format 1 holds no actions
 UNSETTLED = 500  # the latest events, which an undo may take back
 MAX_BYTES = 256 * MB  # packed or unpacked
+
+Saved = tuple[Ruleset[Any], Any, list[Event], History]
 
 
 class _SaveSpec(Spec):
     kind: Literal["tkenv game"]
-    format: Literal[1]
+    format: Literal[1, 2]
     rules_version: int
     scenario: dict[str, Any]
     position: dict[str, Any]
     events: list[tuple[str, str | None, str | None, str | None, dict[str, str | int]]]
+    history: HistorySpec | None = None
     players: dict[str, Any] | None = None  # in a game exported from the page
 
 
@@ -55,7 +59,8 @@ class Encoder:
         listed = json.dumps([[event.kind, event.unit, event.origin, event.place, event.details] for event in events])
         return f"{', ' * bool(self._count and events)}{listed[1:-1]}".encode()
 
-    def encode(self, state: Any, events: Sequence[Event], players: dict[str, Any] | None = None) -> bytes:
+    def encode(self, game: Any, players: dict[str, Any] | None = None) -> bytes:
+        state, events, history = game._state, game.events(), game._history
         if self._count and (len(events) < self._count or events[self._count - 1] is not self._last):
             self._restart()
         if settled := events[self._count : max(0, len(events) - UNSETTLED)]:
@@ -63,15 +68,16 @@ class Encoder:
             self._count, self._last = self._count + len(settled), settled[-1]
         position = to_names(state, self._rules.name_tables, self._known)
         rest = {"position": position, **({"players": players} if players else {})}
+        rest |= {} if history.start is None else {"history": history.as_data(self._rules)}
         packer, tail = self._packer.copy(), self._text(events[self._count :]) + f"], {json.dumps(rest)[1:]}".encode()
         return self._packed + packer.compress(tail) + packer.flush()
 
 
-def encode(rules: Ruleset[Any], state: Any, events: Sequence[Event], players: dict[str, Any] | None = None) -> bytes:
-    return Encoder(rules).encode(state, events, players)
+def encode(game: Any, players: dict[str, Any] | None = None) -> bytes:
+    return Encoder(game._rules).encode(game, players)
 
 
-def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
+def decode(packed: bytes, origin: str) -> Saved:
     try:
         unpacker = zlib.decompressobj(wbits=31)
         data = json.loads(unpacker.decompress(packed, MAX_BYTES))
@@ -79,18 +85,17 @@ def decode(packed: bytes, origin: str) -> tuple[Ruleset[Any], Any, list[Event]]:
         data = None
     if not isinstance(data, dict) or data.get("kind") != KIND or not unpacker.eof:
         raise SaveError(f"{origin} is not a saved game, or is damaged")
-    if data.get("format") != FORMAT:
+    if data.get("format") not in (1, FORMAT):
         raise SaveError(f"{origin} has save format {data.get('format')!r} and this tkenv reads {FORMAT}; upgrade tkenv")
     _check_rules_version(data, origin)
     save = validate(_SaveSpec, data, origin, SaveError)
     try:
         rules = load_stored(save.scenario, "its scenario")
-        state = rules.opening(0)
-        from_names(state, save.position, rules.name_tables)
-        rules.restore(state)
+        state = read_position(rules, save.position)
+        history = read_history(rules, save.history) if save.history else History()
     except (ScenarioError, ValueError) as problem:
         raise SaveError(f"{origin} is damaged: {problem}") from None
-    return rules, state, [Event(*event) for event in save.events]
+    return rules, state, [Event(*event) for event in save.events], history
 
 
 def players_of(packed: bytes) -> dict[str, Any] | None:
@@ -119,5 +124,5 @@ def write(path: Path, packed: bytes) -> None:
         raise SaveError(f"cannot write {path}: {problem.strerror}") from None
 
 
-def read(path: Path) -> tuple[Ruleset[Any], Any, list[Event]]:
+def read(path: Path) -> Saved:
     return decode(read_bytes(path, MAX_BYTES, SaveError), str(path))

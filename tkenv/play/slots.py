@@ -20,3 +20,14 @@ def are_distinct(slots: Int64s, marks: Int64s) -> bool:
     for index, slot in enumerate(slots):
         distinct &= marks[slot] == index
     return distinct
+
+
+@kernel
+def are_apart(sources: Int64s, targets: Int64s, marks: Int64s) -> bool:
+    """Whether copies can be made in any order: the targets are distinct, and none is the source of another."""
+    for slot in sources:
+        marks[slot] = -1
+    apart = are_distinct(targets, marks)
+    for slot in sources:
+        apart &= marks[slot] < 0 or sources[marks[slot]] == slot
+    return apart

@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from tkenv.catalogue.scenarios import Scenario, is_family, load_ruleset, scenario_for_seed
 from tkenv.engine.batch import ScenarioBatch
-from tkenv.engine.decision import Batch, Decision, Progress, Slots
+from tkenv.engine.decision import Decision, Progress, Slots
 from tkenv.engine.mixed_batch import GameBatch, MixedBatch
+from tkenv.engine.observation import Batch
+from tkenv.engine.observer import Asked, PlaneNames, plane_numbers
 from tkenv.engine.playing import NO_LIMIT, Playing
 from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.seeds import LaterSeeds, checked_seeds, count_of
@@ -23,7 +25,7 @@ from tkenv.jit.records import copy_of
 from tkenv.play.checks import check_faction
 from tkenv.play.game import Game, View, view_of
 from tkenv.play.policies import seated
-from tkenv.play.slots import are_distinct, are_slots
+from tkenv.play.slots import are_apart, are_distinct, are_slots
 
 MAX_GAMES = 2**20
 MAX_THREADS = 1024
@@ -117,6 +119,7 @@ class VectorGame:
         self.state_feature_names, self.unit_feature_names = game.state_feature_names, game.unit_feature_names
         self.political_kinds, self.strategic_kinds = game.political_kinds, game.strategic_kinds
         self.region_feature_names, self.shaping = features.region_names, dict(features.shaping)
+        self.plane_names, self.plane_shape = game.plane_names, rules.plane_shape
         self._autoreset = autoreset
         self._table = self._new_table()
         self._all, self._marks = np.arange(self.num_games), np.zeros(self.num_games, np.int64)
@@ -200,11 +203,23 @@ class VectorGame:
             raise TkError("that game is over")
         self._table.seat(slot, game._state)
 
+    def copy(self, source: ArrayLike, target: ArrayLike, reseed: bool = True) -> None:
+        """Copy one slot, or one for each target, over others. The copies get new dice, unless `reseed` is false.
+
+        They keep their source's secrets. As with `place`, a target keeps its seed, and the seeds that it restarts on.
+        """
+        sources, targets = (self._slots(np.atleast_1d(as_array(each))) for each in (source, target))
+        if len(sources) == 1 != len(targets):
+            sources = sources.repeat(len(targets))
+        if len(sources) != len(targets):
+            raise TkError(f"copy takes one source, or one for each of its {len(targets)} targets, not {len(sources)}")
+        if not are_apart(sources, targets, self._marks):
+            raise TkError("a slot can be a target only once in a call, and then no source but its own")
+        self._table.copy(sources, targets, self._later.for_dice(len(targets) if reseed else 0))
+
     def unit_features(self, slot: int) -> NDArray[np.float32]:
         """As in the view of the faction to move."""
-        slot = int(self._slots([slot])[0])
-        rules, state = self._rules_in(slot), self._table.state(slot)
-        return rules.unit_features(state, rules.to_move(state) or self.factions[0])
+        return self.observe(which=[slot], units=True).units
 
     def _rules_in(self, slot: int) -> Ruleset[Any]:
         return self._table.rules(slot) if isinstance(self._table, MixedBatch) else self._rules
@@ -226,8 +241,11 @@ class VectorGame:
             raise TkError(f"slots are integers from 0 to {self.num_games - 1}, not {which!r}")
         return slots
 
-    def observe(self, features: bool = False, which: ArrayLike | None = None) -> Batch:
-        return self._table.observe(self._slots(which), features)
+    def observe(
+        self, features: bool = False, which: ArrayLike | None = None, *, planes: PlaneNames = (), units: bool = False
+    ) -> Batch:
+        """The legal actions, and whatever else is asked for. Planes and units are seen by the faction to move."""
+        return self._table.observe(self._slots(which), Asked(features, plane_numbers(planes, self.plane_names), units))
 
     def progress(self, which: ArrayLike | None = None) -> Progress:
         return self._table.progress(self._slots(which))

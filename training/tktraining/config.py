@@ -1,11 +1,13 @@
 """Every setting of a training run. A TOML config holds the same names, with one table per section."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 import tkagents
+from tkagents import sources
 from tkagents.kernels import WIDTH_STEP
 from tkagents.potential import Potential
 from tkagents.versions import ADVISERS
@@ -23,7 +25,15 @@ LONG_DEFAULTS = {
 }
 # The same for self-play from fresh weights, which takes several times as long to find the basics unaided.
 FRESH_DEFAULTS = {"teacher": {"agent": "scripted"}}
-# And these replace both for a game that has no script.
+# For a model of the user's, which is slower, and whose samples take more memory.
+MODEL_DEFAULTS = {"rollout": {"decisions": 8192}, "ppo": {"minibatch": 256}, "network": {"width": WIDTH_STEP}}
+# For cloning, in which the recorded actions are the teacher and the loss has no other term.
+CLONE_DEFAULTS = {
+    "rollout": {"keep": 1.0},
+    "ppo": {"entropy": 0.0, "final_entropy": 0.0, "doubt_weight": 0.0},
+    "teacher": {"weight": 1.0, "final_weight": 1.0, "strategic_weight": 0.0},
+}
+# And these replace them for a game that has no script.
 UNSCRIPTED_DEFAULTS = {
     "opponents": ["random"],
     "rollout": {"stagger_with": None},
@@ -40,6 +50,22 @@ Weight = Annotated[float, Field(ge=0)]
 
 class ConfigError(TkError, ValueError):
     """The settings of a run or a match are invalid."""
+
+
+def _checked_code(text: str) -> str:
+    if not sources.is_code(text):
+        raise ValueError(f"name a file and what it defines, as in net.py:Net, and not {text!r:.60}")
+    return text
+
+
+def _as_code(value: Any) -> Any:
+    if callable(value):
+        name = getattr(value, "__name__", "Net")
+        raise ValueError(f"put {name} in a file, which the workers can import, and name it as in 'mine.py:{name}'")
+    return None if value == "none" else value  # TOML has no null
+
+
+Code = Annotated[Annotated[str, AfterValidator(_checked_code)] | None, BeforeValidator(_as_code)]
 
 
 class _Settings(Spec):
@@ -94,6 +120,7 @@ class RewardConfig(_Settings):
     state_features: dict[str, float] | None = Field(
         default=None, description="Potential of each named state feature; by default the game's `VectorGame.shaping`"
     )
+    function: Code = Field(default=None, description="A potential of your own, as in r.py:potential, which is added")
     result: Weight = Field(default=0.5, description="Reward for a win, and penalty for a loss")
     final_shaping: Weight = Field(default=1.0, description="Multiplier of the potential at the end of the budget")
     discount: Portion = Field(default=1.0, description="Discount per faction turn")
@@ -118,7 +145,8 @@ class RewardConfig(_Settings):
     )
 
     def potential(self) -> Potential:
-        return Potential(score=self.score, steps=self.steps, state_features=self.state_features, result=self.result)
+        own = self.function and Path(self.function).name
+        return Potential(**self.model_dump(include={"score", "steps", "state_features", "result"}), function=own)
 
 
 class PPOConfig(_Settings):
@@ -181,6 +209,13 @@ class TeacherConfig(_Settings):
         return () if scenario in self.experts else self.specialists
 
 
+class CloneConfig(_Settings):
+    """Learning to play as some recorded games were played, in place of self-play."""
+
+    data: str | None = Field(default=None, description="A folder that `tk record` wrote")
+    players: tuple[str, ...] = Field(default=(), description="Learn the decisions of these alone; by default, all")
+
+
 class LeagueConfig(_Settings):
     """Opponents other than the policy itself. The games that the two shares leave are self-play."""
 
@@ -229,19 +264,24 @@ class TrainConfig(_Settings):
     start_from: str | None = Field(
         default=None, description='A checkpoint, a run folder or "trained", to take the first weights from'
     )
+    model: Code = Field(default=None, description="A policy of your own, as in net.py:Net")
+    features: Code = Field(default=None, description="More features of each action, as in f.py:extra")
     workers: int | None = Field(
         default=None, ge=0, description="Ray workers: by default one per CPU, up to 8; 0 needs no Ray"
     )
     ray_address: str | None = Field(default=None, description="Join this cluster instead of starting a private one")
     worker_timeout: Positive = Field(default=900.0, description="Seconds to wait for a worker before giving up")
     device: str = Field(default="cpu", description="The PyTorch device on which each worker takes its gradients")
-    learner_threads: Count = Field(default=1, le=1024, description="Each worker's PyTorch threads, with an encoder")
+    learner_threads: Count = Field(
+        default=1, le=1024, description="Each worker's PyTorch threads, with an encoder or a model"
+    )
     checkpoint_seconds: Weight = Field(default=30.0, description="Time between checkpoints")
     network: NetworkConfig = NetworkConfig()
     rollout: RolloutConfig = RolloutConfig()
     reward: RewardConfig = RewardConfig()
     ppo: PPOConfig = PPOConfig()
     teacher: TeacherConfig = TeacherConfig()
+    clone: CloneConfig = CloneConfig()
     league: LeagueConfig = LeagueConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
 
@@ -249,6 +289,11 @@ class TrainConfig(_Settings):
     def fixed_agents(self) -> tuple[str, ...]:
         """The `opponents`, if the run plays against them."""
         return self.opponents if self.faction or self.league.is_on else ()
+
+    @property
+    def own_code(self) -> tuple[str | None, str | None, str | None]:
+        """As `OwnCode` takes it."""
+        return self.model, self.features, self.reward.function
 
     @property
     def agents(self) -> list[str]:
@@ -271,6 +316,11 @@ class TrainConfig(_Settings):
             raise ValueError("league.rival_share and league.exploiter_share add up to more than 1")
         if self.league.is_on and self.faction is not None:
             raise ValueError("a league trains every faction, so it takes no `faction`")
+        if self.model and self.network.encoder_width:
+            raise ValueError("a model of your own takes the place of the network, so it has no network.encoder_width")
+        teacher = self.teacher
+        if self.clone.data and (self.league.is_on or self.reward.radius or teacher.agent or teacher.specialists):
+            raise ValueError("a run that clones has no league, teacher or local credit; start another run from it")
         for scenario in self.teacher.experts.keys() - set(self.scenarios):
             raise ValueError(f"teacher.experts names {scenario!r}, which is not one of the run's scenarios")
         if self.teacher.advises and tkagents.versioned_name(self.teacher.agent or "") not in ADVISERS:
@@ -281,13 +331,17 @@ class TrainConfig(_Settings):
     def _nothing_held_out(self) -> Self:
         for scenario in filter(is_for_testing, self.scenarios):
             raise ValueError(f"{scenario} is kept for testing, and no run may see it; name its family instead")
-        for name in (*self.opponents, *self.agents):
+        for name in (name for agent in (*self.opponents, *self.agents) for name in sources.sources_in(agent)):
             if tkagents.versioned_name(name) in tkagents.HELD_OUT:
                 raise ValueError(
                     f"{name} is held out: it may not train or select a bot, "
                     "so that results against it measure generalization"
                 )
         return self
+
+    def left(self, decisions: int) -> int | None:
+        """Of a budget in decisions."""
+        return None if self.decisions is None else self.decisions - decisions
 
     def spent(self, seconds: float, decisions: int) -> float:
         """The share of the budget used, from 0 to 1."""

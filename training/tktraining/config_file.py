@@ -7,6 +7,8 @@ from typing import Any
 
 import tkagents
 import tkenv
+from tkagents import sources
+from tkagents.own_code import OwnCode
 from tkenv.errors import ScenarioError
 from tkenv.files import validate
 from tkenv.files.draft import check_version
@@ -18,8 +20,10 @@ from tkenv.files.spec import REQUIRED
 from tkenv.files.tidy import Tidier, beside
 from tkenv.files.toml import read_located
 from tktraining.config import ConfigError, TrainConfig, make_config
+from tktraining.data.sets import DATA_SET_FILE, DataSet
 
 _PATH_KEYS = {"scenarios", "opponents", "final_opponents", "start_from", "stagger_with", "positions", "agent"}
+_PATH_KEYS |= {"model", "features", "function", "data"}
 _OWN_KEYS = {"scenario", *map(plain, TrainConfig.model_fields)} - {"seed"}
 
 
@@ -34,12 +38,17 @@ def is_config(path: Path) -> bool:
 def read_settings(scenario_or_config: str) -> dict[str, Any]:
     """The settings that a command's first argument stands for. Paths in a config are relative to it."""
     path = Path(scenario_or_config)
+    if (path / DATA_SET_FILE).is_file():
+        return {"scenarios": DataSet(path).scenarios(), "clone": {"data": scenario_or_config}}
     if not is_config(path):
         return {"scenarios": [scenario_or_config]}
     settings: dict[str, Any] = json.loads(json.dumps(_checked(path)))
     if settings.get("faction"):
         settings["faction"] = plain(settings["faction"])
-    for table in (settings, *(settings.get(key, {}) for key in ("rollout", "evaluation", "teacher"))):
+    for table in (
+        settings,
+        *(settings.get(key, {}) for key in ("rollout", "reward", "evaluation", "teacher", "clone")),
+    ):
         table.update({key: _located(table[key], key, path) for key in table.keys() & _PATH_KEYS})
     for specialist in settings.get("teacher", {}).get("specialists", ()):
         specialist["agent"] = _located(specialist.get("agent", ""), "agent", path)
@@ -53,6 +62,12 @@ def _located(value: Any, key: str, config: Path) -> Any:
     """A bare word is a name that `key` knows, or else a file or folder beside the config if there is one."""
     if isinstance(value, list):
         return [_located(each, key, config) for each in value]
+    if key in ("opponents", "final_opponents", "stagger_with", "agent"):
+        return sources.changed(value, lambda each: _source(each, key, config), config.parent)
+    return _source(value, key, config)
+
+
+def _source(value: str, key: str, config: Path) -> str:
     known, path = {plain(name): name for name in _names_for(key)}, beside(config, value)
     if not set(value) & set("./\\~"):
         if plain(value) in known:
@@ -65,7 +80,9 @@ def _located(value: Any, key: str, config: Path) -> Any:
 def _names_for(key: str) -> list[str]:
     if key == "start_from":
         return [name for name in tkagents.names() if name.startswith("trained")]
-    return tkenv.scenarios() if key == "scenarios" else [] if key == "positions" else [*tkagents.names(), "none"]
+    return (
+        tkenv.scenarios() if key == "scenarios" else [] if key in ("positions", "data") else [*tkagents.names(), "none"]
+    )
 
 
 def check(path: str) -> None:
@@ -75,6 +92,7 @@ def check(path: str) -> None:
         tkenv.scenario_info(scenario)
     for agent in config.agents:
         tkagents.load(agent)
+    OwnCode(*config.own_code)
 
 
 def schema() -> str:

@@ -58,8 +58,10 @@ def sole_use_of(folder: Path) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def new_folder(out: Path | None, name: str) -> Iterator[Path]:
+def new_folder(out: Path | None, name: str, mark: str = TRAINER_FILE) -> Iterator[Path]:
     """Hold the folder of a new run: `out` if it is empty, or else the first free `runs/NAME-1`, `-2` and so on."""
+    if out is not None:
+        check_unused(out, mark)
     folder = make_folder(out, name)
     with sole_use_of(folder):
         check_unused(folder)
@@ -84,23 +86,23 @@ def make_folder(out: Path | None, name: str) -> Path:
     return folder
 
 
-def check_unused(out: Path) -> None:
-    """A new run never overwrites anything."""
-    if (out / TRAINER_FILE).exists():
+def check_unused(out: Path, mark: str = TRAINER_FILE) -> None:
+    """A new run never overwrites anything. `mark` is the file by which one that can be resumed is known."""
+    if (out / mark).exists():
         raise ConfigError(f"{out} already holds a run; continue it with --resume, or choose another --out")
     if not is_unused(out):
         raise ConfigError(f"{out} is not an empty folder; choose another --out")
 
 
-def to_resume(out: Path | None, name: str) -> Path:
+def to_resume(out: Path | None, name: str, mark: str = TRAINER_FILE) -> Path:
     """The run to resume: `out`, or else the latest of this name."""
     if out is None:
-        saved = {number: folder for number, folder in _numbered(name).items() if (folder / TRAINER_FILE).is_file()}
+        saved = {number: folder for number, folder in _numbered(name).items() if (folder / mark).is_file()}
         if not saved:
             raise ConfigError(f"there is no run {RUNS / name}-N to resume; name its folder with --out")
         out = saved[max(saved)]
-    if not (out / TRAINER_FILE).is_file():
-        raise ConfigError(f"there is no run to resume in {out}: it has no {TRAINER_FILE}")
+    if not (out / mark).is_file():
+        raise ConfigError(f"there is no run to resume in {out}: it has no {mark}")
     return out
 
 

@@ -1,5 +1,6 @@
 """A training run: the workers play and learn, and this process coordinates, logs, evaluates and saves."""
 
+import json
 import signal
 import threading
 import time
@@ -14,30 +15,44 @@ from torch.utils.tensorboard import SummaryWriter
 
 import tkagents
 import tkenv
+from tkagents import sources
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
 from tkagents.network import Layout, Network
 from tkagents.scripted.script import Script
-from tkagents.trained import checkpoint_for
 from tkenv.errors import TkError
 from tkenv.files import unknown
-from tkenv.jit.columns import IDENTITIES
 from tktraining import runs
-from tktraining.config import FRESH_DEFAULTS, LONG_DEFAULTS, UNSCRIPTED_DEFAULTS, ConfigError, TrainConfig, make_config
+from tktraining.config import (
+    CLONE_DEFAULTS,
+    FRESH_DEFAULTS,
+    LONG_DEFAULTS,
+    MODEL_DEFAULTS,
+    UNSCRIPTED_DEFAULTS,
+    ConfigError,
+    TrainConfig,
+    make_config,
+)
 from tktraining.config_file import read_settings
 from tktraining.distributed.files import WorkerFiles
 from tktraining.distributed.pool import WorkerPool, start_pool
 from tktraining.distributed.workers import Brief
 from tktraining.evaluate.evaluation import Evaluation, Seating, evaluate, seatings
+from tktraining.first_network import first_network, start_of
 from tktraining.learn import locality
 from tktraining.learn.autograd import check_device
 from tktraining.learn.minibatches import Digest
 from tktraining.learn.ppo import Learner
 from tktraining.lengths import is_long
+from tktraining.metrics import METRICS_FILE, Row, read_metrics, write_table
 from tktraining.selfplay.league import League, policies_of
 from tktraining.selfplay.lineups import EXPLOITER, main_policies
 from tktraining.selfplay.opponents import check_agents, compile_kernels
 
 RESUMABLE = "The run is saved in {}. Once the error below is mended, repeat the command with --resume to go on."
+
+
+class BudgetUsedError(ConfigError):
+    """The run to resume is finished."""
 
 
 @dataclass
@@ -73,6 +88,7 @@ class Summary:
     progress: Progress
     evaluations: list[Evaluation]
     interrupted: bool
+    code: tuple[str, ...] = ()  # that its bot plays with, to be named after the folder
 
 
 def train(
@@ -93,12 +109,14 @@ def train(
             saved = runs.load(folder)
         elif folder is not None:
             runs.check_unused(folder)
-        config = _config(settings, saved, overrides, source)
+        config = settled_config(settings, saved, overrides, source)
         if config.ray_address is None:  # on a cluster, only the workers need the device
             check_device(config.device)
         run = Run(config, settings, saved, watcher)
+        if saved and folder:
+            run.metrics = [row for row in read_metrics(folder) if row["decisions"] <= run.progress.decisions]
         if saved and folder and _is_finished(config, run.progress, folder):
-            raise ConfigError(
+            raise BudgetUsedError(
                 f"that run has used its budget ({run.progress.seconds / 60:.1f} minutes, "
                 f"{run.progress.decisions:,} decisions); a budget counts the whole run, so give a larger one"
             )
@@ -122,24 +140,45 @@ def train(
             except TkError:
                 watcher.notice(RESUMABLE.format(folder))
                 raise
+        if run.metrics:
+            run.metrics[-1] |= _scalars([each for each in evaluations if each.opponent in config.evaluation.opponents])
+            write_table(folder / METRICS_FILE, run.metrics)
         results = list(map(asdict, evaluations))
         record = {"rules_version": run.rules_version, **asdict(run.progress), "results": results}
         runs.write_json(folder / runs.EVALUATION_FILE, record)
-    return Summary(folder, run.progress, evaluations, interrupted=False)
+    return Summary(folder, run.progress, evaluations, False, tuple(filter(None, (config.model, config.features))))
 
 
-def _config(settings: dict[str, Any], saved: Checkpoint | None, overrides: dict[str, Any], origin: str) -> TrainConfig:
+def settled_config(
+    settings: dict[str, Any], saved: Checkpoint | None, overrides: dict[str, Any], origin: str
+) -> TrainConfig:
     layers = [settings]
     if saved:  # the run's own flags still outrank its config file, except where the file has been edited since
         edited = {key: value for key, value in settings.items() if saved.notes["source"].get(key) != value}
         layers = [saved.notes["config"] | {"ray_address": settings.get("ray_address")}, edited]
     config = make_config(*layers, overrides, origin=origin)
     defaults: list[dict[str, Any]] = [LONG_DEFAULTS] if any(map(is_long, config.scenarios)) else []
-    if not (saved or config.start_from or config.faction):
+    if saved:
+        _check_named(config, json.dumps([settings, overrides], default=str))
+    if config.clone.data:
+        defaults.append(CLONE_DEFAULTS)
+    elif not (saved or config.start_from or config.faction):
         defaults.append(FRESH_DEFAULTS)
+    if config.model:
+        defaults.append(MODEL_DEFAULTS)
     if any(tkenv.scenario_info(each).game not in Script.games for each in config.scenarios):
         defaults.append(UNSCRIPTED_DEFAULTS)
     return make_config(*defaults, *layers, overrides, origin=origin)
+
+
+def _check_named(config: TrainConfig, command: str) -> None:
+    """A run's folder may come from anyone, so the code that its settings name is run only if this command names it."""
+    named = [*(name for agent in config.agents for name in sources.sources_in(agent)), *filter(None, config.own_code)]
+    if unnamed := [name for name in named if sources.is_code(name) and json.dumps(name)[1:-1] not in command]:
+        raise ConfigError(
+            f"that run uses the code {' and '.join(unnamed)}, which a checkpoint never runs by itself. If you trust "
+            "that code, resume with the config and the options that the run was started with"
+        )
 
 
 class Run:
@@ -149,11 +188,12 @@ class Run:
         """Check everything that the config names, and build the learner. `source` is the config file, as read."""
         self.config, self.source, self.watcher = config, source, watcher
         self.progress = Progress(**saved.notes["progress"]) if saved else Progress()
+        self.metrics: list[Row] = []
         if saved:
             _check_resumable(config, saved)
         agents = {name: tkagents.load(name) for name in config.agents}
         unused = {name: tkenv.Game.load(name) for name in config.rollout.positions}
-        start = saved or _start_of(config)
+        start = saved or start_of(config)
 
         tkenv.warm_up(scenarios=config.scenarios)
         self.seats: list[Seating] = []
@@ -176,8 +216,7 @@ class Run:
             raise ConfigError(unknown("faction", config.faction, dict.fromkeys(played)))
         factions = tuple(dict.fromkeys([*(start.network.layout.factions if start else ()), *played]))
 
-        network = _first_network(config, Layout.of(games, factions), start.network if start else None)
-        network = network.grown(config.seed, **_sizes_wanted(config, network, resumed=saved is not None))
+        network = first_network(config, factions, start.network if start else None, resumed=saved is not None)
         if config.teacher.advises:
             network = replace(
                 network, adviser=tkagents.versioned_name(config.teacher.agent or ""), advised=games.political_kinds
@@ -210,7 +249,7 @@ class Run:
                     if self.league.is_trial_due(spent):
                         self.league.hold_trial(workers)
                     began = time.monotonic()
-                    update = workers.update(learner, spent, self.league.rivals())
+                    update = workers.update(learner, spent, self.league.rivals(), config.left(progress.decisions))
                     digests, seconds = update.digests, time.monotonic() - began
                     played = sum(digest.played for digest in digests)
 
@@ -231,11 +270,14 @@ class Run:
                         diagnostics |= self._evaluate(workers)
                     for name, value in diagnostics.items():
                         log.add_scalar(name, value, progress.decisions)
+                    self.metrics.append({**asdict(progress), **diagnostics})
                     if progress.seconds - saved_at >= config.checkpoint_seconds:
                         saved_at = progress.seconds
                         self.save(folder, workers)
                         log.flush()
-            except TkError:  # an agent has failed, or no worker is left; the learner is between updates
+            except (
+                TkError
+            ):  # an agent or the user's code has failed, or no worker is left; the learner is between updates
                 self.save(folder, workers)
                 self.watcher.notice(RESUMABLE.format(folder))
                 raise
@@ -248,6 +290,8 @@ class Run:
         notes["potential"] = self.config.reward.potential().model_dump()
         resuming = {"config": self.config.model_dump(), "source": self.source, "league": self.league.save(folder)}
         checkpoint = replace(self.learner.checkpoint(notes | resuming), attachment=workers.games_snapshot())
+        if self.metrics:  # first, so that no kill leaves a gap; rows beyond the checkpoint are dropped on resuming
+            write_table(folder / METRICS_FILE, self.metrics)
         checkpoint.save(folder / runs.TRAINER_FILE)
         Checkpoint(policies_of(checkpoint.network), notes).save(folder / POLICY_FILE)
         self.watcher.saved(self.progress)
@@ -255,11 +299,7 @@ class Run:
     def _evaluate(self, workers: WorkerPool) -> dict[str, float]:
         evaluations = evaluate(workers, self.learner.player(), self.config, self.seats, final=False)
         self.watcher.evaluated(evaluations)
-        scalars: dict[str, float] = {}
-        for each in evaluations:
-            name = f"{Path(each.scenario).stem}/{each.seat}_vs_{Path(each.opponent).stem}"
-            scalars |= {f"evaluation/{name}": each.result.share, f"evaluation_margin/{name}": each.mean_margin}
-        return scalars
+        return _scalars(evaluations)
 
     def _describe(self, digests: Sequence[Digest]) -> dict[str, float]:
         """How the training games that ended went, for the first faction."""
@@ -272,38 +312,12 @@ class Run:
         return scalars
 
 
-def _start_of(config: TrainConfig) -> Checkpoint | None:
-    if config.start_from is None:
-        return None
-    if tkagents.versioned_name(config.start_from) in ("trained-v1", "trained-v2"):
-        return checkpoint_for(tkenv.scenario_info(config.scenarios[0]), config.start_from)
-    return Checkpoint.load(config.start_from)
-
-
-def _first_network(config: TrainConfig, layout: Layout, start: Network | None) -> Network:
-    """Fresh weights, or those of `start` with fresh ones for any faction that it lacks."""
-    if start is None:
-        return Network.fresh(
-            layout, config.network.width, config.network.value_width, config.seed, config.network.encoder_width
-        )
-    network, fresh = start.adapted(layout), Network.fresh(layout, *start.widths, config.seed, **start.parts)
-    known = len(start.layout.factions)  # they come first
-    arrays = {
-        name: np.concatenate([array[:known], fresh.arrays[name][known:]]) if name.startswith("policy") else array
-        for name, array in network.arrays.items()
-    }
-    return replace(network, arrays=arrays)
-
-
-def _sizes_wanted(config: TrainConfig, network: Network, resumed: bool) -> dict[str, int]:
-    """A network gains the parts that the run can train, and any widths that a new run's config states."""
-    stated = {"width", "value_width"} & (set() if resumed else config.network.model_fields_set)
-    sizes = {name: getattr(config.network, name) for name in stated}
-    sizes["chance_width"] = heads = max(network.widths[1], sizes.get("value_width", 0))
-    if any(tkenv.scenario_info(scenario).is_campaign for scenario in config.scenarios):
-        sizes["identities"] = IDENTITIES
-        sizes["region_width"] = heads if config.reward.radius else 0
-    return sizes
+def _scalars(evaluations: Sequence[Evaluation]) -> dict[str, float]:
+    scalars: dict[str, float] = {}
+    for each in evaluations:
+        name = f"{Path(each.scenario).stem}/{each.seat}_vs_{Path(each.opponent).stem}"
+        scalars |= {f"evaluation/{name}": each.result.share, f"evaluation_margin/{name}": each.mean_margin}
+    return scalars
 
 
 def _with_exploiters(config: TrainConfig, network: Network) -> Network:

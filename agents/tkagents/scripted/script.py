@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tkagents.chances import Judgement
 from tkagents.scripted import munich_v1, supreme, surrender
 from tkenv import Batch, ScenarioInfo, VectorGame, View
 from tkenv.engine.decision import Policy
@@ -82,6 +83,9 @@ class Script:
 
     def act(self, view: View) -> int:
         return int(self._choose_in(view.info, view.features())[0])
+
+    def evaluate(self, view: View) -> Judgement:
+        return Judgement.of_choice(self, view)
 
     def act_batch(self, games: VectorGame, which: NDArray[np.int64]) -> NDArray[np.int32]:
         return self.act_observed(games, which, games.observe(features=True, which=which))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from tkapp.server.engine import step_for_a_person
 from tkapp.server.roster import HUMAN, adviser, has_adviser
 from tkapp.server.store import Record
 from tkenv import Game, View
@@ -99,7 +100,10 @@ class Autoplay:
             self.decided_for.add(view.faction)
             self.has_ordered |= plan.reason == "order"
             agent = bot(view.faction) if bot and plan.reason == "bot" else None
-            game.step((agent or adviser(view.info)).act(view) if plan.action is None else plan.action)
+            if agent is not None:
+                game.step(agent.act(view))
+            else:
+                step_for_a_person(game, adviser(view.info).act(view) if plan.action is None else plan.action)
             view, errand = game.view(), self.wishes.errand
             is_new_turn = view.is_over or view.faction_turn != turn
             if errand and (is_new_turn or (errand[0] == view.faction and errand[1] != self.presenter.phase(view))):

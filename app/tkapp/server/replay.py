@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from tkagents.chances import chances_against_a_stranger
-from tkagents.trained import has_weights
+from tkagents.shipped import has_weights
 from tkapp.server import engine
 from tkapp.server.errors import NotFoundError
 from tkenv import Game

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 import tkagents
+from tkagents import sources
 from tkagents.checkpoint import POLICY_FILE
 from tkagents.scripted.script import Script
 from tkagents.seats import check_seats
-from tkagents.trained import TrainedAgent, has_first_version, has_weights
+from tkagents.shipped import has_first_version, has_weights
+from tkagents.trained import TrainedAgent
 from tkenv import Game, ScenarioInfo, VectorGame
 from tkenv.errors import AgentError
 from tkenv.play.agents import Agent
@@ -133,6 +135,6 @@ def _trained() -> TrainedAgent:
 
 
 def _own_bot(source: str) -> Entry:
-    path = Path(source).resolve()
-    label = os.fsencode(path.name).decode(errors="replace")
+    path = sources.changed(source, lambda each: each if each in tkagents.names() else str(Path(each).resolve()))
+    label = os.fsencode(sources.short(source)).decode(errors="replace")
     return Entry(f"bot-{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}", label, "Your bots", source)

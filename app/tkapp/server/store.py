@@ -92,7 +92,7 @@ class Folder:
         """Store a position, and give its name."""
         name = f"{uuid.uuid4().hex[:16]}.tkgame"
         self._encoder = self._encoder or saves.Encoder(game._rules)
-        saves.write(self.path / name, self._encoder.encode(game._state, game.events()))
+        saves.write(self.path / name, self._encoder.encode(game))
         return name
 
     def write(self, record: Record) -> None:

@@ -50,13 +50,15 @@ def checked(entrant: Entrant, limits: Limits, scenarios: Mapping[str, Scenario])
         return replace(entrant, release=hashlib.sha256(weights).hexdigest())
     child = start_child(limits.load)
     try:
-        (batched, modules, seats), _ = child.ask(limits.load, "probe", entrant, scenarios)
+        (batched, modules, seats), _ = child.ask(
+            limits.load, "probe", entrant.local() if entrant.members else entrant, scenarios
+        )
     except FaultError as fault:
         raise AgentError(f"cannot load {entrant.name}: {fault.reason}") from None
     finally:
         child.close()
     entrant = replace(entrant, batched=batched, seats={name: tuple(own) for name, own in seats.items()})
-    files = [Path(file) for file in modules if Path(file).is_file()]
+    files = [Path(file) for file in modules if Path(file).is_file() and not entrant.members]
     if entrant.files:
         return replace(entrant, files=code_of(entrant.folder, [entrant.folder / next(iter(entrant.files)), *files]))
     release = entrant.release + "".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)

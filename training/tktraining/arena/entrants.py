@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import tkagents
-from tkagents.checkpoint import MAX_BYTES, POLICY_FILE
+from tkagents import sources
+from tkagents.checkpoint import MAX_BYTES, POLICY_FILE, Checkpoint
 from tkagents.neighbours import code_of
+from tkagents.own_code import code_for
 from tkenv.errors import AgentError
 from tkenv.files import unknown
 from tkenv.files.sizes import read_bytes
@@ -38,11 +40,12 @@ class Entrant:
     batched: bool = True
     parts: tuple["Entrant", ...] = ()  # the code in bots' folders that `pickled` refers to, a part for each folder
     seats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by scenario, where it cannot play them all
+    members: tuple["Entrant", ...] = ()  # if it has seats or names code, `source` has a blank for each of these
 
     @property
     def digest(self) -> str:
         parts = [self.release.encode(), _CLASS_ID.sub(b"", self.pickled), *self.files.values()]
-        parts += [part.digest.encode() for part in self.parts]
+        parts += [part.digest.encode() for part in (*self.parts, *self.members)]
         if self.files and self.isolated:
             parts.append(self.source.rpartition(":")[2].encode())
         hashes = b"".join(hashlib.sha256(part).digest() for part in parts)
@@ -61,6 +64,9 @@ class Entrant:
 
     def local(self) -> "Entrant":
         """The entrant as it loads on this machine, without the contents of its files."""
+        if self.members:
+            source = self.source.format(*(member.local().source for member in self.members))
+            return replace(self, source=source, members=())
         return replace(self, source=self._local_source(), files={}, parts=tuple(part.local() for part in self.parts))
 
     def _local_source(self) -> str:
@@ -104,7 +110,9 @@ def enter(agents: Agents) -> list[Entrant]:
     entrants: dict[object, Entrant] = {}
     order = []
     for label, agent in labelled:
-        source = tkagents.versioned_name(os.fspath(agent)) if isinstance(agent, str | os.PathLike) else None
+        source = (
+            sources.changed(os.fspath(agent), tkagents.versioned_name) if isinstance(agent, str | os.PathLike) else None
+        )
         if label is not None:
             label = _checked_label(label, source)
         order.append(key := label or source or id(agent))
@@ -126,7 +134,19 @@ def _checked_label(label: object, source: str | None) -> str:
     return tkagents.versioned_name(label)
 
 
-def _named(name: str, source: str) -> Entrant:
+def _named(name: str, text: str) -> Entrant:
+    agents = [sources.with_code(each) for each in sources.seats_in(text).values() or [text]]
+    members = tuple(_of_source(name, source) for agent in agents for source in agent)
+    for path, *code in agents:  # so that an error names the file, and not our copy of it
+        if path not in tkagents.names() and not sources.is_code(path):
+            code_for(Checkpoint.load(path).network.own, code, path)
+    if agents == [[text]]:
+        return members[0]
+    template = sources.changed(text, lambda _: "{}")
+    return Entrant(name, template, members=members, isolated=any(member.isolated for member in members))
+
+
+def _of_source(name: str, source: str) -> Entrant:
     for entry in entry_points(group=ENTRY_POINT_GROUP, name=source):
         if entry.module.partition(".")[0] == "tkagents":
             return Entrant(name, source, isolated=False)
@@ -141,7 +161,7 @@ def _named(name: str, source: str) -> Entrant:
         raise AgentError(f"name the class too, as in {source}:MyBot")
     if not source or not os.path.exists(source):  # noqa: PTH110 (which, unlike Path's, accepts any text)
         raise AgentError(f"{unknown('agent', source, tkagents.names())} (nor is there such a file or folder)")
-    tkagents.load(source)  # so that an error names the file, and not our copy of it
+    Checkpoint.load(source)
     path = Path(source, POLICY_FILE) if Path(source).is_dir() else Path(source)
     return Entrant(name, POLICY_FILE, files={POLICY_FILE: read_bytes(path, MAX_BYTES, AgentError)}, isolated=False)
 

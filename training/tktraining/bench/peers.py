@@ -13,7 +13,6 @@ import tkenv
 from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.engine.decision import Slots
 from tkenv.envs.batched import VectorGameEnv
-from tkenv.envs.observations import observe_all
 from tktraining.bench.timing import Play
 from tktraining.seeds import training_seed
 
@@ -83,7 +82,7 @@ class Maskable:
 
         same_step = gymnasium.vector.AutoresetMode.SAME_STEP
         envs = VectorGameEnv(scenario, MASKABLE_ENVS, opponent="random", autoreset_mode=same_step)
-        self.faction, self._space = load_ruleset(scenario).info.factions[0], envs._space
+        self.faction, self._observing = load_ruleset(scenario).info.factions[0], envs._observing
         adapter = _as_sb3(envs, training_seed(np.random.default_rng(seed)))
         self._model = MaskablePPO("MultiInputPolicy", adapter, seed=seed, device="cpu", **MASKABLE_SETTINGS)
 
@@ -95,5 +94,6 @@ class Maskable:
         return float(self._model.num_timesteps - before) / (time.monotonic() - start)
 
     def act_batch(self, games: tkenv.VectorGame, which: Slots) -> NDArray[Any]:
-        seen = observe_all(self._space, [games.view(slot) for slot in which], never_empty=True)
+        rows = [self._observing.of_view(games.view(slot)) for slot in which]
+        seen = {key: np.stack([row[key] for row in rows]) for key in rows[0]}
         return self._model.predict(seen, action_masks=seen["action_mask"])[0]

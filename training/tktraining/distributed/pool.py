@@ -76,9 +76,9 @@ class WorkerPool:
         """Where the games stand. Ray workers keep none, and start new games on resuming."""
         return b"" if self.count else self._worker.games_snapshot()
 
-    def update(self, learner: Learner, spent: float, rivals: Rivals) -> Update:
-        """Play with the learner's weights, and then improve them."""
-        played = self._worker.play(learner.current(), spent, 1.0, rivals)
+    def update(self, learner: Learner, spent: float, rivals: Rivals, left: int | None = None) -> Update:
+        """Play with the learner's weights, for no more of a budget than is `left`, and then improve them."""
+        played = self._worker.play(learner.current(), spent, 1.0, rivals, left)
         plans = learner.plan(played.digests)
         learned = self._worker.learn(learner.start(spent), plans, allreduce.Membership("", 0, 1, 0))
         assert isinstance(learned, Learned)
@@ -162,14 +162,14 @@ class RayFleet(WorkerPool):
         self._notice(f"A worker {fate}. The run goes on, and another joins it when the cluster has room.")
         self._start()
 
-    def update(self, learner: Learner, spent: float, rivals: Rivals) -> Update:
+    def update(self, learner: Learner, spent: float, rivals: Rivals, left: int | None = None) -> Update:
         """If a worker is lost while they learn, the others make the update again, from its start, on their samples."""
         import ray
 
         played: dict[Any, Played] = {}
         start, breaks = ray.put(learner.start(spent)), 0
         while True:
-            played = played or self._play(learner.current(), spent, rivals)
+            played = played or self._play(learner.current(), spent, rivals, left)
             plans = learner.plan([digest for each in played.values() for digest in each.digests])
             answers = self._learn(start, played, plans)
             if all(isinstance(answer, Learned) for answer in answers):
@@ -181,7 +181,7 @@ class RayFleet(WorkerPool):
                 raise ClusterError(f"the Ray workers cannot exchange gradients; they must reach each other: {cause}")
             played = {actor: each for actor, each in played.items() if actor in self._ready}
 
-    def _play(self, network: Network, spent: float, rivals: Rivals) -> dict[Any, Played]:
+    def _play(self, network: Network, spent: float, rivals: Rivals, left: int | None) -> dict[Any, Played]:
         """What each actor that lasted has played, of which there is at least one."""
         import ray
 
@@ -189,7 +189,10 @@ class RayFleet(WorkerPool):
         while not played:
             actors = self._muster()
             shares = shares_by_pace([self._paces.get(actor, 1.0) for actor in actors], self.count)
-            calls = [actor.play.remote(weights, spent, own, league) for actor, own in zip(actors, shares, strict=True)]
+            calls = [
+                actor.play.remote(weights, spent, own, league, left and left * own / self.count)
+                for actor, own in zip(actors, shares, strict=True)
+            ]
             answers = zip(actors, self._answers(actors, calls), strict=True)
             played = {actor: answer for actor, answer in answers if answer is not None}
         if self._is_timed:

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import math
 import time
 import zlib
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ import tkenv
 from tkagents.kernels import Floats
 from tkagents.network import Network
 from tkagents.neural import NeuralAgent
+from tkagents.own_code import OwnCode
 from tkenv.catalogue.scenarios import is_family
 from tkenv.errors import TkError
 from tktraining.config import TrainConfig
@@ -23,6 +25,7 @@ from tktraining.distributed.files import WorkerFiles
 from tktraining.learn.minibatches import Digest, Plan
 from tktraining.learn.ppo import Result, Start, improve
 from tktraining.learn.samples import Rollout
+from tktraining.selfplay.cloning import Cloner
 from tktraining.selfplay.lineups import Rivals
 from tktraining.selfplay.players import Outcomes, play_games
 from tktraining.selfplay.rollout import Collector
@@ -73,6 +76,7 @@ class Worker:
         self.steps = 0
         self._rollouts: list[Rollout] = []
         self._group: Group | None = None
+        self._code: OwnCode | None = None
 
     def prepare(self, number: int, count: int) -> None:
         """Set up one of `count` equal shares of the games. No two workers of a sitting have the same number."""
@@ -121,22 +125,34 @@ class Worker:
         groups = count * len(scenarios)
         num_games = max(1, round(config.rollout.games / groups))
         self.steps = max(1, config.rollout.decisions // (groups * num_games))
-        self.collectors = [
-            Collector(config, each, num_games, self.brief.factions, rng, files, number) for each in scenarios
-        ]
+        self._code = code = files.code(config)
+        if config.model:
+            importlib.import_module("torch").set_num_threads(config.learner_threads)
+        kind, factions = Cloner if config.clone.data else Collector, self.brief.factions
+        self.collectors = [kind(config, each, num_games, factions, rng, files, number, code) for each in scenarios]
 
     def collect(
-        self, network: Network, spent: float, shares: float = 1.0, rivals: Rivals | None = None
+        self,
+        network: Network,
+        spent: float,
+        shares: float = 1.0,
+        rivals: Rivals | None = None,
+        most: float | None = None,
     ) -> list[Rollout]:
-        """Experience for one update: more than one share of it if other workers are missing or slower."""
+        """Experience for one update: more than one share of it if other workers are missing or slower.
+
+        With `most`, it stops at the first step that brings it to so many decisions.
+        """
         steps = max(1, round(self.steps * shares))
+        if most is not None:
+            steps = min(steps, max(1, math.ceil(most / sum(each.games.num_games for each in self.collectors))))
         with threadpool_limits(1, "blas"):  # its rounding depends on its threads, and a seed must give one result
             return [collector.collect(network, steps, spent, rivals) for collector in self.collectors]
 
-    def play(self, network: Network, spent: float, shares: float, rivals: Rivals) -> Played:
+    def play(self, network: Network, spent: float, shares: float, rivals: Rivals, most: float | None = None) -> Played:
         """Collect, and keep the samples for `learn`."""
         began, self._rollouts = time.perf_counter(), []
-        self._rollouts = self.collect(network, spent, shares, rivals)
+        self._rollouts = self.collect(network, spent, shares, rivals, most)
         return Played(list(map(Digest.of, self._rollouts)), time.perf_counter() - began)
 
     def learn(self, start: Start, plans: list[Plan], membership: Membership) -> Learned | str:
@@ -151,9 +167,8 @@ class Worker:
             waits.append(time.perf_counter() - asked)
 
         try:
-            result = improve(
-                self.brief.config, start, self._rollouts, plans, all_reduce if membership.size > 1 else None
-            )
+            summing, own = all_reduce if membership.size > 1 else None, self._code and self._code.model
+            result = improve(self.brief.config, start, self._rollouts, plans, summing, own)
         except BrokenGroupError as problem:
             self._group = None  # which tells those who are waiting for this worker
             return str(problem)
@@ -167,8 +182,10 @@ class Worker:
         rounds, files = [], self.brief.files
         for number, fixture in enumerate(fixtures):
             scenario, seeds = files.scenario(fixture.scenario), fixture.seeds[share::count]
-            ours, other = _agent_of(network), fixture.opponent
-            theirs = _agent_of(other) if isinstance(other, Network) else tkagents.load(files.agent(other), seed=share)
+            ours, other = self._agent_of(network), fixture.opponent
+            theirs = (
+                self._agent_of(other) if isinstance(other, Network) else tkagents.load(files.agent(other), seed=share)
+            )
             agents = [ours if each in fixture.factions else theirs for each in tkenv.scenario_info(scenario).factions]
             names = [other if each is theirs and isinstance(other, str) else "the network" for each in agents]
             size = MAPS_AT_ONCE if is_family(scenario) else len(fixture.seeds)
@@ -182,7 +199,6 @@ class Worker:
             for parts in played
         ]
 
-
-def _agent_of(network: Network) -> NeuralAgent:
-    """A run measures its own policies even before they have had a decision to learn from."""
-    return NeuralAgent(replace(network, untrained=()))
+    def _agent_of(self, network: Network) -> NeuralAgent:
+        """A run measures its own policies even before they have had a decision to learn from."""
+        return NeuralAgent(replace(network, untrained=()), code=self._code)

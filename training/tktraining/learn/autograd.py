@@ -1,6 +1,7 @@
 """PPO's loss in PyTorch: a clipped loss for each policy over legal actions only, and one value loss.
 
-This is the plain statement of the loss. It trains networks with an encoder, and on any device but the CPU.
+This is the plain statement of the loss. It trains a network with an encoder or a model of the user's, and any network
+that is not on the CPU.
 """
 
 from collections.abc import Sequence
@@ -13,11 +14,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from tkagents.kernels import Ints
 from tkagents.network import ADVICE, CHANCE, HEADS, Network
+from tkagents.own_model import OwnModel
+from tkenv.engine.observation import rows_of
 from tktraining.config import ConfigError
 from tktraining.learn.loss import MOST_LOG_RATIO, Lesson, Sums, Terms, lessons
 from tktraining.learn.minibatches import VALUE, Minibatch, PolicyShare
 from tktraining.learn.model import Model, segment_log_softmax, segment_sum, to_array
-from tktraining.learn.samples import Decisions, Halves, rows_of
+from tktraining.learn.samples import Decisions, Halves
+
+OWN_VALUE_WEIGHT = 0.5  # beside the policy's loss, with which it shares its layers
 
 
 class Assessment(NamedTuple):
@@ -28,10 +33,13 @@ class Assessment(NamedTuple):
     log_doubts: Tensor  # of all its other actions
     log_taught: Tensor  # of the teacher's pick, or 0
     charges: Tensor  # the mean over its rows
+    values: Tensor | None = None  # of a model of the user's that gives them
 
 
-def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums, device: str = "cpu") -> None:
-    model, losses = Model(network, torch.device(device)), []
+def differentiate(
+    network: Network, batch: Minibatch, terms: Terms, sums: Sums, device: str = "cpu", own: OwnModel | None = None
+) -> None:
+    model, losses = Model(network, torch.device(device), own), []
     for share in batch.policies:
         loss, figures = _policy_loss(model, share, terms)
         sums.figures[share.decisions.policy] += to_array(figures)
@@ -40,7 +48,9 @@ def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums, 
         for lesson in lessons(network, positions):
             losses.append(positions.weight * _value_loss(model, lesson))
             sums.figures[VALUE, HEADS.index(lesson.head)] += losses[-1].item()
-    if losses:
+    if own and losses:
+        own.backward(losses, list(model.weights.values()))
+    elif losses:
         torch.autograd.backward(losses)
     for name, weight in model.weights.items():
         if weight.grad is not None:
@@ -50,7 +60,7 @@ def differentiate(network: Network, batch: Minibatch, terms: Terms, sums: Sums, 
 def _policy_loss(model: Model, share: PolicyShare, terms: Terms) -> tuple[Tensor, Tensor]:
     """The loss, and the figures for the log."""
     decisions, picked, tensor = share.decisions, share.picked, model.tensor
-    log_probs, entropies, log_doubts, log_taught, charges = assess(model, decisions, picked, share.boards)
+    log_probs, entropies, log_doubts, log_taught, charges, values = assess(model, decisions, picked, share.boards)
     advantages, strategic = tensor(share.advantages), decisions.strategic[picked]
     log_ratio = (log_probs - tensor(decisions.log_probs[picked])).clamp(max=MOST_LOG_RATIO)
     ratio = log_ratio.exp()
@@ -63,6 +73,8 @@ def _policy_loss(model: Model, share: PolicyShare, terms: Terms) -> tuple[Tensor
     exploring = terms.doubt_weight * (terms.log_doubt - log_doubts).relu() - terms.entropy * entropies
     teaching = tensor(terms.teaching + terms.strategic_teaching * strategic)
     losses = surrogate + charges + free * (exploring - teaching * log_taught)
+    if decisions.seen and values is not None:
+        losses = losses + OWN_VALUE_WEIGHT * (values - tensor(decisions.seen.targets[picked])).square() / 2
     figures = torch.stack([surrogate, entropies, ratio - 1 - log_ratio, (ratio != clipped).float()])
     return share.weight * losses.sum(), share.weight * figures.sum(1)
 
@@ -85,14 +97,17 @@ def assess(model: Model, decisions: Decisions, picked: Ints, boards: Sequence[Ha
     embedded = model.embed(policy, network.layout, boards, seen, stored) if boards else None
     lessons, advice = offsets[:-1] + np.maximum(taught, 0), np.zeros(len(rows), np.float32)
     advice[lessons] = ADVICE * network.is_advised[decisions.kinds[picked]]
-    logits = model.logits(policy, tensor(stored), states, kinds, owners, embedded) + tensor(advice)
-    log_mass = segment_log_softmax(logits + log_weights, owners, count)
+    if decisions.seen:
+        logits, values = model.own_logits(policy, decisions.seen, picked)
+    else:
+        logits, values = model.logits(policy, tensor(stored), states, kinds, owners, embedded), None
+    log_mass = segment_log_softmax(logits + tensor(advice) + log_weights, owners, count)
     entropies = -segment_sum(log_mass.exp() * (log_mass - log_weights), owners, count)
     choices = tensor(offsets[:-1])
     doubts = segment_sum(log_mass.exp().index_fill(0, choices, 0), owners, count)
     log_taught = log_mass.index_select(0, tensor(lessons)) * tensor(1.0 * (taught >= 0))
     charges = segment_sum(log_mass.exp() * tensor(decisions.charges[rows]), owners, count)
-    return Assessment(log_mass.index_select(0, choices), entropies, (doubts + 1e-30).log(), log_taught, charges)
+    return Assessment(log_mass.index_select(0, choices), entropies, (doubts + 1e-30).log(), log_taught, charges, values)
 
 
 def check_device(name: str) -> None:

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints
 from tkagents.network import Network
+from tkenv.engine.observation import Batch, rows_from
 from tktraining.config import TrainConfig, anneal
 from tktraining.learn.locality import RegionalCredit
-from tktraining.learn.samples import Decisions, Halves, Positions, Rollout, RowStore, estimate_advantages, rows_from
+from tktraining.learn.samples import Decisions, Halves, Positions, Rollout, RowStore, Seen, estimate_advantages
 
 
 class RolloutBuffer:
@@ -26,6 +27,9 @@ class RolloutBuffer:
         self.taught, self.boards = np.zeros((2, *decisions), np.int32)
         self.rows = rows
         self.starts, self.counts = np.zeros((2, *decisions), np.int64)  # of each decision's stored rows
+        self.potentials, self.own_values = np.zeros((2, *positions), np.float32)  # the user's; values are the mover's
+        self.seen: list[Batch] = []  # by the user's model, at each step
+        self.places = np.zeros((*decisions, 3), np.int32)  # as `Seen` has them
         self.bouts: list[tuple[str, int, float]] = []
 
     def note_position(self, step: int, batch: Any, progress: Any, seats: Ints, matchups: Ints) -> None:
@@ -33,6 +37,13 @@ class RolloutBuffer:
         self.kinds[step], self.factions[step] = batch.decision_kind, batch.to_move
         self.seats[step], self.matchups[step] = seats, matchups
         self.turns[step], self.scores[step], self.steps[step] = progress.faction_turn, progress.score, progress.steps
+
+    def note_seen(self, step: int, batch: Batch, wanted: NDArray[np.bool_], rows: Ints, taught: Ints) -> None:
+        kept, firsts = batch.take(np.flatnonzero(wanted)), batch.offsets[:-1]
+        halves = {name: getattr(kept, name).astype(np.float16) for name in ("features", "state_features", "units")}
+        self.seen.append(kept._replace(planes=kept.planes.astype(np.float16), **halves))
+        before = self.places[step - 1, -1, 0] + 1 if step else 0
+        self.places[step] = np.transpose([before + wanted.cumsum() - 1, rows - firsts, np.maximum(taught - firsts, -1)])
 
     def note_end(self, step: int, slot: int, result: Any) -> None:
         self.terminated[step, slot], self.truncated[step, slot] = result.terminated[slot], result.truncated[slot]
@@ -45,7 +56,7 @@ def _rewards(config: TrainConfig, games: Any, buffer: RolloutBuffer, spent: floa
     material = potential.of_material(games, buffer.scores, buffer.steps)
     final = potential.of_material(games, buffer.final_scores, buffer.final_steps)
     shaping = np.where(ended, final, material[1:]) - material[:-1]  # never into the next game
-    shaping += np.where(ended, 0, np.diff(buffer.states @ potential.state_weights(games), axis=0))
+    shaping += np.where(ended, 0, np.diff(buffer.states @ potential.state_weights(games) + buffer.potentials, axis=0))
     return np.asarray(anneal(1.0, config.reward.final_shaping, spent) * shaping + potential.result * buffer.results)
 
 
@@ -85,7 +96,9 @@ def credit(
     mains = np.array([network.layout.factions.index(faction) for faction in games.factions])
     movers, matchups = mains[buffer.factions.ravel()], buffer.matchups.ravel()
     starts, counts = buffer.starts.ravel(), buffer.counts.ravel()
-    values = network.values(states, kinds, movers, matchups)
+    sides, names = np.asarray(games.sides, np.float32)[buffer.factions.ravel()], network.layout.features
+    values = network.values(states, kinds, movers, matchups) + sides * buffer.own_values.ravel()
+    seen, buffer.seen = Batch.join(buffer.seen) if buffer.seen else None, []
     course = (
         _rewards(config, games, buffer, spent),
         values.reshape(buffer.kinds.shape),
@@ -95,10 +108,9 @@ def credit(
         estimate_advantages(*course, buffer.terminated, buffer.truncated, reward.discount, *lambdas).ravel()
         for lambdas in ((reward.lambda_within_turn, reward.lambda_across_turns), (1.0, reward.strategic_lambda))
     )
-    sides = np.asarray(games.sides, np.float32)[buffer.factions.ravel()[:played]]
     is_far = np.isin(games.decision_kinds, games.strategic_kinds)[kinds[:played]]
     strategic = is_far.copy()
-    for column in map(games.feature_names.index, reward.strategic_features):
+    for column in map(names.index, reward.strategic_features):
         marked = np.cumsum(np.concatenate([[0], buffer.rows.features[: counts.sum(), column] != 0]))
         strategic |= marked[starts + counts] > marked[starts]
     decisions, experts = [], config.teacher.experts
@@ -110,8 +122,10 @@ def credit(
         rows, offsets = rows_from(starts[kept], counts[kept])
         features, rare = buffer.rows.features.take(rows, 0), strategic[kept]
         advantages, charges = sides[kept] * np.where(rare, far[kept], near[kept]), np.zeros(len(rows), np.float32)
+        advantages *= not config.clone.data
+        own_targets = buffer.own_values.ravel()[kept] + sides[kept] * near[kept]
         if regional:
-            charges = regional.near(kept, offsets, features, games.feature_names)
+            charges = regional.near(kept, offsets, features, names)
             charges *= (sides[kept] * ~is_far[kept]).repeat(
                 counts[kept]
             )  # a landing shows its losses, but not its gains
@@ -122,7 +136,7 @@ def credit(
                     factors[which] = weight * factor
             charges *= factors.repeat(counts[kept])
         if reward.costs:
-            columns = features.take(list(map(games.feature_names.index, reward.costs)), axis=1)
+            columns = features.take(list(map(names.index, reward.costs)), axis=1)
             charges += columns.astype(np.float32) @ np.array(list(reward.costs.values()), np.float32)
         decisions.append(
             Decisions(
@@ -138,6 +152,7 @@ def credit(
                 strategic=rare,
                 taught=np.where(rare | is_all_taught, buffer.taught.ravel()[kept], -1).astype(np.int8),
                 boards=buffer.boards.ravel()[kept],
+                seen=seen and Seen(seen, buffer.places.reshape(-1, 3)[kept], own_targets),
             )
         )
     sample = rng.choice(played, int(np.ceil(config.rollout.value_keep * played)), False)

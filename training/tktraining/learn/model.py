@@ -11,16 +11,17 @@ from torch.nn.functional import one_hot
 
 from tkagents.encoder import WEIGHTS, coordinates, encode, nearest, pool
 from tkagents.kernels import Floats, Ints
-from tkagents.network import Layout, Network
+from tkagents.network import OWN, Layout, Network
+from tkagents.own_model import OwnModel
 from tkenv.jit.columns import IDENTITIES
-from tktraining.learn.samples import Halves
+from tktraining.learn.samples import Halves, Seen
 
 
 class Model:
     """Trainable weights, under the names that checkpoints use."""
 
-    def __init__(self, network: Network, device: torch.device) -> None:
-        self.network, self.device = network, device
+    def __init__(self, network: Network, device: torch.device, own: OwnModel | None = None) -> None:
+        self.network, self.device, self.own = network, device, own
         self.is_advised = torch.tensor(network.is_advised, device=device)
         self.weights = {
             name: torch.tensor(array, dtype=torch.float32, device=device, requires_grad=True)
@@ -58,6 +59,16 @@ class Model:
         second = torch.addmm(hidden_bias, first.relu_(), hidden).relu_()
         heads = kind @ (head * ~self.is_advised[:, None] + kind_head)
         return (second * heads.index_select(0, owners)).sum(1)
+
+    def own_logits(self, policy: int, seen: Seen, picked: Ints) -> tuple[Tensor, Tensor | None]:
+        """Those of the user's model, in the order of the stored rows, and its values."""
+        assert self.own and self.network.own
+        games, chosen, taught = seen.places[picked].T
+        weights = {name: self.weights[OWN + name][policy] for name in self.network.own_weights(policy)}
+        logits, values = self.own.run(self.network.own, weights, batch := seen.batch.take(games))
+        ranks, firsts = np.full(len(batch.actions), 2), batch.offsets[:-1]
+        ranks[(firsts + taught)[taught >= 0]], ranks[firsts + chosen] = 1, 0
+        return logits[self.tensor(np.lexsort((ranks, batch.action_games)))], values
 
     def embed(self, policy: int, layout: Layout, boards: Sequence[Halves], seen: Ints, features: Halves) -> Tensor:
         """As `Sight.embed`, from the units themselves. `seen` gives each row's board."""

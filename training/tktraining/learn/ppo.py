@@ -38,12 +38,17 @@ class Result:
 
 
 def improve(
-    config: TrainConfig, start: Start, rollouts: Sequence[Rollout], plans: Sequence[Plan], all_reduce: AllReduce | None
+    config: TrainConfig,
+    start: Start,
+    rollouts: Sequence[Rollout],
+    plans: Sequence[Plan],
+    all_reduce: AllReduce | None,
+    own: Any = None,
 ) -> Result:
     """Take every step of an update. All who share `all_reduce` get the same gradients, and so the same result."""
     ppo, adam, terms = config.ppo, start.adam.copy(), Terms.of(config, start.spent)
     network = replace(start.network, arrays=adam.named(adam.weights))
-    factions, differentiate = network.layout.factions, _method(config, network)
+    factions, differentiate = network.layout.factions, _method(config, network, own)
     learning_rate = anneal(ppo.learning_rate, ppo.final_learning_rate, start.spent)
     message = np.zeros(message_size(network), np.float32)
     sums = Sums(adam.named(message), message[len(adam.weights) :].reshape(-1, len(FIGURES)))
@@ -68,15 +73,16 @@ def message_size(network: Network) -> int:
     return sum(array.size for array in network.arrays.values()) + (len(network.layout.factions) + 1) * len(FIGURES)
 
 
-def _method(config: TrainConfig, network: Network) -> Differentiate:
-    if config.device == "cpu" and not network.encoder_width:
+def _method(config: TrainConfig, network: Network, own: Any = None) -> Differentiate:
+    """`own` is the `OwnModel` of a network that has one."""
+    if config.device == "cpu" and not (network.encoder_width or network.has_own_model):
         return backprop.differentiate
     import torch
 
     from tktraining.learn import autograd
 
     torch.set_num_threads(config.learner_threads)
-    return partial(autograd.differentiate, device=config.device)
+    return partial(autograd.differentiate, device=config.device, own=own)
 
 
 class Learner:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkagents.kernels import Floats, Ints
+from tkenv import Batch
 from tkenv.jit import kernels
 from tkenv.jit.kernels import Doubles, FloatTable, Int64s, kernel
 
@@ -15,6 +16,14 @@ Halves = NDArray[np.float16]
 HalfBits = Annotated[NDArray[np.uint16], numba.uint16[:, ::1]]
 Flags = Annotated[NDArray[np.bool_], numba.boolean[::1]]
 FlagTable = Annotated[NDArray[np.bool_], numba.boolean[:, ::1]]
+
+
+class Seen(NamedTuple):
+    """What a model of the user's was shown at some decisions. Its rows keep their order, which gives nothing away."""
+
+    batch: Batch  # of a whole rollout
+    places: Ints  # for each decision: its game in that batch, the row that was chosen, and the teacher's or -1
+    targets: Floats  # of the model's values
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class Decisions:
     taught: Ints  # the teacher's or adviser's pick among the decision's rows: 0, 1, or -1 for none
     boards: Ints  # for an encoder, an index into the rollout's
     charges: Floats  # per row, in standard deviations: the loss holds their mean under the policy
+    seen: Seen | None = None
 
 
 class RegionSamples(NamedTuple):
@@ -67,16 +77,6 @@ class Rollout:
     scores: list[float] = field(default_factory=list)
     bouts: list[tuple[str, int, float]] = field(default_factory=list)  # a faction, its rival's number and its points
     boards: list[Halves] = field(default_factory=list)  # unit features
-
-
-def rows_of(offsets: Ints, picked: Ints) -> tuple[Ints, Ints]:
-    """The rows of the picked decisions, in order, and the offsets that they have among themselves."""
-    return rows_from(offsets[picked], offsets[picked + 1] - offsets[picked])
-
-
-def rows_from(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    offsets = np.concatenate(([0], np.cumsum(counts)))
-    return np.repeat(starts - offsets[:-1], counts) + np.arange(offsets[-1]), offsets
 
 
 class RowStore:

@@ -102,7 +102,7 @@ class Outcomes:
     scores: NDArray[np.float64]  # the first faction's final margin
 
 
-def _actions(players: Sequence[Player], owners: Ints, which: Ints) -> Ints:
+def actions_of(players: Sequence[Player], owners: Ints, which: Ints) -> Ints:
     chosen = np.zeros(len(which), np.int64)
     for index, player in enumerate(players):
         if (own := owners == index).any():
@@ -133,7 +133,7 @@ def play_games(
             if all(player._is_ours for player in players):
                 result = games.play(dict(zip(games.factions, agents, strict=True)), STRIDE, running)
             else:
-                result = games.step(_actions(players, owners[games.to_move[running]], running), running)
+                result = games.step(actions_of(players, owners[games.to_move[running]], running), running)
             ended = result.terminated | result.truncated
             for row in np.flatnonzero(ended):
                 outcomes.points[first + running[row]] = (np.sign(result.rewards[row]) + 1) / 2

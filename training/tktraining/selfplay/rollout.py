@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from tkagents.encoder import Board, Sight
 from tkagents.kernels import Floats, Ints, choose, find_rows
 from tkagents.network import ADVICE, Network
 from tkagents.neural import boards_of
+from tkagents.own_code import OwnCode
+from tkenv.engine.actions import MAX_ACTIONS
 from tkenv.engine.decision import Policy
 from tkenv.files import unknown
 from tkenv.play import snapshots
@@ -28,6 +30,16 @@ from tktraining.selfplay.starts import Starts
 from tktraining.selfplay.teachers import TeacherTeam
 
 
+class Choices(NamedTuple):
+    """One decision in every game."""
+
+    rows: Ints
+    chances: Floats  # of every row
+    taught: Ints  # the teacher's row, or -1
+    actions: Ints  # those of the rows, but for a fixed opponent's seats
+    learned: Any = True
+
+
 class Collector:
     """Games of one scenario, or of a family's training members, that carry on from one rollout to the next."""
 
@@ -40,17 +52,20 @@ class Collector:
         rng: np.random.Generator,
         files: WorkerFiles | None = None,
         worker: int = 0,
+        code: OwnCode | None = None,
     ) -> None:
         """`factions` names the network's policies, of which the scenario may have only some."""
         self.config, self.scenario, self.rng = config, scenario, rng
         self.files = files = files or WorkerFiles({}, {})
         source, maps = files.scenario(config.scenarios[scenario]), config.rollout.games_per_map
+        maps, self._code = 1 if config.clone.data else maps, code
         self.games = games = tkenv.VectorGame(source, num_games, training_seed(rng), games_per_map=maps)
+        features = code.extended(code.observe(games)).feature_names if code else games.feature_names
         for name in (config.reward.state_features or {}).keys() - set(games.state_feature_names):
             raise ConfigError(f"reward.state_features: {unknown('state feature', name, games.state_feature_names)}")
         for setting in ("strategic_features", "costs"):
-            for name in set(getattr(config.reward, setting)) - set(games.feature_names):
-                raise ConfigError(f"reward.{setting}: {unknown('feature', name, games.feature_names)}")
+            for name in set(getattr(config.reward, setting)) - set(features):
+                raise ConfigError(f"reward.{setting}: {unknown('feature', name, features)}")
         self._teacher = config.teacher.agent_in(config.scenarios[scenario])
         self._players: dict[str, Player] = {}
         self._worker, self._rollout_seed = worker, 0
@@ -64,7 +79,7 @@ class Collector:
         self._slots, self._seated = np.arange(num_games), False
         self._from_set_up = np.ones(num_games, np.bool_)
         self._sight = Sight(games.feature_names, games.unit_feature_names)
-        self._rows = RowStore(len(games.feature_names))
+        self._rows = RowStore(len(features))
         self._regions = games._table.region_log() if config.reward.radius and games.info.is_campaign else None
 
     def stagger(self) -> None:
@@ -134,9 +149,9 @@ class Collector:
         return credit(self.config, self.scenario, games, learner, buffer, units, spent, self.rng, regional)
 
     def _recorder(self, network: Network, learners: int) -> Recorder | None:
-        """The compiled way to play, unless an encoder or an agent needs Python at every decision."""
+        """The compiled way to play, unless an encoder, an agent or the user's code needs Python at every decision."""
         teacher, adviser = self._teacher, network.adviser
-        if network.encoder_width or (self._panel and adviser):
+        if network.encoder_width or self._code or (self._panel and adviser):
             return None
         if teacher and adviser and tkagents.versioned_name(teacher) != adviser:
             return None
@@ -155,7 +170,8 @@ class Collector:
         )
 
     def _note_position(self, buffer: RolloutBuffer, step: int) -> tuple[tkenv.Batch, Ints]:
-        batch = self.games.observe(features=True)
+        batch = self._code.observe(self.games) if self._code else self.games.observe(features=True)
+        buffer.potentials[step] = self._code.potentials(batch) if self._code else 0
         seats = self._lineups.seats[self._slots, batch.to_move]
         buffer.note_position(step, batch, self.games.progress(), seats, self._lineups.matchups)
         return batch, seats
@@ -164,20 +180,41 @@ class Collector:
         self, network: Network, learners: int, buffer: RolloutBuffer, step: int, dice: Any, boards: dict[Board, int]
     ) -> tkenv.StepResult:
         """Make one decision in every game."""
-        (batch, seats), embedded = self._note_position(buffer, step), None
-        if network.encoder_width:
-            seen = boards_of(self._sight, network, self.games, self._slots, np.maximum(seats, 0))
-            buffer.boards[step] = [boards.setdefault(board, len(boards)) for board in seen]
-            embedded = self._sight.embed(seen, batch.features, batch.offsets)
-        logits, picks = network.logits(batch, seats, embedded), dict[Player, Ints]()
-        taught = self._teach(network, batch, logits, picks)
-        rows, chances = choose(logits, batch.offsets, 1.0, dice[0])
+        batch, seats = self._note_position(buffer, step)
+        seen = self._code.extended(batch, network.own.added) if self._code and network.own else batch
+        logits = self._rate(network, seen, seats, buffer, step, boards)
+        rows, chances, taught, actions, learned = self._choose(network, batch, logits, seats, dice[0])
+        wanted, most = (seats >= 0) & (seats < learners) & learned, self.config.rollout.max_actions
         buffer.chances[step] = chances[rows]
         if self._regions:
             self._regions.note(self._slots)
         buffer.taught[step] = (taught != rows) - 2 * (taught < 0)
-        self._record(buffer, step, batch, chances, rows, taught, (seats >= 0) & (seats < learners), dice[1])
-        return self.games.step(self._with_opponents(batch, batch.actions[rows], seats, picks))
+        if self._code and self._code.model:  # it may relate the rows to each other, so none is left out
+            buffer.note_seen(step, self._code.model.part.given(seen), wanted, rows, taught)
+            chances, most = chances.clip(1e-30), MAX_ACTIONS
+        self._record(buffer, step, seen, chances, rows, taught, wanted, dice[1], most)
+        return self._play(actions)
+
+    def _rate(
+        self, network: Network, batch: Any, seats: Ints, buffer: RolloutBuffer, step: int, boards: dict[Board, int]
+    ) -> Floats:
+        if self._code and self._code.model:
+            logits, buffer.own_values[step] = self._code.model.rate(network, batch, seats)
+            return np.asarray(logits)
+        if not network.encoder_width:
+            return network.logits(batch, seats)
+        seen = boards_of(self._sight, network, self.games, self._slots, np.maximum(seats, 0))
+        buffer.boards[step] = [boards.setdefault(board, len(boards)) for board in seen]
+        return network.logits(batch, seats, self._sight.embed(seen, batch.features, batch.offsets))
+
+    def _choose(self, network: Network, batch: tkenv.Batch, logits: Floats, seats: Ints, dice: Any) -> Choices:
+        picks: dict[Player, Ints] = {}
+        taught = self._teach(network, batch, logits, picks)
+        rows, chances = choose(logits, batch.offsets, 1.0, dice)
+        return Choices(rows, chances, taught, self._with_opponents(batch, batch.actions[rows], seats, picks))
+
+    def _play(self, actions: Ints) -> tkenv.StepResult:
+        return self.games.step(actions)
 
     def _picks(self, player: Player, batch: Any, picks: dict[Player, Ints]) -> Ints:
         """An agent's pick in every slot, or -1 where it cannot play. A teacher that is an opponent is asked once."""
@@ -218,7 +255,7 @@ class Collector:
         self._rows.make_room(used, len(chances))
         offsets = np.full(len(self._slots) + 1, used)
         stored = self._rows.features.view(np.uint16), self._rows.log_weights, offsets
-        rest: tuple[Any, ...] = (*decided, self.config.rollout.max_actions, *stored)
+        rest: tuple[Any, ...] = (*decided, *stored)
         record(batch.features, batch.offsets, chances, *rest)
         buffer.starts[step], buffer.counts[step] = offsets[:-1], np.diff(offsets)
 

@@ -24,7 +24,7 @@ from .battles import count_other_targets, write_attack, write_mission, write_out
 from .context import FeatureScratch, muster
 from .overview import write_overview, write_pieces
 from .places import compare, list_spots, write_bearings, write_counter, write_place
-from .planes import PLANE_NAMES, planes_of
+from .planes import PLANES
 from .rows import SHAPING, Overview, Piece, Row
 from .snapshot import take_snapshot
 from .tables import FeatureTables
@@ -165,6 +165,5 @@ FEATURES = Features(
     shaping=SHAPING,
     piece=Piece,
     write_pieces=write_pieces,
-    plane_names=PLANE_NAMES,
-    planes=planes_of,
+    planes=PLANES,
 )

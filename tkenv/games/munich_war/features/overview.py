@@ -6,7 +6,7 @@ from tkenv.engine.default_features import GRID_SCALE
 from tkenv.engine.prizes.pressure import pressure_of
 from tkenv.engine.prizes.tables import stake_of
 from tkenv.jit.bits import lowest_bit
-from tkenv.jit.kernels import kernel
+from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.memory import wipe
 from tkenv.jit.records import NONE
 
@@ -62,7 +62,7 @@ def write_overview(board: Board, tables: FeatureTables, state: State, room: Feat
 
 
 @kernel
-def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piece]) -> int:
+def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piece], units: Int32s) -> int:
     """Those that the faction may look at. Returns how many."""
     count = 0
     for unit in range(board.num_counters):
@@ -73,5 +73,6 @@ def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piec
             piece.attack, piece.defence = attack_of(board, state, unit) / 6, defence_of(board, state, unit) / 6
             piece.movement, piece.steps = movement_of(board, state, unit) / 6, steps_of(board, state, unit) / 2
             piece.is_mechanized = board.prints[unit].gait == MECHANIZED
+            units[count] = unit
             count += 1
     return count

@@ -1,89 +1,113 @@
 """The board as planes, from one faction's side."""
 
-from collections.abc import Sequence
-from typing import Any
+from enum import IntEnum, auto
 
-import numpy as np
-from numpy.typing import NDArray
-
-from tkenv.jit.columns import as_records, column_names
-from tkenv.jit.kernels import kernel
-from tkenv.jit.records import F32, NONE, Record, record
+from tkenv.engine.planes import Planes, Wanted, paint
+from tkenv.jit.kernels import FloatTable, kernel
+from tkenv.jit.records import NONE
 
 from ..rules.air import air_in
 from ..rules.board import Board
 from ..rules.numbering import NUM_HEXES
 from ..rules.odds import apparent_defence
-from ..rules.state import NEUTRAL_UNITS, State
+from ..rules.pieces import is_air
+from ..rules.state import State
 from ..rules.terms import Terrain
 from ..rules.territory import controller, is_neutral
 from .snapshot import apparent_attack
 
 
-@record
-class Forces(Record):
-    present: F32
-    units: F32  # / 4
-    attack: F32  # / 20, as it appears
-    defence: F32
-    zone_of_control: F32
-    air: F32
+class Plane(IntEnum):
+    LAND = 0
+    NEUTRAL = auto()
+    SHIFT = auto()  # / 3
+    MOUNTAIN = auto()
+    CITY = auto()
+    PORT = auto()
+    RAIL = auto()
+    ENTRENCHMENT = auto()
+    POINTS = auto()  # / 15
+    OBJECTIVE = auto()
+    TERROR = auto()
+    CONTROL = auto()  # 1 for ours and -1 for theirs, as is the next
+    HOLDER = auto()
+    SUBJECT = auto()  # the unit that the decision is about
+    BATTLE = auto()
+    OURS_PRESENT = auto()
+    OURS_UNITS = auto()  # / 4
+    OURS_ATTACK = auto()  # / 20, as it appears
+    OURS_DEFENCE = auto()
+    OURS_ZONE_OF_CONTROL = auto()
+    OURS_AIR = auto()
+    THEIRS_PRESENT = auto()
+    THEIRS_UNITS = auto()
+    THEIRS_ATTACK = auto()
+    THEIRS_DEFENCE = auto()
+    THEIRS_ZONE_OF_CONTROL = auto()
+    THEIRS_AIR = auto()
 
 
-@record
-class Pixel(Record):
-    land: F32
-    neutral: F32
-    shift: F32  # / 3
-    mountain: F32
-    city: F32
-    port: F32
-    rail: F32
-    entrenchment: F32
-    points: F32  # / 15
-    objective: F32
-    terror: F32
-    control: F32  # 1 for ours and -1 for theirs, as is the next
-    holder: F32
-    subject: F32  # the unit that the decision is about
-    battle: F32
-    ours: Forces
-    theirs: Forces
-
-
-NUM_PLANES = 48  # with room to spare, since a released environment keeps its spaces
-USED_PLANES = len(column_names(Pixel))
-PLANE_NAMES = (*column_names(Pixel), *(f"spare_{number}" for number in range(USED_PLANES, NUM_PLANES)))
+_TO_THEIRS = Plane.THEIRS_PRESENT - Plane.OURS_PRESENT
 
 
 @kernel
-def _write_forces(board: Board, state: State, viewer: int, side: int, hex_: int, forces: Forces) -> None:
+def _terrain(board: Board, plane: int, hex_: int) -> float:
+    site = board.hexes[hex_]
+    if plane == Plane.SHIFT or plane == Plane.POINTS:
+        return min(site.shift / 3 if plane == Plane.SHIFT else site.points / 15, 1.0)
+    if plane == Plane.LAND or plane == Plane.MOUNTAIN:
+        return site.terrain > Terrain.SEA if plane == Plane.LAND else site.terrain == Terrain.MOUNTAIN
+    if plane == Plane.CITY or plane == Plane.PORT:
+        return site.city if plane == Plane.CITY else site.port
+    return site.rail if plane == Plane.RAIL else site.entrenchment if plane == Plane.ENTRENCHMENT else site.objective
+
+
+@kernel
+def _in_hex(board: Board, state: State, faction: int, plane: int, hex_: int) -> float:
     cell = state.cells[hex_]
-    forces.zone_of_control, forces.air = cell.zones[side] > 0, air_in(board, state, side, hex_) != NONE
-    if cell.side == side or (cell.side == NEUTRAL_UNITS and side != viewer):
-        forces.present, forces.units = 1, min((state.counters[cell.top].level + 1) / 4, 1.0)
-        forces.attack = min(apparent_attack(board, state, viewer, hex_) / 20, 1.0)
-        forces.defence = min(apparent_defence(board, state, viewer, hex_) / 20, 1.0)
+    if plane == Plane.CONTROL or plane == Plane.HOLDER:
+        side = controller(state, hex_) if plane == Plane.CONTROL else cell.holder
+        return int(side == faction) - int(side == 1 - faction)
+    if plane == Plane.OURS_ZONE_OF_CONTROL or plane == Plane.THEIRS_ZONE_OF_CONTROL:
+        return cell.zones[faction if plane == Plane.OURS_ZONE_OF_CONTROL else 1 - faction] > 0
+    if plane == Plane.NEUTRAL:
+        return is_neutral(board, state, hex_)
+    return cell.terror if plane == Plane.TERROR else _terrain(board, plane, hex_)
 
 
 @kernel
-def write_planes(board: Board, state: State, side: int, pixels: Sequence[Pixel]) -> None:
-    """They are zero to begin with."""
-    for hex_ in range(NUM_HEXES):
-        site, cell, pixel, control = board.hexes[hex_], state.cells[hex_], pixels[hex_], controller(state, hex_)
-        pixel.land, pixel.neutral = site.terrain > Terrain.SEA, is_neutral(board, state, hex_)
-        pixel.shift, pixel.mountain = min(site.shift / 3, 1.0), site.terrain == Terrain.MOUNTAIN
-        pixel.city, pixel.port, pixel.rail, pixel.entrenchment = site.city, site.port, site.rail, site.entrenchment
-        pixel.points, pixel.objective, pixel.terror = min(site.points / 15, 1.0), site.objective, cell.terror
-        pixel.control = int(control == side) - int(control == 1 - side)
-        pixel.holder, pixel.battle = int(cell.holder == side) - int(cell.holder == 1 - side), state.battle.hex == hex_
-        _write_forces(board, state, side, side, hex_, pixel.ours)
-        _write_forces(board, state, side, 1 - side, hex_, pixel.theirs)
-    unit = state.agenda.frames[state.agenda.depth - 1].unit
-    if unit != NONE and state.counters[unit].place < NUM_HEXES:
-        pixels[state.counters[unit].place].subject = 1
+def _paint_stack(board: Board, state: State, faction: int, hex_: int, canvas: FloatTable, wanted: Wanted) -> None:
+    cell = state.cells[hex_]
+    whose = 0 if cell.side == faction else _TO_THEIRS
+    paint(canvas, wanted, Plane.OURS_PRESENT + whose, hex_, 1)
+    paint(canvas, wanted, Plane.OURS_UNITS + whose, hex_, (state.counters[cell.top].level + 1) / 4)
+    paint(canvas, wanted, Plane.OURS_ATTACK + whose, hex_, apparent_attack(board, state, faction, hex_) / 20)
+    paint(canvas, wanted, Plane.OURS_DEFENCE + whose, hex_, apparent_defence(board, state, faction, hex_) / 20)
 
 
-def planes_of(rules: Any, state: State, side: int) -> NDArray[np.float32]:
-    write_planes(rules.board, state, side, as_records(pixels := np.zeros((NUM_HEXES, USED_PLANES), np.float32), Pixel))
-    return np.pad(pixels.T, ((0, NUM_PLANES - USED_PLANES), (0, 0)))
+@kernel
+def _paint_pieces(board: Board, state: State, faction: int, canvas: FloatTable, wanted: Wanted) -> None:
+    for unit in range(board.num_counters):
+        hex_ = state.counters[unit].place
+        if hex_ < NUM_HEXES and state.cells[hex_].top == unit:
+            _paint_stack(board, state, faction, hex_, canvas, wanted)
+        elif hex_ < NUM_HEXES and is_air(board, unit):
+            for side in (faction, 1 - faction):
+                plane = Plane.OURS_AIR if side == faction else Plane.THEIRS_AIR
+                paint(canvas, wanted, plane, hex_, air_in(board, state, side, hex_) != NONE)
+    paint(canvas, wanted, Plane.BATTLE, state.battle.hex, 1)
+    subject = state.agenda.frames[max(state.agenda.depth - 1, 0)].unit
+    if subject != NONE:
+        paint(canvas, wanted, Plane.SUBJECT, state.counters[subject].place, 1)
+
+
+PLANES = Planes(
+    Plane,
+    _in_hex,
+    _paint_pieces,
+    fixed=(Plane.LAND, *range(Plane.SHIFT, Plane.TERROR)),
+    changing=(
+        *(Plane.NEUTRAL, Plane.TERROR, Plane.CONTROL, Plane.HOLDER),
+        *(Plane.OURS_ZONE_OF_CONTROL, Plane.THEIRS_ZONE_OF_CONTROL),
+    ),
+)

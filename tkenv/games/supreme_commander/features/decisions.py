@@ -52,8 +52,9 @@ from .budgets import (
 )
 from .camps import Camps, is_in_supply, list_ours, want_of_garrisons
 from .fights import EVERYONE, GROUND, rate_attack, rate_engagement, stake_of, write_best_attack
-from .overview import PLANE_NAMES, planes_of, write_overview, write_pieces
+from .overview import write_overview, write_pieces
 from .places import write_counter, write_grid, write_post, write_site, write_subject
+from .planes import PLANES
 from .rows import SHAPING, Overview, Piece, Row
 from .seas import (
     beach_worth,
@@ -433,8 +434,7 @@ FEATURES = Features(
     shaping=SHAPING,
     piece=Piece,
     write_pieces=write_pieces,
-    plane_names=PLANE_NAMES,
-    planes=planes_of,
+    planes=PLANES,
     region_names=regions.NAMES,
     region_log=regions.region_log,
 )

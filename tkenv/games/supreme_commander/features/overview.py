@@ -1,26 +1,18 @@
-"""The features of a whole position and of its land units, and the board as planes."""
+"""The features of a whole position and of its land units."""
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from tkenv.engine.default_features import GRID_SCALE
 from tkenv.jit.bits import members
-from tkenv.jit.columns import as_records, column_names
-from tkenv.jit.kernels import kernel
+from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.memory import wipe
-from tkenv.jit.records import F32, NONE, Record, record
 
-from ..rules.board import Board, is_port
-from ..rules.control import msp_of
+from ..rules.board import Board
 from ..rules.lands import FRANCE, ITALY, NUM_POWERS, POLAND, USA, USSR
-from ..rules.nations import faction_of, is_armed, is_major, side_of, side_of_faction, side_of_nation, weather_at
+from ..rules.nations import faction_of, is_armed, is_major, side_of, side_of_faction, side_of_nation
 from ..rules.numbering import FIRST_SEASON, NUM_HEXES, TURNS_A_YEAR, turn
 from ..rules.pieces import is_armor, steps_of, strength_of
 from ..rules.state import State
-from ..rules.strength import terrain_defence
 from ..rules.terms import AXIS, MUD, NUM_TECHS, SNOW, SOVIET, TANK, Kind, Status
 from ..rules.victory import score, victory_points
 from .rows import Might, Overview, Piece
@@ -75,7 +67,7 @@ def write_overview(board: Board, state: State, overview: Overview) -> None:
 
 
 @kernel
-def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piece]) -> int:
+def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piece], units: Int32s) -> int:
     """Returns how many."""
     count = 0
     for unit in members(state.troops):
@@ -92,77 +84,6 @@ def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piec
             piece.strength, piece.steps = strength_of(board, state, unit) / 8, steps_of(board, state, unit) / 3
             piece.movement, piece.is_armor = board.prints[unit].moves[counter.face] / 6, is_armor(board, state, unit)
             piece.is_hq = board.prints[unit].kind == Kind.HQ
+            units[count] = unit
             count += 1
     return count
-
-
-@record
-class Presence(Record):
-    """One side in a hex."""
-
-    strength: F32  # / 12
-    steps: F32  # / 6
-    armor: F32
-    hq: F32
-    zone_of_control: F32
-    control: F32
-    ships: F32  # / 2
-
-
-@record
-class Square(Record):
-    land: F32
-    cover: F32  # / 2
-    rail: F32
-    port: F32
-    msp: F32  # / 20
-    victory: F32
-    fort: F32
-    bad_weather: F32
-    ours: Presence
-    theirs: Presence
-
-
-NUM_PLANES, _USED = 48, column_names(Square)  # with room to spare, since a released environment keeps its spaces
-PLANE_NAMES = (*_USED, *(f"spare_{number}" for number in range(len(_USED), NUM_PLANES)))
-
-
-@kernel
-def _write_squares(board: Board, state: State, side: int, squares: Sequence[Square]) -> None:
-    friends = enemies = 0
-    for nation in range(len(state.nations)):
-        friends |= (side_of_nation(state, nation) == side) << nation
-        enemies |= (side_of_nation(state, nation) == 1 - side) << nation
-    for hex_ in range(NUM_HEXES):
-        site, cell, square, holder = board.hexes[hex_], state.cells[hex_], squares[hex_], 1 << state.control[hex_]
-        if site.area:
-            square.land, square.cover, square.rail = 1, terrain_defence(board, state, hex_) / 2, site.rail
-            square.port, square.msp, square.fort = is_port(board, hex_), msp_of(board, state, hex_) / 20, cell.fort
-            square.victory, square.bad_weather = (
-                site.city != NONE and board.cities[site.city].victory,
-                weather_at(board, state, hex_) > 0,
-            )
-            square.ours.control, square.theirs.control = holder & friends != 0, holder & enemies != 0
-            square.ours.zone_of_control, square.theirs.zone_of_control = (
-                cell.zones & friends != 0,
-                cell.zones & enemies != 0,
-            )
-    for roster in (state.troops, state.ships):
-        for unit in members(roster):
-            if state.counters[unit].place < NUM_HEXES and side_of(state, unit) != NONE:
-                square, kind = squares[state.counters[unit].place], board.prints[unit].kind
-                presence = square.ours if side_of(state, unit) == side else square.theirs
-                presence.strength += strength_of(board, state, unit) / 20
-                presence.steps += steps_of(board, state, unit) / 8
-                presence.armor, presence.hq = (
-                    max(presence.armor, is_armor(board, state, unit)),
-                    max(presence.hq, kind == Kind.HQ),
-                )
-                presence.ships += (kind >= Kind.SURFACE_FLEET) / 2
-
-
-def planes_of(rules: Any, state: State, faction: int) -> NDArray[np.float32]:
-    """From one side: the two Allied factions count together."""
-    squares = np.zeros((NUM_HEXES, len(_USED)), np.float32)
-    _write_squares(rules.board, state, min(faction, 1), as_records(squares, Square))
-    return np.pad(squares.T.clip(0, 1), ((0, NUM_PLANES - len(_USED)), (0, 0)))

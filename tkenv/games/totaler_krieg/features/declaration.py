@@ -19,7 +19,7 @@ from .context import DecisionContext, note_sites
 from .decisions import write_decision
 from .overview import write_overview
 from .pieces import write_pieces
-from .planes import PLANE_NAMES
+from .planes import PLANES
 from .rows import SHAPING, Overview, Piece, Row
 from .tables import FeatureTables
 from .theatre_distances import TheatreDistances
@@ -92,8 +92,7 @@ FEATURES = Features(
     shaping=SHAPING,
     piece=Piece,
     write_pieces=write_pieces,
-    plane_names=PLANE_NAMES,
-    planes=lambda rules, state, faction: rules.plane_writer.write(state, faction),
+    planes=PLANES,
     region_names=regions.REGION_FEATURE_NAMES,
     region_log=_region_log,
 )

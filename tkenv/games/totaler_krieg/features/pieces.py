@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tkenv.jit.bits import members
-from tkenv.jit.kernels import kernel
+from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
 
 from ..rules.board import Board
@@ -17,13 +17,16 @@ from .tables import FeatureTables
 
 
 @kernel
-def write_pieces(board: Board, tables: FeatureTables, state: State, faction: int, pieces: Sequence[Piece]) -> int:
+def write_pieces(
+    board: Board, tables: FeatureTables, state: State, faction: int, pieces: Sequence[Piece], units: Int32s
+) -> int:
     """From the faction's side. Returns how many there are."""
     count = 0
     for unit in members(state.in_play):
         counter, piece = state.counters[unit], pieces[count]
         if counter.steps == 0 or counter.place >= NUM_HEXES:
             continue
+        units[count] = unit
         count += 1
         land = board.hexes[counter.place]
         piece.grid_q, piece.grid_r = land.q / 32, land.r / 32

@@ -2,19 +2,15 @@
 
 from enum import IntEnum, auto
 
-import numpy as np
-from numpy.typing import NDArray
-
+from tkenv.engine.planes import Planes, Wanted, paint
 from tkenv.jit.kernels import FloatTable, kernel
 from tkenv.jit.records import NONE
 
 from ..rules.board import Board
 from ..rules.geography import controller, in_enemy_zoc, is_neutral, weather_at
 from ..rules.numbering import NUM_FACTIONS, NUM_HEXES
-from ..rules.state import State
+from ..rules.state import Counter, State
 from ..rules.terms import AXIS, FIRST_POLICY, Hexside, Kind, Leaning, MarkerKind, Posture, Weather
-
-NUM_PLANES = 48
 
 
 class Plane(IntEnum):
@@ -62,91 +58,114 @@ class Plane(IntEnum):
     PARTISANS = auto()
 
 
-PLANE_NAMES = (*(plane.name.lower() for plane in Plane), *[""] * (NUM_PLANES - len(Plane)))
 _TO_ENEMY = Plane.ENEMY_STEPS - Plane.OWN_STEPS
 
 
 @kernel
-def _add(planes: FloatTable, plane: int, place: int, amount: float) -> None:
-    if place < NUM_HEXES:
-        planes[plane, place] = max(min(planes[plane, place] + amount, 1.0), -1.0)
+def _terrain(board: Board, plane: int, hex_: int) -> float:
+    site, rivers, barriers = board.hexes[hex_], 0, 0
+    for side in site.sides:
+        rivers += side.kind == Hexside.RIVER or side.kind == Hexside.CANAL
+        barriers += side.kind >= Hexside.MOUNTAIN
+    if plane == Plane.COVER:
+        return site.shift / 4
+    if plane == Plane.CITY:
+        return site.city
+    if plane == Plane.PORT:
+        return site.port != 0
+    if plane == Plane.ROUTE:
+        return site.on_route
+    return 1.0 if plane == Plane.LAND else (rivers if plane == Plane.RIVERS else barriers) / 6
 
 
 @kernel
-def _write_politics(board: Board, state: State, faction: int, planes: FloatTable, hex_: int) -> None:
-    area = state.areas[board.hexes[hex_].area]
-    prize, holder = board.hexes[hex_].strategic, controller(board, state, hex_)
-    leaning = state.areas[max(area.country, 0)].leaning
-    _add(planes, Plane.STRATEGIC, hex_, 0 if prize == NONE else 1 if prize == AXIS else -1)
-    _add(planes, Plane.POLICY, hex_, ((area.posture != Posture.WAR) + (area.posture >= FIRST_POLICY)) / 2)
-    _add(
-        planes,
-        Plane.INFLUENCE,
-        hex_,
-        (Leaning.NONE < leaning < Leaning.NEUTRALITY) * (2 * (leaning == faction + 1) - 1),
-    )
-    _add(planes, Plane.ALLY, hex_, min(holder, faction) > AXIS and holder != faction)
+def _politics(board: Board, state: State, faction: int, plane: int, hex_: int) -> float:
+    area, prize = state.areas[board.hexes[hex_].area], board.hexes[hex_].strategic
+    if plane == Plane.STRATEGIC:
+        return 0 if prize == NONE else 1 if prize == AXIS else -1
+    if plane == Plane.POLICY:
+        return ((area.posture != Posture.WAR) + (area.posture >= FIRST_POLICY)) / 2
+    if plane == Plane.INFLUENCE:
+        leaning = state.areas[max(area.country, 0)].leaning
+        return (Leaning.NONE < leaning < Leaning.NEUTRALITY) * (2 * (leaning == faction + 1) - 1)
+    holder = controller(board, state, hex_)
+    return min(holder, faction) > AXIS and holder != faction
 
 
 @kernel
-def _write_planes(board: Board, state: State, faction: int, planes: FloatTable) -> None:
-    for hex_ in range(NUM_HEXES):
-        if not board.hexes[hex_].land:
-            continue
-        holder, weather = controller(board, state, hex_), weather_at(board, state, hex_)
-        _add(planes, Plane.NEUTRAL, hex_, is_neutral(board, state, hex_))
-        _add(planes, Plane.CONTROL, hex_, 0 if holder == NONE else 1 if holder == faction else -1)
-        _add(planes, Plane.ENEMY_ZOC, hex_, in_enemy_zoc(state, faction, hex_))
-        _add(planes, Plane.MUD, hex_, weather == Weather.MUD)
-        _add(planes, Plane.STORMS_OR_SNOW, hex_, weather > Weather.MUD)
-        if board.political:
-            _write_politics(board, state, faction, planes, hex_)
-    for hex_ in range(NUM_HEXES):
-        for zone in range(board.num_zones):
-            for other in range(NUM_FACTIONS * (board.hexes[hex_].zones >> zone & 1)):
-                there, sign = state.zones[zone], 0.5 if other == faction else -0.5
-                _add(planes, Plane.PATROLS, hex_, sign * (there.fleets[other] + there.air[other]))
-                _add(planes, Plane.CONVOYS, hex_, sign * (there.supply[other] + there.troops[other]))
+def _in_hex(board: Board, state: State, faction: int, plane: int, hex_: int) -> float:
+    land = board.hexes[hex_].land
+    if plane == Plane.CONTROL:
+        holder = controller(board, state, hex_)
+        return land * (2 * (holder == faction) - (holder != NONE))
+    if plane == Plane.ENEMY_ZOC:
+        return land & in_enemy_zoc(state, faction, hex_)
+    if plane == Plane.NEUTRAL:
+        return is_neutral(board, state, hex_)
+    if not land:
+        return 0
+    if plane < Plane.NEUTRAL:
+        return _terrain(board, plane, hex_)
+    if plane <= Plane.STORMS_OR_SNOW:
+        weather = weather_at(board, state, hex_)
+        return weather == Weather.MUD if plane == Plane.MUD else weather > Weather.MUD
+    return _politics(board, state, faction, plane, hex_) if board.political else 0
+
+
+@kernel
+def _paint_seas(board: Board, state: State, faction: int, canvas: FloatTable, wanted: Wanted) -> None:
+    for zone in range(board.num_zones):
+        for other in range(NUM_FACTIONS):
+            there, sign = state.zones[zone], 0.5 if other == faction else -0.5
+            patrols, convoys = there.fleets[other] + there.air[other], there.supply[other] + there.troops[other]
+            for hex_ in range(NUM_HEXES if patrols or convoys else 0):
+                if board.hexes[hex_].zones >> zone & 1:
+                    paint(canvas, wanted, Plane.PATROLS, hex_, sign * patrols)
+                    paint(canvas, wanted, Plane.CONVOYS, hex_, sign * convoys)
+
+
+@kernel
+def _paint_counter(counter: Counter, faction: int, canvas: FloatTable, wanted: Wanted) -> None:
+    place, kind, side = counter.place, counter.kind, 0 if counter.faction == faction else _TO_ENEMY
+    paint(canvas, wanted, Plane.ACTED, place, counter.acted / 3)
+    paint(canvas, wanted, Plane.OWN_STEPS + side, place, counter.steps / 6)
+    paint(canvas, wanted, Plane.OWN_ATTACK + side, place, counter.attack / 20)
+    paint(canvas, wanted, Plane.OWN_DEFENCE + side, place, counter.defence / 20)
+    paint(canvas, wanted, Plane.OWN_ARMOR + side, place, kind == Kind.ARMOR)
+    paint(canvas, wanted, Plane.OWN_HQ + side, place, kind == Kind.HQ)
+    paint(canvas, wanted, Plane.OWN_AIR + side, place, Kind.AIR <= kind <= Kind.CV_STRIKE)
+    paint(canvas, wanted, Plane.OWN_MARKER + side, place, kind == Kind.DETACHMENT or kind == Kind.LOGISTICS)
+    paint(canvas, wanted, Plane.BEACHHEAD, place, (kind == Kind.BEACHHEAD) * (-1 if side else 1))
+    paint(canvas, wanted, Plane.PARTISANS, place, (kind == Kind.PARTISAN_BASE) * (-1 if side else 1))
+
+
+@kernel
+def _paint_pieces(board: Board, state: State, faction: int, canvas: FloatTable, wanted: Wanted) -> None:
+    if wanted.rows[Plane.PATROLS] != NONE or wanted.rows[Plane.CONVOYS] != NONE:
+        _paint_seas(board, state, faction, canvas, wanted)
     for index in range(board.num_objectives):
         goal = board.objectives[index]
-        _add(planes, Plane.POINTS, goal.target, goal.points / 8 * (goal.turn >= state.turn))
+        paint(canvas, wanted, Plane.POINTS, goal.target, goal.points / 8 * (goal.turn >= state.turn))
     for unit in range(board.num_counters):
-        counter = state.counters[unit]
-        place, side = counter.place, 0 if counter.faction == faction else _TO_ENEMY
-        _add(planes, Plane.ACTED, place, counter.acted / 3)
-        _add(planes, Plane.OWN_STEPS + side, place, counter.steps / 6)
-        _add(planes, Plane.OWN_ATTACK + side, place, counter.attack / 20)
-        _add(planes, Plane.OWN_DEFENCE + side, place, counter.defence / 20)
-        _add(planes, Plane.OWN_ARMOR + side, place, counter.kind == Kind.ARMOR)
-        _add(planes, Plane.OWN_HQ + side, place, counter.kind == Kind.HQ)
-        _add(planes, Plane.OWN_AIR + side, place, Kind.AIR <= counter.kind <= Kind.CV_STRIKE)
-        _add(planes, Plane.OWN_MARKER + side, place, counter.kind == Kind.DETACHMENT or counter.kind == Kind.LOGISTICS)
-        _add(planes, Plane.BEACHHEAD, place, (counter.kind == Kind.BEACHHEAD) * (-1 if side else 1))
-        _add(planes, Plane.PARTISANS, place, (counter.kind == Kind.PARTISAN_BASE) * (-1 if side else 1))
+        if state.counters[unit].place < NUM_HEXES:
+            _paint_counter(state.counters[unit], faction, canvas, wanted)
     for index in range(state.num_markers):
         marker = state.markers[index]
         plane = Plane.OWN_BLITZ if marker.kind == MarkerKind.BLITZ else Plane.OWN_FAILURE
-        _add(planes, plane + (0 if marker.faction == faction else _TO_ENEMY), marker.hex, 1)
-    _add(planes, Plane.TARGET, state.battle.target, 1)
+        paint(canvas, wanted, plane + (0 if marker.faction == faction else _TO_ENEMY), marker.hex, 1)
+    paint(canvas, wanted, Plane.TARGET, state.battle.target, 1)
     if not state.over:
         frame = state.agenda.frames[state.agenda.depth - 1]
-        _add(planes, Plane.SUBJECT, frame.place, 1)
+        paint(canvas, wanted, Plane.SUBJECT, frame.place, 1)
         if frame.unit != NONE:
-            _add(planes, Plane.SUBJECT, state.counters[frame.unit].place, 1)
+            paint(canvas, wanted, Plane.SUBJECT, state.counters[frame.unit].place, 1)
 
 
-class PlaneWriter:
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self._terrain = np.zeros((NUM_PLANES, NUM_HEXES), np.float32)
-        for index, hex_ in enumerate(board.hexes[:NUM_HEXES]):
-            if hex_.land:
-                rivers = sum(side.kind in (Hexside.RIVER, Hexside.CANAL) for side in hex_.sides)
-                barriers = sum(side.kind >= Hexside.MOUNTAIN for side in hex_.sides)
-                terrain = (1, hex_.shift / 4, hex_.city, hex_.port != 0, hex_.on_route, rivers / 6, barriers / 6)
-                self._terrain[: Plane.NEUTRAL, index] = terrain
-
-    def write(self, state: State, faction: int) -> NDArray[np.float32]:
-        planes = self._terrain.copy()
-        _write_planes(self._board, state, faction, planes)
-        return planes
+PLANES = Planes(
+    Plane,
+    _in_hex,
+    _paint_pieces,
+    fixed=(*range(Plane.NEUTRAL), Plane.STRATEGIC),
+    changing=(*range(Plane.NEUTRAL, Plane.POINTS), Plane.POLICY, Plane.INFLUENCE, Plane.ALLY),
+    spare="",
+)

@@ -10,7 +10,6 @@ from tkenv.jit.records import NONE
 from tkenv.render import MapArt
 
 from ..fast.almanac import Almanac
-from ..features.planes import PlaneWriter
 from ..features.table_maker import make_tables
 from ..features.tables import FeatureTables
 from ..politics.almanac_maker import almanac_of
@@ -76,10 +75,6 @@ class TotalerKrieg(Ruleset[State]):
     @cached_property
     def tables(self) -> FeatureTables:
         return make_tables(self.pack, self.names, self.board, self._opening, self.scratch)
-
-    @cached_property
-    def plane_writer(self) -> PlaneWriter:
-        return PlaneWriter(self.board)
 
     @cached_property
     def art(self) -> MapArt:

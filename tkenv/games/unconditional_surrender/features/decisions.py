@@ -358,8 +358,7 @@ FEATURES = Features(
     shaping=SHAPING,
     piece=Piece,
     write_pieces=write_pieces,
-    plane_names=planes.NAMES,
-    planes=planes.planes_of,
+    planes=planes.PLANES,
     region_names=regions.NAMES,
     region_log=regions.region_log,
 )

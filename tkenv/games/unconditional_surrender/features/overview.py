@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tkenv.engine.default_features import GRID_SCALE
 from tkenv.jit.columns import IDENTITIES
-from tkenv.jit.kernels import kernel
+from tkenv.jit.kernels import Int32s, kernel
 from tkenv.jit.records import NONE
 
 from ..rules.board import Board, is_leg
@@ -85,7 +85,7 @@ def cup_worth(state: State, faction: int) -> float:
 
 
 @kernel
-def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piece]) -> int:
+def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piece], units: Int32s) -> int:
     """Returns how many."""
     count = 0
     for unit in range(board.num_counters):
@@ -96,5 +96,6 @@ def write_pieces(board: Board, state: State, faction: int, pieces: Sequence[Piec
             piece.ours, piece.hostile = owner == faction, is_opponent(faction, owner)
             piece.quality, piece.steps = quality_here(board, state, unit) / 4, 1 - counter.reduced / 2
             piece.is_mobile, piece.short_of_supply = not is_leg(board, unit), counter.supply / 2
+            units[count] = unit
             count += 1
     return count

@@ -1,0 +1,1 @@
+"""Recorded games: `tk record` writes them, and `tk train` clones from them."""
