@@ -9,7 +9,8 @@ import pytest
 
 PUBLIC = {
     "tkenv": "Game VectorGame View Action Event Batch Progress StepResult PlayResult ScenarioInfo aec_env scenarios "
-    "scenario_info scenario_digest draw_scenario warm_up TkError AgentError IllegalActionError SaveError ScenarioError",
+    "scenario_info scenario_digest draw_scenario replay Outcome "
+    "warm_up TkError AgentError IllegalActionError SaveError ScenarioError",
     "tkenv.kit": "GameDef",
     "tkenv.testing": "check_game",
     "tkagents": "load names versioned_name HELD_OUT",
@@ -22,6 +23,9 @@ PUBLIC = {
     "tktraining.arena": "Tournament Tournament.load Tournament.save Limits play play_suite pool payoff_matrix rate",
     "tktraining.arena.report": "summary write_all",
     "tktraining.cluster": "local_ray",
+    "tktraining.compare": "compare",
+    "tktraining.data.recording": "record",
+    "tktraining.sweeps": "sweep",
     "tktraining.exploit": "exploit",
     "tktraining.puzzles": "solve",
     "tktraining.trainer": "train",

@@ -4,11 +4,15 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import pytest
 
+import tkenv
+from tkagents.network import Layout, Network
+from tkagents.neural import NeuralAgent
 from tools import kills
 
 ROOT = Path(__file__).parents[1]
@@ -46,3 +50,15 @@ def test_two_processes_can_compile_the_same_kernels_at_once(tmp_path):
     assert [each.communicate()[0] for each in both] == ["[1]\n"] * 2
     assert any(each.is_file() for each in tmp_path.rglob("*"))
     assert subprocess.check_output(command, env=fresh, text=True) == "[1]\n"
+
+
+@pytest.mark.parametrize("scenario", ["campaign-1941", "munich-little-entente", "use-main-event", "tsc-europe-at-war"])
+def test_no_choice_leads_back_to_itself(scenario):
+    """A network that plays its best action would make that choice for ever. Untrained ones have the oddest tastes."""
+    for seed in range(6):
+        games = tkenv.VectorGame(scenario, 1, seed=seed, autoreset=False)
+        network = Network.fresh(Layout.of(games, games.factions), 32, 8, seed)
+        for _ in range(3):
+            phase = games.progress().phase[0]
+            result = games.play(NeuralAgent(replace(network, untrained=())), 4000)
+            assert result.terminated[0] or games.progress().phase[0] > phase, games.view(0).prompt

@@ -45,7 +45,7 @@ def answers(view):
     for name in ("cards", "current_card", "claims", "pacific_war"):
         found[name] = [known[name](faction) for faction in view.factions]
     found["described"] = [view.describe(action) for action in view.legal_actions()[:20]]
-    found["numbers"] = [array.tobytes() for array in (*view.features()[:-1], view.planes(), view.state_features())]
+    found["numbers"] = [array.tobytes() for array in (*view.features()[:6], view.planes(), view.state_features())]
     found["units"] = view.unit_features().tobytes()
     return found | {"bytes": to_bytes(view._state), "sample": view.sample_game(3).digest()}
 

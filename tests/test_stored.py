@@ -15,6 +15,7 @@ from fastapi.testclient import TestClient
 
 import tkagents
 import tkenv
+from small_runs import small
 from tkagents.checkpoint import Checkpoint
 from tkapp.server import create_app
 from tktraining import arena
@@ -120,6 +121,17 @@ def test_a_checkpoint_of_format_2_keeps_its_identities_and_heads():
     parts = Checkpoint.load(path).network.parts
     assert (parts["identities"], parts["chance_width"], parts["region_width"]) == (1024, 4, 4)
     assert len(play_on(tkenv.Game("case-white", 0), path, 3)) == 3
+
+
+def test_a_save_of_format_2_replays_and_a_data_set_is_cloned():
+    path = Path(__file__).with_name("stored") / "2" / "actions.tkgame"
+    assert [action for _, action in tkenv.replay(path)] == tkenv.Game.load(path).history() != []
+    assert train("data", "clone", **small()).progress.decisions == 512
+
+
+def test_a_checkpoint_with_a_model_and_features_of_its_own_plays():
+    folder = Path(__file__).with_name("stored") / "2" / "own"
+    assert len(play_on(tkenv.Game("case-white", 0), f"{folder}+{folder}/parts.py:Net+{folder}/parts.py:extra", 9)) == 9
 
 
 def test_a_session_of_format_2_keeps_its_marches_and_what_is_left_to_the_ai():

@@ -13,6 +13,7 @@ import pyspiel
 
 from tkenv.catalogue.games import GameEntry, all_games
 from tkenv.catalogue.scenarios import load_ruleset
+from tkenv.engine.agenda import top
 from tkenv.engine.dice import random_bits
 from tkenv.engine.ruleset import Ruleset
 from tkenv.errors import IllegalActionError, ScenarioError
@@ -100,7 +101,8 @@ class _Node:
 
     @property
     def mover(self) -> int:
-        return self.rules.info.factions.index(self.rules.to_move(self.state) or "")
+        """0 once the game is over."""
+        return 0 if self.state.over else int(self.rules.seats.of[top(self.state.agenda).faction])
 
     def after(self, choice: int) -> "_Node":
         if not self.sides:

@@ -1,20 +1,28 @@
 """Installs tkenv outside the checkout, and trains, rates and plays with it: python -m tools.check_install
 
-The installation is read-only, and the commands run in a folder that holds a user's own `agents.py`.
+The installation is read-only, and the commands run in a folder that holds a user's own `agents.py`. With
+`--own-network` it also trains a user's network on two Ray workers, kills and resumes that run, and plays the result.
 """
 
 import argparse
 import os
 import re
+import shutil
 import stat
 import subprocess
 import sys
 import sysconfig
 import tempfile
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import numpy as np
+import psutil
+
+from tktraining.arena import Tournament
+from tktraining.evaluate.intervals import paired_score
 
 ROOT = Path(__file__).parents[1]
 SCENARIO = "case-white"
@@ -53,7 +61,30 @@ def use(programs: Path, folder: Path) -> None:
     tk = programs / "tk"
     print(_run(folder, tk, "train", "quick.toml", "--decisions", 2048, "--workers", 1, "--out", "run"))
     print(_run(folder, tk, "arena", SCENARIO, "run", "trained", "agents.py:First", "--games", 2, "--out", "results"))
-    command = [str(tk), "play", "--vs", "agents.py:First", "--no-browser", "--port", "0", "--saves", "saves"]
+    _serve(tk, folder, "agents.py:First")
+
+
+def use_own_network(programs: Path, folder: Path) -> None:
+    shutil.copy(ROOT / "examples" / "hex_convolution.py", folder / "net.py")
+    tk, bot = programs / "tk", "own+net.py:HexConvolution"
+    train = [str(tk), "train", SCENARIO, "--set=model=net.py:HexConvolution", "--set=teacher.weight=1", "--out=own"]
+    train += ["--decisions=250000", "--workers=2", "--set=checkpoint_seconds=5", "--set=evaluation.final_games=1"]
+    with subprocess.Popen(train, cwd=folder, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as run:
+        print(next(line for line in run.stderr or () if re.search(r"saved at [1-9]", line)), "Killed there.")
+        for process in (*psutil.Process(run.pid).children(recursive=True), run):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+    print(_run(folder, *train, "--resume"))
+    _run(folder, tk, "arena", SCENARIO, bot, "greedy", "--games", 400, "--pairs-only", "--out", "own-results")
+    points = np.array([game.points for game in Tournament.load(folder / "own-results").games])
+    print(f"It scores {(score := paired_score(points[::2], 1 - points[1::2]))} against greedy, in {len(points)} games.")
+    if score.low <= 0.5:
+        sys.exit("the user's network does not beat greedy")
+    _serve(tk, folder, bot)
+
+
+def _serve(tk: Path, folder: Path, bot: str) -> None:
+    command = [str(tk), "play", "--vs", bot, "--no-browser", "--port", "0", "--saves", "saves"]
     with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = next(found[0] for line in server.stdout or () if (found := re.search(r"http://[\d.:]+", line)))
@@ -69,6 +100,8 @@ def _play(client: httpx.Client) -> None:
     wish = {"scenario": SCENARIO, "seats": {"axis": "human", "western": own}, "seed": 0}
     url = f"/api/games/{client.post('/api/games', json=wish).raise_for_status().json()['id']}"
     while not (now := client.get(url).raise_for_status().json())["scenery"]["status"]["result"]:
+        if now["problem"]:
+            sys.exit(now["problem"])
         if not now["thinking"]:
             client.post(f"{url}/finish", json={"version": now["version"]}).raise_for_status()
     print("A game was played to its end:", now["scenery"]["status"]["result"])
@@ -82,6 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--git", action="store_true", help="install the last commit from its URL, instead of a wheel")
     parser.add_argument("--fresh", action="store_true", help="download the dependencies, instead of borrowing ours")
+    parser.add_argument("--own-network", action="store_true", help="also train a network of a user's, for minutes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:
         programs = install(Path(home).resolve(), options.git, options.fresh)
@@ -89,6 +123,8 @@ def main() -> None:
             if not path.is_symlink():
                 path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
         use(programs, Path(folder))
+        if options.own_network:
+            use_own_network(programs, Path(folder))
         if changed := _stamps(Path(home)).items() ^ before.items():  # an administrator may write in spite of the modes
             sys.exit(f"the installation was written to: {min(changed)[0]}")
 

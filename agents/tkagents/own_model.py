@@ -1,5 +1,6 @@
 """A user's PyTorch module as a policy. Its weights are among a `Network`'s arrays, with a set for each faction."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
@@ -56,6 +57,10 @@ class OwnModel:
 
     def _build(self, batch: Batch, seed: int) -> torch.nn.Module:
         """It is shown a batch of no games, which has all the shapes and names."""
+        try:
+            inspect.signature(self.part.member).bind(batch)
+        except TypeError:
+            raise self.part.fault("must be built from one argument, an empty batch", "__init__") from None
         with torch.random.fork_rng(devices=()), blamed_on(f"{self.part.label} failed to be built"):
             torch.manual_seed(seed)
             module: torch.nn.Module = self.part.member(TensorBatch.of(batch.take([])))

@@ -48,9 +48,9 @@ class Part:
             return [named] if isinstance(named, str) else list(named)
         raise self.fault(f"has planes = {named!r:.40}, which should be a list of names")
 
-    def fault(self, what: str) -> AgentError:
+    def fault(self, what: str, method: str = "forward") -> AgentError:
         """For what has no traceback, the line is that of the `def`."""
-        code = getattr(inspect.unwrap(getattr(self.member, "forward", self.member)), "__code__", None)
+        code = getattr(inspect.unwrap(getattr(self.member, method, self.member)), "__code__", None)
         return AgentError(
             f"{self.label} {what}" + (f" ({code.co_filename}, line {code.co_firstlineno})" if code else "")
         )

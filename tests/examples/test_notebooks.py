@@ -26,6 +26,11 @@ CASES = {
         4,
         "ratings.agents['random'].elo < 0 and replay.score == worst.score and not folder.exists()",
     ),
+    "5-experiment": (
+        "DECISIONS = 20_000\nSEEDS = 2\nGAMES = 2",
+        2,
+        "[(each.seeds, each.games) for each in comparison.matches] == [(2, 8)] and not home.exists()",
+    ),
 }
 
 

@@ -30,6 +30,7 @@ class GameEntry:
     default_scenario: str | None = None  # of that environment
     families: tuple[Family, ...] = ()
     benchmarks: tuple[str, ...] = ()  # the scenarios that `tk bench` measures
+    benchmark_planes: tuple[str, ...] = ()  # eight that a learner might choose; by default the first
     listed: bool = True  # otherwise its scenarios are found by name, but `tkenv.scenarios` leaves them out
 
     @property
@@ -65,6 +66,7 @@ GAMES = (
         "barbarossa",
         _SKIRMISHES,
         benchmarks=("barbarossa", "campaign-1939"),
+        benchmark_planes=("land", "cover", "city", "points", "control", "own_steps", "enemy_steps", "subject"),
     ),
     GameEntry(
         "munich-war",
@@ -72,6 +74,7 @@ GAMES = (
         "tkenv/MunichWar-v0",
         "munich-western-guarantee",
         benchmarks=("munich-little-entente",),
+        benchmark_planes=("land", "shift", "city", "points", "control", "ours_attack", "theirs_defence", "subject"),
     ),
     GameEntry(
         "unconditional-surrender",
@@ -79,6 +82,7 @@ GAMES = (
         "tkenv/UnconditionalSurrender-v0",
         "use-ussr-1941",
         benchmarks=("use-ussr-1941", "use-main-event"),
+        benchmark_planes=("land", "rough", "rail", "will", "neutral", "ours_steps", "theirs_steps", "subject"),
     ),
     GameEntry(
         "supreme-commander",
@@ -86,6 +90,7 @@ GAMES = (
         "tkenv/SupremeCommander-v0",
         "tsc-barbarossa",
         benchmarks=("tsc-barbarossa", "tsc-europe-at-war"),
+        benchmark_planes=("land", "rail", "port", "victory", "ours_control", "ours_steps", "theirs_steps", "fort"),
     ),
     GameEntry("bridgehead", "tkenv.games.bridgehead", listed=False),
 )

@@ -44,6 +44,7 @@ def check_game(
             copies = [game.clone(), _reloaded(game)]
             _check_secrets(game, number)
             assert presenter_for(game).controls(view, Selection(), True)["prompt"], "the page has no prompt"
+            _check_board(games, view)
             watch(game)
         if is_new or number % every == 0:
             _check_decision(game, view)
@@ -95,6 +96,13 @@ def _check_slot(games: VectorGame, view: View) -> None:
     same = np.array_equal(batch.features[rows], alone.features)
     assert same and np.array_equal(batch.state_features[1], alone.state_features[0]), f"features read a secret {at}"
     assert np.isfinite(batch.features).all() and np.isfinite(batch.state_features).all(), f"a feature is infinite {at}"
+
+
+def _check_board(games: VectorGame, view: View) -> None:
+    alone, batch = view.observe(planes=True, units=True), games.observe(which=[1], planes=True, units=True)
+    for name, ours, theirs in ((name, getattr(alone, name), getattr(batch, name)) for name in batch._fields):
+        assert np.array_equal(ours, theirs), f"the {name} of a batch read a secret at: {view.prompt}"
+    assert view.prompt[:100] in view.to_text(), f"the text lacks the decision at: {view.prompt}"
 
 
 def _check_secrets(game: Game, seed: int) -> None:

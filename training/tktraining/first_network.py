@@ -26,9 +26,12 @@ def start_of(config: TrainConfig) -> Checkpoint | None:
 
 def first_network(config: TrainConfig, factions: tuple[str, ...], start: Network | None, resumed: bool) -> Network:
     """Whatever the user's code would raise at the first decision or update, it raises here."""
-    games, code = tkenv.VectorGame(config.scenarios[0], REHEARSED_GAMES, seed=0), OwnCode(*config.own_code)
-    code.potentials(batch := code.observe(games))
-    own = _own_after(start.own if start else None, code.describe(batch), resumed)
+    games, code = tkenv.VectorGame(config.scenarios[0], num_games=REHEARSED_GAMES, seed=0), OwnCode(*config.own_code)
+    own = None
+    if any(config.own_code):
+        code.potentials(batch := code.observe(games))
+        own = code.describe(batch)
+    own = _own_after(start.own if start else None, own, resumed)
     layout, sizes = Layout.of(games, factions, own), config.network
     if start is None:
         fresh = Network.fresh(layout, sizes.width, sizes.value_width, config.seed, sizes.encoder_width)

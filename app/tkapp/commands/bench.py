@@ -16,7 +16,9 @@ def bench(
     scenario: Annotated[
         list[str] | None, typer.Option(help="May be repeated. By default a campaign, and a short one of each game.")
     ] = None,
-    only: Annotated[list[str] | None, typer.Option(help="play, trained, scaling or training. May be repeated.")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="play, trained, scaling, research or training. May be repeated.")
+    ] = None,
     seconds: Annotated[float, typer.Option(help="Length of each measurement.")] = 1.0,
     repeats: Annotated[int, typer.Option(help="Measurements of each kind; of training, at most three.")] = 5,
     training_seconds: Annotated[float, typer.Option(help="Length of each training run.")] = 20.0,
@@ -35,6 +37,7 @@ def bench(
         "trained": _trained,
         "scaling": _scaling,
         "cloning": _cloning,
+        "research": _research,
         "training": _training,
     }
     for part, show in tables.items():
@@ -110,6 +113,25 @@ def _cloning(rows: Sequence[Row]) -> None:
         for row in rows
     ]
     show_table(["Cloning", "Bytes", "Clones a second", "Time, against a copy"], lines)
+
+
+def _research(rows: Sequence[Row]) -> None:
+    from tkapp.display import say, show_table
+
+    say("Random play with each kind of observation, and copies of slots: a second, on one core")
+    labels = {
+        "step_per_second": "Legal actions alone",
+        "features_per_second": "Features",
+        "planes_per_second": "Eight planes and the units",
+        "planes_times_features": "  times features",
+        "views_per_second": "All planes, view by view",
+        "copy_per_second": "Slots copied by copy",
+        "place_per_second": "Slots copied by sample_game and place",
+    }
+    lines = [
+        [label, *((_ratio if "times" in key else _count)(row[key]) for row in rows)] for key, label in labels.items()
+    ]
+    show_table(["", *(row["scenario"] for row in rows)], lines)
 
 
 def _training(ours: Row) -> None:

@@ -7,12 +7,12 @@ import tkenv
 from tkenv.catalogue.games import GAMES
 from tkenv.catalogue.scenarios import is_family
 from tkenv.files import unknown
-from tktraining.bench import engine, profile
+from tktraining.bench import engine, profile, research
 from tktraining.bench.timing import Json
 from tktraining.config import ConfigError
 
 FORMAT_VERSION = 1
-PARTS = ("play", "trained", "scaling", "training")
+PARTS = ("play", "trained", "scaling", "research", "training")
 TRAINING_REPEATS = 3
 
 
@@ -24,7 +24,7 @@ def measure(
     training_seconds: float = 20.0,
     on_stage: Callable[[int, int], None] = lambda done, total: None,
 ) -> Json:
-    """Play, trained play and cloning are measured in every scenario, and the rest in the first."""
+    """Scaling and training are measured in the first scenario, and the rest in all of them."""
     if not (0 < seconds < float("inf") and 0 < training_seconds < float("inf")) or repeats < 1:
         raise ConfigError("the seconds and the repeats must be more than zero")
     for part in set(parts) - set(PARTS):
@@ -49,6 +49,8 @@ def measure(
         elif part == "scaling":
             report["scaling"] = engine.measure_scaling(scenarios[0], seconds, repeats)
             report["cloning"] = [engine.measure_cloning(each, seconds, repeats) for each in scenarios]
+        elif part == "research":
+            report["research"] = [research.measure_research(each, seconds, repeats) for each in scenarios]
         else:
             from tktraining.bench.learning import measure_training
 

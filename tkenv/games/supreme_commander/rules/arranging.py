@@ -151,17 +151,32 @@ def _offer_forts(board: Board, state: State, scratch: Scratch, faction: int, as_
 
 
 @kernel
+def _may_disband(board: Board, state: State, faction: int, unit: int) -> bool:
+    return faction_of(state, unit) == faction and not (is_decoy(board, unit) or is_garrisoning(board, state, unit))
+
+
+@kernel
+def offer_to_disband(board: Board, state: State, scratch: Scratch, faction: int) -> None:
+    """Only while there is such a unit, or the choice would lead back to itself for ever (10.10)."""
+    for roster in (state.troops, state.guns, state.planes, state.ships):
+        for unit in members(roster):
+            if _may_disband(board, state, faction, unit):
+                offer_option(scratch, Option.DISBAND)
+                return
+
+
+@kernel
 def offer_arrangements(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     breaks, digs = False, has(state.notes.dug_in, faction)
     for unit in members(state.troops):
         if faction_of(state, unit) == faction:
-            offer_option(scratch, Option.DISBAND)
             if not breaks and _may_break_down(board, state, scratch, faction, unit):
                 offer_option(scratch, Option.BREAK_DOWN)
                 breaks = True
             if not digs and _may_dig_in(board, state, faction, unit):
                 offer_option(scratch, Option.DIG_IN)
                 digs = True
+    offer_to_disband(board, state, scratch, faction)
     _offer_forts(board, state, scratch, faction, True)
     if _ready_partisan(board, state, faction) != NONE:
         offer_option(scratch, Option.PARTISANS)
@@ -315,7 +330,7 @@ STEPS.words(Step.PARTISANS, "The attempt costs 5 MSP, and success 15 more (18.1)
 def offer_disbanding(board: Board, state: State, scratch: Scratch, faction: int) -> None:
     for roster in (state.troops, state.guns, state.planes, state.ships):
         for unit in members(roster):
-            if faction_of(state, unit) == faction and not (is_decoy(board, unit) or is_garrisoning(board, state, unit)):
+            if _may_disband(board, state, faction, unit):
                 offer_if_new(board, state, scratch, unit)
 
 

@@ -7,6 +7,7 @@ from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
+from .arranging import offer_to_disband
 from .bases import uses
 from .board import MOST_LEVELS, Board, has, is_air, is_corps
 from .economy import can_spend, pay
@@ -99,7 +100,7 @@ def is_linked(board: Board, state: State, scratch: Scratch, minor: int, power: i
 
 
 @kernel
-def offer_goods(board: Board, state: State, scratch: Scratch, amount: int) -> None:
+def offer_goods(board: Board, state: State, scratch: Scratch, faction: int, amount: int) -> None:
     for nation in range(1, NUM_NATIONS if can_spend(state, amount) else 0):
         if purse_of(state, nation) == amount and is_armed(state, nation):
             linked = NONE if nation != amount else 1
@@ -111,7 +112,7 @@ def offer_goods(board: Board, state: State, scratch: Scratch, amount: int) -> No
                         offer_unit(scratch, unit)
     if can_spend(state, amount):
         offer_option(scratch, Option.DONE)
-        offer_option(scratch, Option.DISBAND)
+        offer_to_disband(board, state, scratch, faction)
 
 
 @kernel
