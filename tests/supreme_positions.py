@@ -68,11 +68,17 @@ def back(place):
     return on(place, face=1)
 
 
+# So that each power has something to buy, and is asked.
+SPARES = [f"{nation} Tank Corps" for nation in ("Italian", "British", "French", "US", "Soviet")] + [
+    "German Panzer Corps"
+]
+
+
 def _set_out(rules, state, units, pool):
     """A group's title stands for the first of its counters that is not yet spoken for."""
     names = rules.names
     listed = [(name, each) for name, at in units.items() for each in (at if isinstance(at, list) else [at])]
-    listed += [(name, "pool") for name in pool]
+    listed += [(name, "pool") for name in pool if pool is not SPARES or name not in units]
     free = [entry for entry in names.entries if entry.name not in {name for name, _ in listed}]
     for name, at in listed:
         if name not in names.counters.numbers:
@@ -107,7 +113,7 @@ def position(
     side="axis",
     turn="clear",
     *,
-    pool=(),
+    pool=SPARES,
     held=None,
     tech=None,
     world=None,

@@ -290,7 +290,7 @@ def test_a_file_that_is_no_save_is_refused(saved, damage):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda data: data.update(format=2), "upgrade tkenv"),
+        (lambda data: data.update(format=3), "upgrade tkenv"),
         (lambda data: data.update(rules_version=999, weather={}), "rules version 999 .* upgrade tkenv"),
         (lambda data: data["scenario"].update(game="chess"), "not of a game that this tkenv has"),
         (lambda data: data.pop("position"), "position"),

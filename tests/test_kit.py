@@ -83,7 +83,7 @@ def test_another_games_bot_refuses_it(name):
 
 
 def test_it_trains_and_is_rated(tmp_path):
-    train("bridgehead", tmp_path / "run", decisions=150_000, workers=0, seed=0)
+    train("bridgehead", tmp_path / "run", decisions=400_000, workers=0, seed=0)
     played = arena.play("bridgehead", [str(tmp_path / "run"), "random"], games=100, workers=0)
     assert sum(len(set(game.seats)) == 2 for game in played.games) == 100
     bot, wins = tkagents.load(str(tmp_path / "run")), 0

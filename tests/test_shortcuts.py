@@ -84,7 +84,7 @@ def test_features_that_are_kept_up_to_date_equal_those_worked_out_afresh(scenari
     for step, (games, batch) in enumerate(mixed_play(scenario, steps)):
         if step % 11 == 0:
             fresh = Observer(games._rules, games._table.states, ThreadPool())
-            rows, overviews = fresh.observe(np.arange(2), batch.actions, batch.offsets)
+            rows, overviews = fresh._write_features(np.arange(2), batch.actions, batch.offsets)
             assert np.array_equal(rows, batch.features), step
             assert np.array_equal(overviews, batch.state_features), step
 

@@ -14,7 +14,6 @@ import pyspiel
 from tkenv.catalogue.games import GameEntry, all_games
 from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.engine.agenda import top
-from tkenv.engine.dice import random_bits
 from tkenv.engine.ruleset import Ruleset
 from tkenv.errors import IllegalActionError, ScenarioError
 from tkenv.jit.records import copy_of
@@ -116,7 +115,7 @@ class _Node:
         if self.sides < SEEDS:
             return replace(self, rolls=(*self.rolls, choice + 1))._settled()
         dice = (state := copy_of(self.state)).dice
-        dice.seed = random_bits(dice.seed, choice)
+        dice.seed = int.from_bytes(_hashed(b"", dice.seed, choice)[:7])
         return replace(self, state=state)._settled(to_the_end=bool(self.rolls))
 
     def _settled(self, to_the_end: bool = False) -> "_Node":

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from tkapp.commands import arena, bench, exploit, own_data, puzzles, record, report, train
+from tkapp.commands import arena, bench, design, exploit, own_data, puzzles, record, report, train
+from tkapp.commands.options import NoBrowser, Port, Saves
 
 app = typer.Typer(
     help="Play hex wargames against bots, and train, measure and compare them.",
@@ -30,10 +31,6 @@ NOT_FOR_PLAYING = {
     "threadpoolctl",
     "torch",
 }
-Port = Annotated[
-    int | None, typer.Option(min=0, max=65535, help="The port on 127.0.0.1 (8939 if it is free); 0 picks any.")
-]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Print the address without opening it.")]
 
 
 @app.command()
@@ -48,9 +45,7 @@ def play(
     ] = None,
     port: Port = None,
     no_browser: NoBrowser = False,
-    saves: Annotated[
-        Path | None, typer.Option(help="The folder of saved games (in your user data by default).")
-    ] = None,
+    saves: Saves = None,
 ) -> None:
     """Play in the browser, against a bot or a friend."""
     from tkapp.server import launch
@@ -79,7 +74,7 @@ def scenarios() -> None:
     display.show_scenarios([tkenv.scenario_info(name) for name in tkenv.scenarios()])
 
 
-for command in (own_data.check, own_data.copy, own_data.schema):
+for command in (own_data.check, own_data.copy, own_data.schema, design.edit, design.balance):
     app.command()(command)
 
 

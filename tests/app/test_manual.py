@@ -31,6 +31,8 @@ def cut_down(line):
         "train": f"--decisions {512 if '--resume' in line else 256} --workers 0",
         "exploit": "--decisions 256 --games 2 --workers 0 --faction axis --start nothing",
         "arena": "--games 2 --workers 0",
+        "record": "--games 1",
+        "compare": "--games 2",
     }
     return shlex.split(f"{line} {budgets.get(line.split()[0], '')}")
 
@@ -43,6 +45,7 @@ def a_readers_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("tktraining.trainer.LONG_DEFAULTS", SMALL)
     monkeypatch.setattr("tktraining.trainer.is_long", lambda _: True)
     shutil.copytree(DOCS.parent / "experiments", "experiments")
+    shutil.copytree(DOCS.parent / "examples", "examples")
     Path("my_bot.py").write_text(examples("bots.md", "python")[0].replace("Marcher", "MyBot"))
     Path("skirmish.toml").write_text(SKIRMISH_TEXT)
     tkenv.Game("skirmish.toml").save("game.tkgame")

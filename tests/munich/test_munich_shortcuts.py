@@ -247,7 +247,7 @@ def test_features_do_not_depend_on_what_was_observed_before(scenario):
     (rules, positions), states = sample(scenario), RecordArray(State, 1)
     for state, actions, rows, overview in positions:
         states[0], observer = state, Observer(rules, states, ThreadPool())
-        fresh = observer.observe(np.zeros(1, np.int64), actions, np.array([0, len(actions)]))
+        fresh = observer._write_features(np.zeros(1, np.int64), actions, np.array([0, len(actions)]))
         assert np.array_equal(fresh[0], rows)
         assert np.array_equal(fresh[1][0], overview)
 

@@ -41,9 +41,10 @@ def test_the_outcomes_are_what_fixed_dice_lead_to(scenario):
 
 def test_the_chances_of_a_duel_of_two_dice():
     """The attacker needs the higher total, and the event gives both sides' bonuses."""
-    game = tkenv.Game("bridgehead", 0)
+    game, bot = tkenv.Game("bridgehead", 0), tkagents.load("random", 0)
     while game.view().decision_kind != "spend":
-        game.step(tkagents.load("random", len(game.history())).act(game.view()))
+        game.step(bot.act(game.view()))
+        game = tkenv.Game("bridgehead", 0) if game.is_over else game
     attacker, outcomes = game.view().subject, game.outcomes(game.view().find_action(amount=2))
     combat = [event for event in outcomes[0].game.events() if event.kind == "combat"][-1].details
     wins = sum(a + combat["bonus"] > d + combat["cover"] for a in range(1, 11) for d in range(1, 11))

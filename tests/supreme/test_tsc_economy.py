@@ -187,7 +187,7 @@ def test_a_fleet_needs_a_home_port_with_a_berth():
 @rule("10.2.1", "16.1.4")
 def test_a_minors_corps_costs_the_base_price_and_needs_a_line_to_its_patron():
     tech = {"Germany": {"infantry": 2}}
-    game = shop("Germany", minors={"Hungary": ally_of("Germany"), "Bulgaria": ally_of("Germany")}, tech=tech)
+    game = shop("Germany", minors={"Hungary": ally_of("Germany"), "Bulgaria": ally_of("Germany")}, tech=tech, pool=())
     assert offered(game, "unit") == {"Hungarian Corps 1"}
     assert money(play(game, "Hungarian Corps 1"), "Germany")[0] == 70
 
@@ -336,7 +336,7 @@ def test_swedish_ore(minors, options, turn, collected):
 
 @rule("17.13.2")
 def test_the_example_of_a_seven_releasing_four_siberian_corps():
-    game = position(at="strategic phase", turn=21, pool=["Soviet Corps"] * 22, dice=[7])
+    game = position(at="strategic phase", turn=21, pool=["German Corps", *["Soviet Corps"] * 22], dice=[7])
     assert len(lying(until(game, "purchase"), "Siberian Reserves")) == 19
     until(game, "purchase", "soviet")
     assert told(game, "siberians", "die", "count") == [(7, 4)]

@@ -114,7 +114,7 @@ def test_one_step_on_several_rollouts_is_the_step_on_their_concatenation(toy):
         arrays = {
             n: np.concatenate([a, vars(other)[n]])
             for n, a in vars(one).items()
-            if n not in ("policy", "offsets", "regions")
+            if n not in ("policy", "offsets", "regions", "seen")
         }
         if hasattr(one, "offsets"):
             arrays["offsets"] = np.concatenate([one.offsets, one.offsets[-1] + other.offsets[1:]])

@@ -75,7 +75,7 @@ def test_a_resumed_run_equals_an_uninterrupted_one(scenario, settings):
 
 
 def test_a_full_disk_leaves_the_last_checkpoint_from_which_the_run_goes_on_exactly(monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(OSError, match=r"No space.*trainer.safetensors"):
+    with monkeypatch.context() as patch, pytest.raises(OSError, match=r"No space.*parts"):
         train("case-white", "parts", watcher=at(2 * STEP, lambda: fill_disk(patch), "saved"), **SMALL)
     assert Checkpoint.load("parts").notes["progress"]["decisions"] == 2 * STEP
     assert not list(Path("parts").glob("*.tmp"))

@@ -94,6 +94,7 @@ class ToyGames:
         return SimpleNamespace(
             faction=FACTIONS[mover(move)],
             features=lambda: batch,
+            observe=lambda features: batch,
             legal_actions=lambda: batch.actions,
             gains=gains(batch.features, move),
             feature_names=self.feature_names,

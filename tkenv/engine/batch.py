@@ -29,7 +29,7 @@ class ScenarioBatch:
         self.states = RecordArray(self._game.state, num_games)
         self._legal = RecordArray(Choices, num_games, dense=False)
         self._summary = np.zeros((4, num_games), np.int32)
-        self.to_move = self._summary[summary.TO_MOVE]
+        self.to_move, self.decision_kinds = self._summary[summary.TO_MOVE], self._summary[summary.DECISION_KIND]
         self.offers = self._legal.array, self._summary  # where each game stands, for `playing`
         self._games = rules.board, rules.shortcut_tables, rules.seats, self.states.array, *self.offers
         self._scratch = [self._game.scratch() for _ in range(pool.size)]

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Any
 
 from tkenv.engine import board_loops, loops
+from tkenv.engine.chronicle import Chronicle
 from tkenv.engine.context import Context
 from tkenv.engine.default_features import default_features
 from tkenv.engine.events import Event, Events
@@ -57,6 +58,7 @@ class GameDef:
     political_kinds: tuple[str, ...] = ()  # the decision kinds of cards and diplomacy
     strategic_kinds: tuple[str, ...] = ()  # those, and the others that are rare and pay off late
     referee: Referee = Referee()  # noqa: RUF009 (frozen)
+    chronicle: Chronicle = Chronicle()  # noqa: RUF009 (frozen)
     shortcuts: Shortcuts = Shortcuts()  # noqa: RUF009 (frozen)
     # For people
     counters: Callable[[Any, Any, str | None], Sequence[Any]] | None = None  # each `Counter` that a faction can see
@@ -91,7 +93,7 @@ class GameDef:
         """Those of the above that Python calls."""
         found = [self.run, self.step_games, self.read_game, self.step_and_read, self.read_clock, self.measure]
         seeing = [self.write_batch, self.write_planes, self.write_units, self.locate_actions]
-        return [*found, self.copy_games, *seeing * features]
+        return [*found, self.copy_games, *(seeing if features else ())]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return definition_in, (self.module,)

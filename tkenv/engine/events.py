@@ -1,7 +1,7 @@
 """What happened in a game. One declaration gives an event's fields, its sentence and who may see it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import partial
 from string import Formatter
@@ -106,10 +106,15 @@ def _moved(rules: Any, entry: Noted) -> Event:
     return Event(kind, names.counters[entry.unit], *places, {"face": entry.value})
 
 
+def _attack(events: Sequence[Event]) -> tuple[list[str], str | None]:
+    return [str(event.details["unit"]) for event in events if event.kind == "attacker"], None
+
+
 class Events:
     """`kinds` is the game's enum of what kernels `note`. It has a member SET_UP, which puts the counters in place.
 
     `moved` decodes a change to a counter; by default the entry is `(cause, unit, origin, place, face, 0)`.
+    `attack` finds the attackers in the events that lead up to a "combat", and their faction if it is not phasing.
     """
 
     def __init__(
@@ -117,8 +122,9 @@ class Events:
         kinds: type[IntEnum],
         moved: Callable[[Any, Noted], Event] = _moved,
         read: Callable[[Any, str, int], tuple[str | int, str | int]] = read_field,
+        attack: Callable[[Sequence[Event]], tuple[list[str], str | None]] = _attack,
     ) -> None:
-        self.kinds, self.moved, self._read = kinds, moved, read
+        self.kinds, self.moved, self._read, self._attack = kinds, moved, read, attack
         self.types: dict[str, EventType] = {}
         self._news: list[News] = []
         self.counter(kinds["SET_UP"])
@@ -175,6 +181,17 @@ class Events:
     def unpack(self, rules: Any, packed: bytes) -> list[Event]:
         entries = map(Noted._make, np.frombuffer(packed, dtype_of(Entry)).tolist())
         return [self._decoders[entry.kind](rules, entry) for entry in entries]
+
+    def name_attackers(self, events: list[Event], turn: str, phasing: str) -> None:
+        """Complete each combat. `turn` and `phasing` are those at the first event."""
+        since = 0
+        for index, event in enumerate(events):
+            if event.kind == "segment":
+                turn, phasing, since = str(event.details["turn"]), str(event.details["faction"]), index
+            elif event.kind == "combat":
+                (attackers, faction), since = self._attack(events[since:index]), index
+                more = {"attackers": "; ".join(attackers), "faction": faction or phasing, "turn": turn}
+                events[index] = replace(event, details={**event.details, **more})
 
     def censor(self, events: Sequence[Event], faction: str) -> list[Event]:
         secret = {kind for kind, each in self.types.items() if each.secret}

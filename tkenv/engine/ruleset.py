@@ -17,11 +17,13 @@ from tkenv.engine.actions import Action
 from tkenv.engine.agenda import top
 from tkenv.engine.context import Context
 from tkenv.engine.definition import GameDef
+from tkenv.engine.dice import Dice
 from tkenv.engine.events import Event, Noted
-from tkenv.engine.integrity import check_position
+from tkenv.engine.integrity import check_position, require
 from tkenv.engine.ledger import Ledger
 from tkenv.engine.log import ENTRY_SIZE
 from tkenv.engine.names import Names, NameTable
+from tkenv.engine.naming import from_names
 from tkenv.engine.observation import Batch
 from tkenv.engine.observer import Asked, Observer
 from tkenv.engine.parts import Nothing, Seats
@@ -29,8 +31,10 @@ from tkenv.engine.summary import DECISION, GAME_OVER, PYTHON_STEP
 from tkenv.engine.tasks import Question
 from tkenv.engine.threads import ThreadPool
 from tkenv.engine.words import word
-from tkenv.errors import IllegalActionError, SaveError, ScenarioError
+from tkenv.errors import IllegalActionError, Problem, SaveError, ScenarioError
 from tkenv.files import Spec
+from tkenv.files.positions import POSITION, as_saved
+from tkenv.files.problems import refusal
 from tkenv.hexmap.map import HexMap
 from tkenv.jit.records import NONE, RecordArray, copy_of, dtype_of, to_bytes
 from tkenv.render import MapArt, Piece, Scene
@@ -93,6 +97,7 @@ class Ruleset(Generic[S]):
     like_versions: tuple[int, ...] = ()  # earlier rules versions under which this scenario plays out just the same
     records_everything = True  # otherwise the ledger notes only what steps in Python change
     faces: Sequence[Sequence[Piece]]  # of each counter
+    _position: dict[str, Any] | None = None  # at which its games begin, in place of the set-up
 
     def __init__(
         self,
@@ -128,6 +133,9 @@ class Ruleset(Generic[S]):
 
     def as_data(self) -> dict[str, Any]:
         """The scenario with everything that it refers to, as plain data."""
+        return self.spec_data() | ({POSITION: self._position} if self._position else {})
+
+    def spec_data(self) -> dict[str, Any]:
         data: dict[str, Any] = self.spec.model_dump(mode="json", exclude_defaults=True)
         return data
 
@@ -199,6 +207,18 @@ class Ruleset(Generic[S]):
         self.reindex(state := copy_of(self.unindexed))
         return state
 
+    def begin_at(self, position: Any) -> None:
+        """While it is built. `unindexed` stays the set-up, to which some rules look back."""
+        state: Any = self.opening(0)
+        try:
+            from_names(state, as_saved(position), self.name_tables)
+            self.restore(state)
+            require(not state.over, "the game is over")
+        except ValueError as problem:
+            raise refusal([Problem((POSITION,), str(problem))]) from None
+        state.dice = Dice()
+        self._opening, self._position = state, position
+
     def opening(self, seed: int) -> S:
         """The set-up, before anything has been played."""
         state: Any = copy_of(self._opening)
@@ -237,7 +257,15 @@ class Ruleset(Generic[S]):
 
     @cached_property
     def set_up_events(self) -> Sequence[Event]:
-        game, state = self.definition, self.unindexed
+        """At a position they end with the segment in progress, which no kernel will open."""
+        if not self._position:
+            return self._setting_up(self.unindexed)
+        state, tables = self._opening, self.name_tables
+        now = {"turn": state.turn, "faction": state.phasing, "segment": state.segment}
+        return [*self._setting_up(state), Event("segment", details={key: tables[key][at] for key, at in now.items()})]
+
+    def _setting_up(self, state: Any) -> Sequence[Event]:
+        game = self.definition
         if game.set_up_events:
             return game.set_up_events(self, state)
         kind, counters = game.events.kinds["SET_UP"], enumerate(state.counters[: len(self.names.counters)])
@@ -368,7 +396,9 @@ def _face(counter: Any) -> int:
 
 
 def build_rules(definition: GameDef, data: Mapping[str, Any]) -> Ruleset[Any]:
-    rules: Ruleset[Any] = definition.build(definition, data)
+    rules: Ruleset[Any] = definition.build(definition, {key: each for key, each in data.items() if key != POSITION})
+    if POSITION in data:
+        rules.begin_at(data[POSITION])
     LOADED_GAMES.add(definition.name)
     return rules
 

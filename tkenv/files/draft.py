@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 from tkenv.errors import Problem, ScenarioError, TkError
 from tkenv.files.layers import SHIPPED, Format, Layer, Merger, layers_of
 from tkenv.files.names import plain
+from tkenv.files.positions import POSITION, laid_over
 from tkenv.files.problems import MAX_PROBLEMS, Items, Table, entries, problems_of, refusal, trace
 from tkenv.files.spec import REQUIRED
-from tkenv.files.tidy import EXTENDS, Tidier
+from tkenv.files.tidy import EXTENDS, REMOVE, Tidier
 
 FORMAT = 1
 PASSES = 30  # each leaves out the faults that the one before found, to see those behind them
@@ -27,13 +28,22 @@ class Draft:
         self.format = format_ = _format_of(layers, shipped, formats)
         merger, data = Merger(format_, tidier), Table()
         for layer in layers:
-            own = Table(each for each in entries(*layer) if plain(str(each[0])) != EXTENDS)
+            self.below = data  # all but the top file, merged, with its names as they were written
+            own = Table(each for each in entries(*layer) if plain(str(each[0])) not in (EXTENDS, POSITION))
             own = tidier.tidy(own, format_.spec, layer.where, editing=True)
             alone = len(layers) == 1 or (layer.stated(EXTENDS) is None and own.keys() >= format_.required)
             data.pop("name", None)
             data = merger.merged(data, own, (), layer.where, overlay=not alone)
-        tidier.vocabularies = format_.vocabularies(data)
-        self.data = tidier.tidy(data, format_.spec, top.where)
+            if stated := layer.stated(POSITION):
+                data[POSITION], data.wheres[POSITION] = laid_over(data.get(POSITION), stated[0]), stated[1]
+        self.unread = list(tidier.problems)  # what has been left out of `merged`
+        self.merged, tidier.vocabularies = data, format_.vocabularies(data)
+        self.vocabularies = tidier.vocabularies
+        usual = Table(each for each in entries(data, top.where) if each[0] != POSITION)
+        usual.pruned = data.pruned
+        self.data = tidier.tidy(usual, format_.spec, top.where)
+        if data.get(POSITION, REMOVE) != REMOVE:
+            self.data[POSITION], self.data.wheres[POSITION] = data[POSITION], data.wheres[POSITION]
         if name is not None and "name" not in self.data:
             self.data["name"], self.data.wheres["name"] = name, top.where
         self.problems = list(dict.fromkeys(tidier.problems))

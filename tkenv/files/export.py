@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from tkenv.errors import Key
 from tkenv.files.cells import Cell, as_csv
 from tkenv.files.names import plain
+from tkenv.files.positions import POSITION
 from tkenv.files.spec import Chart, Rows, fields_of, shape_of
 from tkenv.files.text import cleaned
 
@@ -44,10 +45,11 @@ def as_files(data: Mapping[str, Any], spec: type[BaseModel]) -> tuple[str, dict[
                 table[name] = written(each, inner, (*key, name))
         return {name: each for name, each in table.items() if name not in headed}
 
-    return _as_toml(written(_stated(data), spec, ())), sheets
+    usual = {key: each for key, each in data.items() if key != POSITION}
+    return as_toml({**without_nulls(data), **written(without_nulls(usual), spec, ())}), sheets
 
 
-def _as_toml(data: dict[str, Any]) -> str:
+def as_toml(data: dict[str, Any]) -> str:
     """If reading would change a character, such as a no-break space, all but ASCII is written by number."""
     text = tomli_w.dumps(data)
     return text if cleaned(text) == text else re.sub(r"[^\0-~]", lambda char: f"\\U{ord(char[0]):08X}", text)
@@ -90,8 +92,8 @@ def _chart_as_csv(corner: str, headings: list[str], rows: list[list[str]]) -> by
     return as_csv([[corner, *headings], *([str(roll), *row] for roll, row in enumerate(rows, 1))])
 
 
-def _stated(value: Any) -> Any:
+def without_nulls(value: Any) -> Any:
     """TOML has no null."""
     if isinstance(value, Mapping):
-        return {key: _stated(each) for key, each in value.items() if each is not None}
-    return list(map(_stated, value)) if isinstance(value, list) else value
+        return {key: without_nulls(each) for key, each in value.items() if each is not None}
+    return [without_nulls(each) for each in value if each is not None] if isinstance(value, list) else value

@@ -113,7 +113,7 @@ class Merger:
                 listed += entries(value, where)
             elif step == "remove":
                 for _, gone, inner in entries(value, where):
-                    like = [at for at, each in enumerate(listed) if each and _is_like(each[1], gone)]
+                    like = [at for at, each in enumerate(listed) if each and is_like(each[1], gone)]
                     if not like:
                         self._problems.add(inner.problem("the list has no such item to remove"))
                     for at in like:
@@ -136,9 +136,9 @@ def _names(table: dict[str, Any]) -> Vocabulary:
     return vocabulary
 
 
-def _is_like(item: Any, pattern: Any) -> bool:
+def is_like(item: Any, pattern: Any) -> bool:
     if isinstance(item, dict) and isinstance(pattern, dict):
-        return all(key in item and _is_like(item[key], value) for key, value in pattern.items())
+        return all(key in item and is_like(item[key], value) for key, value in pattern.items())
     return (
         plain(item) == plain(pattern) if isinstance(item, str) and isinstance(pattern, str) else bool(item == pattern)
     )

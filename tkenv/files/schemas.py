@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
+from tkenv.files.positions import POSITION
 from tkenv.files.spec import Chart, Rows, fields_of, shape_of
 from tkenv.files.tidy import EXTENDS, REMOVE
 
@@ -35,6 +36,8 @@ def json_schema(spec: type[BaseModel], title: str, extensible: bool) -> str:
         for key, hint in fields_of(each).items():
             table["properties"][key] = _loosened(table["properties"][key], hint)
         table["properties"][EXTENDS] = {"anyOf": [_TEXT, {"type": "array", "items": _TEXT}]} if each is spec else _TEXT
+    if extensible:
+        schema["properties"][POSITION] = {"type": "object", "description": "A position of a game, at which to start"}
     return (
         json.dumps({"$schema": GenerateJsonSchema.schema_dialect, **_untitled(schema), "title": title}, indent=1) + "\n"
     )

@@ -62,6 +62,12 @@ class Tidier:
         table: Table = self._value(data, shape_of(spec), where, editing, 0)
         return table
 
+    def names_in(self, text: str, shape: Shape) -> str | None:
+        """The usual form of a text that refers to things, or None. Its problems are not kept."""
+        found = self._text(text, shape, Where(""))
+        self.problems.clear()
+        return None if found is _DROPPED else str(found)
+
     def _drop(self, where: Where, text: str) -> object:
         self.problems.add(where.problem(text))
         return _DROPPED
@@ -229,3 +235,8 @@ def _is_lone_item(value: Any, shape: Shape) -> bool:
 def _is_sheet(text: str) -> bool:
     """A workbook counts, so that reading it says what to do."""
     return text.strip().lower().endswith((".csv", ".tsv", ".txt", *WORKBOOKS))
+
+
+def names_a_sheet(value: Any) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return _is_sheet(value) if isinstance(value, str) else any(map(names_a_sheet, inner))

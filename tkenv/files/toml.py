@@ -21,7 +21,10 @@ def read_toml(path: Path, error: type[TkError] = TkError) -> dict[str, Any]:
 
 def read_located(path: Path, error: type[TkError]) -> Table:
     """A user's file, within the limits."""
-    text = read_text(path, error)
+    return parse_located(read_text(path, error), path, error)
+
+
+def parse_located(text: str, path: Path, error: type[TkError]) -> Table:
     try:
         lines = _Lines(text).found
     except RecursionError:

@@ -192,8 +192,17 @@ class Game(_Position):
             link, chunk = link
             chunks.append(chunk)
         unpacked = self._rules.definition.events.unpack(self._rules, b"".join(reversed(chunks)))
+        if any(event.kind == "combat" for event in unpacked):
+            self._rules.definition.events.name_attackers(unpacked, *self._logged_turn())
         self._past, self._log = (*self._past, *unpacked), None
         return list(self._past) if faction is None else self._rules.censor(self._past, faction)
+
+    def _logged_turn(self) -> tuple[str, str]:
+        """The turn and the phasing faction, where the unpacked events end."""
+        if last := next((event for event in reversed(self._past) if event.kind == "segment"), None):
+            return str(last.details["turn"]), str(last.details["faction"])
+        state = self._state if self._history.start is None else self._history.opening(self._rules)
+        return self._rules.names.turns[state.turn], self._rules.names.factions[state.phasing]
 
     def set_dice(self, *results: int) -> None:
         """Fix the next die rolls, for tests and worked examples."""

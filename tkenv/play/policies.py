@@ -39,7 +39,7 @@ def compiled_policy(agent: Any, games: VectorGame, factions: tuple[str, ...]) ->
     return None
 
 
-def seated(games: VectorGame, agents: Any) -> Playing:
+def seated(games: VectorGame, agents: Any, remembered: int = 0) -> Playing:
     """`agents` is one agent, or one for each faction."""
     by_faction = dict(agents) if isinstance(agents, Mapping) else dict.fromkeys(games.factions, agents)
     if set(by_faction) != set(games.factions) or not all(hasattr(each, "act") for each in by_faction.values()):
@@ -49,6 +49,6 @@ def seated(games: VectorGame, agents: Any) -> Playing:
         factions = tuple(faction for faction in games.factions if by_faction[faction] is agent)
         in_python = Policy(reads_features=False, ask=partial(act_in, agent, games))
         policies.append(compiled_policy(agent, games, factions) or in_python)
-    playing = Playing(games._decision, games.decision_kinds, policies, games.num_games)
+    playing = Playing(games._decision, games.decision_kinds, policies, games.num_games, remembered)
     playing.seats[:, : len(games.factions)] = [list(distinct).index(id(by_faction[each])) for each in games.factions]
     return playing

@@ -13,10 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from tkenv.catalogue.scenarios import Scenario, is_family, load_ruleset, scenario_for_seed
 from tkenv.engine.batch import ScenarioBatch
 from tkenv.engine.decision import Decision, Progress, Slots
+from tkenv.engine.events import Event
 from tkenv.engine.mixed_batch import GameBatch, MixedBatch
 from tkenv.engine.observation import Batch
 from tkenv.engine.observer import Asked, PlaneNames, plane_numbers
-from tkenv.engine.playing import NO_LIMIT, Playing
+from tkenv.engine.playing import MOST_IN_A_CALL, NO_LIMIT, Playing
 from tkenv.engine.ruleset import Ruleset
 from tkenv.engine.seeds import LaterSeeds, checked_seeds, count_of
 from tkenv.engine.threads import ThreadPool
@@ -25,6 +26,7 @@ from tkenv.jit.records import copy_of
 from tkenv.play.checks import check_faction
 from tkenv.play.game import Game, View, view_of
 from tkenv.play.policies import seated
+from tkenv.play.slot_logs import SlotLog
 from tkenv.play.slots import are_apart, are_distinct, are_slots
 
 MAX_GAMES = 2**20
@@ -87,6 +89,8 @@ class VectorGame:
     A `Game` stands for its scenario, so that `place` can then copy it in.
 
     `threads` share out each call's games, with the same results as one. They pay from a few hundred games.
+
+    With `events=True` it keeps what `events` needs, and `game` gives a game with its whole log.
     """
 
     def __init__(
@@ -99,6 +103,7 @@ class VectorGame:
         autoreset: bool = True,
         games_per_map: int = 1,
         threads: int = 1,
+        events: bool = False,
     ) -> None:
         if num_games is None:
             num_games = 1 if seeds is None else count_of(seeds)
@@ -121,6 +126,7 @@ class VectorGame:
         self.region_feature_names, self.shaping = features.region_names, dict(features.shaping)
         self.plane_names, self.plane_shape = game.plane_names, rules.plane_shape
         self._autoreset = autoreset
+        self._logs: dict[int, SlotLog] | None = {} if events else None
         self._table = self._new_table()
         self._all, self._marks = np.arange(self.num_games), np.zeros(self.num_games, np.int64)
         self._seeds = np.zeros(self.num_games, np.int64)
@@ -202,6 +208,8 @@ class VectorGame:
         if game.is_over:
             raise TkError("that game is over")
         self._table.seat(slot, game._state)
+        if self._logs is not None:
+            self._logs[slot] = SlotLog(game.clone(), self._logs[slot])
 
     def copy(self, source: ArrayLike, target: ArrayLike, reseed: bool = True) -> None:
         """Copy one slot, or one for each target, over others. The copies get new dice, unless `reseed` is false.
@@ -216,6 +224,9 @@ class VectorGame:
         if not are_apart(sources, targets, self._marks):
             raise TkError("a slot can be a target only once in a call, and then no source but its own")
         self._table.copy(sources, targets, self._later.for_dice(len(targets) if reseed else 0))
+        if self._logs is not None:
+            for origin, slot in zip(sources.tolist(), targets.tolist(), strict=True):
+                self._logs[slot] = SlotLog(self._logs[origin].branch(self._table.state(slot)), self._logs[slot])
 
     def unit_features(self, slot: int) -> NDArray[np.float32]:
         """As in the view of the faction to move."""
@@ -231,6 +242,8 @@ class VectorGame:
         self._table.seat(slot, self._rules_in(slot).opening(seed))
         if self._table.to_move[slot] < 0:
             raise TkError(f"{self.scenario} ends before anybody has a decision to make")
+        if self._logs is not None:
+            self._logs[slot] = SlotLog(Game._start(self._rules_in(slot), seed), self._logs.get(slot))
 
     def _slots(self, which: ArrayLike | None) -> Slots:
         if which is None:
@@ -263,6 +276,9 @@ class VectorGame:
             prompt = self._rules_in(slot).prompt(self._table.state(slot))
             raise IllegalActionError(f"action {chosen[bad]} is not legal in game {slot}. {prompt}")
         self._table.step(slots, chosen)
+        if self._logs is not None:
+            for slot, action in zip(slots.tolist(), chosen.tolist(), strict=True):
+                self._logs[slot].add([action])
         return self._outcome(slots)
 
     def play(self, agents: Any, decisions: int | None = None, which: ArrayLike | None = None) -> PlayResult:
@@ -276,9 +292,25 @@ class VectorGame:
             raise TkError("a slot can be played only once in a call")
         if decisions is not None and not (isinstance(decisions, int | np.integer) and 0 <= decisions < NO_LIMIT):
             raise TkError(f"decisions must be a whole number, zero or more, not {decisions!r}")
+        allowed = NO_LIMIT if decisions is None else decisions
+        if self._logs is not None:
+            return self._play_logged(seated(self, agents, MOST_IN_A_CALL), slots, allowed, self._logs)
         playing = seated(self, agents)
-        playing.left[:] = allowed = NO_LIMIT if decisions is None else decisions
+        playing.left[:] = allowed
         return PlayResult(*self._play_on(playing, slots), allowed - playing.left[slots])
+
+    def _play_logged(self, playing: Playing, slots: Slots, allowed: int, logs: dict[int, SlotLog]) -> PlayResult:
+        """In stretches, of which `playing` remembers one."""
+        made = np.zeros(self.num_games, np.int64)
+        while len(running := slots[(self._table.to_move[slots] >= 0) & (made[slots] < allowed)]):
+            playing.left[:] = stretch = min(allowed - int(made[running[0]]), MOST_IN_A_CALL)
+            try:
+                self._table.play(playing.at, running)
+            finally:  # an agent may raise
+                for slot in running.tolist():
+                    logs[slot].add(playing.played[slot, -stretch : MOST_IN_A_CALL - playing.left[slot]].tolist())
+            made[running] += stretch - playing.left[running]
+        return PlayResult(*self._outcome(slots), made[slots])
 
     def _play_on(self, playing: Playing, slots: Slots) -> StepResult:
         self._table.play(playing.at, slots[(self._table.to_move[slots] >= 0) & (playing.left[slots] > 0)])
@@ -317,6 +349,17 @@ class VectorGame:
         return view_of(rules, state, viewer, self._table.legal_actions(slot))
 
     def game(self, slot: int) -> Game:
-        """An independent copy of one game. Its log starts here."""
+        """An independent copy of one game. Its log starts here, unless the batch keeps events."""
         slot = int(self._slots([slot])[0])
+        if self._logs is not None:
+            return self._logs[slot].game().clone()
         return Game._resume(self._rules_in(slot), copy_of(self._table.state(slot)))
+
+    def events(self, slot: int, faction: str | None = None, previous: bool = False) -> list[Event]:
+        """As `Game.events`. With `previous` they are of the slot's game before this one."""
+        if self._logs is None:
+            raise TkError("this batch keeps no events; make it with events=True")
+        log = self._logs[int(self._slots([slot])[0])]
+        if (wanted := log.previous if previous else log) is None:
+            raise TkError(f"slot {slot} is still playing its first game")
+        return wanted.game().events(faction)

@@ -26,6 +26,16 @@ def territory_svg(scene: Scene) -> str:
     return _politics(scene.art, scene)
 
 
+def pieces_svg(scene: Scene) -> str:
+    """The counters, boxes and objectives: another such layer."""
+    return "".join(_pieces(scene.art, scene))
+
+
+def _pieces(art: MapArt, scene: Scene) -> list[str]:
+    boxes = (box_svg(art, box) for box in scene.boxes if box.hex in art.tiles)
+    return [*boxes, stacks(art, scene.pieces), _objectives(art, scene.objectives)]
+
+
 def _politics(art: MapArt, scene: Scene) -> str:
     return on_land(art, _territory(art, scene), _stripes(art, scene.hatched), _borders(art, scene.countries))
 
@@ -38,9 +48,7 @@ def to_svg(scene: Scene) -> str:
         ground(art),
         _politics(art, scene),
         places(art, {piece.hex for piece in scene.pieces}),
-        *(box_svg(art, box) for box in scene.boxes if box.hex in art.tiles),
-        stacks(art, scene.pieces),
-        _objectives(art, scene.objectives),
+        *_pieces(art, scene),
     ]
     if scene.caption:
         bar = max(18, window.width // 36)

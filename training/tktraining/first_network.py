@@ -26,7 +26,8 @@ def start_of(config: TrainConfig) -> Checkpoint | None:
 
 def first_network(config: TrainConfig, factions: tuple[str, ...], start: Network | None, resumed: bool) -> Network:
     """Whatever the user's code would raise at the first decision or update, it raises here."""
-    games, code = tkenv.VectorGame(config.scenarios[0], num_games=REHEARSED_GAMES, seed=0), OwnCode(*config.own_code)
+    games = tkenv.VectorGame(config.scenarios[0], REHEARSED_GAMES, seed=0, games_per_map=REHEARSED_GAMES)
+    code = OwnCode(*config.own_code)
     own = None
     if any(config.own_code):
         code.potentials(batch := code.observe(games))

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tkapp.commands.options import INTERRUPTED, DecisionSeconds, Json, LoadSeconds
+from tkapp.commands.options import INTERRUPTED, DecisionSeconds, Json, LoadSeconds, RayAddress, Workers
 
 GAMES = 100
 MOST_GAMES_TO_SETTLE = 4000
@@ -33,10 +33,8 @@ def arena(
     ] = False,
     out: Annotated[Path | None, typer.Option(help="A new folder for the results, replays and report.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue the tournament in --out.")] = False,
-    workers: Annotated[
-        int | None, typer.Option(help="Ray workers (one per CPU up to 8, if the job is long); 0 needs no Ray.")
-    ] = None,
-    ray_address: Annotated[str | None, typer.Option(help="Join this Ray cluster: HOST:PORT or auto.")] = None,
+    workers: Workers = None,
+    ray_address: RayAddress = None,
     decision_seconds: DecisionSeconds = None,
     game_seconds: Annotated[float | None, typer.Option(help="An agent's time for a game (1800).")] = None,
     load_seconds: LoadSeconds = None,

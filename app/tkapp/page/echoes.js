@@ -4,7 +4,7 @@ const WINDOW_MILLISECONDS = 500;
 const MOUSE_PIXELS = 8;
 const FINGER_PIXELS = 24;
 /** Controls that are meant to be pressed in quick succession, or that the browser clicks for a label. */
-const REPEATABLE = ".board-buttons, .board-pointer, [data-button=next], #transport, input, select, label";
+const REPEATABLE = ".board-buttons, .board-pointer, [data-button=next], #transport, #editor, input, select, label";
 
 let last = { time: -Infinity, x: 0, y: 0 };
 

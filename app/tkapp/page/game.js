@@ -409,6 +409,7 @@ class GameScreen {
     inputById("undo").disabled = !snapshot.can_undo;
     for (const id of ["hint", "finish"]) inputById(id).disabled = !this.#humanToMove || !!snapshot.handover;
     byId("export").hidden = snapshot.viewer === null;
+    byId("as-scenario").hidden = snapshot.viewer === null || snapshot.to_move === null;
     for (const id of ["undo", "hint", "finish"]) byId(id).hidden = this.#onlyBots;
     byId("skip").hidden = !snapshot.thinking;
   }

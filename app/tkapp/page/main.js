@@ -18,9 +18,11 @@ async function route() {
   delete document.body.dataset.version;
   byId("start").hidden = true;
   byId("table").hidden = true;
+  byId("editor").hidden = true;
   show("banner");
   try {
     if (id) await (kind === "game" ? openGame : openReplay)(decodeURIComponent(id), signal);
+    else if (location.hash === "#/edit") await (await import("./editor/editor.js")).openEditor(signal);
     else await openStart(signal);
   } catch (error) {
     if (!signal.aborted) show("banner", `${messageOf(error)} `, html("a", { href: "/" }, "Back to the games"));

@@ -9,6 +9,7 @@
 // POST   /api/import         the file    -> { id }; it keeps the players that the file names
 // DELETE /api/games/{id}
 // GET    /api/games/{id}/export          -> a .tkgame file
+// GET    /api/games/{id}/scenario        -> a scenario file that starts at this position
 // GET    /api/games/{id}/map             -> MapInfo
 // GET    /api/games/{id}?since=N&after=V -> Snapshot; with `after`, waits some seconds for a version other than V
 // POST   /api/games/{id}/gesture  Move   -> Snapshot
@@ -19,7 +20,7 @@
 // GET    /api/games/{id}/replay          -> Replay
 // GET    /api/games/{id}/replay/{mark}?version=N -> Scenery at that index of `marks`; 409 if the replay is out of date
 //
-// The page's addresses are /, /?scenario=NAME, /#/game/ID and /#/replay/ID.
+// The page's addresses are /, /?scenario=NAME, /#/game/ID and /#/replay/ID. That of /#/edit is in editor/protocol.d.ts.
 
 export interface Catalogue {
   scenarios: ScenarioCard[];

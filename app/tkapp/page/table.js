@@ -230,6 +230,7 @@ function reset(id, mode, title) {
   fill(byId("title"), title);
   byId("menu").removeAttribute("open");
   byId("export").setAttribute("href", `${gamePath(id)}/export`);
+  byId("as-scenario").setAttribute("href", `${gamePath(id)}/scenario`);
   byId("to-replay").setAttribute("href", `#/replay/${encodeURIComponent(id)}`);
   byId("to-game").setAttribute("href", `#/game/${encodeURIComponent(id)}`);
   byId("export").hidden = false;

@@ -1,4 +1,4 @@
-"""Starting the server for `tk play` and `tk replay`."""
+"""Starting the server for `tk play`, `tk replay` and `tk edit`."""
 
 import contextlib
 import gc
@@ -13,6 +13,7 @@ import uvicorn
 
 import tkenv
 from tkapp.server import exports
+from tkapp.server.editor.routes import Editor
 from tkapp.server.library import Library
 from tkapp.server.roster import Roster, adviser, has_adviser
 from tkapp.server.routes import app_for, map_json
@@ -65,6 +66,16 @@ def replay(file: Path, port: int | None, browser: bool) -> None:
             session.replay()
             map_json(session.presenter)
         _serve(library, listener, f"/#/replay/{session.id}", browser)
+
+
+def edit(source: str, out: Path | None, saves: Path | None, port: int | None, browser: bool) -> None:
+    """Serve the editor until interrupted. `source` is as for `play`."""
+    with _listen(port) as listener:
+        library = Library(saves := saves or default_saves(), Roster(RUNS))
+        with contextlib.closing(Editor(_read(Path(source)).game if _is_save(source) else source, out, saves)) as editor:
+            tkenv.warm_up()
+            print(f"Your edits are saved as {editor.file.path}.")
+            _serve(library, listener, "/#/edit", browser, editor)
 
 
 @contextlib.contextmanager
@@ -127,8 +138,10 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _serve(library: Library, listener: socket.socket, address: str, browser: bool) -> None:
-    server = _Server(uvicorn.Config(app_for(library), log_level="warning", lifespan="off", ws="none"))
+def _serve(
+    library: Library, listener: socket.socket, address: str, browser: bool, editor: Editor | None = None
+) -> None:
+    server = _Server(uvicorn.Config(app_for(library, editor), log_level="warning", lifespan="off", ws="none"))
     server.library = library
     # Without this, a reply's second packet can wait 40 ms for the browser to acknowledge its first.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -19,12 +19,14 @@ from starlette.exceptions import HTTPException
 
 from tkapp.server import exports
 from tkapp.server.bodies import Body, Turn
+from tkapp.server.editor.routes import Editor, add_editor_routes
 from tkapp.server.errors import STATUS
 from tkapp.server.guard import Guard
 from tkapp.server.library import Library, preview
 from tkapp.server.roster import Roster
 from tkapp.server.session import Session
 from tkenv import TkError
+from tkenv.editing import openings
 from tkenv.ui import Gesture, Json, Presenter
 
 PAGE = Path(__file__).parent.parent / "page"
@@ -53,13 +55,15 @@ def create_app(saves: Path, runs: Path) -> FastAPI:
     return app_for(Library(saves, Roster(runs)))
 
 
-def app_for(library: Library) -> FastAPI:
+def app_for(library: Library, editor: Editor | None = None) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard)
     for error in (TkError, OSError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(error, _report)
     _add_library_routes(app, library)
     _add_play_routes(app, library)
+    if editor:
+        add_editor_routes(app, editor, library)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and a browser then refuses the modules
     app.mount("/", StaticFiles(directory=PAGE, html=True))
     return app
@@ -103,6 +107,12 @@ def _add_library_routes(app: FastAPI, library: Library) -> None:
         headers = {"Content-Disposition": f'attachment; filename="{name}-{game_id}.tkgame"'}
         data = exports.encode(game, session.seats, viewer)
         return Response(data, media_type="application/octet-stream", headers=headers)
+
+    @app.get("/api/games/{game_id}/scenario")
+    def as_scenario(game_id: str) -> Response:
+        game, _ = library.session(game_id).as_seen()
+        headers = {"Content-Disposition": f'attachment; filename="{openings.file_name(game)}"'}
+        return Response(openings.scenario_at(game), media_type="application/toml", headers=headers)
 
     @app.get("/api/games/{game_id}/map")
     def map_info(game_id: str) -> Response:

@@ -27,7 +27,7 @@ FIRST_UNIT, FIRST_HEX = ACTIONS.first("unit"), ACTIONS.first("hex")
 Step = IntEnum("Step", "MOVE SPEND AMBUSH OPEN_TURN FIGHT END_TURN", start=0)  # the decisions come first
 Option = IntEnum("Option", "STAY", start=0)
 Segment = IntEnum("Segment", "OPERATIONS", start=0)
-Cause = IntEnum("Cause", "SET_UP MOVE LOSS SEGMENT COMBAT AMBUSH", start=0)  # the kinds of event
+Cause = IntEnum("Cause", "SET_UP MOVE LOSS SEGMENT COMBAT AMBUSH ATTACKER", start=0)  # the kinds of event
 STEPS, EVENTS = kit.Steps(Step, ACTIONS, Option, nowhere=LOST), kit.Events(Cause)
 
 # The records
@@ -141,6 +141,7 @@ def fight(board: Board, state: State, scratch: PlainScratch, faction: int, unit:
     theirs = board.strengths[enemy] + 2 * river + 4 * state.counters[enemy].in_ambush
     state.supply[faction] -= amount
     attack, defence = roll(state.dice, 10), roll(state.dice, 10)
+    note(scratch.log, Cause.ATTACKER, unit, NONE, NONE, 0, 0)
     note(scratch.log, Cause.COMBAT, ours, theirs, place, attack, defence)
     wins = attack + ours > defence + theirs
     state.counters[enemy].in_ambush &= not wins
@@ -150,7 +151,7 @@ def fight(board: Board, state: State, scratch: PlainScratch, faction: int, unit:
 
 
 def show_combat(event: kit.Event) -> kit.Combat:
-    bonus, cover, attack, defence = map(int, event.details.values())
+    bonus, cover, attack, defence = (int(event.details[key]) for key in ("bonus", "cover", "attack", "defence"))
     rolls = [
         kit.Roll(attack, 10, "Attacker", [("strength and supply", bonus)]),
         kit.Roll(defence, 10, "Defender", [("strength and cover", cover)]),
@@ -171,6 +172,7 @@ EVENTS.add(
     value="attack",
     detail="defence",
 )
+EVENTS.add(Cause.ATTACKER, unit="unit")  # so that the combat names it
 EVENTS.counter(Cause.LOSS, "{unit} is eliminated.", beat="loss")
 
 

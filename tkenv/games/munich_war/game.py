@@ -2,6 +2,7 @@
 
 from tkenv.engine.definition import GameDef
 
+from .chronicle import CHRONICLE
 from .features.blunders import REFEREE
 from .features.decisions import FEATURES
 from .pack.format import FORMAT
@@ -34,6 +35,7 @@ GAME = GameDef(
     censor=events.censor,
     features=FEATURES,
     referee=REFEREE,
+    chronicle=CHRONICLE,
     counters=units_of,
     scene=make_scene,
     view=MunichWarView,

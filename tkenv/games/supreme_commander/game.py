@@ -4,6 +4,7 @@ from tkenv.engine.definition import GameDef
 from tkenv.engine.ledger import Recorded
 from tkenv.engine.parts import Shortcuts
 
+from .chronicle import CHRONICLE
 from .features.blunders import REFEREE
 from .features.decisions import FEATURES
 from .pack.format import FORMAT
@@ -46,6 +47,7 @@ GAME = GameDef(
     shortcuts=Shortcuts(before_offer=steps.forget_alike),
     features=FEATURES,
     referee=REFEREE,
+    chronicle=CHRONICLE,
     political_kinds=_POLITICAL,
     strategic_kinds=(*_POLITICAL, "purchase", "research", "beach"),
     view=SupremeView,

@@ -7,6 +7,7 @@ from tkenv.engine.ledger import Recorded
 from tkenv.engine.parts import Shortcuts
 from tkenv.engine.words import word
 
+from .chronicle import CHRONICLE
 from .fast.almanac import Almanac
 from .fast.prefetching import prefetch_games
 from .fast.routine import ROUTINE_MENUS, play_routine
@@ -70,6 +71,7 @@ GAME = GameDef(
     political_kinds=_POLITICS,
     strategic_kinds=(*_POLITICS, *_INVASIONS),
     referee=REFEREE,
+    chronicle=CHRONICLE,
     shortcuts=Shortcuts(
         forget_check, begin_supply_cache, end_supply_cache, prefetch_games, play_routine, ROUTINE_MENUS, Almanac
     ),

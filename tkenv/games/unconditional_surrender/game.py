@@ -3,6 +3,7 @@
 from tkenv.engine.definition import GameDef
 from tkenv.engine.ledger import Recorded
 
+from .chronicle import CHRONICLE
 from .features.blunders import REFEREE
 from .features.decisions import FEATURES
 from .pack.format import FORMAT
@@ -40,6 +41,7 @@ GAME = GameDef(
     recorded=Recorded(("world", "tracks", "areas", "countries", "cities"), _UNRECORDED),
     features=FEATURES,
     referee=REFEREE,
+    chronicle=CHRONICLE,
     political_kinds=_POLITICAL,
     strategic_kinds=(*_POLITICAL, "choose unit", "invade"),
     counters=units_of,

@@ -35,6 +35,7 @@ class Venue:
     ray_address: str | None
     on_game: Callable[[int, int], None] | None
     on_notice: Callable[[str], None] | None
+    kind: str = "tournament"
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 0:
@@ -42,9 +43,9 @@ class Venue:
         if self.workers == 0 and self.ray_address:
             raise ConfigError("0 workers play without Ray, and so cannot use a Ray address")
         if self.out is not None:
-            check_folder(Path(self.out), self.resume)
+            check_folder(Path(self.out), self.resume, self.kind)
         elif self.resume:
-            raise ConfigError("--resume needs the tournament's folder as --out")
+            raise ConfigError(f"--resume needs the {self.kind}'s folder as --out")
 
 
 def admit(agents: Agents, limits: Limits, scenarios: Mapping[str, Scenario]) -> list[Entrant]:

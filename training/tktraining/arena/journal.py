@@ -53,29 +53,29 @@ def _record(line: bytes) -> Any:
         return None
 
 
-def check_folder(folder: Path, resume: bool) -> None:
+def check_folder(folder: Path, resume: bool, kind: str = "tournament") -> None:
     """A new tournament never overwrites anything, and only one that was begun can be resumed."""
     begun = (folder / JOURNAL_FILE).is_file()
     if resume and not begun:
-        raise ResultsError(f"there is no tournament to resume in {folder}")
+        raise ResultsError(f"there is no {kind} to resume in {folder}")
     if resume:
         check_size(folder / JOURNAL_FILE, MAX_BYTES, ResultsError)
     if not resume and (begun or (folder / RESULTS_FILE).exists()):
-        raise ResultsError(f"{folder} already holds a tournament; continue it with --resume, or choose another --out")
+        raise ResultsError(f"{folder} already holds a {kind}; continue it with --resume, or choose another --out")
     if not resume and not is_unused(folder):
         raise ResultsError(f"{folder} is not an empty folder; choose another --out")
 
 
 @contextmanager
-def open_journal(folder: Path, plan: Plan, resume: bool) -> Iterator[Journal]:
-    check_folder(folder, resume)
+def open_journal(folder: Path, plan: Plan, resume: bool, kind: str = "tournament") -> Iterator[Journal]:
+    check_folder(folder, resume, kind)
     path = folder / JOURNAL_FILE
     try:
         folder.mkdir(parents=True, exist_ok=True)
         file = path.open("r+b" if resume else "x+b", buffering=0)
     except OSError as problem:
         raise ResultsError(f"cannot write to {folder}: {problem.strerror}") from None
-    with file, sole_use(folder, ResultsError(f"the tournament in {folder} is still being played by another process")):
+    with file, sole_use(folder, ResultsError(f"the {kind} in {folder} is still being played by another process")):
         journal, data = Journal(file, path), file.read()
         *lines, torn = data.split(b"\n")
         if lines:

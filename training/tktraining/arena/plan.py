@@ -91,6 +91,7 @@ class Plan:
     puzzles_digest: str | None = None
     until_settled: bool = False
     known: tuple[GameResult, ...] = field(default=(), repr=False)  # games that count without being played
+    courses: bool = False  # whether to record how each war went
 
 
 def chunks(

@@ -14,6 +14,7 @@ from tkenv.play.checks import legal_number
 from tktraining import puzzles
 from tktraining.arena import replays
 from tktraining.arena.contestants import OUR_FAULT, Games, Isolated, Trusted
+from tktraining.arena.courses import Course, retrace
 from tktraining.arena.entrants import storable
 from tktraining.arena.isolation import FaultError
 from tktraining.arena.plan import Chunk, Exam, Field, Plan, Seats, Task
@@ -32,6 +33,7 @@ class Played:
     actions: dict[int, str] = field(default_factory=dict)  # of the games that may deserve a replay, by position
     regrets: dict[str, dict[str, float]] = field(default_factory=dict)
     notice: str | None = None
+    courses: tuple[Course, ...] = ()
 
 
 class _BatchError(Exception):
@@ -92,6 +94,9 @@ class Referee:
             sitting = _Sitting(field, group, contestants, maps=bool(watched) and field.has_one_map)
             sitting.play(self._note_step)
             sitting.report(watched, games, heat, actions)
+        if self._plan.courses:
+            scenario, seeds = field.source, [game.seed for game in games]
+            return Played(tuple(games), courses=tuple(retrace(scenario, seeds, actions) if field.has_one_map else ()))
         kept = replays.worth_keeping(games, chunk.conditions.sides, ordinary=bool(watched))
         return Played(tuple(games), summed(heat), {index: replays.pack(actions[index]) for index in kept})
 

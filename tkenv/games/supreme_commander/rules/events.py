@@ -58,7 +58,8 @@ def _combat(rules: Any, entry: Noted) -> Event:
 
 
 def show_combat(event: Event) -> Combat:
-    column, die, weather, air, ours, theirs = map(int, event.details.values())
+    fields = "column", "die", "weather", "air", "attacker_losses", "defender_losses"
+    column, die, weather, air, ours, theirs = (int(event.details[field]) for field in fields)
     modifiers = [(reason, value) for reason, value in (("weather", weather), ("air support", air)) if value]
     retreat = f", of which {theirs // 2} may be taken as retreat" * (theirs > 1)
     meaning = f"The attacker loses {ours} and the defender {theirs}{retreat}."

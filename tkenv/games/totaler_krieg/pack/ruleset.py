@@ -54,7 +54,7 @@ class TotalerKrieg(Ruleset[State]):
         self.like_versions = () if board.political or board.uses_vp_track else (1,)
         self.records_everything, self._opening = board.political, opening
 
-    def as_data(self) -> dict[str, Any]:
+    def spec_data(self) -> dict[str, Any]:
         return self.pack.as_data()
 
     def europe(self, state: State, scratch: Scratch | None = None) -> Europe:

@@ -1,5 +1,6 @@
 """The game's events, and the sentences in which they are told."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tkenv.engine.events import Event, Events, Noted, read_field
@@ -49,7 +50,14 @@ def _airdrop(event: Event) -> str:
     return f"Paratroops drop on {{place}}, need 3 or less, roll {{die}}, and {fate}."
 
 
-EVENTS = Events(Cause, _moved, _read)
+def _attack(events: Sequence[Event]) -> tuple[list[str], str]:
+    """The attacker's die is the last but one, and names the Primary Attacker, if any unit fights."""
+    die = [event.details for event in events if event.kind == "die"][-2]
+    others = [event.details["unit"] for event in events if event.kind == "attacker"]
+    return [str(unit) for unit in (die["unit"], *others) if unit], str(die["faction"])
+
+
+EVENTS = Events(Cause, _moved, _read, attack=_attack)
 EVENTS.counter(Cause.MOVE, "{unit} moves to {place}.")
 EVENTS.counter(Cause.STRATEGIC_MOVE, "{unit} makes a Strategic Move from {origin} to {place}.")
 EVENTS.counter(Cause.REBASE, "{unit} goes from {origin} to {place}.")

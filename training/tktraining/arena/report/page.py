@@ -42,8 +42,8 @@ def render(found: Findings) -> str:
     heat, notes = _heat(found, order, saved, atlas)
     films = list(_films(saved, atlas))
     every_rating = [*ratings.agents.values(), *(each for own in ratings.factions.values() for each in own.values())]
-    script = _asset("report.js")
-    template = _templates().get_template("report.html")
+    script = asset("report.js")
+    template = templates().get_template("report.html")
     return template.render(
         found=found,
         tournament=tournament,
@@ -64,7 +64,7 @@ def render(found: Findings) -> str:
             name: _runs(game.seed for game in tournament.games if game.scenario == name) for name in found.conditions
         },
         atlas=atlas.definitions(),
-        style=Markup(_asset("report.css")),
+        style=Markup(asset("report.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         measures=MEASURES,
@@ -73,21 +73,21 @@ def render(found: Findings) -> str:
 
 
 @cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_asset),
+def templates() -> jinja2.Environment:
+    found = jinja2.Environment(
+        loader=jinja2.FunctionLoader(asset),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: words.printable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals["words"] = words
-    templates.filters["compact"] = lambda value: json.dumps(value, separators=(",", ":"))
-    return templates
+    found.globals["words"] = words
+    found.filters["compact"] = lambda value: json.dumps(value, separators=(",", ":"))
+    return found
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return (resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
 
 
