@@ -66,7 +66,7 @@ class Draft:
             except ScenarioError as error:
                 traced = list(map(self._trace, problems_of(error)))
             for problem, _, follows in traced:
-                if not (follows or problem in found or any(repr(name) in problem.text for name in dropped)):
+                if not (follows or problem in found or any(_names(problem, name) for name in dropped)):
                     found.append(problem)
             paths = [path for _, path, _ in traced if path]
             if not paths or len(found) >= MAX_PROBLEMS:
@@ -88,6 +88,10 @@ class Draft:
         if text == REQUIRED and len(problem.key) > 1 and SHIPPED in self.format.shipped(problem.key[:-1]):
             text += f'; to keep the shipped values that it leaves out, add {EXTENDS} = "{SHIPPED}" to its table'
         return where.problem(text), path, bool(problem.key) and getattr(value, "pruned", False)
+
+
+def _names(problem: Problem, name: str) -> bool:
+    return repr(name) in problem.text or problem.text.endswith(f"has no hex {name}")
 
 
 def _last_first(pair: tuple[Any, Any]) -> int:

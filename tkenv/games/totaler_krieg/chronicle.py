@@ -8,10 +8,11 @@ from .rules.terms import FACTION_NAMES, Status
 
 
 def _countries(rules: TotalerKrieg, state: State) -> dict[str, str]:
+    """Case Yellow may leave a fallen country neutral."""
     return {
-        name: FALLEN if area.status == Status.CONQUERED else FACTION_NAMES[area.faction]
+        name: FACTION_NAMES[area.faction] if area.status == Status.ACTIVE else FALLEN
         for number, (name, area) in enumerate(zip(rules.names.areas, state.areas, strict=False))
-        if area.country == number and area.status != Status.NEUTRAL
+        if area.country == number and (area.status != Status.NEUTRAL or area.fell >= 0)
     }
 
 

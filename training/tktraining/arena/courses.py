@@ -88,10 +88,9 @@ class _Watcher:
         """All that come before this turn of the game's calendar."""
         rules, course, turn = self._rules, self._course, len(self._course.losses)
         now, before = rules.definition.chronicle.countries(rules, self._state), self._countries
-        for country, faction in now.items():
+        for country, faction in (dict.fromkeys(before, FALLEN) | dict(now)).items():  # or it is wiped off the map
             if faction != before.get(country):
-                change = (FALLS, before.get(country, "")) if faction == FALLEN else (ENTERS, faction)
-                course.changes.append((country, *change, turn))
+                course.changes.append((country, *((FALLS, "") if faction == FALLEN else (ENTERS, faction)), turn))
         lost = [sum(each.values()) for each in self._games.table.history(self._slot).losses]
         course.losses += [lost] * (min(upto, rules.turns.stop) - rules.turns.start - turn)
         if due := sum(moment < len(course.losses) for moment in self._moments) - len(self._maps):

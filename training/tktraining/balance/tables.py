@@ -43,9 +43,7 @@ def countries(sample: Sample) -> Iterator[Row]:
     """When each first enters the war for a faction, or falls, in order of time."""
     turns: dict[tuple[str, str, str], list[int]] = defaultdict(list)
     for course in sample.courses:
-        firsts = {
-            (country, what, faction * (what == "enters")): turn for country, what, faction, turn in course.changes[::-1]
-        }
+        firsts = {(country, what, faction): turn for country, what, faction, turn in course.changes[::-1]}
         for key, turn in firsts.items():
             turns[key].append(turn)
     for (country, what, faction), own in sorted(turns.items(), key=lambda item: (median_low(item[1]), item[0])):
@@ -64,18 +62,18 @@ def choices(sample: Sample) -> Iterator[Row]:
     factions, sides = sample.rules.info.factions, sample.rules.sides
     for course, score in zip(sample.courses, sample.scores, strict=False):
         for faction, options in course.options.items():
-            points = float(points_of(sides[seat := factions.index(faction)] * score))
+            margin = sides[seat := factions.index(faction)] * score
             for label, turn in options.items():
-                games[seat, label].append((turn, points))
+                games[seat, label].append((turn, margin))
     rows = []
     for (seat, label), own in games.items():
-        turns, won = np.array(own).T
+        turns, margins = np.array(own).T
         taken = turns != NOBODY
         row: Row = {"faction": factions[seat], "choice": label, "offered": len(own), "chosen": int(taken.sum())}
         row["median"] = _turn(sample, when := median_low(turns[taken])) if taken.any() else ""
-        row |= {
-            name: float(won[of].mean()) if of.any() else None for name, of in (("won", taken), ("won_without", ~taken))
-        }
+        for name, values in (("won", points_of(margins)), ("margin", margins)):
+            for key, of in ((name, taken), (f"{name}_without", ~taken)):
+                row[key] = float(values[of].mean()) if of.any() else None
         rows.append(((seat, when if taken.any() else np.inf, label), row))
     return (row for _, row in sorted(rows, key=lambda each: each[0]))
 

@@ -154,13 +154,25 @@ export class FormMaker {
     const isShortList = form?.item && !holdsMore(form.item) && !form.item.several && (Array.isArray(value) ? value.length : 0) <= MOST_IN_A_LINE;
     const isPlain = typeof value === "object" ? isShortList : value !== undefined || !form || !holdsMore(form) || isShortList || form.words;
     if (isPlain) return html("label", { class: "line" }, html("span", {}, titleOf(undefined, key)), this.control(form ?? formLike(value, key), value, path, set), remove);
-    const id = JSON.stringify(path);
-    const details = html("details", { "data-path": path.join("/") }, html("summary", { class: value === undefined ? "quiet" : null }, titleOf(value, key)));
+    return html("div", { class: "line is-table" }, this.folded(titleOf(value, key), form, value, path, set), remove);
+  }
+
+  /**
+   * The entries, which are drawn once they are opened.
+   * @param {string} title
+   * @param {Form | undefined} form
+   * @param {Value | undefined} value
+   * @param {Path} path
+   * @param {Setter} set
+   * @param {string} id by which it stays open
+   */
+  folded(title, form, value, path, set, id = JSON.stringify(path)) {
+    const details = html("details", {}, html("summary", { class: value === undefined ? "quiet" : null }, title));
     const draw = () => details.children.length < 2 && details.append(this.entries(form, value, path, set));
     details.addEventListener("toggle", () => (details.open ? this.#opened.add(id) && draw() : this.#opened.delete(id)));
     details.open = this.#opened.has(id);
     if (details.open) draw();
-    return html("div", { class: "line is-table" }, details, remove);
+    return details;
   }
 
   /**

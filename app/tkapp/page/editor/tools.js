@@ -112,7 +112,7 @@ export class Tools {
       const isMoving = this.#moving.includes(index);
       const move = button({ "aria-pressed": String(isMoving) }, () => this.#redraw(() => (this.#moving = isMoving ? [] : [index])), isMoving ? "Click a hex" : "Move");
       const remove = button({}, () => change({ do: "remove", site: index }), "Remove");
-      const form = field && this.#maker.entries(this.#maker.formAt(entry), valueAt(state.data, entry), entry, set);
+      const form = field && this.#maker.folded("Change it", this.#maker.formAt(entry), valueAt(state.data, entry), entry, set, `${hex} ${label}`);
       return html("section", { class: "site card" }, html("div", { class: "row" }, html("b", {}, label), move, remove), form);
     });
     const form = this.#maker.formAt([...HEX, hex]);
