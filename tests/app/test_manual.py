@@ -31,6 +31,7 @@ def cut_down(line):
         "train": f"--decisions {512 if '--resume' in line else 256} --workers 0",
         "exploit": "--decisions 256 --games 2 --workers 0 --faction axis --start nothing",
         "arena": "--games 2 --workers 0",
+        "balance": "--games 2 --workers 0 --agents greedy",
         "record": "--games 1",
         "compare": "--games 2",
     }
@@ -47,6 +48,7 @@ def a_readers_folder(tmp_path, monkeypatch):
     shutil.copytree(DOCS.parent / "experiments", "experiments")
     shutil.copytree(DOCS.parent / "examples", "examples")
     Path("my_bot.py").write_text(examples("bots.md", "python")[0].replace("Marcher", "MyBot"))
+    Path("barbarossa-edited.toml").write_text('extends = "barbarossa"')
     Path("skirmish.toml").write_text(SKIRMISH_TEXT)
     tkenv.Game("skirmish.toml").save("game.tkgame")
 
@@ -70,6 +72,11 @@ def test_the_arenas_example_runs():
     assert len(arena.Tournament.load("both").games) == 2 * (
         10 + 5
     )  # the pairs, and five games of scripted against itself
+
+
+def test_the_research_pages_examples_run():
+    for example in examples("research.md", "python"):
+        exec(example, {})
 
 
 def test_every_link_leads_somewhere():

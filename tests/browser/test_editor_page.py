@@ -77,7 +77,7 @@ def neighbours(rules, hex_):
     ("scenario", "city", "chart", "result"),
     [
         ("case-white", "Berlin", "charts/combat/rows", "Dr3 0/3"),
-        ("munich-little-entente", "Budapest", "charts/assault", "DE"),
+        ("munich-little-entente", "Budapest", "charts/assault", "DW"),
         ("use-poland", "Warsaw", "charts/results", "DE"),
         ("tsc-great-crusade", "Paris", "charts/combat", "0/4"),
     ],

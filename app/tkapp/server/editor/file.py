@@ -52,7 +52,9 @@ class EditedFile:
         self._on_disk, self._saved = _digest(path), read_text(path) if path.exists() else text
         draft = self._read_draft()
         self.was_recovered = draft is not None and draft.text != self._saved
-        if draft and self.was_recovered:
+        if draft and not self.was_recovered:  # it was killed as it saved
+            self._draft.unlink()
+        elif draft:
             self._on_disk, self.undos = draft.on_disk, [self._saved]
         self.revision = Revision(path, draft.text if draft else self._saved)
 
