@@ -77,9 +77,9 @@ def neighbours(rules, hex_):
     ("scenario", "city", "chart", "result"),
     [
         ("case-white", "Berlin", "charts/combat/rows", "Dr3 0/3"),
-        ("munich-little-entente", "Budapest", "charts/assault", "DW"),
-        ("use-poland", "Warsaw", "charts/results", "DE"),
-        ("tsc-great-crusade", "Paris", "charts/combat", "0/4"),
+        pytest.param("munich-little-entente", "Budapest", "charts/assault", "DW", marks=pytest.mark.slow),
+        pytest.param("use-poland", "Warsaw", "charts/results", "DE", marks=pytest.mark.slow),
+        pytest.param("tsc-great-crusade", "Paris", "charts/combat", "0/4", marks=pytest.mark.slow),
     ],
 )
 def test_a_hex_a_unit_and_a_chart_are_changed_saved_and_played(edit, tmp_path, scenario, city, chart, result):
@@ -130,6 +130,7 @@ def test_a_hex_a_unit_and_a_chart_are_changed_saved_and_played(edit, tmp_path, s
     page.wait_for_selector(f'body:not([data-version="{version}"])')
 
 
+@pytest.mark.slow
 def test_strokes_problems_undo_a_kill_and_a_balance_test(edit):
     editor, rules = edit("case-white"), tkenv.Game("case-white")._rules
     page, berlin = editor.page, editor.find("Berlin")
@@ -177,6 +178,7 @@ def test_strokes_problems_undo_a_kill_and_a_balance_test(edit):
     assert page.locator(".moments svg").count() > 2
 
 
+@pytest.mark.slow
 def test_a_scan_is_aligned_on_three_hexes_and_never_sent(edit, tmp_path):
     """The scan has a dot at 2 pixels to 3 of the map's units, so a fourth dot must fall on its hex."""
     editor, sent = edit("case-white"), []

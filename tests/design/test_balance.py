@@ -102,6 +102,7 @@ def test_the_threshold_that_would_make_it_even(scenario, scores, advice):
     assert advice.format(least=least) in Sample(scenario, rules, scores * 10, ()).advice()
 
 
+@pytest.mark.slow
 def test_the_suggested_par_makes_it_even():
     (sample,) = measure(["barbarossa"], "scripted", 30, workers=0).samples
     par = sample.rules.spec.victory.par + sample.even_score()

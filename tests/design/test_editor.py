@@ -157,7 +157,7 @@ extends = "german-armor"
 
 
 @pytest.mark.parametrize("text", [MINE, WHOLE_LISTS, 'extends = "case-white"\n', 'extends = "tsc-great-crusade"\n'])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_whatever_is_changed_the_file_then_gives_exactly_that(text, seed):
     revision, draw = Revision(Path("mine.toml"), text), random.Random(seed)
     for number in range(12):
@@ -325,6 +325,7 @@ def wait_for(tab, holds):
     return status
 
 
+@pytest.mark.slow
 def test_the_editor_measures_its_change_and_can_stop(edit):
     tab = edit("bridgehead")
     tab.do("remove", site=0)
