@@ -12,12 +12,14 @@ from tkapp.cli import NOT_FOR_PLAYING
 ROOT = Path(__file__).parents[2]
 WITHOUT = f"import sys; sys.modules.update(dict.fromkeys({sorted(NOT_FOR_PLAYING)}))\n"
 PLAY = """
-import tkagents, tkapp.cli, tkapp.server.launch, tkenv
+import pathlib, tkagents, tkapp.cli, tkapp.server.launch, tkenv
 for scenario in ("case-white", "munich-little-entente"):
     game = tkenv.Game(scenario, seed=0)
     game.step(tkagents.load("trained").act(game.view()))
     game.view().sample_game(0)
 tkagents.load("search")
+tkenv.warm_up()
+tkapp.server.launch.Editor("case-white", None, pathlib.Path("saves")).state()
 """
 
 
@@ -28,8 +30,8 @@ def test_every_dependency_is_installed_for_playing_or_known_to_be_left_out():
     assert {re.match(r"[\w-]+", each)[0] for each in needed} - set(installed) == left_out
 
 
-def test_playing_needs_nothing_that_is_left_out():
-    done = subprocess.run([sys.executable, "-c", WITHOUT + PLAY], capture_output=True, text=True)
+def test_playing_needs_nothing_that_is_left_out(tmp_path):
+    done = subprocess.run([sys.executable, "-c", WITHOUT + PLAY], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 

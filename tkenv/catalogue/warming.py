@@ -38,6 +38,7 @@ def kernels_of(games: set[str], features: bool = True) -> list[Kernel]:
     linked = frozenset().union(*(game.definition.linked_kernels for game in ours))
     packages = [game.package for game in ours] + ([_AGENTS] if features else [])
     modules = {name: code for package in packages for name, code in modules_in(package)}
+    modules = {name: code for name, code in modules.items() if "torch" not in code.co_names}  # playing may lack it
     foreign = {name for name, code in modules.items() if any(each.startswith(others) for each in code.co_names)}
     for name, code in (*modules.items(), *_shared_modules()):
         found += entries_in(name, code, linked)
