@@ -14,6 +14,7 @@ from tools.soak import soak
 
 
 @pytest.mark.parametrize("name", CAMPAIGNS)
+@pytest.mark.slow
 def test_a_whole_campaign_breaks_no_invariant(name):
     found = soak(name, range(2) if name in ("great-crusade", "campaign-1941") else range(2, 3))
     assert found.faults == []

@@ -60,6 +60,7 @@ def test_conformance(name, axis, allies):
 
 
 @pytest.mark.parametrize("name", STRETCHES)
+@pytest.mark.slow
 def test_conformance_of_a_campaign(name):
     last_turn, *match = STRETCHES[name]
     conform(shortened(name, last_turn), *match)

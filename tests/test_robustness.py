@@ -33,7 +33,7 @@ def test_fuzzed_input_is_refused_or_played():
     [
         pytest.param(kills.kill_training, marks=pytest.mark.slow),
         pytest.param(kills.kill_tournaments, marks=pytest.mark.slow),
-        kills.kill_servers,
+        pytest.param(kills.kill_servers, marks=pytest.mark.slow),
         pytest.param(kills.kill_editors, marks=pytest.mark.slow),
         pytest.param(kills.kill_balance_tests, marks=pytest.mark.slow),
     ],

@@ -15,6 +15,7 @@ from tktraining.lengths import short_scenarios
         ("trained", "scripted-v1", 0.5),
     ],
 )
+@pytest.mark.slow
 def test_the_ladder_of_agents(scenario, better, worse, least):
     tournament = arena.play(scenario, [better, worse], games=80, seed=7, pairs_only=True, workers=0)
     first, second = tournament.agents

@@ -62,6 +62,7 @@ def test_a_run_is_trained_reported_resumed_and_played(tk):
     assert folder in output
 
 
+@pytest.mark.slow
 def test_arena_prints_clean_json_whatever_an_agent_prints_and_overwrites_nothing(tk):
     bot = f"{Path(__file__).parents[1] / 'training' / 'arena_bots.py'}:Erratic"
     command = ("arena", "case-white", bot, "greedy", "--games", "2", "--seed", "2", "--json", "--out", "results")

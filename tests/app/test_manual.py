@@ -33,7 +33,7 @@ def cut_down(line):
         "arena": "--games 2 --workers 0",
         "balance": "--games 2 --workers 0 --agents greedy",
         "record": "--games 1",
-        "compare": "--games 2",
+        "compare": "--games 2 --metric entropy",
     }
     return shlex.split(f"{line} {budgets.get(line.split()[0], '')}")
 
@@ -53,7 +53,9 @@ def a_readers_folder(tmp_path, monkeypatch):
     tkenv.Game("skirmish.toml").save("game.tkgame")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if COMMANDS[page]])
+@pytest.mark.parametrize(
+    "page", [PAGES[0], *(pytest.param(page, marks=pytest.mark.slow) for page in PAGES[1:] if COMMANDS[page])]
+)
 def test_a_pages_commands_run(page):
     text, commands = " ".join(COMMANDS[page]), typer.main.get_command(app).commands
     for run in set(re.findall(r"runs/[\w-]+-1", text)) if "train " not in text else ():

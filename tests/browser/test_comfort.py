@@ -174,6 +174,7 @@ def test_the_name_of_a_hex_with_counters_is_shown_once(new_tab, server, scenario
     assert player.page.locator(".board-name").count() == len(occupied)
 
 
+@pytest.mark.slow
 def test_a_turn_is_played_by_keyboard_alone(new_tab, server):
     player = begin(new_tab, server, "case-white")
     keys, moves = player.page.keyboard, 0
@@ -256,6 +257,7 @@ def test_the_hand_is_sorted_filtered_and_explained(new_tab, server):
 
 
 @pytest.mark.parametrize("new_tab", PHONES, indirect=True, ids=["upright", "on its side"])
+@pytest.mark.slow
 def test_a_turn_is_played_on_a_phone(new_tab, server):
     player = begin(new_tab, server, "case-white", moves_per_phase=1)
     page, screen = player.page, player.page.viewport_size

@@ -212,6 +212,7 @@ def test_a_year_of_a_campaign_is_played_by_clicking(new_tab, server, tmp_path, f
         assert_draws(player, game)
 
 
+@pytest.mark.slow
 def test_an_amphibious_landing_is_made_by_clicking(new_tab, tmp_path):
     scenario, sea, shore = Path(__file__).with_name("landing.toml"), "w3715", "w3615"
     server = Server("play", scenario, "--as", "western", "--vs", "random", "--saves", tmp_path, folder=tmp_path)

@@ -85,6 +85,7 @@ class HotSeat:
             self.check()
 
 
+@pytest.mark.slow
 def test_a_campaign_is_played_in_hot_seat_and_no_reply_holds_a_secret(new_tab, server):
     seat = HotSeat(player := new_tab(moves_per_phase=0), server, "campaign-1937")
     page, secret = player.page, player.page.locator("#secret")
@@ -115,6 +116,7 @@ def test_a_campaign_is_played_in_hot_seat_and_no_reply_holds_a_secret(new_tab, s
     assert seat.found >= {"axis", "western"}
 
 
+@pytest.mark.slow
 def test_munich_war_is_played_in_hot_seat_and_no_reply_holds_a_secret(new_tab, server):
     seat = HotSeat(player := new_tab(moves_per_phase=1), server, MUNICH)
     seat.take_over()

@@ -1,6 +1,7 @@
 from tools.browser import Server
 
 
+@pytest.mark.slow
 def test_the_tutorials_game_is_played_to_its_end_with_no_code_for_the_page(new_tab, tmp_path):
     server = Server("play", "bridgehead", "--vs", "random", "--saves", tmp_path, folder=tmp_path)
     try:

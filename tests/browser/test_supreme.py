@@ -19,6 +19,7 @@ def is_buying(player):
     return "MSP for units" in player.snapshot()["controls"]["prompt"]
 
 
+@pytest.mark.slow
 def test_a_corps_is_bought_and_placed(new_tab, server):
     player = start(new_tab, server, "soviet")
     player.play_until(lambda: is_buying(player))

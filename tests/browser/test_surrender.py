@@ -76,6 +76,7 @@ def test_an_invasion_is_mounted_with_its_checklist(new_tab, server):
     assert "US 1 Army invades" in player.page.inner_text("#log")
 
 
+@pytest.mark.slow
 def test_the_start_screen_offers_its_guided_game(new_tab, server):
     (player := new_tab()).page.goto(server.url)
     player.page.click('[data-tutorial="use-poland"]')

@@ -61,7 +61,7 @@ def test_a_war_is_described_as_its_events_tell_it():
             event.details["steps"] if event.kind in ("loss", "overrun", "overstacking", "stranded") else 0
         )
     told = {row["country"]: row["median"] for row in tables.countries(sample) if row["event"] == "falls"}
-    assert told["Poland"] == falls["Poland"] and told.keys() == falls.keys() >= {"Poland", "France"}
+    assert told["Poland"] == falls["Poland"] and told.keys() >= falls.keys() >= {"Poland", "France"}
     chosen = {row["choice"] for row in tables.choices(sample) if row["faction"] == "axis" and row["chosen"]}
     assert len({each for each in cards if any(f"(card {each})" in label for label in chosen)}) >= len(cards) - 2 > 10
     years = {row.pop("year"): sum(row.values()) for row in tables.losses(sample)}

@@ -9,11 +9,14 @@ import sys
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 import tkenv
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "rllib_ppo.py"
 
 
+@pytest.mark.slow
 def test_the_example_trains_each_faction_on_a_private_ray_and_leaves_the_home_folder_alone(tmp_path):
     home = tmp_path / "home"
     home.mkdir()

@@ -116,7 +116,8 @@ def test_example_air_and_special_forces_shift_from_the_lowest_column():
     game = battle(*units, at="air missions", hexes={"0705": {"terrain": "forest"}}, result="AS")
     attack(wait(play(game, "GAir", "0705"), "attack"), "0705", 4, 3)
     play(game, "GAir", "GRaid")
-    assert happened(game, "combat") == [{"table": "assault", "column": "100-149%", "die": 3, "result": "AS"}]
+    who = {"attackers": "G1", "faction": "axis", "turn": "October I 1938"}
+    assert happened(game, "combat") == [{"table": "assault", "column": "100-149%", "die": 3, "result": "AS", **who}]
     assert whereabouts(game, "GAir") == whereabouts(game, "GRaid") == "utilized"
 
 

@@ -134,6 +134,7 @@ def agreement(bot, data):
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.slow
 def test_a_clone_learns_the_recorded_actions(scenario):
     record(scenario, ["greedy"], 2, "data")
     train("data", "run", **small(decisions=12_000, rollout__decisions=1000, rollout__stagger=True))
@@ -154,6 +155,7 @@ def test_only_the_rows_that_are_left_and_the_named_players_are_cloned():
 
 
 @pytest.mark.parametrize("scenario", ["mine.toml", "skirmish-small"])
+@pytest.mark.slow
 def test_a_data_set_needs_no_other_file_and_a_clone_resumes_exactly(scenario):
     Path("mine.toml").write_text(SKIRMISH_TEXT)
     record(scenario, ["greedy"], 3, "data")

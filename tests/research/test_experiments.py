@@ -108,6 +108,7 @@ def test_the_better_bot_wins_the_comparison():
     assert Estimate.of([1.0]) == (1, None, None)
 
 
+@pytest.mark.slow
 def test_a_sweep_goes_on_past_a_failure_and_resumes():
     Path("r.py").write_text("def worth(batch):\n    return batch.nothing\n")
     vary, told = {"reward.function": ["r.py:worth", None]}, []

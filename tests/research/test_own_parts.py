@@ -142,6 +142,7 @@ def test_a_resumed_run_runs_no_opponent_that_is_not_named():
     )
 
 
+@pytest.mark.slow
 def test_a_league_keeps_snapshots_of_the_model_and_resumes_exactly():
     league = {"rival_share": 0.4, "exploiter_share": 0.3, "trials": 2, "trial_pairs": 8}
     settings = small(**ALL | {"model": "net.py:Net"}, league=league, opponents="random", decisions=6144)

@@ -67,6 +67,7 @@ def test_a_wrong_seating_is_named(text, message):
         tkagents.load(text).act(tkenv.Game("case-white", 0).view())
 
 
+@pytest.mark.slow
 def test_the_arena_plays_a_seating_as_it_plays_its_members():
     Path("bot.py").write_text("import tkagents\nclass Bot:\n    act = staticmethod(tkagents.load('greedy').act)\n")
     shutil.copytree(RUN, "run")

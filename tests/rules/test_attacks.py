@@ -73,7 +73,8 @@ def test_the_die_picks_the_row():
     game = duel(1, 1)
     game.set_dice(6)
     attack(game, "e3607")
-    assert rolled(game) == [{"column": "1-1", "die": 6, "result": "Ad 1/0"}]
+    who = {"attackers": "army", "faction": "axis", "turn": "June-July 1941"}
+    assert rolled(game) == [{"column": "1-1", "die": 6, "result": "Ad 1/0", **who}]
 
 
 @pytest.mark.rule("4.2.1.1")

@@ -114,6 +114,7 @@ def test_a_damaged_save_is_refused(tmp_path, moment, path, value, problem):
         tkenv.Game.load(damaged(tmp_path, moment, path, value))
 
 
+@pytest.mark.slow
 def test_mixed_games_of_every_scenario_keep_their_invariants():
     kinds = soak("unconditional-surrender", len(SCENARIOS), at_once=1)
     assert len(kinds) > 30 and kinds.total() > 5000

@@ -62,6 +62,7 @@ def test_the_commonest_opening_is_a_share_of_games():
         pytest.param("tsc-great-crusade", "greedy", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_the_compiled_loop_gives_the_results_of_stepping(scenario, agent, monkeypatch, tmp_path):
     def play(name):
         return arena.play(scenario, [agent, "scripted-v1"], 2, workers=0, pairs_only=True, out=tmp_path / name)

@@ -58,6 +58,7 @@ def honest():
         ("hang in C", "reset", "hang", "reset gave no answer"),
     ],
 )
+@pytest.mark.slow
 def test_a_misdeed_forfeits_that_game_and_no_other(honest, misdeed, method, kind, reason):
     tournament = match(Faulty(misdeed, method), limits=arena.Limits(decision=1.0 if kind == "hang" else 60.0))
     lost, other = tournament.games

@@ -109,6 +109,7 @@ def test_a_reference_from_other_rules_or_data_is_not_used(tiny, monkeypatch):
     assert "case-white" in notices[0]
 
 
+@pytest.mark.slow
 def test_puzzles_reach_an_isolated_agent_and_survive_its_crashes(tiny, monkeypatch):
     few = puzzles.shipped()[::9]
     monkeypatch.setattr("tktraining.puzzles.scoring.shipped", lambda theme=None: few)

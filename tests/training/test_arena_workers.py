@@ -195,6 +195,7 @@ def test_a_damaged_line_of_the_journal_is_played_again():
         ({"out": None}, "--resume needs"),
     ],
 )
+@pytest.mark.slow
 def test_another_command_does_not_resume_or_overwrite_a_tournament(change, cause):
     options = {"agents": ["greedy", "random"], "games": 2}
     interrupted(**options)
@@ -204,6 +205,7 @@ def test_another_command_does_not_resume_or_overwrite_a_tournament(change, cause
     assert Path("results/journal.jsonl").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_other_rules_data_or_code_do_not_resume_a_tournament(monkeypatch):
     Path("helper.py").write_text("PICK = 0\n")
     Path("bot.py").write_text("from helper import PICK\nclass Bot:\n  def act(_, v): return v.legal_actions()[PICK]\n")

@@ -67,6 +67,7 @@ def in_role(role, bot):
         ("final judge", "Batched", "1 // 0", "ZeroDivisionError"),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_agent_is_named_and_the_run_is_saved_and_resumes(tmp_path, role, member, answer, cause):
     (tmp_path / "bot.py").write_text(BOT.format(answer))
     settings, watcher = SMALL | in_role(role, f"{tmp_path}/bot.py:{member}"), Breaker(tmp_path)

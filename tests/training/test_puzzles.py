@@ -113,6 +113,7 @@ def test_stand_or_go_on_paper():
 
 
 @pytest.mark.parametrize("name", ["close-the-pocket-pincer", "hold-the-river-spoiling-attack"])
+@pytest.mark.slow
 def test_plain_games_with_real_dice_average_the_solved_value(name):
     puzzle, scores = puzzles.find(name), []
     both_sides = Perfect(puzzle)
@@ -298,6 +299,7 @@ def tk(monkeypatch, capsys, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_the_command_prints_the_librarys_regrets(tk):
     arguments = ("scripted-v1", "random", "--theme", "choose-the-retreat", "--resets", "2")
     expected = puzzles.regrets(tkagents.load("scripted-v1"), theme="choose-the-retreat", resets=2)

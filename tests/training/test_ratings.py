@@ -38,6 +38,7 @@ def tournament(*games, conditions=(DUEL, ALLIANCE)):
 
 
 @pytest.mark.parametrize("world", ["round robin", "mixed partners"])
+@pytest.mark.slow
 def test_ratings_recover_known_strengths_and_intervals_cover_them(world):
     results = calibrate(WORLDS[world], trials=1000, seed=0, resamples=199)
     assert len(results) >= 3

@@ -66,6 +66,7 @@ def assert_same_run(one, other):
     ],
     ids=["family", "opponents", "league", "campaign", "munich"],
 )
+@pytest.mark.slow
 def test_a_resumed_run_equals_an_uninterrupted_one(scenario, settings):
     train(scenario, "whole", **SMALL | settings)
     ctrl_c = at(STEP, lambda: signal.raise_signal(signal.SIGINT))

@@ -142,6 +142,7 @@ def test_staggered_games_start_evenly_over_the_turns(toy):
     assert made.games.progress().faction_turn.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
 
 
+@pytest.mark.slow
 def test_a_collector_does_not_grow(toy):
     made, network = collector(8)
     made.collect(network, 10 * LENGTH, 0)

@@ -137,6 +137,7 @@ def trio(monkeypatch):
         made.pool.close()
 
 
+@pytest.mark.slow
 def test_workers_make_the_update_of_one_process_on_loopback_and_again_when_one_dies_in_the_middle(trio):
     def links():
         return {link for each in (psutil.Process(), *trio.processes) for link in each.net_connections()}
