@@ -1,3 +1,5 @@
+import pytest
+
 from tools.browser import Server
 
 
