@@ -66,3 +66,8 @@ def test_an_impossible_position_is_a_problem_of_its_file(position, cause):
     Path("mine.toml").write_text(f'extends = "middle.toml"\n{position}')
     (problem,) = authoring.check("mine.toml").problems
     assert (problem.file, problem.line) == ("mine.toml", 2) and cause in problem.text
+
+
+def test_a_stored_position_opens():
+    view = tkenv.Game(Path(__file__).parents[1] / "stored" / "1" / "position.toml").view()
+    assert (view.turn, view.segment) == ("Aug-Sept 1939", "blitz combat")
