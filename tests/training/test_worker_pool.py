@@ -69,7 +69,7 @@ def test_a_run_on_two_nodes_finishes_when_the_second_is_killed(tmp_path):
     assert "on 2 Ray workers" in watcher.notices[0]
     assert sum("was lost" in notice for notice in watcher.notices) == 1
     assert not summary.interrupted and summary.progress.decisions >= 8 * UPDATE
-    assert watcher.decisions[-1] - watcher.decisions[-2] == UPDATE  # the survivor plays both shares
+    assert watcher.decisions[-2] - watcher.decisions[-3] == UPDATE  # the survivor plays both shares, up to the budget
     assert [each.result.games for each in summary.evaluations] == [4, 4]
     assert tkagents.load(tmp_path / "run").network.untrained == ()
 
