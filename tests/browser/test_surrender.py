@@ -68,7 +68,9 @@ def test_an_invasion_is_mounted_with_its_checklist(new_tab, server):
         beach := next(name for name, each in hexes.items() if (each["label"], each["tone"]) == ("land", "go"))
     )
     player.press("invade")
-    while "next" not in buttons(player):
+    for _ in range(20):
+        if "US 1 Army invades" in player.page.inner_text("#log"):
+            break
         if beach in player.snapshot()["controls"]["hexes"]:
             player.click_hex(beach)
         else:

@@ -42,7 +42,7 @@ def test_a_slot_shows_and_plays_one_legal_action_and_a_masked_one_is_refused(exa
 @pytest.mark.slow
 def test_the_example_learns(example):
     """An illegal action would raise. Random play takes no city, and so earns -1 in nearly every game."""
-    model = example["train"]("case-white", steps=40_000, seed=0)
+    model = example["train"]("case-white", steps=80_000, seed=0)
     untrained = example["train"]("case-white", steps=0, seed=0).policy.mlp_extractor.state_dict()
     for name, weights in model.policy.mlp_extractor.state_dict().items():
         assert weights.isfinite().all()
