@@ -21,7 +21,7 @@ from tkenv.files.sizes import GB, check_size
 from tkenv.jit.columns import IDENTITIES
 from tkenv.storage.atomic import write_atomically
 
-FORMAT_VERSION = 2  # which added identities, two heads of the value function, and the user's own code
+FORMAT_VERSION = 2  # which added identities, leanings, two heads of the value function, and the user's own code
 MAX_BYTES = 4 * GB
 HEADER_KEY = "tkagents.checkpoint"
 ATTACHMENT = "attachment"
@@ -135,6 +135,8 @@ def _check(path: Path, layout: Layout, arrays: dict[str, Floats], has_model: boo
     parts = Network(layout, arrays).parts
     if parts["identities"] not in (0, IDENTITIES):
         raise AgentError(f"{path} is damaged: it has {parts['identities']} identities, not {IDENTITIES}")
+    if parts["leanings"] > 1:
+        raise AgentError(f"{path} is damaged: it has {parts['leanings']} tables of leanings")
     for name, shape in layout.shapes(width, value_width, **parts).items():
         if name not in arrays and all(shape) and name != "value.matchup_in":
             raise AgentError(f"{path} is damaged: it has no usable {name}")

@@ -4,8 +4,9 @@ Each faction has its own scorer, which maps one action's feature row to one logi
 
     first  = relu(action features @ action_in + state features @ state_in + kind_in[decision kind])
     second = relu(first @ hidden + hidden_bias)
-    logit  = second . (head + kind_head[decision kind])
+    logit  = second . (head + kind_head[decision kind]) + action features . leanings[decision kind]
 
+The leanings are optional. `tktraining.tuning` finds them from the results of whole games, and PPO leaves them alone.
 A feature whose name starts with "identity_" stands for a card, a country or the like, and adds its own row of
 `identity_in` to the first layer. With an encoder (`tkagents.encoder`), so does `board embedding @ board_in`.
 In a kind of decision for which the network has an adviser, the shared `head` is left out and the adviser's pick gets
@@ -40,6 +41,7 @@ AXES: dict[str, tuple[str, ...]] = {
     "policy.head": ("factions", "width"),
     "policy.kind_head": ("factions", "decision_kinds", "width"),
     "policy.identity_in": ("factions", "identities", "width"),
+    "policy.leanings": ("factions", "decision_kinds", "features", "leanings"),
     "policy.unit_in": ("factions", "unit_features", "encoder_width"),
     "policy.query": ("factions", "encoder_width", "encoder_width"),
     "policy.key": ("factions", "encoder_width", "encoder_width"),
@@ -68,6 +70,7 @@ REWARD, CHANCE, REGION = HEADS = ("value.", "value.chance_", "value.region_")  #
 PARTS = {
     "encoder_width": ("policy.query", -1),
     "identities": ("policy.identity_in", 1),
+    "leanings": ("policy.leanings", -1),  # one or none
     "chance_width": ("value.chance_head", 0),
     "region_width": ("value.region_head", 0),
 }
@@ -206,6 +209,15 @@ class Network:
         return replace(self, arrays=arrays)
 
     @property
+    def leanings(self) -> Floats:
+        """By faction, kind of decision and feature. There are no columns if it has none."""
+        array = self.arrays["policy.leanings"]
+        return array.reshape(*array.shape[:2], array.shape[2] * array.shape[3])
+
+    def with_leanings(self, leanings: Floats) -> "Network":
+        return replace(self, arrays=self.arrays | {"policy.leanings": np.array(leanings[..., None], np.float32)})
+
+    @property
     def has_own_model(self) -> bool:
         return bool(self.own and self.own.model)
 
@@ -304,4 +316,4 @@ class Network:
         rows_in = np.concatenate([policy["action_in"], policy["board_in"]], axis=1)
         heads = policy["head"][:, None] * ~self.is_advised[:, None] + policy["kind_head"]
         layers = policy["state_in"], policy["kind_in"], policy["hidden"], policy["hidden_bias"][:, None]
-        return pack([rows_in, *layers, heads, policy["identity_in"]], self.identity_columns)
+        return pack([rows_in, *layers, heads, policy["identity_in"]], self.identity_columns, self.leanings)

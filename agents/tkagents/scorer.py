@@ -35,6 +35,9 @@ class Shape(Record):
     identity_in: I64
     first_identity: I64  # these two are columns of the features
     identities_end: I64
+    leanings: I64  # where they follow the last policy, by policy, kind and column
+    kinds: I64
+    leaned: I64  # the number of those columns, which is 0 without leanings
 
 
 @record
@@ -51,15 +54,19 @@ def aligned(size: int) -> NDArray[np.float32]:
     return block[-block.ctypes.data % CACHE_LINE // block.itemsize :][:size]
 
 
-def pack(parts: Sequence[NDArray[np.float32]], identities: range) -> tuple[Shape, NDArray[np.float32]]:
+def pack(
+    parts: Sequence[NDArray[np.float32]], identities: range, leanings: NDArray[np.float32]
+) -> tuple[Shape, NDArray[np.float32]]:
     """`parts` are [policy, row, unit], in the order of `Shape`. Units are added, with no weight, to fill the lanes."""
     rows, shape = np.concatenate(parts, axis=1), Shape()
     shape.width = -(-rows.shape[2] // LANES) * LANES
     ends = (np.cumsum([part.shape[1] for part in parts]) * shape.width).tolist()
     shape.state_in, shape.kind_in, shape.hidden, shape.hidden_bias, shape.heads, shape.identity_in, shape.size = ends
     shape.first_identity, shape.identities_end = identities.start, identities.stop
-    weights = aligned(len(rows) * shape.size)
-    weights.reshape(len(rows), -1, shape.width)[..., : rows.shape[2]] = rows
+    shape.leanings, (_, shape.kinds, shape.leaned) = len(rows) * shape.size, leanings.shape
+    weights = aligned(shape.leanings + leanings.size)
+    weights[: shape.leanings].reshape(len(rows), -1, shape.width)[..., : rows.shape[2]] = rows
+    weights[shape.leanings :] = leanings.ravel()
     return shape, weights
 
 
@@ -129,6 +136,14 @@ def _write_logits(shape: Shape, weights: Floats, kind: int, scratch: Scratch, lo
 
 
 @kernel
+def _add_leanings(leanings: Floats, rows: FloatTable, logits: Floats) -> None:
+    for column in range(0, len(leanings), LANES):
+        weights = load_some(leanings, column, len(leanings) - column)
+        for index in range(len(rows) if nonzero(weights) else 0):
+            logits[index] += dot(weights, load_some(rows[index], column, len(leanings) - column))
+
+
+@kernel
 def score_rows(
     shape: Shape,
     policies: Floats,
@@ -147,6 +162,8 @@ def score_rows(
         stop = min(start + TILE, len(rows))
         _write_first_layer(shape, weights, rows[start:stop], scratch)
         _write_logits(shape, weights, kind, scratch, logits[start:stop])
+    first = shape.leanings + (policy * shape.kinds + kind) * shape.leaned
+    _add_leanings(policies[first : first + shape.leaned], rows, logits)
 
 
 @kernel

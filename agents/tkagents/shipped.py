@@ -1,17 +1,21 @@
-"""The shipped networks, and which of them plays a scenario."""
+"""The shipped networks and leanings, and which of them plays a scenario."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from statistics import fmean
 
 from tkagents.checkpoint import Checkpoint
+from tkagents.leanings import Leanings, leaning
 from tkagents.versions import versioned_name
 from tkenv import ScenarioInfo, scenario_info
+from tkenv.catalogue.scenarios import is_family
 from tkenv.errors import AgentError
 from tkenv.files import Spec, read_toml, validate
 
 WEIGHTS = Path(__file__).parent / "weights"
 LEAST_LIKENESS = 0.25  # of a variant to its original; the shipped battles and skirmishes are below 0.05 of each other
+DATE_LIKENESS = 0.2  # for each of the first and last turns, since some scenarios differ in little else
 
 
 class _Bot(Spec):
@@ -67,5 +71,39 @@ def load_weights(path: Path) -> Checkpoint:
     return Checkpoint.load(path)
 
 
+def leanings_file(game: str) -> Path:
+    return WEIGHTS / f"{game}-v2.toml"
+
+
+@cache
+def _leanings(game: str) -> dict[str, Leanings]:
+    """By the scenario or the family that they were tuned on."""
+    return read_toml(path) if (path := leanings_file(game)).exists() else {}
+
+
+def tuned_on(info: ScenarioInfo) -> str | None:
+    """The scenario whose leanings `trained-v2` uses: the most like this one, or for a battle like none the family."""
+    names = _leanings(info.game)
+    if info.name in names and scenario_info(info.name) == info:  # which loads no others
+        return info.name
+    families, ranks = [name for name in names if is_family(name) and not info.is_campaign], {}
+    for original in (scenario_info(name) for name in names if not is_family(name)):
+        if original.is_campaign == info.is_campaign and (likeness := _likeness(info, original)) >= LEAST_LIKENESS:
+            same_dates = (original.first_turn == info.first_turn) + (original.last_turn == info.last_turn)
+            ranks[original.name] = likeness + DATE_LIKENESS * same_dates, original.name == info.name
+    return max(ranks, key=ranks.__getitem__, default=next(iter(families), None))
+
+
+@cache
+def _tuned(path: Path, game: str, scenario: str) -> Checkpoint:
+    plain = load_weights(path)
+    return replace(plain, network=leaning(plain.network, _leanings(game)[scenario]))
+
+
+@lru_cache(maxsize=64)
 def checkpoint_for(info: ScenarioInfo, agent: str = "trained") -> Checkpoint:
-    return load_weights(weights_for(info, agent))
+    """Scenarios that are played alike get the same object."""
+    path = weights_for(info, agent)
+    if versioned_name(agent) == "trained-v2" and (scenario := tuned_on(info)):
+        return _tuned(path, info.game, scenario)
+    return load_weights(path)

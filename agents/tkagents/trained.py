@@ -1,12 +1,12 @@
 """`trained-v1`, which plays each scenario with the shipped network that fits what it holds."""
 
-from pathlib import Path
 from typing import Any
 
 from tkagents.chances import Judgement
 from tkagents.kernels import Ints
+from tkagents.network import Network
 from tkagents.neural import NeuralAgent
-from tkagents.shipped import load_weights, weights_for
+from tkagents.shipped import checkpoint_for, weights_for
 from tkenv import ScenarioInfo, VectorGame, View
 from tkenv.engine.decision import Policy
 
@@ -19,12 +19,12 @@ class TrainedAgent:
 
     def __init__(self, seed: int = 0) -> None:
         """It always plays its best action, so the seed changes nothing."""
-        self._policies: dict[Path, NeuralAgent] = {}
+        self._policies: dict[Network, NeuralAgent] = {}
 
     def policy_for(self, info: ScenarioInfo) -> NeuralAgent:
-        if (path := weights_for(info, self.version)) not in self._policies:
-            self._policies[path] = NeuralAgent(load_weights(path).network, shuns=self.shuns)
-        return self._policies[path]
+        if (network := checkpoint_for(info, self.version).network) not in self._policies:
+            self._policies[network] = NeuralAgent(network, shuns=self.shuns)
+        return self._policies[network]
 
     def reset(self, faction: str, seed: int) -> None:
         for policy in self._policies.values():

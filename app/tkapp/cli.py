@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tkapp.commands import arena, bench, design, exploit, own_data, puzzles, record, report, train
+from tkapp.commands import arena, bench, design, exploit, own_data, puzzles, record, report, train, tune
 from tkapp.commands.options import NoBrowser, Port, Saves
 
 app = typer.Typer(
@@ -79,6 +79,7 @@ for command in (own_data.check, own_data.copy, own_data.schema, design.edit, des
 
 
 app.command()(train.train)
+app.command()(tune.tune)
 app.command()(train.compare)
 app.command()(record.record)
 app.command()(arena.arena)

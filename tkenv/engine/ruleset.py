@@ -57,7 +57,7 @@ class Outline(NamedTuple):
     """How a scenario opens, by which a bot knows a variant of it under any name. Each part is sorted."""
 
     units: tuple[str, ...] = ()  # the ground units on the map
-    places: tuple[tuple[str, str], ...] = ()  # each faction with each place that its units start in
+    places: tuple[tuple[str, str], ...] = ()  # each faction, or else each unit, with each place that it starts in
     objectives: tuple[str, ...] = ()  # hexes and countries
 
 
@@ -126,9 +126,11 @@ class Ruleset(Generic[S]):
         for kind, table in self._pickable.items():
             if len(table) > (most := self.space.sizes.get(kind, len(table))):
                 raise ScenarioError(f"{len(table)} of the kind {kind!r} are more than the {most} that actions can pick")
-        on_map = sum(each.place < len(hexmap.grid) for each in opening.counters[: len(names.counters)])
+        counters = zip(names.counters, opening.counters, strict=False)
+        on_map = {name: names.places[each.place] for name, each in counters if each.place < len(hexmap.grid)}
+        outline = Outline(tuple(sorted(on_map)), tuple(sorted(on_map.items())))
         dates = names.turns[turns[0]], names.turns[turns[-1]], len(turns)
-        info = {"ground_units": on_map, "game": self.game} | info
+        info = {"ground_units": len(on_map), "game": self.game, "outline": outline} | info
         self.info = ScenarioInfo(spec.name, spec.title or spec.name, spec.description, factions, *dates, **info)
 
     def as_data(self) -> dict[str, Any]:

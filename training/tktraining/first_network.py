@@ -17,11 +17,13 @@ REHEARSED_GAMES = 4
 
 
 def start_of(config: TrainConfig) -> Checkpoint | None:
-    if config.start_from is None:
-        return None
-    if tkagents.versioned_name(config.start_from) in ("trained-v1", "trained-v2"):
-        return checkpoint_for(tkenv.scenario_info(config.scenarios[0]), config.start_from)
-    return Checkpoint.load(config.start_from)
+    return None if config.start_from is None else checkpoint_named(config.start_from, config.scenarios[0])
+
+
+def checkpoint_named(name: str, scenario: str) -> Checkpoint:
+    if tkagents.versioned_name(name) in ("trained-v1", "trained-v2"):
+        return checkpoint_for(tkenv.scenario_info(scenario), name)
+    return Checkpoint.load(name)
 
 
 def first_network(config: TrainConfig, factions: tuple[str, ...], start: Network | None, resumed: bool) -> Network:

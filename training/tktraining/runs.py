@@ -24,7 +24,7 @@ EVALUATION_FILE = "evaluation.json"
 Tally = Annotated[int, Field(ge=0, lt=1 << 62)]
 
 
-class _Progress(Spec):
+class StoredProgress(Spec):
     decisions: Tally
     games: Tally
     seconds: float = Field(ge=0)
@@ -45,7 +45,7 @@ class _Notes(Spec):
 
     config: dict[str, Any]
     source: dict[str, Any]
-    progress: _Progress
+    progress: StoredProgress
     league: _League | None = None
     updates: Tally
     adam_steps: dict[str, Tally]

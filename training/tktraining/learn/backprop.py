@@ -120,7 +120,8 @@ def _add_policy(network: Network, share: PolicyShare, terms: Terms, sums: Sums) 
     stored = decisions.features.view(np.uint16), decisions.log_weights, decisions.charges
     states = _widened(decisions.states[which].view(np.uint16))
     identities = np.array(network.identity_columns, np.int64)
-    sums.figures[policy] += _add_scorer(scorer, by_scorer, *stored, states, identities, picked, terms, share.weight)
+    fixed = np.ascontiguousarray(network.leanings[policy]), identities
+    sums.figures[policy] += _add_scorer(scorer, by_scorer, *stored, states, *fixed, picked, terms, share.weight)
     gradient["kind_head"] += by_scorer.heads
     gradient["head"] += by_scorer.heads[shared].sum(0)
 
@@ -133,6 +134,7 @@ def _add_scorer(
     log_weights: Floats,
     charges: Floats,
     states: Floats,
+    leanings: Floats,
     identities: Ints,
     picked: Picked,
     terms: Terms,
@@ -174,7 +176,9 @@ def _add_scorer(
         for each in decisions:  # `logits` becomes the loss's slope by each logit, and `second` its slope by `second`
             low, high, source = offsets[each], offsets[each + 1], picked.starts[start + each]
             head, own = scorer.heads[kinds[each]], logits[low:high]
-            _score(second[low:high], head, own)
+            own[:] = 0
+            _add_scores(second[low:high], head, own)
+            _add_scores(features[low:high], leanings[kinds[each]], own)
             end = source + high - low
             _slopes(own, log_weights[source:end], charges[source:end], picked, start + each, terms, weight, figures)
             _back_through_head(second[low:high], head, own, gradient.heads[kinds[each]], gradient.hidden_bias)
@@ -291,12 +295,12 @@ def _rectify(layer: Floats) -> None:
 
 
 @compiled
-def _score(second: Floats, head: Floats, logits: NDArray[np.float64]) -> None:
-    for row in range(len(second)):
+def _add_scores(layer: Floats, weights: Floats, logits: NDArray[np.float64]) -> None:
+    for row in range(len(layer)):
         logit = ZERO
-        for unit in range(len(head)):
-            logit += second[row, unit] * head[unit]
-        logits[row] = logit
+        for unit in range(len(weights)):
+            logit += layer[row, unit] * weights[unit]
+        logits[row] += logit
 
 
 @compiled

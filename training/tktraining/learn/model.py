@@ -58,7 +58,8 @@ class Model:
             first = torch.addmm(first, embedded, self.weights["policy.board_in"][policy])
         second = torch.addmm(hidden_bias, first.relu_(), hidden).relu_()
         heads = kind @ (head * ~self.is_advised[:, None] + kind_head)
-        return (second * heads.index_select(0, owners)).sum(1)
+        leanings = (kind @ self.tensor(self.network.leanings[policy])).index_select(0, owners)
+        return (second * heads.index_select(0, owners)).sum(1) + (features[:, : leanings.shape[1]] * leanings).sum(1)
 
     def own_logits(self, policy: int, seen: Seen, picked: Ints) -> tuple[Tensor, Tensor | None]:
         """Those of the user's model, in the order of the stored rows, and its values."""
