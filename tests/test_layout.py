@@ -29,6 +29,7 @@ PUBLIC = {
     "tktraining.exploit": "exploit",
     "tktraining.puzzles": "solve",
     "tktraining.trainer": "train",
+    "tktraining.tuning": "tune",
 }
 
 

@@ -117,7 +117,7 @@ def test_the_chance_of_winning_is_taught_the_result_and_failing_that_later_chanc
 def test_the_compiled_gradient_is_pytorchs_for_identities_and_every_head():
     config = make_config({"scenarios": ["campaign-1939"], "reward": {"radius": 2, "costs": {"wanders": 1}}})
     games, rng = tkenv.VectorGame("campaign-1939", 1, seed=0), np.random.default_rng(0)
-    parts = {"identities": 1024, "chance_width": 8, "region_width": 24}
+    parts = {"identities": 1024, "chance_width": 8, "region_width": 24, "leanings": 1}
     network = Network.fresh(Layout.of(games, games.factions), 32, 16, seed=0, **parts)
     network = Network(network.layout, {n: rng.normal(a, 0.1).astype(np.float32) for n, a in network.arrays.items()})
     rollouts = [Collector(config, 0, 2, games.factions, rng).collect(network, 300, 0)]

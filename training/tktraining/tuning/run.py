@@ -115,21 +115,21 @@ class _Tuner:
         self.network = network.adapted(Layout.of(self.games, network.layout.factions)).grown(0, leanings=1)
 
     def run(self, folder: Path) -> None:
-        began, planned = time.monotonic() - self.progress.seconds, self.plan.games // 2
+        began = time.monotonic() - self.progress.seconds
         self._save(folder, self.network)
         for number in range(self.state.finished, len(self.sides)):
             self.watcher.notice(f"Tuning {' and '.join(self.sides[number])}.")
             search = self.state.search or self._begin(number)
             leaner, saved_at = Leaner(self.network, self.games, search.knobs), self.progress.seconds
             rivals = self.opponents | {SELF: NeuralAgent(self.network, shuns=TrainedV2Agent.shuns)}
-            while search.pairs < planned:
+            while search.pairs < search.planned:
                 search = self._play(number, search, leaner, [rivals[name] for name in self.plan.opponents])
                 self.progress.seconds = time.monotonic() - began
                 if self.progress.seconds - saved_at >= SAVE_SECONDS:
                     self.state, saved_at = self.state.model_copy(update={"search": search}), self.progress.seconds
-                    self._save(folder, leaner.network(search.turns(planned)))
-                self.watcher.updated(self.progress, (number + search.pairs / planned) / len(self.sides))
-            self.network = leaner.network(search.turns(planned))
+                    self._save(folder, leaner.network(search.result()))
+                self.watcher.updated(self.progress, (number + search.pairs / search.planned) / len(self.sides))
+            self.network = leaner.network(search.result())
             self.state = self.state.model_copy(update={"search": None, "finished": number + 1})
             self._save(folder, self.network)
 
@@ -148,13 +148,13 @@ class _Tuner:
             raise ConfigError(
                 f"{' and '.join(self.sides[side])} made no such choice in {count} games of {plan.scenario}"
             )
-        return Search(knobs=tuple(knobs), sums=(0.0,) * len(knobs), squares=((0.0, 0.0, 0),) * len(plan.opponents))
+        return Search.of(knobs, len(plan.opponents), plan.games // 2)
 
     def _play(self, side: int, search: Search, leaner: Leaner, opponents: Sequence[Any]) -> Search:
         """The two games of a pair have the same seed and opponent, and opposite changes to every knob."""
-        planned, rng = self.plan.games // 2, np.random.default_rng([self.plan.seed, side, search.pairs + 1])
-        count, ours = min(PAIRS_AT_ONCE, planned - search.pairs), self.sides[side]
-        games, turns = self._games(rng, count, 2), search.turns(planned)
+        rng = np.random.default_rng([self.plan.seed, side, search.pairs + 1])
+        count, ours = min(PAIRS_AT_ONCE, search.planned - search.pairs), self.sides[side]
+        games, turns = self._games(rng, count, 2), search.turns()
         signs, rivals = rng.choice([-1.0, 1.0], (count, len(turns))), (search.pairs + np.arange(count)) % len(opponents)
         outcomes = []
         for slot in range(2 * count):

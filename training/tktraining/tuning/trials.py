@@ -1,11 +1,11 @@
 """Pairs of games with opposite changes to the leanings, and the estimate that they add up to."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 import tkenv
 from tkagents.network import Network
@@ -20,7 +20,8 @@ STRIDE = 600  # decisions between two looks at the position
 COURSE_WEIGHTS = {False: 0.25, True: 1.0}  # beside the final score, by whether the scenario is long
 OUTLIER = 2.5  # standard deviations
 EVIDENCE = 1.6  # standard errors, which a knob's sum must exceed before it moves
-RATE, FURTHEST = 1.8, 4.0  # in steps
+RATE, FURTHEST, LEAST = 2.0, 4.0, 0.1  # in steps
+SETTLED = 0.6  # the share of the pairs after which the knobs' turns are averaged
 
 
 class Search(Spec):
@@ -29,18 +30,31 @@ class Search(Spec):
     knobs: tuple[Knob, ...]
     sums: tuple[float, ...]  # for each knob, the pairs' outcomes, each with the sign of its change to that knob
     squares: tuple[tuple[float, float, int], ...]  # for each opponent: of the two kinds of outcome, and their number
-    pairs: int = 0
+    totals: tuple[float, ...]  # for each knob, its turns in the pairs that are averaged
+    planned: Annotated[int, Field(ge=1)]
+    pairs: Annotated[int, Field(ge=0)] = 0
+    averaged: Annotated[int, Field(ge=0)] = 0
+
+    @classmethod
+    def of(cls, knobs: Sequence[Knob], opponents: int, planned: int) -> Self:
+        zeros = (0.0,) * len(knobs)
+        return cls(knobs=tuple(knobs), sums=zeros, squares=((0.0, 0.0, 0),) * opponents, totals=zeros, planned=planned)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if len(self.knobs) != len(self.sums):
-            raise ValueError("every knob needs a sum")
+        if not len(self.knobs) == len(self.sums) == len(self.totals):
+            raise ValueError("every knob needs a sum and a total")
         return self
 
-    def turns(self, planned: int) -> Numbers:
+    def turns(self) -> Numbers:
         """How many steps each knob is turned. By dual averaging with an L1 penalty, most stay where they were."""
         excess = np.maximum(np.abs(self.sums) - EVIDENCE * np.sqrt(self.pairs + 25), 0)
-        return np.asarray(np.sign(self.sums) * np.minimum(RATE / np.sqrt(planned) * excess, FURTHEST))
+        return np.asarray(np.sign(self.sums) * np.minimum(RATE / np.sqrt(self.planned) * excess, FURTHEST))
+
+    def result(self) -> Numbers:
+        """The turns wander about the best ones, so their mean is better than the last."""
+        turns = np.array(self.totals) / self.averaged if self.averaged else self.turns()
+        return turns * (np.abs(turns) >= LEAST)
 
     def after(self, signs: Numbers, rivals: NDArray[np.int64], leads: Numbers, is_long: bool) -> "Search":
         """Each pair has a row of signs, an opponent, and the `differences` between its games."""
@@ -49,11 +63,15 @@ class Search(Spec):
         deviations = np.sqrt(squares[rivals, :2] / squares[rivals, 2:]) + 1e-9
         weight = COURSE_WEIGHTS[is_long]
         outcomes = np.clip(leads / deviations, -OUTLIER, OUTLIER) @ [1, weight] / np.sqrt(1 + weight + weight**2)
+        counted = len(rivals) * (self.pairs >= SETTLED * self.planned)
         return Search(
             knobs=self.knobs,
             sums=tuple((self.sums + outcomes @ signs).tolist()),
             squares=tuple((score, course, int(count)) for score, course, count in squares.tolist()),
+            totals=tuple((self.totals + counted * self.turns()).tolist()),
+            planned=self.planned,
             pairs=self.pairs + len(rivals),
+            averaged=self.averaged + counted,
         )
 
 
