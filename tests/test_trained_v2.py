@@ -1,5 +1,6 @@
 """`trained-v2`, and the features that it was given."""
 
+import tomllib
 from collections import Counter
 
 import numpy as np
@@ -8,10 +9,12 @@ import pytest
 import tkagents
 import tkenv
 from tkagents.chances import chances_of_winning
+from tkagents.leanings import named
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
-from tkagents.shipped import checkpoint_for
+from tkagents.shipped import checkpoint_for, leanings_file, tuned_on
 from tkagents.trained import weights_for
+from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.engine.seeds import agent_seed
 
 
@@ -121,3 +124,16 @@ def test_a_shunned_feature_is_avoided_however_the_network_rates_it(way):
             games.step([bot.act(games.view(0))] if way == "act" else bot.act_batch(games, np.arange(1)))
         passed.append(games.game(0).digest() == after_passing.digest())
     assert passed == [True, False]
+
+
+@pytest.mark.parametrize("game", ["totaler-krieg", "munich-war", "unconditional-surrender", "supreme-commander"])
+def test_a_scenario_and_its_variants_get_its_own_leanings(game):
+    for name, expected in tomllib.loads(leanings_file(game).read_text("utf-8")).items():
+        variants = [name] if name == "skirmish" else [name, {"extends": name, "name": "mine"}]
+        for variant in variants:
+            assert named(checkpoint_for(tkenv.scenario_info(variant)).network) == expected, variant
+
+
+def test_a_generated_map_gets_the_leanings_of_the_family_whatever_it_is_called():
+    data = load_ruleset("skirmish-large-test-3").as_data()
+    assert {tuned_on(tkenv.scenario_info(data | {"name": name})) for name in ("mine", "barbarossa")} == {"skirmish"}

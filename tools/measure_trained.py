@@ -1,6 +1,6 @@
 """The trained bot's figures in docs/results.md: python -m tools.measure_trained PART...
 
-The parts are short, long, seats, blunders, chances, levels, munich, surrender and supreme. The last two each have a
+The parts are short, long, held-out, seats, blunders, chances, levels, munich, surrender and supreme. The last two each have a
 `-script` and a `-blunders` part too. `long:50` plays 50 pairs a match, and not 200. All play the arena's seeds,
 which no training uses.
 """
@@ -25,7 +25,7 @@ from tktraining.seeds import arena_seeds
 from tktraining.selfplay.players import Outcomes, play_games
 
 PAIRS, BOT = 200, "trained-v2"
-LEVELS = ("random", "greedy", "scripted-v2", BOT)
+LEVELS = ("random", "greedy", "scripted-v2")  # the other parts play the next level against the last
 SCRIPTS = ("scripted-v1", "attacker-v1", "defender-v1", "scripted-v2")
 CAMPAIGNS = {"": "campaign-1939", "surrender": "use-main-event", "supreme": "tsc-europe-at-war"}
 
@@ -131,9 +131,9 @@ def main(part: str, pairs: int) -> None:
     if part == "short":
         for scenario in (*short_scenarios(), "skirmish"):
             _match(scenario, BOT, (*SCRIPTS, "trained-v1"), pairs)
-    elif part == "long":
+    elif part in ("long", "held-out"):
         for scenario in filter(is_long, _scenarios_of("totaler-krieg")):
-            _match(scenario, BOT, SCRIPTS, pairs)
+            _match(scenario, BOT, SCRIPTS[::3] if part == "long" else SCRIPTS[1:3], pairs)
     elif part == "seats":
         _seats("campaign-1939", 2 * pairs)
     elif part in ("blunders", "surrender-blunders", "supreme-blunders"):
@@ -143,8 +143,8 @@ def main(part: str, pairs: int) -> None:
         for scenario in ("barbarossa", "munich-little-entente", "fire-in-the-east", "campaign-1939"):
             _chances(scenario, pairs)
     elif part == "levels":
-        for lower, higher in pairwise(LEVELS):
-            _match("barbarossa", higher, [lower], pairs)
+        for scenario, (lower, higher) in product(("barbarossa", "campaign-1939"), pairwise(LEVELS)):
+            _match(scenario, higher, [lower], pairs)
     elif part == "munich":
         for ours, theirs in (
             ("scripted-v1", "random"),

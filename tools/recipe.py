@@ -1,41 +1,109 @@
-"""Trains the networks of `trained-v2` again: python -m tools.recipe [--install] [STAGE...]
+"""Trains a game's network and leanings of `trained-v2` from nothing: python -m tools.recipe GAME
 
-Runs the stages of experiments/recipe in order, into runs/recipe. A finished stage is skipped and a stopped one resumed.
-`--install` also replaces the shipped weights.
+It runs the numbered stages of experiments/recipe/GAME in order, and then the jobs of its tuning.toml. Whatever is
+finished is skipped, and whatever was stopped goes on.
 """
 
+import argparse
 import sys
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import joblib
+import tomli_w
 
 from tkagents.checkpoint import Checkpoint
-from tkagents.shipped import WEIGHTS
+from tkagents.leanings import Leanings, named
+from tkagents.shipped import WEIGHTS, leanings_file
 from tkapp.watcher import TrainingDisplay
+from tkenv.files import read_toml
+from tkenv.storage.atomic import write_atomically
 from tktraining.runs import EVALUATION_FILE, TRAINER_FILE
-from tktraining.trainer import train
+from tktraining.trainer import Watcher, train
+from tktraining.tuning import tune
+from tktraining.tuning.run import TUNER_FILE
 
-ROOT = Path(__file__).parents[1]
-RECIPE, RUNS = ROOT / "experiments" / "recipe", ROOT / "runs" / "recipe"
-LAST_STAGES = {
-    "8-specialists": "totaler-krieg",
-    "9-munich": "munich-war",
-    "surrender-4-west": "unconditional-surrender",
-    "supreme-3-landings": "supreme-commander",
+RECIPE = Path(__file__).parents[1] / "experiments" / "recipe"
+HEADING = (
+    "# The leanings of `trained-v2`, by scenario, faction, kind of decision and feature. tools/recipe.py writes them.\n"
+)
+TRIAL_GAMES = 2
+TRIAL = {
+    "decisions": 1440,
+    "rollout": {"decisions": 720, "games": 18, "stagger": False},
+    "ppo": {"minibatch": 256},
+    "league": {"trial_pairs": 1},
+    "evaluation": {"times": 0, "final_opponents": []},
 }
+Job = Mapping[str, Any]  # the settings of `tk tune`
 
 
-def main(arguments: list[str]) -> None:
-    wanted = [each for each in arguments if each != "--install"]
-    for config in sorted(RECIPE.glob("*.toml")):
-        run = RUNS / config.stem
-        if wanted and config.stem not in wanted:
-            continue
-        if not (run / EVALUATION_FILE).exists():
-            with TrainingDisplay() as watcher:
-                if train(config, run, (run / TRAINER_FILE).exists(), watcher).interrupted:
-                    sys.exit("Stopped. Repeat the command to go on.")
-        if "--install" in arguments and config.stem in LAST_STAGES:
-            Checkpoint.load(run).save(WEIGHTS / f"{LAST_STAGES[config.stem]}-v2.safetensors")
+def train_stages(game: str, out: Path, watcher: Watcher, **overrides: Any) -> Path:
+    """Each config is copied beside its run, which is where it looks for the earlier ones.
+
+    Gives the last policies. The value function is that of the last stage for all factions, which is unbiased.
+    """
+    whole = out
+    for source in sorted((RECIPE / game).glob("[0-9]*.toml")):
+        write_atomically(config := out / source.name, source.read_bytes())
+        run = out / source.stem
+        resume = (run / TRAINER_FILE).exists()
+        if not (run / EVALUATION_FILE).exists() and train(config, run, resume, watcher, **overrides).interrupted:
+            raise KeyboardInterrupt
+        whole = whole if "faction" in read_toml(source) else run
+    last, kept = (Checkpoint.load(each) for each in (run, whole))
+    policies = {faction: (last.network, faction) for faction in last.network.layout.factions}
+    Checkpoint(kept.network.with_policies(policies), kept.notes).save(file := out / "network.safetensors")
+    return file
+
+
+def tune_chain(name: str, jobs: Sequence[Job], start: Path, out: Path, trial: bool) -> dict[str, Leanings]:
+    """A job starts from the one before it, or the one numbered `after`. Gives each scenario's last leanings."""
+    found, runs = {}, [start]
+    for job in jobs:
+        settings = {**job, **({"games": TRIAL_GAMES} if trial else {})}
+        settings["start"] = str(runs[settings.pop("after", -1)])
+        print(f"Tuning {(run := out / f'tuning-{name}-{len(runs)}')}.", flush=True)
+        runs.append(tune(out=run, resume=(run / TUNER_FILE).exists(), **settings))
+        found[job["scenario"]] = named(Checkpoint.load(run).network)
+    return found
+
+
+def save(game: str, network: Path, leanings: Mapping[str, Leanings], folder: Path) -> None:
+    """Under the names that the shipped files have."""
+    Checkpoint.load(network).save(folder / f"{game}-v2.safetensors")
+    write_atomically(folder / leanings_file(game).name, (HEADING + tomli_w.dumps(leanings)).encode())
+
+
+def follow(game: str, out: Path, watcher: Watcher, workers: int, trial: bool = False, install: bool = False) -> None:
+    (out := out.resolve() / game).mkdir(parents=True, exist_ok=True)
+    network = train_stages(game, out, watcher, workers=workers, **TRIAL if trial else {})
+    chain = joblib.delayed(partial(tune_chain, start=network, out=out, trial=trial))
+    chains = read_toml(RECIPE / game / "tuning.toml").items()
+    parts = joblib.Parallel(max(workers, 1))(chain(name, jobs) for name, jobs in chains)
+    for folder in (out, WEIGHTS) if install else (out,):
+        save(game, network, {name: own for part in parts for name, own in part.items()}, folder)
+        watcher.notice(f"The network and its leanings are in {folder}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("game", choices=sorted(folder.name for folder in RECIPE.iterdir()))
+    parser.add_argument("--out", type=Path, help="by default runs/recipe, or runs/recipe-trial")
+    parser.add_argument("--workers", type=int, default=min(joblib.cpu_count(), 8), help="0 needs no Ray")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--trial", action="store_true", help="go through everything at a tiny scale")
+    either.add_argument("--install", action="store_true", help="also replace the shipped files")
+    options = parser.parse_args()
+    out = options.out or Path("runs", "recipe-trial" if options.trial else "recipe")
+    try:
+        with TrainingDisplay() as watcher:
+            follow(options.game, out, watcher, options.workers, options.trial, options.install)
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Repeat the command to go on.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

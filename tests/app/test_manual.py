@@ -32,6 +32,7 @@ def cut_down(line):
         "exploit": "--decisions 256 --games 2 --workers 0 --faction axis --start nothing",
         "arena": "--games 2 --workers 0",
         "balance": "--games 2 --workers 0 --agents greedy",
+        "tune": "--games 2",
         "record": "--games 1",
         "compare": "--games 2 --metric entropy",
     }

@@ -56,6 +56,18 @@ def test_training_plays_by_the_leanings_and_leaves_them_as_they_are():
     assert max(float(row[header.index("approx_kl/axis")]) for row in rows) < 1e-4  # the learner sees what played
 
 
+def test_a_temperature_flattens_the_logits_of_the_trained_faction_alone():
+    start = leaning(Checkpoint.load("blank").network, {"axis": {"move": {"goal_approach": 8.0}}})
+    Checkpoint(start).save(Path("leaning"))
+    settings = small(ppo__learning_rate=1e-9, ppo__final_learning_rate=1e-9, network__temperature=4.0)
+    flat = Checkpoint.load(train(SCENARIO, "run", start_from="leaning", faction="axis", **settings).folder).network
+    (games := tkenv.VectorGame(SCENARIO, 8, seed=0)).play(tkagents.load("random"), 30)
+    batch = games.observe(features=True)
+    for seat, factor in enumerate((4, 1)):
+        before, after = (each.logits(batch, np.full(8, seat)) for each in (start, flat))
+        np.testing.assert_allclose(factor * after, before, atol=1e-4)
+
+
 def test_the_search_turns_the_knobs_that_matter_and_leaves_most_others():
     rng, best = np.random.default_rng(0), np.r_[2.0, -2.0, np.zeros(98)]
     search = Search.of([Knob("axis", "move", "cover", 1.0)] * 100, 1, 1600)

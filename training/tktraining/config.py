@@ -20,6 +20,7 @@ from tkenv.files.tidy import is_whole
 DEFAULT_MINUTES = 3.0
 # What replaces the defaults below in a run that has a long scenario.
 LONG_DEFAULTS = {
+    "reward": {"discount": 0.96},  # without one, a side that will lose its army in the end gains by surrendering now
     "rollout": {"games": 16, "stagger_with": "scripted"},
     "evaluation": {"min_seconds": 300.0, "games": 2, "final_games": 4, "final_opponents": ["random", "scripted"]},
 }
@@ -85,6 +86,11 @@ class NetworkConfig(_Settings):
     width: int = Field(default=64, ge=WIDTH_STEP, le=1024, multiple_of=WIDTH_STEP, description="Units per scorer layer")
     value_width: int = Field(default=64, ge=1, le=4096, description="Units per layer of the value function")
     encoder_width: int = Field(default=0, ge=0, le=512, description="Units of the board encoder; 0 is none")
+    temperature: Positive = Field(
+        default=1.0,
+        le=1000,
+        description="Divides the first logits, so that a policy that is too certain explores again",
+    )
 
 
 class RolloutConfig(_Settings):

@@ -49,7 +49,17 @@ def first_network(config: TrainConfig, factions: tuple[str, ...], start: Network
             raise ConfigError("a model of your own cannot start from a network that has an encoder")
         network = network if start and start.has_own_model else replace(network, untrained=factions)
         code.model.rehearse(network, batch)
-    return network.grown(config.seed, **_sizes_wanted(config, network, resumed))
+    network = network.grown(config.seed, **_sizes_wanted(config, network, resumed))
+    return network if resumed else _flattened(network, config)
+
+
+def _flattened(network: Network, config: TrainConfig) -> Network:
+    """The policies that the run trains still prefer the same actions, but by less."""
+    arrays = dict(network.arrays)
+    for name in ("policy.head", "policy.kind_head", "policy.leanings"):
+        arrays[name] = arrays[name].copy()
+        arrays[name][[config.faction in (None, each) for each in network.layout.factions]] /= config.network.temperature
+    return replace(network, arrays=arrays)
 
 
 def _own_after(old: Own | None, new: Own | None, resumed: bool) -> Own | None:

@@ -14,7 +14,9 @@ def tune(
     scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A name, a family or a file.")],
     start: Annotated[str, typer.Option(help='A run folder, a checkpoint or "trained".')] = "trained",
     games: Annotated[int, typer.Option(parser=whole_number, metavar="N", help="Games for each side.")] = 2000,
-    faction: Annotated[str | None, typer.Option(help="Tune only this faction.")] = None,
+    faction: Annotated[
+        str | None, typer.Option(help="Tune only this faction, or several as in western+soviet.")
+    ] = None,
     vs: Annotated[
         list[str] | None, typer.Option(help='An opponent, or "self"; repeat it for more (scripted and self).')
     ] = None,
@@ -42,7 +44,7 @@ def tune(
         for name, kinds in named(Checkpoint.load(folder).network).items()
         for decision, features in kinds.items()
         for feature, weight in features.items()
-        if faction in (None, name)
+        if faction is None or name in faction.split("+")
     ]
     largest = sorted(rows, key=lambda row: -abs(row[3]))[:SHOWN]
     display.say(f"The bot in {folder} has {len(rows)} leanings. A positive one favours actions that have the feature.")

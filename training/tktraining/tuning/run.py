@@ -47,6 +47,10 @@ class Plan(Spec):
     kinds: tuple[str, ...] = ()
     seed: int = Field(default=0, ge=0, lt=1 << 63)
 
+    def tuned(self, factions: Sequence[str]) -> list[str]:
+        """`faction` may name several, as in "western+soviet"."""
+        return [each for each in factions if self.faction is None or each in self.faction.split("+")]
+
 
 class _State(Spec):
     """The notes of a tuner's checkpoint, whose network has the leanings of the sides that are finished."""
@@ -116,7 +120,8 @@ class _Tuner:
 
     def run(self, folder: Path) -> None:
         began = time.monotonic() - self.progress.seconds
-        self._save(folder, self.network)
+        if self.state.search is None:
+            self._save(folder, self.network)
         for number in range(self.state.finished, len(self.sides)):
             self.watcher.notice(f"Tuning {' and '.join(self.sides[number])}.")
             search = self.state.search or self._begin(number)
@@ -141,9 +146,7 @@ class _Tuner:
         plan, agent = self.plan, NeuralAgent(self.network, shuns=TrainedV2Agent.shuns)
         count = min(WATCHED_GAMES[is_long(plan.scenario)], plan.games // 2)
         games = self._games(np.random.default_rng([plan.seed, side]), count, 1)
-        knobs = find_knobs(
-            agent, games, [each for each in self.sides[side] if plan.faction in (None, each)], plan.kinds, plan.seed
-        )
+        knobs = find_knobs(agent, games, plan.tuned(self.sides[side]), plan.kinds, plan.seed)
         if not knobs:
             raise ConfigError(
                 f"{' and '.join(self.sides[side])} made no such choice in {count} games of {plan.scenario}"
@@ -180,13 +183,13 @@ def _sides(plan: Plan, games: tkenv.VectorGame) -> list[list[str]]:
     """The factions of each side that is to be tuned."""
     if is_for_testing(plan.scenario):
         raise ConfigError(f"{plan.scenario} is kept for testing, and no run may see it; name its family instead")
-    if plan.faction not in (None, *games.factions):
-        raise ConfigError(unknown("faction", plan.faction, games.factions))
+    for faction in set(() if plan.faction is None else plan.faction.split("+")) - set(games.factions):
+        raise ConfigError(unknown("faction", faction, games.factions))
     for kind in (each for each in plan.kinds if each not in games.decision_kinds):
         raise ConfigError(unknown("kind of decision", kind, games.decision_kinds))
     seats = list(zip(games.factions, games.sides, strict=True))
     sides = [[faction for faction, own in seats if own == side] for side in dict.fromkeys(games.sides)]
-    return [side for side in sides if plan.faction in (None, *side)]
+    return [side for side in sides if plan.tuned(side)]
 
 
 def _opponent(name: str, games: tkenv.VectorGame) -> Any:

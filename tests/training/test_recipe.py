@@ -1,0 +1,57 @@
+"""The one command that trains each shipped network."""
+
+import tomllib
+
+import pytest
+
+import tkagents
+import tkenv
+from tkagents.checkpoint import Checkpoint
+from tkagents.shipped import WEIGHTS, leanings_file
+from tktraining.trainer import Watcher
+from tools import recipe
+
+GAMES = sorted(folder.name for folder in recipe.RECIPE.iterdir())
+
+
+def read(path):
+    return tomllib.loads(path.read_text("utf-8"))
+
+
+def test_every_game_has_a_recipe():
+    assert set(GAMES) == {path.name.removesuffix("-v2.safetensors") for path in WEIGHTS.glob("*-v2.safetensors")}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_recipe_starts_from_nothing_and_tunes_what_is_shipped(game):
+    stages = sorted((recipe.RECIPE / game).glob("[0-9]*.toml"))
+    assert [read(each).get("start_from") for each in stages] == [None, *(f"./{each.stem}" for each in stages[:-1])]
+    assert not any("trained-v2" in each.read_text("utf-8") for each in stages)
+    jobs = [job for chain in read(recipe.RECIPE / game / "tuning.toml").values() for job in chain]
+    assert {job["scenario"] for job in jobs} == set(read(leanings_file(game)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_a_recipe_runs_to_its_end_and_resumes(game, tmp_path):
+    class Stopper(Watcher):
+        updates = 0
+
+        def updated(self, progress, spent):
+            self.updates += 1
+            if self.updates == 3:  # in the second stage
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        recipe.follow(game, tmp_path, watcher := Stopper(), 0, trial=True)
+    (first,) = (tmp_path / game).glob("01-*/policy.safetensors")
+    written = first.stat().st_mtime_ns
+    recipe.follow(game, tmp_path, watcher, 0, trial=True)
+    assert first.stat().st_mtime_ns == written
+
+    made, shipped = (Checkpoint.load(each / f"{game}-v2.safetensors").network for each in (tmp_path / game, WEIGHTS))
+    assert (made.widths, set(made.layout.factions)) == (shipped.widths, set(shipped.layout.factions))
+    scenarios = read(tmp_path / game / leanings_file(game).name)
+    assert set(scenarios) == set(read(leanings_file(game)))
+    games = tkenv.VectorGame(next(iter(scenarios)), 1, seed=0)
+    assert games.play(tkagents.load(tmp_path / game / f"{game}-v2.safetensors"), 50).decisions[0] == 50
