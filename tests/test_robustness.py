@@ -14,13 +14,15 @@ import tkenv
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
 from tools import kills
+from tools.fuzz.subjects import SUBJECTS
 
 ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.slow
-def test_fuzzed_input_is_refused_or_played():
-    command = [sys.executable, "-m", "tools.fuzz", "--inputs", "200"]
+@pytest.mark.parametrize("game", SUBJECTS)
+def test_fuzzed_input_is_refused_or_played(game):
+    command = [sys.executable, "-m", "tools.fuzz", game, "--inputs", "240"]
     done = subprocess.run(
         command, cwd=ROOT, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True
     )

@@ -1,7 +1,7 @@
 """The trained bot's figures in docs/results.md: python -m tools.measure_trained PART...
 
-The parts are short, long, held-out, seats, blunders, chances, levels, munich, surrender and supreme. The last two each have a
-`-script` and a `-blunders` part too. `long:50` plays 50 pairs a match, and not 200. All play the arena's seeds,
+The parts are short, long, held-out, seats, blunders, chances, levels, munich, surrender and supreme. The last two each
+have a `-script` and a `-blunders` part too. `long:50` plays 50 pairs a match, and not 200. All play the arena's seeds,
 which no training uses.
 """
 

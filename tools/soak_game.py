@@ -1,11 +1,9 @@
-"""Plays every scenario of a game among mixed players, and checks the position as it goes.
+"""Plays every scenario among mixed players, and checks the position as it goes.
 
-    NUMBA_BOUNDSCHECK=1 python -m tools.soak_game munich-war [GAMES]
-    NUMBA_BOUNDSCHECK=1 python -m tools.soak_game unconditional-surrender [GAMES]
-    NUMBA_BOUNDSCHECK=1 python -m tools.soak_game supreme-commander [GAMES]
+    NUMBA_BOUNDSCHECK=1 python -m tools.soak_game [--game munich-war] [--games 100000]
 
-Munich War and The Supreme Commander are played with random options. `tools.soak` does the same for the campaigns of
-Totaler Krieg!.
+Each scenario gets about as many decisions as any other, so most games are short ones. Munich War and The Supreme
+Commander are played with random options. `tools.soak` also looks for every card and event of Totaler Krieg!.
 """
 
 import argparse
@@ -17,21 +15,28 @@ import numpy as np
 
 import tkagents
 import tkenv
-from tkenv.files import read_toml
+from tkenv.catalogue.scenarios import is_family
 from tkenv.games.munich_war.pack import scenario_spec as munich
 from tkenv.games.supreme_commander.pack import scenario_spec as supreme
-from tkenv.games.unconditional_surrender.pack import scenario_spec as surrender
 from tkenv.games.unconditional_surrender.rules.numbering import ARRIVING, COMMITTED, NUM_HEXES
 from tkenv.games.unconditional_surrender.rules.terms import CONVOY, GROUND, Step
 from tkenv.jit.records import NONE, copy_of, to_bytes
 from tkenv.play.agents import act_in
+from tools import invariants
 from tools.supreme_faults import supreme_faults
 
-AT_ONCE = 100
+AT_ONCE, GAMES_PER_MAP = 100, 20
 SWITCHES = [name for name in munich.OptionsSpec.model_fields if name != "deployment"]
 BOTS = ("scripted", "greedy")
 # A seat's bot, and how often it heeds that bot. Otherwise it plays at random.
 RANDOM, ERRATIC, CAREFUL, SCRIPTED, GREEDY = (0, 0.0), (0, 0.7), (0, 0.98), (0, 1.0), (1, 1.0)
+
+
+def _totaler_faults(game: tkenv.Game) -> Iterator[str]:
+    """Its invariants hold between turns, as when cards are selected."""
+    rules: Any = game._rules
+    if game.view().info.is_campaign and game.view().decision_kind == "choose card":
+        yield from invariants.faults(rules.europe(game._state))
 
 
 def _surrender_faults(game: tkenv.Game) -> Iterator[str]:
@@ -61,18 +66,18 @@ def _surrender_faults(game: tkenv.Game) -> Iterator[str]:
 
 
 class Subject(NamedTuple):
-    files: Any  # the module that has its DATA
     vary: Callable[[np.random.Generator], dict[str, Any]]  # keys to lay over a scenario
     faults: Callable[[tkenv.Game], Iterator[str]]
     seats: tuple[tuple[int, float], ...]  # each is as likely as the others
     check_every: int  # decisions
     most_decisions: int
-    rota: tuple[str, ...] = ()  # the scenarios of the batches in turn; by default, each once
 
 
 SUBJECTS = {
+    "totaler-krieg": Subject(
+        lambda rng: {}, _totaler_faults, (RANDOM, RANDOM, ERRATIC, CAREFUL, SCRIPTED, GREEDY), 250, 300_000
+    ),
     "munich-war": Subject(
-        munich,
         lambda rng: {"options": {name: bool(rng.integers(2)) for name in SWITCHES}},
         lambda game: iter(()),
         (RANDOM, RANDOM, ERRATIC, SCRIPTED),
@@ -80,17 +85,14 @@ SUBJECTS = {
         20_000,
     ),
     "unconditional-surrender": Subject(
-        surrender, lambda rng: {}, _surrender_faults, (RANDOM, RANDOM, ERRATIC, CAREFUL, SCRIPTED, GREEDY), 250, 200_000
+        lambda rng: {}, _surrender_faults, (RANDOM, RANDOM, ERRATIC, CAREFUL, SCRIPTED, GREEDY), 250, 200_000
     ),
     "supreme-commander": Subject(
-        supreme,
         lambda rng: {"options": [name for name in supreme.OPTIONS if rng.integers(2)]},
         supreme_faults,
         (RANDOM, ERRATIC, ERRATIC, CAREFUL, SCRIPTED, GREEDY),
         250,
         200_000,
-        ("tsc-barbarossa-to-berlin", *("tsc-europe-at-war", "tsc-barbarossa", "tsc-great-crusade") * 2)
-        + ("tsc-great-crusade",) * 13,
     ),
 }
 
@@ -127,21 +129,27 @@ def _play(subject: Subject, games: tkenv.VectorGame, at_once: int, rng: np.rando
     raise AssertionError(f"no end to the games of the seeds {games.seeds[live]}")
 
 
-def soak(game: str, count: int, at_once: int = AT_ONCE, seed: int = 0) -> Counter[str]:
-    """Each batch plays the next scenario. Returns how often each kind of decision came up."""
-    subject, rng, kinds = SUBJECTS[game], np.random.default_rng(seed), Counter[str]()
-    folder = subject.files.DATA / "scenarios"
-    files = [folder / f"{name}.toml" for name in subject.rota] or sorted(folder.glob("*.toml"))
-    for number, first in enumerate(range(seed, seed + count, at_once)):
-        scenario = read_toml(files[number % len(files)]) | subject.vary(rng)
-        kinds += _play(subject, tkenv.VectorGame(scenario, at_once, first, autoreset=False), at_once, rng)
+def soak(game: str | None, count: int, at_once: int = AT_ONCE, seed: int = 0) -> Counter[str]:
+    """Each batch plays the scenario that has had the fewest decisions. Returns how often each kind came up."""
+    rng, kinds = np.random.default_rng(seed), Counter[str]()
+    infos = {name: tkenv.scenario_info(name) for name in tkenv.scenarios()}
+    played = {name: Counter[str]() for name, info in infos.items() if game in (None, info.game)}
+    for first in range(seed, seed + count, at_once):
+        name = min(played, key=lambda each: played[each]["decisions"])
+        subject, size = SUBJECTS[infos[name].game], min(at_once, seed + count - first)
+        scenario = name if is_family(name) else {"extends": name, **subject.vary(rng)}
+        games = tkenv.VectorGame(scenario, size, first, autoreset=False, games_per_map=GAMES_PER_MAP)
+        kinds += (seen := _play(subject, games, size, rng))
+        played[name].update(games=size, decisions=seen.total())
+    for name, own in played.items():
+        print(f"{name}: {own['games']:,} games, {own['decisions']:,} decisions")
     return kinds
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("game", choices=SUBJECTS)
-    parser.add_argument("games", type=int, nargs="?", default=2000)
+    parser.add_argument("--game", choices=SUBJECTS, help="by default, all")
+    parser.add_argument("--games", type=int, default=100_000)
     parser.add_argument("--at-once", type=int, default=AT_ONCE, help="games in each batch")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()

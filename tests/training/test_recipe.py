@@ -35,18 +35,15 @@ def test_a_recipe_starts_from_nothing_and_tunes_what_is_shipped(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_recipe_runs_to_its_end_and_resumes(game, tmp_path):
     class Stopper(Watcher):
-        updates = 0
-
         def updated(self, progress, spent):
-            self.updates += 1
-            if self.updates == 3:  # in the second stage
+            if any(tmp_path.glob("*/02-*/trainer.safetensors")):
                 raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        recipe.follow(game, tmp_path, watcher := Stopper(), 0, trial=True)
+        recipe.follow(game, tmp_path, Stopper(), 0, trial=True)
     (first,) = (tmp_path / game).glob("01-*/policy.safetensors")
     written = first.stat().st_mtime_ns
-    recipe.follow(game, tmp_path, watcher, 0, trial=True)
+    recipe.follow(game, tmp_path, Watcher(), 0, trial=True)
     assert first.stat().st_mtime_ns == written
 
     made, shipped = (Checkpoint.load(each / f"{game}-v2.safetensors").network for each in (tmp_path / game, WEIGHTS))

@@ -1,4 +1,4 @@
-"""Feeds damaged input to the loaders: NUMBA_BOUNDSCHECK=1 python -m tools.fuzz --inputs 20000
+"""Feeds damaged input to the loaders: NUMBA_BOUNDSCHECK=1 python -m tools.fuzz GAME --inputs 20000
 
 Each input must be refused with one of tkenv's errors, or give a game that can be played. `--first N --inputs 1` repeats
 input N alone, except that a request meets the game as the requests before it left it.
@@ -18,6 +18,7 @@ from pathlib import Path
 import psutil
 
 from tkenv import TkError
+from tools.fuzz.subjects import SUBJECTS
 from tools.fuzz.targets import TARGETS
 
 HEADROOM = 3 << 30  # bytes of address space, beyond what the process has once everything is loaded
@@ -33,6 +34,7 @@ def cap_memory() -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("game", choices=list(SUBJECTS))
     parser.add_argument("--inputs", type=int, default=20_000)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--only", choices=list(TARGETS), nargs="+", default=list(TARGETS))
@@ -43,7 +45,8 @@ def main() -> int:
     warnings.simplefilter("ignore")
     tally: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as folder:
-        targets = {name: TARGETS[name](Path(tempfile.mkdtemp(dir=folder))) for name in options.only}
+        subject = SUBJECTS[options.game](Path(folder))
+        targets = {name: TARGETS[name](subject, Path(tempfile.mkdtemp(dir=folder))) for name in options.only}
         cap_memory()
         for number in range(options.first, options.first + options.inputs):
             if (name := list(TARGETS)[number % len(TARGETS)]) not in targets:

@@ -26,25 +26,16 @@ from tkenv import Game, TkError
 from tkenv.catalogue import authoring
 from tkenv.catalogue.scenarios import load_ruleset, shipped_files
 from tkenv.engine.naming import from_names, to_names
-from tkenv.games.supreme_commander.pack import scenario_spec as supreme
-from tkenv.games.unconditional_surrender.pack.scenario_spec import PARTS, shipped
 from tkenv.play.agents import Agent
 from tools.fuzz.damage import NUMBERS, damaged, scrambled
+from tools.fuzz.subjects import Subject
 
 DECISIONS = 60
-MUNICH, CAMPAIGN = "munich-little-entente", "campaign-1939"
-SURRENDER, MAIN_EVENT = "use-france-1944", "use-main-event"
-CRUSADE, EUROPE = "tsc-great-crusade", "tsc-europe-at-war"
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 class Target(Protocol):
     def offer(self, rng: Random) -> None:
         """Raises a TkError if the input is refused."""
-
-
-def _examples(page: str) -> list[str]:
-    return re.findall("```toml\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
 @contextmanager
@@ -76,30 +67,30 @@ def _write_toml(path: Path, data: Any) -> None:
         path.write_text(json.dumps(data), encoding="utf-8")
 
 
+def _as_written(name: str) -> dict[str, Any]:
+    """A generated map has no file."""
+    file = shipped_files().get(name, Path(name))
+    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else load_ruleset(name).as_data()
+
+
 class Scenarios:
     """Whole scenarios as mappings, as TOML, and as the sheets that `tk copy` writes."""
 
-    def __init__(self, folder: Path) -> None:
-        self._file, small = folder / "scenario.toml", _examples("scenarios.md")[0]
-        self._file.write_text(small, encoding="utf-8")
-        self._copies = [authoring.copy_out(str(self._file), folder / "small")] * 7
-        self._copies.append(authoring.copy_out(MUNICH, folder / "munich"))
-        self._copies.append(authoring.copy_out(SURRENDER, folder / "surrender"))
-        self._copies.append(authoring.copy_out(CRUSADE, folder / "supreme"))
-        generated = [load_ruleset(f"skirmish-small-train-{number}").as_data() for number in range(4)]
-        self._small = [tomllib.loads(small), *generated]
-        names = ("case-white", CAMPAIGN, "great-crusade", MUNICH, SURRENDER, MAIN_EVENT, CRUSADE, EUROPE)
-        self._large = [tomllib.loads(shipped_files()[name].read_text("utf-8")) for name in names]
+    def __init__(self, subject: Subject, folder: Path) -> None:
+        self._file, self._names = folder / "scenario.toml", subject.scenarios
+        distinct = dict.fromkeys(self._names)
+        self._data = {name: _as_written(name) for name in distinct}
+        self._copies = {name: authoring.copy_out(name, folder / str(number)) for number, name in enumerate(distinct)}
 
     def offer(self, rng: Random) -> None:
-        data, die = damaged(rng.choice(self._large if rng.random() < 0.18 else self._small), rng), rng.random()
+        data, die = damaged(self._data[name := rng.choice(self._names)], rng), rng.random()
         if die < 0.45:
             _play(Game(data, seed=0), rng)
         elif die < 0.7:
             _write_toml(self._file, data)
             _play(Game(self._file, seed=0), rng)
         else:
-            copy = rng.choice(self._copies)
+            copy = self._copies[name]
             file = rng.choice([copy, *sorted(copy.parent.glob("*.csv"))])
             file.write_bytes(scrambled(sound := file.read_bytes(), rng))
             try:
@@ -111,41 +102,11 @@ class Scenarios:
 class Packs:
     """Parts of the shipped data, laid over a scenario. Some go through `tk check`, which reads on past a fault."""
 
-    def __init__(self, folder: Path) -> None:
-        self._pack, self._scenario = folder / "pack.toml", folder / "scenario.toml"
-        (small := folder / "small.toml").write_text(_examples("scenarios.md")[0], encoding="utf-8")
-        own, war, munich = (load_ruleset(each).as_data() for each in (small, CAMPAIGN, MUNICH))
-        surrender = {part: shipped(part) for part in PARTS}
-        cards = war["campaign"]["cards"]
-        self._small = [(str(small), {key: own[key]}) for key in ("charts", "counters", "map", "victory")]
-        self._small.append((str(small), {"units": {"6th Army": {"at": "e3403"}, "add": own["units"][2:4]}}))
-        self._large: list[Callable[[Random], tuple[str, Any]]] = [
-            lambda rng: (
-                CAMPAIGN,
-                {"campaign": {"cards": {key: _some(cards[key], rng) for key in cards if key != "format"}}},
-            ),
-            lambda rng: (CAMPAIGN, {"counters": _some(war["counters"], rng)}),
-            lambda rng: (
-                "case-white",
-                {"map": {key: _some(war["map"][key], rng) for key in ("hexes", "areas", "zones", "boxes")}},
-            ),
-            lambda rng: (MUNICH, {"charts": munich["charts"]}),
-            lambda rng: (MUNICH, {"forces": {"countries": _some(munich["forces"]["countries"], rng)}}),
-            lambda rng: (MUNICH, {"map": {"hexes": _some(munich["map"]["hexes"], rng)}}),
-            lambda rng: (SURRENDER, {"charts": surrender["charts"]}),
-            lambda rng: (MAIN_EVENT, {"forces": {"countries": _some(surrender["forces"]["countries"], rng)}}),
-            lambda rng: (
-                MAIN_EVENT,
-                {"map": {key: _some(surrender["map"][key], rng) for key in ("hexes", "zones", "boxes")}},
-            ),
-            lambda rng: (SURRENDER, {"map": {key: surrender["map"][key] for key in ("straits", "canals")}}),
-            lambda rng: (CRUSADE, {"charts": supreme.shipped("charts")}),
-            lambda rng: (EUROPE, {"forces": supreme.shipped("forces")}),
-            lambda rng: (EUROPE, {"map": {"hexes": _some(supreme.shipped("map")["hexes"], rng)}}),
-        ]
+    def __init__(self, subject: Subject, folder: Path) -> None:
+        self._pack, self._scenario, self._packs = folder / "pack.toml", folder / "scenario.toml", subject.packs
 
     def offer(self, rng: Random) -> None:
-        base, pack = rng.choice(self._large)(rng) if rng.random() < 0.25 else rng.choice(self._small)
+        base, pack = rng.choice(self._packs)(rng)
         _write_toml(self._pack, damaged(pack, rng))
         if rng.random() < 0.15:
             self._pack.write_bytes(scrambled(self._pack.read_bytes(), rng))
@@ -155,30 +116,10 @@ class Packs:
         _play(Game(self._scenario, seed=0), rng)
 
 
-def _some(table: dict[str, Any], rng: Random) -> dict[str, Any]:
-    return {key: table[key] for key in rng.sample(sorted(table), 2)}
-
-
 class Saves:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, subject: Subject, folder: Path) -> None:
         self._file, self._saves = folder / "game.tkgame", []
-        small: list[Any] = [
-            tomllib.loads(_examples("scenarios.md")[0]),
-            "skirmish-small-train-0",
-            "skirmish-small-train-1",
-        ]
-        stages = [
-            *((each, moves) for each in small for moves in (5, 12, 20, 30, 45)),
-            (MUNICH, 150),
-            (MUNICH, 400),
-            (CAMPAIGN, 300),
-            (SURRENDER, 90),
-            (SURRENDER, 160),
-            (MAIN_EVENT, 500),
-            (CRUSADE, 300),
-            (EUROPE, 500),
-        ]
-        for scenario, moves in stages:
+        for scenario, moves in subject.saves:
             _play(Game(scenario, seed=moves), Random(moves), moves).save(self._file)
             self._saves.append(json.loads(gzip.decompress(self._file.read_bytes())))
 
@@ -195,19 +136,19 @@ class Saves:
 
 
 class Positions:
-    """Of The Supreme Commander, one at each kind of decision, with values and parts that belong to another."""
+    """One at each kind of decision, with values and parts that belong to another."""
 
-    def __init__(self, folder: Path) -> None:
-        self._moments: dict[tuple[str, str | None], tuple[Any, Any]] = {}
+    def __init__(self, subject: Subject, folder: Path) -> None:
+        self._moments: dict[tuple[int, str | None], tuple[Any, Any]] = {}
         self._seen: defaultdict[str, list[Any]] = defaultdict(list)
         rng, bot = Random(0), tkagents.load("scripted")
-        for scenario in (CRUSADE, EUROPE):
-            game = Game({"extends": scenario, "options": supreme.OPTIONS if scenario == CRUSADE else []}, seed=0)
+        for number, scenario in enumerate(subject.wars):
+            game = Game(scenario, seed=0)
             for _ in range(8000):
                 if game.is_over:
                     break
                 view = game.view()
-                if (key := (scenario, view.decision_kind)) not in self._moments:
+                if (key := (number, view.decision_kind)) not in self._moments:
                     self._moments[key] = game._rules, to_names(game._state, game._rules.name_tables)
                 game.step(rng.choice(game.legal_actions()) if rng.random() < 0.3 else int(bot.act(view)))
         for _, position in self._moments.values():
@@ -226,7 +167,7 @@ class Positions:
                 position[key] = json.loads(json.dumps(other[key]))
                 continue
             part = rng.choice(frames + subjects) if die < 0.5 else position[key]
-            table, field = rng.choice([*_fields(part)] or [(position, "side")])
+            table, field = rng.choice([*_fields(part)] or [(position, key)])
             numbers = NUMBERS[:12] if type(table[field]) is int and rng.random() < 0.5 else ()
             table[field] = rng.choice(numbers or self._seen[field] or [None])
         return position
@@ -253,10 +194,10 @@ def _fields(table: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
 class Checkpoints:
     """The checksum would stop nearly all of these, so most go without one, as files from another program might."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, subject: Subject, folder: Path) -> None:
         self._file, self._sound = folder / "policy.safetensors", []
-        self._game = _play(Game("skirmish-small-train-0", seed=0), Random(0), 8)
-        layout = Layout.of(tkenv.VectorGame(self._game.scenario), self._game.factions)
+        self._game = _play(Game(subject.scenarios[0], seed=0), Random(0), 8)
+        layout = Layout.of(tkenv.VectorGame(subject.scenarios[0]), self._game.factions)
         for encoder_width in (0, 16):
             Checkpoint(replace(Network.fresh(layout, 32, 8, 0, encoder_width), untrained=())).save(self._file)
             with safetensors.safe_open(self._file, "numpy") as file:
@@ -297,12 +238,10 @@ class Checkpoints:
 class Requests:
     """To a server of its own, with no socket. Any status from 400 to 499 with a message is a refusal."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, subject: Subject, folder: Path) -> None:
         app = create_app(folder / "saves", folder / "runs")
         self._client = TestClient(app, base_url="http://127.0.0.1:8000", raise_server_exceptions=False)
-        self._games = [
-            self._start(scenario) for scenario in ("skirmish-small", "skirmish-small", "skirmish-small", MUNICH)
-        ]
+        self._games = [self._start(subject.served or subject.scenarios[0]) for _ in range(3)]
 
     def _start(self, scenario: str) -> tuple[dict[str, Any], str]:
         wish = {"scenario": scenario, "seats": dict.fromkeys(Game(scenario, seed=1).factions, "human"), "seed": 1}
@@ -345,7 +284,7 @@ class Requests:
             self._client.delete(made).raise_for_status()
 
 
-TARGETS: dict[str, Callable[[Path], Target]] = {
+TARGETS: dict[str, Callable[[Subject, Path], Target]] = {
     "scenario": Scenarios,
     "pack": Packs,
     "save": Saves,
