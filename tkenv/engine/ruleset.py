@@ -130,7 +130,7 @@ class Ruleset(Generic[S]):
         on_map = {name: names.places[each.place] for name, each in counters if each.place < len(hexmap.grid)}
         outline = Outline(tuple(sorted(on_map)), tuple(sorted(on_map.items())))
         dates = names.turns[turns[0]], names.turns[turns[-1]], len(turns)
-        info = {"ground_units": len(on_map), "game": self.game, "outline": outline} | info
+        info = {"ground_units": len(on_map), "game": self.game, "outline": outline, **info}
         self.info = ScenarioInfo(spec.name, spec.title or spec.name, spec.description, factions, *dates, **info)
 
     def as_data(self) -> dict[str, Any]:
