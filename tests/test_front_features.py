@@ -106,6 +106,26 @@ def test_a_loss_counts_in_the_region_of_the_battle():
     assert gains[regions.region_of(hex_index("e3612"))] == pytest.approx(0, abs=1e-6)
 
 
+def test_a_side_is_charged_for_each_step_that_begins_its_movement_unsupplied():
+    def gained(*charges):
+        games = tkenv.VectorGame("barbarossa", seeds=[0], autoreset=False)
+        log, bot, slots, cut_off = games._table.region_log(), tkagents.load("scripted-v1"), np.arange(1), {}
+        log.charge_for_supply(*charges)
+        log.begin(8000)
+        while games.to_move[0] >= 0:
+            if (view := games.view(0)).segment == "operational movement" and view.faction_turn not in cut_off:
+                fielded = (unit for unit in view.own_units() if unit.place[1:].isdigit())
+                cut_off[view.faction_turn] = sum(unit.steps for unit in fielded if not view.is_supplied(unit.name))
+            log.note(slots)
+            games.step(bot.act_batch(games, slots))
+        by_side = [sum(steps for turn, steps in cut_off.items() if turn % 2 == side) for side in (0, 1)]
+        return log.close().gains.sum() / regions.SCALE, by_side
+
+    free, (axis, soviet) = gained(0, 0)
+    assert soviet > 0
+    assert gained(2, 0.5)[0] - free == pytest.approx(0.5 * soviet - 2 * axis, abs=1e-3)
+
+
 def test_pictures_follow_the_parts_of_a_turn_and_start_afresh_with_a_new_game():
     games, bot = tkenv.VectorGame("case-white", 2, seed=0), tkagents.load("scripted-v1")
     log, slots, starts = games._table.region_log(), np.arange(2), [(0, 0), (1, 0)]

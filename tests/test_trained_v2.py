@@ -9,10 +9,10 @@ import pytest
 import tkagents
 import tkenv
 from tkagents.chances import chances_of_winning
-from tkagents.leanings import named
+from tkagents.leanings import gained
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
-from tkagents.shipped import checkpoint_for, leanings_file, tuned_on
+from tkagents.shipped import checkpoint_for, leanings_file, load_weights, tuned_on
 from tkagents.trained import weights_for
 from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.engine.seeds import agent_seed
@@ -131,7 +131,19 @@ def test_a_scenario_and_its_variants_get_its_own_leanings(game):
     for name, expected in tomllib.loads(leanings_file(game).read_text("utf-8")).items():
         variants = [name] if name == "skirmish" else [name, {"extends": name, "name": "mine"}]
         for variant in variants:
-            assert named(checkpoint_for(tkenv.scenario_info(variant)).network) == expected, variant
+            info = tkenv.scenario_info(variant)
+            assert gained(checkpoint_for(info).network, load_weights(weights_for(info)).network) == expected, variant
+
+
+def test_its_soviets_keep_the_border_manned():
+    """The Axis completes a Border Defense that is short (16.5.4), as it must be just after an annexation."""
+    games, bot, turns = tkenv.VectorGame("campaign-1939", 4, seed=0), tkagents.load("trained-v2"), set()
+    while (games.progress().faction_turn < 3 * 13).all():
+        batch = games.observe(features=True)
+        for slot in np.flatnonzero(batch.decision_kind == games.decision_kinds.index("strike")):
+            turns |= {(slot, view.turn)} if "16.5.4" in (view := games.view(slot)).prompt else set()
+        games.step(bot.act_observed(games, np.arange(4), batch))
+    assert len(turns) <= 4 * 3
 
 
 def test_a_generated_map_gets_the_leanings_of_the_family_whatever_it_is_called():

@@ -15,7 +15,7 @@ import joblib
 import tomli_w
 
 from tkagents.checkpoint import Checkpoint
-from tkagents.leanings import Leanings, named
+from tkagents.leanings import Leanings, gained, leaning
 from tkagents.shipped import WEIGHTS, leanings_file
 from tkapp.watcher import TrainingDisplay
 from tkenv.files import read_toml
@@ -43,7 +43,8 @@ Job = Mapping[str, Any]  # the settings of `tk tune`
 def train_stages(game: str, out: Path, watcher: Watcher, **overrides: Any) -> Path:
     """Each config is copied beside its run, which is where it looks for the earlier ones.
 
-    Gives the last policies. The value function is that of the last stage for all factions, which is unbiased.
+    Gives the last policies, with any leanings of guards.toml. The value function is that of the last stage for all
+    factions, which is unbiased.
     """
     whole = out
     for source in sorted((RECIPE / game).glob("[0-9]*.toml")):
@@ -55,7 +56,9 @@ def train_stages(game: str, out: Path, watcher: Watcher, **overrides: Any) -> Pa
         whole = whole if "faction" in read_toml(source) else run
     last, kept = (Checkpoint.load(each) for each in (run, whole))
     policies = {faction: (last.network, faction) for faction in last.network.layout.factions}
-    Checkpoint(kept.network.with_policies(policies), kept.notes).save(file := out / "network.safetensors")
+    guards = read_toml(path) if (path := RECIPE / game / "guards.toml").exists() else {}
+    network = leaning(kept.network.with_policies(policies), guards)
+    Checkpoint(network, kept.notes).save(file := out / "network.safetensors")
     return file
 
 
@@ -67,7 +70,7 @@ def tune_chain(name: str, jobs: Sequence[Job], start: Path, out: Path, trial: bo
         settings["start"] = str(runs[settings.pop("after", -1)])
         print(f"Tuning {(run := out / f'tuning-{name}-{len(runs)}')}.", flush=True)
         runs.append(tune(out=run, resume=(run / TUNER_FILE).exists(), **settings))
-        found[job["scenario"]] = named(Checkpoint.load(run).network)
+        found[job["scenario"]] = gained(Checkpoint.load(run).network, Checkpoint.load(start).network)
     return found
 
 

@@ -1,3 +1,4 @@
+import importlib.metadata
 import json
 import re
 import signal
@@ -30,6 +31,10 @@ def tk(monkeypatch, capfd, tmp_path):
 def test_help_imports_nothing_heavy():
     code = "import sys, tkapp.cli; print(sorted({'torch', 'ray', 'numba'} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_the_version_is_that_of_the_installed_package(tk):
+    assert tk("--version")[:2] == (0, importlib.metadata.version("tkenv") + "\n")
 
 
 def test_scenarios_lists_them_all_and_check_accepts_them(tk):

@@ -50,8 +50,8 @@ def a_readers_folder(tmp_path, monkeypatch):
     shutil.copytree(DOCS.parent / "examples", "examples")
     Path("my_bot.py").write_text(examples("bots.md", "python")[0].replace("Marcher", "MyBot"))
     Path("barbarossa-edited.toml").write_text('extends = "barbarossa"')
-    Path("skirmish.toml").write_text(SKIRMISH_TEXT)
-    tkenv.Game("skirmish.toml").save("game.tkgame")
+    Path("mine.toml").write_text(SKIRMISH_TEXT)
+    tkenv.Game("mine.toml").save("game.tkgame")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_pages_commands_run(page):
     text, commands = " ".join(COMMANDS[page]), typer.main.get_command(app).commands
     for run in set(re.findall(r"runs/[\w-]+-1", text)) if "train " not in text else ():
         shutil.copytree(STORED / "run", run)
-    for folder in ("results", "monday", "tuesday") if "report " in text else ():
+    for folder in ("monday", "tuesday") if "report " in text else ():
         arena.Tournament.load(STORED / "tournament").save(folder)
     for line in COMMANDS[page]:
         name, *arguments = shlex.split(line, comments=True)

@@ -129,9 +129,9 @@ POLISH_BORDER = ("e3404", "e3504", "e3605", "e3704", "e3804")
 GUARD, POST = "pick border guard", "post border guard"
 
 
-def border(regions, *units, posture="pact"):
+def border(regions, *units, posture="pact", **more):
     return reckoning(
-        "soviet", *units, ceded=dict.fromkeys(regions, "Russia"), displays={"postures": {"russia": posture}}
+        "soviet", *units, ceded=dict.fromkeys(regions, "Russia"), displays={"postures": {"russia": posture}}, **more
     )
 
 
@@ -188,3 +188,15 @@ def test_no_border_defense_is_needed_at_war_or_in_an_invaded_region():
     assert announced(border(["Bessarabia"], foot, posture="war")) == []
     assert announced(border(["Bessarabia"], foot, ("invader", "Germany foot", "e3008"))) == []
     assert announced(border(["Bessarabia"], foot, posture="entente")) == ["16.5.4"]
+
+
+def test_a_feature_shows_the_steps_that_a_post_would_lack_without_the_unit():
+    units = ("army", "Russia army", "e3704"), ("foot", "Russia foot", "e3804"), *holding("Russia army", "e3605")
+    game = border(["Eastern Poland"], *units, segment="operational movement")
+    view = game.view()
+    assert view.subject == "army"
+    column = view.features().features[:, view.feature_names.index("mans_border")]
+    rows = {
+        each.hex or each.option: row for each, row in zip(map(view.action, view.legal_actions()), column, strict=True)
+    }
+    assert [rows[each] for each in ("stay", "e3804", "e3605", "e3705")] == [2 / 2, 1 / 2, 0, 0]

@@ -5,14 +5,14 @@ which anything could happen, and what the first faction has gained in each since
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tkenv.jit.calls import BoundKernel
 from tkenv.jit.kernels import FloatTable, kernel
-from tkenv.jit.records import I64, Flag, Record, RecordArray, record
+from tkenv.jit.records import F32, I64, Flag, Record, RecordArray, array, record
 
 LEAST_GAP = 4  # decisions for each picture, on average, which bounds the memory that they take
 
@@ -22,6 +22,7 @@ class Shelf(Record):
     pictures: I64
     rows: I64
     closing: Flag  # every game is due a last picture
+    charges: Annotated[list[float], array(F32, 2)]  # in steps, for a turn that a step of either side begins unsupplied
 
 
 @record
@@ -102,6 +103,9 @@ class RegionLog:
     @property
     def _shelves(self) -> tuple[Any, ...]:
         return self._shelf, self._watches, self._pictures, self._rows, self._cells, self._gains
+
+    def charge_for_supply(self, first_side: float, other_side: float) -> None:
+        self._shelf.charges[:] = first_side, other_side
 
     def begin(self, decisions: int) -> None:
         """Start afresh, with room for so many decisions in every game."""

@@ -140,6 +140,9 @@ class RewardConfig(_Settings):
         default=0.9, description="With local credit, a region's discount per faction turn"
     )
     regional_lambda: Share = Field(default=0.85, description="With local credit, GAE's lambda between parts of a turn")
+    unsupplied: Weight = Field(
+        default=0.0, description="With local credit, the cost in steps of each turn that a step begins out of supply"
+    )
     costs: dict[str, float] = Field(
         default={}, description="What each named feature of an action costs, in standard deviations of the advantages"
     )

@@ -74,7 +74,7 @@ def edit(source: str, out: Path | None, saves: Path | None, port: int | None, br
         library = Library(saves := saves or default_saves(), Roster(RUNS))
         with contextlib.closing(Editor(_read(Path(source)).game if _is_save(source) else source, out, saves)) as editor:
             tkenv.warm_up()
-            print(f"Your edits are saved as {editor.file.path}.")
+            print(f"Save writes your edits to {editor.file.path}.")
             _serve(library, listener, "/#/edit", browser, editor)
 
 

@@ -81,6 +81,13 @@ class Collector:
         self._sight = Sight(games.feature_names, games.unit_feature_names)
         self._rows = RowStore(len(features))
         self._regions = games._table.region_log() if config.reward.radius and games.info.is_campaign else None
+        if (
+            self._regions
+        ):  # a side that does not learn pays nothing, or the learner would be paid for its rival's plight
+            learning = {
+                side for each, side in zip(games.factions, games.sides, strict=True) if config.faction in (None, each)
+            }
+            self._regions.charge_for_supply(*(config.reward.unsupplied * (side in learning) for side in (1, -1)))
 
     def stagger(self) -> None:
         """Play each game up to a different faction turn, so that every rollout sees all stages of a game."""

@@ -19,7 +19,7 @@ LABELS = ("identity_", "option_bit", "origin_", "counter_number", "box_number", 
 # What keeps a bot from blunders that seldom cost a game, and that a player would see.
 GUARDS = (
     "undoes", "detours", "wasted", "overstacks", "crowds", "keeps_capital", "capital_approach", "breaks_policy",
-    "against_ally",
+    "against_ally", "mans_border",
 )  # fmt: skip
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
+from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +15,7 @@ import tkagents
 import tkenv
 from tkagents import sources
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
+from tkagents.leanings import leaning
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
 from tkagents.seats import check_seats
@@ -21,19 +23,22 @@ from tkagents.trained_v2 import TrainedV2Agent
 from tkenv.catalogue.scenarios import is_for_testing
 from tkenv.files import Spec, unknown, validate
 from tktraining import runs
+from tktraining.arena.blunders import MEASURES
 from tktraining.config import ConfigError
 from tktraining.first_network import checkpoint_named
 from tktraining.lengths import is_long
 from tktraining.seeds import training_seed
 from tktraining.trainer import Progress, Watcher
 from tktraining.tuning.knobs import find_knobs
-from tktraining.tuning.trials import Leaner, Search, differences, play_out
+from tktraining.tuning.trials import Leaner, Search, cost_of, differences, play_out
 
 TUNER_FILE = "tuner.safetensors"
 SELF = "self"  # as an opponent: the network as it was when the side's tuning began
 PAIRS_AT_ONCE = 16  # between two turns of the knobs
 WATCHED_GAMES = {False: 48, True: 8}  # to find the knobs, by whether the scenario is long
 SAVE_SECONDS = 30.0
+
+Finite = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class Plan(Spec):
@@ -45,6 +50,8 @@ class Plan(Spec):
     faction: str | None = None
     opponents: tuple[str, ...] = Field(default=("scripted", SELF), min_length=1)
     kinds: tuple[str, ...] = ()
+    leanings: dict[str, dict[str, dict[str, Finite]]] = Field(default={})  # added to the start's own
+    costs: dict[str, Finite] = Field(default={})  # in points of the final score, for one blunder or a share of 1
     seed: int = Field(default=0, ge=0, lt=1 << 63)
 
     def tuned(self, factions: Sequence[str]) -> list[str]:
@@ -85,6 +92,7 @@ def tune(
             start = checkpoint_named(plan.start, plan.scenario)
             state = _State(plan=plan, digest=tkenv.scenario_digest(plan.scenario), notes=dict(start.notes))
             tuner = _Tuner(start.network, state, watcher or Watcher())
+            tuner.network = leaning(tuner.network, plan.leanings)
             folder = held.enter_context(runs.new_folder(folder, name, TUNER_FILE))
         tuner.watcher.notice(f"{'Resuming' if resume else 'Tuning into'} {folder}.")
         tuner.run(folder)
@@ -159,7 +167,9 @@ class _Tuner:
         count, ours = min(PAIRS_AT_ONCE, search.planned - search.pairs), self.sides[side]
         games, turns = self._games(rng, count, 2), search.turns()
         signs, rivals = rng.choice([-1.0, 1.0], (count, len(turns))), (search.pairs + np.arange(count)) % len(opponents)
-        outcomes = []
+        outcomes, held = [], [each in ours for each in games.factions]
+        if self.plan.costs:
+            games._table.keep_histories()
         for slot in range(2 * count):
             leaner.turn(turns + signs[slot // 2] * (-1) ** slot)
             seats = {each: leaner.agent if each in ours else opponents[rivals[slot // 2]] for each in games.factions}
@@ -169,6 +179,10 @@ class _Tuner:
         leads = (
             np.array([*map(differences, outcomes[::2], outcomes[1::2])]) * games.sides[games.factions.index(ours[0])]
         )
+        if self.plan.costs:
+            blunders = (list(compress(games._table.history(slot).blunders, held)) for slot in range(2 * count))
+            costs = np.array([cost_of(each, self.plan.costs) for each in blunders])
+            leads[:, 0] -= costs[::2] - costs[1::2]
         return search.after(signs, rivals, leads, is_long(self.plan.scenario))
 
     def _save(self, folder: Path, player: Network) -> None:
@@ -187,6 +201,8 @@ def _sides(plan: Plan, games: tkenv.VectorGame) -> list[list[str]]:
         raise ConfigError(unknown("faction", faction, games.factions))
     for kind in (each for each in plan.kinds if each not in games.decision_kinds):
         raise ConfigError(unknown("kind of decision", kind, games.decision_kinds))
+    for key in plan.costs.keys() - MEASURES.keys():
+        raise ConfigError(unknown("blunder", key, MEASURES))
     seats = list(zip(games.factions, games.sides, strict=True))
     sides = [[faction for faction, own in seats if own == side] for side in dict.fromkeys(games.sides)]
     return [side for side in sides if plan.tuned(side)]

@@ -147,7 +147,6 @@ class Almanac(Record):
     spain: I8
     baltic_states: I8
     ostland: Regions
-    borderlands: Regions
     atlantic_bases: Annotated[list[int], array(I16, 3)]
     tokens: Annotated[list[Span], array(Span, len(Token))]  # in `markers`
     markers: Annotated[list[int], array(I16, MAX_COUNTERS)]

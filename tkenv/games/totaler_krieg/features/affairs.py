@@ -5,9 +5,11 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.records import NONE
 
 from ..rules.board import Board
+from ..rules.border import chart_border, has_border_to_defend, inspect_border
 from ..rules.geography import is_enemy, is_pac_hex, is_under_policy
 from ..rules.state import State
 from ..rules.terms import AXIS, FIRST_COUNTER, FIRST_COUNTRY, FIRST_PLACE, Leaning, Status
+from .context import DecisionContext
 from .rows import Row
 from .snapshot import is_foe
 from .tables import FeatureTables
@@ -58,6 +60,16 @@ def write_country(board: Board, tables: FeatureTables, state: State, row: Row, f
     for index in range(board.strategic.count):
         row.points_taken += state.areas[board.hexes[board.strategic.hexes[index]].area].country == country
     row.points_taken = min(row.points_taken, 2.0)
+
+
+@kernel
+def sees_border(board: Board, state: State, context: DecisionContext) -> bool:
+    """Whether the carried unit counts toward a Border Defense. If so, `context.garrisons` is filled in."""
+    if state.counters[context.unit].nation != board.powers.russia or not has_border_to_defend(board, state):
+        return False
+    chart_border(board, state, context.border)
+    inspect_border(board, state, context.border, context.garrisons)
+    return True
 
 
 @kernel

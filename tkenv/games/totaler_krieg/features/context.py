@@ -10,6 +10,7 @@ from tkenv.jit.kernels import kernel
 from tkenv.jit.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
 
 from ..rules.board import RING_ENDS, Board, CounterList
+from ..rules.border import Border, Garrisons
 from ..rules.combat import retreat_sides
 from ..rules.geography import distance, is_blitz_enabled, weather_at
 from ..rules.numbering import NOWHERE, NUM_COLUMNS, NUM_HEXES, NUM_PLACES
@@ -87,6 +88,8 @@ class DecisionContext(Record):
     shares: Annotated[NDArray[np.float32], array(F32, NUM_THEATRES)]  # room for a `ByTheatre`
     changes: Changes
     flood: Flood
+    border: Border
+    garrisons: Garrisons
     targets: Annotated[list[Target], array(Target, NUM_PLACES)]
 
 

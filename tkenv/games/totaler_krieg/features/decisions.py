@@ -28,7 +28,7 @@ from ..rules.terms import (
     Option,
     Step,
 )
-from .affairs import write_card, write_country, write_offence, write_plan, write_question
+from .affairs import sees_border, write_card, write_country, write_offence, write_plan, write_question
 from .battles import write_attack, write_defenders
 from .blunders import is_worth_standing_in
 from .capitals import empty_capitals, write_capitals
@@ -151,6 +151,7 @@ def _write_arrivals(
         write_plan(tables, state, shared, frame.faction)
     back = _way_back(board, state, unit) if frame.step == Step.MOVE else NONE
     capitals = empty_capitals(board, tables, state, frame.faction)
+    guards = board.political and frame.faction == SOVIET and not retreating and sees_border(board, state, context)
     for index in range(len(actions)):
         row, action = rows[index], actions[index]
         if index < len(actions) - 1:
@@ -170,6 +171,8 @@ def _write_arrivals(
             write_reach(board, tables, state, row, frame.faction, hex_)
         if capitals:
             write_capitals(board, tables, threats, row, capitals, origin, hex_)
+        if guards:
+            row.mans_border = min(max(-context.garrisons.spare.at[hex_], 0), context.steps) / 2
         if hex_ == back:  # a turn later, it may be that the hex needs a garrison after all
             row.undoes = state.counters[unit].came_in == state.turn or row.takes_city + row.keeps_capital == 0
         if behind_lines:

@@ -278,6 +278,15 @@ def _add_losses(board: Board, state: State, totals: RegionTotals, memory: Memory
 
 
 @kernel
+def _charge_for_supply(state: State, totals: RegionTotals, shelf: Shelf, gains: Floats) -> None:
+    charge = -shelf.charges[0] if state.phasing == AXIS else shelf.charges[1]
+    for unit in members(state.armies[state.phasing].fielded):
+        counter = state.counters[unit]
+        if counter.place < NUM_HEXES and not totals.supplied[unit]:
+            gains[region_of(counter.place)] += SCALE * charge * counter.steps
+
+
+@kernel
 def _write_sums(totals: RegionTotals, region: int, row: Floats) -> bool:
     """Returns whether anything could happen there soon."""
     down, across, sums = region // ACROSS, region % ACROSS, totals.sums
@@ -353,6 +362,8 @@ def watch_games(
         _add_support(board, state, totals)
         _add_towns(board, tables, state, totals, memory, gains[picture])
         _add_losses(board, state, totals, memory, gains[picture])
+        if stage == Stage.MOVEMENT and memory.stage != stage and memory.stage != NONE:
+            _charge_for_supply(state, totals, shelf, gains[picture])
         memory.stage = stage
         for region in range(NUM_REGIONS):
             if _write_sums(totals, region, rows[shelf.rows]):

@@ -209,6 +209,8 @@ class Row(Record):
     regains_supply: F32  # an unsupplied unit's steps / 3, by how much nearer it comes to a City that has supply
     relieves: F32  # / 6: unsupplied steps nearby, if the unit would open a blocked hex of their line
 
+    mans_border: F32  # / 2: steps that the Border Defense would lack there without the unit (16.5.4)
+
 
 @record
 class Piece(Record):

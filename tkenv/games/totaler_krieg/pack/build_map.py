@@ -37,6 +37,15 @@ from .map_spec import HexSpec
 from .names import Names, check_limit
 
 SNOW_BLITZERS = ("Finland", "Russia", "Sweden")  # 4.1.2
+WATCHED = {  # the countries whose Border is manned hex by hex; with none, the Region is manned as a whole (16.5.4)
+    "Baltic States": ("Germany",),
+    "Northern Baltics": ("Germany",),
+    "Eastern Poland": ("Germany", "Poland"),
+    "Bessarabia": (),
+    "Finnish Frontier": (),
+    "Turkish Frontier": (),
+}
+BALTIC_STATES = ("Baltic States", "Northern Baltics", "Memelland")
 ROUGH = ("hills", "forest", "swamp")  # where Partisan Bases may go (1.2.2.1)
 LANDLOCKED = "Caspian Sea"  # closed to submarines (2.2.3.1)
 FAR = 127
@@ -185,6 +194,18 @@ def _write_outlooks(board: Board) -> None:
             listed.count, listed.hexes[: len(found)] = len(found), found
 
 
+def _write_borderlands(board: Board, names: Names) -> None:
+    def find(areas: tuple[str, ...], count: int) -> list[int]:
+        return [names.area_numbers.get(name, NONE) for name in areas] + [NONE] * (count - len(areas))
+
+    areas = [hex_.area for hex_ in board.hexes[:NUM_HEXES]]
+    for borderland, (region, watched) in zip(board.borderlands, WATCHED.items(), strict=True):
+        borderland.lands[:] = lands = find(BALTIC_STATES if region == BALTIC_STATES[0] else (region,), 3)
+        borderland.region, borderland.watched[:], borderland.by_hex = lands[0], find(watched, 2), bool(watched)
+        for hex_ in (hex_ for hex_, area in enumerate(areas) if area in lands):
+            _append(borderland.hexes, hex_)
+
+
 def write_map(board: Board, pack: Pack, names: Names) -> None:
     for index, hex_ in enumerate(board.hexes):
         hex_.box, hex_.strategic = NOWHERE, NONE
@@ -224,6 +245,7 @@ def write_map(board: Board, pack: Pack, names: Names) -> None:
                     _append(board.edge, edge)
                 board.hexes[edge].box = NUM_HEXES + index
     _write_outlooks(board)
+    _write_borderlands(board, names)
 
 
 def write_way_home(board: Board, nation: int, sources: list[int]) -> None:

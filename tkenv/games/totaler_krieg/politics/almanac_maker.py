@@ -11,7 +11,6 @@ from ..rules.numbering import MAX_CARDS, MAX_TURNS
 from ..rules.steps import STEPS
 from ..rules.terms import AXIS, SOVIET, Token
 from . import script
-from .border_defence import WATCHED
 from .clauses import ClauseWriter, cards_numbered, country_named
 from .emergencies import ATLANTIC_BASES, WARTIME_MOBILIZATION
 from .europe import Europe
@@ -49,7 +48,6 @@ def _write_names(europe: Europe, almanac: Almanac) -> None:
     almanac.italy, almanac.spain = find("Italy"), find("Spain")
     almanac.atlantic_bases[:] = ATLANTIC_BASES
     _write_regions(europe, almanac.ostland, REGIONS)
-    _write_regions(europe, almanac.borderlands, WATCHED)
     for token, span in zip(Token, almanac.tokens, strict=True):
         span.start, span.stop = _extend(markers, europe.markers(token))
     _copy(markers, almanac.markers)

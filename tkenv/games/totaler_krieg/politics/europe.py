@@ -42,7 +42,6 @@ class Europe(Context):
         self.pack: Pack = rules.pack
         self.gazetteer: Gazetteer = rules.gazetteer
         self.areas, self.counters, self.displays = state.areas, state.counters, state.displays
-        self.border: tuple[object, Border] | None = None  # as `border_defence` last charted it, and from what
 
     def listed(self, lister: Callable[..., None], *arguments: Any) -> list[int]:
         """What a kernel puts in the list that is its last parameter."""
@@ -53,6 +52,11 @@ class Europe(Context):
     @cached_property
     def _found(self) -> HexList:
         return HexList()
+
+    @cached_property
+    def border(self) -> Border:
+        """Room for `chart_border`."""
+        return Border()
 
     @cached_property
     def script(self) -> Script:

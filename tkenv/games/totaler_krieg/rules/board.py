@@ -239,6 +239,20 @@ class Goal(Record):
     turn: I16
 
 
+MAX_BORDERLANDS = 6
+
+
+@record
+class Borderland(Record):
+    """A Region that Russia must man once it is ceded (16.5.4). An area that the map lacks is NONE."""
+
+    region: I8
+    lands: Annotated[list[int], array(I8, 3)]  # the areas that its Ceded Land marker may cover
+    watched: Annotated[list[int], array(I8, 2)]  # the countries whose Border is manned hex by hex
+    by_hex: Flag  # otherwise it is manned as a whole
+    hexes: HexList  # of those areas
+
+
 # The sets of `Crossings`. The first five are six each: the hexes that can be left in each direction.
 BY_ROUTE, FOR_ONE, FOR_TWO, FOR_THREE, BY_LAND = range(0, 5 * DIRECTIONS, DIRECTIONS)  # at most so many movement points
 AT_EDGE = 5 * DIRECTIONS
@@ -273,6 +287,7 @@ class Board(Record):
     # By nation, the direction along the network to the nearest home City, or NONE. It only orders the supply search.
     homeward: Annotated[list[Field], array(Field, MAX_AREAS)]
     num_areas: I16
+    borderlands: Annotated[list[Borderland], array(Borderland, MAX_BORDERLANDS)]
 
     prints: Annotated[list[Print], array(Print, MAX_COUNTERS)]
     hqs: Annotated[list[int], array(I16, MAX_COUNTERS)]

@@ -6,15 +6,16 @@ from tkenv.jit.bits import members
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import I8, I16, NONE, Record, array, record
 
-from .board import Board, Field, HexList
+from .board import Board, Borderland, Field, HexList
 from .geography import has_enemy_piece, is_enemy
 from .listings import append
 from .numbering import MAX_AREAS, NOWHERE, NUM_HEXES, NUM_PLACES
 from .organization import can_break_down
 from .stacking import is_overstacked
 from .state import Scratch, State, stack
-from .terms import AXIS, SOVIET, Kind
+from .terms import AXIS, SOVIET, Kind, Posture, PostureBox
 
+STEPS_PER_HEX, STEPS_PER_REGION = 2, 4
 MAX_POSTS = 2 * NUM_HEXES  # two of the Regions overlap
 NO_POST = 127
 
@@ -53,6 +54,57 @@ def has_room(board: Board, state: State, unit: int, hex_: int) -> bool:
     if has_enemy_piece(state, state.counters[unit].faction, hex_):
         return False
     return state.cells[hex_].first == NONE or not is_overstacked(board, state, hex_, unit)
+
+
+@kernel
+def is_annexed(board: Board, state: State, region: int) -> bool:
+    return region != NONE and state.areas[region].ceded and state.areas[region].country == board.powers.russia
+
+
+@kernel
+def has_border_to_defend(board: Board, state: State) -> bool:
+    posture, ceded = state.displays.postures[PostureBox.RUSSIA].posture, False
+    for borderland in board.borderlands:
+        ceded |= is_annexed(board, state, borderland.region)
+    return ceded and (posture == Posture.ENTENTE or posture == Posture.RAPALLO or posture == Posture.PACT)
+
+
+@kernel
+def _is_on_border(board: Board, state: State, borderland: Borderland, hex_: int) -> bool:
+    found = False
+    for side in board.hexes[hex_].sides:
+        other = board.hexes[side.to].area
+        country = state.areas[other].country
+        watched = country != NONE and (country == borderland.watched[0] or country == borderland.watched[1])
+        found |= other != 0 and watched and not state.areas[other].dependent
+    return found
+
+
+@kernel
+def chart_border(board: Board, state: State, border: Border) -> None:
+    used, bit, border.count = 0, 1, 0
+    for area in range(board.num_areas):
+        border.regions[area] = 0
+    for borderland in board.borderlands:
+        if not is_annexed(board, state, borderland.region):
+            continue
+        for land in borderland.lands:
+            if land != NONE and state.areas[land].country == board.powers.russia:
+                border.regions[land] |= bit
+        first = used
+        for index in range(borderland.hexes.count):
+            hex_ = borderland.hexes.hexes[index]
+            manned = not borderland.by_hex or _is_on_border(board, state, borderland, hex_)
+            if manned and border.regions[board.hexes[hex_].area] & bit:
+                if borderland.by_hex or used == first:
+                    post = border.posts[border.count]
+                    post.region, post.bit, post.start = borderland.region, bit, used
+                    post.need = STEPS_PER_HEX if borderland.by_hex else STEPS_PER_REGION
+                    border.count += 1
+                border.hexes[used] = hex_
+                used += 1
+                border.posts[border.count - 1].stop = used
+        bit *= 2
 
 
 @kernel

@@ -8,6 +8,7 @@ from tkenv.jit.records import NONE
 
 from ..fast.almanac import Almanac
 from .board import Board
+from .border import has_border_to_defend
 from .conditions import (
     Grounds,
     has_axis_unit,
@@ -108,16 +109,6 @@ def _is_russia_alarmed(board: Board, almanac: Almanac, state: State) -> bool:
 
 
 @kernel
-def _has_border_to_defend(board: Board, almanac: Almanac, state: State) -> bool:
-    """Rule 16.5.4."""
-    posture, ceded = state.displays.postures[PostureBox.RUSSIA].posture, False
-    for index in range(almanac.borderlands.count):
-        region = state.areas[almanac.borderlands.areas[index]]
-        ceded |= region.ceded and region.country == board.powers.russia
-    return ceded and (posture == Posture.ENTENTE or posture == Posture.RAPALLO or posture == Posture.PACT)
-
-
-@kernel
 def _may_russia_rise(board: Board, almanac: Almanac, state: State) -> bool:
     """Rule 16.5.5."""
     posture = state.displays.postures[PostureBox.RUSSIA].posture
@@ -144,4 +135,4 @@ def raised_guards(board: Board, almanac: Almanac, state: State, faction: int) ->
         raised += ALARM * _is_west_alarmed(board, almanac, state) + RISING * _may_france_rise(board, almanac, state)
         return raised + US_IMPACT * _does_us_impact_change(almanac, state)
     raised += ALARM * _is_russia_alarmed(board, almanac, state) + RISING * _may_russia_rise(board, almanac, state)
-    return raised + LEND_LEASE * lent + BORDER * _has_border_to_defend(board, almanac, state)
+    return raised + LEND_LEASE * lent + BORDER * has_border_to_defend(board, state)
