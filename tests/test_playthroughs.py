@@ -8,13 +8,21 @@ import pytest
 from tkagents.shipped import WEIGHTS
 from tools.playthroughs import FOLDER, playthroughs
 
-TRAINED_V1 = {
-    "barbarossa": "80b7f475f587b66b",
-    "battles": "323d64e4746e3987",
-    "campaigns": "ac813d1a1f33f138",
-    "case-white": "1490d00b9c354ddd",
-    "fall-of-france": "c0b6584cfa314e1a",
-    "munich": "2670380ce1194fe0",
+TRAINED = {
+    "barbarossa.safetensors": "80b7f475f587b66b",
+    "battles.safetensors": "323d64e4746e3987",
+    "campaigns.safetensors": "ac813d1a1f33f138",
+    "case-white.safetensors": "1490d00b9c354ddd",
+    "fall-of-france.safetensors": "c0b6584cfa314e1a",
+    "munich.safetensors": "2670380ce1194fe0",
+    "munich-war-v2.safetensors": "4e4be0cb6c05040a",
+    "munich-war-v2.toml": "1fa19a83bbb00d3d",
+    "supreme-commander-v2.safetensors": "f65c700ff6e8a8ae",
+    "supreme-commander-v2.toml": "a044cfa56cf8a3fc",
+    "totaler-krieg-v2.safetensors": "086eb903b3d43ea9",
+    "totaler-krieg-v2.toml": "236d322232966964",
+    "unconditional-surrender-v2.safetensors": "4fca221e658c7d96",
+    "unconditional-surrender-v2.toml": "2237e2c4a76f5c32",
 }
 
 
@@ -35,8 +43,6 @@ def test_every_stored_playthrough_is_played():
     assert set(FOLDER.glob("*/*")) == {each.path for each in playthroughs()}
 
 
-def test_the_weights_of_trained_v1_are_the_released_ones():
-    digests = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in WEIGHTS.glob("*.safetensors")}
-    assert digests.items() >= TRAINED_V1.items(), (
-        "other weights need a new version, in a file of their own beside these"
-    )
+def test_the_weights_of_the_trained_bots_are_the_released_ones():
+    digests = {path.name: hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in WEIGHTS.iterdir()}
+    assert digests.items() >= TRAINED.items(), "other weights need a new version, in a file of their own beside these"

@@ -69,9 +69,26 @@ def tune_chain(name: str, jobs: Sequence[Job], start: Path, out: Path, trial: bo
         settings = {**job, **({"games": TRIAL_GAMES} if trial else {})}
         settings["start"] = str(runs[settings.pop("after", -1)])
         print(f"Tuning {(run := out / f'tuning-{name}-{len(runs)}')}.", flush=True)
+        if specialist := settings.pop("specialist", None):
+            settings["like"] = str(_specialist(specialist, settings, run.with_name(f"{run.name}-specialist"), trial))
         runs.append(tune(out=run, resume=(run / TUNER_FILE).exists(), **settings))
         found[job["scenario"]] = gained(Checkpoint.load(run).network, Checkpoint.load(start).network)
     return found
+
+
+def _specialist(specialist: Job, job: Job, run: Path, trial: bool) -> Path:
+    """A best response to the job's start, in the job's seat."""
+    layers = (
+        read_toml(RECIPE.parent / specialist["config"]),
+        {"decisions": specialist["decisions"]},
+        TRIAL if trial else {},
+    )
+    own = {"faction": job["faction"], "start_from": job["start"], "opponents": [job["start"]], "workers": 0}
+    settings = {key: value for layer in (*layers, {"evaluation": TRIAL["evaluation"]}) for key, value in layer.items()}
+    resume = (run / TRAINER_FILE).exists()
+    if not (run / EVALUATION_FILE).exists() and train(job["scenario"], run, resume, **settings, **own).interrupted:
+        raise KeyboardInterrupt
+    return run
 
 
 def save(game: str, network: Path, leanings: Mapping[str, Leanings], folder: Path) -> None:

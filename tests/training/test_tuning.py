@@ -11,15 +11,14 @@ import tkagents
 import tkenv
 from small_runs import small, tk
 from tkagents.checkpoint import Checkpoint
-from tkagents.leanings import leaning, named
+from tkagents.leanings import gained, leaning, named
 from tkagents.network import Layout, Network
-from tkenv.engine.blunders import Blunders
 from tktraining.config import ConfigError
 from tktraining.selfplay.players import play_games
 from tktraining.trainer import Watcher, train
 from tktraining.tuning import run, tune
 from tktraining.tuning.knobs import GUARDS, Knob
-from tktraining.tuning.trials import Outcome, Search, cost_of, differences
+from tktraining.tuning.trials import Outcome, Search, differences
 
 SCENARIO = "case-white"
 
@@ -96,39 +95,28 @@ def test_tuning_teaches_an_untaught_network_to_attack():
     assert list(found) == ["axis"] and not set(GUARDS) & {name for each in found["axis"].values() for name in each}
 
 
-def test_a_side_pays_for_each_blunder_and_for_its_share_of_steps():
-    seats = [Blunders(capitals=1, steps=30, unsupplied_steps=9), Blunders(capitals=2, steps=70, unsupplied_steps=1)]
-    assert cost_of(seats, {"capitals": 2, "unsupplied": 25, "idle": 7}) == pytest.approx(3 * 2 + 0.1 * 25)
+def test_imitation_recovers_the_choices_of_a_bot_that_only_leans():
+    example = leaning(Checkpoint.load("blank").network, {"axis": {"move": {"goal_approach": 3.0, "supplied": 1.0}}})
+    Checkpoint(example).save(Path("example"))
+    tk("tune", SCENARIO, "--start", "blank", "--like", "example", "--games", 30, "--faction", "axis", "--out", "tuned")
+    games, (bot, *pupils) = tkenv.VectorGame(SCENARIO, 32, seed=0), map(tkagents.load, ("example", "blank", "tuned"))
+    alike = []
+    for _ in range(40):
+        moves = (games.observe().decision_kind == games.decision_kinds.index("move")) & (games.to_move == 0)
+        picks = bot.act_batch(games, slots := np.arange(32))
+        alike.append([(each.act_batch(games, slots) == picks)[moves] for each in pupils])
+        games.step(picks)
+    before, after = np.hstack(alike).mean(1)
+    assert before < 0.5 and after > 0.9
+    assert list(named(Checkpoint.load("tuned").network)) == ["axis"]
 
 
-def test_tuning_avoids_a_blunder_that_costs_and_seeks_one_that_pays():
-    def unsupplied(cost):
-        options = "--games", 400, "--faction", "axis", "--vs", "random", "--kind", "move"
-        tk("tune", SCENARIO, "--start", "blank", *options, "--cost", f"unsupplied={cost}", "--out", cost + "x")
-        (games := tkenv.VectorGame(SCENARIO, seeds=range(64), autoreset=False))._table.keep_histories()
-        games.play({"axis": tkagents.load(cost + "x"), "western": tkagents.load("random")})
-        return sum(games._table.history(slot).blunders[0].unsupplied_steps for slot in range(64))
-
-    assert unsupplied("+1000") < unsupplied("-1000") / 2
-
-
-def test_leanings_of_ones_own_are_added_once():
-    Checkpoint(leaning(Checkpoint.load("blank").network, {"western": {"move": {"cover": 2.0}}})).save(Path("start"))
-    options = (
-        "--start",
-        "start",
-        "--games",
-        2,
-        "--faction",
-        "axis",
-        "--lean",
-        "western/move/cover=1.5",
-        "--out",
-        "tuned",
-    )
-    tk("tune", SCENARIO, *options)
-    tk("tune", SCENARIO, *options, "--resume")
-    assert named(Checkpoint.load("tuned").network)["western"] == {"move": {"cover": 3.5}}
+def test_leanings_add_up_and_an_unknown_name_is_refused():
+    start = leaning(Checkpoint.load("blank").network, {"western": {"move": {"cover": 2.0, "city": 1.0}}})
+    further = leaning(start, more := {"western": {"move": {"cover": 1.5}}})
+    assert (named(further), gained(further, start)) == ({"western": {"move": {"cover": 3.5, "city": 1.0}}}, more)
+    with pytest.raises(tkenv.AgentError, match="exits"):
+        leaning(start, {"axis": {"move": {"exit": 1}}})
 
 
 @pytest.mark.parametrize("saves", [2, 4, 6])
@@ -162,9 +150,7 @@ def test_a_stopped_run_ends_as_an_unstopped_one(saves, monkeypatch):
         ("skirmish-small-test-0", {}, "kept for testing"),
         (SCENARIO, {"faction": "soviet"}, "faction 'soviet'"),
         (SCENARIO, {"kinds": ["mvoe"]}, "move"),
-        (SCENARIO, {"costs": {"capital": 1}}, "capitals"),
-        (SCENARIO, {"costs": {"capitals": float("nan")}}, "costs"),
-        (SCENARIO, {"leanings": {"axis": {"move": {"exit": 1}}}}, "exits"),
+        (SCENARIO, {"like": "defender"}, "held out"),
         (SCENARIO, {"games": 1}, "games"),
         (SCENARIO, {"start": "trained-v1", "faction": "axis", "kinds": ["choose card"], "games": 2}, "no such choice"),
         ("campaign-1939", {"start": "trained-v1"}, "an adviser"),

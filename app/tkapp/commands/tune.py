@@ -1,22 +1,13 @@
 """`tk tune`."""
 
-from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from tkapp.commands.options import INTERRUPTED, whole_number
 
 SHOWN = 12
-
-
-def _weighted(text: str, example: str) -> tuple[list[str], float]:
-    names, _, number = text.partition("=")
-    with suppress(ValueError):
-        if names.count("/") == example.count("/"):
-            return [name.strip() for name in names.split("/")], float(number)
-    raise typer.BadParameter(f"{text!r} is not of the form {example}")
 
 
 def tune(
@@ -30,29 +21,20 @@ def tune(
         list[str] | None, typer.Option(help='An opponent, or "self"; repeat it for more (scripted and self).')
     ] = None,
     kind: Annotated[list[str] | None, typer.Option(help="Tune only this kind of decision; repeat it for more.")] = None,
-    lean: Annotated[
-        list[str] | None, typer.Option(help="A leaning to add first, as in axis/move/exits=6; repeat it for more.")
-    ] = None,
-    cost: Annotated[
-        list[str] | None, typer.Option(help="What a blunder costs in points, as in capitals=2; repeat it for more.")
-    ] = None,
+    like: Annotated[str | None, typer.Option(help="Imitate this bot, in place of judging by results.")] = None,
     out: Annotated[Path | None, typer.Option(help="The run's folder (a new one under runs/ by default).")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, or the latest.")] = False,
     seed: Annotated[int, typer.Option(help="Seed of the trials and their games.")] = 0,
 ) -> None:
     """Tune a trained bot's style on the results of whole games."""
     from tkagents.checkpoint import Checkpoint
-    from tkagents.leanings import named
+    from tkagents.leanings import gained
     from tkapp import display
     from tkapp.watcher import TrainingDisplay
     from tktraining import tuning
+    from tktraining.first_network import checkpoint_named
 
-    settings: dict[str, Any] = {"start": start, "games": games, "faction": faction, "kinds": kind or (), "seed": seed}
-    leanings: dict[str, dict[str, dict[str, float]]] = {}
-    for (name, decision, feature), weight in (_weighted(each, "axis/move/exits=6") for each in lean or ()):
-        leanings.setdefault(name, {}).setdefault(decision, {})[feature] = weight
-    costs = {key: weight for (key,), weight in (_weighted(each, "capitals=2") for each in cost or ())}
-    settings |= {"leanings": leanings, "costs": costs}
+    settings = {"start": start, "games": games, "faction": faction, "kinds": kind or (), "like": like, "seed": seed}
     try:
         with TrainingDisplay() as watcher:
             folder = tuning.tune(scenario, out, resume, watcher, **settings, **({"opponents": vs} if vs else {}))
@@ -61,12 +43,14 @@ def tune(
         raise typer.Exit(INTERRUPTED) from None
     rows = [
         (name, decision, feature, weight)
-        for name, kinds in named(Checkpoint.load(folder).network).items()
+        for name, kinds in gained(Checkpoint.load(folder).network, checkpoint_named(start, scenario).network).items()
         for decision, features in kinds.items()
         for feature, weight in features.items()
         if faction is None or name in faction.split("+")
     ]
     largest = sorted(rows, key=lambda row: -abs(row[3]))[:SHOWN]
-    display.say(f"These are the largest leanings of {folder}. A positive one favours actions that have the feature.")
+    display.say(
+        f"The largest leanings that {folder} has gained follow. A positive one favours actions with the feature."
+    )
     display.show_table(("Faction", "Decision", "Feature", "Leaning"), [(*row[:3], f"{row[3]:+}") for row in largest])
     display.say(f"To see whether it has gained: tk arena {scenario} {folder} {start} --games 400")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
-from itertools import compress
+from itertools import cycle
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,7 +15,6 @@ import tkagents
 import tkenv
 from tkagents import sources
 from tkagents.checkpoint import POLICY_FILE, Checkpoint
-from tkagents.leanings import leaning
 from tkagents.network import Layout, Network
 from tkagents.neural import NeuralAgent
 from tkagents.seats import check_seats
@@ -23,22 +22,20 @@ from tkagents.trained_v2 import TrainedV2Agent
 from tkenv.catalogue.scenarios import is_for_testing
 from tkenv.files import Spec, unknown, validate
 from tktraining import runs
-from tktraining.arena.blunders import MEASURES
 from tktraining.config import ConfigError
 from tktraining.first_network import checkpoint_named
 from tktraining.lengths import is_long
 from tktraining.seeds import training_seed
 from tktraining.trainer import Progress, Watcher
 from tktraining.tuning.knobs import find_knobs
-from tktraining.tuning.trials import Leaner, Search, cost_of, differences, play_out
+from tktraining.tuning.trials import Leaner, Search, differences, play_out
 
 TUNER_FILE = "tuner.safetensors"
 SELF = "self"  # as an opponent: the network as it was when the side's tuning began
 PAIRS_AT_ONCE = 16  # between two turns of the knobs
 WATCHED_GAMES = {False: 48, True: 8}  # to find the knobs, by whether the scenario is long
+IMITATED_GAMES = {False: 100, True: 10}  # between two fits, likewise
 SAVE_SECONDS = 30.0
-
-Finite = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class Plan(Spec):
@@ -50,8 +47,7 @@ class Plan(Spec):
     faction: str | None = None
     opponents: tuple[str, ...] = Field(default=("scripted", SELF), min_length=1)
     kinds: tuple[str, ...] = ()
-    leanings: dict[str, dict[str, dict[str, Finite]]] = Field(default={})  # added to the start's own
-    costs: dict[str, Finite] = Field(default={})  # in points of the final score, for one blunder or a share of 1
+    like: str | None = None  # an agent to imitate, in place of judging by results
     seed: int = Field(default=0, ge=0, lt=1 << 63)
 
     def tuned(self, factions: Sequence[str]) -> list[str]:
@@ -92,7 +88,6 @@ def tune(
             start = checkpoint_named(plan.start, plan.scenario)
             state = _State(plan=plan, digest=tkenv.scenario_digest(plan.scenario), notes=dict(start.notes))
             tuner = _Tuner(start.network, state, watcher or Watcher())
-            tuner.network = leaning(tuner.network, plan.leanings)
             folder = held.enter_context(runs.new_folder(folder, name, TUNER_FILE))
         tuner.watcher.notice(f"{'Resuming' if resume else 'Tuning into'} {folder}.")
         tuner.run(folder)
@@ -123,28 +118,57 @@ class _Tuner:
                 f"{self.plan.start} has an encoder, an adviser or its trainer's code, and cannot be tuned"
             )
         check_seats(NeuralAgent(network), self.plan.start, self.games, self.games.factions, "in tuning")
-        self.opponents = {name: _opponent(name, self.games) for name in self.plan.opponents if name != SELF}
+        self.opponents = {
+            name: _opponent(name, self.games, self.games.factions) for name in self.plan.opponents if name != SELF
+        }
+        self.example = self.plan.like and _opponent(self.plan.like, self.games, self.plan.tuned(self.games.factions))
         self.network = network.adapted(Layout.of(self.games, network.layout.factions)).grown(0, leanings=1)
 
     def run(self, folder: Path) -> None:
-        began = time.monotonic() - self.progress.seconds
+        self._began = time.monotonic() - self.progress.seconds
         if self.state.search is None:
             self._save(folder, self.network)
         for number in range(self.state.finished, len(self.sides)):
             self.watcher.notice(f"Tuning {' and '.join(self.sides[number])}.")
-            search = self.state.search or self._begin(number)
-            leaner, saved_at = Leaner(self.network, self.games, search.knobs), self.progress.seconds
             rivals = self.opponents | {SELF: NeuralAgent(self.network, shuns=TrainedV2Agent.shuns)}
-            while search.pairs < search.planned:
-                search = self._play(number, search, leaner, [rivals[name] for name in self.plan.opponents])
-                self.progress.seconds = time.monotonic() - began
-                if self.progress.seconds - saved_at >= SAVE_SECONDS:
-                    self.state, saved_at = self.state.model_copy(update={"search": search}), self.progress.seconds
-                    self._save(folder, leaner.network(search.result()))
-                self.watcher.updated(self.progress, (number + search.pairs / search.planned) / len(self.sides))
-            self.network = leaner.network(search.result())
+            opponents = [rivals[name] for name in self.plan.opponents]
+            self.network = self._imitate(number, opponents) if self.example else self._search(number, opponents, folder)
             self.state = self.state.model_copy(update={"search": None, "finished": number + 1})
             self._save(folder, self.network)
+
+    def _report(self, side: int, share: float) -> None:
+        self.progress.seconds = time.monotonic() - self._began
+        self.watcher.updated(self.progress, (side + share) / len(self.sides))
+
+    def _search(self, side: int, opponents: Sequence[Any], folder: Path) -> Network:
+        search = self.state.search or self._begin(side)
+        leaner, saved_at = Leaner(self.network, self.games, search.knobs), self.progress.seconds
+        while search.pairs < search.planned:
+            search = self._play(side, search, leaner, opponents)
+            self._report(side, search.pairs / search.planned)
+            if self.progress.seconds - saved_at >= SAVE_SECONDS:
+                self.state, saved_at = self.state.model_copy(update={"search": search}), self.progress.seconds
+                self._save(folder, leaner.network(search.result()))
+        return leaner.network(search.result())
+
+    def _imitate(self, side: int, opponents: Sequence[Any]) -> Network:
+        from tktraining.tuning.imitation import Imitator  # which needs PyTorch
+
+        plan, games, ours = self.plan, self.games, self.plan.tuned(self.sides[side])
+        kinds = plan.kinds or set(games.decision_kinds) - set(games.strategic_kinds)
+        imitator = Imitator(self.network, self.example, ours, kinds, np.random.default_rng(plan.seed))
+        ally, at_once = NeuralAgent(self.network), IMITATED_GAMES[is_long(plan.scenario)]
+        for first, opponent in zip(range(0, plan.games, at_once), cycle(opponents)):
+            count = min(at_once, plan.games - first)
+            others = {
+                each: ally if each in self.sides[side] else opponent for each in games.factions if each not in ours
+            }
+            played = self._games(np.random.default_rng([plan.seed, side, first]), count, 1)
+            self.progress.decisions += imitator.watch(played, others)
+            self.progress.games += count
+            imitator.fit()
+            self._report(side, (first + count) / plan.games)
+        return imitator.network
 
     def _games(self, rng: np.random.Generator, count: int, each: int) -> tkenv.VectorGame:
         seeds = [seed for seed in (training_seed(rng) for _ in range(count)) for _ in range(each)]
@@ -167,9 +191,7 @@ class _Tuner:
         count, ours = min(PAIRS_AT_ONCE, search.planned - search.pairs), self.sides[side]
         games, turns = self._games(rng, count, 2), search.turns()
         signs, rivals = rng.choice([-1.0, 1.0], (count, len(turns))), (search.pairs + np.arange(count)) % len(opponents)
-        outcomes, held = [], [each in ours for each in games.factions]
-        if self.plan.costs:
-            games._table.keep_histories()
+        outcomes = []
         for slot in range(2 * count):
             leaner.turn(turns + signs[slot // 2] * (-1) ** slot)
             seats = {each: leaner.agent if each in ours else opponents[rivals[slot // 2]] for each in games.factions}
@@ -179,10 +201,6 @@ class _Tuner:
         leads = (
             np.array([*map(differences, outcomes[::2], outcomes[1::2])]) * games.sides[games.factions.index(ours[0])]
         )
-        if self.plan.costs:
-            blunders = (list(compress(games._table.history(slot).blunders, held)) for slot in range(2 * count))
-            costs = np.array([cost_of(each, self.plan.costs) for each in blunders])
-            leads[:, 0] -= costs[::2] - costs[1::2]
         return search.after(signs, rivals, leads, is_long(self.plan.scenario))
 
     def _save(self, folder: Path, player: Network) -> None:
@@ -201,15 +219,13 @@ def _sides(plan: Plan, games: tkenv.VectorGame) -> list[list[str]]:
         raise ConfigError(unknown("faction", faction, games.factions))
     for kind in (each for each in plan.kinds if each not in games.decision_kinds):
         raise ConfigError(unknown("kind of decision", kind, games.decision_kinds))
-    for key in plan.costs.keys() - MEASURES.keys():
-        raise ConfigError(unknown("blunder", key, MEASURES))
     seats = list(zip(games.factions, games.sides, strict=True))
     sides = [[faction for faction, own in seats if own == side] for side in dict.fromkeys(games.sides)]
     return [side for side in sides if plan.tuned(side)]
 
 
-def _opponent(name: str, games: tkenv.VectorGame) -> Any:
+def _opponent(name: str, games: tkenv.VectorGame, factions: Sequence[str]) -> Any:
     for source in (each for each in sources.sources_in(name) if tkagents.versioned_name(each) in tkagents.HELD_OUT):
         raise ConfigError(f"{source} is held out: it may not train or select a bot")
-    check_seats(agent := tkagents.load(name), name, games, games.factions, "as an opponent")
+    check_seats(agent := tkagents.load(name), name, games, factions, "in tuning")
     return agent

@@ -12,9 +12,7 @@ from tkagents.network import Network
 from tkagents.neural import NeuralAgent
 from tkagents.potential import Potential
 from tkagents.trained_v2 import TrainedV2Agent
-from tkenv.engine.blunders import Blunders
 from tkenv.files import Spec
-from tktraining.arena.blunders import MEASURES
 from tktraining.tuning.knobs import Knob
 
 Numbers = NDArray[np.float64]
@@ -135,13 +133,3 @@ def differences(one: Outcome, other: Outcome) -> tuple[float, float]:
     turns = np.arange(min(one.turns[-1], other.turns[-1]) + 1)
     ahead = np.interp(turns, one.turns, one.potentials) - np.interp(turns, other.turns, other.potentials)
     return one.score - other.score, float(ahead.mean())
-
-
-def cost_of(seats: Sequence[Blunders], costs: Mapping[str, float]) -> float:
-    """Of one side's blunders in one game."""
-
-    def total(*names: str) -> int:
-        return sum(getattr(seat, name) or 0 for seat in seats for name in names)
-
-    measures = ((MEASURES[key], cost) for key, cost in costs.items())
-    return sum(cost * total(*each.parts) / max(total(each.whole) if each.whole else 1, 1) for each, cost in measures)
