@@ -78,15 +78,12 @@ def tune_chain(name: str, jobs: Sequence[Job], start: Path, out: Path, trial: bo
 
 def _specialist(specialist: Job, job: Job, run: Path, trial: bool) -> Path:
     """A best response to the job's start, in the job's seat."""
-    layers = (
-        read_toml(RECIPE.parent / specialist["config"]),
-        {"decisions": specialist["decisions"]},
-        TRIAL if trial else {},
-    )
-    own = {"faction": job["faction"], "start_from": job["start"], "opponents": [job["start"]], "workers": 0}
-    settings = {key: value for layer in (*layers, {"evaluation": TRIAL["evaluation"]}) for key, value in layer.items()}
+    settings = read_toml(RECIPE.parent / specialist["config"])
+    settings |= {"decisions": specialist["decisions"], "workers": 0}
+    settings |= {"faction": job["faction"], "start_from": job["start"], "opponents": [job["start"]]}
+    settings |= TRIAL if trial else {"evaluation": TRIAL["evaluation"]}
     resume = (run / TRAINER_FILE).exists()
-    if not (run / EVALUATION_FILE).exists() and train(job["scenario"], run, resume, **settings, **own).interrupted:
+    if not (run / EVALUATION_FILE).exists() and train(job["scenario"], run, resume, **settings).interrupted:
         raise KeyboardInterrupt
     return run
 

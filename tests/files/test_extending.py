@@ -134,7 +134,9 @@ def test_the_published_schemas_are_current_and_tell_good_files_from_bad():
     checkers["bridgehead"] = jsonschema.Draft202012Validator(json.loads(authoring.schema("bridgehead")))
     for text in (WINTER, PACK, WITH_PACK, *(path.read_text("utf-8") for path in shipped_files().values())):
         checkers[tomllib.loads(text).get("game", "totaler-krieg")].validate(tomllib.loads(text))
-    for path in (each for each in (DOCS.parent / "experiments").rglob("*.toml") if each.stem != "tuning"):
+    for path in (
+        each for each in (DOCS.parent / "experiments").rglob("*.toml") if each.stem not in ("tuning", "guards")
+    ):
         checkers["training"].validate(tomllib.loads(path.read_text("utf-8")))
     for checker in checkers.values():
         assert not checker.is_valid({"no_such_key": 1})

@@ -174,8 +174,8 @@ def test_paths_in_a_config_are_relative_to_it_and_a_scenario_file_is_not_a_confi
 
 
 def test_the_shipped_configs_are_valid():
-    paths = [path for path in (ROOT / "experiments").rglob("*.toml") if path.stem != "tuning"]
-    configs = [make_config(read_settings(str(path))) for path in paths]
+    paths = [path for path in (ROOT / "experiments").rglob("*.toml") if path.stem not in ("tuning", "guards")]
+    configs = [make_config({"scenarios": ["barbarossa"]}, read_settings(str(path))) for path in paths]
     assert any(len(config.scenarios) > 1 for config in configs)
 
 
