@@ -40,6 +40,12 @@ TRIAL = {
 Job = Mapping[str, Any]  # the settings of `tk tune`
 
 
+def _finish(source: str | Path, run: Path, watcher: Watcher, settings: Mapping[str, Any]) -> None:
+    resume = (run / TRAINER_FILE).exists()
+    if not (run / EVALUATION_FILE).exists() and train(source, run, resume, watcher, **settings).interrupted:
+        raise KeyboardInterrupt
+
+
 def train_stages(game: str, out: Path, watcher: Watcher, **overrides: Any) -> Path:
     """Each config is copied beside its run, which is where it looks for the earlier ones.
 
@@ -49,10 +55,7 @@ def train_stages(game: str, out: Path, watcher: Watcher, **overrides: Any) -> Pa
     whole = out
     for source in sorted((RECIPE / game).glob("[0-9]*.toml")):
         write_atomically(config := out / source.name, source.read_bytes())
-        run = out / source.stem
-        resume = (run / TRAINER_FILE).exists()
-        if not (run / EVALUATION_FILE).exists() and train(config, run, resume, watcher, **overrides).interrupted:
-            raise KeyboardInterrupt
+        _finish(config, run := out / source.stem, watcher, overrides)
         whole = whole if "faction" in read_toml(source) else run
     last, kept = (Checkpoint.load(each) for each in (run, whole))
     policies = {faction: (last.network, faction) for faction in last.network.layout.factions}
@@ -82,9 +85,7 @@ def _specialist(specialist: Job, job: Job, run: Path, trial: bool) -> Path:
     settings |= {"decisions": specialist["decisions"], "workers": 0}
     settings |= {"faction": job["faction"], "start_from": job["start"], "opponents": [job["start"]]}
     settings |= TRIAL if trial else {"evaluation": TRIAL["evaluation"]}
-    resume = (run / TRAINER_FILE).exists()
-    if not (run / EVALUATION_FILE).exists() and train(job["scenario"], run, resume, **settings).interrupted:
-        raise KeyboardInterrupt
+    _finish(job["scenario"], run, Watcher(), settings)
     return run
 
 

@@ -38,14 +38,10 @@ class _Choice(NamedTuple):
 
 
 def find_knobs(
-    agent: NeuralAgent, games: tkenv.VectorGame, factions: Collection[str], kinds: Sequence[str], seed: int
+    agent: NeuralAgent, games: tkenv.VectorGame, factions: Collection[str], kinds: Collection[str], seed: int
 ) -> list[Knob]:
-    """Play the games out, and take the features that most often tell the best actions apart.
-
-    Unless `kinds` are named, it leaves out the strategic ones, in which one odd choice can ruin a game.
-    """
+    """Play the games out, and take the features that most often tell the best actions apart."""
     rng, found = np.random.default_rng(seed), []
-    kinds = kinds or [kind for kind in games.decision_kinds if kind not in games.strategic_kinds]
     usable = np.array([not name.startswith((*LABELS, *GUARDS)) for name in games.feature_names])
     choices = _watch(agent, games, factions, kinds, rng)
     for (faction, kind), own in sorted(choices.kept.items()):
@@ -64,7 +60,7 @@ def _watch(
     agent: NeuralAgent,
     games: tkenv.VectorGame,
     factions: Collection[str],
-    kinds: Sequence[str],
+    kinds: Collection[str],
     rng: np.random.Generator,
 ) -> Samples[_Choice]:
     choices = Samples[_Choice](SAMPLES, rng)

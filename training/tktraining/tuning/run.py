@@ -113,6 +113,8 @@ class _Tuner:
             tkenv.VectorGame(self.plan.scenario, seed=0),
         )
         self.sides = _sides(self.plan, self.games)
+        # One odd strategic choice can ruin a game.
+        self.kinds = self.plan.kinds or set(self.games.decision_kinds) - set(self.games.strategic_kinds)
         if network.own or network.encoder_width or network.adviser:
             raise ConfigError(
                 f"{self.plan.start} has an encoder, an adviser or its trainer's code, and cannot be tuned"
@@ -155,8 +157,7 @@ class _Tuner:
         from tktraining.tuning.imitation import Imitator  # which needs PyTorch
 
         plan, games, ours = self.plan, self.games, self.plan.tuned(self.sides[side])
-        kinds = plan.kinds or set(games.decision_kinds) - set(games.strategic_kinds)
-        imitator = Imitator(self.network, self.example, ours, kinds, np.random.default_rng(plan.seed))
+        imitator = Imitator(self.network, self.example, ours, self.kinds, np.random.default_rng(plan.seed))
         ally, at_once = NeuralAgent(self.network), IMITATED_GAMES[is_long(plan.scenario)]
         for first, opponent in zip(range(0, plan.games, at_once), cycle(opponents)):
             count = min(at_once, plan.games - first)
@@ -178,7 +179,7 @@ class _Tuner:
         plan, agent = self.plan, NeuralAgent(self.network, shuns=TrainedV2Agent.shuns)
         count = min(WATCHED_GAMES[is_long(plan.scenario)], plan.games // 2)
         games = self._games(np.random.default_rng([plan.seed, side]), count, 1)
-        knobs = find_knobs(agent, games, plan.tuned(self.sides[side]), plan.kinds, plan.seed)
+        knobs = find_knobs(agent, games, plan.tuned(self.sides[side]), self.kinds, plan.seed)
         if not knobs:
             raise ConfigError(
                 f"{' and '.join(self.sides[side])} made no such choice in {count} games of {plan.scenario}"
