@@ -1,8 +1,8 @@
 """The trained bot's figures in docs/results.md: python -m tools.measure_trained PART...
 
-The parts are short, long, held-out, seats, blunders, chances, levels, munich, surrender and supreme. The last two each
-have a `-script` and a `-blunders` part too. `long:50` plays 50 pairs a match, and not 200. All play the arena's seeds,
-which no training uses.
+The parts are short, long, held-out, seats, blunders, chances, levels, munich, surrender and supreme. The last three
+each have a `-blunders` part too, and the last two a `-script` part. `long:50` plays 50 pairs a match, and not 200. All
+play the arena's seeds, which no training uses.
 """
 
 import sys
@@ -27,7 +27,12 @@ from tktraining.selfplay.players import Outcomes, play_games
 PAIRS, BOT = 200, "trained-v2"
 LEVELS = ("random", "greedy", "scripted-v2")  # the other parts play the next level against the last
 SCRIPTS = ("scripted-v1", "attacker-v1", "defender-v1", "scripted-v2")
-CAMPAIGNS = {"": "campaign-1939", "surrender": "use-main-event", "supreme": "tsc-europe-at-war"}
+CAMPAIGNS = {
+    "": "campaign-1939",
+    "munich": "munich-general-war",
+    "surrender": "use-main-event",
+    "supreme": "tsc-europe-at-war",
+}
 
 
 def _scenarios_of(game: str) -> list[str]:
@@ -136,7 +141,7 @@ def main(part: str, pairs: int) -> None:
             _match(scenario, BOT, SCRIPTS[::3] if part == "long" else SCRIPTS[1:3], pairs)
     elif part == "seats":
         _seats("campaign-1939", 2 * pairs)
-    elif part in ("blunders", "surrender-blunders", "supreme-blunders"):
+    elif part.endswith("blunders"):
         for seat, found in arena.count_blunders(campaign, [BOT], games=pairs // 2, seed=0)[BOT].items():
             print(f"{seat}: {found}", flush=True)
     elif part == "chances":

@@ -1,3 +1,5 @@
+import gzip
+import json
 import random
 import re
 import shutil
@@ -279,6 +281,14 @@ def test_an_import_names_a_bot_that_is_not_here_and_puts_no_other_in_its_seat(se
     assert imported(client, data).now["seats"] == page.now["seats"]
     error = serve().post("/api/import", content=data).json()["error"]
     assert "mine.py:Bot" in error and "--vs" in error
+
+
+@pytest.mark.parametrize("detail", ["shown", "faction"])
+def test_an_import_whose_log_does_not_say_who_may_know_of_an_event_is_refused(serve, detail):
+    save = json.loads(gzip.decompress(engine.to_bytes(tkenv.Game("munich-little-entente", 1), None)))
+    del next(details for *_, details in save["events"] if details.get("shown") == 0)[detail]
+    answer = serve().post("/api/import", content=gzip.compress(json.dumps(save).encode()))
+    assert answer.status_code == 400 and f"an event lacks '{detail}'" in answer.json()["error"]
 
 
 def test_a_file_without_players_goes_to_the_side_whose_secrets_it_holds(serve, tmp_path):

@@ -95,7 +95,17 @@ def decode(packed: bytes, origin: str) -> Saved:
         history = read_history(rules, save.history) if save.history else History()
     except (ScenarioError, ValueError) as problem:
         raise SaveError(f"{origin} is damaged: {problem}") from None
-    return rules, state, [Event(*event) for event in save.events], history
+    return rules, state, _events_of(save, rules, origin), history
+
+
+def _events_of(save: _SaveSpec, rules: Any, origin: str) -> list[Event]:
+    events = [Event(*event) for event in save.events]
+    try:
+        for faction in rules.info.factions:
+            rules.censor(events, faction)
+    except KeyError as missing:
+        raise SaveError(f"{origin} is damaged: an event lacks {missing}, which says who may know of it") from None
+    return events
 
 
 def players_of(packed: bytes) -> dict[str, Any] | None:
