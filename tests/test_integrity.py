@@ -70,6 +70,8 @@ def a_neutral_counter_at_sea(position):
         (a_neutral_counter_at_sea, "belongs to no faction"),
         (setting("shores/western", hex=None), "a shore is no hex"),
         (setting("shores/western", hex="pool"), "a shore is no hex"),
+        (setting("shores/western", hex="w3225"), "has no Beachhead marker"),
+        (pushing("place convoy", mode="anywhere"), "'place convoy' names no unit"),
         (setting("displays", war=None), "War State is lost"),
         (setting("displays", no_retreat=40), "off the VP Track"),
         (setting("displays", uscl=-3), "US Commitment Level"),

@@ -166,8 +166,8 @@ class Positions:
             if die < 0.15:
                 position[key] = json.loads(json.dumps(other[key]))
                 continue
-            part = rng.choice(frames + subjects) if die < 0.5 else position[key] or {}
-            table, field = rng.choice([*_fields(part)] or [(position, key)])
+            part = rng.choice(frames + subjects) if die < 0.5 else position[key]
+            table, field = rng.choice([*_fields(part if isinstance(part, dict) else {})] or [(position, key)])
             numbers = NUMBERS[:12] if type(table[field]) is int and rng.random() < 0.5 else ()
             table[field] = rng.choice(numbers or self._seen[field] or [None])
         return position

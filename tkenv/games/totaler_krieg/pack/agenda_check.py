@@ -11,6 +11,7 @@ from ..rules.steps import STEPS
 from ..rules.terms import NUM_MARKER_KINDS, POLITICAL_DECISIONS, WESTERN, Mode, PostureBox, Segment, Step, War
 
 _LAST_STEPS = (Step.CLOSE_SEGMENT, Step.OPEN_SEGMENT, Step.END_TURN)
+_PLACING = (Step.PLACE_AIR, Step.PLACE_FLEET, Step.PLACE_CONVOY)
 _ANY_AMOUNT, _ANY_PLACE = range(100), range(NOWHERE + 1)
 _IN_PLAY, _CONVOYS = range(POOL), range(CONVOYS, USED)
 
@@ -69,7 +70,8 @@ def check_agenda(europe: Europe) -> None:
             require(frame.task or frame.step not in POLITICAL_DECISIONS, f"the step {name!r} names no task")
             _check_task(STEPS.task_names[frame.task] or name, args, amounts)
         else:
-            require(frame.unit != NONE or frame.mode != Mode.CHOSEN, f"the step {name!r} names no unit")
+            chosen = frame.mode == Mode.CHOSEN or (frame.step in _PLACING and frame.mode != Mode.USUAL)
+            require(frame.unit != NONE or not chosen, f"the step {name!r} names no unit")
 
 
 def _check_task(name: str, args: TaskArgs, amounts: dict[str, range]) -> None:

@@ -43,7 +43,8 @@ def _check_markers(board: Board, state: State) -> None:
     )
     for marker, shore in zip(board.beachheads, state.shores, strict=True):
         facing = marker != NONE and 0 <= shore.hex < NUM_HEXES
-        require(shore.hex == NOWHERE or facing, "a shore is no hex, or has no Beachhead marker")
+        afloat = facing and state.counters[marker].place < NUM_HEXES
+        require(shore.hex == NOWHERE or afloat, "a shore is no hex, or has no Beachhead marker")
 
 
 def _check_displays(state: State) -> None:
