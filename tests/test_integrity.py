@@ -72,6 +72,7 @@ def a_neutral_counter_at_sea(position):
         (setting("shores/western", hex="pool"), "a shore is no hex"),
         (setting("shores/western", hex="w3225"), "has no Beachhead marker"),
         (pushing("place convoy", mode="anywhere"), "'place convoy' names no unit"),
+        (pushing("advance", unit="3rd Army", mode="may convert"), "'advance' has no such mode"),
         (setting("displays", war=None), "War State is lost"),
         (setting("displays", no_retreat=40), "off the VP Track"),
         (setting("displays", uscl=-3), "US Commitment Level"),

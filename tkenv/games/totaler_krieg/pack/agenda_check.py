@@ -12,6 +12,17 @@ from ..rules.terms import NUM_MARKER_KINDS, POLITICAL_DECISIONS, WESTERN, Mode, 
 
 _LAST_STEPS = (Step.CLOSE_SEGMENT, Step.OPEN_SEGMENT, Step.END_TURN)
 _PLACING = (Step.PLACE_AIR, Step.PLACE_FLEET, Step.PLACE_CONVOY)
+_MODES: dict[int, tuple[Mode, ...]] = {
+    **dict.fromkeys((Step.MOVE, Step.ADVANCE, Step.SAIL, Step.CONTEST, Step.MATCH_RAIDERS), (Mode.CHOSEN,)),
+    **dict.fromkeys(_PLACING, (Mode.CHOSEN, Mode.ANYWHERE)),
+    Step.PLACE_MARKER: (Mode.ANYWHERE,),
+    Step.PLACE_REPLACEMENT: (Mode.COLONIES,),
+    Step.REDUCE: (Mode.BREAKING_DOWN,),
+    Step.ATTACK: (Mode.MANDATED,),
+    Step.DEFENDER_RETREAT: (Mode.MAY_CONVERT, Mode.MOBILE),
+    Step.CHOOSE_REMNANT: (Mode.ARMOR_LOST,),
+    Step.GO_ASHORE: (Mode.INLAND,),
+}
 _ANY_AMOUNT, _ANY_PLACE = range(100), range(NOWHERE + 1)
 _IN_PLAY, _CONVOYS = range(POOL), range(CONVOYS, USED)
 
@@ -70,7 +81,8 @@ def check_agenda(europe: Europe) -> None:
             require(frame.task or frame.step not in POLITICAL_DECISIONS, f"the step {name!r} names no task")
             _check_task(STEPS.task_names[frame.task] or name, args, amounts)
         else:
-            chosen = frame.mode == Mode.CHOSEN or (frame.step in _PLACING and frame.mode != Mode.USUAL)
+            require(frame.mode in (Mode.USUAL, *_MODES.get(frame.step, ())), f"the step {name!r} has no such mode")
+            chosen = frame.mode == Mode.CHOSEN or (frame.step in _PLACING and frame.mode == Mode.ANYWHERE)
             require(frame.unit != NONE or not chosen, f"the step {name!r} names no unit")
 
 
