@@ -73,6 +73,7 @@ def a_neutral_counter_at_sea(position):
         (setting("shores/western", hex="w3225"), "has no Beachhead marker"),
         (pushing("place convoy", mode="anywhere"), "'place convoy' names no unit"),
         (pushing("advance", unit="3rd Army", mode="may convert"), "'advance' has no such mode"),
+        (setting("counters/3rd Army", ranged=True), "supports no battle"),
         (setting("displays", war=None), "War State is lost"),
         (setting("displays", no_retreat=40), "off the VP Track"),
         (setting("displays", uscl=-3), "US Commitment Level"),

@@ -4,11 +4,14 @@
 
 Each scenario gets about as many decisions as any other, so most games are short ones. Munich War and The Supreme
 Commander are played with random options. `tools.soak` also looks for every card and event of Totaler Krieg!.
+After a fault it prints the command that plays that batch again, and goes on.
 """
 
 import argparse
+import sys
+import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -106,8 +109,10 @@ def check(subject: Subject, game: tkenv.Game, seed: int) -> None:
     assert not (faults := list(subject.faults(game))), faults
 
 
-def _play(subject: Subject, games: tkenv.VectorGame, at_once: int, rng: np.random.Generator) -> Counter[str]:
-    bots, kinds, live = [tkagents.load(name) for name in BOTS], Counter[str](), np.arange(at_once)
+def _play(
+    subject: Subject, games: tkenv.VectorGame, at_once: int, rng: np.random.Generator, kinds: Counter[str]
+) -> None:
+    bots, live = [tkagents.load(name) for name in BOTS], np.arange(at_once)
     seats = np.array(subject.seats)[rng.integers(len(subject.seats), size=(at_once, len(games.factions)))]
     for step in range(subject.most_decisions):
         batch = games.observe(which=live)
@@ -125,33 +130,47 @@ def _play(subject: Subject, games: tkenv.VectorGame, at_once: int, rng: np.rando
             except (AssertionError, ValueError) as fault:
                 raise AssertionError(f"{game!r}, seed {games.seeds[slot]}, decision {step}: {fault}") from fault
         if not len(live := live[~games.step(actions, live).terminated]):
-            return kinds
+            return
     raise AssertionError(f"no end to the games of the seeds {games.seeds[live]}")
 
 
-def soak(game: str | None, count: int, at_once: int = AT_ONCE, seed: int = 0) -> Counter[str]:
-    """Each batch plays the scenario that has had the fewest decisions. Returns how often each kind came up."""
-    rng, kinds = np.random.default_rng(seed), Counter[str]()
-    infos = {name: tkenv.scenario_info(name) for name in tkenv.scenarios()}
-    played = {name: Counter[str]() for name, info in infos.items() if game in (None, info.game)}
+def soak(names: Sequence[str], count: int, at_once: int = AT_ONCE, seed: int = 0) -> tuple[Counter[str], int]:
+    """Each batch plays the scenario that has had the fewest decisions.
+
+    Returns how often each kind came up, and the batches that met a fault.
+    """
+    kinds, faults, played = Counter[str](), 0, {name: Counter[str]() for name in names}
     for first in range(seed, seed + count, at_once):
-        name = min(played, key=lambda each: played[each]["decisions"])
-        subject, size = SUBJECTS[infos[name].game], min(at_once, seed + count - first)
+        name, rng = min(played, key=lambda each: played[each]["decisions"]), np.random.default_rng(first)
+        subject, size = SUBJECTS[tkenv.scenario_info(name).game], min(at_once, seed + count - first)
         scenario = name if is_family(name) else {"extends": name, **subject.vary(rng)}
         games = tkenv.VectorGame(scenario, size, first, autoreset=False, games_per_map=GAMES_PER_MAP)
-        kinds += (seen := _play(subject, games, size, rng))
+        seen = Counter[str]()
+        try:
+            _play(subject, games, size, rng, seen)
+        except Exception:
+            faults += 1
+            again = f"--scenario {name} --seed {first} --games {size} --at-once {size}"
+            print(f"{traceback.format_exc(limit=-3)}python -m tools.soak_game {again}", flush=True)
+        kinds += seen
         played[name].update(games=size, decisions=seen.total())
     for name, own in played.items():
         print(f"{name}: {own['games']:,} games, {own['decisions']:,} decisions")
-    return kinds
+    return kinds, faults
+
+
+def scenarios_of(game: str | None) -> list[str]:
+    return [name for name in tkenv.scenarios() if game in (None, tkenv.scenario_info(name).game)]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--game", choices=SUBJECTS, help="by default, all")
+    parser.add_argument("--scenario", nargs="+", help="only these")
     parser.add_argument("--games", type=int, default=100_000)
     parser.add_argument("--at-once", type=int, default=AT_ONCE, help="games in each batch")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    seen = soak(args.game, args.games, args.at_once, args.seed)
-    print(f"No fault in {seen.total():,} decisions of {len(seen)} kinds; the rarest: {seen.most_common()[-3:]}")
+    seen, faults = soak(args.scenario or scenarios_of(args.game), args.games, args.at_once, args.seed)
+    print(f"{faults} faults in {seen.total():,} decisions of {len(seen)} kinds; the rarest: {seen.most_common()[-3:]}")
+    sys.exit(bool(faults))

@@ -55,7 +55,7 @@ class Checkpoint:
     extras: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
     attachment: bytes = b""  # for whoever wrote it
 
-    def save(self, path: Path) -> None:
+    def save(self, path: str | Path) -> None:
         """Write the file atomically."""
         header = Header(
             format_version=FORMAT_VERSION,
@@ -73,7 +73,7 @@ class Checkpoint:
         arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items() if array.size}
         data = json.loads(header.model_dump_json())
         data["checksum"] = _checksum(data, arrays)
-        write_atomically(path, safetensors.numpy.save(arrays, {HEADER_KEY: json.dumps(data)}))
+        write_atomically(Path(path), safetensors.numpy.save(arrays, {HEADER_KEY: json.dumps(data)}))
 
     @classmethod
     def load(cls, path: str | Path) -> "Checkpoint":

@@ -20,7 +20,7 @@ from tkenv.jit.records import copy_of, to_bytes
 from tkenv.testing import check_game
 from tkenv.ui import Gesture, Selection, presenter_for
 from tktraining.selfplay.players import play_games
-from tools.soak_game import soak
+from tools.soak_game import scenarios_of, soak
 
 rule = pytest.mark.munich
 STACKS = unit("C1", "0705", **TANKS), unit("C2", "0705"), unit("C3", "1005", **FLAK, zone="fixed"), unit("C4", "1005")
@@ -195,7 +195,8 @@ def test_the_ladder_of_agents(better, worse):
 
 
 def test_mixed_games_with_options_keep_their_invariants():
-    assert len(soak("munich-war", 20, at_once=4)) > 20
+    kinds, faults = soak(scenarios_of("munich-war"), 20, at_once=4)
+    assert len(kinds) > 20 and not faults
 
 
 def test_search_plays_under_fog():

@@ -15,7 +15,7 @@ from tkenv.games.supreme_commander.rules.lands import SWEDEN
 from tkenv.games.supreme_commander.rules.steps import PAIR
 from tkenv.games.supreme_commander.rules.terms import Affair
 from tkenv.testing import check_game
-from tools.soak_game import soak
+from tools.soak_game import scenarios_of, soak
 
 UNITS = {
     "German 4 Army": "2523", "German 6 Army": "2523", "Soviet Front": "2522", "Soviet Corps": "2522",
@@ -110,5 +110,6 @@ def test_conformance(scenario, match):
 
 @pytest.mark.slow
 def test_mixed_games_of_every_scenario_keep_their_invariants():
-    kinds = soak("supreme-commander", len(SCENARIOS), at_once=1)
+    kinds, faults = soak(scenarios_of("supreme-commander"), len(SCENARIOS), at_once=1)
+    assert not faults
     assert len(kinds) > 40 and kinds.total() > 5000

@@ -193,6 +193,17 @@ def test_the_axis_gains_when_the_soviets_conquer_a_western_country():
     assert where(game, "Soviet 4 Army") == where(game, "German 9 Army") == "eliminated"
 
 
+@rule("13.2.2", "10.4")
+def test_a_western_army_leaves_a_country_that_the_soviets_conquer_and_annex():
+    units = SPARE | {"Soviet 3 Army": "1640", BEF: "1739"}
+    game = position(
+        units, phasing="soviet", western=["Estonia"], policies=["cooperation limits"], **but("east invaded")
+    )
+    play(game, "Soviet 3 Army", "Tallinn", "done", "done")
+    assert asked(game) == ("western", "place")
+    assert controller(play(game, "London"), "Tallinn") == "soviet" and where(game, BEF) == number("London")
+
+
 @rule("13.2.2.1", "2.2.1")
 @pytest.mark.parametrize("pact", [False, True])
 def test_france_falls(pact):

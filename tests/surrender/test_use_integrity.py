@@ -10,7 +10,7 @@ import tkenv
 from surrender_positions import SCENARIOS, after, asked, happened, offered, on, play, position
 from tkenv.errors import SaveError
 from tkenv.jit.records import to_bytes
-from tools.soak_game import soak
+from tools.soak_game import scenarios_of, soak
 
 rule = pytest.mark.surrender
 MARKERS = dict.fromkeys(("Axis SNAFU", "Western SNAFU", "Soviet SNAFU"), "events")
@@ -106,6 +106,7 @@ def test_a_game_is_saved_in_the_middle_of_a_combat(tmp_path, moment):
         ("voyage", "mission/ship", None, "lacks its ship"),
         ("voyage", "mission/ship", "ULTRA", "not a unit"),
         ("voyage", "mission/raider", None, "lacks its attacker"),
+        ("voyage", "mission/passenger", "French 2 Army", "cannot carry"),
         ("voyage", "mission/covered", True, "lacks its escort"),
     ],
 )
@@ -116,5 +117,6 @@ def test_a_damaged_save_is_refused(tmp_path, moment, path, value, problem):
 
 @pytest.mark.slow
 def test_mixed_games_of_every_scenario_keep_their_invariants():
-    kinds = soak("unconditional-surrender", len(SCENARIOS), at_once=1)
+    kinds, faults = soak(scenarios_of("unconditional-surrender"), len(SCENARIOS), at_once=1)
+    assert not faults
     assert len(kinds) > 30 and kinds.total() > 5000

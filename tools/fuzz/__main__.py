@@ -10,6 +10,7 @@ import os
 import random
 import sys
 import tempfile
+import threading
 import traceback
 import warnings
 from collections import Counter
@@ -32,6 +33,12 @@ def cap_memory() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + HEADROOM,) * 2)
 
 
+def give_up(number: int) -> None:
+    print(f"Input {number} has not ended.", flush=True)
+    faulthandler.dump_traceback()
+    os._exit(1)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("game", choices=list(SUBJECTS))
@@ -51,7 +58,7 @@ def main() -> int:
         for number in range(options.first, options.first + options.inputs):
             if (name := list(TARGETS)[number % len(TARGETS)]) not in targets:
                 continue
-            faulthandler.dump_traceback_later(PATIENCE, exit=True)
+            (watchdog := threading.Timer(PATIENCE, give_up, (number,))).start()
             try:
                 targets[name].offer(random.Random(number))
                 tally[name, "accepted"] += 1
@@ -60,7 +67,8 @@ def main() -> int:
             except Exception:
                 tally[name, "faults"] += 1
                 print(f"Input {number}, a {name}:\n{traceback.format_exc(limit=-4)}", flush=True)
-        faulthandler.cancel_dump_traceback_later()
+            finally:
+                watchdog.cancel()
     for name in targets:
         print(f"{name}:", ", ".join(f"{tally[name, end]} {end}" for end in ("refused", "accepted", "faults")))
     return int(any(end == "faults" for _, end in tally))

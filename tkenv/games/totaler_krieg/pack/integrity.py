@@ -11,7 +11,7 @@ from ..rules.board import Board
 from ..rules.numbering import HOLDING_BOX, MAX_MARKERS, NOWHERE, NUM_FACTIONS, NUM_HEXES, ON_STATION, POOL, USED
 from ..rules.stacking import MAX_UNITS
 from ..rules.state import State
-from ..rules.terms import AXIS, Kind, Segment, Status, Step
+from ..rules.terms import AXIS, Kind, Role, Segment, Status, Step
 from ..rules.victory import AUTOMATIC_VICTORY
 from .agenda_check import check_agenda
 
@@ -30,6 +30,7 @@ def check_position(rules: Any, state: State) -> None:
     _check_cards(europe)
     _check_areas(europe)
     _check_counters(board, state)
+    _check_support(board, state)
 
 
 def _check_markers(board: Board, state: State) -> None:
@@ -94,3 +95,11 @@ def _check_counters(board: Board, state: State) -> None:
     held = [counter.held for counter in counters if counter.held != NONE]
     require(len(set(held)) == len(held), "two armies hold one unit")
     require(all(counters[unit].place == HOLDING_BOX for unit in held), "a held unit is not in the Holding Box")
+
+
+def _check_support(board: Board, state: State) -> None:
+    """Ranged Support is given once the attackers have been chosen, and is forgotten with the battle."""
+    steps = {frame.step for frame in state.agenda.frames[: state.agenda.depth]}
+    under_way = steps & {Step.RESOLVE, Step.END_BATTLE} and Step.CHOOSE_ATTACKERS not in steps
+    for counter in state.counters[: board.num_counters]:
+        require(not counter.ranged or (under_way and counter.role != Role.NONE), "a unit supports no battle")

@@ -137,7 +137,14 @@ def _annex(europe: Europe, area: int) -> list[Call]:
     leaving = europe.bring(allies, Mode.REPATRIATED)
     if europe.is_active(GERMANY):
         europe.cede(area, GERMANY)
-    return leaving
+    return leaving + _expel(europe, area)
+
+
+def _expel(europe: Europe, area: int) -> list[Call]:
+    """Units leave an area that its new owner's borders have closed to them."""
+    prints, countries = europe.board.prints, europe.state.countries
+    barred = [unit for unit in europe.units_in(1 << area) if not countries[prints[unit].nation].crosses >> area & 1]
+    return europe.bring(barred, Mode.REPATRIATED)
 
 
 @STEPS.task
@@ -164,6 +171,7 @@ def soviet_spoils(europe: Europe, args: TaskArgs) -> None:
     if area and not europe.state.areas[area].ceded:
         country.status = Status.ABSENT if args.country in BALTIC_STATES else country.status
         europe.cede(area, USSR)
+        europe.then(*_expel(europe, area))
 
 
 @STEPS.task

@@ -143,6 +143,16 @@ def _has_army(board: Board, state: State, hex_: int) -> bool:
     return any(counter.place == hex_ and model.slot == GROUND for model, counter in counters)
 
 
+def _may_be_carried(board: Board, state: State) -> bool:
+    mission, ship, passenger = state.mission, state.mission.ship, state.mission.passenger
+    model, place = board.prints[passenger], state.counters[passenger].place
+    bound = mission.errand == Errand.REBASE and model.slot == GROUND and place != mission.goal < NUM_HEXES
+    if bound and _has_army(board, state, mission.goal):
+        return False
+    ours = state.countries[model.nation].faction == state.phasing
+    return ours and (ship in (NONE, passenger) or board.prints[ship].slot == CONVOY)
+
+
 def check_position(rules: Any, state: State) -> None:
     """Beyond what the engine checks in every game."""
     mission, activation, frames = state.mission, state.activation, state.agenda.frames[: state.agenda.depth]
@@ -156,6 +166,7 @@ def check_position(rules: Any, state: State) -> None:
         require(each == NONE or _is_unit(rules.board, each), "part of the mission is not a unit")
     require(activation.unit == NONE or rules.board.prints[activation.unit].slot == GROUND, "what moves is not an army")
     require(mission.errand != Errand.SUPPLY or mission.passenger != NONE, "a supply line has no unit")
+    require(mission.passenger == NONE or _may_be_carried(rules.board, state), "that ship cannot carry that unit")
     require(not mission.covered or mission.cover != NONE, "a mission lacks its escort")
     require(0 <= mission.points <= 99 and 0 <= activation.points <= 10, "the movement points are impossible")
     require(
