@@ -266,7 +266,22 @@ G1, C1 = munich.unit("G1", "0905"), munich.unit("C1", "1201")
 def test_munich_war_counts_a_capital_that_is_entered_even_in_passing(place, lost):
     game = munich.move(watched(munich.position(G1, C1, rail=[munich.line(5, 3, 12)])), "G1", place)
     assert (game.blunders("allied").capitals, game.blunders().capitals) == (lost, 0)
-    assert game.blunders().minor_capitals is game.blunders().markers is game.blunders().opening is None
+    assert game.blunders("allied").minor_capitals == 0 and game.blunders().markers is game.blunders().opening is None
+
+
+def test_munich_war_counts_apart_the_capitals_that_its_victory_table_does_not_name():
+    amsterdam = {"0805": {"country": "Netherlands", "name": "Amsterdam", "city": "capital"}}
+    game = munich.move(watched(munich.position(G1, C1, hexes=amsterdam, allied=["Netherlands"])), "G1", "0805")
+    assert (game.blunders("allied").capitals, game.blunders("allied").minor_capitals) == (0, 1)
+
+
+def test_munich_war_does_not_count_a_capital_whose_garrison_has_just_been_bombed_out():
+    bomber = munich.unit("GAir", **munich.AIR | {"values": "2-8"})
+    units = bomber, munich.unit("G1", "0805"), munich.unit("C2", "1005", back=None)
+    charts = munich.CHARTS | {"terror": ["terror terror terror"] * 6}
+    game = watched(munich.position(*units, C1, at="air missions", charts=charts))
+    munich.move(munich.wait(munich.play(game, "GAir", "1005", "units"), "move"), "G1", "1005")
+    assert (munich.whereabouts(game, "C2"), game.blunders("allied").capitals) == ("eliminated", 0)
 
 
 def test_munich_war_does_not_count_a_capital_taken_by_storm():

@@ -15,7 +15,7 @@ TRAINED = {
     "case-white.safetensors": "1490d00b9c354ddd",
     "fall-of-france.safetensors": "c0b6584cfa314e1a",
     "munich.safetensors": "2670380ce1194fe0",
-    "munich-war-v2.safetensors": "4e4be0cb6c05040a",
+    "munich-war-v2.safetensors": "11f361b20413557c",
     "munich-war-v2.toml": "1fa19a83bbb00d3d",
     "supreme-commander-v2.safetensors": "f65c700ff6e8a8ae",
     "supreme-commander-v2.toml": "a044cfa56cf8a3fc",

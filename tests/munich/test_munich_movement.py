@@ -2,6 +2,7 @@
 
 import pytest
 
+import tkagents
 from munich_positions import (
     FLAK,
     FORT,
@@ -304,3 +305,14 @@ def test_allied_poland_keeps_german_units_out_but_not_their_supply():
     assert eastmost(position(unit("G1", "0305"), FAR, **poland, **politics)) == "0405"
     assert supplied(unit("G1", "0705"), **poland, **politics)
     assert eastmost(position(unit("G1", "0305"), FAR, hexes=poland["hexes"], allied=["Poland"], **politics)) == "0705"
+
+
+@pytest.mark.parametrize(("company", "garrisons"), [([], 1), ([unit("C2", "1005", **FORT)], 0)])
+def test_the_trained_bot_keeps_the_only_defender_of_a_threatened_capital_in_it(company, garrisons):
+    view = position(unit("C1", "1005"), unit("G1", "0605"), *company, phasing="allied").view()
+    column, stay = (
+        view.features().features[:, view.feature_names.index("garrisons_capital")],
+        view.find_action(option="stay"),
+    )
+    assert column.sum() == column[view.legal_actions().index(stay)] == garrisons
+    assert not garrisons or tkagents.load("trained-v2").act(view) == stay

@@ -12,13 +12,14 @@ from tkenv.jit.templates import Specialiser
 
 from ..rules.board import Board, distance
 from ..rules.numbering import EAST, MAX_COUNTERS, NUM_HEXES
-from ..rules.pieces import is_mobile, land_steps, steps_of
+from ..rules.pieces import is_land, is_mobile, land_steps, steps_of
 from ..rules.state import Scratch, State
 from ..rules.supply import is_supplied
 from ..rules.terms import Cause, Kind, Segment, Status
 from ..rules.territory import is_at_war, serves, side_of
 
-_NOT_IN_THIS_GAME = ["minor_capitals", "total_war_steps", "total_war_unsupplied_steps", "markers", "stray_markers"]
+MINOR_CAPITAL_POINTS = 3  # for each capital that rule 22 does not name
+_NOT_IN_THIS_GAME = ["total_war_steps", "total_war_unsupplied_steps", "markers", "stray_markers"]
 _NOT_IN_THIS_GAME += ["undone_detachments", "undone_combinations"]
 
 
@@ -27,14 +28,12 @@ class Watch(Record):
     armies: Armies
     targets: Annotated[list[int], array(I16, MAX_COUNTERS)]  # of airstrikes that have not bombed them yet; or NONE
     holders: Annotated[list[int], array(I8, NUM_HEXES)]
-    capitals: Annotated[list[int], array(I8, NUM_HEXES)]
     attacked: Annotated[list[int], array(I8, NUM_HEXES)]  # in this side's turn
 
 
 def _begin(rules: Any, state: State, watch: Watch) -> None:
     watch.armies.turn, watch.armies.segment, watch.targets[:] = state.turn, state.segment, [NONE] * MAX_COUNTERS
-    for hex_, spec in rules.hexmap.hexes.items():
-        watch.capitals[hex_], watch.holders[hex_] = spec.city == "capital", state.cells[hex_].holder
+    watch.holders[:] = [cell.holder for cell in state.cells[:NUM_HEXES]]
 
 
 @kernel
@@ -96,17 +95,20 @@ def _read_log(board: Board, state: State, log: Log, scratch: Scratch, watch: Wat
             tally, sent = armies.tallies[side_of(board, state, unit)], kind == Cause.MISSION
             strikes = sent and board.prints[unit].kind == Kind.AIRSTRIKE and armies.segment == Segment.AIR_MISSIONS
             tally.overstacked_steps += steps_of(board, state, unit) * (kind == Cause.OVERSTACKING)
+            if kind == Cause.LOSS and entry.origin < NUM_HEXES and is_land(board, unit):
+                watch.attacked[entry.origin] = True  # a garrison that was bombed out has had its fight
             tally.air_units, watch.targets[unit] = tally.air_units + strikes, place if strikes else NONE
         elif kind == Cause.SEGMENT:
             _read_segment(board, state, scratch, watch, entry)
         elif kind == Cause.COMBAT:
             watch.attacked[place] = True
             read_battle(board, state, armies, place)
-        elif kind == Cause.CONTROL and place < NUM_HEXES and watch.capitals[place]:
+        elif kind == Cause.CONTROL and place < NUM_HEXES and board.hexes[place].capital:
             country, holder = state.countries[board.hexes[place].country], entry.value
             taken = watch.holders[place] != holder and holder == 1 - country.side and not watch.attacked[place]
             if taken and country.status == Status.BELLIGERENT:
-                armies.tallies[country.side].capitals += 1
+                tally, minor = armies.tallies[country.side], board.hexes[place].points <= MINOR_CAPITAL_POINTS
+                tally.capitals, tally.minor_capitals = tally.capitals + (not minor), tally.minor_capitals + minor
             watch.holders[place] = holder
         elif kind == Cause.BOMBING:
             for other in range(board.num_counters):

@@ -23,6 +23,8 @@ from .rows import Row
 from .snapshot import stake_at
 from .tables import FeatureTables
 
+RAID_RANGE = 10  # hexes from which an enemy may reach a capital in one move, by rail
+
 _GAME = Specialiser(__name__, {"state": State, "row": Row})
 list_spots, locate, write_bearings, compare = bearing_kernels(_GAME, ACTIONS)
 
@@ -95,7 +97,7 @@ def write_place(
     threat: int,
     row: Row,
 ) -> None:
-    """A land unit of the side that decides, as if it stood in the hex. Its lines of supply have been traced."""
+    """A land unit of the side that decides, as if it stood in the hex. Its lines and bearings are known."""
     site, cell = board.hexes[hex_], state.cells[hex_]
     side, nation = side_of(board, state, unit), board.prints[unit].nation
     at_home = home_of(board, hex_) == nation
@@ -111,6 +113,9 @@ def write_place(
         row.has_fort = has_known_fort(board, state, side, hex_)
         row.overstacks = is_in_excess(board, state, unit, hex_)
     row.supplied = invades or has_line(board, state, scratch, unit, hex_)
+    leaves = row.detours or row.by_rail or row.by_sea or row.by_air  # these options are rated where the unit stands
+    if site.capital and not leaves and row.stack_defence == 0 and row.enemy_distance <= RAID_RANGE / 8:
+        row.garrisons_capital = is_enemy_land(board, state, 1 - side, hex_)
     manning = site.objective and nation == board.germany and row.stack_defence == 0
     is_prize = (site.points != 0) | site.objective | (hex_ == board.mannerheim)
     if is_prize and (cell.holder != side or (manning and is_enemy_land(board, state, side, hex_))):

@@ -93,6 +93,8 @@ class Row(Record):
     counter_number: F32  # / 1024
     place_number: F32  # / 4096, of a target or a place that is off the map
 
+    garrisons_capital: F32  # the hex is a capital of our side's with an enemy near, and no other unit is in it
+
 
 @record
 class Piece(Record):

@@ -27,9 +27,10 @@ def _build_hex(spec: ScenarioSpec, names: Names, entry: HexSpec, site: Hex) -> N
     if entry.terrain != "sea" and entry.country is not None:
         site.country, site.shift = names.country(entry.country), spec.charts.terrain[entry.terrain].shift
         site.city, site.centre = entry.city is not None, entry.city in ("centre", "capital")
+        site.capital = entry.city == "capital"
         site.port, site.objective, site.rail_exit = entry.port, entry.objective, entry.rail_exit
         site.fort, site.entrenchment, country = entry.fort, entry.entrenchment, spec.forces.countries[entry.country]
-        usual = country.capital_points if entry.city == "capital" else int(site.centre)
+        usual = country.capital_points if site.capital else int(site.centre)
         site.points = country.city_points.get(entry.name or "", usual)
 
 

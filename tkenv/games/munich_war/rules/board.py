@@ -35,6 +35,7 @@ class Hex(Record):
     seas: I8
     city: Flag
     centre: Flag  # a capital or mobilization center
+    capital: Flag
     port: Flag
     objective: Flag
     fort: Flag
