@@ -107,9 +107,12 @@ class SearchAgent:
 
 
 def contest(
-    lookahead: Lookahead, view: View, plans: list[Plan], rollouts: int, rng: np.random.Generator
+    lookahead: Lookahead, view: View, plans: list[Plan], rollouts: int, rng: np.random.Generator, lead: float = 0.0
 ) -> tuple[Plan, int]:
-    """The first plan is the policy's own. Returns the winner, and the rollouts that were used."""
+    """The first plan is the policy's own, and another must beat it by more than `lead`.
+
+    Returns the winner, and the rollouts that were used.
+    """
     games = lookahead.games
     side, horizon = games.sides[games.factions.index(view.faction)], view.faction_turn + 1 + plans[0].ends_turn
     rounds, used = max(math.ceil(math.log2(len(plans))) - 1, 1), 0
@@ -125,7 +128,8 @@ def contest(
             plans, gains = [plans[index] for index in kept], gains[kept]
     if not used:
         return plans[0], 0
-    return plans[int(np.argmax(gains.mean(1) - CAUTION * gains.std(1) / gains.shape[1] ** 0.5))], used
+    sure = gains.mean(1) - CAUTION * gains.std(1) / gains.shape[1] ** 0.5
+    return plans[int(np.argmax(sure)) if sure.max() > lead else 0], used
 
 
 def variations(usual: Plan, rollouts: int, rng: np.random.Generator) -> list[Sketch]:

@@ -25,6 +25,7 @@ from tkenv.errors import AgentError, IllegalActionError
 from tkenv.jit.records import NONE
 
 DECISIONS = 280_000  # about seven seconds of a campaign; `python -m tools.measure_search time` checks
+LEAST_LEAD = 0.03  # nearly a step. A smaller gain is mostly the value function's error, which no play-out averages away
 OFF_TURN = 16  # in another faction's turn, the budget is divided by this
 
 
@@ -149,6 +150,6 @@ class SearchAgent:
             playouts.outcomes([(best, game)], view.faction_turn + 1 + best.ends_turn)  # to learn what one costs
             if (rollouts := allowed // (left - playouts.left) * 4 // 5) >= LEAST_ROLLOUTS:  # the rest is for sketching
                 others = playouts.plans(game, variations(best, rollouts, rng), rng)
-                best, _ = contest(playouts, view, list(dict.fromkeys([best, *others])), rollouts, rng)
+                best, _ = contest(playouts, view, list(dict.fromkeys([best, *others])), rollouts, rng, LEAST_LEAD)
         seat.for_tactics = playouts.left
         return best
