@@ -101,6 +101,7 @@ def test_a_game_is_saved_in_the_middle_of_a_combat(tmp_path, moment):
         ("battle", "battles/0/hex", "nowhere", "no hex"),
         ("battle", "battles/0/forces/1/unit", None, "lacks a unit"),
         ("battle", "battles/0/forces/1/unit", "Axis SNAFU", "lacks a unit"),
+        ("battle", "battles/0/forces/1/unit", "Hungarian 1 Army", "fights off the map"),
         ("battle", "agenda/frames/0/step", "activate", "sequence of play"),
         ("battle", "agenda/frames/3/unit", "Force H", "not about an army"),
         ("voyage", "mission/ship", None, "lacks its ship"),

@@ -128,6 +128,11 @@ def _check_frame(board: Board, state: State, frame: Frame) -> None:
     step, mission = Step(frame.step), state.mission
     require(step not in _ON_LAND or 0 < state.battles[ON_LAND].kind < Fight.STRATEGIC_COMBAT, "a step lacks its battle")
     require(step not in _IN_BATTLE or state.battles[frame.amount // _IN_BATTLE[step]].kind, "a step lacks its battle")
+    if step == Step.RESOLVE and frame.amount == ON_LAND and state.battles[ON_LAND].kind < Fight.STRATEGIC_COMBAT:
+        armies = (unit for force in state.battles[ON_LAND].forces for unit in (force.unit, force.second, force.third))
+        require(
+            all(unit == NONE or state.counters[unit].place < NOWHERE for unit in armies), "an army fights off the map"
+        )
     require(step != Step.AFTER_RAID or state.battles[ALOFT].kind, "a step lacks its battle")
     require(step not in _WITH_SHIP or mission.ship != NONE, "a mission lacks its ship")
     require(step not in _WITH_RAIDER or NONE not in (mission.ship, mission.raider), "a mission lacks its attacker")
