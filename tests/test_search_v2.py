@@ -11,10 +11,12 @@ from test_search import play
 from test_secrecy import with_other_secrets
 from tkagents import big_choices
 from tkagents.big_choices import Stakes, best_course
+from tkagents.lookahead import Plan
 from tkagents.neural import NeuralAgent
 from tkagents.playouts import Course, Playouts
 from tkagents.potential import Potential
-from tkagents.search_v2 import SearchAgent
+from tkagents.search import contest
+from tkagents.search_v2 import LEAST_LEAD, SearchAgent
 from tkagents.trained_v2 import TrainedV2Agent
 from tkenv.engine.playing import Playing
 from tkenv.errors import AgentError
@@ -147,3 +149,15 @@ def test_the_landings_that_it_compares_lie_apart_and_include_none():
 def test_a_bad_budget_is_refused(budget):
     with pytest.raises(AgentError, match="budget"):
         SearchAgent(decisions=budget)
+
+
+@pytest.mark.parametrize(("gain", "winner"), [(0.01, 0), (0.05, 1)])
+@pytest.mark.parametrize(("faction", "side"), [("axis", 1), ("soviet", -1)])
+def test_a_plan_must_gain_about_a_step_even_where_no_die_gives_cause_for_doubt(gain, winner, faction, side):
+    plans = [Plan((0,), False), Plan((1,), False)]
+    lookahead = SimpleNamespace(
+        games=SimpleNamespace(factions=["axis", "soviet"], sides=[1, -1]),
+        outcomes=lambda trials, horizon: np.array([side * gain * plan.actions[0] for plan, _ in trials]),
+    )
+    view = SimpleNamespace(faction=faction, faction_turn=0, sample_game=lambda seed: None)
+    assert contest(lookahead, view, plans, 16, np.random.default_rng(0), LEAST_LEAD) == (plans[winner], 16)
