@@ -18,15 +18,17 @@ from tkenv.catalogue.scenarios import load_ruleset
 from tkenv.engine.seeds import agent_seed
 
 
-def test_each_game_has_one_network_which_asks_no_advice_and_plays_every_faction():
+def test_each_game_but_for_barbarossa_has_one_network_and_none_asks_advice_or_lacks_a_faction():
     by_game = {}
     for scenario in (*tkenv.scenarios(), "skirmish-large-test-0", {"extends": "case-white", "name": "mine"}):
         info = tkenv.scenario_info(scenario)
         network = checkpoint_for(info).network
-        assert by_game.setdefault(info.game, weights_for(info)) == weights_for(info, "trained-v2")
+        key = scenario if scenario == "barbarossa" else info.game
+        assert by_game.setdefault(key, weights_for(info)) == weights_for(info, "trained-v2")
         assert network.adviser is None
         assert set(info.factions) <= set(network.layout.factions) - set(network.untrained)
-    assert len(set(by_game.values())) == 4
+    assert len(set(by_game.values())) == 5
+    assert weights_for(tkenv.scenario_info({"extends": "barbarossa", "name": "mine"})) == by_game["barbarossa"]
 
 
 @pytest.mark.parametrize("agent", ["trained-v1", "search-v1"])

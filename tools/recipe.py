@@ -16,7 +16,7 @@ import tomli_w
 
 from tkagents.checkpoint import Checkpoint
 from tkagents.leanings import Leanings, gained, leaning
-from tkagents.shipped import WEIGHTS, leanings_file
+from tkagents.shipped import WEIGHTS, leanings_file, specialist_file
 from tkapp.watcher import TrainingDisplay
 from tkenv.files import read_toml
 from tkenv.storage.atomic import write_atomically
@@ -37,7 +37,7 @@ TRIAL = {
     "league": {"trial_pairs": 1},
     "evaluation": {"times": 0, "final_opponents": []},
 }
-Job = Mapping[str, Any]  # the settings of `tk tune`
+Job = Mapping[str, Any]  # the settings of `tk tune`, or with a `config` those of `tk train`
 
 
 def _finish(source: str | Path, run: Path, watcher: Watcher, settings: Mapping[str, Any]) -> None:
@@ -65,33 +65,40 @@ def train_stages(game: str, out: Path, watcher: Watcher, **overrides: Any) -> Pa
     return file
 
 
-def tune_chain(name: str, jobs: Sequence[Job], start: Path, out: Path, trial: bool) -> dict[str, Leanings]:
-    """A job starts from the one before it, or the one numbered `after`. Gives each scenario's last leanings."""
-    found, runs = {}, [start]
+def tune_chain(name: str, jobs: Sequence[Job], start: Path, out: Path, trial: bool) -> dict[str, Leanings | Path]:
+    """A job starts from the one before it, or the one numbered `after`.
+
+    Gives each scenario's last leanings, or the run of its specialist.
+    """
+    found, runs = dict[str, Leanings | Path](), [start]
     for job in jobs:
-        settings = {**job, **({"games": TRIAL_GAMES} if trial else {})}
-        settings["start"] = str(runs[settings.pop("after", -1)])
-        print(f"Tuning {(run := out / f'tuning-{name}-{len(runs)}')}.", flush=True)
-        if specialist := settings.pop("specialist", None):
-            settings["like"] = str(_specialist(specialist, settings, run.with_name(f"{run.name}-specialist"), trial))
-        runs.append(tune(out=run, resume=(run / TUNER_FILE).exists(), **settings))
-        found[job["scenario"]] = gained(Checkpoint.load(run).network, Checkpoint.load(start).network)
+        settings, run = dict(job), out / f"tuning-{name}-{len(runs)}"
+        before = str(runs[settings.pop("after", -1)])
+        print(f"Tuning {run}.", flush=True)
+        if "config" in settings:
+            _specialize(settings, before, run, trial)
+            found[job["scenario"]] = run
+        else:
+            settings |= {"start": before, **({"games": TRIAL_GAMES} if trial else {})}
+            tune(out=run, resume=(run / TUNER_FILE).exists(), **settings)
+            found[job["scenario"]] = gained(Checkpoint.load(run).network, Checkpoint.load(start).network)
+        runs.append(run)
     return found
 
 
-def _specialist(specialist: Job, job: Job, run: Path, trial: bool) -> Path:
-    """A best response to the job's start, in the job's seat."""
-    settings = read_toml(RECIPE.parent / specialist["config"])
-    settings |= {"decisions": specialist["decisions"], "workers": 0}
-    settings |= {"faction": job["faction"], "start_from": job["start"], "opponents": [job["start"]]}
-    settings |= TRIAL if trial else {"evaluation": TRIAL["evaluation"]}
-    _finish(job["scenario"], run, Watcher(), settings)
-    return run
+def _specialize(job: dict[str, Any], start: str, run: Path, trial: bool) -> None:
+    """Train on one scenario alone. Unless the job names opponents, that is the network that it starts from."""
+    scenario, settings = job.pop("scenario"), read_toml(RECIPE.parent / job.pop("config"))
+    settings |= {"start_from": start, "opponents": [start], "workers": 0, "evaluation": TRIAL["evaluation"]} | job
+    _finish(scenario, run, Watcher(), settings | (TRIAL if trial else {}))
 
 
-def save(game: str, network: Path, leanings: Mapping[str, Leanings], folder: Path) -> None:
+def save(game: str, network: Path, tuned: Mapping[str, Leanings | Path], folder: Path) -> None:
     """Under the names that the shipped files have."""
     Checkpoint.load(network).save(folder / f"{game}-v2.safetensors")
+    leanings = {scenario: own for scenario, own in tuned.items() if not isinstance(own, Path)}
+    for scenario, run in ((scenario, own) for scenario, own in tuned.items() if isinstance(own, Path)):
+        Checkpoint.load(run).save(folder / specialist_file(game, scenario).name)
     write_atomically(folder / leanings_file(game).name, (HEADING + tomli_w.dumps(leanings)).encode())
 
 

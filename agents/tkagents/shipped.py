@@ -47,7 +47,7 @@ def _bots() -> dict[str, _Bot]:
 def weights_for(info: ScenarioInfo, agent: str = "trained") -> Path:
     """The checkpoint with which a version of `trained` plays a scenario."""
     if versioned_name(agent) == "trained-v2" and has_weights(info.game):
-        return WEIGHTS / f"{info.game}-v2.safetensors"
+        return specialists(info.game).get(tuned_on(info) or "", WEIGHTS / f"{info.game}-v2.safetensors")
     namesake_first = sorted(_bots().items(), key=lambda each: info.name not in each[1].scenarios)  # loads no others
     for name, bot in namesake_first:
         path = WEIGHTS / f"{name}.safetensors"
@@ -81,9 +81,22 @@ def _leanings(game: str) -> dict[str, Leanings]:
     return read_toml(path) if (path := leanings_file(game)).exists() else {}
 
 
+def specialist_file(game: str, scenario: str) -> Path:
+    return WEIGHTS / f"{game}-v2.{scenario}.safetensors"
+
+
+@cache
+def specialists(game: str) -> dict[str, Path]:
+    """The networks that play one scenario and its variants, in place of the game's network and leanings."""
+    return {path.suffixes[0][1:]: path for path in sorted(WEIGHTS.glob(specialist_file(game, "*").name))}
+
+
 def tuned_on(info: ScenarioInfo) -> str | None:
-    """The scenario whose leanings `trained-v2` uses: the most like this one, or for a battle like none the family."""
-    names = _leanings(info.game)
+    """The scenario whose leanings or specialist `trained-v2` uses.
+
+    That is the one most like this, or for a battle like none the family.
+    """
+    names = [*_leanings(info.game), *specialists(info.game)]
     if info.name in names and scenario_info(info.name) == info:  # which loads no others
         return info.name
     families, ranks = [name for name in names if is_family(name) and not info.is_campaign], {}
@@ -104,6 +117,6 @@ def _tuned(path: Path, game: str, scenario: str) -> Checkpoint:
 def checkpoint_for(info: ScenarioInfo, agent: str = "trained") -> Checkpoint:
     """Scenarios that are played alike get the same object."""
     path = weights_for(info, agent)
-    if versioned_name(agent) == "trained-v2" and (scenario := tuned_on(info)):
+    if versioned_name(agent) == "trained-v2" and (scenario := tuned_on(info)) in _leanings(info.game):
         return _tuned(path, info.game, scenario)
     return load_weights(path)

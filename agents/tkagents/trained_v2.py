@@ -1,4 +1,4 @@
-"""`trained-v2`: one network for each game. It plays its best action, but draws any first cards by lot."""
+"""`trained-v2`: it plays its best action, but draws any first cards by lot."""
 
 from dataclasses import replace
 from functools import partial

@@ -7,7 +7,7 @@ import pytest
 import tkagents
 import tkenv
 from tkagents.checkpoint import Checkpoint
-from tkagents.shipped import WEIGHTS, leanings_file
+from tkagents.shipped import WEIGHTS, leanings_file, specialists
 from tktraining.trainer import Watcher
 from tools import recipe
 
@@ -28,7 +28,8 @@ def test_a_recipe_starts_from_nothing_and_tunes_what_is_shipped(game):
     assert [read(each).get("start_from") for each in stages] == [None, *(f"./{each.stem}" for each in stages[:-1])]
     assert not any("trained-v2" in each.read_text("utf-8") for each in stages)
     jobs = [job for chain in read(recipe.RECIPE / game / "tuning.toml").values() for job in chain]
-    assert {job["scenario"] for job in jobs} == set(read(leanings_file(game)))
+    assert {job["scenario"] for job in jobs} == {*read(leanings_file(game)), *specialists(game)}
+    assert {job["scenario"] for job in jobs if "config" in job} == set(specialists(game))
 
 
 @pytest.mark.slow
@@ -50,5 +51,7 @@ def test_a_recipe_runs_to_its_end_and_resumes(game, tmp_path):
     assert (made.widths, set(made.layout.factions)) == (shipped.widths, set(shipped.layout.factions))
     scenarios = read(tmp_path / game / leanings_file(game).name)
     assert set(scenarios) == set(read(leanings_file(game)))
+    for path in specialists(game).values():
+        assert Checkpoint.load(tmp_path / game / path.name).network.widths == Checkpoint.load(path).network.widths
     games = tkenv.VectorGame(next(iter(scenarios)), 1, seed=0)
     assert games.play(tkagents.load(tmp_path / game / f"{game}-v2.safetensors"), 50).decisions[0] == 50

@@ -13,7 +13,9 @@ from small_runs import small, tk
 from tkagents.checkpoint import Checkpoint
 from tkagents.leanings import gained, leaning, named
 from tkagents.network import Layout, Network
-from tktraining.config import ConfigError
+from tkagents.shipped import checkpoint_for
+from tktraining.config import ConfigError, TrainConfig
+from tktraining.first_network import start_of
 from tktraining.selfplay.players import play_games
 from tktraining.trainer import Watcher, train
 from tktraining.tuning import run, tune
@@ -95,23 +97,6 @@ def test_tuning_teaches_an_untaught_network_to_attack():
     assert list(found) == ["axis"] and not set(GUARDS) & {name for each in found["axis"].values() for name in each}
 
 
-def test_imitation_removes_most_departures_from_a_bot_that_only_leans():
-    example = leaning(Checkpoint.load("blank").network, {"axis": {"move": {"goal_approach": 3.0, "supplied": 1.0}}})
-    Checkpoint(example).save(Path("example"))
-    tk("tune", SCENARIO, "--start", "blank", "--like", "example", "--games", 30, "--faction", "axis", "--out", "tuned")
-    game, (bot, *pupils) = tkenv.Game(SCENARIO, 0), map(tkagents.load, ("example", "blank", "tuned"))
-    as_good = []  # the example's ties go by its random weights, so any of its best actions will do
-    while not game.is_over:
-        if (view := game.view()).decision_kind == "move" and view.faction == "axis":
-            columns = [view.feature_names.index(name) for name in ("goal_approach", "supplied")]
-            worth = dict(zip(view.legal_actions(), view.features().features[:, columns] @ (3, 1), strict=True))
-            as_good.append([worth[each.act(view)] > max(worth.values()) - 1e-4 for each in pupils])
-        game.step(bot.act(view))
-    before, after = np.mean(as_good, 0)
-    assert 1 - after < (1 - before) / 2
-    assert list(named(Checkpoint.load("tuned").network)) == ["axis"]
-
-
 def test_leanings_add_up_and_an_unknown_name_is_refused():
     start = leaning(Checkpoint.load("blank").network, {"western": {"move": {"cover": 2.0, "city": 1.0}}})
     further = leaning(start, more := {"western": {"move": {"cover": 1.5}}})
@@ -151,7 +136,6 @@ def test_a_stopped_run_ends_as_an_unstopped_one(saves, monkeypatch):
         ("skirmish-small-test-0", {}, "kept for testing"),
         (SCENARIO, {"faction": "soviet"}, "faction 'soviet'"),
         (SCENARIO, {"kinds": ["mvoe"]}, "move"),
-        (SCENARIO, {"like": "defender"}, "held out"),
         (SCENARIO, {"games": 1}, "games"),
         (SCENARIO, {"start": "trained-v1", "faction": "axis", "kinds": ["choose card"], "games": 2}, "no such choice"),
         ("campaign-1939", {"start": "trained-v1"}, "an adviser"),
@@ -174,3 +158,12 @@ def test_a_stored_run_resumes():
     assert Checkpoint.load("stored/tuner.safetensors").notes["search"]["pairs"] == 16
     tune(SCENARIO, "stored", resume=True, start="blank", games=64, faction="axis", opponents=["random"])
     assert Checkpoint.load("stored").notes["tuning"][-1]["games"] == 64
+
+
+@pytest.mark.parametrize(
+    ("scenarios", "like"),
+    [(["barbarossa"], "barbarossa"), (["barbarossa", SCENARIO], SCENARIO), ([SCENARIO], SCENARIO)],
+)
+def test_a_run_starts_from_a_specialist_only_if_it_plays_nothing_else(scenarios, like):
+    config = TrainConfig(scenarios=scenarios, start_from="trained")
+    assert start_of(config) is checkpoint_for(tkenv.scenario_info(like))

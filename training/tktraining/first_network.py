@@ -9,7 +9,7 @@ import tkenv
 from tkagents.checkpoint import Checkpoint
 from tkagents.network import Layout, Network, Own
 from tkagents.own_code import OwnCode
-from tkagents.shipped import checkpoint_for
+from tkagents.shipped import checkpoint_for, specialists, tuned_on
 from tkenv.jit.columns import IDENTITIES
 from tktraining.config import ConfigError, TrainConfig
 
@@ -17,7 +17,17 @@ REHEARSED_GAMES = 4
 
 
 def start_of(config: TrainConfig) -> Checkpoint | None:
-    return None if config.start_from is None else checkpoint_named(config.start_from, config.scenarios[0])
+    """`trained` is a specialist only for a run that plays nothing else, since a specialist has forgotten the rest."""
+    if config.start_from is None:
+        return None
+    scenarios = list(config.scenarios)
+    if tkagents.versioned_name(config.start_from) == "trained-v2":
+        scenarios.sort(key=_has_specialist)
+    return checkpoint_named(config.start_from, scenarios[0])
+
+
+def _has_specialist(scenario: str) -> bool:
+    return tuned_on(info := tkenv.scenario_info(scenario)) in specialists(info.game)
 
 
 def checkpoint_named(name: str, scenario: str) -> Checkpoint:

@@ -21,7 +21,6 @@ def tune(
         list[str] | None, typer.Option(help='An opponent, or "self"; repeat it for more (scripted and self).')
     ] = None,
     kind: Annotated[list[str] | None, typer.Option(help="Tune only this kind of decision; repeat it for more.")] = None,
-    like: Annotated[str | None, typer.Option(help="Imitate this bot, in place of judging by results.")] = None,
     out: Annotated[Path | None, typer.Option(help="The run's folder (a new one under runs/ by default).")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, or the latest.")] = False,
     seed: Annotated[int, typer.Option(help="Seed of the trials and their games.")] = 0,
@@ -34,7 +33,7 @@ def tune(
     from tktraining import tuning
     from tktraining.first_network import checkpoint_named
 
-    settings = {"start": start, "games": games, "faction": faction, "kinds": kind or (), "like": like, "seed": seed}
+    settings = {"start": start, "games": games, "faction": faction, "kinds": kind or (), "seed": seed}
     try:
         with TrainingDisplay() as watcher:
             folder = tuning.tune(scenario, out, resume, watcher, **settings, **({"opponents": vs} if vs else {}))

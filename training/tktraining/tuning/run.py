@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
-from itertools import cycle
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -34,7 +33,6 @@ TUNER_FILE = "tuner.safetensors"
 SELF = "self"  # as an opponent: the network as it was when the side's tuning began
 PAIRS_AT_ONCE = 16  # between two turns of the knobs
 WATCHED_GAMES = {False: 48, True: 8}  # to find the knobs, by whether the scenario is long
-IMITATED_GAMES = {False: 100, True: 10}  # between two fits, likewise
 SAVE_SECONDS = 30.0
 
 
@@ -47,7 +45,6 @@ class Plan(Spec):
     faction: str | None = None
     opponents: tuple[str, ...] = Field(default=("scripted", SELF), min_length=1)
     kinds: tuple[str, ...] = ()
-    like: str | None = None  # an agent to imitate, in place of judging by results
     seed: int = Field(default=0, ge=0, lt=1 << 63)
 
     def tuned(self, factions: Sequence[str]) -> list[str]:
@@ -113,17 +110,12 @@ class _Tuner:
             tkenv.VectorGame(self.plan.scenario, seed=0),
         )
         self.sides = _sides(self.plan, self.games)
-        # One odd strategic choice can ruin a game.
-        self.kinds = self.plan.kinds or set(self.games.decision_kinds) - set(self.games.strategic_kinds)
         if network.own or network.encoder_width or network.adviser:
             raise ConfigError(
                 f"{self.plan.start} has an encoder, an adviser or its trainer's code, and cannot be tuned"
             )
         check_seats(NeuralAgent(network), self.plan.start, self.games, self.games.factions, "in tuning")
-        self.opponents = {
-            name: _opponent(name, self.games, self.games.factions) for name in self.plan.opponents if name != SELF
-        }
-        self.example = self.plan.like and _opponent(self.plan.like, self.games, self.plan.tuned(self.games.factions))
+        self.opponents = {name: _opponent(name, self.games) for name in self.plan.opponents if name != SELF}
         self.network = network.adapted(Layout.of(self.games, network.layout.factions)).grown(0, leanings=1)
 
     def run(self, folder: Path) -> None:
@@ -134,7 +126,7 @@ class _Tuner:
             self.watcher.notice(f"Tuning {' and '.join(self.sides[number])}.")
             rivals = self.opponents | {SELF: NeuralAgent(self.network, shuns=TrainedV2Agent.shuns)}
             opponents = [rivals[name] for name in self.plan.opponents]
-            self.network = self._imitate(number, opponents) if self.example else self._search(number, opponents, folder)
+            self.network = self._search(number, opponents, folder)
             self.state = self.state.model_copy(update={"search": None, "finished": number + 1})
             self._save(folder, self.network)
 
@@ -153,24 +145,6 @@ class _Tuner:
                 self._save(folder, leaner.network(search.result()))
         return leaner.network(search.result())
 
-    def _imitate(self, side: int, opponents: Sequence[Any]) -> Network:
-        from tktraining.tuning.imitation import Imitator  # which needs PyTorch
-
-        plan, games, ours = self.plan, self.games, self.plan.tuned(self.sides[side])
-        imitator = Imitator(self.network, self.example, ours, self.kinds, np.random.default_rng(plan.seed))
-        ally, at_once = NeuralAgent(self.network), IMITATED_GAMES[is_long(plan.scenario)]
-        for first, opponent in zip(range(0, plan.games, at_once), cycle(opponents)):
-            count = min(at_once, plan.games - first)
-            others = {
-                each: ally if each in self.sides[side] else opponent for each in games.factions if each not in ours
-            }
-            played = self._games(np.random.default_rng([plan.seed, side, first]), count, 1)
-            self.progress.decisions += imitator.watch(played, others)
-            self.progress.games += count
-            imitator.fit()
-            self._report(side, (first + count) / plan.games)
-        return imitator.network
-
     def _games(self, rng: np.random.Generator, count: int, each: int) -> tkenv.VectorGame:
         seeds = [seed for seed in (training_seed(rng) for _ in range(count)) for _ in range(each)]
         return tkenv.VectorGame(self.plan.scenario, seeds=seeds, autoreset=False)
@@ -179,7 +153,7 @@ class _Tuner:
         plan, agent = self.plan, NeuralAgent(self.network, shuns=TrainedV2Agent.shuns)
         count = min(WATCHED_GAMES[is_long(plan.scenario)], plan.games // 2)
         games = self._games(np.random.default_rng([plan.seed, side]), count, 1)
-        knobs = find_knobs(agent, games, plan.tuned(self.sides[side]), self.kinds, plan.seed)
+        knobs = find_knobs(agent, games, plan.tuned(self.sides[side]), plan.kinds, plan.seed)
         if not knobs:
             raise ConfigError(
                 f"{' and '.join(self.sides[side])} made no such choice in {count} games of {plan.scenario}"
@@ -225,8 +199,8 @@ def _sides(plan: Plan, games: tkenv.VectorGame) -> list[list[str]]:
     return [side for side in sides if plan.tuned(side)]
 
 
-def _opponent(name: str, games: tkenv.VectorGame, factions: Sequence[str]) -> Any:
+def _opponent(name: str, games: tkenv.VectorGame) -> Any:
     for source in (each for each in sources.sources_in(name) if tkagents.versioned_name(each) in tkagents.HELD_OUT):
         raise ConfigError(f"{source} is held out: it may not train or select a bot")
-    check_seats(agent := tkagents.load(name), name, games, factions, "in tuning")
+    check_seats(agent := tkagents.load(name), name, games, games.factions, "in tuning")
     return agent
