@@ -119,7 +119,6 @@ class _Tuner:
         self.network = network.adapted(Layout.of(self.games, network.layout.factions)).grown(0, leanings=1)
 
     def run(self, folder: Path) -> None:
-        self._began = time.monotonic() - self.progress.seconds
         if self.state.search is None:
             self._save(folder, self.network)
         for number in range(self.state.finished, len(self.sides)):
@@ -130,16 +129,14 @@ class _Tuner:
             self.state = self.state.model_copy(update={"search": None, "finished": number + 1})
             self._save(folder, self.network)
 
-    def _report(self, side: int, share: float) -> None:
-        self.progress.seconds = time.monotonic() - self._began
-        self.watcher.updated(self.progress, (side + share) / len(self.sides))
-
     def _search(self, side: int, opponents: Sequence[Any], folder: Path) -> Network:
+        began = time.monotonic() - self.progress.seconds
         search = self.state.search or self._begin(side)
         leaner, saved_at = Leaner(self.network, self.games, search.knobs), self.progress.seconds
         while search.pairs < search.planned:
             search = self._play(side, search, leaner, opponents)
-            self._report(side, search.pairs / search.planned)
+            self.progress.seconds = time.monotonic() - began
+            self.watcher.updated(self.progress, (side + search.pairs / search.planned) / len(self.sides))
             if self.progress.seconds - saved_at >= SAVE_SECONDS:
                 self.state, saved_at = self.state.model_copy(update={"search": search}), self.progress.seconds
                 self._save(folder, leaner.network(search.result()))
