@@ -1,12 +1,13 @@
 """Trains a game's network and leanings of `trained-v2` from nothing: python -m tools.recipe GAME
 
-It runs the numbered stages of experiments/recipe/GAME in order, and then the jobs of its tuning.toml. Whatever is
-finished is skipped, and whatever was stopped goes on.
+It runs the numbered stages of experiments/recipe/GAME in order, then the jobs of its tuning.toml, and then any
+value.toml. Whatever is finished is skipped, and whatever was stopped goes on.
 """
 
 import argparse
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ import tomli_w
 
 from tkagents.checkpoint import Checkpoint
 from tkagents.leanings import Leanings, gained, leaning
+from tkagents.network import Network
 from tkagents.shipped import WEIGHTS, leanings_file, specialist_file
 from tkapp.watcher import TrainingDisplay
 from tkenv.files import read_toml
@@ -57,12 +59,15 @@ def train_stages(game: str, out: Path, watcher: Watcher, **overrides: Any) -> Pa
         write_atomically(config := out / source.name, source.read_bytes())
         _finish(config, run := out / source.stem, watcher, overrides)
         whole = whole if "faction" in read_toml(source) else run
-    last, kept = (Checkpoint.load(each) for each in (run, whole))
-    policies = {faction: (last.network, faction) for faction in last.network.layout.factions}
     guards = read_toml(path) if (path := RECIPE / game / "guards.toml").exists() else {}
-    network = leaning(kept.network.with_policies(policies), guards)
-    Checkpoint(network, kept.notes).save(file := out / "network.safetensors")
+    _joined(leaning(Checkpoint.load(run).network, guards), whole).save(file := out / "network.safetensors")
     return file
+
+
+def _joined(policies: Network, valuer: Path) -> Checkpoint:
+    """With the value function of a run, whose notes say what it predicts."""
+    kept, sources = Checkpoint.load(valuer), {faction: (policies, faction) for faction in policies.layout.factions}
+    return Checkpoint(kept.network.with_policies(sources), kept.notes)
 
 
 def tune_chain(name: str, jobs: Sequence[Job], start: Path, out: Path, trial: bool) -> dict[str, Leanings | Path]:
@@ -93,6 +98,18 @@ def _specialize(job: dict[str, Any], start: str, run: Path, trial: bool) -> None
     _finish(scenario, run, Watcher(), settings | (TRIAL if trial else {}))
 
 
+def refit_value(
+    config: Path, file: Path, tuned: Mapping[str, Leanings | Path], watcher: Watcher, **overrides: Any
+) -> Path:
+    """Tuning changes who wins, so the value function learns again, from games with the first scenario's leanings."""
+    plain, own = Checkpoint.load(file), tuned[read_toml(config)["scenarios"][0]]
+    assert not isinstance(own, Path)
+    replace(plain, network=leaning(plain.network, own)).save(start := file.with_stem("tuned"))
+    _finish(config, run := file.with_name("value"), watcher, overrides | {"start_from": str(start)})
+    _joined(plain.network, run).save(file := file.with_stem("refitted"))
+    return file
+
+
 def save(game: str, network: Path, tuned: Mapping[str, Leanings | Path], folder: Path) -> None:
     """Under the names that the shipped files have."""
     Checkpoint.load(network).save(folder / f"{game}-v2.safetensors")
@@ -104,12 +121,16 @@ def save(game: str, network: Path, tuned: Mapping[str, Leanings | Path], folder:
 
 def follow(game: str, out: Path, watcher: Watcher, workers: int, trial: bool = False, install: bool = False) -> None:
     (out := out.resolve() / game).mkdir(parents=True, exist_ok=True)
-    network = train_stages(game, out, watcher, workers=workers, **TRIAL if trial else {})
+    overrides = {"workers": workers} | (TRIAL if trial else {})
+    network = train_stages(game, out, watcher, **overrides)
     chain = joblib.delayed(partial(tune_chain, start=network, out=out, trial=trial))
     chains = read_toml(RECIPE / game / "tuning.toml").items()
     parts = joblib.Parallel(max(workers, 1))(chain(name, jobs) for name, jobs in chains)
+    tuned = {name: own for part in parts for name, own in part.items()}
+    if (config := RECIPE / game / "value.toml").exists():
+        network = refit_value(config, network, tuned, watcher, **overrides)
     for folder in (out, WEIGHTS) if install else (out,):
-        save(game, network, {name: own for part in parts for name, own in part.items()}, folder)
+        save(game, network, tuned, folder)
         watcher.notice(f"The network and its leanings are in {folder}.")
 
 

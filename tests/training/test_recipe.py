@@ -49,6 +49,9 @@ def test_a_recipe_runs_to_its_end_and_resumes(game, tmp_path):
 
     made, shipped = (Checkpoint.load(each / f"{game}-v2.safetensors").network for each in (tmp_path / game, WEIGHTS))
     assert (made.widths, set(made.layout.factions)) == (shipped.widths, set(shipped.layout.factions))
+    plain = Checkpoint.load(tmp_path / game / "network.safetensors").network.arrays
+    changed = {name.split(".")[0] for name, array in plain.items() if (array != made.arrays[name]).any()}
+    assert changed == ({"value"} if (recipe.RECIPE / game / "value.toml").exists() else set())
     scenarios = read(tmp_path / game / leanings_file(game).name)
     assert set(scenarios) == set(read(leanings_file(game)))
     for path in specialists(game).values():
