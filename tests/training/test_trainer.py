@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 from pathlib import Path
 
@@ -179,12 +180,15 @@ def test_the_shipped_configs_are_valid():
     assert any(len(config.scenarios) > 1 for config in configs)
 
 
-def test_every_setting_is_documented():
-    page = (ROOT / "docs" / "training.md").read_text()
-    for name, field in TrainConfig.model_fields.items():
-        section = getattr(field.annotation, "model_fields", None)
-        for key in [f"{name}.{member}" for member in section] if section else [name]:
-            assert f"`{key}`" in page
+def test_every_setting_is_documented_with_its_default():
+    table = (ROOT / "docs" / "training.md").read_text().partition("| Setting | Default |")[2].partition("\n\n")[0]
+    documented = dict(re.findall(r"^\| `(\S+)` \| (?:`(.+?)` )?\|", table, re.MULTILINE))
+    defaults = {}
+    for name, value in (TrainConfig(scenarios="barbarossa").model_dump(mode="json") | {"scenarios": None}).items():
+        defaults |= {f"{name}.{key}": each for key, each in value.items()} if isinstance(value, dict) else {name: value}
+    assert documented.keys() == defaults.keys()
+    for key, default in defaults.items():
+        assert json.loads(documented[key] or "null") == (None if default in ([], {}) else default), key
 
 
 def test_a_run_values_positions_on_one_thread_so_that_their_number_changes_no_weight(toy, monkeypatch):
