@@ -9,6 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from tkenv.jit.kernels import Floats
+from tkenv.jit.sums import add_lanes
 
 LANES = 64  # eight registers of AVX2: enough independent sums to keep its multipliers busy
 
@@ -67,11 +68,7 @@ def _rectify(code: Any, lanes: Any) -> Any:
 
 
 def _dot(code: Any, one: Any, other: Any) -> Any:
-    products = code.fmul(one, other)
-    while (half := products.type.count // 2) > 0:
-        parts = (ir.VectorType(cgutils.int32_t, half)(list(range(start, start + half))) for start in (0, half))
-        products = code.fadd(*(code.shuffle_vector(products, products, part) for part in parts))
-    return code.extract_element(products, cgutils.int32_t(0))
+    return add_lanes(code, code.fmul(one, other))
 
 
 def _differing(code: Any, one: Any, other: Any) -> Any:

@@ -41,7 +41,7 @@ _OPTIONS = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
-    "fastmath": True,  # lets sums of features use vector instructions; the rules are all in integers
+    "fastmath": False,  # or each processor would round in its own way, and the scripts would settle ties differently
 }
 _RECORD_ARRAYS: dict[tuple[Any, ...], Any] = {}  # their Numba types
 # These change Numba, which no fingerprint shows.
@@ -51,6 +51,7 @@ _EXTENSIONS = (
     "jit/indexing.py",
     "jit/linking.py",
     "jit/pipeline.py",
+    "jit/sums.py",
     "hexmap/patches.py",
 )
 _COMPILER = digest(_OPTIONS, [(Path(__file__).parents[1] / name).read_bytes() for name in _EXTENSIONS])

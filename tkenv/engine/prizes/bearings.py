@@ -12,6 +12,7 @@ from tkenv.jit.bytewise import keep_greatest, keep_least
 from tkenv.jit.kernels import kernel
 from tkenv.jit.memory import overwrite, wipe
 from tkenv.jit.records import F32, I16, I64, Record, array, record
+from tkenv.jit.sums import SUM_LANES, faded_sum
 
 NEAR, OUT_OF_SIGHT = 3, 12  # hexes
 LANES = 32  # hexes that are measured together, in vector instructions
@@ -113,9 +114,9 @@ def _best_goal_distance(prizes: Prizes, spots: Spots, distances: Distances) -> i
 def _add_pulls(prizes: Prizes, spots: Spots, spot: int) -> None:
     block, lane, distances = spots.blocks[spot // LANES], spot % LANES, prizes.distances[spots.hexes[spot]]
     pull, home = 0.0, 0.0
-    for prize in range(prizes.count + 15 & -16):  # whole vectors
-        fading = 1 / (1.0 + distances.to[prize])
-        pull, home = pull + spots.weights.goals[prize] * fading, home + spots.weights.wards[prize] * fading
+    for start in range(0, prizes.count, SUM_LANES):
+        pull += faded_sum(spots.weights.goals, distances.to, start, 1)
+        home += faded_sum(spots.weights.wards, distances.to, start, 1)
     block.goal_pull[lane], block.home_pull[lane] = pull / 5, home / 5
     block.goal_distance[lane] = min(_best_goal_distance(prizes, spots, distances) / 12, 2.0)
 

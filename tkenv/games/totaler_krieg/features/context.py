@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tkenv.jit.bits import lowest_bit
 from tkenv.jit.kernels import kernel
 from tkenv.jit.records import F32, I8, I16, I64, NONE, Flag, Record, array, record
+from tkenv.jit.sums import SUM_LANES, faded_sum
 
 from ..rules.board import RING_ENDS, Board, CounterList
 from ..rules.border import Border, Garrisons
@@ -106,11 +107,10 @@ def pulls(tables: FeatureTables, context: DecisionContext, hex_: int) -> tuple[f
     """The distance to the nearest wanted objective, and the pulls of those wanted and those guarded."""
     bearings = tables.bearings[hex_]
     nearest, goal, home = np.int8(FAR), np.float32(0), np.float32(0)
-    for index in range(tables.num_lanes):  # in narrow types, so that each loop is a few vector instructions
-        closeness = np.float32(1) / np.float32(np.int32(2 + bearings.distance[index]))
-        goal += context.wanted[index] * closeness
-        home += context.guarded[index] * closeness
-    for index in range(tables.num_lanes):
+    for start in range(0, tables.num_lanes, SUM_LANES):
+        goal += faded_sum(context.wanted, bearings.distance, start, 2)
+        home += faded_sum(context.guarded, bearings.distance, start, 2)
+    for index in range(tables.num_lanes):  # in narrow types, so that the loop is a few vector instructions
         nearest = min(nearest, np.int8(bearings.distance[index] | context.unwanted[index]))
     return float(nearest), float(goal), float(home)
 
