@@ -150,7 +150,7 @@ class ReplayScreen {
     const beat = beats[played - 1];
     const result = played === beats.length && scenery?.status.result;
     if (result) this.#table.say(null, result);
-    else this.#table.say(beat?.faction ?? null, beat?.text ?? "The opening position. Press Play, or step with ← and →.");
+    else this.#table.say(beat?.faction ?? null, beat?.text ?? "The opening position. Press Play, or use ← and →.");
     showCombat(lastCombat(log.beats));
     inputById("replay-slider").value = String(played);
     fill(byId("replay-count"), `Step ${played} of ${beats.length}`);

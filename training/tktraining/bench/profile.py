@@ -68,7 +68,7 @@ def _shares(games: tkenv.VectorGame, bot: Any) -> dict[str, float]:
     assert policy is not None
     watched = plain._replace(observe=compiled("features", plain.observe), step=compiled("compiled rules", plain.step))
     table.kernels_for, table.settle = lambda *_: watched, in_python("politics", table.settle)
-    policies = [replace(policy, choose=compiled("network", policy.choose), ask=in_python("advice", policy.ask))]
+    policies = [replace(policy, choose=compiled("network", policy.choose), ask=in_python("cards", policy.ask))]
     playing = Playing(decision, games.decision_kinds, policies, games.num_games)
     playing.left[:] = NO_LIMIT
     in_python("all", games._play_on)(playing, games._all)
