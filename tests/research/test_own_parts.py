@@ -189,7 +189,8 @@ def test_a_model_outlives_a_new_feature():
     bot, batch = tkagents.load("run+net.py:Net"), tkenv.VectorGame("case-white", 2, seed=0).observe(True, units=True)
     wider = batch._replace(features=np.pad(batch.features, ((0, 0), (1, 0)), constant_values=9))
     wider = wider._replace(feature_names=("new", *batch.feature_names))
-    assert np.allclose(*(bot.code.model.rate(bot.network, each, batch.to_move)[0] for each in (batch, wider)))
+    logits = (bot.code.model.rate(bot.network, each, batch.to_move)[0] for each in (batch, wider))
+    np.testing.assert_allclose(*logits, atol=1e-6)  # a wider product rounds otherwise
 
 
 @pytest.mark.parametrize(
