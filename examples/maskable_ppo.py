@@ -99,7 +99,7 @@ def evaluate(model: MaskablePPO, scenario: str, games: int) -> Any:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenario", default="case-white")
-    parser.add_argument("--steps", type=int, default=40_000, help="decisions to train on")
+    parser.add_argument("--steps", type=int, default=160_000, help="decisions to train on")
     parser.add_argument("--games", type=int, default=50, help="games to evaluate on")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
